@@ -88,10 +88,10 @@ func (a *app) addCommands(root *cobra.Command) {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Rehearse", []*cobra.Command{a.serveCommand(), a.demoCommand(), a.runCommand(), a.catalogCommand(), a.runsCommand(), a.showCommand()}},
+		{"Rehearse", slices.Concat([]*cobra.Command{a.serveCommand(), a.demoCommand(), a.runCommand(), a.catalogCommand()}, a.matchCommands(), []*cobra.Command{a.runsCommand(), a.showCommand()})},
 		{"Decide", slices.Concat([]*cobra.Command{a.acceptCommand(), a.declineCommand()}, a.approvalCommands())},
 		{"Review", []*cobra.Command{a.briefCommand(), a.verifyCommand(), a.keyCommand()}},
-		{"Buy", a.applyCommands()},
+		{"Buy", slices.Concat(a.orderCommands(), a.applyCommands())},
 		{"Use a model or an assistant", a.assistantCommands()},
 		{"Test a buying agent", a.trialCommands()},
 		{"Use a server", []*cobra.Command{a.loginCommand(), a.logoutCommand()}},

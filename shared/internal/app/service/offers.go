@@ -59,7 +59,7 @@ func readEither(file intake.File, ref intake.Ref) (*catalog.Catalog, *list.List,
 	if why := refusal.As(err); why == nil || why.Problems == nil || why.Problems[0].File == "" {
 		return c, nil, err // A problem that names no file is with the settings.
 	}
-	l, listErr := list.Read(file.Data)
+	l, listErr := list.Read(file.Data, ref.Columns)
 	if listErr != nil {
 		return nil, nil, err
 	}

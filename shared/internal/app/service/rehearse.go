@@ -154,11 +154,11 @@ func (s *Service) freeze(ctx context.Context, who auth.Principal, sub Submission
 		return run.Run{}, err
 	}
 	now := s.Now()
-	frozen, err := intake.Freeze(ctx, intake.Input{
-		Name: sub.Name, Data: sub.Request, Now: now, Timezone: sub.Timezone, MaxValidFor: s.config.MaxValidFor,
-		Within: time.Duration(min(sub.Within, doc.MaxDelay)) * time.Second,
-		Open:   sub.withFiles(s.opener(who, sub).open),
-	})
+	in, err := s.input(ctx, who, sub, now)
+	if err != nil {
+		return run.Run{}, err
+	}
+	frozen, err := intake.Freeze(ctx, in)
 	if err != nil {
 		return run.Run{}, err
 	}

@@ -151,3 +151,9 @@ func ReadConditions(data []byte) (Trial, error) {
 	}
 	return Trial{Conditions: all[:n:n], Stress: stored.Stress, Probes: all[n:]}, nil
 }
+
+// HasSource reports whether a source that was built again is the snapshot's own, byte for byte.
+func (s *Snapshot) HasSource(again *Source) (bool, error) {
+	data, err := canon.Marshal(again)
+	return canon.Sum(data) == s.SourceHash, err
+}

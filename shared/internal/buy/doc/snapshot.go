@@ -83,6 +83,10 @@ type Item struct {
 	Name     string   `json:"item"`
 	Quantity int64    `json:"quantity"`
 	AnyOf    []string `json:"any_of,omitempty"`
+	// Description is the person's own words for an item that is named by a part number.
+	Description string `json:"description,omitzero"`
+	// References are the designators of its places on one board, such as R1 and R7.
+	References []string `json:"references,omitempty"`
 }
 
 // A Destination is where the orders go.

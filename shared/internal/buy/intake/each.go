@@ -52,5 +52,8 @@ func ReadRef(file File, ref Ref, budget string) (*catalog.Catalog, error) {
 	o := file.Defaults
 	o.Supplier, o.Currency = cmp.Or(ref.Supplier, o.Supplier), cmp.Or(ref.Currency, o.Currency)
 	o.Decimal, o.Dates, o.Budget = cmp.Or(ref.Decimal, o.Decimal), cmp.Or(ref.Dates, o.Dates), budget
+	if ref.Columns != nil {
+		o.Columns = ref.Columns
+	}
 	return ReadCatalog(file, o)
 }

@@ -20,7 +20,7 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 	name := text.Clean(in.Name)
 	r, problems := request.Read(name, in.Data, request.Defaults{Now: in.Now, Timezone: in.Timezone, MaxValidFor: in.MaxValidFor})
 	problems = append(problems, postpone(name, &r.Request, in)...)
-	inLists, err := openLists(ctx, r, in.Open)
+	listLayouts, inLists, err := openLists(ctx, r, in.Open)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +66,8 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 	}
 	return &Frozen{
 		Snapshot: snapshot, Bytes: data, Catalogs: shelf.notes,
-		Warnings: slices.Concat(r.Basket.Warnings, shelf.warnings, built.Warnings, idleRises(snapshot)), Recipe: recipeOf(r),
+		Warnings: slices.Concat(r.Basket.Warnings, shelf.warnings, built.Warnings, idleRises(snapshot)), Recipe: recipeOf(r, shelf.answers),
+		Layouts: append(listLayouts, shelf.layouts...),
 	}, nil
 }
 

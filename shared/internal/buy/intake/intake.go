@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
 )
 
@@ -59,4 +60,6 @@ type Frozen struct {
 	Catalogs []doc.CatalogNote
 	Warnings []string
 	Recipe   Recipe
+	// Layouts are what the request said of its tables' columns, to be remembered.
+	Layouts []columns.Layout
 }

@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/list"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
@@ -14,18 +16,23 @@ import (
 // ReadList reads a shopping list. If it cannot be read at all, the error is a
 // refusal whose problem names the file.
 func ReadList(file File) (*list.List, error) {
-	l, err := list.Read(file.Data)
-	if refused := refusal.As(err); refused != nil {
-		for i := range refused.Problems {
-			refused.Problems[i].File = file.label()
-		}
+	answers, note := file.Defaults.recall(&catalog.Input{Data: file.Data}, columns.List)
+	l, err := list.Read(file.Data, answers)
+	if err == nil {
+		err = checkAnswers(answers, l.Reading)
 	}
-	return l, err
+	if err != nil {
+		return nil, file.named(err)
+	}
+	if note != "" {
+		l.Warnings = append(l.Warnings, note)
+	}
+	return l, nil
 }
 
 // openLists adds the lists that a request names to its basket. They are part of
 // the request, so nothing reads them again. Its error is a failure, never a refusal.
-func openLists(ctx context.Context, r *request.Request, open Opener) (problems []refusal.Problem, err error) {
+func openLists(ctx context.Context, r *request.Request, open Opener) (layouts []columns.Layout, problems []refusal.Problem, err error) {
 	err = OpenEach(ctx, refsOf(r.Basket.Lists), open, func(i int, file File, err error) error {
 		if refused := refusal.As(err); refused != nil {
 			problems, r.LostItems = append(problems, unopened(refused, r.Basket.Lists[i].Place)...), true
@@ -33,6 +40,9 @@ func openLists(ctx context.Context, r *request.Request, open Opener) (problems [
 		}
 		if err != nil {
 			return fmt.Errorf("open list: %w", err)
+		}
+		if answers := r.Basket.Lists[i].Columns; answers != nil {
+			file.Defaults.Columns = answers
 		}
 		l, err := ReadList(file)
 		if refused := refusal.As(err); refused != nil {
@@ -42,11 +52,12 @@ func openLists(ctx context.Context, r *request.Request, open Opener) (problems [
 		if err != nil {
 			return fmt.Errorf("read %s: %w", file.label(), err)
 		}
+		layouts = append(layouts, layoutOf(l.Reading, r.Basket.Lists[i].Ref)...)
 		label := file.label()
 		problems = append(problems, r.AddList(l, file.name(), func(line int) refusal.Place { return refusal.Place{File: label, Line: line} })...)
 		return nil
 	})
-	return problems, err
+	return layouts, problems, err
 }
 
 func refsOf(named []request.Catalog) []Ref {

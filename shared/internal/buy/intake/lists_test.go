@@ -7,6 +7,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
@@ -31,7 +33,7 @@ func TestListsGiveTheSameSnapshot(t *testing.T) {
 func TestTimesAndSkip(t *testing.T) {
 	files := offers(camping).with("bom.csv", "Refs,Qty,Value,MPN,Mouser\nA1,1,,T-1,tent\nA2,2,,lantern,\nA3,1,Stove,S-1,\nA4,0,,mat,\nA5,1,,rope,\n")
 	r := files.freeze(t, ask("items: bom.csv", "times: 25", "skip: [stove, ROPE]")).Snapshot.Request
-	if got, want := fmt.Sprint(r.Items, r.Skipped), "[{T-1 25 [tent]} {lantern 50 []}] [S-1 rope mat]"; got != want {
+	if got, want := fmt.Sprint(asked(r.Items), r.Skipped), "[{T-1 25 [tent]} {lantern 50 []}] [S-1 rope mat]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	expect(t, files.problems(t, ask("skip: [lanten]")), `r.yaml:7: "lanten" is not an item*Did you mean "lantern"?*`)
@@ -43,7 +45,7 @@ func TestTimesAndSkip(t *testing.T) {
 func TestOnlyAnExactNameSwaysALine(t *testing.T) {
 	files := offers(camping + "A,3 Musketeers,1,USD,9,10,24h\nA,tent peg,1,USD,9,10,24h\nA,0x probe,1,USD,9,10,24h\nA,glass,1,USD,9,10,24h\nA,glasses,1,USD,9,10,24h\n")
 	frozen := files.freeze(t, ask("items: [3 Musketeers, 2x 3 Musketeers, 0x probe, 2 glasses, 4 tent pegs]"))
-	if got, want := fmt.Sprint(frozen.Snapshot.Request.Items), "[{3 Musketeers 3 []} {0x probe 1 []} {glasses 2 []} {tent peg 4 []}]"; got != want {
+	if got, want := fmt.Sprint(asked(frozen.Snapshot.Request.Items)), "[{3 Musketeers 3 []} {0x probe 1 []} {glasses 2 []} {tent peg 4 []}]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	expect(t, frozen.Warnings, `"4 tent pegs" is read as 4 of "tent peg".`)
@@ -85,4 +87,12 @@ func TestAShopThatIsGoneIsNoChange(t *testing.T) {
 	if changes != nil || !refusal.Is(err, refusal.IncompleteEvidence) {
 		t.Errorf("got %q and %v", changes, err)
 	}
+}
+
+// asked keeps the name, the quantity and the alternatives of each item.
+func asked(items []doc.Item) (kept []string) {
+	for _, item := range items {
+		kept = append(kept, fmt.Sprintf("{%s %d %v}", item.Name, item.Quantity, item.AnyOf))
+	}
+	return kept
 }

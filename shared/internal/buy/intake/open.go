@@ -7,6 +7,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/source"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
@@ -24,6 +25,9 @@ type shelf struct {
 	// unreached holds those of the problems that say that a shop gave no catalog.
 	unreached []refusal.Problem
 	warnings  []string
+	// answers has those with which each of catalogs was read, and layouts those that the request gave.
+	answers []columns.Answers
+	layouts []columns.Layout
 
 	// wanted holds the folded names that the request could ask for.
 	wanted map[string]bool
@@ -83,6 +87,11 @@ func (s *shelf) add(file File, ref Ref, budget string) error {
 	if err != nil {
 		return fmt.Errorf("read %s: %w", file.label(), err)
 	}
+	var answers columns.Answers
+	if c.Reading != nil {
+		answers = c.Reading.Answers
+	}
+	s.answers, s.layouts = append(s.answers, answers), append(s.layouts, layoutOf(c.Reading, ref)...)
 	note := file.Note
 	note.Name, note.Hash, note.Offers = file.name(), canon.Sum(file.Data), len(c.Offers)
 	s.notes = append(s.notes, note)

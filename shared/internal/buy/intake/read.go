@@ -8,6 +8,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/agentfeed"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/google"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/kicost"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/plain"
@@ -35,6 +36,10 @@ type Options struct {
 	// Budget is the code of the budget's currency. It is the last resort of a
 	// price that names none, and says which dollar "$" is.
 	Budget string
+	// Columns says what a table's headings mean.
+	Columns columns.Answers
+	// Memory holds what was said of other files, which serves where Columns is silent.
+	Memory columns.Memory
 }
 
 // ReadCatalog reads a catalog in whichever format its content shows. Rows that
@@ -45,13 +50,19 @@ func ReadCatalog(file File, options Options) (*catalog.Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
+	var note string
+	in.Columns, note = options.recall(in, columns.Catalog)
 	c, err := recognise(in)
-	if refused := refusal.As(err); refused != nil {
-		for i := range refused.Problems {
-			refused.Problems[i].File = file.label()
-		}
+	if err == nil || in.Reading != nil {
+		err = cmp.Or(checkAnswers(in.Columns, in.Reading), err)
 	}
-	return c, err
+	if err != nil {
+		return nil, file.named(err)
+	}
+	if note != "" {
+		c.Warn("%s", note)
+	}
+	return c, nil
 }
 
 func (f File) label() string { return text.Clean(cmp.Or(f.Label, f.Note.Name, "catalog")) }
@@ -99,6 +110,7 @@ func recognise(in *catalog.Input) (*catalog.Catalog, error) {
 		if err != nil {
 			return nil, err
 		}
+		c.Reading = in.Reading
 		if _, legacy := in.Text(); legacy > 0 {
 			c.Warn("Line %d is not UTF-8, so it and any like it were read as Windows-1252.", legacy)
 		}

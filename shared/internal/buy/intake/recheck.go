@@ -7,6 +7,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/source"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
@@ -26,9 +27,11 @@ type Recipe struct {
 	Suppliers map[string]map[catalog.Term]string `json:"suppliers,omitempty"`
 }
 
-func recipeOf(r *request.Request) Recipe {
+// recipeOf keeps the answers with which each catalog was read, so that a later answer cannot change the reading.
+func recipeOf(r *request.Request, answers []columns.Answers) Recipe {
 	recipe := Recipe{Format: RecipeFormat}
-	for _, c := range r.Catalogs {
+	for i, c := range r.Catalogs {
+		c.Columns = answers[i]
 		recipe.Catalogs = append(recipe.Catalogs, c.Ref)
 	}
 	if len(r.Suppliers) > 0 {
@@ -70,7 +73,11 @@ func Recheck(ctx context.Context, s *doc.Snapshot, recipe Recipe, open Opener) (
 			wanted[text.Fold(name)] = true
 		}
 	}
-	shelf, err := openAll(ctx, refs, s.Currency.Code, wanted, open)
+	shelf, err := openAll(ctx, refs, s.Currency.Code, wanted, func(ctx context.Context, ref Ref) (File, error) {
+		file, err := open(ctx, ref)
+		file.Defaults.Memory = nil // The recipe has every answer that was used.
+		return file, err
+	})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -84,8 +91,7 @@ func Recheck(ctx context.Context, s *doc.Snapshot, recipe Recipe, open Opener) (
 	if len(built.Problems) > 0 {
 		return shelf.notes, bounded(asChanges(built.Problems)), nil
 	}
-	data, err := canon.Marshal(built.Source)
-	if err != nil || canon.Sum(data) == s.SourceHash {
+	if same, err := s.HasSource(&built.Source); err != nil || same {
 		return shelf.notes, nil, err
 	}
 	for i, item := range s.Request.Items {

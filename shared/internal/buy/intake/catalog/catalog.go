@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 )
 
 // MaxOffers is the most that a catalog may hold, and the most rows that it may skip.
@@ -24,6 +25,8 @@ type Catalog struct {
 	Terms []SupplierTerms
 	// Warnings are whole sentences.
 	Warnings []string
+	// Reading is set for a table. An offer that one of its questions concerns may be misread.
+	Reading *columns.Reading
 }
 
 // Warn adds a warning.

@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/jsonview"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
@@ -32,6 +33,10 @@ type Input struct {
 	// and says which dollar "$" is.
 	Budget   string
 	Notation value.Notation
+	// Columns says what headings mean, and beats whatever a reader would make of them.
+	Columns columns.Answers
+	// Reading is set by a reader that takes the file for a table, even if it then refuses it.
+	Reading *columns.Reading
 
 	decoded  bool
 	text     string

@@ -77,10 +77,10 @@ func roleIn(heading string) role {
 	return roleOf[name]
 }
 
-// columns holds the positions of the columns in each role.
-type columns [roles][]int
+// A layout holds the positions of the columns in each role.
+type layout [roles][]int
 
-func columnsOf(header []string) (c columns) {
+func columnsOf(header []string) (c layout) {
 	for i, heading := range header {
 		if heading != "" {
 			r := roleIn(heading)
@@ -124,7 +124,7 @@ func scoreHeader(cells []string) (score int) {
 }
 
 // cells returns a row's cells in a role, without those that say nothing.
-func (c *columns) cells(row table.Row, r role) (cells []string) {
+func (c *layout) cells(row table.Row, r role) (cells []string) {
 	for _, column := range c[r] {
 		switch cell := row.Cell(column); strings.ToLower(cell) {
 		case "", "-", "–", "—", "~", "n/a", "#n/a", "none", "null":

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -27,6 +28,8 @@ type List struct {
 	Skipped []SkippedLine
 	// Warnings are whole sentences.
 	Warnings []string
+	// Reading is set for a table.
+	Reading *columns.Reading
 	// Evident means that it says how many are needed and nothing of prices,
 	// so that it is hardly a faulty catalog or some other text.
 	Evident bool
@@ -60,7 +63,7 @@ type SkippedLine struct {
 
 // Read reads a list in whichever form its content shows. Its error is a
 // refusal with one problem, which names no file.
-func Read(data []byte) (*List, error) {
+func Read(data []byte, _ columns.Answers) (*List, error) {
 	if len(data) > MaxBytes {
 		return nil, tooLarge(0, "2 MiB")
 	}

@@ -21,7 +21,7 @@ import (
 // say returns a list as "2 lantern|LN-200; !3", where line 3 is faulty.
 func say(t *testing.T, data string) string {
 	t.Helper()
-	l, err := list.Read([]byte(data))
+	l, err := list.Read([]byte(data), nil)
 	if err != nil {
 		return refusal.As(err).Problems[0].Message
 	}
@@ -126,7 +126,7 @@ func TestPublishedBOM(t *testing.T) {
 	if err := json.Unmarshal(data, &facts); err != nil {
 		t.Fatal(err)
 	}
-	l, err := list.Read(bom)
+	l, err := list.Read(bom, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -142,7 +142,7 @@ func FuzzRead(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		l, err := list.Read(data)
+		l, err := list.Read(data, nil)
 		if err != nil {
 			if why := refusal.As(err); why == nil || len(why.Problems) != 1 {
 				t.Fatalf("not a refusal with one problem: %v", err)
@@ -164,7 +164,7 @@ func TestWhatMayChangeAQuantityIsNotDroppedInSilence(t *testing.T) {
 		"Item,Qty,Aisle\npens,2,7\n":                `Nothing is read from "Aisle".`,
 		"Item,Count,Unit,Notes\npens,2,ea,x\n":      "",
 	} {
-		l, err := list.Read([]byte(table))
+		l, err := list.Read([]byte(table), nil)
 		if err != nil {
 			t.Fatal(err)
 		}

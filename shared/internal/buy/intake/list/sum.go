@@ -1,6 +1,8 @@
 package list
 
 import (
+	"cmp"
+
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 )
@@ -27,6 +29,7 @@ func (s *Sum) Add(item doc.Item) (at int, ok bool) {
 		s.Items = append(s.Items, doc.Item{Name: item.Name})
 	}
 	sum := &s.Items[at]
+	sum.Description, sum.References = cmp.Or(sum.Description, item.Description), append(sum.References, item.References...)
 	for _, other := range item.AnyOf {
 		if pair := [2]string{name, text.Fold(other)}; pair[1] != name && !s.others[pair] {
 			s.others[pair], sum.AnyOf = true, append(sum.AnyOf, other)

@@ -18,21 +18,21 @@ import (
 type tableReader struct {
 	*List
 	*table.Table
-	columns
+	layout
 	// codes has the first part number of each entry, or "".
 	codes []string
 }
 
 func (l *List) readTable(t *table.Table) error {
-	r := tableReader{List: l, Table: t, columns: columnsOf(t.Header.Cells)}
+	r := tableReader{List: l, Table: t, layout: columnsOf(t.Header.Cells)}
 	if err := r.checkColumns(); err != nil {
 		return err
 	}
 	l.Format = "table"
-	if r.columns[references] != nil || r.columns[mpn] != nil {
+	if r.layout[references] != nil || r.layout[mpn] != nil {
 		l.Format = "bom"
 	}
-	l.Evident = !r.priced() && (r.columns[quantity] != nil || r.columns[references] != nil)
+	l.Evident = !r.priced() && (r.layout[quantity] != nil || r.layout[references] != nil)
 	if t.OtherSheets != nil {
 		l.Warnings = append(l.Warnings, "Only the sheet "+text.Quote(t.Sheet)+" was read, and not "+doc.List(t.OtherSheets)+".")
 	}
@@ -55,7 +55,7 @@ func (l *List) readTable(t *table.Table) error {
 // warnOfColumns names those that were not read, and might have changed how many are needed.
 func (r *tableReader) warnOfColumns() {
 	var ignored []string
-	for _, column := range slices.Concat(r.columns[looseQuantity], r.columns[unknown]) {
+	for _, column := range slices.Concat(r.layout[looseQuantity], r.layout[unknown]) {
 		ignored = append(ignored, text.Quote(r.Header.Cell(column)))
 	}
 	if ignored != nil {
@@ -75,7 +75,7 @@ var singleUnits = []string{"each", "ea", "pc", "pcs", "piece", "pieces", "unit",
 
 // priced reports whether some column looks like a price, even misspelt.
 func (r *tableReader) priced() bool {
-	return r.columns[price] != nil || slices.ContainsFunc(r.columns[unknown], func(column int) bool {
+	return r.layout[price] != nil || slices.ContainsFunc(r.layout[unknown], func(column int) bool {
 		_, likely := text.Nearest(r.Header.Cell(column), []string{"price"})
 		return likely
 	})
@@ -83,17 +83,17 @@ func (r *tableReader) priced() bool {
 
 func (r *tableReader) checkColumns() error {
 	header := r.Header
-	switch counts := r.columns[quantity]; {
+	switch counts := r.layout[quantity]; {
 	case len(counts) > 1:
 		return refuse(refusal.InvalidInput, header.Line, fmt.Sprintf("Both %s and %s could be the quantity.", text.Quote(header.Cell(counts[0])), text.Quote(header.Cell(counts[1]))), "Rename or remove one of them.")
-	case counts != nil || r.columns[references] != nil:
-	case r.columns[unknown] != nil:
-		return refuse(refusal.InvalidInput, header.Line, "The list has no quantity column, and the column "+text.Quote(header.Cell(r.columns[unknown][0]))+" is not known.", "Head the column that says how many with quantity.")
+	case counts != nil || r.layout[references] != nil:
+	case r.layout[unknown] != nil:
+		return refuse(refusal.InvalidInput, header.Line, "The list has no quantity column, and the column "+text.Quote(header.Cell(r.layout[unknown][0]))+" is not known.", "Head the column that says how many with quantity.")
 	default:
 		r.Warnings = append(r.Warnings, "It has no quantity column, so each line asks for one.")
 	}
-	if r.columns[item] != nil && r.numbersRows(r.columns[item][0]) && len(slices.Concat(r.columns[mpn:description+1]...)) > 0 {
-		r.columns[item] = r.columns[item][1:]
+	if r.layout[item] != nil && r.numbersRows(r.layout[item][0]) && len(slices.Concat(r.layout[mpn:description+1]...)) > 0 {
+		r.layout[item] = r.layout[item][1:]
 	}
 	return nil
 }
@@ -194,9 +194,9 @@ func (r *tableReader) references(row table.Row) []string {
 func (r *tableReader) count(row table.Row) string {
 	refs := r.references(row)
 	switch {
-	case r.columns[quantity] != nil:
-		return row.Cell(r.columns[quantity][0])
-	case r.columns[references] == nil:
+	case r.layout[quantity] != nil:
+		return row.Cell(r.layout[quantity][0])
+	case r.layout[references] == nil:
 		return "1"
 	case len(refs) == 0 || strings.ContainsAny(strings.Join(refs, ""), "-–.:"):
 		return "" // A range such as R1-R4 is not counted by guess.

@@ -15,6 +15,9 @@ type Translation struct {
 	Format string
 	// Table is the one that the records come from, if any.
 	Table *table.Table
+	// Knows reports whether a heading of the Table belongs to the format. Any other
+	// column was added by somebody, and is read or asked about as in a plain table.
+	Knows func(heading string) bool
 	// Records may be run again from within itself, to settle how numbers and
 	// dates are written. It may reuse a record.
 	Records iter.Seq[*Record]

@@ -1,6 +1,7 @@
 package request
 
 import (
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
@@ -23,7 +24,7 @@ func (r *reader) readCatalogs(f field) {
 	for _, entry := range entries {
 		entry.key = "catalog"
 		before := len(r.problems)
-		ref := r.readRef(entry)
+		ref := r.readRef(entry, columns.Catalog)
 		if len(r.problems) > before {
 			// Read with the wrong settings, it would seem full of faults.
 			r.LostCatalogs = true
@@ -33,7 +34,7 @@ func (r *reader) readCatalogs(f field) {
 	}
 }
 
-func (r *reader) readRef(f field) (ref Ref) {
+func (r *reader) readRef(f field, kind columns.Kind) (ref Ref) {
 	const remedy = "Write a path or a URL, or one of file, url and stored."
 	switch {
 	case f.absent():
@@ -46,7 +47,7 @@ func (r *reader) readRef(f field) (ref Ref) {
 		ref.File, _ = r.scalar(f)
 		return ref
 	}
-	keys, _ := r.object(f, "file", "url", "stored", "supplier", "currency", "decimal", "dates")
+	keys, _ := r.object(f, "file", "url", "stored", "supplier", "currency", "decimal", "dates", "columns")
 	places := 0
 	for _, key := range [...]string{"file", "url", "stored"} {
 		if !keys.get(key).absent() {
@@ -65,6 +66,7 @@ func (r *reader) readRef(f field) (ref Ref) {
 	mark, _ := parse(r, keys.get("decimal"), value.ParseMark)
 	order, _ := parse(r, keys.get("dates"), value.ParseOrder)
 	ref.Decimal, ref.Dates = string(mark), string(order)
+	ref.Columns = r.readColumns(keys.get("columns"), kind)
 	return ref
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/list"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/tree"
@@ -51,7 +52,10 @@ func (r *reader) readItems(f field) {
 // namesList reports whether an entry names a file. Among others, an address may be an offer's id.
 func namesList(f field, alone bool) bool {
 	if f.Kind == tree.Map {
-		return len(f.Pairs) == 1 && slices.Contains([]string{"file", "url", "stored"}, f.Pairs[0].Key)
+		has := func(keys ...string) bool {
+			return slices.ContainsFunc(f.Pairs, func(p tree.Pair) bool { return slices.Contains(keys, p.Key) })
+		}
+		return has("file", "url", "stored") && !has("item", "quantity")
 	}
 	s := strings.TrimSpace(f.Text)
 	return listFile.MatchString(s) || alone && IsAddress(s)
@@ -60,7 +64,7 @@ func namesList(f field, alone bool) bool {
 func (r *reader) readListRef(f field) {
 	before := len(r.problems)
 	f.key = "list"
-	ref := r.readRef(f)
+	ref := r.readRef(f, columns.List)
 	if len(r.Basket.Lists) == MaxCatalogs {
 		r.problem(f, "There are more lists than the limit of "+doc.Number(MaxCatalogs)+".", "Join some of them.")
 	}
@@ -80,7 +84,7 @@ func (r *reader) readBlock(f field) {
 		}
 		return at
 	}
-	l, err := list.Read([]byte(f.Text))
+	l, err := list.Read([]byte(f.Text), nil)
 	if refused := refusal.As(err); refused != nil {
 		for _, p := range refused.Problems {
 			p.Place = place(p.Line)
@@ -137,7 +141,7 @@ func (r *reader) itemOf(f field) (doc.Item, field) {
 			return item, f
 		}
 	}
-	keys, _ := r.object(f, "item", "quantity", "any_of")
+	keys, _ := r.object(f, "item", "quantity", "any_of", "description", "references")
 	item.Name = r.requiredName(keys.get("item"), noName, nameRemedy)
 	if quantity, ok := parse(r, keys.get("quantity"), quantityOf); ok {
 		item.Quantity = quantity
@@ -147,6 +151,12 @@ func (r *reader) itemOf(f field) (doc.Item, field) {
 	for _, entry := range r.list(keys.get("any_of"), maxAnyOf, "name") {
 		if other := r.name(entry); other != "" {
 			item.AnyOf = append(item.AnyOf, other)
+		}
+	}
+	item.Description = r.name(keys.get("description"))
+	for _, entry := range r.list(keys.get("references"), list.MaxLines, "reference") {
+		if reference := r.name(entry); reference != "" {
+			item.References = append(item.References, reference)
 		}
 	}
 	return item, keys.get("item")

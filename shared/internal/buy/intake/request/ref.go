@@ -1,5 +1,7 @@
 package request
 
+import "github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
+
 // A Ref names a catalog as a request does. Exactly one of File, URL and Stored is set.
 type Ref struct {
 	// File is a path, relative to the request's own file.
@@ -15,4 +17,6 @@ type Ref struct {
 	Decimal string `json:"decimal,omitzero"`
 	// Dates is "dmy" or "mdy": the order in a date such as 01/02/2027.
 	Dates string `json:"dates,omitzero"`
+	// Columns says what headings mean.
+	Columns columns.Answers `json:"columns,omitempty"`
 }

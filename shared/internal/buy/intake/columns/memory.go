@@ -1,0 +1,60 @@
+package columns
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
+)
+
+// A Layout is what somebody has said of every table with these headings.
+type Layout struct {
+	Kind     Kind     `json:"kind" enum:"catalog,list"`
+	Headings []string `json:"headings" minItems:"1" maxItems:"300"`
+	Columns  Answers  `json:"columns" doc:"Meanings by heading, as under columns in a request"`
+}
+
+// ID returns what the layouts of a header share, whatever the case and the spacing of its headings.
+func ID(header []string) string {
+	folded := make([]string, len(header))
+	for i, heading := range header {
+		folded[i] = fold(heading)
+	}
+	return string(canon.Sum([]byte(strings.TrimRight(strings.Join(folded, "\n"), "\n"))))[:16]
+}
+
+// A Memory holds layouts by their [ID].
+type Memory map[string]Layout
+
+// Score rates a row as a header: 1 if its layout is remembered, and else 0.
+func (m Memory) Score(cells []string) int {
+	if _, found := m[ID(cells)]; found {
+		return 1
+	}
+	return 0
+}
+
+// With returns the layout's answers, with newer ones laid over them.
+func (l Layout) With(newer Answers) Answers {
+	both, given := Answers{}, newer.For(l.Headings)
+	keys := Keys(l.Headings)
+	for i, meaning := range l.Columns.For(l.Headings) {
+		// A column gives way when a newer answer gives its meaning to another.
+		if meaning != "" && given[i] == "" && (meaning == Ignore || !slices.Contains(given, meaning)) {
+			both[keys[i]] = meaning
+		}
+	}
+	maps.Copy(both, newer)
+	return both
+}
+
+// String returns the answers for people, as in: "Case Pack" as pack, "Notes" as ignore.
+func (a Answers) String() string {
+	var said []string
+	for _, key := range slices.Sorted(maps.Keys(a)) {
+		said = append(said, text.Quote(key)+" as "+a[key])
+	}
+	return strings.Join(said, ", ")
+}

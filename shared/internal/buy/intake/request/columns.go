@@ -1,0 +1,34 @@
+package request
+
+import (
+	"strings"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+)
+
+// maxAnswers is well above the width of any table that a person would describe.
+const maxAnswers = 300
+
+// readColumns reads what a request says that the headings of a catalog or a list mean.
+func (r *reader) readColumns(f field, kind columns.Kind) columns.Answers {
+	entries, _ := r.pairs(f, "{Case Pack: pack, Notes: ignore}")
+	if len(entries) == 0 {
+		return nil
+	}
+	if len(entries) > maxAnswers {
+		r.problem(f, "There are more columns than the limit of 300.", "Name only those that are misread or asked about.")
+		return nil
+	}
+	answers := columns.Answers{}
+	for _, entry := range entries {
+		written := r.requiredName(entry, "It is not said what the column "+text.Quote(entry.key)+" means.", "Write its meaning, or ignore.")
+		meaning := strings.ReplaceAll(text.Fold(written), " ", "_")
+		if written != "" && !kind.Knows(meaning) {
+			message, remedy := kind.Unknown(written)
+			r.problem(entry, message, remedy)
+		}
+		answers[entry.key] = meaning
+	}
+	return answers
+}
