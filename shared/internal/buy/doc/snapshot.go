@@ -87,6 +87,14 @@ type Item struct {
 	Description string `json:"description,omitzero"`
 	// References are the designators of its places on one board, such as R1 and R7.
 	References []string `json:"references,omitempty"`
+	// Offers, if there are any, are the only ones that will do, whatever the item is called.
+	Offers []OfferRef `json:"offers,omitempty"`
+}
+
+// An OfferRef names one supplier's offer by the key that its catalog gives it.
+type OfferRef struct {
+	Supplier string `json:"supplier"`
+	Key      string `json:"key"`
 }
 
 // A Destination is where the orders go.

@@ -56,6 +56,10 @@ type Offer struct {
 	ID    string `json:"id"`
 	Title string `json:"title,omitzero"`
 	URL   string `json:"url,omitzero"`
+	// SKU is the code by which the supplier takes an order for it, where that is not
+	// its ID. MPN is its maker's part number.
+	SKU string `json:"sku,omitzero"`
+	MPN string `json:"mpn,omitzero"`
 	// Items names the request's items for which it will do, sorted.
 	Items []string `json:"items"`
 	// Prices is sorted by From. The first From is the least that can be ordered.

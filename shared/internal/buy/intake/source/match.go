@@ -90,6 +90,7 @@ func (b *builder) match() {
 	}
 	for _, c := range b.catalogs {
 		b.gatherTerms(c)
+		b.ask(c)
 		b.judgeSkipped(c)
 	}
 }
