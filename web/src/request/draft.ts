@@ -10,6 +10,10 @@ export interface DraftItem {
   quantity: string;
   /** The keys of the offers that were ticked. */
   anyOf: string[];
+  description?: string;
+  references?: string[];
+  /** The file or pasted list that it came from, if it was not typed. */
+  source?: string;
 }
 
 /** A request as it is being typed. Every value stays text, for the server to read. */
@@ -72,6 +76,33 @@ export const isBlank = (item: DraftItem) => item.name.trim() === "" && item.anyO
 export function addItems(items: Api["Item"][]) {
   const added = items.map(({ item, quantity, any_of }) => newItem(item, String(quantity), any_of));
   if (added.length > 0) edit({ items: [...draft.get().items.filter((item) => !isBlank(item)), ...added] });
+}
+
+/** An item as a list gives it. */
+export type ListItem = Api["Item"] & Pick<DraftItem, "description" | "references">;
+
+/** Puts a list's items in the request, in place of those that came from the same source before. */
+export function setList(source: string, items: ListItem[]) {
+  const listed = items.map(({ item, quantity, any_of, description, references }) => ({
+    ...newItem(item, String(quantity), any_of),
+    description,
+    references,
+    source,
+  }));
+  const all = [...draft.get().items.filter((item) => item.source !== source && !isBlank(item)), ...listed];
+  edit({ items: all.length > 0 ? all : [newItem()] });
+}
+
+/** Takes the items that came from a list out of the request. */
+export const dropList = (source: string) => setList(source, []);
+
+/** Follows a stored catalog to its new name. */
+export function renameCatalog(from: string, to: string) {
+  const { catalogs, items } = draft.get();
+  edit({
+    catalogs: catalogs.map((choice) => (choice.stored === from ? { ...choice, stored: to } : choice)),
+    items: items.map((item) => (item.source === from ? { ...item, source: to } : item)),
+  });
 }
 
 /** Adds a catalog to the request, or replaces its settings there. */
