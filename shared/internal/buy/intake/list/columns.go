@@ -1,9 +1,11 @@
 package list
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 )
@@ -80,10 +82,13 @@ func roleIn(heading string) role {
 // A layout holds the positions of the columns in each role.
 type layout [roles][]int
 
-func columnsOf(header []string) (c layout) {
+var meanings = map[string]role{"ignore": remark, "item": item, "quantity": quantity, "description": description, "mpn": mpn, "sku": code, "any_of": anyOf, "references": references, "dnp": unwanted}
+
+func columnsOf(header, answers []string) (c layout) {
 	for i, heading := range header {
-		if heading != "" {
-			r := roleIn(heading)
+		if answers[i] != "" {
+			c[meanings[answers[i]]] = append(c[meanings[answers[i]]], i)
+		} else if r := roleIn(heading); heading != "" && (r != quantity || !slices.Contains(answers, "quantity")) {
 			c[r] = append(c[r], i)
 		}
 	}
@@ -100,7 +105,7 @@ func columnsOf(header []string) (c layout) {
 func isDesignation(heading string) bool { return text.Word(heading) == "designation" }
 
 // scoreHeader takes a row of several headings, of which one names the item.
-func scoreHeader(cells []string) (score int) {
+func scoreHeader(cells []string, answers columns.Answers) (score int) {
 	var seen [roles]bool
 	named, headings := false, 0
 	for _, cell := range cells {
@@ -110,7 +115,7 @@ func scoreHeader(cells []string) (score int) {
 		if word := text.Word(cell); word != "" && strings.Trim(word, "0123456789x") == "" {
 			return 0
 		}
-		r := roleIn(cell)
+		r := cmp.Or(meanings[answers.Of(cell)], roleIn(cell))
 		headings, named = headings+1, named || r >= item && r <= description
 		// Roles count once, or a row of retailers' names above the header would beat it.
 		if r != unknown && !seen[r] {

@@ -37,6 +37,16 @@ type List struct {
 	Narrow bool
 }
 
+// Questions returns a problem, which names no file, for each column that a person must explain.
+func (l *List) Questions() (problems []refusal.Problem) {
+	if l.Reading != nil {
+		for _, q := range l.Reading.Questions {
+			problems = append(problems, l.Reading.Problem(q))
+		}
+	}
+	return problems
+}
+
 // An Entry is one line that asks for something.
 type Entry struct {
 	doc.Item
@@ -63,7 +73,7 @@ type SkippedLine struct {
 
 // Read reads a list in whichever form its content shows. Its error is a
 // refusal with one problem, which names no file.
-func Read(data []byte, _ columns.Answers) (*List, error) {
+func Read(data []byte, answers columns.Answers) (*List, error) {
 	if len(data) > MaxBytes {
 		return nil, tooLarge(0, "2 MiB")
 	}
@@ -72,8 +82,8 @@ func Read(data []byte, _ columns.Answers) (*List, error) {
 		return nil, err
 	}
 	l := &List{}
-	if t := file.Find(scoreHeader); t != nil {
-		err = l.readTable(t)
+	if t := file.Find(func(cells []string) int { return scoreHeader(cells, answers) }); t != nil {
+		err = l.readTable(t, answers)
 	} else if table.IsWorkbook(data) {
 		err = l.readLines(sheetText(file))
 	} else {
@@ -86,7 +96,7 @@ func Read(data []byte, _ columns.Answers) (*List, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(l.Entries) == 0 && !slices.ContainsFunc(l.Skipped, func(s SkippedLine) bool { return s.Faulty }) {
+	if len(l.Entries) == 0 && len(l.Questions()) == 0 && !slices.ContainsFunc(l.Skipped, func(s SkippedLine) bool { return s.Faulty }) {
 		return nil, refuse(refusal.InvalidInput, 0, "The list has no items.", "Add a line for each thing that is needed, such as 2x lantern.")
 	}
 	return l, nil

@@ -30,6 +30,9 @@ func say(t *testing.T, data string) string {
 	for _, item := range summed.Items {
 		parts = append(parts, fmt.Sprint(item.Quantity, " ", strings.Join(append([]string{item.Name}, item.AnyOf...), "|")))
 	}
+	for _, q := range summed.Questions {
+		parts = append(parts, "?"+strings.TrimPrefix(q.Field, "columns."))
+	}
 	for _, s := range summed.Skipped {
 		if s.Faulty {
 			parts = append(parts, fmt.Sprint("!", s.Line))
@@ -86,8 +89,8 @@ func TestRead(t *testing.T) {
 		"faults":            {"item,qty\ntent,\n,2\nmat,1.5\nrope,1,5\npeg,1.200\nstove,0\ncup,\"1,200\"\n", "1200 cup; !2; !3; !4; !5; !6"},
 		"faulty lines":      {"0x tent\n1.5x rope\n-2x mat\ncup\n", "1 cup; !1; !2; !3"},
 		"too many":          {"1000000000x peg\npeg\n", "1000000000 peg; !2"},
-		"unknown column":    {"item,wanted\ntent,2\n", `The list has no quantity column, and the column "wanted" is not known.`},
-		"two quantities":    {"item,qty,quantity\ntent,1,2\n", `Both "qty" and "quantity" could be the quantity.`},
+		"unknown column":    {"item,wanted\ntent,2\n", "?wanted"},
+		"two quantities":    {"item,qty,quantity\ntent,1,2\n", "?quantity"},
 		"only a header":     {"item,qty\n", "The list has no items."},
 		"another format":    {"%PDF-1.7\n", "The list is neither a table nor lines of text."},
 		"past the line cap": {strings.Repeat("a\n", list.MaxLines+1), "The list is past the limit of 20,000 lines."},

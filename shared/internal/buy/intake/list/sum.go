@@ -2,9 +2,11 @@ package list
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
 // A Sum adds up the items that share a name. The zero value is ready to use.
@@ -30,6 +32,11 @@ func (s *Sum) Add(item doc.Item) (at int, ok bool) {
 	}
 	sum := &s.Items[at]
 	sum.Description, sum.References = cmp.Or(sum.Description, item.Description), append(sum.References, item.References...)
+	for _, offer := range item.Offers {
+		if !slices.Contains(sum.Offers, offer) {
+			sum.Offers = append(sum.Offers, offer)
+		}
+	}
 	for _, other := range item.AnyOf {
 		if pair := [2]string{name, text.Fold(other)}; pair[1] != name && !s.others[pair] {
 			s.others[pair], sum.AnyOf = true, append(sum.AnyOf, other)
@@ -49,12 +56,13 @@ func TooMany(name string) string {
 
 // A ShoppingList is a list as it was read, for people.
 type ShoppingList struct {
-	Format   string        `json:"format" enum:"lines,table,bom"`
-	Items    []doc.Item    `json:"items" doc:"As a request takes them, with repeats summed"`
-	Lines    int           `json:"lines" doc:"The lines that ask for something"`
-	Units    int64         `json:"units" doc:"The sum of the quantities"`
-	Skipped  []SkippedLine `json:"skipped"`
-	Warnings []string      `json:"warnings"`
+	Format    string            `json:"format" enum:"lines,table,bom"`
+	Items     []doc.Item        `json:"items" doc:"As a request takes them, with repeats summed"`
+	Lines     int               `json:"lines" doc:"The lines that ask for something"`
+	Units     int64             `json:"units" doc:"The sum of the quantities"`
+	Skipped   []SkippedLine     `json:"skipped"`
+	Warnings  []string          `json:"warnings"`
+	Questions []refusal.Problem `json:"questions" doc:"One for each column that must be explained before a run can use the list"`
 }
 
 // Summed returns the list with its repeats summed.
@@ -69,5 +77,5 @@ func (l *List) Summed() *ShoppingList {
 			shown.fault(e.Line, e.Name, TooMany(e.Name), "Ask for fewer.")
 		}
 	}
-	return &ShoppingList{Format: l.Format, Items: sum.Items, Lines: len(l.Entries), Units: units, Skipped: shown.Skipped, Warnings: l.Warnings}
+	return &ShoppingList{Format: l.Format, Items: sum.Items, Lines: len(l.Entries), Units: units, Skipped: shown.Skipped, Warnings: l.Warnings, Questions: l.Questions()}
 }

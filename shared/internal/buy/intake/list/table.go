@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
-	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
 type tableReader struct {
@@ -23,10 +23,14 @@ type tableReader struct {
 	codes []string
 }
 
-func (l *List) readTable(t *table.Table) error {
-	r := tableReader{List: l, Table: t, layout: columnsOf(t.Header.Cells)}
-	if err := r.checkColumns(); err != nil {
-		return err
+func (l *List) readTable(t *table.Table, answers columns.Answers) error {
+	r := tableReader{List: l, Table: t, layout: columnsOf(t.Header.Cells, answers.For(t.Header.Cells))}
+	l.Reading = columns.NewReading(columns.List, t)
+	r.checkColumns()
+	for meaning, role := range meanings {
+		for _, column := range r.layout[role] {
+			l.Reading.Meanings[column] = meaning
+		}
 	}
 	l.Format = "table"
 	if r.layout[references] != nil || r.layout[mpn] != nil {
@@ -35,6 +39,9 @@ func (l *List) readTable(t *table.Table) error {
 	l.Evident = !r.priced() && (r.layout[quantity] != nil || r.layout[references] != nil)
 	if t.OtherSheets != nil {
 		l.Warnings = append(l.Warnings, "Only the sheet "+text.Quote(t.Sheet)+" was read, and not "+doc.List(t.OtherSheets)+".")
+	}
+	if l.Reading.Questions != nil {
+		return nil
 	}
 	for _, row := range t.Above {
 		if cells := filled(row.Cells); len(cells) > 0 {
@@ -81,21 +88,27 @@ func (r *tableReader) priced() bool {
 	})
 }
 
-func (r *tableReader) checkColumns() error {
-	header := r.Header
+func (r *tableReader) checkColumns() {
 	switch counts := r.layout[quantity]; {
 	case len(counts) > 1:
-		return refuse(refusal.InvalidInput, header.Line, fmt.Sprintf("Both %s and %s could be the quantity.", text.Quote(header.Cell(counts[0])), text.Quote(header.Cell(counts[1]))), "Rename or remove one of them.")
+		r.ask(counts[1], "It could be the quantity, as could "+text.Quote(r.Header.Cell(counts[0]))+".")
 	case counts != nil || r.layout[references] != nil:
 	case r.layout[unknown] != nil:
-		return refuse(refusal.InvalidInput, header.Line, "The list has no quantity column, and the column "+text.Quote(header.Cell(r.layout[unknown][0]))+" is not known.", "Head the column that says how many with quantity.")
+		r.ask(r.layout[unknown][0], "The list has no quantity column, and this could be it.")
 	default:
 		r.Warnings = append(r.Warnings, "It has no quantity column, so each line asks for one.")
 	}
 	if r.layout[item] != nil && r.numbersRows(r.layout[item][0]) && len(slices.Concat(r.layout[mpn:description+1]...)) > 0 {
 		r.layout[item] = r.layout[item][1:]
 	}
-	return nil
+}
+
+func (r *tableReader) ask(column int, why string) {
+	q := columns.Question{Column: column, Why: why, Choices: []string{"quantity"}}
+	for row := range r.Rows {
+		q.Add(row.Line, row.Cell(column))
+	}
+	r.Reading.Questions = append(r.Reading.Questions, q)
 }
 
 // numbersRows reports whether a column only counts the rows, as a BOM's Item does.

@@ -38,6 +38,17 @@ type skip struct {
 
 // AddList adds the lines of a list, and returns its problems. Place says where each of its lines stands.
 func (r *Request) AddList(l *list.List, name string, place func(line int) refusal.Place) (problems []refusal.Problem) {
+	for _, question := range l.Questions() {
+		field := question.Field
+		question.Place = place(question.Line)
+		question.Field = field
+		problems = append(problems, question)
+	}
+	if problems != nil {
+		// Any line could change with the answers, so none is held against the catalogs yet.
+		r.LostItems = true
+		return problems
+	}
 	b := &r.Basket
 	for _, e := range l.Entries {
 		b.lines = append(b.lines, line{Entry: e, place: place(e.Line)})
