@@ -63,6 +63,7 @@ func New(c Config) http.Handler {
 	s.generalRoutes()
 	s.signInRoutes()
 	s.catalogRoutes()
+	s.layoutRoutes()
 	s.matchRoutes()
 	s.runRoutes()
 	s.orderRoutes()

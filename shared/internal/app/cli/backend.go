@@ -37,6 +37,7 @@ type backend interface {
 	PublicKey(ctx context.Context) (sign.PublicKey, error)
 	Approvals(ctx context.Context, who auth.Principal, id string) (service.Approvals, error)
 	Revoke(ctx context.Context, who auth.Principal, id, whose string) (service.Approvals, error)
+	layoutBackend
 	matchBackend
 	orderBackend
 	applyBackend

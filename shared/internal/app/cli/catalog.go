@@ -3,22 +3,19 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"maps"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/app/shops"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/list"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/view"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -33,28 +30,26 @@ func (a *app) catalogCommand() *cobra.Command {
 		Long: "Show the offers that were read from a file or a shop, the rows that were skipped and why,\n" +
 			"and what a request would still have to say. With --json, every offer is listed.",
 		Example: "  rehearsal catalog offers.csv\n  rehearsal catalog https://shop.example --search \"dome tent\"",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			options, err := query.Options(time.Now(), intake.LocalZone())
-			if err != nil {
-				return err
-			}
-			file, err := openCatalog(cmd.Context(), args[0], ref)
-			if err != nil {
-				return err
-			}
-			v, err := service.Show(file, ref, options)
-			if err != nil {
-				return err
-			}
-			if a.json {
-				for _, warning := range v.Warnings {
-					newPrinter(a.Stderr).line("%s: %s", v.Name, warning)
-				}
-			}
-			return a.print(v, func(out *printer) {
-				out.catalog(v, query.Q, cmp.Or(max(most, 0), max(len(v.Offers), len(v.Skipped), doc.MaxItems)))
-			})
-		},
+	}
+	said := columnFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		options, err := query.Options(time.Now(), intake.LocalZone())
+		if err != nil {
+			return err
+		}
+		var kind columns.Kind
+		if kind, ref.Columns, err = said(); err != nil {
+			return err
+		}
+		file, err := openCatalog(cmd.Context(), args[0], ref)
+		if err != nil {
+			return err
+		}
+		v, err := a.viewCatalog(cmd.Context(), file, ref, kind, options)
+		if err != nil {
+			return err
+		}
+		return a.printCatalog(v, args[0], query.Q, cmp.Or(max(most, 0), max(len(v.Offers), len(v.Skipped), doc.MaxItems)))
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&ref.Currency, "currency", "", "the `code` of prices that name no currency")
@@ -67,6 +62,62 @@ func (a *app) catalogCommand() *cobra.Command {
 	flags.StringVar(&query.Q, "search", "", "rank the offers by these `words`")
 	flags.IntVar(&most, "limit", 40, "the most `rows` in the table, or 0 for all")
 	return cmd
+}
+
+// viewCatalog reads a file with what has been said of its columns. A person at
+// the terminal is first asked any question that is still open.
+func (a *app) viewCatalog(ctx context.Context, file intake.File, ref intake.Ref, kind columns.Kind, o view.Options) (*view.CatalogView, error) {
+	for asked := false; ; asked = true {
+		var err error
+		if file.Defaults.Memory, err = a.recallLayouts(ctx); err != nil {
+			newPrinter(a.Stderr).line("What was said earlier of tables' columns is not used, since it cannot be read: %v", err)
+		}
+		v, err := service.ShowAs(file, ref, kind, o)
+		open := err == nil && len(v.Questions) > 0
+		if why := refusal.As(err); why != nil {
+			open = slices.ContainsFunc(why.Problems, columns.IsQuestion)
+		}
+		if asked || !open || !a.canAsk() {
+			return v, a.withAnswerHint(err, file.Label)
+		}
+		c, err := a.connect()
+		if err != nil {
+			return nil, err
+		}
+		if err := errors.Join(a.chooseColumns(ctx, c, file, ref, kind), c.Close()); err != nil && !errors.Is(err, errUnanswered) {
+			return nil, err
+		}
+	}
+}
+
+// withAnswerHint gives a refusal that has questions about a file's columns the command that answers them.
+func (a *app) withAnswerHint(err error, path string) error {
+	if why := refusal.As(err); why != nil && slices.ContainsFunc(why.Problems, columns.IsQuestion) {
+		return why.Then("Or answer once for every file with these headings: %s", a.command(`columns --column "HEADING=MEANING"`, path))
+	}
+	return err
+}
+
+// printCatalog prints a view. Open questions make it bad input, since some of what it shows may be wrong.
+func (a *app) printCatalog(v *view.CatalogView, path, words string, most int) error {
+	var questions refusal.Problems
+	for _, q := range v.Questions {
+		questions.Add(q.Place, q.Message, q.Remedy)
+	}
+	open := a.withAnswerHint(questions.Err(), path)
+	if !a.json {
+		return cmp.Or(a.print(v, func(out *printer) { out.catalog(v, words, most) }), open)
+	}
+	for _, warning := range v.Warnings {
+		newPrinter(a.Stderr).line("%s: %s", v.Name, warning)
+	}
+	if open == nil {
+		return a.printJSON(v)
+	}
+	return cmp.Or(a.printJSON(struct {
+		*view.CatalogView
+		Error refusal.Error `json:"error"`
+	}{v, wholeRefusal(refusal.As(open))}), errReported)
 }
 
 func openCatalog(ctx context.Context, name string, ref intake.Ref) (intake.File, error) {
@@ -84,148 +135,4 @@ func openCatalog(ctx context.Context, name string, ref intake.Ref) (intake.File,
 		return intake.File{}, err
 	}
 	return live.Fetch(ctx, ref, true)
-}
-
-func (p *printer) catalog(v *view.CatalogView, words string, most int) {
-	if v.List != nil {
-		p.shoppingList(v.Name, v.List, most)
-		p.section("Warnings", slices.Concat(v.Warnings, v.List.Warnings))
-		return
-	}
-	t := v.Totals
-	p.styled(strong, "%s, read as %s: %s, %s available, from %s; %s skipped.", v.Name, v.Format,
-		doc.Count(t.Offers, "offer"), doc.Number(t.Available), doc.Count(t.Suppliers, "supplier"), doc.Count(t.Skipped, "row"))
-	if strings.TrimSpace(words) != "" {
-		p.line("Offers that fit %q: %s. These are suggestions; to use one, put its item in a request's any_of.", words, doc.Number(t.Matching))
-	}
-	if len(v.Offers) > 0 {
-		p.gap()
-		p.offers(v.Offers[:min(most, len(v.Offers))])
-	}
-	if len(v.Offers) > most {
-		p.styled(faint, "  These are the first %s of %s. See more with --limit, --search or --json.", doc.Number(most), doc.Number(len(v.Offers)))
-	}
-	var terms, needs []string
-	for _, s := range v.Suppliers {
-		var said []string
-		for _, key := range slices.Sorted(maps.Keys(s.Terms)) {
-			said = append(said, key+" "+s.Terms[key])
-		}
-		if said != nil {
-			terms = append(terms, s.Name+": "+strings.Join(said, ", "))
-		}
-		if s.Needs != nil {
-			needs = append(needs, s.Name+": "+sayNeeds(s.Needs))
-		}
-	}
-	p.shortSection("Terms", terms, most)
-	p.shortSection("A request has to give", needs, most)
-	p.shortSection("Skipped", skippedLines(v.Skipped), most)
-	p.shortSection("Warnings", v.Warnings, most)
-}
-
-func sayNeeds(needs []string) string {
-	var parts []string
-	if needs[0] == view.NeedsCurrency {
-		parts, needs = []string{"currency beside the catalog, unless it is the budget's"}, needs[1:]
-	}
-	if len(needs) > 0 {
-		parts = append(parts, doc.List(needs)+" under suppliers")
-	}
-	return strings.Join(parts, "; ")
-}
-
-// skippedLines gives one line to the rows that share a reason.
-func skippedLines(skipped []view.SkippedRow) (lines []string) {
-	var reasons []string
-	numbers := map[string][]int{}
-	for _, s := range skipped {
-		reason := strings.TrimSpace(s.Reason + " " + s.Remedy)
-		if numbers[reason] == nil {
-			reasons = append(reasons, reason)
-		}
-		numbers[reason] = append(numbers[reason], s.Line)
-	}
-	for _, reason := range reasons {
-		where := fmt.Sprint("Line ", numbers[reason][0])
-		if more := len(numbers[reason]) - 1; more > 0 {
-			where += " and " + doc.Number(more) + " more"
-		}
-		lines = append(lines, where+": "+reason)
-	}
-	return lines
-}
-
-func clip(s string) string { return ansi.Truncate(inert(s), 48, "…") }
-
-func (p *printer) offers(offers []view.OfferView) {
-	rows := make([]row, len(offers))
-	for i, o := range offers {
-		style, stock := plain, "untracked"
-		if !o.Available {
-			style, stock = faint, "unavailable"
-		} else if o.Stock != nil {
-			stock = fmt.Sprint(*o.Stock)
-		}
-		if o.Title == o.Key {
-			o.Title = ""
-		}
-		if o.Variant != "" {
-			o.Title = strings.TrimSpace(o.Title + " (" + o.Variant + ")")
-		}
-		// The key is never clipped, since it is there to be copied.
-		rows[i] = row{style, []string{fmt.Sprint(o.Line), clip(o.Supplier), o.Key, clip(o.Title), o.Price + " " + o.Currency, stock, o.Shipping, o.Delivery, offerNotes(&o)}}
-	}
-	headings := []string{"Line ", "Supplier", "Item", "Title", "Unit price ", "Stock ", "Shipping ", "Delivery", "Notes"}
-	for column := len(headings) - 1; column >= 0; column-- {
-		if !slices.ContainsFunc(rows, func(r row) bool { return r.cells[column] != "" }) {
-			headings = slices.Delete(headings, column, column+1)
-			for i := range rows {
-				rows[i].cells = slices.Delete(rows[i].cells, column, column+1)
-			}
-		}
-	}
-	p.table(headings, rows)
-}
-
-func offerNotes(o *view.OfferView) string {
-	var notes []string
-	note := func(holds bool, format string, args ...any) {
-		if holds {
-			notes = append(notes, fmt.Sprintf(format, args...))
-		}
-	}
-	note(o.Pack > 1, "pack of %d for %s", o.Pack, o.PackPrice)
-	note(o.MinQuantity > 1, "at least %d", o.MinQuantity)
-	note(o.Multiple > 1, "in multiples of %d", o.Multiple)
-	for i, b := range o.Breaks {
-		note(i > 0, "%s from %d", b.Price, b.From)
-	}
-	if sale := o.Sale; sale != nil {
-		note(sale.Active, "on sale, usually %s", sale.Regular)
-		note(!sale.Active, "sale price %s at another time", sale.Price)
-	}
-	note(o.Preorder && o.ShipsAt != 0, "preorder, ships %s", o.ShipsAt)
-	note(o.Preorder && o.ShipsAt == 0, "preorder with no date")
-	note(o.NotShipped, "not shipped to the destination")
-	note(o.Shipping == "" && o.Fees != nil, "ships to %s", strings.Join(slices.Sorted(maps.Keys(o.Fees)), " "))
-	return strings.Join(notes, "; ")
-}
-
-func (p *printer) shoppingList(name string, l *list.ShoppingList, most int) {
-	p.styled(strong, "%s, read as a shopping list: %s, %s in all.", name, doc.Count(len(l.Items), "item"), doc.Count(int(l.Units), "unit"))
-	p.gap()
-	var rows []row
-	for _, item := range l.Items[:min(most, len(l.Items))] {
-		rows = append(rows, row{plain, []string{fmt.Sprint(item.Quantity), item.Name, strings.Join(item.AnyOf, ", ")}})
-	}
-	p.table([]string{"Quantity ", "Item", "Any of"}, rows)
-	if len(l.Items) > most {
-		p.styled(faint, "  These are the first %s. See more with --limit or --json.", doc.Number(most))
-	}
-	var skipped []view.SkippedRow
-	for _, s := range l.Skipped {
-		skipped = append(skipped, view.SkippedRow{Line: s.Line, Reason: s.Reason, Remedy: s.Remedy})
-	}
-	p.shortSection("Skipped", skippedLines(skipped), most)
 }

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -32,6 +33,8 @@ type Env struct {
 	Page fs.FS
 	// Assistant is how to reach a model, which only a main can link.
 	Assistant AssistantEnv
+	// Interactive makes the command ask its questions even if Stdin is not a terminal.
+	Interactive bool
 }
 
 // An app is one invocation of the command.
@@ -43,10 +46,15 @@ type app struct {
 	local bool
 	// began is set once the command line has been accepted.
 	began bool
+	// keyboard reads the answers to questions, once one has been asked.
+	keyboard *bufio.Reader
 }
 
 // errNo ends a command that has already given its clear no.
 var errNo = errors.New("no")
+
+// errReported ends a command that has already said what is wrong with its input.
+var errReported = errors.New("bad input")
 
 // Main runs the command with the given arguments, and returns its exit status.
 func Main(ctx context.Context, args []string, env Env) int {
@@ -88,7 +96,7 @@ func (a *app) addCommands(root *cobra.Command) {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Rehearse", slices.Concat([]*cobra.Command{a.serveCommand(), a.demoCommand(), a.runCommand(), a.catalogCommand()}, a.matchCommands(), []*cobra.Command{a.runsCommand(), a.showCommand()})},
+		{"Rehearse", slices.Concat([]*cobra.Command{a.serveCommand(), a.demoCommand(), a.runCommand(), a.catalogCommand(), a.columnsCommand()}, a.matchCommands(), []*cobra.Command{a.runsCommand(), a.showCommand()})},
 		{"Decide", slices.Concat([]*cobra.Command{a.acceptCommand(), a.declineCommand()}, a.approvalCommands())},
 		{"Review", []*cobra.Command{a.briefCommand(), a.verifyCommand(), a.keyCommand()}},
 		{"Buy", slices.Concat(a.orderCommands(), a.applyCommands())},
@@ -128,6 +136,9 @@ func (a *app) exit(err error) int {
 	case errors.Is(err, errNo):
 		return exitNo
 	}
+	if errors.Is(err, errReported) {
+		return exitUsage
+	}
 	why := refusal.As(err)
 	switch {
 	case why != nil:
@@ -137,10 +148,7 @@ func (a *app) exit(err error) int {
 		why = refusal.New(refusal.Internal, "%v", err)
 	}
 	if a.json {
-		// A script that shows only the message still shows everything.
-		whole := *why
-		whole.Message = why.Error()
-		if a.printJSON(map[string]any{"error": whole}) == nil {
+		if a.printJSON(map[string]any{"error": wholeRefusal(why)}) == nil {
 			return cmp.Or(exits[why.Code], exitNo)
 		}
 	}
@@ -152,6 +160,13 @@ func (a *app) exit(err error) int {
 		out.line("%s", line)
 	}
 	return cmp.Or(exits[why.Code], exitNo)
+}
+
+// wholeRefusal puts all of a refusal in its message, so that a script which shows only that still shows everything.
+func wholeRefusal(why *refusal.Error) refusal.Error {
+	whole := *why
+	whole.Message = why.Error()
+	return whole
 }
 
 func (a *app) versionCommand() *cobra.Command {

@@ -77,7 +77,11 @@ func (a *app) rehearse(ctx context.Context, c client, sub service.Submission, ou
 			return err
 		}
 	}
-	run, _, err := c.Rehearse(ctx, c.who, sub)
+	var run service.Run
+	err = a.answering(ctx, c, sub, func() (err error) {
+		run, _, err = c.Rehearse(ctx, c.who, sub)
+		return err
+	})
 	if err != nil {
 		return err
 	}

@@ -24,16 +24,7 @@ func (s *Service) ReadList(ctx context.Context, who auth.Principal, in ListInput
 	if err := s.allow(who, policy.Read); err != nil {
 		return nil, err
 	}
-	file := intake.File{Label: "list", Data: append([]byte(in.Text), in.File...)}
-	var err error
-	switch {
-	case countSet(in.Text != "", len(in.File) > 0, in.Upload != "", in.Stored != "") != 1:
-		err = refusal.New(refusal.InvalidInput, "A list needs exactly one source.").Then("Give one of text, file, upload and stored.")
-	case in.Upload != "":
-		file.Data, err = s.readUpload(ctx, who, in.Upload, list.MaxBytes)
-	case in.Stored != "":
-		file, err = s.opener(who, Submission{}).open(ctx, intake.Ref{Stored: in.Stored})
-	}
+	file, err := s.openInput(ctx, who, in, "list", list.MaxBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -42,6 +33,22 @@ func (s *Service) ReadList(ctx context.Context, who auth.Principal, in ListInput
 		return nil, err
 	}
 	return l.Summed(), nil
+}
+
+// openInput returns the file that an input holds or names. Unless it is a stored one, label is what problems call it.
+func (s *Service) openInput(ctx context.Context, who auth.Principal, in ListInput, label string, limit int64) (file intake.File, err error) {
+	file = intake.File{Label: label, Data: append([]byte(in.Text), in.File...)}
+	switch {
+	case countSet(in.Text != "", len(in.File) > 0, in.Upload != "", in.Stored != "") != 1:
+		return file, refusal.New(refusal.InvalidInput, "A list or a table needs exactly one source.").Then("Give one of text, file, upload and stored.")
+	case in.Stored != "":
+		return s.opener(who, Submission{}).open(ctx, intake.Ref{Stored: in.Stored})
+	case in.Upload != "":
+		if file.Data, err = s.readUpload(ctx, who, in.Upload, limit); err != nil {
+			return file, err
+		}
+	}
+	return s.withLayouts(ctx, who, file)
 }
 
 // readUpload returns an upload, cut one byte past a limit so that its reader can refuse it.

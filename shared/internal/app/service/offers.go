@@ -3,14 +3,11 @@ package service
 import (
 	"cmp"
 	"context"
-	"path"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/list"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
@@ -53,30 +50,22 @@ func (q OfferQuery) Options(now time.Time, timezone string) (view.Options, error
 	return o, problems.Err()
 }
 
-// readEither reads a file as a catalog, or else as the shopping list that it evidently is.
-func readEither(file intake.File, ref intake.Ref) (*catalog.Catalog, *list.List, error) {
-	c, err := intake.ReadRef(file, ref, "")
-	if why := refusal.As(err); why == nil || why.Problems == nil || why.Problems[0].File == "" {
-		return c, nil, err // A problem that names no file is with the settings.
-	}
-	l, listErr := list.Read(file.Data, ref.Columns)
-	if listErr != nil {
-		return nil, nil, err
-	}
-	if l.Evident || l.Narrow && slices.Contains([]string{".txt", ".md"}, strings.ToLower(path.Ext(file.Label))) {
-		return nil, l, nil
-	}
-	return nil, nil, err
-}
-
 // Show returns a file's view, with the settings of the ref that opened it.
 func Show(file intake.File, ref intake.Ref, o view.Options) (*view.CatalogView, error) {
+	return ShowAs(file, ref, "", o)
+}
+
+// ShowAs is [Show] for a file that is said to be one kind of table.
+func ShowAs(file intake.File, ref intake.Ref, kind columns.Kind, o view.Options) (*view.CatalogView, error) {
+	if err := checkAnswers(ref.Columns, kind); err != nil {
+		return nil, err
+	}
 	name := text.Clean(cmp.Or(file.Note.Name, file.Label))
-	switch c, l, err := readEither(file, ref); {
+	switch c, l, err := intake.ReadEither(file, ref, kind); {
 	case err != nil:
 		return nil, err
 	case l != nil:
-		return view.OfList(name, l.Summed(), o.At), nil
+		return view.OfList(name, l, o.At), nil
 	default:
 		return view.Of(name, c, o), nil
 	}
@@ -96,7 +85,11 @@ func (s *Service) Offers(ctx context.Context, who auth.Principal, name string, r
 		return nil, err
 	}
 	o.From, o.Limit = from, limit
-	return Show(r.file(data), intake.Ref{}, o)
+	file, err := s.withLayouts(ctx, who, r.file(data))
+	if err != nil {
+		return nil, err
+	}
+	return Show(file, intake.Ref{}, o)
 }
 
 // A CatalogChoice names a stored catalog or an address.
@@ -106,8 +99,13 @@ type CatalogChoice struct {
 	Settings Settings `json:"settings,omitzero"`
 }
 
+func (s Settings) ref() intake.Ref {
+	return intake.Ref{Supplier: s.Supplier, Currency: s.Currency, Decimal: s.Decimal, Dates: s.Dates}
+}
+
 func (c CatalogChoice) ref() (intake.Ref, error) {
-	ref := intake.Ref{Stored: c.Stored, Supplier: c.Settings.Supplier, Currency: c.Settings.Currency, Decimal: c.Settings.Decimal, Dates: c.Settings.Dates}
+	ref := c.Settings.ref()
+	ref.Stored = c.Stored
 	if (c.Stored == "") == (c.URL == "") {
 		return ref, refusal.New(refusal.InvalidInput, "A catalog is either stored or at an address.").Then("Give one of stored and url.")
 	}

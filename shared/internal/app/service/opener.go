@@ -3,18 +3,13 @@ package service
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/example"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -28,6 +23,10 @@ type opener struct {
 	who auth.Principal
 	sub Submission
 
+	recalling sync.Once
+	memory    columns.Memory
+	recallErr error
+
 	mu     sync.Mutex
 	guards []store.Check
 	files  map[string]canon.Hash // by path
@@ -37,7 +36,25 @@ func (s *Service) opener(who auth.Principal, sub Submission) *opener {
 	return &opener{Service: s, who: who, sub: sub, files: map[string]canon.Hash{}}
 }
 
+// open returns the file that a ref names, with what the organisation has said of its tables' columns.
 func (o *opener) open(ctx context.Context, ref intake.Ref) (intake.File, error) {
+	file, err := o.find(ctx, ref)
+	if err != nil {
+		return file, err
+	}
+	o.recalling.Do(func() {
+		var all Layouts
+		all, o.recallErr = o.layouts(ctx, o.who.Org)
+		o.memory = all.Memory()
+	})
+	file.Defaults.Memory = o.memory
+	return file, o.recallErr
+}
+
+func (o *opener) find(ctx context.Context, ref intake.Ref) (intake.File, error) {
+	if a, ok := o.sub.attached(ref); ok && a.Catalog == "" {
+		return intake.File{Note: doc.CatalogNote{Kind: doc.FromUpload}, Data: a.Data}, nil
+	}
 	switch {
 	case ref.URL != "" && o.config.Fetch != nil:
 		return o.config.Fetch(ctx, ref, o.sub.Dir != "")
@@ -65,18 +82,15 @@ func (o *opener) open(ctx context.Context, ref intake.Ref) (intake.File, error) 
 }
 
 func (o *opener) file(name string) (intake.File, error) {
-	path, label := name, name
-	if !filepath.IsAbs(name) {
-		path, label = filepath.Join(o.sub.Dir, name), filepath.Join(filepath.Dir(o.sub.Name), name)
-	}
-	data, saved, err := ReadFile(path, label)
+	path, label := o.sub.locate(name)
+	file, err := readLocal(path, label)
 	if err != nil {
 		return intake.File{}, err
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.files[path] = canon.Sum(data)
-	return intake.File{Note: doc.CatalogNote{Name: filepath.Base(path), Kind: doc.FromFile, Dated: saved}, Label: label, Data: data}, nil
+	o.files[path] = canon.Sum(file.Data)
+	return file, nil
 }
 
 // unchanged reports whether the files that were read still hold the same bytes.
@@ -87,35 +101,4 @@ func (o *opener) unchanged(context.Context) (bool, error) {
 		}
 	}
 	return true, nil
-}
-
-// ReadFile reads a request or a catalog from this machine, and says when it was
-// saved. Whatever stops it is a refusal that calls the file by label.
-func ReadFile(path, label string) (data []byte, saved time.Time, err error) {
-	tooLarge := refusal.New(refusal.LimitExceeded, "%s is larger than 64 MiB, the limit for one file.", label).
-		Then("Split it, or leave out the products that are not needed.")
-	file, err := os.Open(path)
-	if err == nil {
-		defer file.Close()
-		var info fs.FileInfo
-		switch info, err = file.Stat(); {
-		case err != nil:
-		case info.IsDir():
-			return nil, saved, refusal.New(refusal.InvalidInput, "%s is a folder.", label).Then("Name a file in it.")
-		case info.Size() > intake.MaxFileBytes:
-			return nil, saved, tooLarge
-		default:
-			saved = info.ModTime().UTC().Truncate(time.Second)
-			data, err = io.ReadAll(io.LimitReader(file, intake.MaxFileBytes+1))
-		}
-	}
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, saved, refusal.New(refusal.InvalidInput, "There is no file %s.", label).Then("Check the path.")
-	case err != nil:
-		return nil, saved, refusal.New(refusal.InvalidInput, "%s cannot be read: %v.", label, cmp.Or(errors.Unwrap(err), err)).Then("Check the file and its permissions.")
-	case len(data) > intake.MaxFileBytes:
-		return nil, saved, tooLarge
-	}
-	return data, saved, nil
 }

@@ -90,7 +90,7 @@ func (sub *Submission) withFiles(open intake.Opener) intake.Opener {
 		case a.Catalog != "":
 			file, err = open(ctx, intake.Ref{Stored: a.Catalog})
 		default:
-			file = intake.File{Note: doc.CatalogNote{Kind: doc.FromUpload}, Data: a.Data}
+			file, err = open(ctx, ref)
 		}
 		file.Note.Name, file.Label = a.name(), cmp.Or(a.Label, a.Path)
 		return file, err
@@ -170,6 +170,9 @@ func (s *Service) freeze(ctx context.Context, who auth.Principal, sub Submission
 		if ok {
 			frozen.Recipe.Catalogs[i].File, frozen.Recipe.Catalogs[i].Stored = "", a.Catalog
 		}
+	}
+	if sub.earlier == nil { // An old request must not undo what has been said since.
+		s.rememberLayouts(ctx, who, frozen.Layouts)
 	}
 	r := s.evidence(who.Org, run.NewID(now))
 	manifest := evidence.Manifest{

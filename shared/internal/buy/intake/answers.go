@@ -11,11 +11,12 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-// Remembered returns the layout that the file's memory has for its headings, if there is one.
+// Remembered returns what has been said of the file's headings, if anything has.
 func (f File) Remembered() (columns.Layout, bool) {
 	return remembered(&catalog.Input{Data: f.Data}, f.Defaults.Memory)
 }
 
+// remembered returns the layout that a memory has for a file's headings, if there is one.
 func remembered(in *catalog.Input, memory columns.Memory) (columns.Layout, bool) {
 	if len(memory) == 0 || len(in.Data) > MaxFileBytes {
 		return columns.Layout{}, false

@@ -49,11 +49,13 @@ func OpenEach(ctx context.Context, refs []Ref, open Opener, use func(i int, file
 // ReadRef is [ReadCatalog] with the settings of the ref that opened the file.
 // Budget is the code of the budget's currency, or "".
 func ReadRef(file File, ref Ref, budget string) (*catalog.Catalog, error) {
-	o := file.Defaults
+	return ReadCatalog(file, optionsOf(file, ref, budget))
+}
+
+// optionsOf lays a ref's settings over those of its file.
+func optionsOf(file File, ref Ref, budget string) Options {
+	o := file.withAnswers(ref).Defaults
 	o.Supplier, o.Currency = cmp.Or(ref.Supplier, o.Supplier), cmp.Or(ref.Currency, o.Currency)
 	o.Decimal, o.Dates, o.Budget = cmp.Or(ref.Decimal, o.Decimal), cmp.Or(ref.Dates, o.Dates), budget
-	if ref.Columns != nil {
-		o.Columns = ref.Columns
-	}
-	return ReadCatalog(file, o)
+	return o
 }

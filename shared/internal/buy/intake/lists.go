@@ -41,10 +41,7 @@ func openLists(ctx context.Context, r *request.Request, open Opener) (layouts []
 		if err != nil {
 			return fmt.Errorf("open list: %w", err)
 		}
-		if answers := r.Basket.Lists[i].Columns; answers != nil {
-			file.Defaults.Columns = answers
-		}
-		l, err := ReadList(file)
+		l, err := ReadList(file.withAnswers(r.Basket.Lists[i].Ref))
 		if refused := refusal.As(err); refused != nil {
 			problems, r.LostItems = append(problems, refused.Problems...), true
 			return nil //nolint:nilerr // It is reported with the other problems.

@@ -127,3 +127,16 @@ func (k Kind) Unknown(meaning string) (message, remedy string) {
 	}
 	return message, "Choose among " + strings.Join(names, ", ") + "."
 }
+
+// Label returns a meaning in plain words.
+func (k Kind) Label(meaning string) string {
+	for _, m := range k.Meanings() {
+		if m.Name == meaning {
+			return m.Label
+		}
+	}
+	return meaning
+}
+
+// MeaningName returns a meaning's name from the way that somebody wrote it, such as "Min Quantity".
+func MeaningName(written string) string { return strings.ReplaceAll(fold(written), " ", "_") }

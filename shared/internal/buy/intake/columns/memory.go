@@ -7,6 +7,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
 // A Layout is what somebody has said of every table with these headings.
@@ -57,4 +58,37 @@ func (a Answers) String() string {
 		said = append(said, text.Quote(key)+" as "+a[key])
 	}
 	return strings.Join(said, ", ")
+}
+
+// Check refuses a layout that could not be used to read a file.
+func (l Layout) Check() error {
+	var problems refusal.Problems
+	if l.Kind != Catalog && l.Kind != List {
+		problems.Add(refusal.Place{Field: "kind"}, "The kind of table is "+text.Quote(string(l.Kind))+".", "Write catalog or list.")
+		return problems.Err()
+	}
+	if strings.Join(l.Headings, "") == "" {
+		problems.Add(refusal.Place{Field: "headings"}, "The table has no headings by which to remember it.", "Put a row of headings above its first row.")
+	}
+	for _, key := range l.Columns.Strays(l.Headings) {
+		problems.Add(refusal.Place{Field: "columns"}, "There is no column "+text.Quote(key)+".", "Spell it as the table does.")
+	}
+	l.Columns.check(&problems, l.Kind)
+	return problems.Err()
+}
+
+// Check refuses the meanings that none of the given kinds of table has.
+func (a Answers) Check(kinds ...Kind) error {
+	var problems refusal.Problems
+	a.check(&problems, kinds...)
+	return problems.Err()
+}
+
+func (a Answers) check(problems *refusal.Problems, kinds ...Kind) {
+	for _, key := range slices.Sorted(maps.Keys(a)) {
+		if !slices.ContainsFunc(kinds, func(k Kind) bool { return k.Knows(a[key]) }) {
+			message, remedy := kinds[0].Unknown(a[key])
+			problems.Add(refusal.Place{Field: "columns"}, message, remedy)
+		}
+	}
 }

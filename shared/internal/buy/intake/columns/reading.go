@@ -105,3 +105,6 @@ func (r *Reading) Problem(q Question) refusal.Problem {
 		strconv.Quote(key), choices[0], strings.Join(append(choices[1:], Ignore), " or "))
 	return refusal.Problem{Place: refusal.Place{Line: r.Line, Field: FieldPrefix + key}, Message: strings.TrimSpace(message + " " + q.Why), Remedy: remedy}
 }
+
+// IsQuestion reports whether a problem came from [Reading.Problem].
+func IsQuestion(p refusal.Problem) bool { return strings.HasPrefix(p.Field, FieldPrefix) }

@@ -1,8 +1,6 @@
 package request
 
 import (
-	"strings"
-
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 )
@@ -23,7 +21,7 @@ func (r *reader) readColumns(f field, kind columns.Kind) columns.Answers {
 	answers := columns.Answers{}
 	for _, entry := range entries {
 		written := r.requiredName(entry, "It is not said what the column "+text.Quote(entry.key)+" means.", "Write its meaning, or ignore.")
-		meaning := strings.ReplaceAll(text.Fold(written), " ", "_")
+		meaning := columns.MeaningName(written)
 		if written != "" && !kind.Knows(meaning) {
 			message, remedy := kind.Unknown(written)
 			r.problem(entry, message, remedy)

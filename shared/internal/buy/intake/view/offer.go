@@ -26,6 +26,7 @@ type OfferView struct {
 	KeyShared bool   `json:"key_shared,omitzero" doc:"The key also matches an offer with another title"`
 	Catalog   string `json:"catalog,omitzero" doc:"Set in a search of several catalogs"`
 	Score     int    `json:"score,omitzero" doc:"How well it fits a search; higher is better"`
+	InDoubt   bool   `json:"in_doubt,omitzero" doc:"It may be misread until a question about a column is answered"`
 
 	Line    int    `json:"line"`
 	Variant string `json:"variant,omitzero" doc:"What sets it apart from others with its title"`

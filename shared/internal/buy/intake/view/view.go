@@ -12,6 +12,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/search"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
 // A CatalogView is a catalog as it was read, or a page of that.
@@ -21,11 +22,12 @@ type CatalogView struct {
 	At     time.Time     `json:"at" doc:"When the prices hold"`
 	Totals CatalogTotals `json:"totals"`
 	// Offers is in the file's order, or the best first after a search.
-	Offers    []OfferView    `json:"offers"`
-	Next      int            `json:"next,omitzero" doc:"The from of the next page, if there is one"`
-	Skipped   []SkippedRow   `json:"skipped"`
-	Suppliers []SupplierView `json:"suppliers"`
-	Warnings  []string       `json:"warnings"`
+	Offers    []OfferView       `json:"offers"`
+	Next      int               `json:"next,omitzero" doc:"The from of the next page, if there is one"`
+	Skipped   []SkippedRow      `json:"skipped"`
+	Suppliers []SupplierView    `json:"suppliers"`
+	Warnings  []string          `json:"warnings"`
+	Questions []refusal.Problem `json:"questions" doc:"Columns that must be explained before a run can use the rows that they concern"`
 	// List is set for a file that is a shopping list and no catalog.
 	List *list.ShoppingList `json:"list,omitzero"`
 }
@@ -74,8 +76,8 @@ func Of(name string, c *catalog.Catalog, o Options) *CatalogView {
 }
 
 // OfList returns the view of a file that was taken for a catalog, and is a shopping list.
-func OfList(name string, l *list.ShoppingList, at time.Time) *CatalogView {
-	return &CatalogView{Name: name, Format: l.Format, At: at, List: l, Warnings: []string{
+func OfList(name string, l *list.List, at time.Time) *CatalogView {
+	return &CatalogView{Name: name, Format: l.Format, At: at, List: l.Summed(), Questions: questionsOf(name, l.Reading), Warnings: []string{
 		"It is a shopping list, so it has no offer that can be bought. Name it under items in a request.",
 	}}
 }
@@ -83,7 +85,7 @@ func OfList(name string, l *list.ShoppingList, at time.Time) *CatalogView {
 func show(name string, c *catalog.Catalog, o Options, names *index) *CatalogView {
 	offers := withBreaks(c.Offers)
 	s := survey(c, offers, o)
-	v := &CatalogView{Name: name, Format: c.Format, At: o.At, Suppliers: s.views(), Warnings: slices.Clone(c.Warnings)}
+	v := &CatalogView{Name: name, Format: c.Format, At: o.At, Suppliers: s.views(), Warnings: slices.Clone(c.Warnings), Questions: questionsOf(name, c.Reading)}
 	for _, offer := range offers {
 		names.add(&offer.Names)
 		if offer.Available() {
@@ -107,7 +109,7 @@ func show(name string, c *catalog.Catalog, o Options, names *index) *CatalogView
 	v.Offers = make([]OfferView, len(ranked))
 	for i, hit := range ranked {
 		v.Offers[i] = s.offer(hit.Offer, calendar.InstantOf(o.At))
-		v.Offers[i].Score = hit.score
+		v.Offers[i].Score, v.Offers[i].InDoubt = hit.score, inDoubt(c.Reading, hit.Line)
 	}
 	for i := range skipped {
 		v.Skipped = append(v.Skipped, skippedRow(&skipped[i]))

@@ -1,0 +1,214 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/view"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+)
+
+// answering calls do, which reads a request's files. If it is refused with
+// questions about their columns and a person is at the terminal, the person is
+// asked, the answers are remembered, and do is called again.
+func (a *app) answering(ctx context.Context, c client, sub service.Submission, do func() error) error {
+	asked := map[string]bool{}
+	for {
+		err := do()
+		why := refusal.As(err)
+		if why == nil || !a.canAsk() {
+			return err
+		}
+		i := slices.IndexFunc(why.Problems, func(p refusal.Problem) bool { return columns.IsQuestion(p) && !asked[p.File] })
+		if i < 0 {
+			return err
+		}
+		label := why.Problems[i].File
+		asked[label] = true
+		file, ref, kind, found := sub.FileCalled(label)
+		if !found {
+			return err
+		}
+		if chooseErr := a.chooseColumns(ctx, c, file, ref, kind); errors.Is(chooseErr, errUnanswered) {
+			return err
+		} else if chooseErr != nil {
+			return chooseErr
+		}
+	}
+}
+
+// A chooser is the state of a person's choosing what a table's columns mean.
+type chooser struct {
+	*app
+	out  *printer
+	file intake.File
+	ref  intake.Ref
+	kind columns.Kind
+	// fixed means that a request has said which kind of table it is.
+	fixed   bool
+	preview *view.TablePreview
+}
+
+// chooseColumns shows a table, asks its open questions, lets the person change
+// any column, and remembers the result. With a kind, that cannot be changed.
+func (a *app) chooseColumns(ctx context.Context, c client, file intake.File, ref intake.Ref, kind columns.Kind) error {
+	all, err := c.Layouts(ctx, c.who)
+	if err != nil {
+		return err
+	}
+	file.Defaults.Memory = all.Memory()
+	ch := &chooser{app: a, out: newPrinter(a.Stderr), file: file, ref: ref, kind: kind, fixed: kind != ""}
+	for done := false; !done; {
+		if ch.preview, err = previewTable(ch.file, ch.ref, ch.kind); err != nil {
+			return err
+		}
+		ch.kind = ch.preview.Kind
+		ch.out.gap()
+		ch.out.preview(ch.preview)
+		if done, err = ch.step(ctx); err != nil {
+			return err
+		}
+	}
+	_, err = c.RememberLayout(ctx, c.who, layoutOf(ch.preview))
+	if err == nil {
+		ch.out.styled(good, "This is remembered for every file with these headings.")
+		ch.out.gap()
+	}
+	return err
+}
+
+// previewTable is [service.Preview] for a file that has to be a table.
+func previewTable(file intake.File, ref intake.Ref, kind columns.Kind) (*view.TablePreview, error) {
+	v, err := service.Preview(file, ref, kind)
+	if err == nil && len(v.Columns) == 0 {
+		why := refusal.New(refusal.InvalidInput, "%s is not a table with headings, so it has no columns to choose.", v.Name).Then("See how it is read with rehearsal catalog.")
+		why.Problems = v.Problems
+		return nil, why
+	}
+	return v, err
+}
+
+func layoutOf(v *view.TablePreview) columns.Layout {
+	return columns.Layout{Kind: v.Kind, Headings: v.Headings, Columns: v.Answers}
+}
+
+// step takes one answer, and reports whether the person is content.
+func (ch *chooser) step(ctx context.Context) (done bool, err error) {
+	v := ch.preview
+	ch.out.gap()
+	if i := slices.IndexFunc(v.Columns, func(c view.ColumnView) bool { return c.Question != nil && v.Answers[c.Key] == "" }); i >= 0 {
+		return false, ch.choose(ctx, v.Columns[i])
+	}
+	question := "Press Enter to keep this, or type a column's number to change it"
+	if !ch.fixed {
+		question += ", or " + string(otherKind(v.Kind)) + " if that is what the file is"
+	}
+	for {
+		answer, err := ch.prompt(ctx, "%s:", question)
+		n, _ := strconv.Atoi(answer)
+		switch {
+		case err != nil || answer == "":
+			return true, err
+		case n >= 1 && n <= len(v.Columns):
+			return false, ch.choose(ctx, v.Columns[n-1])
+		case !ch.fixed && strings.EqualFold(answer, string(otherKind(v.Kind))):
+			ch.kind, ch.ref.Columns = otherKind(v.Kind), nil
+			return false, nil
+		}
+		ch.out.styled(bad, "The columns are numbered from 1 to %d.", len(v.Columns))
+	}
+}
+
+func otherKind(kind columns.Kind) columns.Kind {
+	if kind == columns.List {
+		return columns.Catalog
+	}
+	return columns.List
+}
+
+// choose asks what one column means. For a question it offers the likeliest meanings first.
+func (ch *chooser) choose(ctx context.Context, column view.ColumnView) error {
+	all := ch.kind.Meanings()
+	offered := all
+	if q := column.Question; q != nil {
+		ch.out.styled(strong, "%s", q.Message)
+		if len(q.Choices) > 0 {
+			offered = nil
+			for _, name := range append(slices.DeleteFunc(slices.Clone(q.Choices), func(c string) bool { return c == columns.Ignore }), columns.Ignore) {
+				offered = append(offered, columns.Meaning{Name: name, Label: ch.kind.Label(name)})
+			}
+		}
+	} else {
+		ch.out.styled(strong, "What does the column %q mean?", column.Key)
+	}
+	for {
+		for i, m := range offered {
+			ch.out.line("  %2d  %s (%s)", i+1, m.Label, m.Name)
+		}
+		question := "Type a number"
+		if len(offered) < len(all) {
+			question += ", or ? for every meaning"
+		}
+		answer, err := ch.prompt(ctx, "%s:", question)
+		if err != nil {
+			return err
+		}
+		if n, _ := strconv.Atoi(answer); n >= 1 && n <= len(offered) {
+			answer = offered[n-1].Name
+		}
+		if ch.kind.Knows(answer) {
+			ch.ref.Columns = maps.Clone(ch.ref.Columns)
+			if ch.ref.Columns == nil {
+				ch.ref.Columns = columns.Answers{}
+			}
+			ch.ref.Columns[column.Key] = answer
+			return nil
+		}
+		if answer == "?" {
+			offered = all
+		}
+	}
+}
+
+// preview writes a table on its side, a line for each column, so that a wide one fits a terminal.
+func (p *printer) preview(v *view.TablePreview) {
+	noun := "offer"
+	if v.Kind == columns.List {
+		noun = "item"
+	}
+	p.styled(strong, "%s, read as a %s of %s:", v.Name, v.Kind, doc.Count(v.Count, noun))
+	rows := make([]row, len(v.Columns))
+	for i, column := range v.Columns {
+		style, meaning := plain, v.Kind.Label(column.Meaning)
+		if column.Question != nil {
+			style, meaning = bad, "?"
+		} else if column.Meaning == columns.Ignore {
+			style = faint
+		}
+		var values []string
+		for _, cells := range v.Rows[:min(len(v.Rows), 3)] {
+			values = append(values, ansi.Truncate(inert(cmp.Or(cells[i], "-")), 20, "…"))
+		}
+		rows[i] = row{style, []string{strconv.Itoa(i + 1), clip(column.Key), meaning, strings.Join(values, " | ")}}
+	}
+	p.table([]string{"Column ", "Heading", "Read as", "First rows"}, rows)
+	var problems []string
+	for _, problem := range v.Problems {
+		if problem.Line > 0 {
+			problem.Message = "Line " + strconv.Itoa(problem.Line) + ": " + problem.Message
+		}
+		problems = append(problems, problem.Message)
+	}
+	p.section("Problems", problems)
+}

@@ -1,0 +1,176 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
+	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+)
+
+// A layoutBackend remembers what tables' columns mean.
+type layoutBackend interface {
+	Layouts(ctx context.Context, who auth.Principal) (service.Layouts, error)
+	RememberLayout(ctx context.Context, who auth.Principal, layout columns.Layout) (service.RememberedLayout, error)
+	ForgetLayout(ctx context.Context, who auth.Principal, id string) (service.RememberedLayout, error)
+}
+
+// columnFlags adds the flags that say what a file and its columns are, and returns a function that reads them.
+func columnFlags(cmd *cobra.Command) func() (columns.Kind, columns.Answers, error) {
+	kind := cmd.Flags().String("as", "", "the `kind` of file that it is: catalog or list")
+	pairs := cmd.Flags().StringArray("column", nil, "what a column means, as `HEADING=MEANING`; give it once for each")
+	return func() (columns.Kind, columns.Answers, error) {
+		if *kind != "" && *kind != string(columns.Catalog) && *kind != string(columns.List) {
+			return "", nil, refusal.New(refusal.InvalidInput, "A file cannot be read as %.64q.", *kind).Then("Give --as catalog or --as list.")
+		}
+		var answers columns.Answers
+		for _, pair := range *pairs {
+			at := strings.LastIndexAny(pair, "=:")
+			if at < 1 {
+				return "", nil, refusal.New(refusal.InvalidInput, "%.64q does not give both a heading and a meaning.", pair).Then(`Write it as --column "Case Pack=pack".`)
+			}
+			if answers == nil {
+				answers = columns.Answers{}
+			}
+			answers[strings.TrimSpace(pair[:at])] = columns.MeaningName(pair[at+1:])
+		}
+		return columns.Kind(*kind), answers, nil
+	}
+}
+
+func (a *app) columnsCommand() *cobra.Command {
+	var forget bool
+	cmd := &cobra.Command{
+		Use: "columns [FILE]", Short: "Say what a table's columns mean, or list what has been said", Args: cobra.MaximumNArgs(1),
+		Long: "Show what each column of a catalog or a list is read as. In a terminal, choose otherwise.\n" +
+			"What you say is remembered for every file with the same headings. With no file, list all that is remembered.",
+		Example: "  rehearsal columns prices.csv\n  rehearsal columns prices.csv --column \"Ctn=pack\" --column \"Margin=ignore\"\n  rehearsal columns prices.csv --forget",
+	}
+	said := columnFlags(cmd)
+	cmd.Flags().BoolVar(&forget, "forget", false, "forget what was said of this file's headings, or under this id in the list")
+	cmd.RunE = a.connected(func(ctx context.Context, c client, args []string) error {
+		kind, answers, err := said()
+		if err != nil {
+			return err
+		}
+		all, err := c.Layouts(ctx, c.who)
+		switch {
+		case err != nil:
+			return err
+		case len(args) == 0 && (forget || kind != "" || answers != nil):
+			return refusal.New(refusal.InvalidInput, "No file is named.").Then("Name the file whose columns these are.")
+		case len(args) == 0:
+			return a.print(all, func(out *printer) { out.layouts(all) })
+		case forget:
+			return a.forgetColumns(ctx, c, all.Memory(), args[0])
+		}
+		ref := intake.Ref{Columns: answers}
+		file, err := openCatalog(ctx, args[0], ref)
+		if err != nil {
+			return err
+		}
+		if kind == "" && answers == nil && a.canAsk() {
+			if err = a.chooseColumns(ctx, c, file, ref, ""); errors.Is(err, errUnanswered) {
+				return refusal.New(refusal.Cancelled, "The columns were not settled, so nothing is remembered.")
+			}
+			return err
+		}
+		file.Defaults.Memory = all.Memory()
+		return a.showColumns(ctx, c, file, ref, kind)
+	})
+	return cmd
+}
+
+// showColumns prints a table's preview, after remembering whatever the flags say of it.
+func (a *app) showColumns(ctx context.Context, c client, file intake.File, ref intake.Ref, kind columns.Kind) error {
+	v, err := previewTable(file, ref, kind)
+	if err != nil {
+		return err
+	}
+	said := kind != "" || ref.Columns != nil
+	if said {
+		if _, err := c.RememberLayout(ctx, c.who, layoutOf(v)); err != nil {
+			return err
+		}
+	}
+	return a.print(v, func(out *printer) {
+		out.preview(v)
+		var questions []string
+		for _, column := range v.Columns {
+			if q := column.Question; q != nil {
+				questions = append(questions, q.Message, "  "+a.answerCommand(file.Label, column.Key, q.Choices))
+			}
+		}
+		out.section("Questions", questions)
+		if said {
+			out.gap()
+			out.styled(good, "This is remembered for every file with these headings.")
+		}
+	})
+}
+
+// answerCommand returns the command that gives a column the likeliest of some meanings.
+func (a *app) answerCommand(path, key string, choices []string) string {
+	return a.command("columns --column "+quote(key+"="+append(choices[:len(choices):len(choices)], columns.Ignore)[0]), path)
+}
+
+// forgetColumns forgets the layout with an id, or else that of the file with this name.
+func (a *app) forgetColumns(ctx context.Context, c client, memory columns.Memory, name string) error {
+	id := name
+	if _, isID := memory[name]; !isID {
+		file, err := openCatalog(ctx, name, intake.Ref{})
+		if err != nil {
+			return err
+		}
+		file.Defaults.Memory = memory
+		layout, found := file.Remembered()
+		if !found {
+			return refusal.New(refusal.NotFound, "Nothing is remembered of the columns of %s.", name).Then("See what is with %s.", a.command("columns"))
+		}
+		id = columns.ID(layout.Headings)
+	}
+	forgotten, err := c.ForgetLayout(ctx, c.who, id)
+	if err != nil {
+		return err
+	}
+	return a.print(forgotten, func(out *printer) {
+		out.line("Forgot the columns of the %s headed %s.", forgotten.Kind, clip(strings.Join(forgotten.Headings, ", ")))
+	})
+}
+
+func (p *printer) layouts(all service.Layouts) {
+	if len(all.Items) == 0 {
+		p.line("Nothing is remembered of any table's columns.")
+		return
+	}
+	rows := make([]row, len(all.Items))
+	for i, one := range all.Items {
+		rows[i] = row{plain, []string{one.ID, string(one.Kind), clip(strings.Join(one.Headings, ", ")), one.Columns.String()}}
+	}
+	p.table([]string{"Id", "Kind", "Headings", "Answers"}, rows)
+}
+
+// recallLayouts returns what has been said of tables' columns, for a command
+// that otherwise needs no data folder and therefore does not make one.
+func (a *app) recallLayouts(ctx context.Context) (columns.Memory, error) {
+	dir, err := a.dataDir()
+	if err == nil {
+		_, err = os.Stat(dir)
+	}
+	if err != nil {
+		return nil, nil //nolint:nilerr // With no data folder, nothing has been said.
+	}
+	c, err := a.connect()
+	if err != nil {
+		return nil, err
+	}
+	all, err := c.Layouts(ctx, c.who)
+	return all.Memory(), errors.Join(err, c.Close())
+}

@@ -1,0 +1,190 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/view"
+	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
+	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
+	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/store"
+)
+
+const (
+	layoutFormat     = "rehearsal.layout/1"
+	layoutCollection = "layouts"
+	// Every reading of a file loads all of an organisation's layouts, so they are bounded.
+	maxLayouts     = 500
+	maxLayoutBytes = 32 << 10
+)
+
+// A RememberedLayout is what somebody said of a table's columns. It serves every later file with the same headings.
+type RememberedLayout struct {
+	Format string `json:"format"`
+	ID     string `json:"id"`
+	columns.Layout
+	By string    `json:"by"`
+	At time.Time `json:"at"`
+}
+
+// Layouts is all that an organisation has said of its tables.
+type Layouts struct {
+	Items []RememberedLayout `json:"items" doc:"The newest first"`
+}
+
+// Memory returns the layouts as readers take them.
+func (l Layouts) Memory() columns.Memory {
+	memory := make(columns.Memory, len(l.Items))
+	for _, one := range l.Items {
+		memory[one.ID] = one.Layout
+	}
+	return memory
+}
+
+func layoutKey(org, id string) store.Key {
+	return store.Key{Org: org, Collection: layoutCollection, ID: id}
+}
+
+// Layouts lists what the organisation has said of its tables' columns.
+func (s *Service) Layouts(ctx context.Context, who auth.Principal) (Layouts, error) {
+	if err := s.allow(who, policy.Read); err != nil {
+		return Layouts{}, err
+	}
+	return s.layouts(ctx, who.Org)
+}
+
+func (s *Service) layouts(ctx context.Context, org string) (all Layouts, err error) {
+	q := store.Query{Org: org, Collection: layoutCollection, Limit: maxLayouts}
+	for {
+		page, err := s.config.Records.List(ctx, q)
+		if err != nil {
+			return all, err
+		}
+		for _, record := range page.Records {
+			var one RememberedLayout
+			if err := canon.Decode(record.Value, layoutFormat, &one); err != nil {
+				return all, err
+			}
+			all.Items = append(all.Items, one)
+		}
+		if q.After = page.Next; q.After == "" {
+			slices.SortStableFunc(all.Items, func(a, b RememberedLayout) int { return b.At.Compare(a.At) })
+			return all, nil
+		}
+	}
+}
+
+// withLayouts returns a file that is read with what the organisation has said of its tables.
+func (s *Service) withLayouts(ctx context.Context, who auth.Principal, file intake.File) (intake.File, error) {
+	all, err := s.layouts(ctx, who.Org)
+	file.Defaults.Memory = all.Memory()
+	return file, err
+}
+
+// RememberLayout keeps what a table's columns mean, in place of anything said before of the same headings.
+func (s *Service) RememberLayout(ctx context.Context, who auth.Principal, layout columns.Layout) (RememberedLayout, error) {
+	if err := s.allow(who, policy.Rehearse); err != nil {
+		return RememberedLayout{}, err
+	}
+	if err := layout.Check(); err != nil {
+		return RememberedLayout{}, err
+	}
+	next := RememberedLayout{Format: layoutFormat, ID: columns.ID(layout.Headings), Layout: layout, By: who.Name, At: s.Now().Truncate(time.Second)}
+	value, err := json.Marshal(next, json.Deterministic(true))
+	if err != nil || len(value) > maxLayoutBytes {
+		return next, refusal.New(refusal.LimitExceeded, "The table's headings are too long to remember, or are not text.").Then("Remove the columns that are not needed.")
+	}
+	all, err := s.layouts(ctx, who.Org)
+	if err != nil {
+		return next, err
+	}
+	switch i := slices.IndexFunc(all.Items, func(one RememberedLayout) bool { return one.ID == next.ID }); {
+	case i >= 0 && all.Items[i].Kind == next.Kind && maps.Equal(all.Items[i].Columns, next.Columns):
+		return all.Items[i], nil
+	case i < 0 && len(all.Items) >= maxLayouts:
+		return next, refusal.New(refusal.LimitExceeded, "The columns of %s are remembered already, which is the limit.", doc.Count(maxLayouts, "table")).Then("Forget some that are no longer used.")
+	}
+	return next, s.config.Records.Commit(ctx, nil, []store.Write{{Record: store.Record{Key: layoutKey(who.Org, next.ID), Value: value}}})
+}
+
+// rememberLayouts keeps what a request said of its tables. The request holds
+// those answers itself, so one that cannot be remembered does not stop its run.
+func (s *Service) rememberLayouts(ctx context.Context, who auth.Principal, layouts []columns.Layout) {
+	for _, layout := range layouts {
+		if _, err := s.RememberLayout(ctx, who, layout); err != nil {
+			s.config.Log.WarnContext(ctx, "could not remember a table's columns", "org", who.Org, "error", err)
+		}
+	}
+}
+
+// ForgetLayout removes what was said of a table's columns, and returns it. Runs that used it keep their own copy.
+func (s *Service) ForgetLayout(ctx context.Context, who auth.Principal, id string) (forgotten RememberedLayout, err error) {
+	if err := s.allow(who, policy.Rehearse); err != nil {
+		return forgotten, err
+	}
+	all, err := s.layouts(ctx, who.Org)
+	if err != nil {
+		return forgotten, err
+	}
+	i := slices.IndexFunc(all.Items, func(one RememberedLayout) bool { return one.ID == id })
+	if i < 0 {
+		return forgotten, refusal.New(refusal.NotFound, "No table's columns are remembered as %.64q.", id).Then("List those that are, and give the id of one.")
+	}
+	return all.Items[i], s.config.Records.Commit(ctx, nil, []store.Write{{Record: store.Record{Key: layoutKey(who.Org, id)}, Delete: true}})
+}
+
+// A TableInput is a file to preview, and the answers to try on it.
+type TableInput struct {
+	ListInput
+	Name     string          `json:"name,omitzero" maxLength:"300" doc:"The file's name"`
+	Kind     columns.Kind    `json:"kind,omitzero" enum:"catalog,list" doc:"What the file seems to be, if absent"`
+	Columns  columns.Answers `json:"columns,omitempty" maxProperties:"300" doc:"Meanings by column key, which beat those that are remembered"`
+	Settings Settings        `json:"settings,omitzero"`
+}
+
+// PreviewTable shows how a file's columns would be read. It stores nothing.
+func (s *Service) PreviewTable(ctx context.Context, who auth.Principal, in TableInput) (*view.TablePreview, error) {
+	if err := s.allow(who, policy.Read); err != nil {
+		return nil, err
+	}
+	file, err := s.openInput(ctx, who, in.ListInput, cmp.Or(in.Name, "table"), intake.MaxFileBytes)
+	if err != nil {
+		return nil, err
+	}
+	ref := in.Settings.ref()
+	ref.Columns = in.Columns
+	return Preview(file, ref, in.Kind)
+}
+
+// Preview shows how a file's columns are read with a ref's settings, as a kind of table or as what it seems to be.
+func Preview(file intake.File, ref intake.Ref, kind columns.Kind) (*view.TablePreview, error) {
+	if err := checkAnswers(ref.Columns, kind); err != nil {
+		return nil, err
+	}
+	examined, err := intake.Examine(file, ref, kind)
+	if err != nil {
+		return nil, err
+	}
+	v := view.OfTable(text.Clean(cmp.Or(file.Note.Name, file.Label)), examined.Kind, examined.Reading)
+	v.Count, v.Problems = examined.Count, examined.Problems
+	return v, nil
+}
+
+// checkAnswers refuses the meanings that a kind of table does not have, or that neither has if there is no kind.
+func checkAnswers(answers columns.Answers, kind columns.Kind) error {
+	if kind == "" {
+		return answers.Check(columns.Catalog, columns.List)
+	}
+	return answers.Check(kind)
+}

@@ -1,0 +1,57 @@
+package intake
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/list"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+)
+
+// ReadEither reads a file that may be a catalog or a shopping list, and returns
+// the one that it is. Without a kind, it is what somebody has said of its
+// headings; or else a catalog, unless it is evidently a list.
+func ReadEither(file File, ref Ref, kind columns.Kind) (*catalog.Catalog, *list.List, error) {
+	if kind == "" {
+		kind = saidKind(file, ref)
+	}
+	if kind == columns.List {
+		l, err := ReadList(file.withAnswers(ref))
+		return nil, l, err
+	}
+	c, err := ReadRef(file, ref, "")
+	if why := refusal.As(err); kind == columns.Catalog || why == nil || why.Problems == nil || why.Problems[0].File == "" {
+		return c, nil, err // A problem that names no file is with the settings.
+	}
+	l, listErr := ReadList(file.withAnswers(ref))
+	isText := slices.Contains([]string{".txt", ".md"}, strings.ToLower(path.Ext(file.Label)))
+	if listErr == nil && (l.Evident || l.Narrow && isText) {
+		return nil, l, nil
+	}
+	return nil, nil, err
+}
+
+// saidKind returns the kind of table that answers show a file to be, or "" if they do not.
+func saidKind(file File, ref Ref) columns.Kind {
+	for _, meaning := range ref.Columns {
+		switch inCatalog, inList := columns.Catalog.Knows(meaning), columns.List.Knows(meaning); {
+		case inCatalog && !inList:
+			return columns.Catalog
+		case inList && !inCatalog:
+			return columns.List
+		}
+	}
+	layout, _ := file.Remembered()
+	return layout.Kind
+}
+
+// withAnswers returns the file with what the ref that opened it says of its columns.
+func (f File) withAnswers(ref Ref) File {
+	if ref.Columns != nil {
+		f.Defaults.Columns = ref.Columns
+	}
+	return f
+}
