@@ -1,22 +1,24 @@
 import type { ReactNode } from "react";
 import { Refusal } from "../api/refusal";
 import type { Problem } from "../api/types";
+import { pageRemedy, pageWords } from "./advice";
 import { Notice } from "./Notice";
 import { Sentences } from "./Sentences";
 
 export function sayProblem({ file, line, message, remedy }: Problem): string {
   const place = [file, line ? `line ${line}` : ""].filter(Boolean).join(", ");
-  return [place && `${place}:`, message, remedy].filter(Boolean).join(" ");
+  return [place && `${place}:`, pageWords(message), pageRemedy(remedy)].filter(Boolean).join(" ");
 }
 
-/** Says what went wrong and what to do about it, if anything did. */
+/** Says what went wrong, if anything did, and what can be done about it here. The children are the controls for that. */
 export function Failure({ error, children }: { error: Error | null; children?: ReactNode }) {
   if (!error) return null;
   const refusal = error instanceof Refusal ? error : undefined;
+  const remedy = pageRemedy(refusal?.remedy);
   return (
     <Notice tone="bad" title={error.message}>
       {refusal && <Sentences of={[...refusal.changes, ...refusal.problems.map(sayProblem)]} />}
-      {refusal?.remedy && <p>{refusal.remedy}</p>}
+      {remedy && <p>{remedy}</p>}
       {children && <div className="row">{children}</div>}
     </Notice>
   );
