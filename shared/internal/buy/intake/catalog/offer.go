@@ -35,6 +35,8 @@ type Offer struct {
 	// Shipping holds the offer's own fees. A fee for any order belongs in Terms.
 	Shipping []Fee
 	Delivery doc.Delivery
+	// Handling is the most business days before it is sent, where the file gives no transit time.
+	Handling int64
 	// Terms are the supplier's, as far as they stand beside this offer.
 	// Offers may share them, so they must not be changed.
 	Terms *Terms
@@ -81,6 +83,8 @@ type Fee struct {
 	Price value.Price
 	// Delivery is handling and transit together, and beats the offer's.
 	Delivery doc.Delivery
+	// Handling is the most business days before it is sent, where the file gives no transit time.
+	Handling int64
 	// Refused means that the offer is not shipped there.
 	Refused bool
 }

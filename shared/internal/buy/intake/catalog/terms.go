@@ -16,6 +16,8 @@ type Terms struct {
 	Shipping, FreeShippingOver, MinimumOrder value.Price
 
 	Tax money.Decimal
+	// TaxIncluded means that the prices beside these terms already include tax, so none is added.
+	TaxIncluded bool
 	// Delivery serves the supplier's offers that give none.
 	Delivery           doc.Delivery
 	DeliversBy, Cutoff *calendar.Clock

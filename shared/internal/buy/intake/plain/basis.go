@@ -26,7 +26,7 @@ var (
 	doubtfulPrices = []string{"unitprice", "priceeach", "unitcost", "einzelpreis", "stückpreis", "prixunitaire"}
 )
 
-func (cols *columns) readBasis(header table.Row, c *catalog.Catalog) {
+func (cols *layout) readBasis(header table.Row, c *catalog.Catalog) {
 	for _, of := range [...]role{price, minQuantity, multiple, stock} {
 		name, note := table.Split(header.Cell(cols.at[of]))
 		cols.inUnits[of] = countsUnits(note) || startsWithAny(name, unitPrices)
@@ -93,7 +93,7 @@ func (r *reader) doubt() {
 				text.Quote(heading(price)), r.catalog.Offers[i].Line)
 		}
 	}
-	if r.at[minimumOrder] >= 0 && r.columns.sign[minimumOrder] == "" && r.minimumsLookLikeCounts(text.Word(heading(minimumOrder)) == "minorder") {
+	if r.at[minimumOrder] >= 0 && r.layout.sign[minimumOrder] == "" && r.minimumsLookLikeCounts(text.Word(heading(minimumOrder)) == "minorder") {
 		r.catalog.Warn("The column %s is read as an amount of money for a whole order. If it counts items, rename it min_quantity.", text.Quote(heading(minimumOrder)))
 	}
 }

@@ -47,7 +47,7 @@ func breakOf(heading string) (b breakColumn, ok bool) {
 
 // settleBreaks sorts the columns of price breaks. A plain price is the lowest
 // of them, and with none the lowest stands for it.
-func (cols *columns) settleBreaks(header table.Row) error {
+func (cols *layout) settleBreaks(header table.Row) error {
 	if len(cols.breakColumns) == 0 {
 		return nil
 	}
@@ -68,9 +68,9 @@ func (cols *columns) settleBreaks(header table.Row) error {
 // readBreaks reads a row's price in each column of breaks that it fills. None
 // holds below the row's least quantity.
 func (r *reader) readBreaks(least int64) (prices []catalog.Break) {
-	column, sign := r.at[price], r.columns.sign[price]
+	column, sign := r.at[price], r.layout.sign[price]
 	for _, b := range r.breakColumns {
-		if r.at[price], r.columns.sign[price] = b.column, cmp.Or(b.sign, sign); isBlank(r.cell(price)) {
+		if r.at[price], r.layout.sign[price] = b.column, cmp.Or(b.sign, sign); isBlank(r.cell(price)) {
 			continue
 		}
 		if b.from <= least {
@@ -78,6 +78,6 @@ func (r *reader) readBreaks(least int64) (prices []catalog.Break) {
 		}
 		prices = append(prices, catalog.Break{Each: r.price(price), From: max(least, b.from)})
 	}
-	r.at[price], r.columns.sign[price] = column, sign
+	r.at[price], r.layout.sign[price] = column, sign
 	return prices
 }

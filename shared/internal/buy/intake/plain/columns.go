@@ -13,8 +13,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 )
 
-// columns is what a header says.
-type columns struct {
+// A layout is what a header says.
+type layout struct {
 	basis
 	// at gives each role's column, or -1.
 	at [roleCount]int
@@ -39,8 +39,8 @@ type candidate struct {
 // scaled matches a note that changes what a price's number means.
 var scaled = regexp.MustCompile(`(?i)\b(cents?|ct|pence|minor|thousands?|1[., ]?000?)\b`)
 
-func readHeader(header table.Row, c *catalog.Catalog) (*columns, error) {
-	cols := &columns{}
+func readHeader(header table.Row, c *catalog.Catalog) (*layout, error) {
+	cols := &layout{}
 	var found []candidate
 	var ignored []string
 	for column, heading := range header.Cells {
@@ -116,7 +116,7 @@ func listAll(names []string) string {
 }
 
 // annotate takes in a currency or a unit for a column, and reports whether note was one.
-func (cols *columns) annotate(r role, note string) bool {
+func (cols *layout) annotate(r role, note string) bool {
 	if sign, fault := value.ParseSign(note); fault == nil && r.isMoney() {
 		cols.sign[r] = sign
 		return true
@@ -128,7 +128,7 @@ func (cols *columns) annotate(r role, note string) bool {
 	return false
 }
 
-func (cols *columns) check(header table.Row) error {
+func (cols *layout) check(header table.Row) error {
 	var missing []string
 	if slices.Max(cols.at[item:title+1]) < 0 {
 		missing = append(missing, "item")

@@ -56,7 +56,7 @@ func (r *reader) decimalMark(of role, cell string) value.Mark {
 		return seen.only()
 	}
 	p, _ := value.Notation{Decimal: value.Point}.Fee(cell)
-	sign := cmp.Or(p.Sign, r.sign, r.columns.sign[of])
+	sign := cmp.Or(p.Sign, r.sign, r.layout.sign[of])
 	c, known := money.Lookup(sign.Code(string(r.sign), r.in.Currency, r.in.Budget))
 	hasPoint := strings.Contains(strings.Trim(cell, "."), ".")
 	native := r.table.Separator == ','

@@ -47,7 +47,7 @@ func (r *reader) price(of role) money.Decimal {
 		return ""
 	}
 	p := parse(r, of, cell, value.Notation.Price)
-	for _, sign := range [...]value.Sign{p.Sign, r.columns.sign[of]} {
+	for _, sign := range [...]value.Sign{p.Sign, r.layout.sign[of]} {
 		both, agree := r.sign.And(sign)
 		if !agree {
 			message := "The " + of.String() + " " + text.Quote(cell) + " is marked both " + string(r.sign) + " and " + string(sign) + "."

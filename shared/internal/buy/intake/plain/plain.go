@@ -10,6 +10,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
@@ -26,7 +27,7 @@ func Read(in *catalog.Input) (*catalog.Catalog, error) {
 
 // A reader is the state of reading one table.
 type reader struct {
-	*columns
+	*layout
 	in      *catalog.Input
 	table   *table.Table
 	catalog *catalog.Catalog
@@ -52,9 +53,9 @@ type reader struct {
 	shortLines []int
 }
 
-func newReader(in *catalog.Input, t *table.Table, cols *columns, c *catalog.Catalog) *reader {
+func newReader(in *catalog.Input, t *table.Table, cols *layout, c *catalog.Catalog) *reader {
 	return &reader{
-		columns: cols, in: in, table: t, catalog: c, supplier: in.Supplier,
+		layout: cols, in: in, table: t, catalog: c, supplier: in.Supplier,
 		moments: map[writing]value.Moment{}, stated: map[string]statedTerms{},
 	}
 }
@@ -72,9 +73,15 @@ func warnOfSheets(c *catalog.Catalog, t *table.Table) {
 
 func readTable(in *catalog.Input, t *table.Table) (*catalog.Catalog, error) {
 	c := &catalog.Catalog{Format: "plain"}
+	in.Reading = columns.NewReading(columns.Catalog, t)
 	cols, err := readHeader(t.Header, c)
 	if err != nil {
 		return nil, err
+	}
+	for of, column := range cols.at {
+		if column >= 0 {
+			in.Reading.Meanings[column] = role(of).String()
+		}
 	}
 	r := newReader(in, t, cols, c)
 	if err := r.checkTax(); err != nil {

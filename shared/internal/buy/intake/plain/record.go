@@ -26,6 +26,9 @@ type Record struct {
 	Price, Currency                string
 	SalePrice, SaleFrom, SaleUntil string
 	MinQuantity, Pack, Multiple    string
+	// Tax is a rate, such as 20%. TaxIncluded means that the prices include tax, whatever Tax says.
+	Tax         string
+	TaxIncluded bool
 
 	Availability         catalog.Availability
 	Stock, AvailableFrom string
@@ -40,14 +43,14 @@ type Record struct {
 	Notes []string
 }
 
-// recordCells has a cell for each role that is not a term.
-type recordCells [saleUntil + 1]string
+// recordCells has a cell for each role that a record can give.
+type recordCells [tax + 1]string
 
 func (rec *Record) row(cells *recordCells) table.Row {
 	*cells = recordCells{
 		price: rec.Price, currency: rec.Currency, minQuantity: rec.MinQuantity, pack: rec.Pack, multiple: rec.Multiple,
 		link: rec.URL, stock: rec.Stock, availableFrom: rec.AvailableFrom,
-		salePrice: rec.SalePrice, saleFrom: rec.SaleFrom, saleUntil: rec.SaleUntil,
+		salePrice: rec.SalePrice, saleFrom: rec.SaleFrom, saleUntil: rec.SaleUntil, tax: rec.Tax,
 	}
 	return table.Row{Line: rec.Line, Cells: cells[:]}
 }

@@ -37,11 +37,11 @@ func (r *reader) readTerms() *catalog.Terms {
 func (r *reader) parseTerms() *catalog.Terms {
 	var terms *catalog.Terms
 	if r.gross && r.cell(price) != "" {
-		terms = &catalog.Terms{Tax: "0"}
+		terms = &catalog.Terms{Tax: "0", TaxIncluded: true}
 	}
 	for _, of := range r.terms {
 		cell := r.cell(of)
-		if isBlank(cell) {
+		if isBlank(cell) || of == tax && r.gross {
 			continue
 		}
 		if terms == nil {
@@ -54,7 +54,7 @@ func (r *reader) parseTerms() *catalog.Terms {
 			return struct{}{}, terms.Set(of.term(), s, n)
 		})
 		if amount := terms.Amount(of.term()); amount != nil && amount.Amount != "" && amount.Sign == "" {
-			amount.Sign = r.columns.sign[of]
+			amount.Sign = r.layout.sign[of]
 		}
 	}
 	return terms

@@ -46,7 +46,7 @@ type tally struct{ line, count int }
 // format settles numbers, dates and currencies in the same way.
 func Translate(in *catalog.Input, from Translation) (*catalog.Catalog, error) {
 	c := &catalog.Catalog{Format: from.Format}
-	cols := &columns{}
+	cols := &layout{terms: []role{tax}}
 	for of := range cols.at {
 		cols.at[of] = of
 	}
@@ -93,7 +93,7 @@ func (t *translator) startTable(from *table.Table) {
 }
 
 func (t *translator) read(rec *Record) {
-	t.reasons, t.sign = nil, ""
+	t.reasons, t.sign, t.gross = nil, "", rec.TaxIncluded
 	names := rec.Names
 	names.Key = cmp.Or(names.Key, names.SKU, names.GTIN, names.MPN, names.Title)
 	skip := catalog.Skip{Line: rec.Line, Kind: catalog.BadOffer, Supplier: cmp.Or(rec.Supplier, t.supplier), Names: names, Loose: rec.Loose}
