@@ -23,6 +23,11 @@ type CatalogPath struct {
 	Revision int    `query:"revision" minimum:"0" doc:"The latest, if absent"`
 }
 
+// A CatalogName is what a catalog is to be called.
+type CatalogName struct {
+	Name string `json:"name"`
+}
+
 func attachment(name string) string {
 	return mime.FormatMediaType("attachment", map[string]string{"filename": name})
 }
@@ -42,11 +47,23 @@ func (s *server) catalogRoutes() {
 		Currency string `query:"currency"`
 		Decimal  string `query:"decimal"`
 		Dates    string `query:"dates"`
+		Base     int    `query:"base" default:"-1" minimum:"-1" doc:"Store it only if this is still the latest revision. 0 asks for a new catalog, and -1 stores it in any case"`
 		RawBody  []byte `contentType:"application/octet-stream"`
 	}) (*reply[service.Revision], error) {
 		settings := service.Settings{Supplier: in.Supplier, Currency: in.Currency, Decimal: in.Decimal, Dates: in.Dates}
-		return answer(s.Service.PutCatalog(ctx, who, in.Name, in.RawBody, settings))
+		if in.Base < 0 {
+			return answer(s.Service.PutCatalog(ctx, who, in.Name, in.RawBody, settings))
+		}
+		return answer(s.Service.ReviseCatalog(ctx, who, in.Name, in.RawBody, settings, &in.Base))
 	})
+
+	route(s, operation(http.MethodPost, "/catalogs/{name}/rename", "renameCatalog", "Give a catalog another name; its former names still lead to it"),
+		func(ctx context.Context, who auth.Principal, in *struct {
+			Name string `path:"name"`
+			Body CatalogName
+		}) (*reply[service.Revision], error) {
+			return answer(s.Service.RenameCatalog(ctx, who, in.Name, in.Body.Name))
+		})
 
 	route(s, operation(http.MethodGet, "/catalogs/{name}", "getCatalog", "Describe a revision of a catalog"),
 		func(ctx context.Context, who auth.Principal, in *CatalogPath) (*reply[service.Revision], error) {

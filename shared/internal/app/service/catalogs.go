@@ -1,13 +1,11 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 
@@ -38,6 +36,8 @@ type Revision struct {
 	Settings Settings  `json:"settings"`
 	By       string    `json:"by"`
 	At       time.Time `json:"at"`
+	// FormerNames still lead to the catalog. The first is the one that it was created under.
+	FormerNames []string `json:"former_names,omitempty" doc:"Earlier names, oldest first, which still lead to this catalog"`
 }
 
 // Settings say what a catalog's file does not. A request's own beat them.
@@ -53,8 +53,9 @@ func catalogKey(org, name string) store.Key {
 	return store.Key{Org: org, Collection: "catalogs", ID: name}
 }
 
-func revisionKey(org, name string, n int) store.Key {
-	return store.Key{Org: org, Collection: "revisions-" + string(canon.Sum([]byte(name))), ID: fmt.Sprintf("%09d", n)}
+// revisionKey returns the key of the catalog's nth revision. It goes by the first name, so that renaming moves no revision.
+func (r *Revision) revisionKey(org string, n int) store.Key {
+	return store.Key{Org: org, Collection: "revisions-" + string(canon.Sum([]byte(r.firstName()))), ID: fmt.Sprintf("%09d", n)}
 }
 
 func (r *Revision) object(org string) store.Object {
@@ -76,18 +77,15 @@ func (r *Revision) file(data []byte) intake.File {
 	}
 }
 
-func checkName(name string) error {
-	if name == "" || len(name) > 200 || !utf8.ValidString(name) || name != strings.TrimSpace(name) || strings.Trim(name, ".") == "" ||
-		strings.ContainsFunc(name, func(r rune) bool { return unicode.IsControl(r) || r == '/' || r == '\\' }) {
-		return refusal.New(refusal.InvalidInput, "%.80q cannot be the name of a stored catalog, and a server reads no path from its own disk.", name).
-			Then("Upload the file under a name of up to 200 bytes with no slash, such as offers.csv, and use that name.")
-	}
-	return nil
-}
-
 // PutCatalog stores a file as a catalog's next revision, unless it is the latest already.
 // The file may also be a shopping list.
 func (s *Service) PutCatalog(ctx context.Context, who auth.Principal, name string, data []byte, settings Settings) (Revision, error) {
+	return s.ReviseCatalog(ctx, who, name, data, settings, nil)
+}
+
+// ReviseCatalog is [Service.PutCatalog] for a change that must not overwrite somebody else's.
+// If there is a base, it refuses unless that is still the latest revision. A base of 0 asks for a new catalog.
+func (s *Service) ReviseCatalog(ctx context.Context, who auth.Principal, name string, data []byte, settings Settings, base *int) (Revision, error) {
 	if err := s.allow(who, policy.Rehearse); err != nil {
 		return Revision{}, err
 	}
@@ -95,43 +93,90 @@ func (s *Service) PutCatalog(ctx context.Context, who auth.Principal, name strin
 		return Revision{}, err
 	}
 	next := Revision{Format: revisionFormat, Name: name, Hash: canon.Sum(data), Size: len(data), Settings: settings, By: who.Name, At: s.Now().Truncate(time.Second)}
-	shown, err := Show(next.file(data), intake.Ref{}, view.Options{At: next.At, Limit: 1})
-	if err != nil {
+	if err := s.countOffers(ctx, who, &next, data); err != nil {
 		return Revision{}, err
-	}
-	if next.Offers, next.Skipped = shown.Totals.Offers, shown.Totals.Skipped; shown.List != nil {
-		next.Items, next.Skipped = len(shown.List.Items), len(shown.List.Skipped)
 	}
 	if err := store.PutBytes(ctx, s.config.Evidence, next.object(who.Org), data); err != nil {
 		return Revision{}, err
 	}
-	// A turn is lost only to another upload that succeeded.
+	// A turn is lost only to another change that succeeded.
 	for ctx.Err() == nil {
-		latest, err := s.Catalog(ctx, who, name, 0)
+		latest, err := s.latest(ctx, who.Org, name)
 		if err != nil && !refusal.Is(err, refusal.NotFound) {
 			return Revision{}, err
 		}
-		if latest.Hash == next.Hash && latest.Settings == settings {
-			return latest, nil
+		if latest.sameAs(&next) {
+			return latest, nil // This is also what a repeated call gets, whatever its base.
 		}
-		next.Revision = latest.Revision + 1
-		value, err := json.Marshal(next)
-		if err != nil {
-			return Revision{}, err
+		if base != nil && *base != latest.Revision {
+			return Revision{}, staleBase(name, &latest, *base)
 		}
-		numbered := revisionKey(who.Org, name, next.Revision)
-		err = s.config.Records.Commit(ctx, []store.Check{{Key: numbered, Test: store.Absent}}, []store.Write{
-			{Record: store.Record{Key: numbered, Value: value}},
-			{Record: store.Record{Key: catalogKey(who.Org, name), Tag: next.tag(), Value: value}},
-		})
-		if _, raced := errors.AsType[*store.CheckError](err); !raced {
+		next.Name, next.FormerNames, next.Revision = cmp.Or(latest.Name, name), latest.FormerNames, latest.Revision+1
+		if err := s.commitRevision(ctx, who.Org, &latest, &next); !lostRace(err) {
 			return next, err
 		}
 	}
 	return Revision{}, ctx.Err()
 }
 
-// Catalog returns a revision of a stored catalog; revision 0 is the latest.
+// countOffers reads a revision's file, and notes how many offers or items it has.
+func (s *Service) countOffers(ctx context.Context, who auth.Principal, r *Revision, data []byte) error {
+	file, err := s.withLayouts(ctx, who, r.file(data))
+	if err != nil {
+		return err
+	}
+	shown, err := Show(file, intake.Ref{}, view.Options{At: r.At, Limit: 1})
+	if err != nil {
+		return err
+	}
+	r.Offers, r.Skipped = shown.Totals.Offers, shown.Totals.Skipped
+	if shown.List != nil {
+		r.Items, r.Skipped = len(shown.List.Items), len(shown.List.Skipped)
+	}
+	return nil
+}
+
+// sameAs reports whether two revisions hold the same file, read in the same way.
+// The counts can differ once somebody has said what the file's columns mean.
+func (r *Revision) sameAs(other *Revision) bool {
+	return r.Hash == other.Hash && r.Settings == other.Settings && r.Offers == other.Offers && r.Items == other.Items
+}
+
+func staleBase(name string, latest *Revision, base int) error {
+	switch {
+	case latest.Revision == 0:
+		return noSuchCatalog("catalog", name)
+	case base == 0:
+		return refusal.New(refusal.CatalogChanged, "A catalog is already stored under the name %q.", name).
+			Then("Choose another name, or store this as its next revision.")
+	}
+	return refusal.New(refusal.CatalogChanged, "This change was made to revision %d of %q, and the latest is revision %d, stored by %s.", base, latest.Name, latest.Revision, latest.By).
+		Then("Make the change to the latest revision.")
+}
+
+// commitRevision makes next the latest revision, unless the catalog has been revised, renamed or created since latest was read.
+func (s *Service) commitRevision(ctx context.Context, org string, latest, next *Revision) error {
+	value, err := json.Marshal(next)
+	if err != nil {
+		return err
+	}
+	key, numbered := catalogKey(org, next.Name), next.revisionKey(org, next.Revision)
+	unmoved := store.Check{Key: key, Test: store.HasTag, Tag: latest.tag()}
+	if latest.Revision == 0 {
+		unmoved = store.Check{Key: key, Test: store.Absent}
+	}
+	return s.config.Records.Commit(ctx, []store.Check{{Key: numbered, Test: store.Absent}, unmoved}, []store.Write{
+		{Record: store.Record{Key: numbered, Value: value}},
+		{Record: store.Record{Key: key, Tag: next.tag(), Value: value}},
+	})
+}
+
+func lostRace(err error) bool {
+	_, lost := errors.AsType[*store.CheckError](err)
+	return lost
+}
+
+// Catalog returns a revision of a stored catalog, under the catalog's present name. Revision 0 is the latest.
 func (s *Service) Catalog(ctx context.Context, who auth.Principal, name string, revision int) (r Revision, err error) {
 	if err := s.allow(who, policy.Read); err != nil {
 		return r, err
@@ -139,18 +184,24 @@ func (s *Service) Catalog(ctx context.Context, who auth.Principal, name string, 
 	if err := checkName(name); err != nil {
 		return r, err
 	}
-	key, what := catalogKey(who.Org, name), "catalog"
-	if revision != 0 {
-		key, what = revisionKey(who.Org, name, revision), fmt.Sprintf("revision %d of a catalog", revision)
+	latest, err := s.latest(ctx, who.Org, name)
+	if err != nil || revision == 0 {
+		return latest, err
 	}
-	record, err := s.config.Records.Get(ctx, key)
+	record, err := s.config.Records.Get(ctx, latest.revisionKey(who.Org, revision))
 	if errors.Is(err, store.ErrNotFound) {
-		return r, refusal.New(refusal.NotFound, "No %s is stored under the name %q.", what, name).Then("Upload it first, or check the name.")
+		return r, noSuchCatalog(fmt.Sprintf("revision %d of a catalog", revision), name)
 	}
 	if err != nil {
 		return r, err
 	}
-	return r, canon.Decode(record.Value, revisionFormat, &r)
+	err = canon.Decode(record.Value, revisionFormat, &r)
+	r.Name, r.FormerNames = latest.Name, latest.FormerNames
+	return r, err
+}
+
+func noSuchCatalog(what, name string) error {
+	return refusal.New(refusal.NotFound, "No %s is stored under the name %q.", what, name).Then("Upload it first, or check the name.")
 }
 
 // CatalogFile is Catalog with the file that was uploaded.
@@ -183,17 +234,37 @@ func (s *Service) Catalogs(ctx context.Context, who auth.Principal, after string
 
 // Revisions lists a catalog's revisions, newest first.
 func (s *Service) Revisions(ctx context.Context, who auth.Principal, name, after string, limit int) (RevisionPage, error) {
-	if _, err := s.Catalog(ctx, who, name, 0); err != nil {
+	latest, err := s.Catalog(ctx, who, name, 0)
+	if err != nil {
 		return RevisionPage{}, err
 	}
-	return s.revisions(ctx, store.Query{Org: who.Org, Collection: revisionKey(who.Org, name, 0).Collection, After: after, Limit: limit, Descending: true})
-}
-
-func (s *Service) revisions(ctx context.Context, q store.Query) (RevisionPage, error) {
-	found, err := s.config.Records.List(ctx, q)
-	page := RevisionPage{Items: make([]Revision, len(found.Records)), Next: found.Next}
-	for i, record := range found.Records {
-		err = errors.Join(err, canon.Decode(record.Value, revisionFormat, &page.Items[i]))
+	page, err := s.revisions(ctx, store.Query{Org: who.Org, Collection: latest.revisionKey(who.Org, 0).Collection, After: after, Limit: limit, Descending: true})
+	for i := range page.Items {
+		page.Items[i].Name, page.Items[i].FormerNames = latest.Name, latest.FormerNames
 	}
 	return page, err
+}
+
+// revisions lists a collection without the records of former names. It reads on past a page that has only those.
+func (s *Service) revisions(ctx context.Context, q store.Query) (page RevisionPage, err error) {
+	for {
+		found, err := s.config.Records.List(ctx, q)
+		if err != nil {
+			return page, err
+		}
+		for _, record := range found.Records {
+			if record.Tag == formerNameTag {
+				continue
+			}
+			var r Revision
+			if err := canon.Decode(record.Value, revisionFormat, &r); err != nil {
+				return page, err
+			}
+			page.Items = append(page.Items, r)
+		}
+		page.Next, q.After = found.Next, found.Next
+		if len(page.Items) > 0 || page.Next == "" {
+			return page, nil
+		}
+	}
 }

@@ -31,6 +31,9 @@ const (
 	Unavailable Code = "unavailable"
 )
 
+// CatalogChanged means that a stored catalog has a later revision than the one that a change was based on.
+const CatalogChanged Code = "catalog_changed"
+
 // Internal is the code under which any other failure is shown to a script.
 const Internal Code = "internal"
 
