@@ -66,6 +66,7 @@ func New(c Config) http.Handler {
 	s.layoutRoutes()
 	s.matchRoutes()
 	s.runRoutes()
+	s.againRoutes()
 	s.orderRoutes()
 	s.decisionRoutes()
 	s.approvalRoutes()

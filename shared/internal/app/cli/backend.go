@@ -13,6 +13,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/bundle"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/compare"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/decision"
 	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
@@ -30,6 +31,7 @@ type backend interface {
 	Report(ctx context.Context, who auth.Principal, id string) ([]byte, error)
 	Cells(ctx context.Context, who auth.Principal, id string, q service.CellQuery) (service.CellPage, error)
 	Story(ctx context.Context, who auth.Principal, id, plan, condition string) (service.Story, error)
+	Compare(ctx context.Context, who auth.Principal, earlier, later string) (*compare.Comparison, error)
 	Accept(ctx context.Context, who auth.Principal, id, plan string) ([]byte, error)
 	Decline(ctx context.Context, who auth.Principal, id, reason string) (decision.Decision, error)
 	Brief(ctx context.Context, who auth.Principal, id string) (*brief.Signed, error)

@@ -99,6 +99,7 @@ func (a *app) rehearse(ctx context.Context, c client, sub service.Submission, ou
 			return err
 		}
 	}
+	a.sayWhatMoved(ctx, c, ended)
 	if err := a.showReport(ctx, c, ended, out); err != nil {
 		return err
 	}

@@ -42,6 +42,12 @@ type Submission struct {
 	Example string `json:"example,omitzero"`
 	// Again names a run whose request is to meet today's catalogs.
 	Again string `json:"again,omitzero"`
+	// Amend changes that request.
+	Amend Amendments `json:"amend,omitzero"`
+	// Earlier names the run that this one is made from, and is compared with. Again implies it.
+	Earlier string `json:"earlier,omitzero"`
+	// Amended means that Request was rewritten, so that its lines are not those of a file.
+	Amended bool `json:"amended,omitzero"`
 	// Timezone serves a request that names none, in place of the service's.
 	Timezone string `json:"timezone,omitzero"`
 	// Within, in seconds, makes it a request for approval. Its report lasts that
@@ -54,8 +60,8 @@ type Submission struct {
 	// Key, if set, makes a repeat of this submission return the first run.
 	Key string `json:"key,omitzero"`
 
-	// earlier is [runInput.Earlier], once Again has been resolved.
-	earlier []string
+	// starters is [runInput.Earlier], once Again has been resolved.
+	starters []string
 }
 
 // An Attachment stands for a file that a request names by its path.
@@ -160,7 +166,7 @@ func (s *Service) freeze(ctx context.Context, who auth.Principal, sub Submission
 	}
 	frozen, err := intake.Freeze(ctx, in)
 	if err != nil {
-		return run.Run{}, err
+		return run.Run{}, sub.placed(err)
 	}
 	for i, ref := range frozen.Recipe.Catalogs {
 		a, ok := sub.attached(ref)
@@ -171,7 +177,7 @@ func (s *Service) freeze(ctx context.Context, who auth.Principal, sub Submission
 			frozen.Recipe.Catalogs[i].File, frozen.Recipe.Catalogs[i].Stored = "", a.Catalog
 		}
 	}
-	if sub.earlier == nil { // An old request must not undo what has been said since.
+	if sub.starters == nil { // An old request must not undo what has been said since.
 		s.rememberLayouts(ctx, who, frozen.Layouts)
 	}
 	r := s.evidence(who.Org, run.NewID(now))
@@ -192,7 +198,7 @@ func (s *Service) freeze(ctx context.Context, who auth.Principal, sub Submission
 	if err := s.invite(ctx, r, sub); err != nil {
 		return run.Run{}, err
 	}
-	input, err := json.Marshal(runInput{ByName: who.Name, Roles: who.Roles(), Earlier: sub.earlier, Asked: sub.Within > 0}, jsontext.AllowInvalidUTF8(true))
+	input, err := json.Marshal(runInput{ByName: who.Name, Roles: who.Roles(), Earlier: sub.starters, MadeFrom: sub.Earlier, Asked: sub.Within > 0}, jsontext.AllowInvalidUTF8(true))
 	return run.Run{Org: who.Org, ID: r.ID, Kind: purchase, By: who.ID, Title: title(&frozen.Snapshot.Request), Created: now, Input: input}, err
 }
 
@@ -202,6 +208,8 @@ type runInput struct {
 	// Roles are the starter's, and Earlier the IDs of those whose request this was before.
 	Roles   []string `json:"roles,omitempty"`
 	Earlier []string `json:"earlier,omitempty"`
+	// MadeFrom is the run whose request this one repeats or changes.
+	MadeFrom string `json:"made_from,omitzero"`
 	// Asked is true of a request for approval.
 	Asked bool `json:"asked,omitzero"`
 }
@@ -228,19 +236,16 @@ func (s *Service) resolve(ctx context.Context, who auth.Principal, sub Submissio
 	if sub.Timezone == "" {
 		sub.Timezone = s.config.Timezone
 	}
-	switch {
-	case sub.Again != "":
-		record, err := s.runs.Get(ctx, who.Org, sub.Again)
-		if err != nil {
+	if sub.Earlier != "" {
+		if _, err := s.runs.Get(ctx, who.Org, sub.Earlier); err != nil {
 			return sub, err
 		}
-		earlier, _, err := s.origin(ctx, s.evidence(who.Org, sub.Again))
-		earlier.earlier = slices.Compact(slices.Sorted(slices.Values(append(inputOf(record).Earlier, record.By))))
-		earlier.Within = cmp.Or(sub.Within, earlier.Within)
-		if earlier.Model = cmp.Or(sub.Model, earlier.Model); len(sub.Plans) > 0 {
-			earlier.Plans = sub.Plans
-		}
-		return earlier, err
+	}
+	switch {
+	case sub.Again != "":
+		return s.again(ctx, who, sub)
+	case !sub.Amend.none():
+		return sub, refusal.New(refusal.InvalidInput, "Only an earlier run's request can be amended.").Then("Name that run under again, or change the request itself.")
 	case sub.Example != "":
 		var err error
 		if sub.Request, err = example.Read(sub.Example, example.RequestFile); err != nil {

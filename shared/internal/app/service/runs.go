@@ -27,6 +27,7 @@ type Run struct {
 	ByName  string    `json:"by_name"`
 	Created time.Time `json:"created"`
 	Status  Status    `json:"status" enum:"running,failed,cancelled,incomplete,no_plan,open,awaiting,expired,accepted,revoked,applied,declined"`
+	Earlier string    `json:"earlier,omitzero" doc:"The run that it was made from"`
 	// Progress is set while it runs, Failure if it failed, and Result once it has a report.
 	Progress *evidence.Progress `json:"progress,omitzero"`
 	Failure  *refusal.Error     `json:"failure,omitzero"`
@@ -191,7 +192,7 @@ func (s *Service) Runs(ctx context.Context, who auth.Principal, q RunQuery) (Run
 func (s *Service) view(ctx context.Context, record run.Run) (Run, error) {
 	v := Run{ID: record.ID, Title: record.Title, By: record.By, Created: record.Created, Failure: record.Failure, Now: s.Now()}
 	input := inputOf(record)
-	v.ByName = cmp.Or(input.ByName, record.By)
+	v.ByName, v.Earlier = cmp.Or(input.ByName, record.By), input.MadeFrom
 	switch {
 	case record.State == run.Running:
 		v.Status = Running

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
@@ -101,6 +102,10 @@ type Delivery struct {
 	Unit  Unit          `json:"unit"`
 	Count int64         `json:"count,omitzero"`
 	Date  calendar.Date `json:"date,omitzero"`
+	// A delivery on a date may also give its time of day. By is that time at the destination, and beats
+	// the supplier's DeliversBy. At is the very instant, for a time that named its own offset.
+	By calendar.Clock   `json:"by,omitzero"`
+	At calendar.Instant `json:"at,omitzero"`
 }
 
 // A Unit is what a [Delivery] counts.
@@ -111,7 +116,7 @@ const (
 	Minutes      Unit = "minutes"
 	Days         Unit = "days"          // the same local time, Count days on
 	BusinessDays Unit = "business_days" // the end of the Count-th working day after it ships
-	OnDate       Unit = "date"          // the end of Date
+	OnDate       Unit = "date"          // the end of Date, unless a time is given
 )
 
 func (d Delivery) String() string {
@@ -126,6 +131,12 @@ func (d Delivery) String() string {
 	case BusinessDays:
 		return Count(d.Count, "business day")
 	case OnDate:
+		if d.At != 0 {
+			return d.At.String()
+		}
+		if d.By != 0 {
+			return d.Date.String() + " " + strings.TrimSuffix(d.By.String(), ":00")
+		}
 		return d.Date.String()
 	}
 	return ""

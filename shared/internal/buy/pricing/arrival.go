@@ -24,8 +24,19 @@ func Arrival(s *doc.Snapshot, t *doc.Terms, o *doc.Offer, paid calendar.Instant)
 		}
 		return max(start, endOf(s, t, day))
 	default:
-		return max(start, endOf(s, t, d.Date))
+		return max(start, onDate(s, t, d))
 	}
+}
+
+// onDate returns when a delivery that names its date is made.
+func onDate(s *doc.Snapshot, t *doc.Terms, d doc.Delivery) calendar.Instant {
+	switch {
+	case d.At != 0:
+		return d.At
+	case d.By != 0:
+		return s.Zone("").At(d.Date, d.By)
+	}
+	return endOf(s, t, d.Date)
 }
 
 // shipped returns the instant from which hours or days count. Only a supplier

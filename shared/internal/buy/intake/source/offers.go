@@ -23,7 +23,8 @@ type variant struct {
 
 func (v variant) compare(w variant) int {
 	return cmp.Or(cmp.Compare(v.sku, w.sku), cmp.Compare(v.pack, w.pack), cmp.Compare(v.delivery.Unit, w.delivery.Unit),
-		cmp.Compare(v.delivery.Count, w.delivery.Count), cmp.Compare(v.delivery.Date, w.delivery.Date))
+		cmp.Compare(v.delivery.Count, w.delivery.Count), cmp.Compare(v.delivery.Date, w.delivery.Date),
+		cmp.Compare(v.delivery.By, w.delivery.By), cmp.Compare(v.delivery.At, w.delivery.At))
 }
 
 // offers returns a supplier's offers, sorted by ID.
@@ -97,16 +98,22 @@ func (b *builder) checkDate(s *seller, d doc.Delivery, from stated) {
 	if d.Unit != doc.OnDate || b.Request.OrderAt == 0 {
 		return
 	}
-	today, _ := b.Want.Zones[0].Local(b.Request.OrderAt)
+	today, now := b.Want.Zones[0].Local(b.Request.OrderAt)
 	relation := "before"
 	switch {
 	case d.Date > today+doc.MaxDelay/calendar.Day:
 		relation = "more than " + calendar.Span(doc.MaxDelay) + " after"
-	case d.Date >= today:
+	case d.At != 0 && d.At >= b.Request.OrderAt:
+		return
+	case d.At == 0 && (d.Date > today || d.Date == today && (d.By == 0 || d.By >= now)):
 		return
 	}
+	ordered := today.String()
+	if d.At != 0 || d.By != 0 {
+		ordered = b.Want.Zones[0].SayInFull(b.Request.OrderAt)
+	}
 	if b.first(fmt.Sprint("date at ", from.place)) {
-		b.problem(from.place, fmt.Sprintf("%s's delivery date, %s, is %s the order date, %s.", s.name, d.Date, relation, today),
+		b.problem(from.place, fmt.Sprintf("%s's delivery date, %s, is %s the order date, %s.", s.name, d, relation, ordered),
 			"Bring it up to date, or give a length of time, as in "+setting(s, catalog.Delivery, "3 days")+".")
 	}
 }

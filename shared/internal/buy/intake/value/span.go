@@ -93,7 +93,7 @@ func (n Notation) Delivery(s string) (doc.Delivery, *Fault) {
 		s = "1 day"
 	}
 	if m, fault := n.Moment(s); fault == nil {
-		return doc.Delivery{Unit: doc.OnDate, Date: m.Date}, nil
+		return deliveryAt(m), nil
 	} else if fault != NotDate && isDigit(s[0]) {
 		return doc.Delivery{}, fault
 	}
@@ -114,6 +114,18 @@ func (n Notation) Delivery(s string) (doc.Delivery, *Fault) {
 		fault = &Fault{Cause: "is a range that runs backwards", Remedy: "Write the shorter time first."}
 	}
 	return late, fault
+}
+
+// deliveryAt returns a delivery on a date, with its time of day if it has one. A spreadsheet
+// writes a bare date as that day at 00:00, so midnight with no offset gives no time.
+func deliveryAt(m Moment) doc.Delivery {
+	d := doc.Delivery{Unit: doc.OnDate, Date: m.Date}
+	if m.HasOffset {
+		d.At = m.Start(calendar.Zone{})
+	} else {
+		d.By = m.Clock
+	}
+	return d
 }
 
 func lengthOfDelivery(s string) (doc.Delivery, *Fault) {

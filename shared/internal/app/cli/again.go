@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/compare"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+)
+
+func (a *app) againCommand() *cobra.Command {
+	var out string
+	var amend service.Amendments
+	var quantities []string
+	var model func() *bool
+	cmd := &cobra.Command{
+		Use: "again RUN", Short: "Rehearse a run's request with today's catalogs, and say what moved", Args: cobra.ExactArgs(1),
+		Long: "Rehearse a run's request again, with its lists and catalogs as they are today. The flags change\n" +
+			"the request for this run, and leave its file as it is.",
+		Example: "  rehearsal again RUN --deadline friday --quantity \"copy paper=30\"",
+		RunE: a.connected(func(ctx context.Context, c client, args []string) (err error) {
+			if amend.Quantities, err = readQuantities(quantities); err != nil {
+				return err
+			}
+			err = a.rehearse(ctx, c, service.Submission{Again: args[0], Amend: amend, Model: model()}, out)
+			if why := refusal.As(err); why != nil && amend.Deadline == "" && slices.ContainsFunc(why.Problems, func(p refusal.Problem) bool { return p.Field == "deadline" }) {
+				return why.Then("To give this run a new deadline: %s", a.command("again --deadline friday", args[0]))
+			}
+			return err
+		}),
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&amend.Deadline, "deadline", "", "a new `time` by which everything must arrive")
+	flags.StringVar(&amend.OrderAt, "order-at", "", "a new `time` of ordering, or now")
+	flags.StringVar(&amend.Budget, "budget", "", "a new `amount` to spend at most")
+	flags.StringArrayVar(&quantities, "quantity", nil, "a new number of units, as `ITEM=N`; 0 leaves the item out")
+	flags.StringVar(&out, "out", "", "also write the evidence bundle to this `folder`")
+	model = modelFlags(cmd)
+	return cmd
+}
+
+func readQuantities(pairs []string) (map[string]int64, error) {
+	quantities := map[string]int64{}
+	for _, pair := range pairs {
+		at := strings.LastIndex(pair, "=")
+		n, err := strconv.ParseInt(strings.TrimSpace(pair[at+1:]), 10, 64)
+		if at < 1 || err != nil {
+			return nil, refusal.New(refusal.InvalidInput, "%.64q does not give an item and a whole number.", pair).Then(`Write it as --quantity "lantern=3".`)
+		}
+		quantities[strings.TrimSpace(pair[:at])] = n
+	}
+	return quantities, nil
+}
+
+// sayWhatMoved compares a run with the one that it was made from. Under --json,
+// standard output holds only the report, so this goes to standard error.
+func (a *app) sayWhatMoved(ctx context.Context, c client, run service.Run) {
+	if run.Earlier == "" || run.Result == nil {
+		return
+	}
+	moved, err := c.Compare(ctx, c.who, run.Earlier, run.ID)
+	if err != nil {
+		newPrinter(a.Stderr).line("warning: It is not compared with run %s. %v", run.Earlier, err)
+		return
+	}
+	out := newPrinter(a.Stdout)
+	if a.json {
+		out = newPrinter(a.Stderr)
+	}
+	const shown = 8
+	out.comparison(moved, shown)
+	if len(moved.Items) > shown || len(moved.Offers) > shown {
+		out.styled(faint, "  See every change with %s", a.command("compare", run.Earlier, run.ID))
+	}
+	out.gap()
+}
+
+func (a *app) compareCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "compare [EARLIER] RUN", Short: "Say what changed between two runs, and what that cost", Args: cobra.RangeArgs(1, 2),
+		Long: "Compare the plan that was accepted in each run, or else the recommended one. With one run,\n" +
+			"compare it with the run that it was made from.",
+		RunE: a.connected(func(ctx context.Context, c client, args []string) error {
+			args = append([]string{""}, args...)[len(args)-1:]
+			moved, err := c.Compare(ctx, c.who, args[0], args[1])
+			if err != nil {
+				return err
+			}
+			return a.print(moved, func(out *printer) { out.comparison(moved, max(len(moved.Items), len(moved.Offers))) })
+		}),
+	}
+}
+
+// comparison writes what moved, with no more than most items and offers.
+func (p *printer) comparison(c *compare.Comparison, most int) {
+	currency := money.Currency{Code: c.After.Currency, Digits: c.After.CurrencyDigits}
+	signed := func(difference money.Amount) string {
+		switch {
+		case c.Difference == nil:
+			return ""
+		case difference < 0:
+			return "-" + currency.Format(-difference)
+		}
+		return "+" + currency.Format(difference)
+	}
+	p.styled(strong, "%s", c.Summary)
+	p.styled(faint, "Before: %s. Now: %s.", compared(c.Before), compared(c.After))
+	var rows []row
+	var rest money.Amount
+	for i, item := range c.Items {
+		if i < most {
+			rows = append(rows, row{plain, []string{signed(item.Difference), clip(item.Item), item.Why}})
+		} else {
+			rest += item.Difference
+		}
+	}
+	if hidden := len(c.Items) - most; hidden > 0 {
+		rows = append(rows, row{faint, []string{signed(rest), doc.Count(hidden, "other item"), ""}})
+	}
+	if c.Shipping != 0 {
+		rows = append(rows, row{plain, []string{signed(c.Shipping), "Shipping", ""}})
+	}
+	if c.Tax != 0 {
+		rows = append(rows, row{plain, []string{signed(c.Tax), "Tax", ""}})
+	}
+	if rows != nil {
+		p.gap()
+		p.table([]string{"Change ", "Item", "Why"}, rows)
+	}
+	p.section("The request", c.Request)
+	p.shortSection("The offers", c.Offers, most)
+	if c.MoreOffers > 0 && most >= len(c.Offers) {
+		p.styled(faint, "  and %d more", c.MoreOffers)
+	}
+}
+
+func compared(r compare.ComparedRun) string {
+	switch {
+	case r.Accepted:
+		return "run " + r.Run + ", whose plan " + r.Plan + " was accepted"
+	case r.Plan != "":
+		return "run " + r.Run + ", which recommends plan " + r.Plan
+	}
+	return "run " + r.Run
+}

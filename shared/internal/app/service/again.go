@@ -1,0 +1,185 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/compare"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/evidence"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
+	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/decision"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+)
+
+// Amendments change a run's request when it is rehearsed again. Each is written as in a request.
+type Amendments struct {
+	Budget   string `json:"budget,omitzero" doc:"In the same currency, unless it names another"`
+	Deadline string `json:"deadline,omitzero"`
+	OrderAt  string `json:"order_at,omitzero"`
+	// Quantities are totals, whatever the request's times.
+	Quantities map[string]int64 `json:"quantities,omitempty" doc:"Units in all, by item; 0 leaves the item out"`
+}
+
+func (a Amendments) none() bool {
+	return a.Budget == "" && a.Deadline == "" && a.OrderAt == "" && len(a.Quantities) == 0
+}
+
+// again returns the submission that rehearses an earlier run's request once more.
+func (s *Service) again(ctx context.Context, who auth.Principal, sub Submission) (Submission, error) {
+	record, err := s.runs.Get(ctx, who.Org, sub.Again)
+	if err != nil {
+		return sub, err
+	}
+	next, _, err := s.origin(ctx, s.evidence(who.Org, sub.Again))
+	if err != nil {
+		return sub, err
+	}
+	next.Earlier = sub.Again
+	next.starters = slices.Compact(slices.Sorted(slices.Values(append(inputOf(record).Earlier, record.By))))
+	next.Within, next.Model = cmp.Or(sub.Within, next.Within), cmp.Or(sub.Model, next.Model)
+	if len(sub.Amend.Quantities) > 0 || len(sub.Plans) > 0 { // An assistant's earlier plans were for the earlier quantities.
+		next.Plans = sub.Plans
+	}
+	if !sub.Amend.none() {
+		err = s.amend(ctx, who, &next, sub.Amend)
+	}
+	return next, err
+}
+
+// amend rewrites a submission's request.
+func (s *Service) amend(ctx context.Context, who auth.Principal, sub *Submission, a Amendments) error {
+	edited, err := request.Edit(sub.Request)
+	if err != nil {
+		return err
+	}
+	now := s.Now()
+	was, _ := request.Read("", sub.Request, request.Defaults{Now: now, Timezone: sub.Timezone}) // Its deadline may have passed.
+	if a.Budget != "" {
+		if edited["budget"] = a.Budget; strings.Trim(a.Budget, "0123456789.,' ") == "" {
+			edited["budget"] = a.Budget + " " + was.Currency.Code
+		}
+	}
+	if a.Deadline != "" {
+		if edited["deadline"] = a.Deadline; was.OrderAt < calendar.InstantOf(now) {
+			delete(edited, "order_at") // Last month's order time does not go with a new deadline.
+		}
+	}
+	if a.OrderAt != "" {
+		edited["order_at"] = a.OrderAt
+	}
+	counts := map[string]int64{}
+	for _, item := range slices.Sorted(maps.Keys(a.Quantities)) {
+		switch n := a.Quantities[item]; {
+		case n < 0 || n > doc.MaxQuantity:
+			return refusal.New(refusal.InvalidInput, "The quantity of %s is %d.", text.Quote(item), n).Then("Give one from 1 to %s, or 0 to leave it out.", doc.Number(doc.MaxQuantity))
+		case n == 0:
+			edited.Skip(item)
+		default:
+			counts[item] = n
+		}
+	}
+	// The lines of the rewritten request are no longer those of the person's file.
+	sub.Amended = true
+	if sub.Request, err = edited.JSON(); err != nil || len(counts) == 0 {
+		return err
+	}
+	// The items may stand in a list's own file, which is read as it is today.
+	in, err := s.input(ctx, who, *sub, now)
+	if err != nil {
+		return err
+	}
+	frozen, err := intake.Freeze(ctx, in)
+	if err != nil {
+		return sub.placed(err)
+	}
+	items := slices.Clone(frozen.Snapshot.Request.Items)
+	if err := recount(items, counts); err != nil {
+		return err
+	}
+	edited.SetItems(items, was.Times())
+	sub.Request, err = edited.JSON()
+	return err
+}
+
+// recount gives some items new quantities.
+func recount(items []doc.Item, counts map[string]int64) error {
+	names := make([]string, len(items))
+	for i, item := range items {
+		names[i] = item.Name
+	}
+	var problems refusal.Problems
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		if i := slices.IndexFunc(names, func(other string) bool { return text.Fold(other) == text.Fold(name) }); i >= 0 {
+			items[i].Quantity = counts[name]
+			continue
+		}
+		remedy := "The items are " + doc.List(names) + "."
+		if near, likely := text.Nearest(name, names); likely {
+			remedy = "Did you mean " + text.Quote(near) + "?"
+		}
+		problems.Add(refusal.Place{Field: "quantities"}, text.Quote(name)+" is not an item of this request.", remedy)
+	}
+	return problems.Err()
+}
+
+// placed returns a refusal whose problems in an amended request go by their keys, and not by lines of a file.
+func (sub *Submission) placed(err error) error {
+	if why := refusal.As(err); why != nil && sub.Amended {
+		for i := range why.Problems {
+			if p := &why.Problems[i]; p.File == text.Clean(sub.Name) {
+				p.File, p.Line = "", 0
+			}
+		}
+	}
+	return err
+}
+
+// Compare says what changed from one run to another. With no earlier run, it is the one that the later was made from.
+func (s *Service) Compare(ctx context.Context, who auth.Principal, earlier, later string) (*compare.Comparison, error) {
+	after, err := s.compared(ctx, who, later)
+	if err != nil {
+		return nil, err
+	}
+	if earlier == "" {
+		record, err := s.runs.Get(ctx, who.Org, later)
+		if err != nil {
+			return nil, err
+		}
+		if earlier = inputOf(record).MadeFrom; earlier == "" {
+			return nil, refusal.New(refusal.InvalidInput, "Run %s was not made from an earlier one.", later).Then("Name the run to compare it with.")
+		}
+	}
+	before, err := s.compared(ctx, who, earlier)
+	if err != nil {
+		return nil, err
+	}
+	return compare.Runs(before, after), nil
+}
+
+func (s *Service) compared(ctx context.Context, who auth.Principal, id string) (side compare.Run, err error) {
+	f, err := s.finished(ctx, who, id)
+	if err != nil {
+		return side, err
+	}
+	stored, err := f.Document(ctx, evidence.Snapshot)
+	if err != nil {
+		return side, err
+	}
+	if side.Snapshot, err = doc.ReadSnapshot(stored); err != nil {
+		return side, err
+	}
+	side.Report = f.Report
+	decided, found, err := s.desk.Get(ctx, who.Org, id)
+	if found && decided.Verdict == decision.Accepted {
+		side.Accepted = decided.Subject
+	}
+	return side, err
+}

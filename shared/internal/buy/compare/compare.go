@@ -1,0 +1,116 @@
+// Package compare says what moved between two runs, and what that cost. It
+// compares one plan of each: the one that was accepted, or else the recommended one.
+package compare
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+)
+
+// A Run is one side of a comparison.
+type Run struct {
+	Snapshot *doc.Snapshot
+	Report   *doc.Report
+	// Accepted is the ID of the plan that was accepted, if one was.
+	Accepted string
+}
+
+// plan returns the plan to compare, or nil if none qualifies.
+func (r Run) plan() *doc.PlanReport {
+	if r.Accepted == "" && r.Report.Recommended != nil {
+		return r.Report.Plan(*r.Report.Recommended)
+	}
+	return r.Report.Plan(r.Accepted)
+}
+
+// A Comparison is what changed from one run to another. Amounts are minor units.
+// The differences of Items, Shipping and Tax add up to Difference.
+type Comparison struct {
+	Before ComparedRun `json:"before"`
+	After  ComparedRun `json:"after"`
+	// Summary gives the result in a sentence or two.
+	Summary string `json:"summary"`
+	// Difference is absent unless both runs have a plan, in one currency.
+	Difference *money.Amount `json:"difference,omitzero" doc:"What the later plan costs more; absent unless both runs have a plan, in one currency"`
+	Shipping   money.Amount  `json:"shipping_difference"`
+	Tax        money.Amount  `json:"tax_difference"`
+	Items      []ItemChange  `json:"items" doc:"Those that changed, the largest difference first"`
+	Request    []string      `json:"request_changes" doc:"How the request differs, besides its items"`
+	Offers     []string      `json:"offer_changes" doc:"How the offers and terms differ for the items that both runs have"`
+	MoreOffers int           `json:"more_offer_changes" doc:"The offer changes that are not listed"`
+}
+
+// A ComparedRun says which plan of a run was compared.
+type ComparedRun struct {
+	Run            string    `json:"run"`
+	FrozenAt       time.Time `json:"frozen_at"`
+	Currency       string    `json:"currency"`
+	CurrencyDigits int       `json:"currency_digits"`
+	// Plan, Accepted and Total are absent if no plan qualified.
+	Plan     string        `json:"plan,omitzero"`
+	Accepted bool          `json:"accepted,omitzero" doc:"The plan was accepted, and not only recommended"`
+	Total    *money.Amount `json:"total,omitzero"`
+}
+
+// Runs compares an earlier run with a later one.
+func Runs(before, after Run) *Comparison {
+	c := &Comparison{Before: describe(before), After: describe(after), Request: requestChanges(before.Snapshot, after.Snapshot)}
+	oneCurrency := before.Snapshot.Currency == after.Snapshot.Currency
+	priced := oneCurrency && before.plan() != nil && after.plan() != nil
+	c.Items = itemChanges(before, after, priced)
+	if oneCurrency {
+		c.Offers, c.MoreOffers = offerChanges(before.Snapshot, after.Snapshot)
+	}
+	if priced {
+		c.Difference = new(*c.After.Total - *c.Before.Total)
+		for _, order := range after.plan().Orders {
+			c.Shipping, c.Tax = c.Shipping+order.Shipping, c.Tax+order.Tax
+		}
+		for _, order := range before.plan().Orders {
+			c.Shipping, c.Tax = c.Shipping-order.Shipping, c.Tax-order.Tax
+		}
+	}
+	c.Summary = c.summary(before.Snapshot.Currency, after.Snapshot.Currency)
+	return c
+}
+
+func describe(r Run) ComparedRun {
+	side := ComparedRun{Run: r.Report.Run, FrozenAt: r.Report.FrozenAt, Currency: r.Report.Currency, CurrencyDigits: r.Report.CurrencyDigits}
+	if p := r.plan(); p != nil {
+		side.Plan, side.Accepted, side.Total = p.ID, r.Accepted != "", new(money.Amount)
+		for _, order := range p.Orders {
+			*side.Total += order.Total
+		}
+	}
+	return side
+}
+
+func (c *Comparison) summary(was, is money.Currency) string {
+	switch before, after := c.Before.Total, c.After.Total; {
+	case before == nil && after == nil:
+		return "No plan qualifies in either run."
+	case before == nil:
+		return fmt.Sprintf("It costs %s now. No plan qualified before.", is.Format(*after))
+	case after == nil:
+		return fmt.Sprintf("No plan qualifies now. It cost %s before.", was.Format(*before))
+	case c.Difference == nil:
+		return fmt.Sprintf("It costs %s now, and cost %s before. The currencies differ, so the amounts are not compared.", is.Format(*after), was.Format(*before))
+	case *c.Difference != 0:
+		return fmt.Sprintf("It costs %s now, %s than the %s of before.", is.Format(*after), moreOrLess(is, *c.Difference), was.Format(*before))
+	case len(c.Items) == 0 && c.Shipping == 0:
+		return fmt.Sprintf("It still costs %s, for the same goods from the same suppliers.", is.Format(*after))
+	default:
+		return fmt.Sprintf("It still costs %s, although the orders differ.", is.Format(*after))
+	}
+}
+
+// moreOrLess returns a difference that is not zero as "$5.00 more" or "$5.00 less".
+func moreOrLess(c money.Currency, difference money.Amount) string {
+	if difference < 0 {
+		return c.Format(-difference) + " less"
+	}
+	return c.Format(difference) + " more"
+}

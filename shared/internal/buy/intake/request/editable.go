@@ -1,0 +1,95 @@
+package request
+
+import (
+	"github.com/go-json-experiment/json"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/tree"
+	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+)
+
+// An Editable is a request as its keys and values, so that some can be changed
+// while the rest stay as they were written. A value that was read is text, a list or a map.
+type Editable map[string]any
+
+// Edit returns the keys and values of a request that has been read before.
+func Edit(data []byte) (Editable, error) {
+	node, fault := tree.Parse(data)
+	if fault != nil || node.Kind != tree.Map {
+		return nil, refusal.New(refusal.InvalidInput, "The run's request cannot be read again.").Then("Rehearse it from its own file.")
+	}
+	return pairsOf(node), nil
+}
+
+func pairsOf(node *tree.Node) map[string]any {
+	pairs := make(map[string]any, len(node.Pairs))
+	for _, pair := range node.Pairs {
+		if pair.Value.Kind != tree.Null {
+			pairs[pair.Key] = valueOf(pair.Value)
+		}
+	}
+	return pairs
+}
+
+func valueOf(node *tree.Node) any {
+	switch node.Kind {
+	case tree.Map:
+		return pairsOf(node)
+	case tree.List:
+		values := make([]any, len(node.Items))
+		for i, item := range node.Items {
+			values[i] = valueOf(item)
+		}
+		return values
+	default:
+		return node.Text
+	}
+}
+
+// JSON returns the request as text that [Read] takes.
+func (e Editable) JSON() ([]byte, error) { return json.Marshal(e, json.Deterministic(true)) }
+
+// Skip adds a name to the items that are left out.
+func (e Editable) Skip(name string) {
+	switch skipped := e["skip"].(type) {
+	case []any:
+		e["skip"] = append(skipped, name)
+	case string:
+		e["skip"] = []any{skipped, name}
+	default:
+		e["skip"] = []any{name}
+	}
+}
+
+// SetItems spells out every item, in place of the request's lists and skips.
+// The quantities are the totals. If times divides them all, it is kept as the request's multiplier.
+func (e Editable) SetItems(items []doc.Item, times int64) {
+	for _, item := range items {
+		if times < 1 || item.Quantity%times != 0 {
+			times = 1
+		}
+	}
+	each := make([]doc.Item, len(items))
+	for i, item := range items {
+		item.Quantity /= times
+		each[i] = item
+	}
+	e["items"] = each
+	delete(e, "skip")
+	if times == 1 {
+		delete(e, "times")
+	}
+}
+
+// Written returns an instant as a request gives it in a zone: a date and a time, or only the date if it is that day's end.
+func Written(at calendar.Instant, zone calendar.Zone) string {
+	date, clock := zone.Local(at)
+	if clock == calendar.EndOfDay {
+		return date.String()
+	}
+	return date.String() + " " + clock.String()[:len("15:04")]
+}
+
+// Times returns the number by which the request multiplies every quantity, or 0 if it gives none.
+func (r *Request) Times() int64 { return r.Basket.times }
