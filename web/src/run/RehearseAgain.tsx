@@ -1,16 +1,19 @@
 import { Link } from "wouter";
+import { Refusal } from "../api/refusal";
 import { useRehearse } from "../api/runs";
 import { useMay } from "../auth/me";
 import { routes } from "../lib/routes";
 import { draft, edit } from "../request/draft";
 import { Button } from "../ui/Button";
 import { Failure } from "../ui/Failure";
+import { Notice } from "../ui/Notice";
+import { Sentences } from "../ui/Sentences";
 
-/** Leads back to the form, if it still holds the request that started this run. */
+/** Opens a run's request in the form. */
 export function ChangeRequest({ run }: { run: string }) {
-  if (draft.useValue().run !== run) return null;
+  if (!useMay("rehearse")) return null;
   return (
-    <Link className="button more" href={routes.request}>
+    <Link className="button more" href={`${routes.request}?${new URLSearchParams({ from: run })}`}>
       Change the request
     </Link>
   );
@@ -20,6 +23,7 @@ export function ChangeRequest({ run }: { run: string }) {
 export function RehearseAgain({ run, minor }: { run: string; minor?: boolean }) {
   const rehearse = useRehearse((next) => draft.get().run === run && edit({ run: next }));
   if (!useMay("rehearse")) return null;
+  const problems = rehearse.error instanceof Refusal ? rehearse.error.problems : [];
   return (
     <div className="stack tight">
       <div className="row">
@@ -33,7 +37,13 @@ export function RehearseAgain({ run, minor }: { run: string; minor?: boolean }) 
         </Button>
         <ChangeRequest run={run} />
       </div>
-      <Failure error={rehearse.error} />
+      {problems.length === 0 ? (
+        <Failure error={rehearse.error} />
+      ) : (
+        <Notice tone="bad" title="It cannot be rehearsed as it stands. Choose “Change the request” to mend it.">
+          <Sentences of={problems.map(({ message }) => message)} />
+        </Notice>
+      )}
     </div>
   );
 }
