@@ -9,6 +9,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 )
 
 // MaxOffers is the most that a catalog may hold, and the most rows that it may skip.
@@ -25,6 +26,9 @@ type Catalog struct {
 	Terms []SupplierTerms
 	// Warnings are whole sentences.
 	Warnings []string
+	// Symbols gives, by supplier as its offers spell it, a symbol such as "$" whose
+	// currency had to be assumed, because neither the rows nor a setting named one.
+	Symbols map[string]value.Sign
 	// Reading is set for a table. An offer that one of its questions concerns may be misread.
 	Reading *columns.Reading
 }

@@ -2,6 +2,7 @@ package plain
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
@@ -125,6 +126,14 @@ func (s *settler) settle(seller string, sign value.Sign) (code string, ok bool) 
 	code = sign.Code(s.in.Budget)
 	if sign == "" && s.foreign || sign != "" && code == "" {
 		return "", false
+	}
+	if sign != "" {
+		if s.catalog.Symbols == nil {
+			s.catalog.Symbols = map[string]value.Sign{}
+		}
+		if _, noted := s.catalog.Symbols[seller]; !noted {
+			s.catalog.Symbols[strings.Clone(seller)] = sign
+		}
 	}
 	if !s.warned[sign] {
 		s.warned[sign] = true
