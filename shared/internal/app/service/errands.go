@@ -33,6 +33,7 @@ type CatalogErrand struct {
 	Upload   string   `json:"upload"`
 	Name     string   `json:"name"`
 	Settings Settings `json:"settings,omitzero"`
+	Base     *int     `json:"base,omitzero" minimum:"0" doc:"Store it only if this is still the latest revision; 0 asks for a new catalog"`
 }
 
 // A BundleErrand zips a run's evidence, with its brief if it has one.
@@ -85,7 +86,7 @@ func (s *Service) runErrand(ctx context.Context, who auth.Principal, e Errand, j
 		if err != nil {
 			return err
 		}
-		revision, err := s.PutCatalog(ctx, who, e.Catalog.Name, data, e.Catalog.Settings)
+		revision, err := s.ReviseCatalog(ctx, who, e.Catalog.Name, data, e.Catalog.Settings, e.Catalog.Base)
 		job.Catalog = &revision
 		return err
 	case e.Fetch != nil:

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/source"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
@@ -25,6 +27,11 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 		return nil, err
 	}
 	wanted, doubtful := r.Basket.Names()
+	answers, err := in.Recall.answers(ctx, wanted)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(wanted, match.Keys(r.Basket.Written(), answers))
 	shelf, err := openAll(ctx, r.Catalogs, r.Currency.Code, wanted, in.Open)
 	if err != nil {
 		return nil, err
@@ -37,7 +44,7 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 	if len(shelf.catalogs) == 0 {
 		return nil, refuse(name, problems, shelf.problems)
 	}
-	want := source.Want{Request: &r.Request, Currency: r.Currency, Zones: []calendar.Zone{r.Zone}, LostRates: r.LostRates}
+	want := source.Want{Request: &r.Request, Currency: r.Currency, Zones: []calendar.Zone{r.Zone}, LostRates: r.LostRates, Answers: answers}
 	for _, s := range r.Suppliers {
 		give(&want, s.Name, source.Given{Terms: s.Terms, Place: s.Place})
 	}
@@ -53,6 +60,7 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 		}
 		names.Built = source.Build(want, shelf.catalogs)
 	}
+	names.checkOffers()
 	names.checkItems()
 	names.resolvePlans()
 	names.resolveConditions()
@@ -66,7 +74,7 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 	}
 	return &Frozen{
 		Snapshot: snapshot, Bytes: data, Catalogs: shelf.notes,
-		Warnings: slices.Concat(r.Basket.Warnings, shelf.warnings, built.Warnings, idleRises(snapshot)), Recipe: recipeOf(r, shelf.answers),
+		Warnings: slices.Concat(r.Basket.Warnings, shelf.warnings, built.Warnings, idleRises(snapshot)), Recipe: recipeOf(r, shelf.answers, built.Used),
 		Layouts: append(listLayouts, shelf.layouts...),
 	}, nil
 }

@@ -5,10 +5,14 @@ package intake
 
 import (
 	"context"
+	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
 )
 
@@ -49,6 +53,22 @@ type Input struct {
 	// and the order time is no earlier than the end of it.
 	Within time.Duration
 	Open   Opener
+	// Recall is nil where no matches are remembered.
+	Recall Recall
+}
+
+// Recall returns the matches that people have confirmed or rejected for the items with some names.
+type Recall func(ctx context.Context, items []string) ([]match.Answer, error)
+
+func (recall Recall) answers(ctx context.Context, names map[string]bool) ([]match.Answer, error) {
+	if recall == nil {
+		return nil, nil
+	}
+	answers, err := recall(ctx, slices.Collect(maps.Keys(names)))
+	if err != nil {
+		return nil, fmt.Errorf("recall the confirmed matches: %w", err)
+	}
+	return answers, nil
 }
 
 // Frozen is a snapshot, and what is known about its making.

@@ -8,6 +8,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/source"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
@@ -25,11 +26,13 @@ type Recipe struct {
 	Catalogs []Ref  `json:"catalogs"`
 	// Suppliers holds the request's terms by supplier, as they were written.
 	Suppliers map[string]map[catalog.Term]string `json:"suppliers,omitempty"`
+	// Matches are the remembered ones that the run used. Those that are confirmed or forgotten later do not change its source.
+	Matches []match.Answer `json:"matches,omitempty"`
 }
 
 // recipeOf keeps the answers with which each catalog was read, so that a later answer cannot change the reading.
-func recipeOf(r *request.Request, answers []columns.Answers) Recipe {
-	recipe := Recipe{Format: RecipeFormat}
+func recipeOf(r *request.Request, answers []columns.Answers, matches []match.Answer) Recipe {
+	recipe := Recipe{Format: RecipeFormat, Matches: matches}
 	for i, c := range r.Catalogs {
 		c.Columns = answers[i]
 		recipe.Catalogs = append(recipe.Catalogs, c.Ref)
@@ -55,7 +58,7 @@ func Recheck(ctx context.Context, s *doc.Snapshot, recipe Recipe, open Opener) (
 	if recipe.Format != RecipeFormat {
 		return nil, nil, fmt.Errorf("read the recipe: %w", &canon.FormatError{Got: recipe.Format, Want: RecipeFormat})
 	}
-	want := source.Want{Request: &s.Request, Currency: s.Currency, Zones: append([]calendar.Zone{s.Zone("")}, s.Zones...)}
+	want := source.Want{Request: &s.Request, Currency: s.Currency, Zones: append([]calendar.Zone{s.Zone("")}, s.Zones...), Answers: recipe.Matches}
 	for name, written := range recipe.Suppliers {
 		terms, err := request.ReadTerms(written)
 		if err != nil {
@@ -67,7 +70,7 @@ func Recheck(ctx context.Context, s *doc.Snapshot, recipe Recipe, open Opener) (
 	for i, ref := range recipe.Catalogs {
 		refs[i].Ref = ref
 	}
-	wanted := map[string]bool{}
+	wanted := match.Keys(s.Request.Items, recipe.Matches)
 	for _, item := range s.Request.Items {
 		for _, name := range append([]string{item.Name}, item.AnyOf...) {
 			wanted[text.Fold(name)] = true
@@ -95,7 +98,9 @@ func Recheck(ctx context.Context, s *doc.Snapshot, recipe Recipe, open Opener) (
 		return shelf.notes, nil, err
 	}
 	for i, item := range s.Request.Items {
-		if !built.Matched(i) {
+		if lapse := built.Lapse(i); lapse != "" {
+			changes = append(changes, strings.TrimSuffix(lapse, "."))
+		} else if !built.Matched(i) {
 			changes = append(changes, "Nobody offers "+item.Name+" any more")
 		}
 	}

@@ -3,6 +3,7 @@ package intake
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
@@ -29,11 +30,29 @@ func (r *resolver) problem(at refusal.Place, message, remedy string) {
 	r.problems = append(r.problems, refusal.Problem{Place: at, Message: message, Remedy: remedy})
 }
 
+// checkOffers reports the entries under the items' offers that name no offer.
+func (r *resolver) checkOffers() {
+	for _, stray := range r.Built.Strays {
+		if !r.whole {
+			return
+		}
+		at := r.Request.ItemPlaces[stray.Item]
+		if at.Field != "" {
+			at.Field = strings.TrimSuffix(at.Field, ".item") + ".offers"
+		}
+		message := stray.Supplier + " has no offer with the key " + text.Quote(stray.Key) + "."
+		if _, known := r.Built.Supplier(stray.Supplier); !known {
+			message = "No catalog has a supplier named " + text.Quote(stray.Supplier) + "."
+		}
+		r.problem(at, message, "Choose the offers for "+text.Quote(r.Request.Items[stray.Item].Name)+" again, or add the catalog that has this one.")
+	}
+}
+
 func (r *resolver) checkItems() {
 	var names []string
 	var places []refusal.Place
 	for i, item := range r.Request.Items {
-		if r.whole && !r.Built.Matched(i) {
+		if r.whole && !r.Built.Matched(i) && item.Offers == nil {
 			names, places = append(names, item.Name), append(places, r.Request.ItemPlaces[i])
 		}
 	}

@@ -141,7 +141,7 @@ func (r *reader) itemOf(f field) (doc.Item, field) {
 			return item, f
 		}
 	}
-	keys, _ := r.object(f, "item", "quantity", "any_of", "description", "references")
+	keys, _ := r.object(f, "item", "quantity", "any_of", "offers", "description", "references")
 	item.Name = r.requiredName(keys.get("item"), noName, nameRemedy)
 	if quantity, ok := parse(r, keys.get("quantity"), quantityOf); ok {
 		item.Quantity = quantity
@@ -153,6 +153,7 @@ func (r *reader) itemOf(f field) (doc.Item, field) {
 			item.AnyOf = append(item.AnyOf, other)
 		}
 	}
+	item.Offers = r.readOffers(keys.get("offers"))
 	item.Description = r.name(keys.get("description"))
 	for _, entry := range r.list(keys.get("references"), list.MaxLines, "reference") {
 		if reference := r.name(entry); reference != "" {
@@ -160,6 +161,35 @@ func (r *reader) itemOf(f field) (doc.Item, field) {
 		}
 	}
 	return item, keys.get("item")
+}
+
+// readOffers reads the offers that alone will do for an item.
+func (r *reader) readOffers(f field) (offers []doc.OfferRef) {
+	const remedy = "Write it as {supplier: Northside, key: TENT-2P}."
+	for _, entry := range r.list(f, maxAnyOf, "offer") {
+		if entry.absent() || entry.Kind != tree.Map {
+			r.problem(entry, "An offer is named by its supplier and its key.", remedy)
+			continue
+		}
+		keys, _ := r.object(entry, "supplier", "key")
+		ref := doc.OfferRef{
+			Supplier: r.requiredName(keys.get("supplier"), "The offer names no supplier.", remedy),
+			Key:      r.requiredName(keys.get("key"), "The offer has no key.", remedy),
+		}
+		if ref.Supplier != "" && ref.Key != "" {
+			offers = append(offers, ref)
+		}
+	}
+	return offers
+}
+
+// Written returns the item of each line as it was first read, before repeats are summed.
+func (b *Basket) Written() []doc.Item {
+	items := make([]doc.Item, len(b.lines))
+	for i := range b.lines {
+		items[i] = b.lines[i].Item
+	}
+	return items
 }
 
 func quantityOf(s string) (int64, *value.Fault) { return forWholes(s).Quantity(s) }

@@ -115,3 +115,8 @@ func (q *Query) accessoryIn(rest []word) bool {
 	}
 	return false
 }
+
+// SameProduct reports whether two titles have the same words.
+func SameProduct(x, y string) bool {
+	return (&Query{words: appendWords(nil, x)}).is(appendWords(nil, y))
+}

@@ -46,3 +46,6 @@ func (b *Built) Items(name string) []int {
 	}
 	return b.known[text.Fold(name)]
 }
+
+// Lapse says why a match that was confirmed for the item at a position no longer holds, or returns "".
+func (b *Built) Lapse(item int) string { return b.lapses[item] }

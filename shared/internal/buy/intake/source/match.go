@@ -24,6 +24,8 @@ type seller struct {
 	faulty map[string]bool
 	// kin gives, by folded key, the items that were matched by each other name.
 	kin map[string]*[5][]int
+	// choices holds what people said of its rows, by folded key and SKU.
+	choices map[string]choice
 }
 
 // A row is an offer that matches some items.
@@ -33,11 +35,13 @@ type row struct {
 	items []int
 }
 
-func (r row) title() string {
-	if r.Variant == "" || r.Title == "" {
-		return r.Title
+func (r row) title() string { return withVariant(r.Title, r.Variant) }
+
+func withVariant(title, variant string) string {
+	if variant == "" || title == "" {
+		return title
 	}
-	return r.Title + " (" + r.Variant + ")"
+	return title + " (" + variant + ")"
 }
 
 func (r row) place(field string) refusal.Place {
@@ -61,10 +65,16 @@ func (b *builder) seller(spelling string) *seller {
 func (b *builder) match() {
 	b.wanted, b.matched = map[string][]int{}, make([]bool, len(b.Request.Items))
 	for i, item := range b.Request.Items {
+		if item.Offers != nil {
+			// Its name matches no offer, but a condition may still call it by that.
+			b.known[text.Fold(item.Name)] = []int{i}
+			continue
+		}
 		for _, name := range append([]string{item.Name}, item.AnyOf...) {
 			b.wanted[text.Fold(name)] = union(b.wanted[text.Fold(name)], []int{i})
 		}
 	}
+	b.applyChoices()
 	for _, c := range b.catalogs {
 		for i := range c.Offers {
 			b.noteKin(&c.Offers[i])
@@ -156,7 +166,7 @@ func (b *builder) itemsOf(s *seller, names *catalog.Names) (items []int) {
 			items = union(items, b.lookUp(name))
 		}
 	}
-	return items
+	return b.withChoices(s, names, items)
 }
 
 // union joins two sorted lists, and changes neither.

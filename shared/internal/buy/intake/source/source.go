@@ -11,6 +11,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -30,6 +31,8 @@ type Want struct {
 	Default Given
 	// LostRates means that a missing rate has been reported already.
 	LostRates bool
+	// Answers are the matches that people have confirmed or rejected.
+	Answers []match.Answer
 }
 
 // Given terms are a request's. Terms is nil if it gives none.
@@ -52,6 +55,10 @@ type Built struct {
 	Zones    []calendar.Zone
 	Problems []refusal.Problem
 	Warnings []string
+	// Used holds those of the answers that shaped the source.
+	Used []match.Answer
+	// Strays are left for the caller to report.
+	Strays []Stray
 
 	catalogs []Catalog
 	// sellers holds every supplier of every catalog, by folded name.
@@ -60,6 +67,10 @@ type Built struct {
 	// that each name of a matching row will do for.
 	wanted, known map[string][]int
 	matched       []bool
+	// lapses says, by item, why a match that was confirmed for it no longer holds.
+	lapses map[int]string
+	// usedRates holds the rates by which an amount was converted.
+	usedRates map[string]money.Decimal
 }
 
 // A builder is the state of one Build.
@@ -78,7 +89,7 @@ type builder struct {
 // left for the caller to report.
 func Build(want Want, catalogs []Catalog) *Built {
 	b := &builder{
-		Built: &Built{catalogs: catalogs, sellers: map[string]*seller{}, known: map[string][]int{}},
+		Built: &Built{catalogs: catalogs, sellers: map[string]*seller{}, known: map[string][]int{}, lapses: map[int]string{}},
 		Want:  want, spellings: map[string]*seller{}, zones: map[string]calendar.Zone{},
 		reported: map[string]bool{}, remarks: map[remark]*tally{},
 	}

@@ -58,7 +58,7 @@ func (l *Loader) shop(ctx context.Context, key shopKey) (*Shop, error) {
 	in := intake.Input{Name: key.path, Data: data, Now: time.Unix(key.now, 0).UTC(), Timezone: key.zone}
 	in.Open = func(ctx context.Context, ref intake.Ref) (intake.File, error) {
 		file, err := open(ctx, ref)
-		files.Store(ref, file)
+		files.Store(whereabouts(ref), file)
 		return file, err
 	}
 	frozen, err := intake.Freeze(ctx, in)
@@ -67,7 +67,7 @@ func (l *Loader) shop(ctx context.Context, key shopKey) (*Shop, error) {
 	}
 	var catalogs []source.Catalog
 	for _, ref := range frozen.Recipe.Catalogs {
-		stored, _ := files.Load(ref)
+		stored, _ := files.Load(whereabouts(ref))
 		file, _ := stored.(intake.File)
 		c, err := intake.ReadRef(file, ref, frozen.Snapshot.Currency.Code)
 		if err != nil {
@@ -87,6 +87,9 @@ func (l *Loader) shop(ctx context.Context, key shopKey) (*Shop, error) {
 	l.shops[key] = shop
 	return shop, nil
 }
+
+// whereabouts returns the part of a ref that says which file it is.
+func whereabouts(ref intake.Ref) [3]string { return [3]string{ref.File, ref.URL, ref.Stored} }
 
 // stock returns s with other products added. Those that a request could not
 // use, for want of a rate or a delivery time, are left out.
@@ -130,6 +133,9 @@ func otherProducts(s *doc.Snapshot, catalogs []source.Catalog) (others []product
 	for _, item := range s.Request.Items {
 		for _, name := range append([]string{item.Name}, item.AnyOf...) {
 			positions[text.Fold(name)] = -1
+		}
+		for _, chosen := range item.Offers {
+			positions[text.Fold(chosen.Key)] = -1
 		}
 	}
 	asked := func(o *catalog.Offer) bool {
