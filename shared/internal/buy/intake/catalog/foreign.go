@@ -9,18 +9,24 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
 )
 
-const saveAsTable = "Save it as XLSX or CSV."
+const (
+	saveAsTable  = "Save it as XLSX or CSV."
+	copyItsTable = "Copy its table into a spreadsheet, and save that as XLSX or CSV."
+)
 
 // binaries are the files that people take for catalogs, by their first bytes
 // and by something that they hold. The first that fits is meant.
 var binaries = []struct{ start, holds, is, remedy string }{
-	{"PK\x03\x04", "opendocument.spreadsheet", "an OpenDocument spreadsheet (.ods)", saveAsTable},
+	{"PK\x03\x04", "opendocument.text", "an OpenDocument text (.odt)", copyItsTable},
 	{"PK\x03\x04", "Index/Document.iwa", "an Apple Numbers spreadsheet", "Export it to Excel or CSV."},
 	{"PK\x03\x04", "xl/workbook.bin", "a binary Excel workbook (.xlsb)", saveAsTable},
-	{"PK\x03\x04", "word/document.xml", "a Word document", "Copy its table into a spreadsheet, and save that as XLSX or CSV."},
+	{"PK\x03\x04", "word/document.xml", "a Word document", copyItsTable},
 	{"PK\x03\x04", "", "a zip archive, or a spreadsheet that is damaged", "Unzip it and name the catalog inside, or save the spreadsheet again."},
-	{"\xd0\xcf\x11\xe0", "E\x00n\x00c\x00r\x00y\x00p\x00t\x00e\x00d\x00P\x00", "a workbook with a password", "Save a copy without the password."},
-	{"\xd0\xcf\x11\xe0", "", "an old Excel workbook (.xls)", saveAsTable},
+	{"\xd0\xcf\x11\xe0", "", "a Word document", copyItsTable},
+	{"\x09\x00\x04\x00", "", "a worksheet of Excel 4 or earlier", saveAsTable},
+	{"\x09\x02\x06\x00", "", "a worksheet of Excel 4 or earlier", saveAsTable},
+	{"\x09\x04\x06\x00", "", "a worksheet of Excel 4 or earlier", saveAsTable},
+	{"\x09\x08\x08\x00", "", "a bare Excel worksheet, with no workbook around it", saveAsTable},
 	{"%PDF", "", "a PDF", "Ask the supplier for a spreadsheet, or copy its table into one."},
 	{"\x1f\x8b", "", "compressed with gzip", "Unpack it with gunzip, and name the result."},
 	{"\x89PNG", "", "an image", "Type its offers into a table with the columns supplier, item and price."},
@@ -54,7 +60,7 @@ func (in *Input) Unrecognised() error {
 	case s == "":
 		return Refuse(0, "The catalog is empty.", "Save or download it again.")
 	case isMarkup(s) && strings.Contains(head, "urn:schemas-microsoft-com:office"):
-		return Refuse(0, "The catalog is a spreadsheet saved as XML or as a web page.", saveAsTable)
+		return Refuse(0, "The catalog is a spreadsheet saved as a web page, with its sheets in other files.", saveAsTable)
 	case isMarkup(s) && webPage.MatchString(head):
 		return Refuse(0, "The catalog is a web page with no product data in JSON-LD.", "Use one product's own page, or the shop's feed or export.")
 	case isMarkup(s):

@@ -53,6 +53,9 @@ func Read(in *catalog.Input) (*catalog.Catalog, error) {
 	if len(distributors) == 0 {
 		return nil, catalog.Refuse(t.Header.Line, "The KiCost sheet does not name each distributor above the first of its columns.", "Save the whole sheet again.")
 	}
+	if line := firstUncalculated(t, part, distributors); line > 0 {
+		return nil, catalog.Refuse(line, "The KiCost sheet's formulas were never calculated, so it holds no quantities or prices yet.", table.Recalculate)
+	}
 	currency := currencyOf(t)
 	c, err := plain.Translate(in, plain.Translation{Format: "kicost", Table: t, Records: func(yield func(*plain.Record) bool) {
 		var all []plain.Record
@@ -69,6 +72,17 @@ func Read(in *catalog.Input) (*catalog.Catalog, error) {
 		c.Warn("The sheet prices each part at its Qty alone, so that is the least that can be ordered. For fewer, run KiCost again with fewer boards.")
 	}
 	return c, err
+}
+
+// firstUncalculated returns the line of the first part whose quantity or price is a formula with no result, or 0.
+func firstUncalculated(t *table.Table, part block, distributors []block) int {
+	for row := range t.Rows {
+		unpriced := slices.ContainsFunc(distributors, func(d block) bool { return table.IsFormula(d.cell(row, "unit$")) })
+		if part.cell(row, "refs") != "" && (unpriced || table.IsFormula(part.cell(row, "qty"))) {
+			return row.Line
+		}
+	}
+	return 0
 }
 
 // blocks cuts the header where the row of names above it has one. A block's

@@ -9,6 +9,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
@@ -29,12 +30,7 @@ func meaning(stored, shown string, from1904 bool) string {
 	if err != nil || stored == shown && len(stored) < 16 {
 		return stored
 	}
-	digits := stored
-	if strings.ContainsAny(stored, ".eE") {
-		// A spreadsheet keeps 15 digits; the rest is the noise of binary fractions.
-		number, _ = strconv.ParseFloat(strconv.FormatFloat(number, 'e', 14, 64), 64)
-		digits = strconv.FormatFloat(number, 'f', -1, 64)
-	}
+	digits := significant(stored)
 	exact, ok := money.ParseDecimal(digits)
 	switch shown = strings.TrimSpace(shown); {
 	case shown == "TRUE" || shown == "FALSE":
@@ -44,22 +40,61 @@ func meaning(stored, shown string, from1904 bool) string {
 	case strings.HasSuffix(shown, "%"):
 		return string(exact.Shift(2)) + "%"
 	case shownClock.MatchString(shown):
-		span := time.Duration(number * float64(24*time.Hour)).Round(time.Second)
-		if number >= 1 {
-			return span.String()
-		}
-		return time.Time{}.Add(span).Format(time.TimeOnly)
+		return clockOrSpan(time.Duration(number * float64(24*time.Hour)))
 	case shownDate.MatchString(shown) && number < 400_000:
 		t, _ := excelize.ExcelDateToTime(number, from1904)
 		return strings.TrimSuffix(t.Round(time.Second).Format(time.DateTime), " 00:00:00")
-	case len(shown) > len(digits) && strings.TrimLeft(shown, "0") == digits:
-		return shown // A code, padded with zeros.
 	}
 	return withUnit(digits, shown)
 }
 
-// withUnit adds what a format writes beside a number, such as € or "days".
+// significant returns a stored number in the 15 digits that a spreadsheet keeps.
+// The rest is the noise of binary fractions.
+func significant(stored string) string {
+	number, err := strconv.ParseFloat(stored, 64)
+	if err != nil || !strings.ContainsAny(stored, ".eE") {
+		return stored
+	}
+	number, _ = strconv.ParseFloat(strconv.FormatFloat(number, 'e', 14, 64), 64)
+	return strconv.FormatFloat(number, 'f', -1, 64)
+}
+
+// clockOrSpan returns less than a day as a time of day, and more as a length of time.
+func clockOrSpan(span time.Duration) string {
+	if span = span.Round(time.Second); span >= 24*time.Hour {
+		return span.String()
+	}
+	return time.Time{}.Add(span).Format(time.TimeOnly)
+}
+
+// isoMoment returns 2027-06-11T00:00:00 as a day, and any later time with its day.
+func isoMoment(stored string) string {
+	day, clock, _ := strings.Cut(strings.TrimSuffix(stored, "Z"), "T")
+	if clock, _, _ = strings.Cut(clock, "."); strings.Trim(clock, "0:") == "" {
+		clock = ""
+	}
+	return text.Clean(day + " " + clock)
+}
+
+// unmistakable returns a number's cell such that no reader takes its decimal point for a thousands mark.
+func unmistakable(cell string) string {
+	if couldBeThousands(cell) {
+		return cell + "0"
+	}
+	return text.Clean(cell)
+}
+
+// IsFormula reports whether a cell holds a formula that was saved without its result.
+func IsFormula(cell string) bool { return strings.HasPrefix(cell, "=") }
+
+// Recalculate is the remedy for a cell of which [IsFormula] is true.
+const Recalculate = "Open the workbook in a spreadsheet program, let it recalculate, and save it."
+
+// withUnit adds what a format writes beside a number, such as €, "days" or the leading zeros of a code.
 func withUnit(digits, shown string) string {
+	if len(shown) > len(digits) && strings.TrimLeft(shown, "0") == digits {
+		return shown
+	}
 	unit := strings.TrimSpace(strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.Is(unicode.Sc, r) || r == ' ' {
 			return r
@@ -80,3 +115,5 @@ func couldBeThousands(s string) bool {
 	point := len(s) - 4
 	return point >= 1 && point <= 3 && s[point] == '.' && s[0] != '0' && strings.Trim(s, "0123456789") == "."
 }
+
+func boolean(yes bool) string { return strings.ToUpper(strconv.FormatBool(yes)) }

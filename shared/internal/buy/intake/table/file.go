@@ -1,12 +1,10 @@
 package table
 
 import (
-	"bytes"
-
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 )
 
-// A File is text or an XLSX workbook, in which to look for a table.
+// A File is text or a workbook, in which to look for a table.
 type File struct {
 	// Legacy is the first line that was read as Windows-1252, or 0.
 	Legacy int
@@ -23,10 +21,11 @@ type sheet struct {
 // Open reads a file as a workbook if it is one, and else as text in any encoding.
 // Its error is a refusal with one problem, of a workbook that is damaged or too large.
 func Open(data []byte) (*File, error) {
-	if !IsWorkbook(data) {
+	read := readerOf(data)
+	if read == nil {
 		return FromText(text.Decode(data)), nil
 	}
-	sheets, err := readWorkbook(data)
+	sheets, err := readWorkbook(data, read)
 	if err != nil {
 		return nil, err
 	}
@@ -36,12 +35,6 @@ func Open(data []byte) (*File, error) {
 // FromText is Open for what [text.Decode] has returned.
 func FromText(s string, legacy int) *File {
 	return &File{Legacy: legacy, sheets: []sheet{{text: s}}}
-}
-
-// IsWorkbook reports whether data is an XLSX file, whole or cut short.
-func IsWorkbook(data []byte) bool {
-	return bytes.HasPrefix(data, []byte("PK\x03\x04")) && !bytes.Contains(data, []byte("xl/workbook.bin")) &&
-		(bytes.Contains(data, []byte("xl/workbook.xml")) || bytes.Contains(data, []byte("xl/worksheets/")))
 }
 
 // Find is [Find] for a file. Of a workbook's visible sheets, the first with the

@@ -38,26 +38,45 @@ func (f *formats) readStyle(e *element) error {
 	id, _ := strconv.Atoi(e.get("numFmtId"))
 	switch {
 	case e.closed:
-	case e.name == "xf" && e.parent == "cellXfs" && len(f.ofStyle) < maxStyles:
-		f.ofStyle = append(f.ofStyle, id)
-	case e.name == "numFmt" && e.parent == "numFmts" && len(f.codes) < maxStyles && len(e.get("formatCode")) <= maxFormatSize:
-		if f.codes == nil {
-			f.codes = map[int]string{}
-		}
-		f.codes[id] = e.get("formatCode")
+	case e.name == "xf" && e.parent == "cellXfs":
+		f.addStyle(id)
+	case e.name == "numFmt" && e.parent == "numFmts":
+		f.define(id, e.get("formatCode"))
 	}
 	return nil
 }
 
+// addStyle adds the next style, which shows numbers in a format.
+func (f *formats) addStyle(format int) {
+	if len(f.ofStyle) < maxStyles {
+		f.ofStyle = append(f.ofStyle, format)
+	}
+}
+
+// define records a format of the workbook's own, such as 0.00%.
+func (f *formats) define(format int, code string) {
+	if f.codes == nil {
+		f.codes = map[int]string{}
+	}
+	if len(f.codes) < maxStyles && len(code) <= maxFormatSize {
+		f.codes[format] = code
+	}
+}
+
+// number returns the cell for a number in a style.
+func (f *formats) number(stored string, style int) string {
+	return unmistakable(f.meaning(stored, style))
+}
+
 // meaning is [meaning] for a number in a style.
-func (f *formats) meaning(stored, style string) string {
+func (f *formats) meaning(stored string, style int) string {
 	number, err := strconv.ParseFloat(stored, 64)
 	if err != nil {
 		return stored
 	}
 	key := formatted{stored: stored}
-	if n, err := strconv.Atoi(style); err == nil && n >= 0 && n < len(f.ofStyle) {
-		key.format = f.ofStyle[n]
+	if style >= 0 && style < len(f.ofStyle) {
+		key.format = f.ofStyle[style]
 	}
 	if f.isBare(key.format) {
 		return meaning(stored, strconv.FormatFloat(number, 'f', -1, 64), f.from1904)

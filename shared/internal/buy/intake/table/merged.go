@@ -3,7 +3,6 @@ package table
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -11,17 +10,6 @@ import (
 type merge struct {
 	column, first, last int
 	cell                string
-}
-
-// mergeOf reads a range such as A2:B5. One within a single row, such as a title, is none.
-func mergeOf(ref string) (m merge, ok bool) {
-	from, to, _ := strings.Cut(ref, ":")
-	lineOf := func(place string) int {
-		n, _ := strconv.Atoi(strings.TrimLeftFunc(place, func(c rune) bool { return c > '9' }))
-		return n
-	}
-	m = merge{column: columnOf(from), first: lineOf(from), last: lineOf(to)}
-	return m, m.column > 0 && m.column <= maxCells && m.first > 0 && m.last > m.first
 }
 
 // SpreadMerged copies each merged cell down the rows that it spans, as a person
@@ -74,7 +62,7 @@ func spread(sheet string, merges []merge, room int) (string, error) {
 			b.WriteString(quoted(cell))
 		}
 		if line = row.Line; b.Len() > room {
-			return "", tooLarge("64 MiB of cells")
+			return "", tooMuchText()
 		}
 	}
 	return b.String() + "\n", nil

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"path"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/htmlindex"
@@ -63,6 +64,16 @@ func (e *element) get(attribute string) string {
 	return ""
 }
 
+// count returns an attribute that counts rows, columns or spaces, or absent if it is not
+// a positive number. A count too large for any sheet is cut down, so that sums cannot overflow.
+func (e *element) count(attribute string, absent int) int {
+	n, _ := strconv.ParseInt(e.get(attribute), 10, 64)
+	if n < 1 {
+		return absent
+	}
+	return int(min(n, 2*maxText))
+}
+
 // walk streams a part's elements, as each opens and closes. A part is read only
 // once, so that sheets which all name one part cannot multiply the work.
 func (p parts) walk(name string, visit func(e *element) error) error {
@@ -75,6 +86,11 @@ func (p parts) walk(name string, visit func(e *element) error) error {
 		return damaged()
 	}
 	defer func() { _ = r.Close() }()
+	return walkXML(r, visit)
+}
+
+// walkXML streams a document's elements, as each opens and closes.
+func walkXML(r io.Reader, visit func(e *element) error) error {
 	d := xml.NewDecoder(bufio.NewReaderSize(r, 32<<10))
 	d.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {
 		encoding, err := htmlindex.Get(label)

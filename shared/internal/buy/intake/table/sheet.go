@@ -1,8 +1,6 @@
 package table
 
 import (
-	"cmp"
-	"strconv"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
@@ -14,64 +12,64 @@ const (
 	sheetColumns = 1 << 14
 )
 
-// A storedCell is a cell as its sheet has it.
-type storedCell struct {
-	kind, style, formula string
-	value                []byte
-	hasValue             bool
+// A sheetWriter takes a workbook's cells, sheet by sheet, and writes each sheet
+// as CSV with a line a row. It holds every format to the same limits.
+type sheetWriter struct {
+	// sheets holds those that are finished and visible, and count includes the hidden ones.
+	sheets []sheet
+	count  int
+	// room is what the finished sheets have left of maxText.
+	room int
+
+	text   strings.Builder
+	merges []merge
+	// line and column are the place of the last cell that was written.
+	line, column int
 }
 
-// asCSV streams a sheet. Rows and cells that give no place follow the one before.
-func (w *workbook) asCSV(part string) (string, []merge, error) {
-	var b strings.Builder
-	var c storedCell
-	var merges []merge
-	var line, column, commas int
-	err := w.walk(part, func(e *element) error {
-		switch {
-		case e.name == "row" && e.parent == "sheetData" && !e.closed:
-			next, _ := strconv.Atoi(e.get("r"))
-			if next = max(next, line+1); next > sheetRows {
-				return damaged()
-			}
-			b.WriteString(strings.Repeat("\n", next-max(line, 1)))
-			line, column, commas = next, 0, 0
-		case e.name == "c" && e.parent == "row" && !e.closed:
-			next := cmp.Or(columnOf(e.get("r")), column+1)
-			if next <= column || next > sheetColumns {
-				return damaged()
-			}
-			column, c = next, storedCell{kind: e.get("t"), style: e.get("s"), value: c.value[:0]}
-		case e.name == "mergeCell" && !e.closed:
-			if m, ok := mergeOf(e.get("ref")); ok {
-				merges = append(merges, m)
-			}
-			if len(merges) > sheetRows {
-				return tooLarge("a million merged cells")
-			}
-		case !e.closed:
-		case e.name == "v" && c.kind != "inlineStr", isRun(e):
-			c.value, c.hasValue = append(c.value, e.text...), true
-		case e.name == "f":
-			c.formula = "=" + string(e.text)
-		case e.name == "c" && e.parent == "row":
-			cell, err := w.read(&c)
-			if cell == "" {
-				return err
-			}
-			for ; commas < column-1; commas++ {
-				b.WriteByte(',')
-			}
-			b.WriteString(quoted(cell))
-		}
-		if b.Len() > w.room {
-			return tooLarge("64 MiB of cells")
-		}
+// put writes a clean cell, at a place that counts from 1. Cells must come in reading order.
+func (w *sheetWriter) put(line, column int, cell string) error {
+	switch {
+	case cell == "":
 		return nil
-	})
-	b.WriteByte('\n')
-	w.room -= b.Len()
-	return b.String(), merges, err
+	case line > sheetRows || column > sheetColumns:
+		return tooLarge("1,048,576 rows and 16,384 columns")
+	case column < 1 || line < max(w.line, 1) || line == w.line && column <= w.column:
+		return damaged()
+	case line > w.line:
+		w.text.WriteString(strings.Repeat("\n", line-max(w.line, 1)))
+		w.line, w.column = line, 1
+	}
+	for ; w.column < column; w.column++ {
+		w.text.WriteByte(',')
+	}
+	if w.text.WriteString(quoted(cell)); w.text.Len() > w.room {
+		return tooMuchText()
+	}
+	return nil
+}
+
+// merge records a merged cell. One within a single row, such as a title, changes nothing.
+func (w *sheetWriter) merge(m merge) error {
+	if m.column > 0 && m.column <= maxCells && m.first > 0 && m.last > m.first {
+		w.merges = append(w.merges, m)
+	}
+	if len(w.merges) > sheetRows {
+		return tooLarge("a million merged cells")
+	}
+	return nil
+}
+
+// finish ends a sheet, and keeps it if it is visible.
+func (w *sheetWriter) finish(name string, visible bool) error {
+	if w.text.WriteByte('\n'); visible {
+		w.sheets = append(w.sheets, sheet{name: text.Clean(name), text: w.text.String(), merges: w.merges})
+	}
+	*w = sheetWriter{sheets: w.sheets, count: w.count + 1, room: w.room - w.text.Len()}
+	if w.count > maxSheets {
+		return tooManySheets()
+	}
+	return nil
 }
 
 func quoted(cell string) string {
@@ -79,50 +77,4 @@ func quoted(cell string) string {
 		return `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
 	}
 	return cell
-}
-
-// columnOf returns 28 for AB7, and 0 for a place that names no column.
-func columnOf(place string) (column int) {
-	for _, letter := range []byte(place) {
-		if letter |= 0x20; letter < 'a' || letter > 'z' || column > sheetColumns {
-			break
-		}
-		column = column*26 + int(letter-'a') + 1
-	}
-	return column
-}
-
-// read returns a cell as one would type it.
-func (w *workbook) read(c *storedCell) (string, error) {
-	stored := string(c.value)
-	switch {
-	case stored == "" && c.hasValue && c.kind == "str":
-		return "", nil
-	case stored == "":
-		// A formula that was never worked out must not pass for a blank, which has a meaning.
-		return text.Clean(c.formula), nil
-	}
-	switch c.kind {
-	case "s":
-		n, err := strconv.Atoi(strings.TrimSpace(stored))
-		if err != nil || n < 0 || n >= len(w.shared) {
-			return "", damaged()
-		}
-		return w.shared[n], nil
-	case "b":
-		yes, _ := strconv.ParseBool(stored)
-		return strings.ToUpper(strconv.FormatBool(yes)), nil
-	case "d":
-		day, clock, _ := strings.Cut(strings.TrimSuffix(stored, "Z"), "T")
-		if strings.Trim(clock, "0:.") == "" {
-			clock = ""
-		}
-		return text.Clean(day + " " + clock), nil
-	case "", "n":
-		stored = strings.TrimSpace(stored)
-		if stored = w.meaning(stored, c.style); couldBeThousands(stored) {
-			stored += "0"
-		}
-	}
-	return text.Clean(unescape(stored)), nil
 }

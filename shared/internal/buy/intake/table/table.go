@@ -1,4 +1,4 @@
-// Package table reads a table as people save it. It takes text or XLSX, finds
+// Package table reads a table as people save it. It takes text or a workbook, finds
 // the separator and the header, and gives the rows with their line numbers.
 // What the columns mean is for its callers to say.
 package table

@@ -2,12 +2,8 @@ package table
 
 import (
 	"bytes"
-	"path"
-	"regexp"
-	"strconv"
-	"strings"
+	"slices"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
@@ -23,6 +19,42 @@ const (
 	maxText = 64 << 20
 )
 
+// A workbookReader writes out the sheets of a workbook in one format.
+type workbookReader func(data []byte, out *sheetWriter) error
+
+// IsWorkbook reports whether data is a spreadsheet, whole or cut short: XLSX, ODS
+// or XLS, or the XML or the HTML table that many programs save under the name .xls.
+func IsWorkbook(data []byte) bool { return readerOf(data) != nil }
+
+// readerOf returns the reader for a workbook's format, or nil if data is no workbook.
+func readerOf(data []byte) workbookReader {
+	holds := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return bytes.Contains(data, []byte(name)) })
+	}
+	switch zipped := bytes.HasPrefix(data, []byte("PK\x03\x04")); {
+	case zipped && holds("xl/workbook.xml", "xl/worksheets/") && !holds("xl/workbook.bin"):
+		return readXLSX
+	case zipped && (holds(odsType) || holds("content.xml") && !holds("application/vnd.oasis.opendocument.")):
+		return readODS
+	case bytes.HasPrefix(data, []byte(compoundFile)) && !holds("W\x00o\x00r\x00d\x00D\x00o\x00c\x00u\x00m\x00e\x00n\x00t\x00\x00"):
+		return readXLS
+	}
+	return markupReaderOf(data)
+}
+
+func readWorkbook(data []byte, read workbookReader) (sheets []sheet, err error) {
+	defer func() {
+		if recover() != nil { // Excelize trusts a number format to be well formed.
+			sheets, err = nil, damaged()
+		}
+	}()
+	out := &sheetWriter{room: maxText}
+	if err := read(data, out); err != nil {
+		return nil, err
+	}
+	return out.sheets, nil
+}
+
 func refuse(code refusal.Code, message, remedy string) error {
 	e := refusal.New(code, "The workbook cannot be read.")
 	e.Problems = []refusal.Problem{{Message: message, Remedy: remedy}}
@@ -33,110 +65,14 @@ func tooLarge(limit string) error {
 	return refuse(refusal.LimitExceeded, "The workbook is past the limit of "+limit+".", "Save the sheet that matters as CSV.")
 }
 
+func tooManySheets() error { return tooLarge("256 sheets") }
+
+func tooMuchText() error { return tooLarge("64 MiB of cells") }
+
 func damaged() error {
 	return refuse(refusal.InvalidInput, "The workbook is damaged or cut short.", "Save or download it again.")
 }
 
-// A workbook is the state of reading one. Its parts are streamed here, since
-// Excelize needs a slow pass each for a cell's value, its face and its type.
-type workbook struct {
-	parts
-	formats
-	// shared holds the texts that cells name by position.
-	shared []string
-	// room is what is left of maxText.
-	room int
-}
-
-// A link leads from the workbook to another part, of a kind such as "styles".
-type link struct{ kind, part string }
-
-func readWorkbook(data []byte) (sheets []sheet, err error) {
-	w := &workbook{room: maxText}
-	if w.parts, err = openParts(bytes.NewReader(data), int64(len(data))); err != nil {
-		return nil, err
-	}
-	defer func() {
-		if recover() != nil { // Excelize trusts a number format to be well formed.
-			sheets, err = nil, damaged()
-		}
-	}()
-	links, err := w.readLinks()
-	if err != nil {
-		return nil, err
-	}
-	var visible []link
-	var names []string
-	count := 0
-	err = w.walk("/xl/workbook.xml", func(e *element) error {
-		switch {
-		case e.closed:
-		case e.name == "workbookPr" && e.parent == "workbook":
-			w.from1904, _ = strconv.ParseBool(e.get("date1904"))
-		case e.name == "sheet":
-			if count++; count > maxSheets {
-				return tooLarge("256 sheets")
-			}
-			if state := e.get("state"); state == "" || state == "visible" {
-				visible, names = append(visible, links[e.get("id")]), append(names, e.get("name"))
-			}
-		}
-		return nil
-	})
-	for i := 0; i < len(visible) && err == nil; i++ {
-		s := sheet{name: text.Clean(unescape(names[i]))}
-		s.text, s.merges, err = w.asCSV(visible[i].part)
-		sheets = append(sheets, s)
-	}
-	return sheets, err
-}
-
-// readLinks returns the workbook's links by their ids, and reads the parts that all sheets share.
-func (w *workbook) readLinks() (map[string]link, error) {
-	links := map[string]link{}
-	texts, styles := "/xl/sharedstrings.xml", "/xl/styles.xml"
-	err := w.walk("/xl/_rels/workbook.xml.rels", func(e *element) error {
-		if e.name == "Relationship" && !e.closed {
-			l := link{path.Base(e.get("Type")), partPath("xl", e.get("Target"))}
-			switch links[e.get("Id")] = l; l.kind {
-			case "sharedStrings":
-				texts = l.part
-			case "styles":
-				styles = l.part
-			}
-		}
-		return nil
-	})
-	if err == nil && w.parts[styles] != nil {
-		err = w.walk(styles, w.readStyle)
-	}
-	if err == nil && w.parts[texts] != nil {
-		var runs []byte
-		err = w.walk(texts, func(e *element) error {
-			switch {
-			case isRun(e):
-				runs = append(runs, e.text...)
-			case e.closed && e.name == "si":
-				w.shared, runs = append(w.shared, text.Clean(unescape(string(runs)))), runs[:0]
-			}
-			return nil
-		})
-	}
-	return links, err
-}
-
-// isRun reports whether e ends a piece of a cell's text. A guide to its pronunciation is none.
-func isRun(e *element) bool { return e.closed && e.name == "t" && e.parent != "rPh" }
-
-var escaped = regexp.MustCompile(`_x[0-9A-Fa-f]{4}_`)
-
-// unescape reads the characters that a workbook writes as _x000D_.
-func unescape(s string) string {
-	if !strings.Contains(s, "_x") {
-		return s
-	}
-	return escaped.ReplaceAllStringFunc(s, func(code string) string {
-		r, _ := strconv.ParseInt(code[2:6], 16, 32)
-		return string(rune(r))
-	})
+func locked() error {
+	return refuse(refusal.InvalidInput, "The file is a workbook with a password.", "Save a copy without the password.")
 }
