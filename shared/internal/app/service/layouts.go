@@ -1,7 +1,6 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -12,8 +11,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/view"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
@@ -142,49 +139,4 @@ func (s *Service) ForgetLayout(ctx context.Context, who auth.Principal, id strin
 		return forgotten, refusal.New(refusal.NotFound, "No table's columns are remembered as %.64q.", id).Then("List those that are, and give the id of one.")
 	}
 	return all.Items[i], s.config.Records.Commit(ctx, nil, []store.Write{{Record: store.Record{Key: layoutKey(who.Org, id)}, Delete: true}})
-}
-
-// A TableInput is a file to preview, and the answers to try on it.
-type TableInput struct {
-	ListInput
-	Name     string          `json:"name,omitzero" maxLength:"300" doc:"The file's name"`
-	Kind     columns.Kind    `json:"kind,omitzero" enum:"catalog,list" doc:"What the file seems to be, if absent"`
-	Columns  columns.Answers `json:"columns,omitempty" maxProperties:"300" doc:"Meanings by column key, which beat those that are remembered"`
-	Settings Settings        `json:"settings,omitzero"`
-}
-
-// PreviewTable shows how a file's columns would be read. It stores nothing.
-func (s *Service) PreviewTable(ctx context.Context, who auth.Principal, in TableInput) (*view.TablePreview, error) {
-	if err := s.allow(who, policy.Read); err != nil {
-		return nil, err
-	}
-	file, err := s.openInput(ctx, who, in.ListInput, cmp.Or(in.Name, "table"), intake.MaxFileBytes)
-	if err != nil {
-		return nil, err
-	}
-	ref := in.Settings.ref()
-	ref.Columns = in.Columns
-	return Preview(file, ref, in.Kind)
-}
-
-// Preview shows how a file's columns are read with a ref's settings, as a kind of table or as what it seems to be.
-func Preview(file intake.File, ref intake.Ref, kind columns.Kind) (*view.TablePreview, error) {
-	if err := checkAnswers(ref.Columns, kind); err != nil {
-		return nil, err
-	}
-	examined, err := intake.Examine(file, ref, kind)
-	if err != nil {
-		return nil, err
-	}
-	v := view.OfTable(text.Clean(cmp.Or(file.Note.Name, file.Label)), examined.Kind, examined.Reading)
-	v.Count, v.Problems = examined.Count, examined.Problems
-	return v, nil
-}
-
-// checkAnswers refuses the meanings that a kind of table does not have, or that neither has if there is no kind.
-func checkAnswers(answers columns.Answers, kind columns.Kind) error {
-	if kind == "" {
-		return answers.Check(columns.Catalog, columns.List)
-	}
-	return answers.Check(kind)
 }

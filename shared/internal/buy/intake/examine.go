@@ -52,14 +52,8 @@ func Examine(file File, ref Ref, kind columns.Kind) (Examination, error) {
 }
 
 func examineCatalog(c *catalog.Catalog) Examination {
-	e := Examination{Kind: columns.Catalog, Reading: c.Reading, Count: len(c.Offers)}
-	for _, skip := range c.Skipped {
-		if skip.Kind != catalog.NoOffer && len(e.Problems) < maxRowProblems {
-			first := skip.Reasons[0]
-			e.Problems = append(e.Problems, refusal.Problem{Place: refusal.Place{Line: skip.Line, Field: first.Field}, Message: first.Message, Remedy: first.Remedy})
-		}
-	}
-	return e
+	faults := catalog.Faults(c.Skipped)
+	return Examination{Kind: columns.Catalog, Reading: c.Reading, Count: len(c.Offers), Problems: faults[:min(len(faults), maxRowProblems)]}
 }
 
 func examineList(l *list.List) Examination {

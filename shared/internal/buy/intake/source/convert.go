@@ -2,6 +2,8 @@ package source
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
@@ -17,6 +19,10 @@ func (b *builder) convert(price money.Decimal, currency string, at refusal.Place
 	case currency == budget:
 	case ok:
 		price = price.Times(rate)
+		if b.usedRates == nil {
+			b.usedRates = map[string]money.Decimal{}
+		}
+		b.usedRates[currency] = rate
 	case currency == "":
 		if b.first("currency of " + at.File) {
 			b.problem(at, "It is not said which currency this is in.", "Set currency on this catalog in the request, or write its code.")
@@ -34,4 +40,29 @@ func (b *builder) convert(price money.Decimal, currency string, at refusal.Place
 // amount returns a fee or a threshold in the budget's minor units, rounded half up.
 func (b *builder) amount(p value.Price, rowCurrency string, at refusal.Place) money.Amount {
 	return b.Currency.Line(b.convert(p.Amount, p.Sign.Code(rowCurrency, b.Currency.Code), at), 1)
+}
+
+// KeepUsedRates returns those of a request's rates by which something was
+// converted, so that no other is reported as used. It warns of the others. An
+// unused rate for the US dollar is a problem where a catalog's "$" was taken for
+// the budget's own dollar, since the rate shows that it may not be; and likewise for other symbols.
+func (b *Built) KeepUsedRates(rates map[string]money.Decimal, budget string) map[string]money.Decimal {
+	for _, code := range slices.Sorted(maps.Keys(rates)) {
+		if b.usedRates[code] != "" || code == budget {
+			continue
+		}
+		b.Warnings = append(b.Warnings, "The rate for "+code+" is not used, since nothing that could be bought is priced in "+code+".")
+		for _, c := range b.catalogs {
+			for _, supplier := range slices.Sorted(maps.Keys(c.Symbols)) {
+				if sign := c.Symbols[supplier]; sign.Code() == code && sign.Allows(budget) && b.Sells(supplier, -1) {
+					b.Problems = append(b.Problems, refusal.Problem{
+						Place:   refusal.Place{File: c.Label, Field: "currency"},
+						Message: fmt.Sprintf("Its prices in %s could be in %s, like the budget, or in %s, for which a rate is given.", sign, budget, code),
+						Remedy:  "Set currency on this catalog in the request.",
+					})
+				}
+			}
+		}
+	}
+	return b.usedRates
 }

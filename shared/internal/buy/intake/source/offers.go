@@ -43,12 +43,15 @@ func (b *builder) offers(s *seller, terms doc.Terms) []doc.Offer {
 		order := slices.SortedFunc(maps.Keys(variants), variant.compare)
 		differs := differences(order)
 		for _, v := range order {
-			id := offerID(variants[v], v, differs)
-			// Another key may be spelled just like a variant of this one.
-			for taken[id]++; taken[id] > 1; taken[id]++ {
-				id = fmt.Sprintf("%s #%d", id, taken[id])
+			parts := partsOf(variants[v])
+			for _, mark := range slices.Sorted(maps.Keys(parts)) {
+				id := offerID(parts[mark], v, differs, mark)
+				// Another key may be spelled just like a variant of this one.
+				for taken[id]++; taken[id] > 1; taken[id]++ {
+					id = fmt.Sprintf("%s #%d", id, taken[id])
+				}
+				offers = append(offers, m.merge(id, v, parts[mark]))
 			}
-			offers = append(offers, m.merge(id, v, variants[v]))
 		}
 	}
 	slices.SortFunc(offers, func(x, y doc.Offer) int { return cmp.Compare(x.ID, y.ID) })
@@ -79,6 +82,39 @@ func (b *builder) variants(s *seller, family []row, usual func() (stated, bool))
 		variants[v] = append(variants[v], r)
 	}
 	return variants
+}
+
+// partsOf keeps apart the rows of one variant that differ in their maker's part
+// number, their barcode, or their packaging or the like. It returns them by the
+// words that tell them apart. A blank is what the other rows have, where they agree.
+func partsOf(rows []row) map[string][]row {
+	var telling []func(row) string
+	for _, of := range []func(row) string{func(r row) string { return r.Variant }, func(r row) string { return r.MPN }, func(r row) string { return r.GTIN }} {
+		if folded := func(r row) string { return text.Fold(of(r)) }; len(rows) > 1 && least(rows, of) != "" && sole(rows, folded) == "" {
+			telling = append(telling, of)
+		}
+	}
+	if telling == nil {
+		return map[string][]row{"": rows}
+	}
+	mark := func(r row) string {
+		var words []string
+		for _, of := range telling {
+			if word := of(r); word != "" {
+				words = append(words, word)
+			}
+		}
+		return strings.Join(words, ", ")
+	}
+	alike := map[string][]row{}
+	for _, r := range rows {
+		alike[text.Fold(mark(r))] = append(alike[text.Fold(mark(r))], r)
+	}
+	parts := make(map[string][]row, len(alike))
+	for _, same := range alike {
+		parts[least(same, mark)] = same
+	}
+	return parts
 }
 
 // sole returns the one value that rows have besides the zero, or the zero if they have several.
@@ -131,10 +167,13 @@ func differences(variants []variant) (d difference) {
 
 // offerID returns an offer's key, with what sets it apart from others of that
 // key: "tent", or "battery (pack of 4, 24h)".
-func offerID(rows []row, v variant, differs difference) string {
+func offerID(rows []row, v variant, differs difference, part string) string {
 	var marks []string
 	if sku := least(rows, func(r row) string { return r.SKU }); differs.sku && sku != "" {
 		marks = append(marks, sku)
+	}
+	if part != "" {
+		marks = append(marks, part)
 	}
 	if differs.pack && v.pack > 1 {
 		marks = append(marks, fmt.Sprintf("pack of %d", v.pack))

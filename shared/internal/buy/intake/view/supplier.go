@@ -16,6 +16,7 @@ type SupplierView struct {
 	Name       string            `json:"name"`
 	Offers     int               `json:"offers"`
 	Currencies []string          `json:"currencies"`
+	Dollar     bool              `json:"dollar,omitzero" doc:"Some of its prices say only $, and no setting says which dollar that is"`
 	Terms      map[string]string `json:"terms" doc:"For people, by their keys under a request's suppliers"`
 	Needs      []string          `json:"needs" enum:"currency,shipping,delivery" doc:"What some of its offers lack, so that a request has to give it"`
 }
@@ -58,6 +59,11 @@ func survey(c *catalog.Catalog, offers []*catalog.Offer, o Options) *suppliers {
 		}
 		if offer.Currency != "" && !slices.Contains(seller.Currencies, offer.Currency) {
 			seller.Currencies = append(seller.Currencies, offer.Currency)
+		}
+	}
+	for name, sign := range c.Symbols {
+		if sign == "$" {
+			s.named(name).Dollar = true
 		}
 	}
 	return s
