@@ -2,6 +2,7 @@ package intake_test
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/csv"
 	"errors"
@@ -34,13 +35,13 @@ func europeanTable(rows int) []byte {
 	return b.Bytes()
 }
 
-// BenchmarkReadCatalog reads 200,000 offers in each format. Within one run it
+// BenchmarkReadCatalog reads 200,000 offers in each format that can hold as many. Within one run it
 // also reads a tenth of them ten times, and has encoding/csv read a table's rows and keep
 // none. It reports its best time as a multiple of the best of each, since other
 // work on the machine only ever adds time, and the most heap in use.
 func BenchmarkReadCatalog(b *testing.B) {
-	const rows = 200_000
-	measure := func(name string, separator rune, write func(rows int) []byte) {
+	const usual = 200_000
+	measure := func(name string, separator rune, rows int, write func(rows int) []byte) {
 		b.Run(name, func(b *testing.B) {
 			small, large := write(rows/10), write(rows)
 			var floor, tenths, whole []time.Duration
@@ -64,11 +65,11 @@ func BenchmarkReadCatalog(b *testing.B) {
 			b.ReportMetric(peakHeap(func() { readAll(b, large, rows) })/1e6, "peak-MB")
 		})
 	}
-	measure("plain", ',', largeTable)
-	measure("european", ';', europeanTable)
-	measure("XLSX", 0, func(rows int) []byte { return []byte(workbook(b, sheetOf("Offers", string(largeTable(rows))))) })
+	measure("plain", ',', usual, largeTable)
+	measure("european", ';', usual, europeanTable)
+	measure("XLSX", 0, usual, func(rows int) []byte { return []byte(workbook(b, sheetOf("Offers", string(largeTable(rows))))) })
 	for _, w := range writers {
-		measure(w.name, w.separator, func(rows int) []byte {
+		measure(w.name, w.separator, cmp.Or(w.most, usual), func(rows int) []byte {
 			return []byte(w.write("A", rows, func(i int) (string, int) { return fmt.Sprintf("SKU-%06d", i), 100 + i%90_000 }))
 		})
 	}

@@ -64,7 +64,10 @@ func outline(c *catalog.Catalog) []string {
 	return append(lines, c.Warnings...)
 }
 
-const noCurrency = "It does not say which currency its prices are in."
+const (
+	noCurrency      = "It does not say which currency its prices are in."
+	feedIncludesTax = "Outside the US and Canada a feed's prices include tax*"
+)
 
 var samples = map[string][]string{
 	"shopify-old.csv": {
@@ -98,15 +101,54 @@ var samples = map[string][]string{
 		"woocommerce", `shop: Z-1 "Zelt" 1299.9 stock 3 sale 999.5 until 2027-06-11T00:00:00Z`, `shop: H-1 "Hering" 1.125`, noCurrency,
 	},
 	"woocommerce-pl.csv": {"woocommerce", `shop: N-1 "Namiot" 349.99 stock 7`, noCurrency},
+	"woocommerce.json": {
+		"woocommerce-json", `shop: T-G "Tent & fly" 109 EUR (Color: Green) stock 2 sale 99 *`, `shop: 3 "Peg" 1.25 EUR from 10 multiple 5`,
+		`shop: S "Stove" 30 EUR unavailable`,
+		"line 1: *only as its variations.", "line 4: *variations differ in price*", "line 5: *does not sell*", `line 7: The price "8.00" is not a whole number*`,
+	},
+	"magento.csv": {
+		"magento", `shop: T-G "Dome tent" 109 (Green) stock 4 sale 89 until 2027-06-11T00:00:00Z`, `shop: P-1 "Peg" 0.45 from 10 multiple 5 stock 500`,
+		`shop: S-1 "Stove" 30 stock 0 unavailable`, `shop: W-1 "Whisk" 6 stock 10 unavailable`,
+		`line 3: *store view "de".`, "line 4: *only as its variations.", `line 6: *store view "default".`, "line 9: The product is disabled.",
+		"line 10: *variation of one that is disabled.", "line 11: *only as its variations.", "line 12: *what the buyer chooses*", "line 13: *all add to its price.",
+		"Some store views have prices of their own*", "*back order has no date*", noCurrency,
+	},
+	"magento1.csv": {
+		"magento", `shop: P-1 "Peg" 1.25 stock 400`, `shop: P-1 "Peg" 1 from 10 stock 400`, `shop: P-1 "Peg" 0.9 from 100 stock 400`,
+		`shop: T-1 "Tent" 109 stock 2 sale 89 until 2027-06-11T00:00:00Z`, "line 4: *only adds details*", "line 5: *only adds details*", "line 7: *disabled.", noCurrency,
+	},
+	"bigcommerce.csv": {
+		"bigcommerce", `shop: T-G "Dome tent" 109 (Green / L) gtin 0012345678905 stock 4 sale 89 *`, `shop: T/Red "Dome tent" 99 (Red) stock 0 unavailable`,
+		`shop: L-1 "Lantern" 15`, `shop: 23 "Stove" 30 stock 3`,
+		"line 2: *only as its variants.", "line 5: *adds an image*", "line 8: *only as its variants.", "line 9: *not visible*", noCurrency,
+	},
+	"bigcommerce-legacy.csv": {
+		"bigcommerce", `shop: T-GS "Dome tent" 98 (Green / S) stock 4`, `shop: T-GL "Dome tent" 110.5 (Green / L) stock 5`, `shop: T-RL "Dome tent" 95 (Red / L) stock 6`,
+		`shop: L-1 "Lantern" 15 stock 0 unavailable sale 12 *`, "line 2: *only as its variants.", "line 6: A rule of the shop does not allow*",
+		"line 7: *a rule*", "line 8: *a rule*", "line 9: *a rule*", "line 10: *a rule*", "line 12: *does not allow purchases*", noCurrency,
+	},
+	"squarespace.csv": {
+		"squarespace", `shop: T-G "Dome tent" 109 (Green) stock 4 sale 89 *`, `shop: tent/Red "Dome tent" 99 (Red)`, `shop: P-1 "Peg" 0.5 stock 0 unavailable`,
+		"line 4: *hidden.", "line 5: *hidden.", noCurrency,
+	},
+	"prestashop.csv": {
+		"prestashop", `shop: T-1 "Dome tent" 100 stock 4 sale 94.5 until 2027-06-11T00:00:00Z`, `shop: O-5 "Lamp oil 5 l" 45 from 2 stock 20 sale 40.125 *`,
+		`shop: 3 "Stove" 30 ships 2027-07-01T00:00:00Z`, "line 5: *not active.", "line 6: *not available for order.", "line 7: *leaves no price*", noCurrency,
+	},
+	"prestashop-list.csv": {"prestashop", `shop: T-1 "Tente" 120 stock 4`, `shop: P-1 "Piquet" 0.6 stock 0 unavailable`, noCurrency},
+	"microdata.html": {
+		"microdata", `shop: T-1 "Tent & fly" 109.5 GBP unavailable`, `shop: Peg "Peg" 0.5 GBP`, `line 16: The offer gives both "£15" and "£12" as its price.`,
+	},
+	"opengraph.html": {"opengraph", `shop: T-1 "Dome tent" 1109 EUR unavailable sale 989 until 2027-06-11T00:00:00Z`, "*All that it lists is out of stock."},
 	"google.rss": {
 		"google-xml", `shop: tent "Tent for two" 109 USD sale 89 until 2027-06-11T06:59:00Z`,
 		`shop: cell "AA <cell>" 6 USD pack 4 ships 2027-07-01T09:00:00Z`,
 		`line 21: The availability "maybe" is not known.`, "line 22: The row has no price.",
 	},
-	"google.atom": {"google-xml", `shop: tent "Dome tent" 80 JPY https://shop.example/tent unavailable`, `shop: peg "" 18.6 KWD`},
+	"google.atom": {"google-xml", `shop: tent "Dome tent" 80 JPY https://shop.example/tent unavailable`, `shop: peg "" 18.6 KWD`, feedIncludesTax},
 	"google.tsv": {
 		"google-table", `shop: tent "Zelt" 109 EUR stock 5`, `shop: mat "Matte" 12 EUR unavailable`,
-		`The shipping fee "soon" is not a price, and is left out (line 3).`, "A preorder*",
+		feedIncludesTax, `The shipping fee "soon" is not a price, and is left out (line 3).`, "A preorder*",
 	},
 	"page.html": {
 		"schema.org", `Camp: T-G "Tent & fly" 109 USD (Green) stock 4 sale 89 until 2027-06-11T00:00:00Z`,
@@ -154,8 +196,8 @@ func TestPastedJSON(t *testing.T) {
 
 func TestDeclaredEncoding(t *testing.T) {
 	const item = "<rss><item><id>1</id><title>bia\xb3y</title><price>5 PLN</price></item></rss>"
-	expect(t, outline(readAs(t, "a", `<?xml version="1.0" encoding="ISO-8859-2"?>`+item)), "google-xml", `a: 1 "biały" 5 PLN`)
-	expect(t, outline(readAs(t, "a", item)), "google-xml", `a: 1 "bia³y" 5 PLN`, "Line 1 is not UTF-8*")
+	expect(t, outline(readAs(t, "a", `<?xml version="1.0" encoding="ISO-8859-2"?>`+item)), "google-xml", `a: 1 "biały" 5 PLN`, feedIncludesTax)
+	expect(t, outline(readAs(t, "a", item)), "google-xml", `a: 1 "bia³y" 5 PLN`, feedIncludesTax, "Line 1 is not UTF-8*")
 	const page = `<html><meta charset="windows-1250"><script type="application/ld+json">//<![CDATA[
 		{"@type": "Product", "name": "bia` + "\xb3y\n" + `kubek", "offers": {"price": 5, "priceCurrency": "PLN"}};//]]></script>`
 	expect(t, outline(readAs(t, "a", page)), "schema.org", `a: biały kubek "biały kubek" 5 PLN`)
@@ -234,10 +276,10 @@ func TestMinorUnitsWrittenAsFloats(t *testing.T) {
 
 func TestFeedsWarnOfChargesThatAreNotRead(t *testing.T) {
 	for _, feed := range []string{
-		"id\tprice\timage_link\ttax(country:rate)\tcarrier_shipping(country:carrier_price)\ntent\t9 USD\tx\tUS:8.25\tUS:UPS_GROUND\n",
-		`<rss><channel><item><g:id>tent</g:id><g:price>9 USD</g:price><g:tax><g:rate>8.25</g:rate></g:tax>
+		"id\tprice\timage_link\ttax(country:region:rate)\tcarrier_shipping(country:carrier_price)\ntent\t9 USD\tx\tUS:CA:8.25\tUS:UPS_GROUND\n",
+		`<rss><channel><item><g:id>tent</g:id><g:price>9 USD</g:price><g:tax><g:region>CA</g:region><g:rate>8.25</g:rate></g:tax>
 		<g:carrier_shipping><g:country>US</g:country></g:carrier_shipping></item></channel></rss>`,
 	} {
-		expect(t, readAs(t, "feed", feed).Warnings, "The feed's tax is not read.*", "Shipping at a carrier's rates is left out.*")
+		expect(t, readAs(t, "feed", feed).Warnings, "Shipping at a carrier's rates is left out.*", "A tax that holds for only part of a country*")
 	}
 }

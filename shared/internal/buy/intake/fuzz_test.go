@@ -85,6 +85,13 @@ func FuzzShopifyJSON(f *testing.F) { fuzzFormat(f, "shopify.json") }
 func FuzzWooCommerce(f *testing.F) {
 	fuzzFormat(f, "woocommerce.csv", "woocommerce-de.csv", "woocommerce-pl.csv")
 }
+func FuzzStoreAPI(f *testing.F)    { fuzzFormat(f, "woocommerce.json") }
+func FuzzMagento(f *testing.F)     { fuzzFormat(f, "magento.csv", "magento1.csv") }
+func FuzzBigCommerce(f *testing.F) { fuzzFormat(f, "bigcommerce.csv", "bigcommerce-legacy.csv") }
+func FuzzSquarespace(f *testing.F) { fuzzFormat(f, "squarespace.csv") }
+func FuzzPrestaShop(f *testing.F)  { fuzzFormat(f, "prestashop.csv", "prestashop-list.csv") }
+func FuzzMicrodata(f *testing.F)   { fuzzFormat(f, "microdata.html") }
+func FuzzOpenGraph(f *testing.F)   { fuzzFormat(f, "opengraph.html") }
 func FuzzGoogleXML(f *testing.F)   { fuzzFormat(f, "google.rss", "google.atom") }
 func FuzzGoogleTable(f *testing.F) { fuzzFormat(f, "google.tsv") }
 func FuzzJSONLD(f *testing.F)      { fuzzFormat(f, "products.jsonld") }

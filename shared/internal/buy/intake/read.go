@@ -3,17 +3,24 @@ package intake
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/agentfeed"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/bigcommerce"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/google"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/kicost"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/magento"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/plain"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/prestashop"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/schemaorg"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shopify"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/squarespace"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/storeapi"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/woocommerce"
@@ -22,9 +29,46 @@ import (
 
 // readers are tried in turn. The plain table takes the most, so it comes last of each kind.
 var readers = []catalog.Reader{
-	schemaorg.Read, agentfeed.Read, shopify.ReadJSON, plain.ReadJSON,
+	schemaorg.Read, storeapi.Read, agentfeed.Read, shopify.ReadJSON, plain.ReadJSON,
 	google.ReadXML, schemaorg.ReadPage,
-	shopify.ReadCSV, woocommerce.Read, kicost.Read, google.ReadTable, plain.Read,
+	readExport, plain.Read,
+}
+
+// exportReaders read the tables that other programs write. Looking for a header takes
+// time, so a reader with marks is tried only on a file that has one of those headings.
+var exportReaders = []struct {
+	read  catalog.Reader
+	marks []string
+}{
+	{shopify.ReadCSV, shopify.Marks},
+	{squarespace.Read, squarespace.Marks},
+	{magento.Read, magento.Marks},
+	{bigcommerce.Read, bigcommerce.Marks},
+	{prestashop.Read, prestashop.Marks},
+	{woocommerce.Read, nil},
+	{kicost.Read, nil},
+	{google.ReadTable, google.Marks},
+}
+
+// readExport is the [catalog.Reader] of them all. Once somebody has said which column is
+// the price, a table is a plain one, since the reader of an export would go by its own.
+func readExport(in *catalog.Input) (*catalog.Catalog, error) {
+	if slices.Contains(slices.Collect(maps.Values(in.Columns)), "price") {
+		return nil, catalog.ErrOtherFormat
+	}
+	headings, err := in.Headings()
+	if err != nil {
+		return nil, err
+	}
+	for _, export := range exportReaders {
+		if export.marks != nil && !slices.ContainsFunc(export.marks, func(mark string) bool { return headings[mark] }) {
+			continue
+		}
+		if c, err := export.read(in); !errors.Is(err, catalog.ErrOtherFormat) {
+			return c, err
+		}
+	}
+	return nil, catalog.ErrOtherFormat
 }
 
 // Options say what a catalog may leave unsaid. Each may be empty.
@@ -36,6 +80,8 @@ type Options struct {
 	// Budget is the code of the budget's currency. It is the last resort of a
 	// price that names none, and says which dollar "$" is.
 	Budget string
+	// FirstName is what a renamed file was called at first. It still names the supplier of a file that names none.
+	FirstName string
 	// Columns says what a table's headings mean.
 	Columns columns.Answers
 	// Memory holds what was said of other files, which serves where Columns is silent.
@@ -74,7 +120,7 @@ func (f File) name() string {
 func (o Options) input(file File) (*catalog.Input, error) {
 	var problems refusal.Problems
 	in := &catalog.Input{
-		Name: file.name(), Data: file.Data, Supplier: text.Clean(o.Supplier), Budget: o.Budget,
+		Name: cmp.Or(text.Clean(o.FirstName), file.name()), Data: file.Data, Supplier: text.Clean(o.Supplier), Budget: o.Budget,
 		Currency: option(&problems, "currency", o.Currency, value.CurrencyCode),
 		Notation: value.Notation{
 			Decimal: option(&problems, "decimal", o.Decimal, value.ParseMark), Strict: o.Decimal != "",

@@ -11,6 +11,8 @@ type writer struct {
 	name, head, row, between, foot string
 	// separator is a table's.
 	separator rune
+	// most is how many offers fit within the format's own limit, if it has one.
+	most int
 }
 
 const (
@@ -31,6 +33,18 @@ var writers = []writer{
 	},
 	{name: "Shopify JSON", head: `{"products":[`, row: `{"handle":"%[1]s","variants":[{"price":"%[2]s","inventory_quantity":%[4]d}]}`, between: ",\n", foot: "]}"},
 	{name: "WooCommerce", separator: ',', head: "ID,Type,SKU,Name,Published,In stock?,Stock,Sale price,Regular price\n", row: "%[3]d,simple,%[1]s,,1,1,%[4]d,,%[2]s\n"},
+	{
+		name: "Store API", head: "[", between: ",\n", foot: "]",
+		row: `{"sku":"%[1]s","prices":{"price":"%[3]d","currency_code":"USD","currency_minor_unit":2},"low_stock_remaining":%[4]d}`,
+	},
+	{name: "Magento", separator: ',', head: "sku,store_view_code,product_type,product_online,price,special_price,qty,is_in_stock\n", row: "%[1]s,,simple,1,%[2]s0000,,%[4]d.0000,1\n"},
+	{name: "BigCommerce", separator: ',', head: "Item,ID,SKU,Inventory Tracking,Current Stock,Price,Sale Price,Is Visible\n", row: "Product,%[3]d,%[1]s,product,%[4]d,%[2]s,0.00,TRUE\n"},
+	{name: "Squarespace", separator: ',', head: "Variant ID [Non Editable],Title,SKU,Price,Sale Price,On Sale,Stock,Visible\n", row: "v%[3]d,%[1]s,%[1]s,%[2]s,1.00,No,%[4]d,Yes\n"},
+	{name: "PrestaShop", separator: ';', head: "Product ID;Active (0/1);Price tax excluded;Reference #;Quantity;Unit price\n", row: "%[3]d;1;%[2]s;%[1]s;%[4]d;1\n"},
+	{
+		name: "microdata", head: "<html><body>", foot: "</body></html>", most: 50_000,
+		row: `<p itemscope itemtype="https://schema.org/Offer"><b itemprop="sku">%[1]s</b><i itemprop="price">%[2]s USD</i><i itemprop="inventoryLevel">%[4]d</i>` + "\n",
+	},
 	{name: "Google TSV", separator: '\t', head: "id\tprice\tavailability\tcondition\tinventory\tshipping\n", row: "%[1]s\t%[2]s USD\tin stock\tnew\t%[4]d\tUS:::10.00 USD\n"},
 	{name: "Google RSS", head: `<rss xmlns:g="http://base.google.com/ns/1.0"><channel>`, row: "<item>" + feedRow + "</item>\n", foot: "</channel></rss>"},
 	{name: "Google Atom", head: `<feed xmlns:g="http://base.google.com/ns/1.0">`, row: "<entry>" + feedRow + "</entry>\n", foot: "</feed>"},

@@ -21,8 +21,8 @@ import (
 // Most is how many services, or countries with terms, one offer may have.
 const Most = 1000
 
-// OnlyHandling is the note of an offer whose delivery time is half given.
-const OnlyHandling = "A handling time with no transit time does not say when an order arrives."
+// onlyHandling is the note of an offer whose delivery time is half given.
+const onlyHandling = "A handling time comes with no transit time. A delivery time from the request counts on top of it, unless that is surely the longer."
 
 // Rules are one offer's, and may be shared by many. What cannot be read is
 // left out with a note, so that a run which needs it asks for it.
@@ -78,10 +78,31 @@ func (r *Rules) Add(s Service) {
 	} else if ok {
 		r.Fees = append(r.Fees, catalog.Fee{
 			Country: country, Region: s.Region, PostalCode: s.PostalCode, Refused: s.Refused,
-			Price: r.price("shipping fee", s.Price), Delivery: r.delivery(s.Handling, s.Transit),
+			Price: r.price("shipping fee", s.Price), Delivery: r.delivery(s.Handling, s.Transit), Handling: r.days(s.Handling),
 		})
 	}
 }
+
+// Handle takes in an offer's own handling time, if no service has taken it in.
+func (r *Rules) Handle(handling string) {
+	if handling != "" && len(r.Fees) == 0 {
+		r.Add(Service{Handling: handling})
+	}
+}
+
+// days returns a number of business days, or 0 with a note if it cannot be read.
+func (r *Rules) days(written string) int64 {
+	days, fault := r.Notation.Count(cmp.Or(written, "0"))
+	if fault == nil && days > doc.MaxDelay/calendar.Day {
+		fault = tooLong
+	}
+	if !r.ok("number of days", written, fault) {
+		return 0
+	}
+	return days
+}
+
+var tooLong = &value.Fault{Cause: "is past the limit of " + calendar.Span(doc.MaxDelay)}
 
 func (r *Rules) price(what, written string) value.Price {
 	if written == "" {
@@ -105,7 +126,7 @@ func (r *Rules) price(what, written string) value.Price {
 func (r *Rules) delivery(handling, transit string) doc.Delivery {
 	switch {
 	case transit == "" && handling != "":
-		r.Note(OnlyHandling)
+		r.Note(onlyHandling)
 		fallthrough
 	case transit == "":
 		return doc.Delivery{}
@@ -116,7 +137,7 @@ func (r *Rules) delivery(handling, transit string) doc.Delivery {
 	for _, written := range [...]string{cmp.Or(handling, "0"), transit} {
 		days, fault := r.Notation.Count(written)
 		if d.Count += days; fault == nil && d.Count > doc.MaxDelay/calendar.Day {
-			fault = &value.Fault{Cause: "is past the limit of " + calendar.Span(doc.MaxDelay)}
+			fault = tooLong
 		}
 		if !r.ok("number of days", written, fault) {
 			return doc.Delivery{}

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"errors"
 	"regexp"
 	"strings"
 
@@ -77,15 +78,46 @@ func (in *Input) JSON() (jsonview.Value, error) {
 // stands under "products" or "product". Its errors are those of JSON.
 func (in *Input) Products() (jsonview.Value, error) {
 	v, err := in.JSON()
-	if reply := v.Get("result").Get("structuredContent"); reply.IsObject() {
-		v = reply // It came over MCP.
-	}
+	return productsIn(v), err
+}
+
+func productsIn(v jsonview.Value) jsonview.Value {
 	for key, member := range v.Members() {
 		if key == "products" || key == "product" && member.IsObject() {
-			return member, nil
+			return member
+		}
+		if key != "result" {
+			continue
+		}
+		if reply := member.Get("structuredContent"); reply.IsObject() {
+			return productsIn(reply) // It came over MCP.
 		}
 	}
-	return v, err
+	return v
+}
+
+// Headings returns every name that a table's header in the file could have, as [table.Split] gives it.
+// Its error is the refusal of a workbook that cannot be opened.
+func (in *Input) Headings() (map[string]bool, error) {
+	const longest = 100
+	names := map[string]bool{}
+	// No row is taken for the header, so all that could be are seen.
+	_, err := in.Table(func(cells []string) int {
+		if len(cells) < 2 {
+			return 0
+		}
+		for _, cell := range cells {
+			if cell != "" && cell[0] > '9' && len(cell) <= longest {
+				name, _ := table.Split(cell)
+				names[name] = true
+			}
+		}
+		return 0
+	})
+	if errors.Is(err, ErrOtherFormat) {
+		return names, nil
+	}
+	return nil, err
 }
 
 // Table returns the table in a text or a workbook, as [table.File.Find] does.

@@ -21,6 +21,10 @@ func (o *Offer) To(destination doc.Destination) []*Offer {
 	local.Terms, local.ByCountry = o.termsFor(destination.Country), nil
 	fees := feesTo(o.Shipping, destination)
 	if len(fees) == 0 {
+		// It takes as long to get ready, wherever it is then sent.
+		for _, fee := range o.Shipping {
+			local.Handling = max(local.Handling, fee.Handling)
+		}
 		local.Shipping = slices.DeleteFunc(slices.Clone(o.Shipping), func(f Fee) bool { return f.Country == "" || f.Country == destination.Country })
 		return []*Offer{&local}
 	}
@@ -35,7 +39,7 @@ func (o *Offer) To(destination doc.Destination) []*Offer {
 			continue
 		}
 		way := local
-		way.Shipping, way.Delivery = nil, cmp.Or(fee.Delivery, o.Delivery)
+		way.Shipping, way.Delivery, way.Handling = nil, cmp.Or(fee.Delivery, o.Delivery), fee.Handling
 		if fee.Price.Amount != "" {
 			way.Shipping = []Fee{{Price: fee.Price}}
 		}
@@ -118,6 +122,9 @@ func (t *Terms) over(base *Terms) *Terms {
 	both := *base
 	both.FreeShippingOver, both.MinimumOrder = cmp.Or(t.FreeShippingOver, base.FreeShippingOver), cmp.Or(t.MinimumOrder, base.MinimumOrder)
 	both.WorkingDays = cmp.Or(t.WorkingDays, base.WorkingDays)
+	if !base.TaxIncluded {
+		both.Tax = cmp.Or(t.Tax, base.Tax)
+	}
 	if t.Cutoff != nil {
 		both.Cutoff, both.Timezone = t.Cutoff, t.Timezone
 	}

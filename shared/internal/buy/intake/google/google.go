@@ -3,6 +3,7 @@
 package google
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -32,7 +33,8 @@ const (
 	minQuantity
 	status
 	handling
-	tax
+	minHandling
+	subscription
 	carrierShipping
 	feedOnly // It is not read, but shows that a table is a feed.
 	shipping // From here on, an attribute has parts and may be repeated.
@@ -41,6 +43,7 @@ const (
 	cutoff
 	handlingDays
 	transitDays
+	tax
 )
 
 var attributes = table.NewLayout([]string{
@@ -61,7 +64,8 @@ var attributes = table.NewLayout([]string{
 	minQuantity:      "min_order_quantity",
 	status:           "status|visibility",
 	handling:         "max_handling_time",
-	tax:              "tax",
+	minHandling:      "min_handling_time",
+	subscription:     "subscription_cost",
 	carrierShipping:  "carrier_shipping",
 	feedOnly:         "image_link|google_product_category|fb_product_category|item_group_id|identifier_exists|enable_checkout",
 	shipping:         "shipping",
@@ -70,6 +74,7 @@ var attributes = table.NewLayout([]string{
 	cutoff:           "handling_cutoff_time",
 	handlingDays:     "shipping_handling_business_days",
 	transitDays:      "shipping_transit_business_days",
+	tax:              "tax",
 }...)
 
 // An item is a product's attributes, as they are written.
@@ -85,22 +90,28 @@ type feed struct {
 	// Items repeat their shipping, so each spelling of it is read once.
 	rules map[string]*carriage.Rules
 	key   []byte
+	// currency is the request's for this feed, or "". Sign and code are of the last price that was looked at.
+	currency, sign, code string
 }
 
 func newFeed(in *catalog.Input) *feed {
-	return &feed{notation: in.Notation, rules: map[string]*carriage.Rules{}}
+	return &feed{notation: in.Notation, currency: in.Currency, code: in.Currency, rules: map[string]*carriage.Rules{}}
 }
 
 func (f *feed) read(it *item, rec *plain.Record) {
 	v := &it.values
+	v[handling] = cmp.Or(v[handling], v[minHandling])
 	*rec = plain.Record{
 		Line: it.line, Supplier: v[seller], Names: catalog.Names{Key: v[id], MPN: v[mpn], Title: v[title]}, URL: v[link],
 		Price: v[price], Currency: v[currency], SalePrice: v[salePrice], Stock: plain.OnHand(v[quantity]), MinQuantity: v[minQuantity],
 		Shipping: f.shipping(it),
 	}
 	rec.GTIN, _, _ = strings.Cut(v[gtin], ",")
-	if v[tax] != "" {
-		rec.Notes = append(rec.Notes, "The feed's tax is not read. If it is added to the prices, give tax under suppliers in the request.")
+	if rec.TaxIncluded = f.includesTax(rec); rec.TaxIncluded {
+		rec.Notes = includedTaxNote
+	}
+	if v[subscription] != "" {
+		rec.NoOffer = "The product is sold only with a subscription, which its price leaves out."
 	}
 	if v[carrierShipping] != "" {
 		rec.Notes = append(rec.Notes, "Shipping at a carrier's rates is left out. If it is the only way, give shipping and delivery under suppliers in the request.")

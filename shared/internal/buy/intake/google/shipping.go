@@ -25,6 +25,7 @@ var usualParts = map[int][]string{
 		"price", "country price", "country service price", "country region service price", "", "", "",
 		"country region service price minhandlingtime maxhandlingtime mintransittime maxtransittime",
 	},
+	tax:          {"rate", "country rate", "country region rate", "country region rate taxship"},
 	freeShipping: {"pricethreshold", "country pricethreshold"},
 	minimumOrder: {"price", "country price", "country service price", "country service surface price"},
 	cutoff:       {"cutofftime", "country cutofftime", "country cutofftime cutofftimezone", "country cutofftime cutofftimezone disable"},
@@ -97,9 +98,7 @@ func (f *feed) shipping(it *item) *carriage.Rules {
 				add(rules, g.attribute, parts, it.values[handling])
 			}
 		}
-		if len(it.groups) == 0 {
-			rules.Note(carriage.OnlyHandling)
-		}
+		rules.Handle(it.values[handling])
 		f.rules[string(f.key)] = rules
 	}
 	return rules
@@ -115,11 +114,13 @@ func add(rules *carriage.Rules, attribute int, parts map[string]string, usualHan
 		}
 		rules.Add(carriage.Service{
 			Country: country, Region: cmp.Or(parts["region"], parts["locationgroupname"], parts["locationid"]), PostalCode: parts["postalcode"],
-			Price: parts["price"], Handling: cmp.Or(parts["maxhandlingtime"], usualHandling), Transit: parts["maxtransittime"],
+			Price: parts["price"], Handling: cmp.Or(parts["maxhandlingtime"], usualHandling, parts["minhandlingtime"]), Transit: parts["maxtransittime"],
 		})
 		rules.Cutoff(country, parts["handlingcutofftime"], parts["handlingcutofftimezone"])
 		rules.Days(country, weekdays(parts["shippinghandlingbusinessdays"]))
 		rules.Days(country, weekdays(parts["shippingtransitbusinessdays"]))
+	case tax:
+		addTax(rules, parts)
 	case freeShipping:
 		rules.Threshold(country, catalog.FreeShippingOver, parts["pricethreshold"])
 	case minimumOrder:

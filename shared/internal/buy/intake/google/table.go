@@ -6,6 +6,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/plain"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shopfile"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 )
@@ -18,6 +19,20 @@ func bare(cells []string) []string {
 	}
 	return cells
 }
+
+var knowsBare = shopfile.Knows(attributes, `
+	description, structured_*, short_title, rich_text_description, mobile_link, canonical_link, ads_*, adwords_*, additional_*, lifestyle_image_link
+	image*, video*, virtual_model_link, applink*, ios_*, android_*, brand, condition, adult, age_group, color, gender, material, pattern, size*, style
+	product_*, custom_label_0, custom_number_0, internal_label, is_bundle, unit_pricing_*, cost_of_goods_sold, auto_pricing_min_price, maximum_retail_price
+	installment, loyalty_*, expiration_date, energy_efficiency_class, min_energy_efficiency_class, max_energy_efficiency_class, certification
+	shipping_label, shipping_weight, shipping_length, shipping_width, shipping_height, ships_from_country, transit_time_label, tax_category
+	promotion_id, excluded_destination, included_destination, shopping_ads_excluded_country, pause, external_seller_id, display_ads_*, return_*
+	pickup_*, store_code, link_template, mobile_link_template, sell_on_google_quantity, origin_country, enable_search, seller_*, item_group_title, weight`)
+
+func knows(heading string) bool { return knowsBare(strings.TrimPrefix(heading, "g:")) }
+
+// Marks are the headings, as [table.Split] names them, of which a file in this format has at least one.
+var Marks = []string{"id", "itemid", "offerid", "gid", "gitemid", "gofferid"}
 
 func score(cells []string) int {
 	at, found := attributes.Locate(bare(cells))
@@ -64,7 +79,7 @@ func ReadTable(in *catalog.Input) (*catalog.Catalog, error) {
 		return nil, catalog.ErrOtherFormat
 	}
 	f, columns := newFeed(in), groupColumns(header)
-	return plain.Translate(in, plain.Translation{Format: "google-table", Table: t, UniqueKeys: true, Records: func(yield func(*plain.Record) bool) {
+	return plain.Translate(in, plain.Translation{Format: "google-table", Table: t, Knows: knows, UniqueKeys: true, Records: func(yield func(*plain.Record) bool) {
 		var rec plain.Record
 		var it item
 		for row := range t.Rows {

@@ -163,7 +163,7 @@ func (p *parser) attribute(it *item, start xml.StartElement, own *[shipping]bool
 		return
 	}
 	v := p.content(nil)
-	if (field == tax || field == carrierShipping) && v == "" {
+	if (field == subscription || field == carrierShipping) && v == "" {
 		v = start.Name.Local // That it is there is all that counts.
 	}
 	for _, a := range start.Attr {

@@ -8,10 +8,19 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/jsonview"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/plain"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
 // maxDescent bounds how deep variants and aggregates nest, since references can form a circle.
 const maxDescent = 4
+
+// These are the reasons for which an offer's price does not count.
+const (
+	onlyARange  = "An AggregateOffer only gives a range of prices, and its lowPrice cannot be bought."
+	notASale    = "The offer is not a sale."
+	membersOnly = "The offer is only for the members of a loyalty program."
+	twoPrices   = "The offer gives both "
+)
 
 // A walk yields a graph's records until it is told to stop.
 type walk struct {
@@ -75,6 +84,8 @@ func (w *walk) product(n node, rec plain.Record, depth int) {
 		w.each(n.members.Get("hasVariant"), func(variant node) { w.product(variant, group, depth+1) })
 	case n.members.Get("offers").First().IsSet():
 		w.each(n.members.Get("offers"), func(offer node) { w.offer(offer, rec, depth) })
+	case n.has("price") && !n.has("itemOffered"): // Many pages put it on the product itself.
+		w.offer(n, rec, maxDescent)
 	default:
 		rec.NoOffer = "The product has no offer."
 		w.emit(rec)
@@ -98,19 +109,25 @@ func (w *walk) offer(n node, rec plain.Record, depth int) {
 	prices := pricesOf(n)
 	switch function := n.term("businessFunction"); {
 	case prices == nil && (n.is("AggregateOffer") || n.has("lowPrice")):
-		rec.NoOffer = "An AggregateOffer only gives a range of prices, and its lowPrice cannot be bought."
+		rec.NoOffer = onlyARange
 	case prices == nil:
 		rec.NoOffer = "The offer has no price."
 	case function != "" && function != "sell":
-		rec.NoOffer = "The offer is not a sale."
+		rec.NoOffer = notASale
 	case n.has("validForMemberTier"):
-		rec.NoOffer = "The offer is only for the members of a loyalty program."
+		rec.NoOffer = membersOnly
 	}
 	if rec.NoOffer != "" {
 		w.emit(rec)
 		return
 	}
 	w.priced++
+	if first, other := rivalPrices(n); other != "" {
+		rec.Fault = catalog.Reason{
+			Field: "price", Message: twoPrices + text.Quote(first) + " and " + text.Quote(other) + " as its price.",
+			Remedy: "Use the shop's feed or export, or type the price into a table.",
+		}
+	}
 	readStock(n, &rec)
 	rec.Pack, rec.Shipping = n.child("includesObject").text("amountOfThisGood"), w.shippingOf(n)
 	if condition := n.term("itemCondition"); condition != "" && !strings.HasPrefix(condition, "new") {
@@ -123,6 +140,25 @@ func (w *walk) offer(n node, rec plain.Record, depth int) {
 	for _, p := range prices {
 		w.emit(p.on(rec))
 	}
+}
+
+// rivalPrices returns an offer's price, and another that differs from it if the offer lists several.
+func rivalPrices(offer node) (first, other string) {
+	prices := offer.members.Get("price")
+	if !prices.IsList() {
+		return "", ""
+	}
+	amount := func(written string) money.Decimal {
+		p, _ := offer.graph.notation.Price(written)
+		return p.Amount
+	}
+	first = prices.First().Amount()
+	for price := range prices.Items() {
+		if next := amount(price.Amount()); next != "" && next != amount(first) {
+			return first, price.Amount()
+		}
+	}
+	return first, ""
 }
 
 func sellerOf(offer node) string {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/plain"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shopfile"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 )
@@ -16,10 +17,13 @@ type price struct {
 	least string
 	// Sale replaces amount from one time until another.
 	sale, from, until string
+	// taxed is "true" if it includes tax, "false" if it does not, and "" if that is not said.
+	taxed string
 }
 
 func (p price) on(rec plain.Record) plain.Record {
 	rec.Price, rec.Currency, rec.MinQuantity = p.amount, cmp.Or(p.currency, rec.Currency), p.least
+	rec.TaxIncluded = p.taxed == "true"
 	if p.sale != "" {
 		rec.SalePrice, rec.SaleFrom, rec.SaleUntil = p.sale, p.from, p.until
 	} else if p.until != "" {
@@ -33,6 +37,7 @@ func priceOf(n node, usual price) price {
 		amount: n.literal("price").Amount(), currency: cmp.Or(n.text("priceCurrency"), usual.currency),
 		least: cmp.Or(n.child("eligibleQuantity").text("minValue"), usual.least),
 		from:  cmp.Or(n.text("validFrom"), usual.from), until: cmp.Or(n.text("priceValidUntil", "validThrough"), usual.until),
+		taxed: cmp.Or(n.term("valueAddedTaxIncluded"), usual.taxed),
 	}
 }
 
@@ -40,17 +45,27 @@ func priceOf(n node, usual price) price {
 // sale if the offer also gives the one that holds otherwise.
 func pricesOf(offer node) (prices []price) {
 	own := priceOf(offer, price{})
+	if low := offer.literal("lowPrice").Amount(); own.amount == "" && low == offer.literal("highPrice").Amount() {
+		own.amount = low // A range with equal ends is a price.
+	}
 	if own.amount != "" {
 		prices = append(prices, own)
 	}
 	struck := ""
 	for _, spec := range offer.children("priceSpecification", 100) {
-		p := priceOf(spec, price{currency: own.currency, least: own.least})
+		p := priceOf(spec, price{currency: own.currency, least: own.least, taxed: own.taxed})
+		if p.amount == "" && len(prices) > 0 && !spec.is("DeliveryChargeSpecification") {
+			prices[0].taxed = cmp.Or(prices[0].taxed, p.taxed) // It only says more about the offer's own price.
+		}
 		same := slices.IndexFunc(prices, func(q price) bool { return cmp.Or(q.least, "1") == cmp.Or(p.least, "1") })
 		kind, part := spec.term("priceType"), spec.term("priceComponentType")
 		switch {
 		case p.amount == "" || part != "" || spec.has("validForMemberTier") || spec.is("DeliveryChargeSpecification") || spec.is("PaymentChargeSpecification"):
-		case spec.has("referenceQuantity") && own.amount != "": // It is the price of a kilogram or the like.
+		case spec.has("referenceQuantity") && (own.amount != "" || isMeasure(spec.child("referenceQuantity"))):
+			// It is the price of a kilogram or the like, which includes tax if the offer's own does.
+			if len(prices) > 0 {
+				prices[0].taxed = cmp.Or(prices[0].taxed, p.taxed)
+			}
 		case kind == "strikethroughprice" || kind == "listprice":
 			struck = p.amount
 		case kind != "" && kind != "saleprice" && kind != "regularprice":
@@ -63,6 +78,10 @@ func pricesOf(offer node) (prices []price) {
 	}
 	if struck != "" && len(prices) > 0 {
 		prices[0] = prices[0].with(price{amount: struck, currency: prices[0].currency})
+	}
+	// Shops say it once, and mean every break.
+	for i := range prices {
+		prices[i].taxed = cmp.Or(prices[i].taxed, prices[0].taxed)
 	}
 	return prices
 }
@@ -77,7 +96,14 @@ func (p price) with(q price) price {
 	case p.sale != "" || x.Amount == "" || y.Amount == "" || p.currency != cmp.Or(q.currency, p.currency):
 		return p
 	case order == 0:
-		p.from, p.until = cmp.Or(p.from, q.from), cmp.Or(p.until, q.until)
+		p.from, p.until, p.taxed = cmp.Or(p.from, q.from), cmp.Or(p.until, q.until), cmp.Or(p.taxed, q.taxed)
+		return p
+	case p.taxed != q.taxed && (order > 0 && q.taxed == "false" || order < 0 && q.taxed == "true") && (p.taxed != "" || q.from+q.until == ""):
+		// They are one price with and without tax, and the buyer pays the higher.
+		if order < 0 {
+			p.amount = q.amount
+		}
+		p.taxed = "true"
 		return p
 	case order > 0:
 		low, high = q, p
@@ -85,5 +111,12 @@ func (p price) with(q price) price {
 	if low.from+low.until != "" {
 		p.amount, p.sale, p.from, p.until = high.amount, low.amount, low.from, low.until
 	}
+	p.taxed = cmp.Or(p.taxed, q.taxed)
 	return p
+}
+
+// isMeasure reports whether a reference quantity is anything but one piece.
+func isMeasure(quantity node) bool {
+	count, unit := quantity.text("value"), quantity.term("unitCode")
+	return count != "" && !shopfile.IsYes(count) || !slices.Contains([]string{"", "c62", "h87", "ea", "pce", "ct", "item"}, unit)
 }

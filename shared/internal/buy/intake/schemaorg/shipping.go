@@ -43,9 +43,7 @@ func (g *graph) readShipping(sources []jsonview.Value, lead string) *carriage.Ru
 			r.read(g.node(v))
 		}
 	}
-	if lead != "" && r.Fees == nil {
-		r.Note(carriage.OnlyHandling)
-	}
+	r.Handle(lead)
 	return r.Rules
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/plain"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shopfile"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 )
@@ -46,6 +47,21 @@ var layout = table.NewLayout([]string{
 	image:     "Image Src|Product image URL",
 }...)
 
+var knowsFixed = shopfile.Knows(layout, `
+	Body, Description, Vendor, Type, Product Category, Standardized Product Type, Custom Product Type, Tags, Collection, Option1 Name, Option1 Linked To
+	Variant Grams, Variant Weight Unit, Weight*, Variant Fulfillment Service, Fulfillment service, Variant Compare At Price, Compare At Price*
+	Variant Requires Shipping, Requires shipping, Variant Taxable, Charge tax, Variant Tax Code, Tax code, Cost per item, Gift Card
+	Image*, Variant Image*, SEO*, Google Shopping*, Unit Price Total*, Unit Price Base*`)
+
+// knows also takes the columns of a shop's markets, such as "Price / Canada", and of its metafields.
+func knows(heading string) bool {
+	kind, _, ofMarket := strings.Cut(strings.ToLower(heading), " / ")
+	return knowsFixed(heading) || ofMarket && (kind == "price" || kind == "included") || strings.Contains(kind, "metafield")
+}
+
+// Marks are the headings, as [table.Split] names them, of which a file in this format has at least one.
+var Marks = []string{"handle", "urlhandle"}
+
 func score(cells []string) int {
 	at, found := layout.Locate(cells)
 	if at[handle] < 0 || at[price] < 0 {
@@ -71,7 +87,7 @@ func ReadCSV(in *catalog.Input) (*catalog.Catalog, error) {
 	if _, fault := value.ParseSign(e.currency); fault != nil {
 		e.currency = ""
 	}
-	return plain.Translate(in, plain.Translation{Format: "shopify-csv", Table: t, Records: func(yield func(*plain.Record) bool) {
+	return plain.Translate(in, plain.Translation{Format: "shopify-csv", Table: t, Knows: knows, Records: func(yield func(*plain.Record) bool) {
 		var rec plain.Record
 		products := &lineage{export: e, table: t}
 		for row := range t.Rows {

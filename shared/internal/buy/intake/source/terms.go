@@ -122,7 +122,7 @@ func (b *builder) terms(s *seller) (t doc.Terms) {
 	if least := settle(catalog.MinimumOrder); least != unstated {
 		t.MinimumOrder = b.amount(least.MinimumOrder, least.currency, least.place)
 	}
-	t.Tax, t.UCP = settle(catalog.Tax).Tax, settle(catalog.UCP).UCP
+	t.Tax, t.UCP = b.tax(s), settle(catalog.UCP).UCP
 	t.DeliversBy, t.Cutoff = settle(catalog.DeliversBy).DeliversBy, settle(catalog.Cutoff).Cutoff
 	t.Timezone, t.Holidays = settle(catalog.Timezone).Timezone, settle(catalog.Holidays).Holidays
 	if week := settle(catalog.WorkingDays).WorkingDays; week != nil {

@@ -1,11 +1,14 @@
 package woocommerce
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/plain"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shopfile"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 )
 
 const (
@@ -25,24 +28,24 @@ const (
 	parent
 )
 
-// layout has the headings in English, German, French and Spanish.
+// layout has the headings in English, German, French, Spanish and Italian.
 //
 //nolint:misspell // It takes Spanish for English.
 var layout = table.NewLayout([]string{
 	id:         "ID",
 	kind:       "Type|Typ|Tipo",
-	sku:        "SKU|Artikelnummer|UGS",
+	sku:        "SKU|Artikelnummer|UGS|COD",
 	gtin:       "GTIN, UPC, EAN, or ISBN|GTIN, UPC, EAN oder ISBN|GTIN, UPC, EAN ou ISBN|GTIN, UPC, EAN o ISBN",
-	name:       "Name|Nom|Nombre",
-	published:  "Published|Veröffentlicht|Publié|Publicado",
-	saleFrom:   "Date sale price starts|Datum, an dem Angebotspreis beginnt|Date de début de promo|Día en que empieza el precio rebajado",
-	saleUntil:  "Date sale price ends|Datum, an dem Angebotspreis endet|Date de fin de promo|Día en que termina el precio rebajado",
+	name:       "Name|Nom|Nombre|Nome",
+	published:  "Published|Veröffentlicht|Publié|Publicado|Pubblicato",
+	saleFrom:   "Date sale price starts|Datum, an dem Angebotspreis beginnt|Date de début de promo|Día en que empieza el precio rebajado|Data di partenza del prezzo in saldo",
+	saleUntil:  "Date sale price ends|Datum, an dem Angebotspreis endet|Date de fin de promo|Día en que termina el precio rebajado|Termine data del prezzo di vendita",
 	inStock:    "In stock?|Vorrätig?|En stock ?|¿En inventario?|¿Existencias?",
-	stock:      "Stock|Lager|Bestand|Inventario",
-	soldSingly: "Sold individually?|Nur einzeln verkaufen?|Vendre individuellement ?|¿Vendido individualmente?",
-	salePrice:  "Sale price|Angebotspreis|Tarif promo|Precio rebajado",
-	price:      "Regular price|Regulärer Preis|Tarif régulier|Precio normal",
-	parent:     "Parent|Übergeordnetes Produkt|Superior",
+	stock:      "Stock|Lager|Bestand|Inventario|Magazzino",
+	soldSingly: "Sold individually?|Nur einzeln verkaufen?|Vendre individuellement ?|¿Vendido individualmente?|Venduto singolarmente?",
+	salePrice:  "Sale price|Angebotspreis|Tarif promo|Precio rebajado|Prezzo in offerta",
+	price:      "Regular price|Regulärer Preis|Tarif régulier|Precio normal|Prezzo di listino",
+	parent:     "Parent|Übergeordnetes Produkt|Superior|Genitore",
 }...)
 
 // usual is where a full export has each field, whatever its language, and
@@ -54,53 +57,114 @@ var usual = [...]int{
 
 const firstMeasure = 19
 
+// locateByName returns the column of each field whose heading is known, and -1 for the others.
+func locateByName(cells []string) []int {
+	at, _ := layout.Locate(cells)
+	return at
+}
+
 // locate returns each field's column, or nil if cells are not an export's header.
 func locate(cells []string) []int {
-	at, _ := layout.Locate(cells)
-	if shift, full := fullExport(cells); full {
-		for field, column := range usual {
-			switch {
-			case at[field] >= 0 || field == gtin && shift > 0:
-			case column > usual[gtin]:
-				at[field] = column - shift
-			default:
-				at[field] = column
-			}
+	at := locateByName(cells)
+	for field, column := range usualColumns(cells) {
+		if at[field] < 0 {
+			at[field] = column
 		}
 	}
-	if at[price] < 0 || max(at[id], at[sku], at[name]) < 0 {
-		return nil
-	}
-	// A plain table may have a regular price and a type too.
-	own := max(at[published], at[saleUntil], at[parent]) >= 0 || at[inStock] >= 0 && strings.HasSuffix(cells[at[inStock]], "?")
-	if !own && (at[kind] < 0 || slices.ContainsFunc(cells, func(cell string) bool { return plain.Column(cell) == "supplier" })) {
+	if !isExport(cells, at) {
 		return nil
 	}
 	return at
 }
 
-// fullExport reports whether a header has the usual order. Exports from before
-// the GTIN column are shifted by one.
-func fullExport(cells []string) (shift int, ok bool) {
-	if len(cells) < usual[parent] {
-		return 0, false
+func isExport(cells []string, at []int) bool {
+	if at[price] < 0 || max(at[id], at[sku], at[name]) < 0 {
+		return false
 	}
-	if !strings.Contains(cells[usual[gtin]], "GTIN") {
-		shift = 1
-	}
-	for _, heading := range cells[firstMeasure-shift:][:4] {
-		if _, unit := table.Split(heading); unit == "" {
-			return 0, false
-		}
-	}
-	return shift, true
+	// A plain table may have a regular price and a type too.
+	own := max(at[published], at[saleUntil], at[parent]) >= 0 || at[inStock] >= 0 && strings.HasSuffix(cells[at[inStock]], "?")
+	return own || at[kind] >= 0 && !slices.ContainsFunc(cells, func(cell string) bool { return plain.Column(cell) == "supplier" })
 }
 
-func score(cells []string) (found int) {
-	for _, column := range locate(cells) {
-		if column >= 0 {
-			found++
+// usualColumns returns where a full export with this header has each field, or nil if it is none.
+// Older versions lack the GTIN, and the oldest also the low stock amount, which follows the
+// stock. Which are there shows in where the weight and the three lengths start.
+func usualColumns(cells []string) []int {
+	if len(cells) < usual[parent] {
+		return nil
+	}
+	hasNoUnit := func(heading string) bool {
+		_, unit := table.Split(heading)
+		return unit == ""
+	}
+	for missing := range 3 {
+		if slices.ContainsFunc(cells[firstMeasure-missing:][:4], hasNoUnit) {
+			continue
+		}
+		at := slices.Clone(usual[:])
+		hasGTIN := missing == 0 || missing == 1 && strings.Contains(strings.ToUpper(cells[usual[gtin]]), "GTIN")
+		for field, column := range at {
+			switch {
+			case column > usual[stock]:
+				at[field] -= missing
+			case hasGTIN:
+			case field == gtin:
+				at[field] = -1
+			case column > usual[gtin]:
+				at[field]--
+			}
+		}
+		if at[parent] < len(cells) {
+			return at
 		}
 	}
-	return found
+	return nil
+}
+
+func score(cells []string) int { return shopfile.Found(locate(cells)) }
+
+// isInOrder reports whether the columns that were found by their place can be trusted. They
+// cannot if somebody has inserted or removed one, and the flags then no longer stand where they should.
+func (e *export) isInOrder() bool {
+	at := usualColumns(e.Header.Cells)
+	if at == nil {
+		return true
+	}
+	reviews := at[salePrice] - 2
+	for row := range e.Rows {
+		if len(row.Cells) <= at[price] {
+			continue
+		}
+		isFlag := func(column int) bool {
+			_, fault := value.Bool(row.Cell(column))
+			return fault == nil || slices.Contains([]string{"", "1", "2", "backorder"}, strings.TrimLeft(row.Cell(column), "'-"))
+		}
+		categories := row.Cell(at[price] + 1)
+		_, fault := value.Notation{Decimal: value.Point}.Price(categories)
+		return isFlag(at[published]) && isFlag(at[inStock]) && isFlag(at[soldSingly]) && isFlag(reviews) && (fault != nil || row.Cell(at[price]) != "")
+	}
+	return true
+}
+
+var (
+	knowsEnglish = shopfile.Knows(layout, `
+		Is featured, Visibility in catalog, Visibility in catalogue, Short description, Description, Tax status, Tax class, Low stock amount, Backorders allowed
+		Weight, Length, Width, Height, Allow customer reviews, Purchase note, Categories, Tags, Brands, Shipping class, Images, Download*, Grouped products
+		Upsells, Cross-sells, External URL, Button text, Position, Cost of goods, Swatches Attributes`)
+	// numbered matches the headings of metadata, and those of attributes and downloads in the commoner languages.
+	numbered = regexp.MustCompile(`(?i)^m[eé]ta ?:|at+r[iy]b|eigensch|download|descarga|télécharg|атрибут|属性`)
+)
+
+// lastUsual is how many columns of a full export follow the parent's, up to the position.
+const lastUsual = 6
+
+// knows returns the test of whether a heading is one of the export's own.
+func (e *export) knows() func(heading string) bool {
+	var own []string
+	if at := usualColumns(e.Header.Cells); at != nil && e.isInOrder() {
+		own = e.Header.Cells[:min(len(e.Header.Cells), at[parent]+lastUsual+1)]
+	}
+	return func(heading string) bool {
+		return knowsEnglish(heading) || numbered.MatchString(heading) || slices.Contains(own, heading)
+	}
 }

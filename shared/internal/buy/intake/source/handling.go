@@ -1,0 +1,53 @@
+package source
+
+import (
+	"fmt"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+)
+
+// afterHandling returns the delivery time of a row for which the request or the supplier's
+// terms give one. If the row says only how long it takes to be sent, and the given time
+// may be no longer than that, the given time can only be the journey's, and counts on top.
+func (b *builder) afterHandling(s *seller, r row, given doc.Delivery) doc.Delivery {
+	if r.Handling == 0 || r.Delivery.Unit != "" || given.Unit == "" {
+		return given
+	}
+	// At the most, each five business days or part of them take in a weekend.
+	longest := r.Handling + 2*((r.Handling+4)/5)
+	days := given.Count
+	switch given.Unit {
+	case doc.BusinessDays:
+		longest = r.Handling
+	case doc.Minutes:
+		days = (given.Count*calendar.Minute + calendar.Day - 1) / calendar.Day
+	case doc.OnDate:
+		b.checkSentBefore(s, r, given)
+		return given
+	}
+	if days > longest {
+		return given
+	}
+	return doc.Delivery{Unit: doc.BusinessDays, Count: min(r.Handling+days, doc.MaxDelay/calendar.Day)}
+}
+
+// checkSentBefore reports a delivery date by which a row's handling is not over.
+func (b *builder) checkSentBefore(s *seller, r row, given doc.Delivery) {
+	if b.Request.OrderAt == 0 {
+		return
+	}
+	sent, _ := b.Want.Zones[0].Local(b.Request.OrderAt)
+	var week calendar.Week
+	for left := r.Handling; left > 0; {
+		if sent++; week.Has(sent.Weekday()) {
+			left--
+		}
+	}
+	if given.Date <= sent && b.first("handling of "+s.folded) {
+		b.problem(r.place(string(catalog.Delivery)),
+			fmt.Sprintf("%s may take %s to send %s, so it may not arrive by %s.", s.name, doc.Count(r.Handling, "business day"), r.Key, given.Date),
+			"Give a later date, or the time that the journey takes, as in "+setting(s, catalog.Delivery, "3 days")+".")
+	}
+}

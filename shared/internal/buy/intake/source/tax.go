@@ -1,0 +1,38 @@
+package source
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+)
+
+func (r row) includesTax() bool { return r.Terms != nil && r.Terms.TaxIncluded }
+
+// tax returns the rate that is added to an order from a supplier. None is ever
+// added to prices that include tax, whoever gives a rate. An order has one rate,
+// so prices with and without tax can only be bought together if there is none to add.
+func (b *builder) tax(s *seller) money.Decimal {
+	net := slices.DeleteFunc(slices.Clone(s.rows), row.includesTax)
+	if len(net) == 0 {
+		if own, given := b.given(b.Overrides[s.folded], catalog.Tax); given && own.Tax != "0" {
+			b.Warnings = append(b.Warnings, fmt.Sprintf("%s's prices include tax, so the %s%% that the request gives for it is not added.", s.name, own.Tax))
+		}
+		return "0"
+	}
+	// That other prices include tax says nothing of the rate on these.
+	untaxed := *s
+	untaxed.others = slices.DeleteFunc(slices.Clone(s.others), func(other stated) bool { return other.TaxIncluded })
+	rate, _ := b.settle(&untaxed, catalog.Tax, statedBy(net))
+	gross := slices.IndexFunc(s.rows, row.includesTax)
+	switch {
+	case gross < 0:
+		return rate.Tax
+	case rate.Tax != "" && rate.Tax != "0":
+		here := net[0].place(string(catalog.Tax))
+		b.problem(here, fmt.Sprintf("%s's price here needs %s%% tax added, and its price %s includes tax already.", s.name, rate.Tax, elsewhere(s.rows[gross].place(""), here)),
+			"One order has one tax rate. Give all of this supplier's prices with tax and a tax of 0%, or all without, or give the two catalogs different suppliers.")
+	}
+	return "0"
+}
