@@ -24,7 +24,7 @@ type visit struct {
 }
 
 // errAbsent means that a shop has no catalog of one kind, so that the next may be tried.
-var errAbsent = &fetch.Error{Kind: fetch.Answered, Cause: "it has no UCP catalog, no Shopify storefront and no offers on its page"}
+var errAbsent = &fetch.Error{Kind: fetch.Answered, Cause: "it has no UCP catalog, no Shopify storefront, no WooCommerce Store API and no offers on its page"}
 
 // absent tells a definite no from a failure. Only after a no may another kind of
 // catalog serve, or a passing fault would change which offers a shop has.
@@ -46,6 +46,10 @@ func (v *visit) catalog(ctx context.Context) ([]byte, error) {
 	case strings.HasSuffix(at, productsPath) && !others.Has("page"):
 		// A signed address takes no further parameters.
 		if data, err := v.storefront(ctx, *v.address); !absent(err) {
+			return data, err
+		}
+	case (storeAPIPath.MatchString(at) || storeAPIPath.MatchString(others.Get("rest_route"))) && !others.Has("page"):
+		if data, err := v.storeAPI(ctx, *v.address); !absent(err) {
 			return data, err
 		}
 	case collection.MatchString(at):
@@ -97,6 +101,9 @@ func (v *visit) discover(ctx context.Context, base string) ([]byte, error) {
 	}
 	if absent(err) {
 		data, err = v.ucp(ctx, endpoints[overMCP], v.askMCP)
+	}
+	if absent(err) {
+		data, err = v.findStoreAPI(ctx, base)
 	}
 	switch {
 	case !absent(err):

@@ -1,5 +1,5 @@
-// Package shops reads live catalogs: a file at an address, a Shopify
-// storefront, or a UCP catalog. It gathers bytes, and intake reads them.
+// Package shops reads live catalogs: a file at an address, a Shopify or
+// WooCommerce shop, or a UCP catalog. It gathers bytes, and intake reads them.
 package shops
 
 import (

@@ -112,7 +112,7 @@ func TestFetch(t *testing.T) {
 		"MCP as events":         {"", routes{"/.well-known/ucp": profile("mcp", "/mcp"), "POST /mcp": search("event: message\ndata: "+rpc+"\n\n", "ucp-agent")}, "2 at 80 JPY"},
 		"a cursor that loops":   {"", routes{"/.well-known/ucp": profile("rest", "/"), "/catalog/search": reply(`{"products":[],"pagination":{"cursor":"a","has_next_page":true}}`)}, "leads to no new page"},
 		"a passing fault":       {"", routes{"/.well-known/ucp": status(503), "/products.json": storefront(5, -1)}, "cannot be reached: it answered 503"},
-		"no shop":               {"", routes{"/": front}, "it has no UCP catalog, no Shopify storefront and no offers on its page"},
+		"no shop":               {"", routes{"/": front}, "it has no UCP catalog, no Shopify storefront, no WooCommerce Store API and no offers on its page"},
 		"a sign-in":             {"/feed.csv?key=secret", routes{"/": status(401)}, "needs no sign-in"},
 	} {
 		t.Run(name, func(t *testing.T) {
