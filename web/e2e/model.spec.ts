@@ -39,7 +39,8 @@ test("a model drafts the form and proposes a plan, on the allowance", async ({ p
   await expect(item).toHaveValue("hammock");
   await button(page, "Fill in the form").click();
   await expect(item).toHaveValue("tent");
-  await expect(page.getByLabel("Needed by")).toHaveValue(`${day}T18:00`);
+  await expect(page.getByLabel("Needed by")).toHaveValue(day);
+  await expect(page.getByLabel("Time (optional)")).toHaveValue("18:00");
   await expect(page.getByText("The sentence leaves the budget to you")).toBeVisible();
   await expect(page.getByRole("figure")).toHaveText(/unverified.*I took it as <b>one<\/b>/);
   await inspect(page, "sentence");

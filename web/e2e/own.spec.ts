@@ -1,3 +1,4 @@
+import { group, rehearse } from "./support/form";
 import { inspect } from "./support/inspect";
 import { listen } from "./support/listen";
 import {
@@ -39,13 +40,12 @@ test("two suppliers' files and a list lead to a decision", async ({ page }) => {
   await link(page, next).click();
   await page.getByText("Paste a list instead").click();
   await page.getByLabel("Your list").fill("1 tent\n2 lantern");
-  await button(page, "Add these").click();
+  await button(page, "Use this list").click();
   await expect(page.getByLabel("Item 2", { exact: true })).toHaveValue("lantern");
   await fillLimits(page, "200");
-  await button(page, "Rehearse").click();
+  await rehearse(page);
   await expect(page.getByLabel("Item 1", { exact: true })).toBeFocused();
-  await expect(page.getByLabel("Item 1", { exact: true })).toHaveAccessibleDescription(/No offer counts/);
-  await expect(page.getByLabel("What 1 EUR costs in USD")).toHaveAccessibleDescription(/Give a rate/);
+  await expect(page.getByLabel("Item 1", { exact: true })).toHaveAccessibleDescription(/Nothing is ticked/);
   await inspect(page, "request");
 
   await page.reload();
@@ -53,10 +53,11 @@ test("two suppliers' files and a list lead to a decision", async ({ page }) => {
   for (const name of [/Dome tent/, /Trail tent/, /Storm lantern/]) await page.getByRole("checkbox", { name }).check();
   await page.getByLabel("What 1 EUR costs in USD").fill("1.10");
   await page.getByRole("switch", { name: "A shop runs out" }).check();
-  await button(page, "Rehearse").click();
-  await expect(page.getByLabel("Delivery time from Summit")).toHaveAccessibleDescription(/gives no delivery time/);
-  await page.getByLabel("Delivery time from Summit").fill("3");
-  await button(page, "Rehearse").click();
+  await rehearse(page);
+  const delivery = group(page, "Summit").getByLabel("Delivery time");
+  await expect(delivery).toHaveAccessibleDescription(/gives no delivery time/);
+  await delivery.fill("3");
+  await rehearse(page);
   await expect(answer(page)).toContainText(/Buy from Summit, with fallbacks.*\$132\.00/);
   await acceptButton(page).click();
   await expect(region(page, "If something goes wrong")).toContainText("Bergwelt");
@@ -93,10 +94,9 @@ test("typed offers stay text, even with a script for a title, and can be edited"
   await button(page, "Use these offers").click();
   await link(page, next).click();
   await page.getByLabel("Item 1", { exact: true }).fill("tent");
-  await button(page, "Tick all of these").click();
-  await expect(page.getByRole("checkbox", { name: title })).toBeChecked();
+  await page.getByRole("checkbox", { name: title }).check();
   await fillLimits(page, "200");
-  await button(page, "Rehearse").click();
+  await rehearse(page);
   await expect(answer(page)).toContainText(/Buy from <b>Trailhead<\/b>.*\$115\.50/);
   await acceptButton(page).click();
   await expect(page.getByRole("link", { name: title })).toHaveAttribute("href", "https://shop.example/tent");
@@ -148,11 +148,11 @@ test.describe("with a shop on this machine", () => {
       await link(page, next).click();
       await page.getByLabel("Item 1", { exact: true }).fill("tent");
       await fillLimits(page, "50");
-      await button(page, "Rehearse").click();
+      await rehearse(page);
       await expect(answer(page)).toContainText("Nothing qualifies");
       await link(answer(page), "Change the request").click();
       await page.getByLabel("Budget").fill("200");
-      await button(page, "Rehearse").click();
+      await rehearse(page);
       await expect(answer(page)).toContainText("Buy from A");
     } finally {
       shop.close();

@@ -57,7 +57,7 @@ export async function download(page: Page, name: string | RegExp) {
 
 export async function fillLimits(page: Page, budget: string) {
   await page.getByLabel("Budget").fill(budget);
-  await page.getByLabel("Needed by").fill(`${inDays(14)}T18:00`);
+  await page.getByLabel("Needed by").fill(inDays(14));
 }
 
 /** Drops a file on the screen that checks it, and returns the verdict. */

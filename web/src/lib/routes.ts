@@ -11,6 +11,8 @@ const run = (id: string) => `/runs/${encodeURIComponent(id)}`;
 export const routes = {
   start: "/",
   request: "/request",
+  reopen: (from: string) => withQuery("/request", { from }),
+  matches: "/matches",
   history: "/runs",
   catalogs: "/catalogs",
   verify: "/verify",

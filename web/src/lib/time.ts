@@ -44,3 +44,14 @@ export function span(seconds: number): string {
 export function countdown(seconds: number): string {
   return seconds >= 3600 ? span(seconds) : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
+
+/** Writes an instant as a zone's clocks show it, in a form that sorts: "2027-06-11 18:00". */
+export function wallNow(ms: number, timeZone: string): string {
+  const options = { dateStyle: "short", timeStyle: "short" } as const;
+  try {
+    return new Date(ms).toLocaleString("sv-SE", { ...options, timeZone });
+  } catch {
+    // A reopened request may name a zone that the server knows and this browser does not.
+    return new Date(ms).toLocaleString("sv-SE", options);
+  }
+}

@@ -1,82 +1,148 @@
-import { memo, useState } from "react";
-import { count } from "../lib/words";
+import { useCallback, useMemo, useState } from "react";
+import { flushSync } from "react-dom";
+import type { Api } from "../api/types";
+import { number } from "../lib/words";
+import { foldName } from "../matches/offer";
 import { Button } from "../ui/Button";
-import { Input } from "../ui/Field";
-import { type DraftItem, draft, edit, newItem } from "./draft";
-import { OfferPicker } from "./OfferPicker";
+import { useFirst } from "../ui/Sentences";
+import { Disclosure } from "./Disclosure";
+import { draft, isBlank, newItem, setItems } from "./draft";
+import { ItemRow } from "./ItemRow";
+import { AnswerInput } from "./Marked";
+import { MatchBar } from "./MatchBar";
+import { unmark, useErrors } from "./marks";
 import { PasteList } from "./PasteList";
-import type { Errors } from "./problems";
+import type { Proposals } from "./proposals";
+import type { Sources } from "./sources";
+import { type Matched, needsAttention, ticksAmong, ticksOf } from "./ticks";
 
-/** A longer list searches for an item only when asked, since each search reads every catalog. */
-const mostOpen = 6;
+/** A list of up to this many items shows all their offers. */
+const mostUnfolded = 6;
+const firstShown = 50;
 
-interface RowProps {
-  item: DraftItem;
-  position: number;
-  open: boolean;
-  nameError?: string;
-  quantityError?: string;
+/** Lets rows be added and removed, and puts the focus where typing goes on. */
+function useRows() {
+  // A row that has been pointed at is shown, however far down a long list it is.
+  const [pinned, setPinned] = useState<string[]>([]);
+  const focus = useCallback((id = "") => {
+    flushSync(() => setPinned((ids) => [...ids, id]));
+    document.getElementsByName(`${id}.item`)[0]?.focus();
+  }, []);
+  const add = useCallback(() => {
+    const item = newItem();
+    setItems([...draft.get().items, item]);
+    focus(item.id);
+  }, [focus]);
+  const remove = useCallback(
+    (id: string) => {
+      const shown = [...document.querySelectorAll<HTMLInputElement>('.wanted [name$=".item"]')];
+      const at = shown.findIndex(({ name }) => name === `${id}.item`);
+      const neighbour = (shown[at + 1] ?? shown[at - 1])?.name.replace(/\.item$/, "");
+      unmark(`${id}.item`, `${id}.quantity`, "items");
+      setItems(draft.get().items.filter((item) => item.id !== id));
+      focus(neighbour ?? draft.get().items[0]?.id);
+    },
+    [focus],
+  );
+  const next = useCallback(
+    (id: string) => {
+      const { items } = draft.get();
+      const [own, following] = items.slice(items.findIndex((item) => item.id === id));
+      if (following) focus(following.id);
+      else if (own && !isBlank(own)) add();
+    },
+    [focus, add],
+  );
+  return { pinned, setPinned, add, remove, next };
 }
 
-const Row = memo(function Row({ item, position, open, nameError, quantityError }: RowProps) {
-  const [opened, setOpened] = useState(false);
-  const change = (to: Partial<DraftItem>) =>
-    edit({ items: draft.get().items.map((other) => (other.id === item.id ? { ...other, ...to } : other)) });
-  const remove = () => {
-    const rest = draft.get().items.filter(({ id }) => id !== item.id);
-    edit({ items: rest.length > 0 ? rest : [newItem()] });
-  };
-  return (
-    <li className="item stack tight">
-      <div className="wanted">
-        <Input
-          label={`Item ${position}`}
-          placeholder="Search the offers"
-          value={item.name}
-          error={nameError}
-          onChange={(name) => change({ name })}
-        />
-        <Input
-          label="How many"
-          inputMode="numeric"
-          value={item.quantity}
-          error={quantityError}
-          onChange={(quantity) => change({ quantity })}
-        />
-        <Button look="quiet" icon="cross" aria-label={`Remove item ${position}`} onClick={remove} />
-      </div>
-      {open || opened ? (
-        <OfferPicker item={item} onChange={(anyOf) => change({ anyOf })} />
-      ) : (
-        <Button look="quiet" className="more" onClick={() => setOpened(true)}>
-          Choose offers{item.anyOf.length > 0 && ` (${count(item.anyOf.length, "name")} ticked)`}
-        </Button>
-      )}
-    </li>
-  );
-});
+/** Keeps one array while its content is the same, so that rows are not drawn again for each key that is typed elsewhere. */
+function useCatalogChoices({ all }: Sources): Api["CatalogChoice"][] {
+  const text = JSON.stringify(all.map(({ choice }) => choice));
+  return useMemo(() => JSON.parse(text), [text]);
+}
 
-export function Items({ errors }: { errors: Errors }) {
-  const { items } = draft.useValue();
-  const unmatched = items.filter(({ id }) => errors[`${id}.item`]).slice(0, mostOpen);
+interface Props {
+  sources: Sources;
+  proposals: Proposals;
+  matched: Matched[];
+}
+
+export function Items({ sources, proposals, matched }: Props) {
+  const now = draft.useValue();
+  const { items } = now;
+  const errors = useErrors();
+  const catalogs = useCatalogChoices(sources);
+  const rows = useRows();
+
+  // The filter holds the items that needed attention when it was switched on, so that none vanishes while it is being mended.
+  const [only, setOnly] = useState<string[]>();
+  const wanting = matched.filter(needsAttention).map(({ item }) => item.id);
+  const [first, more] = useFirst(only ? items.filter(({ id }) => only.includes(id)) : items, firstShown);
+  const faulty = items.filter(({ id }) => errors[`${id}.item`] || errors[`${id}.quantity`]).map(({ id }) => id);
+  const shown = new Set([...first.map(({ id }) => id), ...rows.pinned]);
+  if (faulty.some((id) => !shown.has(id))) rows.setPinned([...rows.pinned, ...faulty]);
+
+  const names = items.map(({ name }) => foldName(name));
+  const isLong = items.length > mostUnfolded;
   return (
     <>
-      <ol className="stack">
-        {items.map((item, i) => (
-          <Row
-            key={item.id}
-            item={item}
-            position={i + 1}
-            open={items.length <= mostOpen || unmatched.includes(item)}
-            nameError={errors[`${item.id}.item`] ?? (i === 0 ? errors.items : undefined)}
-            quantityError={errors[`${item.id}.quantity`]}
-          />
-        ))}
+      <MatchBar matched={matched} proposals={proposals}>
+        {(only || (isLong && wanting.length > 0)) && (
+          <label className="tick">
+            <input
+              type="checkbox"
+              checked={Boolean(only)}
+              onChange={({ target }) => {
+                setOnly(target.checked ? wanting : undefined);
+                rows.setPinned([]);
+              }}
+            />
+            Show only those that need attention ({number(wanting.length)})
+          </label>
+        )}
+      </MatchBar>
+      <ol className={isLong ? "items long" : "items"}>
+        {items.map((item, i) => {
+          if (!shown.has(item.id)) return null;
+          const name = names[i] ?? "";
+          const firstAt = names.indexOf(name);
+          return (
+            <ItemRow
+              key={item.id}
+              item={item}
+              position={i + 1}
+              repeats={name && firstAt < i ? firstAt + 1 : undefined}
+              candidates={proposals.candidates.get(name)}
+              ticks={ticksAmong(ticksOf(now, name), sources.known)}
+              catalogs={catalogs}
+              folds={isLong}
+              onRemove={rows.remove}
+              onEnter={rows.next}
+            />
+          );
+        })}
       </ol>
-      <Button className="more" icon="plus" onClick={() => edit({ items: [...items, newItem()] })}>
+      {more}
+      <Button className="more" icon="plus" onClick={rows.add}>
         Add an item
       </Button>
-      <PasteList />
+      <div>
+        <PasteList />
+        <Disclosure
+          summary="Making several of one thing?"
+          needed={Boolean(now.answers.times || errors.times) || items.some(({ listed }) => listed?.references)}
+        >
+          <AnswerInput
+            name="times"
+            label="Make this many"
+            placeholder="1"
+            inputMode="numeric"
+            className="short"
+            hint="Every quantity above is multiplied by it, as for a bill of materials"
+          />
+        </Disclosure>
+      </div>
     </>
   );
 }

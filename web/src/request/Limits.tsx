@@ -1,73 +1,119 @@
-import { countryOptions, currencyOptions, zoneOptions } from "../lib/places";
-import { Input, Select } from "../ui/Field";
+import { currencyOptions, zoneOptions } from "../lib/places";
+import { Select } from "../ui/Field";
 import { rateField } from "./build";
-import { answer, draft, edit } from "./draft";
-import type { Errors } from "./problems";
+import { deadlineFault } from "./checks";
+import { Disclosure } from "./Disclosure";
+import { draft, edit } from "./draft";
+import { AnswerInput, MarkedInput } from "./Marked";
+import { unmark, useErrors } from "./marks";
+
+/** Asks when the order is placed, for somebody who is not ordering now. */
+function OrderTime() {
+  const { orderDay, orderTime } = draft.useValue();
+  const errors = useErrors();
+  const change = (to: { orderDay: string } | { orderTime: string }) => {
+    unmark("order_at", "deadline");
+    edit(to);
+  };
+  return (
+    <Disclosure
+      summary="Not ordering now?"
+      needed={Boolean(orderDay || orderTime || errors.order_at || errors.order_time)}
+    >
+      <div className="fields wide">
+        <MarkedInput
+          name="order_at"
+          label="Order on"
+          type="date"
+          hint="Leave it empty to order now"
+          value={orderDay}
+          onChange={(orderDay) => change({ orderDay })}
+        />
+        <MarkedInput
+          name="order_time"
+          label="Order at (optional)"
+          type="time"
+          hint="With no time, the start of that day"
+          value={orderTime}
+          onChange={(orderTime) => change({ orderTime })}
+        />
+      </div>
+    </Disclosure>
+  );
+}
 
 interface Props {
   currency: string;
-  /** The other currencies that the catalogs use. */
+  /** The other currencies that the request uses. */
   foreign: string[];
-  errors: Errors;
 }
 
-export function Limits({ currency, foreign, errors }: Props) {
-  const { budget, deadline, timezone, country, postalCode, answers } = draft.useValue();
+export function Limits({ currency, foreign }: Props) {
+  const now = draft.useValue();
+  const errors = useErrors();
   return (
-    <div className="fields wide">
-      <Input
-        label="Budget"
-        hint="With shipping and tax"
-        inputMode="decimal"
-        value={budget}
-        error={errors.budget}
-        onChange={(budget) => edit({ budget })}
-      />
-      <Select
-        label="Currency"
-        options={currencyOptions()}
-        value={currency}
-        onChange={(currency) => edit({ currency })}
-      />
-      <Input
-        label="Needed by"
-        type="datetime-local"
-        value={deadline}
-        error={errors.deadline}
-        onChange={(deadline) => edit({ deadline })}
-      />
-      <Select
-        label="Time zone"
-        options={zoneOptions(timezone)}
-        value={timezone}
-        error={errors.timezone}
-        onChange={(timezone) => edit({ timezone })}
-      />
-      <Select
-        label="Deliver to (optional)"
-        options={[["", "No country given"], ...countryOptions()]}
-        value={country}
-        error={errors["destination.country"]}
-        onChange={(country) => edit({ country })}
-      />
-      <Input
-        label="Postal code (optional)"
-        autoComplete="postal-code"
-        value={postalCode}
-        error={errors["destination.postal_code"]}
-        onChange={(postalCode) => edit({ postalCode })}
-      />
-      {foreign.map((code) => (
-        <Input
-          key={code}
-          label={`What 1 ${code} costs in ${currency}`}
-          hint={`Some offers are in ${code}`}
+    <>
+      <div className="fields wide">
+        <MarkedInput
+          name="budget"
+          label="Budget"
+          hint="With shipping and tax"
           inputMode="decimal"
-          value={answers[rateField(code, currency)] ?? ""}
-          error={errors[`rates.${code}`]}
-          onChange={(rate) => answer(rateField(code, currency), rate)}
+          value={now.budget}
+          // The amount is meant in the currency on show, which must not follow the catalogs from now on.
+          onChange={(budget) => edit({ budget, currency })}
         />
-      ))}
-    </div>
+        <Select
+          label="Currency"
+          options={currencyOptions()}
+          value={currency}
+          onChange={(currency) => {
+            unmark("budget");
+            edit({ currency, ratesAsked: [] });
+          }}
+        />
+        {foreign.map((code) => (
+          <AnswerInput
+            key={code}
+            name={rateField(code, currency)}
+            label={`What 1 ${code} costs in ${currency}`}
+            hint={`Some prices are in ${code}`}
+            inputMode="decimal"
+          />
+        ))}
+      </div>
+      <div className="fields">
+        <MarkedInput
+          name="deadline"
+          label="Needed by"
+          type="date"
+          value={now.deadline}
+          error={deadlineFault(now)}
+          onChange={(deadline) => edit({ deadline })}
+        />
+        <MarkedInput
+          name="deadline_time"
+          label="Time (optional)"
+          type="time"
+          hint="With none, the end of that day"
+          value={now.deadlineTime}
+          onChange={(deadlineTime) => {
+            unmark("deadline");
+            edit({ deadlineTime });
+          }}
+        />
+        <Select
+          label="Time zone"
+          options={zoneOptions(now.timezone)}
+          value={now.timezone}
+          error={errors.timezone}
+          onChange={(timezone) => {
+            unmark("timezone", "deadline");
+            edit({ timezone });
+          }}
+        />
+      </div>
+      <OrderTime />
+    </>
   );
 }

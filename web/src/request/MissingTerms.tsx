@@ -1,9 +1,8 @@
 import type { Api } from "../api/types";
-import { Input } from "../ui/Field";
 import { useFirst } from "../ui/Sentences";
-import { missingTerms, termField } from "./build";
-import { answer, draft } from "./draft";
-import type { Errors } from "./problems";
+import { missingTerms } from "./build";
+import { termField } from "./draft";
+import { AnswerInput } from "./Marked";
 
 const questions = {
   shipping: { label: "Shipping from", hint: "For any order from it; 0 if it is free" },
@@ -11,29 +10,22 @@ const questions = {
 };
 
 /** Asks for the terms that the suppliers' catalogs leave out. */
-export function MissingTerms({ suppliers, errors = {} }: { suppliers: Api["SupplierView"][]; errors?: Errors }) {
-  const { answers } = draft.useValue();
-  const byField = new Map(
-    suppliers.flatMap((supplier) =>
-      missingTerms(supplier).map((term) => [termField(supplier.name, term), { term, name: supplier.name }] as const),
-    ),
+export function MissingTerms({ suppliers }: { suppliers: Api["SupplierView"][] }) {
+  const missing = suppliers.flatMap((supplier) =>
+    missingTerms(supplier).map((term) => ({ term, name: supplier.name })),
   );
-  const [first, more] = useFirst([...byField.keys()], 8);
+  const [first, more] = useFirst(missing, 8);
   return (
     <>
       <div className="fields wide">
-        {[...byField]
-          .filter(([field]) => errors[field] || first.includes(field))
-          .map(([field, { term, name }]) => (
-            <Input
-              key={field}
-              label={`${questions[term].label} ${name}`}
-              hint={questions[term].hint}
-              error={errors[field]}
-              value={answers[field] ?? ""}
-              onChange={(value) => answer(field, value)}
-            />
-          ))}
+        {first.map(({ term, name }) => (
+          <AnswerInput
+            key={termField(name, term)}
+            name={termField(name, term)}
+            label={`${questions[term].label} ${name}`}
+            hint={questions[term].hint}
+          />
+        ))}
       </div>
       {more}
     </>

@@ -1,90 +1,152 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
 import { api, call } from "../api/client";
-import { Refusal } from "../api/refusal";
 import type { Api } from "../api/types";
-import { offerNotes, offerPrice } from "../catalogs/offers";
 import { useSettled } from "../lib/useSettled";
-import { unique } from "../lib/words";
+import { number } from "../lib/words";
+import { OfferLine } from "../matches/OfferLine";
+import { type Candidate, finderOf, foundOffer, idOf, type Offer, pairingOf } from "../matches/offer";
+import { useRemember } from "../matches/remembered";
 import { Button } from "../ui/Button";
 import { Failure } from "../ui/Failure";
-import { Loaded } from "../ui/Loaded";
-import { useFirst } from "../ui/Sentences";
-import { type DraftItem, draft } from "./draft";
-import { asksFor } from "./matching";
+import { Input } from "../ui/Field";
+import { draft } from "./draft";
+import { unmark } from "./marks";
+import { pauseMs } from "./proposals";
+import { type Standing, setTicked } from "./ticks";
 
-interface Props {
-  item: DraftItem;
-  onChange: (anyOf: string[]) => void;
-}
+/** How many of the nearest offers are shown at once for an item that has no likely one. */
+const fewNearest = 3;
 
-function Offers({ item: { name, anyOf }, onChange, found }: Props & { found: Api["FoundOffers"] }) {
-  const [shown, more] = useFirst(found.offers, 6);
-  const counts = (offer: Api["OfferView"]) => [name, ...anyOf].some((asked) => asksFor(asked, offer));
-  const unticked = shown.filter((offer) => !counts(offer));
-  const elsewhere = anyOf.filter((key) => !shown.some((offer) => asksFor(key, offer)));
-  return (
-    <fieldset className="picker">
-      <legend className="hint">
-        {shown.length > 0 ? "Tick every offer that would do" : "No offer has those words. Try others."}
-      </legend>
-      {shown.map((offer) => {
-        const exact = asksFor(name, offer);
-        const notes = [
-          ...offerNotes(offer),
-          exact && "counts, since it has that name",
-          offer.key_shared && "another product shares its name, and would count too",
-        ];
-        const toggle = () =>
-          onChange(counts(offer) ? anyOf.filter((key) => !asksFor(key, offer)) : [...anyOf, offer.key]);
-        return (
-          <label key={`${offer.catalog} ${offer.line} ${offer.key}`} className="tick">
-            <input type="checkbox" checked={counts(offer)} disabled={exact} onChange={toggle} />
-            <span>
-              {offer.title} <span className="hint">{[offer.supplier, ...notes].filter(Boolean).join(" · ")}</span>
-            </span>
-            <span className="amount">{offerPrice(offer)}</span>
-          </label>
-        );
-      })}
-      {elsewhere.map((key) => (
-        <label key={key} className="tick">
-          <input type="checkbox" checked onChange={() => onChange(anyOf.filter((other) => other !== key))} />
-          <span>{key}</span>
-        </label>
-      ))}
-      <div className="row">
-        {name && unticked.length > 1 && (
-          <Button
-            look="quiet"
-            icon="check"
-            onClick={() => onChange(unique([...anyOf, ...unticked.map(({ key }) => key)]))}
-          >
-            Tick all of these
-          </Button>
-        )}
-        {more}
-      </div>
-      {found.catalogs.map(({ name, failure }) => failure && <Failure key={name} error={new Refusal(failure)} />)}
-    </fieldset>
-  );
-}
-
-/** Searches the request's catalogs for an item's words. An offer counts only if it is ticked. */
-export function OfferPicker({ item, onChange }: Props) {
-  const { catalogs, country, timezone } = draft.useValue();
-  // Each search of an address visits its shop.
-  const q = useSettled(item.name.trim().slice(0, 200), catalogs.some(({ url }) => url) ? 800 : undefined);
-  const body = { catalogs, country, timezone, q };
+function useSearch(words: string, catalogs: Api["CatalogChoice"][]) {
+  const q = useSettled(words.trim(), pauseMs(catalogs));
+  const { country, timezone } = draft.get();
+  const body = { catalogs, country, timezone, q, limit: 12 };
   const search = useQuery({
     queryKey: ["catalogs", "search", body],
     queryFn: () => call(api.POST("/api/offers/search", { body })),
+    enabled: q !== "",
     placeholderData: keepPreviousData,
     staleTime: 60_000,
     refetchOnWindowFocus: false,
   });
-  return (
-    <Loaded query={search} what="the offers">
-      {(found) => <Offers item={item} onChange={onChange} found={found} />}
-    </Loaded>
+  return { found: q ? search.data : undefined, error: search.error };
+}
+
+/**
+ * Keeps each offer where it was first shown. A tick changes the ranking,
+ * and a list that moved under the pointer would get the next tick wrong.
+ */
+function usePlaces(wanted: Offer[], known: Offer[]): Offer[] {
+  const [places, setPlaces] = useState<Offer[]>([]);
+  const placed = new Set(places.map(idOf));
+  const fresh = new Map(wanted.filter((offer) => !placed.has(idOf(offer))).map((offer) => [idOf(offer), offer]));
+  if (fresh.size > 0) setPlaces([...places, ...fresh.values()]);
+  const latest = new Map(known.map((offer) => [idOf(offer), offer]));
+  return places.flatMap((offer) => latest.get(idOf(offer)) ?? []);
+}
+
+interface Props {
+  /** The item's row, and its name. */
+  id: string;
+  name: string;
+  candidates: Candidate[];
+  standing: Standing;
+  catalogs: Api["CatalogChoice"][];
+}
+
+/** The offers that could do for one item. Exactly those that are ticked can be bought. */
+export function OfferPicker({ id, name, candidates, standing: { ticked, suggested }, catalogs }: Props) {
+  const [showsAll, setShowsAll] = useState(false);
+  const [words, setWords] = useState("");
+  const search = useSearch(words, catalogs);
+  const remember = useRemember();
+
+  const find = finderOf(candidates);
+  const found = (search.found?.offers ?? []).map(foundOffer).map((offer) => find(offer) ?? offer);
+  const isAmong = (offers: Offer[], offer: Offer) => offers.some((other) => idOf(other) === idOf(offer));
+  const isBare = ticked.length + suggested.length === 0;
+  const nearest = showsAll ? candidates : isBare ? candidates.slice(0, fewNearest) : [];
+  const shown = usePlaces(
+    [...ticked, ...suggested, ...candidates.filter(({ by_model }) => by_model), ...nearest].filter(
+      (offer) => !isAmong(found, offer),
+    ),
+    [...ticked, ...candidates],
   );
+  const hidden = candidates.filter((offer) => !isAmong(shown, offer)).length;
+  const results = found.filter((offer) => !isAmong(shown, offer));
+
+  const tick = (offer: Offer, on: boolean) => {
+    unmark(`${id}.item`);
+    const lessons = setTicked([{ item: name, candidates, offers: [offer] }], on);
+    remember.mutate(on ? { confirm: lessons } : { forget: lessons });
+  };
+  const line = (offer: Offer) => {
+    const isTicked = isAmong(ticked, offer);
+    const canReject = !isTicked && offer.likely && !offer.exact && !offer.rejected;
+    return (
+      <OfferLine
+        key={idOf(offer)}
+        offer={offer}
+        ticked={isTicked}
+        likely={isAmong(suggested, offer)}
+        onChange={(on) => tick(offer, on)}
+      >
+        {canReject && (
+          <Button
+            look="quiet"
+            icon="cross"
+            title="Not this. Do not suggest it again."
+            aria-label={`Reject ${offer.title} from ${offer.supplier}`}
+            onClick={({ currentTarget }) => {
+              currentTarget.parentElement?.querySelector("input")?.focus();
+              remember.mutate({ reject: [pairingOf(name, offer)] });
+            }}
+          />
+        )}
+      </OfferLine>
+    );
+  };
+  const isSearchable = showsAll || isBare || words !== "";
+  return (
+    <fieldset className="picker stack tight" aria-label={`Offers for ${name}`}>
+      {isBare && (
+        <p className="hint">
+          {shown.length > 0
+            ? "Nothing is ticked. These come nearest; tick any that would do."
+            : "No offer looks like this. Search with other words, or remove it."}
+        </p>
+      )}
+      {shown.length > 0 && <ul>{shown.map(line)}</ul>}
+      {!showsAll && (hidden > 0 || !isSearchable) && (
+        <Button look="quiet" className="more" icon="plus" onClick={() => setShowsAll(true)}>
+          {hidden > 0 ? `Show ${number(hidden)} more${isSearchable ? "" : ", or search"}` : "Search for another"}
+        </Button>
+      )}
+      {isSearchable && (
+        <Input
+          type="search"
+          label="Search the offers"
+          // The button that opened this has gone, so its focus comes here.
+          autoFocus={showsAll}
+          maxLength={200}
+          value={words}
+          onChange={setWords}
+          onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+        />
+      )}
+      {results.length > 0 && <ul aria-label="Found">{results.map(line)}</ul>}
+      {search.found && results.length === 0 && (
+        <p className="hint" role="status">
+          {found.length > 0 ? "Every offer with those words is listed above." : "No offer has those words."}
+        </p>
+      )}
+      <Failure error={search.error} />
+      <NotRemembered error={remember.error} />
+    </fieldset>
+  );
+}
+
+export function NotRemembered({ error }: { error: Error | null }) {
+  return <Failure error={error}>Your ticks hold for this request, but are not remembered for the next.</Failure>;
 }

@@ -1,53 +1,66 @@
 import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
 import { api, call } from "../api/client";
 import { count } from "../lib/words";
+import { pageRemedy, pageWords } from "../ui/advice";
 import { Button } from "../ui/Button";
 import { Failure } from "../ui/Failure";
 import { TextArea } from "../ui/Field";
 import { Notice } from "../ui/Notice";
 import { Sentences } from "../ui/Sentences";
-import { addItems } from "./draft";
+import { Disclosure } from "./Disclosure";
+import { draft, edit, setList } from "./draft";
+import { unmark, useErrors } from "./marks";
 
+const source = "pasted list";
+
+/** The text stays in its box and stands for its items, so a line that cannot be read is mended there, and nothing doubles. */
 export function PasteList() {
-  const [text, setText] = useState("");
+  const { pasted, pastedRead, items } = draft.useValue();
+  const error = useErrors().pasted;
   const read = useMutation({
-    mutationFn: () => call(api.POST("/api/lists", { body: { text } })),
-    onSuccess: ({ items, skipped }) => {
-      addItems(items);
-      // What could not be read stays, to be mended.
-      setText(skipped.flatMap((line) => (line.faulty ? [line.text] : [])).join("\n"));
+    mutationFn: (text: string) => call(api.POST("/api/lists", { body: { text } })),
+    onSuccess: ({ items, skipped }, text) => {
+      unmark("items", "pasted");
+      setList(source, items);
+      edit({ pastedRead: skipped.some(({ faulty }) => faulty) ? undefined : text });
     },
   });
+  const replaces = items.filter((item) => item.source === source).length;
   return (
-    <details>
-      <summary>Paste a list instead</summary>
-      <div className="stack tight">
-        <TextArea
-          label="Your list"
-          placeholder={"1 tent\n2 lanterns"}
-          hint="One thing a line, or rows from a spreadsheet."
-          value={text}
-          onChange={setText}
-        />
-        <Button className="more" disabled={!text.trim()} busy={read.isPending} onClick={() => read.mutate()}>
-          Add these
+    <Disclosure summary="Paste a list instead" needed={Boolean(error) || (pasted !== "" && pasted !== pastedRead)}>
+      <TextArea
+        label="Your list"
+        placeholder={"1 tent\n2 lanterns"}
+        hint="One thing a line, or rows from a spreadsheet."
+        value={pasted}
+        error={error}
+        onChange={(pasted) => {
+          unmark("pasted");
+          edit({ pasted });
+        }}
+      />
+      <div className="row">
+        <Button disabled={!pasted.trim()} busy={read.isPending} onClick={() => read.mutate(pasted)}>
+          Use this list
         </Button>
-        <Failure error={read.error} />
-        {read.data && (
-          <Notice
-            tone={read.data.skipped.length > 0 ? "warn" : "good"}
-            title={`Added ${count(read.data.items.length, "item")}.`}
-          >
-            <Sentences
-              of={[
-                ...read.data.skipped.map(({ text, reason }) => `Skipped “${text}”. ${reason}`),
-                ...read.data.warnings,
-              ]}
-            />
-          </Notice>
-        )}
+        {replaces > 0 && <span className="hint">It replaces the {count(replaces, "item")} pasted before.</span>}
       </div>
-    </details>
+      <Failure error={read.error} />
+      {read.data && (
+        <Notice
+          tone={read.data.skipped.length > 0 ? "warn" : "good"}
+          title={`The list gave ${count(read.data.items.length, "item")}.`}
+        >
+          <Sentences
+            of={[
+              ...read.data.skipped.map(
+                ({ text, reason, remedy }) => `Skipped “${text}”. ${reason} ${pageRemedy(remedy)}`,
+              ),
+              ...read.data.warnings.map(pageWords),
+            ]}
+          />
+        </Notice>
+      )}
+    </Disclosure>
   );
 }

@@ -1,14 +1,10 @@
 import "./request.css";
-import { useQueries } from "@tanstack/react-query";
-import { type FormEvent, useEffect, useRef, useState } from "react";
 import { Link } from "wouter";
-import { nameOf, viewQuery } from "../api/catalogs";
-import { Refusal } from "../api/refusal";
-import { useRehearse } from "../api/runs";
 import { Permitted } from "../auth/Permitted";
-import { localCurrency } from "../lib/places";
+import { useParam } from "../lib/query";
 import { routes } from "../lib/routes";
-import { count, list } from "../lib/words";
+import { count, unique } from "../lib/words";
+import { foldName } from "../matches/offer";
 import { useModel } from "../model/model";
 import { SentenceBox } from "../model/SentenceBox";
 import { Button } from "../ui/Button";
@@ -16,68 +12,83 @@ import { Failure } from "../ui/Failure";
 import { Notice } from "../ui/Notice";
 import { Empty, Screen, Section } from "../ui/Screen";
 import { Sentences } from "../ui/Sentences";
-import { buildRequest, currenciesOf, mergeSuppliers, missingTerms, wantedItems } from "./build";
+import { Address } from "./Address";
 import { draft, edit } from "./draft";
 import { Items } from "./Items";
+import { KeptParts } from "./KeptParts";
 import { Limits } from "./Limits";
-import { MissingTerms } from "./MissingTerms";
-import { placeProblems } from "./problems";
+import { marks } from "./marks";
+import { useProposals } from "./proposals";
+import { Reopen, Reopened } from "./Reopen";
+import { SourceList } from "./SourceList";
 import { Survive } from "./Survive";
+import { type Sources, useSources } from "./sources";
+import { Terms } from "./Terms";
+import { type Matched, matchedItems } from "./ticks";
+import { useSubmit } from "./useSubmit";
+
+/** Returns the currencies of the ticked offers. Only those need a rate. */
+function currenciesInUse(matched: Matched[], { suppliers }: Sources): string[] {
+  const ofSupplier = (wanted: string) => suppliers.find(({ name }) => foldName(name) === foldName(wanted))?.currencies;
+  return matched.flatMap(({ ticked }) => ticked.flatMap((offer) => offer.currency || ofSupplier(offer.supplier) || []));
+}
+
+/** Counts what is still marked, and says whatever concerns no one field. */
+function ToMend({ onShow }: { onShow: () => void }) {
+  const { errors, catalogs, rest } = marks.useValue();
+  const marked = Object.keys(errors).length + catalogs.size;
+  if (marked + rest.length === 0) return null;
+  return (
+    <Notice tone="bad" title={`${count(marked + rest.length, "thing")} to mend first.`}>
+      <Sentences of={rest} />
+      <div className="row">
+        {marked > 0 && <Button onClick={onShow}>Go to the first</Button>}
+        {rest.length > 0 && (
+          <Link className="button" href={routes.start}>
+            Change the offers
+          </Link>
+        )}
+      </div>
+    </Notice>
+  );
+}
 
 function RequestForm() {
   const now = draft.useValue();
-  const views = useQueries({ queries: now.catalogs.map((choice) => viewQuery(choice, now.country)) });
-  const suppliers = mergeSuppliers(views.flatMap((view) => view.data?.suppliers ?? []));
-  const currencies = currenciesOf(suppliers);
-  const currency = now.currency || (currencies.includes(localCurrency()) ? "" : currencies[0]) || localCurrency();
-  const reading = views.some((view) => view.isPending);
-
+  const sources = useSources(now);
+  const proposals = useProposals(now, sources);
+  const matched = matchedItems(now, proposals.candidates, sources.known);
+  const foreign = unique([...currenciesInUse(matched, sources), ...now.ratesAsked]).filter(
+    (code) => code !== sources.currency,
+  );
   const model = useModel();
-  const rehearse = useRehearse((run) => edit({ run }));
-  const [itemIds, setItemIds] = useState<string[]>([]);
-  const problems = rehearse.error instanceof Refusal ? rehearse.error.problems : [];
-  const { errors, rest } = placeProblems(problems, { itemIds, suppliers: suppliers.map(({ name }) => name) });
-  const marked = Object.keys(errors).length;
-
-  const form = useRef<HTMLFormElement>(null);
-  useEffect(() => {
-    if (rehearse.error) form.current?.querySelector<HTMLElement>("[aria-invalid]")?.focus();
-  }, [rehearse.error]);
-
-  const submit = (event: FormEvent) => {
-    event.preventDefault();
-    setItemIds(wantedItems(now).map(({ id }) => id));
-    rehearse.mutate({ request: buildRequest(now, suppliers, currency), model: now.noModel ? false : undefined });
-  };
+  const { form, submit, focusFirst, busy, failure } = useSubmit(sources);
   return (
     <form ref={form} className="stack" noValidate onSubmit={submit}>
       <SentenceBox />
-      <Section card title="What you need">
-        <Items errors={errors} />
+      <Section card title="What you need" hint="Only the offers that are ticked can be bought. Ticks are remembered.">
+        <Items sources={sources} proposals={proposals} matched={matched} />
       </Section>
       <Section card title="For how much, and by when">
-        <Limits currency={currency} foreign={currencies.filter((code) => code !== currency)} errors={errors} />
+        <Limits currency={sources.currency} foreign={foreign.sort()} />
+        <Address />
       </Section>
-      {suppliers.some((supplier) => missingTerms(supplier).length > 0) && (
-        <Section card title="What the catalogs leave out">
-          <MissingTerms suppliers={suppliers} errors={errors} />
-        </Section>
-      )}
+      <Section card title="Catalogs">
+        <SourceList sources={sources.all} />
+      </Section>
+      <Section card title="Suppliers' terms" hint="What you give here counts in place of what a catalog says.">
+        <Terms sources={sources} />
+      </Section>
       <Section
         card
         title="What a plan must survive"
         hint="Only a plan that still works is recommended. The rest is tried too, for your information."
       >
-        <Survive errors={errors} />
+        <Survive />
       </Section>
-      {problems.length === 0 ? (
-        <Failure error={rehearse.error} />
-      ) : (
-        <Notice tone="bad" title={`${count(marked + rest.length, "thing")} to mend first.`}>
-          {marked > 0 && <p>See the marked {marked === 1 ? "field" : "fields"} above.</p>}
-          <Sentences of={rest} />
-        </Notice>
-      )}
+      <KeptParts />
+      <Failure error={failure} />
+      <ToMend onShow={focusFirst} />
       {model && (
         <label className="tick">
           <input type="checkbox" checked={!now.noModel} onChange={({ target }) => edit({ noModel: !target.checked })} />
@@ -85,7 +96,7 @@ function RequestForm() {
         </label>
       )}
       <div className="row">
-        <Button type="submit" look="primary" className="large" icon="next" busy={rehearse.isPending || reading}>
+        <Button type="submit" look="primary" className="large" icon="next" busy={busy || sources.reading}>
           Rehearse
         </Button>
         <span className="hint">Nothing will be ordered.</span>
@@ -94,20 +105,29 @@ function RequestForm() {
   );
 }
 
-export function RequestScreen() {
+function Drafted() {
   const { catalogs } = draft.useValue();
-  const lead = catalogs.length > 0 && `From ${list(catalogs.map(nameOf))}`;
   return (
-    <Screen narrow title="Your request" lead={lead} back={{ href: routes.start, label: "The offers" }}>
+    <div className="stack">
+      <Reopened />
       {catalogs.length > 0 ? (
-        <Permitted to="rehearse" act="start a rehearsal">
-          <RequestForm />
-        </Permitted>
+        <RequestForm />
       ) : (
         <Empty title="There are no offers to choose from yet">
           <Link href={routes.start}>Add some first</Link>
         </Empty>
       )}
+    </div>
+  );
+}
+
+export function RequestScreen() {
+  const [from, setFrom] = useParam("from");
+  return (
+    <Screen narrow title="Your request" back={{ href: routes.start, label: "The offers" }}>
+      <Permitted to="rehearse" act="start a rehearsal">
+        {from ? <Reopen key={from} run={from} onDone={() => setFrom("")} /> : <Drafted />}
+      </Permitted>
     </Screen>
   );
 }

@@ -1,15 +1,8 @@
-import { Input } from "../ui/Field";
+import { Disclosure } from "./Disclosure";
+import { disruptions } from "./disruptions";
 import { draft, edit } from "./draft";
-import type { Errors } from "./problems";
-
-const disruptions = [
-  ["stock_out", "A shop runs out"],
-  ["price_rise", "A price jumps by 25%"],
-  ["late_delivery", "A parcel is a day late"],
-  ["payment_declined", "A shop declines my payment"],
-  ["lost_reply", "A payment gets no answer"],
-  ["throttled", "A shop is too busy to answer"],
-] as const;
+import { MarkedInput } from "./Marked";
+import { useErrors } from "./marks";
 
 function Switch({ label, on, onChange }: { label: string; on: boolean; onChange: (on: boolean) => void }) {
   return (
@@ -27,7 +20,8 @@ function Switch({ label, on, onChange }: { label: string; on: boolean; onChange:
   );
 }
 
-export function Survive({ errors }: { errors: Errors }) {
+export function Survive() {
+  const errors = useErrors();
   const { survive, twoAtOnce, title, tolerance, validFor } = draft.useValue();
   return (
     <>
@@ -41,33 +35,29 @@ export function Survive({ errors }: { errors: Errors }) {
           />
         ))}
       </div>
-      <details open={errors.title || errors.price_tolerance || errors.valid_for ? true : undefined}>
-        <summary>More options</summary>
-        <div className="stack">
-          <Switch
-            label="Also try two disruptions at once"
-            on={twoAtOnce}
-            onChange={(twoAtOnce) => edit({ twoAtOnce })}
+      <Disclosure
+        summary="More options"
+        needed={twoAtOnce || Boolean(errors.title || errors.price_tolerance || errors.valid_for)}
+      >
+        <Switch label="Also try two disruptions at once" on={twoAtOnce} onChange={(twoAtOnce) => edit({ twoAtOnce })} />
+        <div className="fields">
+          <MarkedInput label="Title" value={title} name="title" onChange={(title) => edit({ title })} />
+          <MarkedInput
+            label="Allowed price rise"
+            placeholder="10%"
+            value={tolerance}
+            name="price_tolerance"
+            onChange={(tolerance) => edit({ tolerance })}
           />
-          <div className="fields">
-            <Input label="Title" value={title} error={errors.title} onChange={(title) => edit({ title })} />
-            <Input
-              label="Allowed price rise"
-              placeholder="10%"
-              value={tolerance}
-              error={errors.price_tolerance}
-              onChange={(tolerance) => edit({ tolerance })}
-            />
-            <Input
-              label="Time to decide"
-              placeholder="15 minutes"
-              value={validFor}
-              error={errors.valid_for}
-              onChange={(validFor) => edit({ validFor })}
-            />
-          </div>
+          <MarkedInput
+            label="Time to decide"
+            placeholder="15 minutes"
+            value={validFor}
+            name="valid_for"
+            onChange={(validFor) => edit({ validFor })}
+          />
         </div>
-      </details>
+      </Disclosure>
     </>
   );
 }

@@ -1,91 +1,116 @@
-import type { Api } from "../api/types";
-import { unique } from "../lib/words";
-import { type Draft, isBlank } from "./draft";
+import { foldName } from "../matches/offer";
+import { type Draft, described, isBlank, type Kept, termField } from "./draft";
+import { currenciesOf, type Sources, type Supplier } from "./sources";
+import { ticksAmong, ticksOf } from "./ticks";
+import { inCurrency, withUnit } from "./units";
 
-type Supplier = Api["SupplierView"];
+/** The terms that the form has a field for. */
+export const terms = ["shipping", "free_shipping_over", "minimum_order", "tax", "delivery"] as const;
+export type Term = (typeof terms)[number];
 
-export const termField = (supplier: string, term: string) => `suppliers.${supplier}.${term}`;
+/** The name under which terms fill in what a supplier's catalog leaves out. */
+export const everySupplier = "default";
+
+export const addressParts = ["name", "street", "city", "region", "postal_code"] as const;
+
+/** A rate is kept by both currencies, so that it is not taken for another when the budget's changes. */
+export const rateField = (code: string, budgetCurrency: string) => `rates.${code}.${budgetCurrency}`;
 
 /** The terms that a request has to give for a supplier. */
 export const missingTerms = (supplier: Supplier) => supplier.needs.filter((need) => need !== "currency");
 
-/** Makes one supplier of those that stand in several catalogs. A term that any of them gives serves for all. */
-export function mergeSuppliers(suppliers: Supplier[]): Supplier[] {
-  const byName = new Map<string, Supplier>();
-  for (const one of suppliers) {
-    const other = byName.get(one.name.toLowerCase()) ?? one;
-    const needs = one.needs.filter((need) => other.needs.includes(need));
-    byName.set(one.name.toLowerCase(), { ...other, needs, currencies: currenciesOf([other, one]) });
-  }
-  return [...byName.values()];
-}
-
-export const currenciesOf = (suppliers: Supplier[]) => unique(suppliers.flatMap(({ currencies }) => currencies));
-
-const isBare = (text: string) => /^[\d\s.,']+$/.test(text);
-
-/** Gives a bare number its unit, and leaves whatever else was typed for the server to judge. */
-export const withUnit = (text: string, unit: string) => (isBare(text) ? text.trim() + unit : text.trim());
-
-const given = (entries: [string, unknown][]) => {
-  const kept = entries.filter(([, value]) => value !== undefined && value !== "");
-  return kept.length > 0 ? Object.fromEntries(kept) : undefined;
-};
-
-/** An answer is sent only while it is still needed, or it would override a catalog that has since been mended. */
-function supplierTerms({ answers }: Draft, suppliers: Supplier[], currency: string) {
-  const terms = (supplier: Supplier) => {
-    const units = { shipping: ` ${supplier.currencies[0] ?? currency}`, delivery: " days" };
-    return given(
-      missingTerms(supplier).map((term) => [
-        term,
-        withUnit(answers[termField(supplier.name, term)] ?? "", units[term]),
-      ]),
-    );
-  };
-  return given(suppliers.map((supplier) => [supplier.name, terms(supplier)]));
-}
+/** The currency in which a supplier's fees are typed. */
+export const feeCurrency = ({ currencies }: Pick<Supplier, "currencies">, budgetCurrency: string) =>
+  currencies.includes(budgetCurrency) ? budgetCurrency : (currencies[0] ?? budgetCurrency);
 
 /** The items that are sent. A problem's index counts these. */
 export const wantedItems = (draft: Draft) => draft.items.filter((item) => !isBlank(item));
 
+/** The kept conditions. They are sent first, so a problem's index counts these. */
+export const keptConditions = ({ kept }: Draft) => kept.filter(({ path }) => path[0] === "conditions");
+
+type Tree = Record<string, unknown>;
+
+export const isTree = (value: unknown): value is Tree =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** Makes nested objects of values and the paths to them. Blank values are left out, and a later value wins. */
+function treeOf(leaves: Kept[]): Tree {
+  const given = leaves.filter(({ value }) => value !== undefined && value !== "");
+  const branches = new Map<string, Kept[]>();
+  for (const { path, value } of given) {
+    const [key = "", ...rest] = path;
+    branches.set(key, [...(branches.get(key) ?? []), { path: rest, value }]);
+  }
+  return Object.fromEntries(
+    [...branches].map(([key, below]) => [key, below.at(-1)?.path.length ? treeOf(below) : below.at(-1)?.value]),
+  );
+}
+
+const leaf = (value: unknown, ...path: string[]): Kept => ({ path, value });
+
+function termLeaves({ answers }: Draft, { suppliers, currency }: Sources): Kept[] {
+  return [...suppliers, { name: everySupplier, currencies: [] }].flatMap((supplier) =>
+    terms.map((term) => {
+      const typed = answers[termField(supplier.name, term)] ?? "";
+      const unit = term === "tax" ? "%" : term === "delivery" ? " days" : "";
+      const value = unit ? withUnit(typed, unit) : inCurrency(typed, feeCurrency(supplier, currency));
+      return leaf(value, "suppliers", supplier.name, term);
+    }),
+  );
+}
+
+/** A kept term joins its supplier's other terms, even if the earlier request spelt the name another way. */
+function keptLeaves({ kept }: Draft, { suppliers }: Sources): Kept[] {
+  return kept
+    .filter(({ path }) => path[0] !== "conditions")
+    .map(({ path, value }) => {
+      const supplier =
+        path[0] === "suppliers" && suppliers.find(({ name }) => foldName(name) === foldName(path[1] ?? ""));
+      return { path: supplier ? path.with(1, supplier.name) : path, value };
+    });
+}
+
+function titleOf(names: string[]): string {
+  const title = names.slice(0, 3).join(", ") + (names.length > 3 ? " and more" : "");
+  return title.slice(0, 150).toWellFormed();
+}
+
+const dayAndTime = (day: string, time: string) => day && `${day} ${time}`.trim();
+
 /** Writes a draft as the request that the API takes. */
-export function buildRequest(draft: Draft, suppliers: Supplier[], currency: string): Record<string, unknown> {
-  const items = wantedItems(draft).map(({ name, quantity, anyOf }) => ({
-    item: name.trim() || anyOf[0],
-    quantity,
-    any_of: anyOf.length > 0 ? anyOf : undefined,
+export function buildRequest(draft: Draft, sources: Sources): Tree {
+  const { answers } = draft;
+  const { currency } = sources;
+  const items = wantedItems(draft).map((item) => ({
+    ...described(item),
+    quantity: item.quantity,
+    // With no offers, a run uses the exact and confirmed matches, which are those that start out ticked.
+    offers: ticksAmong(ticksOf(draft, item.name), sources.known)?.offers.map(({ supplier, key }) => ({
+      supplier,
+      key,
+    })),
   }));
-  const foreign = currenciesOf(suppliers).filter((code) => code !== currency);
-  const title =
-    items
-      .slice(0, 3)
-      .map(({ item }) => item)
-      .join(", ") + (items.length > 3 ? " and more" : "");
+  const foreign = [...currenciesOf(sources.suppliers), ...draft.ratesAsked].filter((code) => code !== currency);
   return {
-    ...given([
-      ["title", draft.title.trim() || title.slice(0, 150).toWellFormed()],
-      ["budget", withUnit(draft.budget, ` ${currency}`)],
-      ["deadline", draft.deadline.replace("T", " ")],
-      [
-        "destination",
-        given([
-          ["country", draft.country],
-          ["postal_code", draft.postalCode.trim()],
-        ]),
-      ],
-      ["rates", given(foreign.map((code) => [code, draft.answers[rateField(code, currency)]?.trim()]))],
-      ["suppliers", supplierTerms(draft, suppliers, currency)],
-      ["price_tolerance", withUnit(draft.tolerance, "%")],
-      ["valid_for", withUnit(draft.validFor, "m")],
-      ["stress", draft.twoAtOnce ? 2 : undefined],
+    ...treeOf([
+      ...keptLeaves(draft, sources),
+      leaf(draft.title.trim() || titleOf(items.map(({ item }) => item)), "title"),
+      leaf(answers.times?.trim(), "times"),
+      leaf(inCurrency(draft.budget, currency), "budget"),
+      leaf(dayAndTime(draft.deadline, draft.deadlineTime), "deadline"),
+      leaf(dayAndTime(draft.orderDay, draft.orderTime), "order_at"),
+      leaf(draft.country, "destination", "country"),
+      ...addressParts.map((part) => leaf(answers[`destination.${part}`]?.trim(), "destination", part)),
+      ...foreign.map((code) => leaf(answers[rateField(code, currency)]?.trim(), "rates", code)),
+      ...termLeaves(draft, sources),
+      leaf(withUnit(draft.tolerance, "%"), "price_tolerance"),
+      leaf(withUnit(draft.validFor, "m"), "valid_for"),
+      leaf(draft.twoAtOnce ? 2 : undefined, "stress"),
     ]),
     items,
     timezone: draft.timezone,
-    catalogs: draft.catalogs.map(({ stored, url, settings }) => ({ stored, url, ...settings })),
-    conditions: draft.survive.map((kind) => ({ kind })),
+    catalogs: sources.all.map(({ choice: { stored, url, settings } }) => ({ stored, url, ...settings })),
+    conditions: [...keptConditions(draft).map(({ value }) => value), ...draft.survive.map((kind) => ({ kind }))],
   };
 }
-
-/** A rate is kept by both currencies, so that it is not taken for another when the budget's changes. */
-export const rateField = (code: string, budgetCurrency: string) => `rates.${code}.${budgetCurrency}`;

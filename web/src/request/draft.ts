@@ -3,105 +3,173 @@ import type { Api } from "../api/types";
 import { randomToken } from "../lib/random";
 import { createTabStore } from "../lib/store";
 import { localZone } from "../lib/time";
+import { foldName } from "../matches/offer";
+import type { Ticks } from "./ticks";
+
+/** An item as a list gives it. */
+export type ListItem = Api["Item"];
 
 export interface DraftItem {
   id: string;
   name: string;
   quantity: string;
-  /** The keys of the offers that were ticked. */
-  anyOf: string[];
-  description?: string;
-  references?: string[];
+  /** What its list said of it. The alternates and the description hold only while it has the list's name for it. */
+  listed?: Omit<ListItem, "quantity" | "offers">;
   /** The file or pasted list that it came from, if it was not typed. */
   source?: string;
+}
+
+/** A part of a reopened request that the form has no control for. */
+export interface Kept {
+  /** The keys that lead to it, such as suppliers, B and cutoff. Each kept condition has the path of the whole list. */
+  path: string[];
+  value: unknown;
 }
 
 /** A request as it is being typed. Every value stays text, for the server to read. */
 export interface Draft {
   catalogs: Choice[];
-  /** Answers that a catalog lacks, by the field that they fill: "suppliers.B.shipping", "rates.EUR". */
+  /** Values by the field that they fill: "suppliers.B.shipping", "destination.city", "times". */
   answers: Record<string, string>;
   items: DraftItem[];
+  /** Ticks belong to an item's name and not to its row, so that a renamed item has none. */
+  ticks: Record<string, Ticks>;
   title: string;
   budget: string;
   /** Empty to follow the catalogs. */
   currency: string;
+  /** The currencies for which a run has needed a rate, although no ticked offer may be in them. */
+  ratesAsked: string[];
+  /** A day. With no time, it means the end of that day. */
   deadline: string;
+  deadlineTime: string;
+  /** A day, or empty to order now. */
+  orderDay: string;
+  orderTime: string;
   timezone: string;
   country: string;
-  postalCode: string;
   /** The kinds of disruption that a plan must survive. */
   survive: string[];
   twoAtOnce: boolean;
   tolerance: string;
   validFor: string;
+  /** What stands in the box for pasting a list. */
+  pasted: string;
+  /** The pasted text that last became items, with no line that could not be read. */
+  pastedRead?: string;
+  kept: Kept[];
+  /** The run that this draft was reopened from, and what the server said about reopening it. */
+  earlier?: { run: string; notes: string[] };
   /** Leaves the model out, where there is one. */
   noModel?: boolean;
   /** The run that this draft last started. */
   run?: string;
+  /** Nothing was changed since it was rehearsed or reopened, so replacing it loses nothing. */
+  untouched?: boolean;
 }
 
-export const newItem = (name = "", quantity = "1", anyOf: string[] = []): DraftItem => ({
-  id: randomToken(),
-  name,
-  quantity,
-  anyOf,
-});
+export const newItem = (name = "", quantity = "1"): DraftItem => ({ id: randomToken(), name, quantity });
+
+export function listedItem({ quantity, offers: _, ...listed }: ListItem, source?: string): DraftItem {
+  return { ...newItem(listed.item, String(quantity)), listed, source };
+}
 
 export const newDraft = (): Draft => ({
   catalogs: [],
   answers: {},
   items: [newItem()],
+  ticks: {},
   title: "",
   budget: "",
   currency: "",
+  ratesAsked: [],
   deadline: "",
+  deadlineTime: "",
+  orderDay: "",
+  orderTime: "",
   timezone: localZone(),
   country: "",
-  postalCode: "",
   survive: ["lost_reply"],
   twoAtOnce: false,
   tolerance: "",
   validFor: "",
+  pasted: "",
+  kept: [],
 });
 
-export const draft = createTabStore("rehearsal.draft/1", newDraft());
+export const draft = createTabStore("rehearsal.draft/2", newDraft());
 
-export const edit = (change: Partial<Draft>) => draft.set({ ...draft.get(), ...change });
+export function edit(change: Partial<Draft>) {
+  const before = draft.get();
+  draft.set({ ...before, untouched: before.untouched && "run" in change, ...change });
+}
 
 export const answer = (field: string, value: string) => edit({ answers: { ...draft.get().answers, [field]: value } });
 
-export const isBlank = (item: DraftItem) => item.name.trim() === "" && item.anyOf.length === 0;
+export const isBlank = (item: DraftItem) => item.name.trim() === "";
 
-export function addItems(items: Api["Item"][]) {
-  const added = items.map(({ item, quantity, any_of }) => newItem(item, String(quantity), any_of));
-  if (added.length > 0) edit({ items: [...draft.get().items.filter((item) => !isBlank(item)), ...added] });
+/** Whether a draft holds work that no run has. */
+export const isInProgress = ({ untouched, items, catalogs, budget, pasted }: Draft) =>
+  !untouched && (catalogs.length > 0 || !items.every(isBlank) || budget !== "" || pasted !== "");
+
+/** Returns an item as the API takes it, apart from its quantity and its ticks. */
+export function described({ name, listed }: DraftItem): Omit<ListItem, "quantity"> {
+  const item = name.trim();
+  return listed && foldName(listed.item) === foldName(name)
+    ? { ...listed, item }
+    : { item, references: listed?.references };
 }
 
-/** An item as a list gives it. */
-export type ListItem = Api["Item"] & Pick<DraftItem, "description" | "references">;
+/** The form always has a row to type in. */
+export const setItems = (items: DraftItem[]) => edit({ items: items.length > 0 ? items : [newItem()] });
 
 /** Puts a list's items in the request, in place of those that came from the same source before. */
 export function setList(source: string, items: ListItem[]) {
-  const listed = items.map(({ item, quantity, any_of, description, references }) => ({
-    ...newItem(item, String(quantity), any_of),
-    description,
-    references,
-    source,
-  }));
-  const all = [...draft.get().items.filter((item) => item.source !== source && !isBlank(item)), ...listed];
-  edit({ items: all.length > 0 ? all : [newItem()] });
+  const others = draft.get().items.filter((item) => item.source !== source && !isBlank(item));
+  setItems([...others, ...items.map((item) => listedItem(item, source))]);
 }
+
+export const addItems = (items: ListItem[]) => setList("list", items);
 
 /** Takes the items that came from a list out of the request. */
 export const dropList = (source: string) => setList(source, []);
 
+/** The field that says which currency a catalog's prices are in, where it does not say so itself. */
+export const currencyField = (catalog: string) => `currency.${catalog}`;
+
 /** Follows a stored catalog to its new name. */
 export function renameCatalog(from: string, to: string) {
-  const { catalogs, items } = draft.get();
+  const { catalogs, items, answers } = draft.get();
+  const { [currencyField(from)]: currency, ...others } = answers;
   edit({
     catalogs: catalogs.map((choice) => (choice.stored === from ? { ...choice, stored: to } : choice)),
     items: items.map((item) => (item.source === from ? { ...item, source: to } : item)),
+    answers: currency ? { ...others, [currencyField(to)]: currency } : others,
+  });
+}
+
+/** The field that holds one of a supplier's terms. */
+export const termField = (supplier: string, term: string) => `suppliers.${foldName(supplier)}.${term}`;
+
+/** Moves a supplier's terms and ticked offers to its new name. */
+export function renameSupplier(from: string, to: string) {
+  const { answers, ticks, kept } = draft.get();
+  const renamed = (supplier = "") => (foldName(supplier) === foldName(from) ? to : supplier);
+  const moved = (field: string) => {
+    const term = field.slice(field.lastIndexOf(".") + 1);
+    return field === termField(from, term) ? termField(to, term) : field;
+  };
+  const followed = (own: Ticks) => ({
+    ...own,
+    offers: own.offers.map((offer) => ({ ...offer, supplier: renamed(offer.supplier) })),
+  });
+  edit({
+    answers: Object.fromEntries(Object.entries(answers).map(([field, value]) => [moved(field), value])),
+    ticks: Object.fromEntries(Object.entries(ticks).map(([name, own]) => [name, followed(own)])),
+    kept: kept.map(({ path, value }) => ({
+      path: path[0] === "suppliers" ? path.with(1, renamed(path[1])) : path,
+      value,
+    })),
   });
 }
 

@@ -1,67 +1,126 @@
 import type { Problem } from "../api/types";
-import { sayProblem } from "../ui/Failure";
-import { termField } from "./build";
+import { foldName } from "../matches/offer";
+import { pageRemedy, pageWords } from "../ui/advice";
+import { addressParts, everySupplier, keptConditions, rateField, terms, wantedItems } from "./build";
+import { nothingTicked } from "./checks";
+import type { Draft, Kept } from "./draft";
+import { termField } from "./draft";
+import { type Marks, noMarks } from "./marks";
+import type { Sources } from "./sources";
 
-/** What is wrong, by the field that it stands beside. An item's fields begin with its id. */
-export type Errors = Partial<Record<string, string>>;
-
+/** The form's fields that have the same name as a key of the request. */
 const ownFields = [
   "title",
   "items",
+  "times",
   "budget",
   "deadline",
+  "order_at",
   "timezone",
-  "destination.country",
-  "destination.postal_code",
   "price_tolerance",
   "valid_for",
+  ...[...addressParts, "country"].map((part) => `destination.${part}`),
 ];
 
-interface Form {
-  /** Those that were sent, in order. */
-  itemIds: string[];
-  suppliers: string[];
+/** A kept part is marked by what it holds, since removing another changes its position. */
+export const keptField = (kept: Kept) => `kept.${JSON.stringify(kept)}`;
+
+/** Returns the currency whose rate a problem is about. */
+export const rateOf = ({ field = "", remedy = "" }: Problem) =>
+  (/\brates: \{([A-Z]{3})/.exec(remedy) ?? /^rates\.([A-Z]{3})$/.exec(field))?.[1];
+
+const isWithin = (field: string, path: string) => field === path || [".", "["].some((s) => field.startsWith(path + s));
+
+/** Finds a supplier's term that a catalog lacks or contradicts itself about, and that can be given in the form instead. */
+function termOf({ field = "", message, remedy = "" }: Problem, { suppliers }: Sources): string | undefined {
+  if (!terms.some((term) => term === field) || !remedy.includes("suppliers: {")) return undefined;
+  const named = suppliers.find(({ name }) =>
+    [`${name} gives `, `${name}'s `].some((start) => foldName(message).startsWith(foldName(start))),
+  );
+  return named && termField(named.name, field);
 }
 
-function fieldOf({ file, field = "", message, remedy }: Problem, { itemIds, suppliers }: Form): string | undefined {
-  const rate = /\brates: \{([A-Z]{3})/.exec(remedy ?? "") ?? /^rates\.([A-Z]{3})$/.exec(field);
-  if (rate) return `rates.${rate[1]}`;
-  if (file) {
-    const supplier = suppliers.find((name) => message.startsWith(`${name} gives no `));
-    return supplier && termField(supplier, field);
+function keptOf(field: string, draft: Draft): Kept | undefined {
+  const condition = /^conditions\[(\d+)\]/.exec(field);
+  if (condition) return keptConditions(draft)[Number(condition[1])];
+  return draft.kept.find(({ path }) => {
+    const [own, marked] = [foldName(path.join(".")), foldName(field)];
+    return isWithin(marked, own) || isWithin(own, marked);
+  });
+}
+
+function fieldOf(problem: Problem, draft: Draft, sources: Sources): string | undefined {
+  const { file, field = "" } = problem;
+  const rate = rateOf(problem);
+  if (rate) return rateField(rate, sources.currency);
+  if (file) return termOf(problem, sources);
+  if (ownFields.includes(field)) return field;
+
+  const [, index, quantity] = /^items\[(\d+)\](\.quantity)?/.exec(field) ?? [];
+  const item = index && wantedItems(draft)[Number(index)];
+  if (item) return item.id + (quantity ?? ".item");
+
+  const [, supplier = "", term = ""] = /^suppliers\.(.*)\.(\w+)$/s.exec(field) ?? [];
+  const isShown = supplier === everySupplier || sources.suppliers.some(({ name }) => name === supplier);
+  if (isShown && terms.some((shown) => shown === term)) return termField(supplier, term);
+
+  const kept = keptOf(field, draft);
+  return kept && keptField(kept);
+}
+
+function catalogOf({ file = "", field = "" }: Problem, { all }: Sources): string | undefined {
+  const index = !file && /^catalogs\[(\d+)\]/.exec(field)?.[1];
+  if (index) return all[Number(index)]?.name;
+  // A problem names an address without whatever in it could be secret.
+  const named = all.find(({ name }) => name === file);
+  const addressed = all.find(({ choice: { url } }) => file !== "" && url?.includes(file.replace(/[?#].*/s, "")));
+  return (named ?? addressed)?.name;
+}
+
+/** The server's messages call a value by its key. These are the form's words for them. */
+const spokenKeys = {
+  free_shipping_over: "free-shipping threshold",
+  minimum_order: "minimum order",
+  price_tolerance: "allowed price rise",
+  valid_for: "time to decide",
+  order_at: "order time",
+  postal_code: "postal code",
+  times: "number to make",
+};
+
+export const spoken = (message: string) =>
+  Object.entries(spokenKeys).reduce(
+    (said, [key, words]) => said.replace(new RegExp(`^(The|[^"]*'s) ${key} `), `$1 ${words} `),
+    message,
+  );
+
+/** Says a problem in words that fit the field beside it. */
+function sayBeside(field: string, problem: Problem): string {
+  const { file, line, message, remedy = "" } = problem;
+  if (field.endsWith(".item") && message.startsWith("No offer")) return nothingTicked;
+  if (field === "items" && message.includes("no items")) return "Name at least one thing.";
+  if (field === "budget" && message.includes("no budget")) return "Give the most that you would pay.";
+  if (field === "deadline" && message.includes("no deadline")) return "Choose the day by which you need it.";
+  if (field === "deadline" && message.includes("the order time")) return `${message} Choose a later one.`;
+  if (field.startsWith("rates.") && remedy.includes("rates: {")) return "Give a rate, so that prices can be compared.";
+  if (field.startsWith("kept.")) return `${pageWords(message)} Remove this to go on without it.`;
+  if (!file) return `${spoken(pageWords(message))} ${pageRemedy(remedy) || "Change it here."}`;
+  if (/ gives (no|its) /.test(message)) {
+    const orCountry = message.includes("by country") ? ", or choose the country under Deliver to" : "";
+    return `${message} Give it here${orCountry}.`;
   }
-  const item = /^items\[(\d+)\](\.quantity)?/.exec(field);
-  if (item) return `${itemIds[Number(item[1])]}${item[2] ?? ".item"}`;
-  const isTerm = suppliers.some((name) => ["shipping", "delivery"].some((term) => termField(name, term) === field));
-  return isTerm || ownFields.includes(field) ? field : undefined;
+  return `${file}${line ? `, line ${line}` : ""}: ${spoken(message)} Give the right one here.`;
 }
 
-/** Remedies that speak of a request's file give way to what can be done in the form. */
-function remedyFor(field: string, remedy: string): string {
-  if (field.endsWith(".item") && remedy.includes("any_of")) return "Tick the offers that count, or try other words.";
-  if (field === "items") return "Name at least one thing.";
-  if (field === "deadline" && /order_at|deadline:/.test(remedy)) return "Choose a time in the future.";
-  if (field === "budget" && remedy.includes("budget:")) return "Give the most that you would pay.";
-  return /[{}]/.test(remedy) ? "Give it here." : remedy;
-}
-
-function sayBeside(field: string, { message, remedy = "" }: Problem): string {
-  // The server's "No offer matches" would stand above a list of likely offers.
-  if (field.endsWith(".item") && message.startsWith("No offer"))
-    return "No offer counts for this yet. Tick those that do, or try other words.";
-  if (field.startsWith("rates.") && remedy.includes("rates: {"))
-    return "Give a rate, so that these offers can be compared.";
-  return `${message} ${remedyFor(field, remedy)}`.trim();
-}
-
-/** Puts each problem beside its field, and returns in words those that have none. */
-export function placeProblems(problems: Problem[], form: Form): { errors: Errors; rest: string[] } {
-  const errors: Errors = {};
-  const rest: string[] = [];
+/** Puts each problem of a request beside the field or the catalog that can mend it. */
+export function placeProblems(problems: Problem[], draft: Draft, sources: Sources): Marks {
+  const placed = noMarks();
   for (const problem of problems) {
-    const field = fieldOf(problem, form);
-    if (field) errors[field] ??= sayBeside(field, problem);
-    else rest.push(sayProblem(problem.file ? problem : { ...problem, line: undefined }));
+    const field = fieldOf(problem, draft, sources);
+    const catalog = catalogOf(problem, sources);
+    if (field) placed.errors[field] ??= sayBeside(field, problem);
+    else if (catalog) placed.catalogs.set(catalog, [...(placed.catalogs.get(catalog) ?? []), problem]);
+    else placed.rest.push(`${spoken(pageWords(problem.message))} ${pageRemedy(problem.remedy)}`.trim());
   }
-  return { errors, rest };
+  return placed;
 }

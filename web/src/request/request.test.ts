@@ -1,79 +1,199 @@
-import { expect, test } from "vitest";
-import type { Api } from "../api/types";
-import { buildRequest, mergeSuppliers } from "./build";
-import { type Draft, newDraft, newItem } from "./draft";
+import { beforeEach, expect, test } from "vitest";
+import type { Problem } from "../api/types";
+import { buildRequest } from "./build";
+import { checkDraft, deadlineFault } from "./checks";
+import { type Draft, draft, dropList, listedItem, newDraft, newItem, renameSupplier, setList } from "./draft";
 import { placeProblems } from "./problems";
+import { reopenedDraft } from "./reopened";
+import { mergeSuppliers, type Sources, type Supplier, sourceOf } from "./sources";
+import { ticksKey } from "./ticks";
+import { canMean, inCurrency } from "./units";
 
-const supplier = (name: string, currency: string, needs: Api["SupplierView"]["needs"]) => ({
+const supplier = (name: string, currency: string, more: Partial<Supplier> = {}): Supplier => ({
   name,
-  needs,
+  needs: [],
   currencies: [currency],
   offers: 1,
   terms: {},
+  ...more,
 });
 
-const draft: Draft = {
+function sourcesOf({ catalogs }: Draft, suppliers: Supplier[], currency = "USD"): Sources {
+  const all = catalogs.map((choice) => sourceOf(choice, [], currency, {}));
+  return { all, suppliers, known: new Set(suppliers.map(({ name }) => name.toLowerCase())), currency, reading: false };
+}
+
+const typed: Draft = {
   ...newDraft(),
-  catalogs: [{ stored: "a.csv" }, { url: "https://shop.example/", settings: { currency: "EUR" } }],
-  items: [newItem("", "1", ["00123"]), newItem(), newItem("lantern", "2")],
+  catalogs: [{ stored: "a.csv" }, { url: "https://shop.example/?key=1", settings: { currency: "EUR" } }],
+  items: [newItem("constructor"), newItem(), newItem("Lantern ", "2")],
+  ticks: { [ticksKey("lantern")]: { offers: [{ supplier: "B", key: "L1", title: "Storm lantern" }], declined: [] } },
   budget: "1,200.50",
-  deadline: "2027-06-11T18:00",
+  deadline: "2027-06-11",
   timezone: "UTC",
   answers: {
-    "suppliers.A.shipping": "9",
-    "suppliers.B.shipping": "5,90",
-    "suppliers.B.delivery": "3",
+    "suppliers.gone.shipping": "9",
+    "suppliers.b.shipping": "5,90",
+    "suppliers.b.delivery": "3",
     "rates.EUR.USD": "1.08",
   },
 };
+const two = [supplier("A", "USD"), supplier("B", "EUR")];
 
-test("a draft becomes a request with its units, and only the answers that are still needed", () => {
-  const suppliers = [supplier("A", "USD", []), supplier("B", "EUR", ["shipping", "delivery"])];
-  expect(buildRequest(draft, suppliers, "USD")).toEqual({
-    title: "00123, lantern",
+beforeEach(() => draft.set(newDraft()));
+
+test("a draft becomes a request with its units, and with no terms of a supplier that has been left out", () => {
+  expect(buildRequest(typed, sourcesOf(typed, two))).toEqual({
+    title: "constructor, Lantern",
     items: [
-      { item: "00123", quantity: "1", any_of: ["00123"] },
-      { item: "lantern", quantity: "2" },
+      { item: "constructor", quantity: "1" },
+      { item: "Lantern", quantity: "2", offers: [{ supplier: "B", key: "L1" }] },
     ],
     budget: "1,200.50 USD",
-    deadline: "2027-06-11 18:00",
+    deadline: "2027-06-11",
     timezone: "UTC",
     rates: { EUR: "1.08" },
     suppliers: { B: { shipping: "5,90 EUR", delivery: "3 days" } },
-    catalogs: [{ stored: "a.csv" }, { url: "https://shop.example/", currency: "EUR" }],
+    catalogs: [{ stored: "a.csv" }, { url: "https://shop.example/?key=1", currency: "EUR" }],
     conditions: [{ kind: "lost_reply" }],
   });
 });
 
-test("an answer does not override what another catalog says of the same supplier", () => {
-  const suppliers = mergeSuppliers([
-    supplier("B", "EUR", ["shipping", "delivery"]),
-    supplier("B", "EUR", ["delivery"]),
-  ]);
-  expect(buildRequest(draft, suppliers, "USD").suppliers).toEqual({ B: { delivery: "3 days" } });
+test("a term that one catalog gives is not needed of another", () => {
+  const both = [
+    supplier("B", "EUR", { needs: ["shipping", "delivery"] }),
+    supplier("b", "EUR", { needs: ["delivery"] }),
+  ];
+  expect(mergeSuppliers(both)).toMatchObject([{ name: "B", needs: ["delivery"] }]);
 });
 
 test("a rate is not carried over to another budget currency", () => {
-  expect(buildRequest(draft, [supplier("B", "EUR", [])], "GBP").rates).toBeUndefined();
+  expect(buildRequest(typed, sourcesOf(typed, two, "GBP")).rates).toBeUndefined();
 });
 
-test("each problem stands beside its field, and none is lost", () => {
+test("an item whose ticked offers have all left with their catalog is not bought by its name", () => {
+  expect(Object.keys(checkDraft(typed, sourcesOf(typed, [supplier("A", "USD")])))).toEqual([
+    `${typed.items[2]?.id}.item`,
+  ]);
+});
+
+test.each([
+  ["$300", "CAD", "$300 CAD"],
+  ["C$300", "CAD", "C$300 CAD"],
+  ["300 cad", "CAD", "300 cad"],
+  ["1.299,50 €", "EUR", "1.299,50 € EUR"],
+  ["300 kr.", "SEK", "300 kr. SEK"],
+  ["¥300", "CNY", "¥300 CNY"],
+  ["US$300", "CAD", undefined],
+  ["£300", "USD", undefined],
+  ["300 EUR", "USD", undefined],
+  ["$300", "EUR", undefined],
+])("%s as an amount in %s is %s", (text, currency, sent) => {
+  expect(canMean(text, currency) ? inCurrency(text, currency) : undefined).toBe(sent);
+});
+
+test.each([
+  ["CAD", "", "CAD"],
+  ["EUR", "", "USD"],
+  ["CAD", "USD", "USD"],
+  ["USD", "AUD", "AUD"],
+])("with a budget in %s and the answer %j, a catalog's $ is %s on the form and in the run", (budget, answer, meant) => {
+  const source = sourceOf({ stored: "a" }, [supplier("A", "USD", { dollar: true })], budget, { "currency.a": answer });
+  expect([source.choice.settings?.currency, source.suppliers[0]?.currencies]).toEqual([meant, [meant]]);
+});
+
+test("a list replaces only its own items", () => {
+  draft.set({ ...newDraft(), items: [newItem("tent")] });
+  setList("a.txt", [{ item: "peg", quantity: 4 }]);
+  setList("a.txt", [{ item: "peg", quantity: 6 }]);
+  expect(draft.get().items.map(({ name, quantity }) => `${quantity} ${name}`)).toEqual(["1 tent", "6 peg"]);
+  dropList("a.txt");
+  expect(draft.get().items).toHaveLength(1);
+});
+
+test("a renamed part keeps its references, and loses its alternates", () => {
+  const part = listedItem({
+    item: "R-1K",
+    quantity: 2,
+    any_of: ["R-1K-B"],
+    description: "1k",
+    references: ["R1", "R2"],
+  });
+  const sent = (name: string) => buildRequest({ ...typed, items: [{ ...part, name }] }, sourcesOf(typed, two)).items;
+  expect(sent("r-1k")).toMatchObject([{ any_of: ["R-1K-B"], description: "1k", references: ["R1", "R2"] }]);
+  expect(sent("R-2K")).toEqual([{ item: "R-2K", quantity: "2", references: ["R1", "R2"] }]);
+});
+
+test("a renamed supplier keeps its terms and ticks", () => {
+  draft.set(typed);
+  renameSupplier("B", "Berg.de");
+  expect(buildRequest(draft.get(), sourcesOf(typed, [supplier("Berg.de", "EUR")]))).toMatchObject({
+    items: [{}, { offers: [{ supplier: "Berg.de", key: "L1" }] }],
+    suppliers: { "Berg.de": { shipping: "5,90 EUR" } },
+  });
+});
+
+test("a deadline is judged against the order time, if there is one", () => {
+  const past = { ...typed, deadline: "2020-06-11" };
+  expect(deadlineFault(past)).toMatch(/has passed/);
+  expect(deadlineFault({ ...past, orderDay: "2020-06-11", orderTime: "23:00" })).toBeUndefined();
+  expect(deadlineFault({ ...past, deadlineTime: "09:00", orderDay: "2020-06-11", orderTime: "09:00" })).toMatch(
+    /not after/,
+  );
+});
+
+test("a reopened request goes back as it came, with a bare fee still in the budget's currency", () => {
+  const request = {
+    title: "Boards",
+    items: [{ item: "R-1K", quantity: "2", references: ["R1", "R2"], offers: [{ supplier: "B", key: "1" }] }],
+    times: "25",
+    budget: "900.00 USD",
+    deadline: "2027-06-18",
+    order_at: "2027-06-07 09:00",
+    timezone: "America/Chicago",
+    rates: { EUR: "1.09" },
+    destination: { country: "Germany", city: "Ulm", email: "desk@example.com" },
+    catalogs: [{ stored: "b.csv", supplier: "B", columns: { Inner: "pack" } }],
+    suppliers: { B: { shipping: "9.90", holidays: ["2027-12-24"] }, default: { tax: "8%", cutoff: "14:00" } },
+    plans: "B",
+    conditions: [{ kind: "price_rise", by: "50%" }, { kind: "throttled" }],
+    stress: "0",
+    valid_for: "1h",
+  };
+  const form = reopenedDraft("run", { request, notes: [] });
+  expect(buildRequest(form, sourcesOf(form, two))).toEqual({
+    ...request,
+    suppliers: { ...request.suppliers, B: { ...request.suppliers.B, shipping: "9.90 USD" } },
+  });
+});
+
+test("each problem stands beside its field or its catalog, and none is lost", () => {
+  const row: Problem = { file: "a.csv", line: 4, field: "price", message: "It is no price." };
+  const gone: Problem = { line: 1, field: "catalogs[1]", message: "It is gone." };
   const placed = placeProblems(
     [
       { field: "items[1].quantity", message: "It is negative.", remedy: "Write 1 or more." },
       { field: "items[0].any_of[2]", message: "It is too long." },
       { file: "a.csv", field: "shipping", message: "A.b gives no shipping fee.", remedy: "Set suppliers: {A.b: {}}." },
-      { file: "a.csv", line: 4, field: "price", message: "It is no price." },
-      { line: 1, field: "catalogs[0]", message: "It is gone." },
+      { field: "suppliers.default.tax", message: "It is too high.", remedy: "Write less." },
+      row,
+      gone,
+      { message: "It is too large.", remedy: "Split it. Or pass --force." },
     ],
-    { itemIds: ["x", "y"], suppliers: ["A", "A.b"] },
+    typed,
+    sourcesOf(typed, [supplier("A", "USD"), supplier("A.b", "USD")]),
   );
   expect(placed).toEqual({
     errors: {
-      "y.quantity": "It is negative. Write 1 or more.",
-      "x.item": "It is too long.",
-      "suppliers.A.b.shipping": "A.b gives no shipping fee. Give it here.",
+      [`${typed.items[2]?.id}.quantity`]: "It is negative. Write 1 or more.",
+      [`${typed.items[0]?.id}.item`]: "It is too long. Change it here.",
+      "suppliers.a.b.shipping": "A.b gives no shipping fee. Give it here.",
+      "suppliers.default.tax": "It is too high. Write less.",
     },
-    rest: ["a.csv, line 4: It is no price.", "It is gone."],
+    catalogs: new Map([
+      ["a.csv", [row]],
+      ["https://shop.example/?key=1", [gone]],
+    ]),
+    rest: ["It is too large. Split it."],
   });
 });

@@ -11,6 +11,7 @@ import { EpisodeScreen } from "../episodes/EpisodeScreen";
 import { EpisodesScreen } from "../episodes/EpisodesScreen";
 import { HistoryScreen } from "../history/HistoryScreen";
 import { routes } from "../lib/routes";
+import { MatchesScreen } from "../matches/MatchesScreen";
 import { AllowanceScreen } from "../model/AllowanceScreen";
 import { ReceiptsScreen } from "../purchase/ReceiptsScreen";
 import { RequestScreen } from "../request/RequestScreen";
@@ -31,6 +32,7 @@ function Screens() {
       <Route path={routes.history} component={HistoryScreen} />
       <Route path={routes.request} component={RequestScreen} />
       <Route path={routes.catalogs} component={CatalogsScreen} />
+      <Route path={routes.matches} component={MatchesScreen} />
       <Route path={routes.inbox} component={InboxScreen} />
       <Route path={routes.allowance} component={AllowanceScreen} />
       <Route path={routes.episodes} component={EpisodesScreen} />

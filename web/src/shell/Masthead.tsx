@@ -3,6 +3,7 @@ import { Account } from "../auth/Account";
 import { useIsTeam, useMay, useMe } from "../auth/me";
 import { useEpisodes } from "../episodes/episodes";
 import { routes } from "../lib/routes";
+import { useHasRemembered } from "../matches/remembered";
 import { useModel } from "../model/model";
 import mark from "./mark.svg";
 
@@ -12,12 +13,14 @@ function usePlaces() {
   const reads = useMay("read");
   const barred = useMe().data !== undefined && !reads;
   const tested = Boolean(useEpisodes().data?.length);
+  const remembers = useHasRemembered();
   const operates = useModel()?.operator ?? false;
   return [
     { href: routes.start, label: "Start", within: /^\/(request)?$/ },
     { href: routes.inbox, label: "Inbox", within: /^\/inbox$/, hidden: !(team && reads) },
     { href: routes.history, label: "History", within: /^\/runs$/, hidden: barred },
     { href: routes.catalogs, label: "Catalogs", within: /^\/catalogs?$/, hidden: barred },
+    { href: routes.matches, label: "Matches", within: /^\/matches$/, hidden: !remembers },
     { href: routes.episodes, label: "Episodes", within: /^\/episodes/, hidden: !tested },
     { href: routes.allowance, label: "Allowance", within: /^\/allowance$/, hidden: !operates },
     { href: routes.verify, label: "Check a brief", within: /^\/verify$/ },

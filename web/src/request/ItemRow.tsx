@@ -1,0 +1,112 @@
+import { type KeyboardEvent, memo, useState } from "react";
+import { flushSync } from "react-dom";
+import type { Api } from "../api/types";
+import { count, list, unique } from "../lib/words";
+import { type Candidate, foldName } from "../matches/offer";
+import { Button } from "../ui/Button";
+import { Icon } from "../ui/Icon";
+import { type DraftItem, described, draft, setItems } from "./draft";
+import { MarkedInput } from "./Marked";
+import { unmark, useErrors } from "./marks";
+import { OfferPicker } from "./OfferPicker";
+import { needsAttention, standingOf, type Ticks } from "./ticks";
+
+interface Props {
+  item: DraftItem;
+  position: number;
+  /** The position of an earlier item with the same name. */
+  repeats?: number;
+  /** Absent while they are being looked for. */
+  candidates?: Candidate[];
+  ticks?: Ticks;
+  catalogs: Api["CatalogChoice"][];
+  /** In a long list, an item that needs no attention takes one line. */
+  folds: boolean;
+  onRemove: (id: string) => void;
+  onEnter: (id: string) => void;
+}
+
+/** What a list said of an item besides its name and quantity. */
+function notesOn(item: DraftItem): string {
+  const { description, references = [], any_of = [] } = described(item);
+  const notes = [description, list(references, 6), any_of.length > 0 && `or ${list(any_of, 3)}`];
+  return notes.filter(Boolean).join(" · ");
+}
+
+function Offers({ item: { id, name }, candidates, ticks, catalogs, folds }: Props & { candidates: Candidate[] }) {
+  const [isHeldOpen, holdOpen] = useState(false);
+  const error = useErrors()[`${id}.item`];
+  const standing = standingOf(ticks, candidates);
+  if (folds && !isHeldOpen && !error && !needsAttention(standing)) {
+    const { ticked } = standing;
+    return (
+      <button
+        type="button"
+        className="settled"
+        onClick={({ currentTarget: { parentElement: row } }) => {
+          flushSync(() => holdOpen(true));
+          row?.querySelector<HTMLElement>(".picker input")?.focus();
+        }}
+      >
+        <Icon name="check" />
+        <span>
+          {count(ticked.length, "offer")}, from {list(unique(ticked.map(({ supplier }) => supplier)))}
+        </span>{" "}
+        <span className="change">
+          Change<span className="unseen"> the offers for {name}</span>
+        </span>
+      </button>
+    );
+  }
+  return (
+    // It does not fold away under somebody who is ticking in it.
+    <div onChange={() => holdOpen(true)} onFocusCapture={() => holdOpen(true)}>
+      <OfferPicker id={id} name={name} candidates={candidates} standing={standing} catalogs={catalogs} />
+    </div>
+  );
+}
+
+export const ItemRow = memo(function ItemRow(props: Props) {
+  const { item, position, repeats, candidates, onRemove, onEnter } = props;
+  const listError = useErrors().items;
+  const change = (to: Partial<DraftItem>) => {
+    unmark("items");
+    setItems(draft.get().items.map((other) => (other.id === item.id ? { ...other, ...to } : other)));
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    onEnter(item.id);
+  };
+  return (
+    <li className="item stack tight">
+      <div className="wanted">
+        <MarkedInput
+          name={`${item.id}.item`}
+          label={`Item ${position}`}
+          placeholder="What you call it"
+          hint={notesOn(item)}
+          maxLength={500}
+          value={item.name}
+          error={position === 1 ? listError : undefined}
+          onChange={(name) => change({ name })}
+          onKeyDown={onKeyDown}
+        />
+        <MarkedInput
+          name={`${item.id}.quantity`}
+          label="How many"
+          inputMode="numeric"
+          value={item.quantity}
+          onChange={(quantity) => change({ quantity })}
+          onKeyDown={onKeyDown}
+        />
+        <Button look="quiet" icon="cross" aria-label={`Remove item ${position}`} onClick={() => onRemove(item.id)} />
+      </div>
+      {repeats ? (
+        <p className="hint">Item {repeats} has this name too. The two are added up, and share its offers.</p>
+      ) : (
+        candidates && <Offers key={foldName(item.name)} {...props} candidates={candidates} />
+      )}
+    </li>
+  );
+});

@@ -1,0 +1,82 @@
+import { useQuery } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
+import { Link } from "wouter";
+import { cache } from "../api/cache";
+import { api, call } from "../api/client";
+import { ofRun } from "../api/runs";
+import { routes } from "../lib/routes";
+import { count, list } from "../lib/words";
+import { pageWords } from "../ui/advice";
+import { Button } from "../ui/Button";
+import { Failure } from "../ui/Failure";
+import { Waiting } from "../ui/Loaded";
+import { Notice } from "../ui/Notice";
+import { Sentences } from "../ui/Sentences";
+import { wantedItems } from "./build";
+import { type Draft, draft, edit, isInProgress } from "./draft";
+import { reopenedDraft } from "./reopened";
+
+function sayDraft(now: Draft): string {
+  const names = wantedItems(now).map(({ name }) => name);
+  return names.length > 0 ? `It asks for ${list(names)}.` : `It has ${count(now.catalogs.length, "catalog")}.`;
+}
+
+/** Fills the form with a run's request. It asks first if that would replace a request that has not been rehearsed. */
+export function Reopen({ run, onDone }: { run: string; onDone: () => void }) {
+  const [isAgreed, agree] = useState(() => !isInProgress(draft.get()));
+  const { data, error, refetch } = useQuery({
+    queryKey: ["reopen", run],
+    queryFn: () => call(api.POST("/api/runs/{run}/reopen", ofRun(run))),
+    enabled: isAgreed,
+    gcTime: 0,
+  });
+  useEffect(() => {
+    if (!data) return;
+    draft.set(reopenedDraft(run, data));
+    // Reopening stores a copy of each catalog that was a file.
+    void cache.invalidateQueries({ queryKey: ["catalogs"] });
+    onDone();
+  }, [data, run, onDone]);
+
+  if (!isAgreed) {
+    return (
+      <Notice tone="warn" title="You have a request in progress, which has not been rehearsed.">
+        <p>{sayDraft(draft.get())} Reopening the earlier one replaces it.</p>
+        <div className="row">
+          <Button look="primary" onClick={() => agree(true)}>
+            Replace it
+          </Button>
+          <Button onClick={onDone}>Keep mine</Button>
+        </div>
+      </Notice>
+    );
+  }
+  if (!error) return <Waiting>Reopening the request…</Waiting>;
+  return (
+    <Failure error={error}>
+      <Button icon="again" onClick={() => refetch()}>
+        Try again
+      </Button>
+      <Button onClick={onDone}>Go to the form</Button>
+    </Failure>
+  );
+}
+
+/** Says which run the form was filled from, and what differs from that run's request. */
+export function Reopened() {
+  const { earlier } = draft.useValue();
+  if (!earlier) return null;
+  return (
+    <Notice tone="plain" title="This is an earlier request, to change and rehearse again.">
+      <Sentences of={earlier.notes.map(pageWords)} />
+      <div className="row spread">
+        <p>
+          The new report will say what moved since <Link href={routes.run(earlier.run)}>that rehearsal</Link>.
+        </p>
+        <Button look="quiet" onClick={() => edit({ earlier: undefined })}>
+          Do not compare
+        </Button>
+      </div>
+    </Notice>
+  );
+}

@@ -1,0 +1,93 @@
+import { useState } from "react";
+import { list } from "../lib/words";
+import { useFirst } from "../ui/Sentences";
+import { everySupplier, feeCurrency, missingTerms, type Term, terms } from "./build";
+import { Disclosure } from "./Disclosure";
+import { draft, termField } from "./draft";
+import { AnswerInput } from "./Marked";
+import { useErrors } from "./marks";
+import type { Sources, Supplier } from "./sources";
+
+const labels: Record<Term, string> = {
+  shipping: "Shipping",
+  free_shipping_over: "Free shipping over",
+  minimum_order: "Minimum order",
+  tax: "Tax %",
+  delivery: "Delivery time",
+};
+
+const hintsWhenMissing: Partial<Record<Term, string>> = {
+  shipping: "Needed; 0 if it is free",
+  delivery: "Needed, such as 3 days or 2-4 business days",
+};
+
+function SupplierTerms({ supplier, currency }: { supplier: Supplier; currency: string }) {
+  const { answers } = draft.useValue();
+  const errors = useErrors();
+  const isDefault = supplier.name === everySupplier;
+  const title = isDefault ? "Every supplier that does not say" : supplier.name;
+  const typed = (term: Term, name = supplier.name) => answers[termField(name, term)]?.trim();
+  const missing: Term[] = missingTerms(supplier).filter((term) => !typed(term, everySupplier));
+  const hint = (term: Term) => {
+    const said = supplier.terms[term];
+    if (said) return typed(term) ? `In place of the catalog's ${said}` : `The catalog says ${said}`;
+    if (typed(term)) return undefined;
+    const usual = typed(term, everySupplier);
+    return usual ? `${usual}, as for every supplier` : missing.includes(term) && hintsWhenMissing[term];
+  };
+  const stated = terms.flatMap((term) => {
+    const value = typed(term) || supplier.terms[term];
+    return value ? [`${labels[term].replace(" %", "").toLowerCase()} ${value}`] : [];
+  });
+  return (
+    <li>
+      <Disclosure
+        summary={
+          <>
+            {title} <span className="hint">{list(stated, terms.length)}</span>
+          </>
+        }
+        needed={missing.length > 0 || terms.some((term) => typed(term) || errors[termField(supplier.name, term)])}
+      >
+        <fieldset className="terms" aria-label={title}>
+          {terms.map((term) => (
+            <AnswerInput
+              key={term}
+              name={termField(supplier.name, term)}
+              label={labels[term]}
+              placeholder={term === "tax" || term === "delivery" ? undefined : feeCurrency(supplier, currency)}
+              hint={hint(term)}
+            />
+          ))}
+        </fieldset>
+      </Disclosure>
+    </li>
+  );
+}
+
+const anySupplier: Supplier = { name: everySupplier, currencies: [], needs: [], offers: 0, terms: {} };
+
+/** Lets any supplier's terms be given, in place of its catalog's or where that has none. */
+export function Terms({ sources: { suppliers, currency } }: { sources: Sources }) {
+  const { answers } = draft.useValue();
+  const errors = useErrors();
+  const [first, more] = useFirst(suppliers, 8);
+  // A supplier past the first few is shown once it has a value or a problem, and then stays.
+  const [singled, setSingled] = useState<string[]>([]);
+  const fresh = suppliers
+    .map(({ name }) => name)
+    .filter((name) => !singled.includes(name))
+    .filter((name) => terms.some((term) => answers[termField(name, term)] || errors[termField(name, term)]));
+  if (fresh.length > 0) setSingled([...singled, ...fresh]);
+  const shown = suppliers.filter((supplier) => first.includes(supplier) || singled.includes(supplier.name));
+  return (
+    <>
+      <ul className="divided">
+        {[...shown, anySupplier].map((supplier) => (
+          <SupplierTerms key={supplier.name} supplier={supplier} currency={currency} />
+        ))}
+      </ul>
+      {more}
+    </>
+  );
+}

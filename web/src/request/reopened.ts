@@ -1,0 +1,76 @@
+import type { Choice } from "../api/catalogs";
+import type { Api } from "../api/types";
+import { addressParts, isTree, rateField, terms } from "./build";
+import { disruptions } from "./disruptions";
+import { type Draft, type Kept, type ListItem, listedItem, newDraft, termField } from "./draft";
+import { ticksKey } from "./ticks";
+import { inCurrency } from "./units";
+
+/** Returns each value of a request with the keys that lead to it. A list is one value. */
+function leavesOf(value: unknown, path: string[] = []): Kept[] {
+  if (!isTree(value)) return [{ path, value }];
+  return Object.entries(value).flatMap(([key, below]) => leavesOf(below, [...path, key]));
+}
+
+const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
+
+/** Returns the switch that stands for a condition. One that names a supplier, an item or a size has none. */
+function switchOf(condition: unknown): string | undefined {
+  const kind = isTree(condition) && Object.keys(condition).length === 1 ? condition.kind : condition;
+  return disruptions.find(([own]) => own === kind)?.[0];
+}
+
+function choiceOf({ stored, url, ...settings }: Pick<Choice, "stored" | "url"> & Api["Settings"]): Choice {
+  return { stored, url, settings: Object.keys(settings).length > 0 ? settings : undefined };
+}
+
+/** The keys whose text goes into the draft as it is. */
+const textKeys = { title: "title", timezone: "timezone", price_tolerance: "tolerance", valid_for: "validFor" } as const;
+
+/** Puts one value into the form's control for it, and reports whether there is one. */
+function fill(form: Draft, { path, value }: Kept): boolean {
+  if (typeof value !== "string") return false;
+  const [key = "", part = "", term = ""] = path;
+  const field = path.join(".");
+  const [day = "", time = ""] = value.split(" ");
+  const textKey = Object.entries(textKeys).find(([own]) => own === field)?.[1];
+  if (textKey) form[textKey] = value;
+  else if (field === "deadline") Object.assign(form, { deadline: day, deadlineTime: time });
+  else if (field === "order_at") Object.assign(form, { orderDay: day, orderTime: time });
+  else if (field === "stress" && value !== "0") form.twoAtOnce = value === "2";
+  else if (field === "times" || addressParts.some((own) => field === `destination.${own}`)) form.answers[field] = value;
+  else if (field === "destination.country" && /^[a-z]{2}$/i.test(value)) form.country = value.toUpperCase();
+  else if (key === "rates") {
+    form.answers[rateField(part.toUpperCase(), form.currency)] = value;
+    form.ratesAsked.push(part.toUpperCase());
+  } else if (key === "suppliers" && path.length === 3 && terms.some((own) => own === term)) {
+    // A request's bare fee is in the budget's currency, and the form's is in the supplier's.
+    const isFee = term !== "tax" && term !== "delivery";
+    form.answers[termField(part, term)] = isFee ? inCurrency(value, form.currency) : value;
+  } else return false;
+  return true;
+}
+
+/** Fills a form with a run's request. Whatever has no control is kept, so that nothing is dropped in silence. */
+export function reopenedDraft(run: string, { request, notes }: Api["Reopened"]): Draft {
+  const { items, catalogs, budget, conditions = ["lost_reply"], ...rest } = request;
+  const listed = items as ListItem[];
+  const [amount = "", currency = ""] = String(budget).split(" ");
+  const asked = listOf(conditions);
+  const form: Draft = {
+    ...newDraft(),
+    items: listed.map((item) => listedItem(item)),
+    ticks: Object.fromEntries(
+      listed.flatMap(({ item, offers }) => (offers ? [[ticksKey(item), { offers, declined: [] }]] : [])),
+    ),
+    catalogs: (catalogs as Parameters<typeof choiceOf>[0][]).map(choiceOf),
+    budget: amount,
+    currency,
+    survive: [...new Set(asked.flatMap((condition) => switchOf(condition) ?? []))],
+    kept: asked.filter((condition) => !switchOf(condition)).map((value) => ({ path: ["conditions"], value })),
+    earlier: { run, notes },
+    untouched: true,
+  };
+  for (const leaf of leavesOf(rest)) if (!fill(form, leaf)) form.kept.push(leaf);
+  return form;
+}
