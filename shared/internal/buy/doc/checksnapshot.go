@@ -15,7 +15,7 @@ import (
 func (s *Snapshot) check() error {
 	r := &s.Request
 	switch {
-	case s.Currency.Digits < 0 || s.Currency.Digits > 4:
+	case impossible(s.Currency) || slices.ContainsFunc(s.ListedCurrencies, impossible):
 		return errors.New("its currency has an impossible number of decimals")
 	case len(r.Items) == 0 || len(r.Items) > MaxItems || len(s.items) != len(r.Items):
 		return errors.New("its items are missing, too many or repeated")
@@ -91,15 +91,22 @@ func (s *Snapshot) checkSupplier(supplier *Supplier) error {
 // longest gives the largest count of each unit of delivery time.
 var longest = map[Unit]int64{Minutes: MaxDelay / calendar.Minute, Days: MaxDelay / calendar.Day, BusinessDays: MaxDelay / calendar.Day, OnDate: 0}
 
+func (d Delivery) sound() bool {
+	most, known := longest[d.Unit]
+	timed := d.By != 0 || d.At != 0
+	return known && d.Count >= 0 && d.Count <= most && d.By >= 0 && d.By < calendar.Day && d.At >= 0 && (!timed || d.Unit == OnDate)
+}
+
 func (s *Snapshot) sound(o *Offer) bool {
-	most, known := longest[o.Delivery.Unit]
-	return known && o.Delivery.Count >= 0 && o.Delivery.Count <= most &&
+	return o.Delivery.sound() &&
 		o.ID != "" && countable(o.Pack) && countable(o.Multiple) && inRange(o.Shipping) && (o.Stock == nil || *o.Stock >= 0) &&
 		len(o.Prices) > 0 && countable(o.Prices[0].From) && countable(o.Prices[len(o.Prices)-1].From) &&
 		ascending(o.Prices, func(p *Price) int64 { return p.From }) &&
 		ascending(o.Items, func(item *string) string { return *item }) &&
 		!slices.ContainsFunc(o.Items, func(item string) bool { return s.Item(item) < 0 })
 }
+
+func impossible(c money.Currency) bool { return c.Digits < 0 || c.Digits > 4 }
 
 func inRange(a money.Amount) bool { return a >= 0 && a <= money.Max }
 

@@ -3,23 +3,41 @@ package doc
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
 // Freeze returns s as it is stored, and as [ReadSnapshot] reads that.
 func Freeze(s Snapshot) (*Snapshot, []byte, error) {
-	s.Format, s.Rules = SnapshotFormat, Rules
+	s.Format, s.Rules, s.ListedCurrencies = SnapshotFormat, Rules, listedCurrencies(&s.Source)
 	data, err := canon.Marshal(s)
 	if err != nil {
 		return nil, nil, err
 	}
 	frozen, err := ReadSnapshot(data)
 	return frozen, data, err
+}
+
+func listedCurrencies(source *Source) []money.Currency {
+	codes := map[string]bool{}
+	for _, supplier := range source.Suppliers {
+		for i := range supplier.Offers {
+			codes[supplier.Offers[i].Listed] = true
+		}
+	}
+	var currencies []money.Currency
+	for _, code := range slices.Sorted(maps.Keys(codes)) {
+		if c, known := money.Lookup(code); known {
+			currencies = append(currencies, c)
+		}
+	}
+	return currencies
 }
 
 // ReadSnapshot decodes and checks a stored snapshot.
@@ -32,10 +50,10 @@ func ReadSnapshot(data []byte) (*Snapshot, error) {
 	if err := json.Unmarshal(data, &stored); err != nil {
 		return nil, err
 	}
-	if stored.Format != SnapshotFormat {
+	if stored.Format != SnapshotFormat && stored.Format != firstSnapshotFormat {
 		return nil, &canon.FormatError{Got: stored.Format, Want: SnapshotFormat}
 	}
-	if stored.Rules != Rules {
+	if stored.Rules < 1 || stored.Rules > Rules || stored.Format == firstSnapshotFormat && stored.Rules != 1 {
 		return nil, fmt.Errorf("it follows rules %d, and this release knows rules %d; upgrade Rehearsal", stored.Rules, Rules)
 	}
 	s := &Snapshot{Hash: canon.Sum(data), SourceHash: canon.Sum(stored.Source)}
@@ -154,6 +172,23 @@ func ReadConditions(data []byte) (Trial, error) {
 
 // HasSource reports whether a source that was built again is the snapshot's own, byte for byte.
 func (s *Snapshot) HasSource(again *Source) (bool, error) {
-	data, err := canon.Marshal(again)
+	data, err := canon.Marshal(s.AsRecorded(again))
 	return canon.Sum(data) == s.SourceHash, err
+}
+
+// AsRecorded returns a source without the fields that the snapshot's version did not record,
+// so that a run frozen by an earlier release can be compared with today's reading of its catalogs.
+func (s *Snapshot) AsRecorded(source *Source) *Source {
+	if s.Version() != FirstVersion {
+		return source
+	}
+	recorded := &Source{Suppliers: slices.Clone(source.Suppliers)}
+	for i := range recorded.Suppliers {
+		offers := slices.Clone(recorded.Suppliers[i].Offers)
+		for j := range offers {
+			offers[j].SKU, offers[j].MPN = "", ""
+		}
+		recorded.Suppliers[i].Offers = offers
+	}
+	return recorded
 }

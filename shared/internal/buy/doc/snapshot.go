@@ -11,7 +11,7 @@ import (
 
 // The stored formats.
 const (
-	SnapshotFormat   = "rehearsal.snapshot/1"
+	SnapshotFormat   = "rehearsal.snapshot/2"
 	PlanFormat       = "rehearsal.plan/1"
 	PlansFormat      = "rehearsal.plans/1"
 	ConditionsFormat = "rehearsal.conditions/1"
@@ -19,8 +19,21 @@ const (
 	ReportFormat     = "rehearsal.report/1"
 )
 
+// The versions of a run's evidence. A snapshot's format decides the version of all that follows
+// from it. The report, the brief and the receipts keep their format strings, which scripts
+// compare, and give any version after the first in a field called "version".
+const (
+	// FirstVersion is checked byte for byte, so its wording is frozen, in package format1.
+	FirstVersion = 1
+	// CurrentVersion is checked by its facts, so its wording may change.
+	CurrentVersion = 2
+)
+
+// firstSnapshotFormat is the format of a snapshot of [FirstVersion].
+const firstSnapshotFormat = "rehearsal.snapshot/1"
+
 // Rules is the version of what happens inside a world. Any change that gives
-// a cell other journal bytes needs a new one.
+// a cell other journal bytes needs a new one. Snapshots of earlier rules are still read.
 const Rules = 1
 
 // Limits on a request.
@@ -41,6 +54,8 @@ type Snapshot struct {
 	Source   Source         `json:"source"`
 	// Zones holds the request's time zone and every supplier's, sorted by name.
 	Zones []calendar.Zone `json:"zones"`
+	// ListedCurrencies holds the other currencies in which offers are listed, sorted by code.
+	ListedCurrencies []money.Currency `json:"listed_currencies,omitempty"`
 
 	// Hash and SourceHash are set by [ReadSnapshot].
 	Hash       canon.Hash `json:"-"`
@@ -115,6 +130,28 @@ type Destination struct {
 type Asked struct {
 	ID string `json:"id,omitzero"`
 	Disruption
+}
+
+// Version returns the version of all the evidence that follows from the snapshot.
+func (s *Snapshot) Version() int {
+	if s.Format == firstSnapshotFormat {
+		return FirstVersion
+	}
+	return CurrentVersion
+}
+
+// ListedCurrency returns the currency in which an offer's catalog gives its prices.
+func (s *Snapshot) ListedCurrency(o *Offer) money.Currency {
+	if o.Listed == "" {
+		return s.Currency
+	}
+	for _, c := range s.ListedCurrencies {
+		if c.Code == o.Listed {
+			return c
+		}
+	}
+	c, _ := money.Lookup(o.Listed) // A snapshot of the first version does not record the decimals.
+	return c
 }
 
 // Item returns the position in the request of the item with a name, or -1.

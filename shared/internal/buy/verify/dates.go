@@ -77,6 +77,9 @@ func arrival(s *doc.Snapshot, t *doc.Terms, o *doc.Offer, paid calendar.Instant)
 		}
 		return max(paid, instant(home, reading(home, from).AddDate(0, 0, int(count))))
 	}
+	if o.Delivery.At != 0 {
+		return max(paid, o.Delivery.At)
+	}
 	last := time.Unix(int64(o.Delivery.Date)*calendar.Day, 0).UTC()
 	if o.Delivery.Unit == doc.BusinessDays {
 		for last, _ = dispatch(s, t, paid); count > 0; {
@@ -86,7 +89,9 @@ func arrival(s *doc.Snapshot, t *doc.Terms, o *doc.Offer, paid calendar.Instant)
 		}
 	}
 	by := day - time.Second
-	if t.DeliversBy != nil {
+	if o.Delivery.By != 0 {
+		by = time.Duration(o.Delivery.By) * time.Second
+	} else if t.DeliversBy != nil {
 		by = time.Duration(*t.DeliversBy) * time.Second
 	}
 	return max(paid, instant(home, last.Add(by)))

@@ -16,6 +16,7 @@ import (
 // sentence each, without its full stop.
 func Diff(s *doc.Snapshot, now *doc.Source) []string {
 	d := differ{Snapshot: s}
+	now = s.AsRecorded(now)
 	for i := range s.Source.Suppliers {
 		was := &s.Source.Suppliers[i]
 		is := now.Supplier(was.Name)
@@ -131,6 +132,8 @@ func (d *differ) offer(supplier string, was, is *doc.Offer) {
 	each("shipping fee", func(o *doc.Offer) string { return d.unlessZero(o.Shipping) })
 	each("pack size", func(o *doc.Offer) string { return doc.Number(o.Pack) })
 	each("order multiple", func(o *doc.Offer) string { return doc.Number(o.Multiple) })
+	each("SKU", func(o *doc.Offer) string { return cmp.Or(o.SKU, o.ID) })
+	each("maker's part number", func(o *doc.Offer) string { return o.MPN })
 	if was.Title != is.Title {
 		d.say("The title of %s went from %s to %s", whose, text.Quote(was.Title), text.Quote(is.Title))
 	}

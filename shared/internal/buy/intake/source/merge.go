@@ -37,6 +37,7 @@ func (m *merger) merge(id string, v variant, rows []row) doc.Offer {
 	}
 	slices.Sort(o.Items)
 	o.URL = m.link()
+	o.SKU, o.MPN = orderCode(id, rows), least(rows, func(r row) string { return r.MPN })
 
 	if currency := agreed(m, "currency", func(r row) (string, bool) { return r.Currency, true }); currency != m.Currency.Code {
 		o.Listed = currency
@@ -57,6 +58,16 @@ func (m *merger) merge(id string, v variant, rows []row) doc.Offer {
 	}
 	m.stock(&o, items)
 	return o
+}
+
+// orderCode returns the code by which the supplier takes an order for an offer, unless that is
+// the offer's ID. It is the rows' SKU, or else their key, without the marks that an ID may add.
+func orderCode(id string, rows []row) string {
+	code := cmp.Or(least(rows, func(r row) string { return r.SKU }), least(rows, func(r row) string { return r.Key }))
+	if code == id {
+		return ""
+	}
+	return code
 }
 
 // agreed returns the value that the offer's rows give, where they give one.
