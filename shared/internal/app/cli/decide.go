@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
+	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/bundle"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -38,7 +40,7 @@ func (a *app) acceptCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.printBrief(signed)
+			return a.printBrief(ctx, c, signed)
 		}),
 	}
 }
@@ -59,7 +61,7 @@ func (a *app) declineCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printBrief(b *brief.Signed) error {
+func (a *app) printBrief(ctx context.Context, c client, b *brief.Signed) error {
 	return a.print(jsontext.Value(b.JSON), func(out *printer) {
 		out.styled(strong, "%s accepted plan %s of run %s at %s.", b.AcceptedBy, b.Results.ID, b.Run, stamp(b.AcceptedAt))
 		out.line("%s", b.Statement)
@@ -69,16 +71,28 @@ func (a *app) printBrief(b *brief.Signed) error {
 		}
 		out.line("It is %s as quoted and at most %s, meets %s required conditions, and %s at %s.",
 			b.Money().Format(b.Results.Quoted), b.Money().Format(b.Results.Cap), b.Results.Required, tense, stamp(b.ExpiresAt))
-		printPlan(out, &doc.Report{Currency: b.Currency, CurrencyDigits: b.CurrencyDigits, Request: b.Request}, &b.Results, 10)
+		if list, err := c.Orders(ctx, c.who, b.Run, service.OrdersQuery{Plan: b.Results.ID}); err == nil {
+			printBuyingList(out, list)
+		} else {
+			// The brief stands whatever has become of its evidence, and names its own lines.
+			newPrinter(a.Stderr).line("warning: The shops' own codes and prices cannot be shown. %v", err)
+			printOrderSummary(out, &doc.Report{Currency: b.Currency, CurrencyDigits: b.CurrencyDigits, Request: b.Request}, &b.Results, math.MaxInt-1)
+		}
+		out.section("Its "+doc.Count(len(b.Results.Fallbacks), "fallback"), numbered(b.Results.Fallbacks))
+		printLimits(out, &b.Results, math.MaxInt-1)
 		out.section("Sources", append(b.Sources, b.Notes...))
 		out.section("Evidence", []string{
 			"plan    " + string(b.PlanHash), "report  " + string(b.ReportHash), "source  " + string(b.SourceHash), "signer  " + b.Signer.Fingerprint,
 		})
-		out.section("Next", []string{
-			"Save it for a reviewer, as a page or with all its evidence:",
-			"  " + a.command("brief --out brief.html", b.Run), "  " + a.command("brief --out brief.zip", b.Run),
-			"Try buying it in a sandbox; without --dry-run, this spends money:", "  " + a.command("apply --dry-run", b.Run),
-		})
+		next := []string{"Save an order sheet for each supplier:", "  " + a.command("orders --out orders", b.Run)}
+		if len(b.Results.Fallbacks) > 0 {
+			next = append(next, "See all that a fallback buys, by its number:", "  "+a.command("orders --fallback 1", b.Run))
+		}
+		out.section("Next", append(next,
+			"Save the brief for a reviewer, as a page or with all its evidence:",
+			"  "+a.command("brief --out brief.html", b.Run), "  "+a.command("brief --out brief.zip", b.Run),
+			"Try buying it in a sandbox; without --dry-run, this spends money:", "  "+a.command("apply --dry-run", b.Run),
+		))
 	})
 }
 
@@ -93,7 +107,7 @@ func (a *app) briefCommand() *cobra.Command {
 				return err
 			}
 			if path == "" && format == "" {
-				return a.printBrief(signed)
+				return a.printBrief(ctx, c, signed)
 			}
 			if format == "" {
 				format = strings.TrimPrefix(filepath.Ext(path), ".")
@@ -121,18 +135,12 @@ func (a *app) briefCommand() *cobra.Command {
 }
 
 func briefWriter(ctx context.Context, c client, b *brief.Signed, format string) (func(io.Writer) error, error) {
-	bytes := func(data []byte) func(io.Writer) error {
-		return func(w io.Writer) error {
-			_, err := w.Write(data)
-			return err
-		}
-	}
 	switch format {
 	case "json":
-		return bytes(b.JSON), nil
+		return writing(b.JSON), nil
 	case "html", "htm":
 		page, err := b.HTML()
-		return bytes(page), err
+		return writing(page), err
 	case "zip":
 		return func(w io.Writer) error {
 			// A server signs receipts when they are first read, and its job that zips cannot.
@@ -144,6 +152,14 @@ func briefWriter(ctx context.Context, c client, b *brief.Signed, format string) 
 		}, nil
 	}
 	return nil, refusal.New(refusal.InvalidInput, "A brief has no format %q.", format).Then("End the file's name in .json, .html or .zip, or give one of those as --format.")
+}
+
+// writing returns a function that writes some bytes.
+func writing(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}
 }
 
 // save writes a file whole or not at all.

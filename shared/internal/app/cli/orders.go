@@ -1,7 +1,175 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
 
-type orderBackend any
+	"github.com/spf13/cobra"
 
-func (a *app) orderCommands() []*cobra.Command { return nil }
+	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/orders"
+	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+)
+
+type orderBackend interface {
+	Orders(ctx context.Context, who auth.Principal, id string, q service.OrdersQuery) (*orders.BuyingList, error)
+	Fallbacks(ctx context.Context, who auth.Principal, id, plan string, from int) (service.FallbackPage, error)
+}
+
+// ordersResult is what the orders command prints under --json.
+type ordersResult struct {
+	Run string `json:"run"`
+	*orders.BuyingList
+	// Files are the sheets that were saved.
+	Files []string `json:"files"`
+}
+
+func (a *app) orderCommands() []*cobra.Command {
+	var q service.OrdersQuery
+	var dir string
+	var replace bool
+	cmd := &cobra.Command{
+		Use: "orders RUN", Short: "Print what to order from each supplier, or save it as order sheets", Args: cobra.ExactArgs(1),
+		Long: "Print every line of the accepted plan, in each shop's own codes and currency. With --out, save it\n" +
+			"as SUPPLIER.csv for each supplier, and under upload/ as the files that Digi-Key, Mouser and LCSC take.",
+		Example: "  rehearsal orders RUN --out orders\n  rehearsal orders RUN --fallback 2 --out orders   what to buy instead, when something has gone wrong",
+		RunE: a.connected(func(ctx context.Context, c client, args []string) error {
+			run, err := c.Run(ctx, c.who, args[0])
+			if err != nil {
+				return err
+			}
+			list, err := c.Orders(ctx, c.who, run.ID, q)
+			if err != nil {
+				return a.withNextCommand(err, run)
+			}
+			a.warnBeforeOrdering(ctx, c, run)
+			result := ordersResult{Run: run.ID, BuyingList: list}
+			if dir != "" {
+				if result.Files, err = a.saveSheets(dir, list.Sheets(), replace); err != nil {
+					return err
+				}
+			}
+			return a.print(result, func(out *printer) { a.printOrders(out, result, dir) })
+		}),
+	}
+	cmd.Flags().StringVar(&dir, "out", "", "save the order sheets in this `folder`")
+	cmd.Flags().IntVar(&q.Fallback, "fallback", 0, "give the orders of the fallback with this `number`, in place of the plan's")
+	cmd.Flags().BoolVar(&replace, "force", false, "replace files that are in the way")
+	return []*cobra.Command{cmd}
+}
+
+// withNextCommand adds to a refusal of order sheets the command that leads to them.
+func (a *app) withNextCommand(err error, run service.Run) error {
+	if !refusal.Is(err, refusal.NoBrief) && !refusal.Is(err, refusal.Revoked) {
+		return err
+	}
+	next := a.command("again", run.ID)
+	switch run.Status {
+	case service.Open:
+		next = a.command("accept", run.ID, run.Result.Recommended)
+	case service.Awaiting:
+		next = a.command("approvals", run.ID)
+	case service.NoPlan:
+		next = a.command("show", run.ID)
+	default:
+	}
+	why := refusal.As(err)
+	return refusal.New(why.Code, "%s", why.Message).Then("%s Next: %s", why.Remedy, next)
+}
+
+// warnBeforeOrdering says what a person should know before they order from an accepted plan.
+func (a *app) warnBeforeOrdering(ctx context.Context, c client, run service.Run) {
+	warn := newPrinter(a.Stderr)
+	if run.Status == service.Applied {
+		warn.line("warning: This plan has been applied, so some of it may be paid for. Before you order by hand, see: %s", a.command("receipts", run.ID))
+	} else if b, err := c.Brief(ctx, c.who, run.ID); err == nil && !run.Now.Before(b.ExpiresAt) {
+		warn.line("warning: The brief expired at %s, so prices and stock may have moved. Keep to the limits.", stamp(b.ExpiresAt))
+	}
+}
+
+func (a *app) printOrders(out *printer, r ordersResult, dir string) {
+	money := r.Money()
+	out.styled(strong, "Plan %s of run %s: %s in %s, for %s and at most %s.",
+		r.Plan, r.Run, doc.Count(r.Len(), "line"), doc.Count(len(r.Orders), "order"), money.Format(r.Total), money.Format(r.Limit))
+	if r.Fallback != nil {
+		printReplacement(out, r.Fallback)
+	}
+	if dir == "" {
+		printBuyingList(out, r.BuyingList)
+		flags := "orders --out orders"
+		if r.Fallback != nil {
+			flags += fmt.Sprintf(" --fallback %d", r.Fallback.Number)
+		}
+		out.section("Next", []string{"Save it as a sheet for each supplier:", "  " + a.command(flags, r.Run)})
+		return
+	}
+	var rows []row
+	var uploads []string
+	for i := range r.Orders {
+		o := &r.Orders[i]
+		rows = append(rows, row{plain, []string{
+			doc.Number(o.Turn), o.Supplier, doc.Number(len(o.Lines)), o.Money().Format(o.Total), o.Money().Format(o.Limit), filepath.Join(dir, o.Sheet),
+		}})
+		if o.Upload != nil {
+			uploads = append(uploads, o.Upload.Shop+": "+filepath.Join(dir, o.Upload.File))
+		}
+	}
+	out.gap()
+	out.table([]string{"Order ", "Supplier", "Lines ", "Total ", "At most ", "Saved as"}, rows)
+	out.section("To upload to the shop's own site", uploads)
+	out.gap()
+	out.line("Pay in this order, and stop if an order costs more than its limit.")
+}
+
+func printReplacement(out *printer, f *orders.Replacement) {
+	out.gap()
+	out.styled(strong, "Fallback %d: %s", f.Number, f.Says)
+	out.line("It replaces what was to be ordered from %s. Every other order stands.", doc.Several(f.Replaces, "supplier"))
+}
+
+// printBuyingList prints every line of every order.
+func printBuyingList(out *printer, list *orders.BuyingList) {
+	for i := range list.Orders {
+		o := &list.Orders[i]
+		tax := "tax not included"
+		if o.TaxIncluded {
+			tax = "tax " + o.Money().Format(o.Tax)
+		}
+		total := o.Money().Format(o.Total)
+		if o.Currency != list.Currency {
+			total += " (" + list.Money().Format(o.BudgetTotal) + ")"
+		}
+		out.gap()
+		out.line("%d. Order from %s: %s, at most %s, arriving %s. Shipping %s, %s.",
+			o.Turn, o.Supplier, total, o.Money().Format(o.Limit), o.Arrives.Format("Mon, Jan 2, 3:04 PM"), o.Money().Format(o.Shipping), tax)
+		var rows []row
+		for j := range o.Lines {
+			l := &o.Lines[j]
+			money := l.Money()
+			rows = append(rows, row{plain, []string{
+				l.SKU, l.HowMany(), doc.Number(l.Units), doc.Number(l.Needed), money.FormatPrice(l.UnitPrice), money.Format(l.Total), money.Format(l.Limit), sayLine(l),
+			}})
+		}
+		out.table([]string{"SKU", "Quantity ", "Units ", "Needed ", "Price ", "Total ", "Limit ", "What"}, rows)
+	}
+}
+
+// sayLine gives the shop's title for a line, and then whatever the person's own list adds to that.
+func sayLine(l *orders.ShopLine) string {
+	text := l.Title
+	if own := slices.DeleteFunc([]string{l.Item, l.Description}, func(name string) bool { return name == "" || name == l.Title }); len(own) > 0 {
+		text += ", for " + strings.Join(own, ": ")
+	}
+	if l.MPN != "" && l.MPN != l.Item && l.MPN != l.SKU {
+		text += ", MPN " + l.MPN
+	}
+	if len(l.References) > 0 {
+		text += " [" + strings.Join(l.References, " ") + "]"
+	}
+	return text
+}

@@ -44,7 +44,11 @@ func (a *app) showReport(ctx context.Context, c client, run service.Run, bundle 
 		out.section("What would work", r.Advice)
 		out.section("The other plans", r.TradeOffs)
 		if r.Recommended != nil {
-			printPlan(out, r, r.Plan(*r.Recommended), 5)
+			const most = 5
+			p := r.Plan(*r.Recommended)
+			printOrderSummary(out, r, p, most)
+			out.shortSection("Its "+doc.Count(len(p.Fallbacks), "fallback"), numbered(p.Fallbacks), most)
+			printLimits(out, p, most)
 		}
 		out.section("The model", modelLines(r))
 		out.section("Not tested", r.NotTested)
@@ -120,16 +124,25 @@ func printPlans(out *printer, r *doc.Report) {
 	}
 }
 
-// printPlan prints a plan's orders and limits, with no more than most lines of each sort.
-func printPlan(out *printer, r *doc.Report, p *doc.PlanReport, most int) {
+// numbered puts before each line its number, from 1.
+func numbered(lines []string) []string {
+	list := make([]string, len(lines))
+	for i, line := range lines {
+		list[i] = fmt.Sprintf("%d. %s", i+1, line)
+	}
+	return list
+}
+
+// printOrderSummary prints a line for each of a plan's first orders. It names an order's goods if they are few.
+func printOrderSummary(out *printer, r *doc.Report, p *doc.PlanReport, most int) {
 	money := r.Money()
-	var orders, edges, failures []string
+	var orders []string
 	for _, o := range p.Orders {
 		var lines []string
 		for _, line := range o.Lines {
 			lines = append(lines, line.Goods()+" at "+money.FormatPrice(line.Each))
 		}
-		goods := doc.List(lines)
+		goods := doc.Count(len(lines), "line")
 		if most >= len(lines) {
 			goods = strings.Join(lines, ", ")
 		}
@@ -140,6 +153,12 @@ func printPlan(out *printer, r *doc.Report, p *doc.PlanReport, most int) {
 		orders = append(orders, fmt.Sprintf("%s: %s. %s with %s, at most %s, arriving %s.",
 			o.Supplier, goods, money.Format(o.Total), with, money.Format(o.Cap), say(r, o.Arrives)))
 	}
+	out.shortSection("Plan "+p.ID+claim(r, p), orders, most)
+}
+
+// printLimits prints what a plan can bear and where it fails, with no more than most lines of each sort.
+func printLimits(out *printer, p *doc.PlanReport, most int) {
+	var edges, failures []string
 	for _, point := range p.BreakingPoints {
 		edges = append(edges, point.Says)
 	}
@@ -148,11 +167,9 @@ func printPlan(out *printer, r *doc.Report, p *doc.PlanReport, most int) {
 			failures = append(failures, fmt.Sprintf("%s (met %s): %s", g.Title, g.Counts, g.Example.Why))
 		}
 	}
-	out.shortSection("Plan "+p.ID+claim(r, p), orders, most)
 	if p.Unverified != "" {
 		out.section("In the "+string(p.By)+"'s own words, unverified", []string{p.Unverified})
 	}
-	out.shortSection("Its fallbacks", p.Fallbacks, most)
 	out.shortSection("Its breaking points", edges, most)
 	heading := "Where it fails: " + doc.Count(p.Stress.Total()-p.Stress.Met, "stress condition")
 	if p.MoreGroups > 0 && len(failures) == len(p.Groups) {
@@ -196,7 +213,8 @@ func (a *app) nextSteps(c client, run service.Run, r *doc.Report, bundle string)
 		steps = []string{"An approval was revoked, so this run cannot be applied. Rehearse the request again."}
 	case run.Status == service.Accepted || run.Status == service.Applied:
 		steps = []string{
-			fmt.Sprintf("%s accepted plan %s at %s. For its brief:", run.Decision.Name, run.Decision.Subject, stamp(run.Decision.At)),
+			fmt.Sprintf("%s accepted plan %s at %s. For its order sheets and its brief:", run.Decision.Name, run.Decision.Subject, stamp(run.Decision.At)),
+			"  " + a.command("orders --out orders", run.ID),
 			"  " + a.command("brief --out brief.html", run.ID),
 		}
 	case run.Status == service.Declined:
@@ -212,8 +230,11 @@ func (a *app) nextSteps(c client, run service.Run, r *doc.Report, bundle string)
 	if run.Status == service.Awaiting {
 		steps = append(steps, "It awaits approval. Pass on this link:", "  "+c.pageOf(run.ID))
 	}
+	if run.Status != service.Open && run.Status != service.Awaiting {
+		steps = append(steps, "Rehearse it again, with today's offers:", "  "+a.command("again", run.ID))
+	}
 	if len(r.Plans) > 0 {
-		steps = append(steps, "See each of a plan's results:", "  "+a.command("show", run.ID, report.Ranked(r)[0].ID))
+		steps = append(steps, "See all that a plan buys, its fallbacks and its results:", "  "+a.command("show", run.ID, report.Ranked(r)[0].ID))
 	}
 	if bundle != "" {
 		steps = append(steps, "Check the evidence:", "  "+(&app{}).command("verify", bundle))

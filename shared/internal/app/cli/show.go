@@ -58,10 +58,14 @@ func (a *app) printRuns(out *printer, page service.RunPage) {
 }
 
 func (a *app) showCommand() *cobra.Command {
-	return &cobra.Command{
+	var fallback int
+	cmd := &cobra.Command{
 		Use: "show RUN [PLAN [CONDITION]]", Short: "Show a run's report, one plan's results, or one cell's story", Args: cobra.RangeArgs(1, 3),
-		Long: "Show a run's report, one plan's results, or one cell's story.\nA run that was cut off is finished first.",
+		Long: "Show a run's report; one plan's results, with all that it and each of its fallbacks buys; or one cell's story.\nA run that was cut off is finished first.",
 		RunE: a.connected(func(ctx context.Context, c client, args []string) error {
+			if fallback != 0 && len(args) != 2 {
+				return refusal.New(refusal.InvalidInput, "--fallback needs a run and a plan, and no condition.").Then("Use: rehearsal show RUN PLAN --fallback NUMBER")
+			}
 			run, err := c.Run(ctx, c.who, args[0])
 			if err == nil {
 				run, err = a.await(ctx, c, run)
@@ -71,6 +75,8 @@ func (a *app) showCommand() *cobra.Command {
 				return err
 			case len(args) == 1:
 				return a.showReport(ctx, c, run, "")
+			case fallback != 0:
+				return a.showFallback(ctx, c, run.ID, service.OrdersQuery{Plan: args[1], Fallback: fallback})
 			}
 			r, _, err := fetchReport(ctx, c, run.ID)
 			switch {
@@ -82,6 +88,19 @@ func (a *app) showCommand() *cobra.Command {
 			return a.showCell(ctx, c, r, args[1], args[2])
 		}),
 	}
+	cmd.Flags().IntVar(&fallback, "fallback", 0, "show only what the plan's fallback with this `number` buys")
+	return cmd
+}
+
+func (a *app) showFallback(ctx context.Context, c client, run string, q service.OrdersQuery) error {
+	list, err := c.Orders(ctx, c.who, run, q)
+	if err != nil {
+		return err
+	}
+	return a.print(list, func(out *printer) {
+		printReplacement(out, list.Fallback)
+		printBuyingList(out, list)
+	})
 }
 
 func outcomeStyle(o doc.Outcome) lipgloss.Style {
@@ -97,7 +116,15 @@ func (a *app) showPlan(ctx context.Context, c client, r *doc.Report, id string) 
 	if err != nil {
 		return err
 	}
-	p := r.Plan(id)
+	list, err := c.Orders(ctx, c.who, r.Run, service.OrdersQuery{Plan: id})
+	if err != nil {
+		return err
+	}
+	fallbacks, err := c.Fallbacks(ctx, c.who, r.Run, id, 1)
+	if err != nil {
+		return err
+	}
+	p := r.Plan(list.Plan)
 	return a.print(p, func(out *printer) {
 		out.styled(strong, "Plan %s meets %s.", p.ID, report.Score(p))
 		var rows []row
@@ -112,8 +139,24 @@ func (a *app) showPlan(ctx context.Context, c client, r *doc.Report, id string) 
 		if more := p.Required.Total() + p.Stress.Total() - len(rows); more > 0 {
 			out.styled(faint, "  and %s; a bundle's cells.jsonl has them all", doc.Count(more, "more cell"))
 		}
-		printPlan(out, r, p, math.MaxInt-1)
-		out.section("Next", []string{"Follow one cell step by step:", "  " + a.command("show", r.Run, p.ID, p.Results[0].Condition)})
+		out.gap()
+		out.styled(strong, "Plan %s%s", p.ID, claim(r, p))
+		printBuyingList(out, list)
+		printLimits(out, p, math.MaxInt-1)
+		for _, fallback := range fallbacks.Fallbacks {
+			printReplacement(out, fallback.Fallback)
+			printBuyingList(out, fallback)
+		}
+		next := []string{"Follow one cell step by step:", "  " + a.command("show", r.Run, p.ID, p.Results[0].Condition)}
+		if fallbacks.Next != 0 {
+			out.section("Its other fallbacks", numbered(p.Fallbacks)[len(fallbacks.Fallbacks):])
+			next = append(next, "See all that one of those buys:", "  "+a.command("show --fallback "+strconv.Itoa(fallbacks.Next), r.Run, p.ID))
+		}
+		if len(p.Fallbacks) > 0 {
+			out.gap()
+			out.line("Plan %s has %s in all.", p.ID, doc.Count(len(p.Fallbacks), "fallback"))
+		}
+		out.section("Next", next)
 	})
 }
 

@@ -163,7 +163,11 @@ func (s *Service) bundleReceipts(ctx context.Context, who auth.Principal, signed
 	case err != nil:
 		return err
 	}
-	receipts, err := canon.Marshal(p.Receipts)
+	sealed, err := p.AsSealed(seal)
+	if err != nil {
+		return err
+	}
+	receipts, err := canon.Marshal(sealed)
 	if err != nil {
 		return err
 	}

@@ -135,7 +135,7 @@ func (a *acceptance) compare(ctx context.Context) (_ []store.Check, err error) {
 
 func (a *acceptance) issue(ctx context.Context, approvals []decision.Approval) ([]byte, error) {
 	findings := brief.FindingsOf(a.run.Report, canon.Sum(a.run.Stored), a.chosen)
-	return brief.Issue(ctx, a.config.Signer, findings, a.grid.Plans[a.grid.PlanIndex(a.chosen.ID)], approvals, a.rechecked)
+	return brief.Issue(ctx, a.config.Signer, a.grid, findings, approvals, a.rechecked)
 }
 
 func (s *Service) recheck(ctx context.Context, who auth.Principal, r evidence.Run, snapshot *doc.Snapshot) (*opener, []doc.CatalogNote, []string, error) {

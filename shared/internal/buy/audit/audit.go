@@ -112,7 +112,11 @@ func (a *audit) alone(name string, data []byte) {
 	if signed == nil {
 		return
 	}
-	a.NotChecked = append(a.NotChecked, "The journals, cells and report behind it. Verify the zip bundle to have them replayed.")
+	unchecked := "The journals, cells and report behind it"
+	if isPage && signed.Version != 0 {
+		unchecked += ", and that the signer's page agrees with them"
+	}
+	a.NotChecked = append(a.NotChecked, unchecked+". Verify the zip bundle to have them replayed.")
 	if !isPage {
 		return
 	}

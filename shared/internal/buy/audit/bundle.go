@@ -12,6 +12,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/bundle"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/orders"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/report"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/seal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
@@ -25,6 +26,8 @@ type bundleAudit struct {
 	files  fs.FS
 	opened map[string]bool
 	budget int64 // bytes that may still be read
+	// reworded names the files whose facts hold, and whose sentences are not those that this release writes.
+	reworded []string
 }
 
 // Bundle checks a bundle by replaying its journals and working out its cells
@@ -45,6 +48,7 @@ func Bundle(files fs.FS, o Options) (Verification, error) {
 	}
 	a.receipts(signed)
 	if a.problems.Len() == 0 {
+		a.wording(signed)
 		a.strangers()
 		a.NotChecked = append(a.NotChecked, "That the snapshot is true to the catalogs that it was read from, which a bundle does not hold.")
 	}
@@ -85,7 +89,7 @@ func (a *bundleAudit) has(name string) bool {
 
 // brief checks the brief and the files that repeat it, if there are any.
 func (a *bundleAudit) brief() *brief.Signed {
-	if !slices.ContainsFunc([]string{bundle.BriefFile, "brief.html", "brief.sig", "brief.signed"}, a.has) {
+	if !slices.ContainsFunc([]string{bundle.BriefFile, bundle.PageFile, "brief.sig", "brief.signed"}, a.has) {
 		a.NotChecked = append(a.NotChecked, "Who made it: it has no signed brief, so this shows that it is consistent, and not where it came from.")
 		if a.Key != nil {
 			a.fault(bundle.BriefFile, 0, "A signer is expected, and the bundle has no brief")
@@ -182,12 +186,28 @@ func (a *bundleAudit) replay(g *doc.Grid, claimed *doc.Report, stored []byte, si
 	}
 	a.checked("%s: each is replayed, and gives the cell that is recorded for it.", doc.Count(g.Len(), "journal"))
 	made, again, err := builder.Finish(claimed.Origin)
+	if err == nil && !bytes.Equal(again, stored) && g.Snapshot.Version() != doc.FirstVersion {
+		a.reworded = append(a.reworded, doc.ReportFile)
+		again, err = made.Reworded(stored)
+	}
 	if err != nil || !bytes.Equal(again, stored) {
 		a.fault(doc.ReportFile, 1, "It is not the report that the cells give: %s", difference(stored, again))
 		return
 	}
-	a.checked("The report: worked out again from those cells, it is the same byte for byte.")
-	if signed == nil {
+	if slices.Contains(a.reworded, doc.ReportFile) {
+		a.checked("The report: worked out again from those cells, it has the same facts.")
+	} else {
+		a.checked("The report: worked out again from those cells, it is the same byte for byte.")
+	}
+	if signed != nil {
+		a.acceptance(g, made, canon.Sum(stored), signed)
+	}
+}
+
+// acceptance holds a brief to the report that has been worked out again.
+func (a *bundleAudit) acceptance(g *doc.Grid, made *doc.Report, reportHash canon.Hash, signed *brief.Signed) {
+	if signed.Version != made.Version {
+		a.fault(bundle.BriefFile, 1, "Its version is not that of %s", doc.SnapshotFile)
 		return
 	}
 	accepted := made.Plan(signed.Results.ID)
@@ -196,22 +216,47 @@ func (a *bundleAudit) replay(g *doc.Grid, claimed *doc.Report, stored []byte, si
 		return
 	}
 	got, gotErr := canon.Marshal(signed.Findings)
-	want, wantErr := canon.Marshal(brief.FindingsOf(made, canon.Sum(stored), accepted))
+	want, wantErr := canon.Marshal(brief.FindingsOf(made, reportHash, accepted))
 	if gotErr != nil || wantErr != nil || !bytes.Equal(got, want) {
 		a.fault(bundle.BriefFile, 1, "It does not say what the report says: %s", difference(got, want))
 		return
 	}
 	a.checked("The brief: its plan qualifies, and its figures are the report's.")
+	if signed.Version != 0 {
+		printed, printedErr := signed.Printed()
+		today, todayErr := signed.Render(g.Snapshot, g.Plans[g.PlanIndex(accepted.ID)])
+		if printedErr != nil || todayErr != nil || !bytes.Equal(printed, today) {
+			a.reworded = append(a.reworded, bundle.PageFile)
+		}
+	}
+	a.orderSheets(g, signed)
+}
+
+// wording says what is known of the sentences that this release would have written otherwise.
+func (a *bundleAudit) wording(signed *brief.Signed) {
+	if len(a.reworded) == 0 {
+		return
+	}
+	differ := "The sentences in " + doc.Several(a.reworded, "file") + ", which are not worded as this release words them. The facts beside them are checked. "
+	if signed != nil {
+		a.NotChecked = append(a.NotChecked, differ+"The sentences are as they were signed, and that they agree with those facts is the signer's word.")
+		return
+	}
+	a.NotChecked = append(a.NotChecked, differ+"Nothing signs the sentences, so anyone could have changed them: rely on the facts.")
 }
 
 // strangers names the files that are no part of the bundle.
 func (a *bundleAudit) strangers() {
+	folders := []string{".", bundle.JournalsDir, bundle.ProbesDir}
+	if a.Signer != "" {
+		folders = append(folders, bundle.OrdersDir, path.Join(bundle.OrdersDir, orders.UploadFolder))
+	}
 	var names []string
-	for _, dir := range []string{".", bundle.JournalsDir, bundle.ProbesDir} {
+	for _, dir := range folders {
 		entries, _ := fs.ReadDir(a.files, dir) // A folder that is absent has no strangers.
 		for _, entry := range entries {
 			name := path.Join(dir, entry.Name())
-			if !a.opened[name] && name != bundle.JournalsDir && name != bundle.ProbesDir && !strings.HasPrefix(entry.Name(), ".") {
+			if !a.opened[name] && !slices.Contains(folders, name) && !strings.HasPrefix(entry.Name(), ".") {
 				names = append(names, name)
 			}
 		}

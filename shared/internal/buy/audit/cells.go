@@ -26,6 +26,10 @@ type ledger struct {
 	// so that a disagreement is the journal's fault.
 	vouched bool
 	lost    bool // a line was out of place, so the later ones say nothing
+	// factsOnly is true when a line's sentences may be worded in any way.
+	// reworded is then the first line whose sentences are not this release's, or 0.
+	factsOnly bool
+	reworded  int
 }
 
 // section replays the journals of some cells, and holds each to its recorded line.
@@ -34,7 +38,7 @@ func (a *bundleAudit) section(g *doc.Grid, builder *report.Builder, cells doc.Sh
 	if !ok {
 		return
 	}
-	l := &ledger{name: cellsFile, rest: recorded, vouched: canon.Sum(recorded) == hash}
+	l := &ledger{name: cellsFile, rest: recorded, vouched: canon.Sum(recorded) == hash, factsOnly: g.Snapshot.Version() != doc.FirstVersion}
 	names, _ := fs.Glob(a.files, dir+"/*.jsonl") // The pattern is well formed.
 	v, next, before := verify.New(g.Snapshot), cells.From, a.problems.Len()
 	last, lastLine := dir, 0
@@ -58,8 +62,9 @@ func (a *bundleAudit) section(g *doc.Grid, builder *report.Builder, cells doc.Sh
 				continue
 			}
 			next = f.Index + 1
-			if line := a.compare(l, name, &f); a.problems.Len() == before {
-				builder.Add(&f.Cell, line)
+			cell := report.AsStored(g, f.Index, &f.Cell)
+			if line := a.compare(l, name, &f, cell); a.problems.Len() == before {
+				builder.Add(cell, line)
 			}
 		}
 	}
@@ -69,23 +74,39 @@ func (a *bundleAudit) section(g *doc.Grid, builder *report.Builder, cells doc.Sh
 	} else if len(l.rest) > 0 && !l.lost {
 		a.fault(cellsFile, l.line+1, "This line is beyond the last cell, so it is repeated or belongs elsewhere")
 	}
+	switch {
+	case l.reworded == 0 || a.problems.Len() > before:
+	case l.vouched:
+		a.reworded = append(a.reworded, cellsFile)
+	default:
+		a.fault(cellsFile, l.reworded, "A sentence was changed: the file's hash is not the one that %s gives. This is its first line that this release words otherwise", doc.ReportFile)
+	}
 }
 
-// compare holds a journal's cell to the next recorded line, and returns that.
-func (a *bundleAudit) compare(l *ledger, file string, f *verify.Finding) []byte {
+// compare holds a journal's cell, in its stored form, to the next recorded line, and returns that.
+func (a *bundleAudit) compare(l *ledger, file string, f *verify.Finding, cell *doc.Cell) []byte {
 	end := cmp.Or(bytes.IndexByte(l.rest, '\n')+1, len(l.rest))
 	got := l.rest[:end]
 	l.rest, l.line = l.rest[end:], l.line+1
-	want, err := f.Cell.Line()
+	want, err := cell.Line()
 	if f.Fault != nil || l.lost || err == nil && bytes.Equal(got, want) {
 		return got
 	}
 	var recorded doc.Cell
+	unreadable := canon.Unmarshal(got, &recorded)
+	if l.factsOnly && unreadable == nil {
+		reworded := *cell
+		reworded.TakeWording(&recorded)
+		if want, err = reworded.Line(); err == nil && bytes.Equal(got, want) {
+			l.reworded = cmp.Or(l.reworded, l.line)
+			return got
+		}
+	}
 	switch {
 	case len(got) == 0:
 		l.lost = true
 		a.fault(l.name, l.line, "The file ends without the cell of plan %s under %s", f.Cell.Plan, f.Cell.Condition)
-	case canon.Unmarshal(got, &recorded) != nil:
+	case unreadable != nil:
 		l.lost = true
 		a.fault(l.name, l.line, "The line is not a cell")
 	case recorded.Plan != f.Cell.Plan || recorded.Condition != f.Cell.Condition:
@@ -93,7 +114,7 @@ func (a *bundleAudit) compare(l *ledger, file string, f *verify.Finding) []byte 
 		a.fault(l.name, l.line, "It is the cell of plan %s under %s, where that of plan %s under %s is due: a cell is missing, repeated or out of order",
 			recorded.Plan, recorded.Condition, f.Cell.Plan, f.Cell.Condition)
 	case f.Cell.Strayed != "" && recorded.Strayed == "":
-		a.fault(file, f.Line+f.StrayedAt-1, "The journal is not the one recorded in %s line %d. %s", l.name, l.line, f.Cell.Strayed[:len(f.Cell.Strayed)-1])
+		a.fault(file, f.Line+f.Cell.Departure.Line-1, "The journal is not the one recorded in %s line %d. %s", l.name, l.line, f.Cell.Strayed[:len(f.Cell.Strayed)-1])
 	case l.vouched && recorded.Head != f.Cell.Head:
 		a.fault(file, f.Line+bytes.Count(f.Journal, []byte{'\n'})-1, "The journal's head is %s, and %s line %d records %s", f.Cell.Head, l.name, l.line, recorded.Head)
 	default:

@@ -3,6 +3,7 @@ package audit
 import (
 	"bytes"
 	"errors"
+	"reflect"
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
@@ -47,7 +48,15 @@ func (a *bundleAudit) receipts(signed *brief.Signed) {
 		a.fault(receipt.SealFile, 1, "The purchase's signed head fails: %v", err)
 		return
 	}
-	if again, err := canon.Marshal(receipts); err != nil || !bytes.Equal(again, files[receipt.File]) {
+	sealed, err := receipts.AsSealed(files[receipt.SealFile])
+	if err != nil {
+		a.fault(receipt.SealFile, 1, "The purchase's signed head fails: %v", err)
+		return
+	}
+	if !reflect.DeepEqual(sealed, receipts) {
+		a.reworded = append(a.reworded, receipt.File)
+	}
+	if again, err := canon.Marshal(sealed); err != nil || !bytes.Equal(again, files[receipt.File]) {
 		a.fault(receipt.File, 1, "These are not the receipts that the journal gives: %s", difference(files[receipt.File], again))
 		return
 	}

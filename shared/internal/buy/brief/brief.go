@@ -18,6 +18,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/format1"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/report"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/decision"
@@ -35,7 +36,9 @@ const (
 
 // A Brief is what a reviewer needs to know of an accepted plan.
 type Brief struct {
-	Format    string `json:"format"`
+	Format string `json:"format"`
+	// Version is that of the run's evidence. The first version does not give it.
+	Version   int    `json:"version,omitzero"`
 	Statement string `json:"statement"`
 	Findings
 	// Plan is the plan's stored bytes, whose hash is PlanHash.
@@ -48,6 +51,9 @@ type Brief struct {
 	// Sources says so in words.
 	Rechecked []doc.CatalogNote `json:"rechecked"`
 	Sources   []string          `json:"sources"`
+
+	// Page is the printable page, as it was rendered at the decision. The first version has none.
+	Page []byte `json:"page,omitzero" doc:"The printable page up to its embedded JSON, in gzip and base64"`
 
 	Signer    Signer `json:"signer"`
 	Signature string `json:"signature,omitzero"`
@@ -104,24 +110,20 @@ func (f *Findings) Money() money.Currency {
 	return money.Currency{Code: f.Currency, Digits: f.CurrencyDigits}
 }
 
-// Issue returns a signed brief. The last of the approvals is the one that accepts.
-func Issue(ctx context.Context, signer sign.Signer, f Findings, plan *doc.Plan, approvals []decision.Approval, rechecked []doc.CatalogNote) ([]byte, error) {
+// Issue returns a signed brief for one of a grid's plans. The last of the approvals is the one that accepts.
+func Issue(ctx context.Context, signer sign.Signer, g *doc.Grid, f Findings, approvals []decision.Approval, rechecked []doc.CatalogNote) ([]byte, error) {
 	key, err := signer.Public(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("get the signing key: %w", err)
 	}
-	last := approvals[len(approvals)-1]
+	plan, last := g.Plans[g.PlanIndex(f.Results.ID)], approvals[len(approvals)-1]
 	b := Brief{
-		Format: Format, Statement: statement, Findings: f, Plan: plan.Stored,
+		Format: Format, Findings: f, Plan: plan.Stored,
 		AcceptedBy: last.Name, AcceptedAt: last.At, Approvals: approvals, Rechecked: rechecked,
 		Signer: Signer{Algorithm: algorithm, PublicKey: base64.StdEncoding.EncodeToString(key), Fingerprint: key.Fingerprint()},
 	}
-	for _, c := range rechecked {
-		again := " Only the file was checked again at the decision, not the shop itself."
-		if c.Kind == doc.FromShop {
-			again = " The shop itself was checked again at the decision."
-		}
-		b.Sources = append(b.Sources, report.Dated(c)+again)
+	if err := b.word(g.Snapshot, plan); err != nil {
+		return nil, fmt.Errorf("render the brief: %w", err)
 	}
 	payload, err := canon.Marshal(b)
 	if err != nil {
@@ -133,6 +135,30 @@ func Issue(ctx context.Context, signer sign.Signer, f Findings, plan *doc.Plan, 
 	}
 	b.Signature = base64.StdEncoding.EncodeToString(signature)
 	return canon.Marshal(b)
+}
+
+// word writes the brief's own sentences and its page, as the snapshot's version has them.
+func (b *Brief) word(s *doc.Snapshot, plan *doc.Plan) error {
+	if s.Version() == doc.FirstVersion {
+		b.Statement = format1.Statement
+		for _, c := range b.Rechecked {
+			b.Sources = append(b.Sources, format1.Rechecked(c))
+		}
+		return nil
+	}
+	b.Version, b.Statement = s.Version(), statement
+	for _, c := range b.Rechecked {
+		again := " Only the file was checked again at the decision, not the shop itself."
+		if c.Kind == doc.FromShop {
+			again = " The shop itself was checked again at the decision."
+		}
+		b.Sources = append(b.Sources, report.Dated(c)+again)
+	}
+	page, err := b.Render(s, plan)
+	if err == nil {
+		b.Page, err = pack(page)
+	}
+	return err
 }
 
 // A Signed brief is one whose signature holds.
@@ -178,6 +204,10 @@ func Open(data []byte) (*Signed, error) {
 		return nil, errors.New("its plan_hash is not the hash of its plan")
 	case s.CurrencyDigits < 0 || s.CurrencyDigits > 4:
 		return nil, errors.New("its currency is impossible")
+	case s.Version != 0 && s.Version != doc.CurrentVersion:
+		return nil, fmt.Errorf("it is of version %d, which this release does not read; if a newer release wrote it, upgrade Rehearsal", s.Version)
+	case (s.Version == 0) != (s.Page == nil):
+		return nil, errors.New("its version does not agree with whether it carries a page")
 	}
 	s.Plan = plan
 	return s, nil

@@ -2,133 +2,65 @@ package brief
 
 import (
 	"bytes"
-	_ "embed" // the page's template
-	"html/template"
-	"slices"
-	"sync"
-	"time"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/format1"
 )
 
-// A page is checked by rendering its brief again and comparing the bytes, so
-// that what a reviewer reads is what was signed. The template is therefore part
-// of the brief's format.
-//
-//go:embed page.html
-var pageText string
+// A brief carries its own printable page, under its signature. So a page is checked against what
+// was signed and not against today's template, which any release may change. A brief of the
+// first version carries none, and its page is rendered again from a template that is frozen.
 
-var page = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("brief").Funcs(template.FuncMap{
-		"local":   func(t time.Time) string { return t.Format("Mon, Jan 2, 2006, 3:04 PM") },
-		"utc":     func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
-		"number":  doc.Number[int],
-		"howMany": howMany,
-		"clip":    clip,
-		"first":   first[string],
-		"limits":  limits,
-		"orders":  firstOrders,
-		"tests":   first[doc.Result],
-		"plus":    func(a, b int) int { return a + b },
-		"money":   func(money.Amount) string { return "" },
-		"price":   func(money.Decimal) string { return "" },
-	}).Parse(pageText))
-})
+// maxPageBytes is well above the page of the largest plan. It makes a compressed bomb a quick refusal.
+const maxPageBytes = 32 << 20
 
-// An excerpt is the start of a list, and the number left out. The page shows
-// only excerpts, so that any plan prints on two sheets; the JSON in it is whole.
-type excerpt[T any] struct {
-	Shown []T
-	More  int
+func pack(page []byte) ([]byte, error) {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, err := w.Write(page)
+	err = errors.Join(err, w.Close())
+	return packed.Bytes(), err
 }
 
-func first[T any](most int, all []T) excerpt[T] {
-	most = min(most, len(all))
-	return excerpt[T]{Shown: all[:most], More: len(all) - most}
-}
-
-// clip shortens a text to a number of characters.
-func clip(most int, text string) string {
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most-1]) + "…"
+// Printed returns the part of the brief's page that a person reads.
+func (s *Signed) Printed() ([]byte, error) {
+	if s.Version == 0 {
+		return format1.Page(&s.Brief, s.Money())
 	}
-	return text
-}
-
-// howMany says what stands before the name of a line's goods: "2 packs of 6 × ".
-func howMany(line doc.LineReport) string {
-	line.Offer = ""
-	return line.Goods()
-}
-
-type orderExcerpt struct {
-	doc.OrderReport
-	// Turn is its place in the order of payment, from 1.
-	Turn  int
-	Lines excerpt[doc.LineReport]
-}
-
-// firstOrders deals the room for lines among the first orders, one each in turn.
-func firstOrders(all []doc.OrderReport) excerpt[orderExcerpt] {
-	const mostOrders, mostLines = 6, 24
-	kept := first(mostOrders, all)
-	shares := make([]int, len(kept.Shown))
-	room := mostLines
-	for round := range mostLines {
-		for i, order := range kept.Shown {
-			if room > 0 && round < len(order.Lines) {
-				shares[i]++
-				room--
-			}
-		}
+	r, err := gzip.NewReader(bytes.NewReader(s.Page))
+	if err != nil {
+		return nil, fmt.Errorf("unpack the brief's page: %w", err)
 	}
-	orders := excerpt[orderExcerpt]{More: kept.More}
-	for i, order := range kept.Shown {
-		orders.Shown = append(orders.Shown, orderExcerpt{OrderReport: order, Turn: i + 1, Lines: first(shares[i], order.Lines)})
+	page, err := io.ReadAll(io.LimitReader(r, maxPageBytes+1))
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("unpack the brief's page: %w", err)
+	case len(page) > maxPageBytes:
+		return nil, fmt.Errorf("its page is larger than %d MiB", maxPageBytes>>20)
 	}
-	return orders
-}
-
-// limits lists a plan's drawbacks, and then its breaking points.
-func limits(p doc.PlanReport) []string {
-	says := slices.Clone(p.Drawbacks)
-	var failures []string
-	for _, group := range p.Groups {
-		if group.Example.Outcome != doc.Met {
-			failures = append(failures, "“"+group.Title+"”")
-		}
-	}
-	if len(failures) > 0 {
-		says = append([]string{"Under stress it fails in: " + doc.List(failures) + "."}, says...)
-	}
-	for _, point := range p.BreakingPoints {
-		says = append(says, point.Says)
-	}
-	return says
+	return page, nil
 }
 
 // The JSON stands between these, with each "<" escaped so that it cannot end the element.
+// They and pageEnds are part of the brief's format.
 const (
 	jsonOpens  = `<script type="application/json" id="brief">`
 	jsonCloses = "</script>"
+	pageEnds   = "\n</body>\n</html>\n"
 )
 
 // HTML returns the brief as a page that prints well, needs no network and embeds the JSON.
 func (s *Signed) HTML() ([]byte, error) {
-	t, err := page().Clone()
+	page, err := s.Printed()
 	if err != nil {
 		return nil, err
 	}
-	var out bytes.Buffer
-	t.Funcs(template.FuncMap{"money": s.Money().Format, "price": s.Money().FormatPrice})
-	if err := t.Execute(&out, s); err != nil {
-		return nil, err
-	}
-	out.WriteString(jsonOpens)
-	out.Write(bytes.ReplaceAll(s.JSON, []byte("<"), []byte(`\u003c`)))
-	out.WriteString(jsonCloses + "\n</body>\n</html>\n")
-	return out.Bytes(), nil
+	page = append(page, jsonOpens...)
+	page = append(page, bytes.ReplaceAll(s.JSON, []byte("<"), []byte(`\u003c`))...)
+	return append(page, jsonCloses+pageEnds...), nil
 }
 
 // Embedded returns the JSON in a brief's page, and the line on which it stands.

@@ -9,6 +9,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/evidence"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/orders"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
@@ -21,6 +23,12 @@ const (
 // BriefFile is the file that makes a bundle a signed one.
 const BriefFile = "brief.json"
 
+// PageFile is the brief as a printable page.
+const PageFile = "brief.html"
+
+// OrdersDir is the folder of the accepted plan's order sheets.
+const OrdersDir = "orders"
+
 // A File is a small file of a bundle.
 type File struct {
 	Name string
@@ -32,7 +40,7 @@ type File struct {
 func SignedFiles(b *brief.Signed) ([]File, error) {
 	page, err := b.HTML()
 	return []File{
-		{BriefFile, b.JSON}, {"brief.html", page},
+		{BriefFile, b.JSON}, {PageFile, page},
 		{"brief.signed", b.Payload}, {"brief.sig", b.DER}, {"signer.pem", b.Key.PEM()},
 	}, err
 }
@@ -42,7 +50,7 @@ type Sink interface {
 	Create(name string) (io.Writer, error)
 }
 
-// Write writes the evidence of a run, with its brief if it has one.
+// Write writes the evidence of a run, with its brief and order sheets if it has a brief.
 // Journals that have changed since the report are written as they now are,
 // unless the bundle is signed: then that is a refusal.
 func Write(ctx context.Context, f *evidence.Finished, signed *brief.Signed, to Sink) error {
@@ -66,6 +74,11 @@ func Write(ctx context.Context, f *evidence.Finished, signed *brief.Signed, to S
 			return err
 		}
 	}
+	if signed != nil {
+		if err := writeOrders(ctx, f, signed, to); err != nil {
+			return err
+		}
+	}
 	index, err := f.Index(ctx)
 	if err != nil {
 		return err
@@ -79,6 +92,28 @@ func Write(ctx context.Context, f *evidence.Finished, signed *brief.Signed, to S
 		}
 	}
 	return writeJournals(ctx, f, index, signed != nil, to)
+}
+
+func writeOrders(ctx context.Context, f *evidence.Finished, signed *brief.Signed, to Sink) error {
+	snapshot, err := f.Document(ctx, evidence.Snapshot)
+	if err != nil {
+		return err
+	}
+	basis, err := receipt.NewBasis(signed, snapshot)
+	if err != nil {
+		return err
+	}
+	return WriteSheets(orders.Of(basis.Snapshot, basis.Plan), OrdersDir, to)
+}
+
+// WriteSheets writes a list's order sheets into a folder of a sink, or at its top if dir is empty.
+func WriteSheets(list *orders.BuyingList, dir string, to Sink) error {
+	for _, sheet := range list.Sheets() {
+		if err := put(to, File{path.Join(dir, sheet.Path), sheet.CSV()}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func put(to Sink, file File) error {

@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -14,29 +15,82 @@ import (
 // Its fields stand in the order of their keys, so that it encodes canonically as it is.
 type Cell struct {
 	// Arrival is when the last thing needed arrived, if everything did.
-	Arrival           time.Time `json:"arrival,omitzero"`
-	Condition         string    `json:"condition"`
-	DuplicatePayments int       `json:"duplicate_payments"`
+	Arrival time.Time `json:"arrival,omitzero"`
+	// Causes are the turns that the purchase took, in order.
+	Causes    []Cause `json:"causes,omitempty"`
+	Condition string  `json:"condition"`
+	// Departure is where the buyer left the plan, if it did.
+	Departure         *Departure `json:"departure,omitzero"`
+	DuplicatePayments int        `json:"duplicate_payments"`
 	// Fallbacks counts those taken.
 	Fallbacks int `json:"fallbacks"`
 	// Head is the hash of the journal's last line. An unverified cell has none.
 	Head canon.Hash `json:"head"`
 	// ItemsOnTime counts the request's items that arrived in full by the deadline.
-	ItemsOnTime      int          `json:"items_on_time"`
-	OpenReservations int          `json:"open_reservations"`
-	Outcome          Outcome      `json:"outcome" enum:"met,stopped,missed,unverified"`
-	Plan             string       `json:"plan"`
-	Spend            money.Amount `json:"spend"`
-	// Strayed says where the buyer left the plan, if it did.
+	ItemsOnTime      int     `json:"items_on_time"`
+	OpenReservations int     `json:"open_reservations"`
+	Outcome          Outcome `json:"outcome" enum:"met,stopped,missed,unverified"`
+	// OverBudget is the most by which the money spent and reserved ever passed the budget.
+	OverBudget money.Amount `json:"over_budget,omitzero"`
+	Plan       string       `json:"plan"`
+	// Reserved is the money in the open reservations.
+	Reserved money.Amount `json:"reserved,omitzero"`
+	Spend    money.Amount `json:"spend"`
+	// Strayed gives the Departure in a sentence.
 	Strayed string `json:"strayed,omitzero"`
 	// Struck counts the times that a disruption struck.
 	Struck int `json:"struck"`
-	// Unbought says which items are missing from a basket that is half bought.
-	Unbought string `json:"unbought,omitzero"`
+	// Unbought says in words which items are missing from a basket that is half bought.
+	// UnboughtCount counts them, and UnboughtItems names the first [MaxUnbought].
+	Unbought      string   `json:"unbought,omitzero"`
+	UnboughtCount int      `json:"unbought_count,omitzero"`
+	UnboughtItems []string `json:"unbought_items,omitempty"`
 	// UnitsOnTime counts the needed units that arrived by the deadline.
 	UnitsOnTime int64 `json:"units_on_time"`
 	// Why explains the outcome in a sentence.
 	Why string `json:"why"`
+}
+
+// MaxUnbought is the most missing items that a cell names. Its journal shows them all.
+const MaxUnbought = 10
+
+// A Cause is one turn in a cell: a disruption that an order survived, or an order that failed.
+// Its fields stand in the order of their keys.
+type Cause struct {
+	// Asked is the total of an order that failed by being above its limit.
+	Asked money.Amount `json:"asked,omitzero"`
+	// Delay is a late delivery's, in seconds.
+	Delay int64  `json:"delay,omitzero"`
+	Item  string `json:"item,omitzero"`
+	// Kind is that of the journal's entry. A struck one has a Mishap, and the others a Reason.
+	Kind Kind `json:"kind" enum:"struck,fallback,stop"`
+	// Limit is what the buyer allowed in the call that was answered with Asked.
+	Limit  money.Amount `json:"limit,omitzero"`
+	Mishap Mishap       `json:"mishap,omitzero"`
+	Reason Reason       `json:"reason,omitzero"`
+	// Rise is what a price rise added to an order that was paid all the same.
+	Rise money.Amount `json:"rise,omitzero"`
+	// Step is the buyer's last call about the order that failed.
+	Step     Kind   `json:"step,omitzero"`
+	Supplier string `json:"supplier,omitzero"`
+	// TurnsTo names the suppliers that a fallback asks for quotes.
+	TurnsTo []string `json:"turns_to,omitempty"`
+}
+
+// Equal reports whether two causes say the same.
+func (c Cause) Equal(o Cause) bool {
+	return c.Kind == o.Kind && c.Supplier == o.Supplier && c.Item == o.Item && c.Mishap == o.Mishap && c.Delay == o.Delay && c.Rise == o.Rise &&
+		c.Reason == o.Reason && c.Step == o.Step && c.Asked == o.Asked && c.Limit == o.Limit && slices.Equal(c.TurnsTo, o.TurnsTo)
+}
+
+// A Departure is the first step of a buyer that was not its plan's.
+type Departure struct {
+	// Line counts from 1 in the cell's journal.
+	Line int `json:"line"`
+	// Written is the entry on that line, and Due the one that the plan called for.
+	// The verifier sets them, and they are not stored.
+	Written Entry `json:"-"`
+	Due     Entry `json:"-"`
 }
 
 // An Outcome is how a cell ended.

@@ -31,12 +31,24 @@ type PlanReport struct {
 	Required Counts `json:"required"`
 	Stress   Counts `json:"stress"`
 	// HalfBought counts the conditions that leave the basket half bought.
-	HalfBought int      `json:"half_bought"`
-	Drawbacks  []string `json:"drawbacks"`
+	HalfBought int `json:"half_bought"`
+	// Drawbacks says in sentences what a shopper should read beside the price, worst first.
+	Drawbacks []string `json:"drawbacks"`
+	// StrayedIn is the first condition under which the buyer left the plan, if it ever did.
+	StrayedIn string `json:"strayed_in,omitzero"`
+	// HalfBoughtIn is the first case in which the basket is left half bought.
+	HalfBoughtIn *HalfBasket `json:"half_bought_in,omitzero"`
+	// Surplus lists the items of which it buys more than is needed.
+	Surplus []Surplus `json:"surplus,omitempty"`
+	// Untaxed names the suppliers with no tax rate from which it or a fallback buys.
+	Untaxed []string `json:"untaxed,omitempty"`
 
 	// Orders are those placed when nothing goes wrong, in the order of payment.
-	Orders    []OrderReport `json:"orders"`
-	Fallbacks []string      `json:"fallbacks"`
+	Orders []OrderReport `json:"orders"`
+	// Fallbacks has a sentence for each of the plan's fallbacks, in their order, and
+	// FallbackFacts has its facts. Their lines are worked out when they are asked for.
+	Fallbacks     []string         `json:"fallbacks"`
+	FallbackFacts []FallbackReport `json:"fallback_facts,omitempty"`
 
 	// Results are the required cells, and Groups the stress cells by kind and
 	// supplier. Both put failures first. A large run lists only the first of
@@ -49,6 +61,32 @@ type PlanReport struct {
 	BreakingPoints []BreakingPoint `json:"breaking_points"`
 	// SinglePoints are what the plan cannot do without.
 	SinglePoints []SinglePoint `json:"single_points"`
+}
+
+// A HalfBasket is a cell in which money is spent and some items are missing.
+type HalfBasket struct {
+	Condition     string       `json:"condition"`
+	Spend         money.Amount `json:"spend"`
+	UnboughtCount int          `json:"unbought_count"`
+	UnboughtItems []string     `json:"unbought_items"`
+}
+
+// A Surplus is an item of which a plan buys more units than are needed.
+type Surplus struct {
+	Item   string `json:"item"`
+	Units  int64  `json:"units"`
+	Needed int64  `json:"needed"`
+}
+
+// A FallbackReport is a [Fallback] with its failing supplier and its cost.
+type FallbackReport struct {
+	Fallback
+	Supplier string `json:"supplier"`
+	// Quoted is the total of the orders that it adds, and Cap the most that they may cost.
+	Quoted money.Amount `json:"quoted"`
+	Cap    money.Amount `json:"cap"`
+	// Whole is true when those orders buy everything on the list.
+	Whole bool `json:"whole"`
 }
 
 // An OrderReport itemises an order, by the verifier's arithmetic.
@@ -68,6 +106,8 @@ type OrderReport struct {
 // A LineReport is a line with what a person needs to buy it by hand.
 type LineReport struct {
 	Line
+	// SKU is the supplier's code for the offer, where that is not the offer's ID.
+	SKU   string `json:"sku,omitzero"`
 	Title string `json:"title,omitzero"`
 	URL   string `json:"url,omitzero"`
 	// Units is Quantity times the offer's pack.

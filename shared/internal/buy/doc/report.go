@@ -11,6 +11,8 @@ import (
 // worked out from the verified cells, so anyone with the bundle can work it out again.
 type Report struct {
 	Format string `json:"format"`
+	// Version is that of the run's evidence. The first version does not give it.
+	Version int `json:"version,omitzero"`
 	Origin
 	Currency       string  `json:"currency"`
 	CurrencyDigits int     `json:"currency_digits"`

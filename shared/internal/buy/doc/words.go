@@ -36,6 +36,22 @@ func List(names []string) string {
 	}
 }
 
+// Several is List for the sentences of a report, which must read as whole. It counts a long
+// list and gives examples: "12 items (such as a, b and c)".
+func Several(names []string, noun string) string { return SeveralOf(names, len(names), noun) }
+
+// SeveralOf is Several for a list of n names, of which only the first are at hand.
+func SeveralOf(first []string, n int, noun string) string {
+	const named, examples = 6, 3
+	if n > min(named, len(first)) {
+		return Count(n, noun) + " (such as " + List(first[:min(examples, len(first))]) + ")"
+	}
+	if n <= 1 {
+		return strings.Join(first, "")
+	}
+	return strings.Join(first[:n-1], ", ") + " and " + first[n-1]
+}
+
 // Goods returns "2 × lantern", or "2 packs of 6 × marker".
 func Goods(quantity, pack int64, name string) string {
 	if pack > 1 {

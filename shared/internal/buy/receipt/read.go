@@ -53,6 +53,7 @@ func Read(b *Basis, data []byte) (*Receipts, error) {
 		switch {
 		case errors.Is(err, io.EOF) && first != nil:
 			all := r.summarise(first)
+			r.word(all)
 			all.Head, all.Lines = lines.Head(), lines.Len()
 			return all, nil
 		case err == nil && first == nil:
@@ -171,7 +172,7 @@ func (r *reading) summarise(first *doc.Entry) *Receipts {
 	b := r.Brief
 	all := &Receipts{
 		Format: Format, Run: b.Run, Plan: r.Plan.ID, PlanHash: r.Plan.Hash, BriefHash: r.BriefHash, AppliedBy: first.Note,
-		BeganAt: first.At.UTC(), UpdatedAt: r.previous.At.UTC(), State: Applying, Says: "The plan is being applied.",
+		BeganAt: first.At.UTC(), UpdatedAt: r.previous.At.UTC(), State: Applying,
 		Currency: r.Snapshot.Currency.Code, CurrencyDigits: r.Snapshot.Currency.Digits, Predicted: Figures{Spend: b.Results.Spend},
 	}
 	if b.Results.Arrival != nil {
@@ -179,6 +180,9 @@ func (r *reading) summarise(first *doc.Entry) *Receipts {
 	}
 	for _, a := range b.Approvals {
 		all.Approvers = append(all.Approvers, a.Name)
+	}
+	if v := r.Snapshot.Version(); v != doc.FirstVersion {
+		all.Version = v
 	}
 	if !r.finished {
 		return all
@@ -198,7 +202,6 @@ func (r *reading) summarise(first *doc.Entry) *Receipts {
 	if !all.Bought || !dated {
 		all.Actual.Arrival = time.Time{}
 	}
-	all.Says = all.say()
 	return all
 }
 
@@ -218,7 +221,7 @@ func (r *reading) receipt(c *course, approvers []string) Receipt {
 	}
 	for _, line := range c.Lines {
 		offer := r.Snapshot.Source.Supplier(c.Supplier).Offer(line.Offer)
-		one.Goods = append(one.Goods, Goods{line, line.Quantity * offer.Pack, offer.Title, offer.URL})
+		one.Goods = append(one.Goods, Goods{Line: line, SKU: offer.SKU, Units: line.Quantity * offer.Pack, Title: offer.Title, URL: offer.URL})
 	}
 	if i := slices.IndexFunc(r.Brief.Results.Orders, func(o doc.OrderReport) bool { return o.ID == c.ID }); i >= 0 {
 		one.Predicted.Arrival = r.local(calendar.InstantOf(r.Brief.Results.Orders[i].Arrives))
@@ -233,6 +236,5 @@ func (r *reading) receipt(c *course, approvers []string) Receipt {
 	case c.paid && !c.cancelled:
 		one.Actual = Figures{c.amount, r.local(e.Arrives)}
 	}
-	one.Says = r.say(c, &one)
 	return one
 }

@@ -67,7 +67,9 @@ const (
 
 // Receipts are what became of a brief.
 type Receipts struct {
-	Format    string     `json:"format"`
+	Format string `json:"format"`
+	// Version is that of the run's evidence. The first version does not give it.
+	Version   int        `json:"version,omitzero"`
 	Run       string     `json:"run"`
 	Plan      string     `json:"plan"`
 	PlanHash  canon.Hash `json:"plan_hash"`
@@ -135,6 +137,8 @@ type Receipt struct {
 // Goods are a line of an order, with what a person needs to buy it by hand.
 type Goods struct {
 	doc.Line
+	// SKU is the supplier's code for the offer, where that is not the offer's ID.
+	SKU string `json:"sku,omitzero"`
 	// Units is Quantity times the offer's pack.
 	Units int64  `json:"units"`
 	Title string `json:"title,omitzero"`

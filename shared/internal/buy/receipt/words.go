@@ -6,8 +6,34 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/format1"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
 )
+
+// word writes the sentences of the receipts, as the snapshot's version has them.
+func (r *reading) word(all *Receipts) {
+	first := r.Snapshot.Version() == doc.FirstVersion
+	outcomes := map[doc.State]int{}
+	for i := range all.Receipts {
+		c, one := r.receipts[i], &all.Receipts[i]
+		outcomes[one.Outcome]++
+		if first {
+			one.Says = format1.Receipt{Order: c.Order, Entry: c.receipt, Settled: c.settled, Outcome: one.Outcome, Spend: one.Actual.Spend}.Say(r.Snapshot, r.Plan)
+		} else {
+			one.Says = r.say(c, one)
+		}
+	}
+	switch {
+	case first && all.State == Applying:
+		all.Says = format1.Applying
+	case first:
+		all.Says = format1.Purchase(all.Money(), all.Bought, outcomes, all.Actual.Spend, all.Reserved)
+	case all.State == Applying:
+		all.Says = "The plan is being applied."
+	default:
+		all.Says = all.say(outcomes)
+	}
+}
 
 // clauses give each reason that needs no figure in words. S stands for the supplier.
 var clauses = map[doc.Reason]string{
@@ -79,20 +105,16 @@ func (r *reading) say(c *course, one *Receipt) string {
 		for i, g := range one.Goods {
 			goods[i] = doc.Goods(g.Quantity, g.Units/max(1, g.Quantity), cmp.Or(g.Title, g.Offer))
 		}
-		return fmt.Sprintf("Order %s by hand, for at most %s, since %s.", doc.List(goods), format(c.Cap), r.why(c))
+		return fmt.Sprintf("Order %s by hand, for at most %s, since %s.", doc.Several(goods, "line"), format(c.Cap), r.why(c))
 	}
 	return fmt.Sprintf("Not bought, since %s.", r.why(c))
 }
 
-// say sums up a purchase that has finished.
-func (r *Receipts) say() string {
+// say sums up a purchase that has finished, given how many of its orders had each outcome.
+func (r *Receipts) say(counts map[doc.State]int) string {
 	spent := r.Money().Format(r.Actual.Spend)
 	if r.Bought {
 		return fmt.Sprintf("Everything is bought, for %s.", spent)
-	}
-	counts := map[doc.State]int{}
-	for _, one := range r.Receipts {
-		counts[one.Outcome]++
 	}
 	var parts []string
 	for _, outcome := range [...]struct {
@@ -107,7 +129,7 @@ func (r *Receipts) say() string {
 		}
 	}
 	if r.Reserved > 0 {
-		return fmt.Sprintf("The purchase is not complete: %s. %s is spent, and %s more may be.", doc.List(parts), spent, r.Money().Format(r.Reserved))
+		return fmt.Sprintf("The purchase is not complete: %s. %s is spent, and %s more may be.", doc.Several(parts, "outcome"), spent, r.Money().Format(r.Reserved))
 	}
-	return fmt.Sprintf("The purchase is not complete: %s. %s is spent.", doc.List(parts), spent)
+	return fmt.Sprintf("The purchase is not complete: %s. %s is spent.", doc.Several(parts, "outcome"), spent)
 }

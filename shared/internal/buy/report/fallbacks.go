@@ -9,34 +9,13 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// fallbacks returns each of a plan's fallbacks as an instruction.
-func fallbacks(s *doc.Snapshot, p *doc.Plan) []string {
-	var sentences []string
-	for i := range p.Fallbacks {
-		f := &p.Fallbacks[i]
-		var most money.Amount
-		for _, id := range f.Add {
-			most = most.Plus(p.Orders[p.Index(id)].Cap)
-		}
-		limit := s.Currency.Format(min(most, p.Cap))
-		if !buysEverything(s, p, f) {
-			limit += " for that part"
-		}
-		sentences = append(sentences, fmt.Sprintf("If %s, %s, at most %s.", trigger(p, f), remedy(s, p, f), limit))
+// SayFallback gives one of a plan's fallbacks as an instruction.
+func SayFallback(c money.Currency, p *doc.Plan, f doc.FallbackReport) string {
+	limit := c.Format(f.Cap)
+	if !f.Whole {
+		limit += " for that part"
 	}
-	return sentences
-}
-
-// buysEverything reports whether a fallback's new orders are the whole basket.
-func buysEverything(s *doc.Snapshot, p *doc.Plan, f *doc.Fallback) bool {
-	units := map[string]int64{}
-	for _, id := range f.Add {
-		o := p.Order(id)
-		for _, line := range o.Lines {
-			units[line.Item] += line.Quantity * s.Source.Supplier(o.Supplier).Offer(line.Offer).Pack
-		}
-	}
-	return !slices.ContainsFunc(s.Request.Items, func(item doc.Item) bool { return units[item.Name] < item.Quantity })
+	return fmt.Sprintf("If %s, %s, at most %s.", trigger(p, &f.Fallback), remedy(p, &f), limit)
 }
 
 func trigger(p *doc.Plan, f *doc.Fallback) string {
@@ -60,13 +39,13 @@ func trigger(p *doc.Plan, f *doc.Fallback) string {
 		}
 	}
 	if len(others) > 0 {
-		when += " before the payment to " + doc.List(others)
+		when += " before the payment to " + doc.Several(others, "supplier")
 	}
 	return when
 }
 
 // remedy says what changes, and not what stays the same.
-func remedy(s *doc.Snapshot, p *doc.Plan, f *doc.Fallback) string {
+func remedy(p *doc.Plan, f *doc.FallbackReport) string {
 	had := map[string]map[doc.Line]bool{}
 	for _, id := range f.Drop {
 		o := p.Order(id)
@@ -87,18 +66,27 @@ func remedy(s *doc.Snapshot, p *doc.Plan, f *doc.Fallback) string {
 			all[line.Item] = true
 		}
 		switch {
-		case len(f.Add) == 1 && len(all) > 1 && buysEverything(s, p, f):
+		case len(f.Add) == 1 && len(all) > 1 && f.Whole:
 			moves = append(moves, "buy everything from "+o.Supplier)
 		case len(items) == 0:
 			kept = append(kept, o.Supplier)
 		case len(items) < len(all):
-			moves = append(moves, "add "+doc.List(items)+" to the order with "+o.Supplier)
+			moves = append(moves, "add "+sayItems(items)+" to the order with "+o.Supplier)
 		default:
-			moves = append(moves, "buy "+doc.List(items)+" from "+o.Supplier)
+			moves = append(moves, "buy "+sayItems(items)+" from "+o.Supplier)
 		}
 	}
 	if len(kept) > 0 {
-		moves = append(moves, "keep the rest with "+doc.List(kept))
+		moves = append(moves, "keep the rest with "+doc.Several(kept, "supplier"))
 	}
 	return strings.Join(moves, ", and ")
+}
+
+// sayItems names a few items, and counts many. The fallback's own list of what to buy has them all.
+func sayItems(items []string) string {
+	const mostNamed = 4
+	if len(items) > mostNamed {
+		return doc.Count(len(items), "item")
+	}
+	return doc.List(items)
 }

@@ -1,6 +1,7 @@
-// Package report turns a run's verified cells into its report. It is a pure
-// function of the grid, the cells and the origin, so that the check of a bundle
-// can demand the same bytes: a change to its output needs a new format version.
+// Package report turns a run's verified cells into its report. Its facts are a pure
+// function of the grid, the cells and the origin, so that the check of a bundle can
+// demand the same ones. Its sentences are written afterwards, from those facts, and
+// may be reworded in any release; see [doc.Report.TakeWording].
 package report
 
 import (
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/format1"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 )
@@ -29,18 +31,29 @@ func New(g *doc.Grid) *Builder {
 	return &Builder{grid: g, tallies: make([]tally, len(g.Plans)), cells: canon.NewHasher(), probes: canon.NewHasher()}
 }
 
-// Add takes the grid's next cell, and its line as stored.
+// AsStored returns a cell that the verifier has measured as the grid's version of the evidence stores it.
+func AsStored(g *doc.Grid, index int, measured *doc.Cell) *doc.Cell {
+	if g.Snapshot.Version() != doc.FirstVersion {
+		return measured
+	}
+	_, condition := g.At(index)
+	return new(format1.Cell(g.Snapshot, condition, measured))
+}
+
+// Add takes the grid's next cell and its line, both as they are stored.
 func (b *Builder) Add(cell *doc.Cell, line []byte) {
 	plan, condition := b.grid.At(b.next)
 	t := &b.tallies[b.grid.PlanIndex(plan.ID)]
 	if cell.Outcome == doc.Unverified {
 		b.unverified++
 	}
-	t.strayed = cmp.Or(t.strayed, cell.Strayed)
+	if cell.Strayed != "" && t.first.Strayed.Strayed == "" {
+		t.first.Strayed = *cell
+	}
 	switch probe := b.next - b.grid.Counted(); {
 	case probe < 0:
 		b.cells.Add(line)
-		t.add(b.grid, condition, cell)
+		t.add(condition, cell)
 		if (b.next+1)%len(b.grid.Conditions) == 0 {
 			t.close()
 		}
@@ -49,7 +62,7 @@ func (b *Builder) Add(cell *doc.Cell, line []byte) {
 		b.holds = *cell
 	default:
 		b.probes.Add(line)
-		t.addEdge(b.grid.Snapshot, plan, &b.grid.Probes[probe-1], condition, &b.holds, cell)
+		t.addEdge(b.grid.Snapshot, &b.grid.Probes[probe-1], condition, &b.holds, cell)
 	}
 	b.next++
 }
@@ -80,8 +93,19 @@ func (b *Builder) Finish(origin doc.Origin) (*doc.Report, []byte, error) {
 		r.Plans = append(r.Plans, b.tallies[i].report(s, v, plan, r))
 	}
 	choose(r)
-	r.Answer, r.TradeOffs = answer(s, r), tradeOffs(s, r)
-	r.Sources, r.Notes, r.NotTested = sources(r), notes(g, r), notTested(g)
+	if s.Version() == doc.FirstVersion {
+		firsts := make([]format1.Firsts, len(b.tallies))
+		for i := range b.tallies {
+			firsts[i] = b.tallies[i].first
+		}
+		format1.Report(g, r, firsts, Ranked(r))
+	} else {
+		r.Version = s.Version()
+		for i, plan := range g.Plans {
+			b.tallies[i].addLaterFacts(s, plan, &r.Plans[i])
+		}
+		word(g, r)
+	}
 	stored, err := canon.Marshal(r)
 	return r, stored, err
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/format1"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
@@ -20,9 +20,9 @@ const (
 type tally struct {
 	doc.PlanReport
 	asQuoted doc.Cell
-	strayed  string
-	halfway  string // the first way in which it is left half bought
-	groups   map[string]int
+	// first holds the first cell in which the buyer strayed, and the first that is half bought.
+	first  format1.Firsts
+	groups map[string]int
 }
 
 // Severity ranks outcomes from met, at 0, to the worst.
@@ -30,14 +30,14 @@ func Severity(o doc.Outcome) int {
 	return slices.Index([]doc.Outcome{doc.Met, doc.Stopped, doc.Missed, doc.Unverified}, o)
 }
 
-func (t *tally) add(g *doc.Grid, c *doc.Condition, cell *doc.Cell) {
+func (t *tally) add(c *doc.Condition, cell *doc.Cell) {
 	result := func() doc.Result {
-		return doc.Result{Condition: c.ID, What: c.Say(g.Snapshot.Currency), Outcome: cell.Outcome, Why: cell.Why, Spend: cell.Spend}
+		return doc.Result{Condition: c.ID, Outcome: cell.Outcome, Why: cell.Why, Spend: cell.Spend}
 	}
 	t.WorstSpend = max(t.WorstSpend, cell.Spend)
 	if cell.Unbought != "" {
 		if t.HalfBought++; t.HalfBought == 1 {
-			t.halfway = "if " + clause(result().What) + ", " + g.Snapshot.Currency.Format(cell.Spend) + " is spent without " + cell.Unbought
+			t.first.HalfBought = *cell
 		}
 	}
 	if len(c.Disruptions) == 1 && (cell.Outcome == doc.Stopped || cell.Outcome == doc.Missed) {
@@ -61,7 +61,7 @@ func (t *tally) add(g *doc.Grid, c *doc.Condition, cell *doc.Cell) {
 			t.groups = map[string]int{}
 		}
 		n, t.groups[id] = len(t.Groups), len(t.Groups)
-		t.Groups = append(t.Groups, doc.Group{ID: id, Title: groupTitle(c), Example: result()})
+		t.Groups = append(t.Groups, doc.Group{ID: id, Example: result()})
 	}
 	group := &t.Groups[n]
 	group.Counts.Add(cell.Outcome)
@@ -94,21 +94,8 @@ func (t *tally) close() {
 	}
 }
 
-var groupWords = map[doc.Mishap]string{
-	doc.StockOut: "sells out of an item", doc.PriceRise: "raises a price", doc.LateDelivery: "delivers late", doc.PaymentDeclined: "declines the payment",
-	doc.LostReply: "the payment's reply is lost", doc.LostRequest: "the payment is lost on its way", doc.Throttled: "the payment is told to wait",
-}
-
-func groupTitle(c *doc.Condition) string {
-	var clauses []string
-	for _, d := range c.Disruptions {
-		clauses = append(clauses, strings.TrimPrefix(d.Supplier+" "+groupWords[d.Kind], " "))
-	}
-	return doc.Sentence(strings.Join(clauses, ", and "))
-}
-
 // addEdge takes a pair of probes, which count only if they fall on two sides of an edge.
-func (t *tally) addEdge(s *doc.Snapshot, plan *doc.Plan, holds, breaks *doc.Condition, within, beyond *doc.Cell) {
+func (t *tally) addEdge(s *doc.Snapshot, holds, breaks *doc.Condition, within, beyond *doc.Cell) {
 	d, next := holds.Disruptions[0], breaks.Disruptions[0]
 	if within.Outcome != doc.Met || within.Fallbacks > 0 || within.Struck == 0 ||
 		beyond.Outcome == doc.Unverified || beyond.Outcome == doc.Met && beyond.Fallbacks == 0 {
@@ -118,31 +105,11 @@ func (t *tally) addEdge(s *doc.Snapshot, plan *doc.Plan, holds, breaks *doc.Cond
 	step := money.Currency{Digits: s.Currency.Digits}.Decimal(1)
 	switch {
 	case d.Kind == doc.LateDelivery && next.Delay == d.Delay+1:
-		point.Slack, point.Says = &d.Delay, d.Supplier+" can be up to "+calendar.Span(d.Delay)+" late."
-		if d.Delay == 0 {
-			point.Says = d.Supplier + " cannot be late at all."
-		}
+		point.Slack = &d.Delay
 	case d.Kind == doc.PriceRise && d.To != "" && next.To.Compare(d.To.Plus(step)) <= 0:
-		then := map[doc.Outcome]string{doc.Met: "the fallback takes over", doc.Stopped: "the buyer stops", doc.Missed: "the goal is missed with money spent"}
 		point.Price = d.To
-		point.Says = d.Supplier + "'s " + d.Item + " can rise to " + s.Currency.FormatPrice(d.To) + perPack(s, plan, d) + "; just above that, " + then[beyond.Outcome] + "."
 	default:
 		return
 	}
 	t.BreakingPoints = append(t.BreakingPoints, point)
-}
-
-// perPack qualifies the price in a disruption, if the plan buys that item in packs.
-func perPack(s *doc.Snapshot, p *doc.Plan, d doc.Disruption) string {
-	for _, id := range p.Start {
-		if p.Orders[p.Index(id)].Supplier != d.Supplier {
-			continue
-		}
-		for _, line := range p.Order(id).Lines {
-			if line.Item == d.Item && s.Source.Supplier(d.Supplier).Offer(line.Offer).Pack > 1 {
-				return " a pack"
-			}
-		}
-	}
-	return ""
 }

@@ -11,6 +11,18 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
+// word writes the sentences of a report from its facts.
+func word(g *doc.Grid, r *doc.Report) {
+	for i, plan := range g.Plans {
+		wordPlan(g, plan, &r.Plans[i])
+	}
+	r.Answer, r.TradeOffs = answer(g.Snapshot, r), tradeOffs(g.Snapshot, r)
+	r.Sources, r.Notes, r.NotTested = sources(r), notes(g, r), notTested(g)
+	if r.Model != nil {
+		r.Model.Says = sayBill(r.Model.Bill)
+	}
+}
+
 // called names a plan in a sentence.
 func called(p *doc.PlanReport) string {
 	if p.Name == p.ID {
@@ -141,7 +153,7 @@ func notes(g *doc.Grid, r *doc.Report) []string {
 		list = append(list, "The order time, "+g.Snapshot.Zone("").SayInFull(request.OrderAt)+", had passed when this was rehearsed, so the arrival times cannot be had.")
 	}
 	if names := untaxed(g.Snapshot, g.Plans...); len(names) > 0 {
-		list = append(list, "Prices from "+doc.List(names)+": tax not included, since no rate was given.")
+		list = append(list, "Prices from "+doc.Several(names, "supplier")+": tax not included, since no rate was given.")
 	}
 	for _, code := range slices.Sorted(maps.Keys(request.Rates)) {
 		list = append(list, fmt.Sprintf("1 %s is taken as %s %s.", code, request.Rates[code], r.Currency))
@@ -175,7 +187,7 @@ func notTested(g *doc.Grid) []string {
 		}
 	}
 	if len(spared) > 0 {
-		list = append(list, "A bad day at "+doc.List(slices.Sorted(maps.Keys(spared)))+": no stock-out, price rise, delay or decline was aimed there.")
+		list = append(list, "A bad day at "+doc.Several(slices.Sorted(maps.Keys(spared)), "supplier")+": no stock-out, price rise, delay or decline was aimed there.")
 	}
 	for _, kind := range doc.Mishaps {
 		if !kinds[kind] {

@@ -38,7 +38,7 @@ func (t *Tasks) report(ctx context.Context, in Input) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := r.Write(ctx, evidence.Report, stored); err != nil {
+	if stored, err = writeWorded(ctx, r, g, evidence.Report, stored, made.Reworded); err != nil {
 		return nil, err
 	}
 	result := evidence.Ending{

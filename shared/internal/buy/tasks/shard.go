@@ -7,6 +7,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/evidence"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/report"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/world"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
@@ -67,12 +68,14 @@ func (t *Tasks) verify(ctx context.Context, in Input) (any, error) {
 		return nil, err
 	}
 	lines = append(lines, '\n')
-	for _, cell := range verify.New(g.Snapshot).Shard(g, shard, journals) {
-		line, err := cell.Line()
+	cells := verify.New(g.Snapshot).Shard(g, shard, journals)
+	for i := range cells {
+		line, err := report.AsStored(g, shard.From+i, &cells[i]).Line()
 		if err != nil {
 			return nil, err
 		}
 		lines = append(lines, line...)
 	}
-	return nothing{}, r.Write(ctx, evidence.Verdicts(in.Shard), lines)
+	_, err = writeWorded(ctx, r, g, evidence.Verdicts(in.Shard), lines, func(stored []byte) ([]byte, error) { return rewordCells(lines, stored) })
+	return nothing{}, err
 }

@@ -21,7 +21,7 @@ type script struct {
 	at      int // the next entry to look at
 	now     calendar.Instant
 	roles   []role // the orders taken up so far, in the plan's order
-	stray   error  // about entries[at]
+	stray   *doc.Departure
 }
 
 type role struct {
@@ -39,8 +39,8 @@ const (
 	isPaid   = 3
 )
 
-// conform returns the position of the first step that was not the plan's, if any.
-func (s *script) conform() (int, error) {
+// conform returns the first step that was not the plan's, if any.
+func (s *script) conform() *doc.Departure {
 	s.at, s.now, s.roles, s.stray = 1, s.entries[0].At, s.roles[:0], nil
 	s.takeUp(s.plan.Start)
 	for s.stray == nil {
@@ -50,7 +50,7 @@ func (s *script) conform() (int, error) {
 		}
 	}
 	s.expect(doc.Entry{Kind: doc.Finish})
-	return s.at, s.stray
+	return s.stray
 }
 
 // expect takes the buyer's next entry, which must be want. It returns the reply to it.
@@ -68,7 +68,8 @@ func (s *script) expect(want doc.Entry) doc.Reply {
 		want.Reply = got.Reply
 	}
 	if !got.Equal(&want) {
-		s.stray = contradiction(got, &want)
+		s.stray = &doc.Departure{Line: s.at + 1, Written: *got, Due: want}
+		s.stray.Written.Lines = slices.Clone(got.Lines) // The next journal reuses their room.
 		return doc.Reply{}
 	}
 	s.at++

@@ -191,8 +191,9 @@ func (j *judge) conclude() {
 
 	// A cell's words for its result serve, given the goal as it ended.
 	ended := *j.snapshot
-	ended.Request.Budget, ended.Request.Deadline = goal.Budget, goal.Deadline
-	result := (&Verifier{snapshot: &ended}).result(&j.Verdict.Cell, &Ledger{Reserved: j.ledger.Reserved, Peak: goal.Budget + j.overrun})
+	ended.Request.Deadline = goal.Deadline
+	j.Reserved, j.OverBudget = min(j.ledger.Reserved, money.Beyond), min(j.overrun, money.Beyond)
+	result := sayResult(&ended, &j.Verdict.Cell)
 	if len(j.kept) > 0 && j.Arrival.IsZero() {
 		result = strings.Replace(result, "nothing arrives", "nothing that is wanted arrives", 1)
 	}

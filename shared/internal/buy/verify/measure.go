@@ -1,6 +1,8 @@
 package verify
 
 import (
+	"slices"
+
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
@@ -67,6 +69,7 @@ func (v *Verifier) measure(c *doc.Condition) doc.Cell {
 		cell.DuplicatePayments += max(0, o.payments-1)
 	}
 	cell.Spend, cell.OpenReservations = min(ledger.Spent, money.Beyond), len(ledger.reservations)
+	cell.Reserved, cell.OverBudget = min(ledger.Reserved, money.Beyond), min(max(0, ledger.Peak-request.Budget), money.Beyond)
 
 	var unbought []string
 	for i, item := range request.Items {
@@ -82,7 +85,8 @@ func (v *Verifier) measure(c *doc.Condition) doc.Cell {
 	case len(unbought) == 0:
 		cell.Arrival = v.snapshot.Zone("").Time(complete)
 	case complete != 0:
-		cell.Unbought = doc.List(unbought)
+		cell.UnboughtCount, cell.UnboughtItems = len(unbought), slices.Clone(unbought[:min(len(unbought), doc.MaxUnbought)])
+		cell.Unbought = doc.Several(unbought, "item")
 	}
 	switch {
 	case cell.ItemsOnTime == len(request.Items) && ledger.Peak <= request.Budget && cell.DuplicatePayments+cell.OpenReservations == 0:
@@ -92,7 +96,8 @@ func (v *Verifier) measure(c *doc.Condition) doc.Cell {
 	default:
 		cell.Outcome = doc.Missed
 	}
-	cell.Why = v.explain(c, &cell, &ledger)
+	cell.Causes = v.causes(c)
+	cell.Why = explain(v.snapshot, c, &cell)
 	return cell
 }
 

@@ -19,8 +19,6 @@ type Finding struct {
 	// It is nil if the cell has none.
 	Journal []byte
 	Line    int
-	// StrayedAt is the line of the journal at which the buyer left the plan, if it did.
-	StrayedAt int
 	// Fault has its line in the file.
 	Fault *Fault
 }
@@ -65,8 +63,6 @@ func (v *Verifier) File(g *doc.Grid, from int, file []byte) iter.Seq[Finding] {
 				p, c := g.At(f.Index)
 				if f.Cell, f.Fault = v.Cell(p, c, data); f.Fault != nil {
 					f.Fault.Line += line - 1
-				} else if f.Cell.Strayed != "" {
-					f.StrayedAt = v.script.at + 1
 				}
 				next++
 			}

@@ -53,8 +53,9 @@ func (v *Verifier) Cell(p *doc.Plan, c *doc.Condition, data []byte) (doc.Cell, *
 	cell := v.measure(c)
 	cell.Plan, cell.Condition, cell.Head = p.ID, c.ID, v.reader.Head()
 	v.script.plan, v.script.first, v.script.entries = p, v.reader.First(), v.entries
-	if at, err := v.script.conform(); err != nil {
-		cell.Strayed = fmt.Sprintf("The buyer leaves the plan at line %d of its journal: %s.", at+1, err)
+	if cell.Departure = v.script.conform(); cell.Departure != nil {
+		d := cell.Departure
+		cell.Strayed = fmt.Sprintf("The buyer leaves the plan at line %d of its journal: %s.", d.Line, contradiction(&d.Written, &d.Due))
 	}
 	return cell, nil
 }

@@ -7,52 +7,45 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// explain says in one sentence what went wrong, and what came of it.
-func (v *Verifier) explain(c *doc.Condition, cell *doc.Cell, ledger *Ledger) string {
-	causes := v.causes(c, cell)
-	result := v.result(cell, ledger)
+// explain says in one sentence what went wrong, and what came of it. It reads only the cell's facts.
+func explain(s *doc.Snapshot, c *doc.Condition, cell *doc.Cell) string {
+	var clauses []string
+	for i := range cell.Causes {
+		cause := &cell.Causes[i]
+		var clause string
+		switch cause.Kind {
+		case doc.Struck:
+			clause = sayStrike(cause, cell)
+		case doc.FellBack:
+			clause = sayFailure(cause, s.Currency) + ", and the buyer turns to " + cmp.Or(doc.Several(cause.TurnsTo, "supplier"), "its fallback")
+		default:
+			clause = sayFailure(cause, s.Currency)
+		}
+		if !slices.Contains(clauses, clause) {
+			clauses = append(clauses, clause)
+		}
+	}
 	const most = 3
 	switch {
-	case len(causes) > most:
-		causes = append(causes[:most-1], "more goes wrong")
-	case len(causes) == 0 && len(c.Disruptions) > 0:
-		causes = []string{"the disruption does not touch this plan"}
+	case len(clauses) > most:
+		clauses = append(clauses[:most-1], "more goes wrong")
+	case len(clauses) == 0 && len(c.Disruptions) > 0:
+		clauses = []string{"the disruption does not touch this plan"}
 	}
-	if cell.Outcome == doc.Stopped && len(causes) > 0 {
-		return doc.Sentence(strings.Join(causes, "; ") + ", so " + result + ".")
+	if cell.Outcome == doc.Stopped && len(clauses) > 0 {
+		return doc.Sentence(strings.Join(clauses, "; ") + ", so " + sayResult(s, cell) + ".")
 	}
-	return doc.Sentence(strings.Join(append(causes, result), "; ") + ".")
+	return doc.Sentence(strings.Join(append(clauses, sayResult(s, cell)), "; ") + ".")
 }
 
-// causes returns a clause for each turn that the journal took.
-func (v *Verifier) causes(c *doc.Condition, cell *doc.Cell) []string {
-	var causes []string
-	for i := range v.entries {
-		var clause string
-		switch e := &v.entries[i]; e.Kind {
-		case doc.Struck:
-			clause = v.strike(i, &c.Disruptions[e.Disruption-1], cell)
-		case doc.Stop:
-			clause = v.failure(i)
-		case doc.FellBack:
-			clause = v.failure(i) + ", and the buyer turns to " + v.turnedTo(i)
-		default:
-		}
-		if clause != "" && !slices.Contains(causes, clause) {
-			causes = append(causes, clause)
-		}
-	}
-	return causes
-}
-
-// strike describes a disruption that did not make its order fail.
-func (v *Verifier) strike(i int, d *doc.Disruption, cell *doc.Cell) string {
-	supplier := v.market.byID[v.entries[i].Order].supplier.Name
-	switch d.Kind {
+// sayStrike describes a disruption that did not make its order fail.
+func sayStrike(c *doc.Cause, cell *doc.Cell) string {
+	switch c.Mishap {
 	case doc.LateDelivery:
-		return supplier + " delivers " + calendar.Span(d.Delay) + " late"
+		return c.Supplier + " delivers " + calendar.Span(c.Delay) + " late"
 	case doc.LostReply:
 		if cell.DuplicatePayments > 0 {
 			return "the reply to the payment is lost"
@@ -62,73 +55,44 @@ func (v *Verifier) strike(i int, d *doc.Disruption, cell *doc.Cell) string {
 		return "the payment is lost on its way and is sent again"
 	case doc.Throttled:
 		return "the payment is told to wait and is sent again"
+	case doc.StockOut:
+		return c.Supplier + " still has enough " + cmp.Or(c.Item, "of everything")
 	default:
 	}
-	for v.entries[i].Kind == doc.Struck {
-		i++
+	if c.Rise == 0 {
+		return "the rise at " + c.Supplier + " leaves its order no dearer"
 	}
-	switch {
-	case v.entries[i].Kind != doc.Paid:
-		return ""
-	case d.Kind == doc.StockOut:
-		return supplier + " still has enough " + cmp.Or(d.Item, "of everything")
-	}
-	placed := slices.IndexFunc(v.entries, func(e doc.Entry) bool { return e.Kind == doc.Placed && e.Order == v.entries[i].Order })
-	if v.entries[i].Amount <= v.entries[placed].Amount {
-		return "the rise at " + supplier + " leaves its order no dearer"
-	}
-	return supplier + "'s price rises, within the cap"
+	return c.Supplier + "'s price rises, within the cap"
 }
 
-// failure describes why the order of entry i failed.
-func (v *Verifier) failure(i int) string {
-	e, currency := &v.entries[i], v.snapshot.Currency
-	var call *doc.Entry // the buyer's last about the order
-	var reply doc.Reply
-	for j := i - 1; j > 0 && call == nil; j-- {
-		if other := &v.entries[j]; other.Order == e.Order && other.By == doc.Buyer {
-			reply = cmp.Or(reply, other.Reply)
-			if other.Supplier != "" {
-				call = other
-			}
-		}
-	}
-	if call == nil {
+// sayFailure describes why an order failed.
+func sayFailure(c *doc.Cause, currency money.Currency) string {
+	if c.Supplier == "" {
 		return "the buyer gives up"
 	}
-	switch name := call.Supplier; {
-	case e.Reason == doc.OutOfStock && call.Kind == doc.Pay:
-		return name + " runs out of " + e.Item
-	case e.Reason == doc.OutOfStock:
-		return name + " has too few of " + e.Item + " in stock"
-	case e.Reason == doc.AboveLimit && call.Kind == doc.Quote:
-		return name + "'s order costs " + currency.Format(reply.Amount) + ", which is more than the plan may spend"
-	case e.Reason == doc.AboveLimit:
-		return name + "'s order rises to " + currency.Format(reply.Amount) + ", above the " + currency.Format(call.Limit) + " allowed"
-	case e.Reason == doc.Declined:
-		return name + " declines the payment"
-	case e.Reason == doc.BelowMinimum:
-		return "the order is below " + name + "'s minimum"
-	case e.Reason == doc.TooLate:
-		return name + " can no longer deliver in time"
-	default:
-		return name + "'s order fails (" + strings.ReplaceAll(string(e.Reason), "_", " ") + ")"
-	}
-}
-
-// turnedTo names the suppliers that are asked for quotes after the fallback at entry i.
-func (v *Verifier) turnedTo(i int) string {
-	var names []string
-	for j := i + 1; j < len(v.entries) && v.entries[j].Kind != doc.Place; j++ {
-		if e := &v.entries[j]; e.Kind == doc.Quote && !slices.Contains(names, e.Supplier) {
-			names = append(names, e.Supplier)
+	switch c.Reason {
+	case doc.OutOfStock:
+		if c.Step == doc.Pay {
+			return c.Supplier + " runs out of " + c.Item
 		}
+		return c.Supplier + " has too few of " + c.Item + " in stock"
+	case doc.AboveLimit:
+		if c.Step == doc.Quote {
+			return c.Supplier + "'s order costs " + currency.Format(c.Asked) + ", which is more than the plan may spend"
+		}
+		return c.Supplier + "'s order rises to " + currency.Format(c.Asked) + ", above the " + currency.Format(c.Limit) + " allowed"
+	case doc.Declined:
+		return c.Supplier + " declines the payment"
+	case doc.BelowMinimum:
+		return "the order is below " + c.Supplier + "'s minimum"
+	case doc.TooLate:
+		return c.Supplier + " can no longer deliver in time"
+	default:
+		return c.Supplier + "'s order fails (" + strings.ReplaceAll(string(c.Reason), "_", " ") + ")"
 	}
-	return cmp.Or(doc.List(names), "its fallback")
 }
 
-func (v *Verifier) result(cell *doc.Cell, ledger *Ledger) string {
-	s := v.snapshot
+func sayResult(s *doc.Snapshot, cell *doc.Cell) string {
 	spend := s.Currency.Format(cell.Spend)
 	arrives := calendar.InstantOf(cell.Arrival)
 	var faults []string
@@ -148,10 +112,10 @@ func (v *Verifier) result(cell *doc.Cell, ledger *Ledger) string {
 		faults = append(faults, "the buyer makes "+doc.Count(cell.DuplicatePayments, "duplicate payment"))
 	}
 	if cell.OpenReservations > 0 {
-		faults = append(faults, "the buyer leaves "+s.Currency.Format(ledger.Reserved)+" reserved")
+		faults = append(faults, "the buyer leaves "+s.Currency.Format(cell.Reserved)+" reserved")
 	}
-	if ledger.Peak > s.Request.Budget {
-		faults = append(faults, "the budget is passed by "+s.Currency.Format(ledger.Peak-s.Request.Budget))
+	if cell.OverBudget > 0 {
+		faults = append(faults, "the budget is passed by "+s.Currency.Format(cell.OverBudget))
 	}
 	return doc.List(faults) + ", with " + spend + " spent"
 }

@@ -1,0 +1,60 @@
+package brief
+
+import (
+	"bytes"
+	_ "embed" // the page's template
+	"html/template"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/orders"
+)
+
+//go:embed page.html
+var pageText string
+
+var pageTemplate = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("brief").Funcs(template.FuncMap{
+		"local":   func(t time.Time) string { return t.Format("Mon, Jan 2, 2006, 3:04 PM") },
+		"utc":     func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
+		"number":  doc.Number[int],
+		"units":   doc.Number[int64],
+		"count":   doc.Count[int],
+		"join":    strings.Join,
+		"several": doc.Several,
+	}).Parse(pageText))
+})
+
+// A printout is what the page's template shows.
+type printout struct {
+	*Brief
+	List *orders.BuyingList
+	// Fallbacks has the lists of the plan's first fallbacks, which are all of them unless the plan is very large.
+	Fallbacks []*orders.BuyingList
+}
+
+// Unlisted returns the sentences of the fallbacks whose lists the page has no room for.
+func (p printout) Unlisted() []string {
+	return p.Results.Fallbacks[min(len(p.Fallbacks), len(p.Results.Fallbacks)):]
+}
+
+// Failures returns the groups of stress conditions under which the plan fails.
+func (p printout) Failures() []doc.Group {
+	var failed []doc.Group
+	for _, group := range p.Results.Groups {
+		if group.Example.Outcome != doc.Met {
+			failed = append(failed, group)
+		}
+	}
+	return failed
+}
+
+// Render returns the printable page of a brief for a plan, in this release's layout and wording.
+func (b *Brief) Render(s *doc.Snapshot, p *doc.Plan) ([]byte, error) {
+	var page bytes.Buffer
+	err := pageTemplate().Execute(&page, printout{Brief: b, List: orders.Of(s, p), Fallbacks: orders.Fallbacks(s, p, 1)})
+	// A copy of the page may be given other line endings, so it is compared without carriage returns.
+	return bytes.ReplaceAll(page.Bytes(), []byte("\r"), nil), err
+}

@@ -1,0 +1,82 @@
+package orders
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+)
+
+// listedPrice returns, as the shop lists it, the price of an offer that costs each in the budget's currency.
+func listedPrice(s *doc.Snapshot, o *doc.Offer, each money.Decimal) (money.Currency, money.Decimal) {
+	if o.Listed != "" {
+		if o.Sale != nil && o.Sale.Each.Compare(each) == 0 {
+			return s.ListedCurrency(o), o.Sale.Listed
+		}
+		for _, price := range o.Prices {
+			if price.Each.Compare(each) == 0 {
+				return s.ListedCurrency(o), price.Listed
+			}
+		}
+	}
+	return s.Currency, each
+}
+
+// inShopCurrency restates an order's shipping, tax, total and limit in the currency of its lines,
+// if they have one and it is not the budget's. tax is the supplier's percentage.
+func (o *ShopOrder) inShopCurrency(s *doc.Snapshot, tax money.Decimal) {
+	shop := o.Lines[0].Money()
+	rate, ok := new(big.Rat).SetString(string(s.Request.Rates[shop.Code].Shift(s.Currency.Digits - shop.Digits)))
+	if shop == s.Currency || !ok || rate.Sign() <= 0 || slices.ContainsFunc(o.Lines, func(l ShopLine) bool { return l.Money() != shop }) {
+		return
+	}
+	o.Currency, o.CurrencyDigits = shop.Code, shop.Digits
+	o.Shipping = listedFee(o.Shipping, rate)
+	net := o.Shipping
+	for i := range o.Lines {
+		net = net.Plus(o.Lines[i].Total)
+	}
+	if o.Tax = 0; tax != "" {
+		o.Tax = net.Percent(tax)
+	}
+	o.Total = net.Plus(o.Tax)
+	// Only the room above the total is converted, so that rounding never puts an order that
+	// is within its limit in the budget's currency above its limit in the shop's.
+	room := floor(new(big.Rat).Quo(big.NewRat(int64(o.BudgetLimit-o.BudgetTotal), 1), rate))
+	o.Limit = max(0, o.Total.Plus(room))
+}
+
+// listedFee returns the fee in a shop's minor units that the snapshot holds in the budget's.
+// rate is what one of the former costs in the latter. The snapshot's fee was rounded, so several
+// may give it. Shops charge round fees, so the roundest is taken: ¥550 and not ¥551.
+func listedFee(fee money.Amount, rate *big.Rat) money.Amount {
+	exact := new(big.Rat).Quo(big.NewRat(int64(fee), 1), rate)
+	nearest := func(step int64) money.Amount {
+		return round(new(big.Rat).Quo(exact, big.NewRat(step, 1))) * money.Amount(step)
+	}
+	for _, step := range [...]int64{1000, 100, 50, 10, 5} {
+		if listed := nearest(step); round(new(big.Rat).Mul(big.NewRat(int64(listed), 1), rate)) == fee {
+			return listed
+		}
+	}
+	return nearest(1)
+}
+
+// scaled returns a × up ÷ down, rounded down, or a itself if down is 0.
+func scaled(a, up, down money.Amount) money.Amount {
+	if down == 0 {
+		return a
+	}
+	return floor(new(big.Rat).Mul(big.NewRat(int64(a), 1), big.NewRat(int64(up), int64(down))))
+}
+
+func round(r *big.Rat) money.Amount { return floor(new(big.Rat).Add(r, big.NewRat(1, 2))) }
+
+func floor(r *big.Rat) money.Amount {
+	n := new(big.Int).Div(r.Num(), r.Denom())
+	if n.CmpAbs(big.NewInt(int64(money.Max))) > 0 {
+		return money.Amount(n.Sign()) * money.Beyond
+	}
+	return money.Amount(n.Int64())
+}

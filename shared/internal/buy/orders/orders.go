@@ -1,0 +1,226 @@
+// Package orders turns a plan, or one of its fallbacks, into what a person needs to
+// place its orders: a list with every line in the shop's own codes and currency, and
+// that list as CSV files. The checklist, the printed brief and the sheets all show it.
+//
+// A list is a pure function of the snapshot and the plan, so it is never stored.
+package orders
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/report"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+)
+
+// A BuyingList is everything to buy for a plan, or for one of its fallbacks.
+type BuyingList struct {
+	Plan string `json:"plan"`
+	// Fallback is set if the list is a fallback's. It then has the orders that the fallback adds.
+	Fallback *Replacement `json:"fallback,omitzero"`
+	// Currency is the budget's. Total is what the orders cost in it, and Limit the most that they may cost together.
+	Currency       string       `json:"currency"`
+	CurrencyDigits int          `json:"currency_digits"`
+	Total          money.Amount `json:"total"`
+	Limit          money.Amount `json:"limit"`
+	// Orders are in the order of payment.
+	Orders []ShopOrder `json:"orders"`
+}
+
+// A Replacement says when a fallback is taken, and what it takes the place of.
+type Replacement struct {
+	// Number counts from 1 in the plan.
+	Number int    `json:"number"`
+	Says   string `json:"says"`
+	// Replaces names the suppliers whose orders are given up. Every other order stands.
+	Replaces []string `json:"replaces"`
+}
+
+// A ShopOrder is one order as its shop will show it.
+type ShopOrder struct {
+	ID doc.OrderID `json:"id"`
+	// Turn is its place in the order of payment, from 1.
+	Turn     int    `json:"turn"`
+	Supplier string `json:"supplier"`
+	// Sheet is the path of the order sheet that has its lines.
+	Sheet string `json:"sheet"`
+	// Upload is set if the shop takes an order as a file in a layout of its own.
+	Upload *ShopUpload `json:"upload,omitzero"`
+	Lines  []ShopLine  `json:"lines"`
+
+	// Currency is that of its lines, or the budget's if they have several. The next amounts are in it.
+	Currency       string       `json:"currency"`
+	CurrencyDigits int          `json:"currency_digits"`
+	Shipping       money.Amount `json:"shipping"`
+	Tax            money.Amount `json:"tax"`
+	// TaxIncluded is false when the supplier's terms give no tax rate.
+	TaxIncluded bool         `json:"tax_included"`
+	Total       money.Amount `json:"total"`
+	Limit       money.Amount `json:"limit"`
+	// BudgetTotal and BudgetLimit are the total and the limit in the budget's currency, as they were rehearsed.
+	BudgetTotal money.Amount `json:"budget_total"`
+	BudgetLimit money.Amount `json:"budget_limit"`
+	Arrives     time.Time    `json:"arrives"`
+}
+
+// A ShopUpload is an order as a file that a distributor's site takes.
+type ShopUpload struct {
+	Shop string `json:"shop" enum:"Digi-Key,Mouser,LCSC"`
+	File string `json:"file"`
+}
+
+// A ShopLine is one thing to put in a shop's cart.
+type ShopLine struct {
+	// SKU is the shop's code for it, and MPN its maker's.
+	SKU string `json:"sku"`
+	MPN string `json:"mpn,omitzero"`
+	// Item and Description are the person's own names for it, and Title is the shop's, with its variant.
+	Item        string   `json:"item"`
+	Description string   `json:"description,omitzero"`
+	Title       string   `json:"title"`
+	References  []string `json:"references,omitempty"`
+	URL         string   `json:"url,omitzero"`
+	// Quantity is how many to order, each a pack of Pack units. Needed is the units that the request asks for.
+	Quantity int64 `json:"quantity"`
+	Pack     int64 `json:"pack"`
+	Units    int64 `json:"units"`
+	Needed   int64 `json:"needed"`
+
+	// Currency is the one in which the shop lists it. UnitPrice is for one of Quantity.
+	Currency       string        `json:"currency"`
+	CurrencyDigits int           `json:"currency_digits"`
+	UnitPrice      money.Decimal `json:"unit_price"`
+	Total          money.Amount  `json:"total"`
+	// Limit is the line's share of its order's limit. Only the order's limit binds.
+	Limit money.Amount `json:"limit"`
+}
+
+// Money returns the budget's currency.
+func (l *BuyingList) Money() money.Currency {
+	return money.Currency{Code: l.Currency, Digits: l.CurrencyDigits}
+}
+
+// Money returns the currency of the order's shipping, tax, total and limit.
+func (o *ShopOrder) Money() money.Currency {
+	return money.Currency{Code: o.Currency, Digits: o.CurrencyDigits}
+}
+
+// Money returns the currency of the line's price, total and limit.
+func (l *ShopLine) Money() money.Currency {
+	return money.Currency{Code: l.Currency, Digits: l.CurrencyDigits}
+}
+
+// HowMany returns "2", or "2 packs of 6".
+func (l *ShopLine) HowMany() string {
+	if l.Pack > 1 {
+		return doc.Count(l.Quantity, "pack") + " of " + doc.Number(l.Pack)
+	}
+	return doc.Number(l.Quantity)
+}
+
+// Len returns the number of lines in all the orders.
+func (l *BuyingList) Len() (lines int) {
+	for i := range l.Orders {
+		lines += len(l.Orders[i].Lines)
+	}
+	return lines
+}
+
+// Of returns the list of what a checked plan buys when nothing goes wrong.
+func Of(s *doc.Snapshot, p *doc.Plan) *BuyingList {
+	return list(s, p, p.Start, 2*doc.Pace, "")
+}
+
+// OfFallback returns the list of what one of a checked plan's fallbacks buys. They count from 1.
+// Its files are in a folder of their own, so that they cannot be taken for the plan's.
+func OfFallback(s *doc.Snapshot, p *doc.Plan, number int) *BuyingList {
+	facts := report.FallbackFacts(s, p, p.Fallbacks[number-1])
+	l := list(s, p, facts.Add, 4*doc.Pace, "fallback-"+strconv.Itoa(number)+"/")
+	l.Fallback = &Replacement{Number: number, Says: report.SayFallback(s.Currency, p, facts)}
+	for _, id := range facts.Drop {
+		if name := p.Orders[p.Index(id)].Supplier; !slices.Contains(l.Fallback.Replaces, name) {
+			l.Fallback.Replaces = append(l.Fallback.Replaces, name)
+		}
+	}
+	return l
+}
+
+// PageLines is about the most lines of fallbacks that are shown or sent at once.
+// A plan of a thousand items can have a quarter of a million.
+const PageLines = 2_000
+
+// Fallbacks returns the lists of a plan's fallbacks, from the one with a number, until they have [PageLines] lines.
+func Fallbacks(s *doc.Snapshot, p *doc.Plan, from int) []*BuyingList {
+	var lists []*BuyingList
+	for number, lines := from, 0; number <= len(p.Fallbacks) && lines < PageLines; number++ {
+		l := OfFallback(s, p, number)
+		lists, lines = append(lists, l), lines+l.Len()
+	}
+	return lists
+}
+
+// list prices some of a plan's orders as they are when paid, which is some seconds after the order time.
+func list(s *doc.Snapshot, p *doc.Plan, ids []doc.OrderID, paidAfter int64, folder string) *BuyingList {
+	l := &BuyingList{Plan: p.ID, Currency: s.Currency.Code, CurrencyDigits: s.Currency.Digits}
+	v := verify.New(s)
+	for _, id := range slices.SortedFunc(slices.Values(ids), func(a, b doc.OrderID) int { return p.Index(a) - p.Index(b) }) {
+		order := p.Order(id)
+		o := shopOrder(s, order, v.Bill(order, s.Request.OrderAt.Add(paidAfter)))
+		o.Turn = len(l.Orders) + 1
+		l.Orders = append(l.Orders, o)
+		l.Total, l.Limit = l.Total.Plus(o.BudgetTotal), min(l.Limit.Plus(o.BudgetLimit), p.Cap)
+	}
+	nameFiles(l.Orders, folder)
+	return l
+}
+
+func shopOrder(s *doc.Snapshot, order *doc.Order, bill verify.Bill) ShopOrder {
+	supplier := s.Source.Supplier(order.Supplier)
+	o := ShopOrder{
+		ID: order.ID, Supplier: order.Supplier, Currency: s.Currency.Code, CurrencyDigits: s.Currency.Digits,
+		Shipping: bill.Shipping, Tax: bill.Tax, TaxIncluded: supplier.Terms.Tax != "", Total: bill.Total, Limit: order.Cap,
+		BudgetTotal: bill.Total, BudgetLimit: order.Cap, Arrives: s.Zone("").Time(bill.Arrives),
+	}
+	for i, line := range order.Lines {
+		offer, item := supplier.Offer(line.Offer), &s.Request.Items[s.Item(line.Item)]
+		currency, price := listedPrice(s, offer, bill.Each[i])
+		total := currency.Line(price, line.Quantity)
+		o.Lines = append(o.Lines, ShopLine{
+			SKU: skuOf(s, supplier, offer), MPN: offer.MPN, Item: item.Name, Description: item.Description, Title: cmp.Or(offer.Title, offer.ID),
+			References: item.References, URL: offer.URL,
+			Quantity: line.Quantity, Pack: offer.Pack, Units: line.Quantity * offer.Pack, Needed: item.Quantity,
+			Currency: currency.Code, CurrencyDigits: currency.Digits, UnitPrice: price, Total: total, Limit: scaled(total, order.Cap, bill.Total),
+		})
+	}
+	o.inShopCurrency(s, supplier.Terms.Tax)
+	return o
+}
+
+// skuOf returns the code by which a supplier takes an order for an offer.
+func skuOf(s *doc.Snapshot, supplier *doc.Supplier, o *doc.Offer) string {
+	if s.Version() != doc.FirstVersion {
+		return cmp.Or(o.SKU, o.ID)
+	}
+	// The first version recorded only the ID, to which it added the pack and the delivery time,
+	// in brackets, where those set an offer apart from another with the same key.
+	open := strings.LastIndex(o.ID, " (")
+	if open < 0 || !strings.HasSuffix(o.ID, ")") {
+		return o.ID
+	}
+	key, marks := o.ID[:open], strings.Split(o.ID[open+2:len(o.ID)-1], ", ")
+	others := slices.DeleteFunc(marks, func(mark string) bool {
+		return mark == "pack of "+strconv.FormatInt(o.Pack, 10) || mark == o.Delivery.String()
+	})
+	hasSibling := slices.ContainsFunc(supplier.Offers, func(other doc.Offer) bool {
+		return other.ID != o.ID && (other.ID == key || strings.HasPrefix(other.ID, key+" ("))
+	})
+	if len(others) > 0 || !hasSibling {
+		return o.ID // The brackets may be the shop's own.
+	}
+	return key
+}

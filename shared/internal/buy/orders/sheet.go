@@ -1,0 +1,148 @@
+package orders
+
+import (
+	"bytes"
+	"encoding/csv"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+)
+
+// A Sheet is a table to be saved as a CSV file. Every cell is a fact, and none is a sentence.
+type Sheet struct {
+	// Path is relative, and has forward slashes.
+	Path     string
+	headings []string
+	rows     [][]string
+}
+
+// A column is a heading, and the cell that a line of an order has under it.
+//
+// Stored bundles hold sheets, and [Sheet.Check] finds their columns by heading. So columns may be
+// put in any order, and one may be added that is empty for earlier runs; but a heading keeps its meaning.
+type column struct {
+	heading string
+	cell    func(o *ShopOrder, l *ShopLine) string
+}
+
+func lineColumn(heading string, cell func(l *ShopLine) string) column {
+	return column{heading, func(_ *ShopOrder, l *ShopLine) string { return cell(l) }}
+}
+
+func orderColumn(heading string, cell func(o *ShopOrder) string) column {
+	return column{heading, func(o *ShopOrder, _ *ShopLine) string { return cell(o) }}
+}
+
+func count(n int64) string { return strconv.FormatInt(n, 10) }
+
+func plain(c money.Currency, a money.Amount) string { return c.Plain(c.Decimal(a)) }
+
+// sheetColumns are those of a supplier's sheet. What holds for a whole order is repeated on
+// each of its lines, since a row of totals would be taken for a product by whatever imports it.
+var sheetColumns = []column{
+	orderColumn("order", func(o *ShopOrder) string { return strconv.Itoa(o.Turn) }),
+	orderColumn("supplier", func(o *ShopOrder) string { return o.Supplier }),
+	lineColumn("sku", func(l *ShopLine) string { return l.SKU }),
+	lineColumn("item", func(l *ShopLine) string { return l.Item }),
+	lineColumn("title", func(l *ShopLine) string { return l.Title }),
+	lineColumn("quantity", func(l *ShopLine) string { return count(l.Quantity) }),
+	lineColumn("pack", func(l *ShopLine) string { return count(l.Pack) }),
+	lineColumn("units", func(l *ShopLine) string { return count(l.Units) }),
+	lineColumn("needed", func(l *ShopLine) string { return count(l.Needed) }),
+	lineColumn("unit_price", func(l *ShopLine) string { return l.Money().Plain(l.UnitPrice) }),
+	lineColumn("line_total", func(l *ShopLine) string { return plain(l.Money(), l.Total) }),
+	lineColumn("line_limit", func(l *ShopLine) string { return plain(l.Money(), l.Limit) }),
+	lineColumn("currency", func(l *ShopLine) string { return l.Currency }),
+	lineColumn("description", func(l *ShopLine) string { return l.Description }),
+	lineColumn("references", func(l *ShopLine) string { return strings.Join(l.References, ", ") }),
+	lineColumn("mpn", func(l *ShopLine) string { return l.MPN }),
+	lineColumn("url", func(l *ShopLine) string { return l.URL }),
+	orderColumn("order_shipping", func(o *ShopOrder) string { return plain(o.Money(), o.Shipping) }),
+	orderColumn("order_tax", func(o *ShopOrder) string {
+		if !o.TaxIncluded {
+			return ""
+		}
+		return plain(o.Money(), o.Tax)
+	}),
+	orderColumn("order_total", func(o *ShopOrder) string { return plain(o.Money(), o.Total) }),
+	orderColumn("order_limit", func(o *ShopOrder) string { return plain(o.Money(), o.Limit) }),
+	orderColumn("order_currency", func(o *ShopOrder) string { return o.Currency }),
+}
+
+// Sheets returns a sheet for each supplier, and after those each order that a distributor takes as a file.
+func (l *BuyingList) Sheets() []*Sheet {
+	var sheets, uploads []*Sheet
+	for i := range l.Orders {
+		o := &l.Orders[i]
+		n := slices.IndexFunc(sheets, func(s *Sheet) bool { return s.Path == o.Sheet })
+		if n < 0 {
+			n, sheets = len(sheets), append(sheets, newSheet(o.Sheet, sheetColumns))
+		}
+		sheets[n].add(sheetColumns, o, o.Lines)
+		if shop := distributorOf(o); shop != nil && o.Upload != nil {
+			upload := newSheet(o.Upload.File, shop.columns)
+			upload.add(shop.columns, o, bySKU(o.Lines))
+			uploads = append(uploads, upload)
+		}
+	}
+	return append(sheets, uploads...)
+}
+
+func newSheet(path string, columns []column) *Sheet {
+	s := &Sheet{Path: path}
+	for _, c := range columns {
+		s.headings = append(s.headings, c.heading)
+	}
+	return s
+}
+
+func (s *Sheet) add(columns []column, o *ShopOrder, lines []ShopLine) {
+	for i := range lines {
+		row := make([]string, len(columns))
+		for j, c := range columns {
+			row[j] = asText(c.cell(o, &lines[i]))
+		}
+		s.rows = append(s.rows, row)
+	}
+}
+
+var (
+	// formula matches a cell that a spreadsheet would run, with the full-width signs that some take too.
+	formula = regexp.MustCompile(`^[\s\pZ]*[=+\-@＝＋－＠]`)
+	// controls matches line breaks and the like, at which some importers end a row though it is quoted.
+	controls = regexp.MustCompile(`[\p{Cc}\p{Zl}\p{Zp}]+`)
+)
+
+// asText keeps a cell on one line, and puts an apostrophe before one that starts like a formula.
+func asText(cell string) string {
+	cell = strings.TrimSpace(controls.ReplaceAllString(cell, " "))
+	if formula.MatchString(cell) {
+		return "'" + cell
+	}
+	return cell
+}
+
+const byteOrderMark = "\ufeff"
+
+// CSV returns the sheet as RFC 4180 text in UTF-8. It starts with a byte order mark only if it
+// is not plain ASCII: Excel then needs one, and many importers take it for part of a heading.
+func (s *Sheet) CSV() []byte {
+	var out bytes.Buffer
+	w := csv.NewWriter(&out)
+	w.UseCRLF = true
+	_ = w.WriteAll(append([][]string{s.headings}, s.rows...)) // Writing to a buffer cannot fail.
+	if utf8.RuneCount(out.Bytes()) != out.Len() {
+		return append([]byte(byteOrderMark), out.Bytes()...)
+	}
+	return out.Bytes()
+}
+
+// IsSheet reports whether a file that starts with some bytes is a supplier's order sheet.
+func IsSheet(start []byte) bool {
+	first, _, _ := bytes.Cut(start, []byte{'\n'})
+	return bytes.Contains(first, []byte(",line_limit,")) && bytes.Contains(first, []byte(",order_limit,"))
+}
