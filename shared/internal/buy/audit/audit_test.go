@@ -73,7 +73,7 @@ func names(v audit.Verification, file string, from, to int) bool {
 
 func TestAChangedByteAnywhereInASignedBundle(t *testing.T) {
 	all, zipped := bundleOf(t, true, "stress: 0", "stress: 1", "[A, B, C]", "[B]")
-	if v := checkFile(zipped, audit.Options{}); !v.OK || len(all) != 13 {
+	if v := checkFile(zipped, audit.Options{}); !v.OK || len(all) != 14 {
 		t.Fatalf("%+v, with %q", v, slices.Sorted(maps.Keys(all)))
 	}
 	for name, data := range all {

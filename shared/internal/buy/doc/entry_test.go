@@ -104,9 +104,14 @@ func TestSplitFindsEachJournal(t *testing.T) {
 }
 
 func TestACellsLineIsCanonical(t *testing.T) {
-	cell := doc.Cell{Arrival: time.Unix(1_812_000_000, 0), Strayed: "<\x7f\u2028>", Unbought: "é\n", Spend: money.Beyond}
+	cause := doc.Cause{Asked: 1, Delay: 1, Item: "i", Limit: 1, Mishap: "m", Reason: "r", Rise: 1, Step: "s", Supplier: "s", TurnsTo: []string{"t"}}
+	cell := doc.Cell{
+		Arrival: time.Unix(1_812_000_000, 0), Strayed: "<\x7f\u2028>", Unbought: "é\n", Spend: money.Beyond, Causes: []doc.Cause{cause},
+		Departure: &doc.Departure{Line: 1}, OverBudget: 1, Reserved: 1, UnboughtCount: 1, UnboughtItems: []string{"i"},
+	}
+	keys := reflect.TypeOf(cell).NumField() + reflect.TypeOf(cause).NumField() + 1 // A departure stores only its line.
 	line, err := cell.Line()
-	if canonical, _ := jcs.Transform(line); err != nil || string(line) != string(canonical)+"\n" || bytes.Count(line, []byte(`":`)) != reflect.TypeOf(cell).NumField() {
+	if canonical, _ := jcs.Transform(line); err != nil || string(line) != string(canonical)+"\n" || bytes.Count(line, []byte(`":`)) != keys {
 		t.Errorf("wrote %s, and RFC 8785 gives %s; %v", line, canonical, err)
 	}
 }
