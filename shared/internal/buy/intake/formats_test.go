@@ -106,6 +106,10 @@ var samples = map[string][]string{
 		`shop: S "Stove" 30 EUR unavailable`,
 		"line 1: *only as its variations.", "line 4: *variations differ in price*", "line 5: *does not sell*", `line 7: The price "8.00" is not a whole number*`,
 	},
+	"woocommerce-admin.json": {
+		"woocommerce-json", `shop: T-1 "Tent & fly" 109 stock 4 sale 89 until 2027-06-11T00:00:00Z`, `shop: 4 "Stove" 30 unavailable`,
+		"line 2: *only as its variations.", "line 3: *not published.", noCurrency,
+	},
 	"magento.csv": {
 		"magento", `shop: T-G "Dome tent" 109 (Green) stock 4 sale 89 until 2027-06-11T00:00:00Z`, `shop: P-1 "Peg" 0.45 from 10 multiple 5 stock 500`,
 		`shop: S-1 "Stove" 30 stock 0 unavailable`, `shop: W-1 "Whisk" 6 stock 10 unavailable`,

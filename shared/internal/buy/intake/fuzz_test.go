@@ -83,7 +83,7 @@ func FuzzPlainJSON(f *testing.F)   { fuzzFormat(f, "plain.json", `[["item","pric
 func FuzzShopifyCSV(f *testing.F)  { fuzzFormat(f, "shopify-old.csv", "shopify-new.csv") }
 func FuzzShopifyJSON(f *testing.F) { fuzzFormat(f, "shopify.json") }
 func FuzzWooCommerce(f *testing.F) {
-	fuzzFormat(f, "woocommerce.csv", "woocommerce-de.csv", "woocommerce-pl.csv")
+	fuzzFormat(f, "woocommerce.csv", "woocommerce-de.csv", "woocommerce-pl.csv", "woocommerce-admin.json")
 }
 func FuzzStoreAPI(f *testing.F)    { fuzzFormat(f, "woocommerce.json") }
 func FuzzMagento(f *testing.F)     { fuzzFormat(f, "magento.csv", "magento1.csv") }

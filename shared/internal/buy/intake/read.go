@@ -29,7 +29,7 @@ import (
 
 // readers are tried in turn. The plain table takes the most, so it comes last of each kind.
 var readers = []catalog.Reader{
-	schemaorg.Read, storeapi.Read, agentfeed.Read, shopify.ReadJSON, plain.ReadJSON,
+	schemaorg.Read, storeapi.Read, woocommerce.ReadJSON, agentfeed.Read, shopify.ReadJSON, plain.ReadJSON,
 	google.ReadXML, schemaorg.ReadPage,
 	readExport, plain.Read,
 }
@@ -41,9 +41,9 @@ var exportReaders = []struct {
 	marks []string
 }{
 	{shopify.ReadCSV, shopify.Marks},
-	{squarespace.Read, squarespace.Marks},
 	{magento.Read, magento.Marks},
 	{bigcommerce.Read, bigcommerce.Marks},
+	{squarespace.Read, squarespace.Marks},
 	{prestashop.Read, prestashop.Marks},
 	{woocommerce.Read, nil},
 	{kicost.Read, nil},

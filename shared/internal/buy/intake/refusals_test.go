@@ -27,8 +27,8 @@ func TestFilesThatAreRefused(t *testing.T) {
 	long := strings.Repeat("x", 30_000)
 	selfish := `[{"@type":"Product","hasVariant":{"@id":"p"}},{"@type":"Product","@id":"p","name":"` + long + `","hasVariant":[` + strings.Repeat(`{"@id":"p"},`, 99) + `{"@id":"p"}]}]`
 	for name, tt := range map[string]struct{ data, want string }{
-		"xls":            {"\xd0\xcf\x11\xe0\xa1\xb1", "*old Excel workbook*Save it as XLSX or CSV."},
-		"ods":            {zipped(t, "mimetypeapplication/vnd.oasis.opendocument.spreadsheet", 0), "*OpenDocument*"},
+		"xls":            {"\xd0\xcf\x11\xe0\xa1\xb1", "*The workbook is damaged or cut short.*"},
+		"ods":            {zipped(t, "mimetypeapplication/vnd.oasis.opendocument.spreadsheet", 0), "*The workbook is damaged or cut short.*"},
 		"numbers":        {zipped(t, "Index/Document.iwa", 0), "*Numbers*Export it*"},
 		"pdf":            {"%PDF-1.7\nitem,price\n", "*a PDF*"},
 		"gzip":           {"\x1f\x8b\x08", "*gzip*Unpack it*"},
@@ -45,6 +45,11 @@ func TestFilesThatAreRefused(t *testing.T) {
 		"XLSX no header": {workbook(t, sheetOf("Notes", "a,b\n")), "*no header*any visible sheet*"},
 
 		"deep JSON":      {strings.Repeat("[", deep), "*64 levels*"},
+		"deep microdata": {"<html>" + strings.Repeat("<div itemscope>", deep), "*512 elements inside each other*"},
+		"circular microdata": {
+			`<html><p itemscope itemref="a"></p><div id="a">` + strings.Repeat(`<b itemprop="offers" itemscope itemref="a"></b>`, 9), "*references from one part*",
+		},
+		"combinations":   {"Product ID*;Attribute (Name:Type:Position)*;Reference;Impact on price\n1;Size:select:0;T-L;5\n", "*file of combinations*"},
 		"deep JSON-LD":   {`<html><script type="application/ld+json">` + strings.Repeat(`{"a":`, deep), "*64 levels*"},
 		"deep XML":       {"<rss>" + strings.Repeat("<item>", deep), "*64 levels*"},
 		"entity bomb":    {`<!DOCTYPE rss [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;&a;">]><rss>&b;</rss>`, "*XML entities*"},

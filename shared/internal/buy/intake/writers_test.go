@@ -37,6 +37,7 @@ var writers = []writer{
 		name: "Store API", head: "[", between: ",\n", foot: "]",
 		row: `{"sku":"%[1]s","prices":{"price":"%[3]d","currency_code":"USD","currency_minor_unit":2},"low_stock_remaining":%[4]d}`,
 	},
+	{name: "WooCommerce REST", head: "[", row: `{"sku":"%[1]s","regular_price":"%[2]s","date_on_sale_to":null,"stock_quantity":%[4]d}`, between: ",\n", foot: "]"},
 	{name: "Magento", separator: ',', head: "sku,store_view_code,product_type,product_online,price,special_price,qty,is_in_stock\n", row: "%[1]s,,simple,1,%[2]s0000,,%[4]d.0000,1\n"},
 	{name: "BigCommerce", separator: ',', head: "Item,ID,SKU,Inventory Tracking,Current Stock,Price,Sale Price,Is Visible\n", row: "Product,%[3]d,%[1]s,product,%[4]d,%[2]s,0.00,TRUE\n"},
 	{name: "Squarespace", separator: ',', head: "Variant ID [Non Editable],Title,SKU,Price,Sale Price,On Sale,Stock,Visible\n", row: "v%[3]d,%[1]s,%[1]s,%[2]s,1.00,No,%[4]d,Yes\n"},

@@ -67,9 +67,13 @@ func (r *Rules) country(written string) (code string, ok bool) {
 	return code, r.ok("shipping destination", written, fault)
 }
 
+var rangeStart = regexp.MustCompile(`^\d+ ?[-–] ?`)
+
 // Add takes in a service.
 func (r *Rules) Add(s Service) {
 	country, ok := r.country(s.Country)
+	// Of a range such as 3-5, the most counts.
+	s.Handling, s.Transit = rangeStart.ReplaceAllString(s.Handling, ""), rangeStart.ReplaceAllString(s.Transit, "")
 	if s.Refused {
 		s.Price, s.Handling, s.Transit = "", "", ""
 	}

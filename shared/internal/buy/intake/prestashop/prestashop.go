@@ -12,7 +12,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/plain"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shopfile"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 )
 
@@ -108,19 +107,4 @@ func date(cell string) string {
 		return ""
 	}
 	return cell
-}
-
-// delivery reads the free text in which a shop tells its delivery time.
-func (e *export) delivery(written string) *carriage.Rules {
-	if written == "" || e.deliveries[written] != nil {
-		return e.deliveries[written]
-	}
-	rules := &carriage.Rules{}
-	if d, fault := e.notation.Delivery(written); fault == nil {
-		rules.Fees = []catalog.Fee{{Delivery: d}}
-	} else {
-		rules.Note("The delivery time " + text.Quote(written) + " cannot be read, and is left out.")
-	}
-	e.deliveries[written] = rules
-	return rules
 }

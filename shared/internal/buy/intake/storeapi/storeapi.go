@@ -5,7 +5,6 @@ package storeapi
 
 import (
 	"cmp"
-	"html"
 	"regexp"
 	"strconv"
 	"strings"
@@ -28,19 +27,19 @@ func Read(in *catalog.Input) (*catalog.Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !products.First().Get("prices").Get("currency_minor_unit").IsSet() {
+	if !products.First().First().Get("prices").Get("currency_minor_unit").IsSet() {
 		return nil, catalog.ErrOtherFormat
 	}
 	// varied holds the ids of the products whose variations are listed too.
 	varied, size := map[string]bool{}, 0
-	for product := range products.Items() {
+	for product := range shopfile.Entries(products) {
 		if size++; size <= catalog.MaxOffers {
 			varied[product.Get("parent").Text()] = true
 		}
 	}
 	in.Notation = value.Notation{Decimal: value.Point}
 	return plain.Translate(in, plain.Translation{Format: "woocommerce-json", Size: size, Records: func(yield func(*plain.Record) bool) {
-		for product := range products.Items() {
+		for product := range shopfile.Entries(products) {
 			if rec := read(product, varied); !yield(&rec) {
 				return
 			}
@@ -48,20 +47,15 @@ func Read(in *catalog.Input) (*catalog.Catalog, error) {
 	}})
 }
 
-// unescaped returns a member's text without the HTML entities that WordPress puts into it.
-func unescaped(p jsonview.Object, key string) string {
-	return text.Clean(html.UnescapeString(p.Text(key)))
-}
-
 // taxSuffix matches the words that a shop shows after a price which includes tax.
 var taxSuffix = regexp.MustCompile(`(?i)price-suffix[^>]*>[\s(]*(inc|inkl|ttc|(iva|vat|tax|gst|btw|tva) inc|z vat|brutto)[^<\d]*</small`)
 
 func read(product jsonview.Value, varied map[string]bool) plain.Record {
 	p := product.Object()
-	id, code, prices := p.Text("id"), unescaped(p, "sku"), p.Get("prices").Object()
+	id, code, prices := p.Text("id"), shopfile.Unescaped(p, "sku"), p.Get("prices").Object()
 	rec := plain.Record{
-		Line: product.Line, Names: catalog.Names{Key: cmp.Or(code, id), SKU: code, Title: unescaped(p, "name")}, Unique: id,
-		Variant: unescaped(p, "variation"), URL: p.Text("permalink"), Currency: prices.Text("currency_code"),
+		Line: product.Line, Names: catalog.Names{Key: cmp.Or(code, id), SKU: code, Title: shopfile.Unescaped(p, "name")}, Unique: id,
+		Variant: shopfile.Unescaped(p, "variation"), URL: p.Text("permalink"), Currency: prices.Text("currency_code"),
 		TaxIncluded: taxSuffix.MatchString(p.Text("price_html")),
 	}
 	span := prices.Get("price_range").Object()

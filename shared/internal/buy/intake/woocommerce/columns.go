@@ -28,24 +28,24 @@ const (
 	parent
 )
 
-// layout has the headings in English, German, French, Spanish and Italian.
+// layout has the headings in English, German, French, Spanish, Italian and Russian.
 //
 //nolint:misspell // It takes Spanish for English.
 var layout = table.NewLayout([]string{
 	id:         "ID",
-	kind:       "Type|Typ|Tipo",
-	sku:        "SKU|Artikelnummer|UGS|COD",
+	kind:       "Type|Typ|Tipo|Тип",
+	sku:        "SKU|Artikelnummer|UGS|COD|Артикул",
 	gtin:       "GTIN, UPC, EAN, or ISBN|GTIN, UPC, EAN oder ISBN|GTIN, UPC, EAN ou ISBN|GTIN, UPC, EAN o ISBN",
-	name:       "Name|Nom|Nombre|Nome",
-	published:  "Published|Veröffentlicht|Publié|Publicado|Pubblicato",
+	name:       "Name|Nom|Nombre|Nome|Имя",
+	published:  "Published|Veröffentlicht|Publié|Publicado|Pubblicato|Опубликован",
 	saleFrom:   "Date sale price starts|Datum, an dem Angebotspreis beginnt|Date de début de promo|Día en que empieza el precio rebajado|Data di partenza del prezzo in saldo",
 	saleUntil:  "Date sale price ends|Datum, an dem Angebotspreis endet|Date de fin de promo|Día en que termina el precio rebajado|Termine data del prezzo di vendita",
-	inStock:    "In stock?|Vorrätig?|En stock ?|¿En inventario?|¿Existencias?",
-	stock:      "Stock|Lager|Bestand|Inventario|Magazzino",
+	inStock:    "In stock?|Vorrätig?|En stock ?|¿En inventario?|¿Existencias?|В наличии?",
+	stock:      "Stock|Lager|Bestand|Inventario|Magazzino|Запасы",
 	soldSingly: "Sold individually?|Nur einzeln verkaufen?|Vendre individuellement ?|¿Vendido individualmente?|Venduto singolarmente?",
-	salePrice:  "Sale price|Angebotspreis|Tarif promo|Precio rebajado|Prezzo in offerta",
-	price:      "Regular price|Regulärer Preis|Tarif régulier|Precio normal|Prezzo di listino",
-	parent:     "Parent|Übergeordnetes Produkt|Superior|Genitore",
+	salePrice:  "Sale price|Angebotspreis|Tarif promo|Precio rebajado|Prezzo in offerta|Акционная цена|Цена распродажи",
+	price:      "Regular price|Regulärer Preis|Tarif régulier|Precio normal|Prezzo di listino|Базовая цена",
+	parent:     "Parent|Übergeordnetes Produkt|Superior|Genitore|Родительский",
 }...)
 
 // usual is where a full export has each field, whatever its language, and
@@ -102,7 +102,10 @@ func usualColumns(cells []string) []int {
 			continue
 		}
 		at := slices.Clone(usual[:])
-		hasGTIN := missing == 0 || missing == 1 && strings.Contains(strings.ToUpper(cells[usual[gtin]]), "GTIN")
+		hasGTIN := strings.Contains(strings.ToUpper(cells[usual[gtin]]), "GTIN")
+		if missing == 0 && !hasGTIN {
+			return nil // Somebody has added a column.
+		}
 		for field, column := range at {
 			switch {
 			case column > usual[stock]:
@@ -124,26 +127,34 @@ func usualColumns(cells []string) []int {
 func score(cells []string) int { return shopfile.Found(locate(cells)) }
 
 // isInOrder reports whether the columns that were found by their place can be trusted. They
-// cannot if somebody has inserted or removed one, and the flags then no longer stand where they should.
+// cannot if somebody has inserted or removed one, which shows when flags or prices stand where they should not.
 func (e *export) isInOrder() bool {
 	at := usualColumns(e.Header.Cells)
 	if at == nil {
 		return true
 	}
-	reviews := at[salePrice] - 2
+	reviews, categories := at[salePrice]-2, at[price]+1
+	onlyPrices := false
 	for row := range e.Rows {
-		if len(row.Cells) <= at[price] {
+		if row.Torn || len(row.Cells) <= categories || row.Cell(at[kind]) == "" {
 			continue
 		}
-		isFlag := func(column int) bool {
-			_, fault := value.Bool(row.Cell(column))
-			return fault == nil || slices.Contains([]string{"", "1", "2", "backorder"}, strings.TrimLeft(row.Cell(column), "'-"))
+		if !isFlag(row.Cell(at[published])) || !isFlag(row.Cell(at[inStock])) || !isFlag(row.Cell(at[soldSingly])) || !isFlag(row.Cell(reviews)) {
+			return false
 		}
-		categories := row.Cell(at[price] + 1)
-		_, fault := value.Notation{Decimal: value.Point}.Price(categories)
-		return isFlag(at[published]) && isFlag(at[inStock]) && isFlag(at[soldSingly]) && isFlag(reviews) && (fault != nil || row.Cell(at[price]) != "")
+		if cell := row.Cell(categories); cell != "" {
+			if _, fault := (value.Notation{Decimal: value.Point}).Price(cell); fault != nil {
+				return true
+			}
+			onlyPrices = true
+		}
 	}
-	return true
+	return !onlyPrices
+}
+
+func isFlag(cell string) bool {
+	_, fault := value.Bool(cell)
+	return fault == nil || slices.Contains([]string{"", "1", "2", "1.0", "0.0", "backorder"}, strings.TrimLeft(cell, "'-"))
 }
 
 var (

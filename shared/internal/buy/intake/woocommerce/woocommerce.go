@@ -1,5 +1,6 @@
-// Package woocommerce reads the product CSV that WooCommerce exports. Its
-// headings and decimals follow the shop's language, and it names no currency.
+// Package woocommerce reads the product CSV that WooCommerce exports, whose
+// headings and decimals follow the shop's language, and the JSON of its REST API.
+// Neither names a currency.
 package woocommerce
 
 import (
@@ -56,8 +57,13 @@ func (e *export) read(row table.Row, rec *plain.Record) {
 	if cell(parent) != "" {
 		from = e.parents()[cell(parent)]
 	}
+	readProduct(row.Line, cell, from, rec)
+}
+
+// readProduct makes a record of a product's fields, and of what it takes from its parent if it is a variation.
+func readProduct(line int, cell func(field int) string, from family, rec *plain.Record) {
 	*rec = plain.Record{
-		Line: row.Line, Names: catalog.Names{Key: cmp.Or(cell(sku), cell(id)), SKU: cell(sku), GTIN: cell(gtin), Title: cmp.Or(cell(name), from.name)},
+		Line: line, Names: catalog.Names{Key: cmp.Or(cell(sku), cell(id)), SKU: cell(sku), GTIN: cell(gtin), Title: cmp.Or(cell(name), from.name)},
 		Price: cell(price), SalePrice: cell(salePrice), SaleFrom: cell(saleFrom), SaleUntil: shopfile.LastDay(cell(saleUntil)), Stock: cell(stock),
 	}
 	rec.Unique = cell(id)
