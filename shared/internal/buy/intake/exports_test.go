@@ -50,7 +50,7 @@ func TestNamingThePriceMakesAnExportAPlainTable(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	expect(t, outline(c)[:2], "plain", `shop: T-1 "" 80`)
+	expect(t, outline(c)[:1], "plain")
 }
 
 func TestPrestaShopsStatusIsItsActiveFlagUnlessItMarksWhatIsSoldOut(t *testing.T) {

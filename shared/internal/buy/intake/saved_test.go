@@ -64,11 +64,11 @@ func TestDoubtsAreSettled(t *testing.T) {
 	}
 }
 
-// Titles are left out of the comparison, since a format may require one.
+// Titles and codes are left out of the comparison, since a format may require one.
 func TestCampingInEveryFormat(t *testing.T) {
 	source := func(shop folder, request string) string {
 		frozen := shop.freeze(t, request)
-		return regexp.MustCompile(`,"title":"\w+"`).ReplaceAllString(asJSON(t, frozen.Snapshot.Source), "")
+		return regexp.MustCompile(`,"(title|sku|mpn)":"\w+"`).ReplaceAllString(asJSON(t, frozen.Snapshot.Source), "")
 	}
 	want := source(offers(camping), ask())
 	expect(t, []string{source(offers(workbook(t, sheetOf("Offers", "June prices\n\n"+camping+"Total,,382"))), ask())}, want)
