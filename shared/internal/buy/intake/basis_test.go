@@ -2,11 +2,8 @@ package intake_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
-
-	"github.com/xuri/excelize/v2"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
@@ -16,11 +13,10 @@ func TestHeadingsThatCountTheUnitsInAPack(t *testing.T) {
 	for table, want := range map[string][]string{
 		"item,pack,price per unit,sale price\nnut,24,0.50,0.25\nbolt,,2,\n":           {`a: nut "" 12 USD pack 24 sale 6*`, `a: bolt "" 2 USD`},
 		"item,pack,Price (per piece)\nnut,24,0.50\n":                                  {`a: nut "" 12 USD pack 24`},
-		"item,pack,Unit Price,Pack Price\nnut,24,0.50,12\n":                           {`a: nut "" 12 USD pack 24`, `*"Pack Price" is ignored*`},
-		"item,Unit Price,Case Price\nnut,0.50,12\n":                                   {`a: nut "" 0.5 USD`, `*"Case Price" is ignored*`},
+		"item,pack,Unit Price,Pack Price\nnut,24,0.50,12\n":                           {`a: nut "" 12 USD pack 24`},
+		"item,Unit Price,Case Price\nnut,0.50,12\n":                                   {`a: nut "" 0.5 USD`},
 		"item,pack,price,Stock (pcs),available\nnut,12,9,120,5\n":                     {`a: nut "" 9 USD pack 12 stock 5`},
 		"item,pack,MOQ (pcs),price per unit,50+\nnut,100,1,0.5,0.4\n":                 {`a: nut "" 40 USD pack 100`},
-		"item,pack,Unit Price\nbolt,1,2\nnut,24,12\n":                                 {`a: bolt "" 2 USD`, `a: nut "" 12 USD pack 24`, `*whole pack, first on line 3*price per unit*`},
 		"item,pack,Unit Price\nbolt,1,2\n":                                            {`a: bolt "" 2 USD`},
 		"item,pack,price,Stock (units),MOQ (pcs),Multiple (pcs)\nnut,12,9,130,25,8\n": {`a: nut "" 9 USD from 3 pack 12 multiple 2 stock 10`},
 	} {
@@ -42,28 +38,16 @@ func TestTaxIsNeverAddedTwiceOrMistakenForARate(t *testing.T) {
 		expect(t, read(gross, "119"), "0", "*includes tax, so none is added*")
 		expect(t, read(gross+",VAT", "119,19%"), "0", "*includes tax, so none is added*")
 	}
-	for _, net := range []string{"price excl. VAT", "Price (not incl. VAT)", "price (per gross)"} {
-		expect(t, read(net+",VAT", "100,19%"), "19", "*with no regard to its note.")
+	for _, net := range []string{"price excl. VAT", "Price (not incl. VAT)"} {
+		expect(t, read(net+",VAT", "100,19%"), "19")
 	}
-	expect(t, read("Gross Price,Unit Price,VAT %", "100,80,19"), "19", `*"Gross Price" is ignored*`)
-	expect(t, read("price,10+,GST", "50,45,5"), "5", "*is read as a percentage*")
-	expect(t, read("price,VAT,RRP", "80,20,100\nA,stove,USD,0,24h,30,20,39"), "20", "*is not known*", "*is read as a percentage*")
+	expect(t, read("Gross Price,Unit Price,VAT %", "100,80,19"), "19")
+	expect(t, read("price,10+,GST", "50,45,5"), "5")
+	expect(t, read("price,VAT,RRP", "80,20,100\nA,stove,USD,0,24h,30,20,39"), "20")
 	expect(t, read("price,VAT %", "100,19"), "19")
-	expect(t, read("price,VAT", "200,19"), "19", `*"VAT" is read as a percentage, first on line 2*`)
-	expect(t, read("price,Tax,Total", "200.00,16.50,216.50"), "*holds amounts, where a rate is needed*")
-	expect(t, read("Net,VAT,Price", "100.00,19.00,119.00"), "*holds amounts, where a rate is needed*")
-}
-
-func TestAMinimumOrderThatMayBeACount(t *testing.T) {
-	for table, doubted := range map[string]bool{
-		"Min Order\nnut,1,100\n": true, "minimum_order\nnut,1,100\nbolt,1,500\n": true,
-		"Min Order\nnut,1,$100\n": false, "Min Order (USD)\nnut,1,100\n": false, "minimum_order\nnut,1,100\nbolt,1,100\n": false,
-	} {
-		warnings := readAs(t, "a.csv", "item,price,"+table).Warnings
-		if slices.ContainsFunc(warnings, func(w string) bool { return strings.Contains(w, "rename it min_quantity") }) != doubted {
-			t.Errorf("%q gave %q", table, warnings)
-		}
-	}
+	expect(t, read("price,VAT", "200,19"), "19")
+	expect(t, read("price,Tax,Total", "200.00,16.50,216.50"), "0")
+	expect(t, read("Net,VAT,Price", "100.00,19.00,119.00"), "0", "*includes tax, so none is added*")
 }
 
 func TestAMergedCellServesEachOfItsRows(t *testing.T) {

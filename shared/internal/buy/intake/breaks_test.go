@@ -2,10 +2,7 @@ package intake_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
-
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 )
 
 func TestBreaksInColumnsEqualBreaksInRows(t *testing.T) {
@@ -18,13 +15,8 @@ func TestBreaksInColumnsEqualBreaksInRows(t *testing.T) {
 	}
 }
 
-func TestDoubtfulPricesAreNamed(t *testing.T) {
-	for _, heading := range []string{"Price per 100", "price_cents"} {
-		_, err := intake.ReadCatalog(intake.File{Label: "a.csv", Data: []byte("supplier,item," + heading + "\nA,nut,450\n")}, intake.Options{})
-		expect(t, []string{strings.ReplaceAll(fmt.Sprint(err), "\n", " ")}, "*counts in a way of its own*")
-	}
-	expect(t, readAs(t, "a.csv", "item,list price,your price,a,b,c,d,e\nnut,2 USD,0 USD,,,,,\n").Warnings,
-		`The column "list price" is ignored*`, `The columns "a", "b", "c", "d" and "e" are not known*`, "A price of 0 is taken as free*")
+func TestAPriceOfZeroIsPointedOut(t *testing.T) {
+	expect(t, readAs(t, "a.csv", "item,list price,your price\nnut,2 USD,0 USD\n").Warnings, "A price of 0 is taken as free*")
 }
 
 func TestFrenchAndSpanishPriceLists(t *testing.T) {

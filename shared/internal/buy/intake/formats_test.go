@@ -175,7 +175,7 @@ var samples = map[string][]string{
 	},
 	"plain.json": {
 		"plain", `Camp: tent "" 1.299 EUR stock 3`, `Camp: peg "" 0.3 EUR unavailable`, `Other: mat "" 12.5 EUR pack 2`,
-		`line 5: The price "{"amount": 8}" is not a price.`, `The column "unitPrice" is ignored*`, `The key "note" is not read.`,
+		`line 5: The price "{"amount": 8}" is not a price.`, `The key "note" is not read.`,
 	},
 }
 

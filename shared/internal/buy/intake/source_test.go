@@ -97,9 +97,9 @@ func TestCatalogProblems(t *testing.T) {
 		{header + ",currency / A,tent,5,1,1h, / B,peg,5,1,1h,EUR", `*does not say which currency*`},
 		{header, `offers.csv: The catalog has no offers.*`},
 		{header + " / A,,5,1,1h", `offers.csv:2: *The row names no item*`},
-		{"supplier,item,prize / A,tent,5", `offers.csv:1: The header has no price column. If that is "prize", rename it price.*`},
+		{"supplier,item,prize / A,tent,5", `offers.csv:1: What does the column "prize" mean? It holds "5". No column is known to give the price*[columns.prize]`},
 		{"item,price,Price / tent,5,6", `*Columns 2 and 3 both give the price*`},
-		{"item,price (cents) / tent,500", `*counts in a way of its own*`},
+		{"item,price (thousands) / tent,500", `*a note that is not understood*`},
 		{"tent,5", `*no header*`},
 		{"PK\x03\x04", `*spreadsheet*`},
 		{" ", `*is empty*`},
@@ -115,7 +115,6 @@ func TestFileCutShort(t *testing.T) {
 func TestWarnings(t *testing.T) {
 	shop := offers(table("item,price,colour,url / tent,1.299,red,ftp://x / stove,x,, / peg,y,,"))
 	expect(t, shop.freeze(t, ask(tentOnly, anyTerms)).Warnings,
-		`offers.csv: The column "colour" is not known, and is ignored.`,
 		`offers.csv: The point in "1.299" on line 2 is read as a decimal point.*`,
 		`offers.csv: Prices that name no currency are read as USD, the budget's.`,
 		`offers.csv: Skipped 2 bad rows that this request does not use. Line 3: The price "x" is not a price.`,

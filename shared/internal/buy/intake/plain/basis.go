@@ -1,76 +1,118 @@
 package plain
 
 import (
+	"cmp"
+	"math/big"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// A basis is what a header says its numbers count, where that is not whole offers before tax.
+// A basis is what a header says its numbers count, where that is not whole packs before tax.
 type basis struct {
 	// inUnits marks the columns that count the units in a pack.
 	inUnits [roleCount]bool
-	// gross means that prices include tax.
-	gross bool
+	// per is how many units a price is for, or 0 for a whole pack.
+	per int64
+	// cents means that prices are in hundredths, and gross that they include tax.
+	cents, gross bool
 }
 
-var (
-	unitPrices = []string{"priceperunit", "priceperpiece", "pieceprice"}
-	packPrices = []string{"packprice", "priceperpack", "caseprice"}
-	// A trade's "unit" is as often the pack as what is in it.
-	doubtfulPrices = []string{"unitprice", "priceeach", "unitcost", "einzelpreis", "stückpreis", "prixunitaire"}
-)
-
-func (cols *layout) readBasis(header table.Row, c *catalog.Catalog) {
-	for _, of := range [...]role{price, minQuantity, multiple, stock} {
-		name, note := table.Split(header.Cell(cols.at[of]))
-		cols.inUnits[of] = countsUnits(note) || startsWithAny(name, unitPrices)
+// readPer returns how many units the row's price is for, or 0 for a whole pack.
+func (r *reader) readPer() int64 {
+	cell := r.cell(pricePer)
+	switch {
+	case isBlank(cell):
+		return r.per
+	case cell == "E":
+		return 1
+	case cell == "C":
+		return 100
+	case cell == "M":
+		return 1000
 	}
-	heading := header.Cell(cols.at[price])
-	isPackPrice := func(other string) bool { return startsWithAny(text.Word(other), packPrices) }
-	if startsWithAny(text.Word(heading), doubtfulPrices) && slices.ContainsFunc(header.Cells, isPackPrice) {
-		cols.inUnits[price] = true
+	if u, ok := value.ParseUnit(cell); ok && u.Count == 1 && !strings.ContainsAny(cell, "023456789") && u.Kind != value.Piece {
+		return 0
+	} else if ok && u.Kind != value.Measure {
+		return u.Count
 	}
-	if cols.gross = includesTax(heading); cols.gross {
-		c.Warn("The column %s includes tax, so none is added unless the request sets it for a supplier by name.", text.Quote(heading))
-		cols.terms, cols.at[tax] = slices.DeleteFunc(cols.terms, func(of role) bool { return of == tax }), -1
+	// What stands around the number, as in "per 100" or "100 m", names the units.
+	per := parse(r, pricePer, cmp.Or(numberIn.FindString(cell), cell), value.Notation.Quantity)
+	if r.unit.Kind == value.Container {
+		per *= r.packSize
+	}
+	return per
+}
+
+var numberIn = regexp.MustCompile(`\d+([.,]\d+)*`)
+
+// priceOfPacks restates an offer's prices as what one whole pack costs, after any discount and with any charge.
+func (r *reader) priceOfPacks(o *catalog.Offer) {
+	factor, added := big.NewRat(1, 1), new(big.Rat)
+	if r.cents {
+		factor.SetFrac64(1, 100)
+	}
+	if cell := r.cell(discount); !isBlank(cell) {
+		off := parse(r, discount, cell, func(_ value.Notation, s string) (money.Decimal, *value.Fault) {
+			return value.Percent(strings.TrimLeft(s, "-−"), "100")
+		})
+		factor.Mul(factor, new(big.Rat).Sub(big.NewRat(1, 1), exactly(cmp.Or(off, "0").Shift(-2))))
+	}
+	for _, of := range [...]role{surcharge, taxAmount} {
+		if !isBlank(r.cell(of)) {
+			added.Add(added, exactly(r.price(of)))
+		}
+	}
+	share := big.NewRat(1, 1)
+	if r.rowPer > 0 {
+		share.SetFrac64(r.packSize, r.rowPer)
+	}
+	restate := func(each *money.Decimal) {
+		if *each == "" {
+			return
+		}
+		cost := exactly(*each)
+		cost.Mul(cost.Add(cost.Mul(cost, factor), added), share)
+		const places = 12 // Only a price for 3, 7 or the like has more.
+		restated, ok := money.ParseDecimal(cost.FloatString(places))
+		if !ok {
+			r.fault(price.String(), "The price of a whole pack has too many digits.", "Correct the price or the pack.")
+		}
+		*each = restated
+	}
+	for i := range o.Prices {
+		restate(&o.Prices[i].Each)
+	}
+	if o.Sale != nil {
+		restate(&o.Sale.Each)
 	}
 }
 
-func countsUnits(note string) bool {
-	return slices.Contains([]string{"units", "pcs", "pieces", "stück", "stk", "perunit", "perpiece"}, text.Word(note))
+// exactly returns an amount as a fraction, which is 0 if the amount is absent.
+func exactly(d money.Decimal) *big.Rat {
+	if fraction, ok := new(big.Rat).SetString(string(d)); ok {
+		return fraction
+	}
+	return new(big.Rat)
 }
 
-func startsWithAny(s string, prefixes []string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
-}
-
-// countInPacks restates, for whole packs, the prices and quantities that a row gives for the units in them.
+// countInPacks restates, for whole packs, the quantities that a row gives for the units in them.
 func (b *basis) countInPacks(o *catalog.Offer) {
 	if o.Pack <= 1 {
 		return
 	}
-	size := money.Decimal(strconv.FormatInt(o.Pack, 10))
-	for i := range o.Prices {
-		p := &o.Prices[i]
-		if b.inUnits[price] && p.Each != "" {
-			p.Each = p.Each.Times(size)
+	if b.inUnits[minQuantity] {
+		for i := range o.Prices {
+			o.Prices[i].From = (o.Prices[i].From + o.Pack - 1) / o.Pack
 		}
-		if b.inUnits[minQuantity] {
-			p.From = (p.From + o.Pack - 1) / o.Pack
-		}
-	}
-	// Of two breaks that one pack reaches, the higher holds.
-	slices.Reverse(o.Prices)
-	o.Prices = slices.CompactFunc(o.Prices, func(p, q catalog.Break) bool { return p.From == q.From })
-	slices.Reverse(o.Prices)
-	if b.inUnits[price] && o.Sale != nil && o.Sale.Each != "" {
-		o.Sale.Each = o.Sale.Each.Times(size)
+		// Of two breaks that one pack reaches, the higher holds.
+		slices.Reverse(o.Prices)
+		o.Prices = slices.CompactFunc(o.Prices, func(p, q catalog.Break) bool { return p.From == q.From })
+		slices.Reverse(o.Prices)
 	}
 	if b.inUnits[multiple] {
 		o.Multiple /= gcd(o.Multiple, o.Pack)
@@ -82,35 +124,4 @@ func gcd(a, b int64) int64 {
 		a, b = b, a%b
 	}
 	return a
-}
-
-// doubt warns of each heading that has a second reading, which would change what an order costs.
-func (r *reader) doubt() {
-	heading := func(of role) string { return r.table.Header.Cell(r.at[of]) }
-	if startsWithAny(text.Word(heading(price)), doubtfulPrices) && !r.inUnits[price] {
-		if i := slices.IndexFunc(r.catalog.Offers, func(o catalog.Offer) bool { return o.Pack > 1 }); i >= 0 {
-			r.catalog.Warn("The column %s is read as the price of a whole pack, first on line %d. If it is for one unit in the pack, rename it price per unit.",
-				text.Quote(heading(price)), r.catalog.Offers[i].Line)
-		}
-	}
-	if r.at[minimumOrder] >= 0 && r.layout.sign[minimumOrder] == "" && r.minimumsLookLikeCounts(text.Word(heading(minimumOrder)) == "minorder") {
-		r.catalog.Warn("The column %s is read as an amount of money for a whole order. If it counts items, rename it min_quantity.", text.Quote(heading(minimumOrder)))
-	}
-}
-
-// minimumsLookLikeCounts reports whether a minimum order with no currency
-// differs between one supplier's rows or, under a vague heading, is given at all.
-func (r *reader) minimumsLookLikeCounts(vague bool) bool {
-	first := map[string]money.Decimal{}
-	for i := range r.catalog.Offers {
-		o := &r.catalog.Offers[i]
-		if o.Terms == nil || o.Terms.MinimumOrder.Amount == "" || o.Terms.MinimumOrder.Sign != "" {
-			continue
-		}
-		if earlier, seen := first[o.Supplier]; vague || seen && earlier != o.Terms.MinimumOrder.Amount {
-			return true
-		}
-		first[o.Supplier] = o.Terms.MinimumOrder.Amount
-	}
-	return false
 }

@@ -2,36 +2,33 @@ package plain
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 )
 
-// maxBreakColumns is far more than any price list has.
-const maxBreakColumns = 64
-
-// A breakColumn holds the price from a quantity on.
-type breakColumn struct {
-	column int
-	from   int64
-	sign   value.Sign
+// A breakHeading names the quantity from which its column's price holds.
+type breakHeading struct {
+	from int64
+	sign value.Sign
 }
 
-var breakHeading = regexp.MustCompile(`(?i)^(?:(?:unit )?(?:price|cost)|qty|preis|prix|precio)?[ _(]*` +
+var breakPattern = regexp.MustCompile(`(?i)^(?:(?:unit )?(?:price|cost)|qty|preis|prix|precio)?[ _(]*` +
 	`(?:(?:@|ab) ?([1-9][\d,]{0,10})\+?|([1-9][\d,]{0,10}) ?(?:\+|[-–] ?([\d,]+)|or more))(?: ?(?:pcs|units))?\)?(?: price)?(?: ?\((.+)\))?$`)
 
 // breakOf reads a heading such as 10+, Price 10-99 or Price @ 100 (EUR).
-func breakOf(heading string) (b breakColumn, ok bool) {
-	if len(heading) > 40 {
+func breakOf(heading string) (b breakHeading, ok bool) {
+	if len(heading) > 40 || !strings.ContainsAny(heading, "123456789") {
 		return b, false
 	}
-	m := breakHeading.FindStringSubmatch(heading)
+	m := breakPattern.FindStringSubmatch(heading)
 	if m == nil {
 		return b, false
 	}
@@ -45,24 +42,90 @@ func breakOf(heading string) (b breakColumn, ok bool) {
 	return b, fault == nil && (err != nil || to > b.from && (b.from < 1900 || to > b.from+1))
 }
 
-// settleBreaks sorts the columns of price breaks. A plain price is the lowest
-// of them, and with none the lowest stands for it.
-func (cols *layout) settleBreaks(header table.Row) error {
-	if len(cols.breakColumns) == 0 {
-		return nil
-	}
-	if cols.at[price] >= 0 {
-		cols.breakColumns = append(cols.breakColumns, breakColumn{cols.at[price], 1, cols.sign[price]})
-	}
-	slices.SortStableFunc(cols.breakColumns, func(a, b breakColumn) int { return cmp.Compare(a.from, b.from) })
-	for i, b := range cols.breakColumns[1:] {
-		if before := cols.breakColumns[i]; before.from == b.from {
-			message := fmt.Sprintf("Columns %d and %d both give the price from %d.", min(before.column, b.column)+1, max(before.column, b.column)+1, b.from)
-			return catalog.Refuse(header.Line, message, "Rename or remove one of them.")
+// quantityIn returns the first number in a heading, or 0.
+func quantityIn(heading string) int64 {
+	for _, word := range hint.Words(heading[:min(len(heading), 100)]) {
+		if n, err := strconv.ParseInt(word, 10, 32); err == nil {
+			return n
 		}
 	}
-	cols.at[price], cols.sign[price] = cols.breakColumns[0].column, cols.breakColumns[0].sign
-	return nil
+	return 0
+}
+
+// numberedName returns the role that a heading such as "Price 10" or "Qty 2" names without its number.
+func numberedName(c *column) role {
+	if c.role != unread || !c.isOpen() || quantityIn(c.title) == 0 || c.per > 1 {
+		return unread
+	}
+	rest, _ := moneyNotes(c.title)
+	name := strings.Map(func(r rune) rune {
+		if unicode.IsDigit(r) {
+			return -1
+		}
+		return r
+	}, rest)
+	switch m, known := meanings[name]; {
+	case known && m.role == price, name == "breakprice", name == "tierprice":
+		return price
+	case known && (m.role == breakQuantity || m.role == minQuantity), slices.Contains([]string{"qty", "quantity", "break", "tierqty", "menge", "abmenge"}, name):
+		return breakQuantity
+	}
+	return unread
+}
+
+// findBreaks finds the price breaks whose headings have a bare number. In "Price 1, Price 10, Price 100" it is a
+// quantity. In "Qty 1, Price 1, Qty 2, Price 2" it pairs a price with the column that gives its quantity.
+func (d *draft) findBreaks() {
+	quantities := map[int64]*column{}
+	for _, c := range d.all(func(c *column) bool { return numberedName(c) == breakQuantity }) {
+		quantities[quantityIn(c.title)] = c
+	}
+	var bare []*column
+	for _, c := range d.all(func(c *column) bool { return numberedName(c) == price }) {
+		if c.quantities = quantities[quantityIn(c.title)]; c.quantities == nil {
+			bare = append(bare, c)
+			continue
+		}
+		c.role, c.per = breakPrice, 0
+		c.quantities.setAside()
+		c.quantities.paired = true
+	}
+	// "Price 1, Price 2" are for two kinds of customer, "Price 2026, Price 2027" for two years, and "Price 100" alone may be for 100.
+	counted := len(bare) > 1
+	for i := 1; i < len(bare); i++ {
+		counted = counted && quantityIn(bare[i].title) > quantityIn(bare[i-1].title)+1
+	}
+	for _, c := range bare {
+		if from := quantityIn(c.title); counted && (from < 1990 || from > 2100 || from == 2000) {
+			c.role, c.from, c.per = breakPrice, from, 0
+		}
+	}
+	d.pairAnsweredBreaks()
+}
+
+// pairAnsweredBreaks gives each column that is said to be a price break its quantity: the columns
+// that are said to give one, in order, or else the number in its heading.
+func (d *draft) pairAnsweredBreaks() {
+	quantities := d.all(func(c *column) bool { return c.role == breakQuantity && c.answered })
+	for i, c := range d.all(func(c *column) bool { return c.role == breakPrice && c.answered }) {
+		if i >= len(quantities) {
+			c.from = cmp.Or(c.from, quantityIn(c.title))
+			continue
+		}
+		c.quantities = quantities[i]
+		c.quantities.setAside()
+		c.quantities.paired = true
+	}
+}
+
+// breaks returns the columns of price breaks in order, or nil. A plain price is the lowest of them.
+func (d *draft) breaks() []*column {
+	breaks := d.all(func(c *column) bool { return c.role == breakPrice })
+	if given := d.of(price); given != nil && breaks != nil {
+		given.from, breaks = 1, append([]*column{given}, breaks...)
+	}
+	slices.SortStableFunc(breaks, func(a, b *column) int { return cmp.Compare(a.from, b.from) })
+	return breaks
 }
 
 // readBreaks reads a row's price in each column of breaks that it fills. None
@@ -70,14 +133,31 @@ func (cols *layout) settleBreaks(header table.Row) error {
 func (r *reader) readBreaks(least int64) (prices []catalog.Break) {
 	column, sign := r.at[price], r.layout.sign[price]
 	for _, b := range r.breakColumns {
-		if r.at[price], r.layout.sign[price] = b.column, cmp.Or(b.sign, sign); isBlank(r.cell(price)) {
+		if r.at[price], r.layout.sign[price] = b.index, cmp.Or(b.sign, sign); isBlank(r.cell(price)) {
 			continue
 		}
-		if b.from <= least {
-			prices = prices[:0]
+		from := b.from
+		switch {
+		case b.quantities != nil && isBlank(r.row.Cell(b.quantities.index)):
+			continue
+		case b.quantities != nil:
+			from = parse(r, breakQuantity, r.row.Cell(b.quantities.index), value.Notation.Count)
+		case b.role == price && r.at[ordered] >= 0:
+			from = max(from, int64(min(r.number(r.cell(ordered)), doc.MaxQuantity)))
 		}
-		prices = append(prices, catalog.Break{Each: r.price(price), From: max(least, b.from)})
+		// Exports fill the breaks that a row does not have with zeros.
+		if each := r.price(price); from > 0 && (each != "0" || b.role == price) {
+			prices = append(prices, catalog.Break{Each: each, From: from})
+		}
 	}
 	r.at[price], r.layout.sign[price] = column, sign
-	return prices
+	slices.SortStableFunc(prices, func(a, b catalog.Break) int { return cmp.Compare(a.From, b.From) })
+	kept := prices[:0]
+	for _, b := range prices {
+		if b.From = max(b.From, least); len(kept) > 0 && kept[len(kept)-1].From == b.From {
+			kept = kept[:len(kept)-1]
+		}
+		kept = append(kept, b)
+	}
+	return kept
 }

@@ -1,6 +1,8 @@
 package plain
 
-import "testing"
+import (
+	"testing"
+)
 
 func TestHeadings(t *testing.T) {
 	for heading, want := range map[string]string{

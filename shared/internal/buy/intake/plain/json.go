@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/jsonview"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
@@ -27,13 +29,13 @@ func ReadJSON(in *catalog.Input) (*catalog.Catalog, error) {
 	case list.IsList() && !first.IsSet():
 		return &catalog.Catalog{Format: "plain"}, nil
 	case first.IsList():
-		t = tableOfRows(list)
+		t = tableOfRows(list, in.Columns)
 	default:
-		if t, err = tableOfObjects(list, common); err != nil {
+		if t, err = tableOfObjects(list, common, in.Columns); err != nil {
 			return nil, err
 		}
 	}
-	if score(t.Header.Cells) == 0 {
+	if scorer(in.Columns)(t.Header.Cells) == 0 && (t.Rows == nil || !holdsPrices(t)) {
 		return nil, catalog.ErrOtherFormat
 	}
 	c, err := readTable(in, t)
@@ -58,7 +60,7 @@ func findList(document jsonview.Value) (list jsonview.Value, common jsonview.Obj
 		return document, nil, nil
 	}
 	for i, m := range members {
-		switch is, _, known := understand(m.Key); {
+		switch is, known := understand(m.Key); {
 		case i == at:
 		case known && (is.role == supplier || is.role == currency || is.role >= shipping):
 			common = append(common, m)
@@ -69,7 +71,7 @@ func findList(document jsonview.Value) (list jsonview.Value, common jsonview.Obj
 	return members[at].Value, common, ignored
 }
 
-func tableOfObjects(list jsonview.Value, common jsonview.Object) (*table.Table, error) {
+func tableOfObjects(list jsonview.Value, common jsonview.Object, said columns.Answers) (*table.Table, error) {
 	t := &table.Table{Header: table.Row{Line: max(list.Line, 1)}, Separator: ','}
 	at, byWord := map[string]int{}, map[string]int{}
 	learn := func(key string) {
@@ -99,7 +101,7 @@ func tableOfObjects(list jsonview.Value, common jsonview.Object) (*table.Table, 
 	if len(at) == 0 {
 		return t, nil
 	}
-	amounts, defaults := amountColumns(t.Header), make([]string, len(t.Header.Cells))
+	amounts, defaults := amountColumns(t.Header, said), make([]string, len(t.Header.Cells))
 	for _, m := range common {
 		defaults[at[m.Key]] = cellOf(m.Value, amounts[at[m.Key]])
 	}
@@ -123,7 +125,7 @@ func tableOfObjects(list jsonview.Value, common jsonview.Object) (*table.Table, 
 	return t, nil
 }
 
-func tableOfRows(list jsonview.Value) *table.Table {
+func tableOfRows(list jsonview.Value, said columns.Answers) *table.Table {
 	rowOf := func(v jsonview.Value, amounts []bool) table.Row {
 		row := table.Row{Line: v.Line}
 		for cell := range v.Items() {
@@ -136,7 +138,7 @@ func tableOfRows(list jsonview.Value) *table.Table {
 		return row
 	}
 	t := &table.Table{Header: rowOf(list.First(), nil), Separator: ','}
-	amounts := amountColumns(t.Header)
+	amounts := amountColumns(t.Header, said)
 	t.Lines = strings.Count(list.Raw(), "[")
 	t.Rows = func(yield func(table.Row) bool) {
 		below := false
@@ -150,11 +152,12 @@ func tableOfRows(list jsonview.Value) *table.Table {
 	return t
 }
 
-func amountColumns(header table.Row) []bool {
+// amountColumns marks the columns in which a JSON number is money, and so has a decimal point whatever else the file does.
+func amountColumns(header table.Row, said columns.Answers) []bool {
 	amounts := make([]bool, len(header.Cells))
-	for column, heading := range header.Cells {
-		m, _, known := understand(heading)
-		amounts[column] = known && m.role.isMoney()
+	for i, answer := range said.For(header.Cells) {
+		c := newColumn(header.Cells[i], answer, i, i)
+		amounts[i] = c.role.isMoney() || c.role == breakPrice || c.role == unread && c.topic() == hint.Price
 	}
 	return amounts
 }

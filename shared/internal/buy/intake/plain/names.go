@@ -1,14 +1,10 @@
 package plain
 
 import (
-	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 )
 
 // A role is what a column holds.
@@ -33,6 +29,24 @@ const (
 	salePrice
 	saleFrom
 	saleUntil
+	breakQuantity
+	minAndMultiple
+	pricePer
+	unit
+	packaging
+	ordered
+	lineTotal
+	backorder
+	onSale
+	taxIncluded
+	unitPrice // From here to the terms, only an answer or evidence gives a column the role.
+	breakPrice
+	discount
+	surcharge
+	taxAmount
+	unavailable
+	status
+	variant
 	shipping // From here on, each role is the term of the same name.
 	freeShippingOver
 	minimumOrder
@@ -46,6 +60,9 @@ const (
 	cancellable
 	ucp
 	roleCount
+
+	// unread is the role of a column from which nothing is read.
+	unread role = -1
 )
 
 // headings lists each role's own name, and then its synonyms from best to worst.
@@ -54,22 +71,41 @@ const (
 var headings = [roleCount]string{
 	supplier:      "supplier, supplier name, vendor, vendor name, seller, seller name, shop, shop name, store, store name, merchant, retailer, distributor, lieferant, händler, anbieter, fournisseur, proveedor",
 	item:          "item, item id, product id, offer id, id, item number, item no, article number, article no, product number, product no, artikelnummer, artikel nr, art nr, reference, ref, référence, referencia",
-	sku:           "sku, item code, product code, stock code, supplier sku, vendor sku, code",
+	sku:           "sku, item code, product code, stock code, supplier sku, vendor sku, code, order code",
 	gtin:          "gtin, ean, upc, barcode, isbn, gtin13, ean13",
-	mpn:           "mpn, manufacturer part number, mfr part number, mfr part no, mfg part number, mfr number, mfr no, part number, part no",
+	mpn:           "mpn, manufacturer part number, manufacture part number, mfr part number, mfr part no, mfg part number, mfr number, mfr no, part number, part no",
 	title:         "title, product title, product name, item name, product, name, article, part, artikel, produkt, bezeichnung, produit, producto, artículo, désignation, description, item description, product description",
 	link:          "url, link, product url, product link",
-	price:         "price, your price, net price, unit price, price each, price per unit, item price, regular price, unit cost, cost, list price, preis, einzelpreis, stückpreis, prix, prix unitaire, precio, nettopreis, price per piece, piece price, pack price, price per pack, case price, gross price, bruttopreis",
+	price:         "price, your price, net price, unit price, price each, price per unit, item price, regular price, unit cost, cost, list price, preis, einzelpreis, stückpreis, prix, prix unitaire, precio, nettopreis, price per piece, piece price, pack price, price per pack, case price, gross price, bruttopreis, order unit price",
 	currency:      "currency, currency code, ccy, curr, währung, devise, moneda",
-	minQuantity:   "min_quantity, minimum quantity, min qty, minimum qty, moq, minimum order quantity, min order qty, break quantity, from quantity, mindestmenge",
-	pack:          "pack, pack size, pack quantity, pack qty, units per pack, case size, vpe",
+	minQuantity:   "min_quantity, minimum quantity, min qty, minimum qty, moq, minimum order quantity, min order qty, mindestmenge, min",
+	pack:          "pack, pack size, pack quantity, pack qty, units per pack, case size, case pack, vpe",
 	multiple:      "multiple, order multiple, increment, mult",
-	stock:         "stock, stock quantity, stock qty, stock level, inventory, on hand, quantity on hand, qty on hand, quantity available, qty available, available quantity, available qty, units in stock, quantity, qty, bestand, lagerbestand, existencias",
+	stock:         "stock, stock quantity, stock qty, stock level, inventory, on hand, quantity on hand, qty on hand, quantity available, qty available, available quantity, available qty, units in stock, bestand, lagerbestand, existencias, quantity, qty",
 	available:     "available, availability, in stock, stock status",
 	availableFrom: "available_from, availability date, available date, available on, preorder date, preorder, release date, ships at, ships on",
 	salePrice:     "sale_price, special price, promo price, discount price, discounted price",
 	saleFrom:      "sale_from, sale start, sale starts, sale start date",
 	saleUntil:     "sale_until, sale to, sale end, sale ends, sale end date",
+
+	breakQuantity:  "break_quantity, from quantity, break qty, price break quantity",
+	minAndMultiple: "min_and_multiple, min mult, min mult order qty",
+	pricePer:       "price_per, preiseinheit",
+	unit:           "unit, uom, unit of measure, unit of measurement, um, sales unit, mengeneinheit, einheit, unité, unidad",
+	packaging:      "packaging, package type",
+	ordered:        "ordered, order qty, order quantity, quantity ordered, qty ordered, bestellmenge",
+	lineTotal:      "line_total, extended price, ext price, ext, extended cost, order price, total price, gesamtpreis",
+	backorder:      "backorder, backorder qty, backordered",
+	onSale:         "on_sale",
+	taxIncluded:    "tax_included",
+	unitPrice:      "price_per_unit",
+	breakPrice:     "break_price",
+	discount:       "discount",
+	surcharge:      "surcharge",
+	taxAmount:      "tax_amount",
+	unavailable:    "unavailable",
+	status:         "status",
+	variant:        "variant",
 
 	shipping:         "shipping, shipping cost, shipping fee, shipping price, shipping charge, delivery fee, delivery cost, delivery charge, postage, freight, versand, versandkosten, frais de port, envío, gastos de envío",
 	freeShippingOver: "free_shipping_over, free shipping from, free shipping above, free shipping threshold",
@@ -94,6 +130,9 @@ type meaning struct {
 var meanings = func() map[string]meaning {
 	all := map[string]meaning{}
 	for r, list := range headings {
+		if unitPrice <= role(r) && role(r) < shipping {
+			continue
+		}
 		for rank, heading := range strings.Split(list, ",") {
 			all[text.Word(heading)] = meaning{role(r), rank}
 		}
@@ -109,77 +148,13 @@ func (r role) String() string {
 func (r role) term() catalog.Term { return catalog.Term(r.String()) }
 
 func (r role) isMoney() bool {
-	return r == price || r == salePrice || r == shipping || r == freeShippingOver || r == minimumOrder
+	return r == price || r == salePrice || r == shipping || r == freeShippingOver || r == minimumOrder ||
+		r == lineTotal || r == unitPrice || r == surcharge || r == taxAmount
 }
 
-// timeUnits are those in which a heading can say that its column counts.
-var timeUnits = []string{"business days", "working days", "days", "hours", "weeks", "h", "d"}
+func (r role) isName() bool { return item <= r && r <= title }
 
-// taxedHeading matches a heading that ends by saying whether tax is included.
-var taxedHeading = regexp.MustCompile(`(?i)^(.+?)[ _,]+((?:ex|excl|excluding|inc|incl|including|inkl|zzgl)[. _]+(?:vat|tax|gst|mwst)\.?|net|gross|netto|brutto|ht|ttc)$`)
-
-// understand returns what a heading means, and what it adds to that, such as
-// the currency of "price_eur" or the unit of "Lead time (days)".
-func understand(heading string) (m meaning, note string, ok bool) {
-	if heading == "" || len(heading) > 100 {
-		return m, "", false
-	}
-	if cut := strings.LastIndexAny(heading, " _"); cut > 0 {
-		if m, ok = meanings[strings.TrimSuffix(text.Word(heading[:cut]), "in")]; ok && m.role.isMoney() {
-			if _, fault := value.ParseSign(heading[cut+1:]); fault == nil {
-				return m, heading[cut+1:], true
-			}
-		}
-	}
-	// The sign in "Part #" tells a number from a name.
-	if rest, found := strings.CutSuffix(heading, "#"); found {
-		if m, ok = meanings[text.Word(rest)+"number"]; ok {
-			return m, "", true
-		}
-	}
-	name, note := table.Split(heading)
-	if m, ok = meanings[name]; ok {
-		return m, note, true
-	}
-	if parts := taxedHeading.FindStringSubmatch(heading); parts != nil {
-		if m, note, ok = understand(parts[1]); ok && m.role.isMoney() {
-			return m, cmp.Or(note, parts[2]), true
-		}
-	}
-	for _, unit := range timeUnits[:5] {
-		if rest, found := strings.CutSuffix(name, text.Word(unit)); found {
-			if m, ok = meanings[strings.TrimSuffix(rest, "in")]; ok && (m.role == delivery || rest == "shipping") {
-				return meaning{delivery, m.rank + 1}, unit, true
-			}
-		}
-	}
-	return m, "", false
-}
-
-// Column returns the name of the plain table's column that a heading stands for, or "".
-func Column(heading string) string {
-	if m, _, ok := understand(heading); ok {
-		return m.role.String()
-	}
-	return ""
-}
-
-// score counts the roles that a row would give as the header, if there are two.
-func score(cells []string) int {
-	var seen [roleCount]bool
-	n := 0
-	for _, cell := range cells {
-		m, _, ok := understand(cell)
-		if _, isBreak := breakOf(cell); isBreak {
-			m, ok = meaning{role: price}, true
-		}
-		if ok && !seen[m.role] {
-			seen[m.role] = true
-			n++
-		}
-	}
-	if n < 2 {
-		return 0
-	}
-	return n
+// isRepeatable reports whether several columns may have the role at once.
+func (r role) isRepeatable() bool {
+	return r == breakPrice || r == unavailable || r == status || r == variant
 }

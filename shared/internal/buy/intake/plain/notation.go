@@ -2,8 +2,10 @@ package plain
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
@@ -30,10 +32,31 @@ func parse[T any](r *reader, of role, cell string, read func(value.Notation, str
 		remedy := fault.Remedy
 		if fault.Doubt != value.NoDoubt {
 			remedy = strings.TrimSuffix(remedy, ".") + ", or set " + setting + " on this catalog in the request."
+		} else {
+			r.noteUnreadable(of, cell)
 		}
 		r.fault(of.String(), fault.Say(of.String(), cell), remedy)
 	}
 	return v
+}
+
+func (r *reader) noteUnreadable(of role, cell string) {
+	if r.unreadable[of] == nil {
+		r.unreadable[of] = map[string]int{}
+	}
+	r.unreadable[of][cell]++
+}
+
+// number returns roughly the number in a cell, or 0. It serves comparisons, and finds no fault.
+func (r *reader) number(cell string) float64 {
+	if cell == "" {
+		return 0
+	}
+	// Most cells are plain digits, with at most a decimal point that cannot set thousands apart.
+	if n, err := strconv.ParseFloat(cell, 64); err == nil && n >= 0 && n < 1e15 && (r.numberMark == value.Point || !strings.Contains(cell, ".")) {
+		return n
+	}
+	return hint.OfCell(cell, r.numberMark).Number
 }
 
 // optional is parse for a column that may be blank or missing.
@@ -126,7 +149,7 @@ func (r *reader) survey() *survey {
 			s.see(of, row.Cell(r.at[of]))
 		}
 		for _, b := range r.breakColumns {
-			s.see(price, row.Cell(b.column))
+			s.see(price, row.Cell(b.index))
 		}
 	}
 	for width, n := range widths {

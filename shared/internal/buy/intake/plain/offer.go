@@ -11,13 +11,23 @@ import (
 
 // readOffer reads everything in a row but its supplier and names.
 func (r *reader) readOffer(o *catalog.Offer) {
+	r.readPack(o)
+	r.least, r.rowPer = r.readLeast(o), r.readPer()
 	r.readPrices(o)
-	o.Pack = optional(r, pack, value.Notation.Quantity)
-	o.Multiple = optional(r, multiple, value.Notation.Quantity)
 	o.URL = r.cell(link)
 	r.readSale(o)
 	r.readStock(o)
+	r.soldOut = !o.Available()
+	if r.adjusted || r.rowPer > 0 && r.rowPer != r.packSize {
+		r.priceOfPacks(o)
+	}
 	r.countInPacks(o)
+	if r.at[unitPrice] >= 0 {
+		r.checkUnitPrice()
+	}
+	if r.at[ordered] >= 0 {
+		r.readOrdered(o)
+	}
 	if o.Terms = r.readTerms(); o.Terms != nil {
 		o.Delivery = o.Terms.Delivery
 	}
@@ -25,14 +35,18 @@ func (r *reader) readOffer(o *catalog.Offer) {
 }
 
 func (r *reader) readPrices(o *catalog.Offer) {
+	of := price
+	if r.at[unitPrice] >= 0 && r.cell(price) == "" {
+		of, r.rowPer = unitPrice, 1
+	}
 	if r.breakColumns != nil {
-		o.Prices = r.readBreaks(max(1, optional(r, minQuantity, value.Notation.Quantity)))
-	} else if r.cell(price) != "" {
+		o.Prices = r.readBreaks(r.least)
+	} else if r.cell(of) != "" {
 		if len(r.breaks) == 0 {
 			r.breaks = make([]catalog.Break, min(r.table.Lines+1, 1024))
 		}
 		o.Prices, r.breaks = r.breaks[:1:1], r.breaks[1:]
-		o.Prices[0] = catalog.Break{Each: r.price(price), From: max(1, optional(r, minQuantity, value.Notation.Quantity))}
+		o.Prices[0] = catalog.Break{Each: r.price(of), From: r.least}
 	}
 	if len(o.Prices) == 0 {
 		r.fault(price.String(), "The row has no price.", "Fill it in, or remove the row.")
@@ -63,15 +77,16 @@ func (r *reader) readSale(o *catalog.Offer) {
 	if isBlank(r.cell(salePrice)) {
 		return
 	}
-	o.Sale = &catalog.Sale{
-		Each:  r.price(salePrice),
-		From:  r.moment(saleFrom),
-		Until: r.moment(saleUntil),
+	if !isBlank(r.cell(onSale)) && !optional(r, onSale, yesOrNo) {
+		return
 	}
-	switch sale := o.Sale; {
-	case sale.Each == "0":
-		r.fault(salePrice.String(), "The sale_price is 0, which could mean free or no sale.", "Leave it blank for no sale.")
-	case sale.Until.Date != 0 && sale.Until.Date < sale.From.Date:
+	// Shops' exports write 0 for no sale.
+	each := r.price(salePrice)
+	if each == "0" {
+		return
+	}
+	o.Sale = &catalog.Sale{Each: each, From: r.moment(saleFrom), Until: r.moment(saleUntil)}
+	if o.Sale.Until.Date != 0 && o.Sale.Until.Date < o.Sale.From.Date {
 		r.fault(saleUntil.String(), "The sale ends before it starts.", "Correct sale_from or sale_until.")
 	}
 }
@@ -130,11 +145,37 @@ func (r *reader) readStock(o *catalog.Offer) {
 			o.Tracked, o.Stock = true, count
 		}
 	}
+	for _, c := range r.switches {
+		r.readSwitch(o, c)
+	}
 	if from := r.moment(availableFrom); from.Date != 0 {
 		o.ShipsAt = from
 	}
 	if o.ShipsAt.Date != 0 && o.Availability == catalog.InStock {
 		o.Availability = catalog.Preorder
+	}
+}
+
+// readSwitch reads a further column that can say that an offer is not to be had.
+func (r *reader) readSwitch(o *catalog.Offer, c *column) {
+	cell := r.row.Cell(c.index)
+	if isBlank(cell) {
+		return
+	}
+	says, known := availabilityOf(cell)
+	switch {
+	case value.ParseStockWord(cell) != 0:
+	case c.role == status:
+		return
+	case c.role == unavailable && known && says == catalog.OutOfStock:
+		return // It says no.
+	case c.role == unavailable:
+		says = catalog.OutOfStock // Any mark at all, such as an x or a date, says yes.
+	case !known:
+		parse(r, c.role, cell, yesOrNo)
+	}
+	if says != catalog.InStock && o.Availability != catalog.OutOfStock {
+		o.Availability = says
 	}
 }
 
@@ -148,12 +189,12 @@ func stockCount(n value.Notation, s string) (int64, *value.Fault) {
 }
 
 func availabilityOf(cell string) (catalog.Availability, bool) {
-	switch text.Word(cell) {
-	case "instock", "available", "unlimited", "untracked", "limitedavailability", "lowstock":
+	switch value.ParseStockWord(cell) {
+	case value.InStock:
 		return catalog.InStock, true
-	case "outofstock", "soldout", "unavailable", "notavailable", "nostock", "discontinued":
+	case value.SoldOut:
 		return catalog.OutOfStock, true
-	case "preorder", "backorder", "onbackorder":
+	case value.Preorder:
 		return catalog.Preorder, true
 	}
 	yes, fault := value.Bool(cell)

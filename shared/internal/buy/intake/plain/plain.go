@@ -5,6 +5,7 @@ package plain
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -16,9 +17,12 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 )
 
-// Read is the [catalog.Reader] of the plain table as text or XLSX.
+// Read is the [catalog.Reader] of the plain table as text or a workbook.
 func Read(in *catalog.Input) (*catalog.Catalog, error) {
-	t, err := in.Table(score)
+	t, err := in.Table(scorer(in.Columns))
+	if errors.Is(err, catalog.ErrOtherFormat) {
+		t, err = foreignTable(in)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -38,12 +42,19 @@ type reader struct {
 	row     table.Row
 	sign    value.Sign
 	reasons []catalog.Reason
+	// These are what has been read of the row: its unit, its pack, its least quantity,
+	// how many units its price is for, and whether that includes tax.
+	unit                    value.Unit
+	packSize, least, rowPer int64
+	taxed, soldOut          bool
 
 	// Rows repeat their currency, dates and terms, so each spelling is read once.
 	lastCurrency string
 	lastSign     value.Sign
 	moments      map[writing]value.Moment
 	stated       map[string]statedTerms
+	units        map[string]value.Unit
+	reelWords    map[string]bool
 	key          []byte
 	// breaks is allocated for many offers at once.
 	breaks []catalog.Break
@@ -51,12 +62,17 @@ type reader struct {
 	surveyed   *survey
 	tookPoint  bool
 	shortLines []int
+	reels      []reel
+	// heldToCart means that some price holds only from the quantity ordered.
+	heldToCart bool
+	// unreadable counts, by role, the cells that could not be read.
+	unreadable [roleCount]map[string]int
 }
 
 func newReader(in *catalog.Input, t *table.Table, cols *layout, c *catalog.Catalog) *reader {
 	return &reader{
 		layout: cols, in: in, table: t, catalog: c, supplier: in.Supplier,
-		moments: map[writing]value.Moment{}, stated: map[string]statedTerms{},
+		moments: map[writing]value.Moment{}, stated: map[string]statedTerms{}, units: map[string]value.Unit{}, reelWords: map[string]bool{},
 	}
 }
 
@@ -74,19 +90,15 @@ func warnOfSheets(c *catalog.Catalog, t *table.Table) {
 func readTable(in *catalog.Input, t *table.Table) (*catalog.Catalog, error) {
 	c := &catalog.Catalog{Format: "plain"}
 	in.Reading = columns.NewReading(columns.Catalog, t)
-	cols, err := readHeader(t.Header, c)
+	d := &draft{in: in, table: t, reading: in.Reading}
+	for i, answer := range in.Columns.For(t.Header.Cells) {
+		d.columns = append(d.columns, newColumn(t.Header.Cells[i], answer, i, i))
+	}
+	cols, err := d.settle()
 	if err != nil {
 		return nil, err
 	}
-	for of, column := range cols.at {
-		if column >= 0 {
-			in.Reading.Meanings[column] = role(of).String()
-		}
-	}
 	r := newReader(in, t, cols, c)
-	if err := r.checkTax(); err != nil {
-		return nil, err
-	}
 	warnOfSheets(c, t)
 	if cols.at[supplier] < 0 {
 		r.supplier = in.DefaultSupplier()
@@ -95,6 +107,10 @@ func readTable(in *catalog.Input, t *table.Table) (*catalog.Catalog, error) {
 		r.skipAbove()
 	}
 	c.Offers = make([]catalog.Offer, 0, min(t.Lines, catalog.MaxOffers+1))
+	if r.row = t.Header; isOffer(t.Header, cols) {
+		r.table = withoutHeadings(t)
+		r.readRow()
+	}
 	for r.row = range t.Rows {
 		r.readRow()
 		if err := c.CheckSize(r.row.Line); err != nil {
@@ -104,12 +120,21 @@ func readTable(in *catalog.Input, t *table.Table) (*catalog.Catalog, error) {
 	if n := len(r.shortLines); n > 0 {
 		c.Warn("Cells that are missing at the end of %s, first on line %d, count as blank.", doc.Count(n, "row"), r.shortLines[0])
 	}
-	r.doubt()
+	r.settleReels()
+	r.settleVariants()
+	r.ask(in.Reading)
 	r.finish()
 	return c, nil
 }
 
 func (r *reader) finish() {
+	if r.gross {
+		r.catalog.Warn("The column %s includes tax, so none is added.", text.Quote(r.read[price].title))
+	}
+	if r.heldToCart {
+		r.catalog.Warn("Each price holds from the quantity under %s, since fewer may cost more each. If it holds for any quantity, ignore that column.",
+			text.Quote(r.read[ordered].title))
+	}
 	isFree := func(o catalog.Offer) bool { return o.Prices[0].Each == "0" && o.Availability != catalog.OutOfStock }
 	if i := slices.IndexFunc(r.catalog.Offers, isFree); i >= 0 {
 		r.catalog.Warn("A price of 0 is taken as free, first on line %d. If it stands for a price on request, remove it.", r.catalog.Offers[i].Line)
@@ -123,8 +148,7 @@ func (r *reader) cell(of role) string { return r.row.Cell(r.at[of]) }
 func (r *reader) readRow() {
 	r.reasons, r.sign = nil, ""
 	seller := cmp.Or(r.cell(supplier), r.supplier)
-	names := catalog.Names{SKU: r.cell(sku), GTIN: r.cell(gtin), MPN: r.cell(mpn), Title: r.cell(title)}
-	names.Key = cmp.Or(r.cell(item), names.SKU, names.GTIN, names.MPN, names.Title)
+	names := r.readNames()
 	skip := catalog.Skip{Line: r.row.Line, Kind: catalog.BadOffer, Supplier: seller, Names: names}
 	if r.misshapen() {
 		skip.Loose = looseNames(r.row.Cells)
@@ -140,6 +164,7 @@ func (r *reader) readRow() {
 		r.fault(supplier.String(), "The row names no supplier.", "Fill in its supplier on every row.")
 	}
 	r.readCurrency()
+	r.readTaxed()
 	if names.Key == "" {
 		r.readKeyless(skip)
 		return
@@ -149,8 +174,13 @@ func (r *reader) readRow() {
 	c.Offers = append(c.Offers, catalog.Offer{Line: r.row.Line, Supplier: seller, Names: names})
 	o := &c.Offers[len(c.Offers)-1]
 	r.readOffer(o)
+	o.Variant = r.readVariant()
+	r.watchRow()
 	short := len(r.row.Cells) < r.width && r.table.Sheet == ""
 	if r.reasons == nil {
+		if r.at[packaging] >= 0 {
+			r.noteReel(o)
+		}
 		if short {
 			r.shortLines = append(r.shortLines, r.row.Line)
 		}
@@ -163,6 +193,12 @@ func (r *reader) readRow() {
 	}
 	c.Offers = c.Offers[:len(c.Offers)-1]
 	r.skip(skip)
+}
+
+func (r *reader) readNames() catalog.Names {
+	names := catalog.Names{SKU: r.cell(sku), GTIN: r.cell(gtin), MPN: r.cell(mpn), Title: r.cell(title)}
+	names.Key = cmp.Or(r.cell(item), names.SKU, names.GTIN, names.MPN, names.Title)
+	return names
 }
 
 // readKeyless reads a row with no item, which may still give a supplier's terms.

@@ -43,16 +43,18 @@ type Record struct {
 	Notes []string
 }
 
-// recordCells has a cell for each role that a record can give.
-type recordCells [tax + 1]string
+// recordRoles lists the roles of a record's cells, in the order in which [Record.fill] writes them.
+var recordRoles = [...]role{
+	supplier, item, sku, gtin, mpn, title, link, price, currency, minQuantity, pack, multiple,
+	stock, availableFrom, salePrice, saleFrom, saleUntil, tax,
+}
 
-func (rec *Record) row(cells *recordCells) table.Row {
-	*cells = recordCells{
-		price: rec.Price, currency: rec.Currency, minQuantity: rec.MinQuantity, pack: rec.Pack, multiple: rec.Multiple,
-		link: rec.URL, stock: rec.Stock, availableFrom: rec.AvailableFrom,
-		salePrice: rec.SalePrice, saleFrom: rec.SaleFrom, saleUntil: rec.SaleUntil, tax: rec.Tax,
+// fill writes the record at the start of a row's cells.
+func (rec *Record) fill(cells []string) {
+	*(*[len(recordRoles)]string)(cells) = [...]string{
+		rec.Supplier, rec.Key, rec.SKU, rec.GTIN, rec.MPN, rec.Title, rec.URL, rec.Price, rec.Currency, rec.MinQuantity, rec.Pack, rec.Multiple,
+		rec.Stock, rec.AvailableFrom, rec.SalePrice, rec.SaleFrom, rec.SaleUntil, rec.Tax,
 	}
-	return table.Row{Line: rec.Line, Cells: cells[:]}
 }
 
 // OnHand returns a shop's count of stock, with 0 for one that overselling has made negative.

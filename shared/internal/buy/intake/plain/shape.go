@@ -67,7 +67,7 @@ func (r *reader) furniture(key string) string {
 	switch {
 	case cost != "" && strings.EqualFold(cost, r.table.Header.Cell(r.at[price])):
 		return "The row repeats the header."
-	case (key == "" || isTotal(key)) && (isTotal(first) || isTotal(seller) || isTotal(key)):
+	case (key == "" || isTotal(key)) && (isTotal(first) || isTotal(seller) || isTotal(key)), key == "" && strings.HasSuffix(text.Word(first), "total"):
 		return "The row is a total."
 	case filled(cells) == 1 && cost == "" && (key == "" && first == seller || key != "" && r.at[supplier] >= 0 && seller == "" && r.supplier == "") &&
 		!strings.ContainsAny(first, ",;|"):

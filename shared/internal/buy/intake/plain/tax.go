@@ -2,18 +2,19 @@ package plain
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
-	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
 var (
-	withTax    = regexp.MustCompile(`(?i)\b(inc|incl|including|inkl|with)[. ]+(vat|tax|gst|mwst)|\b(vat|tax|gst) incl|brutto|\b(gross|ttc)\b`)
+	withTax = regexp.MustCompile(`(?i)\b(inc|incl|including|inkl|with|mit|con)[. ]*(vat|tax|gst|mwst|ust|iva|tva|btw)|\b(vat|tax|gst|iva) incl|brutto|\b(gross|ttc)\b`)
+	// grossWord matches a heading that does not name the tax which it seems to include.
+	grossWord  = regexp.MustCompile(`(?i)brutto|gross`)
 	notWithTax = regexp.MustCompile(`(?i)\b(not|no|per|nicht)\b[ .]*(inc|with|gross|vat|tax|gst)`)
 
 	rateHeading = regexp.MustCompile(`(?i)%|rate|percent|satz`)
@@ -24,51 +25,66 @@ func includesTax(heading string) bool {
 	return withTax.MatchString(heading) && !notWithTax.MatchString(heading)
 }
 
-// checkTax looks at a tax that has no % in its cells or its heading, and so could be an amount.
-// It is one if, in each of the first rows, one unread column is the price with it or without it.
-func (r *reader) checkTax() error {
-	const sample = 20
-	heading := r.table.Header.Cell(r.at[tax])
-	if heading == "" || rateHeading.MatchString(heading) {
-		return nil
+// settleTax decides whether a tax with no % in its heading or its cells is a rate or an amount, or else asks.
+func (d *draft) settleTax() {
+	c, given := d.of(tax), d.of(price)
+	if !c.isOpen() || rateHeading.MatchString(c.title) || given != nil && given.gross || d.some(c, is(hint.Percent)) ||
+		!d.some(c, func(cell hint.Cell) bool { return cell.IsAmount() && cell.Number > 0 }) {
+		return
 	}
-	var sums []int
-	for column := range r.width {
-		if !slices.Contains(r.at[:], column) && !slices.ContainsFunc(r.breakColumns, func(b breakColumn) bool { return b.column == column }) {
-			sums = append(sums, column)
+	if given != nil && d.settleTaxBySum(c, given) {
+		return
+	}
+	// A rate stays the same as prices differ, and an amount goes up with them.
+	costs, shares, repeats := map[float64]float64{}, map[float64]bool{}, false
+	for row := range d.rows() {
+		if levy, cost := d.number(c, row), d.number(given, row); levy > 0 && cost > 0 {
+			costs[levy] = cmp.Or(costs[levy], cost)
+			repeats = repeats || math.Abs(costs[levy]-cost) > cost/10
+			shares[math.Round(200*levy/cost)] = true
 		}
 	}
-	first, seen, telling := 0, 0, false
-	for row := range r.table.Rows {
-		cell := row.Cell(r.at[tax])
-		if strings.HasSuffix(cell, "%") || seen == sample {
-			break
-		}
-		levy, cost := amountIn(cell), amountIn(row.Cell(r.at[price]))
-		if levy == "" || levy == "0" || cost == "" {
-			continue
-		}
-		// At a price of 100, both readings give the same sum.
-		first, seen, telling = cmp.Or(first, row.Line), seen+1, telling || cost != "100"
-		sums = slices.DeleteFunc(sums, func(column int) bool {
-			sum := amountIn(row.Cell(column))
-			return sum == "" || sum.Plus(levy) != cost && cost.Plus(levy) != sum
-		})
+	const highestRate = 30
+	unlikeRate := d.some(c, func(cell hint.Cell) bool { return cell.Kind == hint.Money || cell.Number > highestRate }) || len(shares) < len(costs) && !repeats
+	amongTerms := slices.ContainsFunc(d.columns, func(other *column) bool { return other.role >= shipping && other != c })
+	if unlikeRate || !repeats && !amongTerms && d.some(c, is(hint.Fraction)) {
+		c.worry = &worry{why: "It has no % sign, and could be a rate or an amount.", choices: []string{"tax", "tax_amount"}, everyRow: true}
 	}
-	if telling && len(sums) > 0 {
-		return catalog.Refuse(first, "The column "+text.Quote(heading)+" holds amounts, where a rate is needed.",
-			"Give the price before tax and a rate such as 19%, or the price with tax and no tax column.")
-	}
-	if seen > 0 {
-		r.catalog.Warn("The column %s is read as a percentage, first on line %d. If it holds amounts, give the rate instead.", text.Quote(heading), first)
-	}
-	return nil
 }
 
-// amountIn returns the sum of money in a cell, or "" if it holds none or is in doubt.
-func amountIn(cell string) money.Decimal {
-	if p, fault := (value.Notation{}).Price(cell); fault == nil {
-		return p.Amount
+// settleTaxBySum looks for a column that is the price with the tax or without it, which shows what the tax is.
+func (d *draft) settleTaxBySum(c, given *column) bool {
+	for _, other := range d.all((*column).isUnknown) {
+		sums := func(net, gross *column, add func(cost, levy float64) float64) bool {
+			return d.always(func(row int) (bool, bool) {
+				cost, levy := d.number(net, row), d.number(c, row)
+				return levy > 0 && cost > 0, comesTo(1, d.number(gross, row), add(cost, levy))
+			})
+		}
+		asAmount := func(cost, levy float64) float64 { return cost + levy }
+		asRate := func(cost, levy float64) float64 { return math.Round(cost*(100+levy)) / 100 }
+		switch {
+		case sums(given, other, asRate):
+		case sums(other, given, asAmount) || sums(other, given, asRate):
+			given.gross = true
+			c.setAside()
+		case other.topic() != hint.ListPrice && sums(given, other, asAmount):
+			c.role = taxAmount
+		default:
+			continue
+		}
+		other.explained = true
+		return true
 	}
-	return ""
+	return false
 }
+
+// readTaxed settles whether the row's price includes its tax.
+func (r *reader) readTaxed() {
+	r.taxed = r.gross || !isBlank(r.cell(taxAmount))
+	if r.at[taxIncluded] >= 0 {
+		r.taxed = optional(r, taxIncluded, yesOrNo) || r.taxed
+	}
+}
+
+func yesOrNo(_ value.Notation, s string) (bool, *value.Fault) { return value.Bool(s) }

@@ -14,7 +14,7 @@ type statedTerms struct {
 // readTerms returns those of a row's terms that can be read, or nil if it states none.
 func (r *reader) readTerms() *catalog.Terms {
 	r.key = append(r.key[:0], r.sign...)
-	if r.gross && r.cell(price) != "" {
+	if r.taxed && r.cell(price) != "" {
 		r.key = append(r.key, 1)
 	}
 	for _, of := range r.terms {
@@ -36,19 +36,19 @@ func (r *reader) readTerms() *catalog.Terms {
 
 func (r *reader) parseTerms() *catalog.Terms {
 	var terms *catalog.Terms
-	if r.gross && r.cell(price) != "" {
+	if r.taxed && r.cell(price) != "" {
 		terms = &catalog.Terms{Tax: "0", TaxIncluded: true}
 	}
 	for _, of := range r.terms {
 		cell := r.cell(of)
-		if isBlank(cell) || of == tax && r.gross {
+		if isBlank(cell) || of == tax && r.taxed {
 			continue
 		}
 		if terms == nil {
 			terms = new(catalog.Terms)
 		}
-		if last := cell[len(cell)-1]; of == delivery && r.unit != "" && '0' <= last && last <= '9' && len(cell) < 8 {
-			cell += " " + r.unit
+		if last := cell[len(cell)-1]; of == delivery && r.timeUnit != "" && '0' <= last && last <= '9' && len(cell) < 8 {
+			cell += " " + r.timeUnit
 		}
 		parse(r, of, cell, func(n value.Notation, s string) (struct{}, *value.Fault) {
 			return struct{}{}, terms.Set(of.term(), s, n)

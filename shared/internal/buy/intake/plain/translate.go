@@ -3,6 +3,7 @@ package plain
 import (
 	"cmp"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -46,19 +47,28 @@ type tally struct{ line, count int }
 // format settles numbers, dates and currencies in the same way.
 func Translate(in *catalog.Input, from Translation) (*catalog.Catalog, error) {
 	c := &catalog.Catalog{Format: from.Format}
-	cols := &layout{terms: []role{tax}}
-	for of := range cols.at {
-		cols.at[of] = of
+	d := &draft{in: in, columns: recordColumns()}
+	extra := addedColumns(d, from)
+	rows := &table.Table{Header: table.Row{Cells: make([]string, len(d.columns))}, Separator: ',', Lines: 1024}
+	if from.Table != nil && from.Table.Separator == ';' {
+		rows.Separator = ';' // A spreadsheet saved it, and may have changed its numbers.
 	}
-	rows := &table.Table{Header: table.Row{Cells: make([]string, roleCount)}, Separator: ',', Lines: 1024}
 	rows.Rows = func(yield func(table.Row) bool) {
-		var cells recordCells
+		cells := make([]string, len(d.columns))
 		for rec := range from.Records {
-			if !yield(rec.row(&cells)) {
+			if !yield(extra.row(rec, cells)) {
 				return
 			}
 		}
 	}
+	d.table = rows
+	cols, err := d.settle()
+	if err != nil {
+		return nil, err
+	}
+	extra.fillBlanksFor(cols)
+	// The format has variants of its own, so only an answer adds to them.
+	cols.variants = slices.DeleteFunc(cols.variants, func(c *column) bool { return !c.answered })
 	t := &translator{reader: newReader(in, rows, cols, c), uniqueKeys: from.UniqueKeys, notes: map[string]*tally{}}
 	t.supplier = in.DefaultSupplier()
 	if from.Table != nil {
@@ -67,15 +77,19 @@ func Translate(in *catalog.Input, from Translation) (*catalog.Catalog, error) {
 	}
 	c.Offers = make([]catalog.Offer, 0, min(from.Size, catalog.MaxOffers+1))
 	t.uniques = make([]string, 0, cap(c.Offers))
-	var cells recordCells
+	cells := make([]string, len(d.columns))
 	for rec := range from.Records {
-		t.row = rec.row(&cells)
+		t.row = extra.row(rec, cells)
 		t.read(rec)
 		if err := c.CheckSize(rec.Line); err != nil {
 			return nil, err
 		}
 	}
+	t.settleReels()
 	t.settleRepeats()
+	if d.reading != nil {
+		t.ask(d.reading)
+	}
 	t.sayNotes()
 	t.finish()
 	return c, nil
@@ -83,9 +97,6 @@ func Translate(in *catalog.Input, from Translation) (*catalog.Catalog, error) {
 
 func (t *translator) startTable(from *table.Table) {
 	warnOfSheets(t.catalog, from)
-	if from.Separator == ';' {
-		t.table.Separator = ';' // A spreadsheet saved it, and may have changed its numbers.
-	}
 	for _, row := range from.Above {
 		t.fault("", "The row is above the header.", "")
 		t.skip(catalog.Skip{Line: row.Line})
@@ -93,10 +104,9 @@ func (t *translator) startTable(from *table.Table) {
 }
 
 func (t *translator) read(rec *Record) {
-	t.reasons, t.sign, t.gross = nil, "", rec.TaxIncluded
-	names := rec.Names
-	names.Key = cmp.Or(names.Key, names.SKU, names.GTIN, names.MPN, names.Title)
-	skip := catalog.Skip{Line: rec.Line, Kind: catalog.BadOffer, Supplier: cmp.Or(rec.Supplier, t.supplier), Names: names, Loose: rec.Loose}
+	t.reasons, t.sign = nil, ""
+	names := t.readNames()
+	skip := catalog.Skip{Line: rec.Line, Kind: catalog.BadOffer, Supplier: cmp.Or(t.cell(supplier), t.supplier), Names: names, Loose: rec.Loose}
 	switch {
 	case rec.NoOffer != "":
 		skip.Kind = catalog.NoOffer
@@ -106,9 +116,12 @@ func (t *translator) read(rec *Record) {
 	case names.Key == "":
 		t.fault(item.String(), "The entry names no item.", "Give it an id or a title.")
 	default:
-		o := catalog.Offer{Line: rec.Line, Supplier: skip.Supplier, Names: names, Variant: rec.Variant, Availability: rec.Availability}
+		o := catalog.Offer{Line: rec.Line, Supplier: skip.Supplier, Names: names, Variant: cmp.Or(t.readVariant(), rec.Variant), Availability: rec.Availability}
 		t.readCurrency()
-		if t.readOffer(&o); t.reasons == nil {
+		t.readTaxed()
+		t.taxed = t.taxed || rec.TaxIncluded
+		t.readOffer(&o)
+		if t.watchRow(); t.reasons == nil {
 			t.keep(&o, rec)
 			return
 		}
@@ -130,6 +143,9 @@ func (t *translator) keep(o *catalog.Offer, rec *Record) {
 	}
 	t.catalog.Offers = append(t.catalog.Offers, *o)
 	t.uniques = append(t.uniques, rec.Unique)
+	if t.at[packaging] >= 0 {
+		t.noteReel(o)
+	}
 }
 
 func (t *translator) note(notes ...string) {

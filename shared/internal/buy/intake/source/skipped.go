@@ -5,38 +5,55 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
-	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-// judgeSkipped makes a problem of each bad row that the request could use, and
-// one warning of the rest.
+// judgeSkipped makes a problem of each cause for which rows that the request could
+// use are bad, and one warning of the other bad rows.
 func (b *builder) judgeSkipped(c Catalog) {
+	var harmful []catalog.Skip
 	var harmless []*catalog.Skip
 	for i := range c.Skipped {
 		skip := &c.Skipped[i]
 		if skip.Kind == catalog.NoOffer {
 			continue
 		}
-		s := b.seller(skip.Supplier)
-		items := b.itemsOf(s, &skip.Names)
-		for _, name := range skip.Loose {
-			items = union(items, b.lookUp(name))
-		}
+		s, items := b.seller(skip.Supplier), b.itemsOfSkip(skip)
 		if items == nil && (skip.Kind != catalog.BadTerms || len(s.rows) == 0) {
 			harmless = append(harmless, skip)
 			continue
 		}
 		b.noteMatch(s, &skip.Names, items)
-		if s.faulty == nil {
-			s.faulty = map[string]bool{}
-		}
 		for _, reason := range skip.Reasons {
-			s.faulty[reason.Field] = true
-			b.problem(refusal.Place{File: c.Label, Line: skip.Line, Field: reason.Field}, reason.Message, reason.Remedy)
+			s.noteFault(reason.Field)
 		}
+		// A question about the row has been asked, and its answer may well mend the row.
+		if skip.Kind != catalog.BadOffer || !inQuestion(c, skip.Line) {
+			harmful = append(harmful, *skip)
+		}
+	}
+	for _, p := range catalog.Faults(harmful) {
+		p.File = c.Label
+		b.Problems = append(b.Problems, p)
 	}
 	if harmless != nil {
 		b.Warnings = append(b.Warnings, fmt.Sprintf("%s: Skipped %s that this request does not use. Line %d: %s",
 			c.Name, doc.Count(len(harmless), "bad row"), harmless[0].Line, harmless[0].Why()))
 	}
+}
+
+// itemsOfSkip returns the items that a bad row might have done for.
+func (b *builder) itemsOfSkip(skip *catalog.Skip) []int {
+	items := b.itemsOf(b.seller(skip.Supplier), &skip.Names)
+	for _, name := range skip.Loose {
+		items = union(items, b.lookUp(name))
+	}
+	return items
+}
+
+// noteFault records that a problem has been reported in a field of the seller's rows, or in whole rows for "".
+func (s *seller) noteFault(field string) {
+	if s.faulty == nil {
+		s.faulty = map[string]bool{}
+	}
+	s.faulty[field] = true
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 )
 
@@ -46,6 +47,33 @@ func To(c *catalog.Catalog, wanted map[string]bool) *catalog.Catalog {
 			kept.Skipped = append(kept.Skipped, skip)
 		}
 	}
+	kept.Reading = readingFor(&kept)
 	Detach(&kept)
 	return &kept
+}
+
+// readingFor returns a catalog's reading, with its questions narrowed to the rows that the catalog still has.
+func readingFor(c *catalog.Catalog) *columns.Reading {
+	if c.Reading == nil {
+		return nil
+	}
+	lines := map[int]bool{}
+	for i := range c.Offers {
+		lines[c.Offers[i].Line] = true
+	}
+	for i := range c.Skipped {
+		lines[c.Skipped[i].Line] = true
+	}
+	reading := *c.Reading
+	reading.Questions = nil
+	for _, q := range c.Reading.Questions {
+		if q.Lines != nil {
+			// A question with no lines would be about every row.
+			if q.Lines = slices.DeleteFunc(slices.Clone(q.Lines), func(line int) bool { return !lines[line] }); len(q.Lines) == 0 {
+				continue
+			}
+		}
+		reading.Questions = append(reading.Questions, q)
+	}
+	return &reading
 }

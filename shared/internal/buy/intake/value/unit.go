@@ -96,6 +96,8 @@ func ParseUnit(s string) (u Unit, ok bool) {
 	switch {
 	case u.Kind == 0, len(counts) > 1, len(counts) == 1 && lengths && u.Kind != Container: // 10 x 20 cm is a size.
 		return u, false
+	case len(counts) == 1 && !isDigit(tokens[0][0]) && unitWords[tokens[0]].kind != Container && tokens[0] != "x": // T-100 is a code.
+		return u, false
 	case len(counts) == 0:
 		u.Count = each
 		return u, true

@@ -1,0 +1,128 @@
+package plain
+
+import (
+	"cmp"
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
+)
+
+// This file reads the columns that somebody has added to a table in another format.
+// Their cells follow each record's own, and are settled as a plain table's are.
+
+// recordColumns returns a column for each cell of a [Record].
+func recordColumns() (all []*column) {
+	for i, of := range recordRoles {
+		c := &column{index: i, shown: -1, rival: unread}
+		c.meaning = meaning{of, answeredRank / 2}
+		// Most formats have no place for these, so a column that was added for one is meant to be read.
+		if slices.Contains([]role{currency, minQuantity, pack, multiple, tax}, of) {
+			c.rank = math.MaxInt
+		}
+		all = append(all, c)
+	}
+	return all
+}
+
+// An addition gives each record the added cells of the row that it came from.
+type addition struct {
+	// from lists the places of the added columns in the file's rows.
+	from []int
+	rows iter.Seq[table.Row]
+	// line and cells are of the row that the format's reader took last, which is nearly always the record's.
+	line  int
+	cells []string
+	// byLine serves a reader that takes rows ahead of its records.
+	byLine map[int][]string
+	// fallbacks pairs an added column with the record's cell that serves where it is blank.
+	fallbacks [][2]int
+}
+
+// addedColumns sets the input's reading, and gives a draft the columns that the format does not know or that were answered.
+func addedColumns(d *draft, from Translation) *addition {
+	a, t := &addition{}, from.Table
+	if t == nil {
+		return a
+	}
+	d.reading = columns.NewReading(columns.Catalog, t)
+	d.in.Reading = d.reading
+	var ignored []int
+	for i, answer := range d.in.Columns.For(t.Header.Cells) {
+		c := newColumn(t.Header.Cells[i], answer, len(d.columns), i)
+		switch {
+		case answer == columns.Ignore:
+			ignored = append(ignored, i)
+		case !c.answered && (from.Knows == nil || from.Knows(c.title)):
+			d.reading.Meanings[i] = columns.Auto
+		case c.role != unread || c.topic() != hint.Harmless:
+			d.columns, a.from = append(d.columns, c), append(a.from, i)
+		}
+	}
+	if a.from == nil && ignored == nil {
+		return a
+	}
+	// The format's reader takes its rows through here, so it never sees a column that is to be ignored.
+	a.rows = t.Rows
+	t.Rows = func(yield func(table.Row) bool) {
+		for row := range a.rows {
+			a.line, a.cells = row.Line, a.pick(row, a.cells[:0])
+			for _, i := range ignored {
+				if i < len(row.Cells) {
+					row.Cells[i] = ""
+				}
+			}
+			if filled(row.Cells) > 0 && !yield(row) {
+				return
+			}
+		}
+	}
+	return a
+}
+
+func (a *addition) pick(row table.Row, cells []string) []string {
+	for _, i := range a.from {
+		cells = append(cells, row.Cell(i))
+	}
+	return cells
+}
+
+// fillBlanksFor lets a record's own cell serve where an added column has taken its role and is blank.
+// That leaves out the price, since an added one may be for something else than a whole pack.
+func (a *addition) fillBlanksFor(l *layout) {
+	for own, of := range recordRoles {
+		if l.at[of] >= 0 && l.at[of] != own && of != price {
+			a.fallbacks = append(a.fallbacks, [2]int{l.at[of], own})
+		}
+	}
+}
+
+// row writes a record and its added cells into cells, and returns them as a row.
+func (a *addition) row(rec *Record, cells []string) table.Row {
+	rec.fill(cells)
+	if a.from != nil {
+		added := cells[len(recordRoles):]
+		clear(added)
+		copy(added, a.cellsAt(rec.Line))
+		for _, pair := range a.fallbacks {
+			cells[pair[0]] = cmp.Or(cells[pair[0]], cells[pair[1]])
+		}
+	}
+	return table.Row{Line: rec.Line, Cells: cells}
+}
+
+func (a *addition) cellsAt(line int) []string {
+	if line == a.line {
+		return a.cells
+	}
+	if a.byLine == nil {
+		a.byLine = map[int][]string{}
+		for row := range a.rows {
+			a.byLine[row.Line] = a.pick(row, nil)
+		}
+	}
+	return a.byLine[line]
+}

@@ -1,0 +1,76 @@
+package plain
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
+)
+
+// This file settles which columns name what is sold.
+
+// settleNames gives a second column of codes a role that is still free, so that a request can use either.
+func (d *draft) settleNames() {
+	for _, c := range d.all(func(c *column) bool { return c.role == unread && (c.rival.isName() || c.isUnknown()) }) {
+		key := d.of(item)
+		switch {
+		case c.rival == item && key.isOpen() && d.distinct(key) == 1 && d.distinct(c) > 1 && d.mostly(key, is(hint.Text)):
+			d.give(c, item) // The other column holds one word, such as "Product", on every row.
+		case c.rival == title && c.answered && key == nil:
+			c.role = item
+		case c.rival == title || c.rival == gtin:
+			c.explained = true
+		case c.rival.isName():
+			c.explained = true
+			d.keepCode(c)
+		case d.hasName() && d.holdsCodes(c):
+			d.keepCode(c)
+		}
+	}
+	for _, c := range d.all(func(c *column) bool { return c.role == unread && (c.rival == supplier || c.rival == link) }) {
+		c.explained = true
+	}
+}
+
+func (d *draft) hasName() bool {
+	return slices.ContainsFunc(d.columns, func(c *column) bool { return c.role.isName() })
+}
+
+// holdsCodes reports whether an unknown column holds a code of its own for each thing.
+func (d *draft) holdsCodes(c *column) bool {
+	topic := c.topic()
+	said := topic == hint.Code || topic == hint.MakersCode
+	if !said && topic != hint.Unknown {
+		return false
+	}
+	codes, given := d.count(c, func(cell hint.Cell) bool {
+		return cell.Kind == hint.PartNumber || said && cell.Kind == hint.Whole && cell.Number >= 1000
+	})
+	if said && d.always(func(row int) (bool, bool) { return d.cell(c, row) != "", capitals.MatchString(d.cell(c, row)) }) {
+		codes = given
+	}
+	things := 0
+	for _, name := range d.all(func(c *column) bool { return c.role.isName() }) {
+		things = max(things, d.distinct(name))
+	}
+	return 2*codes > given && (said || given >= 3) && 10*d.distinct(c) >= 9*min(things, given)
+}
+
+var capitals = regexp.MustCompile(`^[A-Z][A-Z\d./_-]{3,}$`)
+
+// keepCode reads a column as the SKU or the maker's part number, whichever is free and fits.
+func (d *draft) keepCode(c *column) {
+	key := d.of(item)
+	// A key that is a name, or only the row's number, leaves the seller's own code still to be found.
+	needsOwn := d.of(sku) == nil && (key == nil || d.mostly(key, is(hint.Text)) || d.numbersRows(key))
+	makers := c.rival == unread && c.topic() == hint.MakersCode
+	switch {
+	case d.numbersRows(c):
+	case d.of(mpn) == nil && (makers || !needsOwn && c.rival != item && c.rival != sku):
+		c.role = mpn
+	case d.of(sku) == nil && !makers:
+		c.role = sku
+	case d.of(mpn) == nil:
+		c.role = mpn
+	}
+}

@@ -1,0 +1,53 @@
+package plain
+
+import (
+	"slices"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+)
+
+// This file finds a table in which no heading is known, so that a person can be asked what its columns mean.
+
+// foreignTable returns a table that looks like a price list, or that answers
+// point at by position. It returns [catalog.ErrOtherFormat] if there is none.
+func foreignTable(in *catalog.Input) (*table.Table, error) {
+	// The header is the first of the fullest rows.
+	t, err := in.Table(func(cells []string) int { return max(0, filled(cells)-1) })
+	if err != nil {
+		return nil, err
+	}
+	answered := slices.ContainsFunc(in.Columns.For(t.Header.Cells), func(answer string) bool { return answer != "" })
+	if answered || !slices.ContainsFunc(t.Header.Cells, isAmount) && holdsPrices(t) {
+		return t, nil
+	}
+	return nil, catalog.ErrOtherFormat
+}
+
+func isAmount(cell string) bool { return hint.OfCell(cell, value.Point).IsAmount() }
+
+// holdsPrices reports whether some column of a table holds amounts, and shows by its cells or its heading that they are money.
+func holdsPrices(t *table.Table) bool {
+	d := &draft{in: &catalog.Input{}, table: t}
+	for i, title := range t.Header.Cells[:min(len(t.Header.Cells), maxColumns)] {
+		c := &column{title: title, index: i}
+		amounts, _ := d.count(c, hint.Cell.IsAmount)
+		if 2*amounts > len(d.rows()) && len(title) < 40 && (d.some(c, is(hint.Money, hint.Fraction)) || c.topic() == hint.Price) {
+			return true
+		}
+	}
+	return false
+}
+
+// isOffer reports whether a table has no header at all, so that its first row is an offer like the others.
+func isOffer(header table.Row, l *layout) bool {
+	return l.read[price].answered && l.breakColumns == nil && isAmount(header.Cell(l.at[price]))
+}
+
+func withoutHeadings(t *table.Table) *table.Table {
+	bare := *t
+	bare.Header.Cells = make([]string, len(t.Header.Cells))
+	return &bare
+}

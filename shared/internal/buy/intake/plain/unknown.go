@@ -1,0 +1,247 @@
+package plain
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+)
+
+// This file judges the cells of a column that is not understood. A cell is worth a question
+// if some reading of it would change a price, a pack, a quantity, a currency or what can be had.
+
+var (
+	aboutPrice    = &worry{why: "It could change the price.", choices: []string{"price", "sale_price", "price_per_unit", "price_with_tax", "surcharge"}}
+	aboutSale     = &worry{why: "It could change the price.", choices: []string{"sale_price", "price"}}
+	aboutBreak    = &worry{why: "It could be the price for another quantity.", choices: []string{"break_price", "price", "price_per_100"}}
+	aboutCharge   = &worry{why: "It could add to the price.", choices: []string{"surcharge", "tax_amount"}}
+	aboutShipping = &worry{why: "It could add to what an order costs.", choices: []string{"shipping", "free_shipping_over", "surcharge"}, everyRow: true}
+	aboutTotal    = &worry{why: "It does not follow from the price, and could be what is really paid.", choices: []string{"price", "price_with_tax", "line_total", "pack"}}
+	aboutDiscount = &worry{why: "It could change the price.", choices: []string{"discount", "sale_price", "tax"}}
+	aboutTax      = &worry{why: "It could change the tax.", choices: []string{"tax", "tax_amount", "price_with_tax"}}
+	aboutTaxed    = &worry{why: "It could say whether the price includes tax.", choices: []string{"tax_included"}}
+	aboutOnSale   = &worry{why: "It could say whether the sale price holds.", choices: []string{"on_sale"}}
+	aboutPack     = &worry{why: "It could change how many units the price is for.", choices: []string{"pack", "price_per", "multiple", "min_quantity"}}
+	aboutPer      = &worry{why: "It could change how many units the price is for.", choices: []string{"price_per", "pack"}}
+	aboutMinimum  = &worry{why: "It could change how many must be bought.", choices: []string{"min_quantity", "multiple", "break_quantity", "minimum_order"}}
+	aboutCount    = &worry{why: "It could be a pack, a stock, a minimum or a price.", choices: []string{"pack", "stock", "min_quantity", "price_per", "multiple", "price"}}
+	aboutStock    = &worry{why: "It could change how many can be had.", choices: []string{"stock", "available", "stock_in_units"}}
+	aboutSwitch   = &worry{why: "It could say whether something can be had.", choices: []string{"available", "unavailable"}}
+	aboutGone     = &worry{why: "It could say that something cannot be had.", choices: []string{"unavailable", "available"}}
+	aboutStatus   = &worry{why: "It could say that something cannot be had.", choices: []string{"status", "available"}}
+	aboutCurrency = &worry{why: "It could be the currency of the price.", choices: []string{"currency"}}
+	aboutDate     = &worry{why: "It could say when something can be had, or when a price holds.", choices: []string{"available_from", "sale_until", "sale_from", "delivery"}}
+	aboutSaleDate = &worry{why: "It could say when the sale price holds.", choices: []string{"sale_until", "sale_from"}}
+	aboutDelivery = &worry{why: "It could be the delivery time.", choices: []string{"delivery"}}
+)
+
+// An unknown is a column that is not understood, with what its heading and its first cells suggest.
+type unknown struct {
+	*column
+	topic hint.Topic
+	// wordy means that it holds mostly text or codes, so that a number or a "no" in it is only more text.
+	wordy bool
+	// namesPacks means that some of its text is a pack, such as "box of 12".
+	namesPacks bool
+	// flags means that it holds only yes and no, or 1 and 0, and usual is the one that all its sampled cells hold, if any.
+	flags bool
+	usual hint.Kind
+	// allZero means that it holds no number but 0.
+	allZero bool
+	// chosen means that a person has said which column is the price, and distributors that the table is a parts distributor's.
+	chosen, distributors bool
+	seen                 map[string]hint.Cell
+}
+
+// rivalTopics gives the topic of a column whose heading names a role that another column has.
+var rivalTopics = map[role]hint.Topic{
+	currency: hint.Currency, minQuantity: hint.Minimum, multiple: hint.Minimum, pack: hint.Pack, stock: hint.Stock, available: hint.Active,
+	salePrice: hint.Sale, shipping: hint.Shipping, tax: hint.Tax, delivery: hint.Harmless,
+}
+
+// judgeUnknown returns the judge of an unknown column's cells, or nil if none of them could matter.
+func (d *draft) judgeUnknown(c *column, sampled bool) func(*reader, string) *worry {
+	given := d.of(price)
+	u := &unknown{
+		column: c, topic: cmp.Or(rivalTopics[c.rival], c.topic()), seen: map[string]hint.Cell{},
+		chosen: given != nil && given.answered, distributors: d.distributors,
+	}
+	if u.topic == hint.Harmless {
+		return nil
+	}
+	if !sampled {
+		return u.judge
+	}
+	isYear := func(cell hint.Cell) bool {
+		return cell.Kind == hint.Whole && cell.Number > 1900 && cell.Number < 2100 && cell.Number != 2000
+	}
+	if (u.topic == hint.Unknown || u.topic == hint.Code) && (d.numbersRows(c) || d.mostly(c, isYear)) {
+		return nil
+	}
+	yes, cells := d.count(c, func(cell hint.Cell) bool { return asFlag(cell) == hint.Yes })
+	no, _ := d.count(c, func(cell hint.Cell) bool { return asFlag(cell) == hint.No })
+	u.wordy, u.namesPacks = d.mostly(c, is(hint.Text, hint.PartNumber)), d.some(c, is(hint.Units))
+	u.flags = cells > 0 && yes+no == cells
+	u.allZero = u.flags && yes == 0 && !d.some(c, is(hint.No))
+	// What every row says alike sets none apart. But a few noes, or a mark on some rows only, may.
+	if u.flags && no == 0 && (cells == len(d.rows()) || !d.some(c, is(hint.Yes))) {
+		u.usual = hint.Yes
+	} else if u.flags && yes == 0 && (cells > 2 || u.allZero) {
+		u.usual = hint.No
+	}
+	return u.judge
+}
+
+// asFlag returns Yes for 1 and No for 0, and else the cell's own kind.
+func asFlag(cell hint.Cell) hint.Kind {
+	switch {
+	case cell.Kind == hint.Whole && cell.Number == 1:
+		return hint.Yes
+	case cell.Kind == hint.Whole && cell.Number == 0:
+		return hint.No
+	}
+	return cell.Kind
+}
+
+func (u *unknown) judge(r *reader, written string) *worry {
+	descriptive := u.topic == hint.Remark || u.topic == hint.Variant || u.topic == hint.Code || u.topic == hint.MakersCode
+	if (descriptive || u.wordy && u.topic == hint.Unknown) && (!u.namesPacks || u.topic == hint.Remark) {
+		if says := value.ParseStockWord(written); says == value.SoldOut || says == value.Preorder {
+			return u.judgeSoldOut(r)
+		}
+		return nil
+	}
+	cell, known := u.seen[written]
+	if !known {
+		cell = hint.OfCell(written, r.numberMark)
+		remember(u.seen, written, cell)
+	}
+	switch {
+	case cell.Kind == hint.NotInStock:
+		return u.judgeSoldOut(r)
+	case cell.Kind == hint.Units && u.topic != hint.Stock && u.topic != hint.Minimum:
+		if strings.HasPrefix(text.Fold(written), "p") && r.rowPer == 0 && !strings.Contains(text.Fold(written), "pack") {
+			return aboutPer
+		}
+		return when(cell.Number != float64(r.packSize), aboutPack)
+	case descriptive || u.wordy && u.topic == hint.Unknown:
+		return nil
+	case cell.Kind == hint.Yes || cell.Kind == hint.No || u.flags && asFlag(cell) != cell.Kind && u.topic != hint.Stock:
+		return u.judgeFlag(r, asFlag(cell))
+	case cell.IsAmount() || cell.Kind == hint.Percent || cell.Kind == hint.Units:
+		return u.judgeNumber(r, cell)
+	}
+	return u.judgeWords(r, cell.Kind, written)
+}
+
+func when(matters bool, w *worry) *worry {
+	if matters {
+		return w
+	}
+	return nil
+}
+
+// judgeSoldOut judges a word such as "obsolete". A distributor still sells what it has of an obsolete part.
+func (u *unknown) judgeSoldOut(r *reader) *worry {
+	return when(!r.soldOut && (!u.distributors || r.at[stock] < 0 && r.at[available] < 0 && r.at[ordered] < 0), aboutStatus)
+}
+
+func (u *unknown) judgeFlag(r *reader, flag hint.Kind) *worry {
+	switch u.topic {
+	case hint.Active, hint.Stock, hint.Status:
+		return when(flag == hint.No && !r.soldOut, aboutSwitch)
+	case hint.Inactive:
+		return when(flag == hint.Yes && !r.soldOut, aboutGone)
+	case hint.Tax, hint.Price:
+		return when(flag == hint.Yes && !r.taxed && strings.Contains(strings.ReplaceAll(text.Word(u.title), "ink", "inc"), "inc"), aboutTaxed)
+	case hint.Sale:
+		return when(flag == hint.No && !isBlank(r.cell(salePrice)), aboutOnSale)
+	case hint.Unknown:
+		return when(flag != u.usual && !r.soldOut, aboutSwitch)
+	}
+	return nil
+}
+
+func (u *unknown) judgeNumber(r *reader, cell hint.Cell) *worry {
+	n := cell.Number
+	switch u.topic {
+	case hint.Stock:
+		return when(n != r.number(r.cell(stock)) || r.at[stock] < 0, aboutStock)
+	case hint.Active, hint.Status:
+		return when(n != 1 && !r.soldOut, aboutStock)
+	case hint.Pack:
+		return when(n > 1 && n != float64(r.packSize), aboutPack)
+	case hint.Minimum:
+		return when(n > 1 && n != r.number(r.cell(minQuantity)), aboutMinimum)
+	case hint.Delivery:
+		return when(r.at[delivery] < 0 && !u.distributors, aboutDelivery)
+	case hint.Discount:
+		return when(n > 0, aboutDiscount)
+	case hint.Tax:
+		return when(n > 0 && !r.taxed && r.at[tax] < 0 || n > 0 && u.rival == tax, aboutTax)
+	case hint.Shipping:
+		return when(n > 0, aboutShipping)
+	case hint.Surcharge:
+		return when(n > 0, aboutCharge)
+	}
+	if cell.Kind == hint.Percent {
+		return when(n > 0, aboutDiscount)
+	}
+	if cell.Kind == hint.Whole && (u.topic == hint.Unknown || u.topic == hint.Quantity || u.topic == hint.Inactive) {
+		return when(n > 1 && n != float64(r.packSize) || n == 0 && !u.allZero && !r.soldOut, aboutCount)
+	}
+	return u.judgePrice(r, n)
+}
+
+// judgePrice judges an amount beside the price.
+func (u *unknown) judgePrice(r *reader, amount float64) *worry {
+	cost := r.number(r.cell(price))
+	switch {
+	case amount == 0 || amount == cost:
+		return nil
+	case u.topic == hint.Sale:
+		return when(amount < cost || cost == 0, aboutSale)
+	case u.topic == hint.ListPrice:
+		// A higher price to compare with changes nothing, and neither does a price for each litre.
+		return when(amount < cost && !u.chosen && !strings.Contains(text.Word(u.title), "grundpreis") || cost == 0 && r.reasons != nil, aboutPrice)
+	case u.topic == hint.Price && quantityIn(u.title) > 9:
+		return aboutBreak
+	case u.topic == hint.Total:
+		return when(!u.chosen, aboutTotal)
+	}
+	return when(!u.chosen || u.topic != hint.Price, aboutPrice)
+}
+
+func (u *unknown) judgeWords(r *reader, kind hint.Kind, written string) *worry {
+	switch {
+	case kind == hint.CurrencyCode || u.topic == hint.Currency:
+		sign, fault := value.ParseSign(written)
+		code := r.sign.Code(r.in.Currency, r.in.Budget)
+		return when(fault != nil || code == "" || !sign.Allows(code), aboutCurrency)
+	case kind == hint.Date && !isBlank(r.cell(salePrice)):
+		return aboutSaleDate
+	case kind == hint.Date:
+		return when(slices.Contains([]hint.Topic{hint.Unknown, hint.Active, hint.Stock, hint.Status, hint.Inactive, hint.Delivery}, u.topic), aboutDate)
+	case kind == hint.Duration:
+		return when(r.at[delivery] < 0 && !u.distributors, aboutDelivery)
+	case kind == hint.InStock || kind == hint.Unit:
+		return nil
+	}
+	hasDigits := strings.ContainsAny(written, "123456789")
+	switch u.topic {
+	case hint.Price, hint.Sale, hint.Discount:
+		return when(hasDigits && !u.chosen && kind != hint.PartNumber, aboutPrice)
+	case hint.Pack:
+		return when(hasDigits && r.at[pack] < 0, aboutPack)
+	case hint.Minimum:
+		return when(hasDigits, aboutMinimum)
+	case hint.Active, hint.Stock:
+		return when(!r.soldOut && kind != hint.PartNumber && r.at[stock] < 0, aboutSwitch)
+	case hint.Status:
+		return when(!r.soldOut && !u.distributors && !slices.Contains([]string{"ok", "new", "current", "live", "publish", "published", "aktiv", "actif", "activo"}, text.Word(written)), aboutStatus)
+	}
+	return nil
+}

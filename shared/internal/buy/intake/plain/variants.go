@@ -1,0 +1,98 @@
+package plain
+
+import (
+	"cmp"
+	"regexp"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+)
+
+// This file keeps apart the rows that share a key and differ in packaging, colour or the like.
+
+// readVariant returns the row's cells in the columns that describe a variant.
+func (r *reader) readVariant() (described string) {
+	for _, c := range r.variants {
+		if cell := r.row.Cell(c.index); described == "" && !isBlank(cell) {
+			described = cell
+		} else if !isBlank(cell) {
+			described += variantSeparator + cell
+		}
+	}
+	return described
+}
+
+const variantSeparator = " / "
+
+var (
+	fullReel = regexp.MustCompile(`(?i)^(full )?(tape ?(&|and|\+) ?)?reel\b|^t ?[&/]? ?r$`)
+	// partOfReel matches a choice of packagings, such as "Reel, Cut Tape".
+	partOfReel = regexp.MustCompile(`(?i)cut|digi|mouse`)
+)
+
+// noteReel records an offer that is a full reel, and gives no multiple of its own.
+func (r *reader) noteReel(o *catalog.Offer) {
+	cell := r.cell(packaging)
+	isReel, known := r.reelWords[cell]
+	if !known {
+		isReel = fullReel.MatchString(cell) && !partOfReel.MatchString(cell)
+		remember(r.reelWords, cell, isReel)
+	}
+	// A cart's quantity is not the size of a reel, so only a minimum or a price break can give that.
+	if isReel && o.Multiple == 0 && o.Pack <= 1 && r.least > 1 {
+		size := r.least
+		if least := optional(r, minQuantity, value.Notation.Quantity); least > 1 {
+			size = least
+		}
+		r.reels = append(r.reels, reel{len(r.catalog.Offers) - 1, size})
+	}
+}
+
+// A reel is an offer's place in the catalog, and the fewest that its row sells.
+type reel struct {
+	offer int
+	size  int64
+}
+
+// settleReels sells each reel in multiples of its size, which is the least quantity among its rows.
+func (r *reader) settleReels() {
+	type identity struct{ supplier, key, sku, variant string }
+	of := func(each reel) identity {
+		o := &r.catalog.Offers[each.offer]
+		return identity{o.Supplier, o.Key, o.SKU, o.Variant}
+	}
+	sizes := map[identity]int64{}
+	for _, each := range r.reels {
+		sizes[of(each)] = min(cmp.Or(sizes[of(each)], each.size), each.size)
+	}
+	for _, each := range r.reels {
+		r.catalog.Offers[each.offer].Multiple = sizes[of(each)]
+	}
+}
+
+// settleVariants keeps an offer's variant only where another row with its key and SKU has a different one.
+// A colour beside a key that is already unique thus changes nothing.
+func (r *reader) settleVariants() {
+	if r.variants == nil {
+		return
+	}
+	offers := r.catalog.Offers
+	needed := make([]bool, len(offers))
+	for _, places := range sharingKeys(offers) {
+		first, differ := map[string]string{}, map[string]bool{}
+		for _, i := range places {
+			if o := &offers[i]; o.Variant != "" {
+				first[o.SKU] = cmp.Or(first[o.SKU], o.Variant)
+				differ[o.SKU] = differ[o.SKU] || first[o.SKU] != o.Variant
+			}
+		}
+		for _, i := range places {
+			needed[i] = differ[offers[i].SKU]
+		}
+	}
+	for i := range offers {
+		if !needed[i] {
+			offers[i].Variant = ""
+		}
+	}
+}
