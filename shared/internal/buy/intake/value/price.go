@@ -32,7 +32,7 @@ var signs = map[string]Sign{
 	"$": "$", "£": "£", "¥": "¥", "kr": "kr", "rs": "Rs", "dollar": "$", "dollars": "$",
 	"€": "EUR", "euro": "EUR", "euros": "EUR", "₹": "INR", "₩": "KRW", "₽": "RUB", "₺": "TRY", "₪": "ILS", "₫": "VND",
 	"₴": "UAH", "₱": "PHP", "₦": "NGN", "฿": "THB", "円": "JPY", "yen": "JPY", "元": "CNY", "rmb": "CNY",
-	"zł": "PLN", "kč": "CZK", "ft": "HUF", "lei": "RON", "fr": "CHF", "sfr": "CHF",
+	"zł": "PLN", "kč": "CZK", "ft": "HUF", "lei": "RON", "rur": "RUB", "руб": "RUB", "грн": "UAH", "fr": "CHF", "sfr": "CHF",
 	"us$": "USD", "c$": "CAD", "ca$": "CAD", "a$": "AUD", "au$": "AUD", "nz$": "NZD", "s$": "SGD", "hk$": "HKD",
 	"mx$": "MXN", "nt$": "TWD", "r$": "BRL",
 }

@@ -141,7 +141,7 @@ var stockWords = func() map[string]StockWord {
 			"no longer available, temporarily unavailable, temporarily out of stock, currently unavailable, not for sale, withdrawn, delisted, non-stocked, " +
 			"ausverkauft, vergriffen, nicht lieferbar, nicht verfügbar, nicht auf lager, épuisé, rupture, rupture de stock, en rupture, indisponible, " +
 			"agotado, no disponible, sin stock, descatalogado, esaurito, non disponibile, esgotado, uitverkocht, niet leverbaar, slutsåld, niedostępny, vyprodáno, нет в наличии",
-		Preorder: "preorder, backorder, on backorder, backordered, coming soon, vorbestellung, précommande",
+		Preorder: "preorder, backorder, on backorder, on order, backordered, coming soon, vorbestellung, précommande",
 	} {
 		for word := range strings.SplitSeq(list, ",") {
 			all[text.Word(word)] = says
