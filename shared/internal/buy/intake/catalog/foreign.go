@@ -62,7 +62,7 @@ func (in *Input) Unrecognised() error {
 	case isMarkup(s) && strings.Contains(head, "urn:schemas-microsoft-com:office"):
 		return Refuse(0, "The catalog is a spreadsheet saved as a web page, with its sheets in other files.", saveAsTable)
 	case isMarkup(s) && webPage.MatchString(head):
-		return Refuse(0, "The catalog is a web page with no product data in JSON-LD.", "Use one product's own page, or the shop's feed or export.")
+		return Refuse(0, "The catalog is a web page with no product data in JSON-LD, microdata or OpenGraph.", "Use the shop's feed or export, or type its price into a table.")
 	case isMarkup(s):
 		return Refuse(0, "The catalog is XML, but not an RSS or Atom product feed.", remedy)
 	case requestKeys.MatchString(head):

@@ -41,6 +41,7 @@ var (
 	// measure is the word after a number that belongs to the name: 2 person tent, 12 V battery.
 	measure = regexp.MustCompile(`^(?:[AVW]|[kKmMµu]?(?:[VWFH]|Ah?|Wh|Hz|Ω)|[KMGT]B|(?i:[kmc]?m|[km]?g|m?l|k|oz|lbs?|ft|foot|feet|in|inch|qt|gal|gallon|lit(?:er|re)|met(?:er|re)|` +
 		`volt|watt|amp|ohm|awg|gauge|lumen|person|man|season|seater|burner|pack|pin|port|way|ply|speed|tier|piece|core|channel|digit|bit|day|hour|degree))(?:$|[ ,)-])`)
+	dozens    = regexp.MustCompile(`(?i)^(?:dozen|doz\.?|dutzend) (?:of )?(\S.*)$`)
 	dimension = regexp.MustCompile(`^\d+(?:[.,]\d+)? [xX×] \d+(?:[.,]\d+)?(?:$| )`)
 )
 
@@ -59,6 +60,9 @@ func Parse(written string) (e Entry, fault *SkippedLine) {
 	quantity, why := quantityOf(count)
 	if why != nil {
 		return e, &SkippedLine{Reason: why.Say("quantity", count), Remedy: why.Remedy + " If the number is part of the name, put 1x before it."}
+	}
+	if rest := dozens.FindStringSubmatch(name); rest != nil && quantity <= doc.MaxQuantity/12 {
+		name, quantity = rest[1], 12*quantity
 	}
 	e.Name, e.Quantity, e.Whole = name, quantity, whole
 	if quantity > 1 {
@@ -169,5 +173,5 @@ func (l *List) readLine(line int, written string) {
 }
 
 func isTotal(s string) bool {
-	return slices.Contains([]string{"total", "totals", "subtotal", "grandtotal", "sum", "summe", "gesamt"}, text.Word(s))
+	return slices.Contains([]string{"total", "totals", "subtotal", "grandtotal", "sum", "summe", "gesamt", "gesamtsumme", "totale", "totaal", "итого", "всего", "合计", "总计", "合計"}, text.Word(s))
 }

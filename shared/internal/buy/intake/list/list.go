@@ -3,6 +3,7 @@
 package list
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -30,11 +31,14 @@ type List struct {
 	Warnings []string
 	// Reading is set for a table.
 	Reading *columns.Reading
-	// Evident means that it says how many are needed and nothing of prices,
-	// so that it is hardly a faulty catalog or some other text.
+	// Evident means that it says how many are needed and gives no prices, or that it
+	// is a board's list of parts, so that it is hardly a faulty catalog or some other text.
 	Evident bool
 	// Narrow means that it is lines, most of which have too few cells for a catalog's.
 	Narrow bool
+
+	// total is the heading, in quotes, of a column of totals for several boards.
+	total string
 }
 
 // Questions returns a problem, which names no file, for each column that a person must explain.
@@ -45,6 +49,18 @@ func (l *List) Questions() (problems []refusal.Problem) {
 		}
 	}
 	return problems
+}
+
+// TotalNote says which quantities are used, if the list has totals beside those for one
+// board, when a request multiplies its lists by times. That is 0 if it does not.
+func (l *List) TotalNote(times int64) string {
+	switch {
+	case l.total == "":
+		return ""
+	case times == 0:
+		return "The quantities are the totals under " + l.total + ". If the request gives a number of boards as times, what one board takes is multiplied instead."
+	}
+	return "What one board takes is multiplied by " + doc.Number(int(times)) + ", and the totals under " + l.total + " are not used."
 }
 
 // An Entry is one line that asks for something.
@@ -58,6 +74,20 @@ type Entry struct {
 	Singulars []string
 	// Labels are further ways to point at the line, such as its description.
 	Labels []string
+	// PerBoard is how many one board takes, where Quantity is the total for several boards.
+	PerBoard int64
+	// Extra is added once, however many boards there are: spares, less what is at hand.
+	Extra int64
+	// Detail is the size, footprint or the like that its name leaves out, if it has no part number.
+	Detail string
+}
+
+// Needed returns how many to buy when a request multiplies its lists by times, which is 0 if it does not.
+func (e *Entry) Needed(times int64) int64 {
+	if times == 0 {
+		return max(0, e.Quantity+e.Extra)
+	}
+	return max(0, cmp.Or(e.PerBoard, e.Quantity)*times+e.Extra)
 }
 
 // A SkippedLine asks for nothing.
@@ -81,16 +111,19 @@ func Read(data []byte, answers columns.Answers) (*List, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := file.SpreadMerged(); err != nil {
+		return nil, err
+	}
+	var s string
+	if table.IsWorkbook(data) {
+		s = sheetText(file)
+	} else if s, _ = text.Decode(data); isOtherFormat(s) {
+		return nil, refuse(refusal.InvalidInput, 0, "The list is neither a table nor lines of text.", "Save it as CSV or XLSX with the columns item and quantity, or write lines such as 2x lantern.")
+	}
 	l := &List{}
-	if t := file.Find(func(cells []string) int { return scoreHeader(cells, answers) }); t != nil {
+	if t := findTable(file, s, answers); t != nil {
 		err = l.readTable(t, answers)
-	} else if table.IsWorkbook(data) {
-		err = l.readLines(sheetText(file))
 	} else {
-		s, _ := text.Decode(data)
-		if start := strings.TrimSpace(s); strings.Contains(s, "\x00") || slices.ContainsFunc([]string{"%PDF", "PK\x03", "{", "[{", "[\n", "<"}, func(p string) bool { return strings.HasPrefix(start, p) }) {
-			return nil, refuse(refusal.InvalidInput, 0, "The list is neither a table nor lines of text.", "Save it as CSV or XLSX with the columns item and quantity, or write lines such as 2x lantern.")
-		}
 		err = l.readLines(s)
 	}
 	if err != nil {
@@ -102,21 +135,20 @@ func Read(data []byte, answers columns.Answers) (*List, error) {
 	return l, nil
 }
 
+func isOtherFormat(s string) bool {
+	start := strings.TrimSpace(s)
+	return strings.Contains(strings.TrimRight(s, "\x00\n"), "\x00") || slices.ContainsFunc([]string{"%PDF", "PK\x03", "{", "[{", "[\n", "<"}, func(p string) bool { return strings.HasPrefix(start, p) })
+}
+
 // sheetText returns a sheet with no header as it would be pasted.
 func sheetText(file *table.File) string {
-	t := file.Find(func(cells []string) int { return min(1, len(filled(cells))) })
-	if t == nil {
-		return ""
-	}
 	var b strings.Builder
 	line := 1
-	write := func(row table.Row) {
-		b.WriteString(strings.Repeat("\n", row.Line-line) + strings.Join(filled(row.Cells), "\t"))
-		line = row.Line
-	}
-	write(t.Header)
-	for row := range t.Rows {
-		write(row)
+	for _, t := range file.Cuts() {
+		for row := range t.Rows {
+			b.WriteString(strings.Repeat("\n", row.Line-line) + strings.Join(filled(row.Cells), "\t"))
+			line = row.Line
+		}
 	}
 	return b.String()
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/list"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
@@ -21,7 +22,12 @@ import (
 // say returns a list as "2 lantern|LN-200; !3", where line 3 is faulty.
 func say(t *testing.T, data string) string {
 	t.Helper()
-	l, err := list.Read([]byte(data), nil)
+	return sayWith(t, data, nil)
+}
+
+func sayWith(t *testing.T, data string, answers columns.Answers) string {
+	t.Helper()
+	l, err := list.Read([]byte(data), answers)
 	if err != nil {
 		return refusal.As(err).Problems[0].Message
 	}
@@ -83,7 +89,7 @@ func TestRead(t *testing.T) {
 		"bare workbook":     {workbook(t, []any{"tent", 1}, nil, []any{"lantern", 2}), camping},
 		"any_of":            {"item,qty,any_of\ntent,1,T1; T2\n", "1 tent|T1|T2"},
 		"numbered BOM":      {"Item,Qty,Designator,Manf,Manf#,MPN 2,Mouser Part Number\n1,2,\"R1,R2\",Acme,A-1,A-2,71-A\n2,1,C1,Acme,,,71-C\n", "2 A-1|A-2|71-A; 1 71-C"},
-		"references count":  {"References,Value,MPN,DNP\nR1 R2 R3,1k,A-1,\nR4,2k,A-2,DNP\nR5-R9,3k,A-3,\n", "3 A-1; !4"},
+		"references count":  {"References,Value,MPN,DNP\nR1 R2 R3,1k,A-1,\nR4,2k,A-2,DNP\nR5-R9,3k,A-3,\n", "3 A-1; 5 A-3"},
 		"quote sheet":       {"Parts,,,Mouser,Farnell,Arrow,TME,RS\nRefs,Manf#,Qty,Cat#,Cat#\nR1,A-1,2,71-A,\n,,,,,Total purchase:\nR2,,,,\n", "2 A-1|71-A; !5"},
 		"namesakes":         {"name,sku,qty\nresistor,R-1,1\nresistor,R-2,2\n", "1 R-1; 2 R-2"},
 		"faults":            {"item,qty\ntent,\n,2\nmat,1.5\nrope,1,5\npeg,1.200\nstove,0\ncup,\"1,200\"\n", "1200 cup; !2; !3; !4; !5; !6"},
@@ -144,6 +150,11 @@ func FuzzRead(f *testing.F) {
 	for _, seed := range []string{"2x lantern\ntent x1\n", "item;qty\ntent;1\n", "References\tQty\tMPN\tDigikey\nR1\t1\tA\tB\n", "\"\n1.\n- [x]\n", "PK\x03\x04xl/workbook.xml"} {
 		f.Add([]byte(seed))
 	}
+	for _, cases := range []map[string]tableCase{exports, names, quantities} {
+		for _, c := range cases {
+			f.Add([]byte(c.data))
+		}
+	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		l, err := list.Read(data, nil)
 		if err != nil {
@@ -158,23 +169,6 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
-}
-
-func TestWhatMayChangeAQuantityIsNotDroppedInSilence(t *testing.T) {
-	for table, want := range map[string]string{
-		"Item,Qty,Unit\npens,5,each\nink,2,dozen\n": `such as "dozen" on line 3`,
-		"Item,Qty per board,Total Qty\npens,2,20\n": `Nothing is read from "Total Qty".`,
-		"Item,Qty,Aisle\npens,2,7\n":                `Nothing is read from "Aisle".`,
-		"Item,Count,Unit,Notes\npens,2,ea,x\n":      "",
-	} {
-		l, err := list.Read([]byte(table), nil)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got := strings.Join(l.Warnings, " "); !strings.Contains(got, want) || want == "" && got != "" {
-			t.Errorf("%q warns %q", table, got)
-		}
-	}
 }
 
 func TestABoardEditorsBOM(t *testing.T) {

@@ -71,11 +71,13 @@ func (l *List) Summed() *ShoppingList {
 	shown := List{Skipped: l.Skipped[:len(l.Skipped):len(l.Skipped)]}
 	var units int64
 	for _, e := range l.Entries {
-		if _, ok := sum.Add(e.Item); ok {
+		if e.Quantity = e.Needed(0); e.Quantity == 0 {
+			shown.skip(e.Line, e.Name, "Enough are at hand.")
+		} else if _, ok := sum.Add(e.Item); ok {
 			units += e.Quantity
 		} else {
 			shown.fault(e.Line, e.Name, TooMany(e.Name), "Ask for fewer.")
 		}
 	}
-	return &ShoppingList{Format: l.Format, Items: sum.Items, Lines: len(l.Entries), Units: units, Skipped: shown.Skipped, Warnings: l.Warnings, Questions: l.Questions()}
+	return &ShoppingList{Format: l.Format, Items: sum.Items, Lines: len(l.Entries), Units: units, Skipped: shown.Skipped, Warnings: filled(append(slices.Clip(l.Warnings), l.TotalNote(0))), Questions: l.Questions()}
 }

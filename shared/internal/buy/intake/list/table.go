@@ -2,7 +2,6 @@ package list
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -10,232 +9,169 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-type tableReader struct {
-	*List
-	*table.Table
-	layout
-	// codes has the first part number of each entry, or "".
-	codes []string
-}
-
+// readTable works out what a table's columns mean, asks about those in doubt, and reads its rows.
 func (l *List) readTable(t *table.Table, answers columns.Answers) error {
-	r := tableReader{List: l, Table: t, layout: columnsOf(t.Header.Cells, answers.For(t.Header.Cells))}
-	l.Reading = columns.NewReading(columns.List, t)
-	r.checkColumns()
-	for meaning, role := range meanings {
-		for _, column := range r.layout[role] {
-			l.Reading.Meanings[column] = meaning
-		}
+	for _, row := range t.Above {
+		l.skip(row.Line, strings.Join(filled(row.Cells), " "), "It stands above the header.")
 	}
-	l.Format = "table"
-	if r.layout[references] != nil || r.layout[mpn] != nil {
-		l.Format = "bom"
-	}
-	l.Evident = !r.priced() && (r.layout[quantity] != nil || r.layout[references] != nil)
 	if t.OtherSheets != nil {
 		l.Warnings = append(l.Warnings, "Only the sheet "+text.Quote(t.Sheet)+" was read, and not "+doc.List(t.OtherSheets)+".")
 	}
-	if l.Reading.Questions != nil {
-		return nil
+	g, err := l.newGrid(t)
+	if err != nil {
+		return err
 	}
-	for _, row := range t.Above {
-		if cells := filled(row.Cells); len(cells) > 0 {
-			l.skip(row.Line, strings.Join(cells, " "), "It stands above the header.")
-		}
+	t.Header.Cells = make([]string, len(g.columns))
+	for i, c := range g.columns {
+		t.Header.Cells[i] = c.heading
 	}
-	for row := range t.Rows {
-		r.read(row)
-		if err := l.checkSize(row.Line); err != nil {
-			return err
-		}
+	g.assignRoles(answers.For(t.Header.Cells))
+	if err := cmp.Or(g.checkCalculated(), g.findDesignators()); err != nil {
+		return err
 	}
-	r.partNamesakes()
-	r.warnOfColumns()
+	rivals := g.settleQuantity()
+	g.findUnits()
+	g.findName()
+	doubts := g.inquire(rivals)
+	l.record(t, doubts)
+	switch {
+	case doubts.stuck && len(doubts.asked) == 0:
+		return refuse(refusal.InvalidInput, t.Header.Line, "No column of the list names its items.", "Add a column that is headed item, or say which column holds the names.")
+	case !doubts.stuck:
+		r := rowReader{List: l, grid: g, names: g.newNamer(), counts: g.newCounter(t.Separator), marks: g.newSieve()}
+		r.readRows()
+	}
+	if len(doubts.asked) > 0 { // A row's fault may follow from a column that is still in question.
+		l.Skipped = slices.DeleteFunc(l.Skipped, func(s SkippedLine) bool { return s.Faulty })
+	}
+	slices.SortStableFunc(l.Skipped, func(a, b SkippedLine) int { return cmp.Compare(a.Line, b.Line) })
 	return nil
 }
 
-// warnOfColumns names those that were not read, and might have changed how many are needed.
-func (r *tableReader) warnOfColumns() {
-	var ignored []string
-	for _, column := range slices.Concat(r.layout[looseQuantity], r.layout[unknown]) {
-		ignored = append(ignored, text.Quote(r.Header.Cell(column)))
-	}
-	if ignored != nil {
-		r.Warnings = append(r.Warnings, "Nothing is read from "+doc.List(ignored)+".")
-	}
-	for row := range r.Rows {
-		for _, unit := range r.cells(row, countedIn) {
-			if !slices.Contains(singleUnits, text.Word(unit)) {
-				r.Warnings = append(r.Warnings, fmt.Sprintf("A quantity counts single units, whatever stands beside it, such as %s on line %d.", text.Quote(unit), row.Line))
-				return
-			}
+// checkCalculated refuses a table whose quantities are formulas with no results.
+func (g *grid) checkCalculated() error {
+	for _, c := range g.with(quantity, total) {
+		if at := slices.IndexFunc(c.cells, table.IsFormula); at >= 0 {
+			return refuse(refusal.InvalidInput, g.rows[at].Line, "The formulas under "+c.name()+" were never calculated, so the list holds no quantities yet.", table.Recalculate)
 		}
 	}
+	return nil
 }
 
-var singleUnits = []string{"each", "ea", "pc", "pcs", "piece", "pieces", "unit", "units", "stk", "stück"}
-
-// priced reports whether some column looks like a price, even misspelt.
-func (r *tableReader) priced() bool {
-	return r.layout[price] != nil || slices.ContainsFunc(r.layout[unknown], func(column int) bool {
-		_, likely := text.Nearest(r.Header.Cell(column), []string{"price"})
-		return likely
-	})
-}
-
-func (r *tableReader) checkColumns() {
-	switch counts := r.layout[quantity]; {
-	case len(counts) > 1:
-		r.ask(counts[1], "It could be the quantity, as could "+text.Quote(r.Header.Cell(counts[0]))+".")
-	case counts != nil || r.layout[references] != nil:
-	case r.layout[unknown] != nil:
-		r.ask(r.layout[unknown][0], "The list has no quantity column, and this could be it.")
-	default:
-		r.Warnings = append(r.Warnings, "It has no quantity column, so each line asks for one.")
-	}
-	if r.layout[item] != nil && r.numbersRows(r.layout[item][0]) && len(slices.Concat(r.layout[mpn:description+1]...)) > 0 {
-		r.layout[item] = r.layout[item][1:]
-	}
-}
-
-func (r *tableReader) ask(column int, why string) {
-	q := columns.Question{Column: column, Why: why, Choices: []string{"quantity"}}
-	for row := range r.Rows {
-		q.Add(row.Line, row.Cell(column))
-	}
-	r.Reading.Questions = append(r.Reading.Questions, q)
-}
-
-// numbersRows reports whether a column only counts the rows, as a BOM's Item does.
-func (r *tableReader) numbersRows(column int) bool {
-	n := 0
-	for row := range r.Rows {
-		if cell := row.Cell(column); cell != "" && !isTotal(cell) {
-			if n++; cell != strconv.Itoa(n) {
-				return false
-			}
+// record fills in the list's Reading, its Format and whether it is Evident.
+func (l *List) record(t *table.Table, doubts *inquiry) {
+	g := doubts.grid
+	l.Reading = columns.NewReading(columns.List, t)
+	for i, c := range g.columns {
+		if q, asked := doubts.asked[c]; asked {
+			l.Reading.Questions = append(l.Reading.Questions, q)
+		} else {
+			l.Reading.Meanings[i] = string(cmp.Or(c.role, ignored))
 		}
 	}
-	return true
+	if l.Format = "table"; g.first(references, mpn) != nil {
+		l.Format = "bom"
+	}
+	// A board's list may carry prices, but only a catalog says what is available as well.
+	onBoard := g.first(references) != nil && !slices.ContainsFunc(g.columns, func(c *column) bool { return c.topic == hint.Active && c.filled > 0 })
+	l.Evident = onBoard || g.first(quantity, total, references) != nil && !g.priced()
 }
 
-func (r *tableReader) read(row table.Row) {
-	cells := filled(row.Cells)
-	written := strings.Join(cells, " ")
-	e, partNumber := r.entry(row)
-	switch {
-	case text.Word(written) == "":
-		return
-	case slices.Equal(cells, filled(r.Header.Cells)):
-		r.skip(row.Line, written, "It repeats the header.")
-		return
-	case isTotal(cells[0]) || isTotal(e.Name):
-		r.skip(row.Line, written, "It is a total.")
-		return
-	case len(cells) == 1 && strings.HasPrefix(written, "# "):
-		r.skip(row.Line, written, "It is a comment.")
-		return
-	case !row.Torn && r.isNote(row, partNumber):
-		r.skip(row.Line, written, "It is a note, with no quantity and no part.")
-		return
-	case row.Torn || len(filled(row.Cells[min(len(row.Cells), len(r.Header.Cells)):])) > 0:
+// A rowReader reads the rows of a grid whose columns are settled.
+type rowReader struct {
+	*List
+	*grid
+	names  *namer
+	counts *counter
+	marks  *sieve
+	// parts are those that are to be bought.
+	parts []*part
+	// lastRow is the position of the last row that gave or continued one of them.
+	lastRow int
+}
+
+func (r *rowReader) readRows() {
+	for i := range r.rows {
+		r.read(&r.names.parts[i])
+	}
+	r.names.setApart(r.parts)
+	for _, p := range r.parts {
+		r.names.describe(p)
+		r.add(p.Entry, r.rows[p.row].written())
+	}
+	r.total = r.counts.totalHeading()
+	r.warn()
+}
+
+func (r *rowReader) read(p *part) {
+	row := &r.rows[p.row]
+	written := row.written()
+	if row.Torn {
 		r.fault(row.Line, written, "The row's cells do not fit the header.", "Put quotes around a cell that holds the separator, and close every quote.")
 		return
-	case e.Name == "":
-		r.fault(row.Line, written, "The row names no item.", "Give its name or part number, or remove it.")
+	}
+	if r.marks.isMixed(p.row) {
+		r.fault(row.Line, written, "The row stands for parts that differ, or of which only some are fitted.", "Give each kind of part a row of its own.")
 		return
 	}
-	count := r.count(row)
-	n, fault := quantityOf(count)
-	zero, zeroFault := value.Notation{}.Count(count)
-	switch {
-	case r.isUnwanted(row) || roleOf[text.Word(count)] == unwanted || zeroFault == nil && zero == 0:
-		r.skip(row.Line, written, "It is marked as not needed.").Unwanted = e.Name
-	case count == "":
-		r.fault(row.Line, written, "The quantity of "+text.Quote(e.Name)+" is blank.", "Write 1 or more, or 0 to leave it out.")
+	fault := r.counts.count(p)
+	switch reason := r.whyNoPart(p, fault != nil); {
+	case reason != "":
+		r.skip(row.Line, written, reason)
+	case r.marks.isUnwanted(p.row) || fault == nil && p.Quantity == 0:
+		if p.Name == "" || notFitted.MatchString(p.Name) {
+			p.Name = cmp.Or(strings.Join(p.References[:min(len(p.References), 5)], ", "), p.Name)
+		}
+		r.skip(row.Line, written, "It is marked as not needed.").Unwanted = p.Name
+	case r.continues(p):
+		last := r.parts[len(r.parts)-1]
+		last.AnyOf, r.lastRow = append(append(last.AnyOf, p.Name), p.AnyOf...), p.row
+		r.skip(row.Line, written, "It is another source for the part on line "+strconv.Itoa(last.Line)+".")
+	case p.Name == "":
+		r.fault(row.Line, written, "The row names no item.", "Give its name or part number, or remove it.")
 	case fault != nil:
-		r.fault(row.Line, written, fault.Say("quantity", count), fault.Remedy)
+		r.fault(row.Line, written, fault.Reason, fault.Remedy)
 	default:
-		e.Quantity = n
-		if r.add(e, written); len(r.codes) < len(r.Entries) {
-			r.codes = append(r.codes, partNumber)
-		}
+		r.parts, r.lastRow = append(r.parts, p), p.row
 	}
 }
 
-// isNote reports whether a row is one of the remarks that stand under a BOM.
-func (r *tableReader) isNote(row table.Row, partNumber string) bool {
-	_, fault := quantityOf(r.count(row))
-	designated := slices.ContainsFunc(r.references(row), designator.MatchString)
-	return fault != nil && r.Format == "bom" && partNumber == "" && !designated && len(r.cells(row, item))+len(r.cells(row, title)) == 0
-}
+// charge matches what stands under a priced list, and is no item.
+var charge = regexp.MustCompile(`(?i)\b(?:sub-?)?total\b|^(?:shipping|postage|delivery|tax|vat|sales tax|discount|versand|mwst)\b`)
 
-var designator = regexp.MustCompile(`^\pL{1,5}\d+`)
-
-// entry returns a row's names, and its first part number. A description or a
-// maker's name is too loose to buy by, and serves only a row with nothing else.
-func (r *tableReader) entry(row table.Row) (e Entry, partNumber string) {
-	of := func(r2 role) []string { return r.cells(row, r2) }
-	names := slices.Concat(of(item), of(mpn))
-	if len(of(mpn)) == 0 {
-		names = append(names, of(title)...)
-	}
-	names = append(names, of(code)...)
-	e.Line, e.Labels = row.Line, slices.Concat(of(title), of(description))
-	if len(names) == 0 {
-		names = of(description)[:min(1, len(of(description)))]
-	}
-	for _, cell := range of(anyOf) {
-		names = append(names, filled(cleanCells(strings.NewReplacer(",", "\t", ";", "\t", "|", "\t").Replace(cell)))...)
-	}
-	if len(names) > 0 {
-		e.Name, e.AnyOf = names[0], names[1:]
-	}
-	return e, cmp.Or(slices.Concat(of(mpn), of(code))...)
-}
-
-func (r *tableReader) references(row table.Row) []string {
-	return strings.FieldsFunc(strings.Join(r.cells(row, references), ","), func(c rune) bool { return c == ',' || c == ';' || c == ' ' })
-}
-
-// count returns a row's quantity as it is written.
-func (r *tableReader) count(row table.Row) string {
-	refs := r.references(row)
+// whyNoPart returns why a row is one of the totals, headings and notes that stand among the parts, or "".
+func (r *rowReader) whyNoPart(p *part, uncounted bool) string {
+	cells := filled(r.rows[p.row].Cells)
+	placed := slices.ContainsFunc(p.References, designator.MatchString)
 	switch {
-	case r.layout[quantity] != nil:
-		return row.Cell(r.layout[quantity][0])
-	case r.layout[references] == nil:
-		return "1"
-	case len(refs) == 0 || strings.ContainsAny(strings.Join(refs, ""), "-–.:"):
-		return "" // A range such as R1-R4 is not counted by guess.
+	case placed:
+	case isTotal(p.Name), (uncounted || p.Name == "") && p.number == "" && slices.ContainsFunc(cells, charge.MatchString):
+		return "It is a total or a charge."
+	case p.Name == "" && (uncounted && !isNumber(r.counts.written(p.row)) || p.References != nil):
+		return "It is a note, with no quantity and no part."
+	case !uncounted || hasDigit(p.number) || len(cells) > 1 || len(r.columns) < 3:
+	case r.Format == "bom" && r.rows[p.row].Cell(0) != "", !hasDigit(p.Name) && p.Name == strings.ToUpper(p.Name) && p.Name != strings.ToLower(p.Name):
+		return "It is a heading or a note."
 	}
-	return strconv.Itoa(len(refs))
+	return ""
 }
 
-func (r *tableReader) isUnwanted(row table.Row) bool {
-	return slices.ContainsFunc(r.cells(row, unwanted), func(cell string) bool {
-		yes, fault := value.Bool(cell)
-		return yes || fault != nil
-	})
-}
-
-// partNamesakes names by part number the lines that share a name and are
-// different parts, which must not be summed.
-func (r *tableReader) partNamesakes() {
-	first, mixed := map[string]string{}, map[string]bool{}
-	for i, e := range r.Entries {
-		name, partNumber := text.Fold(e.Name), text.Fold(r.codes[i])
-		first[name] = cmp.Or(first[name], partNumber)
-		mixed[name] = mixed[name] || partNumber != "" && partNumber != first[name]
+// continues reports whether a row only gives further part numbers for the row above. It then
+// repeats that row's designators, words and quantity, as merged cells do, or leaves them all blank.
+func (r *rowReader) continues(p *part) bool {
+	if len(r.parts) == 0 || p.number == "" {
+		return false
 	}
-	for i := range r.Entries {
-		if e := &r.Entries[i]; mixed[text.Fold(e.Name)] && r.codes[i] != "" {
-			e.Name, e.Labels = r.codes[i], append(e.Labels, e.Name)
-		}
+	last := r.parts[len(r.parts)-1]
+	if last.References == nil || r.lastRow != p.row-1 {
+		return false
 	}
+	repeats := slices.Equal(p.References, last.References) && slices.Equal(p.words, last.words) && p.Quantity == last.Quantity
+	return repeats && p.words != nil || p.References == nil && p.words == nil && last.words != nil && r.counts.written(p.row) == ""
 }

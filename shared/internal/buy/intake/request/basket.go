@@ -1,6 +1,7 @@
 package request
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -22,6 +23,13 @@ type Basket struct {
 	times    int64
 	skips    []skip
 	unwanted []string
+	// added holds the lists that gave lines, since what there is to say of their totals depends on times.
+	added []namedList
+}
+
+type namedList struct {
+	*list.List
+	name string
 }
 
 type line struct {
@@ -50,14 +58,15 @@ func (r *Request) AddList(l *list.List, name string, place func(line int) refusa
 		return problems
 	}
 	b := &r.Basket
+	b.added = append(b.added, namedList{l, name})
 	for _, e := range l.Entries {
 		b.lines = append(b.lines, line{Entry: e, place: place(e.Line)})
 	}
-	var passed []list.SkippedLine
+	var passed, faulty []list.SkippedLine
 	for _, s := range l.Skipped {
 		switch {
 		case s.Faulty:
-			problems, r.LostItems = append(problems, refusal.Problem{Place: place(s.Line), Message: s.Reason, Remedy: s.Remedy}), true
+			faulty, r.LostItems = append(faulty, s), true
 		case s.Unwanted != "":
 			b.unwanted = append(b.unwanted, s.Unwanted)
 		default:
@@ -69,6 +78,28 @@ func (r *Request) AddList(l *list.List, name string, place func(line int) refusa
 	}
 	if passed != nil {
 		b.Warnings = append(b.Warnings, name+": Skipped "+doc.Count(len(passed), "line")+" with no item, starting with "+text.Quote(passed[0].Text)+". "+passed[0].Reason)
+	}
+	return problemsOf(faulty, place)
+}
+
+// maxAlike is the most lines with one remedy that get a problem each.
+const maxAlike = 3
+
+// problemsOf returns a problem for each faulty line, or a single one for many lines that have the same remedy.
+func problemsOf(faulty []list.SkippedLine, place func(line int) refusal.Place) (problems []refusal.Problem) {
+	alike, reported := map[string]int{}, map[string]bool{}
+	for _, s := range faulty {
+		alike[s.Remedy]++
+	}
+	for _, s := range faulty {
+		if reported[s.Remedy] {
+			continue
+		}
+		if alike[s.Remedy] > maxAlike {
+			s.Reason += " There are " + doc.Count(alike[s.Remedy]-1, "more line") + " like it."
+			reported[s.Remedy] = true
+		}
+		problems = append(problems, refusal.Problem{Place: place(s.Line), Message: s.Reason, Remedy: s.Remedy})
 	}
 	return problems
 }
@@ -100,7 +131,13 @@ func (r *Request) Settle(offered map[string]bool) (problems []refusal.Problem) {
 	problem := func(at refusal.Place, message, remedy string) {
 		problems = append(problems, refusal.Problem{Place: at, Message: message, Remedy: remedy})
 	}
+	for _, l := range b.added {
+		if note := l.TotalNote(b.times); note != "" {
+			b.Warnings = append(b.Warnings, l.name+": "+note)
+		}
+	}
 	b.choose(offered)
+	b.setApart()
 	out, strays := b.skipped()
 	var sum list.Sum
 	var left []string
@@ -114,7 +151,10 @@ func (r *Request) Settle(offered map[string]bool) (problems []refusal.Problem) {
 			r.LostItems = true
 			continue
 		}
-		l.Quantity *= max(b.times, 1)
+		if l.Quantity = l.Needed(b.times); l.Quantity == 0 {
+			left = append(left, l.Name)
+			continue
+		}
 		at, ok := sum.Add(l.Item)
 		if !ok {
 			problem(l.place, list.TooMany(l.Name), "Ask for fewer.")
@@ -162,6 +202,24 @@ func (b *Basket) choose(offered map[string]bool) {
 		}
 	}
 	b.Warnings = slices.Compact(b.Warnings)
+}
+
+// setApart adds their details to the names of lines from several lists that share
+// a name and differ in size, footprint or the like, so that they are not summed.
+func (b *Basket) setApart() {
+	first, mixed := map[string]string{}, map[string]bool{}
+	for i := range b.lines {
+		if l := &b.lines[i]; l.Detail != "" {
+			name, detail := text.Fold(l.Name), text.Fold(l.Detail)
+			first[name] = cmp.Or(first[name], detail)
+			mixed[name] = mixed[name] || first[name] != detail
+		}
+	}
+	for i := range b.lines {
+		if l := &b.lines[i]; l.Detail != "" && mixed[text.Fold(l.Name)] {
+			l.Name, l.Labels, l.Detail = l.Name+", "+l.Detail, append(l.Labels, l.Name), ""
+		}
+	}
 }
 
 // skipped returns the folded names of the items to leave out, and the skips that name none.

@@ -1,6 +1,8 @@
 package table
 
 import (
+	"strings"
+
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 )
 
@@ -58,4 +60,23 @@ func (f *File) Find(score func(cells []string) int) *Table {
 		}
 	}
 	return best
+}
+
+// Cuts returns the first sheet that is not blank, cut at each of the usual separators
+// in turn, for a caller that knows no header. Every row of such a table is in its Rows.
+func (f *File) Cuts() (tables []*Table) {
+	for _, s := range f.sheets {
+		if strings.TrimSpace(s.text) == "" {
+			continue
+		}
+		start, separators := startOf(s.text)
+		if s.name != "" {
+			separators = ","
+		}
+		for _, start.separator = range []byte(separators) {
+			tables = append(tables, &Table{Sheet: s.name, Separator: start.separator, Rows: start.rows()})
+		}
+		break
+	}
+	return tables
 }

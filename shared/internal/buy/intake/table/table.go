@@ -61,14 +61,7 @@ const (
 // header. Score says how well a row's cells would do as the header, and 0 means
 // not at all. The best row wins, with the separator that made it so.
 func Find(s string, score func(cells []string) int) *Table {
-	start := scanner{rest: s, line: 1}
-	candidates := ",;\t|"
-	if first, rest, _ := strings.Cut(s, "\n"); len(first) < 64 {
-		// Excel's own hint: sep=;
-		if hint := strings.TrimLeft(first, `"`); len(hint) > 4 && strings.EqualFold(hint[:4], "sep=") && hint[4] < 0x80 {
-			start.rest, start.line, candidates = rest, 2, hint[4:5]+candidates
-		}
-	}
+	start, candidates := startOf(s)
 	var best *Table
 	top, head := 0, start.rest[:min(len(start.rest), headerBytes)]
 	for _, separator := range []byte(candidates) {
@@ -92,6 +85,19 @@ func Find(s string, score func(cells []string) int) *Table {
 		best.Lines = strings.Count(s, "\n")
 	}
 	return best
+}
+
+// startOf returns a scanner at the first row of a text, and the separators to try, the likeliest first.
+func startOf(s string) (start scanner, candidates string) {
+	start = scanner{rest: s, line: 1}
+	candidates = ",;\t|"
+	if first, rest, _ := strings.Cut(s, "\n"); len(first) < 64 {
+		// Excel's own hint: sep=;
+		if hint := strings.TrimLeft(first, `"`); len(hint) > 4 && strings.EqualFold(hint[:4], "sep=") && hint[4] < 0x80 {
+			start.rest, start.line, candidates = rest, 2, hint[4:5]+candidates
+		}
+	}
+	return start, candidates
 }
 
 // Split parts a column's name from a note in brackets after it:

@@ -1,0 +1,175 @@
+package list
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+)
+
+// findTable returns a list's table, or nil if the list is lines. S is the file as text.
+// A table with no header row gets one of blank headings.
+func findTable(file *table.File, s string, answers columns.Answers) *table.Table {
+	score := func(cells []string) int { return scoreHeader(cells, answers) }
+	if t := file.Find(score); t != nil {
+		return t
+	}
+	if t := table.Find(tabbed(s), score); t != nil {
+		return t
+	}
+	var best shape
+	for _, t := range file.Cuts() {
+		if next := shapeOf(t); next.regular > best.regular || next.regular == best.regular && next.width > best.width {
+			best = next
+		}
+	}
+	if best.regular == 0 {
+		return nil
+	}
+	// People who type a list put a space after each comma, and programs do not.
+	typed := best.Separator == ',' && best.Sheet == "" && 2*strings.Count(s, ", ") > strings.Count(s, ",")
+	if best.hasHeader(typed) {
+		return best.from(best.rows[best.first], best.first+1)
+	}
+	if len(answers) > 0 || !best.isLines(typed) {
+		return best.from(table.Row{Line: best.rows[best.first].Line, Cells: make([]string, best.width)}, best.first)
+	}
+	return nil
+}
+
+// scoreHeader takes a row of several headings, of which one names the item or says how many.
+func scoreHeader(cells []string, answers columns.Answers) (score int) {
+	seen, headings, telling := map[role]bool{}, 0, false
+	for _, cell := range cells {
+		if cell == "" {
+			continue
+		}
+		answer := role(answers.Of(cell))
+		if word := text.Word(cell); answer == unknown && word != "" && word != "x" && strings.Trim(word, "0123456789x") == "" {
+			return 0
+		}
+		r := cmp.Or(answer, roleIn(cell))
+		// "lantern, qty 2" is a line, and no header.
+		counts := (r == quantity || r == total || r == references) && !hasDigit(cell) && !among(looseQuantities, keyword(cell))
+		headings, telling = headings+1, telling || counts || answer != unknown || slices.Contains(namingRoles, r)
+		// Roles count once, or a row of retailers' names above the header would beat it.
+		if r != unknown && !seen[r] {
+			seen[r], score = true, score+1
+		}
+		if answer != unknown {
+			score++
+		}
+	}
+	if !telling || headings < 2 {
+		return 0
+	}
+	return score
+}
+
+// A shape is what the first rows of a file look like when they are cut at one separator.
+type shape struct {
+	*table.Table
+	rows []table.Row
+	// first is the position of the first row with several cells. From there on, regular
+	// rows have several too, and at most width. Regular is 0 if the rows make no table.
+	first, regular, width int
+}
+
+const rowsSampled = 200
+
+func shapeOf(t *table.Table) shape {
+	s := shape{Table: t}
+	widths := map[int]int{}
+	for row := range t.Rows {
+		if row.Cells = slices.Clone(row.Cells); len(filled(row.Cells)) > 1 {
+			widths[len(row.Cells)]++
+			s.regular, s.width = s.regular+1, max(s.width, len(row.Cells))
+		} else if s.regular == 0 {
+			s.first++
+		}
+		if s.rows = append(s.rows, row); len(s.rows) == rowsSampled {
+			break
+		}
+	}
+	// A workbook's rows leave out their last blank cells, and a text's rows are all of one width.
+	if t.Sheet == "" {
+		s.regular = 0
+		for _, count := range widths {
+			s.regular = max(s.regular, count)
+		}
+	}
+	if 3*s.regular < 2*(len(s.rows)-s.first) || s.first > s.regular+3 {
+		s.regular = 0
+	}
+	return s
+}
+
+// columnsWith returns the columns in which most rows, from a position on, have a cell that passes a test.
+func (s shape) columnsWith(from int, test func(cell string) bool) (found []int) {
+	for column := range s.width {
+		passed := 0
+		for _, row := range s.rows[from:] {
+			if test(row.Cell(column)) {
+				passed++
+			}
+		}
+		if 2*passed > len(s.rows)-from {
+			found = append(found, column)
+		}
+	}
+	return found
+}
+
+func isNumber(cell string) bool {
+	return hasDigit(cell) && hint.OfCell(cell, "point").IsAmount()
+}
+
+// hasHeader reports whether the first row is words that stand above a column of numbers or of designators.
+func (s shape) hasHeader(typed bool) bool {
+	first := s.rows[s.first]
+	if slices.ContainsFunc(first.Cells, func(cell string) bool { return isNumber(cell) || isUsualDesignators(cell) }) {
+		return false
+	}
+	below := slices.Concat(s.columnsWith(s.first+1, isNumber), s.columnsWith(s.first+1, isUsualDesignators))
+	return slices.ContainsFunc(below, func(column int) bool {
+		// A typed "tent, large" above "lantern, 2" is a line like the others.
+		return first.Cell(column) != "" && (!typed || s.width > 2 || hint.OfHeading(first.Cell(column)) == hint.Quantity)
+	})
+}
+
+// isLines reports whether rows with no header are lines such as "lantern, 2", which [Parse] reads right.
+func (s shape) isLines(typed bool) bool {
+	numbers, designated := s.columnsWith(s.first, isNumber), s.columnsWith(s.first, isUsualDesignators)
+	used := s.columnsWith(s.first, func(cell string) bool { return cell != "" })
+	switch {
+	case len(numbers) == 0:
+		return typed || s.regular < 2 || len(designated) == 0 && s.width < 3
+	case len(used) > 2:
+		return typed && len(numbers) == 1 && (numbers[0] == 0 || numbers[0] == s.width-1)
+	case s.Separator != ',' || s.Sheet != "":
+		return s.Separator != '|'
+	}
+	return typed || !slices.ContainsFunc(s.rows[s.first:], func(row table.Row) bool {
+		name, _ := split(strings.Join(row.Cells, ","))
+		return name == "" && len(row.Cells) > 1
+	})
+}
+
+// from returns the table that has a header, and the rows from a position on.
+func (s shape) from(header table.Row, position int) *table.Table {
+	t := *s.Table
+	t.Header, t.Above = header, s.rows[:s.first]
+	t.Rows = func(yield func(table.Row) bool) {
+		passed := 0
+		for row := range s.Rows {
+			if passed++; passed > position && !yield(row) {
+				return
+			}
+		}
+	}
+	return &t
+}

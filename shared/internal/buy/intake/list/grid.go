@@ -1,0 +1,254 @@
+package list
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+)
+
+// Limits on a table, which is held in memory to compare its columns.
+const (
+	maxColumns     = 300
+	maxCells       = 500_000
+	maxAllOnBoards = 200_000
+)
+
+// A grid is a table's rows that may ask for something, and its columns.
+type grid struct {
+	rows    []row
+	columns []*column
+	// headless means that the table has no header row.
+	headless bool
+}
+
+type row struct {
+	table.Row
+	// designators are filled in once their columns are known, and unclear is a range among them that cannot be counted.
+	designators []string
+	unclear     string
+}
+
+func (r *row) written() string { return strings.Join(filled(r.Cells), " ") }
+
+// A column is one of a grid's, with what is known of it so far.
+type column struct {
+	index   int
+	heading string
+	// keyword is the heading as one word, and topic is what it seems to be about.
+	keyword string
+	topic   hint.Topic
+	// headed is the role that its heading names, and role is the one in which it is read.
+	headed, role role
+	// answered means that a person gave its role.
+	answered bool
+	// cells has one for each row, which is "" if it says nothing. Filled counts the others.
+	cells  []string
+	filled int
+	// amounts is made by [column.amount].
+	amounts []hint.Cell
+}
+
+// newGrid takes in a table. The rows that plainly ask for nothing go to the list's skipped lines.
+func (l *List) newGrid(t *table.Table) (*grid, error) {
+	headings := filled(t.Header.Cells)
+	g := &grid{headless: len(headings) == 0}
+	width := len(t.Header.Cells)
+	for r := range t.Rows {
+		cells := filled(r.Cells)
+		written := strings.Join(cells, " ")
+		switch reason := whyNoItem(cells, headings); {
+		case text.Word(written) == "":
+		case text.Word(written) == "collatedcomponents":
+			// KiCad lists every part by itself, and then all of them again in groups.
+			g.rows = nil
+			l.skip(r.Line, written, "The parts above it are listed again below it.")
+		case reason != "":
+			l.skip(r.Line, written, reason)
+		default:
+			// A workbook's cells are always in their columns, even where those have no heading.
+			if t.Sheet != "" {
+				width = max(width, len(r.Cells))
+			}
+			r.Torn = r.Torn || len(filled(r.Cells[min(len(r.Cells), width):])) > 0
+			r.Cells = slices.Clone(r.Cells[:min(len(r.Cells), maxColumns)])
+			g.rows = append(g.rows, row{Row: r})
+		}
+		switch {
+		case len(g.rows)+len(l.Skipped) > MaxLines:
+			return nil, tooLarge(r.Line, doc.Count(MaxLines, "line"))
+		case len(g.rows)*min(width, maxColumns) > maxCells:
+			return nil, tooLarge(r.Line, doc.Count(maxCells, "cell"))
+		case len(filled(r.Cells[min(len(r.Cells), maxColumns):])) > 0 || len(cells) > maxColumns || len(headings) > maxColumns:
+			return nil, tooLarge(r.Line, doc.Count(maxColumns, "column"))
+		}
+	}
+	for i := range min(width, maxColumns) {
+		g.columns = append(g.columns, g.newColumn(i, t.Header.Cell(i)))
+	}
+	return g, nil
+}
+
+// whyNoItem returns why a row's filled cells ask for nothing, whatever their columns mean, or "".
+func whyNoItem(cells, headings []string) string {
+	switch {
+	case slices.Equal(cells, headings):
+		return "It repeats the header."
+	case isTotal(cells[0]):
+		return "It is a total."
+	case len(cells) == 1 && strings.HasPrefix(cells[0], "# "):
+		return "It is a comment."
+	case strings.HasSuffix(cells[0], ":") && (len(cells) == 1 || len(cells) == 2 && len(headings) > 2):
+		return "It is a heading or a note."
+	}
+	return ""
+}
+
+func (g *grid) newColumn(index int, heading string) *column {
+	c := &column{index: index, heading: heading, keyword: keyword(heading), topic: hint.OfHeading(heading), headed: roleIn(heading), cells: make([]string, len(g.rows))}
+	for i, r := range g.rows {
+		if cell := r.Cell(index); !r.Torn && !saysNothing(cell) {
+			c.cells[i], c.filled = cell, c.filled+1
+		}
+	}
+	return c
+}
+
+// with returns the columns that have one of some roles, in the order of the roles. Within a
+// role, a column that a person named comes first, and a Value comes before a Comment or a Device.
+func (g *grid) with(roles ...role) (found []*column) {
+	rank := func(c *column) int { return slices.Index([]bool{c.answered, c.keyword == "value", true}, true) }
+	for _, r := range roles {
+		start := len(found)
+		for _, c := range g.columns {
+			if c.role == r {
+				found = append(found, c)
+			}
+		}
+		slices.SortStableFunc(found[start:], func(a, b *column) int { return cmp.Compare(rank(a), rank(b)) })
+	}
+	return found
+}
+
+// first returns the first of [grid.with], or nil.
+func (g *grid) first(roles ...role) *column {
+	if found := g.with(roles...); found != nil {
+		return found[0]
+	}
+	return nil
+}
+
+// cellsAt returns a row's cells in some columns, without those that say nothing.
+func cellsAt(row int, columns []*column) (cells []string) {
+	for _, c := range columns {
+		if c.cells[row] != "" {
+			cells = append(cells, c.cells[row])
+		}
+	}
+	return cells
+}
+
+// count returns how many filled cells pass a test.
+func (c *column) count(test func(cell string) bool) (passed int) {
+	for _, cell := range c.cells {
+		if cell != "" && test(cell) {
+			passed++
+		}
+	}
+	return passed
+}
+
+// mostly reports whether at least two in three of the filled cells pass a test.
+func (c *column) mostly(test func(cell string) bool) bool { return most(c.count(test), c.filled) }
+
+func most(some, all int) bool { return some > 0 && 3*some >= 2*all }
+
+// distinct returns how many different cells it has, besides the blank one.
+func (c *column) distinct() int {
+	seen := map[string]bool{"": true}
+	for _, cell := range c.cells {
+		seen[text.Fold(cell)] = true
+	}
+	return len(seen) - 1
+}
+
+// amount returns a row's cell as a number, and reports whether it is one.
+func (c *column) amount(row int) (float64, bool) {
+	if c.amounts == nil {
+		c.amounts = make([]hint.Cell, len(c.cells))
+		mark := value.Point
+		if c.count(func(cell string) bool { return len(cell) < 20 && value.MarkOf(cell) == value.Comma }) > 0 {
+			mark = value.Comma
+		}
+		for i, cell := range c.cells {
+			if hasDigit(cell) {
+				c.amounts[i] = hint.OfCell(withoutFlags(cell), mark)
+			}
+		}
+	}
+	return c.amounts[row].Number, c.amounts[row].IsAmount()
+}
+
+// holds reports whether most filled cells are numbers of some kinds. A zero could be of any kind, so it is passed over.
+func (c *column) holds(kinds ...hint.Kind) bool {
+	passed, zeros := 0, 0
+	for i := range c.cells {
+		switch n, ok := c.amount(i); {
+		case ok && n == 0:
+			zeros++
+		case ok && slices.Contains(kinds, c.amounts[i].Kind):
+			passed++
+		}
+	}
+	return most(passed, c.filled-zeros) || zeros > 0 && zeros == c.filled && kinds[0] == hint.Whole
+}
+
+func (c *column) holdsNumbers() bool { return c.holds(hint.Whole, hint.Fraction, hint.Money) }
+
+// says reports whether its heading has one of some words.
+func (c *column) says(words string) bool {
+	return slices.ContainsFunc(hint.Words(c.heading), func(word string) bool { return among(words, word) })
+}
+
+// holdsCounts reports whether the cells could say how many: they are whole, and neither all zero nor long codes.
+func (c *column) holdsCounts() bool {
+	return c.holds(hint.Whole) && !c.allZero() && !c.mostly(isPartNumber) && c.count(func(cell string) bool { return cell[0] == '-' }) == 0
+}
+
+func (c *column) allZero() bool {
+	return c.count(func(cell string) bool { return strings.ContainsAny(cell, "123456789") || !hasDigit(cell) }) == 0
+}
+
+// numbersRows reports whether the cells only count the rows: from 1, with few gaps, or by tens.
+func (c *column) numbersRows() bool {
+	steps, last := 0, 0.0
+	for i := range c.cells {
+		n, ok := c.amount(i)
+		if !ok {
+			continue
+		}
+		if n == last+1 || n == last+10 && int(n)%10 == 0 && c.filled > 2 || n == 0 && i == 0 {
+			steps++
+		}
+		last = n
+	}
+	return most(steps, c.filled)
+}
+
+// findDesignators fills in each row's designators.
+func (g *grid) findDesignators() error {
+	from, all := g.with(references), 0
+	for i := range g.rows {
+		r := &g.rows[i]
+		r.designators, r.unclear = designators(strings.Join(slices.Compact(cellsAt(i, from)), ","))
+		if all += len(r.designators); all > maxAllOnBoards {
+			return tooLarge(r.Line, doc.Count(maxAllOnBoards, "designator"))
+		}
+	}
+	return nil
+}

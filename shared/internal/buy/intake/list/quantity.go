@@ -1,0 +1,197 @@
+package list
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
+)
+
+// settleQuantity leaves at most one column as the quantity and one as the total.
+// It returns the columns that have as good a claim, which a person must decide.
+func (g *grid) settleQuantity() (rivals []*column) {
+	claims := g.with(quantity)
+	// A column that is blank, all zeros or loosely headed gives way to a better one.
+	for _, weak := range []func(c *column) bool{
+		func(c *column) bool { return !c.answered },
+		(*column).allZero,
+		func(c *column) bool { return among(looseQuantities, c.keyword) },
+	} {
+		if !slices.ContainsFunc(claims, func(c *column) bool { return !weak(c) }) {
+			continue
+		}
+		for _, c := range claims {
+			if weak(c) && !c.answered {
+				if c.role = unknown; claims[0].answered {
+					c.role = ignored
+				}
+			}
+		}
+		claims = g.with(quantity)
+	}
+	if claims == nil {
+		g.findQuantity()
+	} else {
+		rivals = g.compareClaims(claims)
+	}
+	return append(rivals, g.settleTotal()...)
+}
+
+// compareClaims keeps one of the columns that are headed as a quantity, and returns those that contradict it.
+func (g *grid) compareClaims(claims []*column) (rivals []*column) {
+	kept := claims[0]
+	for _, c := range claims {
+		if g.isPerBoard(c) && !g.isPerBoard(kept) && g.factor(c.amount, kept.amount) > 1 {
+			kept = c
+		}
+	}
+	for _, c := range claims {
+		switch factor := g.factor(kept.amount, c.amount); {
+		case c == kept:
+		case factor == 1 && slices.Equal(kept.cells, c.cells):
+			c.role = ignored
+		case factor > 1 && g.isPerBoard(kept) && !c.answered:
+			c.role = total
+		default:
+			c.role, rivals = ignored, append(rivals, c)
+		}
+	}
+	return rivals
+}
+
+// settleTotal keeps at most one column of totals, and returns those that a person must decide.
+func (g *grid) settleTotal() (rivals []*column) {
+	counts := g.first(quantity)
+	kept := false
+	for _, c := range g.with(total) {
+		switch {
+		case c.answered && !kept:
+			kept = true
+		case c.allZero() && (counts != nil || g.first(references) != nil), counts != nil && (counts.answered || slices.Equal(counts.cells, c.cells)):
+			c.role = ignored
+		case kept, counts != nil && g.anyRow(counts.amount, c.amount, func(each, all float64) bool { return all > 0 && all < each }):
+			c.role, rivals = ignored, append(rivals, c)
+		default:
+			kept = true
+		}
+	}
+	return rivals
+}
+
+// findQuantity takes an unknown column for the quantity if the rows' own arithmetic shows it to
+// be that, or if it is the only column of counts and its heading, in any language, agrees.
+func (g *grid) findQuantity() {
+	candidates := g.countCandidates()
+	proven := slices.DeleteFunc(slices.Clone(candidates), func(c *column) bool {
+		price, _ := g.pricing(c)
+		return g.factor(g.designatorCount, c.amount) != 1 && (price == nil || price.holdsCounts() && c.topic != hint.Quantity)
+	})
+	switch {
+	case len(proven) == 1:
+		proven[0].role = quantity
+	case len(candidates) == 1 && (candidates[0].topic == hint.Quantity || g.headless):
+		candidates[0].role = quantity
+	}
+}
+
+// countCandidates returns the unknown columns that could be the quantity, in a table that has no heading for it.
+func (g *grid) countCandidates() []*column {
+	return slices.DeleteFunc(g.unanswered(unknown), func(c *column) bool {
+		switch c.topic {
+		case hint.Quantity:
+			return c.allZero() || !c.mostly(hasDigit)
+		case hint.Unknown, hint.Pack, hint.Total, hint.Code:
+			counted := c.holdsCounts() || c.mostly(isCountOfUnits)
+			return !counted || c.index == 0 && c.numbersRows() && (c.filled > 2 || c.topic == hint.Code || c.heading == "" && !g.headless)
+		default:
+			return true
+		}
+	})
+}
+
+// isCountOfUnits reports whether a cell is such as "2 boxes" or "1 kg".
+func isCountOfUnits(cell string) bool { return cell[0] >= '1' && cell[0] <= '9' && isUnit(cell) }
+
+// An amounts gives a number for a row, and reports whether the row has one.
+type amounts func(row int) (float64, bool)
+
+func (g *grid) designatorCount(row int) (float64, bool) {
+	r := &g.rows[row]
+	return float64(len(r.designators)), r.designators != nil && r.unclear == ""
+}
+
+// isPerBoard reports whether a column's heading, or the designators, show it to count the parts of one board.
+func (g *grid) isPerBoard(c *column) bool {
+	return perBoard.MatchString(strings.Join(hint.Words(c.heading), "")) || g.factor(g.designatorCount, c.amount) == 1
+}
+
+// factor returns the whole number by which one amount is multiplied to give another in most rows, or 0.
+func (g *grid) factor(each, all amounts) int64 {
+	rows, compared, best := map[int64]int{}, 0, int64(0)
+	for i := range g.rows {
+		x, hasX := each(i)
+		y, hasY := all(i)
+		if !hasX || !hasY || x == 0 || y == 0 {
+			continue
+		}
+		if compared++; y/x == math.Trunc(y/x) && y/x < 1e9 {
+			factor := int64(y / x)
+			if rows[factor]++; rows[factor] > rows[best] {
+				best = factor
+			}
+		}
+	}
+	if !most(rows[best], compared) {
+		return 0
+	}
+	return best
+}
+
+// anyRow reports whether two amounts pass a test in some row that has both.
+func (g *grid) anyRow(first, second amounts, test func(x, y float64) bool) bool {
+	for i := range g.rows {
+		x, hasX := first(i)
+		if y, hasY := second(i); hasX && hasY && test(x, y) {
+			return true
+		}
+	}
+	return false
+}
+
+// maxPriceColumns bounds the search for a price and its extension.
+const maxPriceColumns = 12
+
+// pricing returns two columns such that, in most rows, a count times the first is the second. They are nil if there are none.
+func (g *grid) pricing(counts *column) (price, extended *column) {
+	numbers := slices.DeleteFunc(g.with(unknown, ignored), func(c *column) bool { return c == counts || !c.holdsNumbers() })
+	if len(numbers) > maxPriceColumns {
+		return nil, nil
+	}
+	for _, price := range numbers {
+		for _, extended := range numbers {
+			if right, wrong := g.extend(counts, price, extended); price != extended && most(len(right), len(right)+len(wrong)) {
+				return price, extended
+			}
+		}
+	}
+	return nil, nil
+}
+
+// extend returns the rows in which a count times a price is the extended price, and those in which it is not.
+// A count of one proves nothing, so it is never among the former.
+func (g *grid) extend(counts, price, extended *column) (right, wrong []int) {
+	for i := range g.rows {
+		n, hasCount := counts.amount(i)
+		each, hasPrice := price.amount(i)
+		all, hasExtended := extended.amount(i)
+		switch {
+		case !hasCount || !hasPrice || !hasExtended || each == 0 || all == 0:
+		case math.Abs(n*each-all) > 0.011+min(0.005*n, 0.1*all): // A price may be shown rounded to a cent.
+			wrong = append(wrong, i)
+		case n > 1 && each != 1:
+			right = append(right, i)
+		}
+	}
+	return right, wrong
+}

@@ -1,0 +1,183 @@
+package list
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+)
+
+// assignRoles gives each column the role that a person, its heading or its cells show.
+// The quantity is settled afterwards, and a column that nothing explains stays unknown.
+func (g *grid) assignRoles(answers []string) {
+	for i, c := range g.columns {
+		if c.answered = columns.List.Knows(answers[i]); c.answered {
+			c.role = role(answers[i])
+		} else {
+			c.role = c.roleByHeading()
+		}
+	}
+	g.findReferences()
+	for _, c := range g.unanswered(unknown) {
+		c.role = c.roleByCells()
+	}
+	g.demoteNames()
+	for _, c := range g.unanswered(ignored, unknown) {
+		// A column of notes may be where a part is marked, and a longer remark is asked about.
+		if marks := c.count(notFitted.MatchString); marks > 0 && marks == c.count(isMark) {
+			c.role = unwanted
+		}
+	}
+}
+
+// unanswered is [grid.with] for the columns of which no person has spoken.
+func (g *grid) unanswered(roles ...role) []*column {
+	return slices.DeleteFunc(g.with(roles...), func(c *column) bool { return c.answered })
+}
+
+// roleByHeading returns the role that the heading names, unless the cells contradict it.
+func (c *column) roleByHeading() role {
+	names := slices.Contains(namingRoles, c.headed) || c.headed == anyOf
+	switch {
+	case c.filled == 0 && c.headed == unknown:
+		return ignored
+	case c.filled == 0:
+		return c.headed
+	case (names && c.headed != item || c.headed == ignored && !strings.HasPrefix(c.keyword, "note")) && c.mostly(webAddress.MatchString):
+		return link
+	case c.headed == anyOf && c.mostly(isTick) && !c.mostly(hasLetterOnly):
+		return ignored
+	case c.keyword == "units" && !c.mostly(hasDigit):
+		return countedIn
+	case c.headed == quantity && among(looseQuantities, c.keyword) && (c.holds(hint.Fraction, hint.Money) || !c.mostly(hasDigit)):
+		return unknown
+	case c.headed == countedIn && c.holdsNumbers(), c.headed == rating && c.holds(hint.Money):
+		return unknown
+	case c.headed == wanted && !c.mostly(func(cell string) bool { return isTick(cell) || isMark(cell) }):
+		return unknown
+	case c.headed == references && !strings.Contains(c.keyword, "des") && 3*c.count(startsWithDesignator) < c.filled:
+		// In many languages, a reference is a part number.
+		if c.mostly(isPartNumber) {
+			return code
+		}
+		return unknown
+	case c.keyword == "id" && c.mostly(isPartNumber), c.keyword == "no" && c.mostly(isPartNumber), len(c.keyword) == 1 && c.mostly(isTick):
+		return unknown
+	}
+	return c.headed
+}
+
+// hasLetterOnly reports whether a cell is one letter, which may be a name as well as a tick.
+func hasLetterOnly(cell string) bool { return len(cell) == 1 }
+
+// roleByCells returns the role that an unknown column's cells leave no doubt of, or unknown.
+func (c *column) roleByCells() role {
+	switch {
+	case c.mostly(webAddress.MatchString):
+		if strings.Contains(c.keyword, "image") || strings.Contains(c.keyword, "photo") {
+			return ignored
+		}
+		return link
+	case c.mostly(shopNumber.MatchString):
+		return code
+	case c.says("x y rotation angle"):
+		return ignored
+	case c.topic == hint.Variant && !c.mostly(isTick):
+		return detail
+	case c.topic == hint.Unknown || c.topic == hint.Harmless || c.topic == hint.Remark:
+		if c.says(properties) || c.mostly(measurement.MatchString) {
+			return detail
+		}
+	}
+	return unknown
+}
+
+// findReferences looks for designators under another heading, such as Eagle's Part.
+func (g *grid) findReferences() {
+	if g.first(references) != nil {
+		return
+	}
+	counts := g.first(quantity)
+	for _, c := range g.unanswered(unknown, title, code, item, rating, ignored) {
+		// A table must still have something to call its items by.
+		others := slices.ContainsFunc(g.with(append(slices.Clip(namingRoles), unknown)...), func(other *column) bool {
+			return other != c && other.filled > 0 && !other.holdsNumbers()
+		})
+		if !others || !c.mostly(isUsualDesignators) || c.topic == hint.Harmless {
+			continue
+		}
+		// Names such as D2 are designators only if they are as many as the quantity, or come several to a cell.
+		agreeing, several := 0, false
+		for i, cell := range c.cells {
+			all, _ := designators(cell)
+			if several = several || len(all) > 1; counts != nil {
+				if n, ok := counts.amount(i); ok && int(n) == len(all) {
+					agreeing++
+				}
+			}
+		}
+		if several || most(agreeing, c.filled) || counts == nil && c.headed != item && c.headed != code || strings.Contains(c.keyword, "ref") {
+			c.role = references
+			return
+		}
+	}
+}
+
+// demoteNames finds the columns that are headed like a name, and hold something less.
+func (g *grid) demoteNames() {
+	onBoard := g.first(references) != nil
+	for _, c := range g.unanswered(item, title, code) {
+		others := slices.ContainsFunc(g.columns, func(other *column) bool {
+			return other != c && other.filled > 0 && (slices.Contains(namingRoles, other.role) || other.role == unknown && !other.holdsNumbers())
+		})
+		if others && c.holds(hint.Whole) && (c.numbersRows() && (c.role != code || strings.HasPrefix(c.keyword, "item")) || c.role != code && onBoard && !c.mostly(isPartNumber)) {
+			c.role = ignored
+		}
+	}
+	for _, c := range g.unanswered(title) {
+		switch {
+		case onBoard && g.first(rating) != nil && among("part component", c.keyword):
+			c.role = detail // It is the name of the symbol, such as R or C_Small.
+		case onBoard && (c.keyword == "name" || c.keyword == "bezeichnung"):
+			c.role = rating
+		}
+	}
+	for _, c := range g.unanswered(rating) {
+		// Only a board editor calls a part's value its comment.
+		if c.keyword == "comment" && !onBoard && g.first(item, title, description) != nil && c.count(isMark) == 0 {
+			c.role = ignored
+		}
+	}
+}
+
+// findName takes the only column of words for the item, in a table that has no heading for that.
+func (g *grid) findName() {
+	if g.isNamed() {
+		return
+	}
+	if candidates := g.nameCandidates(); len(candidates) == 1 {
+		if candidates[0].role = item; g.first(references) != nil {
+			candidates[0].role = rating
+		}
+	}
+}
+
+func (g *grid) isNamed() bool {
+	return slices.ContainsFunc(g.with(namingRoles...), func(c *column) bool { return c.filled > 0 || len(g.rows) == 0 })
+}
+
+// nameCandidates returns the unknown columns that could name the items, the likeliest first.
+func (g *grid) nameCandidates() []*column {
+	candidates := slices.DeleteFunc(g.unanswered(unknown), func(c *column) bool {
+		return c.mostly(isTick) || c.mostly(isUnit) || c.holdsNumbers() && !c.mostly(isPartNumber)
+	})
+	slices.SortStableFunc(candidates, func(a, b *column) int { return b.distinct() - a.distinct() })
+	return candidates
+}
+
+func isUnit(cell string) bool {
+	_, ok := value.ParseUnit(cell)
+	return ok
+}
