@@ -25,6 +25,8 @@ type grid struct {
 	columns []*column
 	// headless means that the table has no header row.
 	headless bool
+	// isMergedUp is [table.Table.IsMergedUp].
+	isMergedUp func(line, column int) bool
 }
 
 type row struct {
@@ -57,7 +59,7 @@ type column struct {
 // newGrid takes in a table. The rows that plainly ask for nothing go to the list's skipped lines.
 func (l *List) newGrid(t *table.Table) (*grid, error) {
 	headings := filled(t.Header.Cells)
-	g := &grid{headless: len(headings) == 0}
+	g := &grid{headless: len(headings) == 0, isMergedUp: t.IsMergedUp}
 	width := len(t.Header.Cells)
 	for r := range t.Rows {
 		cells := filled(r.Cells)
@@ -151,6 +153,20 @@ func cellsAt(row int, columns []*column) (cells []string) {
 		}
 	}
 	return cells
+}
+
+// hasOwn reports whether a row fills a column in one of some roles, with a cell that is not merged with the one above.
+func (g *grid) hasOwn(row int, roles ...role) bool {
+	return slices.ContainsFunc(g.columns, func(c *column) bool {
+		return c.cells[row] != "" && slices.Contains(roles, c.role) && !g.isMergedUp(g.rows[row].Line, c.index)
+	})
+}
+
+// borrows reports whether a row's cell in one of some roles is merged with the one above.
+func (g *grid) borrows(row int, roles ...role) bool {
+	return slices.ContainsFunc(g.columns, func(c *column) bool {
+		return slices.Contains(roles, c.role) && g.isMergedUp(g.rows[row].Line, c.index)
+	})
 }
 
 // count returns how many filled cells pass a test.

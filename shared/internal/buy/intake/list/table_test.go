@@ -243,19 +243,32 @@ func TestEvident(t *testing.T) {
 }
 
 func TestMergedCells(t *testing.T) {
-	book, err := excelize.OpenReader(strings.NewReader(workbook(t, []any{"Item", "Size", "Qty"}, []any{"T-shirt", "M", 1}, []any{nil, "L", 2})))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := book.MergeCell("Sheet1", "A2", "A3"); err != nil {
-		t.Fatal(err)
-	}
-	data, err := book.WriteToBuffer()
-	if err != nil {
-		t.Fatal(err)
-	}
-	if got := say(t, data.String()); got != "1 T-shirt, M; 2 T-shirt, L" {
-		t.Errorf("got %q", got)
+	for _, c := range []struct {
+		rows         [][]any
+		merged, want string
+	}{
+		{[][]any{{"Item", "Size", "Qty"}, {"T-shirt", "M", 1}, {nil, "L", 2}}, "A", "1 T-shirt, M; 2 T-shirt, L"},
+		{[][]any{{"Item", "Qty", "Notes"}, {"tent", 2, "green"}, {nil, nil, "2 doors"}}, "AB", "2 tent"},
+		{[][]any{{"Item", "Notes"}, {"tent", "green"}, {nil, "2 doors"}}, "A", "1 tent"},
+		{[][]any{{"Value", "Qty", "MPN"}, {"1k", 2, "ZR-1K"}, {nil, nil, "YR-1K"}}, "AB", "2 ZR-1K|YR-1K"},
+		{[][]any{{"Item", "Qty"}, {"M3 nut", 2}, {"M3 bolt", nil}}, "B", "2 M3 nut; !3"},
+	} {
+		book, err := excelize.OpenReader(strings.NewReader(workbook(t, c.rows...)))
+		for _, column := range strings.Split(c.merged, "") {
+			if err == nil {
+				err = book.MergeCell("Sheet1", column+"2", column+"3")
+			}
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		data, err := book.WriteToBuffer()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := say(t, data.String()); got != c.want {
+			t.Errorf("%v gave %q, want %q", c.rows, got, c.want)
+		}
 	}
 }
 

@@ -49,7 +49,7 @@ func (f *File) Find(score func(cells []string) int) *Table {
 		if t == nil {
 			continue
 		}
-		t.Sheet, found = sheet.name, append(found, t)
+		t.Sheet, t.merges, found = sheet.name, sheet.merges, append(found, t)
 		if best == nil || score(t.Header.Cells) > score(best.Header.Cells) {
 			best = t
 		}
@@ -74,7 +74,7 @@ func (f *File) Cuts() (tables []*Table) {
 			separators = ","
 		}
 		for _, start.separator = range []byte(separators) {
-			tables = append(tables, &Table{Sheet: s.name, Separator: start.separator, Rows: start.rows()})
+			tables = append(tables, &Table{Sheet: s.name, Separator: start.separator, Rows: start.rows(), merges: s.merges})
 		}
 		break
 	}

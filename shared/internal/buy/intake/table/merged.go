@@ -12,6 +12,17 @@ type merge struct {
 	cell                string
 }
 
+// byPlace orders merged cells by column, and then from the top down.
+func byPlace(a, b merge) int {
+	return cmp.Or(cmp.Compare(a.column, b.column), cmp.Compare(a.first, b.first))
+}
+
+// IsMergedUp reports whether a row's cell, in a column that counts from 0, is the lower part of a merged cell.
+func (t *Table) IsMergedUp(line, column int) bool {
+	at, _ := slices.BinarySearchFunc(t.merges, merge{column: column + 1, first: line}, byPlace)
+	return at > 0 && t.merges[at-1].column == column+1 && t.merges[at-1].last >= line
+}
+
 // SpreadMerged copies each merged cell down the rows that it spans, as a person
 // reads it. A row with no figure of its own is left alone, since it only
 // continues a header or a note. Its error is that of [Open].
@@ -29,7 +40,7 @@ func (f *File) SpreadMerged() (err error) {
 
 // spread is SpreadMerged for one sheet, which may grow to room bytes.
 func spread(sheet string, merges []merge, room int) (string, error) {
-	slices.SortFunc(merges, func(a, b merge) int { return cmp.Compare(a.first, b.first) })
+	merges = slices.SortedFunc(slices.Values(merges), func(a, b merge) int { return cmp.Compare(a.first, b.first) })
 	var b strings.Builder
 	var open []merge
 	line := 1

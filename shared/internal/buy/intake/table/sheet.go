@@ -1,6 +1,7 @@
 package table
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
@@ -63,6 +64,7 @@ func (w *sheetWriter) merge(m merge) error {
 // finish ends a sheet, and keeps it if it is visible.
 func (w *sheetWriter) finish(name string, visible bool) error {
 	if w.text.WriteByte('\n'); visible {
+		slices.SortFunc(w.merges, byPlace)
 		w.sheets = append(w.sheets, sheet{name: text.Clean(name), text: w.text.String(), merges: w.merges})
 	}
 	*w = sheetWriter{sheets: w.sheets, count: w.count + 1, room: w.room - w.text.Len()}

@@ -28,6 +28,9 @@ type Table struct {
 	// again, also from within itself. A row's Cells are overwritten by the
 	// next row's, but the strings in them last.
 	Rows iter.Seq[Row]
+
+	// merges are the sheet's, in the order of [byPlace].
+	merges []merge
 }
 
 // A Row is the cells of a line, or of several where a quoted cell spans them.

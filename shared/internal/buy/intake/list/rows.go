@@ -1,0 +1,109 @@
+package list
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A rowReader reads the rows of a grid whose columns are settled.
+type rowReader struct {
+	*List
+	*grid
+	names  *namer
+	counts *counter
+	marks  *sieve
+	// parts are those that are to be bought.
+	parts []*part
+	// lastRow is the position of the last row that gave or continued one of them.
+	lastRow int
+}
+
+func (r *rowReader) readRows() {
+	for i := range r.rows {
+		r.read(&r.names.parts[i])
+	}
+	r.names.setApart(r.parts)
+	for _, p := range r.parts {
+		r.names.describe(p)
+		r.add(p.Entry, r.rows[p.row].written())
+	}
+	r.total = r.counts.totalHeading()
+	r.warn()
+}
+
+func (r *rowReader) read(p *part) {
+	row := &r.rows[p.row]
+	written := row.written()
+	if row.Torn {
+		r.fault(row.Line, written, "The row's cells do not fit the header.", "Put quotes around a cell that holds the separator, and close every quote.")
+		return
+	}
+	if r.marks.isMixed(p.row) {
+		r.fault(row.Line, written, "The row stands for parts that differ, or of which only some are fitted.", "Give each kind of part a row of its own.")
+		return
+	}
+	fault := r.counts.count(p)
+	switch reason := r.whyNoPart(p, fault != nil); {
+	case reason != "":
+		r.skip(row.Line, written, reason)
+	case r.marks.isUnwanted(p.row) || fault == nil && p.Quantity == 0:
+		if p.Name == "" || notFitted.MatchString(p.Name) {
+			p.Name = cmp.Or(strings.Join(p.References[:min(len(p.References), 5)], ", "), p.Name)
+		}
+		r.skip(row.Line, written, "It is marked as not needed.").Unwanted = p.Name
+	case r.continues(p):
+		last := r.parts[len(r.parts)-1]
+		if r.lastRow = p.row; p.number != "" {
+			last.AnyOf = append(append(last.AnyOf, p.Name), p.AnyOf...)
+		}
+		r.skip(row.Line, written, "It goes with the item on line "+strconv.Itoa(last.Line)+".")
+	case r.borrows(p.row, quantity, total):
+		r.fault(row.Line, written, "The row shares its quantity with a different item above it, in a merged cell.", "Give each item a quantity of its own.")
+	case p.Name == "":
+		r.fault(row.Line, written, "The row names no item.", "Give its name or part number, or remove it.")
+	case fault != nil:
+		r.fault(row.Line, written, fault.Reason, fault.Remedy)
+	default:
+		r.parts, r.lastRow = append(r.parts, p), p.row
+	}
+}
+
+// charge matches what stands under a priced list, and is no item.
+var charge = regexp.MustCompile(`(?i)\b(?:sub-?)?total\b|^(?:shipping|postage|delivery|tax|vat|sales tax|discount|versand|mwst)\b`)
+
+// whyNoPart returns why a row is one of the totals, headings and notes that stand among the parts, or "".
+func (r *rowReader) whyNoPart(p *part, uncounted bool) string {
+	cells := filled(r.rows[p.row].Cells)
+	placed := slices.ContainsFunc(p.References, designator.MatchString)
+	switch {
+	case placed:
+	case isTotal(p.Name), (uncounted || p.Name == "") && p.number == "" && slices.ContainsFunc(cells, charge.MatchString):
+		return "It is a total or a charge."
+	case p.Name == "" && (uncounted && !isNumber(r.counts.written(p.row)) || p.References != nil):
+		return "It is a note, with no quantity and no part."
+	case !uncounted || hasDigit(p.number) || len(cells) > 1 || len(r.columns) < 3:
+	case r.Format == "bom" && r.rows[p.row].Cell(0) != "", !hasDigit(p.Name) && p.Name == strings.ToUpper(p.Name) && p.Name != strings.ToLower(p.Name):
+		return "It is a heading or a note."
+	}
+	return ""
+}
+
+// continues reports whether a row only adds notes or further part numbers to the row above. It
+// then shares that row's merged cells, or repeats its designators and words, or leaves them blank.
+func (r *rowReader) continues(p *part) bool {
+	if len(r.parts) == 0 || r.lastRow != p.row-1 {
+		return false
+	}
+	if r.borrows(p.row, item, title, mpn, code, rating, description, references) && !r.hasOwn(p.row, item, title, rating, detail, references, quantity, total) {
+		return !r.hasOwn(p.row, mpn, code) || r.borrows(p.row, quantity, total, references)
+	}
+	last := r.parts[len(r.parts)-1]
+	if last.References == nil || p.number == "" {
+		return false
+	}
+	repeats := slices.Equal(p.References, last.References) && slices.Equal(p.words, last.words) && p.Quantity == last.Quantity
+	return repeats && p.words != nil || p.References == nil && p.words == nil && last.words != nil && r.counts.written(p.row) == ""
+}
