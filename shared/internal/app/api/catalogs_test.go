@@ -113,3 +113,35 @@ func TestRenamingLosesNoRevisionThatIsStoredMeanwhile(t *testing.T) {
 		t.Errorf("the catalogs are %+v", listed)
 	}
 }
+
+// confirmTent remembers that a supplier's tent will do for the item "shelter".
+func (s site) confirmTent(supplier string) {
+	s.Helper()
+	s.want(200, "POST /api/matches", `{"confirm":[{"item":"shelter","supplier":"`+supplier+`","key":"tent","title":"tent"}]}`)
+}
+
+func TestARenamedCatalogKeepsItsSupplierItsMatchesAndItsRuns(t *testing.T) {
+	s := openSite(t, auth.Settings{}, nil)
+	s.want(200, "PUT /api/catalogs/Alp.csv", tentAt(100))
+	s.confirmTent("Alp")
+	earlier := s.finish(requestFor("[shelter]", "[{stored: Alp.csv}]"))
+	s.rename("Alp.csv", "Tents")
+	later := s.finish(requestFor("[shelter]", "[{stored: Tents}]"))
+	s.want(200, "POST "+earlier+"/accept", `{"plan":"Alp"}`)
+
+	s.want(200, "PUT /api/catalogs/Alp.csv", tentAt(120))
+	f := s.refuses(409, refusal.SourceChanged, "POST "+later+"/accept", `{"plan":"Alp"}`)
+	if len(f.Changes) != 1 || !strings.HasSuffix(f.Changes[0], "from $100.00 to $120.00") {
+		t.Errorf("the changes are %q, want only the price", f.Changes)
+	}
+}
+
+func TestMatchesFollowASuppliersNewNameButNotAnotherSuppliersFile(t *testing.T) {
+	s := openSite(t, auth.Settings{}, nil)
+	s.want(200, "PUT /api/catalogs/prices.csv", tentAt(100))
+	s.confirmTent("prices")
+	s.want(200, "PUT /api/catalogs/prices.csv?supplier=Alp", tentAt(100))
+	s.want(201, "POST /api/runs", requestFor("[shelter]", "[{stored: prices.csv}]"))
+	s.want(200, "PUT /api/catalogs/prices.csv?supplier=Berg", tentAt(90))
+	s.refuses(422, refusal.InvalidInput, "POST /api/runs", requestFor("[shelter]", "[{stored: prices.csv}]"))
+}

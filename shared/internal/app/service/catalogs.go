@@ -12,6 +12,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/deploy"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/view"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
@@ -71,10 +72,16 @@ func (r *Revision) tag() string {
 }
 
 func (r *Revision) file(data []byte) intake.File {
-	return intake.File{
-		Note: doc.CatalogNote{Name: r.Name, Kind: doc.FromUpload, Dated: r.At}, Label: r.Name, Data: data,
-		Defaults: intake.Options{Supplier: r.Settings.Supplier, Currency: r.Settings.Currency, Decimal: r.Settings.Decimal, Dates: r.Settings.Dates},
+	options := intake.Options{Supplier: r.Settings.Supplier, Currency: r.Settings.Currency, Decimal: r.Settings.Decimal, Dates: r.Settings.Dates}
+	if len(r.FormerNames) > 0 {
+		options.FirstName = r.firstName()
 	}
+	return intake.File{Note: doc.CatalogNote{Name: r.Name, Kind: doc.FromUpload, Dated: r.At}, Label: r.Name, Data: data, Defaults: options}
+}
+
+// defaultSupplier returns the supplier of the rows that name none.
+func (r *Revision) defaultSupplier() string {
+	return (&catalog.Input{Name: r.firstName(), Supplier: r.Settings.Supplier}).DefaultSupplier()
 }
 
 // PutCatalog stores a file as a catalog's next revision, unless it is the latest already.
@@ -112,6 +119,12 @@ func (s *Service) ReviseCatalog(ctx context.Context, who auth.Principal, name st
 			return Revision{}, staleBase(name, &latest, *base)
 		}
 		next.Name, next.FormerNames, next.Revision = cmp.Or(latest.Name, name), latest.FormerNames, latest.Revision+1
+		// The same file under another supplier's name is the same supplier, whose confirmed matches still hold.
+		if latest.Hash == next.Hash {
+			if err := s.copyMatches(ctx, who.Org, latest.defaultSupplier(), next.defaultSupplier()); err != nil {
+				return Revision{}, err
+			}
+		}
 		if err := s.commitRevision(ctx, who.Org, &latest, &next); !lostRace(err) {
 			return next, err
 		}
