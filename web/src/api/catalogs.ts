@@ -36,32 +36,75 @@ export function useCatalogs() {
   });
 }
 
+/** Returns the latest revision of every stored catalog. */
+export async function allCatalogs(after = ""): Promise<Api["Revision"][]> {
+  const { items, next } = await call(api.GET("/api/catalogs", { params: { query: { after, limit: 200 } } }));
+  return next ? [...items, ...(await allCatalogs(next))] : items;
+}
+
+export const latestRevision = (name: string) => call(api.GET("/api/catalogs/{name}", ofCatalog(name)));
+
+export const latestQuery = (name: string) =>
+  queryOptions({ queryKey: ["catalogs", "latest", name], queryFn: () => latestRevision(name) });
+
 export const catalogFile = (name: string, revision?: number) =>
   call(api.GET("/api/catalogs/{name}/file", { ...ofCatalog(name, revision), parseAs: "blob" }));
 
+/** Where a file is to be stored. */
+export interface Target {
+  name: string;
+  settings?: Api["Settings"];
+  /** The revision that it replaces, or 0 for none. The server refuses if there is a later one. */
+  base?: number;
+}
+
+/** The target of a catalog's next revision. */
+export const nextOf = ({ name, settings, revision }: Api["Revision"]): Target => ({ name, settings, base: revision });
+
+/** Has everything that was read from stored catalogs read again. */
+export const refreshCatalogs = () =>
+  Promise.all([["catalogs"], ["changes"]].map((queryKey) => cache.invalidateQueries({ queryKey })));
+
 /** Stores a file as a catalog's next revision. */
-export async function storeCatalog(name: string, file: Blob, settings?: Api["Settings"]) {
+export async function storeCatalog(target: Target, file: Blob) {
+  try {
+    return await runJob({ catalog: { ...target, upload: await uploadCatalog(target.name, file) } }, "catalog");
+  } finally {
+    await refreshCatalogs(); // A refusal may mean that somebody else has stored a revision.
+  }
+}
+
+const uploads = new WeakMap<Blob, string>();
+
+/** Sends a file once, however often it is previewed and stored, and returns the upload's id. */
+export async function uploadCatalog(name: string, file: Blob): Promise<string> {
   if (file.size > 64 << 20) {
     const remedy = "Split it, or leave out the products that are not needed.";
     throw new Refusal({ code: "limit_exceeded", message: `${name} is larger than 64 MiB.`, remedy });
   }
-  const revision = await runJob({ catalog: { name, settings, upload: await upload(file) } }, "catalog");
-  await Promise.all([["catalogs"], ["changes"]].map((queryKey) => cache.invalidateQueries({ queryKey })));
-  return revision;
+  const id = uploads.get(file) ?? (await upload(file));
+  uploads.set(file, id);
+  return id;
 }
 
 /** Stores a catalog's file again with more settings, so that every later request has them. */
 export async function settleCatalog(name: string, settings: Api["Settings"]) {
-  const latest = await call(api.GET("/api/catalogs/{name}", ofCatalog(name)));
-  return storeCatalog(name, await catalogFile(name, latest.revision), { ...latest.settings, ...settings });
+  const latest = await latestRevision(name);
+  const target = { ...nextOf(latest), settings: { ...latest.settings, ...settings } };
+  return storeCatalog(target, await catalogFile(name, latest.revision));
 }
 
-/** Names a catalog that has no file name, so that it replaces no other. */
-export function freshName(what: string): string {
-  const now = new Date().toLocaleString("sv-SE").replaceAll(":", ".");
-  return `${what
+export const renameStored = (name: string, to: string) =>
+  call(api.POST("/api/catalogs/{name}/rename", { params: { path: { name } }, body: { name: to } }));
+
+/** Makes any text fit to be part of a catalog's name. */
+export const namePart = (text: string) =>
+  text
     .replace(/[/\\\p{Cc}]/gu, " ")
     .trim()
     .slice(0, 40)
-    .toWellFormed()} ${now}.csv`;
-}
+    .toWellFormed();
+
+/** Names a catalog that has no file name, so that it replaces no other. */
+export const freshName = (what: string) =>
+  `${namePart(what)} ${new Date().toLocaleString("sv-SE").replaceAll(":", ".")}.csv`;

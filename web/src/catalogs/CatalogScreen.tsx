@@ -1,29 +1,29 @@
 import { keepPreviousData, useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { useLocation } from "wouter";
-import { ofCatalog, settleCatalog, storeCatalog } from "../api/catalogs";
+import { latestQuery } from "../api/catalogs";
 import { api, call } from "../api/client";
-import type { Api } from "../api/types";
 import { useMay } from "../auth/me";
 import { Permitted } from "../auth/Permitted";
 import { useParam } from "../lib/query";
 import { routes } from "../lib/routes";
 import { useSettled } from "../lib/useSettled";
-import { chooseCatalog } from "../request/draft";
+import { list } from "../lib/words";
 import { Button } from "../ui/Button";
-import { DropZone } from "../ui/DropZone";
 import { Failure } from "../ui/Failure";
 import { Input } from "../ui/Field";
-import { Loaded, Waiting } from "../ui/Loaded";
+import { Loaded } from "../ui/Loaded";
 import { NextPage } from "../ui/NextPage";
-import { Notice } from "../ui/Notice";
 import { Screen, Section } from "../ui/Screen";
-import { Editor } from "./Editor";
+import { CatalogQuestions } from "./CatalogQuestions";
+import { Change, useEditing } from "./Change";
+import { addToRequest } from "./inRequest";
 import { OfferList } from "./OfferList";
 import { Reading } from "./Reading";
+import { Rename } from "./Rename";
 import { Revisions, sayRevision } from "./Revisions";
 
-function Offers({ name, settings }: Api["Revision"]) {
+function Offers({ name }: { name: string }) {
   const [search, setSearch] = useState("");
   const q = useSettled(search);
   const offers = useInfiniteQuery({
@@ -38,88 +38,93 @@ function Offers({ name, settings }: Api["Revision"]) {
     <Loaded query={offers} what="the offers">
       {({ pages }) => (
         <>
-          {pages[0] && (
-            <Reading view={pages[0]} given={settings} onSettle={(answers) => settleCatalog(name, answers)} />
+          {pages[0] && <Reading view={pages[0]} />}
+          {!pages[0]?.list && (
+            <>
+              <Input type="search" label="Search the offers" maxLength={200} value={search} onChange={setSearch} />
+              <OfferList offers={pages.flatMap((page) => page.offers)} />
+              {pages[0]?.offers.length === 0 && <p className="hint">No offer matches.</p>}
+              <NextPage query={offers} />
+            </>
           )}
-          <Input type="search" label="Search the offers" maxLength={200} value={search} onChange={setSearch} />
-          <OfferList offers={pages.flatMap((page) => page.offers)} />
-          {pages[0]?.offers.length === 0 && <p className="hint">No offer matches.</p>}
-          <NextPage query={offers} />
         </>
       )}
     </Loaded>
   );
 }
 
-function Change({ latest }: { latest: Api["Revision"] }) {
-  const [step, setStep] = useState<"reading" | "editing" | "saved">("reading");
-  const replace = useMutation({
-    mutationFn: (file: File) => storeCatalog(latest.name, file, latest.settings),
-    onSuccess: () => setStep("saved"),
-  });
-  return (
-    <>
-      {step === "saved" && <Notice tone="good" title={`Saved as revision ${latest.revision}.`} />}
-      {step === "editing" ? (
-        <Editor latest={latest} onSaved={() => setStep("saved")} />
-      ) : (
-        <Button className="more" icon="pen" onClick={() => setStep("editing")}>
-          Edit
-        </Button>
-      )}
-      <DropZone
-        label="Replace it with a file"
-        hint="It keeps its name"
-        onFiles={([file]) => file && replace.mutate(file)}
-      />
-      {replace.isPending && <Waiting>Reading {replace.variables.name}…</Waiting>}
-      <Failure error={replace.error} />
-    </>
-  );
+/** Brings the editor into view when it opens, and again when an edit cannot be saved. */
+function useEditorInView(isShown: boolean, error: Error | null) {
+  useEffect(() => {
+    if (isShown || error) document.getElementById("change")?.scrollIntoView({ block: "nearest" });
+  }, [isShown, error]);
 }
 
 export function CatalogScreen() {
-  const [name] = useParam("name");
+  const [asked, setName] = useParam("name");
   const [, navigate] = useLocation();
-  const catalog = useQuery({
-    queryKey: ["catalogs", "latest", name],
-    queryFn: () => call(api.GET("/api/catalogs/{name}", ofCatalog(name))),
+  const catalog = useQuery(latestQuery(asked));
+  // The address may hold a former name.
+  const name = catalog.data?.name ?? asked;
+  const formerNames = catalog.data?.former_names?.filter((former) => former !== name) ?? [];
+  const [renaming, setRenaming] = useState(false);
+  const editing = useEditing(name);
+  useEditorInView(editing.isOpen && catalog.isSuccess, editing.saving.error);
+  const choosing = useMutation({
+    mutationFn: async () => {
+      // The editor says why an edit cannot be saved.
+      if (editing.isOpen && !(await editing.saving.mutateAsync().catch(() => false))) return;
+      await addToRequest(name);
+      navigate(routes.request);
+    },
   });
-  const rehearses = useMay("rehearse");
-  const choose = () => {
-    chooseCatalog({ stored: name });
-    navigate(routes.request);
+  const renamed = (to: string) => {
+    setRenaming(false);
+    setName(to);
   };
+  const actions = useMay("rehearse") && catalog.data && (
+    <div className="row">
+      <Button icon="pen" aria-expanded={renaming} onClick={() => setRenaming(!renaming)}>
+        Rename
+      </Button>
+      {Boolean(catalog.data.offers || catalog.data.items) && (
+        <Button look="primary" icon="next" busy={choosing.isPending} onClick={() => choosing.mutate()}>
+          Use in a request
+        </Button>
+      )}
+    </div>
+  );
   return (
     <Screen
       title={name || "Catalog"}
       lead={catalog.data && sayRevision(catalog.data)}
       back={{ href: routes.catalogs, label: "Catalogs" }}
-      aside={
-        rehearses &&
-        Boolean(catalog.data?.offers) && (
-          <Button look="primary" icon="next" onClick={choose}>
-            Use in a request
-          </Button>
-        )
-      }
+      aside={actions}
     >
       <Loaded query={catalog} what="the catalog">
         {(latest) => (
           <div className="stack">
-            <Section card title="Offers">
-              <Offers {...latest} />
+            {renaming && <Rename name={name} onDone={renamed} />}
+            <Failure error={choosing.error} />
+            <Section card title={latest.items ? "Items" : "Offers"}>
+              <CatalogQuestions choice={{ stored: name }} />
+              <Offers name={name} />
             </Section>
             <Section
               card
+              id="change"
               title="Change it"
               hint="Each change makes a new revision. A report whose offers change has to be rehearsed again."
             >
               <Permitted to="rehearse" act="change a catalog">
-                <Change latest={latest} />
+                <Change latest={latest} editing={editing} />
               </Permitted>
             </Section>
-            <Section card title="Revisions">
+            <Section
+              card
+              title="Revisions"
+              hint={formerNames.length > 0 && `It used to be named ${list(formerNames)}.`}
+            >
               <Revisions name={name} />
             </Section>
           </div>

@@ -4,6 +4,7 @@ import { routes } from "../lib/routes";
 import { Loaded } from "../ui/Loaded";
 import { NextPage } from "../ui/NextPage";
 import { Empty, Screen } from "../ui/Screen";
+import { Layouts } from "./Layouts";
 import { sayRevision } from "./Revisions";
 
 export function CatalogsScreen() {
@@ -34,6 +35,7 @@ export function CatalogsScreen() {
           }
         </Loaded>
         <NextPage query={catalogs} />
+        <Layouts />
       </div>
     </Screen>
   );

@@ -12,6 +12,12 @@ import { NextPage } from "../ui/NextPage";
 export const sayRevision = ({ revision, offers, items, by, at }: Api["Revision"]) =>
   `Revision ${revision}: ${items ? `a list of ${count(items, "item")}` : count(offers, "offer")}, stored by ${by}, ${localTime(at)}`;
 
+/** A renamed catalog's file keeps the ending that it came with, so that a spreadsheet still opens it. */
+function downloadName({ name, former_names = [] }: Api["Revision"]): string {
+  const ending = /\.\w{1,5}$/.exec(former_names[0] ?? "")?.[0] ?? "";
+  return name.endsWith(ending) ? name : name + ending;
+}
+
 export function Revisions({ name }: { name: string }) {
   const revisions = useInfiniteQuery({
     queryKey: ["catalogs", "revisions", name],
@@ -31,7 +37,7 @@ export function Revisions({ name }: { name: string }) {
                 {sayRevision(one)}
                 <DownloadButton
                   label="Download"
-                  fetchAndSave={async () => save(await catalogFile(name, one.revision), name)}
+                  fetchAndSave={async () => save(await catalogFile(name, one.revision), downloadName(one))}
                 />
               </li>
             ))}

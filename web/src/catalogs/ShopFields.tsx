@@ -1,63 +1,119 @@
 import "./catalogs.css";
+import type { KeyboardEvent } from "react";
+import { foreignCurrency } from "../lib/money";
+import { currencyOptions } from "../lib/places";
 import { Button } from "../ui/Button";
-import { Input } from "../ui/Field";
-import { newProduct, type Product, type Shop, type TypedErrors } from "./typed";
+import { Input, Select } from "../ui/Field";
+import { spellOut } from "./delivery";
+import type { TypedErrors } from "./mistakes";
+import { fees, isBegun, type Product, type Shop, today } from "./typed";
+import { addProduct, enterInProduct, enterInShop, removeProduct, removeShop, type Step, withShop } from "./typing";
 
 interface Props {
+  shops: Shop[];
   shop: Shop;
-  position: number;
   errors: TypedErrors;
-  onChange: (shop: Shop) => void;
-  onRemove?: () => void;
+  onChange: (shops: Shop[]) => void;
+  onStep: (step: Step) => void;
+}
+
+/** The props that give a field its name and its error, and take over its Enter key. */
+const field = ({ errors, onStep }: Props, name: string, step: () => Step) => ({
+  name,
+  error: errors[name],
+  enterKeyHint: "next" as const,
+  onKeyDown: (event: KeyboardEvent) => {
+    if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    onStep(step());
+  },
+});
+
+function ProductFields({ product, ...props }: Props & { product: Product }) {
+  const { shops, shop, onChange, onStep } = props;
+  const position = shop.products.indexOf(product) + 1;
+  const set = (column: keyof Product, value: string) =>
+    onChange(withShop(shops, { ...shop, products: shop.products.with(position - 1, { ...product, [column]: value }) }));
+  const of = (column: keyof Product) => ({
+    ...field(props, `${product.id}.${column}`, () => enterInProduct(shops, shop, product, column)),
+    value: product[column],
+    onChange: (value: string) => set(column, value),
+  });
+  const understood = spellOut(product.delivery, today());
+  return (
+    <fieldset className="product" aria-label={`Product ${position}`}>
+      <Input label="Product" {...of("title")} />
+      <Input label="Price" inputMode="decimal" {...of("price")} />
+      <Input
+        label="Arrives by"
+        placeholder="Jun 11, or 3 days"
+        {...of("delivery")}
+        onBlur={() => understood !== product.delivery && set("delivery", understood)}
+      />
+      <Input label="Link (optional)" inputMode="url" {...of("url")} />
+      {shop.products.length > 1 && (
+        <Button
+          look="quiet"
+          icon="cross"
+          aria-label={`Remove product ${position}`}
+          onClick={() => onStep(removeProduct(shops, shop, product))}
+        />
+      )}
+    </fieldset>
+  );
+}
+
+/** Returns the currency of the first amount that was refused for being in another. */
+function otherCurrency(shop: Shop, errors: TypedErrors): string | undefined {
+  const amounts = [
+    ...fees.map((fee) => [`${shop.id}.${fee}`, shop[fee]] as const),
+    ...shop.products.map(({ id, price }) => [`${id}.price`, price] as const),
+  ];
+  return amounts.map(([name, text]) => errors[name] && foreignCurrency(text, shop.currency)).find(Boolean);
 }
 
 /** One shop's terms and products, as they stand on its pages. */
-export function ShopFields({ shop, position, errors, onChange, onRemove }: Props) {
-  const { products } = shop;
-  const ofShop = (key: "supplier" | "shipping" | "tax") => ({
-    value: shop[key],
-    error: errors[`${shop.id}.${key}`],
-    onChange: (value: string) => onChange({ ...shop, [key]: value }),
+export function ShopFields(props: Props) {
+  const { shops, shop, errors, onChange, onStep } = props;
+  const of = (column: "supplier" | "tax" | (typeof fees)[number]) => ({
+    ...field(props, `${shop.id}.${column}`, () => enterInShop(shops, shop, column)),
+    value: shop[column],
+    onChange: (value: string) => onChange(withShop(shops, { ...shop, [column]: value })),
   });
-  const ofProduct = (product: Product, key: keyof Product) => ({
-    value: product[key],
-    error: errors[`${product.id}.${key}`],
-    onChange: (value: string) =>
-      onChange({ ...shop, products: products.map((p) => (p === product ? { ...p, [key]: value } : p)) }),
-  });
+  const inCurrency = (currency: string) => withShop(shops, { ...shop, currency });
+  const other = otherCurrency(shop, errors);
   return (
-    <fieldset className="shop stack" aria-label={`Shop ${position}`}>
-      <div className="typed">
-        <Input label="Shop" {...ofShop("supplier")} />
-        <Input label="Shipping" inputMode="decimal" placeholder="0 if free" {...ofShop("shipping")} />
-        <Input label="Tax % (optional)" inputMode="decimal" {...ofShop("tax")} />
+    <fieldset className="shop stack" aria-label={`Shop ${shops.indexOf(shop) + 1}`}>
+      <div className="terms">
+        <Input label="Shop" {...of("supplier")} />
+        <Select
+          label="Prices are in"
+          name={`${shop.id}.currency`}
+          options={currencyOptions()}
+          value={shop.currency}
+          onChange={(currency) => onChange(inCurrency(currency))}
+        />
+        <Input label="Shipping" inputMode="decimal" placeholder="0 if free" {...of("shipping")} />
+        <Input label="Free shipping over (optional)" inputMode="decimal" {...of("free_shipping_over")} />
+        <Input label="Minimum order (optional)" inputMode="decimal" {...of("minimum_order")} />
+        <Input label="Tax % (optional)" inputMode="decimal" placeholder="If not in the price" {...of("tax")} />
       </div>
-      {products.map((product, i) => (
-        <fieldset key={product.id} className="typed product" aria-label={`Product ${i + 1}`}>
-          <Input label="Product" {...ofProduct(product, "title")} />
-          <Input label="Price" inputMode="decimal" {...ofProduct(product, "price")} />
-          <Input label="Arrives by" type="date" {...ofProduct(product, "delivery")} />
-          <Input label="Link (optional)" inputMode="url" {...ofProduct(product, "url")} />
-          {products.length > 1 && (
-            <Button
-              look="quiet"
-              icon="cross"
-              aria-label={`Remove product ${i + 1}`}
-              onClick={() => onChange({ ...shop, products: products.filter((p) => p !== product) })}
-            />
-          )}
-        </fieldset>
-      ))}
+      <div className="products">
+        {shop.products.map((product) => (
+          <ProductFields key={product.id} product={product} {...props} />
+        ))}
+      </div>
+      {other && (
+        <Button className="more" onClick={() => onStep({ shops: inCurrency(other), focus: `${shop.id}.currency` })}>
+          All of this shop's prices are in {other}
+        </Button>
+      )}
       <div className="row spread">
-        <Button
-          look="quiet"
-          icon="plus"
-          onClick={() => onChange({ ...shop, products: [...products, newProduct(products.at(-1)?.delivery)] })}
-        >
+        <Button look="quiet" icon="plus" onClick={() => onStep(addProduct(shops, shop))}>
           Another product here
         </Button>
-        {onRemove && (
-          <Button look="quiet" onClick={onRemove}>
+        {(shops.length > 1 || isBegun(shop)) && (
+          <Button look="quiet" onClick={() => onStep(removeShop(shops, shop))}>
             Remove this shop
           </Button>
         )}

@@ -1,84 +1,58 @@
-import { useMutation } from "@tanstack/react-query";
-import { useEffect, useRef, useState } from "react";
-import { cache } from "../api/cache";
-import { storeCatalog, viewQuery } from "../api/catalogs";
-import { Refusal } from "../api/refusal";
-import { currencyOptions } from "../lib/places";
+import { type ReactNode, useEffect, useRef } from "react";
+import { flushSync } from "react-dom";
 import { Button } from "../ui/Button";
-import { Failure } from "../ui/Failure";
-import { Select } from "../ui/Field";
+import { Form } from "../ui/Form";
+import { Mistakes, mistakes, type TypedErrors } from "./mistakes";
 import { ShopFields } from "./ShopFields";
-import { mistakes, newShop, placeByLine, type Typed, type TypedErrors, writeTyped } from "./typed";
+import type { Shop } from "./typed";
+import { addShop, type Step } from "./typing";
 
 interface Props {
-  typed: Typed;
-  onChange: (typed: Typed) => void;
-  /** Gives the name to store it under. */
-  name: () => string;
-  action: string;
-  onSaved: (name: string) => void;
+  shops: Shop[];
+  onChange: (shops: Shop[]) => void;
+  /** Why the last attempt to store them failed. The form shows it if it is Mistakes. */
+  error: Error | null;
+  onSubmit: () => void;
+  /** The buttons that end the form. */
+  children: ReactNode;
 }
 
-/** Stores the offers, and refuses if the server could not read every one. */
-async function store(name: string, typed: Typed) {
-  await storeCatalog(name, new Blob([writeTyped(typed)]));
-  const { skipped } = await cache.fetchQuery(viewQuery({ stored: name }));
-  if (skipped.length === 0) return name;
-  const problems = skipped.map(({ line, reason, remedy }) => ({ line, message: reason, remedy }));
-  throw new Refusal({ code: "invalid_input", message: "Some offers could not be read.", problems });
+/** A field's mistake shows from the attempt that found it until it is mended. */
+function shownErrors(shops: Shop[], error: Error | null): TypedErrors {
+  if (!(error instanceof Mistakes)) return {};
+  if (!error.local) return error.errors;
+  return Object.fromEntries(Object.entries(mistakes(shops)).filter(([field]) => error.errors[field]));
 }
 
-export function TypedForm({ typed, onChange, name, action, onSaved }: Props) {
-  const { shops } = typed;
-  const [errors, setErrors] = useState<TypedErrors>({});
-  const saving = useMutation({
-    mutationFn: () => store(name(), typed),
-    onSuccess: (stored) => onSaved(stored),
-    onError: (error) => setErrors(placeByLine(typed, error instanceof Refusal ? error.problems : [])),
-  });
+export function TypedForm({ shops, onChange, error, onSubmit, children }: Props) {
   const form = useRef<HTMLFormElement>(null);
   useEffect(() => {
-    if (Object.keys(errors).length > 0) form.current?.querySelector<HTMLElement>("[aria-invalid]")?.focus();
-  }, [errors]);
+    if (error) form.current?.querySelector<HTMLElement>("[aria-invalid]")?.focus();
+  }, [error]);
+  const take = (step: Step) => {
+    // A new row has to exist before the next key is pressed, or that key would go to the old one.
+    flushSync(() => onChange(step.shops));
+    if (!step.focus) return onSubmit();
+    const control = form.current?.elements.namedItem(step.focus);
+    if (control instanceof HTMLElement) control.focus();
+    if (control instanceof HTMLInputElement) control.select();
+  };
+  const errors = shownErrors(shops, error);
   return (
-    <form
-      ref={form}
-      className="stack"
-      noValidate
-      onSubmit={(event) => {
-        event.preventDefault();
-        const missing = mistakes(typed);
-        setErrors(missing);
-        if (Object.keys(missing).length === 0) saving.mutate();
-      }}
-    >
-      {shops.map((shop, i) => (
-        <ShopFields
-          key={shop.id}
-          shop={shop}
-          position={i + 1}
-          errors={errors}
-          onChange={(changed) => onChange({ ...typed, shops: shops.with(i, changed) })}
-          onRemove={shops.length > 1 ? () => onChange({ ...typed, shops: shops.toSpliced(i, 1) }) : undefined}
-        />
+    <Form ref={form} onSubmit={onSubmit}>
+      {shops.map((shop) => (
+        <ShopFields key={shop.id} shops={shops} shop={shop} errors={errors} onChange={onChange} onStep={take} />
       ))}
-      {Object.keys(errors).length === 0 && <Failure error={saving.error} />}
-      <div className="row spread bottom">
-        <Button icon="plus" onClick={() => onChange({ ...typed, shops: [...shops, newShop()] })}>
+      <div className="row spread">
+        <Button icon="plus" onClick={() => take(addShop(shops))}>
           Another shop
         </Button>
-        <div className="row bottom">
-          <Select
-            label="Prices are in"
-            options={currencyOptions()}
-            value={typed.currency}
-            onChange={(currency) => onChange({ ...typed, currency })}
-          />
-          <Button type="submit" look="primary" busy={saving.isPending}>
-            {action}
-          </Button>
-        </div>
+        <div className="row">{children}</div>
       </div>
-    </form>
+      <p className="hint keys">
+        <kbd>Enter</kbd> goes on to the next field or product. In a blank product it starts the next shop, and in a
+        blank shop it finishes.
+      </p>
+    </Form>
   );
 }

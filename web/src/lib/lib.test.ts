@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { csv, parseCsv, spreadsheet } from "./csv";
 import { fileName, webAddress } from "./links";
-import { minorUnits, money, plainAmount, price } from "./money";
+import { amountIn, foreignCurrency, minorUnits, money, plainAmount, price } from "./money";
 import { countdown, span, wallTime } from "./time";
 
 const plain = (text: string) => text.replace(/\s/g, " ");
@@ -20,6 +20,23 @@ describe("money", () => {
     ["1,2,3", undefined],
     ["", undefined],
   ])("%s is typed for %s", (typed, amount) => expect(plainAmount(typed)).toBe(amount));
+
+  test.each([
+    ["£100", "USD", undefined, "GBP"],
+    ["100 eur", "USD", undefined, "EUR"],
+    ["$5", "EUR", undefined, "USD"],
+    ["C$5", "USD", undefined, "CAD"],
+    ["$5 AUD", "CAD", undefined, "AUD"],
+    ["50¢", "USD", undefined, undefined],
+    ["$.50", "USD", undefined, undefined],
+    ["-5", "USD", undefined, undefined],
+    ["$5", "CAD", "5", undefined],
+    ["US$ 1,299.50", "USD", "1299.50", undefined],
+    ["12,50 zł", "PLN", "12.50", undefined],
+    ["￥1500", "JPY", "1500", undefined],
+  ])("%s in %s is %s, or is in %s", (typed, currency, amount, other) => {
+    expect([amountIn(typed, currency), foreignCurrency(typed, currency)]).toEqual([amount, other]);
+  });
 
   test("minor units are exact, or refused", () => {
     expect(["1.1", "179", "1.005", "x", "9".repeat(20)].map((typed) => minorUnits(typed, 2))).toEqual([

@@ -1,3 +1,5 @@
+import { currencyOptions } from "./places";
+
 /** The currency of a report or a brief. */
 export interface Denominated {
   currency: string;
@@ -48,6 +50,40 @@ export function plainAmount(typed: string): string | undefined {
     if (whole) return whole.replace(grouping, "") + (fraction ? `.${fraction}` : "");
   }
   return undefined;
+}
+
+const marks = new Map<string, string[]>();
+
+/** Returns the ways in which people mark an amount as being in a currency: "CAD", "$", "CA$" and "C$". */
+function marksOf(currency: string): string[] {
+  const known = marks.get(currency);
+  if (known) return known;
+  const parts = new Intl.NumberFormat("en-US", { style: "currency", currency, currencyDisplay: "narrowSymbol" });
+  const sign = parts.formatToParts(1).find(({ type }) => type === "currency")?.value ?? currency;
+  const shared = /^[$¥]$/.test(sign) ? [currency.slice(0, 2) + sign, currency.slice(0, 1) + sign] : [];
+  const found = [currency, sign, ...shared].map((mark) => mark.toUpperCase());
+  marks.set(currency, found);
+  return found;
+}
+
+/** Splits "US$ 1,299.50" or "$12 CAD" into its number and whatever stands on either side. */
+function splitAmount(typed: string) {
+  const [, before = "", digits = "", after = ""] = /^(\D*)(\d(?:.*\d)?)(\D*)$/.exec(typed.normalize("NFKC")) ?? [];
+  const around = [before, after].map((mark) => mark.trim().toUpperCase()).filter(Boolean);
+  return { digits, around };
+}
+
+/** Reads a typed amount as plainAmount does, unless it is marked as being in anything but the given currency. */
+export function amountIn(typed: string, currency: string): string | undefined {
+  const { digits, around } = splitAmount(typed);
+  return around.every((mark) => marksOf(currency).includes(mark)) ? plainAmount(digits) : undefined;
+}
+
+/** Returns the currency that a typed amount is likeliest to be in, if its marks rule out the given one. */
+export function foreignCurrency(typed: string, currency: string): string | undefined {
+  const { around } = splitAmount(typed);
+  const fits = (code: string) => around.every((mark) => marksOf(code).includes(mark));
+  return fits(currency) ? undefined : currencyOptions().find(([code]) => fits(code))?.[0];
 }
 
 /** Reads a typed amount as minor units, unless it is finer than those or too large. */

@@ -3,7 +3,7 @@ import { type FormEvent, useState } from "react";
 import { api, call } from "../api/client";
 import { ofRun } from "../api/runs";
 import type { Api } from "../api/types";
-import { decimal, minorUnits } from "../lib/money";
+import { amountIn, decimal, minorUnits } from "../lib/money";
 import { Button } from "../ui/Button";
 import { Failure } from "../ui/Failure";
 import { Input } from "../ui/Field";
@@ -22,9 +22,9 @@ export function Settle({ one, all }: { one: Api["Receipt"]; all: Api["Receipts"]
   });
   const submit = (event: FormEvent) => {
     event.preventDefault();
-    const minor = paid ? minorUnits(amount, all.currency_digits) : undefined;
+    const minor = paid ? minorUnits(amountIn(amount, all.currency) ?? "", all.currency_digits) : undefined;
     const unread = paid && !minor;
-    setError(unread ? `Write what was paid as a number, such as ${reserved}.` : undefined);
+    setError(unread ? `Write what was paid as a number of ${all.currency}, such as ${reserved}.` : undefined);
     if (paid !== undefined && !unread) settle.mutate({ order: one.order, paid, amount: minor, note });
   };
   return (

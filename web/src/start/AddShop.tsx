@@ -1,49 +1,49 @@
-import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
-import { cache } from "../api/cache";
-import { viewQuery } from "../api/catalogs";
-import { isRefusal } from "../api/refusal";
-import { webAddress } from "../lib/links";
-import { chooseCatalog, draft } from "../request/draft";
+import { isRefusal, Refusal } from "../api/refusal";
 import { Button } from "../ui/Button";
 import { Failure } from "../ui/Failure";
 import { Input } from "../ui/Field";
+import { Form } from "../ui/Form";
+import { beginShop, shopAddress, typedAddress } from "./entries";
+import type { Adding } from "./useAdding";
 
-/** Reads a shop by its address. One that cannot be read is handed on, to be typed instead. */
-export function AddShop({ onUnreadable }: { onUnreadable: (host: string, error: Error) => void }) {
-  const [text, setText] = useState("");
-  const [fault, setFault] = useState("");
-  const reading = useMutation({
-    mutationFn: (url: string) => cache.fetchQuery({ ...viewQuery({ url }, draft.get().country), staleTime: 0 }),
-    onSuccess: (_, url) => {
-      chooseCatalog({ url });
-      setText("");
-    },
-    onError: (error, url) =>
-      isRefusal(error, "unreachable", "unauthenticated") || onUnreadable(new URL(url).hostname, error),
-  });
+/** Reads a shop by its address. One that cannot be read can be corrected, or given in another way. */
+export function AddShop({ adding, onInstead }: { adding: Adding; onInstead: (way: "type" | "files") => void }) {
+  const { text, failed } = shopAddress.useValue();
+  const { error } = adding;
+  const refused = error instanceof Refusal;
+  const typeInstead = () => {
+    const url = typedAddress();
+    if (url) beginShop(new URL(url).hostname);
+    onInstead("type");
+  };
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        const url = webAddress(text.includes("://") ? text.trim() : `https://${text.trim()}`);
-        setFault(url ? "" : "Give a web address, such as https://shop.example.");
-        if (url) reading.mutate(url);
-      }}
-    >
+    <Form onSubmit={adding.add}>
       <Input
         label="The address of a shop, a product or a feed"
         inputMode="url"
         placeholder="https://"
-        error={fault}
+        hint={failed && !error && !adding.busy && "This address could not be read, and is not part of the request."}
+        error={refused ? undefined : error?.message}
         value={text}
-        onChange={setText}
+        onChange={(changed) => shopAddress.set({ text: changed, failed: false })}
       />
-      <Button type="submit" look="primary" className="more" busy={reading.isPending}>
+      <Button type="submit" look="primary" className="more" busy={adding.busy}>
         Read the shop
       </Button>
-      <Failure error={reading.error} />
-    </form>
+      {refused && (
+        <Failure error={error}>
+          {!isRefusal(error, "unreachable", "unauthenticated") && (
+            <>
+              <Button icon="pen" onClick={typeInstead}>
+                Type what you see instead
+              </Button>
+              <Button icon="up" onClick={() => onInstead("files")}>
+                Drop its price list instead
+              </Button>
+            </>
+          )}
+        </Failure>
+      )}
+    </Form>
   );
 }

@@ -1,44 +1,69 @@
-import { useQuery } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { type Choice, nameOf, settleCatalog, useCatalogs, viewQuery } from "../api/catalogs";
+import { type Choice, nameOf, useCatalogs, viewQuery } from "../api/catalogs";
 import type { Api } from "../api/types";
+import { CatalogQuestions } from "../catalogs/CatalogQuestions";
+import { isDay, sayDay } from "../catalogs/delivery";
+import { addToRequest, type ChosenList, leaveListOut, useChosenLists } from "../catalogs/inRequest";
 import { OfferList } from "../catalogs/OfferList";
-import { Reading } from "../catalogs/Reading";
-import { routes } from "../lib/routes";
+import { ListReading, Reading } from "../catalogs/Reading";
+import { today } from "../catalogs/typed";
 import { missingTerms } from "../request/build";
 import { chooseCatalog, draft, dropCatalog } from "../request/draft";
 import { MissingTerms } from "../request/MissingTerms";
 import { Button } from "../ui/Button";
+import { Failure } from "../ui/Failure";
 import { Loaded } from "../ui/Loaded";
+import { Notice } from "../ui/Notice";
 import { useFirst } from "../ui/Sentences";
+import { FaultyLines } from "./FaultyLines";
+import { editorOf, UnsavedEdit } from "./UnsavedEdit";
 
-/** One of the request's catalogs: what was read, and what is still missing. */
-export function ChosenCatalog({ choice }: { choice: Choice }) {
+function Card({ choice, onLeaveOut, children }: { choice: Choice; onLeaveOut: () => void; children: ReactNode }) {
   const name = nameOf(choice);
-  const view = useQuery(viewQuery(choice, draft.useValue().country));
-  const settle = async (settings: Api["Settings"]) =>
-    choice.stored
-      ? settleCatalog(name, settings)
-      : chooseCatalog({ ...choice, settings: { ...choice.settings, ...settings } });
   return (
     <article className="card stack tight" aria-label={name}>
       <div className="row spread">
         <h3>{name}</h3>
         <div className="row">
           {choice.stored && (
-            <Link className="button quiet" href={routes.catalog(name)}>
+            <Link className="button quiet" href={editorOf(name)}>
               Edit
             </Link>
           )}
-          <Button look="quiet" icon="cross" onClick={() => dropCatalog(choice)}>
+          <Button look="quiet" icon="cross" onClick={onLeaveOut}>
             Leave out
           </Button>
         </div>
       </div>
+      <UnsavedEdit name={name} />
+      {children}
+    </article>
+  );
+}
+
+/** A catalog that was kept from an earlier purchase may promise days that have gone by since. */
+function PastDelivery({ name, offers }: { name: string; offers: Api["OfferView"][] }) {
+  const past = offers.find(({ delivery = "" }) => isDay(delivery) && delivery < today());
+  if (!past?.delivery) return null;
+  return (
+    <Notice tone="warn" title={`${past.title} is to arrive by ${sayDay(past.delivery)}, which has passed.`}>
+      <Link href={editorOf(name)}>Give new days</Link>
+    </Notice>
+  );
+}
+
+/** One of the request's catalogs: what was read, and what is still missing. */
+export function ChosenCatalog({ choice }: { choice: Choice }) {
+  const view = useQuery(viewQuery(choice, draft.useValue().country));
+  return (
+    <Card choice={choice} onLeaveOut={() => dropCatalog(choice)}>
       <Loaded query={view} what="its offers">
         {(read) => (
           <>
-            <Reading view={read} onSettle={settle} />
+            <Reading view={read} />
+            {choice.stored && <PastDelivery name={choice.stored} offers={read.offers} />}
             {read.suppliers.some((supplier) => missingTerms(supplier).length > 0) && (
               <MissingTerms suppliers={read.suppliers} />
             )}
@@ -49,28 +74,62 @@ export function ChosenCatalog({ choice }: { choice: Choice }) {
           </>
         )}
       </Loaded>
-    </article>
+      <CatalogQuestions choice={choice} />
+    </Card>
   );
 }
 
-/** The stored catalogs that the request does not use yet. */
+/** A shopping list whose items are in the request. */
+export function ListCard({ list }: { list: ChosenList }) {
+  const choice = { stored: list.name };
+  const read = useQuery(viewQuery(choice, draft.useValue().country)).data?.list;
+  return (
+    <Card choice={choice} onLeaveOut={() => leaveListOut(list.name)}>
+      {read && <ListReading list={{ ...read, skipped: read.skipped.filter(({ faulty }) => !faulty) }} />}
+      <div className={list.inQuestion ? "stack tight unfinished" : "stack tight"} tabIndex={-1}>
+        <CatalogQuestions choice={choice} />
+      </div>
+      <FaultyLines list={list} />
+    </Card>
+  );
+}
+
+/** The stored catalogs and lists that the request does not use yet. */
 export function KeptCatalogs() {
-  const chosen = draft.useValue().catalogs.map(nameOf);
-  const kept = (useCatalogs().data ?? []).filter(({ name, offers }) => offers > 0 && !chosen.includes(name));
+  const chosen = [...draft.useValue().catalogs.map(nameOf), ...useChosenLists().map(({ name }) => name)];
+  const kept = (useCatalogs().data ?? []).filter(
+    ({ name, former_names = [], offers, items }) =>
+      (offers || items) && ![name, ...former_names].some((one) => chosen.includes(one)),
+  );
   const [shown, more] = useFirst(
     kept.toSorted((a, b) => b.at.localeCompare(a.at)),
     4,
   );
+  const choosing = useMutation({ mutationFn: addToRequest });
   if (kept.length === 0) return null;
   return (
-    <div className="row">
-      <span className="hint">Kept from before:</span>
-      {shown.map(({ name }) => (
-        <Button key={name} look="quiet" icon="plus" onClick={() => chooseCatalog({ stored: name })}>
-          {name}
-        </Button>
-      ))}
-      {more}
-    </div>
+    <>
+      <div className="row">
+        <span className="hint">Kept from before:</span>
+        {shown.map(({ name, items }) => (
+          <Button
+            key={name}
+            look="quiet"
+            icon="plus"
+            busy={choosing.isPending && choosing.variables === name}
+            // A catalog's card shows why it cannot be read, beside the means to mend that.
+            onClick={() => (items ? choosing.mutate(name) : chooseCatalog({ stored: name }))}
+          >
+            {name}
+          </Button>
+        ))}
+        {more}
+      </div>
+      {choosing.isError && (
+        <Failure error={choosing.error}>
+          <Link href={editorOf(choosing.variables)}>Open {choosing.variables}</Link>
+        </Failure>
+      )}
+    </>
   );
 }

@@ -1,16 +1,23 @@
-import { useEffect, useRef, useState } from "react";
-import { Link } from "wouter";
+import { useMutation } from "@tanstack/react-query";
+import { type MouseEvent, useEffect, useRef, useState } from "react";
+import { flushSync } from "react-dom";
+import { useLocation } from "wouter";
 import { nameOf } from "../api/catalogs";
+import { chosenLists, leaveListOut, useChosenLists } from "../catalogs/inRequest";
 import { routes } from "../lib/routes";
+import { useAnchor } from "../lib/useAnchor";
 import { draft, newDraft } from "../request/draft";
 import { Button } from "../ui/Button";
-import { Failure } from "../ui/Failure";
 import { Icon } from "../ui/Icon";
 import { Section } from "../ui/Screen";
-import { DropFiles, PasteTable } from "./AddFiles";
 import { AddShop } from "./AddShop";
-import { ChosenCatalog, KeptCatalogs } from "./Chosen";
-import { beginShop, TypeOffers } from "./TypeOffers";
+import { ChosenCatalog, KeptCatalogs, ListCard } from "./Chosen";
+import { DropFiles, WaitingFiles } from "./DropFiles";
+import { begunEntries, clearEntries, shopAddress } from "./entries";
+import { filesRead, leaveFileOut, waitingFiles } from "./files";
+import { PasteTable } from "./PasteTable";
+import { TypeOffers } from "./TypeOffers";
+import { useAdding } from "./useAdding";
 
 const ways = [
   { way: "type", icon: "pen", label: "Type what you see" },
@@ -21,29 +28,73 @@ const ways = [
 
 type Way = (typeof ways)[number]["way"];
 
+/** The screen opens on whatever was left half done. */
+function firstWay(): Way | undefined {
+  const fresh = draft.get().catalogs.length === 0 ? "type" : undefined;
+  return begunEntries()[0] ?? (shopAddress.get().text ? "shop" : fresh);
+}
+
 /** Brings the list into view when it grows, since it may lie below the form that added to it. */
 function useReveal(length: number) {
   const end = useRef<HTMLDivElement>(null);
   const before = useRef(length);
   useEffect(() => {
-    if (length > before.current) end.current?.scrollIntoView({ block: "nearest" });
+    const first = document.querySelector(".unfinished") ?? end.current;
+    if (length > before.current) first?.scrollIntoView({ block: "nearest" });
     before.current = length;
   }, [length]);
   return end;
 }
 
+/** Moves the focus to the first element that fits, once React has drawn what has just changed. */
+async function focusFirst(selector: string): Promise<boolean> {
+  await new Promise((resolve) => setTimeout(resolve));
+  const found = document.querySelector<HTMLElement>(selector);
+  found?.focus();
+  return found !== null;
+}
+
+function startAfresh() {
+  for (const { name } of chosenLists()) leaveListOut(name);
+  for (const dropped of waitingFiles()) leaveFileOut(dropped);
+  clearEntries();
+  draft.set(newDraft());
+}
+
 export function OwnOffers() {
+  const [, navigate] = useLocation();
   const { catalogs } = draft.useValue();
-  const [way, setWay] = useState<Way | undefined>(catalogs.length > 0 ? undefined : "type");
-  const [unread, setUnread] = useState<Error | null>(null);
-  const end = useReveal(catalogs.length);
-  const open = (next?: Way, why: Error | null = null) => {
-    setWay(next);
-    setUnread(why);
+  const lists = useChosenLists();
+  const [way, setWay] = useState(firstWay);
+  const adding = useAdding();
+  const end = useReveal(catalogs.length + lists.length);
+  useAnchor();
+
+  // "Next" adds whatever has been entered. It goes on only if all of that worked, and nothing waits for an answer.
+  const next = useMutation({
+    mutationFn: async () => {
+      for (const entry of begunEntries()) {
+        if (await adding[entry].add()) continue;
+        flushSync(() => setWay(entry));
+        return focusFirst("#own [aria-invalid], #own .code, #own [inputmode=url]:not([name])");
+      }
+      await filesRead();
+      const held = await focusFirst(".unfinished");
+      if (!held) navigate(routes.request);
+      return held;
+    },
+  });
+  const goOn = (event: MouseEvent) => {
+    event.preventDefault();
+    if (!next.isPending) next.mutate();
   };
-  const typeInstead = (host: string, why: Error) => {
-    beginShop(host);
-    open("type", why);
+  const typed = () => {
+    setWay(undefined);
+    return focusFirst(".onward a");
+  };
+  const instead = (other: Way) => {
+    setWay(other);
+    return focusFirst("#own input");
   };
   return (
     <>
@@ -59,30 +110,37 @@ export function OwnOffers() {
                 key={option.way}
                 icon={option.icon}
                 aria-pressed={option.way === way}
-                onClick={() => open(option.way)}
+                onClick={() => setWay(option.way)}
               >
                 {option.label}
               </Button>
             ))}
           </div>
-          <Failure error={unread}>Type what you see on its pages instead.</Failure>
-          {way === "type" && <TypeOffers onAdded={() => open()} />}
+          {way === "type" && <TypeOffers adding={adding.type} onAdded={typed} />}
           {way === "files" && <DropFiles />}
-          {way === "paste" && <PasteTable />}
-          {way === "shop" && <AddShop onUnreadable={typeInstead} />}
+          {way === "paste" && <PasteTable adding={adding.paste} />}
+          {way === "shop" && <AddShop adding={adding.shop} onInstead={instead} />}
         </div>
+        <WaitingFiles />
         <KeptCatalogs />
       </Section>
+      {lists.length > 0 && (
+        <Section title="What you need" hint={catalogs.length === 0 && "Now add the offers to choose from."}>
+          {lists.map((list) => (
+            <ListCard key={list.name} list={list} />
+          ))}
+        </Section>
+      )}
       {catalogs.length > 0 && (
         <Section title="Offers for this request">
           {catalogs.map((choice) => (
             <ChosenCatalog key={nameOf(choice)} choice={choice} />
           ))}
           <div ref={end} className="row onward">
-            <Link className="button primary large" href={routes.request}>
-              Next: what you need <Icon name="next" />
-            </Link>
-            <Button look="quiet" onClick={() => draft.set(newDraft())}>
+            <a className="button primary large" href={routes.request} onClick={goOn}>
+              Next: what you need {next.isPending ? <span className="spinner" /> : <Icon name="next" />}
+            </a>
+            <Button look="quiet" onClick={startAfresh}>
               Start afresh
             </Button>
           </div>

@@ -4,6 +4,7 @@ interface Labelled {
   label: string;
   hint?: ReactNode;
   error?: string;
+  "aria-describedby"?: string;
   value: string;
   onChange: (value: string) => void;
 }
@@ -17,7 +18,7 @@ function useField<P extends Labelled>({ label, hint, error, onChange, ...rest }:
     ...rest,
     id,
     "aria-invalid": error ? true : undefined,
-    "aria-describedby": error || hint ? `${id}-note` : undefined,
+    "aria-describedby": error || hint ? `${id}-note` : rest["aria-describedby"],
     onChange: (event: { target: { value: string } }) => onChange(event.target.value),
   };
   const frame = (child: ReactNode) => (
@@ -44,15 +45,22 @@ export function TextArea(props: Props<"textarea">) {
   return frame(<textarea rows={5} {...control} />);
 }
 
-export function Select({ options, ...props }: Props<"select"> & { options: (readonly [string, string])[] }) {
+type Option = readonly [value: string, label: string];
+
+export const optionsOf = (options: readonly Option[]) =>
+  options.map(([value, label]) => (
+    <option key={value} value={value}>
+      {label}
+    </option>
+  ));
+
+/** Its children, such as groups of further options, come after the options. */
+export function Select({ options, children, ...props }: Props<"select"> & { options: readonly Option[] }) {
   const [control, frame] = useField(props);
   return frame(
     <select {...control}>
-      {options.map(([value, label]) => (
-        <option key={value} value={value}>
-          {label}
-        </option>
-      ))}
+      {optionsOf(options)}
+      {children}
     </select>,
   );
 }

@@ -1,0 +1,101 @@
+import "./catalogs.css";
+import { useQuery } from "@tanstack/react-query";
+import { useRef, useState } from "react";
+import { type Choice, latestQuery, nameOf, settleCatalog, viewQuery } from "../api/catalogs";
+import { isRefusal } from "../api/refusal";
+import type { Api } from "../api/types";
+import { useMay } from "../auth/me";
+import { chooseCatalog, draft } from "../request/draft";
+import { Button } from "../ui/Button";
+import { ColumnChooser } from "./ColumnChooser";
+import { followChange } from "./inRequest";
+import { ReadingSettings } from "./ReadingSettings";
+
+/** Returns the supplier that a catalog's settings, first name or address stand in for, if any of its rows needs one. */
+function standInSupplier({ url }: Choice, view: Api["CatalogView"], given: Api["Settings"], latest?: Api["Revision"]) {
+  const fileName = latest?.former_names?.[0] ?? latest?.name ?? "";
+  const standIn = given.supplier || (url ? new URL(url).host : fileName.replace(/\.[^.]*$/, ""));
+  return view.suppliers.find(({ name }) => name === standIn.replace(/\s+/g, " ").trim())?.name;
+}
+
+/** Keeps settings with a stored catalog, or in the request for a shop's address. */
+async function settle(choice: Choice, changes: Api["Settings"]) {
+  const chosen = draft.get().catalogs.find((other) => nameOf(other) === nameOf(choice));
+  if (choice.stored) await settleCatalog(choice.stored, changes);
+  // The request's own settings beat a stored catalog's, so they have to change too.
+  if (chosen && (chosen.url || chosen.settings))
+    chooseCatalog({ ...chosen, settings: { ...chosen.settings, ...changes } });
+}
+
+interface Props {
+  choice: Choice;
+  /** Is called after each answer has been kept. */
+  onDone?: () => void;
+}
+
+/** Asks whatever is in doubt about a catalog or a list, and lets its columns and settings be changed at any time. */
+export function CatalogQuestions({ choice, onDone }: Props) {
+  const { stored = "" } = choice;
+  const [opened, setOpened] = useState<"columns" | "settings">();
+  const opener = useRef<HTMLButtonElement>(null);
+  const { data: view, error } = useQuery(viewQuery(choice, draft.useValue().country));
+  const latest = useQuery({ ...latestQuery(stored), enabled: stored !== "" }).data;
+  const unreadable = isRefusal(error, "invalid_input");
+  if (!useMay("rehearse") || !(view || unreadable)) return null;
+
+  const inQuestion = unreadable || (view?.list ?? view)?.questions.length !== 0;
+  const given = { ...latest?.settings, ...choice.settings };
+  const supplier = view && standInSupplier(choice, view, given, latest);
+  const toggle = (panel: typeof opened) => ({
+    "aria-expanded": opened === panel,
+    onClick: () => setOpened(opened === panel ? undefined : panel),
+  });
+  const close = () => {
+    setOpened(undefined);
+    opener.current?.focus();
+  };
+  const keepColumns = async () => {
+    if (stored) await settleCatalog(stored, {}); // The revision's count of offers or items may have changed.
+    await followChange(stored);
+    close();
+    onDone?.();
+  };
+  const keepSettings = async (changes: Api["Settings"]) => {
+    await settle(choice, changes);
+    onDone?.();
+  };
+  return (
+    <>
+      <div className="row">
+        {!inQuestion && view?.format !== "lines" && (
+          <Button ref={opener} look="quiet" icon="table" {...toggle("columns")}>
+            Check the columns
+          </Button>
+        )}
+        {view && !view.list && (
+          <Button look="quiet" icon="pen" {...toggle("settings")}>
+            {supplier === undefined ? "Currency and formats" : "Supplier, currency and formats"}
+          </Button>
+        )}
+      </div>
+      {view && !view.list && (
+        <ReadingSettings
+          view={view}
+          given={given}
+          supplier={supplier}
+          all={opened === "settings"}
+          onSettle={keepSettings}
+        />
+      )}
+      {(inQuestion || opened === "columns") && (
+        <ColumnChooser
+          key={latest?.hash}
+          table={choice}
+          onlyTables={unreadable}
+          onDone={keepColumns}
+          onCancel={inQuestion ? undefined : close}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,40 @@
+import "./start.css";
+import { Link } from "wouter";
+import { nameOf } from "../api/catalogs";
+import { useChosenLists } from "../catalogs/inRequest";
+import { routes } from "../lib/routes";
+import { list } from "../lib/words";
+import { draft } from "../request/draft";
+import { Notice } from "../ui/Notice";
+import { useBegunEntries } from "./entries";
+import { FaultyLines } from "./FaultyLines";
+import { useWaitingFiles } from "./files";
+import { UnsavedEdit } from "./UnsavedEdit";
+
+const entryNames = { type: "the shops that you typed", paste: "the table that you pasted", shop: "a shop's address" };
+
+/** Tells somebody who reached the request without "Next" what they began, and the request therefore lacks. */
+export function Unfinished() {
+  const lists = useChosenLists();
+  const names = [...draft.useValue().catalogs.map(nameOf), ...lists.map(({ name }) => name)];
+  const left = [
+    ...useBegunEntries().map((entry) => entryNames[entry]),
+    ...useWaitingFiles().map(({ file }) => file.name),
+    ...lists.filter(({ inQuestion }) => inQuestion).map(({ name }) => `an answer about the columns of ${name}`),
+  ];
+  return (
+    <>
+      {left.length > 0 && (
+        <Notice tone="warn" title={`This request is still without ${list(left)}.`}>
+          <Link href={`${routes.start}#own`}>Go back and finish</Link>
+        </Notice>
+      )}
+      {names.map((name) => (
+        <UnsavedEdit key={name} name={name} />
+      ))}
+      {lists.map((one) => (
+        <FaultyLines key={one.name} list={one} />
+      ))}
+    </>
+  );
+}
