@@ -1,6 +1,7 @@
 package intake_test
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -44,13 +45,44 @@ func TestATranslatedWooCommerceExportOfAnyVersion(t *testing.T) {
 	}
 }
 
+// withColumn adds a column to a sample, with the same cell in every row.
+func withColumn(t *testing.T, name, heading, cell string) string {
+	lines := strings.Split(strings.TrimSpace(sample(t, name)), "\n")
+	separator := regexp.MustCompile("[,;\t]").FindString(lines[0])
+	for i := range lines {
+		lines[i] += separator + heading
+		heading = cell
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+func TestOnlyAColumnThatSomebodyAddedToAnExportIsReadOrAskedAbout(t *testing.T) {
+	for _, name := range []string{
+		"shopify-new.csv", "woocommerce.csv", "woocommerce-pl.csv", "magento.csv", "magento1.csv", "bigcommerce.csv", "bigcommerce-legacy.csv",
+		"squarespace.csv", "prestashop.csv", "prestashop-list.csv", "google.tsv",
+	} {
+		t.Run(name, func(t *testing.T) {
+			asIs := readAs(t, name, sample(t, name))
+			if len(asIs.Reading.Questions) > 0 {
+				t.Errorf("its own columns raise %+v", asIs.Reading.Questions)
+			}
+			if c := readAs(t, name, withColumn(t, name, "Units per pack", "2")); c.Format != asIs.Format || c.Offers[0].Pack != 2 {
+				t.Errorf("with a column of packs, it gave %q", outline(c))
+			}
+			if c := readAs(t, name, withColumn(t, name, "Dealer price", "0.35")); c.Format != asIs.Format || len(c.Reading.Questions) != 1 {
+				t.Errorf("with a second price, it gave %q and %+v", outline(c), c.Reading.Questions)
+			}
+		})
+	}
+}
+
 func TestNamingThePriceMakesAnExportAPlainTable(t *testing.T) {
 	file := intake.File{Label: "shop.csv", Data: []byte("sku,product_online,price,Dealer\nT-1,1,109,80\n")}
 	c, err := intake.ReadCatalog(file, intake.Options{Columns: columns.Answers{"Dealer": "price", "price": "ignore", "product_online": "ignore"}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	expect(t, outline(c)[:1], "plain")
+	expect(t, outline(c)[:2], "plain", `shop: T-1 "" 80`)
 }
 
 func TestPrestaShopsStatusIsItsActiveFlagUnlessItMarksWhatIsSoldOut(t *testing.T) {

@@ -39,7 +39,7 @@ func (e export) namesKinds() bool {
 	const sample = 100
 	seen := 0
 	for row := range e.Rows {
-		if kind := strings.ToLower(e.Cell(row, rowKind)); kind == "product" || kind == "variant" || kind == "sku" {
+		if kind := text.Word(e.Cell(row, rowKind)); kind == "product" || kind == "variant" || kind == "sku" {
 			return true
 		}
 		if seen++; seen == sample {
@@ -74,7 +74,7 @@ func (e export) records(yield func(*plain.Record) bool) {
 	var f family
 	var rec plain.Record
 	for row := range e.Rows {
-		switch kind := strings.ToLower(e.Cell(row, rowKind)); {
+		switch kind := text.Word(e.Cell(row, rowKind)); {
 		case plain.Unsound(e.Table, row, &rec):
 			// The rows after a damaged product must not pass for variants of the one before it.
 			if kind == "product" && rec.NoOffer == "" {
@@ -137,7 +137,7 @@ func (e export) offers(f *family, yield func(*plain.Record) bool) bool {
 
 // tracks says where a product's stock is counted: in its own row, in those of its variants, or nowhere.
 func (e export) tracks(product *entry) (own, byVariant bool) {
-	how := strings.ToLower(product.fields[tracking])
+	how := text.Word(product.fields[tracking])
 	if !e.Has(tracking) {
 		return true, true
 	}

@@ -81,14 +81,14 @@ func (e *export) read(row table.Row, rec *plain.Record) {
 		rec.Title, rec.Variant = parent.title, parent.variant
 	}
 	onlyThroughParent := isHidden(cell(visibility))
-	switch kind := strings.ToLower(cell(kind)); {
+	switch kind := text.Word(cell(kind)); {
 	case kind == "configurable":
 		rec.NoOffer = "The product is sold only as its variations."
 	case kind == "grouped":
 		rec.NoOffer = "The product only groups others."
 	case kind == "bundle" || kind == "giftcard" && rec.Price == "":
 		rec.NoOffer = "The product's price depends on what the buyer chooses for it."
-	case isDisabled(cell(status)):
+	case shopfile.IsOff(cell(status)):
 		rec.NoOffer = "The product is disabled."
 	case isChild && onlyThroughParent && parent.disabled:
 		rec.NoOffer = "The product is a variation of one that is disabled."
@@ -101,13 +101,9 @@ func (e *export) read(row table.Row, rec *plain.Record) {
 	e.readStock(row, rec)
 }
 
-// isDisabled takes Magento's 2, the 0 that its import also accepts, and Magento 1's word.
-func isDisabled(status string) bool {
-	return shopfile.IsOff(status) && !strings.EqualFold(status, "enabled") && !strings.EqualFold(status, "active")
-}
-
 func isHidden(visibility string) bool {
-	return visibility == "1" || strings.EqualFold(visibility, "Not Visible Individually")
+	number, _ := shopfile.Whole(visibility)
+	return number == 1 || text.Word(visibility) == "notvisibleindividually"
 }
 
 // hasCostlyOption reports whether some required option has no value that is free. The cell

@@ -106,7 +106,7 @@ func (e *export) noteVariations(row table.Row) {
 				options = append(options, option)
 			}
 		}
-		e.parents[child] = parent{title: e.Cell(row, name), variant: strings.Join(options, " / "), disabled: isDisabled(e.Cell(row, status))}
+		e.parents[child] = parent{title: e.Cell(row, name), variant: strings.Join(options, " / "), disabled: shopfile.IsOff(e.Cell(row, status))}
 	}
 }
 

@@ -36,24 +36,25 @@ const (
 	priceImpact
 )
 
+// layout has the English headings, and the French ones of the back office's list.
 var layout = table.NewLayout([]string{
 	id:              "Product ID|ID",
 	active:          "Active",
-	status:          "Status",
-	name:            "Name",
-	reference:       "Reference",
+	status:          "Status|État",
+	name:            "Name|Nom",
+	reference:       "Reference|Référence",
 	gtin:            "EAN13",
 	upc:             "UPC",
 	mpn:             "MPN",
-	netPrice:        "Price tax excluded|Price tax excl|Base price",
-	grossPrice:      "Price tax included|Price tax incl|Final price",
+	netPrice:        "Price tax excluded|Price tax excl|Base price|Montant HT",
+	grossPrice:      "Price tax included|Price tax incl|Final price|Montant TTC",
 	eitherPrice:     "Price tax excluded or Price tax included|Price",
 	taxRule:         "Tax rules ID|Tax rule ID",
 	discountAmount:  "Discount amount",
 	discountPercent: "Discount percent",
 	discountFrom:    "Discount from",
 	discountUntil:   "Discount to",
-	quantity:        "Quantity",
+	quantity:        "Quantity|Quantité",
 	minQuantity:     "Minimal quantity",
 	orderable:       "Available for order",
 	whenSoldOut:     "Out of stock action|Out of stock|Action when out of stock",
@@ -67,7 +68,7 @@ var layout = table.NewLayout([]string{
 //
 //nolint:misspell // PrestaShop's own sample spells one heading so.
 var knows = shopfile.Knows(layout, `
-	Categories, Category, Wholesale price, Cost price, On sale, Supplier, Supplier reference, Manufacturer, Brand, ISBN, Ecotax, Width, Height, Depth, Weight
+	Categories, Category, Catégorie, Wholesale price, Cost price, On sale, Supplier, Supplier reference, Manufacturer, Brand, ISBN, Ecotax, Width, Height, Depth, Weight
 	Delivery time of out-of-stock*, Low stock level, Send me an email*, Receive a low stock alert*, Visibility, Unity, Unit price*, Unit for base price
 	Summary, Short description, Description, Tags, Meta*, URL rewritten, Rewritten URL, Text when*, Label when*, Product creation date, Show price, Image*
 	Delete existing images, Feature*, Available online only, Condition, Customizable, Uploadable files, Text fields, Virtual product, File URL
@@ -105,11 +106,13 @@ func locate(cells []string) []int {
 	return at
 }
 
+const backOfficeWidth = 10
+
 // isBackOffice reports whether a header is that of the back office's list of products, in any
 // language: ID, image, name, reference, category, two prices, quantity, status and position.
 // The first heading is never translated, and the two prices start with the same word.
 func isBackOffice(cells []string) bool {
-	if len(cells) != 10 || !strings.EqualFold(cells[0], "Product ID") {
+	if len(cells) < backOfficeWidth || !strings.EqualFold(cells[0], "Product ID") {
 		return false
 	}
 	net, _, _ := strings.Cut(cells[5], " ")

@@ -5,6 +5,7 @@ package prestashop
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/carriage"
@@ -31,7 +32,7 @@ func Read(in *catalog.Input) (*catalog.Catalog, error) {
 	}
 	translation := plain.Translation{Format: "prestashop", Table: t, Knows: knows, Records: e.Records(e.read)}
 	if isBackOffice(t.Header.Cells) {
-		translation.Knows = func(string) bool { return true }
+		translation.Knows = func(heading string) bool { return slices.Contains(t.Header.Cells[:backOfficeWidth], heading) }
 	}
 	return plain.Translate(in, translation)
 }
@@ -46,9 +47,14 @@ type export struct {
 // statusMeansSoldOut reports whether the Status column is 1 for just those products
 // that have no stock. PrestaShop 1.7 exports that warning in place of the active flag.
 func (e *export) statusMeansSoldOut() bool {
+	var rec plain.Record
 	for row := range e.Rows {
+		if plain.Unsound(e.Table, row, &rec) {
+			continue
+		}
 		count, counted := shopfile.Whole(plain.OnHand(e.Cell(row, quantity)))
-		if flag := e.Cell(row, status); counted && (flag != "0" && flag != "1" || (flag == "1") != (count <= 0)) {
+		flag, isNumber := shopfile.Whole(e.Cell(row, status))
+		if counted && e.Cell(row, status) != "" && (!isNumber || (flag == 1) != (count <= 0)) {
 			return false
 		}
 	}
@@ -64,7 +70,7 @@ func (e *export) read(row table.Row, rec *plain.Record) {
 		Stock: plain.OnHand(cell(quantity)), MinQuantity: shopfile.Step(cell(minQuantity)), Shipping: e.delivery(cell(deliveryTime)),
 	}
 	switch {
-	case shopfile.IsOff(cell(active)) && !strings.EqualFold(cell(active), "enabled"):
+	case shopfile.IsOff(cell(active)):
 		rec.NoOffer = "The product is not active."
 	case shopfile.IsOff(cell(orderable)):
 		rec.NoOffer = "The product is not available for order."
@@ -76,7 +82,7 @@ func (e *export) read(row table.Row, rec *plain.Record) {
 		rec.Notes = append(rec.Notes, shopfile.ItemFee)
 	}
 	// An action of 1 lets a product be ordered when there is none.
-	if rec.Stock == "0" && shopfile.IsYes(cell(whenSoldOut)) {
+	if rec.Stock != "" && shopfile.IsNothing(rec.Stock) && shopfile.IsYes(cell(whenSoldOut)) {
 		rec.Availability, rec.Stock, rec.AvailableFrom = catalog.Preorder, "", date(cell(availableDate))
 	}
 	e.readDiscount(row, rec)

@@ -1,10 +1,12 @@
 package shopfile
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/plain"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 )
 
@@ -14,14 +16,14 @@ const (
 	ItemFee     = "A product has a shipping cost of its own for each unit, which is not read. Allow for it in the shipping under suppliers in the request."
 )
 
-// IsYes reports whether a flag is set, as by 1, 1.0, Y or TRUE.
+// IsYes reports whether a flag is set, as by 1, 1.0, Y, TRUE or Enabled.
 func IsYes(cell string) bool {
 	if cell == "" || cell[0] <= '9' {
 		count, ok := Whole(cell)
 		return ok && count == 1
 	}
-	yes, _ := value.Bool(cell)
-	return yes
+	yes, fault := value.Bool(cell)
+	return yes || fault != nil && slices.Contains([]string{"enabled", "active", "visible", "published"}, text.Word(cell))
 }
 
 // IsOff reports whether a flag is filled in and is not set.
@@ -29,6 +31,7 @@ func IsOff(cell string) bool { return cell != "" && !IsYes(cell) }
 
 // IsNothing reports whether a cell is blank or holds a zero, which shops write for "none".
 func IsNothing(cell string) bool {
+	cell = text.Narrow(cell)
 	return !strings.ContainsAny(cell, "123456789") && (cell == "" || strings.Contains(cell, "0"))
 }
 

@@ -76,8 +76,11 @@ type reader struct {
 
 func (r *reader) read(row table.Row, rec *plain.Record) {
 	cell := func(field int) string { return r.Cell(row, field) }
-	if cell(title) != "" && (cell(title) != r.title || cell(visible) != "") || !r.Has(title) {
-		r.title, r.slug, r.hidden = cell(title), cell(slug), shopfile.IsOff(cell(visible))
+	if cell(title) != "" && cell(title) != r.title || cell(slug) != "" && cell(slug) != r.slug {
+		r.title, r.slug, r.hidden = cell(title), cell(slug), false
+	}
+	if cell(visible) != "" {
+		r.hidden = shopfile.IsOff(cell(visible))
 	}
 	*rec = plain.Record{
 		Line: row.Line, Names: catalog.Names{SKU: cell(sku), GTIN: cell(gtin), MPN: cell(mpn), Title: r.title},
@@ -89,7 +92,7 @@ func (r *reader) read(row table.Row, rec *plain.Record) {
 			options = append(options, option)
 		}
 	}
-	rec.Variant, rec.Unique = strings.Join(options, " / "), cmp.Or(r.slug, r.title)
+	rec.Variant, rec.Unique = strings.Join(options, " / "), cmp.Or(r.slug, r.title, rec.SKU, cell(variantID))
 	if options != nil {
 		rec.Unique += "/" + strings.Join(options, "/")
 	}

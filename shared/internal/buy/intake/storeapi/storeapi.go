@@ -80,8 +80,9 @@ func read(product jsonview.Value, varied map[string]bool) plain.Record {
 // readPrices reads what is charged now, and the regular price if that is higher.
 func readPrices(prices jsonview.Object, rec *plain.Record) {
 	const mostDigits = 8
-	written := prices.Text("price")
-	digits, err := strconv.Atoi(prices.Text("currency_minor_unit"))
+	// Writers that hold every number as a float give 1999.0, but 19.00 is a price in major units.
+	written := strings.TrimSuffix(prices.Text("price"), ".0")
+	digits, err := strconv.Atoi(strings.TrimSuffix(prices.Text("currency_minor_unit"), ".0"))
 	charged, ok := money.ParseDecimal(written)
 	if !ok || err != nil || digits < 0 || digits > mostDigits || strings.Contains(written, ".") {
 		rec.Fault = catalog.Reason{
@@ -97,7 +98,7 @@ func readPrices(prices jsonview.Object, rec *plain.Record) {
 }
 
 // noMaximum is the most that the API lets into a cart when nothing else limits it.
-const noMaximum = "9999"
+const noMaximum = 9999
 
 // readStock reads what can be had. The API tells a count only when it is low,
 // but the most that may be put into a cart is never more than the stock.
@@ -111,8 +112,8 @@ func readStock(p jsonview.Object, rec *plain.Record) {
 	cart := p.Get("add_to_cart").Object()
 	rec.MinQuantity, rec.Multiple = shopfile.Step(cart.Text("minimum")), shopfile.Step(cart.Text("multiple_of"))
 	rec.Stock = plain.OnHand(p.Text("low_stock_remaining"))
-	if most := cart.Text("maximum"); most != noMaximum && rec.Availability == catalog.InStock {
-		shopfile.Cap(rec, most)
+	if most, _ := shopfile.Whole(cart.Text("maximum")); most != noMaximum && rec.Availability == catalog.InStock {
+		shopfile.Cap(rec, cart.Text("maximum"))
 	}
 	if p.Text("sold_individually") == "true" {
 		shopfile.Cap(rec, "1")
