@@ -1,6 +1,7 @@
 package shopfile
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,7 +33,10 @@ func IsOff(cell string) bool { return cell != "" && !IsYes(cell) }
 // IsNothing reports whether a cell is blank or holds a zero, which shops write for "none".
 func IsNothing(cell string) bool {
 	cell = text.Narrow(cell)
-	return !strings.ContainsAny(cell, "123456789") && (cell == "" || strings.Contains(cell, "0"))
+	if number, err := strconv.ParseFloat(cmp.Or(cell, "0"), 64); err == nil {
+		return number == 0
+	}
+	return !strings.ContainsAny(cell, "123456789") && strings.Contains(cell, "0")
 }
 
 // Whole reads a count that a shop's database wrote, such as 10 or 10.0000.

@@ -158,10 +158,11 @@ func isFlag(cell string) bool {
 }
 
 var (
-	knowsEnglish = shopfile.Knows(layout, `
+	knowsByName = shopfile.Knows(layout, `
 		Is featured, Visibility in catalog, Visibility in catalogue, Short description, Description, Tax status, Tax class, Low stock amount, Backorders allowed
 		Weight, Length, Width, Height, Allow customer reviews, Purchase note, Categories, Tags, Brands, Shipping class, Images, Download*, Grouped products
-		Upsells, Cross-sells, External URL, Button text, Position, Cost of goods, Swatches Attributes`)
+		Upsells, Cross-sells, External URL, Button text, Position, Cost of goods, Swatches Attributes
+		Ist hervorgehoben, Mis en avant, ¿Está destacado?, In primo piano, Рекомендуемый`)
 	// numbered matches the headings of metadata, and those of attributes and downloads in the commoner languages.
 	numbered = regexp.MustCompile(`(?i)^m[eé]ta ?:|at+r[iy]b|eigensch|download|descarga|télécharg|атрибут|属性`)
 )
@@ -173,9 +174,12 @@ const lastUsual = 6
 func (e *export) knows() func(heading string) bool {
 	var own []string
 	if at := usualColumns(e.Header.Cells); at != nil && e.isInOrder() {
-		own = e.Header.Cells[:min(len(e.Header.Cells), at[parent]+lastUsual+1)]
+		own = e.Header.Cells[:at[parent]+1]
+		if whole := len(own) + lastUsual; whole <= len(e.Header.Cells) {
+			own = e.Header.Cells[:whole]
+		}
 	}
 	return func(heading string) bool {
-		return knowsEnglish(heading) || numbered.MatchString(heading) || slices.Contains(own, heading)
+		return knowsByName(heading) || numbered.MatchString(heading) || slices.Contains(own, heading)
 	}
 }
