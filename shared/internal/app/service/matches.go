@@ -96,8 +96,9 @@ func (s *Service) ProposeMatches(ctx context.Context, who auth.Principal, q Matc
 		proposed.Catalogs = append(proposed.Catalogs, MatchedCatalog{Name: cmp.Or(ref.Stored, fetch.Redact(ref.URL)), Failure: m.Failures[i]})
 	}
 	shown, err := OfferQuery{}.Options(s.Now(), s.config.Timezone)
-	limit := min(cmp.Or(q.Limit, defaultCandidates), maxCandidates, maxAllCandidates/max(len(m.Items), 1))
-	proposed.Items = showHits(m.Items, m.Matcher().Propose(m.Items, m.Answers, limit), shown)
+	most := min(maxCandidates, maxAllCandidates/max(len(m.Items), 1))
+	limit := min(cmp.Or(q.Limit, defaultCandidates), most)
+	proposed.Items = showHits(m.Items, m.Matcher().Propose(m.Items, m.Answers, match.Limits{Shown: limit, Most: most}), shown)
 	return proposed, err
 }
 
@@ -119,7 +120,7 @@ func showHits(items []doc.Item, hits [][]match.Hit, o view.Options) []ItemMatche
 			shown[i].Candidates[j] = MatchCandidate{
 				Supplier: hit.Supplier(), Key: hit.Key, Title: hit.Title(), Variant: hit.Variant(), SKU: v.SKU,
 				Pack: v.Pack, Price: v.Price, PackPrice: cmp.Or(v.PackPrice, v.Price), Currency: v.Currency, Available: v.Available,
-				Likely: hit.Likely, Exact: hit.Exact, Confirmed: hit.Confirmed, Rejected: hit.Rejected, ByModel: hit.ByModel,
+				Likely: hit.Likely, Exact: hit.Exact, Confirmed: hit.Confirmed, Rejected: hit.Rejected,
 			}
 		}
 		priced = priced[len(hits[i]):]

@@ -61,12 +61,12 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 		names.Built = source.Build(want, shelf.catalogs)
 	}
 	names.checkOffers()
-	names.checkItems()
+	unmatched := names.unmatched(shelf.read(), answers)
 	names.resolvePlans()
 	names.resolveConditions()
 	built := names.Built
-	if err := refuse(name, problems, names.problems, shelf.problems, built.Problems); err != nil {
-		return nil, err
+	if err := refuse(name, problems, unmatched.problems, names.problems, shelf.problems, built.Problems); err != nil {
+		return nil, unmatched.explain(err)
 	}
 	snapshot, data, err := doc.Freeze(doc.Snapshot{Currency: r.Currency, Request: r.Request, Source: built.Source, Zones: built.Zones})
 	if err != nil {
@@ -74,7 +74,7 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 	}
 	return &Frozen{
 		Snapshot: snapshot, Bytes: data, Catalogs: shelf.notes,
-		Warnings: slices.Concat(r.Basket.Warnings, shelf.warnings, built.Warnings, idleRises(snapshot)), Recipe: recipeOf(r, shelf.answers, built.Used),
+		Warnings: slices.Concat(r.Basket.Warnings, shelf.warnings, built.Warnings, names.unconfirmed(shelf.read(), answers), idleRises(snapshot)), Recipe: recipeOf(r, shelf.answers, built.Used),
 		Layouts: append(listLayouts, shelf.layouts...),
 	}, nil
 }

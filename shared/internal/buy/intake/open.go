@@ -78,6 +78,15 @@ func (s *shelf) offered() map[string]bool {
 	return found
 }
 
+// read returns the catalogs themselves.
+func (s *shelf) read() []*catalog.Catalog {
+	catalogs := make([]*catalog.Catalog, len(s.catalogs))
+	for i, c := range s.catalogs {
+		catalogs[i] = c.Catalog
+	}
+	return catalogs
+}
+
 func (s *shelf) add(file File, ref Ref, budget string) error {
 	c, err := ReadRef(file, ref, budget)
 	if refused := refusal.As(err); refused != nil {

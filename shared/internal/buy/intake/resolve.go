@@ -48,34 +48,6 @@ func (r *resolver) checkOffers() {
 	}
 }
 
-func (r *resolver) checkItems() {
-	var names []string
-	var places []refusal.Place
-	for i, item := range r.Request.Items {
-		if r.whole && !r.Built.Matched(i) && item.Offers == nil {
-			names, places = append(names, item.Name), append(places, r.Request.ItemPlaces[i])
-		}
-	}
-	if names == nil {
-		return
-	}
-	nearest := r.Built.Nearest(names[:min(len(names), maxSuggestions)])
-	for i, name := range names {
-		remedy := "Add a catalog that has it."
-		if i < len(nearest) && nearest[i] != nil {
-			quoted := make([]string, len(nearest[i]))
-			for j, near := range nearest[i] {
-				quoted[j] = text.Quote(near)
-			}
-			remedy = "Nearest: " + doc.List(quoted) + ". Use an offer's exact id, SKU, GTIN, MPN or title, or list those that will do under any_of."
-		}
-		if places[i].Field == "" { // It stands in a list's own file.
-			remedy += " To go without it, name it under skip in the request."
-		}
-		r.problem(places[i], "No offer matches the item "+text.Quote(name)+".", remedy)
-	}
-}
-
 // checkSuppliers checks the names under suppliers. It returns the entries that
 // are likely slips, by the name that they are slips for.
 func (r *resolver) checkSuppliers() map[string]request.Supplier {

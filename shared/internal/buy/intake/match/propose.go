@@ -1,13 +1,11 @@
 package match
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/search"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"strings"
 )
 
 // A Hit is a listing that may do for an item.
@@ -15,68 +13,208 @@ type Hit struct {
 	Listing
 	// Likely means that it is safe to confirm without a close look.
 	Likely bool
-	// Exact means that it has one of the item's names, and Confirmed and Rejected are what a person said.
+	// Exact means that it has one of the item's names. Confirmed and Rejected are what a person said.
 	Exact, Confirmed, Rejected bool
-	ByModel                    bool
-	score                      int
 }
 
-// A Matcher holds the listings of some catalogs.
-type Matcher struct{ listings []Listing }
+// Used reports whether a run would use the hit as things stand.
+func (h Hit) Used() bool { return h.Confirmed || h.Exact && !h.Rejected }
+
+// A Matcher holds the listings of some catalogs. It is not safe for concurrent use.
+type Matcher struct {
+	listings []Listing
+	// suppliers runs beside listings, and numbers their suppliers from 0.
+	suppliers     []int
+	supplierCount int
+	index         *search.Index
+	// titles holds the titles that have been read, by the position of their listings.
+	titles map[int]*search.Title
+}
 
 // New returns a matcher for the offers of some catalogs.
 func New(catalogs []*catalog.Catalog) *Matcher {
-	var rows []*catalog.Offer
-	for _, c := range catalogs {
-		for i := range c.Offers {
-			rows = append(rows, &c.Offers[i])
-		}
-	}
-	return &Matcher{listings: Listings(rows)}
+	return newMatcher(rowsOf(catalogs, func(*catalog.Offer) bool { return true }))
 }
 
-// Propose returns up to limit hits for each item, the best first.
-func (m *Matcher) Propose(items []doc.Item, answers []Answer, limit int) [][]Hit {
-	keys := map[string]bool{}
-	for _, a := range answers {
-		keys[text.Fold(a.Key)] = true
-	}
-	for _, item := range items {
-		for _, ref := range item.Offers {
-			keys[text.Fold(ref.Key)] = true
+func rowsOf(catalogs []*catalog.Catalog, keep func(*catalog.Offer) bool) (rows []*catalog.Offer) {
+	for _, c := range catalogs {
+		for i := range c.Offers {
+			if keep(&c.Offers[i]) {
+				rows = append(rows, &c.Offers[i])
+			}
 		}
 	}
-	d := NewDirectory(m.listings, keys)
-	all := make([][]Hit, len(items))
+	return rows
+}
+
+func newMatcher(rows []*catalog.Offer) *Matcher {
+	m := &Matcher{listings: Listings(rows), titles: map[int]*search.Title{}}
+	m.suppliers = make([]int, len(m.listings))
+	numbers := map[string]int{}
+	var folded []byte
+	for at, l := range m.listings {
+		folded = text.AppendFold(folded[:0], l.Supplier())
+		number, known := numbers[string(folded)]
+		if !known {
+			number, numbers[string(folded)] = len(numbers), len(numbers)
+		}
+		m.suppliers[at] = number
+	}
+	m.index = search.NewIndex(len(m.listings), func(at int) (title, variant, partNumber string) {
+		l := m.listings[at]
+		return l.Title(), l.Variant(), l.named().MPN
+	})
+	m.supplierCount = len(numbers)
+	return m
+}
+
+func (m *Matcher) title(at int) *search.Title {
+	const mostKept = 50_000
+	t := m.titles[at]
+	if t == nil {
+		if len(m.titles) == mostKept {
+			clear(m.titles)
+		}
+		l := m.listings[at]
+		t = search.NewTitle(l.Title(), l.Variant(), l.named().MPN)
+		m.titles[at] = t
+	}
+	return t
+}
+
+// Limits say how many hits an item gets.
+type Limits struct {
+	// Shown is the usual number. Hits that are used, likely or rejected may bring that up to Most.
+	Shown, Most int
+}
+
+// Propose returns the hits for each item, the best first.
+func (m *Matcher) Propose(items []doc.Item, answers []Answer, limits Limits) [][]Hit {
+	rankings := m.start(items, answers)
+	settleLikely(rankings)
+	// takenBy counts the items that each listing is likely for.
+	takenBy := map[int]int{}
+	for _, r := range rankings {
+		for _, c := range r.candidates {
+			if c.Likely {
+				takenBy[c.at]++
+			}
+		}
+	}
+	hits := make([][]Hit, len(items))
+	for i, r := range rankings {
+		for _, c := range r.candidates {
+			// What is plainly another item of the list is seldom this one too.
+			if !c.Likely && takenBy[c.at] > 0 {
+				c.score *= 0.5
+			}
+		}
+		r.followBest(takenBy)
+		hits[i] = r.choose(limits)
+	}
+	return hits
+}
+
+// settleLikely searches for each item, and decides which of its candidates are likely.
+func settleLikely(rankings []*ranking) {
+	// fullest gives, for each listing, the most terms of any item that it fits well.
+	fullest := map[int]int{}
+	for _, r := range rankings {
+		r.searchNames()
+		r.followConfirmed()
+		for _, c := range r.candidates {
+			if c.score >= 0.8 && !c.Rejected {
+				fullest[c.at] = max(fullest[c.at], r.queries[0].Terms())
+			}
+		}
+	}
+	for _, r := range rankings {
+		for _, c := range r.candidates {
+			// Where a list has both "water" and "sparkling water", the first does not mean the second.
+			if !c.Used() && !c.samePart && fullest[c.at] > r.queries[0].Terms() {
+				c.Likely = false
+			}
+		}
+	}
+}
+
+// start returns a ranking for each item, with the listings that have its names and those that people have answered about.
+func (m *Matcher) start(items []doc.Item, answers []Answer) []*ranking {
+	rankings := make([]*ranking, len(items))
+	byItem := map[string][]*ranking{}
 	for i, item := range items {
-		said := map[int]bool{}
-		for _, a := range answers {
-			for _, at := range d.Holds(a.Pairing) {
-				if text.Fold(a.Item) == text.Fold(item.Name) {
-					said[at] = !a.Rejected
+		rankings[i] = &ranking{Matcher: m, item: item, byPosition: map[int]*candidate{}, effort: effortFor(len(items))}
+		byItem[text.Fold(item.Name)] = append(byItem[text.Fold(item.Name)], rankings[i])
+	}
+	directory := NewDirectory(m.listings, Keys(items, answers))
+	for _, a := range answers {
+		for _, at := range directory.Holds(a.Pairing) {
+			for _, r := range byItem[text.Fold(a.Item)] {
+				c := r.candidate(at)
+				c.Confirmed, c.Rejected = !a.Rejected, a.Rejected
+			}
+		}
+	}
+	for _, r := range rankings {
+		for _, ref := range r.item.Offers {
+			for _, at := range directory.Find(ref.Supplier, ref.Key) {
+				c := r.candidate(at)
+				c.Confirmed, c.Rejected = true, false
+			}
+		}
+	}
+	m.findNames(rankings)
+	return rankings
+}
+
+// findNames adds the listings that have one of an item's names, or its part number in another spelling.
+// The part number of a confirmed listing serves as the item's own.
+func (m *Matcher) findNames(rankings []*ranking) {
+	// mostNamed bounds the listings for one item, where thousands have one title.
+	const mostNamed = 500
+	exact, parts := map[string][]*ranking{}, map[string][]*ranking{}
+	note := func(index map[string][]*ranking, name string, r *ranking) {
+		if known := index[name]; name != "" && (known == nil || known[len(known)-1] != r) {
+			index[name] = append(known, r)
+		}
+	}
+	for _, r := range rankings {
+		for _, name := range r.names() {
+			note(exact, text.Fold(name), r)
+			note(parts, string(search.AppendPartNumber(nil, name)), r)
+		}
+		for _, c := range r.candidates {
+			if c.Confirmed {
+				note(parts, string(search.AppendPartNumber(nil, c.named().GTIN)), r)
+				note(parts, string(search.AppendPartNumber(nil, c.named().MPN)), r)
+			}
+		}
+	}
+	var buffer []byte
+	for at, l := range m.listings {
+		for _, o := range l.Rows {
+			for _, name := range o.All() {
+				if name == "" {
+					continue
+				}
+				buffer = text.AppendFold(buffer[:0], name)
+				for _, r := range exact[string(buffer)] {
+					if len(r.candidates) < mostNamed {
+						r.candidate(at).Exact = true
+					}
+				}
+				if len(parts) == 0 || name == o.Title && strings.Contains(name, " ") {
+					continue
+				}
+				buffer = search.AppendPartNumber(buffer[:0], name)
+				for _, r := range parts[string(buffer)] {
+					if len(r.candidates) < mostNamed {
+						// A short code of a shop's own may mean anything at another shop.
+						c := r.candidate(at)
+						c.score, c.samePart = 0.9, c.samePart || name == o.MPN || len(buffer) >= 7
+					}
 				}
 			}
 		}
-		for _, ref := range item.Offers {
-			for _, at := range d.Find(ref.Supplier, ref.Key) {
-				said[at] = true
-			}
-		}
-		query := search.Parse(item.Name)
-		for at, l := range m.listings {
-			yes, answered := said[at]
-			names := l.named().All()
-			hit := Hit{Listing: l, Confirmed: yes, Rejected: answered && !yes, score: query.Score(&l.named().Names)}
-			hit.Exact = slices.ContainsFunc(names[:], func(name string) bool { return text.Fold(name) == text.Fold(item.Name) })
-			if hit.Likely = !hit.Rejected && (hit.Exact || yes); hit.Likely {
-				hit.score += 1 << 30
-			}
-			if hit.score > 0 {
-				all[i] = append(all[i], hit)
-			}
-		}
-		slices.SortStableFunc(all[i], func(x, y Hit) int { return cmp.Compare(y.score, x.score) })
-		all[i] = all[i][:min(len(all[i]), limit)]
 	}
-	return all
 }

@@ -1,122 +1,172 @@
-// Package search ranks offers by the words in their names, for a person to
-// choose from. A run never uses it: there a name is equal or it is not.
+// Package search reads the words of product names, and says how well an offer
+// fits what somebody asks for. A run never uses it to choose what to buy.
+//
+// It allows for word order, plurals, abbreviations, compounds, units and
+// accessories by general rules of language, and knows no product.
 package search
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 )
 
-// maxWords bounds the work for each offer, so that a search is linear in the catalog.
-const maxWords = 16
+// maxWanted bounds the terms of a query, and so the work for each offer.
+const maxWanted = 16
 
-// The parts of a score. Each outweighs all of those below it.
-const (
-	perWord     = 100_000 // a word of the query, which counts half if it only starts one of the offer's
-	wholeName   = 20_000  // a name has the query's words and no others
-	theThing    = 10_000  // the query's last word is what the title is about
-	noAccessory = 5_000
-	inTitle     = 2_000
-	brevity     = 1_000 // less the words of the title
-)
+// A Title is an offer's names, split into terms.
+type Title struct {
+	terms []term
+	// capitals means that it has no word in lower case. Such titles put the thing first, as in PEN BALLPT BLU.
+	capitals bool
+	// cut means that it was too long to be read to its end.
+	cut bool
+}
+
+// NewTitle reads an offer's title and variant. Its other names can be found too, but do not say what it is.
+func NewTitle(title, variant string, others ...string) *Title {
+	t := new(Title)
+	t.read(title, variant, others...)
+	return t
+}
+
+func (t *Title) read(title, variant string, others ...string) {
+	t.terms = appendTerms(t.terms[:0], title)
+	t.capitals = !slices.ContainsFunc(t.terms, func(w term) bool { return w.kind == noun && !w.clipped })
+	if variant != "" {
+		t.terms = appendTerms(t.terms, variant)
+	}
+	own := len(t.terms)
+	t.cut = len(title) > maxNameBytes || len(variant) > maxNameBytes || own >= maxTerms-4
+	for i, name := range others {
+		if name != "" && name != title && !slices.Contains(others[:i], name) {
+			t.terms = appendTerms(t.terms, name)
+		}
+	}
+	for i := own; i < len(t.terms); i++ {
+		t.terms[i].aside = true
+	}
+}
 
 // A Query is words to look for. It is not safe for concurrent use.
 type Query struct {
-	words, scratch []word
+	Title
+	// weights runs beside terms.
+	weights []float64
+	// head is the position of the term that names the thing itself, or -1. Nouns counts the terms that could.
+	head, nouns int
+	// partNumber is the whole query as [AppendPartNumber] spells it, if it is one.
+	partNumber string
+	// weighed means that an index has adjusted the weights.
+	weighed bool
+	scratch Title
 }
 
 // Parse returns the query for what somebody typed.
 func Parse(s string) *Query {
-	words := appendWords(nil, s)
-	return &Query{words: words[:min(len(words), maxWords)]}
+	q := &Query{head: -1}
+	q.read(s, "")
+	// A word such as "of" is not looked for, unless there is nothing else.
+	if slices.ContainsFunc(q.terms, func(t term) bool { return t.kind < filler }) {
+		q.terms = slices.DeleteFunc(q.terms, func(t term) bool { return t.kind >= filler && t.text != "without" && t.text != "ohne" })
+	}
+	q.terms, q.cut = q.terms[:min(len(q.terms), maxWanted)], q.cut || len(q.terms) > maxWanted
+	if q.head = q.thing(); strings.Count(s, " ") < 2 {
+		q.partNumber = string(AppendPartNumber(nil, s))
+	}
+	for i, t := range q.terms {
+		weight := 1.0
+		switch {
+		case i == q.head:
+			weight = 1.4
+		case t.kind == count:
+			weight = 0.2
+		case t.kind != noun && t.kind != code:
+			weight = 0.7
+		}
+		if q.weights = append(q.weights, weight); t.kind == noun {
+			q.nouns++
+		}
+	}
+	return q
+}
+
+// thing returns the position of the noun that a name is about, or -1. In English that ends the
+// first phrase, so a dome tent is a tent and a tent peg is a peg. A title in capitals starts with it.
+func (t *Title) thing() int {
+	at := -1
+	for i := range t.terms {
+		w := &t.terms[i]
+		if at >= 0 && (t.capitals || w.phrase != t.terms[at].phrase || w.remote || w.kind != noun && w.kind != material && !t.terms[at].hyphenated && t.terms[at].text != t.terms[at].stem) {
+			break
+		}
+		if w.kind == noun && !w.aside && !w.negated && (at < 0 || !describing(w) && len(w.text) > 2) {
+			at = i
+		}
+	}
+	return at
 }
 
 // Score says how well an offer's names fit. Higher is better, and 0 is not at all.
 func (q *Query) Score(names *catalog.Names) int {
-	if len(q.words) == 0 {
+	if len(q.terms) == 0 {
 		return 0
 	}
-	title := names.Title
-	if title == "" {
-		title = names.Key
-	}
-	all := appendWords(q.scratch[:0], title)
-	titled, whole := len(all), q.is(all)
-	for _, name := range names.All() {
-		if name != "" && name != title {
-			from := len(all)
-			all = appendWords(all, name)
-			whole = whole || q.is(all[from:])
-		}
-	}
-	q.scratch = all
-	score := 0
-	for _, wanted := range q.words {
-		score += fit(wanted.stem, all)
-	}
-	if score == 0 {
-		return 0
-	}
-	if whole {
-		score += wholeName
-	}
-	return score + q.standing(all[:titled]) + max(0, brevity-titled)
+	q.scratch.read(cmp.Or(names.Title, names.Key), "", names.Key, names.SKU, names.GTIN, names.MPN)
+	return int(q.Fit(&q.scratch).Score * 1e6)
 }
 
-func (q *Query) is(name []word) bool {
-	return slices.EqualFunc(q.words, name, func(x, y word) bool { return x.stem == y.stem })
-}
-
-func fit(wanted string, words []word) (best int) {
-	for _, w := range words {
-		if w.stem == wanted {
-			return perWord
-		}
-		if len(wanted) >= 3 && strings.HasPrefix(w.stem, wanted) {
-			best = perWord / 2
-		}
-	}
-	return best
-}
-
-// standing scores the place of the query's last word in a title. In English a
-// phrase ends with the thing itself, so a dome tent is a tent and a tent peg is a peg.
-func (q *Query) standing(title []word) (best int) {
-	wanted, linked, accessory := q.words[len(q.words)-1].stem, false, false
-	for i, w := range title {
-		score := inTitle
-		switch {
-		case w.stem != wanted:
-			linked = linked || links[w.stem]
-			accessory = accessory || w.last && accessories[w.stem]
-			continue
-		case linked || accessory || !w.last && q.accessoryIn(title[i+1:]):
-		case w.last || links[title[i+1].stem] || qualifiers[title[i+1].stem] || strings.ContainsAny(title[i+1].stem, "0123456789"):
-			score += noAccessory + theThing
-		default:
-			score += noAccessory
-		}
-		best = max(best, score)
-	}
-	return best
-}
-
-// accessoryIn reports whether the next few words of a phrase name an accessory that was not asked for.
-func (q *Query) accessoryIn(rest []word) bool {
-	for _, w := range rest[:min(len(rest), 4)] {
-		if accessories[w.stem] && fit(w.stem, q.words) == 0 {
-			return true
-		}
-		if w.last || links[w.stem] {
-			break
-		}
-	}
-	return false
-}
-
-// SameProduct reports whether two titles have the same words.
+// SameProduct reports whether two titles say the same, in any order and whatever the size of the pack.
 func SameProduct(x, y string) bool {
-	return (&Query{words: appendWords(nil, x)}).is(appendWords(nil, y))
+	if strings.EqualFold(x, y) {
+		return true
+	}
+	said := func(title string) (words []string) {
+		read := NewTitle(title, "")
+		if read.cut {
+			return nil // A change at its end would go unseen.
+		}
+		for _, t := range read.terms {
+			word := cmp.Or(t.sense, t.stem)
+			if t.kind == measure {
+				word = t.key()
+			}
+			if t.negated {
+				word = "no " + word
+			}
+			if t.kind != count && t.kind != filler {
+				words = append(words, word)
+			}
+		}
+		slices.Sort(words)
+		return words
+	}
+	words := said(x)
+	return words != nil && slices.Equal(words, said(y))
+}
+
+// AppendPartNumber appends what the spellings of a part number share: its letters and digits, and any decimal point.
+// It appends nothing for a name that is too short or too plain to be sure that it means one part.
+func AppendPartNumber(b []byte, name string) []byte {
+	start, digits, letters := len(b), 0, 0
+	for i := range len(name) {
+		switch c := name[i]; {
+		case isDigit(c):
+			b, digits = append(b, c), digits+1
+		case isLetter(c | ' '):
+			b, letters = append(b, c|' '), letters+1
+		case c == '.' && i > 0 && isDigit(name[i-1]), c == '+', c >= 0x80:
+			b = append(b, c)
+		}
+	}
+	if digits == 0 || digits+letters < 5 || letters == 0 && digits < 8 {
+		return b[:start]
+	}
+	// A GTIN is the same with more zeros in front.
+	for letters == 0 && len(b) > start+1 && b[start] == '0' {
+		b = slices.Delete(b, start, start+1)
+	}
+	return b
 }

@@ -1,70 +1,253 @@
 package search
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 )
 
-// A word is one of a name's, without case, accents or a plural ending.
-type word struct {
-	stem string
-	// last means that the name or a phrase of it ends here.
-	last bool
+// These bound the work for one name, however long it is.
+const (
+	maxNameBytes = 250
+	maxTerms     = 32
+)
+
+// A kind is the part that a term plays in a name.
+type kind uint8
+
+const (
+	noun     kind = iota // any word that is not known to be something else
+	code                 // letters with digits, such as A4 or CF258A
+	number               // a number with no unit
+	measure              // a number with its unit, such as 12 oz
+	count                // how many are in a pack, such as the 12 of 12/box
+	colour               // these three have a sense that is the same in every language and spelling
+	size                 //
+	material             //
+	filler               // a word that says nothing of what the product is
+	link                 // a word such as "for", after which a name speaks of something else
+)
+
+// A term is one word or number of a name.
+type term struct {
+	// text is as it was written, in lower case and without accents. Stem is what it shares with its plural.
+	text, stem string
+	// sense is a colour's, size's or material's plain name, or what a measure's unit measures.
+	sense string
+	// value is a number as it was written, and amount the same in the base unit of its sense.
+	value, amount float64
+	kind          kind
+	role          role
+	// phrase counts the commas, brackets and the like that come before it.
+	phrase uint8
+	// hyphenated means that it is written together with the next term.
+	hyphenated bool
+	// clipped means that it looks shortened: it is in capitals, or a full stop follows it.
+	clipped bool
+	// negated is true of "latex" in "latex-free".
+	negated bool
+	// remote means that it stands after a link, and aside that it is from a name other than the title.
+	remote, aside bool
 }
 
-// unaccented spells the letters whose mark Unicode does not take apart.
-var unaccented = strings.NewReplacer("ø", "o", "ł", "l", "đ", "d", "æ", "ae", "œ", "oe", "ı", "i", "'", "", "’", "")
+// respelled holds the letters whose mark Unicode does not take apart, and signs that stand for letters or numbers.
+var respelled = strings.NewReplacer("ø", "o", "Ø", "O", "ł", "l", "Ł", "L", "đ", "d", "æ", "ae", "Æ", "AE", "œ", "oe", "ı", "i", "ß", "ss",
+	"’", "'", "″", `"`, "”", `"`, "µ", "u", "μ", "u", "Ω", "ohm", "\u2126", "ohm", "×", " x ", "½", " 1/2", "¼", " 1/4", "¾", " 3/4", "²", "2", "–", " - ", "—", " - ")
 
-func fold(s string) string {
-	s = text.Fold(text.Narrow(s))
-	if !strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxASCII || r == '\'' }) {
+// plain returns the start of a name without accents. It keeps letter case, which tells abbreviations from words.
+func plain(s string) string {
+	if len(s) > maxNameBytes {
+		s = strings.ToValidUTF8(s[:maxNameBytes], "")
+	}
+	if isASCII(s) {
 		return s
 	}
-	return unaccented.Replace(strings.Map(func(r rune) rune {
+	return strings.Map(func(r rune) rune {
 		if r >= '\u0300' && r <= '\u036f' {
 			return -1
 		}
 		return r
-	}, norm.NFD.String(s)))
+	}, norm.NFD.String(respelled.Replace(text.Narrow(s))))
 }
 
-// appendWords appends the words of s.
-func appendWords(words []word, s string) []word {
-	s = fold(s)
-	first, start := len(words), -1
-	end := func(at int) {
-		if start >= 0 {
-			words, start = append(words, word{stem: stem(s[start:at])}), -1
+func isASCII(s string) bool {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return false
 		}
 	}
-	for i, r := range s {
-		switch {
-		case r >= '\u3040' && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana):
-			// These scripts put no space between words.
-			end(i)
-			start = i
-		case unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r):
-			if start >= 0 && s[start] >= 0xe3 && s[start] <= 0xe9 && !unicode.IsMark(r) {
-				end(i)
-			}
-			if start < 0 {
-				start = i
-			}
+	return true
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func firstDigit(s string) (at int) {
+	for at < len(s) && !isDigit(s[at]) {
+		at++
+	}
+	return at
+}
+
+func isLetter(c byte) bool { return 'a' <= c && c <= 'z' }
+
+// A scanner splits one name into terms.
+type scanner struct {
+	// written is the name, and s the same in lower case. They have the same length.
+	written, s string
+	at         int
+	terms      []term
+	// first is the position in terms of this name's first.
+	first  int
+	phrase uint8
+}
+
+// appendTerms appends the terms of a name. They start a new phrase.
+func appendTerms(terms []term, name string) []term {
+	sc := scanner{written: plain(name), terms: terms, first: len(terms)}
+	if sc.s = strings.ToLower(sc.written); len(sc.s) != len(sc.written) {
+		sc.written = sc.s
+	}
+	if len(terms) > 0 {
+		sc.phrase = terms[len(terms)-1].phrase + 1
+	}
+	for sc.at < len(sc.s) && len(sc.terms) < maxTerms {
+		switch end := sc.wordEnd(sc.at); {
+		case sc.scanNumber():
+		case end > sc.at:
+			sc.scanWord(end)
 		default:
-			end(i)
-			if len(words) > first && (strings.ContainsRune(",;:()[]/|–—", r) || r == '-' && s[i-1] == ' ') {
-				words[len(words)-1].last = true
-			}
+			sc.scanSign()
 		}
 	}
-	if end(len(s)); len(words) > first {
-		words[len(words)-1].last = true
+	return sc.terms[:sc.first+readTogether(sc.terms[sc.first:])]
+}
+
+// peek returns the byte at a position, or 0 outside the name.
+func (sc *scanner) peek(at int) byte {
+	if at < 0 || at >= len(sc.s) {
+		return 0
 	}
-	return words
+	return sc.s[at]
+}
+
+// wordEnd returns where the run of letters and digits that starts at a position ends.
+func (sc *scanner) wordEnd(from int) int {
+	at := from
+	for at < len(sc.s) {
+		if c := sc.s[at]; c < utf8.RuneSelf {
+			inner := at > from && (c == '\'' && isLetter(sc.s[at-1]) && isLetter(sc.peek(at+1)) || c == '.' && isDigit(sc.s[at-1]) && isDigit(sc.peek(at+1)))
+			if !isLetter(c) && !isDigit(c) && !inner {
+				break
+			}
+			at++
+			continue
+		}
+		r, width := utf8.DecodeRuneInString(sc.s[at:])
+		if unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) {
+			// These scripts put no space between words, so each character counts as one.
+			if at == from {
+				at += width
+			}
+			break
+		}
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) {
+			break
+		}
+		at += width
+	}
+	return at
+}
+
+// add appends a term that ends at a position.
+func (sc *scanner) add(t term, end int) {
+	next := sc.peek(end)
+	joined := next == '-' || t.kind == code && (next == '/' || next == '#' || next == '_')
+	t.phrase, t.hyphenated = sc.phrase, joined && sc.wordEnd(end+1) > end+1
+	sc.terms, sc.at = append(sc.terms, t), end
+}
+
+func (sc *scanner) scanWord(end int) {
+	word := sc.s[sc.at:end]
+	if digit := firstDigit(word); digit < len(word) {
+		// The x of M6x20 parts a thread from a length.
+		if x := strings.IndexByte(word, 'x'); digit == 1 && word[0] == 'm' && x > 1 && isDigit(sc.peek(sc.at+x+1)) {
+			sc.add(term{text: word[:x], stem: word[:x], kind: code}, sc.at+x)
+			sc.at++
+			return
+		}
+		sc.add(term{text: word, stem: word, kind: code}, end)
+		return
+	}
+	capitals := sc.written[sc.at] != word[0] && sc.written[end-1] != word[len(word)-1]
+	t := term{text: strings.ReplaceAll(word, "'", ""), clipped: capitals || sc.peek(end) == '.'}
+	t.stem = stem(t.text)
+	known, ok := lexicon[t.stem]
+	if !ok && t.clipped {
+		known = shortForms[t.text]
+	}
+	t.kind, t.sense, t.role = known.kind, known.sense, known.role
+	sc.add(t, end)
+}
+
+func (sc *scanner) scanSign() {
+	r, width := utf8.DecodeRuneInString(sc.s[sc.at:])
+	switch {
+	case r == '&' || r == '+' && sc.peek(sc.at-1) == ' ':
+		sc.add(term{text: "and", stem: "and", kind: filler, role: joining}, sc.at)
+	case r == '+' && len(sc.terms) > sc.first:
+		sc.add(term{text: "plus", stem: stem("plus")}, sc.at)
+	case r != ' ' && len(sc.terms) > sc.first && sc.terms[len(sc.terms)-1].phrase == sc.phrase:
+		if strings.ContainsRune(",;:()[]|", r) || (r == '-' || r == '/') && sc.peek(sc.at-1) == ' ' {
+			sc.phrase++
+		}
+	}
+	sc.at += width
+}
+
+// readTogether settles the terms whose meaning depends on their neighbours, and returns how many terms are left.
+func readTogether(terms []term) int {
+	kept, remote := 0, false
+	for i := 0; i < len(terms); i++ {
+		t := terms[i]
+		var before, after *term
+		if kept > 0 && terms[kept-1].phrase == t.phrase {
+			before = &terms[kept-1]
+		} else {
+			remote = false
+		}
+		if i+1 < len(terms) && terms[i+1].phrase == t.phrase {
+			after = &terms[i+1]
+		}
+		switch {
+		case after != nil && after.kind == size && (t.text == "x" || t.text == "xx" || t.text == "extra"):
+			after.sense = strings.Replace(t.text, "extra", "x", 1) + after.sense
+			after.text, after.stem = after.sense, after.sense
+			continue
+		case t.role == negatesNext && after != nil:
+			// In "No. 10" it negates nothing.
+			after.negated = after.kind != number
+			continue
+		case t.role == negatesLast && before != nil && before.kind != number:
+			before.negated = true
+			continue
+		case t.kind == number && before != nil && before.text == "of" && kept > 1 && terms[kept-2].role.holds():
+			t.kind, terms[kept-2].kind = count, filler
+		case t.kind == number && after != nil && after.role.holds():
+			t.kind = count
+		}
+		if t.role.holds() && (before != nil && (before.kind == count || before.role.holds() && before.kind == filler) || after != nil && after.text == "of") {
+			t.kind = filler
+		}
+		t.remote, remote = remote, remote || t.kind == link
+		terms[kept] = t
+		kept++
+	}
+	return kept
 }
 
 var irregular = map[string]string{
@@ -75,8 +258,8 @@ var irregular = map[string]string{
 
 // stem returns what an English word shares with its plural. It need not be a word.
 func stem(w string) string {
-	if one, ok := irregular[w]; ok {
-		w = one
+	if last := w[max(len(w)-1, 0):]; last == "s" || last == "n" || len(w) <= 6 {
+		w = cmp.Or(irregular[w], w)
 	}
 	if len(w) > 3 && w[len(w)-1] == 's' && w[len(w)-2] != 's' {
 		w = w[:len(w)-1]
@@ -84,32 +267,20 @@ func stem(w string) string {
 	if len(w) <= 3 {
 		return w
 	}
-	for _, ending := range [...]string{"ie", "oe", "xe", "che", "she", "sse", "y"} {
-		if strings.HasSuffix(w, ending) {
-			if ending == "ie" {
-				return w[:len(w)-2]
+	for i := 1; len(w) > 4 && i < len(w)-1; i++ {
+		if c := w[i-1]; w[i] == 'e' && (c == 'a' || c == 'o' || c == 'u') {
+			w = w[:i] + w[i+1:] // German is typed with ae, oe and ue for the umlauts, whose marks are dropped too.
+		}
+	}
+	switch w[len(w)-1] {
+	case 'y':
+		return w[:len(w)-1] + "i"
+	case 'e':
+		for _, ending := range [...]string{"ie", "oe", "xe", "che", "she", "sse"} {
+			if strings.HasSuffix(w, ending) {
+				return w[:len(w)-1]
 			}
-			return w[:len(w)-1]
 		}
 	}
 	return w
 }
-
-func stems(words string) map[string]bool {
-	set := map[string]bool{}
-	for w := range strings.FieldsSeq(words) {
-		set[stem(w)] = true
-	}
-	return set
-}
-
-var (
-	// What follows a link is not the thing itself: a peg for tents.
-	links = stems("for with fits without fur pour para mit avec")
-	// A qualifier may follow the thing's own word: a tent, green.
-	qualifiers = stems("xs s m l xl xxl small medium large mini pro plus lite men women kids in by " +
-		"black white red green blue yellow orange grey gray brown silver gold")
-	// An accessory after a word names something that goes with that thing.
-	accessories = stems("peg stake pole cover case bag holder stand mount strap hook clip adapter charger cable " +
-		"kit refill spare replacement part footprint liner mantle bulb repair accessory")
-)

@@ -1,0 +1,126 @@
+package search
+
+import "strings"
+
+// The lexicon holds general knowledge of how products are named: colours, sizes,
+// packaging and the small words. It names no product and no synonym of one.
+
+// A role is what a word does besides its kind.
+type role uint8
+
+const (
+	_           role = iota
+	container        // a word such as "box", which counts a pack beside a number and is otherwise a thing
+	accessory        // it names something that goes with another thing
+	changing         // it makes another product of the thing that it describes, as "toy" does
+	joining          // "and"
+	negatesNext      // "non"
+	negatesLast      // "free"
+)
+
+func (r role) holds() bool { return r == container }
+
+type entry struct {
+	kind  kind
+	sense string
+	role  role
+}
+
+// In these lists, the words between two commas mean the same, and the first is their sense.
+const (
+	colours = "black schwarz noir negro, white weiss blanc blanco, red rot rouge rojo, blue blau bleu azul, green grun vert verde, " +
+		"yellow gelb jaune amarillo, orange, grey gray grau gris, brown braun marron, pink rosa, purple violet violett lila, " +
+		"silver silber, gold, beige, navy, cyan, magenta, clear transparent klar, assorted sortiert"
+	sizes     = "small s klein, medium m mittel, large l gross, xsmall xs, xxsmall xxs, xlarge xl, xxlarge xxl, xxxlarge xxxl, mini, jumbo"
+	materials = "steel stahl, stainless edelstahl inox, brass messing, copper kupfer, aluminium aluminum, zinc, plastic kunststoff, nylon, " +
+		"leather leder, cotton baumwolle, wool, rubber, latex, nitrile nitril, vinyl, ceramic, bamboo"
+
+	fillers = "a an the of by x or each ea per size grosse colour color farbe din type new neu standard std regular classic basic " +
+		"premium quality original genuine professional multipurpose universal variety value bulk ultra der die das de la le"
+	links = "for with fits without in fur mit ohne pour avec sans para con"
+	// Counting words are never the thing that is sold, and containers may be.
+	countingWords = "pack pk pkt ct count pc pcs piece dozen dz stuck stk st packung bx cs ctn rl bg pr pair ream rm"
+	containers    = "box case carton bag roll can tin bottle jar canister tub tray packet sachet sheet pad blatt rolle karton beutel dose flasche"
+	accessories   = "accessory adapter adaptor attachment base battery bit blade bracket brush bulb cable cap carrier charger cleaner " +
+		"clip cord cover cutter dispenser extension filter footprint guard handle hanger holder hook insert kit label lid liner maker mantle mount " +
+		"opener organizer organiser part peg pin pole pouch protector rack refill remover repair replacement ring sharpener sleeve spare stake " +
+		"stand sticker storage strap tool abroller ersatz halter halterung hulle mine nachfull spender tasche zubehor"
+	changers = "toy miniature model dummy fake artificial imitation sample used refurbished remanufactured compatible empty " +
+		"kid child baby pet dog cat decaf diet frozen instant electric digital wireless cordless heavy " +
+		"left right male female indoor outdoor half double"
+)
+
+// lexicon holds the known words by their stems.
+var lexicon = func() map[string]entry {
+	all := map[string]entry{}
+	for _, list := range []struct {
+		words string
+		entry
+	}{
+		{fillers, entry{kind: filler}}, {links, entry{kind: link}}, {"and und et", entry{kind: filler, role: joining}},
+		{countingWords, entry{kind: filler, role: container}}, {containers, entry{role: container}},
+		{accessories, entry{role: accessory}}, {changers, entry{role: changing}},
+		{"no non not", entry{kind: filler, role: negatesNext}}, {"free frei", entry{kind: filler, role: negatesLast}},
+	} {
+		for word := range strings.FieldsSeq(list.words) {
+			all[stem(word)] = list.entry
+		}
+	}
+	for k, list := range map[kind]string{colour: colours, size: sizes, material: materials} {
+		for group := range strings.SplitSeq(list, ",") {
+			words := strings.Fields(group)
+			for _, word := range words {
+				all[stem(word)] = entry{kind: k, sense: words[0]}
+			}
+		}
+	}
+	return all
+}()
+
+// shortForms holds what the rules of abbreviation make of the colours and sizes: the first three letters,
+// or the first letter with some of the later consonants. A form that two of them share is left out.
+var shortForms = func() map[string]entry {
+	forms, shared := map[string]entry{}, map[string]bool{}
+	for k, list := range map[kind]string{colour: colours, size: sizes} {
+		for group := range strings.SplitSeq(list, ",") {
+			word := strings.Fields(group)[0]
+			for _, form := range append(skeletons(word[:1], word[1:]), word[:3]) {
+				// Two letters could stand for too many things, except on a size label.
+				if len(form) < 2 || len(form) == 2 && (k != size || !strings.Contains(" small medium large ", " "+word+" ")) || word[0] == 'x' {
+					continue
+				}
+				shared[form] = shared[form] || forms[form].sense != "" && forms[form].sense != word
+				forms[form] = entry{kind: k, sense: word}
+			}
+		}
+	}
+	for form, clash := range shared {
+		if clash {
+			delete(forms, form)
+		}
+	}
+	return forms
+}()
+
+// skeletons returns start, and start followed by each choice of the consonants in rest, in their order.
+func skeletons(start, rest string) []string {
+	forms := []string{start}
+	for i := range len(rest) {
+		if !isVowel(rest[i]) {
+			forms = append(forms, skeletons(start+rest[i:i+1], rest[i+1:])...)
+		}
+	}
+	return forms
+}
+
+func isVowel(c byte) bool { return c == 'a' || c == 'e' || c == 'i' || c == 'o' || c == 'u' }
+
+// describing reports whether a word has the ending of an adjective, which cannot be the thing that is sold.
+func describing(t *term) bool {
+	for _, ending := range [...]string{"ed", "less", "able", "ible", "proof", "ous"} {
+		if len(t.text) >= len(ending)+3 && strings.HasSuffix(t.text, ending) && !strings.HasSuffix(t.text, "eed") && t.role == 0 {
+			return true
+		}
+	}
+	return false
+}

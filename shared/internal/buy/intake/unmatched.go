@@ -1,0 +1,150 @@
+package intake
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+)
+
+const (
+	// fewUnmatched is how many of a list's own lines are reported one by one. More are one problem.
+	fewUnmatched = 5
+	matchRemedy  = "Choose offers with rehearsal match REQUEST, or use an offer's exact id, SKU, GTIN, MPN or title."
+	skipRemedy   = " To go without an item, name it under skip in the request."
+)
+
+// An unmatched holds the problems of the items for which a run has no offer.
+type unmatched struct {
+	items    int
+	problems []refusal.Problem
+	// remedy is what to do about them all, where the problems do not each say so.
+	remedy string
+}
+
+// unmatched reports the items that match no offer, with the offers that come nearest.
+func (r *resolver) unmatched(catalogs []*catalog.Catalog, answers []match.Answer) (u unmatched) {
+	// The names may be missing only because a catalog or one of its columns could not be read.
+	if !r.whole || r.mayHideNames(catalogs) {
+		return u
+	}
+	var own, listed []int
+	for i, item := range r.Request.Items {
+		switch {
+		case r.Built.Matched(i) || item.Offers != nil:
+		case strings.HasPrefix(r.Request.ItemPlaces[i].Field, "items[") || r.Built.Lapse(i) != "":
+			own = append(own, i)
+		default:
+			listed = append(listed, i)
+		}
+	}
+	if u.items, u.remedy = len(own)+len(listed), matchRemedy; listed != nil {
+		u.remedy += skipRemedy
+	}
+	if len(listed) > fewUnmatched {
+		u.problems = append(u.problems, r.unmatchedTogether(listed))
+	} else {
+		own = append(own, listed...)
+	}
+	items := make([]doc.Item, min(len(own), maxSuggestions))
+	for n := range items {
+		items[n] = r.Request.Items[own[n]]
+	}
+	nearest := make([][]match.Hit, len(own))
+	if len(items) > 0 {
+		copy(nearest, match.New(catalogs).Propose(items, answers, match.Limits{Shown: 3, Most: 3}))
+	}
+	for n, i := range own {
+		message := strings.TrimSpace("No offer matches the item " + text.Quote(r.Request.Items[i].Name) + ". " + r.Built.Lapse(i))
+		u.problems = append(u.problems, refusal.Problem{Place: r.Request.ItemPlaces[i], Message: message, Remedy: sayNearest(nearest[n])})
+	}
+	if len(u.problems) == 1 {
+		u.problems[0].Remedy, u.remedy = strings.TrimSpace(u.problems[0].Remedy+" "+u.remedy), ""
+	}
+	return u
+}
+
+// mayHideNames reports whether the request is stopped by a question about a column that could hold the offers' names.
+func (r *resolver) mayHideNames(catalogs []*catalog.Catalog) bool {
+	return slices.ContainsFunc(r.Built.Problems, columns.IsQuestion) && catalogs != nil
+}
+
+// unmatchedTogether is the one problem of a list whose own words are not the suppliers'.
+func (r *resolver) unmatchedTogether(items []int) refusal.Problem {
+	names := make([]string, len(items))
+	for n, i := range items {
+		names[n] = text.Quote(r.Request.Items[i].Name)
+	}
+	return refusal.Problem{Place: r.Request.ItemPlaces[items[0]], Message: fmt.Sprintf("No offer matches %s: %s.", doc.Count(len(items), "item"), doc.List(names))}
+}
+
+func sayNearest(hits []match.Hit) string {
+	var names []string
+	for _, h := range hits {
+		name := text.Quote(h.Title())
+		if h.Key != h.Title() {
+			name += " (" + text.Quote(h.Key) + ")"
+		}
+		if !h.Rejected && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return "Nearest: " + doc.List(names) + "."
+}
+
+// explain makes a refusal say once what all its unmatched items have in common.
+func (u unmatched) explain(err error) error {
+	why := refusal.As(err)
+	if len(u.problems) < 2 || why == nil {
+		return err
+	}
+	if why.Remedy = u.remedy; !slices.ContainsFunc(why.Problems, func(p refusal.Problem) bool { return !slices.Contains(u.problems, p) }) {
+		why.Message = doc.Count(u.items, "item") + " have no exact or confirmed match in the catalogs."
+	}
+	return why
+}
+
+// unconfirmed warns of each supplier that has likely offers for items which the run cannot buy from it.
+func (r *resolver) unconfirmed(catalogs []*catalog.Catalog, answers []match.Answer) (warnings []string) {
+	const shown = 5
+	suppliers := r.Built.Suppliers(false)
+	// An item that names its offers takes no others, and one that every supplier has needs no more.
+	var open []doc.Item
+	var positions []int
+	for i, item := range r.Request.Items {
+		if item.Offers == nil && slices.ContainsFunc(suppliers, func(supplier string) bool { return !r.Built.Sells(supplier, i) }) {
+			open, positions = append(open, item), append(positions, i)
+		}
+	}
+	if open == nil {
+		return nil
+	}
+	itemsAt := map[string][]string{}
+	lacks := func(supplier string, n int) bool { return !r.Built.Sells(supplier, positions[n]) }
+	for n, listings := range match.Unconfirmed(catalogs, open, answers, lacks) {
+		for _, l := range listings {
+			supplier, _ := r.Built.Supplier(l.Supplier())
+			itemsAt[supplier] = slices.Compact(append(itemsAt[supplier], text.Quote(open[n].Name)))
+		}
+	}
+	suppliers = slices.DeleteFunc(suppliers, func(supplier string) bool { return itemsAt[supplier] == nil })
+	slices.SortStableFunc(suppliers, func(x, y string) int { return cmp.Compare(len(itemsAt[y]), len(itemsAt[x])) })
+	for _, supplier := range suppliers[:min(len(suppliers), shown)] {
+		warnings = append(warnings, fmt.Sprintf("%s has likely matches for %s that nobody has confirmed, so this run leaves them out. Match the list to use them.",
+			supplier, doc.List(itemsAt[supplier])))
+	}
+	if len(suppliers) > shown {
+		warnings = append(warnings, "There are also unconfirmed likely matches at "+doc.List(suppliers[shown:])+".")
+	}
+	return warnings
+}
