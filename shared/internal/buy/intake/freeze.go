@@ -61,10 +61,11 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 		names.Built = source.Build(want, shelf.catalogs)
 	}
 	names.checkOffers()
-	unmatched := names.unmatched(shelf.read(), answers)
+	unmatched := names.unmatched(shelf, answers)
 	names.resolvePlans()
 	names.resolveConditions()
 	built := names.Built
+	r.Rates = built.KeepUsedRates(r.Rates, r.Currency.Code)
 	if err := refuse(name, problems, unmatched.problems, names.problems, shelf.problems, built.Problems); err != nil {
 		return nil, unmatched.explain(err)
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -17,7 +16,7 @@ import (
 const (
 	// fewUnmatched is how many of a list's own lines are reported one by one. More are one problem.
 	fewUnmatched = 5
-	matchRemedy  = "Choose offers with rehearsal match REQUEST, or use an offer's exact id, SKU, GTIN, MPN or title."
+	matchRemedy  = "Choose offers with rehearsal match REQUEST, or use an offer's exact id, SKU, GTIN, MPN or title, as the item or under any_of."
 	skipRemedy   = " To go without an item, name it under skip in the request."
 )
 
@@ -30,10 +29,9 @@ type unmatched struct {
 }
 
 // unmatched reports the items that match no offer, with the offers that come nearest.
-func (r *resolver) unmatched(catalogs []*catalog.Catalog, answers []match.Answer) (u unmatched) {
-	// The names may be missing only because a catalog or one of its columns could not be read.
-	if !r.whole || r.mayHideNames(catalogs) {
-		return u
+func (r *resolver) unmatched(s *shelf, answers []match.Answer) (u unmatched) {
+	if !r.whole {
+		return u // The items may be in a catalog that could not be read.
 	}
 	var own, listed []int
 	for i, item := range r.Request.Items {
@@ -44,6 +42,9 @@ func (r *resolver) unmatched(catalogs []*catalog.Catalog, answers []match.Answer
 		default:
 			listed = append(listed, i)
 		}
+	}
+	if questions := s.namingQuestions(); questions != nil && len(own)+len(listed) > 0 {
+		return unmatched{problems: questions} // Once they are answered, the items may match.
 	}
 	if u.items, u.remedy = len(own)+len(listed), matchRemedy; listed != nil {
 		u.remedy += skipRemedy
@@ -59,7 +60,7 @@ func (r *resolver) unmatched(catalogs []*catalog.Catalog, answers []match.Answer
 	}
 	nearest := make([][]match.Hit, len(own))
 	if len(items) > 0 {
-		copy(nearest, match.New(catalogs).Propose(items, answers, match.Limits{Shown: 3, Most: 3}))
+		copy(nearest, match.New(s.read()).Propose(items, answers, match.Limits{Shown: 3, Most: 3}))
 	}
 	for n, i := range own {
 		message := strings.TrimSpace("No offer matches the item " + text.Quote(r.Request.Items[i].Name) + ". " + r.Built.Lapse(i))
@@ -71,9 +72,19 @@ func (r *resolver) unmatched(catalogs []*catalog.Catalog, answers []match.Answer
 	return u
 }
 
-// mayHideNames reports whether the request is stopped by a question about a column that could hold the offers' names.
-func (r *resolver) mayHideNames(catalogs []*catalog.Catalog) bool {
-	return slices.ContainsFunc(r.Built.Problems, columns.IsQuestion) && catalogs != nil
+// namingQuestions returns the open questions about columns that could hold the offers' names.
+func (s *shelf) namingQuestions() (problems []refusal.Problem) {
+	naming := func(meaning string) bool { return slices.Contains([]string{"item", "title", "sku", "mpn", "gtin"}, meaning) }
+	for _, c := range s.catalogs {
+		for i := 0; c.Reading != nil && i < len(c.Reading.Questions); i++ {
+			if q := c.Reading.Questions[i]; slices.ContainsFunc(q.Choices, naming) {
+				p := c.Reading.Problem(q)
+				p.File = c.Label
+				problems = append(problems, p)
+			}
+		}
+	}
+	return problems
 }
 
 // unmatchedTogether is the one problem of a list whose own words are not the suppliers'.
@@ -105,7 +116,7 @@ func sayNearest(hits []match.Hit) string {
 // explain makes a refusal say once what all its unmatched items have in common.
 func (u unmatched) explain(err error) error {
 	why := refusal.As(err)
-	if len(u.problems) < 2 || why == nil {
+	if u.remedy == "" || why == nil {
 		return err
 	}
 	if why.Remedy = u.remedy; !slices.ContainsFunc(why.Problems, func(p refusal.Problem) bool { return !slices.Contains(u.problems, p) }) {
