@@ -41,7 +41,7 @@ var catalogMeanings = []Meaning{
 	{"min_in_units", "Fewest units at this price"},
 	{"multiple_in_units", "Sold in multiples of this many units"},
 	{"unavailable", "Whether it is sold out or withdrawn"},
-	{"status", "Remarks, where a word such as discontinued counts"},
+	{"status", "Status, where a word such as discontinued or a digit other than 1 means no"},
 	{"sale_price", "Sale price"},
 	{"on_sale", "Whether the sale price holds"},
 	{"sale_from", "Start of the sale"},

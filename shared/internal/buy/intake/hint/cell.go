@@ -27,7 +27,8 @@ const (
 	Duration          // 3 days
 	CurrencyCode      // EUR
 	Unit              // EA, box, 5 kg
-	Units             // box of 12, per 100
+	Units             // box of 12
+	PerUnits          // per 100
 	InStock           // available
 	NotInStock        // sold out, preorder
 	PartNumber        // AB-1234, 4006381333931
@@ -83,7 +84,7 @@ func OfCell(cell string, mark value.Mark) Cell {
 func ofMixed(cell string, n value.Notation) Cell {
 	if m := perUnits.FindStringSubmatch(cell); m != nil {
 		count, _ := strconv.ParseFloat(m[1], 64)
-		return Cell{Units, count}
+		return Cell{PerUnits, count}
 	}
 	if c, ok := ofUnit(cell); ok {
 		return c

@@ -4,6 +4,7 @@
 package hint
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -55,8 +56,10 @@ var topics = []struct {
 		"updated created modified added timestamp *orderdate *datecode *invoice *salesorder *weborder *orderstatus *tracking " +
 		"rohs reach *leadfree *pbfree eccn hts htsus hs *zolltarif *tariffstatus *tariffcode msl ncnr unspsc " +
 		"*taxcode *taxclass *taxstatus *taxcategory taxable *pricegroup *preisgruppe *rabattgruppe " +
-		"factory *mfgstd *manufacturerlead *mfrlead warranty *garantie *shelflife expiry margin markup profit " +
+		"factory *mfgstd *manufacturerlead *mfrlead warranty *garantie *shelflife margin markup profit " +
 		"reorder threshold location bin aisle shelf *lagerort *lagerplatz abv alcohol tolerance voltage calories phone zip postcode"},
+	{Code, "*materialn *stylen *stylecode *stocknum *catalogn *cataloguen"},
+	{Tax, "*taxamount *vatamount *gstamount *mwstbetrag"},
 	{ListPrice, "msrp rrp srp mrp uvp pvp map *listprice *listenpreis *retail *compareat *oldprice *previousprice *originalprice was *regularprice *grundpreis *marketprice"},
 	{Discount, "*discount disc *rabatt remise descuento sconto desconto korting rabat скидка off rebate"},
 	{Total, "*total *extended ext extension amount *gesamt *summe betrag montant importe importo value wert сумма"},
@@ -68,9 +71,9 @@ var topics = []struct {
 	{Currency, "*currency *währung *waehrung devise moneda moeda valuta waluta валюта"},
 	{Minimum, "min minimum moq *mindest mínimo minimo mult *multiple increment break tier *staffel"},
 	{Variant, "*packagecase *casepackage *casecode *devicepackage"},
-	{Pack, "pack packs pk pkg case cs box carton ctn inner outer count ct pcs pieces units per uom *packing *packung *gebinde *inhalt *einheit ve pe " +
+	{Pack, "pack packs pk pkg case cs box carton ctn inner outer count ct pcs pieces unit units per uom *packing *packung *gebinde *inhalt *einheit ve pe " +
 		"colisage *conditionnement caja *confezione *embalag spq"},
-	{Inactive, "*discontinued *outofstock *soldout obsolete inactive disabled hidden deleted archived blocked eol *auslauf *gesperrt"},
+	{Inactive, "*unavail *indispon not nicht *discontinued *outofstock *soldout obsolete inactive disabled hidden deleted archived blocked eol *auslauf *gesperrt"},
 	{Stock, "*stock *inventory *onhand *bestand *lager *existencia *voorraad *giacenza *estoque остаток 库存 在庫"},
 	{Active, "*avail active enabled visible visibility published online orderable *purchasable *sellable *lieferbar *verfügbar aktiv actif activo *disponib наличие"},
 	{Status, "*status lifecycle estado statut stato"},
@@ -80,12 +83,17 @@ var topics = []struct {
 		"material grade condition package footprint"},
 	{Remark, "note notes *comment *remark *bemerkung *hinweis notiz *observa *description *beschreibung details info *categor *catégor *kategorie " +
 		"group *gruppe type class family department section tags *keyword origin country customer parent lot batch designator " +
-		"index idx row line pos position seq sr sl sno lfd page seite year jahr vintage date datum fecha volume capacity power pins age " +
+		"index idx row line pos position seq sr sl sno lfd page seite year jahr vintage date datum fecha valid effective expiry *gültig *supplierid *vendorid *sellerid *shopid *storeid *orderid volume capacity power pins age " +
 		"organic vegan vegetarian gluten kosher halal featured new hazmat hazardous fragile recycled recyclable eco bestseller sold"},
 	{MakersCode, "mpn model modell modèle modelo oem *manufacturerpart *manufacturepart *mfrpart *mfgpart *herstellern *herstellerart"},
 	{Variant, "brand *manufacturer mfr mfg make *hersteller marke marque marca"},
 	{Code, "*code *número *numero *nummer number no nr num id sku pn part ref symbol cat art *código *codigo *codice *kod артикул ean upc asin"},
 }
+
+var (
+	priceWord = regexp.MustCompile(`price|preis|cost`)
+	notPrices = []string{"per", "pro", "group", "preisgruppe", "kg"}
+)
 
 // OfHeading returns what a heading seems to be about.
 func OfHeading(heading string) Topic {
@@ -93,7 +101,12 @@ func OfHeading(heading string) Topic {
 		return Unknown
 	}
 	words, joined := Words(heading), text.Word(heading)
+	// "Factory price" is a price, whatever a factory is. "Price per kg" and "Price group" are not.
+	priced := priceWord.MatchString(joined) && !slices.ContainsFunc(words, func(word string) bool { return slices.Contains(notPrices, word) })
 	for _, t := range topics {
+		if t.topic == Harmless && priced {
+			continue
+		}
 		for wanted := range strings.FieldsSeq(t.words) {
 			if part, anywhere := strings.CutPrefix(wanted, "*"); anywhere && strings.Contains(joined, part) || slices.Contains(words, wanted) {
 				return t.topic

@@ -62,6 +62,9 @@ func (d *draft) likeliestPrice() (best *column) {
 		return c.isOpen() && (c.role == unread || c.role == salePrice || c.role == lineTotal || c.role == pricePer)
 	}) {
 		likeness := map[hint.Topic]int{hint.Price: 8, hint.Sale: 7, hint.ListPrice: 7, hint.Total: 3, hint.Unknown: 1}[c.topic()]
+		if likeness == 0 && strings.Contains(text.Word(c.title), "price") && d.mostly(c, hint.Cell.IsAmount) {
+			likeness = 5 // It is such as "Price per kg".
+		}
 		if likeness == 0 && !d.mostly(c, is(hint.Money)) || likeness < 5 && (!d.mostly(c, hint.Cell.IsAmount) || d.numbersRows(c)) {
 			continue
 		}

@@ -45,7 +45,16 @@ func (d *draft) settleCart() {
 		d.settleCartsPacks(quantity, given)
 		return
 	}
-	// The totals do not add up, unless some other column takes part.
+	// Some of Mouser's orders repeat the unit price where the total belongs.
+	if total.isOpen() && d.distributors && len(d.rows()) > 2 && d.sameNumbers(total, given) {
+		total.setAside()
+		return
+	}
+	d.explainTotals(quantity, given, total)
+}
+
+// explainTotals looks for a further column that makes a cart's totals add up.
+func (d *draft) explainTotals(quantity, given, total *column) {
 	takesPart := func(c *column, factor func(float64) float64) bool {
 		return c != nil && d.holds(func(row int) (bool, bool) {
 			n, cost, whole := d.number(quantity, row), d.number(given, row), d.number(total, row)
@@ -81,11 +90,13 @@ func (r *reader) readOrdered(o *catalog.Offer) {
 	if quantity <= 0 || quantity > doc.MaxQuantity || r.reasons != nil {
 		return
 	}
-	packs := quantity
+	packs, written := quantity, r.number(r.cell(price))
 	if r.rowPer > 0 {
 		packs /= float64(r.packSize) // The quantity counts what the price is for.
 	}
-	if total := r.number(r.cell(lineTotal)); total > 0 && !r.addsUp(o, packs, total) {
+	// A total may leave out a charge or a discount that the price of a pack takes in.
+	total := r.number(r.cell(lineTotal))
+	if asWritten := r.rowPer <= 1 && !r.cents && comesTo(quantity, written, total); total > 0 && !asWritten && !r.addsUp(o, packs, total) {
 		if packs = quantity; !r.addsUp(o, packs, total) {
 			r.fault(lineTotal.String(), fmt.Sprintf("A quantity of %s at %s does not come to the row's total of %s.",
 				text.Quote(r.cell(ordered)), text.Quote(r.cell(price)), text.Quote(r.cell(lineTotal))),

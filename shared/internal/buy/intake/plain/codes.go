@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 )
 
 // This file settles which columns name what is sold.
@@ -23,6 +24,8 @@ func (d *draft) settleNames() {
 		case c.rival.isName():
 			c.explained = true
 			d.keepCode(c)
+		case d.of(title) == nil && (key == nil || !d.mostly(key, is(hint.Text))) && titleHeading.MatchString(text.Word(c.title)) && d.mostly(c, is(hint.Text)):
+			c.role = title
 		case d.hasName() && d.holdsCodes(c):
 			d.keepCode(c)
 		}
@@ -32,6 +35,9 @@ func (d *draft) settleNames() {
 	}
 }
 
+// titleHeading matches the start of a heading such as "Desc.", "description_en" or "Nombre del producto".
+var titleHeading = regexp.MustCompile(`^(product|item|article|artikel|produkt|short)?(de?s?cr|desc$|name|title|titel|bezeichnung|beschreibung|nom$|nombre|nazwa|libellé|omschrijving|наименование)`)
+
 func (d *draft) hasName() bool {
 	return slices.ContainsFunc(d.columns, func(c *column) bool { return c.role.isName() })
 }
@@ -40,7 +46,7 @@ func (d *draft) hasName() bool {
 func (d *draft) holdsCodes(c *column) bool {
 	topic := c.topic()
 	said := topic == hint.Code || topic == hint.MakersCode
-	if !said && topic != hint.Unknown {
+	if !said && topic != hint.Unknown && topic != hint.Stock {
 		return false
 	}
 	codes, given := d.count(c, func(cell hint.Cell) bool {
@@ -53,7 +59,7 @@ func (d *draft) holdsCodes(c *column) bool {
 	for _, name := range d.all(func(c *column) bool { return c.role.isName() }) {
 		things = max(things, d.distinct(name))
 	}
-	return 2*codes > given && (said || given >= 3) && 10*d.distinct(c) >= 9*min(things, given)
+	return 2*codes > given && (said || topic == hint.Stock || given >= 3) && 10*d.distinct(c) >= 9*min(things, given)
 }
 
 var capitals = regexp.MustCompile(`^[A-Z][A-Z\d./_-]{3,}$`)

@@ -34,7 +34,8 @@ func holdsPrices(t *table.Table) bool {
 	for i, title := range t.Header.Cells[:min(len(t.Header.Cells), maxColumns)] {
 		c := &column{title: title, index: i}
 		amounts, _ := d.count(c, hint.Cell.IsAmount)
-		if 2*amounts > len(d.rows()) && len(title) < 40 && (d.some(c, is(hint.Money, hint.Fraction)) || c.topic() == hint.Price) {
+		saysSo := c.topic() == hint.Price && d.mostly(c, hint.Cell.IsAmount)
+		if len(title) < 40 && (saysSo || 2*amounts > len(d.rows()) && d.some(c, is(hint.Money, hint.Fraction))) {
 			return true
 		}
 	}
@@ -44,6 +45,19 @@ func holdsPrices(t *table.Table) bool {
 // isOffer reports whether a table has no header at all, so that its first row is an offer like the others.
 func isOffer(header table.Row, l *layout) bool {
 	return l.read[price].answered && l.breakColumns == nil && isAmount(header.Cell(l.at[price]))
+}
+
+// widen gives a sheet's header a blank heading for each further column that its first rows fill, as saving it as text would.
+func widen(t *table.Table) {
+	seen := 0
+	for row := range t.Rows {
+		for len(t.Header.Cells) < min(len(row.Cells), maxColumns) {
+			t.Header.Cells = append(t.Header.Cells, "")
+		}
+		if seen++; seen == sampleSize {
+			return
+		}
+	}
 }
 
 func withoutHeadings(t *table.Table) *table.Table {

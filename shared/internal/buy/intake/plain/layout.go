@@ -58,7 +58,7 @@ func (d *draft) layout() *layout {
 	l.readTitles(d.table.Above)
 	// A currency that the heading of any other price names is this price's too.
 	for _, c := range d.columns {
-		if c.role == lineTotal || c.role == unitPrice || c.role == salePrice || c.role == unread && c.sign != "" && c.topic() == hint.ListPrice {
+		if c.sign != "" && (c.role == lineTotal || c.role == unitPrice || c.role == salePrice || c.role == unread && c.topic() == hint.ListPrice) {
 			if both, agree := l.sign[price].And(c.sign); agree && (c.role == lineTotal || d.of(currency) == nil && !d.some(given, is(hint.Money))) {
 				l.sign[price] = both
 			}

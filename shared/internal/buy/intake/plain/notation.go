@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
@@ -28,7 +29,9 @@ func parse[T any](r *reader, of role, cell string, read func(value.Notation, str
 		n.Dates, setting = r.survey().orders[of].only(), "dates: dmy or dates: mdy"
 		v, fault = read(n, cell)
 	}
-	if fault != nil {
+	if fault != nil && table.IsFormula(cell) {
+		r.fault(of.String(), "The "+of.String()+" "+text.Quote(cell)+" is a formula that has not been calculated.", table.Recalculate)
+	} else if fault != nil {
 		remedy := fault.Remedy
 		if fault.Doubt != value.NoDoubt {
 			remedy = strings.TrimSuffix(remedy, ".") + ", or set " + setting + " on this catalog in the request."

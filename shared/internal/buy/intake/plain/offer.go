@@ -165,8 +165,10 @@ func (r *reader) readSwitch(o *catalog.Offer, c *column) {
 	says, known := availabilityOf(cell)
 	switch {
 	case value.ParseStockWord(cell) != 0:
-	case c.role == status:
+	case c.role == status && (len(cell) > 1 || cell == "1" || cell[0] < '0' || cell[0] > '9'):
 		return
+	case c.role == status:
+		says = catalog.OutOfStock // Shops write 1 for a product that is on sale, and 0 or 2 for one that is not.
 	case c.role == unavailable && known && says == catalog.OutOfStock:
 		return // It says no.
 	case c.role == unavailable:

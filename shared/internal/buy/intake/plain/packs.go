@@ -49,6 +49,16 @@ func (d *draft) doubtPacks() {
 			}
 		}
 	}
+	if c := d.of(packaging); c.isOpen() {
+		c.worry = &worry{why: "It could change how many units the price is for.", choices: []string{"pack", "packaging"}}
+		c.concerns = func(r *reader, cell string) bool {
+			if !strings.ContainsAny(cell, "123456789") {
+				return false
+			}
+			count := r.number(cell)
+			return count > 1 && count != float64(r.packSize)
+		}
+	}
 	c := d.of(unit)
 	if size := d.of(pack); size.isOpen() && c != nil {
 		size.worry = &worry{why: "Beside a weight, a volume or a length, it could be a size and not a number of things.", choices: []string{"pack"}}

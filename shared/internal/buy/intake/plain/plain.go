@@ -26,6 +26,9 @@ func Read(in *catalog.Input) (*catalog.Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
+	if t.Sheet != "" {
+		widen(t)
+	}
 	return readTable(in, t)
 }
 
@@ -178,7 +181,7 @@ func (r *reader) readRow() {
 	r.watchRow()
 	short := len(r.row.Cells) < r.width && r.table.Sheet == ""
 	if r.reasons == nil {
-		if r.at[packaging] >= 0 {
+		if r.at[packaging] >= 0 || r.at[ordered] >= 0 {
 			r.noteReel(o)
 		}
 		if short {
@@ -195,9 +198,17 @@ func (r *reader) readRow() {
 	r.skip(skip)
 }
 
+// name returns a cell that names the offer, or "" for a placeholder such as "N/A", which many different things share.
+func (r *reader) name(of role) string {
+	if cell := r.cell(of); len(cell) > len("NULL") || !isBlank(cell) {
+		return cell
+	}
+	return ""
+}
+
 func (r *reader) readNames() catalog.Names {
-	names := catalog.Names{SKU: r.cell(sku), GTIN: r.cell(gtin), MPN: r.cell(mpn), Title: r.cell(title)}
-	names.Key = cmp.Or(r.cell(item), names.SKU, names.GTIN, names.MPN, names.Title)
+	names := catalog.Names{SKU: r.name(sku), GTIN: r.name(gtin), MPN: r.name(mpn), Title: r.name(title)}
+	names.Key = cmp.Or(r.name(item), names.SKU, names.GTIN, names.MPN, names.Title)
 	return names
 }
 

@@ -3,6 +3,7 @@ package plain
 import (
 	"cmp"
 	"regexp"
+	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
@@ -60,19 +61,35 @@ func (d *draft) prefers(a, b *column) bool {
 // unitWordHeading matches the headings in which a trade's "unit" is as often the pack as what is in it.
 var unitWordHeading = regexp.MustCompile(`^(unitprice|orderunitprice|priceeach|unitcost|einzelpreis|stückpreis|prixunitaire)`)
 
-// doubtBasis asks about the columns that are read, but whose numbers could count something else.
-func (d *draft) doubtBasis() {
-	hasPacks := d.of(pack) != nil || d.of(unit) != nil
-	if c := d.of(price); c.isOpen() && c.unclear {
+// doubtPrice asks about a price whose heading leaves open what it is for.
+func (d *draft) doubtPrice(c *column) {
+	packOrUnit := &worry{why: "It could be the price of a whole pack, or of one unit in it.", choices: []string{"price", "price_per_unit"}}
+	// Beside a unit such as "box of 12", a price "per unit" may well be for that box.
+	perNamedUnit := c.per == 1 && d.of(unit) != nil && strings.Contains(text.Word(c.title), "unit")
+	switch {
+	case c.unclear:
 		c.worry = &worry{why: "Its heading has a note that is not understood, and that could change the price.",
 			choices: []string{"price", "price_per_unit", "price_per_100", "price_per_1000", "price_with_tax", "price_in_cents"}}
-	} else if c.isOpen() && hasPacks && c.per == 0 && !c.forPack && d.of(pricePer) == nil {
+	case perNamedUnit && d.of(pack) == nil:
+		c.per = 0
+	case perNamedUnit:
+		c.worry, c.concerns = packOrUnit, func(r *reader, _ string) bool { return r.packSize > 1 && r.unit.Kind == value.Container }
+	case d.of(pack) != nil && c.per == 0 && !c.forPack && d.of(pricePer) == nil:
 		perUnit := unitWordHeading.MatchString(text.Word(c.title))
-		c.worry = &worry{why: "It could be the price of a whole pack, or of one unit in it.", choices: []string{"price", "price_per_unit"}}
-		c.concerns = func(r *reader, _ string) bool {
+		if !perUnit && d.of(unit) == nil {
+			return
+		}
+		c.worry, c.concerns = packOrUnit, func(r *reader, _ string) bool {
 			// A price is for the unit of measure beside it. "Each" could be the pack or what is in it.
 			return r.packSize > 1 && r.unit.Kind != value.Container && r.unit.Count < 2 && (perUnit || r.unit.Kind == value.Piece)
 		}
+	}
+}
+
+// doubtBasis asks about the columns that are read, but whose numbers could count something else.
+func (d *draft) doubtBasis() {
+	if c := d.of(price); c.isOpen() {
+		d.doubtPrice(c)
 	}
 	for _, c := range d.all(func(c *column) bool { return c.isOpen() && c.unclear && c.role == salePrice }) {
 		c.worry = &worry{why: "Its heading has a note that is not understood, and that could change the price.", choices: []string{c.role.String()}}

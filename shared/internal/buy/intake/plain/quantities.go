@@ -8,6 +8,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 )
 
@@ -20,6 +21,10 @@ func (c *column) isVagueQuantity() bool {
 
 // settleQuantity decides whether "Quantity" is the stock, a price break or what was ordered, or else asks.
 func (d *draft) settleQuantity() {
+	// Outside a distributor's table, "Min" is as often the level at which a shop restocks.
+	if c := d.of(minQuantity); c.isOpen() && text.Word(c.title) == "min" && !d.distributors && d.lacks(multiple) {
+		c.role = unread
+	}
 	for _, c := range d.all((*column).isVagueQuantity) {
 		switch {
 		case d.of(ordered) == nil && (d.of(lineTotal) != nil || d.of(backorder) != nil && d.distributors || d.totalsRepeatPrices(c)):

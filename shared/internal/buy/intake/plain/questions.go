@@ -90,6 +90,12 @@ func (r *reader) ask(reading *columns.Reading) {
 	slices.SortFunc(reading.Questions, func(a, b columns.Question) int { return cmp.Compare(a.Column, b.Column) })
 }
 
+// mistakenFor gives what a column often is, when it is not what its heading suggests.
+var mistakenFor = map[role][]string{
+	delivery: {"shipping"}, shipping: {"delivery"}, pack: {"variant"}, tax: {"tax_included"}, salePrice: {"discount", "on_sale"},
+	stock: {"status"}, available: {"status"}, pricePer: {"price"},
+}
+
 // misreadColumn returns a question about a column of which no cell can be read as its
 // heading suggests. The cause is then the heading, and not each of the rows.
 func (r *reader) misreadColumn(c *column) (q columns.Question, misread bool) {
@@ -98,7 +104,8 @@ func (r *reader) misreadColumn(c *column) (q columns.Question, misread bool) {
 	if failed == nil {
 		return q, false
 	}
-	q = columns.Question{Column: c.shown, Why: "None of its cells can be read as the " + c.role.String() + ".", Choices: []string{columns.Ignore}}
+	q = columns.Question{Column: c.shown, Why: "None of its cells can be read as the " + c.role.String() + ".", Choices: slices.Clone(mistakenFor[c.role])}
+	q.Choices = append(q.Choices, columns.Ignore)
 	for row := range r.table.Rows {
 		if cell := row.Cell(c.index); failed[cell] > 0 {
 			q.Add(row.Line, cell)

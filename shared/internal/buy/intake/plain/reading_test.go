@@ -11,7 +11,7 @@ import (
 func TestColumnsThatCannotMatterStaySilent(t *testing.T) {
 	for _, column := range []string{
 		"Notes,fragile,best seller", "Notes,12,no", "Colour,red,blue", "Farbe,rot,blau", "Category,7,9", "Datasheet,https://a.example/1,https://a.example/2",
-		"Weight (kg),1.5,12", "Case weight,3,4", "Länge,120,80", "Net,500 g,1 kg", "#,1,2", "Sıra,1,2", "Blank,,", "Kolli,1,1", "Enhet,EA,each", "Enhet,box,kg",
+		"Weight (kg),1.5,12", "Case weight,3,4", "Länge,120,80", "Net,500 g,1 kg", "#,1,2", "Valid until,2027-01-05,2027-02-06", "Price per kg,9.5,3", "Packaging,Bulk,Box", "Blank,,", "Kolli,1,1", "Enhet,EA,each", "Enhet,box,kg",
 		"RoHS,yes,no", "Organic,Y,N", "Aktiivinen,yes,yes", "Last updated,2027-01-05,2027-02-06", "Status,Active,In stock", "MSRP,9.99,12.00",
 		"Dealer price,5,7", "Valuta,USD,USD", "Discount,0%,0%", "Backorder,0,0", "Size,42,44", "Vuosi,2019,2024", "Factory Lead Time,12 Weeks,8 Weeks",
 	} {
@@ -22,11 +22,12 @@ func TestColumnsThatCannotMatterStaySilent(t *testing.T) {
 
 func TestAnUnknownColumnIsAskedAboutForTheRowsThatItCouldChange(t *testing.T) {
 	for column, want := range map[string]string{
-		"Kolli,1,12": "pack [3]", "入数,6,12": "pack [2 3]", "Units per case,24,1": "pack [2]", "Enhet,EA,box of 12": "pack [3]", "Basis,each,per 100": "price_per [3]",
+		"Kolli,1,12": "pack [3]", "Kolli,1,2": "pack [3]", "Packaging,Bag,Box of 12": "pack [3]", "Min,1,5": "min_quantity [3]",
+		"Factory price,4,7": "price [2]", "Group A,$4,$7": "price [2]", "入数,6,12": "pack [2 3]", "Units per case,24,1": "pack [2]", "Enhet,EA,box of 12": "pack [3]", "Basis,each,per 100": "price_per [3]",
 		"Size,small,12 pack": "pack [3]", "Hinta 2,4.50,7": "price [2]", "Member,$4,$6": "price [2 3]", "Cost,3,4": "price [2 3]", "MSRP,4,8": "price [2]",
 		"Promo,4.50,": "sale_price [2]", "Alennus,0%,15%": "discount [3]", "Rabatt,10,0": "discount [2]", "Pfand,0.25,0": "surcharge [2]",
 		"Valuutta,USD,CAD": "currency [3]", "Saatavilla,yes,no": "available [2 3]", "Is Visible,TRUE,FALSE": "available [3]", "is_in_stock,0,1": "stock [2 3]",
-		"Discontinued,,x": "unavailable [3]", "Tila,ok,ausverkauft": "status [3]", "Notes,fragile,Discontinued": "status [3]", "Status,active,draft": "status [3]",
+		"Unavailable,no,yes": "unavailable [3]", "Discontinued,,x": "unavailable [3]", "Tila,ok,ausverkauft": "status [3]", "Notes,fragile,Discontinued": "status [3]", "Status,active,draft": "status [3]",
 		"product_online,1,2": "stock [3]", "Mindestabnahme,1,50": "min_quantity [3]", "Saapuu,,2027-08-01": "available_from [3]", "Toimitus,2 days,6 weeks": "delivery [2 3]",
 		"VAT included,no,yes": "tax_included [3]", "Price 100,4,6": "break_price [2 3]", "Shipping to EU,,9": "shipping []",
 	} {
@@ -56,11 +57,13 @@ func TestPacks(t *testing.T) {
 		{"item,UOM,price / nut,C,5 / bolt,E,1", "nut 5; bolt 1; UOM? pack [2]"},
 		{"item,UOM,Case Pack,price / pens,EA,12,0.5 / pads,CS,6,9", "pens 0.5 pack 12; pads 9 pack 6; price? price [2]"},
 		{"item,Pack Size,Unit,price / flour,500,g,2", "flour 2 pack 500; Pack Size? pack [2]"},
+		{"item,Unit,Price per unit / pens,box of 12,5", "pens 5 pack 12"},
+		{"item,Unit,Pack,Price per unit / pens,box,12,5", "pens 60 pack 12; Price per unit? price [2]"},
 		{"item,Pack size (ml),price / milk,500,2", "milk 2"},
 		{"item,pack,Unit Price / bolt,1,2 / nut,24,12", "bolt 2; nut 12 pack 24; Unit Price? price [3]"},
 		{"item,pack,UOM,Unit Price / nut,24,Box,12", "nut 12 pack 24"},
 		{"item,pack,MOQ,price / nut,100,200,5 / bolt,100,2,5", "nut 5@200 pack 100; bolt 5@2 pack 100; MOQ? min_in_units [2]"},
-		{"item,pack,price / a,Blister,1 / b,Blister,2 / c,Strip,3", "bad pack on 2; bad pack on 3; bad pack on 4; pack? ignore [2 3 4]"},
+		{"item,pack,price / a,Blister,1 / b,Blister,2 / c,Strip,3", "bad pack on 2; bad pack on 3; bad pack on 4; pack? variant [2 3 4]"},
 	})
 }
 
@@ -84,6 +87,7 @@ func TestWhatAPriceIsFor(t *testing.T) {
 		{"All prices in EUR incl. VAT / item,price / nut,4", "nut 4 EUR taxed"},
 		{"Category,Product Code,Sale Price / Dry,RC-5,11.20", "RC-5 11.2"},
 		{"sku,price,sale price / A,64.00,0.00 / B,20,15", "A 64; B 20 sale 15"},
+		{"sku,price,sale price,End date / A,64,,2027-01-01 / B,20,15,2027-01-01", "A 64; B 20 sale 15; End date? sale_until [3]"},
 		{"sku,price,sale price,On Sale / A,64,50,No / B,20,15,Yes", "A 64; B 20 sale 15"},
 	})
 }
@@ -157,6 +161,8 @@ func TestDistributorsFiles(t *testing.T) {
 			"X-CT mpn X 0.01; X-TR mpn X 0.002@10000 by 10000; X-DKR mpn X 0.01@10"},
 		{"mpn,Packaging,Break Quantity,price / X,Cut Tape,1,0.01 / X,Reel,5000,0.002 / X,Reel,15000,0.001",
 			"X (Cut Tape) 0.01; X (Reel) 0.002@5000 by 5000; X (Reel) 0.001@15000 by 5000"},
+		{digikey + "1,5000,900-RTR-ND,R,RES,,5000,0,0.002,10", "900-RTR-ND mpn R 0.002@5000 CAD by 5000"},
+		{"Mouser #:,Order Qty.,Price (USD),Ext. (USD) / 5-A,3,$0.80,$0.80 / 5-B,2,$2.18,$2.18 / 5-C,1,$1,$1", "5-A 0.8@3; 5-B 2.18@2; 5-C 1"},
 		{"sku,Minimum Quantity,Break Quantity,price / X,5,1,0.01 / X,5,10,0.009", "X 0.01@5; X 0.009@10"},
 	})
 }
@@ -167,6 +173,10 @@ func TestNames(t *testing.T) {
 		{"Product ID,Reference,Price / 7,OL-5,45", "7 sku OL-5 45"},
 		{"Product,Tuotenro,Price / a,T-100,1 / b,T-101,2 / c,T-102,3", "a sku T-100 1; b sku T-101 2; c sku T-102 3"},
 		{"Product,Hylly,Price / a,A12,1 / b,A12,2 / c,A12,3", "a 1; b 2; c 3"},
+		{"Sıra,item,price / 2,nut,5 / 1,bolt,7", "nut 5; bolt 7"},
+		{"material_number,name,price / 00010001,Bolt,0.15", "Bolt sku 00010001 0.15"},
+		{"mpn,Description,price / N/A,Bolt,1 / N/A,Nut,2", "Bolt 1; Nut 2"},
+		{"Ingredient,Price / Absinthe,- / Amaretto,- / Gin,20", "refused; Ingredient? item []"},
 		{"item,Colour,price / shirt,red,10 / shirt,blue,12 / cap,red,5", "shirt (red) 10; shirt (blue) 12; cap 5"},
 		{"MODEL,AÇIKLAMA,LİSTE FİYATI / KB-100,Boyler 100 litre,453.6", "refused; MODEL? item []; AÇIKLAMA? title []; LİSTE FİYATI? price []"},
 	})

@@ -2,6 +2,7 @@ package plain
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
@@ -132,15 +133,22 @@ func (d *draft) distinct(c *column) int {
 	return len(seen) - 1
 }
 
-// numbersRows reports whether a column only numbers the rows: it starts near 1, and mostly goes up by 1.
+// numbersRows reports whether a column only numbers the rows, in whatever order they stand. Away
+// from the first column that takes several rows, since 1, 2 and 3 could as well be packs.
 func (d *draft) numbersRows(c *column) bool {
-	if len(d.rows()) < 2 || d.cell(c, 0) == "" || d.number(c, 0) > 1 || !d.mostly(c, is(hint.Whole)) {
+	const fewestElsewhere = 6
+	numbers, given := d.count(c, func(cell hint.Cell) bool { return cell.Kind == hint.Whole })
+	if given < 2 || numbers < given || d.distinct(c) < given || c.shown > 0 && given < fewestElsewhere {
 		return false
 	}
-	rises := func(row int) (bool, bool) {
-		return row > 0 && d.cell(c, row) != "", row > 0 && d.number(c, row) > d.number(c, row-1)
+	lowest, highest := math.Inf(1), 0.0
+	for row := range d.rows() {
+		if d.cell(c, row) != "" {
+			lowest, highest = min(lowest, d.number(c, row)), max(highest, d.number(c, row))
+		}
 	}
-	return d.always(rises) && d.holds(func(row int) (bool, bool) { return row > 0, row > 0 && d.number(c, row) == d.number(c, row-1)+1 })
+	// Some rows may have been deleted.
+	return lowest <= 1 && highest <= 1.25*float64(given)
 }
 
 // samples returns a few of a column's cells, to show in a question.

@@ -28,7 +28,7 @@ var (
 	aboutPer      = &worry{why: "It could change how many units the price is for.", choices: []string{"price_per", "pack"}}
 	aboutMinimum  = &worry{why: "It could change how many must be bought.", choices: []string{"min_quantity", "multiple", "break_quantity", "minimum_order"}}
 	aboutCount    = &worry{why: "It could be a pack, a stock, a minimum or a price.", choices: []string{"pack", "stock", "min_quantity", "price_per", "multiple", "price"}}
-	aboutStock    = &worry{why: "It could change how many can be had.", choices: []string{"stock", "available", "stock_in_units"}}
+	aboutStock    = &worry{why: "It could change how many can be had.", choices: []string{"stock", "available", "stock_in_units", "status"}}
 	aboutSwitch   = &worry{why: "It could say whether something can be had.", choices: []string{"available", "unavailable"}}
 	aboutGone     = &worry{why: "It could say that something cannot be had.", choices: []string{"unavailable", "available"}}
 	aboutStatus   = &worry{why: "It could say that something cannot be had.", choices: []string{"status", "available"}}
@@ -75,6 +75,12 @@ func (d *draft) judgeUnknown(c *column, sampled bool) func(*reader, string) *wor
 	if !sampled {
 		return u.judge
 	}
+	// Where the cells plainly belie a harmless heading, they decide.
+	if u.isDescriptive() && d.mostly(c, is(hint.Money)) {
+		u.topic = hint.Unknown
+	} else if u.topic == hint.Remark && !d.lacks(salePrice) && d.mostly(c, is(hint.Date)) {
+		u.topic = hint.Sale
+	}
 	isYear := func(cell hint.Cell) bool {
 		return cell.Kind == hint.Whole && cell.Number > 1900 && cell.Number < 2100 && cell.Number != 2000
 	}
@@ -83,7 +89,7 @@ func (d *draft) judgeUnknown(c *column, sampled bool) func(*reader, string) *wor
 	}
 	yes, cells := d.count(c, func(cell hint.Cell) bool { return asFlag(cell) == hint.Yes })
 	no, _ := d.count(c, func(cell hint.Cell) bool { return asFlag(cell) == hint.No })
-	u.wordy, u.namesPacks = d.mostly(c, is(hint.Text, hint.PartNumber)), d.some(c, is(hint.Units))
+	u.wordy, u.namesPacks = d.mostly(c, is(hint.Text, hint.PartNumber)), d.some(c, is(hint.Units, hint.PerUnits))
 	u.flags = cells > 0 && yes+no == cells
 	u.allZero = u.flags && yes == 0 && !d.some(c, is(hint.No))
 	// What every row says alike sets none apart. But a few noes, or a mark on some rows only, may.
@@ -106,9 +112,14 @@ func asFlag(cell hint.Cell) hint.Kind {
 	return cell.Kind
 }
 
+// isDescriptive reports whether the heading is that of a note, a colour or a code.
+func (u *unknown) isDescriptive() bool {
+	return u.topic == hint.Remark || u.topic == hint.Variant || u.topic == hint.Code || u.topic == hint.MakersCode
+}
+
 func (u *unknown) judge(r *reader, written string) *worry {
-	descriptive := u.topic == hint.Remark || u.topic == hint.Variant || u.topic == hint.Code || u.topic == hint.MakersCode
-	if (descriptive || u.wordy && u.topic == hint.Unknown) && (!u.namesPacks || u.topic == hint.Remark) {
+	descriptive := u.isDescriptive() || u.wordy && (u.topic == hint.Unknown || u.topic == hint.Total)
+	if descriptive && (!u.namesPacks || u.topic == hint.Remark) {
 		if says := value.ParseStockWord(written); says == value.SoldOut || says == value.Preorder {
 			return u.judgeSoldOut(r)
 		}
@@ -122,14 +133,13 @@ func (u *unknown) judge(r *reader, written string) *worry {
 	switch {
 	case cell.Kind == hint.NotInStock:
 		return u.judgeSoldOut(r)
+	case cell.Kind == hint.PerUnits:
+		return when(cell.Number != float64(cmp.Or(r.rowPer, r.packSize)), aboutPer)
 	case cell.Kind == hint.Units && u.topic != hint.Stock && u.topic != hint.Minimum:
-		if strings.HasPrefix(text.Fold(written), "p") && r.rowPer == 0 && !strings.Contains(text.Fold(written), "pack") {
-			return aboutPer
-		}
 		return when(cell.Number != float64(r.packSize), aboutPack)
-	case descriptive || u.wordy && u.topic == hint.Unknown:
+	case descriptive:
 		return nil
-	case cell.Kind == hint.Yes || cell.Kind == hint.No || u.flags && asFlag(cell) != cell.Kind && u.topic != hint.Stock:
+	case cell.Kind == hint.Yes || cell.Kind == hint.No || u.flags && asFlag(cell) != cell.Kind && (u.topic != hint.Stock || r.at[stock] >= 0):
 		return u.judgeFlag(r, asFlag(cell))
 	case cell.IsAmount() || cell.Kind == hint.Percent || cell.Kind == hint.Units:
 		return u.judgeNumber(r, cell)
@@ -222,7 +232,7 @@ func (u *unknown) judgeWords(r *reader, kind hint.Kind, written string) *worry {
 		code := r.sign.Code(r.in.Currency, r.in.Budget)
 		return when(fault != nil || code == "" || !sign.Allows(code), aboutCurrency)
 	case kind == hint.Date && !isBlank(r.cell(salePrice)):
-		return aboutSaleDate
+		return when(r.at[saleUntil] < 0 || u.topic == hint.Sale && r.at[saleFrom] < 0, aboutSaleDate)
 	case kind == hint.Date:
 		return when(slices.Contains([]hint.Topic{hint.Unknown, hint.Active, hint.Stock, hint.Status, hint.Inactive, hint.Delivery}, u.topic), aboutDate)
 	case kind == hint.Duration:

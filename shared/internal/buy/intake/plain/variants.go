@@ -3,6 +3,7 @@ package plain
 import (
 	"cmp"
 	"regexp"
+	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
@@ -38,14 +39,20 @@ func (r *reader) noteReel(o *catalog.Offer) {
 		isReel = fullReel.MatchString(cell) && !partOfReel.MatchString(cell)
 		remember(r.reelWords, cell, isReel)
 	}
-	// A cart's quantity is not the size of a reel, so only a minimum or a price break can give that.
-	if isReel && o.Multiple == 0 && o.Pack <= 1 && r.least > 1 {
-		size := r.least
-		if least := optional(r, minQuantity, value.Notation.Quantity); least > 1 {
-			size = least
-		}
-		r.reels = append(r.reels, reel{len(r.catalog.Offers) - 1, size})
+	// A cart has no column for packaging, but Digi-Key's own number shows it.
+	const smallestReel = 100
+	size := o.Prices[0].From
+	isReel = isReel || cell == "" && size >= smallestReel && (strings.HasSuffix(o.SKU, "TR-ND") || strings.HasSuffix(o.SKU, "-2-ND"))
+	if !isReel || o.Multiple > 0 || o.Pack > 1 {
+		return
 	}
+	// A quantity that was ordered is some number of reels, so any multiple of it can be had.
+	if least := optional(r, minQuantity, value.Notation.Quantity); least > 1 {
+		size = least
+	} else if r.least == 1 && size < smallestReel {
+		return
+	}
+	r.reels = append(r.reels, reel{len(r.catalog.Offers) - 1, size})
 }
 
 // A reel is an offer's place in the catalog, and the fewest that its row sells.

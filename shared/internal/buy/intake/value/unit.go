@@ -138,7 +138,7 @@ var stockWords = func() map[string]StockWord {
 		InStock: "in stock, available, unlimited, untracked, limited availability, low stock, active, enabled, " +
 			"auf lager, lieferbar, sofort lieferbar, verfügbar, vorrätig, en stock, disponible, disponibile, op voorraad, i lager, dostępny, skladem, в наличии",
 		SoldOut: "out of stock, sold out, unavailable, not available, no stock, not in stock, oos, discontinued, obsolete, inactive, disabled, " +
-			"no longer available, temporarily unavailable, temporarily out of stock, currently unavailable, not for sale, withdrawn, delisted, non-stocked, " +
+			"no longer available, temporarily unavailable, temporarily out of stock, currently unavailable, not for sale, withdrawn, delisted, draft, archived, unpublished, deleted, non-stocked, " +
 			"ausverkauft, vergriffen, nicht lieferbar, nicht verfügbar, nicht auf lager, épuisé, rupture, rupture de stock, en rupture, indisponible, " +
 			"agotado, no disponible, sin stock, descatalogado, esaurito, non disponibile, esgotado, uitverkocht, niet leverbaar, slutsåld, niedostępny, vyprodáno, нет в наличии",
 		Preorder: "preorder, backorder, on backorder, on order, backordered, coming soon, vorbestellung, précommande",
