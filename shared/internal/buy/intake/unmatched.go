@@ -43,7 +43,10 @@ func (r *resolver) unmatched(s *shelf, answers []match.Answer) (u unmatched) {
 			listed = append(listed, i)
 		}
 	}
-	if questions := s.namingQuestions(); questions != nil && len(own)+len(listed) > 0 {
+	if len(own)+len(listed) == 0 {
+		return u
+	}
+	if questions := s.namingQuestions(); questions != nil {
 		return unmatched{problems: questions} // Once they are answered, the items may match.
 	}
 	if u.items, u.remedy = len(own)+len(listed), matchRemedy; listed != nil {
