@@ -26,6 +26,13 @@ func TestOneCauseInAListIsOneProblem(t *testing.T) {
 	expect(t, files.problems(t, ask("items: blank.csv")), `blank.csv:2: The quantity of "tent" is blank. There are 40 more lines like it.*`)
 }
 
+func TestALineWithNoUsableQuantityCanBeSkipped(t *testing.T) {
+	files := offers(camping).with("parts.csv", "item,qty\ntent,1\nwire,lots\n")
+	expect(t, files.problems(t, ask("items: parts.csv")), `parts.csv:3: The quantity "lots"*under skip*`)
+	r := files.freeze(t, ask("items: parts.csv", "skip: [Wire]")).Snapshot.Request
+	expect(t, []string{fmt.Sprint(asked(r.Items), r.Skipped)}, "[{tent 1 []}] [wire]")
+}
+
 func TestNamesakesInTwoListsStayApart(t *testing.T) {
 	files := offers(camping+"A,\"tent, large\",1,USD,9,10,24h\nA,\"tent, small\",1,USD,9,10,24h\n").
 		with("a.csv", "item,size,qty\ntent,large,1\nlantern,small,1\n").with("b.csv", "item,qty,size\ntent,2,small\nlantern,1,small\n")

@@ -1,54 +1,76 @@
 package list
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 )
 
-// maxDesignators is the most that one cell may stand for.
-const maxDesignators = 2_000
+// Limits on the designators in one range, and on the letters that they share.
+const (
+	maxRange   = 2_000
+	maxLetters = 16
+)
 
 var (
 	rangeSign       = regexp.MustCompile(`(\d) ?(?:[-–—~:…]|\.\.\.?|\bto\b|\bthru\b) ?(\pL{0,8}\d)`)
-	designatorRange = regexp.MustCompile(`^(\D*)(\d{1,6})-(\D*)(\d{1,6})$`)
+	designatorRange = regexp.MustCompile(`^([^\d?*]{1,16})(\d{1,6})-(\D*)(\d{1,6})$`)
 	designator      = regexp.MustCompile(`^(\pL[\pL_$]{0,7})(?:\d{1,4}(?:[._]?\pL{1,2}\d?|[._]\d+)?|\?|\*+)$`)
 	// usualDesignator has one of the letters that boards use, so it is one under any heading.
 	usualDesignator = regexp.MustCompile(`^(?:[RCLDUJQPSXYFKT]|IC|JP|SW|TP|FB|RN|RV|VR|CN|CON|LED|BT|BZ|SJ|SV|ZD|MH|H|USB|XTAL|U\$)[1-9]\d{0,2}[A-Z]?$`)
 )
 
-// designators returns those in a cell such as "R1-R3, R7" or "R2,3", with ranges
-// spelt out. Unclear is the first range that cannot be, which is kept as it is written.
-func designators(cell string) (all []string, unclear string) {
+// A span is one designator, or a range of count of them that starts with first.
+type span struct {
+	first string
+	count int
+}
+
+// spansOf reads a cell such as "R1-R3, R7" or "R2,3", and returns how many designators it
+// stands for. Unclear is a range that cannot be counted, which is kept as it is written.
+func spansOf(cell string) (spans []span, count int, unclear string) {
 	prefix := ""
 	for _, token := range strings.FieldsFunc(rangeSign.ReplaceAllString(cell, "$1-$2"), func(c rune) bool { return strings.ContainsRune(",; /&，、", c) }) {
 		if token[0] >= '0' && token[0] <= '9' && strings.Trim(token, "0123456789-") == "" {
 			token = prefix + token
 		}
-		spelt := []string{token}
-		if m := designatorRange.FindStringSubmatch(token); m != nil {
-			if spelt = spellRange(m, maxDesignators-len(all)); spelt == nil {
-				spelt, unclear = []string{token}, token
-			}
-		} else if strings.Contains(token, "..") || strings.Contains(token, "…") || strings.HasSuffix(token, "-") || rangeSign.MatchString(token) {
+		s, isRange := rangeOf(token)
+		if !isRange && (strings.Contains(token, "..") || strings.Contains(token, "…") || strings.HasSuffix(token, "-") || rangeSign.MatchString(token)) {
 			unclear = token
 		}
-		all, prefix = append(all, spelt...), lettersOf(spelt[0])
+		if letters := lettersOf(token); len(letters) <= maxLetters {
+			prefix = letters
+		}
+		spans, count = append(spans, s), count+s.count
 	}
-	return all, unclear
+	return spans, count, unclear
 }
 
-// spellRange returns each designator of a match of designatorRange, or nil if it is no range or has more than most.
-func spellRange(m []string, most int) (all []string) {
+// rangeOf reads R1-R4 or R1-4. Anything else is a span of one.
+func rangeOf(token string) (s span, isRange bool) {
+	m := designatorRange.FindStringSubmatch(token)
+	if m == nil {
+		return span{token, 1}, false
+	}
 	from, _ := strconv.Atoi(m[2])
 	to, _ := strconv.Atoi(m[4])
-	if m[1] == "" || m[3] != "" && !strings.EqualFold(m[1], m[3]) || to <= from || to-from >= most {
-		return nil
+	if m[3] != "" && !strings.EqualFold(m[1], m[3]) || to <= from || to-from >= maxRange {
+		return span{token, 1}, false
 	}
-	for n := from; n <= to; n++ {
-		digits := strconv.Itoa(n)
-		all = append(all, m[1]+strings.Repeat("0", max(0, len(m[2])-len(digits)))+digits)
+	return span{m[1] + m[2], to - from + 1}, true
+}
+
+// spell returns every designator of some spans.
+func spell(spans []span) (all []string) {
+	for _, s := range spans {
+		all = append(all, s.first)
+		letters := lettersOf(s.first)
+		from, _ := strconv.Atoi(s.first[len(letters):])
+		for n := from + 1; n < from+s.count; n++ {
+			all = append(all, fmt.Sprintf("%s%0*d", letters, len(s.first)-len(letters), n))
+		}
 	}
 	return all
 }
@@ -77,6 +99,6 @@ func isUsualDesignators(cell string) bool {
 	if !usualDesignator.MatchString(firstDesignator(cell)) {
 		return false
 	}
-	all, unclear := designators(cell)
-	return unclear == "" && !slices.ContainsFunc(all, func(d string) bool { return !designator.MatchString(d) })
+	spans, _, unclear := spansOf(cell)
+	return unclear == "" && !slices.ContainsFunc(spans, func(s span) bool { return !designator.MatchString(s.first) })
 }

@@ -155,7 +155,8 @@ func (s shape) isLines(typed bool) bool {
 	}
 	return typed || !slices.ContainsFunc(s.rows[s.first:], func(row table.Row) bool {
 		name, _ := split(strings.Join(row.Cells, ","))
-		return name == "" && len(row.Cells) > 1
+		// The comma of "1,5 l milk" is a decimal mark.
+		return name == "" && len(row.Cells) > 1 && !strings.Contains(row.Cells[1], " ")
 	})
 }
 

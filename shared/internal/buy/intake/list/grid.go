@@ -21,8 +21,10 @@ const (
 
 // A grid is a table's rows that may ask for something, and its columns.
 type grid struct {
-	rows    []row
-	columns []*column
+	// rows are those in use, and all has every one. While the columns are judged, the rows
+	// with a single cell are not in use, since a heading or a note may stand in any column.
+	rows, all []row
+	columns   []*column
 	// headless means that the table has no header row.
 	headless bool
 	// isMergedUp is [table.Table.IsMergedUp].
@@ -31,6 +33,8 @@ type grid struct {
 
 type row struct {
 	table.Row
+	// lone means that it has a single filled cell.
+	lone bool
 	// designators are filled in once their columns are known, and unclear is a range among them that cannot be counted.
 	designators []string
 	unclear     string
@@ -68,7 +72,7 @@ func (l *List) newGrid(t *table.Table) (*grid, error) {
 		case text.Word(written) == "":
 		case text.Word(written) == "collatedcomponents":
 			// KiCad lists every part by itself, and then all of them again in groups.
-			g.rows = nil
+			g.all = nil
 			l.skip(r.Line, written, "The parts above it are listed again below it.")
 		case reason != "":
 			l.skip(r.Line, written, reason)
@@ -79,19 +83,25 @@ func (l *List) newGrid(t *table.Table) (*grid, error) {
 			}
 			r.Torn = r.Torn || len(filled(r.Cells[min(len(r.Cells), width):])) > 0
 			r.Cells = slices.Clone(r.Cells[:min(len(r.Cells), maxColumns)])
-			g.rows = append(g.rows, row{Row: r})
+			g.all = append(g.all, row{Row: r, lone: len(cells) == 1})
 		}
 		switch {
-		case len(g.rows)+len(l.Skipped) > MaxLines:
+		case len(g.all)+len(l.Skipped) > MaxLines:
 			return nil, tooLarge(r.Line, doc.Count(MaxLines, "line"))
-		case len(g.rows)*min(width, maxColumns) > maxCells:
+		case len(g.all)*min(width, maxColumns) > maxCells:
 			return nil, tooLarge(r.Line, doc.Count(maxCells, "cell"))
 		case len(filled(r.Cells[min(len(r.Cells), maxColumns):])) > 0 || len(cells) > maxColumns || len(headings) > maxColumns:
 			return nil, tooLarge(r.Line, doc.Count(maxColumns, "column"))
 		}
 	}
 	for i := range min(width, maxColumns) {
-		g.columns = append(g.columns, g.newColumn(i, t.Header.Cell(i)))
+		heading := t.Header.Cell(i)
+		g.columns = append(g.columns, &column{index: i, heading: heading, keyword: keyword(heading), topic: hint.OfHeading(heading), headed: roleIn(heading)})
+	}
+	if full := slices.DeleteFunc(slices.Clone(g.all), func(r row) bool { return r.lone }); width > 2 && 3*len(full) >= len(g.all) {
+		g.use(full)
+	} else {
+		g.use(g.all)
 	}
 	return g, nil
 }
@@ -111,14 +121,17 @@ func whyNoItem(cells, headings []string) string {
 	return ""
 }
 
-func (g *grid) newColumn(index int, heading string) *column {
-	c := &column{index: index, heading: heading, keyword: keyword(heading), topic: hint.OfHeading(heading), headed: roleIn(heading), cells: make([]string, len(g.rows))}
-	for i, r := range g.rows {
-		if cell := r.Cell(index); !r.Torn && !saysNothing(cell) {
-			c.cells[i], c.filled = cell, c.filled+1
+// use puts some rows in use, and gives each column their cells.
+func (g *grid) use(rows []row) {
+	g.rows = rows
+	for _, c := range g.columns {
+		c.cells, c.filled, c.amounts = make([]string, len(rows)), 0, nil
+		for i, r := range rows {
+			if cell := r.Cell(c.index); !r.Torn && !saysNothing(cell) {
+				c.cells[i], c.filled = cell, c.filled+1
+			}
 		}
 	}
-	return c
 }
 
 // with returns the columns that have one of some roles, in the order of the roles. Within a
@@ -256,15 +269,26 @@ func (c *column) numbersRows() bool {
 	return most(steps, c.filled)
 }
 
+// largest returns the largest number in the column.
+func (c *column) largest() (largest float64) {
+	for i := range c.cells {
+		if n, ok := c.amount(i); ok {
+			largest = max(largest, n)
+		}
+	}
+	return largest
+}
+
 // findDesignators fills in each row's designators.
 func (g *grid) findDesignators() error {
 	from, all := g.with(references), 0
 	for i := range g.rows {
 		r := &g.rows[i]
-		r.designators, r.unclear = designators(strings.Join(slices.Compact(cellsAt(i, from)), ","))
-		if all += len(r.designators); all > maxAllOnBoards {
+		spans, count, unclear := spansOf(strings.Join(slices.Compact(cellsAt(i, from)), ","))
+		if all += count; all > maxAllOnBoards {
 			return tooLarge(r.Line, doc.Count(maxAllOnBoards, "designator"))
 		}
+		r.designators, r.unclear = spell(spans), unclear
 	}
 	return nil
 }

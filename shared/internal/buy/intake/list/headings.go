@@ -132,6 +132,10 @@ func roleIn(heading string) role {
 	case isAlternative(heading):
 		return anyOf
 	}
+	// A column may have two names, as in "Description / Value".
+	if first, second, found := strings.Cut(heading, "/"); found && roleOf[name] == unknown && slices.Contains(namingRoles, roleOf[keyword(second)]) {
+		return roleOf[keyword(first)]
+	}
 	return roleOf[name]
 }
 

@@ -99,6 +99,8 @@ type SkippedLine struct {
 	Faulty bool   `json:"faulty" doc:"It stops a run that names the list, unlike a heading or a total"`
 	// Unwanted names the item of a line that is marked as not needed.
 	Unwanted string `json:"-"`
+	// Names are the ways to skip a line whose quantity is faulty.
+	Names []string `json:"-"`
 }
 
 // Read reads a list in whichever form its content shows. Its error is a
@@ -171,9 +173,10 @@ func (l *List) skip(line int, written, reason string) *SkippedLine {
 	return &l.Skipped[len(l.Skipped)-1]
 }
 
-func (l *List) fault(line int, written, reason, remedy string) {
+func (l *List) fault(line int, written, reason, remedy string) *SkippedLine {
 	skipped := l.skip(line, written, reason)
 	skipped.Remedy, skipped.Faulty = remedy, true
+	return skipped
 }
 
 func (l *List) checkSize(line int) error {

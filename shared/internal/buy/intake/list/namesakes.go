@@ -60,7 +60,7 @@ func (n *namer) traits() (traits []trait) {
 	onBoard := n.first(references) != nil
 	for _, c := range n.with(title, rating, description, detail, link) {
 		// A part number on a board is one part. Elsewhere it may be a style that comes in several sizes.
-		splitsNumbers := !onBoard && c.role == detail && !among(makers, c.keyword)
+		splitsNumbers := !onBoard && c.role == detail && !among(makers, c.keyword) && c.mostly(func(cell string) bool { return len(cell) <= 20 })
 		traits = append(traits, trait{unreadable: c.role == link, of: func(p *part) string {
 			if p.number != "" && !splitsNumbers {
 				return ""

@@ -1,6 +1,7 @@
 package list
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -90,9 +91,16 @@ func (in *inquiry) askForQuantity(rivals []*column) {
 		}
 		return
 	}
-	for _, c := range in.countCandidates() {
-		in.stuck = true
-		in.ask(c, nil, "No column is known to say how many, and this one could.", quantity)
+	candidates := in.countCandidates()
+	if len(candidates) == 0 {
+		return
+	}
+	// Of three columns that multiply out, the larger numbers are the prices.
+	price, extended := in.pricing(slices.MinFunc(candidates, func(a, b *column) int { return cmp.Compare(a.largest(), b.largest()) }))
+	for _, c := range candidates {
+		if in.stuck = true; c != price && c != extended {
+			in.ask(c, nil, "No column is known to say how many, and this one could.", quantity)
+		}
 	}
 }
 

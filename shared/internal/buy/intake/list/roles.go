@@ -24,6 +24,10 @@ func (g *grid) assignRoles(answers []string) {
 		c.role = c.roleByCells()
 	}
 	g.demoteNames()
+	// In a list of materials, the first column says what is needed, and not what it is made of.
+	if c := g.columns[0]; !c.answered && c.keyword == "material" && g.first(item, title, references) == nil {
+		c.role = title
+	}
 	for _, c := range g.unanswered(ignored, unknown) {
 		// A column of notes may be where a part is marked, and a longer remark is asked about.
 		if marks := c.count(notFitted.MatchString); marks > 0 && marks == c.count(isMark) {
@@ -111,9 +115,9 @@ func (g *grid) findReferences() {
 		// Names such as D2 are designators only if they are as many as the quantity, or come several to a cell.
 		agreeing, several := 0, false
 		for i, cell := range c.cells {
-			all, _ := designators(cell)
-			if several = several || len(all) > 1; counts != nil {
-				if n, ok := counts.amount(i); ok && int(n) == len(all) {
+			_, placed, _ := spansOf(cell)
+			if several = several || placed > 1; counts != nil {
+				if n, ok := counts.amount(i); ok && int(n) == placed {
 					agreeing++
 				}
 			}
@@ -132,7 +136,9 @@ func (g *grid) demoteNames() {
 		others := slices.ContainsFunc(g.columns, func(other *column) bool {
 			return other != c && other.filled > 0 && (slices.Contains(namingRoles, other.role) || other.role == unknown && !other.holdsNumbers())
 		})
-		if others && c.holds(hint.Whole) && (c.numbersRows() && (c.role != code || strings.HasPrefix(c.keyword, "item")) || c.role != code && onBoard && !c.mostly(isPartNumber)) {
+		// Under Item, small numbers count the rows even where some have been taken out.
+		numbering := c.numbersRows() || c.largest() < float64(5*c.filled+10) || onBoard && c.role != code && !c.mostly(isPartNumber)
+		if others && c.holds(hint.Whole) && numbering && (c.role != code || strings.HasPrefix(c.keyword, "item")) {
 			c.role = ignored
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 )
 
 // A rowReader reads the rows of a grid whose columns are settled.
@@ -65,7 +67,7 @@ func (r *rowReader) read(p *part) {
 	case p.Name == "":
 		r.fault(row.Line, written, "The row names no item.", "Give its name or part number, or remove it.")
 	case fault != nil:
-		r.fault(row.Line, written, fault.Reason, fault.Remedy)
+		r.fault(row.Line, written, fault.Reason, fault.Remedy).Names = append(p.Labels, p.Name)
 	default:
 		r.parts, r.lastRow = append(r.parts, p), p.row
 	}
@@ -82,13 +84,24 @@ func (r *rowReader) whyNoPart(p *part, uncounted bool) string {
 	case placed:
 	case isTotal(p.Name), (uncounted || p.Name == "") && p.number == "" && slices.ContainsFunc(cells, charge.MatchString):
 		return "It is a total or a charge."
-	case p.Name == "" && (uncounted && !isNumber(r.counts.written(p.row)) || p.References != nil):
+	case uncounted && among("approved checked signature", text.Word(cells[0])), p.Name == "" && (uncounted && !isNumber(r.counts.written(p.row)) || p.References != nil):
 		return "It is a note, with no quantity and no part."
 	case !uncounted || hasDigit(p.number) || len(cells) > 1 || len(r.columns) < 3:
-	case r.Format == "bom" && r.rows[p.row].Cell(0) != "", !hasDigit(p.Name) && p.Name == strings.ToUpper(p.Name) && p.Name != strings.ToLower(p.Name):
+	case r.Format == "bom" && r.rows[p.row].Cell(0) != "", !hasDigit(p.Name) && (isCapitals(p.Name) || r.opensSection(p.row)):
 		return "It is a heading or a note."
 	}
 	return ""
+}
+
+func isCapitals(s string) bool { return s == strings.ToUpper(s) && s != strings.ToLower(s) }
+
+// opensSection reports whether a row has a blank line above it, and a row of three or more cells right below it.
+func (r *rowReader) opensSection(row int) bool {
+	line, above := r.rows[row].Line, r.Reading.Line
+	if row > 0 {
+		above = r.rows[row-1].Line
+	}
+	return above < line-1 && row+1 < len(r.rows) && r.rows[row+1].Line == line+1 && len(filled(r.rows[row+1].Cells)) > 2
 }
 
 // continues reports whether a row only adds notes or further part numbers to the row above. It

@@ -42,6 +42,10 @@ func (l *List) readTable(t *table.Table, answers columns.Answers) error {
 	case doubts.stuck && len(doubts.asked) == 0:
 		return refuse(refusal.InvalidInput, t.Header.Line, "No column of the list names its items.", "Add a column that is headed item, or say which column holds the names.")
 	case !doubts.stuck:
+		g.use(g.all)
+		if err := g.findDesignators(); err != nil {
+			return err
+		}
 		r := rowReader{List: l, grid: g, names: g.newNamer(), counts: g.newCounter(t.Separator), marks: g.newSieve()}
 		r.readRows()
 	}

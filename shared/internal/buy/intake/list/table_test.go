@@ -45,25 +45,28 @@ var exports = map[string]tableCase{
 }
 
 var names = map[string]tableCase{
-	"a placeholder":              {"Designator,Qty,Mfg Part #,Description\n\"C1,C2\",2,Any brand,18pF capacitor\nR1,1,TBD,220R resistor\nU1,1,QX-4410,Timer\n", "2 18pF capacitor; 1 220R resistor; 1 QX-4410"},
-	"a placeholder in Polish":    {"Qty,MPN,Description\n2,dowolny,18pF\n1,dowolny,220R\n", "2 18pF; 1 220R"},
-	"designators as Part #":      {"Part #,Qty,Description,Mfr. #\nJP1,1,Male header 1x4,\n\"R2,3\",2,330R resistor,ZR-330\n", "1 Male header 1x4; 2 ZR-330"},
-	"codes like designators":     {"SKU,Qty,Description\nD2,5,Dowel\nC4,1,Envelope\n", "5 D2; 1 C4"},
-	"a reference that is a code": {"Référence;Désignation;Quantité\nST-10422;Stylo bleu;12\n", "12 ST-10422"},
-	"sizes and colours":          {"Item,Size,Colour,Qty\nT-shirt,M,red,1\nT-shirt,L,red,2\nT-shirt,L,blue,3\nT-shirt,M,red,4\ncap,,red,1\n", "5 T-shirt, M; 2 T-shirt, L, red; 3 T-shirt, L, blue; 1 cap"},
-	"one style in two sizes":     {"SKU,Size,Qty\nG500,M,1\nG500,L,2\n", "1 G500, M; 2 G500, L"},
-	"voltages in any language":   {"Ref,Value,Napięcie\nC1,1u,16V\nC2,1u,50V\nC3,1u,16V\n", "2 1u, 16V; 1 1u, 50V"},
-	"lengths":                    {"Item,Screw length,Qty\nM3 screw,10,4\nM3 screw,20,8\n", "4 M3 screw, 10; 8 M3 screw, 20"},
-	"kinds of designator":        {"Ref,Value\nR1,10k\nRV1,10k\nR2,10k\n", "2 10k (R1); 1 10k (RV1)"},
-	"links":                      {"Item,Qty,Link\nmotor,1,https://a.example/1\nmotor,2,https://a.example/2\n", "1 motor (line 2); 2 motor (line 3)"},
-	"one with no number":         {"Name,SKU,Qty\nscrew,S-1,1\nscrew,,2\n", "1 S-1; 2 screw"},
-	"one number, two labels":     {"Ref,Value,MPN\nSW1,RESET,ZS-1\nSW2,BOOT,ZS-1\n", "2 ZS-1"},
-	"notes":                      {"Item,Qty,Notes,Requested by\npens,1,urgent,Sales\npens,2,,Support\n", "3 pens"},
-	"alternates":                 {"Qty,MPN,Alt. Manufacturer,Alt. MPN 1,Substitutes\n1,ZA-1 or ZA-2,Acme,\"ZB847,215\",ZC-1; ZD-1\n", "1 ZA-1|ZA-2|ZB847,215|ZC-1|ZD-1"},
-	"alternates in rows":         {"Designator,Value,Qty,MPN\nR1,1k,1,ZR-1K\n,,,YR-1K\nR1,1k,1,XR-1K\nR2,2k,1,ZR-2K\n", "1 ZR-1K|YR-1K|XR-1K; 1 ZR-2K"},
-	"a part and its socket":      {"Designator,Value,Qty,MPN\nU1,Timer,1,QX-555\nU1,Socket,1,ZS-8\n", "1 QX-555; 1 ZS-8"},
-	"sections and charges":       {"Item,Qty,Price\nKITCHEN,,\ncup,2,1.00\nShipping,,5.00\n,Total,7.00\n", "2 cup"},
-	"a part with no quantity":    {"Ref,Description,MPN\nR1,1k,ZR-1K\n,Power adapter,\n", "1 ZR-1K; !3"},
+	"a placeholder":               {"Designator,Qty,Mfg Part #,Description\n\"C1,C2\",2,Any brand,18pF capacitor\nR1,1,TBD,220R resistor\nU1,1,QX-4410,Timer\n", "2 18pF capacitor; 1 220R resistor; 1 QX-4410"},
+	"a placeholder in Polish":     {"Qty,MPN,Description\n2,dowolny,18pF\n1,dowolny,220R\n", "2 18pF; 1 220R"},
+	"designators as Part #":       {"Part #,Qty,Description,Mfr. #\nJP1,1,Male header 1x4,\n\"R2,3\",2,330R resistor,ZR-330\n", "1 Male header 1x4; 2 ZR-330"},
+	"codes like designators":      {"SKU,Qty,Description\nD2,5,Dowel\nC4,1,Envelope\n", "5 D2; 1 C4"},
+	"a reference that is a code":  {"Référence;Désignation;Quantité\nST-10422;Stylo bleu;12\n", "12 ST-10422"},
+	"sizes and colours":           {"Item,Size,Colour,Qty\nT-shirt,M,red,1\nT-shirt,L,red,2\nT-shirt,L,blue,3\nT-shirt,M,red,4\ncap,,red,1\n", "5 T-shirt, M; 2 T-shirt, L, red; 3 T-shirt, L, blue; 1 cap"},
+	"one style in two sizes":      {"SKU,Size,Qty\nG500,M,1\nG500,L,2\n", "1 G500, M; 2 G500, L"},
+	"voltages in any language":    {"Ref,Value,Napięcie\nC1,1u,16V\nC2,1u,50V\nC3,1u,16V\n", "2 1u, 16V; 1 1u, 50V"},
+	"lengths":                     {"Item,Screw length,Qty\nM3 screw,10,4\nM3 screw,20,8\n", "4 M3 screw, 10; 8 M3 screw, 20"},
+	"kinds of designator":         {"Ref,Value\nR1,10k\nRV1,10k\nR2,10k\n", "2 10k (R1); 1 10k (RV1)"},
+	"links":                       {"Item,Qty,Link\nmotor,1,https://a.example/1\nmotor,2,https://a.example/2\n", "1 motor (line 2); 2 motor (line 3)"},
+	"one with no number":          {"Name,SKU,Qty\nscrew,S-1,1\nscrew,,2\n", "1 S-1; 2 screw"},
+	"one number, two labels":      {"Ref,Value,MPN\nSW1,RESET,ZS-1\nSW2,BOOT,ZS-1\n", "2 ZS-1"},
+	"notes":                       {"Item,Qty,Notes,Requested by\npens,1,urgent,Sales\npens,2,,Support\n", "3 pens"},
+	"alternates":                  {"Qty,MPN,Alt. Manufacturer,Alt. MPN 1,Substitutes\n1,ZA-1 or ZA-2,Acme,\"ZB847,215\",ZC-1; ZD-1\n", "1 ZA-1|ZA-2|ZB847,215|ZC-1|ZD-1"},
+	"alternates in rows":          {"Designator,Value,Qty,MPN\nR1,1k,1,ZR-1K\n,,,YR-1K\nR1,1k,1,XR-1K\nR2,2k,1,ZR-2K\n", "1 ZR-1K|YR-1K|XR-1K; 1 ZR-2K"},
+	"a part and its socket":       {"Designator,Value,Qty,MPN\nU1,Timer,1,QX-555\nU1,Socket,1,ZS-8\n", "1 QX-555; 1 ZS-8"},
+	"sections and charges":        {"Item,Qty,Price\nKITCHEN,,\ncup,2,1.00\nShipping,,5.00\n,Total,7.00\n", "2 cup"},
+	"materials":                   {"Material,Description,Qty\nacrylic sheet,for the lid,2\n", "2 acrylic sheet"},
+	"notes under the row numbers": {"Item #,Ref Des,Qty,Mfg Part #,Description / Value\n1,U1,1,QX-555,Timer\n4,C1,1,,1u\nNeed a quote?,,,,\nClick here,,,,\nApproved,,,,Notes\n", "1 QX-555; 1 1u"},
+	"sections after a blank line": {"Part,Desc,Qty\n\nMechanics,,\nbelt,630 mm,4\nglue,,\nnut,M3,9\n", "4 belt; 9 nut; !5"},
+	"a part with no quantity":     {"Ref,Description,MPN\nR1,1k,ZR-1K\n,Power adapter,\n", "1 ZR-1K; !3"},
 }
 
 var quantities = map[string]tableCase{
@@ -87,6 +90,7 @@ var quantities = map[string]tableCase{
 	"no header, with places":     {"2,900-CAP47-ND,C1 C2\n1,900-RES10-ND,R1\n", "2 900-CAP47-ND; 1 900-RES10-ND"},
 	"no header, with prices":     {"tent;2;109,50\nmat;3;9,90\n", "2 tent; 3 mat"},
 	"lines with commas":          {"pens, blue, 12\npaper, A4, 5\ntent, large\n", "12 pens, blue; 5 paper, A4; 1 tent, large"},
+	"lines with decimal commas":  {"1,5 l Milch\n0,5 kg Mehl\n", "1 1,5 l Milch; 1 0,5 kg Mehl"},
 	"lines with thousands":       {"1,000 envelopes\n2,500 staples\n", "1000 envelopes; 2500 staples"},
 }
 
@@ -134,6 +138,7 @@ func TestAColumnInDoubtIsOneQuestionWhoseAnswerSettlesIt(t *testing.T) {
 	for _, c := range []struct{ data, column, answer, want string }{
 		{"item,wanted\ntent,1\nmat,2\n", "wanted", "quantity", "1 tent; 2 mat"},
 		{"Tuote;Kpl\nteltta;2\nmatto;5\n", "Kpl", "quantity", "2 teltta; 5 matto"},
+		{"Item,単価,個数,小計\ncup,840,2,1680\nmat,500,3,1500\n", "個数", "quantity", "2 cup; 3 mat"},
 		{"Ref,Value,Kpl\nR1,1k,10\nR2,2k,25\n", "Kpl", "quantity", "10 1k; 25 2k"},
 		{"Item,Qty,Order Qty\ntent,1,2\nmat,2,7\n", "Order Qty", "quantity", "2 tent; 7 mat"},
 		{"Item,Qty,Order Qty\ntent,1,2\nmat,2,7\n", "Order Qty", "ignore", "1 tent; 2 mat"},

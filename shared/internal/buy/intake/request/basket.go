@@ -23,13 +23,7 @@ type Basket struct {
 	times    int64
 	skips    []skip
 	unwanted []string
-	// added holds the lists that gave lines, since what there is to say of their totals depends on times.
-	added []namedList
-}
-
-type namedList struct {
-	*list.List
-	name string
+	added    []addedList
 }
 
 type line struct {
@@ -42,66 +36,6 @@ type line struct {
 type skip struct {
 	name  string
 	place refusal.Place
-}
-
-// AddList adds the lines of a list, and returns its problems. Place says where each of its lines stands.
-func (r *Request) AddList(l *list.List, name string, place func(line int) refusal.Place) (problems []refusal.Problem) {
-	for _, question := range l.Questions() {
-		field := question.Field
-		question.Place = place(question.Line)
-		question.Field = field
-		problems = append(problems, question)
-	}
-	if problems != nil {
-		// Any line could change with the answers, so none is held against the catalogs yet.
-		r.LostItems = true
-		return problems
-	}
-	b := &r.Basket
-	b.added = append(b.added, namedList{l, name})
-	for _, e := range l.Entries {
-		b.lines = append(b.lines, line{Entry: e, place: place(e.Line)})
-	}
-	var passed, faulty []list.SkippedLine
-	for _, s := range l.Skipped {
-		switch {
-		case s.Faulty:
-			faulty, r.LostItems = append(faulty, s), true
-		case s.Unwanted != "":
-			b.unwanted = append(b.unwanted, s.Unwanted)
-		default:
-			passed = append(passed, s)
-		}
-	}
-	for _, warning := range l.Warnings {
-		b.Warnings = append(b.Warnings, name+": "+warning)
-	}
-	if passed != nil {
-		b.Warnings = append(b.Warnings, name+": Skipped "+doc.Count(len(passed), "line")+" with no item, starting with "+text.Quote(passed[0].Text)+". "+passed[0].Reason)
-	}
-	return problemsOf(faulty, place)
-}
-
-// maxAlike is the most lines with one remedy that get a problem each.
-const maxAlike = 3
-
-// problemsOf returns a problem for each faulty line, or a single one for many lines that have the same remedy.
-func problemsOf(faulty []list.SkippedLine, place func(line int) refusal.Place) (problems []refusal.Problem) {
-	alike, reported := map[string]int{}, map[string]bool{}
-	for _, s := range faulty {
-		alike[s.Remedy]++
-	}
-	for _, s := range faulty {
-		if reported[s.Remedy] {
-			continue
-		}
-		if alike[s.Remedy] > maxAlike {
-			s.Reason += " There are " + doc.Count(alike[s.Remedy]-1, "more line") + " like it."
-			reported[s.Remedy] = true
-		}
-		problems = append(problems, refusal.Problem{Place: place(s.Line), Message: s.Reason, Remedy: s.Remedy})
-	}
-	return problems
 }
 
 // readings returns what a line could be asking for.
@@ -131,10 +65,8 @@ func (r *Request) Settle(offered map[string]bool) (problems []refusal.Problem) {
 	problem := func(at refusal.Place, message, remedy string) {
 		problems = append(problems, refusal.Problem{Place: at, Message: message, Remedy: remedy})
 	}
-	for _, l := range b.added {
-		if note := l.TotalNote(b.times); note != "" {
-			b.Warnings = append(b.Warnings, l.name+": "+note)
-		}
+	if problems = b.settleLists(); problems != nil {
+		r.LostItems = true
 	}
 	b.choose(offered)
 	b.setApart()
