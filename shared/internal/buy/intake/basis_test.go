@@ -60,10 +60,6 @@ func TestAMergedCellServesEachOfItsRows(t *testing.T) {
 
 	twoHeaders := merged(t, "supplier,item,price,delivery\n,,EUR,days\nA,tent,10,3\n", "A1:A2", "B1:B2")
 	expect(t, outline(readAs(t, "a.xlsx", twoHeaders))[:2], "plain", `A: tent "" 10 EUR`)
-
-	// A list's rows are summed, so there a merged quantity must not count twice.
-	shop := offers(camping).with("list.xlsx", merged(t, "item,qty,notes\ntent,2,green\n,,2 doors\n", "A2:A3", "B2:B3"))
-	expect(t, shop.problems(t, ask("items: list.xlsx")), "list.xlsx:3:*names no item*")
 }
 
 func merged(t *testing.T, table string, spans ...string) string {

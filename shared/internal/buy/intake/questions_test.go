@@ -24,9 +24,9 @@ func TestAQuestionStopsOnlyARequestThatUsesItsRows(t *testing.T) {
 
 func TestAQuestionHidesTheProblemsThatItCauses(t *testing.T) {
 	// Until the column is known to hold price breaks, each pair of rows would clash.
-	shop := offers("item,Staffel,price\ntent,1,100\ntent,10,90\nlantern,1,15\nlantern,10,12\n")
-	expect(t, shop.problems(t, ask(questionTerms)), `*"Staffel"*`)
-	shop.freeze(t, ask(questionTerms, "catalogs: [{file: offers.csv, columns: {Staffel: break_quantity}}]"))
+	shop := offers("item,Alkaen,price\ntent,1,100\ntent,10,90\nlantern,1,15\nlantern,10,12\n")
+	expect(t, shop.problems(t, ask(questionTerms)), `*"Alkaen"*`)
+	shop.freeze(t, ask(questionTerms, "catalogs: [{file: offers.csv, columns: {Alkaen: break_quantity}}]"))
 }
 
 func TestRowsThatFailForOneCauseAreOneProblem(t *testing.T) {

@@ -29,6 +29,7 @@ const (
 	Unit              // EA, box, 5 kg
 	Units             // box of 12
 	PerUnits          // per 100
+	Counted           // 24 widgets
 	InStock           // available
 	NotInStock        // sold out, preorder
 	PartNumber        // AB-1234, 4006381333931
@@ -47,7 +48,10 @@ func (c Cell) IsAmount() bool { return c.Kind == Whole || c.Kind == Fraction || 
 // longest is the length in bytes past which a cell is only ever text.
 const longest = 40
 
-var perUnits = regexp.MustCompile(`(?i)^(?:(?:per|pro|je|par|por) |/ ?)(\d+)\b`)
+var (
+	perUnits      = regexp.MustCompile(`(?i)^(?:(?:per|pro|je|par|por) |/ ?)(\d+)\b`)
+	countedThings = regexp.MustCompile(`^(\d{1,5}) \pL\p{Ll}{2,}\.?$`)
+)
 
 // OfCell returns what a cell seems to hold. The mark settles numbers such as 1,299.
 func OfCell(cell string, mark value.Mark) Cell {
@@ -99,6 +103,10 @@ func ofMixed(cell string, n value.Notation) Cell {
 	}
 	if count, fault := n.Count(cell); fault == nil {
 		return Cell{Whole, float64(count)} // 12 in stock
+	}
+	if m := countedThings.FindStringSubmatch(cell); m != nil {
+		count, _ := strconv.ParseFloat(m[1], 64)
+		return Cell{Counted, count}
 	}
 	if len(cell) >= 3 && !strings.ContainsAny(cell, " :;{") {
 		return Cell{Kind: PartNumber}

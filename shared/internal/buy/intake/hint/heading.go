@@ -53,16 +53,16 @@ var topics = []struct {
 	{Harmless, "*weight wt *gewicht poids peso waga вес grams kg lb lbs oz *length *width *height depth *dimension diameter thickness " +
 		"länge breite höhe tiefe maße longueur largeur hauteur largo ancho mm cm ml inches cbm " +
 		"image images img photo picture thumbnail url link *datasheet rating ratings reviews stars views rank " +
-		"updated created modified added timestamp *orderdate *datecode *invoice *salesorder *weborder *orderstatus *tracking " +
+		"updated checked created modified added timestamp *orderdate *datecode *invoice *salesorder *weborder *orderstatus *tracking " +
 		"rohs reach *leadfree *pbfree eccn hts htsus hs *zolltarif *tariffstatus *tariffcode msl ncnr unspsc " +
 		"*taxcode *taxclass *taxstatus *taxcategory taxable *pricegroup *preisgruppe *rabattgruppe " +
 		"factory *mfgstd *manufacturerlead *mfrlead warranty *garantie *shelflife margin markup profit " +
-		"reorder threshold location bin aisle shelf *lagerort *lagerplatz abv alcohol tolerance voltage calories phone zip postcode"},
+		"*unitssold *qtysold *quantitysold *totalsold *onorder reorder threshold location bin aisle shelf *lagerort *lagerplatz abv alcohol tolerance voltage calories phone zip postcode"},
 	{Code, "*materialn *stylen *stylecode *stocknum *catalogn *cataloguen"},
 	{Tax, "*taxamount *vatamount *gstamount *mwstbetrag"},
 	{ListPrice, "msrp rrp srp mrp uvp pvp map *listprice *listenpreis *retail *compareat *oldprice *previousprice *originalprice was *regularprice *grundpreis *marketprice"},
 	{Discount, "*discount disc *rabatt remise descuento sconto desconto korting rabat скидка off rebate"},
-	{Total, "*total *extended ext extension amount *gesamt *summe betrag montant importe importo value wert сумма"},
+	{Total, "*total *lineprice *extended ext extension amount *gesamt *summe betrag montant importe importo value wert сумма"},
 	{Sale, "sale *promo special *aktion *angebot oferta offerta soldes clearance deal"},
 	{Shipping, "*shipping freight postage *versand *fracht porto envío *deliverycost *deliveryfee *deliverycharge"},
 	{Surcharge, "*surcharge fee fees deposit *pfand *zuschlag tariff duty levy"},
@@ -72,7 +72,7 @@ var topics = []struct {
 	{Minimum, "min minimum moq *mindest mínimo minimo mult *multiple increment break tier *staffel"},
 	{Variant, "*packagecase *casepackage *casecode *devicepackage"},
 	{Pack, "pack packs pk pkg case cs box carton ctn inner outer count ct pcs pieces unit units per uom *packing *packung *gebinde *inhalt *einheit ve pe " +
-		"colisage *conditionnement caja *confezione *embalag spq"},
+		"*soldas *soldby *soldin *content colisage *conditionnement caja *confezione *embalag spq"},
 	{Inactive, "*unavail *indispon not nicht *discontinued *outofstock *soldout obsolete inactive disabled hidden deleted archived blocked eol *auslauf *gesperrt"},
 	{Stock, "*stock *inventory *onhand *bestand *lager *existencia *voorraad *giacenza *estoque остаток 库存 在庫"},
 	{Active, "*avail active enabled visible visibility published online orderable *purchasable *sellable *lieferbar *verfügbar aktiv actif activo *disponib наличие"},
@@ -84,7 +84,7 @@ var topics = []struct {
 	{Remark, "note notes *comment *remark *bemerkung *hinweis notiz *observa *description *beschreibung details info *categor *catégor *kategorie " +
 		"group *gruppe type class family department section tags *keyword origin country customer parent lot batch designator " +
 		"index idx row line pos position seq sr sl sno lfd page seite year jahr vintage date datum fecha valid effective expiry *gültig *supplierid *vendorid *sellerid *shopid *storeid *orderid volume capacity power pins age " +
-		"organic vegan vegetarian gluten kosher halal featured new hazmat hazardous fragile recycled recyclable eco bestseller sold"},
+		"organic vegan vegetarian gluten kosher halal featured new hazmat hazardous fragile recycled recyclable eco bestseller internal account"},
 	{MakersCode, "mpn model modell modèle modelo oem *manufacturerpart *manufacturepart *mfrpart *mfgpart *herstellern *herstellerart"},
 	{Variant, "brand *manufacturer mfr mfg make *hersteller marke marque marca"},
 	{Code, "*code *número *numero *nummer number no nr num id sku pn part ref symbol cat art *código *codigo *codice *kod артикул ean upc asin"},

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 )
 
 // This file finds what columns are from the sums that rows show, such as quantity × unit price = extended price.
@@ -163,6 +164,10 @@ func (d *draft) followsFrom(c, given *column) bool {
 
 // checkUnitPrice finds fault with a row whose price of a unit does not come to its price of a pack.
 func (r *reader) checkUnitPrice() {
+	// A price for each pound or litre does not come to that of a pack by its count.
+	if u, _ := value.ParseUnit(r.cell(pack)); u.Kind == value.Measure || r.unit.Kind == value.Measure {
+		return
+	}
 	each, whole := r.number(r.cell(unitPrice)), r.number(r.cell(price))
 	if each > 0 && whole > 0 && !comesTo(float64(r.packSize), each, whole) {
 		r.fault(price.String(), fmt.Sprintf("A pack of %d at %s a unit does not come to its price of %s.", r.packSize, text.Quote(r.cell(unitPrice)), text.Quote(r.cell(price))),

@@ -26,7 +26,7 @@ func (d *draft) blockers() []columns.Question {
 	for _, c := range d.all(func(c *column) bool { return c.role == unread && c.rival != unread && !c.rival.isName() }) {
 		// Neither of two answers, or of two prices that are headed alike, is the better.
 		holder := d.of(c.rival)
-		if holder != nil && holder.shown >= 0 && (c.answered || c.isUnknown() && c.rival == price && c.rank == holder.rank && !d.sameNumbers(c, holder)) {
+		if holder != nil && holder.shown >= 0 && (c.answered || c.isUnknown() && c.rival == price && c.rank == holder.rank && c.qualifiers() == holder.qualifiers() && !d.sameNumbers(c, holder)) {
 			ask(c, fmt.Sprintf("Columns %d and %d both give the %s.", min(holder.shown, c.shown)+1, max(holder.shown, c.shown)+1, c.rival), c.rival.String())
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
@@ -20,10 +19,6 @@ import (
 // settleCart keeps the columns of a cart only in a table that is one, and sets aside those that only echo its quantities.
 func (d *draft) settleCart() {
 	quantity := d.of(ordered)
-	// A distributor's lead time is the factory's, for more than it has in stock.
-	if c := d.of(delivery); c.isOpen() && d.distributors && strings.Contains(text.Word(c.title), "lead") {
-		c.setAside()
-	}
 	if quantity == nil {
 		for _, c := range d.all(func(c *column) bool { return c.role == lineTotal || c.role == backorder }) {
 			// They mean nothing with no quantity, which may have been ignored on purpose.
@@ -37,7 +32,7 @@ func (d *draft) settleCart() {
 	}) {
 		c.setAside()
 	}
-	if c := d.of(item); c.isOpen() && d.numbersRows(c) && cmp.Or(d.of(sku), d.of(mpn)) != nil {
+	if c := d.of(item); c.isOpen() && d.numbersRows(c) && cmp.Or(d.of(sku), d.of(mpn), d.of(title)) != nil {
 		c.setAside()
 	}
 	given, total := d.of(price), d.of(lineTotal)

@@ -46,6 +46,16 @@ func (c *column) isUnknown() bool { return c.role == unread && c.isOpen() && !c.
 
 func (c *column) topic() hint.Topic { return hint.OfHeading(c.title) }
 
+// qualifiers counts the notes by which a heading says that its price is not simply the price.
+func (c *column) qualifiers() (n int) {
+	for _, has := range [...]bool{c.per > 0, c.forPack, c.unclear} {
+		if has {
+			n++
+		}
+	}
+	return n
+}
+
 // setAside leaves a column unread, with no question.
 func (c *column) setAside() { c.role, c.explained = unread, true }
 
@@ -119,6 +129,7 @@ func (d *draft) settle() (*layout, error) {
 	d.distributors = slices.ContainsFunc(d.columns, func(c *column) bool { return c.distributors })
 	d.findBreaks()
 	d.chooseAmongRivals()
+	d.settleDistributor()
 	d.settleNames()
 	d.settlePrice()
 	d.settlePack()
@@ -142,7 +153,9 @@ func (d *draft) settle() (*layout, error) {
 // chooseAmongRivals leaves each role to one column: the one that was answered, or else the one with the best heading.
 func (d *draft) chooseAmongRivals() {
 	ranked := slices.Clone(d.columns)
-	slices.SortStableFunc(ranked, func(a, b *column) int { return cmp.Or(cmp.Compare(a.role, b.role), cmp.Compare(a.rank, b.rank)) })
+	slices.SortStableFunc(ranked, func(a, b *column) int {
+		return cmp.Or(cmp.Compare(a.role, b.role), cmp.Compare(a.rank, b.rank), cmp.Compare(a.qualifiers(), b.qualifiers()))
+	})
 	// With no column of codes, "Product" or "Name" is the item, and leaves the title to another.
 	if i := slices.IndexFunc(ranked, func(c *column) bool { return c.role >= item }); i >= 0 && ranked[i].role == title && ranked[i].rank > 0 {
 		ranked[i].role = item

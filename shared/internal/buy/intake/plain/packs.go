@@ -2,6 +2,7 @@ package plain
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
@@ -62,8 +63,8 @@ func (d *draft) doubtPacks() {
 	c := d.of(unit)
 	if size := d.of(pack); size.isOpen() && c != nil {
 		size.worry = &worry{why: "Beside a weight, a volume or a length, it could be a size and not a number of things.", choices: []string{"pack"}}
-		size.concerns = func(r *reader, _ string) bool {
-			return r.packSize > 1 && r.unit.Kind == value.Measure && r.unit.Count == 1
+		size.concerns = func(r *reader, cell string) bool {
+			return r.packSize > 1 && r.unit.Kind == value.Measure && r.unit.Count == 1 && !strings.ContainsFunc(cell, unicode.IsLetter)
 		}
 	}
 	if c.isOpen() {

@@ -25,6 +25,11 @@ func (d *draft) settleQuantity() {
 	if c := d.of(minQuantity); c.isOpen() && text.Word(c.title) == "min" && !d.distributors && d.lacks(multiple) {
 		c.role = unread
 	}
+	for _, c := range d.all(func(c *column) bool { return c.isUnknown() && c.topic() == hint.Minimum }) {
+		if d.of(breakQuantity) == nil && d.lowersPrice(c) {
+			c.role = breakQuantity
+		}
+	}
 	for _, c := range d.all((*column).isVagueQuantity) {
 		switch {
 		case d.of(ordered) == nil && (d.of(lineTotal) != nil || d.of(backorder) != nil && d.distributors || d.totalsRepeatPrices(c)):
@@ -40,7 +45,7 @@ func (d *draft) settleQuantity() {
 				c.worry = &worry{why: "It could be the units in a pack or a quantity that was ordered.", choices: []string{"ordered", "pack", "min_quantity"}}
 			}
 			isStock := c.role == stock
-			c.role, c.concerns = unread, func(_ *reader, cell string) bool { return isStock || cell != "1" }
+			c.role, c.concerns = unread, func(_ *reader, cell string) bool { return isStock || cell != "1" && cell != "0" }
 		}
 	}
 }

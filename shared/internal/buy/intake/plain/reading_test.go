@@ -23,7 +23,8 @@ func TestColumnsThatCannotMatterStaySilent(t *testing.T) {
 func TestAnUnknownColumnIsAskedAboutForTheRowsThatItCouldChange(t *testing.T) {
 	for column, want := range map[string]string{
 		"Kolli,1,12": "pack [3]", "Kolli,1,2": "pack [3]", "Packaging,Bag,Box of 12": "pack [3]", "Min,1,5": "min_quantity [3]",
-		"Factory price,4,7": "price [2]", "Group A,$4,$7": "price [2]", "入数,6,12": "pack [2 3]", "Units per case,24,1": "pack [2]", "Enhet,EA,box of 12": "pack [3]", "Basis,each,per 100": "price_per [3]",
+		"Staffel ab 10,0.90,": "break_price [2]", "Price Unit,C,E": "price_per [2]", "PE,1,100": "price_per [3]", "Sold As,Dozen,Pair": "pack [2]", "Sisältö,24 kpl,1 kpl": "pack [2]",
+		"Price per Case,54,": "price [2]", "Factory price,4,7": "price [2]", "Group A,$4,$7": "price [2]", "入数,6,12": "pack [2 3]", "Units per case,24,1": "pack [2]", "Enhet,EA,box of 12": "pack [3]", "Basis,each,per 100": "price_per [3]",
 		"Size,small,12 pack": "pack [3]", "Hinta 2,4.50,7": "price [2]", "Member,$4,$6": "price [2 3]", "Cost,3,4": "price [2 3]", "MSRP,4,8": "price [2]",
 		"Promo,4.50,": "sale_price [2]", "Alennus,0%,15%": "discount [3]", "Rabatt,10,0": "discount [2]", "Pfand,0.25,0": "surcharge [2]",
 		"Valuutta,USD,CAD": "currency [3]", "Saatavilla,yes,no": "available [2 3]", "Is Visible,TRUE,FALSE": "available [3]", "is_in_stock,0,1": "stock [2 3]",
@@ -59,6 +60,7 @@ func TestPacks(t *testing.T) {
 		{"item,Pack Size,Unit,price / flour,500,g,2", "flour 2 pack 500; Pack Size? pack [2]"},
 		{"item,Unit,Price per unit / pens,box of 12,5", "pens 5 pack 12"},
 		{"item,Unit,Pack,Price per unit / pens,box,12,5", "pens 60 pack 12; Price per unit? price [2]"},
+		{"sku,Pack Size,Case Price,Unit Price,Unit / A,10 LB,45.99,4.599,LB / B,6/1LB,298.95,49.83,LB", "A 45.99; B 298.95 pack 6"},
 		{"item,Pack size (ml),price / milk,500,2", "milk 2"},
 		{"item,pack,Unit Price / bolt,1,2 / nut,24,12", "bolt 2; nut 12 pack 24; Unit Price? price [3]"},
 		{"item,pack,UOM,Unit Price / nut,24,Box,12", "nut 12 pack 24"},
@@ -163,6 +165,8 @@ func TestDistributorsFiles(t *testing.T) {
 			"X (Cut Tape) 0.01; X (Reel) 0.002@5000 by 5000; X (Reel) 0.001@15000 by 5000"},
 		{digikey + "1,5000,900-RTR-ND,R,RES,,5000,0,0.002,10", "900-RTR-ND mpn R 0.002@5000 CAD by 5000"},
 		{"Mouser #:,Order Qty.,Price (USD),Ext. (USD) / 5-A,3,$0.80,$0.80 / 5-B,2,$2.18,$2.18 / 5-C,1,$1,$1", "5-A 0.8@3; 5-B 2.18@2; 5-C 1"},
+		{"DK Part #,Mfr,Supplier,Price,@ qty,Min Qty,Package / 9-ND,Acme,ACME,0.1,0,5000,Tape & Reel (TR)", "9-ND 0.1@5000 by 5000"},
+		{"sku,Staffel,price / X,1,1 / X,10,0.9", "X 1; X 0.9@10"},
 		{"sku,Minimum Quantity,Break Quantity,price / X,5,1,0.01 / X,5,10,0.009", "X 0.01@5; X 0.009@10"},
 	})
 }

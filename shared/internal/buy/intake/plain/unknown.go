@@ -2,6 +2,7 @@ package plain
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,28 +15,29 @@ import (
 // if some reading of it would change a price, a pack, a quantity, a currency or what can be had.
 
 var (
-	aboutPrice    = &worry{why: "It could change the price.", choices: []string{"price", "sale_price", "price_per_unit", "price_with_tax", "surcharge"}}
-	aboutSale     = &worry{why: "It could change the price.", choices: []string{"sale_price", "price"}}
-	aboutBreak    = &worry{why: "It could be the price for another quantity.", choices: []string{"break_price", "price", "price_per_100"}}
-	aboutCharge   = &worry{why: "It could add to the price.", choices: []string{"surcharge", "tax_amount"}}
-	aboutShipping = &worry{why: "It could add to what an order costs.", choices: []string{"shipping", "free_shipping_over", "surcharge"}, everyRow: true}
-	aboutTotal    = &worry{why: "It does not follow from the price, and could be what is really paid.", choices: []string{"price", "price_with_tax", "line_total", "pack"}}
-	aboutDiscount = &worry{why: "It could change the price.", choices: []string{"discount", "sale_price", "tax"}}
-	aboutTax      = &worry{why: "It could change the tax.", choices: []string{"tax", "tax_amount", "price_with_tax"}}
-	aboutTaxed    = &worry{why: "It could say whether the price includes tax.", choices: []string{"tax_included"}}
-	aboutOnSale   = &worry{why: "It could say whether the sale price holds.", choices: []string{"on_sale"}}
-	aboutPack     = &worry{why: "It could change how many units the price is for.", choices: []string{"pack", "price_per", "multiple", "min_quantity"}}
-	aboutPer      = &worry{why: "It could change how many units the price is for.", choices: []string{"price_per", "pack"}}
-	aboutMinimum  = &worry{why: "It could change how many must be bought.", choices: []string{"min_quantity", "multiple", "break_quantity", "minimum_order"}}
-	aboutCount    = &worry{why: "It could be a pack, a stock, a minimum or a price.", choices: []string{"pack", "stock", "min_quantity", "price_per", "multiple", "price"}}
-	aboutStock    = &worry{why: "It could change how many can be had.", choices: []string{"stock", "available", "stock_in_units", "status"}}
-	aboutSwitch   = &worry{why: "It could say whether something can be had.", choices: []string{"available", "unavailable"}}
-	aboutGone     = &worry{why: "It could say that something cannot be had.", choices: []string{"unavailable", "available"}}
-	aboutStatus   = &worry{why: "It could say that something cannot be had.", choices: []string{"status", "available"}}
-	aboutCurrency = &worry{why: "It could be the currency of the price.", choices: []string{"currency"}}
-	aboutDate     = &worry{why: "It could say when something can be had, or when a price holds.", choices: []string{"available_from", "sale_until", "sale_from", "delivery"}}
-	aboutSaleDate = &worry{why: "It could say when the sale price holds.", choices: []string{"sale_until", "sale_from"}}
-	aboutDelivery = &worry{why: "It could be the delivery time.", choices: []string{"delivery"}}
+	aboutPrice     = &worry{why: "It could change the price.", choices: []string{"price", "sale_price", "price_per_unit", "price_with_tax", "surcharge"}}
+	aboutSale      = &worry{why: "It could change the price.", choices: []string{"sale_price", "price"}}
+	aboutBreak     = &worry{why: "It could be the price for another quantity.", choices: []string{"break_price", "price", "price_per_100"}}
+	aboutCharge    = &worry{why: "It could add to the price.", choices: []string{"surcharge", "tax_amount"}}
+	aboutShipping  = &worry{why: "It could add to what an order costs.", choices: []string{"shipping", "free_shipping_over", "surcharge"}, everyRow: true}
+	aboutTotal     = &worry{why: "It does not follow from the price, and could be what is really paid.", choices: []string{"price", "price_with_tax", "line_total", "pack"}}
+	aboutDiscount  = &worry{why: "It could change the price.", choices: []string{"discount", "sale_price", "tax"}}
+	aboutTax       = &worry{why: "It could change the tax.", choices: []string{"tax", "tax_amount", "price_with_tax"}}
+	aboutTaxed     = &worry{why: "It could say whether the price includes tax.", choices: []string{"tax_included"}}
+	aboutOnSale    = &worry{why: "It could say whether the sale price holds.", choices: []string{"on_sale"}}
+	aboutPack      = &worry{why: "It could change how many units the price is for.", choices: []string{"pack", "price_per", "multiple", "min_quantity"}}
+	aboutPer       = &worry{why: "It could change how many units the price is for.", choices: []string{"price_per", "pack"}}
+	aboutMinimum   = &worry{why: "It could change how many must be bought.", choices: []string{"min_quantity", "multiple", "break_quantity", "minimum_order"}}
+	aboutCount     = &worry{why: "It could be a pack, a stock, a minimum or a price.", choices: []string{"pack", "stock", "min_quantity", "price_per", "multiple", "price"}}
+	aboutStock     = &worry{why: "It could change how many can be had.", choices: []string{"stock", "available", "stock_in_units", "status"}}
+	aboutSwitch    = &worry{why: "It could say whether something can be had.", choices: []string{"available", "unavailable"}}
+	aboutGone      = &worry{why: "It could say that something cannot be had.", choices: []string{"unavailable", "available"}}
+	aboutStatus    = &worry{why: "It could say that something cannot be had.", choices: []string{"status", "available"}}
+	aboutCurrency  = &worry{why: "It could be the currency of the price.", choices: []string{"currency"}}
+	aboutDate      = &worry{why: "It could say when something can be had, or when a price holds.", choices: []string{"available_from", "sale_until", "sale_from", "delivery"}}
+	aboutSaleStart = &worry{why: "It could say when the sale price holds.", choices: []string{"sale_from", "sale_until"}}
+	aboutSaleEnd   = &worry{why: "It could say when the sale price holds.", choices: []string{"sale_until", "sale_from"}}
+	aboutDelivery  = &worry{why: "It could be the delivery time.", choices: []string{"delivery"}}
 )
 
 // An unknown is a column that is not understood, with what its heading and its first cells suggest.
@@ -139,6 +141,10 @@ func (u *unknown) judge(r *reader, written string) *worry {
 		return when(cell.Number != float64(r.packSize), aboutPack)
 	case descriptive:
 		return nil
+	case cell.Kind == hint.Counted && (u.topic == hint.Unknown || u.topic == hint.Quantity):
+		return when(cell.Number > 1 && cell.Number != float64(r.packSize), aboutPack)
+	case (written == "C" || written == "M") && (u.topic == hint.Pack || u.topic == hint.Price):
+		return aboutPer // They stand for a hundred and a thousand.
 	case cell.Kind == hint.Yes || cell.Kind == hint.No || u.flags && asFlag(cell) != cell.Kind && (u.topic != hint.Stock || r.at[stock] >= 0):
 		return u.judgeFlag(r, asFlag(cell))
 	case cell.IsAmount() || cell.Kind == hint.Percent || cell.Kind == hint.Units:
@@ -177,12 +183,18 @@ func (u *unknown) judgeFlag(r *reader, flag hint.Kind) *worry {
 
 func (u *unknown) judgeNumber(r *reader, cell hint.Cell) *worry {
 	n := cell.Number
+	if (u.topic == hint.Pack || u.topic == hint.Minimum) && (cell.Kind == hint.Money || cell.Kind == hint.Fraction || quantityIn(u.title) > 1) {
+		return u.judgePrice(r, n) // It is such as "Per case" or "Tier 100".
+	}
 	switch u.topic {
 	case hint.Stock:
 		return when(n != r.number(r.cell(stock)) || r.at[stock] < 0, aboutStock)
 	case hint.Active, hint.Status:
 		return when(n != 1 && !r.soldOut, aboutStock)
 	case hint.Pack:
+		if name := text.Word(u.title); name == "pe" || name == "per" {
+			return when(n > 1, aboutPer)
+		}
 		return when(n > 1 && n != float64(r.packSize), aboutPack)
 	case hint.Minimum:
 		return when(n > 1 && n != r.number(r.cell(minQuantity)), aboutMinimum)
@@ -217,7 +229,7 @@ func (u *unknown) judgePrice(r *reader, amount float64) *worry {
 	case u.topic == hint.ListPrice:
 		// A higher price to compare with changes nothing, and neither does a price for each litre.
 		return when(amount < cost && !u.chosen && !strings.Contains(text.Word(u.title), "grundpreis") || cost == 0 && r.reasons != nil, aboutPrice)
-	case u.topic == hint.Price && quantityIn(u.title) > 9:
+	case quantityIn(u.title) > 9 || u.topic == hint.Minimum:
 		return aboutBreak
 	case u.topic == hint.Total:
 		return when(!u.chosen, aboutTotal)
@@ -225,14 +237,18 @@ func (u *unknown) judgePrice(r *reader, amount float64) *worry {
 	return when(!u.chosen || u.topic != hint.Price, aboutPrice)
 }
 
+var startWord = regexp.MustCompile(`(?i)from|start|begin`)
+
 func (u *unknown) judgeWords(r *reader, kind hint.Kind, written string) *worry {
 	switch {
 	case kind == hint.CurrencyCode || u.topic == hint.Currency:
 		sign, fault := value.ParseSign(written)
 		code := r.sign.Code(r.in.Currency, r.in.Budget)
 		return when(fault != nil || code == "" || !sign.Allows(code), aboutCurrency)
+	case kind == hint.Date && !isBlank(r.cell(salePrice)) && startWord.MatchString(u.title):
+		return when(r.at[saleFrom] < 0, aboutSaleStart)
 	case kind == hint.Date && !isBlank(r.cell(salePrice)):
-		return when(r.at[saleUntil] < 0 || u.topic == hint.Sale && r.at[saleFrom] < 0, aboutSaleDate)
+		return when(r.at[saleUntil] < 0 || r.at[saleFrom] < 0 && u.topic == hint.Sale, aboutSaleEnd)
 	case kind == hint.Date:
 		return when(slices.Contains([]hint.Topic{hint.Unknown, hint.Active, hint.Stock, hint.Status, hint.Inactive, hint.Delivery}, u.topic), aboutDate)
 	case kind == hint.Duration:
