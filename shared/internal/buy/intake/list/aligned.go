@@ -7,6 +7,12 @@ import (
 	"unicode/utf8"
 )
 
+// An aligned table has its header within this many lines of the start, and at most this many columns.
+const (
+	alignedHeaderLines = 20
+	alignedColumns     = 40
+)
+
 // phrase matches words that single spaces join.
 var phrase = regexp.MustCompile(`\S+(?: \S+)*`)
 
@@ -15,13 +21,14 @@ var phrase = regexp.MustCompile(`\S+(?: \S+)*`)
 func tabbed(s string) string {
 	var b strings.Builder
 	var starts []int
-	searched := 0
+	number := 0
 	for line := range strings.Lines(s) {
+		number++
 		line = strings.TrimRight(line, " \n")
+		if starts == nil && number > alignedHeaderLines || number > 2*MaxLines {
+			return ""
+		}
 		if starts == nil {
-			if searched++; searched > 20 {
-				return ""
-			}
 			starts = headingStarts(line)
 		}
 		b.WriteString(strings.Join(cutAt(line, starts), "\t") + "\n")
@@ -48,7 +55,7 @@ func headingStarts(line string) (starts []int) {
 			starts, start = append(starts, start), start+utf8.RuneCountInString(word)+1
 		}
 	}
-	if !strings.Contains(line, "  ") || scoreHeader(cutAt(line, starts), nil) < 2 {
+	if len(starts) > alignedColumns || !strings.Contains(line, "  ") || scoreHeader(cutAt(line, starts), nil) < 2 {
 		return nil
 	}
 	return starts

@@ -21,7 +21,7 @@ func hasDigit(s string) bool { return strings.ContainsAny(s, "0123456789") }
 var (
 	webAddress = regexp.MustCompile(`(?i)^(?:https?://|www\.)`)
 	// placeholder matches what people write where a part has no number.
-	placeholder = regexp.MustCompile(`(?i)^[(<\[]?(?:(?:any|generic|various|see|same as|no part|not|to be|unknown|custom|standard|misc|beliebig|diverse|select)(?:$|[ ,)>\]])|` +
+	placeholder = regexp.MustCompile(`(?i)^[(<\[]?(?:(?:any|generic|various|see|same as|no|none|not|to be|unknown|custom|standard|misc|beliebig|diverse|select)(?:$|[ ,)>\]])|` +
 		`(?:tb[acd]|todo|na|x{2,}|0+|yes|no|own|stock|in stock|missing|noname|value|mpn|digi-?key|mouser|lcsc|farnell|amazon|aliexpress|ebay)[.)>\]]?$|#[A-Z/0]+[!?]$)`)
 	// measurement matches a cell such as 50V, 10 %, 1/4W, M3x10 or 0603.
 	measurement = regexp.MustCompile(`(?i)^(?:[±+-]?\d+(?:[.,/]\d+)? ?(?:[pnuµμmkcg]?(?:v|vdc|vac|w|a|ah|f|h|hz|m|g|l|Ω|ohms?)|%|"|in|ft|oz|lbs?|ppm|awg|°c|[kmr]\d*)|m\d+(?:\.\d)?(?: ?x ?\d+)?|0[2468]0[1235]|12(?:06|10))$`)
@@ -45,7 +45,8 @@ const notFittedWords = `dn[pfilm]|do ?n[o'’]?t[ _-]?(?:populate|place|fit|load
 	`no[ _-]?(?:fit|stuff|place|load|pop|mount)|unpopulated|excluded from bom|nicht bestück(?:t|en)|unbestückt|non monté|no montar|не устанавливать|不贴`
 
 var (
-	notFitted       = regexp.MustCompile(`(?i)^[^\pL\d]*(?:` + notFittedWords + `)[^\pL\d]*$`)
+	notFitted       = regexp.MustCompile(`(?i)^[^\pL\d]*(?:dns|` + notFittedWords + `)[^\pL\d]*$`)
+	sectionNoun     = regexp.MustCompile(`(?i)\b(?:parts|components|items)\b`)
 	mentionsNoFit   = regexp.MustCompile(`(?i)(?:^|[^\pL\d])(?:` + notFittedWords + `)(?:$|[^\pL\d])`)
 	tagsNoFit       = regexp.MustCompile(`(?i)^[(\[*]*(?:` + notFittedWords + `)(?:[)\]*:,_/]| [-–(\d]| \S+$)|[ (\[*,_/-](?:` + notFittedWords + `)[)\]*!.]*$`)
 	notConnected    = regexp.MustCompile(`(?i)^(?:n\.?[cpm]\.?|n/[cp]|\d\S*[ _/(]+nc\)?|nc[_/(]\d\S*)$`)
@@ -69,7 +70,7 @@ func isTick(cell string) bool {
 
 // isMark reports whether a cell says in words that its row may not have to be bought.
 func isMark(cell string) bool {
-	return len(cell) < 300 && (mentionsNoFit.MatchString(cell) || alreadyObtained.MatchString(cell))
+	return len(cell) >= 3 && len(cell) < 300 && (mentionsNoFit.MatchString(cell) || alreadyObtained.MatchString(cell))
 }
 
 var (

@@ -31,7 +31,7 @@ func (g *grid) newCounter(separator byte) *counter {
 	if c.each != nil && c.each.filled == 0 && (c.onBoard || c.all != nil) {
 		c.each = nil
 	}
-	if c.each != nil && c.all == nil && c.each.filled > 1 && !perBoard.MatchString(text.Word(c.each.heading)) {
+	if c.each != nil && c.all == nil && c.each.filled > 1 && !c.each.isHeadedPerBoard() {
 		c.boards = g.factor(g.designatorCount, c.each.amount)
 	}
 	return c

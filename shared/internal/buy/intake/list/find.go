@@ -11,14 +11,10 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 )
 
-// findTable returns a list's table, or nil if the list is lines. S is the file as text.
-// A table with no header row gets one of blank headings.
-func findTable(file *table.File, s string, answers columns.Answers) *table.Table {
-	score := func(cells []string) int { return scoreHeader(cells, answers) }
-	if t := file.Find(score); t != nil {
-		return t
-	}
-	if t := table.Find(tabbed(s), score); t != nil {
+// findByShape returns the table of a file that shows no known header, or nil if the file is
+// lines. S is the file as text. A table with no header row gets one of blank headings.
+func findByShape(file *table.File, s string, answers columns.Answers) *table.Table {
+	if t := table.Find(tabbed(s), func(cells []string) int { return scoreHeader(cells, answers) }); t != nil {
 		return t
 	}
 	var best shape

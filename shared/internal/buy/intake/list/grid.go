@@ -9,7 +9,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 )
 
 // Limits on a table, which is held in memory to compare its columns.
@@ -35,6 +34,8 @@ type row struct {
 	table.Row
 	// lone means that it has a single filled cell.
 	lone bool
+	// unfitted means that it stands under a heading such as "Do not populate".
+	unfitted bool
 	// designators are filled in once their columns are known, and unclear is a range among them that cannot be counted.
 	designators []string
 	unclear     string
@@ -42,32 +43,20 @@ type row struct {
 
 func (r *row) written() string { return strings.Join(filled(r.Cells), " ") }
 
-// A column is one of a grid's, with what is known of it so far.
-type column struct {
-	index   int
-	heading string
-	// keyword is the heading as one word, and topic is what it seems to be about.
-	keyword string
-	topic   hint.Topic
-	// headed is the role that its heading names, and role is the one in which it is read.
-	headed, role role
-	// answered means that a person gave its role.
-	answered bool
-	// cells has one for each row, which is "" if it says nothing. Filled counts the others.
-	cells  []string
-	filled int
-	// amounts is made by [column.amount].
-	amounts []hint.Cell
-}
-
 // newGrid takes in a table. The rows that plainly ask for nothing go to the list's skipped lines.
 func (l *List) newGrid(t *table.Table) (*grid, error) {
 	headings := filled(t.Header.Cells)
 	g := &grid{headless: len(headings) == 0, isMergedUp: t.IsMergedUp}
-	width := len(t.Header.Cells)
+	width, unfitted := len(t.Header.Cells), false
 	for r := range t.Rows {
 		cells := filled(r.Cells)
 		written := strings.Join(cells, " ")
+		// A section ends at the next heading, or at a blank line after its rows.
+		if len(cells) == 1 {
+			unfitted = notFitted.MatchString(sectionNoun.ReplaceAllString(written, ""))
+		} else if n := len(g.all); n > 0 && g.all[n-1].unfitted && !g.all[n-1].lone && r.Line > g.all[n-1].Line+1 {
+			unfitted = false
+		}
 		switch reason := whyNoItem(cells, headings); {
 		case text.Word(written) == "":
 		case text.Word(written) == "collatedcomponents":
@@ -83,7 +72,7 @@ func (l *List) newGrid(t *table.Table) (*grid, error) {
 			}
 			r.Torn = r.Torn || len(filled(r.Cells[min(len(r.Cells), width):])) > 0
 			r.Cells = slices.Clone(r.Cells[:min(len(r.Cells), maxColumns)])
-			g.all = append(g.all, row{Row: r, lone: len(cells) == 1})
+			g.all = append(g.all, row{Row: r, lone: len(cells) == 1, unfitted: unfitted})
 		}
 		switch {
 		case len(g.all)+len(l.Skipped) > MaxLines:
@@ -125,7 +114,7 @@ func whyNoItem(cells, headings []string) string {
 func (g *grid) use(rows []row) {
 	g.rows = rows
 	for _, c := range g.columns {
-		c.cells, c.filled, c.amounts = make([]string, len(rows)), 0, nil
+		c.cells, c.filled, c.tally, c.amounts = make([]string, len(rows)), 0, nil, nil
 		for i, r := range rows {
 			if cell := r.Cell(c.index); !r.Torn && !saysNothing(cell) {
 				c.cells[i], c.filled = cell, c.filled+1
@@ -180,103 +169,6 @@ func (g *grid) borrows(row int, roles ...role) bool {
 	return slices.ContainsFunc(g.columns, func(c *column) bool {
 		return slices.Contains(roles, c.role) && g.isMergedUp(g.rows[row].Line, c.index)
 	})
-}
-
-// count returns how many filled cells pass a test.
-func (c *column) count(test func(cell string) bool) (passed int) {
-	for _, cell := range c.cells {
-		if cell != "" && test(cell) {
-			passed++
-		}
-	}
-	return passed
-}
-
-// mostly reports whether at least two in three of the filled cells pass a test.
-func (c *column) mostly(test func(cell string) bool) bool { return most(c.count(test), c.filled) }
-
-func most(some, all int) bool { return some > 0 && 3*some >= 2*all }
-
-// distinct returns how many different cells it has, besides the blank one.
-func (c *column) distinct() int {
-	seen := map[string]bool{"": true}
-	for _, cell := range c.cells {
-		seen[text.Fold(cell)] = true
-	}
-	return len(seen) - 1
-}
-
-// amount returns a row's cell as a number, and reports whether it is one.
-func (c *column) amount(row int) (float64, bool) {
-	if c.amounts == nil {
-		c.amounts = make([]hint.Cell, len(c.cells))
-		mark := value.Point
-		if c.count(func(cell string) bool { return len(cell) < 20 && value.MarkOf(cell) == value.Comma }) > 0 {
-			mark = value.Comma
-		}
-		for i, cell := range c.cells {
-			if hasDigit(cell) {
-				c.amounts[i] = hint.OfCell(withoutFlags(cell), mark)
-			}
-		}
-	}
-	return c.amounts[row].Number, c.amounts[row].IsAmount()
-}
-
-// holds reports whether most filled cells are numbers of some kinds. A zero could be of any kind, so it is passed over.
-func (c *column) holds(kinds ...hint.Kind) bool {
-	passed, zeros := 0, 0
-	for i := range c.cells {
-		switch n, ok := c.amount(i); {
-		case ok && n == 0:
-			zeros++
-		case ok && slices.Contains(kinds, c.amounts[i].Kind):
-			passed++
-		}
-	}
-	return most(passed, c.filled-zeros) || zeros > 0 && zeros == c.filled && kinds[0] == hint.Whole
-}
-
-func (c *column) holdsNumbers() bool { return c.holds(hint.Whole, hint.Fraction, hint.Money) }
-
-// says reports whether its heading has one of some words.
-func (c *column) says(words string) bool {
-	return slices.ContainsFunc(hint.Words(c.heading), func(word string) bool { return among(words, word) })
-}
-
-// holdsCounts reports whether the cells could say how many: they are whole, and neither all zero nor long codes.
-func (c *column) holdsCounts() bool {
-	return c.holds(hint.Whole) && !c.allZero() && !c.mostly(isPartNumber) && c.count(func(cell string) bool { return cell[0] == '-' }) == 0
-}
-
-func (c *column) allZero() bool {
-	return c.count(func(cell string) bool { return strings.ContainsAny(cell, "123456789") || !hasDigit(cell) }) == 0
-}
-
-// numbersRows reports whether the cells only count the rows: from 1, with few gaps, or by tens.
-func (c *column) numbersRows() bool {
-	steps, last := 0, 0.0
-	for i := range c.cells {
-		n, ok := c.amount(i)
-		if !ok {
-			continue
-		}
-		if n == last+1 || n == last+10 && int(n)%10 == 0 && c.filled > 2 || n == 0 && i == 0 {
-			steps++
-		}
-		last = n
-	}
-	return most(steps, c.filled)
-}
-
-// largest returns the largest number in the column.
-func (c *column) largest() (largest float64) {
-	for i := range c.cells {
-		if n, ok := c.amount(i); ok {
-			largest = max(largest, n)
-		}
-	}
-	return largest
 }
 
 // findDesignators fills in each row's designators.

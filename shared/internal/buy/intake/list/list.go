@@ -119,11 +119,18 @@ func Read(data []byte, answers columns.Answers) (*List, error) {
 	var s string
 	if table.IsWorkbook(data) {
 		s = sheetText(file)
-	} else if s, _ = text.Decode(data); isOtherFormat(s) {
+	} else {
+		s, _ = text.Decode(data)
+	}
+	t := file.Find(func(cells []string) int { return scoreHeader(cells, answers) })
+	if t == nil && !table.IsWorkbook(data) && isOtherFormat(s) {
 		return nil, refuse(refusal.InvalidInput, 0, "The list is neither a table nor lines of text.", "Save it as CSV or XLSX with the columns item and quantity, or write lines such as 2x lantern.")
 	}
+	if t == nil {
+		t = findByShape(file, s, answers)
+	}
 	l := &List{}
-	if t := findTable(file, s, answers); t != nil {
+	if t != nil {
 		err = l.readTable(t, answers)
 	} else {
 		err = l.readLines(s)
@@ -139,7 +146,7 @@ func Read(data []byte, answers columns.Answers) (*List, error) {
 
 func isOtherFormat(s string) bool {
 	start := strings.TrimSpace(s)
-	return strings.Contains(strings.TrimRight(s, "\x00\n"), "\x00") || slices.ContainsFunc([]string{"%PDF", "PK\x03", "{", "[{", "[\n", "<"}, func(p string) bool { return strings.HasPrefix(start, p) })
+	return strings.Contains(s, "\x00") || slices.ContainsFunc([]string{"%PDF", "PK\x03", "{", "[{", "[\n", "<"}, func(p string) bool { return strings.HasPrefix(start, p) })
 }
 
 // sheetText returns a sheet with no header as it would be pasted.

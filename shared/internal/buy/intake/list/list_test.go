@@ -83,6 +83,7 @@ func TestRead(t *testing.T) {
 		"repeats":           {"Camping:\n\ntent\nlantern\n# spare\nLantern\n", camping},
 		"table":             {"item,quantity\ntent,1\nlantern,2\n", camping},
 		"as saved":          {"\ufeffOur trip;;\r\r\"Product\";Notes;QTY\rtent;;1,0\r;;\rlantern;bright;2 pcs\rTotal;;3\r", camping},
+		"a stray NUL":       {"item,qty\nte\x00nt,1\nlantern,2\n", camping},
 		"UTF-16":            {wide, camping},
 		"Markdown":          {"| Item | Qty |\n| --- | --- |\n| tent | 1 |\n| lantern | 2 |\n", camping},
 		"workbook":          {workbook(t, []any{"Trip"}, []any{"Qty", "Item"}, []any{1, "tent"}, []any{2, "lantern"}), camping},

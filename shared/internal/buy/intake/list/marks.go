@@ -72,7 +72,7 @@ func (s *sieve) isUnwanted(row int) bool {
 			return true
 		}
 	}
-	return false
+	return s.rows[row].unfitted
 }
 
 // isMixed reports whether a row stands for parts that are not alike: KiCad

@@ -26,7 +26,7 @@ type namer struct {
 	*grid
 	parts []part
 	// The columns in some roles, which every row needs.
-	items, mpns, titles, codes, others, described, details []*column
+	items, mpns, titles, codes, others, values, described, details []*column
 	// placeholders holds, folded, the words that stand where different parts have no number.
 	placeholders map[string]bool
 	// summed holds the groups of parts that would be summed, once [namer.splits] has needed them.
@@ -36,7 +36,7 @@ type namer struct {
 func (g *grid) newNamer() *namer {
 	n := &namer{
 		grid: g, items: g.with(item), mpns: g.with(mpn), titles: g.with(title), codes: g.with(code), others: g.with(anyOf),
-		described: g.with(rating, description), details: g.with(detail), placeholders: map[string]bool{},
+		values: g.with(rating), described: g.with(rating, description), details: g.with(detail), placeholders: map[string]bool{},
 	}
 	n.findPlaceholders()
 	for i := range g.rows {
@@ -83,6 +83,10 @@ func (n *namer) partOf(row int) part {
 	names := slices.Concat(cellsAt(row, n.items), mpns)
 	if mpns == nil {
 		names = append(names, titles...)
+	}
+	// "Capacitor" is no name to buy by without its value.
+	if values := cellsAt(row, n.values); p.number == "" && len(names) > 0 && titles != nil && names[0] == titles[0] && values != nil {
+		names[0] = joinNew("", []string{names[0], values[0]})
 	}
 	if names = append(names, codes...); len(names) == 0 && len(p.words) > 0 {
 		names = []string{p.words[0]}

@@ -105,12 +105,12 @@ func (n *namer) rename(group []*part, t trait) {
 	}
 }
 
-// splits reports whether parts that would be summed, and have no part number, differ in a column.
+// splits reports whether parts that would be summed differ in a column. On a board, those with one part number are the same.
 func (n *namer) splits(c *column) bool {
 	if n.summed == nil {
 		var parts []*part
 		for _, p := range n.parts {
-			if p.number == "" {
+			if p.number == "" || n.first(references) == nil {
 				parts = append(parts, &p)
 			}
 		}

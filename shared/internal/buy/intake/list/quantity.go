@@ -35,6 +35,7 @@ func (g *grid) settleQuantity() (rivals []*column) {
 	} else {
 		rivals = g.compareClaims(claims)
 	}
+	g.findTotal()
 	return append(rivals, g.settleTotal()...)
 }
 
@@ -51,7 +52,7 @@ func (g *grid) compareClaims(claims []*column) (rivals []*column) {
 		case c == kept:
 		case factor == 1 && slices.Equal(kept.cells, c.cells):
 			c.role = ignored
-		case factor > 1 && g.isPerBoard(kept) && !c.answered:
+		case !c.answered && (factor > 1 && g.isPerBoard(kept) || kept.isHeadedPerBoard() && !g.anyRow(kept.amount, c.amount, fallsShort)):
 			c.role = total
 		default:
 			c.role, rivals = ignored, append(rivals, c)
@@ -70,13 +71,30 @@ func (g *grid) settleTotal() (rivals []*column) {
 			kept = true
 		case c.allZero() && (counts != nil || g.first(references) != nil), counts != nil && (counts.answered || slices.Equal(counts.cells, c.cells)):
 			c.role = ignored
-		case kept, counts != nil && g.anyRow(counts.amount, c.amount, func(each, all float64) bool { return all > 0 && all < each }):
+		case kept, counts != nil && g.anyRow(counts.amount, c.amount, fallsShort):
 			c.role, rivals = ignored, append(rivals, c)
 		default:
 			kept = true
 		}
 	}
 	return rivals
+}
+
+func fallsShort(each, all float64) bool { return all > 0 && all < each }
+
+// findTotal takes an unknown column for the total if its heading is a quantity's or a
+// total's, and it is the same multiple of what one board takes in rows that differ.
+func (g *grid) findTotal() {
+	each := g.first(quantity)
+	if each == nil || each.answered || g.first(total) != nil || each.distinct() < 2 || !g.isPerBoard(each) {
+		return
+	}
+	for _, c := range g.unanswered(unknown) {
+		if (c.topic == hint.Quantity || c.keyword == "total" && !g.priced()) && c.holdsCounts() && g.factor(each.amount, c.amount) > 1 {
+			c.role = total
+			return
+		}
+	}
 }
 
 // findQuantity takes an unknown column for the quantity if the rows' own arithmetic shows it to
@@ -101,7 +119,10 @@ func (g *grid) countCandidates() []*column {
 		switch c.topic {
 		case hint.Quantity:
 			return c.allZero() || !c.mostly(hasDigit)
-		case hint.Unknown, hint.Pack, hint.Total, hint.Code:
+		case hint.Unknown, hint.Pack, hint.Total, hint.Code, hint.Stock, hint.Minimum, hint.Active, hint.Status:
+			if c.says("supplier available avail moq") {
+				return true
+			}
 			counted := c.holdsCounts() || c.mostly(isCountOfUnits)
 			return !counted || c.index == 0 && c.numbersRows() && (c.filled > 2 || c.topic == hint.Code || c.heading == "" && !g.headless)
 		default:
@@ -123,7 +144,11 @@ func (g *grid) designatorCount(row int) (float64, bool) {
 
 // isPerBoard reports whether a column's heading, or the designators, show it to count the parts of one board.
 func (g *grid) isPerBoard(c *column) bool {
-	return perBoard.MatchString(strings.Join(hint.Words(c.heading), "")) || g.factor(g.designatorCount, c.amount) == 1
+	return c.isHeadedPerBoard() || g.factor(g.designatorCount, c.amount) == 1
+}
+
+func (c *column) isHeadedPerBoard() bool {
+	return perBoard.MatchString(strings.Join(hint.Words(c.heading), ""))
 }
 
 // factor returns the whole number by which one amount is multiplied to give another in most rows, or 0.

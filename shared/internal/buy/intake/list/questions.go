@@ -92,6 +92,10 @@ func (in *inquiry) askForQuantity(rivals []*column) {
 		return
 	}
 	candidates := in.countCandidates()
+	if len(candidates) == 0 && in.first(references) == nil {
+		// Fractions may be weights or lengths.
+		candidates = slices.DeleteFunc(in.unanswered(unknown), func(c *column) bool { return c.topic != hint.Unknown || !c.holds(hint.Fraction) })
+	}
 	if len(candidates) == 0 {
 		return
 	}
@@ -136,6 +140,7 @@ func (in *inquiry) askIfCount(c *column) {
 	}
 	switch {
 	case c.says("supplier available avail backorder backordered shipped min minimum moq"):
+	case c.distinct() == 1 && in.first(total) != nil && float64(in.factor(counts.amount, in.first(total).amount)) == c.largest(): // It is the number of boards.
 	case c.says("spare spares extra reserve"):
 		in.ask(c, nil, "It could add to how many are bought.", spare, quantity)
 	case c.says("have hand owned") || c.topic == hint.Stock && !in.priced():
@@ -143,7 +148,8 @@ func (in *inquiry) askIfCount(c *column) {
 	case isPack && c.count(func(cell string) bool { return cell != "1" }) > 0:
 		in.ask(c, nil, "If "+counts.name()+" counts packs, this could be the units in each.", pack, quantity)
 	case c.topic == hint.Unknown && c.mostly(isTick):
-	case c.topic == hint.Quantity, c.topic == hint.Unknown, c.topic == hint.Total && !in.priced() && c.keyword != "amount":
+	case c.topic == hint.Quantity, c.topic == hint.Unknown, c.topic == hint.Total && !in.priced() && c.keyword != "amount",
+		c.topic != hint.Price && c.topic != hint.Total && counts.distinct() > 1 && in.factor(counts.amount, c.amount) > 1:
 		choices := []role{quantity, total, pack, spare, atHand}
 		if in.factor(counts.amount, c.amount) > 1 {
 			choices[0], choices[1] = total, quantity
@@ -248,6 +254,6 @@ func (in *inquiry) askIfIdentity(c *column, names *namer) {
 func (g *grid) priced() bool {
 	return slices.ContainsFunc(g.with(unknown, ignored), func(c *column) bool {
 		_, likely := text.Nearest(c.heading, []string{"price"})
-		return c.filled > 0 && (likely || c.topic == hint.Price || c.topic == hint.Unknown && c.role == unknown && c.holds(hint.Fraction, hint.Money))
+		return c.filled > 0 && !c.says("centre center code") && (likely || c.topic == hint.Price || c.topic == hint.Unknown && c.role == unknown && c.holds(hint.Fraction, hint.Money))
 	})
 }

@@ -86,7 +86,7 @@ func (c *column) roleByCells() role {
 		return link
 	case c.mostly(shopNumber.MatchString):
 		return code
-	case c.says("x y rotation angle"):
+	case c.says("x y rotation angle") && c.topic != hint.Quantity && !hasDigit(c.heading):
 		return ignored
 	case c.topic == hint.Variant && !c.mostly(isTick):
 		return detail
@@ -155,18 +155,27 @@ func (g *grid) demoteNames() {
 		if c.keyword == "comment" && !onBoard && g.first(item, title, description) != nil && c.count(isMark) == 0 {
 			c.role = ignored
 		}
+		// Off a board, a value that is a plain number is what the line is worth.
+		if !onBoard && c.holdsNumbers() && g.first(item, title, description) != nil {
+			c.role = unknown
+		}
 	}
 }
 
-// findName takes the only column of words for the item, in a table that has no heading for that.
+// findName takes the only column of words for the item, in a table that has no
+// heading for that, or for its description, in one that has only part numbers.
 func (g *grid) findName() {
-	if g.isNamed() {
+	candidates := g.nameCandidates()
+	if len(candidates) != 1 {
 		return
 	}
-	if candidates := g.nameCandidates(); len(candidates) == 1 {
-		if candidates[0].role = item; g.first(references) != nil {
-			candidates[0].role = rating
-		}
+	switch c, numbers := candidates[0], g.first(mpn, code); {
+	case !g.isNamed() && g.first(references) != nil:
+		c.role = rating
+	case !g.isNamed():
+		c.role = item
+	case g.first(item, title, rating, description) == nil && c.topic == hint.Unknown && numbers.distinct() == numbers.filled && c.distinct() == len(g.rows) && !c.mostly(isPartNumber) && c.count(isMark) == 0:
+		c.role = description
 	}
 }
 
