@@ -24,10 +24,12 @@ test("the example leads to a brief that survives a reload and passes its check",
   await inspect(page, "brief");
 
   const printable = await download(page, "Printable brief");
-  const bundle = await download(page, /zip/);
+  const bundle = await download(page, /evidence \(zip/);
   const json = await download(page, "Brief as JSON");
   expect(JSON.parse(json.buffer.toString()).plan.id).toBe("B");
-  expect((await download(page, /^CSV/)).buffer.toString()).toContain("B,lantern,lantern,,2,2,20,40.00,USD");
+  expect((await download(page, /^CSV/)).buffer.toString()).toContain(
+    "1,B,lantern,lantern,lantern,2,1,2,2,20.00,40.00,44.00,USD",
+  );
 
   await page.reload();
   await expect(page.getByRole("checkbox", { name: /tent/ })).toBeChecked();

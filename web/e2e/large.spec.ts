@@ -20,7 +20,7 @@ test("many plans are shown a few at a time", async ({ page }) => {
   await expect(page.getByRole("radio", { name: "Outdoor Warehouse 8" })).toBeChecked();
 });
 
-test("the brief of a long plan prints on two sheets", async ({ page }) => {
+test("the brief of a long plan prints every line", async ({ page }) => {
   const items = Array.from({ length: 60 }, (_, i) => `part-${i}`);
   const rows = items.map((item, i) => `Supplier ${i % 10} ${wordy.slice(0, 43)},${item},${i} ${wordy},12.34,USD,5,24h`);
   const conditions = ["lost_reply", "lost_request", "throttled", "late_delivery"];
@@ -35,10 +35,7 @@ test("the brief of a long plan prints on two sheets", async ({ page }) => {
 
   await page.goto("about:blank");
   await page.setContent(html);
-  await expect(page.getByText("and 4 more, counted in the total above")).toBeVisible();
-  for (const format of ["A4", "Letter"]) {
-    const sheets = (await page.pdf({ format })).toString("latin1").match(/\/Type \/Page\b/g);
-    expect(sheets, format).toHaveLength(2);
-  }
+  await expect(page.locator("td.sku")).toHaveCount(60);
+  await expect(page.getByRole("main")).not.toContainText(/and \d+ more/);
   await inspect(page, "printable");
 });

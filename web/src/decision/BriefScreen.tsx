@@ -7,18 +7,20 @@ import type { Api, Run } from "../api/types";
 import { money } from "../lib/money";
 import { routes } from "../lib/routes";
 import { localTime, wallTime } from "../lib/time";
-import { list } from "../lib/words";
+import { count, list } from "../lib/words";
 import { Apply, ApplyLink } from "../purchase/Apply";
 import { Ticket } from "../report/Answer";
 import { sayRequest } from "../report/ReportView";
+import { RehearseAgain } from "../run/RehearseAgain";
 import { statuses } from "../ui/Badge";
 import { Loaded } from "../ui/Loaded";
 import { Notice } from "../ui/Notice";
 import { Screen, Section } from "../ui/Screen";
-import { Sentences } from "../ui/Sentences";
 import { Checklist } from "./Checklist";
 import { Revoked } from "./Decided";
-import { Downloads } from "./Downloads";
+import { DownloadButton, Downloads } from "./Downloads";
+import { Fallbacks } from "./Fallbacks";
+import { saveSheets } from "./useOrders";
 
 function Lapsed({ at }: { at: string }) {
   if (useSecondsLeft(at) > 0) return null;
@@ -68,6 +70,9 @@ function Accepted({ brief, status }: { brief: Api["Brief"]; status: Run["status"
         <Downloads run={brief.run} />
       </div>
       {stands && <Buying brief={brief} />}
+      <Section title="Next time" hint="Rehearse the same request with today's offers, or change it first.">
+        <RehearseAgain run={brief.run} minor />
+      </Section>
     </>
   );
 }
@@ -77,10 +82,20 @@ function Buying({ brief }: { brief: Api["Brief"] }) {
   return (
     <>
       <Section title="Buy it by hand" hint="Pay in this order, and stop if an order costs more than its limit.">
-        <Checklist brief={brief} />
+        <Checklist of={{ run: brief.run, plan: plan.id }} accepted />
+        <div className="row">
+          <DownloadButton label="All the order sheets" fetchAndSave={() => saveSheets(brief.run)} />
+        </div>
       </Section>
-      <Section title="If something goes wrong">
-        <Sentences of={plan.fallbacks} />
+      <Section
+        title="If something goes wrong"
+        hint={
+          plan.fallbacks.length > 0
+            ? `The plan has ${count(plan.fallbacks.length, "fallback")}. Open one for all that it buys.`
+            : undefined
+        }
+      >
+        <Fallbacks run={brief.run} plan={plan} accepted />
         <p>
           {plan.fallbacks.length > 0 ? "Otherwise, cancel" : "This plan has no fallback. Cancel"} what you can and
           rehearse again. If a payment gets no answer, look up the order before you pay again.

@@ -1,82 +1,120 @@
+import "./checklist.css";
 import type { Api } from "../api/types";
-import { save } from "../lib/links";
-import { money, price } from "../lib/money";
+import { money } from "../lib/money";
 import { createTabStore } from "../lib/store";
 import { wallTime } from "../lib/time";
-import { number, sayQuantity } from "../lib/words";
-import { Button } from "../ui/Button";
-import { useFirst } from "../ui/Sentences";
-import { WebLink } from "../ui/WebLink";
-import { orderSheet } from "./orderSheet";
+import { list as sayList } from "../lib/words";
+import { Loaded } from "../ui/Loaded";
+import { DownloadButton } from "./Downloads";
+import { Amounts, LineFacts } from "./OrderLine";
+import { type ListOf, saveSheet, useOrders } from "./useOrders";
 
 const ticked = createTabStore<Record<string, boolean>>("rehearsal.ticked/1", {});
 
-function Order({ brief, order, turn }: { brief: Api["Brief"]; order: Api["OrderReport"]; turn: number }) {
+interface Props {
+  of: ListOf;
+  /** An accepted plan's lines can be ticked off, and its sheets saved. Any other plan's are only shown. */
+  accepted?: boolean;
+}
+
+interface OrderProps extends Props {
+  list: Api["BuyingList"];
+  order: Api["ShopOrder"];
+}
+
+function Sheets({ of, order: { supplier, sheet, upload } }: Pick<OrderProps, "of" | "order">) {
+  const whose = <span className="unseen"> for {supplier}</span>;
+  return (
+    <div className="row">
+      <DownloadButton quiet label={<>CSV{whose}</>} fetchAndSave={() => saveSheet(of, sheet)} />
+      {upload && (
+        <DownloadButton
+          quiet
+          label={`File to upload to ${upload.shop}`}
+          fetchAndSave={() => saveSheet(of, upload.file)}
+        />
+      )}
+    </div>
+  );
+}
+
+function Order({ of, accepted, list, order }: OrderProps) {
   const ticks = ticked.useValue();
-  const [lines, more] = useFirst(order.lines, 30);
-  const { supplier } = order;
   return (
     <li className="order card stack tight">
       <div className="row spread">
         <h3>
-          <span className="turn">{turn}</span> Order from {supplier}
+          <span className="turn">{order.turn}</span> Order from {order.supplier}
         </h3>
-        <Button
-          look="quiet"
-          icon="down"
-          onClick={() => save(orderSheet(supplier, brief.results.orders, brief), `order-${supplier}.csv`)}
-        >
-          CSV<span className="unseen"> for {supplier}</span>
-        </Button>
+        {accepted && <Sheets of={of} order={order} />}
       </div>
       <p>
-        Pay <strong>no more than {money(order.cap, brief)}</strong>. It should arrive {wallTime(order.arrives)}.
+        Pay <strong>no more than {money(order.limit, order)}</strong>
+        {order.currency !== list.currency && `, which is ${money(order.budget_limit, list)}`}. It should arrive{" "}
+        {wallTime(order.arrives)}.
       </p>
       <ul className="bill">
-        {lines.map((line) => {
-          const key = JSON.stringify([brief.run, order.id, line.item, line.offer]);
+        {order.lines.map((line, position) => {
+          const key = JSON.stringify([of.run, order.id, position]);
           return (
             <li key={key}>
-              <label className="tick">
-                <input
-                  type="checkbox"
-                  checked={ticks[key] ?? false}
-                  onChange={({ target }) => ticked.set({ ...ticks, [key]: target.checked })}
-                />
-                <span>
-                  {sayQuantity(line)} × <WebLink href={line.url}>{line.title ?? line.offer}</WebLink>{" "}
-                  <span className="hint">
-                    at {price(line.each, brief.currency, brief.currency_digits)}
-                    {line.units !== line.quantity && ` a pack, ${number(line.units)} units in all`}
-                  </span>
-                </span>
-              </label>
-              <span className="amount">{money(line.amount, brief)}</span>
+              {accepted ? (
+                <label className="tick">
+                  <input
+                    type="checkbox"
+                    checked={ticks[key] ?? false}
+                    onChange={({ target }) => ticked.set({ ...ticks, [key]: target.checked })}
+                  />
+                  <LineFacts line={line} />
+                </label>
+              ) : (
+                <LineFacts line={line} />
+              )}
+              <Amounts of={line} />
             </li>
           );
         })}
-        {more && <li>{more}</li>}
         <li className="hint">
-          Shipping <span className="amount">{money(order.shipping, brief)}</span>
+          Shipping <span className="amount">{money(order.shipping, order)}</span>
         </li>
         <li className="hint">
-          Tax <span className="amount">{order.tax_included ? money(order.tax, brief) : "not included"}</span>
+          Tax <span className="amount">{order.tax_included ? money(order.tax, order) : "not included"}</span>
         </li>
         <li>
-          <strong>As quoted</strong> <strong className="amount">{money(order.total, brief)}</strong>
+          <strong>As quoted</strong>
+          <strong>
+            <Amounts of={order} />
+          </strong>
         </li>
       </ul>
     </li>
   );
 }
 
-/** The accepted plan's orders, in the order of payment, to tick off while buying by hand. */
-export function Checklist({ brief }: { brief: Api["Brief"] }) {
+/** Every line of a plan's orders, or of a fallback's, in the order of payment. */
+export function Checklist({ of, accepted }: Props) {
   return (
-    <ol className="stack">
-      {brief.results.orders.map((order, i) => (
-        <Order key={order.id} brief={brief} order={order} turn={i + 1} />
-      ))}
-    </ol>
+    <Loaded query={useOrders(of)} what="the orders">
+      {(list) => (
+        <div className="stack">
+          {list.fallback && (
+            <p>
+              This replaces what was to be ordered from {sayList(list.fallback.replaces, Number.POSITIVE_INFINITY)}.
+              Every other order stands.
+            </p>
+          )}
+          <ol className="stack">
+            {list.orders.map((order) => (
+              <Order key={order.id} of={of} accepted={accepted} list={list} order={order} />
+            ))}
+          </ol>
+          {list.orders.length > 1 && (
+            <p>
+              Together they are {money(list.total, list)} as quoted. Pay no more than {money(list.limit, list)} in all.
+            </p>
+          )}
+        </div>
+      )}
+    </Loaded>
   );
 }

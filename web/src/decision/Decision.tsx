@@ -7,7 +7,7 @@ import { Seats } from "../approval/Seats";
 import { useIsTeam, useMay } from "../auth/me";
 import { money } from "../lib/money";
 import { planName, ranked } from "../report/plans";
-import { RehearseAgain } from "../run/RehearseAgain";
+import { ChangeRequest, RehearseAgain } from "../run/RehearseAgain";
 import { Select } from "../ui/Field";
 import { Loaded } from "../ui/Loaded";
 import { Section } from "../ui/Screen";
@@ -74,6 +74,9 @@ function Undecided({ run, report, plan, onChoose, changes }: Props) {
     <>
       {choices.length > 1 && <Select label="Plan" value={plan.id} onChange={onChoose} options={options} />}
       <Signing key={plan.id} run={run} report={report} plan={plan} />
+      <div className="row">
+        <ChangeRequest run={run.id} />
+      </div>
     </>
   );
 }

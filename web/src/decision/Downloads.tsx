@@ -1,4 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
+import type { ReactNode } from "react";
 import { api, call } from "../api/client";
 import { runJob } from "../api/jobs";
 import { ofRun } from "../api/runs";
@@ -7,18 +8,19 @@ import { Button } from "../ui/Button";
 import { Failure } from "../ui/Failure";
 
 interface Props {
-  label: string;
+  label: ReactNode;
   primary?: boolean;
+  quiet?: boolean;
   fetchAndSave: () => Promise<void>;
 }
 
 /** A download that is fetched first, since a plain link would not carry the sign-in. */
-export function DownloadButton({ label, primary, fetchAndSave }: Props) {
+export function DownloadButton({ label, primary, quiet, fetchAndSave }: Props) {
   const saving = useMutation({ mutationFn: fetchAndSave });
   return (
     <>
       <Button
-        look={primary ? "primary" : undefined}
+        look={primary ? "primary" : quiet ? "quiet" : undefined}
         className="more"
         icon="down"
         busy={saving.isPending}

@@ -1,7 +1,9 @@
 import type { Plan, Report } from "../api/types";
+import { Checklist } from "../decision/Checklist";
+import { Fallbacks, Opens } from "../decision/Fallbacks";
 import { money } from "../lib/money";
 import { wallTime } from "../lib/time";
-import { count, sayQuantity } from "../lib/words";
+import { count } from "../lib/words";
 import { Unverified } from "../model/Unverified";
 import { Badge } from "../ui/Badge";
 import { Sentences } from "../ui/Sentences";
@@ -25,11 +27,7 @@ function Standing({ report, plan }: Pick<Props, "report" | "plan">) {
 export function PlanCard({ report, plan, chosen, onChoose }: Props) {
   const name = planName(plan, report);
   const guest = plan.by === "model" || plan.by === "assistant";
-  const bought = plan.orders.flatMap(({ supplier, lines }) =>
-    lines.map(
-      (line) => `${sayQuantity(line)} × ${line.title ?? line.offer} from ${supplier}, ${money(line.amount, report)}`,
-    ),
-  );
+  const fallbacks = plan.fallbacks.length ? count(plan.fallbacks.length, "fallback") : "no fallback";
   return (
     <article className={chosen ? "plan card chosen" : "plan card"} aria-label={name}>
       <div className="stack tight">
@@ -54,14 +52,13 @@ export function PlanCard({ report, plan, chosen, onChoose }: Props) {
       <div className="small-print">
         <Sentences of={plan.drawbacks} first={3} />
         {guest && <Unverified by={plan.by} words={plan.unverified} />}
-        <details>
-          <summary>
-            {count(plan.orders.length, "order")},{" "}
-            {plan.fallbacks.length ? count(plan.fallbacks.length, "fallback") : "no fallback"}
-          </summary>
-          <Sentences of={[...bought, ...plan.fallbacks]} first={10} />
-        </details>
       </div>
+      <Opens className="what-it-buys" summary={`${count(plan.orders.length, "order")}, ${fallbacks}`}>
+        <div className="stack">
+          <Checklist of={{ run: report.run, plan: plan.id }} />
+          <Fallbacks run={report.run} plan={plan} />
+        </div>
+      </Opens>
     </article>
   );
 }

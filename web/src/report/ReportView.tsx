@@ -13,6 +13,7 @@ import { localZone, wallTime } from "../lib/time";
 import { useAnchor } from "../lib/useAnchor";
 import { list, number } from "../lib/words";
 import { ModelsPart } from "../model/ModelsPart";
+import { WhatMoved } from "../run/WhatMoved";
 import { Badge, statuses } from "../ui/Badge";
 import { Button } from "../ui/Button";
 import { Screen, Section } from "../ui/Screen";
@@ -63,6 +64,7 @@ export function ReportView({ run, report, title }: { run: Run; report: Report; t
           action={isOpen(run) && changes.length === 0 && <NextStep run={run} report={report} />}
         />
       </div>
+      <WhatMoved run={run} />
       {chosen && (
         <>
           <Section title="Ways to buy" hint="The recommended plan is the cheapest that meets every required condition.">

@@ -47,7 +47,11 @@ func (a *app) showReport(ctx context.Context, c client, run service.Run, bundle 
 			const most = 5
 			p := r.Plan(*r.Recommended)
 			printOrderSummary(out, r, p, most)
-			out.shortSection("Its "+doc.Count(len(p.Fallbacks), "fallback"), numbered(p.Fallbacks), most)
+			fallbacks := numbered(p.Fallbacks)
+			if len(fallbacks) > most {
+				fallbacks = append(fallbacks[:most], "For every one, with all that it buys: "+a.command("show", run.ID, p.ID))
+			}
+			out.section("Its "+doc.Count(len(p.Fallbacks), "fallback"), fallbacks)
 			printLimits(out, p, most)
 		}
 		out.section("The model", modelLines(r))

@@ -137,27 +137,35 @@ func (a *app) showPlan(ctx context.Context, c client, r *doc.Report, id string) 
 		out.gap()
 		out.table([]string{"Condition", "", "Outcome", "Spend ", "Why"}, rows)
 		if more := p.Required.Total() + p.Stress.Total() - len(rows); more > 0 {
-			out.styled(faint, "  and %s; a bundle's cells.jsonl has them all", doc.Count(more, "more cell"))
+			out.styled(faint, "  A bundle's cells.jsonl has its other %s.", doc.Count(more, "cell"))
 		}
 		out.gap()
 		out.styled(strong, "Plan %s%s", p.ID, claim(r, p))
 		printBuyingList(out, list)
 		printLimits(out, p, math.MaxInt-1)
-		for _, fallback := range fallbacks.Fallbacks {
-			printReplacement(out, fallback.Fallback)
-			printBuyingList(out, fallback)
-		}
 		next := []string{"Follow one cell step by step:", "  " + a.command("show", r.Run, p.ID, p.Results[0].Condition)}
-		if fallbacks.Next != 0 {
-			out.section("Its other fallbacks", numbered(p.Fallbacks)[len(fallbacks.Fallbacks):])
-			next = append(next, "See all that one of those buys:", "  "+a.command("show --fallback "+strconv.Itoa(fallbacks.Next), r.Run, p.ID))
-		}
-		if len(p.Fallbacks) > 0 {
-			out.gap()
-			out.line("Plan %s has %s in all.", p.ID, doc.Count(len(p.Fallbacks), "fallback"))
+		if fewEnoughToOpen(fallbacks) {
+			for _, fallback := range fallbacks.Fallbacks {
+				printReplacement(out, fallback.Fallback)
+				printBuyingList(out, fallback)
+			}
+		} else {
+			out.section("Its "+doc.Count(len(p.Fallbacks), "fallback"), numbered(p.Fallbacks))
+			next = append(next, "See all that a fallback buys, by its number:", "  "+a.command("show --fallback 1", r.Run, p.ID))
 		}
 		out.section("Next", next)
 	})
+}
+
+// fewEnoughToOpen reports whether a plan's fallbacks can all be printed with their lists,
+// and still be read. A plan of forty items can have thousands of lines in them.
+func fewEnoughToOpen(page service.FallbackPage) bool {
+	const mostLines = 300
+	lines := 0
+	for _, list := range page.Fallbacks {
+		lines += list.Len()
+	}
+	return page.Next == 0 && lines <= mostLines
 }
 
 func (a *app) showCell(ctx context.Context, c client, r *doc.Report, plan, condition string) error {

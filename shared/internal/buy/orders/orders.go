@@ -152,7 +152,7 @@ func OfFallback(s *doc.Snapshot, p *doc.Plan, number int) *BuyingList {
 
 // PageLines is about the most lines of fallbacks that are shown or sent at once.
 // A plan of a thousand items can have a quarter of a million.
-const PageLines = 2_000
+const PageLines = 4_000
 
 // Fallbacks returns the lists of a plan's fallbacks, from the one with a number, until they have [PageLines] lines.
 func Fallbacks(s *doc.Snapshot, p *doc.Plan, from int) []*BuyingList {

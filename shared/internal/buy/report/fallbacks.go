@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -22,7 +23,7 @@ func trigger(p *doc.Plan, f *doc.Fallback) string {
 	failed := p.Order(f.Order)
 	when := failed.Supplier
 	if !slices.Contains(p.Start, f.Order) {
-		when += ", as a fallback,"
+		when += ", after fallback " + addedBy(p, f.Order) + ","
 	}
 	switch {
 	case f.Item != "":
@@ -42,6 +43,21 @@ func trigger(p *doc.Plan, f *doc.Fallback) string {
 		when += " before the payment to " + doc.Several(others, "supplier")
 	}
 	return when
+}
+
+// addedBy gives the numbers of the fallbacks that add an order: "3", or "3 or 7".
+func addedBy(p *doc.Plan, id doc.OrderID) string {
+	const mostNamed = 3
+	var numbers []string
+	for i := range p.Fallbacks {
+		if slices.Contains(p.Fallbacks[i].Add, id) {
+			numbers = append(numbers, strconv.Itoa(i+1))
+		}
+	}
+	if len(numbers) > mostNamed {
+		return numbers[0] + " or another that orders the same"
+	}
+	return strings.Join(numbers, " or ")
 }
 
 // remedy says what changes, and not what stays the same.

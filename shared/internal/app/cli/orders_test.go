@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+)
+
+// rehearseScrews rehearses some screws that all have one title, and are cheaper at Mouser than at Bolts.
+func (l *laptop) rehearseScrews(dir string, n int) (run, plan string) {
+	l.Helper()
+	request, offers := "budget: 900 USD\ndeadline: 2099-01-01\norder_at: 2098-12-01\ncatalogs: [Mouser.csv]\nitems:\n", "supplier,sku,mpn,title,price,currency,shipping,delivery\n"
+	for i := range n {
+		request += fmt.Sprintf("  - {item: M%d, quantity: 2}\n", i)
+		offers += fmt.Sprintf("Mouser,007%d,M%d,Hex screw,1.00,USD,5,2 days\nBolts,B-%d,M%d,Hex screw,1.50,USD,5,2 days\n", i, i, i, i)
+	}
+	l.write(dir, "Mouser.csv", offers)
+	var report doc.Report
+	if err := json.Unmarshal([]byte(l.run(0, "", "run", l.write(dir, "request.yaml", request), "--json")), &report); err != nil {
+		l.Fatal(err)
+	}
+	return report.Run, *report.Recommended
+}
+
+func TestFromARunToItsOrderSheets(t *testing.T) {
+	onAServer, _ := loggedIn(t)
+	for _, l := range []*laptop{{T: t, data: t.TempDir()}, onAServer} {
+		dir := t.TempDir()
+		out := filepath.Join(dir, "orders")
+		run, plan := l.rehearseScrews(dir, 7)
+		l.run(1, "Next: rehearsal accept --data", "orders", run, "--out", out)
+		if _, err := os.Stat(out); err == nil {
+			t.Error("a refusal made the folder")
+		}
+		shown, brief := l.run(0, "Fallback 1: If Mouser", "show", run, plan), l.run(0, "rehearsal orders --out orders", "accept", run, plan)
+		for i := range 7 {
+			if !regexp.MustCompile(fmt.Sprintf(`007%d .* Hex screw, for M%d\n`, i, i)).MatchString(brief) || !strings.Contains(shown, fmt.Sprintf("B-%d ", i)) {
+				t.Errorf("screw %d is missing from the brief or from the fallbacks:\n%s\n%s", i, brief, shown)
+			}
+		}
+		if cut := regexp.MustCompile(`and \d+ more`).FindString(brief + shown); cut != "" {
+			t.Errorf("a list ends in %q", cut)
+		}
+
+		l.run(0, filepath.Join(out, "upload", "Mouser.csv"), "orders", run, "--out", out)
+		l.run(0, `"files":[`, "orders", run, "--out", out, "--json") // The same sheets again replace nothing.
+		l.run(0, "It replaces what was to be ordered from Mouser", "orders", run, "--out", out, "--fallback", "1")
+		l.run(0, "Order from Bolts", "show", run, plan, "--fallback", "1")
+		l.run(2, "has no fallback 999", "orders", run, "--fallback", "999")
+		for name, want := range map[string]string{"Mouser.csv": "1,Mouser,0076,M6,Hex screw,2,", "upload/Mouser.csv": "0076,2,M6,M6", "fallback-1/Bolts.csv": ",Bolts,B-"} {
+			if sheet := string(buytest.Must(os.ReadFile(filepath.Join(out, name)))); !strings.Contains(sheet, want) {
+				t.Errorf("%s lacks %q:\n%s", name, want, sheet)
+			}
+		}
+		if top := buytest.Must(filepath.Glob(filepath.Join(out, "*.csv"))); len(top) != 1 {
+			t.Errorf("the folder has %q", top)
+		}
+		l.run(0, "Saved", "brief", run, "--out", filepath.Join(dir, "brief.zip"))
+		l.run(0, "2 order sheets", "verify", filepath.Join(dir, "brief.zip"))
+	}
+}
+
+func TestOrderSheetsReplaceNothingInSilence(t *testing.T) {
+	l, dir := &laptop{T: t, data: t.TempDir()}, t.TempDir()
+	run, plan := l.rehearseScrews(dir, 2)
+	l.run(0, "", "accept", run, plan)
+	catalog := filepath.Join(dir, "Mouser.csv")
+	l.run(2, "Nothing was saved, since that would replace "+catalog, "orders", run, "--out", dir)
+	if _, err := os.Stat(filepath.Join(dir, "upload")); err == nil || !strings.HasPrefix(string(buytest.Must(os.ReadFile(catalog))), "supplier,sku") {
+		t.Error("something was saved all the same")
+	}
+	l.run(2, "cannot be used as a folder", "orders", run, "--out", catalog)
+	l.run(0, "Saved as", "orders", run, "--out", dir, "--force")
+	old := l.write(dir, "Bolts.csv", string(buytest.Must(os.ReadFile(catalog))))
+	l.run(0, old+" is an order sheet from before", "orders", run, "--out", dir)
+}
+
+func TestARunThatNobodyShouldOrderFromHasNoSheets(t *testing.T) {
+	l := &laptop{T: t, data: t.TempDir()}
+	declined, _ := l.rehearseScrews(t.TempDir(), 1)
+	l.run(0, "", "decline", declined)
+	l.run(1, "declined it. Rehearse again, and accept a plan. Next: rehearsal again", "orders", declined)
+	revoked, plan := l.rehearseScrews(t.TempDir(), 1)
+	l.run(0, "", "accept", revoked, plan)
+	l.run(0, "", "revoke", revoked)
+	l.run(1, `"code":"revoked"`, "orders", revoked, "--json")
+}
+
+func TestManyFallbacksAreAllListedAndOpenedOneAtATime(t *testing.T) {
+	l := &laptop{T: t, data: t.TempDir()}
+	run, plan := l.rehearseScrews(t.TempDir(), 24)
+	var p doc.PlanReport
+	if err := json.Unmarshal([]byte(l.run(0, "", "show", run, plan, "--json")), &p); err != nil {
+		t.Fatal(err)
+	}
+	shown := l.run(0, fmt.Sprintf("Its %d fallbacks", len(p.FallbackFacts)), "show", run, plan)
+	if listed := len(regexp.MustCompile(`(?m)^  \d+\. If `).FindAllString(shown, -1)); listed != len(p.FallbackFacts) || !strings.Contains(shown, "show --fallback 1") {
+		t.Errorf("%d of %d are listed:\n%s", listed, len(p.FallbackFacts), shown)
+	}
+}
