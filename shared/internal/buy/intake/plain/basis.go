@@ -48,7 +48,7 @@ func (r *reader) readPer() int64 {
 	return per
 }
 
-var numberIn = regexp.MustCompile(`\d+([.,]\d+)*`)
+var numberIn = regexp.MustCompile(`\d+([.,'’ ]\d+)*`)
 
 // priceOfPacks restates an offer's prices as what one whole pack costs, after any discount and with any charge.
 func (r *reader) priceOfPacks(o *catalog.Offer) {

@@ -91,6 +91,7 @@ func (d *draft) findBreaks() {
 		c.quantities.paired = true
 	}
 	// "Price 1, Price 2" are for two kinds of customer, "Price 2026, Price 2027" for two years, and "Price 100" alone may be for 100.
+	slices.SortFunc(bare, func(a, b *column) int { return cmp.Compare(quantityIn(a.title), quantityIn(b.title)) })
 	counted := len(bare) > 1
 	for i := 1; i < len(bare); i++ {
 		counted = counted && quantityIn(bare[i].title) > quantityIn(bare[i-1].title)+1

@@ -47,7 +47,8 @@ var sellersNumber = regexp.MustCompile(`^(?:(digikey|dk|mouser|lcsc|jlcpcb|farne
 
 // understand returns what a heading means, if it is a known one.
 func understand(s string) (h heading, ok bool) {
-	if s == "" || len(s) > 100 || s[0] <= '9' && s[0] >= '0' {
+	// A number or an @ at the start changes the sense of what follows, as in "@ qty".
+	if s == "" || len(s) > 100 || s[0] <= '9' && s[0] >= '0' || s[0] == '@' {
 		return h, false
 	}
 	name, note := table.Split(s)

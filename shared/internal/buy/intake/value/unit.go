@@ -58,10 +58,10 @@ var unitWords = func() map[string]unitWord {
 }()
 
 var (
-	unitToken = regexp.MustCompile(`\d+(?:[.,]\d+)*|\pL+`)
+	unitToken = regexp.MustCompile(`\d+(?:[.,'’]\d+| \d00\b)*|\pL+`)
 	// unclearUnit matches a range, a fraction such as 3/4, and the M that is a thousand to some trades and a metre to others.
 	unclearUnit = regexp.MustCompile(`^[-−]|\d ?[-–] ?\d|\b[357]/(4|8|16)\b|(^|[^\pL])M($|[^\pL²])|[%$€£]`)
-	thousands   = regexp.MustCompile(`^[1-9]\d{0,2}[.,]000$|^[1-9]\d{0,2},\d00$`)
+	thousands   = regexp.MustCompile(`^[1-9]\d{0,2}(\.000|[,'’ ]\d00)$`)
 )
 
 // ParseUnit reads "EA", "1 box", "1 packet (20)", "12/BX", "box of 12", "dozen", "6 x 330 ml" or "5 kg".
