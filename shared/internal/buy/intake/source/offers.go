@@ -78,6 +78,7 @@ func (b *builder) variants(s *seller, family []row, usual func() (stated, bool))
 				b.problem(r.place(string(catalog.Delivery)), s.name+" gives no delivery time.", "Set "+setting(s, catalog.Delivery, "3 days")+" in the request.")
 			}
 		}
+		v.delivery = b.afterHandling(s, r, v.delivery)
 		b.checkDate(s, v.delivery, from)
 		variants[v] = append(variants[v], r)
 	}
