@@ -76,7 +76,7 @@ func (o *opener) find(ctx context.Context, ref intake.Ref) (intake.File, error) 
 	file := revision.file(data)
 	// A file from another machine is stored under a name that its owner has never seen.
 	if i := slices.IndexFunc(o.sub.Files, func(a Attachment) bool { return a.Catalog == cmp.Or(ref.Stored, ref.File) }); i >= 0 {
-		file.Note.Name = o.sub.Files[i].name()
+		file.Note.Name, file.Defaults.FirstName = o.sub.Files[i].name(), ""
 	}
 	return file, nil
 }

@@ -98,7 +98,7 @@ func (sub *Submission) withFiles(open intake.Opener) intake.Opener {
 		default:
 			file, err = open(ctx, ref)
 		}
-		file.Note.Name, file.Label = a.name(), cmp.Or(a.Label, a.Path)
+		file.Note.Name, file.Defaults.FirstName, file.Label = a.name(), "", cmp.Or(a.Label, a.Path)
 		return file, err
 	}
 }

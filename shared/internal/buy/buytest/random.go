@@ -101,6 +101,12 @@ func (r Random) offer(s *doc.Snapshot, item string) doc.Offer {
 	o.Delivery = pick(r, o.Delivery, o.Delivery, doc.Delivery{Unit: doc.Minutes, Count: r.Int64N(3)},
 		doc.Delivery{Unit: doc.Days, Count: r.Int64N(6)}, doc.Delivery{Unit: doc.BusinessDays, Count: r.Int64N(5)},
 		doc.Delivery{Unit: doc.OnDate, Date: calendar.DateOf(s.Request.OrderAt.UTC()) + calendar.Date(r.IntN(6))})
+	// Two dates in three also give their time of day, at the destination or as an instant.
+	if d := &o.Delivery; d.Unit == doc.OnDate && d.Date%3 == 1 {
+		d.By = 9*calendar.Hour + 30*calendar.Minute
+	} else if d.Unit == doc.OnDate && d.Date%3 == 2 {
+		d.At = calendar.Instant(int64(d.Date)*calendar.Day + 26*calendar.Hour)
+	}
 	return o
 }
 
