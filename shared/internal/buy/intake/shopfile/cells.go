@@ -19,7 +19,10 @@ const (
 
 // IsYes reports whether a flag is set, as by 1, 1.0, Y, TRUE or Enabled.
 func IsYes(cell string) bool {
-	if cell == "" || cell[0] <= '9' {
+	if cell == "" || cell == "0" || cell == "1" {
+		return cell == "1"
+	}
+	if cell[0] <= '9' {
 		count, ok := Whole(cell)
 		return ok && count == 1
 	}

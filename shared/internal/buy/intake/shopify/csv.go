@@ -109,7 +109,7 @@ type export struct {
 
 func (e *export) product(row table.Row) product {
 	shown, fault := true, (*value.Fault)(nil)
-	if cell := row.Cell(e.at[published]); cell != "" {
+	if cell := row.Cell(e.at[published]); cell != "" && !strings.EqualFold(cell, "true") {
 		shown, fault = value.Bool(cell)
 	}
 	return product{

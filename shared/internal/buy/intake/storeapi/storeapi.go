@@ -20,10 +20,7 @@ import (
 
 // Read is the [catalog.Reader] of a reply from /wp-json/wc/store/v1/products.
 func Read(in *catalog.Input) (*catalog.Catalog, error) {
-	if document, err := in.JSON(); err != nil || !strings.Contains(document.Raw(), "currency_minor_unit") {
-		return nil, cmp.Or(err, catalog.ErrOtherFormat)
-	}
-	products, err := in.Products()
+	products, err := shopfile.ProductsWith(in, "prices")
 	if err != nil {
 		return nil, err
 	}

@@ -1,9 +1,6 @@
 package woocommerce
 
 import (
-	"cmp"
-	"strings"
-
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/jsonview"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/plain"
@@ -13,12 +10,12 @@ import (
 // ReadJSON is the [catalog.Reader] of products that a shop's owner has saved from
 // the REST API, /wp-json/wc/v3/products. It has the facts of the CSV under other names.
 func ReadJSON(in *catalog.Input) (*catalog.Catalog, error) {
-	if document, err := in.JSON(); err != nil || !strings.Contains(document.Raw(), `"date_on_sale_to"`) {
-		return nil, cmp.Or(err, catalog.ErrOtherFormat)
+	products, err := shopfile.ProductsWith(in, "date_on_sale_to")
+	if err != nil {
+		return nil, err
 	}
-	products, err := in.Products()
-	if err != nil || !products.First().First().Get("regular_price").IsSet() {
-		return nil, cmp.Or(err, catalog.ErrOtherFormat)
+	if !products.First().First().Get("regular_price").IsSet() {
+		return nil, catalog.ErrOtherFormat
 	}
 	return plain.Translate(in, plain.Translation{Format: "woocommerce-json", Records: func(yield func(*plain.Record) bool) {
 		var rec plain.Record

@@ -67,7 +67,11 @@ func readProduct(line int, cell func(field int) string, from family, rec *plain.
 		Price: cell(price), SalePrice: cell(salePrice), SaleFrom: cell(saleFrom), SaleUntil: shopfile.LastDay(cell(saleUntil)), Stock: cell(stock),
 	}
 	rec.Unique = cell(id)
-	switch kinds := text.Fold(cell(kind)); {
+	kinds := cell(kind)
+	if kinds == "simple" || kinds == "variation" {
+		kinds = "" // Nearly every row is one of these, and needs no searching.
+	}
+	switch kinds = text.Fold(kinds); {
 	case strings.Contains(kinds, "variable"):
 		rec.NoOffer = "The product is sold only as its variations."
 	case strings.Contains(kinds, "grouped"):
@@ -88,9 +92,10 @@ func readProduct(line int, cell func(field int) string, from family, rec *plain.
 		rec.Stock, rec.Notes = "1", append(rec.Notes, "A product is sold one to an order, so its stock is read as 1.")
 	}
 	switch status := cell(inStock); {
+	case status == "" || shopfile.IsYes(status):
 	case strings.Contains(text.Fold(status), "backorder"):
 		rec.Availability = catalog.Preorder
-	case status != "" && !shopfile.IsYes(status) && text.Word(status) != "instock":
+	case text.Word(status) != "instock":
 		rec.Availability = catalog.OutOfStock
 	}
 }
