@@ -102,6 +102,12 @@ func TestPrestaShopsDeliveryTimes(t *testing.T) {
 	}
 }
 
+// By the rules of HTML, each later block would get a copy of every open b, and so of the item.
+func TestAnUnclosedTagDoesNotMultiplyItsItem(t *testing.T) {
+	page := `<html><div><b itemscope itemtype="Offer"><i itemprop="sku">T-1</i><i itemprop="price">5 USD</i></div>` + strings.Repeat("<div>x</div>", 3)
+	expect(t, outline(readAs(t, "shop", page)), "microdata", `shop: T-1 "" 5 USD`)
+}
+
 func TestAPageGivesNoPriceThatIsNotSure(t *testing.T) {
 	const tags = `<html><meta property="og:title" content="Tent"><meta property="og:price:amount" content="99">`
 	ranged := func(high string) string {

@@ -45,9 +45,13 @@ func TestFilesThatAreRefused(t *testing.T) {
 		"XLSX no header": {workbook(t, sheetOf("Notes", "a,b\n")), "*no header*any visible sheet*"},
 
 		"deep JSON":      {strings.Repeat("[", deep), "*64 levels*"},
-		"deep microdata": {"<html>" + strings.Repeat("<div itemscope>", deep), "*512 elements inside each other*"},
+		"deep microdata": {"<html>" + strings.Repeat("<div itemscope>", 600), "*512 elements inside each other*"},
 		"circular microdata": {
 			`<html><p itemscope itemref="a"></p><div id="a">` + strings.Repeat(`<b itemprop="offers" itemscope itemref="a"></b>`, 9), "*references from one part*",
+		},
+		"long microdata": {"<html><p itemscope>" + strings.Repeat("<br>", 300_000), "*300,000 tags*"},
+		"many rules": {
+			"Item Type,Product Name,Price,Sale Price\nProduct,T,5,0\n" + strings.Repeat("SKU,[RB]S=x,,\n", 2000) + strings.Repeat("Rule,[RB]S=y,[ADD]1,\n", 2000), "*rules*",
 		},
 		"combinations":   {"Product ID*;Attribute (Name:Type:Position)*;Reference;Impact on price\n1;Size:select:0;T-L;5\n", "*file of combinations*"},
 		"deep JSON-LD":   {`<html><script type="application/ld+json">` + strings.Repeat(`{"a":`, deep), "*64 levels*"},

@@ -43,7 +43,7 @@ var writers = []writer{
 	{name: "Squarespace", separator: ',', head: "Variant ID [Non Editable],Title,SKU,Price,Sale Price,On Sale,Stock,Visible\n", row: "v%[3]d,%[1]s,%[1]s,%[2]s,1.00,No,%[4]d,Yes\n"},
 	{name: "PrestaShop", separator: ';', head: "Product ID;Active (0/1);Price tax excluded;Reference #;Quantity;Unit price\n", row: "%[3]d;1;%[2]s;%[1]s;%[4]d;1\n"},
 	{
-		name: "microdata", head: "<html><body>", foot: "</body></html>", most: 50_000,
+		name: "microdata", head: "<html><body>", foot: "</body></html>", most: 40_000,
 		row: `<p itemscope itemtype="https://schema.org/Offer"><b itemprop="sku">%[1]s</b><i itemprop="price">%[2]s USD</i><i itemprop="inventoryLevel">%[4]d</i>` + "\n",
 	},
 	{name: "Google TSV", separator: '\t', head: "id\tprice\tavailability\tcondition\tinventory\tshipping\n", row: "%[1]s\t%[2]s USD\tin stock\tnew\t%[4]d\tUS:::10.00 USD\n"},

@@ -22,20 +22,26 @@ func Read(in *catalog.Input) (*catalog.Catalog, error) {
 		return nil, err
 	}
 	at, _ := layout.Locate(t.Header.Cells)
-	e := export{Sheet: shopfile.Sheet{Table: t, At: at}, notation: in.Notation}
+	e := &export{Sheet: shopfile.Sheet{Table: t, At: at}, notation: in.Notation}
 	if !e.namesKinds() {
 		return nil, catalog.ErrOtherFormat
 	}
-	return plain.Translate(in, plain.Translation{Format: "bigcommerce", Table: t, Knows: knows, Records: e.records})
+	c, err := plain.Translate(in, plain.Translation{Format: "bigcommerce", Table: t, Knows: knows, Records: e.records})
+	if e.comparisons > maxComparisons {
+		return nil, catalog.TooLarge(0, "price rules times the variants that they may apply to")
+	}
+	return c, err
 }
 
 type export struct {
 	shopfile.Sheet
 	notation value.Notation
+	// comparisons is the work that rules have taken so far.
+	comparisons int
 }
 
 // namesKinds tells an export's Item column, which holds Product or Variant, from a plain table's.
-func (e export) namesKinds() bool {
+func (e *export) namesKinds() bool {
 	const sample = 100
 	seen := 0
 	for row := range e.Rows {
@@ -55,7 +61,7 @@ type entry struct {
 	fields [fieldCount]string
 }
 
-func (e export) entry(row table.Row) entry {
+func (e *export) entry(row table.Row) entry {
 	en := entry{line: row.Line}
 	for field := range en.fields {
 		en.fields[field] = e.Cell(row, field)
@@ -70,7 +76,7 @@ type family struct {
 	rules    []rule
 }
 
-func (e export) records(yield func(*plain.Record) bool) {
+func (e *export) records(yield func(*plain.Record) bool) {
 	var f family
 	var rec plain.Record
 	for row := range e.Rows {
@@ -93,7 +99,7 @@ func (e export) records(yield func(*plain.Record) bool) {
 			f.variants = append(f.variants, e.entry(row))
 			continue
 		case kind == "rule":
-			if len(f.rules) <= maxRules {
+			if len(f.rules) <= catalog.MaxOffers {
 				f.rules = append(f.rules, newRule(e.entry(row)))
 			}
 			rec = plain.Record{Line: row.Line, NoOffer: "The row is a rule for its product's variants."}
@@ -113,9 +119,13 @@ func (e export) records(yield func(*plain.Record) bool) {
 }
 
 // offers yields a family's records, and reports whether more are wanted.
-func (e export) offers(f *family, yield func(*plain.Record) bool) bool {
+func (e *export) offers(f *family, yield func(*plain.Record) bool) bool {
 	if f.product.line == 0 {
 		return true
+	}
+	e.comparisons += f.comparisons()
+	if e.comparisons > maxComparisons {
+		return false
 	}
 	product := e.product(&f.product)
 	if len(f.variants) == 0 {
@@ -136,7 +146,7 @@ func (e export) offers(f *family, yield func(*plain.Record) bool) bool {
 }
 
 // tracks says where a product's stock is counted: in its own row, in those of its variants, or nowhere.
-func (e export) tracks(product *entry) (own, byVariant bool) {
+func (e *export) tracks(product *entry) (own, byVariant bool) {
 	how := text.Word(product.fields[tracking])
 	if !e.Has(tracking) {
 		return true, true
@@ -144,7 +154,7 @@ func (e export) tracks(product *entry) (own, byVariant bool) {
 	return strings.HasSuffix(how, "product") || shopfile.IsYes(how), how == "variant" || strings.HasSuffix(how, "option") || strings.HasSuffix(how, "sku")
 }
 
-func (e export) product(product *entry) plain.Record {
+func (e *export) product(product *entry) plain.Record {
 	p := &product.fields
 	rec := plain.Record{
 		Line: product.line, Names: catalog.Names{Key: cmp.Or(p[sku], p[id]), SKU: p[sku], GTIN: p[gtin], MPN: p[mpn], Title: p[name]},
@@ -172,7 +182,7 @@ func (e export) product(product *entry) plain.Record {
 }
 
 // variant returns the record of a variant, starting from that of its product.
-func (e export) variant(f *family, rec plain.Record, variant *entry) plain.Record {
+func (e *export) variant(f *family, rec plain.Record, variant *entry) plain.Record {
 	v := &variant.fields
 	chosen := parseOptions(cmp.Or(v[options], v[name]))
 	rec.Line, rec.SKU, rec.GTIN, rec.MPN, rec.Variant = variant.line, v[sku], v[gtin], v[mpn], chosen.join(" / ")

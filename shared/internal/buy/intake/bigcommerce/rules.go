@@ -58,8 +58,17 @@ type rule struct {
 	forbids, last bool
 }
 
-// maxRules is as many as a product can have variants in the shop, and bounds the work for each variant.
-const maxRules = 600
+// maxComparisons bounds the work on a file's rules, since each is held against every variant of its product.
+const maxComparisons = 200_000_000
+
+// comparisons returns about how much work a family's rules are, counting a change of price as 50.
+func (f *family) comparisons() (each int) {
+	for i := range f.rules {
+		named := len(f.rules[i].when)
+		each += 50 + named*(named+maxOptions)
+	}
+	return each * len(f.variants)
+}
 
 func newRule(row entry) rule {
 	r := &row.fields
@@ -85,10 +94,6 @@ func (r *rule) fits(code string, chosen choices) bool {
 
 // applyRules gives a variant the price that its product's rules make, in their order.
 func applyRules(rules []rule, chosen choices, n value.Notation, rec *plain.Record) {
-	if len(rules) > maxRules {
-		rec.Fault = catalog.Reason{Field: "price", Message: "The product has more than the limit of 600 rules.", Remedy: "Remove the rules that do not matter."}
-		return
-	}
 	for i := range rules {
 		r := &rules[i]
 		if !r.fits(rec.SKU, chosen) {

@@ -7,15 +7,12 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/jsonview"
 )
 
 const (
-	// maxTreeBytes bounds a page whose whole tree of elements must be held in memory.
-	maxTreeBytes = 16 << 20
 	// maxItemDepth keeps items that refer to each other in a circle from nesting without end.
 	maxItemDepth = 24
 	// maxText is about the most that is kept of an element's text, with its indentation. Only descriptions are longer.
@@ -28,12 +25,9 @@ func (p *Page) Microdata() ([]jsonview.Value, error) {
 	if p.itemLines == nil {
 		return nil, nil
 	}
-	if len(p.source) > maxTreeBytes {
-		return nil, catalog.TooLarge(0, "16 MiB for a page with microdata")
-	}
-	root, err := html.Parse(strings.NewReader(p.source))
-	if err != nil { // Reading from a string, the parser fails only on nesting.
-		return nil, catalog.TooLarge(0, "512 elements inside each other")
+	root, err := parse(p.source)
+	if err != nil {
+		return nil, err
 	}
 	w := &writer{
 		lines: map[*html.Node]int{}, byID: map[string]*html.Node{}, written: map[*html.Node]bool{},
@@ -94,7 +88,7 @@ func (w *writer) index(root *html.Node, lines []int) []*html.Node {
 		if id, found := attribute(n, "id"); found && w.byID[id] == nil {
 			w.byID[id] = n
 		}
-		if n.DataAtom == atom.Title && w.title == "" {
+		if tagOf(n) == "title" && w.title == "" {
 			w.title = w.text(n)
 		}
 		if !isItem(n) {

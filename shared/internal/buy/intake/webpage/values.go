@@ -5,12 +5,11 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 )
 
 // valueAttributes gives the attribute in which each kind of element has its value.
-var valueAttributes = map[atom.Atom]string{
-	atom.A: "href", atom.Link: "href", atom.Area: "href", atom.Img: "src", atom.Data: "value", atom.Meter: "value", atom.Input: "value", atom.Time: "datetime",
+var valueAttributes = map[string]string{
+	"a": "href", "link": "href", "area": "href", "img": "src", "data": "value", "meter": "value", "input": "value", "time": "datetime",
 }
 
 // value returns what an element gives for its property. Search engines take a content attribute
@@ -20,11 +19,11 @@ func (w *writer) value(n *html.Node) string {
 		return content
 	}
 	name, _ := attribute(n, "itemprop")
-	key := valueAttributes[n.DataAtom]
+	key := valueAttributes[tagOf(n)]
 	if name == "availability" {
 		key = "href"
 	}
-	if v, found := attribute(n, key); found && (n.DataAtom != atom.A || !slices.Contains(strings.Fields(name), "name")) {
+	if v, found := attribute(n, key); found && (tagOf(n) != "a" || !slices.Contains(strings.Fields(name), "name")) {
 		return v
 	}
 	return w.text(n)
@@ -39,9 +38,9 @@ func (w *writer) text(n *html.Node) string {
 			if w.budget--; w.budget < 0 || b.Len() > maxText {
 				return
 			}
-			switch child.DataAtom {
-			case atom.Script, atom.Style, atom.Del, atom.S, atom.Strike:
-			case atom.Sup, atom.Br: // Raised cents, as in 19<sup>99</sup>, must not join the digits before them.
+			switch tagOf(child) {
+			case "script", "style", "del", "s", "strike":
+			case "sup", "br": // Raised cents, as in 19<sup>99</sup>, must not join the digits before them.
 				if !strings.HasSuffix(b.String(), ".") && !strings.HasSuffix(b.String(), ",") {
 					b.WriteByte(' ')
 				}
@@ -62,7 +61,7 @@ func (w *writer) text(n *html.Node) string {
 // isStruck reports whether an element is shown struck through, as a former price is.
 func isStruck(n *html.Node) bool {
 	for ; n != nil && !isItem(n); n = n.Parent {
-		if n.DataAtom == atom.Del || n.DataAtom == atom.S || n.DataAtom == atom.Strike {
+		if tagOf(n) == "del" || tagOf(n) == "s" || tagOf(n) == "strike" {
 			return true
 		}
 	}
