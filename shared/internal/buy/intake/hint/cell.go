@@ -55,6 +55,9 @@ var (
 
 // OfCell returns what a cell seems to hold. The mark settles numbers such as 1,299.
 func OfCell(cell string, mark value.Mark) Cell {
+	if c, ok := OfDigits(cell); ok {
+		return c
+	}
 	switch {
 	case cell == "" || len(cell) > longest:
 		return Cell{}
@@ -82,6 +85,31 @@ func OfCell(cell string, mark value.Mark) Cell {
 		return c
 	}
 	return ofMixed(cell, n)
+}
+
+// OfDigits is a quick [OfCell] for the commonest cells: a few digits, with at most two after a point.
+func OfDigits(cell string) (c Cell, ok bool) {
+	if cell == "" || len(cell) > 7 || len(cell) > 2 && cell[0] == '0' && cell[1] != '.' {
+		return c, false
+	}
+	n, scale := 0, 1
+	for i := range len(cell) {
+		switch digit, after := cell[i]-'0', len(cell)-1-i; {
+		case digit <= 9:
+			n = 10*n + int(digit)
+		case cell[i] == '.' && scale == 1 && after == 1:
+			scale = 10
+		case cell[i] == '.' && scale == 1 && after == 2:
+			scale = 100
+		default:
+			return c, false
+		}
+	}
+	c = Cell{Whole, float64(n) / float64(scale)}
+	if n%scale != 0 {
+		c.Kind = Fraction
+	}
+	return c, true
 }
 
 // ofMixed is OfCell for a cell that has digits, and is not a number.

@@ -57,7 +57,7 @@ var topics = []struct {
 		"rohs reach *leadfree *pbfree eccn hts htsus hs *zolltarif *tariffstatus *tariffcode msl ncnr unspsc " +
 		"*taxcode *taxclass *taxstatus *taxcategory taxable *pricegroup *preisgruppe *rabattgruppe " +
 		"factory *mfgstd *manufacturerlead *mfrlead warranty *garantie *shelflife margin markup profit " +
-		"*unitssold *qtysold *quantitysold *totalsold *onorder reorder threshold location bin aisle shelf *lagerort *lagerplatz abv alcohol tolerance voltage calories phone zip postcode"},
+		"*lotno *lotnum *unitssold *qtysold *quantitysold *totalsold *onorder reorder threshold location bin aisle shelf *lagerort *lagerplatz abv alcohol tolerance voltage calories phone zip postcode"},
 	{Code, "*materialn *stylen *stylecode *stocknum *catalogn *cataloguen"},
 	{Tax, "*taxamount *vatamount *gstamount *mwstbetrag"},
 	{ListPrice, "msrp rrp srp mrp uvp pvp map *listprice *listenpreis *retail *compareat *oldprice *previousprice *originalprice was *regularprice *grundpreis *marketprice"},
@@ -72,7 +72,7 @@ var topics = []struct {
 	{Minimum, "min minimum moq *mindest mínimo minimo mult *multiple increment break tier *staffel"},
 	{Variant, "*packagecase *casepackage *casecode *devicepackage"},
 	{Pack, "pack packs pk pkg case cs box carton ctn inner outer count ct pcs pieces unit units per uom *packing *packung *gebinde *inhalt *einheit ve pe " +
-		"*soldas *soldby *soldin *content colisage *conditionnement caja *confezione *embalag spq"},
+		"lot *lotsize *batchsize *ordersize *bundle *soldas *soldby *soldin *content colisage *conditionnement caja *confezione *embalag spq"},
 	{Inactive, "*unavail *indispon not nicht *discontinued *outofstock *soldout obsolete inactive disabled hidden deleted archived blocked eol *auslauf *gesperrt"},
 	{Stock, "*stock *inventory *onhand *bestand *lager *existencia *voorraad *giacenza *estoque остаток 库存 在庫"},
 	{Active, "*avail active enabled visible visibility published online orderable *purchasable *sellable *lieferbar *verfügbar aktiv actif activo *disponib наличие"},
@@ -82,7 +82,7 @@ var topics = []struct {
 	{Variant, "*colour *color *farbe couleur colore kleur size größe grösse taille talla taglia *variant option style flavour flavor finish " +
 		"material grade condition package footprint"},
 	{Remark, "note notes *comment *remark *bemerkung *hinweis notiz *observa *description *beschreibung details info *categor *catégor *kategorie " +
-		"group *gruppe type class family department section tags *keyword origin country customer parent lot batch designator " +
+		"group *gruppe type class family department section tags *keyword origin country customer parent batch designator " +
 		"index idx row line pos position seq sr sl sno lfd page seite year jahr vintage date datum fecha valid effective expiry *gültig *supplierid *vendorid *sellerid *shopid *storeid *orderid volume capacity power pins age " +
 		"organic vegan vegetarian gluten kosher halal featured new hazmat hazardous fragile recycled recyclable eco bestseller internal account"},
 	{MakersCode, "mpn model modell modèle modelo oem *manufacturerpart *manufacturepart *mfrpart *mfgpart *herstellern *herstellerart"},

@@ -34,8 +34,10 @@ type column struct {
 	// paired means that it gives the quantities of such a price break.
 	paired bool
 
-	// sampled caches what the sample's cells seem to hold.
-	sampled []hint.Cell
+	// These cache what the sample's cells seem to hold, and what the heading seems to be about.
+	sampled    []hint.Cell
+	topicFound hint.Topic
+	topicKnown bool
 }
 
 // isOpen reports whether evidence may still change what a column is.
@@ -44,7 +46,12 @@ func (c *column) isOpen() bool { return c != nil && !c.answered && c.shown >= 0 
 // isUnknown reports whether a column is unread for no known reason.
 func (c *column) isUnknown() bool { return c.role == unread && c.isOpen() && !c.explained }
 
-func (c *column) topic() hint.Topic { return hint.OfHeading(c.title) }
+func (c *column) topic() hint.Topic {
+	if !c.topicKnown {
+		c.topicFound, c.topicKnown = hint.OfHeading(c.title), true
+	}
+	return c.topicFound
+}
 
 // qualifiers counts the notes by which a heading says that its price is not simply the price.
 func (c *column) qualifiers() (n int) {

@@ -2,8 +2,10 @@ package plain
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
@@ -14,8 +16,7 @@ import (
 // foreignTable returns a table that looks like a price list, or that answers
 // point at by position. It returns [catalog.ErrOtherFormat] if there is none.
 func foreignTable(in *catalog.Input) (*table.Table, error) {
-	// The header is the first of the fullest rows.
-	t, err := in.Table(func(cells []string) int { return max(0, filled(cells)-1) })
+	t, err := in.Table(func(cells []string) int { return headerLikeness(cells, in.Columns) })
 	if err != nil {
 		return nil, err
 	}
@@ -24,6 +25,27 @@ func foreignTable(in *catalog.Input) (*table.Table, error) {
 		return t, nil
 	}
 	return nil, catalog.ErrOtherFormat
+}
+
+// headerLikeness rates a row of which no heading is known. An answered heading counts most, then
+// having only words, and then the number of cells, so that a table with no header starts at its first row.
+func headerLikeness(cells []string, said columns.Answers) int {
+	const forWords, forAnswer = 10_000, 20_000
+	likeness := filled(cells)
+	if likeness < 2 {
+		return 0
+	}
+	// A cell that holds a separator shows that the row was cut at the wrong one.
+	miscut := slices.ContainsFunc(cells, func(cell string) bool { return strings.ContainsAny(cell, ";|") })
+	switch {
+	case miscut:
+		return 1
+	case slices.ContainsFunc(cells, func(cell string) bool { return said.Of(cell) != "" }):
+		return likeness + forAnswer
+	case !slices.ContainsFunc(cells, isAmount):
+		return likeness + forWords
+	}
+	return likeness
 }
 
 func isAmount(cell string) bool { return hint.OfCell(cell, value.Point).IsAmount() }

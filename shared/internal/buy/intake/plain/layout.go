@@ -75,7 +75,9 @@ func (d *draft) layout() *layout {
 func (l *layout) add(c *column) {
 	switch {
 	case c.role == variant, c.role == packaging, c.isUnknown() && c.topic() == hint.Variant:
-		l.variants = append(l.variants, c)
+		if len(l.variants) < maxVariantColumns {
+			l.variants = append(l.variants, c)
+		}
 	case c.role == unavailable, c.role == status, c.role == available && l.at[available] >= 0:
 		l.switches = append(l.switches, c)
 	}

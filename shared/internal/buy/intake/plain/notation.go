@@ -2,7 +2,6 @@ package plain
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
@@ -54,10 +53,6 @@ func (r *reader) noteUnreadable(of role, cell string) {
 func (r *reader) number(cell string) float64 {
 	if cell == "" {
 		return 0
-	}
-	// Most cells are plain digits, with at most a decimal point that cannot set thousands apart.
-	if n, err := strconv.ParseFloat(cell, 64); err == nil && n >= 0 && n < 1e15 && (r.numberMark == value.Point || !strings.Contains(cell, ".")) {
-		return n
 	}
 	return hint.OfCell(cell, r.numberMark).Number
 }

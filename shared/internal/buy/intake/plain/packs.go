@@ -1,6 +1,7 @@
 package plain
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -15,7 +16,7 @@ func (d *draft) settlePack() {
 		return
 	}
 	for _, c := range d.all(func(c *column) bool { return c.isUnknown() || c.isVagueQuantity() || c.role == unit && c.isOpen() }) {
-		if topic := c.topic(); topic != hint.Harmless && topic != hint.Minimum && d.mostly(c, is(hint.Whole)) && d.titlesConfirm(c) {
+		if slices.Contains([]hint.Topic{hint.Unknown, hint.Pack, hint.Quantity, hint.Variant}, c.topic()) && d.mostly(c, is(hint.Whole)) && d.titlesConfirm(c) {
 			d.give(c, pack)
 			return
 		}

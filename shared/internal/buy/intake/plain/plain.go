@@ -146,7 +146,13 @@ func (r *reader) finish() {
 	slices.SortStableFunc(r.catalog.Skipped, func(a, b catalog.Skip) int { return cmp.Compare(a.Line, b.Line) })
 }
 
-func (r *reader) cell(of role) string { return r.row.Cell(r.at[of]) }
+// cell is called some thirty times a row, so it spares the copy of the row that [table.Row.Cell] makes.
+func (r *reader) cell(of role) string {
+	if column := r.at[of]; column >= 0 && column < len(r.row.Cells) {
+		return r.row.Cells[column]
+	}
+	return ""
+}
 
 func (r *reader) readRow() {
 	r.reasons, r.sign = nil, ""
@@ -200,7 +206,7 @@ func (r *reader) readRow() {
 
 // name returns a cell that names the offer, or "" for a placeholder such as "N/A", which many different things share.
 func (r *reader) name(of role) string {
-	if cell := r.cell(of); len(cell) > len("NULL") || !isBlank(cell) {
+	if cell := r.cell(of); !isBlank(cell) {
 		return cell
 	}
 	return ""

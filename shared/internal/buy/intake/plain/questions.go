@@ -50,7 +50,10 @@ func (d *draft) watches() (all []*watch) {
 // watchRow shows the row that has just been read to every watch.
 func (r *reader) watchRow() {
 	for _, w := range r.watched {
-		cell := r.row.Cell(w.column.index)
+		if w.column.index >= len(r.row.Cells) {
+			return
+		}
+		cell := r.row.Cells[w.column.index]
 		if isBlank(cell) {
 			continue
 		}

@@ -22,7 +22,7 @@ func TestColumnsThatCannotMatterStaySilent(t *testing.T) {
 
 func TestAnUnknownColumnIsAskedAboutForTheRowsThatItCouldChange(t *testing.T) {
 	for column, want := range map[string]string{
-		"Kolli,1,12": "pack [3]", "Kolli,1,2": "pack [3]", "Packaging,Bag,Box of 12": "pack [3]", "Min,1,5": "min_quantity [3]",
+		"Kolli,1,12": "pack [3]", "Kolli,1,2": "pack [3]", "Lot,6,4": "pack [2 3]", "Packaging,Bag,Box of 12": "pack [3]", "Min,1,5": "min_quantity [3]",
 		"Staffel ab 10,0.90,": "break_price [2]", "Price Unit,C,E": "price_per [2]", "PE,1,100": "price_per [3]", "Sold As,Dozen,Pair": "pack [2]", "Sisältö,24 kpl,1 kpl": "pack [2]",
 		"Price per Case,54,": "price [2]", "Factory price,4,7": "price [2]", "Group A,$4,$7": "price [2]", "入数,6,12": "pack [2 3]", "Units per case,24,1": "pack [2]", "Enhet,EA,box of 12": "pack [3]", "Basis,each,per 100": "price_per [3]",
 		"Size,small,12 pack": "pack [3]", "Hinta 2,4.50,7": "price [2]", "Member,$4,$6": "price [2 3]", "Cost,3,4": "price [2 3]", "MSRP,4,8": "price [2]",
@@ -184,6 +184,7 @@ func TestNames(t *testing.T) {
 		{"mpn,Description,price / N/A,Bolt,1 / N/A,Nut,2", "Bolt 1; Nut 2"},
 		{"Ingredient,Price / Absinthe,- / Amaretto,- / Gin,20", "refused; Ingredient? item []"},
 		{"item,Colour,price / shirt,red,10 / shirt,blue,12 / cap,red,5", "shirt (red) 10; shirt (blue) 12; cap 5"},
+		{"Nimike;Hinta / kynä;1,50", "refused; Nimike? item []; Hinta? price []"},
 		{"MODEL,AÇIKLAMA,LİSTE FİYATI / KB-100,Boyler 100 litre,453.6", "refused; MODEL? item []; AÇIKLAMA? title []; LİSTE FİYATI? price []"},
 	})
 }
@@ -209,6 +210,7 @@ func TestEveryMeaningCanBeAnswered(t *testing.T) {
 	}
 	for _, each := range [][3]string{
 		{"a,b / nut,5", "item price", "nut 5"},
+		{"a;b;c / x;1,5;2,5", "item price ignore", "x 1.5"},
 		{"nut,5 / bolt,7", "item price", "nut 5; bolt 7"},
 		{"a,b,c / nut,0.5,24", "item price_per_unit pack", "nut 12 pack 24"},
 		{"a,b,c,d / nut,0.5,24,13", "item price_per_unit pack price", "bad price on 2"},
@@ -240,4 +242,42 @@ func TestEveryMeaningCanBeAnswered(t *testing.T) {
 			t.Errorf("%s as %s\n got %s\nwant %s", each[0], each[1], got, each[2])
 		}
 	}
+}
+
+// FuzzAnswers reads a table with any answers, each byte of which picks the meaning of one column.
+func FuzzAnswers(f *testing.F) {
+	f.Add("item,Qty,Unit Price,Extended Price,Backorder / nut,5,2,10,1 / pin,3,0.5,9,", []byte{})
+	f.Add("a,b,c,d,e,f / nut,0.5,24,13,10%,5\\5 / pin,$1,box of 6,,no,1", []byte{1, 5, 4, 3, 25, 30})
+	f.Add("mpn,Packaging,moq,Qty 1,Price 1,10+,VAT,UOM / X,Reel,100,5,1.00,0.8,19,EA", []byte{})
+	meanings := columns.Catalog.Meanings()
+	f.Fuzz(func(t *testing.T, rows string, picks []byte) {
+		said := columns.Answers{}
+		for i, pick := range picks[:min(len(picks), 12)] {
+			if int(pick) < len(meanings) {
+				said[fmt.Sprint("column ", i+1)] = meanings[pick].Name
+			}
+		}
+		in, c, err := readCSV(rows, said)
+		if in.Reading != nil {
+			last := -1
+			for _, q := range in.Reading.Questions {
+				if q.Column <= last || q.Column >= len(in.Reading.Header) || q.Why == "" || !columns.Catalog.Knows(q.Choices[0]) {
+					t.Fatalf("a question is out of order or incomplete: %+v", q)
+				}
+				last = q.Column
+			}
+		}
+		if err != nil {
+			return
+		}
+		for _, o := range c.Offers {
+			from := int64(0)
+			for _, b := range o.Prices {
+				if b.From <= from || b.Each == "" || o.Key == "" || o.Stock < 0 || o.Multiple < 0 {
+					t.Fatalf("an offer is unsound: %+v", o)
+				}
+				from = b.From
+			}
+		}
+	})
 }

@@ -51,10 +51,10 @@ var recordRoles = [...]role{
 
 // fill writes the record at the start of a row's cells.
 func (rec *Record) fill(cells []string) {
-	*(*[len(recordRoles)]string)(cells) = [...]string{
-		rec.Supplier, rec.Key, rec.SKU, rec.GTIN, rec.MPN, rec.Title, rec.URL, rec.Price, rec.Currency, rec.MinQuantity, rec.Pack, rec.Multiple,
-		rec.Stock, rec.AvailableFrom, rec.SalePrice, rec.SaleFrom, rec.SaleUntil, rec.Tax,
-	}
+	c := (*[len(recordRoles)]string)(cells)
+	c[0], c[1], c[2], c[3], c[4], c[5] = rec.Supplier, rec.Key, rec.SKU, rec.GTIN, rec.MPN, rec.Title
+	c[6], c[7], c[8], c[9], c[10], c[11] = rec.URL, rec.Price, rec.Currency, rec.MinQuantity, rec.Pack, rec.Multiple
+	c[12], c[13], c[14], c[15], c[16], c[17] = rec.Stock, rec.AvailableFrom, rec.SalePrice, rec.SaleFrom, rec.SaleUntil, rec.Tax
 }
 
 // OnHand returns a shop's count of stock, with 0 for one that overselling has made negative.

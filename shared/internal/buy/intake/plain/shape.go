@@ -59,7 +59,7 @@ func filled(cells []string) (n int) {
 // furniture says what a row is if it is part of a sheet's layout, and else returns "".
 func (r *reader) furniture(key string) string {
 	seller, cost := r.cell(supplier), r.cell(price)
-	if key != "" && seller != "" && cost != "" && cost[0] <= '9' {
+	if key != "" && cost != "" && cost[0] <= '9' && (seller != "" || cost[0] >= '0' && !isTotal(key)) {
 		return ""
 	}
 	cells := r.row.Cells
@@ -82,7 +82,7 @@ func (r *reader) furniture(key string) string {
 }
 
 func isTotal(cell string) bool {
-	if len(cell) > 16 {
+	if len(cell) < 3 || len(cell) > 16 || strings.IndexByte("0123456789", cell[len(cell)-1]) >= 0 {
 		return false
 	}
 	switch text.Word(cell) {

@@ -13,6 +13,9 @@ type statedTerms struct {
 
 // readTerms returns those of a row's terms that can be read, or nil if it states none.
 func (r *reader) readTerms() *catalog.Terms {
+	if !r.taxed && (len(r.terms) == 0 || len(r.terms) == 1 && r.cell(r.terms[0]) == "") {
+		return nil
+	}
 	r.key = append(r.key[:0], r.sign...)
 	if r.taxed && r.cell(price) != "" {
 		r.key = append(r.key, 1)

@@ -55,7 +55,10 @@ type unknown struct {
 	allZero bool
 	// chosen means that a person has said which column is the price, and distributors that the table is a parts distributor's.
 	chosen, distributors bool
-	seen                 map[string]hint.Cell
+	// numbered is the number in its heading, or 0, and name is the heading as one word.
+	numbered int64
+	name     string
+	seen     map[string]hint.Cell
 }
 
 // rivalTopics gives the topic of a column whose heading names a role that another column has.
@@ -68,7 +71,7 @@ var rivalTopics = map[role]hint.Topic{
 func (d *draft) judgeUnknown(c *column, sampled bool) func(*reader, string) *worry {
 	given := d.of(price)
 	u := &unknown{
-		column: c, topic: cmp.Or(rivalTopics[c.rival], c.topic()), seen: map[string]hint.Cell{},
+		column: c, topic: cmp.Or(rivalTopics[c.rival], c.topic()), numbered: quantityIn(c.title), name: text.Word(c.title), seen: map[string]hint.Cell{},
 		chosen: given != nil && given.answered, distributors: d.distributors,
 	}
 	if u.topic == hint.Harmless {
@@ -127,11 +130,7 @@ func (u *unknown) judge(r *reader, written string) *worry {
 		}
 		return nil
 	}
-	cell, known := u.seen[written]
-	if !known {
-		cell = hint.OfCell(written, r.numberMark)
-		remember(u.seen, written, cell)
-	}
+	cell := u.classify(r, written)
 	switch {
 	case cell.Kind == hint.NotInStock:
 		return u.judgeSoldOut(r)
@@ -153,6 +152,18 @@ func (u *unknown) judge(r *reader, written string) *worry {
 	return u.judgeWords(r, cell.Kind, written)
 }
 
+func (u *unknown) classify(r *reader, written string) hint.Cell {
+	cell, known := hint.OfDigits(written)
+	if !known {
+		cell, known = u.seen[written]
+	}
+	if !known {
+		cell = hint.OfCell(written, r.numberMark)
+		remember(u.seen, written, cell)
+	}
+	return cell
+}
+
 func when(matters bool, w *worry) *worry {
 	if matters {
 		return w
@@ -172,7 +183,7 @@ func (u *unknown) judgeFlag(r *reader, flag hint.Kind) *worry {
 	case hint.Inactive:
 		return when(flag == hint.Yes && !r.soldOut, aboutGone)
 	case hint.Tax, hint.Price:
-		return when(flag == hint.Yes && !r.taxed && strings.Contains(strings.ReplaceAll(text.Word(u.title), "ink", "inc"), "inc"), aboutTaxed)
+		return when(flag == hint.Yes && !r.taxed && strings.Contains(strings.ReplaceAll(u.name, "ink", "inc"), "inc"), aboutTaxed)
 	case hint.Sale:
 		return when(flag == hint.No && !isBlank(r.cell(salePrice)), aboutOnSale)
 	case hint.Unknown:
@@ -183,7 +194,7 @@ func (u *unknown) judgeFlag(r *reader, flag hint.Kind) *worry {
 
 func (u *unknown) judgeNumber(r *reader, cell hint.Cell) *worry {
 	n := cell.Number
-	if (u.topic == hint.Pack || u.topic == hint.Minimum) && (cell.Kind == hint.Money || cell.Kind == hint.Fraction || quantityIn(u.title) > 1) {
+	if (u.topic == hint.Pack || u.topic == hint.Minimum) && (cell.Kind == hint.Money || cell.Kind == hint.Fraction || u.numbered > 1) {
 		return u.judgePrice(r, n) // It is such as "Per case" or "Tier 100".
 	}
 	switch u.topic {
@@ -192,7 +203,7 @@ func (u *unknown) judgeNumber(r *reader, cell hint.Cell) *worry {
 	case hint.Active, hint.Status:
 		return when(n != 1 && !r.soldOut, aboutStock)
 	case hint.Pack:
-		if name := text.Word(u.title); name == "pe" || name == "per" {
+		if u.name == "pe" || u.name == "per" {
 			return when(n > 1, aboutPer)
 		}
 		return when(n > 1 && n != float64(r.packSize), aboutPack)
@@ -228,8 +239,8 @@ func (u *unknown) judgePrice(r *reader, amount float64) *worry {
 		return when(amount < cost || cost == 0, aboutSale)
 	case u.topic == hint.ListPrice:
 		// A higher price to compare with changes nothing, and neither does a price for each litre.
-		return when(amount < cost && !u.chosen && !strings.Contains(text.Word(u.title), "grundpreis") || cost == 0 && r.reasons != nil, aboutPrice)
-	case quantityIn(u.title) > 9 || u.topic == hint.Minimum:
+		return when(amount < cost && !u.chosen && !strings.Contains(u.name, "grundpreis") || cost == 0 && r.reasons != nil, aboutPrice)
+	case u.numbered > 9 || u.topic == hint.Minimum:
 		return aboutBreak
 	case u.topic == hint.Total:
 		return when(!u.chosen, aboutTotal)

@@ -23,7 +23,11 @@ func (r *reader) readVariant() (described string) {
 	return described
 }
 
-const variantSeparator = " / "
+const (
+	variantSeparator = " / "
+	// maxVariantColumns is more than any table needs to tell two things apart.
+	maxVariantColumns = 16
+)
 
 var (
 	fullReel = regexp.MustCompile(`(?i)^(full )?(tape ?(&|and|\+) ?)?reel\b|^t ?[&/]? ?r$`)
