@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { inspect } from "./support/inspect";
 import { acceptButton, button, download, region, startRun } from "./support/steps";
@@ -42,7 +41,6 @@ test("the checklist, the sheets and the printed brief have every line of a long 
   await expect(checklist).toContainText(/2 packs of 10 × RES 102.*at €8\.00 a pack, 20 units in all, 15 needed/);
   await expect(checklist).toContainText(/no more than €[\d.]+, which is \$[\d.]+/);
   await expect(checklist).toContainText("Shipping €5.90");
-  await inspect(page, "checklist");
 
   const sheet = await download(page, "CSV for Bergwelt / Süd");
   expect(sheet.name).toBe("Bergwelt _ Süd.csv");
@@ -57,8 +55,9 @@ test("the checklist, the sheets and the printed brief have every line of a long 
   await page.setContent(printable);
   await expect(page.locator("td.sku")).toHaveText(skus);
   await expect(page.getByRole("main")).not.toContainText(/and \d+ more/);
-  const { SCREENSHOTS: folder } = process.env;
-  if (folder) await page.pdf({ path: join(folder, "printed-brief.pdf"), format: "A4" });
+  await expect(page.locator("details table").first()).toBeHidden();
+  await page.locator("summary").first().click();
+  await expect(page.locator("details table").first()).toContainText("Hex screw, for HS-M");
 });
 
 test("each fallback opens into all that it buys, and they are as many as the plan says", async ({ page }) => {
@@ -71,7 +70,6 @@ test("each fallback opens into all that it buys, and they are as many as the pla
   await button(card, /^Show \d+ more$/).click();
   await expect(card.getByRole("list", { name: "Fallbacks" }).getByRole("listitem")).toHaveCount(promised);
   await expect(card.getByRole("button", { name: /CSV/ })).toHaveCount(0);
-  await inspect(page, "plan-opened");
 
   await acceptButton(page).click();
   const trouble = region(page, "If something goes wrong");

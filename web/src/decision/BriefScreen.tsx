@@ -42,7 +42,10 @@ function Accepted({ brief, status }: { brief: Api["Brief"]; status: Run["status"
   const stub = (
     <>
       <p className="figure">{money(plan.quoted, brief)}</p>
-      <p>At most {money(plan.cap, brief)}</p>
+      <p>
+        At most {money(plan.cap, brief)}
+        {plan.fallbacks.length > 0 && " with its fallbacks"}
+      </p>
       {stands && <ApplyLink />}
     </>
   );
@@ -82,10 +85,10 @@ function Buying({ brief }: { brief: Api["Brief"] }) {
   return (
     <>
       <Section title="Buy it by hand" hint="Pay in this order, and stop if an order costs more than its limit.">
-        <Checklist of={{ run: brief.run, plan: plan.id }} accepted />
         <div className="row">
           <DownloadButton label="All the order sheets" fetchAndSave={() => saveSheets(brief.run)} />
         </div>
+        <Checklist of={{ run: brief.run, plan: plan.id }} accepted />
       </Section>
       <Section
         title="If something goes wrong"

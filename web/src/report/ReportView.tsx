@@ -11,7 +11,7 @@ import { type Denominated, money } from "../lib/money";
 import { useParam } from "../lib/query";
 import { localZone, wallTime } from "../lib/time";
 import { useAnchor } from "../lib/useAnchor";
-import { list, number } from "../lib/words";
+import { count, list, number } from "../lib/words";
 import { ModelsPart } from "../model/ModelsPart";
 import { WhatMoved } from "../run/WhatMoved";
 import { Badge, statuses } from "../ui/Badge";
@@ -33,7 +33,8 @@ const outdated = { word: "Offers changed", tone: "warn", icon: "alert" } as cons
 
 /** Says a request in a sentence. */
 export function sayRequest({ items, deadline, timezone, budget }: Api["Summary"], currency: Denominated): string {
-  const wanted = list(items.map(({ quantity, item }) => `${number(quantity)} × ${item}`));
+  const named = items.map(({ quantity, item }) => `${number(quantity)} × ${item}`);
+  const wanted = items.length > 4 ? count(items.length, "item") : list(named);
   const city = timezone.includes("/") ? `${timezone.split("/").at(-1)?.replaceAll("_", " ")} time` : timezone;
   const zone = timezone === localZone() ? "" : ` (${city})`;
   return `${wanted}, by ${wallTime(deadline)}${zone}, for at most ${money(budget, currency)}.`;

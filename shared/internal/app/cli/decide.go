@@ -69,8 +69,12 @@ func (a *app) printBrief(ctx context.Context, c client, b *brief.Signed) error {
 		if time.Now().After(b.ExpiresAt) {
 			tense = "expired"
 		}
+		limit := b.Money().Format(b.Results.Cap)
+		if len(b.Results.Fallbacks) > 0 {
+			limit += " with its fallbacks"
+		}
 		out.line("It is %s as quoted and at most %s, meets %s required conditions, and %s at %s.",
-			b.Money().Format(b.Results.Quoted), b.Money().Format(b.Results.Cap), b.Results.Required, tense, stamp(b.ExpiresAt))
+			b.Money().Format(b.Results.Quoted), limit, b.Results.Required, tense, stamp(b.ExpiresAt))
 		if list, err := c.Orders(ctx, c.who, b.Run, service.OrdersQuery{Plan: b.Results.ID}); err == nil {
 			printBuyingList(out, list)
 		} else {

@@ -188,7 +188,7 @@ func (s *Service) ReadRequest(ctx context.Context, who auth.Principal, sub Submi
 	if err := s.allow(who, policy.Rehearse); err != nil {
 		return nil, err
 	}
-	frozen, err := intake.Freeze(ctx, intake.Input{Name: sub.Name, Data: sub.Request, Now: s.Now(), Timezone: s.config.Timezone, Open: s.opener(who, sub).open})
+	frozen, err := intake.Freeze(ctx, intake.Input{Recall: s.recall(who), Name: sub.Name, Data: sub.Request, Now: s.Now(), Timezone: s.config.Timezone, Open: s.opener(who, sub).open})
 	if err != nil {
 		return nil, err
 	}

@@ -332,6 +332,9 @@ func TestAnOrderSheetInABundleIsTheAcceptedPlans(t *testing.T) {
 			t.Errorf("want %q; got %v", says, v.Problems)
 		}
 	}
+	if v := all.with(name, nil).with("orders/#U00c4.csv", all[name]).check(); !v.OK {
+		t.Errorf("a sheet whose name was respelt: %v", v.Problems)
+	}
 	if v := all.with("orders/C.csv", all[name]).check(); !names(v, "orders/C.csv", 1, 1) {
 		t.Errorf("a sheet for another supplier: %v", v.Problems)
 	}
