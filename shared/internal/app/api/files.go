@@ -17,6 +17,7 @@ type requestFile struct {
 	Within   int64                `json:"within,omitzero" minimum:"1" doc:"As when creating a run"`
 	Model    *bool                `json:"model,omitzero" doc:"As when creating a run"`
 	Plans    []suggest.Suggestion `json:"plans,omitempty" maxItems:"10" doc:"As when creating a run"`
+	Earlier  string               `json:"earlier,omitzero" maxLength:"64" doc:"As when creating a run"`
 	Files    []service.Attachment `json:"files,omitempty" maxItems:"100" doc:"What stands for each path in it"`
 }
 
@@ -28,7 +29,7 @@ func (s *server) fileRoutes() {
 		Body requestFile
 	}) (*reply[service.Job], error) {
 		sub := service.Submission{Request: in.Body.Request, Name: in.Body.Name, Timezone: in.Body.Timezone, Within: in.Body.Within, Files: in.Body.Files, Key: in.Key}
-		sub.Model, sub.Plans = in.Body.Model, in.Body.Plans
+		sub.Model, sub.Plans, sub.Earlier = in.Body.Model, in.Body.Plans, in.Body.Earlier
 		return answer(s.Service.StartJob(ctx, who, service.Errand{Rehearse: &sub}))
 	})
 }

@@ -18,6 +18,12 @@ func (s *server) matchRoutes() {
 		return answer(s.Service.ProposeMatches(ctx, who, in.Body))
 	})
 
+	proposeFile := operation(http.MethodPost, "/matches/propose-file", "matchRequestFile", "Rank the offers for each item of a request file, with the files that it names")
+	proposeFile.MaxBodyBytes = maxMatchBody
+	route(s, proposeFile, func(ctx context.Context, who auth.Principal, in *struct{ Body service.RequestMatchQuery }) (*reply[service.ProposedMatches], error) {
+		return answer(s.Service.MatchRequest(ctx, who, in.Body))
+	})
+
 	remember := operation(http.MethodPost, "/matches", "answerMatches", "Confirm or reject offers for items, for the whole organisation")
 	remember.MaxBodyBytes = maxMatchBody
 	route(s, remember, func(ctx context.Context, who auth.Principal, in *struct{ Body service.MatchAnswers }) (*reply[service.AnsweredMatches], error) {

@@ -27,7 +27,7 @@ func (s *Session) catalogTools() tool.Set {
 		tool.New("add_catalog", "Store a catalog of offers under a name, or as the next revision of that name. The simplest is CSV with the columns "+
 			"supplier,item,price,currency,stock,shipping,delivery and rows such as: A,tent,109.00,USD,10,10.00,24h. Shops' exports and feeds work too.", s.addCatalog),
 		tool.New("list_catalogs", "List the stored catalogs.", s.listCatalogs).Reading(),
-		tool.New("search_catalogs", "Search the offers of catalogs by words, before a rehearsal. A request must name each item exactly as an offer's item or title here.",
+		tool.New("search_catalogs", "Search the offers of catalogs by words, before a rehearsal. A request must name each item exactly as an offer's item or title here, unless a match for it is confirmed.",
 			s.searchCatalogs).Reading(),
 	}
 }
@@ -46,8 +46,9 @@ type catalogBrief struct {
 	Offers   int    `json:"offers"`
 	Skipped  int    `json:"skipped_rows,omitzero"`
 	// These are given only for a catalog that has just been added.
-	Reasons  []view.SkippedRow `json:"first_skipped,omitempty"`
-	Warnings []string          `json:"warnings,omitempty"`
+	Reasons   []view.SkippedRow `json:"first_skipped,omitempty"`
+	Warnings  []string          `json:"warnings,omitempty"`
+	Questions []refusal.Problem `json:"questions,omitempty"`
 }
 
 func briefOf(r service.Revision) catalogBrief {
@@ -76,6 +77,7 @@ func (s *Session) addCatalog(ctx context.Context, in newCatalog) (_ catalogBrief
 	brief := briefOf(revision)
 	if shown, err := service.Show(file, intake.Ref{}, view.Options{At: revision.At, Limit: listShown}); err == nil {
 		brief.Reasons, brief.Warnings = first(shown.Skipped, listShown), cut(shown.Warnings, listShown)
+		brief.Questions = first(shown.Questions, listShown)
 	}
 	return brief, nil
 }
@@ -138,27 +140,36 @@ type foundOffer struct {
 	Delivery  string `json:"delivery,omitzero"`
 }
 
-func (s *Session) searchCatalogs(ctx context.Context, in catalogSearch) (foundOffers, error) {
-	search := service.OfferSearch{OfferQuery: service.OfferQuery{Q: in.Words}, Limit: offersShown}
-	for _, name := range in.Catalogs {
+// choices returns the catalogs with some names or addresses, or without any the first that are stored.
+func (s *Session) choices(ctx context.Context, names []string) (choices []service.CatalogChoice, _ error) {
+	for _, name := range names {
 		choice := service.CatalogChoice{Stored: name}
 		if strings.Contains(name, "://") {
 			choice = service.CatalogChoice{URL: name}
 		}
-		search.Catalogs = append(search.Catalogs, choice)
+		choices = append(choices, choice)
 	}
-	if len(in.Catalogs) == 0 {
+	if len(names) == 0 {
 		stored, err := s.listCatalogs(ctx, catalogQuery{})
 		if err != nil {
-			return foundOffers{}, err
+			return nil, err
 		}
 		for _, c := range stored.Catalogs {
-			search.Catalogs = append(search.Catalogs, service.CatalogChoice{Stored: c.Name})
+			choices = append(choices, service.CatalogChoice{Stored: c.Name})
 		}
 	}
-	if len(search.Catalogs) == 0 {
-		return foundOffers{}, refusal.New(refusal.NotFound, "No catalog is stored.").Then("Call add_catalog first.")
+	if len(choices) == 0 {
+		return nil, refusal.New(refusal.NotFound, "No catalog is stored.").Then("Call add_catalog first.")
 	}
+	return choices, nil
+}
+
+func (s *Session) searchCatalogs(ctx context.Context, in catalogSearch) (foundOffers, error) {
+	catalogs, err := s.choices(ctx, in.Catalogs)
+	if err != nil {
+		return foundOffers{}, err
+	}
+	search := service.OfferSearch{OfferQuery: service.OfferQuery{Q: in.Words}, Catalogs: catalogs, Limit: offersShown}
 	found, err := s.Backend.SearchOffers(ctx, s.Who, search)
 	out := foundOffers{Matching: found.Matching}
 	for _, o := range found.Offers {

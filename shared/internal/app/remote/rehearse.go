@@ -5,12 +5,11 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -20,7 +19,8 @@ import (
 // sent with it. A job does not say whether its run is new, so created is always true.
 func (c *Client) Rehearse(ctx context.Context, who auth.Principal, sub service.Submission) (_ service.Run, created bool, err error) {
 	sub.Timezone = cmp.Or(sub.Timezone, intake.LocalZone())
-	body := service.Submission{Example: sub.Example, Again: sub.Again, Timezone: sub.Timezone, Within: sub.Within, Model: sub.Model, Plans: sub.Plans}
+	body := sub
+	body.Dir, body.Key, body.Request, body.Name = "", "", nil, ""
 	start := post("/jobs", service.Errand{Rehearse: &body})
 	var catalogs []sent
 	switch {
@@ -53,45 +53,33 @@ type localFile struct {
 	at string // its absolute path
 }
 
-// gather returns every file that a request needs, by freezing it here and
-// seeing what is opened. That also finds its problems before anything is sent,
-// unless it has catalogs that only the server can read.
-func gather(ctx context.Context, sub service.Submission) ([]localFile, error) {
-	var (
-		mu      sync.Mutex // Files are opened several at once.
-		files   []localFile
-		unread  error
-		partial bool
-	)
-	open := func(_ context.Context, ref intake.Ref) (intake.File, error) {
-		mu.Lock()
-		defer mu.Unlock()
-		if ref.File == "" || sub.Dir == "" {
-			partial = true
-			return intake.File{}, refusal.New(refusal.NotFound, "Only the server can read this.")
+// gather reads every file on this machine that a request names. Whatever else is wrong with the
+// request is for the server to say, which knows the organisation's matches and answers about columns.
+func gather(r *request.Request, sub service.Submission) (files []localFile, _ error) {
+	var problems refusal.Problems
+	for _, named := range slices.Concat(r.Basket.Lists, r.Catalogs) {
+		if named.File == "" || sub.Dir == "" || slices.ContainsFunc(files, func(f localFile) bool { return f.Path == named.File }) {
+			continue
 		}
-		f := localFile{Attachment: service.Attachment{Path: ref.File, Label: ref.File}, at: ref.File}
-		if !filepath.IsAbs(ref.File) {
-			f.at, f.Label = filepath.Join(sub.Dir, ref.File), filepath.Join(filepath.Dir(sub.Name), ref.File)
+		f := localFile{Attachment: service.Attachment{Path: named.File, Label: named.File}, at: named.File}
+		if !filepath.IsAbs(named.File) {
+			f.at, f.Label = filepath.Join(sub.Dir, named.File), filepath.Join(filepath.Dir(sub.Name), named.File)
 		}
 		var err error
 		f.Data, _, err = service.ReadFile(f.at, f.Label)
-		if unread = cmp.Or(unread, err); !slices.ContainsFunc(files, func(other localFile) bool { return other.Path == f.Path }) {
-			files = append(files, f)
+		if why := refusal.As(err); why != nil {
+			problems.Add(named.Place, why.Message, why.Remedy)
 		}
-		return intake.File{Note: doc.CatalogNote{Name: filepath.Base(f.at)}, Label: f.Label, Data: f.Data}, err
-	}
-	_, err := intake.Freeze(ctx, intake.Input{Name: sub.Name, Data: sub.Request, Now: time.Now(), Timezone: sub.Timezone, Open: open})
-	if partial {
-		err = unread
+		files = append(files, f)
 	}
 	slices.SortFunc(files, func(a, b localFile) int { return cmp.Compare(a.Path, b.Path) })
-	return files, err
+	return files, problems.Err()
 }
 
 // attach stores a request's catalogs on the server. Any other file goes with the request.
 func (c *Client) attach(ctx context.Context, sub service.Submission) (attached []service.Attachment, catalogs []sent, err error) {
-	files, err := gather(ctx, sub)
+	r, _ := request.Read(sub.Name, sub.Request, request.Defaults{Now: time.Now(), Timezone: sub.Timezone}) // The server reports its problems.
+	files, err := gather(r, sub)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -99,13 +87,15 @@ func (c *Client) attach(ctx context.Context, sub service.Submission) (attached [
 	if err != nil {
 		return nil, nil, err
 	}
-	r, _ := request.Read(sub.Name, sub.Request, request.Defaults{Now: time.Now(), Timezone: sub.Timezone}) // gather or the server reports its problems.
 	for _, f := range files {
 		if i := slices.IndexFunc(r.Catalogs, func(named request.Catalog) bool { return named.File == f.Path }); i >= 0 {
 			ref := r.Catalogs[i]
 			catalog := sent{
 				Path: f.at, Label: f.Label, Name: storedName(who, f.at),
 				Settings: service.Settings{Supplier: ref.Supplier, Currency: cmp.Or(ref.Currency, r.Currency.Code), Decimal: ref.Decimal, Dates: ref.Dates},
+			}
+			if err := c.sendColumns(ctx, who, f, ref.Ref); err != nil {
+				return nil, nil, err
 			}
 			if err := c.store(ctx, catalog, f.Data); err != nil {
 				return nil, nil, err
@@ -115,4 +105,18 @@ func (c *Client) attach(ctx context.Context, sub service.Submission) (attached [
 		attached = append(attached, f.Attachment)
 	}
 	return attached, catalogs, nil
+}
+
+// sendColumns has the server remember what a request says of a catalog's columns.
+// Without that, it could not store a file that only those answers make readable.
+func (c *Client) sendColumns(ctx context.Context, who auth.Principal, f localFile, ref intake.Ref) error {
+	if ref.Columns == nil {
+		return nil
+	}
+	v, err := service.Preview(intake.File{Label: f.Label, Data: f.Data}, ref, columns.Catalog)
+	if err != nil || len(v.Headings) == 0 {
+		return nil //nolint:nilerr // The server reads the same file, and says what is wrong with it.
+	}
+	_, err = c.RememberLayout(ctx, who, columns.Layout{Kind: v.Kind, Headings: v.Headings, Columns: v.Answers})
+	return err
 }

@@ -63,7 +63,7 @@ func (s *Service) draft(ctx context.Context, who auth.Principal, in Sentence, mo
 		return Drafted{}, "", refusal.New(refusal.InvalidInput, "%s", fault.Say("time zone", work.Timezone)).Then("%s", fault.Remedy)
 	}
 	work.Timezone = zone.String()
-	outcome, bill, err := s.commission(ctx, who.Org, work, models)
+	outcome, bill, err := commission[draft.Outcome](ctx, s, who.Org, work, draft.OutcomeFormat, models...)
 	drafted := Drafted{Model: outcome.Model, Usage: bill}
 	switch {
 	case err != nil:
@@ -82,8 +82,9 @@ func (s *Service) draft(ctx context.Context, who auth.Principal, in Sentence, mo
 	return drafted, "", err
 }
 
-// commission reserves for a draft, has it done, and settles whatever came of it.
-func (s *Service) commission(ctx context.Context, org string, work draft.Work, models []string) (outcome draft.Outcome, _ usage.Bill, _ error) {
+// commission reserves for work that somebody waits for, has a model do it, and settles whatever came of it.
+// The outcome is zero if the model left none in the given format.
+func commission[Outcome any](ctx context.Context, s *Service, org string, work any, format string, models ...string) (outcome Outcome, _ usage.Bill, _ error) {
 	encoded, err := json.Marshal(work)
 	if err != nil {
 		return outcome, usage.Bill{}, err
@@ -100,8 +101,8 @@ func (s *Service) commission(ctx context.Context, org string, work draft.Work, m
 		return outcome, usage.Bill{}, err
 	}
 	book := office.Book(org, id)
-	if err := book.Outcome(ctx, draft.OutcomeFormat, &outcome); errors.Is(err, store.ErrNotFound) || errors.Is(err, allowance.ErrDamaged) {
-		outcome = draft.Outcome{}
+	if err := book.Outcome(ctx, format, &outcome); errors.Is(err, store.ErrNotFound) || errors.Is(err, allowance.ErrDamaged) {
+		outcome = *new(Outcome)
 	} else if err != nil {
 		return outcome, usage.Bill{}, err
 	}

@@ -1,14 +1,19 @@
 package intake
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/source"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/fetch"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
@@ -19,50 +24,98 @@ const maxMatchedOffers = 3 * catalog.MaxOffers
 type Matching struct {
 	Items   []doc.Item
 	Answers []match.Answer
-	// Catalogs and Failures run beside the refs that were read. One of the two is nil at each position.
-	Catalogs []*catalog.Catalog
-	Failures []*refusal.Error
+	// Catalogs is in the order in which they were named.
+	Catalogs []MatchingCatalog
+	Warnings []string
 }
 
-// ReadItems prepares to match some items. A catalog that cannot be read is a failure of its own, and the others still count.
-func ReadItems(ctx context.Context, items []doc.Item, refs []Ref, open Opener, recall Recall) (*Matching, error) {
-	m := &Matching{Items: slices.Clone(items)}
-	for i := range m.Items {
-		m.Items[i].Name = text.Clean(items[i].Name)
-	}
+// A MatchingCatalog has a Catalog, or else the Failure that kept it from being read.
+type MatchingCatalog struct {
+	source.Catalog
+	Failure *refusal.Error
+}
+
+// MatchItems prepares to match some items. A catalog that cannot be read is a failure of its own, and the others still count.
+func MatchItems(ctx context.Context, items []doc.Item, refs []Ref, open Opener, recall Recall) (*Matching, error) {
+	m := new(Matching)
 	if err := m.readCatalogs(ctx, refs, "", open); err != nil {
 		return nil, err
 	}
-	return m, m.recall(ctx, recall)
+	return m, m.setItems(ctx, items, recall)
+}
+
+// MatchRequest prepares to match a request's items, or some others in their place, against its catalogs.
+// It refuses what is wrong with the items and the catalogs, and passes over the rest of the request, such as its budget.
+func MatchRequest(ctx context.Context, in Input, others []doc.Item) (*Matching, error) {
+	name := text.Clean(in.Name)
+	r, problems := request.Read(name, in.Data, request.Defaults{Now: in.Now, Timezone: in.Timezone})
+	problems = slices.DeleteFunc(problems, func(p refusal.Problem) bool {
+		key, _, _ := strings.Cut(strings.ReplaceAll(p.Field, "[", "."), ".")
+		return !slices.Contains([]string{"", "items", "skip", "catalogs"}, key)
+	})
+	_, inLists, err := openLists(ctx, r, in.Open)
+	if err != nil {
+		return nil, err
+	}
+	m := new(Matching)
+	if err := m.readCatalogs(ctx, refsOf(r.Catalogs), r.Currency.Code, in.Open); err != nil {
+		return nil, err
+	}
+	// The items get the names that a run would give them, since a match is remembered by that name.
+	var read shelf
+	read.wanted, _ = r.Basket.Names()
+	for i, c := range m.Catalogs {
+		switch {
+		case c.Failure == nil:
+			read.catalogs = append(read.catalogs, c.Catalog)
+		case slices.ContainsFunc(c.Failure.Problems, func(p refusal.Problem) bool { return p.File != "" }):
+			problems = append(problems, c.Failure.Problems...)
+		default:
+			problems = append(problems, unopened(c.Failure, r.Catalogs[i].Place)...)
+		}
+	}
+	if err := refuse(name, problems, inLists, r.Settle(read.offered()), read.bare()); err != nil {
+		return nil, err
+	}
+	if m.Warnings = r.Basket.Warnings; others == nil {
+		others = r.Items
+	}
+	return m, m.setItems(ctx, others, in.Recall)
 }
 
 func (m *Matching) readCatalogs(ctx context.Context, refs []Ref, budget string, open Opener) error {
 	offers := 0
 	return OpenEach(ctx, refs, open, func(i int, file File, err error) error {
-		var c *catalog.Catalog
+		var c MatchingCatalog
+		c.Label, c.Name = file.label(), cmp.Or(refs[i].Stored, refs[i].File, fetch.Redact(refs[i].URL))
 		if err == nil {
-			c, err = ReadRef(file, refs[i], budget)
+			c.Catalog.Catalog, err = ReadRef(file, refs[i], budget)
 		}
 		if err == nil && offers+len(c.Offers) > maxMatchedOffers {
-			c, err = nil, refusal.New(refusal.LimitExceeded, "With %s the catalogs have more than %s, the most that a list is matched against at once.",
-				file.label(), doc.Count(maxMatchedOffers, "offer")).Then("Match the list against fewer catalogs at a time.")
+			err = refusal.New(refusal.LimitExceeded, "With %s the catalogs have more than %s, the most that a list is matched against at once.",
+				c.Label, doc.Count(maxMatchedOffers, "offer")).Then("Match the list against fewer catalogs at a time.")
 		}
-		failure := refusal.As(err)
-		if err != nil && failure == nil {
-			return fmt.Errorf("read %s: %w", file.label(), err)
-		}
-		if c != nil {
+		switch c.Failure = refusal.As(err); {
+		case err == nil:
 			offers += len(c.Offers)
+		case c.Failure == nil:
+			return fmt.Errorf("read %s: %w", c.Label, err)
+		default:
+			c.Catalog.Catalog = nil
 		}
-		m.Catalogs, m.Failures = append(m.Catalogs, c), append(m.Failures, failure)
+		m.Catalogs = append(m.Catalogs, c)
 		return nil
 	})
 }
 
-func (m *Matching) recall(ctx context.Context, recall Recall) (err error) {
+func (m *Matching) setItems(ctx context.Context, items []doc.Item, recall Recall) (err error) {
+	if len(items) > doc.MaxItems {
+		return refusal.New(refusal.LimitExceeded, "There are %s, and the limit is %s.", doc.Count(len(items), "item"), doc.Number(doc.MaxItems)).Then("Match them in parts.")
+	}
 	names := map[string]bool{}
-	for _, item := range m.Items {
-		names[text.Fold(item.Name)] = true
+	for _, item := range items {
+		item.Name = text.Clean(item.Name)
+		m.Items, names[text.Fold(item.Name)] = append(m.Items, item), true
 	}
 	m.Answers, err = recall.answers(ctx, names)
 	return err
@@ -70,5 +123,30 @@ func (m *Matching) recall(ctx context.Context, recall Recall) (err error) {
 
 // Matcher returns a matcher for the catalogs that could be read.
 func (m *Matching) Matcher() *match.Matcher {
-	return match.New(slices.DeleteFunc(slices.Clone(m.Catalogs), func(c *catalog.Catalog) bool { return c == nil }))
+	var catalogs []*catalog.Catalog
+	for _, c := range m.Catalogs {
+		if c.Failure == nil {
+			catalogs = append(catalogs, c.Catalog.Catalog)
+		}
+	}
+	return match.New(catalogs)
+}
+
+// Questions returns the open questions about the catalog's columns that concern some rows, whose pack or price may therefore be misread.
+func (c *MatchingCatalog) Questions(rows map[*catalog.Offer]bool) (problems []refusal.Problem) {
+	if c.Failure != nil || c.Reading == nil {
+		return nil
+	}
+	for _, q := range c.Reading.Questions {
+		concerned := couldHoldNames(q)
+		for i := 0; i < len(c.Offers) && !concerned; i++ {
+			concerned = rows[&c.Offers[i]] && q.Concerns(c.Offers[i].Line)
+		}
+		if concerned {
+			p := c.Reading.Problem(q)
+			p.File = c.Label
+			problems = append(problems, p)
+		}
+	}
+	return problems
 }

@@ -24,7 +24,7 @@ func TestRequestKeys(t *testing.T) {
 		{"budget: $200", `"budget":20000,`},
 		{"budget: 1,200.50 usd", `"budget":120050,`},
 		{"budget: 1,200 USD", `"budget":120000,`},
-		{"rates: {eur: 1.080, USD: 1}", `"rates":{"EUR":"1.08"}`},
+		{"rates: {eur: 1.080, USD: 1}\nsuppliers: {A: {shipping: 5 EUR}}", `"rates":{"EUR":"1.08"}`},
 		{"deadline: 2027-06-11", `"deadline":"2027-06-12T06:59:59Z"`},
 		{"deadline: 2027-06-11T18:00:00+02:00", `"deadline":"2027-06-11T16:00:00Z"`},
 		{"deadline: Friday 6 PM", `"deadline":"2027-06-12T01:00:00Z"`},

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -77,10 +78,9 @@ func (r *resolver) unmatched(s *shelf, answers []match.Answer) (u unmatched) {
 
 // namingQuestions returns the open questions about columns that could hold the offers' names.
 func (s *shelf) namingQuestions() (problems []refusal.Problem) {
-	naming := func(meaning string) bool { return slices.Contains([]string{"item", "title", "sku", "mpn", "gtin"}, meaning) }
 	for _, c := range s.catalogs {
 		for i := 0; c.Reading != nil && i < len(c.Reading.Questions); i++ {
-			if q := c.Reading.Questions[i]; slices.ContainsFunc(q.Choices, naming) {
+			if q := c.Reading.Questions[i]; couldHoldNames(q) {
 				p := c.Reading.Problem(q)
 				p.File = c.Label
 				problems = append(problems, p)
@@ -88,6 +88,10 @@ func (s *shelf) namingQuestions() (problems []refusal.Problem) {
 		}
 	}
 	return problems
+}
+
+func couldHoldNames(q columns.Question) bool {
+	return slices.ContainsFunc([]string{"item", "title", "sku", "mpn", "gtin"}, func(meaning string) bool { return slices.Contains(q.Choices, meaning) })
 }
 
 // unmatchedTogether is the one problem of a list whose own words are not the suppliers'.

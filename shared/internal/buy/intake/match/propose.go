@@ -15,6 +15,8 @@ type Hit struct {
 	Likely bool
 	// Exact means that it has one of the item's names. Confirmed and Rejected are what a person said.
 	Exact, Confirmed, Rejected bool
+	// ByModel means that it was found by the words of a model.
+	ByModel bool
 }
 
 // Used reports whether a run would use the hit as things stand.
