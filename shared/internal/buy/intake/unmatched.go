@@ -62,15 +62,16 @@ func (r *resolver) unmatched(s *shelf, answers []match.Answer) (u unmatched) {
 	for n := range items {
 		items[n] = r.Request.Items[own[n]]
 	}
-	nearest := make([][]match.Hit, len(own))
+	var nearest [][]match.Hit
 	if len(items) > 0 {
-		copy(nearest, match.New(s.read()).Propose(items, answers, match.Limits{Shown: 3, Most: 3}))
+		nearest = match.New(s.read()).Propose(items, answers, match.Limits{Shown: 3, Most: 3})
 	}
-	for n, i := range own {
+	for n, i := range own[:len(items)] {
 		message := strings.TrimSpace("No offer matches the item " + text.Quote(r.Request.Items[i].Name) + ". " + r.Built.Lapse(i))
 		u.problems = append(u.problems, refusal.Problem{Place: r.Request.ItemPlaces[i], Message: message, Remedy: sayNearest(nearest[n])})
 	}
-	if len(u.problems) == 1 {
+	// The problem for several items, or the only one, says what to do. Otherwise the refusal says it once for all.
+	if len(u.problems) == 1 || len(listed) > fewUnmatched {
 		u.problems[0].Remedy, u.remedy = strings.TrimSpace(u.problems[0].Remedy+" "+u.remedy), ""
 	}
 	return u
@@ -96,11 +97,17 @@ func couldHoldNames(q columns.Question) bool {
 
 // unmatchedTogether is the one problem of a list whose own words are not the suppliers'.
 func (r *resolver) unmatchedTogether(items []int) refusal.Problem {
-	names := make([]string, len(items))
-	for n, i := range items {
-		names[n] = text.Quote(r.Request.Items[i].Name)
+	const named = 30
+	names := make([]string, min(len(items), named))
+	for n := range names {
+		names[n] = text.Quote(r.Request.Items[items[n]].Name)
 	}
-	return refusal.Problem{Place: r.Request.ItemPlaces[items[0]], Message: fmt.Sprintf("No offer matches %s: %s.", doc.Count(len(items), "item"), doc.List(names))}
+	if len(items) > named {
+		names = append(names, doc.Number(len(items)-named)+" more")
+	}
+	last := len(names) - 1
+	message := fmt.Sprintf("No offer matches %s: %s and %s.", doc.Count(len(items), "item"), strings.Join(names[:last], ", "), names[last])
+	return refusal.Problem{Place: r.Request.ItemPlaces[items[0]], Message: message}
 }
 
 func sayNearest(hits []match.Hit) string {
@@ -115,7 +122,7 @@ func sayNearest(hits []match.Hit) string {
 		}
 	}
 	if names == nil {
-		return ""
+		return "No offer has words like these."
 	}
 	return "Nearest: " + doc.List(names) + "."
 }

@@ -167,8 +167,15 @@ func (r *ranking) settleNamed() {
 
 // followConfirmed uses the titles that a person has confirmed to find the other suppliers' offers.
 func (r *ranking) followConfirmed() {
-	for _, c := range r.leaders(func(c *candidate) bool { return c.Confirmed }) {
+	leaders := r.leaders(func(c *candidate) bool { return c.Confirmed })
+	for _, c := range leaders {
 		r.follow(c, 0.9)
+	}
+	for _, c := range r.candidates {
+		// It has only some of the item's words, and nothing of what the item has turned out to be.
+		if leaders != nil && c.echo == 0 && c.score < 0.7 {
+			c.score /= 2
+		}
 	}
 }
 

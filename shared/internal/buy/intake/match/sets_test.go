@@ -15,6 +15,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
 )
 
+var setNames = []string{"office", "hardware", "catering", "german", "lab"}
+
 var eight = match.Limits{Shown: 8, Most: 50}
 
 // offer reads a line such as "A: Dome tent". Its key is made from the whole line, and says nothing.
@@ -59,7 +61,7 @@ func (s set) propose() [][]match.Hit {
 }
 
 func TestLabelledLists(t *testing.T) {
-	for _, name := range []string{"office", "hardware", "catering", "german", "lab"} {
+	for _, name := range setNames {
 		t.Run(name, func(t *testing.T) {
 			s := readSet(t, name)
 			pairs, found, likely, first := 0, 0, 0, 0
@@ -67,9 +69,6 @@ func TestLabelledLists(t *testing.T) {
 				pairs += len(s.right[i])
 				for j, h := range hits {
 					right := slices.Contains(s.right[i], lineOf(h))
-					if os.Getenv("SHOW") != "" {
-						fmt.Println(s.items[i].Name, j, map[bool]string{true: "+", false: "-"}[right], map[bool]string{true: "LIKELY"}[h.Likely], lineOf(h))
-					}
 					if !right {
 						if h.Likely {
 							t.Errorf("%q is likely for %q", lineOf(h), s.items[i].Name)
@@ -97,6 +96,26 @@ func TestLabelledLists(t *testing.T) {
 				t.Error("fewer than 90% are found, or fewer than 10% are likely")
 			}
 		})
+	}
+}
+
+// Confirming what is likely makes more offers likely, and those must be right too.
+func TestConfirmingTheLikelyOverAndOverTakesNoWrongOffer(t *testing.T) {
+	for _, name := range setNames {
+		s := readSet(t, name)
+		var answers []match.Answer
+		for range 3 {
+			for i, hits := range match.New([]*catalog.Catalog{{Offers: s.offers}}).Propose(s.items, answers, eight) {
+				for _, h := range hits {
+					if !h.Likely || h.Confirmed {
+						continue
+					}
+					if answers = append(answers, confirmed(s.items[i].Name, lineOf(h))); !slices.Contains(s.right[i], lineOf(h)) {
+						t.Errorf("%q became likely for %q", lineOf(h), s.items[i].Name)
+					}
+				}
+			}
+		}
 	}
 }
 

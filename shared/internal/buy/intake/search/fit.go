@@ -129,7 +129,9 @@ func (f *Fit) score() {
 			continue
 		}
 		offered := &t.terms[found.at]
-		if offered.negated != wanted.negated {
+		// 4 x 40 is not 40 x 4.
+		swapped := i > 0 && wanted.kind == number && q.terms[i-1].kind == number && f.found[i-1].likeness > 0 && f.found[i-1].at > found.at
+		if offered.negated != wanted.negated || swapped {
 			conflicts++
 			continue
 		}
@@ -141,11 +143,13 @@ func (f *Fit) score() {
 		f.Named = f.Named || wanted.kind == noun || wanted.kind == code || q.head < 0
 	}
 	f.Conflicts, f.Accessory = conflicts > 0, f.Named && f.isAccessory()
-	own, shared := 0, 0
+	own, shared, changed := 0, 0, false
 	for j := range t.terms {
 		if w := &t.terms[j]; !w.aside && w.kind != count && w.kind < filler {
 			if own++; f.uses(j) {
 				shared++
+			} else if w.role == changing {
+				changed = true
 			}
 		}
 	}
@@ -153,7 +157,7 @@ func (f *Fit) score() {
 	f.Score = got / all * math.Pow(0.6, float64(conflicts)) * (0.9 + 0.1*float64(shared)/float64(max(own, 1)))
 	if thing := t.thing(); f.Accessory {
 		f.Score *= 0.55
-	} else if q.head >= 0 && (thing >= 0 && !f.uses(thing) || f.describesAnother()) {
+	} else if q.head >= 0 && (changed || thing >= 0 && !f.uses(thing) || f.describesAnother()) {
 		f.Score *= 0.85
 	}
 }
@@ -208,7 +212,7 @@ func (f *Fit) isAccessory() bool {
 		// "Cable" is what a cable tie is for, and a tent bag is a bag, so the place of the word matters.
 		before := j+1 < len(terms) && terms[j+1].phrase == w.phrase && f.used>>j != 0 && !f.title.capitals
 		after := j > 0 && f.uses(j-1) && terms[j-1].phrase == w.phrase
-		if w.role == accessory && (!before || slices.Contains(partWords, w.stem)) || w.role == container && after && f.lacksNothing() {
+		if w.role == accessory && (!before || slices.Contains(partWords, w.stem)) || w.role == container && after && f.weakest() > 0 {
 			return true
 		}
 	}
@@ -218,6 +222,11 @@ func (f *Fit) isAccessory() bool {
 // partWords make an accessory of a thing even when they stand before it, as in "replacement tent".
 var partWords = []string{"replacement", "spare", "refill", "ersatz"}
 
-func (f *Fit) lacksNothing() bool {
-	return !slices.ContainsFunc(f.found[:len(f.query.terms)], func(found finding) bool { return found.likeness == 0 })
+// weakest returns the likeness of the wanted term that was found least well.
+func (f *Fit) weakest() float64 {
+	least := same
+	for _, found := range f.found[:len(f.query.terms)] {
+		least = min(least, found.likeness)
+	}
+	return least
 }

@@ -13,7 +13,7 @@ import (
 func Sure(fits []*Fit, suppliers []int, confirmed []*Title) []bool {
 	var rivals []*rival
 	for i, f := range fits {
-		if f.Named && !f.Conflicts && !f.Accessory && f.lacksNothing() {
+		if f.Named && !f.Conflicts && !f.Accessory && f.weakest() >= misspelt {
 			rivals = append(rivals, &rival{Fit: f, position: i, supplier: suppliers[i]})
 		}
 	}
@@ -75,7 +75,7 @@ func (f *Fit) span() (first, last int) {
 
 // isTheThing reports whether the title is about the thing asked for, and does not only mention it.
 func (r *rival) isTheThing(rivals []*rival, confirmed []*Title) bool {
-	q, t := r.query, r.title
+	t := r.title
 	first, last := r.span()
 	if first < 0 || r.reversed() {
 		return false
@@ -96,9 +96,10 @@ func (r *rival) isTheThing(rivals []*rival, confirmed []*Title) bool {
 		case j < first && (t.capitals || w.phrase < t.terms[first].phrase):
 			// The title starts with another thing, as in "Sharpener, pencil".
 			return false
-		case j > first && (j > last || q.head >= 0 && j > r.found[q.head].at) && (w.phrase <= t.terms[last].phrase || last == 0 && j == 1):
-			// A later noun is the thing, as in "tent peg" or "Tent - rainfly", unless another title shows that it only describes it.
-			if !slices.ContainsFunc(rivals, func(other *rival) bool { return other.describesWith(w) }) {
+		case j > first && (w.phrase <= t.terms[last].phrase || last == 0 && j == 1):
+			// A later noun is the thing, as in "tent peg" or "Tent - rainfly", and one in between
+			// changes it, as in "paper baking cups". That is unless another title shows that the noun only describes it.
+			if !slices.ContainsFunc(rivals, func(other *rival) bool { return other != r && other.describesWith(w) }) {
 				return false
 			}
 		}
@@ -141,7 +142,7 @@ func (r *rival) leavesNoChoice(rivals []*rival, confirmed []*Title) bool {
 		if r.uses(j) || w.aside || w.kind == count || w.kind >= filler || anyHas(confirmed, w) {
 			continue
 		}
-		if w.role == changing || w.remote && w.kind != noun {
+		if r.changes(j) {
 			return false
 		}
 		// What a person has confirmed settles the colour or the size.
@@ -161,6 +162,26 @@ func (r *rival) leavesNoChoice(rivals []*rival, confirmed []*Title) bool {
 		}
 	}
 	return true
+}
+
+// changes reports whether the title's term at a position, which was not asked for, could well make it another product.
+func (f *Fit) changes(j int) bool {
+	terms := f.title.terms
+	w := &terms[j]
+	switch w.kind {
+	case noun:
+		// Rechargeable batteries and hanging folders are not what most people mean by batteries and folders.
+		leads := j+1 < len(terms) && f.uses(j+1) && terms[j+1].phrase == w.phrase
+		return w.role == changing || leads && (w.negated || describing(w) || strings.HasSuffix(w.text, "ing"))
+	case colour, size:
+		// A blue and black pen is not a blue pen.
+		if slices.ContainsFunc(f.query.terms, func(wanted term) bool { return wanted.kind == w.kind && wanted.sense != w.sense }) {
+			return true
+		}
+	default:
+	}
+	// What fits one model may not fit the person's.
+	return w.remote
 }
 
 // narrows reports whether the title's term at a position may make it a special kind of the thing, as "peanut" does of butter.
