@@ -284,5 +284,5 @@ func unitPrice(c service.MatchCandidate) string {
 	if currency, ok := money.Lookup(c.Currency); ok {
 		return currency.FormatPrice(money.Decimal(price))
 	}
-	return price
+	return money.Currency{Digits: 2}.Plain(money.Decimal(price))
 }

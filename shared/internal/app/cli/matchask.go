@@ -120,7 +120,7 @@ func (m *matching) askItem(ctx context.Context, out *printer, item *service.Item
 			}
 			heading = item.Item + ", searched as " + strconv.Quote(words)
 		case !inRange:
-			out.styled(bad, "The offers are numbered from 1 to %d. To search for a number, type / before it.", len(shown))
+			out.styled(bad, "Give only numbers that are shown, and each once. To search for a number, type / before it.")
 		default:
 			more, err := m.choose(ctx, item, given, shown)
 			if err != nil || !more {
