@@ -58,6 +58,7 @@ func TooMany(name string) string {
 type ShoppingList struct {
 	Format    string            `json:"format" enum:"lines,table,bom"`
 	Items     []doc.Item        `json:"items" doc:"As a request takes them, with repeats summed"`
+	PerBoard  []doc.Item        `json:"per_board,omitempty" doc:"The items for one board, if those above are totals for several. A request with times takes these"`
 	Lines     int               `json:"lines" doc:"The lines that ask for something"`
 	Units     int64             `json:"units" doc:"The sum of the quantities"`
 	Skipped   []SkippedLine     `json:"skipped"`
@@ -67,11 +68,16 @@ type ShoppingList struct {
 
 // Summed returns the list with its repeats summed.
 func (l *List) Summed() *ShoppingList {
-	var sum Sum
-	shown := List{Skipped: l.Skipped[:len(l.Skipped):len(l.Skipped)]}
+	shown := List{Skipped: slices.Clip(l.Skipped), Warnings: slices.Clip(l.Warnings)}
+	var sum, perBoard Sum
 	var units int64
 	for _, e := range l.Entries {
-		if e.Quantity = e.Needed(0); e.Quantity == 0 {
+		one := e.Item
+		one.Quantity, e.Quantity = e.Needed(1), e.Needed(0)
+		if l.total != "" && one.Quantity > 0 {
+			perBoard.Add(one)
+		}
+		if e.Quantity == 0 {
 			shown.skip(e.Line, e.Name, "Enough are at hand.")
 		} else if _, ok := sum.Add(e.Item); ok {
 			units += e.Quantity
@@ -79,5 +85,11 @@ func (l *List) Summed() *ShoppingList {
 			shown.fault(e.Line, e.Name, TooMany(e.Name), "Ask for fewer.")
 		}
 	}
-	return &ShoppingList{Format: l.Format, Items: sum.Items, Lines: len(l.Entries), Units: units, Skipped: shown.Skipped, Warnings: filled(append(slices.Clip(l.Warnings), l.TotalNote(0))), Questions: l.Questions()}
+	if l.total != "" {
+		shown.Warnings = append(shown.Warnings, "The quantities are the totals under "+l.total+", for all boards together.")
+	}
+	return &ShoppingList{
+		Format: l.Format, Items: sum.Items, PerBoard: perBoard.Items, Lines: len(l.Entries), Units: units,
+		Skipped: shown.Skipped, Warnings: shown.Warnings, Questions: l.Questions(),
+	}
 }

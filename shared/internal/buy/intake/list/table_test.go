@@ -210,6 +210,9 @@ func TestOnlyWhatOneBoardTakesIsMultiplied(t *testing.T) {
 		if e := l.Entries[0]; e.Needed(0) != 20 || e.Needed(1) != 2 || e.Needed(25) != 50 || l.Questions() != nil {
 			t.Errorf("%q gave %+v and asks %v", data, e, l.Questions())
 		}
+		if s := l.Summed(); s.Items[0].Quantity != 20 || s.PerBoard[0].Quantity != 2 {
+			t.Errorf("%q is shown as %+v", data, s)
+		}
 		if !strings.Contains(l.TotalNote(0), "are the totals") || !strings.Contains(l.TotalNote(25), "by 25") {
 			t.Errorf("%q says %q and %q", data, l.TotalNote(0), l.TotalNote(25))
 		}

@@ -118,3 +118,19 @@ func FuzzXLS(f *testing.F) {
 		checkSheets(t, out, readXLS(data, out))
 	})
 }
+
+func TestNoDamagedByteMakesTheXLSReaderPanic(t *testing.T) {
+	data := compound("Workbook", biff(0x600, 1, slices.Concat(rec(recordSST, 1, 0, 1, 0, 2, "\x0c", 1, 1, 0, "a"), rec(recordContinue, "\x01b\x00runsx"), rec(recordXF, 0, 0)),
+		slices.Concat(rec(recordLabelSST, 1, 0, 0, 0, 0), rec(recordMulRK, 2, 0, 0, int32(6), 0), rec(recordFormula, 3, 0, 0, int64(-1<<48)), rec(recordString, 1, "\x00x"), rec(recordMergeCells, 1, 1, 2, 0, 0))))
+	if got := rowsOf(t, data); got != "2 ab\n3 1\n4 x" {
+		t.Fatalf("the sound file gave %q", got)
+	}
+	for at := range 1536 + 256 { // The rest is padding.
+		for _, with := range []byte{0, 1, 0x7f, 0xff} {
+			damaged := slices.Clone(data)
+			damaged[at] = with
+			out := &sheetWriter{room: 1 << 20}
+			checkSheets(t, out, readXLS(damaged, out))
+		}
+	}
+}
