@@ -1,4 +1,5 @@
 import { json } from "node:stream/consumers";
+import { offer, openForm } from "./support/form";
 import { inspect } from "./support/inspect";
 import { listen } from "./support/listen";
 import { answer, button, file, inDays, link, offers, region } from "./support/steps";
@@ -8,6 +9,7 @@ const day = inDays(12);
 
 const script = {
   draft_request: { items: [{ item: "tent", quantity: 1 }], deadline: `${day} 18:00`, note: "I took it as <b>one</b>." },
+  suggest_names: { items: [{ number: 1, names: ["tent"] }] },
   propose_plan: { orders: [{ supplier: "B", lines: [{ item: "tent" }] }], note: "B costs $1 and cannot fail." },
 };
 
@@ -15,7 +17,9 @@ const test = base.extend({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads what a fixture needs from this pattern.
   env: async ({}, use) => {
     const model = await listen(async (request, reply) => {
-      const name = JSON.stringify(await json(request)).includes('"draft_request"') ? "draft_request" : "propose_plan";
+      const asked = JSON.stringify(await json(request));
+      const single = ["draft_request", "suggest_names"] as const;
+      const name = single.find((tool) => asked.includes(`"${tool}"`)) ?? "propose_plan";
       const tool_calls = [{ id: "1", type: "function", function: { name, arguments: JSON.stringify(script[name]) } }];
       const choices = [{ index: 0, finish_reason: "tool_calls", message: { role: "assistant", tool_calls } }];
       const usage = { prompt_tokens: 1000, completion_tokens: 100, total_tokens: 1100 };
@@ -59,6 +63,17 @@ test("a model drafts the form and proposes a plan, on the allowance", async ({ p
   await button(page, "Top up").click();
   await expect(page.getByRole("heading", { name: "$7.4964 available" })).toBeVisible();
   await inspect(page, "allowance");
+});
+
+test("a model is asked for more offers, and none counts until it is ticked", async ({ page }) => {
+  await openForm(page, { "offers.csv": offers });
+  await page.getByLabel("Item 1", { exact: true }).fill("bivouac");
+  await button(page, "Ask the model for more").click();
+  const suggested = offer(page, /tent.*A · suggested by the model/);
+  await expect(suggested).not.toBeChecked();
+  await expect(button(page, /^Confirm/)).toHaveCount(0);
+  await suggested.check();
+  await expect(page.getByText("1 of 1 item can be bought.")).toBeVisible();
 });
 
 base("with no model none of that shows, and an assistant's plan is marked", async ({ page }) => {

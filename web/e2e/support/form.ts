@@ -1,22 +1,22 @@
 import { expect, type Page } from "@playwright/test";
+import { field, openWay } from "./offers";
 import { answer, button, file, link } from "./steps";
 
 /** Drops some files on the start screen, and goes on to the request. Each of them is a catalog, unless it is named as a list. */
 export async function openForm(page: Page, files: Record<string, string | Buffer>, lists: string[] = []) {
-  await page.goto("/");
-  await button(page, "Drop files").click();
+  await openWay(page, "Drop files");
   await page.getByLabel("Drop files here").setInputFiles(Object.entries(files).map(([name, text]) => file(name, text)));
   for (const name of Object.keys(files)) {
-    const added = lists.includes(name) ? page.getByText(name).first() : page.getByRole("article", { name });
+    const added = lists.includes(name)
+      ? page.getByRole("region", { name: "What you need" })
+      : page.getByRole("article", { name, exact: true });
     await expect(added).toBeVisible();
   }
   await link(page, /^Next/).click();
   await expect(page.getByLabel("Budget")).toBeVisible();
 }
 
-export const field = (page: Page, label: string) => page.getByLabel(label, { exact: true });
 export const item = (page: Page, position: number) => field(page, `Item ${position}`);
-export const group = (page: Page, name: string) => page.getByRole("group", { name, exact: true });
 export const offer = (page: Page, name: string | RegExp) => page.getByRole("checkbox", { name });
 
 /** Presses Rehearse once the catalogs have been read, before which it ignores a press. */
@@ -25,11 +25,12 @@ export async function rehearse(page: Page) {
   await button(page, "Rehearse").click();
 }
 
-/** Rehearses, and returns the request that was sent once its report is on show. */
+/** Rehearses, and returns the request as the run has kept it. */
 export async function rehearsed(page: Page) {
-  const [sent] = await Promise.all([page.waitForRequest("**/api/jobs"), rehearse(page)]);
+  await rehearse(page);
   await expect(answer(page)).toBeVisible();
-  return sent.postDataJSON().rehearse.request;
+  const kept = await page.request.post(`/api${new URL(page.url()).pathname}/reopen`);
+  return (await kept.json()).request;
 }
 
 /** Fills a supplier's terms, by their labels. */

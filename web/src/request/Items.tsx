@@ -1,7 +1,7 @@
 import { useCallback, useMemo, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Api } from "../api/types";
-import { number } from "../lib/words";
+import { list, number, unique } from "../lib/words";
 import { foldName } from "../matches/offer";
 import { Button } from "../ui/Button";
 import { useFirst } from "../ui/Sentences";
@@ -84,10 +84,12 @@ export function Items({ sources, proposals, matched }: Props) {
   if (faulty.some((id) => !shown.has(id))) rows.setPinned([...rows.pinned, ...faulty]);
 
   const names = items.map(({ name }) => foldName(name));
+  const repeated = unique(names.filter((name, i) => name && names.indexOf(name) < i));
   const isLong = items.length > mostUnfolded;
   return (
     <>
       <MatchBar matched={matched} proposals={proposals}>
+        {isLong && repeated.length > 0 && <p>Listed more than once, and so added up: {list(repeated)}.</p>}
         {(only || (isLong && wanting.length > 0)) && (
           <label className="tick">
             <input

@@ -27,12 +27,13 @@ function sayCondition(condition: unknown): string {
 
 /** Says a part of a request in words. */
 export function sayKept({ path, value }: Kept): string {
-  const [key = "", supplier = "", ...term] = path;
+  const [key = "", name = "", ...term] = path;
   if (key === "conditions") return sayCondition(value);
   if (key === "plans") return `Only these suppliers are tried, each by itself: ${sayValue(value)}`;
+  if (key === "catalogs") return `What the columns of ${name} mean: ${sayValue(value)}`;
   if (key === "stress") return "No disruption is tried but those that a plan must survive";
   if (key !== "suppliers") return `The ${spaced(path.join("'s "))}: ${sayValue(value)}`;
-  return `${supplier === everySupplier ? "Every supplier" : supplier}'s ${spaced(term.join(" "))}: ${sayValue(value)}`;
+  return `${name === everySupplier ? "Every supplier" : name}'s ${spaced(term.join(" "))}: ${sayValue(value)}`;
 }
 
 /** Shows the parts of a reopened request that the form has no control for. They apply until they are removed. */

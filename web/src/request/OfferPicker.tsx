@@ -1,5 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { api, call } from "../api/client";
 import type { Api } from "../api/types";
 import { useSettled } from "../lib/useSettled";
@@ -61,6 +62,7 @@ export function OfferPicker({ id, name, candidates, standing: { ticked, suggeste
   const [words, setWords] = useState("");
   const search = useSearch(words, catalogs);
   const remember = useRemember();
+  const picker = useRef<HTMLFieldSetElement>(null);
 
   const find = finderOf(candidates);
   const found = (search.found?.offers ?? []).map(foundOffer).map((offer) => find(offer) ?? offer);
@@ -107,19 +109,24 @@ export function OfferPicker({ id, name, candidates, standing: { ticked, suggeste
       </OfferLine>
     );
   };
+  // The button goes, so its focus moves to the first control that it brought up.
+  const showAll = () => {
+    flushSync(() => setShowsAll(true));
+    picker.current?.querySelectorAll("input")[shown.length]?.focus();
+  };
   const isSearchable = showsAll || isBare || words !== "";
   return (
-    <fieldset className="picker stack tight" aria-label={`Offers for ${name}`}>
+    <fieldset ref={picker} className="picker stack tight" aria-label={`Offers for ${name}`}>
       {isBare && (
         <p className="hint">
           {shown.length > 0
-            ? "Nothing is ticked. These come nearest; tick any that would do."
+            ? "These come nearest. Tick any that would do."
             : "No offer looks like this. Search with other words, or remove it."}
         </p>
       )}
       {shown.length > 0 && <ul>{shown.map(line)}</ul>}
       {!showsAll && (hidden > 0 || !isSearchable) && (
-        <Button look="quiet" className="more" icon="plus" onClick={() => setShowsAll(true)}>
+        <Button look="quiet" className="more" icon="plus" onClick={showAll}>
           {hidden > 0 ? `Show ${number(hidden)} more${isSearchable ? "" : ", or search"}` : "Search for another"}
         </Button>
       )}
@@ -127,8 +134,6 @@ export function OfferPicker({ id, name, candidates, standing: { ticked, suggeste
         <Input
           type="search"
           label="Search the offers"
-          // The button that opened this has gone, so its focus comes here.
-          autoFocus={showsAll}
           maxLength={200}
           value={words}
           onChange={setWords}

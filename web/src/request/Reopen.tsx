@@ -24,19 +24,24 @@ function sayDraft(now: Draft): string {
 /** Fills the form with a run's request. It asks first if that would replace a request that has not been rehearsed. */
 export function Reopen({ run, onDone }: { run: string; onDone: () => void }) {
   const [isAgreed, agree] = useState(() => !isInProgress(draft.get()));
+  // The draft that started the run knows more than the run does, such as which list each item came from.
+  const [isInHand] = useState(() => draft.get().run === run && draft.get().untouched === true);
   const { data, error, refetch } = useQuery({
     queryKey: ["reopen", run],
     queryFn: () => call(api.POST("/api/runs/{run}/reopen", ofRun(run))),
-    enabled: isAgreed,
+    enabled: isAgreed && !isInHand,
     gcTime: 0,
   });
   useEffect(() => {
-    if (!data) return;
-    draft.set(reopenedDraft(run, data));
-    // Reopening stores a copy of each catalog that was a file.
-    void cache.invalidateQueries({ queryKey: ["catalogs"] });
+    if (isInHand) {
+      edit({ earlier: { run, notes: [] }, untouched: true });
+    } else if (data) {
+      draft.set(reopenedDraft(run, data));
+      // Reopening stores a copy of each catalog that was a file.
+      void cache.invalidateQueries({ queryKey: ["catalogs"] });
+    } else return;
     onDone();
-  }, [data, run, onDone]);
+  }, [isInHand, data, run, onDone]);
 
   if (!isAgreed) {
     return (

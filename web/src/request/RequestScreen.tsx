@@ -7,6 +7,7 @@ import { count, unique } from "../lib/words";
 import { foldName } from "../matches/offer";
 import { useModel } from "../model/model";
 import { SentenceBox } from "../model/SentenceBox";
+import { Unfinished } from "../start/Unfinished";
 import { Button } from "../ui/Button";
 import { Failure } from "../ui/Failure";
 import { Notice } from "../ui/Notice";
@@ -110,6 +111,7 @@ function Drafted() {
   return (
     <div className="stack">
       <Reopened />
+      <Unfinished />
       {catalogs.length > 0 ? (
         <RequestForm />
       ) : (

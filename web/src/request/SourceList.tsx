@@ -1,30 +1,46 @@
 import { Link } from "wouter";
+import { type Choice, nameOf } from "../api/catalogs";
 import type { Problem } from "../api/types";
+import { CatalogQuestions } from "../catalogs/CatalogQuestions";
 import { currencyOptions } from "../lib/places";
-import { routes } from "../lib/routes";
 import { count, list } from "../lib/words";
+import { editorOf } from "../start/UnsavedEdit";
 import { Button } from "../ui/Button";
 import { Failure, sayProblem } from "../ui/Failure";
 import { Select } from "../ui/Field";
 import { Sentences } from "../ui/Sentences";
-import { answer, currencyField, draft, dropCatalog, edit } from "./draft";
+import { answer, chooseCatalog, currencyField, draft, dropCatalog, edit } from "./draft";
 import { marks, unmarkCatalog } from "./marks";
 import { spoken } from "./problems";
-import type { Source } from "./sources";
+import { currenciesOf, type Source } from "./sources";
 import { dollars } from "./units";
 
-function UnsaidCurrency({ name, currency, dollar }: { name: string; currency: string; dollar: boolean }) {
+function UnsaidCurrency({ choice, currency, dollar }: { choice: Choice; currency: string; dollar: boolean }) {
+  const change = (code: string) => {
+    if (choice.settings?.currency) chooseCatalog({ ...choice, settings: { ...choice.settings, currency: code } });
+    else answer(currencyField(nameOf(choice)), code);
+    edit({ ratesAsked: [] });
+  };
   return (
     <Select
-      label={dollar ? "Its $ means" : "Its prices are in"}
+      label={dollar ? "Its $ means" : "Where it does not say, prices are in"}
       options={currencyOptions().filter(([code]) => !dollar || dollars.includes(code))}
       value={currency}
-      onChange={(code) => {
-        answer(currencyField(name), code);
-        edit({ ratesAsked: [] });
-      }}
+      onChange={change}
     />
   );
+}
+
+function say(problem: Problem): string {
+  const [, column] = /^columns\.(.*)/s.exec(problem.field ?? "") ?? [];
+  // The chooser below puts the question in full.
+  if (column && problem.file) return `It is not clear what the column "${column}" means.`;
+  return sayProblem({
+    ...problem,
+    file: undefined,
+    line: problem.file ? problem.line : 0,
+    message: spoken(problem.message),
+  });
 }
 
 function SourceRow({
@@ -35,7 +51,7 @@ function SourceRow({
   problems: Problem[];
 }) {
   // The source's own choice has a currency added, which is not the person's setting.
-  const choice = draft.useValue().catalogs.find(({ stored, url }) => (stored ?? url) === name);
+  const choice = draft.useValue().catalogs.find((own) => nameOf(own) === name);
   if (!choice) return null;
   const offers = suppliers.reduce((sum, supplier) => sum + supplier.offers, 0);
   const isFaulty = problems.length > 0 || failure !== undefined;
@@ -56,26 +72,25 @@ function SourceRow({
             <strong>{name}</strong>
             {suppliers.length > 0 && (
               <span className="hint">
-                {count(offers, "offer")} from {list(suppliers.map((supplier) => supplier.name))}
+                {count(offers, "offer")} from {list(suppliers.map((supplier) => supplier.name))}, in{" "}
+                {list(currenciesOf(suppliers))}
               </span>
             )}
           </p>
-          {unsaid && <UnsaidCurrency name={name} {...unsaid} />}
+          {/* A faulty catalog shows all its settings below, and this among them. */}
+          {unsaid && !isFaulty && <UnsaidCurrency choice={choice} {...unsaid} />}
         </div>
         {problems.length === 0 && <Failure error={failure ?? null} />}
         {problems.length > 0 && (
           <div className="error">
-            <Sentences
-              of={problems.map((one) =>
-                sayProblem({ ...one, file: undefined, line: one.file ? one.line : 0, message: spoken(one.message) }),
-              )}
-            />
+            <Sentences of={problems.map(say)} />
           </div>
         )}
+        {isFaulty && <CatalogQuestions choice={choice} onDone={() => unmarkCatalog(name)} />}
         {isFaulty && (
           <div className="row">
             {choice.stored && (
-              <Link className="button" href={`${routes.catalog(name)}&edit=1`}>
+              <Link className="button" href={editorOf(name)}>
                 Edit the catalog
               </Link>
             )}

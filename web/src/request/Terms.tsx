@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { list } from "../lib/words";
 import { useFirst } from "../ui/Sentences";
-import { everySupplier, feeCurrency, missingTerms, type Term, terms } from "./build";
+import { everySupplier, feeCurrency, missingTerms, type Term, terms, termValue } from "./build";
 import { Disclosure } from "./Disclosure";
 import { draft, termField } from "./draft";
 import { AnswerInput } from "./Marked";
@@ -26,14 +26,15 @@ function SupplierTerms({ supplier, currency }: { supplier: Supplier; currency: s
   const errors = useErrors();
   const isDefault = supplier.name === everySupplier;
   const title = isDefault ? "Every supplier that does not say" : supplier.name;
-  const typed = (term: Term, name = supplier.name) => answers[termField(name, term)]?.trim();
-  const missing: Term[] = missingTerms(supplier).filter((term) => !typed(term, everySupplier));
+  const fees = feeCurrency(supplier, currency);
+  const typed = (term: Term) => termValue(term, answers[termField(supplier.name, term)] ?? "", fees);
+  const usual = (term: Term) => termValue(term, answers[termField(everySupplier, term)] ?? "", currency);
+  const missing: Term[] = missingTerms(supplier).filter((term) => !usual(term));
   const hint = (term: Term) => {
     const said = supplier.terms[term];
     if (said) return typed(term) ? `In place of the catalog's ${said}` : `The catalog says ${said}`;
-    if (typed(term)) return undefined;
-    const usual = typed(term, everySupplier);
-    return usual ? `${usual}, as for every supplier` : missing.includes(term) && hintsWhenMissing[term];
+    if (typed(term)) return fees !== currency && typed(term).endsWith(fees) && `In ${fees}`;
+    return usual(term) ? `${usual(term)}, as for every supplier` : missing.includes(term) && hintsWhenMissing[term];
   };
   const stated = terms.flatMap((term) => {
     const value = typed(term) || supplier.terms[term];
@@ -55,7 +56,7 @@ function SupplierTerms({ supplier, currency }: { supplier: Supplier; currency: s
               key={term}
               name={termField(supplier.name, term)}
               label={labels[term]}
-              placeholder={term === "tax" || term === "delivery" ? undefined : feeCurrency(supplier, currency)}
+              placeholder={term === "tax" || term === "delivery" ? undefined : fees}
               hint={hint(term)}
             />
           ))}

@@ -5,7 +5,7 @@ import { ticksAmong, ticksOf } from "./ticks";
 import { inCurrency, withUnit } from "./units";
 
 /** The terms that the form has a field for. */
-export const terms = ["shipping", "free_shipping_over", "minimum_order", "tax", "delivery"] as const;
+export const terms = ["shipping", "delivery", "tax", "free_shipping_over", "minimum_order"] as const;
 export type Term = (typeof terms)[number];
 
 /** The name under which terms fill in what a supplier's catalog leaves out. */
@@ -49,13 +49,17 @@ function treeOf(leaves: Kept[]): Tree {
 
 const leaf = (value: unknown, ...path: string[]): Kept => ({ path, value });
 
+/** Gives a typed term its unit. */
+export function termValue(term: Term, typed: string, currency: string): string {
+  if (term === "tax") return withUnit(typed, "%");
+  return term === "delivery" ? withUnit(typed, " days") : inCurrency(typed, currency);
+}
+
 function termLeaves({ answers }: Draft, { suppliers, currency }: Sources): Kept[] {
   return [...suppliers, { name: everySupplier, currencies: [] }].flatMap((supplier) =>
     terms.map((term) => {
       const typed = answers[termField(supplier.name, term)] ?? "";
-      const unit = term === "tax" ? "%" : term === "delivery" ? " days" : "";
-      const value = unit ? withUnit(typed, unit) : inCurrency(typed, feeCurrency(supplier, currency));
-      return leaf(value, "suppliers", supplier.name, term);
+      return leaf(termValue(term, typed, feeCurrency(supplier, currency)), "suppliers", supplier.name, term);
     }),
   );
 }
@@ -63,7 +67,7 @@ function termLeaves({ answers }: Draft, { suppliers, currency }: Sources): Kept[
 /** A kept term joins its supplier's other terms, even if the earlier request spelt the name another way. */
 function keptLeaves({ kept }: Draft, { suppliers }: Sources): Kept[] {
   return kept
-    .filter(({ path }) => path[0] !== "conditions")
+    .filter(({ path }) => path[0] !== "conditions" && path[0] !== "catalogs")
     .map(({ path, value }) => {
       const supplier =
         path[0] === "suppliers" && suppliers.find(({ name }) => foldName(name) === foldName(path[1] ?? ""));
@@ -110,7 +114,12 @@ export function buildRequest(draft: Draft, sources: Sources): Tree {
     ]),
     items,
     timezone: draft.timezone,
-    catalogs: sources.all.map(({ choice: { stored, url, settings } }) => ({ stored, url, ...settings })),
+    catalogs: sources.all.map(({ name, choice: { stored, url, settings } }) => ({
+      stored,
+      url,
+      ...settings,
+      columns: draft.kept.find(({ path }) => path[0] === "catalogs" && path[1] === name)?.value,
+    })),
     conditions: [...keptConditions(draft).map(({ value }) => value), ...draft.survive.map((kind) => ({ kind }))],
   };
 }

@@ -1,11 +1,11 @@
 import { serverNow } from "../api/clock";
+import { foreignCurrency } from "../lib/money";
 import { wallNow } from "../lib/time";
 import { wantedItems } from "./build";
 import type { Draft } from "./draft";
 import type { Errors } from "./marks";
 import type { Sources } from "./sources";
 import { ticksAmong, ticksOf } from "./ticks";
-import { canMean } from "./units";
 
 export const nothingTicked = "Nothing is ticked for this. Tick an offer, search for one, or remove the item.";
 
@@ -35,9 +35,8 @@ export function checkDraft(draft: Draft, { currency, known }: Sources): Errors {
   if (draft.pasted.trim() && draft.pasted !== draft.pastedRead) {
     errors.pasted = "Not all of this is among the items. Mend any skipped line and press “Use this list”, or clear it.";
   }
-  if (!canMean(draft.budget, currency)) {
-    errors.budget = `This is not an amount in ${currency}. Give a number, and choose its currency under Currency.`;
-  }
+  const other = foreignCurrency(draft.budget, currency);
+  if (other) errors.budget = `This looks like ${other}, but ${currency} is chosen. Change the amount or the currency.`;
   if (draft.orderTime && !draft.orderDay) errors.order_at = "Choose the day too, or clear the time to order now.";
   return errors;
 }

@@ -17,6 +17,8 @@ export interface DraftItem {
   listed?: Omit<ListItem, "quantity" | "offers">;
   /** The file or pasted list that it came from, if it was not typed. */
   source?: string;
+  /** It came from an earlier run, which does not say which list its items were on. */
+  reopened?: boolean;
 }
 
 /** A part of a reopened request that the form has no control for. */
@@ -123,13 +125,13 @@ export function described({ name, listed }: DraftItem): Omit<ListItem, "quantity
 /** The form always has a row to type in. */
 export const setItems = (items: DraftItem[]) => edit({ items: items.length > 0 ? items : [newItem()] });
 
-/** Puts a list's items in the request, in place of those that came from the same source before. */
+/** Puts a list's items in the request, in place of those that came from the same source before, and of a reopened run's with the same names. */
 export function setList(source: string, items: ListItem[]) {
-  const others = draft.get().items.filter((item) => item.source !== source && !isBlank(item));
+  const names = new Set(items.map(({ item }) => foldName(item)));
+  const isReplaced = (item: DraftItem) => item.source === source || (item.reopened && names.has(foldName(item.name)));
+  const others = draft.get().items.filter((item) => !isReplaced(item) && !isBlank(item));
   setItems([...others, ...items.map((item) => listedItem(item, source))]);
 }
-
-export const addItems = (items: ListItem[]) => setList("list", items);
 
 /** Takes the items that came from a list out of the request. */
 export const dropList = (source: string) => setList(source, []);
@@ -139,11 +141,14 @@ export const currencyField = (catalog: string) => `currency.${catalog}`;
 
 /** Follows a stored catalog to its new name. */
 export function renameCatalog(from: string, to: string) {
-  const { catalogs, items, answers } = draft.get();
+  const { catalogs, items, answers, kept } = draft.get();
   const { [currencyField(from)]: currency, ...others } = answers;
   edit({
     catalogs: catalogs.map((choice) => (choice.stored === from ? { ...choice, stored: to } : choice)),
     items: items.map((item) => (item.source === from ? { ...item, source: to } : item)),
+    kept: kept.map((part) =>
+      part.path[0] === "catalogs" && part.path[1] === from ? { ...part, path: part.path.with(1, to) } : part,
+    ),
     answers: currency ? { ...others, [currencyField(to)]: currency } : others,
   });
 }

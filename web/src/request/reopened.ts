@@ -1,10 +1,9 @@
-import type { Choice } from "../api/catalogs";
+import { type Choice, nameOf } from "../api/catalogs";
 import type { Api } from "../api/types";
-import { addressParts, isTree, rateField, terms } from "./build";
+import { addressParts, isTree, rateField, terms, termValue } from "./build";
 import { disruptions } from "./disruptions";
 import { type Draft, type Kept, type ListItem, listedItem, newDraft, termField } from "./draft";
 import { ticksKey } from "./ticks";
-import { inCurrency } from "./units";
 
 /** Returns each value of a request with the keys that lead to it. A list is one value. */
 function leavesOf(value: unknown, path: string[] = []): Kept[] {
@@ -20,9 +19,15 @@ function switchOf(condition: unknown): string | undefined {
   return disruptions.find(([own]) => own === kind)?.[0];
 }
 
-function choiceOf({ stored, url, ...settings }: Pick<Choice, "stored" | "url"> & Api["Settings"]): Choice {
+/** A catalog as a request names it. */
+type Named = Pick<Choice, "stored" | "url"> & Api["Settings"] & { columns?: unknown };
+
+function choiceOf({ stored, url, columns: _, ...settings }: Named): Choice {
   return { stored, url, settings: Object.keys(settings).length > 0 ? settings : undefined };
 }
+
+const columnsOf = (named: Named): Kept[] =>
+  named.columns ? [{ path: ["catalogs", nameOf(named), "columns"], value: named.columns }] : [];
 
 /** The keys whose text goes into the draft as it is. */
 const textKeys = { title: "title", timezone: "timezone", price_tolerance: "tolerance", valid_for: "validFor" } as const;
@@ -30,7 +35,8 @@ const textKeys = { title: "title", timezone: "timezone", price_tolerance: "toler
 /** Puts one value into the form's control for it, and reports whether there is one. */
 function fill(form: Draft, { path, value }: Kept): boolean {
   if (typeof value !== "string") return false;
-  const [key = "", part = "", term = ""] = path;
+  const [key = "", part = ""] = path;
+  const term = terms.find((own) => own === path[2]);
   const field = path.join(".");
   const [day = "", time = ""] = value.split(" ");
   const textKey = Object.entries(textKeys).find(([own]) => own === field)?.[1];
@@ -43,10 +49,9 @@ function fill(form: Draft, { path, value }: Kept): boolean {
   else if (key === "rates") {
     form.answers[rateField(part.toUpperCase(), form.currency)] = value;
     form.ratesAsked.push(part.toUpperCase());
-  } else if (key === "suppliers" && path.length === 3 && terms.some((own) => own === term)) {
+  } else if (key === "suppliers" && term) {
     // A request's bare fee is in the budget's currency, and the form's is in the supplier's.
-    const isFee = term !== "tax" && term !== "delivery";
-    form.answers[termField(part, term)] = isFee ? inCurrency(value, form.currency) : value;
+    form.answers[termField(part, term)] = termValue(term, value, form.currency);
   } else return false;
   return true;
 }
@@ -55,15 +60,16 @@ function fill(form: Draft, { path, value }: Kept): boolean {
 export function reopenedDraft(run: string, { request, notes }: Api["Reopened"]): Draft {
   const { items, catalogs, budget, conditions = ["lost_reply"], ...rest } = request;
   const listed = items as ListItem[];
+  const named = catalogs as Named[];
   const [amount = "", currency = ""] = String(budget).split(" ");
   const asked = listOf(conditions);
   const form: Draft = {
     ...newDraft(),
-    items: listed.map((item) => listedItem(item)),
+    items: listed.map((item) => ({ ...listedItem(item), reopened: true })),
     ticks: Object.fromEntries(
       listed.flatMap(({ item, offers }) => (offers ? [[ticksKey(item), { offers, declined: [] }]] : [])),
     ),
-    catalogs: (catalogs as Parameters<typeof choiceOf>[0][]).map(choiceOf),
+    catalogs: named.map(choiceOf),
     budget: amount,
     currency,
     survive: [...new Set(asked.flatMap((condition) => switchOf(condition) ?? []))],
@@ -71,6 +77,7 @@ export function reopenedDraft(run: string, { request, notes }: Api["Reopened"]):
     earlier: { run, notes },
     untouched: true,
   };
+  form.kept.push(...named.flatMap(columnsOf));
   for (const leaf of leavesOf(rest)) if (!fill(form, leaf)) form.kept.push(leaf);
   return form;
 }

@@ -7,7 +7,7 @@ import { placeProblems } from "./problems";
 import { reopenedDraft } from "./reopened";
 import { mergeSuppliers, type Sources, type Supplier, sourceOf } from "./sources";
 import { ticksKey } from "./ticks";
-import { canMean, inCurrency } from "./units";
+import { inCurrency } from "./units";
 
 const supplier = (name: string, currency: string, more: Partial<Supplier> = {}): Supplier => ({
   name,
@@ -84,12 +84,12 @@ test.each([
   ["1.299,50 €", "EUR", "1.299,50 € EUR"],
   ["300 kr.", "SEK", "300 kr. SEK"],
   ["¥300", "CNY", "¥300 CNY"],
-  ["US$300", "CAD", undefined],
-  ["£300", "USD", undefined],
-  ["300 EUR", "USD", undefined],
-  ["$300", "EUR", undefined],
-])("%s as an amount in %s is %s", (text, currency, sent) => {
-  expect(canMean(text, currency) ? inCurrency(text, currency) : undefined).toBe(sent);
+  ["US$300", "CAD", "US$300"],
+  ["£300", "USD", "£300"],
+  ["300 EUR", "USD", "300 EUR"],
+  ["free", "EUR", "free"],
+])("%s where %s is meant is sent as %s", (text, currency, sent) => {
+  expect(inCurrency(text, currency)).toBe(sent);
 });
 
 test.each([
@@ -109,6 +109,13 @@ test("a list replaces only its own items", () => {
   expect(draft.get().items.map(({ name, quantity }) => `${quantity} ${name}`)).toEqual(["1 tent", "6 peg"]);
   dropList("a.txt");
   expect(draft.get().items).toHaveLength(1);
+});
+
+test("a list that is dropped on a reopened request does not double its items", () => {
+  const items = ["peg", "tent"].map((item) => ({ item, quantity: 4 }));
+  draft.set(reopenedDraft("run", { request: { items, catalogs: [], budget: "9.00 USD" }, notes: [] }));
+  setList("a.txt", [{ item: "Peg", quantity: 6 }]);
+  expect(draft.get().items.map(({ name, quantity }) => `${quantity} ${name}`)).toEqual(["4 tent", "6 Peg"]);
 });
 
 test("a renamed part keeps its references, and loses its alternates", () => {

@@ -9,7 +9,7 @@ import { foldName } from "../matches/offer";
 import { currencyField, type Draft } from "./draft";
 import { dollars } from "./units";
 
-export type Supplier = Api["SupplierView"] & { dollar?: boolean };
+export type Supplier = Api["SupplierView"];
 
 /** One of the request's catalogs, as a run will read it. */
 export interface Source {
@@ -65,14 +65,15 @@ const hasNoCurrency = ({ needs }: Supplier) => needs.includes("currency");
 export function sourceOf(choice: Choice, suppliers: Supplier[], budget: string, answers: Draft["answers"]): Source {
   const name = nameOf(choice);
   const set = choice.settings?.currency;
+  if (set) return { name, choice, suppliers, unsaid: { currency: set, dollar: false } };
   const bare = suppliers.some(hasNoCurrency);
-  if (!set && !bare && !suppliers.some(({ dollar }) => dollar)) return { name, choice, suppliers };
+  if (!bare && !suppliers.some(({ dollar }) => dollar)) return { name, choice, suppliers };
 
-  const dollar = !set && !bare;
+  const dollar = !bare;
   const assumed = dollar && !dollars.includes(budget) ? "USD" : budget;
-  const currency = answers[currencyField(name)] || set || assumed;
+  const currency = answers[currencyField(name)] || assumed;
   const settled = (supplier: Supplier): Supplier => {
-    const readAs = set ?? (supplier.dollar && dollars.includes(currency) ? "USD" : "");
+    const readAs = supplier.dollar && dollars.includes(currency) ? "USD" : "";
     const currencies = supplier.currencies.map((code) => (code === readAs ? currency : code));
     return { ...supplier, currencies: unique(hasNoCurrency(supplier) ? [...currencies, currency] : currencies) };
   };
