@@ -72,7 +72,7 @@ var topics = []struct {
 	{Minimum, "min minimum moq *mindest mínimo minimo mult *multiple increment break tier *staffel"},
 	{Variant, "*packagecase *casepackage *casecode *devicepackage"},
 	{Pack, "pack packs pk pkg case cs box carton ctn inner outer count ct pcs pieces unit units per uom *packing *packung *gebinde *inhalt *einheit ve pe " +
-		"lot *lotsize *batchsize *ordersize *bundle *soldas *soldby *soldin *content colisage *conditionnement caja *confezione *embalag spq"},
+		"items *packagesize *packagingsize *bagsize lot *lotsize *batchsize *ordersize *bundle *soldas *soldby *soldin *content colisage *conditionnement caja *confezione *embalag spq"},
 	{Inactive, "*unavail *indispon not nicht *discontinued *outofstock *soldout obsolete inactive disabled hidden deleted archived blocked eol *auslauf *gesperrt"},
 	{Stock, "*stock *inventory *onhand *bestand *lager *existencia *voorraad *giacenza *estoque остаток 库存 在庫"},
 	{Active, "*avail active enabled visible visibility published online orderable *purchasable *sellable *lieferbar *verfügbar aktiv actif activo *disponib наличие"},

@@ -22,7 +22,7 @@ func TestColumnsThatCannotMatterStaySilent(t *testing.T) {
 
 func TestAnUnknownColumnIsAskedAboutForTheRowsThatItCouldChange(t *testing.T) {
 	for column, want := range map[string]string{
-		"Kolli,1,12": "pack [3]", "Kolli,1,2": "pack [3]", "Lot,6,4": "pack [2 3]", "Packaging,Bag,Box of 12": "pack [3]", "Min,1,5": "min_quantity [3]",
+		"Kolli,1,12": "pack [3]", "Kolli,1,2": "pack [3]", "Lot,6,4": "pack [2 3]", "Package,Box,100": "pack [3]", "No. of items,1,6": "pack [3]", "Packaging,Bag,Box of 12": "pack [3]", "Min,1,5": "min_quantity [3]",
 		"Staffel ab 10,0.90,": "break_price [2]", "Price Unit,C,E": "price_per [2]", "PE,1,100": "price_per [3]", "Sold As,Dozen,Pair": "pack [2]", "Sisältö,24 kpl,1 kpl": "pack [2]",
 		"Price per Case,54,": "price [2]", "Factory price,4,7": "price [2]", "Group A,$4,$7": "price [2]", "入数,6,12": "pack [2 3]", "Units per case,24,1": "pack [2]", "Enhet,EA,box of 12": "pack [3]", "Basis,each,per 100": "price_per [3]",
 		"Size,small,12 pack": "pack [3]", "Hinta 2,4.50,7": "price [2]", "Member,$4,$6": "price [2 3]", "Cost,3,4": "price [2 3]", "MSRP,4,8": "price [2]",

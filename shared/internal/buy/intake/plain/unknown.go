@@ -85,6 +85,8 @@ func (d *draft) judgeUnknown(c *column, sampled bool) func(*reader, string) *wor
 		u.topic = hint.Unknown
 	} else if u.topic == hint.Remark && !d.lacks(salePrice) && d.mostly(c, is(hint.Date)) {
 		u.topic = hint.Sale
+	} else if u.name == "package" && d.lacks(mpn) && !d.distributors {
+		u.topic = hint.Pack // Only for a part is 1206 a shape.
 	}
 	isYear := func(cell hint.Cell) bool {
 		return cell.Kind == hint.Whole && cell.Number > 1900 && cell.Number < 2100 && cell.Number != 2000
