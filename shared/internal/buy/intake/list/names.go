@@ -45,19 +45,24 @@ func (g *grid) newNamer() *namer {
 	return n
 }
 
-// findPlaceholders knows a placeholder in any language: it has no digit, and stands beside different descriptions.
+// findPlaceholders knows a placeholder in any language: it has nothing of a part number, and stands beside different descriptions.
 func (n *namer) findPlaceholders() {
 	beside := map[string]string{}
 	numbered, named := slices.Concat(n.mpns, n.codes), slices.Concat(n.items, n.titles, n.described)
 	for i := range n.rows {
 		for _, cell := range cellsAt(i, numbered) {
-			if words := cellsAt(i, named); !hasDigit(cell) && words != nil {
+			if words := cellsAt(i, named); words != nil && hasOnlyWordsAndSizes(cell) {
 				cell, said := text.Fold(cell), text.Fold(strings.Join(words, " "))
 				beside[cell] = cmp.Or(beside[cell], said)
 				n.placeholders[cell] = n.placeholders[cell] || beside[cell] != said
 			}
 		}
 	}
+}
+
+// hasOnlyWordsAndSizes reports whether a cell is such as "SMD 0603".
+func hasOnlyWordsAndSizes(cell string) bool {
+	return !slices.ContainsFunc(strings.Fields(cell), func(word string) bool { return hasDigit(word) && !measurement.MatchString(word) })
 }
 
 func (n *namer) isPlaceholder(cell string) bool {

@@ -67,7 +67,7 @@ func (r *rowReader) read(p *part) {
 	case p.Name == "":
 		r.fault(row.Line, written, "The row names no item.", "Give its name or part number, or remove it.")
 	case fault != nil:
-		r.fault(row.Line, written, fault.Reason, fault.Remedy).Names = append(p.Labels, p.Name)
+		r.fault(row.Line, written, fault.Reason, fault.Remedy).Names = slices.Concat([]string{p.Name}, p.Labels)
 	default:
 		r.parts, r.lastRow = append(r.parts, p), p.row
 	}

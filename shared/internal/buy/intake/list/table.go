@@ -82,5 +82,6 @@ func (l *List) record(t *table.Table, doubts *inquiry) {
 	}
 	// A board's list may carry prices, but only a catalog says what is available as well.
 	onBoard := g.first(references) != nil && !slices.ContainsFunc(g.columns, func(c *column) bool { return c.topic == hint.Active && c.filled > 0 })
-	l.Evident = onBoard || g.first(quantity, total, references) != nil && !g.priced()
+	// With no header and open questions, it could as well be a catalog.
+	l.Evident = onBoard || g.first(quantity, total, references) != nil && !g.priced() && (!g.headless || len(doubts.asked) == 0)
 }
