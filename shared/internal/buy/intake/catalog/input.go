@@ -107,7 +107,7 @@ func (in *Input) Headings() (map[string]bool, error) {
 			return 0
 		}
 		for _, cell := range cells {
-			if cell != "" && cell[0] > '9' && len(cell) <= longest {
+			if cell != "" && (cell[0] < '0' || cell[0] > '9') && len(cell) <= longest {
 				name, _ := table.Split(cell)
 				names[name] = true
 			}

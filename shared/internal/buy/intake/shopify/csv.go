@@ -48,7 +48,7 @@ var layout = table.NewLayout([]string{
 }...)
 
 var knowsFixed = shopfile.Knows(layout, `
-	Body, Description, Vendor, Type, Product Category, Standardized Product Type, Custom Product Type, Tags, Collection, Option1 Name, Option1 Linked To
+	Body, Description, Vendor, Type, Product Category, Standard Product Type, Standardized Product Type, Custom Product Type, Tags, Collection, Option1 Name, Option1 Linked To
 	Variant Grams, Variant Weight Unit, Weight*, Variant Fulfillment Service, Fulfillment service, Variant Compare At Price, Compare At Price*
 	Variant Requires Shipping, Requires shipping, Variant Taxable, Charge tax, Variant Tax Code, Tax code, Cost per item, Gift Card
 	Image*, Variant Image*, SEO*, Google Shopping*, Unit Price Total*, Unit Price Base*`)
