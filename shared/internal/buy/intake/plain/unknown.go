@@ -81,11 +81,12 @@ func (d *draft) judgeUnknown(c *column, sampled bool) func(*reader, string) *wor
 		return u.judge
 	}
 	// Where the cells plainly belie a harmless heading, they decide.
-	if u.isDescriptive() && d.mostly(c, is(hint.Money)) {
+	switch {
+	case u.isDescriptive() && d.mostly(c, is(hint.Money)):
 		u.topic = hint.Unknown
-	} else if u.topic == hint.Remark && !d.lacks(salePrice) && d.mostly(c, is(hint.Date)) {
+	case u.topic == hint.Remark && !d.lacks(salePrice) && d.mostly(c, is(hint.Date)):
 		u.topic = hint.Sale
-	} else if u.name == "package" && d.lacks(mpn) && !d.distributors {
+	case u.name == "package" && d.lacks(mpn) && !d.distributors:
 		u.topic = hint.Pack // Only for a part is 1206 a shape.
 	}
 	isYear := func(cell hint.Cell) bool {
