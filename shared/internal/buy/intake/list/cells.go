@@ -18,13 +18,16 @@ func saysNothing(cell string) bool {
 
 func hasDigit(s string) bool { return strings.ContainsAny(s, "0123456789") }
 
+// chipSizes are the common sizes of surface-mounted parts.
+const chipSizes = `0201|0402|0603|0805|1206|1210`
+
 var (
 	webAddress = regexp.MustCompile(`(?i)^(?:https?://|www\.)`)
 	// placeholder matches what people write where a part has no number.
 	placeholder = regexp.MustCompile(`(?i)^[(<\[]?(?:(?:any|generic|various|see|same as|no|none|not|to be|unknown|custom|standard|misc|beliebig|diverse|select)(?:$|[ ,)>\]])|` +
 		`(?:tb[acd]|todo|na|x{2,}|0+|yes|no|own|stock|in stock|missing|noname|value|mpn|digi-?key|mouser|lcsc|farnell|amazon|aliexpress|ebay)[.)>\]]?$|#[A-Z/0]+[!?]$)`)
 	// measurement matches a cell such as 50V, 10 %, 1/4W, M3x10 or 0603.
-	measurement = regexp.MustCompile(`(?i)^(?:[±+-]?\d+(?:[.,/]\d+)? ?(?:[pnuµμmkcg]?(?:v|vdc|vac|w|a|ah|f|h|hz|m|g|l|Ω|ohms?)|%|"|in|ft|oz|lbs?|ppm|awg|°c|[kmr]\d*)|m\d+(?:\.\d)?(?: ?x ?\d+)?|0[2468]0[1235]|12(?:06|10))$`)
+	measurement = regexp.MustCompile(`(?i)^(?:[±+-]?\d+(?:[.,/]\d+)? ?(?:[pnuµμmkcg]?(?:v|vdc|vac|w|a|ah|f|h|hz|m|g|l|Ω|ohms?)|%|"|in|ft|oz|lbs?|ppm|awg|°c|[kmr])|\d[kmr]\d{1,2}|m\d+(?:\.\d)?(?: ?x ?\d+)?|` + chipSizes + `)$`)
 	// shopNumber matches the part numbers that Digi-Key and LCSC give, which tell their column apart under any heading.
 	shopNumber = regexp.MustCompile(`^\S{3,}-ND$|^C\d{4,9}$`)
 	codeShape  = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9#+/.,()_-]{3,39}$`)

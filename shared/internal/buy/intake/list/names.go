@@ -62,7 +62,7 @@ func (n *namer) findPlaceholders() {
 
 // hasOnlyWordsAndSizes reports whether a cell is such as "SMD 0603".
 func hasOnlyWordsAndSizes(cell string) bool {
-	return !slices.ContainsFunc(strings.Fields(cell), func(word string) bool { return hasDigit(word) && !measurement.MatchString(word) })
+	return !slices.ContainsFunc(strings.Fields(cell), func(word string) bool { return hasDigit(word) && !slices.Contains(strings.Split(chipSizes, "|"), word) })
 }
 
 func (n *namer) isPlaceholder(cell string) bool {

@@ -48,6 +48,7 @@ var names = map[string]tableCase{
 	"a placeholder":               {"Designator,Qty,Mfg Part #,Description\n\"C1,C2\",2,Any brand,18pF capacitor\nR1,1,TBD,220R resistor\nU1,1,QX-4410,Timer\n", "2 18pF capacitor; 1 220R resistor; 1 QX-4410"},
 	"a placeholder in Polish":     {"Qty,MPN,Description\n2,dowolny,18pF\n1,dowolny,220R\n", "2 18pF; 1 220R"},
 	"a size for a part number":    {"Qty,MPN,Value\n2,SMD 0603,1k\n1,SMD 0603,2k\n", "2 1k; 1 2k"},
+	"a number like a size":        {"Qty,SKU,Description\n2,8000K700,sheet\n1,8000K700,acrylic\n", "3 8000K700"},
 	"designators as Part #":       {"Part #,Qty,Description,Mfr. #\nJP1,1,Male header 1x4,\n\"R2,3\",2,330R resistor,ZR-330\n", "1 Male header 1x4; 2 ZR-330"},
 	"codes like designators":      {"SKU,Qty,Description\nD2,5,Dowel\nC4,1,Envelope\n", "5 D2; 1 C4"},
 	"a reference that is a code":  {"Référence;Désignation;Quantité\nST-10422;Stylo bleu;12\n", "12 ST-10422"},
