@@ -69,7 +69,7 @@ func TestARunKeepsTheMatchesThatItUsed(t *testing.T) {
 func TestAKeyThatHasBecomeAnotherProductIsNotBought(t *testing.T) {
 	tent, request := answer("tents", "A", "101", "Dome tent"), ask("items: [tents]")
 	frozen := offers(twoShops).freezeWith(t, request, tent)
-	offers(strings.Replace(twoShops, "Dome tent", "TENTS DOME 2/PK", 1)).freezeWith(t, request, tent)
+	offers(strings.Replace(twoShops, "Dome tent", "TENTS - DOME", 1)).freezeWith(t, request, tent)
 
 	later, lapse := offers(strings.Replace(twoShops, "Dome tent", "Dome tent footprint", 1)), `*A's 101 was "Dome tent" when it was confirmed for "tents", and is now "Dome tent footprint"*`
 	if changes := later.recheck(t, frozen); len(changes) == 0 || !matches(changes[0], lapse) {

@@ -29,10 +29,10 @@ type Answer struct {
 
 // Describes reports whether a listing is still the product that the person saw.
 // Suppliers give old keys to new products, so the key alone does not show that.
-// A listing without any title gives no reason to doubt it.
+// Where there was or is no title besides the key, there is no reason to doubt it.
 func (p Pairing) Describes(l Listing) bool {
 	titled := func(o *catalog.Offer) bool { return o.Title != "" }
-	if p.Title == "" || !slices.ContainsFunc(l.Rows, titled) {
+	if p.Title == "" || p.Title == p.Key && p.Variant == "" || !slices.ContainsFunc(l.Rows, titled) {
 		return true
 	}
 	return slices.ContainsFunc(l.Rows, func(o *catalog.Offer) bool {

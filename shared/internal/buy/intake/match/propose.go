@@ -26,9 +26,10 @@ func (h Hit) Used() bool { return h.Confirmed || h.Exact && !h.Rejected }
 type Matcher struct {
 	listings []Listing
 	// suppliers runs beside listings, and numbers their suppliers from 0.
-	suppliers     []int
-	supplierCount int
-	index         *search.Index
+	suppliers []int
+	// best has room for each supplier's leads in the search that is under way.
+	best  [][]search.Lead
+	index *search.Index
 	// titles holds the titles that have been read, by the position of their listings.
 	titles map[int]*search.Title
 }
@@ -66,7 +67,7 @@ func newMatcher(rows []*catalog.Offer) *Matcher {
 		l := m.listings[at]
 		return l.Title(), l.Variant(), l.named().MPN
 	})
-	m.supplierCount = len(numbers)
+	m.best = make([][]search.Lead, len(numbers))
 	return m
 }
 

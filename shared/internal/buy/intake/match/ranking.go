@@ -70,17 +70,24 @@ func (r *ranking) shortlist(q *search.Query, e effort) (positions []int) {
 		}
 		return cmp.Compare(r.listings[x.Position].Key, r.listings[y.Position].Key)
 	}
-	each := max(e.titles/max(r.supplierCount, 1), leastEach)
-	best := make([][]search.Lead, r.supplierCount)
+	each := max(e.titles/max(len(r.best), 1), leastEach)
+	var suppliers []int
 	r.index.Search(q, e.entries, func(lead search.Lead) {
-		leads := best[r.suppliers[lead.Position]]
+		supplier := r.suppliers[lead.Position]
+		leads := r.best[supplier]
+		if len(leads) == 0 {
+			suppliers = append(suppliers, supplier)
+		}
 		if len(leads) == each && (lead.Score < leads[each-1].Score || better(lead, leads[each-1]) >= 0) {
 			return
 		}
 		at, _ := slices.BinarySearchFunc(leads, lead, better)
-		best[r.suppliers[lead.Position]] = slices.Insert(leads[:min(len(leads), each-1)], at, lead)
+		r.best[supplier] = slices.Insert(leads[:min(len(leads), each-1)], at, lead)
 	})
-	leads := slices.Concat(best...)
+	var leads []search.Lead
+	for _, supplier := range suppliers {
+		leads, r.best[supplier] = append(leads, r.best[supplier]...), r.best[supplier][:0]
+	}
 	slices.SortFunc(leads, better)
 	for _, lead := range leads[:min(len(leads), e.titles)] {
 		positions = append(positions, lead.Position)

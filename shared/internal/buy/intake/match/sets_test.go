@@ -15,7 +15,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
 )
 
-var setNames = []string{"office", "hardware", "catering", "german", "lab"}
+var setNames = []string{"office", "hardware", "catering", "german", "lab", "mixed"}
 
 var eight = match.Limits{Shown: 8, Most: 50}
 
@@ -112,6 +112,24 @@ func TestConfirmingTheLikelyOverAndOverTakesNoWrongOffer(t *testing.T) {
 					}
 					if answers = append(answers, confirmed(s.items[i].Name, lineOf(h))); !slices.Contains(s.right[i], lineOf(h)) {
 						t.Errorf("%q became likely for %q", lineOf(h), s.items[i].Name)
+					}
+				}
+			}
+		}
+	}
+}
+
+// With one catalog, no other supplier's offer shows a near miss up.
+func TestNoWrongOfferIsLikelyAtOneSupplierAlone(t *testing.T) {
+	for _, name := range setNames {
+		all := readSet(t, name)
+		for _, supplier := range []string{"A", "B", "C", "officehub", "quillco", "metro-janitorial", "bulkclub"} {
+			s := all
+			s.offers = slices.DeleteFunc(slices.Clone(all.offers), func(o catalog.Offer) bool { return o.Supplier != supplier })
+			for i, hits := range s.propose() {
+				for _, h := range hits {
+					if h.Likely && !slices.Contains(s.right[i], lineOf(h)) {
+						t.Errorf("%q is likely for %q", lineOf(h), s.items[i].Name)
 					}
 				}
 			}

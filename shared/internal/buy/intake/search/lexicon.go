@@ -37,7 +37,7 @@ const (
 
 	fillers = "a an the of by x or each ea per size grosse colour color farbe din type new neu standard std regular classic basic " +
 		"premium quality original genuine professional multipurpose universal variety value bulk ultra der die das de la le"
-	links = "for with fits without in fur mit ohne pour avec sans para con"
+	links = "for with fits without in to fur mit ohne pour avec sans para con"
 	// Counting words are never the thing that is sold, and containers may be.
 	countingWords = "pack pk pkt ct count pc pcs piece dozen dz stuck stk st packung bx cs ctn rl bg pr pair ream rm"
 	containers    = "box case carton bag roll can tin bottle jar canister tub tray packet sachet sheet pad blatt rolle karton beutel dose flasche"
@@ -47,7 +47,7 @@ const (
 		"stand sticker storage strap tool abroller ersatz halter halterung hulle mine nachfull spender tasche zubehor"
 	changers = "toy miniature model dummy fake artificial imitation sample used refurbished remanufactured compatible empty " +
 		"kid child baby pet dog cat decaf diet frozen instant electric digital wireless cordless heavy " +
-		"left right male female indoor outdoor half double"
+		"left right male female indoor outdoor half double micro nano hot cold sweet smart"
 )
 
 // lexicon holds the known words by their stems.

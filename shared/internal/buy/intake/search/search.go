@@ -118,7 +118,7 @@ func (q *Query) Score(names *catalog.Names) int {
 	return int(q.Fit(&q.scratch).Score * 1e6)
 }
 
-// SameProduct reports whether two titles say the same, in any order and whatever the size of the pack.
+// SameProduct reports whether two titles say the same, in any order and in any of the spellings that leave no doubt.
 func SameProduct(x, y string) bool {
 	if strings.EqualFold(x, y) {
 		return true
@@ -136,7 +136,7 @@ func SameProduct(x, y string) bool {
 			if t.negated {
 				word = "no " + word
 			}
-			if t.kind != count && t.kind != filler {
+			if t.kind != filler {
 				words = append(words, word)
 			}
 		}

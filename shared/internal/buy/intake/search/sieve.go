@@ -30,7 +30,7 @@ func (s *Sieve) Add(q *Query, id int) {
 	for i := range q.terms {
 		t := &q.terms[i]
 		// The thing may be written together with the word before it.
-		if i != q.head && (i != q.head-1 || t.kind != noun) && (q.head >= 0 || t.kind != code) {
+		if i != q.head && (i != q.head-1 || t.kind != noun) {
 			continue
 		}
 		m := mesh{id: id}
@@ -53,6 +53,9 @@ func (s *Sieve) Add(q *Query, id int) {
 
 // Pass appends the numbers of the queries for which a title passes. A number may come more than once.
 func (s *Sieve) Pass(ids []int, title string) []int {
+	if len(s.meshes) == 0 {
+		return ids
+	}
 	title = strings.ToLower(plain(title))
 	var initials uint32
 	var met [maxTerms][]mesh

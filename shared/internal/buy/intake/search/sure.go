@@ -89,7 +89,9 @@ func (r *rival) isTheThing(rivals []*rival, confirmed []*Title) bool {
 		if w.role == joining && w.phrase == t.terms[first].phrase {
 			return false
 		}
-		if w.kind != noun || describing(w) || w.negated || anyHas(confirmed, w) {
+		// A turntable ends as an adjective does.
+		adjective := describing(w) && !strings.HasSuffix(w.text, "able")
+		if w.kind != noun || adjective || w.negated || anyHas(confirmed, w) {
 			continue
 		}
 		switch {
