@@ -189,7 +189,7 @@ func (m *matching) choose(ctx context.Context, item *service.ItemMatches, given 
 	exact := slices.DeleteFunc(slices.Clone(item.Candidates), func(c service.MatchCandidate) bool {
 		return !c.Exact || slices.ContainsFunc(proposed.Items[0].Candidates, sameOffer(c))
 	})
-	item.Candidates = append(exact, proposed.Items[0].Candidates...)
+	item.Candidates = slices.Concat(exact, proposed.Items[0].Candidates)
 	return isOpen(*item) || given.Confirm != nil && slices.ContainsFunc(item.Candidates, func(c service.MatchCandidate) bool {
 		return !c.Rejected && !sells(*item, c.Supplier) && !slices.ContainsFunc(seen, sameOffer(c))
 	}), nil

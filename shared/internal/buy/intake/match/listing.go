@@ -68,7 +68,7 @@ func Listings(rows []*catalog.Offer) []Listing {
 		places[string(id)] = len(listings)
 		listings = append(listings, Listing{Key: o.Key, Rows: rows[i : i+1 : i+1]})
 	}
-	for i := range len(listings) {
+	for i := range listings {
 		if variants := bySKU(listings[i]); variants != nil {
 			listings[i], listings = variants[0], append(listings, variants[1:]...)
 		}

@@ -86,7 +86,8 @@ var shortForms = func() map[string]entry {
 			word := strings.Fields(group)[0]
 			for _, form := range append(skeletons(word[:1], word[1:]), word[:3]) {
 				// Two letters could stand for too many things, except on a size label.
-				if len(form) < 2 || len(form) == 2 && (k != size || !strings.Contains(" small medium large ", " "+word+" ")) || word[0] == 'x' {
+				onLabel := word == "small" || word == "medium" || word == "large"
+				if len(form) < 2 || len(form) == 2 && !onLabel || word[0] == 'x' {
 					continue
 				}
 				shared[form] = shared[form] || forms[form].sense != "" && forms[form].sense != word
