@@ -1,17 +1,6 @@
 import { inspect } from "./support/inspect";
 import { listen } from "./support/listen";
-import {
-  card,
-  drop,
-  field,
-  fill,
-  nextLink,
-  openWay,
-  priceList,
-  store,
-  storedNames,
-  storedText,
-} from "./support/offers";
+import { card, drop, field, nextLink, openWay, priceList, store, storedNames, storedText } from "./support/offers";
 import { button, file, offers } from "./support/steps";
 import { expect, test } from "./support/test";
 
@@ -22,7 +11,8 @@ test("a second pricelist.csv asks whose it is, and replaces nothing unasked", as
   await drop(page, "pricelist.csv", priceList(200));
   const asking = card(page, "pricelist.csv, not added yet");
   await nextLink(page).click();
-  await expect(asking).toBeFocused();
+  await expect(page.getByText("Settle this first")).toBeVisible();
+  await expect(page).toHaveURL("/");
   await asking.getByLabel("Another supplier's price list").check();
   await button(asking, "Add the file").click();
   await expect(field(asking, "Which supplier?")).toHaveAccessibleDescription("Name the supplier.");
@@ -63,12 +53,20 @@ test("a list's faulty lines hold Next until each is mended or left out", async (
   await inspect(page, "faulty-lines");
   await page.reload();
   const mat = page.getByRole("form", { name: "Line 3 of needs.csv" });
-  await fill(mat, { "What is needed": "mat", "Number needed": "4" });
+  await field(mat, "Number needed").fill("4");
   await button(mat, "Add it").click();
   await button(page, "Leave it out").click();
   await nextLink(page).click();
   await expect(page.getByLabel(/^Item \d+$/)).toHaveCount(2);
   await expect(field(page, "Item 2")).toHaveValue("mat");
+});
+
+test("a workbook is read by its content, whatever its ending", async ({ page }) => {
+  await openWay(page, "Drop files");
+  await expect(page.getByLabel("Drop files here")).not.toHaveAttribute("accept");
+  const rows = "<tr><td>item</td><td>price</td></tr><tr><td>tent</td><td>99 €</td></tr>";
+  await drop(page, "Berg.xls", `<html><table>${rows}</table></html>`);
+  await expect(card(page, "Berg.xls")).toContainText("Read 1 offer from Berg");
 });
 
 test("a pasted table lasts through a reload, and Next adds it", async ({ page }) => {

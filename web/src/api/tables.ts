@@ -23,7 +23,10 @@ export async function previewTable(table: Table, said: Said = {}) {
 
 /** A layout changes how every table with its headings is read, wherever that table comes from. */
 const refreshTables = () =>
-  Promise.all([refreshCatalogs(), ...[["layouts"], ["shop"]].map((queryKey) => cache.invalidateQueries({ queryKey }))]);
+  Promise.all([
+    refreshCatalogs(),
+    ...[["layouts"], ["shop"], ["preview"]].map((queryKey) => cache.invalidateQueries({ queryKey })),
+  ]);
 
 export async function rememberLayout({ kind, headings, answers }: Api["TablePreview"]) {
   await call(api.PUT("/api/layouts", { body: { kind, headings, columns: answers } }));

@@ -1,11 +1,12 @@
 import "./catalogs.css";
 import { useQuery } from "@tanstack/react-query";
 import { useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { type Choice, latestQuery, nameOf, settleCatalog, viewQuery } from "../api/catalogs";
 import { isRefusal } from "../api/refusal";
 import type { Api } from "../api/types";
 import { useMay } from "../auth/me";
-import { chooseCatalog, draft } from "../request/draft";
+import { answer, chooseCatalog, currencyField, draft, renameSupplier } from "../request/draft";
 import { Button } from "../ui/Button";
 import { ColumnChooser } from "./ColumnChooser";
 import { followChange } from "./inRequest";
@@ -23,6 +24,7 @@ async function settle(choice: Choice, changes: Api["Settings"]) {
   const chosen = draft.get().catalogs.find((other) => nameOf(other) === nameOf(choice));
   if (choice.stored) await settleCatalog(choice.stored, changes);
   // The request's own settings beat a stored catalog's, so they have to change too.
+  if (chosen && changes.currency !== undefined) answer(currencyField(nameOf(choice)), "");
   if (chosen && (chosen.url || chosen.settings))
     chooseCatalog({ ...chosen, settings: { ...chosen.settings, ...changes } });
 }
@@ -51,7 +53,8 @@ export function CatalogQuestions({ choice, onDone }: Props) {
     onClick: () => setOpened(opened === panel ? undefined : panel),
   });
   const close = () => {
-    setOpened(undefined);
+    // The button that takes the focus is not there while a question is open.
+    flushSync(() => setOpened(undefined));
     opener.current?.focus();
   };
   const keepColumns = async () => {
@@ -62,12 +65,23 @@ export function CatalogQuestions({ choice, onDone }: Props) {
   };
   const keepSettings = async (changes: Api["Settings"]) => {
     await settle(choice, changes);
+    if (supplier && changes.supplier) renameSupplier(supplier, changes.supplier);
     onDone?.();
   };
+  const settings = view && !view.list && (
+    <ReadingSettings
+      view={view}
+      given={given}
+      supplier={supplier}
+      all={opened === "settings"}
+      onSettle={keepSettings}
+    />
+  );
   return (
     <>
+      {opened !== "settings" && settings}
       <div className="row">
-        {!inQuestion && view?.format !== "lines" && (
+        {!inQuestion && (
           <Button ref={opener} look="quiet" icon="table" {...toggle("columns")}>
             Check the columns
           </Button>
@@ -78,20 +92,13 @@ export function CatalogQuestions({ choice, onDone }: Props) {
           </Button>
         )}
       </div>
-      {view && !view.list && (
-        <ReadingSettings
-          view={view}
-          given={given}
-          supplier={supplier}
-          all={opened === "settings"}
-          onSettle={keepSettings}
-        />
-      )}
+      {opened === "settings" && settings}
       {(inQuestion || opened === "columns") && (
         <ColumnChooser
           key={latest?.hash}
           table={choice}
-          onlyTables={unreadable}
+          unread={unreadable}
+          otherwise={unreadable ? null : undefined}
           onDone={keepColumns}
           onCancel={inQuestion ? undefined : close}
         />

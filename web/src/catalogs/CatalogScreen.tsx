@@ -34,22 +34,22 @@ function Offers({ name }: { name: string }) {
     getNextPageParam: (page) => page.next,
     placeholderData: keepPreviousData,
   });
+  const pages = offers.data?.pages ?? [];
   return (
-    <Loaded query={offers} what="the offers">
-      {({ pages }) => (
+    <>
+      <Loaded query={offers} what="the offers">
+        {() => pages[0] && <Reading view={pages[0]} />}
+      </Loaded>
+      <CatalogQuestions choice={{ stored: name }} />
+      {pages[0] && !pages[0].list && (
         <>
-          {pages[0] && <Reading view={pages[0]} />}
-          {!pages[0]?.list && (
-            <>
-              <Input type="search" label="Search the offers" maxLength={200} value={search} onChange={setSearch} />
-              <OfferList offers={pages.flatMap((page) => page.offers)} />
-              {pages[0]?.offers.length === 0 && <p className="hint">No offer matches.</p>}
-              <NextPage query={offers} />
-            </>
-          )}
+          <Input type="search" label="Search the offers" maxLength={200} value={search} onChange={setSearch} />
+          <OfferList offers={pages.flatMap((page) => page.offers)} />
+          {pages[0].offers.length === 0 && <p className="hint">No offer matches.</p>}
+          <NextPage query={offers} />
         </>
       )}
-    </Loaded>
+    </>
   );
 }
 
@@ -107,7 +107,6 @@ export function CatalogScreen() {
             {renaming && <Rename name={name} onDone={renamed} />}
             <Failure error={choosing.error} />
             <Section card title={latest.items ? "Items" : "Offers"}>
-              <CatalogQuestions choice={{ stored: name }} />
               <Offers name={name} />
             </Section>
             <Section

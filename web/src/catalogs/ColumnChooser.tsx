@@ -1,6 +1,6 @@
 import "./catalogs.css";
 import { keepPreviousData, queryOptions, useMutation, useQuery } from "@tanstack/react-query";
-import { useId, useRef, useState } from "react";
+import { type ReactNode, useId, useRef, useState } from "react";
 import { cache } from "../api/cache";
 import { previewTable, rememberLayout, type Said, type Table, type TableKind } from "../api/tables";
 import type { Api } from "../api/types";
@@ -33,11 +33,13 @@ interface ColumnProps {
   question?: Question;
   /** The id of the sentence that asks. */
   askedAt?: string;
+  /** The preview is still that of the other kind of table, whose meanings no longer apply. */
+  stale: boolean;
   onAnswer: (meaning: string) => void;
 }
 
 /** One column: its heading, a choice of what it means, and its first cells. */
-function Column({ preview, column, answer, question, askedAt, onAnswer }: ColumnProps) {
+function Column({ preview, column, answer, question, askedAt, stale, onAnswer }: ColumnProps) {
   const meanings = preview.meanings[preview.kind].map(({ name, label }) => [name, label] as const);
   const likely = [...new Set([...(question?.choices ?? []), "ignore"])].flatMap((choice) =>
     meanings.filter(([name]) => name === choice),
@@ -51,6 +53,7 @@ function Column({ preview, column, answer, question, askedAt, onAnswer }: Column
       <Select
         label={column.key}
         aria-describedby={askedAt}
+        disabled={stale}
         options={value === "" ? [["", "What does it mean?"]] : []}
         value={value}
         onChange={onAnswer}
@@ -83,24 +86,33 @@ function unready(preview: Preview): string | undefined {
     : "No offer can be read this way. Choose the column with the product's name, and the one with its price.";
 }
 
+const noColumns = <p className="hint">This file is not read by its columns, so there are none to choose.</p>;
+
 interface Props {
   table: Table;
   /** Is called once the answers are remembered. */
   onDone: () => unknown;
   /** Closes the chooser, where it can be closed. */
   onCancel?: () => void;
-  /** Shows nothing for a file that is not a table. */
-  onlyTables?: boolean;
+  /** Says that the file could not be read as it is. */
+  unread?: boolean;
+  /** What to show for a file that is not a table. */
+  otherwise?: ReactNode;
 }
 
 /** Shows a table with a choice over each column, and remembers the answers for every file with its headings. */
-export function ColumnChooser({ table, onDone, onCancel, onlyTables }: Props) {
+export function ColumnChooser({ table, onDone, onCancel, unread, otherwise = noColumns }: Props) {
   const id = useId();
   const panel = useRef<HTMLFieldSetElement>(null);
   const [said, setSaid] = useState<Said>({});
   // A question leaves the preview once it is answered, and stays here so that nothing moves under the pointer.
   const [answered, setAnswered] = useState<Partial<Record<string, Question>>>({});
-  const query = queryOptions({ queryKey: ["preview", id, said], queryFn: () => previewTable(table, said), gcTime: 0 });
+  const query = queryOptions({
+    queryKey: ["preview", id, said],
+    queryFn: () => previewTable(table, said),
+    gcTime: 0,
+    staleTime: Number.POSITIVE_INFINITY,
+  });
   const previewed = useQuery({ ...query, placeholderData: keepPreviousData });
   const saving = useMutation({
     mutationFn: async () => {
@@ -118,19 +130,28 @@ export function ColumnChooser({ table, onDone, onCancel, onlyTables }: Props) {
     setAnswered(questions);
   };
   const draw = (preview: Preview) => {
-    if (preview.headings.length === 0)
-      return !onlyTables && <p className="hint">This file is not read by its columns, so there are none to choose.</p>;
+    if (preview.headings.length === 0) return otherwise;
+    const kind = said.kind ?? preview.kind;
     const questionOf = ({ key, question }: Api["ColumnView"]) => question ?? answered[key];
     const asked = preview.columns.filter(questionOf);
+    const open = asked.filter(({ question }) => question).length;
     const answer = (column: Api["ColumnView"], meaning: string) =>
       say(
-        { kind: preview.kind, columns: { ...said.columns, [column.key]: meaning } },
+        { kind, columns: { ...said.columns, [column.key]: meaning } },
         { ...answered, [column.key]: questionOf(column) },
       );
     return (
       <fieldset ref={panel} className="chooser stack" aria-label="Columns">
+        {unread && asked.length === 0 && (
+          <Notice tone="warn" title="This table could not be read as it is. Say what its columns mean." />
+        )}
         {asked.length > 0 && (
-          <Notice tone="warn" title={`${count(asked.length, "column needs", "columns need")} your answer`}>
+          <Notice
+            tone={open > 0 ? "warn" : "good"}
+            title={
+              open > 0 ? `${count(open, "column needs", "columns need")} your answer.` : "Every question is answered."
+            }
+          >
             {asked.map((column) => (
               <p key={column.key} id={`${id}-${preview.columns.indexOf(column)}`}>
                 {questionOf(column)?.message}
@@ -142,8 +163,8 @@ export function ColumnChooser({ table, onDone, onCancel, onlyTables }: Props) {
           inline
           legend="This table is"
           options={kinds}
-          value={said.kind ?? preview.kind}
-          onChange={(kind) => say({ kind }, {})}
+          value={kind}
+          onChange={(other) => say({ kind: other }, {})}
         />
         <div className="chooser-columns">
           {preview.columns.map((column, i) => (
@@ -154,6 +175,7 @@ export function ColumnChooser({ table, onDone, onCancel, onlyTables }: Props) {
               answer={said.columns?.[column.key]}
               question={questionOf(column)}
               askedAt={questionOf(column) && `${id}-${i}`}
+              stale={kind !== preview.kind}
               onAnswer={(meaning) => answer(column, meaning)}
             />
           ))}

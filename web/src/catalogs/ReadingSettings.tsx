@@ -25,7 +25,7 @@ function choicesFor(view: Api["CatalogView"]) {
       key: "currency",
       label: "Currency of its prices",
       options: currencyOptions(),
-      open: view.suppliers.some(({ needs }) => needs.includes("currency")) || /\bset currency\b/.test(doubts),
+      open: view.suppliers.some(({ needs }) => needs.includes("currency")),
     },
     { key: "decimal", label: "Its numbers look like", options: decimals, open: /\bdecimal\b/.test(doubts) },
     { key: "dates", label: "Its dates are written", options: dates, open: /\b(dmy|mdy)\b/.test(doubts) },

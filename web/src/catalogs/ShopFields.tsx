@@ -96,7 +96,7 @@ export function ShopFields(props: Props) {
         <Input label="Shipping" inputMode="decimal" placeholder="0 if free" {...of("shipping")} />
         <Input label="Free shipping over (optional)" inputMode="decimal" {...of("free_shipping_over")} />
         <Input label="Minimum order (optional)" inputMode="decimal" {...of("minimum_order")} />
-        <Input label="Tax % (optional)" inputMode="decimal" placeholder="If not in the price" {...of("tax")} />
+        <Input label="Tax % (optional)" inputMode="decimal" placeholder="If it is extra" {...of("tax")} />
       </div>
       <div className="products">
         {shop.products.map((product) => (

@@ -1,4 +1,3 @@
-import type { ReactNode } from "react";
 import type { Target } from "../api/catalogs";
 import { isRefusal } from "../api/refusal";
 import { Button } from "../ui/Button";
@@ -11,26 +10,21 @@ interface Props {
   error: Error;
   /** Tries to store the file again. */
   onRetry: () => unknown;
-  /** Further controls beside the error. */
-  children?: ReactNode;
 }
 
 /** Says why a file was not stored. If it is a table that was not understood, its columns can be chosen. */
-export function Unstored({ file, target: { name, settings }, error, onRetry, children }: Props) {
-  const mayPass = !isRefusal(error, "invalid_input", "limit_exceeded");
+export function Unstored({ file, target: { name, settings }, error, onRetry }: Props) {
+  if (isRefusal(error, "invalid_input"))
+    return (
+      <ColumnChooser unread table={{ file, name, settings }} otherwise={<Failure error={error} />} onDone={onRetry} />
+    );
   return (
-    <>
-      <Failure error={error}>
-        {mayPass && (
-          <Button icon="again" onClick={onRetry}>
-            Try again
-          </Button>
-        )}
-        {children}
-      </Failure>
-      {isRefusal(error, "invalid_input") && (
-        <ColumnChooser onlyTables table={{ file, name, settings }} onDone={onRetry} />
+    <Failure error={error}>
+      {!isRefusal(error, "limit_exceeded") && (
+        <Button icon="again" onClick={onRetry}>
+          Try again
+        </Button>
       )}
-    </>
+    </Failure>
   );
 }

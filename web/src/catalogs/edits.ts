@@ -1,6 +1,6 @@
 // An edit of a stored catalog lasts in its tab until it is saved or discarded.
 import { queryOptions } from "@tanstack/react-query";
-import { catalogFile, latestRevision, nameOf, nextOf, storeCatalog } from "../api/catalogs";
+import { catalogFile, latestRevision, nextOf, storeCatalog } from "../api/catalogs";
 import type { Api } from "../api/types";
 import { createTabStore } from "../lib/store";
 import { draft } from "../request/draft";
@@ -56,23 +56,29 @@ export const textQuery = ({ name, revision, size, hash }: Api["Revision"]) =>
     },
   });
 
+async function fileOf({ name, content }: Edit): Promise<Blob> {
+  if (typeof content === "string") return new Blob([content]);
+  const { catalogs } = draft.get();
+  const isChosen = catalogs.some(({ stored }) => stored === name);
+  return checkedFile(content, isChosen ? catalogs.filter(({ stored }) => stored !== name) : []);
+}
+
 /** Stores a catalog's edit, if it has one. The server refuses if somebody has changed the file since it was opened. */
 export async function saveEdit(name: string): Promise<Api["Revision"]> {
-  const edit = edits.get().find((one) => one.name === name && isChanged(one));
-  let latest = await latestRevision(name);
-  if (edit) {
-    const { catalogs } = draft.get();
-    const others = catalogs.filter((choice) => nameOf(choice) !== name);
-    const { content, base } = edit;
-    const file =
-      typeof content === "string"
-        ? new Blob([content])
-        : await checkedFile(content, others.length < catalogs.length ? others : []);
-    // A later revision of the same file differs only in its settings, and those are kept.
-    const revision = latest.hash === base.hash ? latest.revision : base.revision;
-    latest = await storeCatalog({ ...nextOf(latest), base: revision }, file);
-    await followChange(name);
+  const current = () => edits.get().find((one) => one.name === name);
+  const latest = await latestRevision(name);
+  const edit = current();
+  if (!edit || !isChanged(edit)) {
+    discardEdit(name);
+    return latest;
   }
-  discardEdit(name);
-  return latest;
+  // A later revision of the same file differs only in its settings, and those are kept.
+  const base = latest.hash === edit.base.hash ? latest.revision : edit.base.revision;
+  const stored = await storeCatalog({ ...nextOf(latest), base }, await fileOf(edit));
+  // Whatever was typed in the meantime goes on as an edit of the new revision.
+  const rest = { ...beginEdit(stored, textOf(edit.content)), content: (current() ?? edit).content };
+  if (isChanged(rest)) keepEdit(rest);
+  else discardEdit(name);
+  await followChange(name);
+  return stored;
 }

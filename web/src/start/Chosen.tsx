@@ -17,6 +17,7 @@ import { Failure } from "../ui/Failure";
 import { Loaded } from "../ui/Loaded";
 import { Notice } from "../ui/Notice";
 import { useFirst } from "../ui/Sentences";
+import { Awaited } from "./Awaited";
 import { FaultyLines } from "./FaultyLines";
 import { editorOf, UnsavedEdit } from "./UnsavedEdit";
 
@@ -67,14 +68,16 @@ export function ChosenCatalog({ choice }: { choice: Choice }) {
             {read.suppliers.some((supplier) => missingTerms(supplier).length > 0) && (
               <MissingTerms suppliers={read.suppliers} />
             )}
-            <details>
-              <summary>{read.next ? "See its first offers" : "See its offers"}</summary>
-              <OfferList offers={read.offers} />
-            </details>
           </>
         )}
       </Loaded>
       <CatalogQuestions choice={choice} />
+      {view.data && (
+        <details>
+          <summary>{view.data.next ? "See its first offers" : "See its offers"}</summary>
+          <OfferList offers={view.data.offers} />
+        </details>
+      )}
     </Card>
   );
 }
@@ -86,9 +89,9 @@ export function ListCard({ list }: { list: ChosenList }) {
   return (
     <Card choice={choice} onLeaveOut={() => leaveListOut(list.name)}>
       {read && <ListReading list={{ ...read, skipped: read.skipped.filter(({ faulty }) => !faulty) }} />}
-      <div className={list.inQuestion ? "stack tight unfinished" : "stack tight"} tabIndex={-1}>
+      <Awaited waiting={list.inQuestion}>
         <CatalogQuestions choice={choice} />
-      </div>
+      </Awaited>
       <FaultyLines list={list} />
     </Card>
   );

@@ -12,6 +12,7 @@ import { Input } from "../ui/Field";
 import { Form } from "../ui/Form";
 import { Waiting } from "../ui/Loaded";
 import { Radios } from "../ui/Radios";
+import { Awaited } from "./Awaited";
 import { type Dropped, dropFiles, leaveFileOut, takeAsSupplier, takeFile, useWaitingFiles } from "./files";
 
 export function DropFiles() {
@@ -94,26 +95,28 @@ function WaitingFile({ dropped }: { dropped: Dropped }) {
   const { file, state } = dropped;
   if (state.is === "reading") return <Waiting>Reading {file.name}…</Waiting>;
   return (
-    <article className="card stack unfinished" tabIndex={-1} aria-label={`${file.name}, not added yet`}>
-      <div className="row spread">
-        <h3>
-          {file.name} <span className="hint">is not added yet</span>
-        </h3>
-        <Button look="quiet" icon="cross" onClick={() => leaveFileOut(dropped)}>
-          Leave out
-        </Button>
-      </div>
-      {state.is === "namesake" ? (
-        <Namesake dropped={dropped} namesakes={state.namesakes} />
-      ) : (
-        <Unstored
-          file={file}
-          target={state.target ?? { name: file.name }}
-          error={state.error}
-          onRetry={() => takeFile(dropped, state.target)}
-        />
-      )}
-    </article>
+    <Awaited>
+      <article className="card stack" aria-label={`${file.name}, not added yet`}>
+        <div className="row spread">
+          <h3>
+            {file.name} <span className="hint">is not added yet</span>
+          </h3>
+          <Button look="quiet" icon="cross" onClick={() => leaveFileOut(dropped)}>
+            Leave out
+          </Button>
+        </div>
+        {state.is === "namesake" ? (
+          <Namesake dropped={dropped} namesakes={state.namesakes} />
+        ) : (
+          <Unstored
+            file={file}
+            target={state.target ?? { name: file.name }}
+            error={state.error}
+            onRetry={() => takeFile(dropped, state.target)}
+          />
+        )}
+      </article>
+    </Awaited>
   );
 }
 

@@ -8,9 +8,16 @@ import { Input } from "../ui/Field";
 import { Form } from "../ui/Form";
 import { Notice } from "../ui/Notice";
 import { useFirst } from "../ui/Sentences";
+import { Awaited } from "./Awaited";
+
+/** Guesses the item that a line meant, by leaving out the quantity that its reason quotes as unreadable. */
+function itemOf({ text, reason }: Api["SkippedLine"]): string {
+  const quantity = /quantity "([^"]+)"/.exec(reason)?.[1];
+  return quantity ? ` ${text} `.replace(` ${quantity} `, " ").trim() : text;
+}
 
 function FaultyLine({ name, line }: { name: string; line: Api["SkippedLine"] }) {
-  const [item, setItem] = useState(line.text);
+  const [item, setItem] = useState(itemOf(line));
   const [quantity, setQuantity] = useState("");
   const [tried, setTried] = useState(false);
   const errors = {
@@ -52,7 +59,7 @@ export function FaultyLines({ list: { name, faulty } }: { list: ChosenList }) {
   if (faulty.length === 0) return null;
   const title = `${count(faulty.length, "line")} of ${name} could not be read, and will not be bought.`;
   return (
-    <div className="unfinished" tabIndex={-1}>
+    <Awaited>
       <Notice tone="warn" title={title}>
         <div className="stack">
           {shown.map((line) => (
@@ -66,6 +73,6 @@ export function FaultyLines({ list: { name, faulty } }: { list: ChosenList }) {
           )}
         </div>
       </Notice>
-    </div>
+    </Awaited>
   );
 }

@@ -39,7 +39,7 @@ function useReveal(length: number) {
   const end = useRef<HTMLDivElement>(null);
   const before = useRef(length);
   useEffect(() => {
-    const first = document.querySelector(".unfinished") ?? end.current;
+    const first = document.querySelector(".awaited") ?? end.current;
     if (length > before.current) first?.scrollIntoView({ block: "nearest" });
     before.current = length;
   }, [length]);
@@ -79,7 +79,7 @@ export function OwnOffers() {
         return focusFirst("#own [aria-invalid], #own .code, #own [inputmode=url]:not([name])");
       }
       await filesRead();
-      const held = await focusFirst(".unfinished");
+      const held = await focusFirst(".awaited");
       if (!held) navigate(routes.request);
       return held;
     },

@@ -4,6 +4,7 @@ import { discardEdit, isChanged, saveEdit, useEdits } from "../catalogs/edits";
 import { routes } from "../lib/routes";
 import { Button } from "../ui/Button";
 import { Notice } from "../ui/Notice";
+import { Awaited } from "./Awaited";
 
 /** The address of a stored catalog with its editor open. */
 export const editorOf = (name: string) => `${routes.catalog(name)}&edit=1`;
@@ -14,7 +15,7 @@ export function UnsavedEdit({ name }: { name: string }) {
   const saving = useMutation({ mutationFn: () => saveEdit(name), onError: () => navigate(editorOf(name)) });
   if (!useEdits().some((edit) => edit.name === name && isChanged(edit))) return null;
   return (
-    <div className="unfinished" tabIndex={-1}>
+    <Awaited>
       <Notice tone="warn" title={`Your edit of ${name} is not saved.`}>
         <div className="row">
           <Button look="primary" busy={saving.isPending} onClick={() => saving.mutate()}>
@@ -28,6 +29,6 @@ export function UnsavedEdit({ name }: { name: string }) {
           </Button>
         </div>
       </Notice>
-    </div>
+    </Awaited>
   );
 }

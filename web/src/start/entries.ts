@@ -3,7 +3,7 @@ import { cache } from "../api/cache";
 import { allCatalogs, freshName, storeCatalog, type Target, viewQuery } from "../api/catalogs";
 import { addToRequest } from "../catalogs/inRequest";
 import { checkedFile } from "../catalogs/mistakes";
-import { isBegun, newShop, type Shop } from "../catalogs/typed";
+import { isBegun, newShop, type Shop, writeTyped } from "../catalogs/typed";
 import { webAddress } from "../lib/links";
 import { localCurrency } from "../lib/places";
 import { createTabStore } from "../lib/store";
@@ -58,7 +58,8 @@ export async function addTypedShops() {
   const shops = typedShops.get();
   const file = await checkedFile(shops, draft.get().catalogs);
   await store(list(shops.map(({ supplier }) => supplier.trim()).filter(Boolean), 2), file);
-  typedShops.set(noShops());
+  // Whatever was typed in the meantime is not stored, and so has to stay. The same holds for the other ways.
+  if (writeTyped(typedShops.get()) === writeTyped(shops)) typedShops.set(noShops());
 }
 
 /** Tables that name no shop each get a supplier of their own, or they would count as one order with one shipping fee. */
@@ -72,7 +73,7 @@ export async function addPastedTable(file: Blob) {
   const { text, shop } = pastedTable.get();
   if (!text.trim()) throw new Error("Paste some rows first.");
   await store(shop.trim() || "Pasted table", file, { supplier: shop.trim() || (await unnamedSupplier(file)) });
-  pastedTable.set(noTable);
+  if (pastedTable.get().text === text) pastedTable.set(noTable);
 }
 
 export function typedAddress(): string | undefined {
@@ -90,7 +91,7 @@ export async function addShopAddress() {
     throw error;
   }
   chooseCatalog({ url });
-  shopAddress.set(noAddress);
+  if (typedAddress() === url) shopAddress.set(noAddress);
 }
 
 /** Begins a shop in the form, for one whose address could not be read. */

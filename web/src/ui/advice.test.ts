@@ -7,6 +7,7 @@ test.each([
   "Name the suppliers to test under plans:, and report this.",
   "Move the deadline later, or order_at earlier.",
   "Name it under items in a request.",
+  "To go without it, name it under skip in the request.",
   "Start a job with a bundle errand, at /api/jobs.",
   "Check a larger bundle with rehearsal verify.",
   '"rehearsal episodes" lists them.',

@@ -8,6 +8,7 @@ const rewordings: [said: RegExp, onPage: string][] = [
   [/Save it as a file, and name that\./g, "Save the shop's price list, and drop it as a file."],
   [/Upload the catalog as a file, or have this server's operator .*/g, "Save its price list, and drop it as a file."],
   [/, and the catalog is set to decimal: (\w+)/g, ", and the catalog is set to a decimal $1"],
+  [/ under suppliers in the request\./g, " among the supplier's terms, on the request's screen."],
   [/An operator can add to it with "rehearsal .*/g, "An administrator can add to it under Allowance."],
   [/Ask them to raise REHEARSAL_\w+\./g, "Ask them to raise it."],
   [/, on the page or with "rehearsal login"/g, ""],
@@ -20,7 +21,7 @@ const signsOfATerminal = [
   /[{}]/, // YAML
   /\b[a-z_]+: (?:[a-z]+\b|\d)|\b[a-z_]+:[,.]/, // a key, with or without its value
   /\b(?:any_of|order_at|valid_for|price_tolerance|extra_units|allow_hosts|held_out)\b/,
-  /\bunder (?:items|columns|catalogs|suppliers|rates|plans|conditions|default)\b/,
+  /\bunder (?:items|columns|catalogs|suppliers|rates|plans|conditions|default|skip|again)\b/,
   /\b[Ss]et \w+ on this catalog\b/,
   /(?:^|\s)--?[a-z][\w-]*/, // a flag
   /(?:"|\b(?:with|use|to|run) )rehearsal [a-z]/, // a command
