@@ -38,7 +38,6 @@ test("a table that cannot be read is added once its columns are chosen", async (
   await drop(page, "kauppa.csv", "Tuote,Hinta\nteltta,99 €\nlyhty,12 €\n");
   const waiting = card(page, "kauppa.csv, not added yet");
   await field(waiting, "Tuote").selectOption("title");
-  await inspect(page, "unread");
   await field(waiting, "Hinta").selectOption("price");
   await expect(waiting).toContainText("Read this way, it has 2 offers");
   await button(waiting, "Use these columns").click();

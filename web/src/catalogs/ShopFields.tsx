@@ -84,7 +84,7 @@ export function ShopFields(props: Props) {
   const other = otherCurrency(shop, errors);
   return (
     <fieldset className="shop stack" aria-label={`Shop ${shops.indexOf(shop) + 1}`}>
-      <div className="terms">
+      <div className="shop-terms">
         <Input label="Shop" {...of("supplier")} />
         <Select
           label="Prices are in"
