@@ -5,7 +5,7 @@ import { count, list, unique } from "../lib/words";
 import { type Candidate, foldName } from "../matches/offer";
 import { Button } from "../ui/Button";
 import { Icon } from "../ui/Icon";
-import { type DraftItem, described, draft, setItems } from "./draft";
+import { type DraftItem, described, draft, quantityKey, setItems } from "./draft";
 import { MarkedInput } from "./Marked";
 import { unmark, useErrors } from "./marks";
 import { OfferPicker } from "./OfferPicker";
@@ -22,6 +22,8 @@ interface Props {
   catalogs: Api["CatalogChoice"][];
   /** In a long list, an item that needs no attention takes one line. */
   folds: boolean;
+  /** Whether the request makes several of its list. */
+  multiplied: boolean;
   onRemove: (id: string) => void;
   onEnter: (id: string) => void;
 }
@@ -68,6 +70,7 @@ function Offers({ item: { id, name }, candidates, ticks, catalogs, folds }: Prop
 
 export const ItemRow = memo(function ItemRow(props: Props) {
   const { item, position, repeats, candidates, onRemove, onEnter } = props;
+  const counted = quantityKey(item, props.multiplied);
   const listError = useErrors().items;
   const change = (to: Partial<DraftItem>) => {
     unmark("items");
@@ -96,8 +99,8 @@ export const ItemRow = memo(function ItemRow(props: Props) {
           name={`${item.id}.quantity`}
           label="How many"
           inputMode="numeric"
-          value={item.quantity}
-          onChange={(quantity) => change({ quantity })}
+          value={item[counted] ?? ""}
+          onChange={(quantity) => change({ [counted]: quantity })}
           onKeyDown={onKeyDown}
         />
         <Button look="quiet" icon="cross" aria-label={`Remove item ${position}`} onClick={() => onRemove(item.id)} />

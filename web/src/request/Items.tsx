@@ -6,7 +6,7 @@ import { foldName } from "../matches/offer";
 import { Button } from "../ui/Button";
 import { useFirst } from "../ui/Sentences";
 import { Disclosure } from "./Disclosure";
-import { draft, isBlank, newItem, setItems } from "./draft";
+import { draft, isBlank, isMultiplied, newItem, setItems } from "./draft";
 import { ItemRow } from "./ItemRow";
 import { AnswerInput } from "./Marked";
 import { MatchBar } from "./MatchBar";
@@ -119,6 +119,7 @@ export function Items({ sources, proposals, matched }: Props) {
               ticks={ticksAmong(ticksOf(now, name), sources.known)}
               catalogs={catalogs}
               folds={isLong}
+              multiplied={isMultiplied(now)}
               onRemove={rows.remove}
               onEnter={rows.next}
             />
@@ -141,7 +142,11 @@ export function Items({ sources, proposals, matched }: Props) {
             placeholder="1"
             inputMode="numeric"
             className="short"
-            hint="Every quantity above is multiplied by it, as for a bill of materials"
+            hint={
+              items.some(({ perBoard }) => perBoard)
+                ? "Left empty, the list's own totals count. Otherwise the quantities above are for one, and are multiplied by it"
+                : "Every quantity above is multiplied by it, as for a bill of materials"
+            }
           />
         </Disclosure>
       </div>

@@ -1,5 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
+import { Link } from "wouter";
 import { api, call } from "../api/client";
+import { routes } from "../lib/routes";
 import { count } from "../lib/words";
 import { pageRemedy, pageWords } from "../ui/advice";
 import { Button } from "../ui/Button";
@@ -19,12 +21,14 @@ export function PasteList() {
   const error = useErrors().pasted;
   const read = useMutation({
     mutationFn: (text: string) => call(api.POST("/api/lists", { body: { text } })),
-    onSuccess: ({ items, skipped }, text) => {
+    onSuccess: ({ items, per_board, skipped, questions }, text) => {
+      if (questions.length > 0) return;
       unmark("items", "pasted");
-      setList(source, items);
+      setList(source, items, per_board);
       edit({ pastedRead: skipped.some(({ faulty }) => faulty) ? undefined : text });
     },
   });
+  const question = read.data?.questions[0];
   const replaces = items.filter((item) => item.source === source).length;
   return (
     <Disclosure summary="Paste a list instead" needed={Boolean(error) || (pasted !== "" && pasted !== pastedRead)}>
@@ -46,7 +50,15 @@ export function PasteList() {
         {replaces > 0 && <span className="hint">It replaces the {count(replaces, "item")} pasted before.</span>}
       </div>
       <Failure error={read.error} />
-      {read.data && (
+      {question && (
+        <Notice tone="warn" title="Nothing was added, since a column is not understood.">
+          <p>
+            {pageWords(question.message)} Change its heading, or choose its meaning under{" "}
+            <Link href={`${routes.start}#own`}>Paste a table</Link>.
+          </p>
+        </Notice>
+      )}
+      {read.data && !question && (
         <Notice
           tone={read.data.skipped.length > 0 ? "warn" : "good"}
           title={`The list gave ${count(read.data.items.length, "item")}.`}

@@ -50,7 +50,7 @@ function SupplierTerms({ supplier, currency }: { supplier: Supplier; currency: s
         }
         needed={missing.length > 0 || terms.some((term) => typed(term) || errors[termField(supplier.name, term)])}
       >
-        <fieldset className="terms" aria-label={title}>
+        <fieldset className="given-terms" aria-label={title}>
           {terms.map((term) => (
             <AnswerInput
               key={term}

@@ -1,5 +1,5 @@
 import { foldName } from "../matches/offer";
-import { type Draft, described, isBlank, type Kept, termField } from "./draft";
+import { type Draft, described, isBlank, isMultiplied, type Kept, quantityKey, termField } from "./draft";
 import { currenciesOf, type Sources, type Supplier } from "./sources";
 import { ticksAmong, ticksOf } from "./ticks";
 import { inCurrency, withUnit } from "./units";
@@ -88,7 +88,7 @@ export function buildRequest(draft: Draft, sources: Sources): Tree {
   const { currency } = sources;
   const items = wantedItems(draft).map((item) => ({
     ...described(item),
-    quantity: item.quantity,
+    quantity: item[quantityKey(item, isMultiplied(draft))],
     // With no offers, a run uses the exact and confirmed matches, which are those that start out ticked.
     offers: ticksAmong(ticksOf(draft, item.name), sources.known)?.offers.map(({ supplier, key }) => ({
       supplier,

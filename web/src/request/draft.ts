@@ -13,6 +13,8 @@ export interface DraftItem {
   id: string;
   name: string;
   quantity: string;
+  /** Set if its list gave a total for several boards beside the quantity for one. */
+  perBoard?: string;
   /** What its list said of it. The alternates and the description hold only while it has the list's name for it. */
   listed?: Omit<ListItem, "quantity" | "offers">;
   /** The file or pasted list that it came from, if it was not typed. */
@@ -110,6 +112,12 @@ export const answer = (field: string, value: string) => edit({ answers: { ...dra
 
 export const isBlank = (item: DraftItem) => item.name.trim() === "";
 
+export const isMultiplied = ({ answers }: Draft) => Boolean(answers.times?.trim());
+
+/** Says which of an item's quantities is shown and sent. A total for several boards must not be multiplied again. */
+export const quantityKey = (item: DraftItem, multiplied: boolean) =>
+  multiplied && item.perBoard !== undefined ? "perBoard" : "quantity";
+
 /** Whether a draft holds work that no run has. */
 export const isInProgress = ({ untouched, items, catalogs, budget, pasted }: Draft) =>
   !untouched && (catalogs.length > 0 || !items.every(isBlank) || budget !== "" || pasted !== "");
@@ -126,11 +134,12 @@ export function described({ name, listed }: DraftItem): Omit<ListItem, "quantity
 export const setItems = (items: DraftItem[]) => edit({ items: items.length > 0 ? items : [newItem()] });
 
 /** Puts a list's items in the request, in place of those that came from the same source before, and of a reopened run's with the same names. */
-export function setList(source: string, items: ListItem[]) {
+export function setList(source: string, items: ListItem[], perBoard: ListItem[] = []) {
   const names = new Set(items.map(({ item }) => foldName(item)));
   const isReplaced = (item: DraftItem) => item.source === source || (item.reopened && names.has(foldName(item.name)));
   const others = draft.get().items.filter((item) => !isReplaced(item) && !isBlank(item));
-  setItems([...others, ...items.map((item) => listedItem(item, source))]);
+  const forOne = new Map(perBoard.map(({ item, quantity }) => [item, String(quantity)]));
+  setItems([...others, ...items.map((one) => ({ ...listedItem(one, source), perBoard: forOne.get(one.item) }))]);
 }
 
 /** Takes the items that came from a list out of the request. */

@@ -118,6 +118,12 @@ test("a list that is dropped on a reopened request does not double its items", (
   expect(draft.get().items.map(({ name, quantity }) => `${quantity} ${name}`)).toEqual(["4 tent", "6 Peg"]);
 });
 
+test("a list's total for several boards is never multiplied again", () => {
+  setList("bom.csv", [{ item: "R-1K", quantity: 20 }], [{ item: "R-1K", quantity: 2 }]);
+  const sent = (times: string) => buildRequest({ ...draft.get(), answers: { times } }, sourcesOf(typed, two)).items;
+  expect([sent(""), sent("25")]).toMatchObject([[{ quantity: "20" }], [{ quantity: "2" }]]);
+});
+
 test("a renamed part keeps its references, and loses its alternates", () => {
   const part = listedItem({
     item: "R-1K",
