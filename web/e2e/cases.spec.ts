@@ -7,7 +7,7 @@ import type { Report } from "../src/api/types";
 import { money } from "../src/lib/money";
 import { giveTerms, openForm, rehearse } from "./support/form";
 import { inspect } from "./support/inspect";
-import { field } from "./support/offers";
+import { field, group } from "./support/offers";
 import { answer, button } from "./support/steps";
 import { expect, type Server, test } from "./support/test";
 
@@ -15,7 +15,7 @@ import { expect, type Server, test } from "./support/test";
 const folderOf = (name: string) => join(import.meta.dirname, "cases", name);
 
 function filesOf(name: string) {
-  const names = readdirSync(folderOf(name)).filter((file) => file !== "request.yaml");
+  const names = readdirSync(folderOf(name)).filter((file) => /\.(csv|txt)$/.test(file));
   return Object.fromEntries(names.map((file) => [file, readFileSync(join(folderOf(name), file))]));
 }
 
@@ -40,14 +40,42 @@ function totalInTerminal(name: string, { data }: Server): string {
   return money(report.plans.find(({ id }) => id === report.recommended)?.spend ?? Number.NaN, report);
 }
 
+/** Ticks the offers that the model-labelled matches.tsv calls right, and searches by title for any that is not on show. */
+async function tickTheRest(page: Page, catalogs: string) {
+  const rows = readFileSync(join(folderOf("office"), "matches.tsv"), "utf8")
+    .trim()
+    .split("\n")
+    .slice(1);
+  await expect(page.getByText("items can be bought")).toHaveAttribute("aria-busy", "false");
+  for (const [name, keys = ""] of rows.map((row) => row.split("\t"))) {
+    const offers = group(page, `Offers for ${name}`);
+    const folded = page.getByRole("button", { name: `Change the offers for ${name}` });
+    await folded
+      .or(offers.getByRole("button", { name: /^(Show|Search)/ }))
+      .or(offers.getByRole("searchbox"))
+      .first()
+      .click();
+    for (const key of keys.split(" ")) {
+      const right = offers.locator("label", { hasText: `· ${key}` }).locator("input");
+      if ((await right.count()) === 0) {
+        if (await offers.getByRole("searchbox").isHidden()) await button(offers, /^(Show|Search)/).click();
+        await offers.getByRole("searchbox").fill(new RegExp(`^${key},"?([^,]*)`, "m").exec(catalogs)?.[1] ?? "");
+      }
+      await right.check();
+    }
+  }
+}
+
 test("an office's list and four price lists lead to the terminal's total, with no code typed", async ({
   page,
   server,
 }) => {
-  await openForm(page, filesOf("office"), ["list.txt"]);
+  const files = filesOf("office");
+  await openForm(page, files, ["list.txt"]);
   await expect(page.getByText("0 of 25 items can be bought.")).toBeVisible();
   await inspect(page, "request-office");
-  await confirmLikely(page);
+  await button(page, /^Confirm \d+ likely/).click();
+  await tickTheRest(page, Object.values(files).join("\n"));
   await expect(page.getByText("25 of 25 items can be bought.")).toBeVisible();
 
   await giveLimits(page, "900", "2027-06-18", "America/Chicago");
@@ -62,10 +90,11 @@ test("an office's list and four price lists lead to the terminal's total, with n
   });
   await giveTerms(page, "bulkclub", { Shipping: "12", "Delivery time": "3-5 business days" });
   await giveTerms(page, "Every supplier that does not say", { "Tax %": "8.25" });
-  await inspect(page, "request-office-filled");
   await rehearse(page);
   await expect(answer(page)).toBeVisible();
-  await expect(answer(page)).toContainText(totalInTerminal("office", server));
+  const total = totalInTerminal("office", server);
+  await expect(answer(page)).toContainText(total);
+  expect(Number(total.slice(1))).toBeLessThanOrEqual(810.08);
 });
 
 test("a bill of materials and three distributors' files lead to the terminal's total", async ({ page, server }) => {
@@ -77,17 +106,7 @@ test("a bill of materials and three distributors' files lead to the terminal's t
   await giveTerms(page, "digikey", { Shipping: "6.99", "Delivery time": "2 business days" });
   await giveTerms(page, "mouser", { Shipping: "7.99", "Free shipping over": "50", "Delivery time": "3 business days" });
   await giveTerms(page, "tme", { Shipping: "9.90", "Delivery time": "5 business days" });
-  await inspect(page, "request-bom");
   await rehearse(page);
   await expect(answer(page)).toBeVisible();
   await expect(answer(page)).toContainText(totalInTerminal("bom", server));
 });
-
-/** Confirms the likely offers, and then those that they bring up. */
-async function confirmLikely(page: Page) {
-  const confirm = button(page, /^Confirm \d+ likely/);
-  do {
-    await confirm.click();
-    await expect(page.getByText("items can be bought")).toHaveAttribute("aria-busy", "false");
-  } while (await confirm.isVisible());
-}

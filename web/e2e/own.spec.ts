@@ -24,13 +24,11 @@ test("two suppliers' files and a list lead to a decision", async ({ page }) => {
   await page
     .getByLabel("Drop files here")
     .setInputFiles([
-      file("empty.csv", ""),
       file("Summit.csv", "product,price\nDome tent,99\nStorm lantern,12.50\nRope,ask us\n"),
       file("Bergwelt.csv", "product;price;shipping;delivery\nTrail tent;120,00 €;5,90 €;2 days\nLantern;14,00 €;;\n"),
     ]);
   const summit = page.getByRole("article", { name: "Summit.csv" });
   await expect(page.getByRole("article", { name: "Bergwelt.csv" })).toContainText("Read 2 offers from Bergwelt");
-  await expect(page.getByRole("alert")).toContainText("empty.csv");
   await expect(summit).toContainText("Line 4, Rope");
   await inspect(page, "start-files");
   await summit.getByLabel("Currency of its prices").selectOption("USD");

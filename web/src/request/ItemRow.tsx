@@ -9,7 +9,7 @@ import { type DraftItem, described, draft, quantityKey, setItems } from "./draft
 import { MarkedInput } from "./Marked";
 import { unmark, useErrors } from "./marks";
 import { OfferPicker } from "./OfferPicker";
-import { needsAttention, standingOf, type Ticks } from "./ticks";
+import { needsAttention, runnersUp, standingOf, type Ticks } from "./ticks";
 
 interface Props {
   item: DraftItem;
@@ -41,6 +41,7 @@ function Offers({ item: { id, name }, candidates, ticks, catalogs, folds }: Prop
   const standing = standingOf(ticks, candidates);
   if (folds && !isHeldOpen && !error && !needsAttention(standing)) {
     const { ticked } = standing;
+    const others = runnersUp(standing, candidates).map(({ supplier }) => supplier);
     return (
       <button
         type="button"
@@ -53,6 +54,7 @@ function Offers({ item: { id, name }, candidates, ticks, catalogs, folds }: Prop
         <Icon name="check" />
         <span>
           {count(ticked.length, "offer")}, from {list(unique(ticked.map(({ supplier }) => supplier)))}
+          {others.length > 0 && `; ${list(others)} may have it too`}
         </span>{" "}
         <span className="change">
           Change<span className="unseen"> the offers for {name}</span>

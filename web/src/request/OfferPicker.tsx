@@ -14,7 +14,7 @@ import { Input } from "../ui/Field";
 import { draft } from "./draft";
 import { unmark } from "./marks";
 import { pauseMs } from "./proposals";
-import { type Standing, setTicked } from "./ticks";
+import { runnersUp, type Standing, setTicked } from "./ticks";
 
 /** How many of the nearest offers are shown at once for an item that has no likely one. */
 const fewNearest = 3;
@@ -70,9 +70,13 @@ export function OfferPicker({ id, name, candidates, standing: { ticked, suggeste
   const isBare = ticked.length + suggested.length === 0;
   const nearest = showsAll ? candidates : isBare ? candidates.slice(0, fewNearest) : [];
   const shown = usePlaces(
-    [...ticked, ...suggested, ...candidates.filter(({ by_model }) => by_model), ...nearest].filter(
-      (offer) => !isAmong(found, offer),
-    ),
+    [
+      ...ticked,
+      ...suggested,
+      ...candidates.filter(({ by_model }) => by_model),
+      ...nearest,
+      ...runnersUp({ ticked, suggested }, candidates),
+    ].filter((offer) => !isAmong(found, offer)),
     [...ticked, ...candidates],
   );
   const hidden = candidates.filter((offer) => !isAmong(shown, offer)).length;

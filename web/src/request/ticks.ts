@@ -35,6 +35,17 @@ export function standingOf(ticks: Ticks | undefined, candidates: Candidate[]): S
   return { ticked, suggested };
 }
 
+/**
+ * Returns the best candidate of each supplier that has nothing ticked or suggested, since it may sell the item for less.
+ * An item that is named exactly, as by a part number, has no such runners-up.
+ */
+export function runnersUp({ ticked, suggested }: Standing, candidates: Candidate[]): Candidate[] {
+  if (ticked.some(({ exact }) => exact)) return [];
+  const covered = new Set([...ticked, ...suggested].map(({ supplier }) => foldName(supplier)));
+  const others = candidates.filter(({ supplier, rejected }) => !rejected && !covered.has(foldName(supplier)));
+  return [...Map.groupBy(others, ({ supplier }) => supplier).values()].flatMap((own) => own.slice(0, 1));
+}
+
 export const canBeBought = ({ ticked }: Standing) => ticked.some(({ available }) => available !== false);
 
 export const needsAttention = (standing: Standing) => standing.suggested.length > 0 || !canBeBought(standing);
