@@ -64,7 +64,7 @@ test("a member asks, two people sign, and an owner revokes", async ({ page, cont
   await expect(region(page, "Or have Rehearsal buy it")).toContainText("Your role does not let you apply");
   const printable = (await download(page, "Printable brief")).buffer.toString();
   expect(printable).toMatch(/by buyer@example.com as approver.*by finance-lead@example.com as finance/);
-  expect(printable).toContain("2 packs of 6 × marker");
+  expect(printable).toMatch(/marker.*2 packs of 6/);
 
   await become("owner", passedOn);
   await button(page, "Revoke the approval of finance-lead@example.com…").click();

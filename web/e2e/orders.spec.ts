@@ -57,7 +57,7 @@ test("the checklist, the sheets and the printed brief have every line of a long 
   await expect(page.getByRole("main")).not.toContainText(/and \d+ more/);
   await expect(page.locator("details table").first()).toBeHidden();
   await page.locator("summary").first().click();
-  await expect(page.locator("details table").first()).toContainText("Hex screw, for HS-M");
+  await expect(page.locator("details[open]").getByText("Hex screw, for HS-M4")).toBeVisible();
 });
 
 test("each fallback opens into all that it buys, and they are as many as the plan says", async ({ page }) => {
