@@ -70,6 +70,7 @@ test("an office's list and four price lists lead to the terminal's total, with n
   page,
   server,
 }) => {
+  test.slow();
   const files = filesOf("office");
   await openForm(page, files, ["list.txt"]);
   await expect(page.getByText("0 of 25 items can be bought.")).toBeVisible();

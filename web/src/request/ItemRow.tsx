@@ -41,7 +41,7 @@ function Offers({ item: { id, name }, candidates, ticks, catalogs, folds }: Prop
   const standing = standingOf(ticks, candidates);
   if (folds && !isHeldOpen && !error && !needsAttention(standing)) {
     const { ticked } = standing;
-    const others = runnersUp(standing, candidates).map(({ supplier }) => supplier);
+    const others = runnersUp(name, standing, candidates).map(({ supplier }) => supplier);
     return (
       <button
         type="button"

@@ -75,7 +75,7 @@ export function OfferPicker({ id, name, candidates, standing: { ticked, suggeste
       ...suggested,
       ...candidates.filter(({ by_model }) => by_model),
       ...nearest,
-      ...runnersUp({ ticked, suggested }, candidates),
+      ...runnersUp(name, { ticked, suggested }, candidates),
     ].filter((offer) => !isAmong(found, offer)),
     [...ticked, ...candidates],
   );
@@ -101,14 +101,15 @@ export function OfferPicker({ id, name, candidates, standing: { ticked, suggeste
         {canReject && (
           <Button
             look="quiet"
-            icon="cross"
-            title="Not this. Do not suggest it again."
+            title="Do not suggest it again"
             aria-label={`Reject ${offer.title} from ${offer.supplier}`}
             onClick={({ currentTarget }) => {
               currentTarget.parentElement?.querySelector("input")?.focus();
               remember.mutate({ reject: [pairingOf(name, offer)] });
             }}
-          />
+          >
+            Reject
+          </Button>
         )}
       </OfferLine>
     );

@@ -37,10 +37,10 @@ export function standingOf(ticks: Ticks | undefined, candidates: Candidate[]): S
 
 /**
  * Returns the best candidate of each supplier that has nothing ticked or suggested, since it may sell the item for less.
- * An item that is named exactly, as by a part number, has no such runners-up.
+ * A part number that some offer has exactly gets none, since a near number is another part.
  */
-export function runnersUp({ ticked, suggested }: Standing, candidates: Candidate[]): Candidate[] {
-  if (ticked.some(({ exact }) => exact)) return [];
+export function runnersUp(name: string, { ticked, suggested }: Standing, candidates: Candidate[]): Candidate[] {
+  if (/\d/.test(name) && ticked.some(({ exact }) => exact)) return [];
   const covered = new Set([...ticked, ...suggested].map(({ supplier }) => foldName(supplier)));
   const others = candidates.filter(({ supplier, rejected }) => !rejected && !covered.has(foldName(supplier)));
   return [...Map.groupBy(others, ({ supplier }) => supplier).values()].flatMap((own) => own.slice(0, 1));
