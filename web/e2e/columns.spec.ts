@@ -79,3 +79,20 @@ test("the columns of a catalog that raised no question can be checked and change
   await expect(page.getByRole("list", { name: "Offers" })).toContainText(/in packs of 12.*\$0\.50/);
   await expect(button(page, "Check the columns")).toBeFocused();
 });
+
+test("a list with a column in question holds Next, and the request's screen says so too", async ({ page }) => {
+  await openWay(page, "Drop files");
+  await drop(page, "shop.csv", priceList(100));
+  await drop(page, "needs.csv", "item,quantity,Boxes\ntent,1,2\nmat,3,5\n");
+  await nextLink(page).click();
+  await expect(card(page, "needs.csv").getByText("Settle this first")).toBeVisible();
+  await page.goto("/request");
+  await expect(page.getByText("still without an answer about the columns of needs.csv")).toBeVisible();
+  await link(page, "Go back and finish").click();
+  await field(page, "quantity").selectOption("ignore");
+  await field(page, "Boxes").selectOption("quantity");
+  await button(page, "Use these columns").click();
+  await expect(group(page, "Columns")).toHaveCount(0);
+  await nextLink(page).click();
+  await expect(page.getByLabel("How many").last()).toHaveValue("5");
+});

@@ -9,7 +9,7 @@ import { useMay } from "../auth/me";
 import { answer, chooseCatalog, currencyField, draft, renameSupplier } from "../request/draft";
 import { Button } from "../ui/Button";
 import { ColumnChooser } from "./ColumnChooser";
-import { followChange } from "./inRequest";
+import { followLayout } from "./inRequest";
 import { ReadingSettings } from "./ReadingSettings";
 
 /** Returns the supplier that a catalog's settings, first name or address stand in for, if any of its rows needs one. */
@@ -59,7 +59,7 @@ export function CatalogQuestions({ choice, onDone }: Props) {
   };
   const keepColumns = async () => {
     if (stored) await settleCatalog(stored, {}); // The revision's count of offers or items may have changed.
-    await followChange(stored);
+    await followLayout(stored);
     close();
     onDone?.();
   };

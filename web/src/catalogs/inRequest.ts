@@ -66,6 +66,12 @@ export async function followChange(name: string) {
   if (inUse.includes(name)) await addToRequest(name);
 }
 
+/** An answer about one table's columns also serves any other list with the same headings. */
+export async function followLayout(name: string) {
+  await followChange(name);
+  for (const list of chosenLists()) if (list.inQuestion && list.name !== name) await addToRequest(list.name);
+}
+
 export function followRename(from: string, to: string) {
   changeList(from, (list) => ({ ...list, name: to }));
   renameCatalog(from, to);

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { type MouseEvent, useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { useLocation } from "wouter";
+import { cache } from "../api/cache";
 import { nameOf } from "../api/catalogs";
 import { chosenLists, leaveListOut, useChosenLists } from "../catalogs/inRequest";
 import { routes } from "../lib/routes";
@@ -54,6 +55,11 @@ async function focusFirst(selector: string): Promise<boolean> {
   return found !== null;
 }
 
+/** Waits for answers that are still being saved. It is called from a mutation, which counts as one. */
+async function otherChangesSaved() {
+  while (cache.isMutating() > 1) await new Promise((resolve) => setTimeout(resolve, 25));
+}
+
 function startAfresh() {
   for (const { name } of chosenLists()) leaveListOut(name);
   for (const dropped of waitingFiles()) leaveFileOut(dropped);
@@ -73,6 +79,7 @@ export function OwnOffers() {
   // "Next" adds whatever has been entered. It goes on only if all of that worked, and nothing waits for an answer.
   const next = useMutation({
     mutationFn: async () => {
+      await otherChangesSaved();
       for (const entry of begunEntries()) {
         if (await adding[entry].add()) continue;
         flushSync(() => setWay(entry));
