@@ -54,7 +54,7 @@ export async function addToRequest(name: string) {
     return chooseCatalog(draft.get().catalogs.find(({ stored }) => stored === name) ?? { stored: name });
   }
   dropCatalog({ stored: name });
-  setList(name, list.items);
+  setList(name, list.items, list.per_board);
   const faulty = list.skipped.filter((line) => line.faulty);
   const chosen = { name, items: list.items.length, faulty, inQuestion: list.questions.length > 0 };
   lists.set([...lists.get().filter((other) => other.name !== name), chosen]);
