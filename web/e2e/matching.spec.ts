@@ -92,7 +92,7 @@ test("matches are remembered for the next request, listed, and forgotten", async
 test("in a list of 200, the items that need attention are found, and all are sent", async ({ page }) => {
   const parts = Array.from({ length: 198 }, (_, i) => `PN-${1000 + i}`);
   const rows = parts.map((part) => `Summit,${part},Part ${part},$1,0,1 day\n`).join("");
-  const list = [...parts, "kayak", "lantern"].map((name) => `1 ${name}`).join("\n");
+  const list = [...parts, "kayak", "storm lanterns"].map((name) => `1 ${name}`).join("\n");
   await openForm(page, { "parts.csv": camping + rows, "list.txt": list }, ["list.txt"]);
   await expect(page.getByText("198 of 200 items can be bought.")).toBeVisible();
   await page.getByLabel("Show only those that need attention (2)").check();

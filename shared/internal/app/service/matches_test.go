@@ -19,7 +19,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
 
-const nursery = "sku,title,pack,price,currency\nP1,Potted Succulent,4,10.00,USD\nP2,Succulent Pot Holder,1,3.00,USD\nT1,Dome Tent,1,90.00,USD\n"
+const nursery = "sku,title,pack,price,currency\nP1,Potted Succulent,4,10.00,USD\nP2,Succulent Pot Holder,1,3.00,USD\nT1,2-Person Tent,1,90.00,USD\n"
 
 func proposeFor(r *apptest.Rig, withModel bool, names ...string) service.ProposedMatches {
 	r.T.Helper()
@@ -86,7 +86,7 @@ func TestManyWritersAndManyMatches(t *testing.T) {
 		writing.Go(func() {
 			var given service.MatchAnswers
 			for i := range items {
-				given.Confirm = append(given.Confirm, match.Pairing{Item: fmt.Sprint("thing ", i), Supplier: []string{"nursery", "b", "c", "d"}[w], Key: "T1", Title: "Dome Tent"})
+				given.Confirm = append(given.Confirm, match.Pairing{Item: fmt.Sprint("thing ", i), Supplier: []string{"nursery", "b", "c", "d"}[w], Key: "T1", Title: "2-Person Tent"})
 			}
 			if _, err := r.AnswerMatches(t.Context(), apptest.Shopper, given); err != nil {
 				t.Error(err)

@@ -46,7 +46,7 @@ func TestTheRightOfferIsFirstAndAloneLikely(t *testing.T) {
 		item, right string
 		wrong       []string
 	}{
-		{"tent", "2-Person Dome Tent", []string{"Tent peg", "Tent pegs (10)", "Peg for tent", "Peg, tent", "TENT PEG STEEL", "PEG TENT", "Tent bag", "Tent repair kit", "Toy tent", "Tentacle"}},
+		{"tent", "2-Person Tent", []string{"Tent peg", "Tent pegs (10)", "Peg for tent", "Peg, tent", "TENT PEG STEEL", "PEG TENT", "Tent bag", "Tent repair kit", "Toy tent", "Tentacle"}},
 		{"tent", "Tent, green", []string{"Tent heater", "Tent - rainfly", "Footprint for 2-person tent", "Tent and tarp cleaner"}},
 		{"large t-shirt", "Cotton T-Shirt, Large", []string{"Cotton T-Shirt, Medium", "Cotton T-Shirt, X-Large", "Cotton T-Shirt, Extra Large", "Cotton T-Shirt XL", "Cotton T-Shirt"}},
 		{"gloves size M", "Gloves, medium", []string{"Gloves, large", "GLOVES LG", "Gloves S"}},

@@ -1,11 +1,12 @@
 package match
 
 import (
+	"strings"
+
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/search"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
-	"strings"
 )
 
 // A Hit is a listing that may do for an item.
@@ -170,26 +171,45 @@ func (m *Matcher) start(items []doc.Item, answers []Answer) []*ranking {
 	return rankings
 }
 
+// A seeker is a ranking that looks for a name. Lender is the confirmed candidate whose part number that is, unless it is the item's own.
+type seeker struct {
+	*ranking
+	lender *candidate
+}
+
+// trusts reports whether a candidate with the part number is the same product. Two makers may use
+// one number, and shops often give one to every size and colour, so a lender's title must agree too.
+func (s seeker) trusts(c *candidate, byGTIN bool) bool {
+	if s.lender == nil {
+		return true
+	}
+	if s.suppliers[c.at] == s.suppliers[s.lender.at] && c.Variant() != s.lender.Variant() {
+		return false
+	}
+	f := search.Parse(s.lender.Title() + ", " + s.lender.Variant()).Fit(s.title(c.at))
+	return !f.Conflicts && !f.Accessory && (byGTIN || f.Named)
+}
+
 // findNames adds the listings that have one of an item's names, or its part number in another spelling.
 // The part number of a confirmed listing serves as the item's own.
 func (m *Matcher) findNames(rankings []*ranking) {
 	// mostNamed bounds the listings for one item, where thousands have one title.
 	const mostNamed = 500
-	exact, parts := map[string][]*ranking{}, map[string][]*ranking{}
-	note := func(index map[string][]*ranking, name string, r *ranking) {
-		if known := index[name]; name != "" && (known == nil || known[len(known)-1] != r) {
-			index[name] = append(known, r)
+	exact, parts := map[string][]seeker{}, map[string][]seeker{}
+	note := func(index map[string][]seeker, name string, s seeker) {
+		if known := index[name]; name != "" && (known == nil || known[len(known)-1].ranking != s.ranking) {
+			index[name] = append(known, s)
 		}
 	}
 	for _, r := range rankings {
 		for _, name := range r.names() {
-			note(exact, text.Fold(name), r)
-			note(parts, string(search.AppendPartNumber(nil, name)), r)
+			note(exact, text.Fold(name), seeker{ranking: r})
+			note(parts, string(search.AppendPartNumber(nil, name)), seeker{ranking: r})
 		}
 		for _, c := range r.candidates {
 			if c.Confirmed {
-				note(parts, string(search.AppendPartNumber(nil, c.named().GTIN)), r)
-				note(parts, string(search.AppendPartNumber(nil, c.named().MPN)), r)
+				note(parts, string(search.AppendPartNumber(nil, c.named().GTIN)), seeker{r, c})
+				note(parts, string(search.AppendPartNumber(nil, c.named().MPN)), seeker{r, c})
 			}
 		}
 	}
@@ -214,7 +234,7 @@ func (m *Matcher) findNames(rankings []*ranking) {
 					if len(r.candidates) < mostNamed {
 						// A short code of a shop's own may mean anything at another shop.
 						c := r.candidate(at)
-						c.score, c.samePart = 0.9, c.samePart || name == o.MPN || len(buffer) >= 7
+						c.score, c.samePart = 0.9, c.samePart || (name == o.MPN || len(buffer) >= 7) && r.trusts(c, name == o.GTIN)
 					}
 				}
 			}

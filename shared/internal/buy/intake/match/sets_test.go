@@ -15,7 +15,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
 )
 
-var setNames = []string{"office", "hardware", "catering", "german", "lab", "mixed"}
+var setNames = []string{"office", "hardware", "catering", "german", "lab", "mixed", "household", "clinic", "garden"}
 
 var eight = match.Limits{Shown: 8, Most: 50}
 
@@ -99,41 +99,77 @@ func TestLabelledLists(t *testing.T) {
 	}
 }
 
-// Confirming what is likely makes more offers likely, and those must be right too.
-func TestConfirmingTheLikelyOverAndOverTakesNoWrongOffer(t *testing.T) {
+// keeping returns the set with only the offers whose lines pass a test.
+func (s set) keeping(keep func(line string) bool) set {
+	s.offers = slices.DeleteFunc(slices.Clone(s.offers), func(o catalog.Offer) bool { return !keep(o.Supplier + ": " + o.Title) })
+	return s
+}
+
+// confirmLikely does as "match --yes" does. Confirming what is likely makes more offers likely, and those must be right too.
+func (s set) confirmLikely(t *testing.T) {
+	t.Helper()
+	var answers []match.Answer
+	for range 3 {
+		before := len(answers)
+		for i, hits := range match.New([]*catalog.Catalog{{Offers: s.offers}}).Propose(s.items, answers, eight) {
+			for _, h := range hits {
+				if !h.Likely || h.Confirmed {
+					continue
+				}
+				if answers = append(answers, confirmed(s.items[i].Name, lineOf(h))); !slices.Contains(s.right[i], lineOf(h)) {
+					t.Errorf("%q is likely for %q among %d offers", lineOf(h), s.items[i].Name, len(s.offers))
+				}
+			}
+		}
+		if len(answers) == before {
+			return
+		}
+	}
+}
+
+// Without the right offer, or without the other suppliers', nothing shows a near miss up.
+func TestNoWrongOfferIsLikelyWhateverIsAbsent(t *testing.T) {
 	for _, name := range setNames {
 		s := readSet(t, name)
-		var answers []match.Answer
-		for range 3 {
-			for i, hits := range match.New([]*catalog.Catalog{{Offers: s.offers}}).Propose(s.items, answers, eight) {
-				for _, h := range hits {
-					if !h.Likely || h.Confirmed {
-						continue
-					}
-					if answers = append(answers, confirmed(s.items[i].Name, lineOf(h))); !slices.Contains(s.right[i], lineOf(h)) {
-						t.Errorf("%q became likely for %q", lineOf(h), s.items[i].Name)
-					}
-				}
+		right := slices.Concat(s.right...)
+		s.confirmLikely(t)
+		s.keeping(func(line string) bool { return !slices.Contains(right, line) }).confirmLikely(t)
+		tried := map[string]bool{}
+		for _, o := range s.offers {
+			prefix := o.Supplier + ": "
+			if wrong := prefix + o.Title; !slices.Contains(right, wrong) {
+				s.keeping(func(line string) bool { return line == wrong }).confirmLikely(t)
+			}
+			if !tried[prefix] {
+				tried[prefix] = true
+				s.keeping(func(line string) bool { return strings.HasPrefix(line, prefix) }).confirmLikely(t)
+				s.keeping(func(line string) bool { return !strings.HasPrefix(line, prefix) || !slices.Contains(right, line) }).confirmLikely(t)
 			}
 		}
 	}
 }
 
-// With one catalog, no other supplier's offer shows a near miss up.
-func TestNoWrongOfferIsLikelyAtOneSupplierAlone(t *testing.T) {
+func TestListsAreFoundAmongAllTheOthersOffers(t *testing.T) {
+	var all set
 	for _, name := range setNames {
-		all := readSet(t, name)
-		for _, supplier := range []string{"A", "B", "C", "officehub", "quillco", "metro-janitorial", "bulkclub"} {
-			s := all
-			s.offers = slices.DeleteFunc(slices.Clone(all.offers), func(o catalog.Offer) bool { return o.Supplier != supplier })
-			for i, hits := range s.propose() {
-				for _, h := range hits {
-					if h.Likely && !slices.Contains(s.right[i], lineOf(h)) {
-						t.Errorf("%q is likely for %q", lineOf(h), s.items[i].Name)
-					}
+		all.offers = append(all.offers, readSet(t, name).offers...)
+	}
+	pairs, found := 0, 0
+	for _, name := range setNames {
+		s := readSet(t, name)
+		s.offers = all.offers
+		for i, hits := range s.propose() {
+			pairs += len(s.right[i])
+			for _, h := range hits[:min(len(hits), 8)] {
+				if slices.Contains(s.right[i], lineOf(h)) {
+					found++
 				}
 			}
 		}
+	}
+	t.Logf("Among %d offers, %d of %d right ones are in the first eight.", len(all.offers), found, pairs)
+	if found*10 < pairs*9 {
+		t.Error("fewer than 90% are found")
 	}
 }
 

@@ -167,7 +167,7 @@ func (f *Fit) describesAnother() bool {
 	found, terms := f.found[f.query.head], f.title.terms
 	next := found.at + 1
 	return found.likeness > 0 && !f.title.capitals && next < len(terms) && terms[next].phrase == terms[found.at].phrase &&
-		terms[next].kind == noun && !f.uses(next) && !describing(&terms[next])
+		terms[next].kind == noun && !f.uses(next) && !describing(&terms[next]) && !terms[next].isPaperSize()
 }
 
 // contradicted reports whether the title gives another value in place of a wanted one that it lacks.
@@ -191,9 +191,9 @@ func sameQuestion(x, y *term) bool {
 		return y.kind == number
 	case code:
 		// A4 and A3, or M6 and M8.
-		return y.kind == code && (x.text[0] == y.text[0] || isDigit(x.text[0]) && isDigit(y.text[0]))
+		return y.kind == code && (x.text[0] == y.text[0] || isDigit(x.text[0]) && isDigit(y.text[0])) || x.isPaperSize() && y.isPaperSize()
 	default:
-		return false
+		return x.isPaperSize() && y.isPaperSize()
 	}
 }
 

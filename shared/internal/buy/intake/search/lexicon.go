@@ -13,8 +13,10 @@ const (
 	container        // a word such as "box", which counts a pack beside a number and is otherwise a thing
 	accessory        // it names something that goes with another thing
 	changing         // it makes another product of the thing that it describes, as "toy" does
+	grade            // a word such as "premium", which says nothing in a title, and something in an item's name
+	format           // the name of a paper size, such as "letter", which is otherwise a word like any other
 	joining          // "and"
-	negatesNext      // "non"
+	negatesNext      // "non" and "without"
 	negatesLast      // "free"
 )
 
@@ -34,19 +36,21 @@ const (
 	sizes     = "small s klein, medium m mittel, large l gross, xsmall xs, xxsmall xxs, xlarge xl, xxlarge xxl, xxxlarge xxxl, mini, jumbo"
 	materials = "steel stahl, stainless edelstahl inox, brass messing, copper kupfer, aluminium aluminum, zinc, plastic kunststoff, nylon, " +
 		"leather leder, cotton baumwolle, wool, rubber, latex, nitrile nitril, vinyl, ceramic, bamboo"
+	formats = "letter legal tabloid"
 
-	fillers = "a an the of by x or each ea per size grosse colour color farbe din type new neu standard std regular classic basic " +
-		"premium quality original genuine professional multipurpose universal variety value bulk ultra der die das de la le"
-	links = "for with fits without in to fur mit ohne pour avec sans para con"
+	fillers = "a an the of by x or each ea per size sz grosse colour color farbe din type new neu std quality multipurpose " +
+		"variety value bulk der die das de la le"
+	grades = "standard regular classic basic premium original genuine professional universal ultra"
+	links  = "for with from fits in to fur mit pour avec para con"
 	// Counting words are never the thing that is sold, and containers may be.
-	countingWords = "pack pk pkt ct count pc pcs piece dozen dz stuck stk st packung bx cs ctn rl bg pr pair ream rm"
-	containers    = "box case carton bag roll can tin bottle jar canister tub tray packet sachet sheet pad blatt rolle karton beutel dose flasche"
+	countingWords = "pk pkt ct count pc pcs piece dozen dz stuck stk st packung bx cs ctn rl bg btl pr pair ream rm"
+	containers    = "pack box case carton bag roll can tin bottle jar canister tub tray packet sachet sheet pad blatt rolle karton beutel dose flasche"
 	accessories   = "accessory adapter adaptor attachment base battery bit blade bracket brush bulb cable cap carrier charger cleaner " +
 		"clip cord cover cutter dispenser extension filter footprint guard handle hanger holder hook insert kit label lid liner maker mantle mount " +
 		"opener organizer organiser part peg pin pole pouch protector rack refill remover repair replacement ring sharpener sleeve spare stake " +
 		"stand sticker storage strap tool abroller ersatz halter halterung hulle mine nachfull spender tasche zubehor"
-	changers = "toy miniature model dummy fake artificial imitation sample used refurbished remanufactured compatible empty " +
-		"kid child baby pet dog cat decaf diet frozen instant electric digital wireless cordless heavy " +
+	changers = "toy miniature model dummy fake artificial imitation sample used refurbished remanufactured compatible empty only rental " +
+		"kid child youth junior toddler baby doll pet dog cat decaf diet frozen instant electric digital wireless cordless heavy " +
 		"left right male female indoor outdoor half double micro nano hot cold sweet smart"
 )
 
@@ -60,6 +64,7 @@ var lexicon = func() map[string]entry {
 		{fillers, entry{kind: filler}}, {links, entry{kind: link}}, {"and und et", entry{kind: filler, role: joining}},
 		{countingWords, entry{kind: filler, role: container}}, {containers, entry{role: container}},
 		{accessories, entry{role: accessory}}, {changers, entry{role: changing}},
+		{grades, entry{kind: filler, role: grade}}, {formats, entry{role: format}}, {"without ohne sans", entry{kind: link, role: negatesNext}},
 		{"no non not", entry{kind: filler, role: negatesNext}}, {"free frei", entry{kind: filler, role: negatesLast}},
 	} {
 		for word := range strings.FieldsSeq(list.words) {
@@ -77,8 +82,8 @@ var lexicon = func() map[string]entry {
 	return all
 }()
 
-// shortForms holds what the rules of abbreviation make of the colours and sizes: the first three letters,
-// or the first letter with some of the later consonants. A form that two of them share is left out.
+// shortForms holds what the rules of abbreviation make of the colours and sizes: the first three letters, or the first
+// letter with some of the later consonants. A form that two of them share is left out. It also has the paper sizes'.
 var shortForms = func() map[string]entry {
 	forms, shared := map[string]entry{}, map[string]bool{}
 	for k, list := range map[kind]string{colour: colours, size: sizes} {
@@ -95,6 +100,7 @@ var shortForms = func() map[string]entry {
 			}
 		}
 	}
+	forms["ltr"], forms["lgl"] = entry{role: format}, entry{role: format}
 	for form, clash := range shared {
 		if clash {
 			delete(forms, form)
@@ -124,4 +130,15 @@ func describing(t *term) bool {
 		}
 	}
 	return false
+}
+
+// isPaperSize reports whether a term is one such as "letter" or A4. Letters, in the plural, are things.
+func (t *term) isPaperSize() bool {
+	return t.role == format && !t.isPlural() || t.kind == code && len(t.text) == 2 && t.text[0] == 'a'
+}
+
+// isPlural reports whether a noun has the ending of an English plural.
+func (t *term) isPlural() bool {
+	last := len(t.text) - 1
+	return last >= 3 && t.text[last] == 's' && !strings.ContainsRune("sui", rune(t.text[last-1]))
 }

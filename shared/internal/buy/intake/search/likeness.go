@@ -85,7 +85,8 @@ func abbreviates(t *term, word string) bool {
 	}
 	start := sharedStart(short, word)
 	if start == len(short) {
-		return start >= 3
+		// AAA is not short for AAAA.
+		return start >= 3 && strings.Trim(short, short[:1]) != ""
 	}
 	if len(short) == 2 && (len(word) > 5 || short[1] != word[len(word)-1]) {
 		return false

@@ -30,6 +30,7 @@ var units = func() map[string]unit {
 		"nh": {"inductance", 1}, "uh": {"inductance", 1e3}, "mh": {"inductance", 1e6},
 		"hz": {"frequency", 1}, "khz": {"frequency", 1e3}, "mhz": {"frequency", 1e6}, "ghz": {"frequency", 1e9},
 		"mb": {"data", 1}, "gb": {"data", 1e3}, "tb": {"data", 1e6},
+		"lm lumen lumens": {"light", 1}, "iu": {"dose", 1},
 		"%": {"share", 1}, "ply lagig": {"layers", 1}, "person persons people man personen": {"people", 1},
 	} {
 		for spelling := range strings.FieldsSeq(spellings) {

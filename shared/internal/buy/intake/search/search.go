@@ -70,7 +70,7 @@ func Parse(s string) *Query {
 	q.read(s, "")
 	// A word such as "of" is not looked for, unless there is nothing else.
 	if slices.ContainsFunc(q.terms, func(t term) bool { return t.kind < filler }) {
-		q.terms = slices.DeleteFunc(q.terms, func(t term) bool { return t.kind >= filler && t.text != "without" && t.text != "ohne" })
+		q.terms = slices.DeleteFunc(q.terms, func(t term) bool { return t.kind >= filler && t.role != grade })
 	}
 	q.terms, q.cut = q.terms[:min(len(q.terms), maxWanted)], q.cut || len(q.terms) > maxWanted
 	if q.head = q.thing(); strings.Count(s, " ") < 2 {
@@ -81,7 +81,7 @@ func Parse(s string) *Query {
 		switch {
 		case i == q.head:
 			weight = 1.4
-		case t.kind == count:
+		case t.kind == count || t.role == grade:
 			weight = 0.2
 		case t.kind != noun && t.kind != code:
 			weight = 0.7
@@ -102,7 +102,7 @@ func (t *Title) thing() int {
 		if at >= 0 && (t.capitals || w.phrase != t.terms[at].phrase || w.remote || w.kind != noun && w.kind != material && !t.terms[at].hyphenated && t.terms[at].text != t.terms[at].stem) {
 			break
 		}
-		if w.kind == noun && !w.aside && !w.negated && (at < 0 || !describing(w) && len(w.text) > 2) {
+		if w.kind == noun && !w.aside && !w.negated && (at < 0 || !describing(w) && len(w.text) > 2 && !w.isPaperSize()) {
 			at = i
 		}
 	}
@@ -161,12 +161,12 @@ func AppendPartNumber(b []byte, name string) []byte {
 			b = append(b, c)
 		}
 	}
-	if digits == 0 || digits+letters < 5 || letters == 0 && digits < 8 {
-		return b[:start]
-	}
-	// A GTIN is the same with more zeros in front.
-	for letters == 0 && len(b) > start+1 && b[start] == '0' {
+	// A GTIN is the same with more zeros in front, and one that is all zeros is a placeholder.
+	for letters == 0 && len(b) > start && b[start] == '0' {
 		b = slices.Delete(b, start, start+1)
+	}
+	if digits == 0 || len(b)-start < 5 || letters == 0 && digits < 8 {
+		return b[:start]
 	}
 	return b
 }

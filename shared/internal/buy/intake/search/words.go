@@ -190,8 +190,23 @@ func (sc *scanner) scanWord(end int) {
 	if !ok && t.clipped {
 		known = shortForms[t.text]
 	}
+	if t.text == "a" && !sc.isArticle(end) {
+		known = entry{}
+	}
 	t.kind, t.sense, t.role = known.kind, known.sense, known.role
 	sc.add(t, end)
+}
+
+// isArticle reports whether the "a" that ends at a position is the article, and not the letter of "vitamin A" or "A-frame".
+func (sc *scanner) isArticle(end int) bool {
+	if sc.peek(end) != ' ' {
+		return false
+	}
+	if len(sc.terms) == sc.first {
+		return true
+	}
+	before := &sc.terms[len(sc.terms)-1]
+	return before.kind == link || before.text == "of" || before.role == joining
 }
 
 func (sc *scanner) scanSign() {
@@ -209,6 +224,9 @@ func (sc *scanner) scanSign() {
 	sc.at += width
 }
 
+// asXs respells what may stand before a size, as in "extra large" and "2X large".
+var asXs = strings.NewReplacer("extra", "x", "2x", "xx", "3x", "xxx")
+
 // readTogether settles the terms whose meaning depends on their neighbours, and returns how many terms are left.
 func readTogether(terms []term) int {
 	kept, remote := 0, false
@@ -224,14 +242,17 @@ func readTogether(terms []term) int {
 			after = &terms[i+1]
 		}
 		switch {
-		case after != nil && after.kind == size && (t.text == "x" || t.text == "xx" || t.text == "extra"):
-			after.sense = strings.Replace(t.text, "extra", "x", 1) + after.sense
+		case after != nil && after.kind == size && (t.text == "x" || t.text == "xx" || t.text == "extra" || t.text == "2x" || t.text == "3x"):
+			after.sense = asXs.Replace(t.text) + after.sense
 			after.text, after.stem = after.sense, after.sense
 			continue
 		case t.role == negatesNext && after != nil:
 			// In "No. 10" it negates nothing.
-			after.negated = after.kind != number
-			continue
+			if after.negated = after.kind != number; t.kind != link {
+				continue
+			}
+		case t.kind == measure && t.sense == "share" && t.value == 0 && after != nil:
+			after.negated = true // 0% alcohol
 		case t.role == negatesLast && before != nil && before.kind != number:
 			before.negated = true
 			continue
@@ -240,7 +261,7 @@ func readTogether(terms []term) int {
 		case t.kind == number && after != nil && after.role.holds():
 			t.kind = count
 		}
-		if t.role.holds() && (before != nil && (before.kind == count || before.role.holds() && before.kind == filler) || after != nil && after.text == "of") {
+		if t.role.holds() && (before != nil && (before.kind == count || before.kind == filler && (before.role.holds() || t.text == "pack")) || after != nil && after.text == "of") {
 			t.kind = filler
 		}
 		t.remote, remote = remote, remote || t.kind == link
