@@ -29,21 +29,31 @@ func (a *app) againCommand() *cobra.Command {
 			if amend.Quantities, err = readQuantities(quantities); err != nil {
 				return err
 			}
-			err = a.rehearse(ctx, c, service.Submission{Again: args[0], Amend: amend, Model: model()}, out)
-			if why := refusal.As(err); why != nil && amend.Deadline == "" && slices.ContainsFunc(why.Problems, func(p refusal.Problem) bool { return p.Field == "deadline" }) {
-				return why.Then("To give this run a new deadline: %s", a.command("again --deadline friday", args[0]))
-			}
-			return err
+			return a.withAgainHint(a.rehearse(ctx, c, service.Submission{Again: args[0], Amend: amend, Model: model()}, out), args[0])
 		}),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&amend.Deadline, "deadline", "", "a new `time` by which everything must arrive")
 	flags.StringVar(&amend.OrderAt, "order-at", "", "a new `time` of ordering, or now")
 	flags.StringVar(&amend.Budget, "budget", "", "a new `amount` to spend at most")
+	flags.Int64Var(&amend.Times, "times", 0, "a new `number` by which to multiply every quantity")
 	flags.StringArrayVar(&quantities, "quantity", nil, "a new number of units, as `ITEM=N`; 0 leaves the item out")
 	flags.StringVar(&out, "out", "", "also write the evidence bundle to this `folder`")
 	model = modelFlags(cmd)
 	return cmd
+}
+
+// withAgainHint says how to mend a request that is rehearsed again, since editing its file changes nothing.
+func (a *app) withAgainHint(err error, run string) error {
+	why := refusal.As(err)
+	switch {
+	case why == nil || len(why.Problems) == 0 || why.Remedy != "":
+		return err
+	case slices.ContainsFunc(why.Problems, func(p refusal.Problem) bool { return p.Field == "deadline" }):
+		return why.Then("To give this run a new deadline: %s", a.command("again --deadline friday", run))
+	}
+	return why.Then(`This is the request as it was then. Leave an item out with --quantity "ITEM=0"; for any other change, edit the request, ` +
+		`run it, and compare the two runs.`)
 }
 
 func readQuantities(pairs []string) (map[string]int64, error) {

@@ -51,10 +51,11 @@ func TestAgainChangesTheRequestForOneRun(t *testing.T) {
 	second := s.costs(5390, "again", first, "--quantity", "Paper=3", "--quantity", "toner=0")
 	moved := s.gives(exitYes, "compare", first, second)
 	s.sees(moved, "-$160.00 toner It is no longer on the list.", "-$85.00 paper The quantity went from 20 to 3.", "+$4.00 pens")
-	if strings.Contains(moved, "no longer offers") {
+	if strings.Contains(moved, "no longer among") {
 		t.Errorf("an offer that was not looked for is said to be gone:\n%s", moved)
 	}
-	s.costs(5390, "again", second)
+	s.sees(s.gives(exitYes, "again", second), "It still costs $53.90", "Left out on purpose: toner")
+	s.costs(16720, "again", first, "--times", "1")
 	s.sees(s.gives(exitNo, "again", second, "--budget", "50"), "No plan qualifies now. It cost $53.90 before.", "The budget went from $500.00 to $50.00.")
 
 	s.sees(s.gives(exitUsage, "again", first, "--quantity", "papr=3"), `"papr" is not an item`, `Did you mean "paper"?`)
@@ -77,4 +78,25 @@ func TestAgainAfterTheDeadlineHasPassed(t *testing.T) {
 	if s.decodes(&report, exitYes, "again", first, "--deadline", "2099-06-18"); report.Request.OrderAt < "2021" {
 		t.Errorf("with a new deadline it is still ordered at %s", report.Request.OrderAt)
 	}
+}
+
+func TestAgainWhenAProductIsGone(t *testing.T) {
+	s := monthlyShopper(t, monthly)
+	first := s.costs(16500, "run", s.path("r.yaml"))
+	s.save("offers.csv", strings.Replace(monthlyOffers, "B,toner", "B,ink", 1))
+	s.sees(s.gives(exitYes, "again", first), "B's toner is no longer among the offers for toner.")
+	s.save("offers.csv", strings.ReplaceAll(monthlyOffers, "toner", "ink"))
+	s.sees(s.gives(exitUsage, "again", first), `Leave an item out with --quantity "ITEM=0"`)
+	s.costs(7700, "again", first, "--quantity", "toner=0")
+}
+
+func TestAgainAsksAboutANewColumnAndOffersTheEarlierAnswers(t *testing.T) {
+	s := newShopper(t, "shop.csv", cartons, "r.yaml", fromCartons)
+	s.gives(exitYes, "columns", s.path("shop.csv"), "--column", "Gbd=pack")
+	first := s.costs(500, "run", s.path("r.yaml"))
+	s.save("shop.csv", "item,Gbd,price,Farbe,Notiz\npens,12,6.00,blau,neu\n")
+	s.sees(s.gives(exitUsage, "again", first), "rehearsal columns --column")
+	report, asked := s.types("\n", exitYes, "again", first)
+	s.sees(asked, `was read with "Gbd" as pack`)
+	s.sees(report, "$1.00 more")
 }

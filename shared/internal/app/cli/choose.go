@@ -27,7 +27,7 @@ func (a *app) answering(ctx context.Context, c client, sub service.Submission, d
 	for {
 		err := do()
 		why := refusal.As(err)
-		if why == nil || !a.canAsk() {
+		if why == nil {
 			return err
 		}
 		i := slices.IndexFunc(why.Problems, func(p refusal.Problem) bool { return columns.IsQuestion(p) && !asked[p.File] })
@@ -37,8 +37,14 @@ func (a *app) answering(ctx context.Context, c client, sub service.Submission, d
 		label := why.Problems[i].File
 		asked[label] = true
 		file, ref, kind, found := sub.FileCalled(label)
-		if !found {
-			return err
+		if sub.Again != "" { // Only the service has the request, but it calls the file by its path.
+			var openErr error
+			file = intake.File{Label: label}
+			file.Data, _, openErr = service.ReadFile(label, label)
+			found = openErr == nil
+		}
+		if !found || !a.canAsk() {
+			return a.withAnswerHint(err, label)
 		}
 		if chooseErr := a.chooseColumns(ctx, c, file, ref, kind); errors.Is(chooseErr, errUnanswered) {
 			return err
@@ -69,6 +75,13 @@ func (a *app) chooseColumns(ctx context.Context, c client, file intake.File, ref
 	}
 	file.Defaults.Memory = all.Memory()
 	ch := &chooser{app: a, out: newPrinter(a.Stderr), file: file, ref: ref, kind: kind, fixed: kind != ""}
+	if ch.preview, err = previewTable(file, ref, kind); err != nil {
+		return err
+	}
+	if earlier := file.Defaults.Memory.Suggest(ch.preview.Kind, ch.preview.Headings); len(ch.preview.Answers) == 0 && earlier != nil {
+		ch.ref.Columns = earlier
+		ch.out.line("A table with nearly these headings was read with %s. Check that this still holds.", earlier)
+	}
 	for done := false; !done; {
 		if ch.preview, err = previewTable(ch.file, ch.ref, ch.kind); err != nil {
 			return err
@@ -156,7 +169,7 @@ func (ch *chooser) choose(ctx context.Context, column view.ColumnView) error {
 		for i, m := range offered {
 			ch.out.line("  %2d  %s (%s)", i+1, m.Label, m.Name)
 		}
-		question := "Type a number"
+		question := "Type a number or a meaning"
 		if len(offered) < len(all) {
 			question += ", or ? for every meaning"
 		}

@@ -105,7 +105,7 @@ func (a *app) showColumns(ctx context.Context, c client, file intake.File, ref i
 		var questions []string
 		for _, column := range v.Columns {
 			if q := column.Question; q != nil {
-				questions = append(questions, q.Message, "  "+a.answerCommand(file.Label, column.Key, q.Choices))
+				questions = append(questions, q.Message, "  Likeliest: "+strings.Join(q.Choices, ", "), "  "+a.command("columns --column "+quote(column.Key+"=MEANING"), file.Label))
 			}
 		}
 		out.section("Questions", questions)
@@ -114,11 +114,6 @@ func (a *app) showColumns(ctx context.Context, c client, file intake.File, ref i
 			out.styled(good, "This is remembered for every file with these headings.")
 		}
 	})
-}
-
-// answerCommand returns the command that gives a column the likeliest of some meanings.
-func (a *app) answerCommand(path, key string, choices []string) string {
-	return a.command("columns --column "+quote(key+"="+append(choices[:len(choices):len(choices)], columns.Ignore)[0]), path)
 }
 
 // forgetColumns forgets the layout with an id, or else that of the file with this name.

@@ -24,12 +24,13 @@ type Amendments struct {
 	Budget   string `json:"budget,omitzero" doc:"In the same currency, unless it names another"`
 	Deadline string `json:"deadline,omitzero"`
 	OrderAt  string `json:"order_at,omitzero"`
+	Times    int64  `json:"times,omitzero" minimum:"1" doc:"Multiplies every quantity of the list, in place of the request's own times"`
 	// Quantities are totals, whatever the request's times.
 	Quantities map[string]int64 `json:"quantities,omitempty" doc:"Units in all, by item; 0 leaves the item out"`
 }
 
 func (a Amendments) none() bool {
-	return a.Budget == "" && a.Deadline == "" && a.OrderAt == "" && len(a.Quantities) == 0
+	return a.Budget == "" && a.Deadline == "" && a.OrderAt == "" && a.Times == 0 && len(a.Quantities) == 0
 }
 
 // again returns the submission that rehearses an earlier run's request once more.
@@ -45,7 +46,7 @@ func (s *Service) again(ctx context.Context, who auth.Principal, sub Submission)
 	next.Earlier = sub.Again
 	next.starters = slices.Compact(slices.Sorted(slices.Values(append(inputOf(record).Earlier, record.By))))
 	next.Within, next.Model = cmp.Or(sub.Within, next.Within), cmp.Or(sub.Model, next.Model)
-	if len(sub.Amend.Quantities) > 0 || len(sub.Plans) > 0 { // An assistant's earlier plans were for the earlier quantities.
+	if len(sub.Amend.Quantities) > 0 || sub.Amend.Times != 0 || len(sub.Plans) > 0 { // An assistant's earlier plans were for the earlier quantities.
 		next.Plans = sub.Plans
 	}
 	if !sub.Amend.none() {
@@ -75,6 +76,9 @@ func (s *Service) amend(ctx context.Context, who auth.Principal, sub *Submission
 	if a.OrderAt != "" {
 		edited["order_at"] = a.OrderAt
 	}
+	if a.Times != 0 {
+		edited["times"] = a.Times
+	}
 	counts := map[string]int64{}
 	for _, item := range slices.Sorted(maps.Keys(a.Quantities)) {
 		switch n := a.Quantities[item]; {
@@ -86,8 +90,6 @@ func (s *Service) amend(ctx context.Context, who auth.Principal, sub *Submission
 			counts[item] = n
 		}
 	}
-	// The lines of the rewritten request are no longer those of the person's file.
-	sub.Amended = true
 	if sub.Request, err = edited.JSON(); err != nil || len(counts) == 0 {
 		return err
 	}
@@ -104,7 +106,8 @@ func (s *Service) amend(ctx context.Context, who auth.Principal, sub *Submission
 	if err := recount(items, counts); err != nil {
 		return err
 	}
-	edited.SetItems(items, was.Times())
+	edited.SetItems(items, cmp.Or(a.Times, was.Times()))
+	edited.KeepSkipped(frozen.Snapshot.Request.Skipped)
 	sub.Request, err = edited.JSON()
 	return err
 }
@@ -130,9 +133,10 @@ func recount(items []doc.Item, counts map[string]int64) error {
 	return problems.Err()
 }
 
-// placed returns a refusal whose problems in an amended request go by their keys, and not by lines of a file.
+// placed returns a refusal whose problems in an earlier run's request go by their keys. That
+// request may have been amended, and its file edited, so its lines would mislead.
 func (sub *Submission) placed(err error) error {
-	if why := refusal.As(err); why != nil && sub.Amended {
+	if why := refusal.As(err); why != nil && sub.starters != nil {
 		for i := range why.Problems {
 			if p := &why.Problems[i]; p.File == text.Clean(sub.Name) {
 				p.File, p.Line = "", 0

@@ -46,8 +46,6 @@ type Submission struct {
 	Amend Amendments `json:"amend,omitzero"`
 	// Earlier names the run that this one is made from, and is compared with. Again implies it.
 	Earlier string `json:"earlier,omitzero"`
-	// Amended means that Request was rewritten, so that its lines are not those of a file.
-	Amended bool `json:"amended,omitzero"`
 	// Timezone serves a request that names none, in place of the service's.
 	Timezone string `json:"timezone,omitzero"`
 	// Within, in seconds, makes it a request for approval. Its report lasts that

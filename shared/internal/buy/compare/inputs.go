@@ -51,16 +51,38 @@ const maxOfferChanges = 200
 
 // offerChanges says how the offers and terms differ, and counts the changes that it leaves out.
 func offerChanges(before, after *doc.Snapshot) (changes []string, more int) {
+	was, is := shared(before, after), shared(after, before)
+	// An offer comes and goes with the catalog, but also when somebody confirms or rejects it, so these say neither.
 	earlier := *before
-	earlier.Source = shared(before, after)
-	later := shared(after, before)
-	changes = source.Diff(&earlier, &later)
+	var later doc.Source
+	var gone, come []string
+	earlier.Source, gone = inBoth(was, is, "%s's %s is no longer among the offers for %s")
+	later, come = inBoth(is, was, "%s's %s is new among the offers for %s")
+	changes = slices.Concat(source.Diff(&earlier, &later), gone, come)
 	more = max(0, len(changes)-maxOfferChanges)
 	changes = changes[:len(changes)-more]
 	for i := range changes {
 		changes[i] += "."
 	}
 	return changes, more
+}
+
+// inBoth returns the offers of one source that another has too, and a sentence for each of the rest.
+func inBoth(one, other doc.Source, sentence string) (both doc.Source, rest []string) {
+	for _, supplier := range one.Suppliers {
+		var offers []doc.Offer
+		for _, o := range supplier.Offers {
+			if other.Supplier(supplier.Name).Offer(o.ID) != nil {
+				offers = append(offers, o)
+			} else {
+				rest = append(rest, fmt.Sprintf(sentence, supplier.Name, o.ID, doc.List(o.Items)))
+			}
+		}
+		if supplier.Offers = offers; offers != nil {
+			both.Suppliers = append(both.Suppliers, supplier)
+		}
+	}
+	return both, rest
 }
 
 // shared returns the part of a snapshot's source that serves the items which

@@ -37,6 +37,31 @@ func (m Memory) Score(cells []string) int {
 	return 0
 }
 
+// Suggest returns the answers of the layout that shares the most headings with a header, as far as
+// they apply to it, or nil if no layout is nearly the same. They are for a person to check.
+func (m Memory) Suggest(kind Kind, header []string) (best Answers) {
+	has := map[string]bool{}
+	for _, heading := range header {
+		has[fold(heading)] = heading != ""
+	}
+	most := 0
+	for _, id := range slices.Sorted(maps.Keys(m)) {
+		layout, shared, answers := m[id], 0, Answers{}
+		for i, meaning := range layout.Columns.For(layout.Headings) {
+			if heading := layout.Headings[i]; has[fold(heading)] {
+				if shared++; meaning != "" {
+					answers[heading] = meaning
+				}
+			}
+		}
+		// Nearly the same is three headings in four.
+		if layout.Kind == kind && len(answers) > 0 && shared > most && 4*shared >= 3*max(len(header), len(layout.Headings)) {
+			most, best = shared, answers
+		}
+	}
+	return best
+}
+
 // With returns the layout's answers, with newer ones laid over them.
 func (l Layout) With(newer Answers) Answers {
 	both, given := Answers{}, newer.For(l.Headings)

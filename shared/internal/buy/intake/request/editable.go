@@ -82,6 +82,16 @@ func (e Editable) SetItems(items []doc.Item, times int64) {
 	}
 }
 
+// KeepSkipped names, after [Editable.SetItems], the items that were left out on purpose, so that the report still does.
+func (e Editable) KeepSkipped(names []string) {
+	items, _ := e["items"].([]doc.Item)
+	for _, name := range names {
+		items = append(items, doc.Item{Name: name, Quantity: 1})
+		e.Skip(name)
+	}
+	e["items"] = items
+}
+
 // Written returns an instant as a request gives it in a zone: a date and a time, or only the date if it is that day's end.
 func Written(at calendar.Instant, zone calendar.Zone) string {
 	date, clock := zone.Local(at)
