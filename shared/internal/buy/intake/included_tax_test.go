@@ -70,6 +70,11 @@ func TestASuppliersOwnRateIsNotAddedToPricesWithTax(t *testing.T) {
 	expect(t, []string{strings.Join(warnings, " ")}, "*offers's prices include tax, so the 19% that the request gives for it is not added.*")
 }
 
+func TestASuppliersOwnRateBeatsWhatAFeedIsPresumedToInclude(t *testing.T) {
+	feed := offers(feedItem("<g:price>100 EUR</g:price>"))
+	expect(t, []string{taxOn(t, feed), taxOn(t, feed, "suppliers: {offers: {"+someTerms+", tax: 7%}}")}, "0% on 100", "7% on 100")
+}
+
 func TestPricesWithAndWithoutTaxFromOneSupplier(t *testing.T) {
 	shop := offers("Product ID;Active (0/1);Name *;Price tax excluded;Price tax included\n1;1;tent;100;\n2;1;lantern;;119\n")
 	expect(t, []string{taxOn(t, shop)}, "19% on 100")

@@ -17,7 +17,8 @@ type Terms struct {
 
 	Tax money.Decimal
 	// TaxIncluded means that the prices beside these terms already include tax, so none is added.
-	TaxIncluded bool
+	// TaxPresumed means that only the custom of the file's format says so, and a person may know better.
+	TaxIncluded, TaxPresumed bool
 	// Delivery serves the supplier's offers that give none.
 	Delivery           doc.Delivery
 	DeliversBy, Cutoff *calendar.Clock

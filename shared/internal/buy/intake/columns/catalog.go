@@ -23,6 +23,7 @@ var catalogMeanings = []Meaning{
 	{"supplier", "Supplier"},
 	{"url", "Link"},
 	{"variant", "Colour, size or the like"},
+	{"notes", "Notes that state a pack, a minimum, a price per 100 or the like"},
 	{"packaging", "Packaging, such as cut tape or a reel"},
 	{"price_with_tax", "Price of one pack, tax included"},
 	{"price_in_cents", "Price of one pack, in cents"},

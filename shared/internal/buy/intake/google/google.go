@@ -108,7 +108,7 @@ func (f *feed) read(it *item, rec *plain.Record) {
 	}
 	rec.GTIN, _, _ = strings.Cut(v[gtin], ",")
 	if rec.TaxIncluded = f.includesTax(rec); rec.TaxIncluded {
-		rec.Notes = includedTaxNote
+		rec.TaxPresumed, rec.Notes = true, includedTaxNote
 	}
 	if v[subscription] != "" {
 		rec.NoOffer = "The product is sold only with a subscription, which its price leaves out."

@@ -11,7 +11,7 @@ import (
 )
 
 // includedTaxNote has no spare capacity, so appending to it copies it.
-var includedTaxNote = []string{"Outside the US and Canada a feed's prices include tax, so none is added."}
+var includedTaxNote = []string{"Outside the US and Canada a feed's prices include tax, so none is added unless the request gives a tax for this very supplier."}
 
 // includesTax reports whether an item is sold outside the US and Canada, where Google
 // requires a price to include tax. The countries that it is shipped to decide,

@@ -50,6 +50,11 @@ var topics = []struct {
 	topic Topic
 	words string
 }{
+	// These hold a word that is harmless in other headings.
+	{Tax, "*addedtax"},
+	{Surcharge, "*addedfee *addedcharge"},
+	{Shipping, "*shippingthreshold *deliverythreshold *freightthreshold"},
+	{Stock, "*onshelf *qtyinbin *qtyatlocation *qtyperlocation *stockatlocation *shelfqty *binqty *locationqty"},
 	{Harmless, "*weight wt *gewicht poids peso waga вес grams kg lb lbs oz *length *width *height depth *dimension diameter thickness " +
 		"länge breite höhe tiefe maße longueur largeur hauteur largo ancho mm cm ml inches cbm " +
 		"image images img photo picture thumbnail url link *datasheet rating ratings reviews stars views rank " +
@@ -57,7 +62,8 @@ var topics = []struct {
 		"rohs reach *leadfree *pbfree eccn hts htsus hs *zolltarif *tariffstatus *tariffcode msl ncnr unspsc " +
 		"*taxcode *taxclass *taxstatus *taxcategory taxable *pricegroup *preisgruppe *rabattgruppe " +
 		"factory *mfgstd *manufacturerlead *mfrlead warranty *garantie *shelflife margin markup profit " +
-		"*lotno *lotnum *unitssold *qtysold *quantitysold *totalsold *onorder reorder threshold location bin aisle shelf *lagerort *lagerplatz abv alcohol tolerance voltage calories phone zip postcode"},
+		"*lotno *lotnum *unitssold *qtysold *quantitysold *totalsold *onorder reorder threshold location bin aisle shelf *lagerort *lagerplatz abv alcohol tolerance voltage calories phone zip postcode " +
+		"watt watts wattage volts amps lumen lumens resistance capacitance frequency rpm gsm pages waterproof *inventorypolicy"},
 	{Code, "*materialn *stylen *stylecode *stocknum *catalogn *cataloguen"},
 	{Tax, "*taxamount *vatamount *gstamount *mwstbetrag"},
 	{ListPrice, "msrp rrp srp mrp uvp pvp map *listprice *listenpreis *retail *compareat *oldprice *previousprice *originalprice was *regularprice *grundpreis *marketprice"},

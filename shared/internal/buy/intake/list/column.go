@@ -121,6 +121,18 @@ func (c *column) numbersRows() bool {
 	return most(steps, c.filled)
 }
 
+// isOutline reports whether the cells number the rows on several levels, as 1, 1.1, 1.2 and 2 do.
+func (c *column) isOutline() bool {
+	nested := false
+	for i, cell := range c.cells {
+		if len(cell) > 12 || strings.Trim(cell, "0123456789.") != "" {
+			return false
+		}
+		nested = nested || i > 0 && cell == c.cells[i-1]+".1"
+	}
+	return nested && c.index == 0
+}
+
 // largest returns the largest number in the column.
 func (c *column) largest() (largest float64) {
 	for i := range c.cells {

@@ -45,7 +45,7 @@ var namingRoles = []role{item, mpn, title, code, rating, description}
 
 const (
 	// looseQuantities serve only where no other heading is a quantity's.
-	looseQuantities = "count amount units pcs pieces needed need required howmany"
+	looseQuantities = "count amount units pcs pieces needed need required howmany reorderqty reorderquantity"
 	// properties set parts apart, wherever in a heading they stand.
 	properties = "size colour color voltage current tolerance power wattage dielectric length width height diameter thickness thread pitch material " +
 		"dimensions capacity volume weight pins spec specs specification"
@@ -69,11 +69,12 @@ var roleOf = func() map[string]role {
 		link:        "link links url datasheet productlink",
 		references:  "references reference refs ref designator designators refdes referencedesignator referencedesignators partreference schematicreference topdesignator bottomdesignator référence bezeichner referenz 位号",
 		quantity: "quantity quantities qty qnty quant quan orderquantity orderqty qtyordered quantityordered qtyneeded quantityneeded qtyrequired quantityrequired " +
+			"qtytoorder quantitytoorder qtytobuy quantitytobuy " +
 			"menge anzahl stückzahl quantité qté cantidad quantidade quantità aantal antal ilość количество колво 数量 " + looseQuantities,
 		countedIn: "unit uom unitofmeasure einheit unité unidad",
 		unwanted:  "dnp dnf dni dnl dnm donotpopulate donotplace donotfit donotinstall notfitted nofit excludefrombom",
 		wanted:    "populate populated fit fitted stuff install inbom",
-		ignored: "note notes remark remarks comments category supplier vendor distributor store shop source packaging query id no lifecycle backorder requestedby requester " +
+		ignored: "note notes remark remarks comments category supplier vendor distributor store shop source packaging query id no lifecycle backorder requestedby requester room budget urgent " +
 			"excludefromboard excludefromsimulation layer side rotation x y posx posy midx midy centerx centery sheet sheetpath library partlib footprintlib " +
 			"popularity spiceprefix prodid sfid revisionid revisionstate revisionstatus manufacturerlifecycle libtype priority",
 	} {

@@ -1,6 +1,7 @@
 package list
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -72,6 +73,13 @@ func (n *namer) traits() (traits []trait) {
 			return detailAt(p.row, c)
 		}})
 	}
+	// Names are compared without regard to case, but 1m is a milliohm and 1M a megohm.
+	traits = append(traits, trait{unreadable: true, of: func(p *part) string {
+		if p.number == "" && p.References != nil && mega.MatchString(p.Name) {
+			return "mega"
+		}
+		return ""
+	}})
 	// A 10k at R1 is a resistor, and a 10k at RV1 is not. A footprint would have told them apart already.
 	return append(traits, trait{unreadable: true, of: func(p *part) string {
 		if p.number != "" || p.References == nil || n.detailsAt(p.row) != nil {
@@ -80,6 +88,8 @@ func (n *namer) traits() (traits []trait) {
 		return lettersOf(p.References[0])
 	}})
 }
+
+var mega = regexp.MustCompile(`^\d[\d.,]* ?M(?:$|[^a-zA-Z]|[RoO])`)
 
 // rename adds a trait to the names of a group. In place of one that is unreadable, it adds where the first such part stands.
 func (n *namer) rename(group []*part, t trait) {

@@ -54,6 +54,11 @@ func (g *grid) inquire(rivals []*column) *inquiry {
 	for _, c := range g.unanswered(unknown, ignored, wanted) {
 		in.askIfMarks(c)
 	}
+	for _, c := range g.unanswered(unknown, ignored, detail) {
+		in.askIfPacks(c)
+		in.askIfOutline(c)
+	}
+	in.askOfSums()
 	if g.isNamed() {
 		names := g.newNamer()
 		for _, c := range g.unanswered(unknown) {
@@ -93,8 +98,7 @@ func (in *inquiry) askForQuantity(rivals []*column) {
 	}
 	candidates := in.countCandidates()
 	if len(candidates) == 0 && in.first(references) == nil {
-		// Fractions may be weights or lengths.
-		candidates = slices.DeleteFunc(in.unanswered(unknown), func(c *column) bool { return c.topic != hint.Unknown || !c.holds(hint.Fraction) })
+		candidates = in.measures()
 	}
 	if len(candidates) == 0 {
 		return
@@ -108,6 +112,39 @@ func (in *inquiry) askForQuantity(rivals []*column) {
 	}
 }
 
+// measures returns the columns that could say how much is needed in another way
+// than a plain count: as a weight or a length, or in one column for each size.
+func (g *grid) measures() []*column {
+	numbers := slices.DeleteFunc(g.unanswered(unknown, detail, ignored), func(c *column) bool { return !c.holdsNumbers() || c.allZero() || c.mostly(isPartNumber) })
+	sizes := slices.DeleteFunc(slices.Clone(numbers), func(c *column) bool { return !c.says("size") })
+	return slices.DeleteFunc(numbers, func(c *column) bool {
+		switch {
+		case c.topic == hint.Price || c.topic == hint.Total:
+			return true
+		case c.keyword == "no":
+			return c.index == 0 || c.numbersRows()
+		}
+		return !(c.topic == hint.Unknown && c.role == unknown && c.holds(hint.Fraction) || len(sizes) > 1 && c.says("size") || among(looseQuantities, c.keyword) ||
+			c.says("qty quantity reorder batch weight kg lb lbs grams length volume ml gewicht länge"))
+	})
+}
+
+// askIfPacks asks about a remark or a size such as "box of 12", which may be what the quantity counts.
+func (in *inquiry) askIfPacks(c *column) {
+	isPack := func(cell string) bool { return hasDigit(cell) && hint.OfNote(cell).Pack > 1 && unitsIn(cell) > 1 }
+	if in.first(quantity, total) != nil && in.first(references, countedIn, pack) == nil && c.count(isPack) > 0 {
+		in.ask(c, isPack, "It could be what the quantity counts, or only how the item is sold.", countedIn, detail)
+	}
+}
+
+// askIfOutline asks about line numbers such as 1, 1.1 and 1.2, which put parts inside assemblies.
+func (in *inquiry) askIfOutline(c *column) {
+	if c.isOutline() {
+		in.ask(c, func(cell string) bool { return strings.Contains(cell, ".") }, "It seems to put parts inside assemblies, and a part's quantity may be for only one assembly. "+
+			"List the parts alone with their whole quantities, or ignore this column to buy every row as it is written.")
+	}
+}
+
 // name returns a column's heading in quotes, or its position.
 func (c *column) name() string {
 	header := make([]string, c.index+1)
@@ -115,12 +152,18 @@ func (c *column) name() string {
 	return text.Quote(columns.Keys(header)[c.index])
 }
 
+// scales are the notes by which a heading counts in hundreds or thousands.
+var scales = map[string]int64{"x100": 100, "100s": 100, "hundreds": 100, "x1000": 1000, "1000s": 1000, "000s": 1000, "000": 1000, "k": 1000, "thousands": 1000}
+
 // headingUnit returns the unit that a quantity's heading names, as "Qty (dozen)" does. Its Count is 0 if it names none.
 func (c *column) headingUnit() value.Unit {
 	_, note := table.Split(c.heading)
 	words := hint.Words(c.heading)
 	if note == "" && len(words) > 0 && !slices.Contains(words, "per") {
 		note = words[len(words)-1]
+	}
+	if scale := scales[text.Word(note)]; scale > 0 {
+		return value.Unit{Kind: value.Container, Count: scale}
 	}
 	if unit, ok := value.ParseUnit(note); ok && !strings.Contains(note, "per") {
 		return unit

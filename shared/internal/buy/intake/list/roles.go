@@ -55,7 +55,7 @@ func (c *column) roleByHeading() role {
 		return ignored
 	case c.keyword == "units" && !c.mostly(hasDigit):
 		return countedIn
-	case c.headed == quantity && among(looseQuantities, c.keyword) && (c.holds(hint.Fraction, hint.Money) || !c.mostly(hasDigit)):
+	case c.headed == quantity && among(looseQuantities, c.keyword) && (c.holds(hint.Fraction, hint.Money) || !c.mostly(hasDigit) || c.keyword == "amount" && c.mostly(hasCents)):
 		return unknown
 	case c.headed == countedIn && c.holdsNumbers(), c.headed == rating && c.holds(hint.Money):
 		return unknown
@@ -71,6 +71,10 @@ func (c *column) roleByHeading() role {
 		return unknown
 	}
 	return c.headed
+}
+
+func hasCents(cell string) bool {
+	return strings.HasSuffix(cell, ".00") || strings.HasSuffix(cell, ",00")
 }
 
 // hasLetterOnly reports whether a cell is one letter, which may be a name as well as a tick.
@@ -138,7 +142,7 @@ func (g *grid) demoteNames() {
 		})
 		// Under Item, small numbers count the rows even where some have been taken out.
 		numbering := c.numbersRows() || c.largest() < float64(5*c.filled+10) || onBoard && c.role != code && !c.mostly(isPartNumber)
-		if others && c.holds(hint.Whole) && numbering && (c.role != code || strings.HasPrefix(c.keyword, "item")) {
+		if others && (c.holds(hint.Whole) && numbering || c.isOutline()) && (c.role != code || strings.HasPrefix(c.keyword, "item")) {
 			c.role = ignored
 		}
 	}

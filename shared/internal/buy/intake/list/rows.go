@@ -74,7 +74,8 @@ func (r *rowReader) read(p *part) {
 }
 
 // charge matches what stands under a priced list, and is no item.
-var charge = regexp.MustCompile(`(?i)\b(?:sub-?)?total\b|^(?:shipping|postage|delivery|tax|vat|sales tax|discount|versand|mwst)\b`)
+var charge = regexp.MustCompile(`(?i)\b(?:sub-?)?total\b|^(?:shipping|postage|delivery|tax|vat|sales tax|discount|versand|mwst)` +
+	`(?:$| ?[^\pL ]| (?:and|costs?|fees?|charges?|estimate|est|rate|amount|to|from|at|via)\b)`)
 
 // whyNoPart returns why a row is one of the totals, headings and notes that stand among the parts, or "".
 func (r *rowReader) whyNoPart(p *part, uncounted bool) string {

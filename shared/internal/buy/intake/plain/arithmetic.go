@@ -111,8 +111,9 @@ var stockValue = regexp.MustCompile(`(?i)value|wert|valeur|valor|stock|inventory
 func (d *draft) explainDerived() {
 	given := d.of(price)
 	for _, c := range d.all((*column).isUnknown) {
-		if c.worry == nil && c.topic() != hint.Harmless && (d.repeatsAnother(c) || given != nil && d.followsFrom(c, given)) {
-			c.explained = true
+		if c.worry == nil && c.topic() != hint.Harmless {
+			c.twin = d.twinOf(c)
+			c.explained = c.twin != nil || given != nil && d.followsFrom(c, given)
 		}
 	}
 	// With no pack to divide by, the price of a case is of no use beside that of a unit.
@@ -123,15 +124,15 @@ func (d *draft) explainDerived() {
 	}
 }
 
-// repeatsAnother reports whether a column holds just what one that is read does. A row or two could agree by chance.
-func (d *draft) repeatsAnother(c *column) bool {
+// twinOf returns a column that is read and that holds just what another does, or nil. A row or two could agree by chance.
+func (d *draft) twinOf(c *column) *column {
 	for _, other := range d.all(func(other *column) bool { return other.role != unread && other.role != price }) {
 		if (other.role == c.rival || other.role == ordered || d.distinct(c) > 2) &&
 			d.always(func(row int) (bool, bool) { return d.cell(c, row) != "", d.cell(c, row) == d.cell(other, row) }) {
-			return true
+			return other
 		}
 	}
-	return false
+	return nil
 }
 
 // followsFrom reports whether a column is worked out from the price: with shipping or tax, for the whole stock, or as a saving.

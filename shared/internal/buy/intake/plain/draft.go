@@ -25,6 +25,8 @@ type column struct {
 	rival role
 	// explained means that it is unread and needs no question, as when it follows from other columns.
 	explained bool
+	// twin is a column that it repeats in every sampled row.
+	twin *column
 	// worry is set if there is a question about a column that is read all the same, and concerns picks its rows.
 	worry    *worry
 	concerns func(r *reader, cell string) bool
@@ -75,6 +77,10 @@ type draft struct {
 	columns []*column
 	// distributors means that the table is from a distributor of parts.
 	distributors bool
+	// captions are the titles and footnotes that speak of the prices. They may name a currency, or say that tax is included.
+	captions       []caption
+	signByCaption  value.Sign
+	taxedByCaption bool
 
 	sample []table.Row
 	mark   value.Mark
@@ -147,6 +153,7 @@ func (d *draft) settle() (*layout, error) {
 	d.settleTax()
 	d.explainDerived()
 	d.doubtBasis()
+	d.heedCaptions()
 	d.report()
 	if questions := d.blockers(); questions != nil {
 		return nil, d.refuse(questions)

@@ -1,12 +1,10 @@
 package plain
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 )
@@ -26,6 +24,8 @@ type layout struct {
 	breakColumns []*column
 	// switches are further columns that can say that an offer is not to be had, and variants those that set offers apart.
 	switches, variants []*column
+	// remarks are the columns of free text that are to be read.
+	remarks []*column
 	// adjusted means that a row's prices may need more than reading.
 	adjusted bool
 	// width counts the columns up to the last that has a heading.
@@ -54,8 +54,10 @@ func (d *draft) layout() *layout {
 		l.at[price], l.sign[price] = l.read[price].index, l.read[price].sign
 	}
 	given := l.read[price]
-	l.per, l.cents, l.gross = given.per, given.cents, given.gross
-	l.readTitles(d.table.Above)
+	l.per, l.cents, l.gross = given.per, given.cents, given.gross || d.taxedByCaption
+	if both, agree := l.sign[price].And(d.signByCaption); agree {
+		l.sign[price] = both
+	}
 	// A currency that the heading of any other price names is this price's too.
 	for _, c := range d.columns {
 		if c.sign != "" && (c.role == lineTotal || c.role == unitPrice || c.role == salePrice || c.role == unread && c.topic() == hint.ListPrice) {
@@ -80,6 +82,8 @@ func (l *layout) add(c *column) {
 		}
 	case c.role == unavailable, c.role == status, c.role == available && l.at[available] >= 0:
 		l.switches = append(l.switches, c)
+	case c.role == remarks:
+		l.remarks = append(l.remarks, c)
 	}
 	if c.role == unread || c.role.isRepeatable() || l.read[c.role] != nil {
 		return
@@ -96,27 +100,6 @@ func (l *layout) add(c *column) {
 		slices.Sort(l.terms)
 	}
 }
-
-// pricesNote matches the start of a note such as "All prices in EUR, including VAT".
-var pricesNote = regexp.MustCompile(`(?i)\b(prices|preise|prix|precios|currency|währung)\b`)
-
-// readTitles takes in what the rows above the header say of all the prices.
-func (l *layout) readTitles(above []table.Row) {
-	for _, row := range above {
-		line := strings.Join(row.Cells, " ")
-		at := pricesNote.FindStringIndex(line)
-		if at == nil || len(line) > 300 {
-			continue
-		}
-		note := line[at[1]:]
-		l.gross = l.gross || includesTax(note) && !grossWord.MatchString(note) && !strings.Contains(text.Word(l.read[price].title), "ex")
-		if m := namedCurrency.FindStringSubmatch(note); m != nil && l.at[currency] < 0 && l.sign[price] == "" && hint.IsCurrency(m[1]) {
-			l.sign[price], _ = value.ParseSign(m[1])
-		}
-	}
-}
-
-var namedCurrency = regexp.MustCompile(`(?:^:| in| en) +([A-Z]{3}\b|[Ee]uro|\p{Sc})`)
 
 // annotate takes in a currency or a unit that stands below a column's heading.
 func (l *layout) annotate(r role, note string) {

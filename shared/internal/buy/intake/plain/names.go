@@ -47,6 +47,7 @@ const (
 	unavailable
 	status
 	variant
+	remarks
 	shipping // From here on, each role is the term of the same name.
 	freeShippingOver
 	minimumOrder
@@ -76,7 +77,7 @@ var headings = [roleCount]string{
 	mpn:           "mpn, manufacturer part number, manufacture part number, mfr part number, mfr part no, mfg part number, mfr number, mfr no, part number, part no",
 	title:         "title, product title, product name, item name, product, name, article, part, artikel, produkt, bezeichnung, produit, producto, artículo, désignation, description, item description, product description",
 	link:          "url, link, product url, product link",
-	price:         "price, your price, net price, unit price, price each, price per unit, item price, regular price, unit cost, cost, list price, preis, einzelpreis, stückpreis, prix, prix unitaire, precio, nettopreis, price per piece, piece price, pack price, price per pack, case price, gross price, bruttopreis, order unit price",
+	price:         "price, your price, net price, unit price, price each, price per unit, item price, regular price, unit cost, cost, list price, preis, einzelpreis, stückpreis, prix, prix unitaire, precio, nettopreis, price per piece, piece price, pack price, price per pack, case price, gross price, bruttopreis, order unit price, price ea",
 	currency:      "currency, currency code, ccy, curr, währung, devise, moneda",
 	minQuantity:   "min_quantity, minimum quantity, min qty, minimum qty, moq, minimum order quantity, min order qty, mindestmenge, min",
 	pack:          "pack, pack size, pack quantity, pack qty, units per pack, case size, case pack, vpe",
@@ -106,6 +107,7 @@ var headings = [roleCount]string{
 	unavailable:    "unavailable",
 	status:         "status",
 	variant:        "variant",
+	remarks:        "notes",
 
 	shipping:         "shipping, shipping cost, shipping fee, shipping price, shipping charge, delivery fee, delivery cost, delivery charge, postage, freight, versand, versandkosten, frais de port, envío, gastos de envío",
 	freeShippingOver: "free_shipping_over, free shipping from, free shipping above, free shipping threshold",
@@ -156,5 +158,5 @@ func (r role) isName() bool { return item <= r && r <= title }
 
 // isRepeatable reports whether several columns may have the role at once.
 func (r role) isRepeatable() bool {
-	return r == breakPrice || r == unavailable || r == status || r == variant
+	return r == breakPrice || r == unavailable || r == status || r == variant || r == remarks
 }

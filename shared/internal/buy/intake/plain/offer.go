@@ -13,6 +13,7 @@ import (
 func (r *reader) readOffer(o *catalog.Offer) {
 	r.readPack(o)
 	r.least, r.rowPer = r.readLeast(o), r.readPer()
+	r.readRemarks(o)
 	r.readPrices(o)
 	o.URL = r.cell(link)
 	r.readSale(o)

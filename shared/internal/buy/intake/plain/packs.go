@@ -7,6 +7,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 )
 
@@ -72,12 +73,16 @@ func (d *draft) doubtPacks() {
 		c.worry = &worry{why: "It could change how many units the price is for.", choices: []string{"pack", "price_per", "unit"}}
 		c.concerns = func(r *reader, cell string) bool {
 			if r.unit.Kind == 0 {
-				return cell == "C" || cell == "M" || cell != "1" && strings.ContainsAny(cell, "0123456789") && r.number(cell) != float64(r.packSize)
+				return cell == "C" || cell == "M" || slices.Contains(countWords, text.Fold(cell)) ||
+					cell != "1" && strings.ContainsAny(cell, "0123456789") && r.number(cell) != float64(r.packSize)
 			}
 			return r.unit.Count > 1 && r.unit.Count != r.packSize
 		}
 	}
 }
+
+// countWords are units that stand for many things in some trades.
+var countWords = []string{"hundred", "hun", "hu", "per c", "thousand", "thou", "th", "mil", "mille", "per m", "per hundred", "per thousand", "gross", "gro", "hundert", "tausend", "tsd", "half dozen"}
 
 // readPack reads how many units an offer holds: from its pack, or else from its unit, as in "box of 12".
 func (r *reader) readPack(o *catalog.Offer) {

@@ -46,10 +46,10 @@ type reader struct {
 	sign    value.Sign
 	reasons []catalog.Reason
 	// These are what has been read of the row: its unit, its pack, its least quantity,
-	// how many units its price is for, and whether that includes tax.
-	unit                    value.Unit
-	packSize, least, rowPer int64
-	taxed, soldOut          bool
+	// how many units its price is for, and whether that includes tax or is only presumed to.
+	unit                     value.Unit
+	packSize, least, rowPer  int64
+	taxed, presumed, soldOut bool
 
 	// Rows repeat their currency, dates and terms, so each spelling is read once.
 	lastCurrency string
@@ -66,6 +66,7 @@ type reader struct {
 	tookPoint  bool
 	shortLines []int
 	reels      []reel
+	footnotes  []caption
 	// heldToCart means that some price holds only from the quantity ordered.
 	heldToCart bool
 	// unreadable counts, by role, the cells that could not be read.
@@ -91,9 +92,35 @@ func warnOfSheets(c *catalog.Catalog, t *table.Table) {
 }
 
 func readTable(in *catalog.Input, t *table.Table) (*catalog.Catalog, error) {
+	var titles []caption
+	for _, row := range t.Above {
+		if c, ok := captionOf(row.Cells); ok {
+			titles = append(titles, c)
+		}
+	}
+	r, err := readRows(in, t, titles)
+	if err == nil && r.footnotes != nil {
+		// A footnote speaks of rows that have been read by then.
+		r, err = readRows(in, t, append(titles, r.footnotes...))
+	}
+	if err != nil {
+		return nil, err
+	}
+	if n := len(r.shortLines); n > 0 {
+		r.catalog.Warn("Cells that are missing at the end of %s, first on line %d, count as blank.", doc.Count(n, "row"), r.shortLines[0])
+	}
+	r.settleReels()
+	r.settleVariants()
+	r.ask(in.Reading)
+	r.finish()
+	return r.catalog, nil
+}
+
+// readRows settles a table's columns, and returns the reader that has been through its rows.
+func readRows(in *catalog.Input, t *table.Table, captions []caption) (*reader, error) {
 	c := &catalog.Catalog{Format: "plain"}
 	in.Reading = columns.NewReading(columns.Catalog, t)
-	d := &draft{in: in, table: t, reading: in.Reading}
+	d := &draft{in: in, table: t, reading: in.Reading, captions: captions}
 	for i, answer := range in.Columns.For(t.Header.Cells) {
 		d.columns = append(d.columns, newColumn(t.Header.Cells[i], answer, i, i))
 	}
@@ -120,14 +147,7 @@ func readTable(in *catalog.Input, t *table.Table) (*catalog.Catalog, error) {
 			return nil, err
 		}
 	}
-	if n := len(r.shortLines); n > 0 {
-		c.Warn("Cells that are missing at the end of %s, first on line %d, count as blank.", doc.Count(n, "row"), r.shortLines[0])
-	}
-	r.settleReels()
-	r.settleVariants()
-	r.ask(in.Reading)
-	r.finish()
-	return c, nil
+	return r, nil
 }
 
 func (r *reader) finish() {

@@ -59,7 +59,7 @@ func (d *draft) prefers(a, b *column) bool {
 }
 
 // unitWordHeading matches the headings in which a trade's "unit" is as often the pack as what is in it.
-var unitWordHeading = regexp.MustCompile(`^(unitprice|orderunitprice|priceeach|unitcost|einzelpreis|stückpreis|prixunitaire)`)
+var unitWordHeading = regexp.MustCompile(`^(unitprice|orderunitprice|priceea|unitcost|einzelpreis|stückpreis|prixunitaire)`)
 
 // doubtPrice asks about a price whose heading leaves open what it is for.
 func (d *draft) doubtPrice(c *column) {

@@ -39,12 +39,28 @@ func (d *draft) watches() (all []*watch) {
 			}
 		} else if c.isUnknown() {
 			w.judge = d.judgeUnknown(c, i < maxColumns)
+		} else if c.twin != nil {
+			w.judge = d.judgeTwin(c)
 		}
 		if w.judge != nil {
 			all = append(all, w)
 		}
 	}
 	return all
+}
+
+// judgeTwin returns the judge of a column that repeats another in the sample, and may stop doing so further down.
+func (d *draft) judgeTwin(c *column) func(*reader, string) *worry {
+	judge := d.judgeUnknown(c, true)
+	if judge == nil {
+		return nil
+	}
+	return func(r *reader, cell string) *worry {
+		if cell == r.row.Cell(c.twin.index) {
+			return nil
+		}
+		return judge(r, cell)
+	}
 }
 
 // watchRow shows the row that has just been read to every watch.

@@ -27,8 +27,9 @@ type Record struct {
 	SalePrice, SaleFrom, SaleUntil string
 	MinQuantity, Pack, Multiple    string
 	// Tax is a rate, such as 20%. TaxIncluded means that the prices include tax, whatever Tax says.
-	Tax         string
-	TaxIncluded bool
+	// TaxPresumed means that the file does not say that itself, and only its format's custom does.
+	Tax                      string
+	TaxIncluded, TaxPresumed bool
 
 	Availability         catalog.Availability
 	Stock, AvailableFrom string

@@ -67,6 +67,8 @@ func (r *reader) furniture(key string) string {
 	switch {
 	case cost != "" && strings.EqualFold(cost, r.table.Header.Cell(r.at[price])):
 		return "The row repeats the header."
+	case cost == "" && r.noteCaption():
+		return "The row is a note about the prices."
 	case (key == "" || isTotal(key)) && (isTotal(first) || isTotal(seller) || isTotal(key)), key == "" && strings.HasSuffix(text.Word(first), "total"):
 		return "The row is a total."
 	case filled(cells) == 1 && cost == "" && (key == "" && first == seller || key != "" && r.at[supplier] >= 0 && seller == "" && r.supplier == "") &&

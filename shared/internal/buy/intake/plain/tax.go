@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	withTax = regexp.MustCompile(`(?i)\b(inc|incl|including|inkl|with|mit|con)[. ]*(vat|tax|gst|mwst|ust|iva|tva|btw)|\b(vat|tax|gst|iva) incl|brutto|\b(gross|ttc)\b`)
+	withTax = regexp.MustCompile(`(?i)\b(inc|incl|including|includes?|inclusive of|inkl|inklusive|with|mit|con)[. ]*(\d[\d.,]* ?% ?)?((ges|gesetzl)\. ?)?(vat|tax|gst|mwst|ust|iva|tva|btw)|\b(vat|tax|gst|iva) incl|brutto|\b(gross|ttc)\b`)
 	// grossWord matches a heading that does not name the tax which it seems to include.
 	grossWord  = regexp.MustCompile(`(?i)brutto|gross`)
 	notWithTax = regexp.MustCompile(`(?i)\b(not|no|per|nicht)\b[ .]*(inc|with|gross|vat|tax|gst)`)

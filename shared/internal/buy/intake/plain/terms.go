@@ -20,6 +20,9 @@ func (r *reader) readTerms() *catalog.Terms {
 	if r.taxed && r.cell(price) != "" {
 		r.key = append(r.key, 1)
 	}
+	if r.presumed {
+		r.key = append(r.key, 2)
+	}
 	for _, of := range r.terms {
 		r.key = append(append(r.key, 0), r.cell(of)...)
 	}
@@ -40,7 +43,7 @@ func (r *reader) readTerms() *catalog.Terms {
 func (r *reader) parseTerms() *catalog.Terms {
 	var terms *catalog.Terms
 	if r.taxed && r.cell(price) != "" {
-		terms = &catalog.Terms{Tax: "0", TaxIncluded: true}
+		terms = &catalog.Terms{Tax: "0", TaxIncluded: true, TaxPresumed: r.presumed}
 	}
 	for _, of := range r.terms {
 		cell := r.cell(of)

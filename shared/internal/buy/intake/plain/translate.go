@@ -119,7 +119,7 @@ func (t *translator) read(rec *Record) {
 		o := catalog.Offer{Line: rec.Line, Supplier: skip.Supplier, Names: names, Variant: cmp.Or(t.readVariant(), rec.Variant), Availability: rec.Availability}
 		t.readCurrency()
 		t.readTaxed()
-		t.taxed = t.taxed || rec.TaxIncluded
+		t.taxed, t.presumed = t.taxed || rec.TaxIncluded, rec.TaxPresumed && !t.taxed
 		t.readOffer(&o)
 		if t.watchRow(); t.reasons == nil {
 			t.keep(&o, rec)

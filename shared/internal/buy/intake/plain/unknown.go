@@ -67,12 +67,17 @@ var rivalTopics = map[role]hint.Topic{
 	salePrice: hint.Sale, shipping: hint.Shipping, tax: hint.Tax, delivery: hint.Harmless,
 }
 
+var weightHeading = regexp.MustCompile(`weight|gewicht|poids|peso`)
+
 // judgeUnknown returns the judge of an unknown column's cells, or nil if none of them could matter.
 func (d *draft) judgeUnknown(c *column, sampled bool) func(*reader, string) *worry {
 	given := d.of(price)
 	u := &unknown{
 		column: c, topic: cmp.Or(rivalTopics[c.rival], c.topic()), numbered: quantityIn(c.title), name: text.Word(c.title), seen: map[string]hint.Cell{},
 		chosen: given != nil && given.answered, distributors: d.distributors,
+	}
+	if u.topic == hint.Harmless && d.lacks(pack) && weightHeading.MatchString(u.name) {
+		return u.judgeText // A weight may be such as "12 x 400 g".
 	}
 	if u.topic == hint.Harmless {
 		return nil
@@ -131,7 +136,7 @@ func (u *unknown) judge(r *reader, written string) *worry {
 		if says := value.ParseStockWord(written); says == value.SoldOut || says == value.Preorder {
 			return u.judgeSoldOut(r)
 		}
-		return nil
+		return u.judgeText(r, written)
 	}
 	cell := u.classify(r, written)
 	switch {
@@ -141,8 +146,10 @@ func (u *unknown) judge(r *reader, written string) *worry {
 		return when(cell.Number != float64(cmp.Or(r.rowPer, r.packSize)), aboutPer)
 	case cell.Kind == hint.Units && u.topic != hint.Stock && u.topic != hint.Minimum:
 		return when(cell.Number != float64(r.packSize), aboutPack)
+	case descriptive && cell.Kind == hint.Whole && u.topic == hint.Variant:
+		return when(cell.Number > 1 && isBlank(r.cell(pack)), aboutPack) // Other rows write a pack here.
 	case descriptive:
-		return nil
+		return u.judgeText(r, written)
 	case cell.Kind == hint.Counted && (u.topic == hint.Unknown || u.topic == hint.Quantity):
 		return when(cell.Number > 1 && cell.Number != float64(r.packSize), aboutPack)
 	case (written == "C" || written == "M") && (u.topic == hint.Pack || u.topic == hint.Price):
@@ -153,6 +160,14 @@ func (u *unknown) judge(r *reader, written string) *worry {
 		return u.judgeNumber(r, cell)
 	}
 	return u.judgeWords(r, cell.Kind, written)
+}
+
+// judgeText judges free text. A code says nothing, and a distributor's own columns say all that it means to.
+func (u *unknown) judgeText(r *reader, written string) *worry {
+	if u.distributors || u.topic == hint.Code || u.topic == hint.MakersCode {
+		return nil
+	}
+	return r.judgeRemark(written)
 }
 
 func (u *unknown) classify(r *reader, written string) hint.Cell {
@@ -282,6 +297,8 @@ func (u *unknown) judgeWords(r *reader, kind hint.Kind, written string) *worry {
 		return when(!r.soldOut && kind != hint.PartNumber && r.at[stock] < 0, aboutSwitch)
 	case hint.Status:
 		return when(!r.soldOut && !u.distributors && !slices.Contains([]string{"ok", "new", "current", "live", "publish", "published", "aktiv", "actif", "activo"}, text.Word(written)), aboutStatus)
+	case hint.Unknown, hint.Quantity:
+		return u.judgeText(r, written)
 	}
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/plain"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shopfile"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 )
 
@@ -101,7 +102,11 @@ func (e *export) readDiscount(row table.Row, rec *plain.Record) {
 	case shopfile.IsNothing(amount) || untaxed && !shopfile.IsNothing(percent):
 		discount.By = percent + "%"
 	case untaxed:
-		rec.Notes = append(rec.Notes, "A discount is taken off the price before tax. The shop takes it off the price with tax, so allow for the tax on the discount.")
+		rec.Fault = catalog.Reason{
+			Field: "sale_price", Message: "The shop takes the discount of " + text.Quote(amount) + " off the price with tax, and the file gives neither that price nor the tax rate.",
+			Remedy: "Add the price with tax or the discount as a percentage. To buy at the full price, ignore the column of discount amounts.",
+		}
+		return
 	}
 	rec.SalePrice, rec.Fault = discount.Apply(e.notation, rec.Price)
 	rec.SaleFrom, rec.SaleUntil = date(e.Cell(row, discountFrom)), shopfile.LastDay(date(e.Cell(row, discountUntil)))

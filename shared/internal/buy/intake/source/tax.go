@@ -10,13 +10,23 @@ import (
 
 func (r row) includesTax() bool { return r.Terms != nil && r.Terms.TaxIncluded }
 
-// tax returns the rate that is added to an order from a supplier. None is ever
-// added to prices that include tax, whoever gives a rate. An order has one rate,
+// statesTax reports whether the row's own file says that its price includes tax.
+func (r row) statesTax() bool { return r.includesTax() && !r.Terms.TaxPresumed }
+
+// tax returns the rate that is added to an order from a supplier. None is added to prices that
+// say they include tax, whoever gives a rate. Where that is only presumed, a rate that the
+// request gives for this very supplier holds. An order has one rate,
 // so prices with and without tax can only be bought together if there is none to add.
 func (b *builder) tax(s *seller) money.Decimal {
 	net := slices.DeleteFunc(slices.Clone(s.rows), row.includesTax)
+	own, given := b.given(b.Overrides[s.folded], catalog.Tax)
+	given = given && own.Tax != "0"
+	if given && len(net) < len(s.rows) && !slices.ContainsFunc(s.rows, row.statesTax) {
+		b.Warnings = append(b.Warnings, fmt.Sprintf("The %s%% tax that the request gives for %s is added, although a feed's prices usually include tax. If these do, remove it.", own.Tax, s.name))
+		return own.Tax
+	}
 	if len(net) == 0 {
-		if own, given := b.given(b.Overrides[s.folded], catalog.Tax); given && own.Tax != "0" {
+		if given {
 			b.Warnings = append(b.Warnings, fmt.Sprintf("%s's prices include tax, so the %s%% that the request gives for it is not added.", s.name, own.Tax))
 		}
 		return "0"

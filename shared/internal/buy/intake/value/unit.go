@@ -57,10 +57,16 @@ var unitWords = func() map[string]unitWord {
 	return all
 }()
 
+// KindOfWord returns the kind of unit that one word in lower case names, or 0.
+func KindOfWord(word string) UnitKind { return unitWords[word].kind }
+
+// IsWeightWord reports whether one word in lower case names a weight or a volume.
+func IsWeightWord(word string) bool { return unitWords[word] == unitWord{kind: Measure} }
+
 var (
 	unitToken = regexp.MustCompile(`\d+(?:[.,'’]\d+| \d00\b)*|\pL+`)
 	// unclearUnit matches a range, a fraction such as 3/4, and the M that is a thousand to some trades and a metre to others.
-	unclearUnit = regexp.MustCompile(`^[-−]|\d ?[-–] ?\d|\b[357]/(4|8|16)\b|(^|[^\pL])M($|[^\pL²])|[%$€£]`)
+	unclearUnit = regexp.MustCompile(`^[-−]|\d ?[-–] ?\d|\b[357]/(4|8|16)\b|\b1/[234] ?(?i:doz|dz|case|cs|box|carton|pallet)|(^|[^\pL])M($|[^\pL²])|[%$€£]`)
 	thousands   = regexp.MustCompile(`^[1-9]\d{0,2}(\.000|[,'’ ]\d00)$`)
 )
 

@@ -1,0 +1,65 @@
+package list_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
+)
+
+func TestNoQuantityIsGuessed(t *testing.T) {
+	for rows, want := range map[string]string{
+		"Item,Reorder Qty / pens,20 / tape,10":                               "20 pens; 10 tape",
+		"Item,Qty to order / pens,20 / tape,10":                              "20 pens; 10 tape",
+		"Item,Reorder / pens,20 / tape,10":                                   "?Reorder",
+		"Item,No. / pens,20 / tape,7":                                        "?No.",
+		"Item,No. / pens,1 / tape,2 / ink,3":                                 "1 pens; 1 tape; 1 ink",
+		"Item,Weight (kg) / flour,20 / rice,2.5":                             "?Weight (kg)",
+		"Item,Length (m) / rope,20 / wire,10":                                "?Length (m)",
+		"Item,Size S,Size M / shirt,2,3 / cap,1,4":                           "?Size S; ?Size M",
+		"Item,Size,Aisle / boots,42,7 / gloves,9,12":                         "1 boots; 1 gloves",
+		"Item,Amount / shirt,20.00 / cap,15.00":                              "?Amount",
+		"Item,Qty (x100) / nut,2":                                            "200 nut",
+		"Item,Qty (000s) / nut,2":                                            "2000 nut",
+		"Item,Qty,Room,Budget,Urgent / pens,2,101,20,yes / tape,3,204,15,no": "2 pens; 3 tape",
+		"Item,Qty / Shipping boxes, / tape,2 / Shipping and handling,":       "2 tape; !2",
+		"Ref,Value,Footprint / R1,1m,0603 / R2,1M,0603 / R3,1M,0603":         "1 1m (R1); 2 1M (R2)",
+		"Ref,Value,Footprint / R1,1k,0603 / R2,1K,0603":                      "2 1k",
+	} {
+		if got := say(t, strings.ReplaceAll(rows, " / ", "\n")); got != want {
+			t.Errorf("%s gave %q, want %q", rows, got, want)
+		}
+	}
+}
+
+func TestARowThatSaysMoreThanItsQuantityIsAskedAbout(t *testing.T) {
+	for _, c := range []struct{ rows, column, answer, want string }{
+		{"Item,Qty,Price,Total / pens,2,3.00,6.00 / tape,3,2.00,60.00 / ink,4,5.00,20.00", "Total", "ignore", "2 pens; 3 tape; 4 ink"},
+		{"Item,Qty,Unit Price,Extended Price / pens,2,3.00,72.00", "Extended Price", "ignore", "2 pens"},
+		{"Item,Qty,Notes / pens,2,boxes of 12 / tape,3,urgent", "Notes", "unit", "24 pens; 3 tape"},
+		{"Item,Qty,Size / cola,2,12 pack / bags,3,large", "Size", "unit", "24 cola; 3 bags"},
+		{"Item No.,Part Number,Qty / 1,SUB-200,2 / 1.1,SCR-300,4 / 1.2,NUT-300,4 / 2,PL-400,1", "Item No.", "ignore", "2 SUB-200; 4 SCR-300; 4 NUT-300; 1 PL-400"},
+	} {
+		data := strings.ReplaceAll(c.rows, " / ", "\n")
+		questions := read(t, data, nil).Questions()
+		if len(questions) != 1 || questions[0].Field != columns.FieldPrefix+c.column {
+			t.Errorf("%s asks %v", c.rows, questions)
+		}
+		if got := sayWith(t, data, columns.Answers{c.column: c.answer}); got != c.want {
+			t.Errorf("%s gave %q, want %q", c.rows, got, c.want)
+		}
+	}
+}
+
+func TestATotalThatOtherColumnsExplainIsNotAskedAbout(t *testing.T) {
+	for _, rows := range []string{
+		"Item,Qty,Price,Shipping,Total / pens,2,3.00,0,6.00 / tape,3,2.00,4.50,10.50 / ink,4,5.00,0,20.00",
+		"Item,Qty,Price,Discount,Total / pens,2,3.00,10%,5.40",
+		"Item,Qty,MOQ,Price,Total / pens,2,1,3.00,6.00 / tape,3,10,2.00,20.00 / ink,4,1,5.00,20.00",
+		"Item,Qty,Unit Price,Total incl. VAT / pens,2,3.00,7.20 / tape,1,2.00,2.40",
+	} {
+		if questions := read(t, strings.ReplaceAll(rows, " / ", "\n"), nil).Questions(); questions != nil {
+			t.Errorf("%s asks %v", rows, questions)
+		}
+	}
+}
