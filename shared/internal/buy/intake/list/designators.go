@@ -102,3 +102,10 @@ func isUsualDesignators(cell string) bool {
 	spans, _, unclear := spansOf(cell)
 	return unclear == "" && !slices.ContainsFunc(spans, func(s span) bool { return !designator.MatchString(s.first) })
 }
+
+var plainWord = regexp.MustCompile(`(?:^| )\p{Ll}{3,}(?:$|[ ,.])`)
+
+// isProse reports whether a cell of designators holds words instead, such as "Battery box".
+func isProse(cell string) bool {
+	return strings.Contains(cell, " ") && !strings.Contains(cell, ",") && !startsWithDesignator(cell) && plainWord.MatchString(cell)
+}

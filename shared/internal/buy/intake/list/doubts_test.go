@@ -32,6 +32,22 @@ func TestNoQuantityIsGuessed(t *testing.T) {
 	}
 }
 
+func TestRowsOfABoardThatPeopleTyped(t *testing.T) {
+	for rows, want := range map[string]string{
+		"Designator,Part number,Package,Qty / U1,QX-555,SO8,1 / 8x2.54mm pin header,,,2 / Sizes are in inches,,,": "1 QX-555; 2 8x2.54mm pin header",
+		"Designator,Part number,Package,Qty / U1,QX-555,SO8,1 / FAN,,,2":                                          "1 QX-555; !3",
+		"Reference,Value,Footprint / R1,1k,0603 / R2,1k,0603 / JST connectors,,male and female":                   "2 1k; !4",
+		"Designator,Part number,Package,Qty / R1,0,1206,1 / U1,QX-555,SO8,1":                                      "1 0; 1 QX-555",
+		"Designator,Part number,Package,Qty / C1,10uF,1206,1 / C2,10uF,0805,1":                                    "1 10uF, 1206; 1 10uF, 0805",
+		"Designator,Value,Package,Qty / C1 C2,1u,0805,4 / C3 C4,,, / R1,1k,0805,1 / R2,,,":                        "4 1u; 1 1k; !5",
+		"Part;Value;Device;Package / RUN, 3V3;;LED;0805 / C1, C2;1u;C-EU;0805 / MOTOR;;CON-10;SMD10":              "2 LED; 2 1u; 1 CON-10",
+	} {
+		if got := say(t, strings.ReplaceAll(rows, " / ", "\n")); got != want {
+			t.Errorf("%s gave %q, want %q", rows, got, want)
+		}
+	}
+}
+
 func TestARowThatSaysMoreThanItsQuantityIsAskedAbout(t *testing.T) {
 	for _, c := range []struct{ rows, column, answer, want string }{
 		{"Item,Qty,Price,Total / pens,2,3.00,6.00 / tape,3,2.00,60.00 / ink,4,5.00,20.00", "Total", "ignore", "2 pens; 3 tape; 4 ink"},

@@ -39,6 +39,8 @@ type row struct {
 	// designators are filled in once their columns are known, and unclear is a range among them that cannot be counted.
 	designators []string
 	unclear     string
+	// label is words that stand in place of designators, as for a part that is not on the board.
+	label string
 }
 
 func (r *row) written() string { return strings.Join(filled(r.Cells), " ") }
@@ -176,7 +178,12 @@ func (g *grid) findDesignators() error {
 	from, all := g.with(references), 0
 	for i := range g.rows {
 		r := &g.rows[i]
-		spans, count, unclear := spansOf(strings.Join(slices.Compact(cellsAt(i, from)), ","))
+		written := strings.Join(slices.Compact(cellsAt(i, from)), ",")
+		if isProse(written) {
+			r.designators, r.unclear, r.label = nil, "", written
+			continue
+		}
+		spans, count, unclear := spansOf(written)
 		if all += count; all > maxAllOnBoards {
 			return tooLarge(r.Line, doc.Count(maxAllOnBoards, "designator"))
 		}

@@ -2,6 +2,7 @@ package list
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,6 +21,12 @@ type part struct {
 	// words are the person's own for it: its title, value and description.
 	words []string
 }
+
+// valueShape matches a value such as 220, 4k7, 100n or "10uF 50V".
+var valueShape = regexp.MustCompile(`^\d{1,3}(?:[.,]\d+)? ?(?i:[pnuµμmkr]?\d?(?:f|h|hz|Ω|ohms?)?)(?: .*)?$`)
+
+// isNumbered reports whether a part has a number that says which one it is. Some lists put a mere value under that heading.
+func (p *part) isNumbered() bool { return p.number != "" && !valueShape.MatchString(p.number) }
 
 // A namer gives each row of a grid its name.
 type namer struct {
@@ -98,6 +105,13 @@ func (n *namer) partOf(row int) part {
 	}
 	for _, cell := range slices.DeleteFunc(cellsAt(row, n.others), n.isPlaceholder) {
 		names = append(names, splitNames(cell)...)
+	}
+	switch r := &n.rows[row]; {
+	case len(names) > 0:
+	case r.label != "":
+		names = []string{r.label}
+	case r.designators != nil && lettersOf(r.designators[0]) == "R" && slices.Contains(cellsAt(row, slices.Concat(n.mpns, n.codes)), "0"):
+		names = []string{"0"} // It is a resistor of no ohms, and no placeholder.
 	}
 	if details := n.detailsAt(row); len(names) == 0 && details != nil && n.rows[row].designators != nil {
 		names = []string{strings.Join(details, ", ")}

@@ -63,7 +63,7 @@ func (n *namer) traits() (traits []trait) {
 		// A part number on a board is one part. Elsewhere it may be a style that comes in several sizes.
 		splitsNumbers := !onBoard && c.role == detail && !among(makers, c.keyword) && c.mostly(func(cell string) bool { return len(cell) <= 20 })
 		traits = append(traits, trait{unreadable: c.role == link, of: func(p *part) string {
-			if p.number != "" && !splitsNumbers {
+			if p.isNumbered() && !splitsNumbers {
 				return ""
 			}
 			if c.role == link {
@@ -75,7 +75,7 @@ func (n *namer) traits() (traits []trait) {
 	}
 	// Names are compared without regard to case, but 1m is a milliohm and 1M a megohm.
 	traits = append(traits, trait{unreadable: true, of: func(p *part) string {
-		if p.number == "" && p.References != nil && mega.MatchString(p.Name) {
+		if !p.isNumbered() && p.References != nil && mega.MatchString(p.Name) {
 			return "mega"
 		}
 		return ""
@@ -120,7 +120,7 @@ func (n *namer) splits(c *column) bool {
 	if n.summed == nil {
 		var parts []*part
 		for _, p := range n.parts {
-			if p.number == "" || n.first(references) == nil {
+			if !p.isNumbered() || n.first(references) == nil {
 				parts = append(parts, &p)
 			}
 		}

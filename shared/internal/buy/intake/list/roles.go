@@ -113,6 +113,11 @@ func (g *grid) findReferences() {
 		others := slices.ContainsFunc(g.with(append(slices.Clip(namingRoles), unknown)...), func(other *column) bool {
 			return other != c && other.filled > 0 && !other.holdsNumbers()
 		})
+		// In Eagle's list, the parts stand beside a value and a package, and people give them names such as MOTOR.
+		if among("part parts", c.keyword) && g.hasHeading("value") && g.hasHeading("package") && c.count(isUsualDesignators) > 0 && (g.hasHeading("device") || 3*c.count(isUsualDesignators) >= c.filled) {
+			c.role = references
+			return
+		}
 		if !others || !c.mostly(isUsualDesignators) || c.topic == hint.Harmless {
 			continue
 		}
@@ -131,6 +136,10 @@ func (g *grid) findReferences() {
 			return
 		}
 	}
+}
+
+func (g *grid) hasHeading(keyword string) bool {
+	return slices.ContainsFunc(g.columns, func(c *column) bool { return c.keyword == keyword })
 }
 
 // demoteNames finds the columns that are headed like a name, and hold something less.

@@ -62,6 +62,10 @@ func (r *rowReader) read(p *part) {
 			last.AnyOf = append(append(last.AnyOf, p.Name), p.AnyOf...)
 		}
 		r.skip(row.Line, written, "It goes with the item on line "+strconv.Itoa(last.Line)+".")
+	case r.onlyPlaces(p):
+		last := r.parts[len(r.parts)-1]
+		r.lastRow, last.References = p.row, slices.Concat(last.References, p.References)
+		r.skip(row.Line, written, "It goes with the item on line "+strconv.Itoa(last.Line)+".")
 	case r.borrows(p.row, quantity, total):
 		r.fault(row.Line, written, "The row shares its quantity with a different item above it, in a merged cell.", "Give each item a quantity of its own.")
 	case p.Name == "":
@@ -85,7 +89,7 @@ func (r *rowReader) whyNoPart(p *part, uncounted bool) string {
 	case placed:
 	case isTotal(p.Name), (uncounted || p.Name == "") && p.number == "" && slices.ContainsFunc(cells, charge.MatchString):
 		return "It is a total or a charge."
-	case uncounted && among("approved checked signature", text.Word(cells[0])), p.Name == "" && (uncounted && !isNumber(r.counts.written(p.row)) || p.References != nil):
+	case uncounted && among("approved checked signature", text.Word(cells[0])), p.Name == "" && !isNumber(r.counts.written(p.row)) && (uncounted || p.References != nil):
 		return "It is a note, with no quantity and no part."
 	case !uncounted || hasDigit(p.number) || len(cells) > 1 || len(r.columns) < 3:
 	case r.Format == "bom" && r.rows[p.row].Cell(0) != "", !hasDigit(p.Name) && (isCapitals(p.Name) || r.opensSection(p.row)):
@@ -120,4 +124,13 @@ func (r *rowReader) continues(p *part) bool {
 	}
 	repeats := slices.Equal(p.References, last.References) && slices.Equal(p.words, last.words) && p.Quantity == last.Quantity
 	return repeats && p.words != nil || p.References == nil && p.words == nil && last.words != nil && r.counts.written(p.row) == ""
+}
+
+// onlyPlaces reports whether a row holds nothing but designators that the quantity of the row above has room for.
+func (r *rowReader) onlyPlaces(p *part) bool {
+	if len(r.parts) == 0 || r.lastRow != p.row-1 || !r.rows[p.row].lone || p.References == nil {
+		return false
+	}
+	last := r.parts[len(r.parts)-1]
+	return len(last.References) > 1 && int64(len(last.References)+len(p.References)) <= cmp.Or(last.PerBoard, last.Quantity)
 }

@@ -20,6 +20,9 @@ const (
 	updated
 	attributeSet
 	variations
+	childSKU
+	childOption
+	childSurcharge
 	customOptions
 	tierGroup
 	tierQuantity
@@ -45,27 +48,30 @@ const (
 
 // layout has Magento 2's heading for each field, and then Magento 1's.
 var layout = table.NewLayout([]string{
-	sku:           "sku",
-	storeView:     "store_view_code|_store",
-	kind:          "product_type|_type",
-	name:          "name",
-	status:        "product_online|status",
-	visibility:    "visibility",
-	price:         "price",
-	specialPrice:  "special_price",
-	specialFrom:   "special_price_from_date|special_from_date",
-	specialUntil:  "special_price_to_date|special_to_date",
-	created:       "created_at",
-	updated:       "updated_at",
-	attributeSet:  "attribute_set_code|_attribute_set",
-	variations:    "configurable_variations",
-	customOptions: "custom_options",
-	tierGroup:     "_tier_price_customer_group",
-	tierQuantity:  "_tier_price_qty",
-	tierPrice:     "_tier_price_price",
-	quantity:      "qty",
-	inStock:       "is_in_stock",
-	managed:       "manage_stock", "use_config_manage_stock",
+	sku:            "sku",
+	storeView:      "store_view_code|_store",
+	kind:           "product_type|_type",
+	name:           "name",
+	status:         "product_online|status",
+	visibility:     "visibility",
+	price:          "price",
+	specialPrice:   "special_price",
+	specialFrom:    "special_price_from_date|special_from_date",
+	specialUntil:   "special_price_to_date|special_to_date",
+	created:        "created_at",
+	updated:        "updated_at",
+	attributeSet:   "attribute_set_code|_attribute_set",
+	variations:     "configurable_variations",
+	childSKU:       "_super_products_sku",
+	childOption:    "_super_attribute_option",
+	childSurcharge: "_super_attribute_price_corr",
+	customOptions:  "custom_options",
+	tierGroup:      "_tier_price_customer_group",
+	tierQuantity:   "_tier_price_qty",
+	tierPrice:      "_tier_price_price",
+	quantity:       "qty",
+	inStock:        "is_in_stock",
+	managed:        "manage_stock", "use_config_manage_stock",
 	backorders: "allow_backorders|backorders", "use_config_backorders",
 	reserve: "out_of_stock_qty|min_qty", "use_config_min_qty",
 	hasIncrement: "enable_qty_increments", "use_config_enable_qty_inc",
@@ -87,7 +93,7 @@ var knows = shopfile.Knows(layout, `
 // Marks are the headings, as [table.Split] names them, of which a file in this format has at least one.
 var Marks = []string{
 	"productonline", "storeviewcode", "attributesetcode", "isinstock",
-	"specialpricefromdate", "specialpricetodate", "specialfromdate", "specialtodate", "useconfigmanagestock",
+	"specialpricefromdate", "specialpricetodate", "specialfromdate", "specialtodate", "useconfigmanagestock", "superproductssku",
 }
 
 func score(cells []string) int {

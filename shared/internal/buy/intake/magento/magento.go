@@ -12,6 +12,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shopfile"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 )
 
 // Read is the [catalog.Reader] of a product export.
@@ -23,6 +24,7 @@ func Read(in *catalog.Input) (*catalog.Catalog, error) {
 	at, _ := layout.Locate(t.Header.Cells)
 	e := newExport(shopfile.Sheet{Table: t, At: at})
 	in.Notation.Dates = cmp.Or(in.Notation.Dates, e.dateOrder())
+	e.notation = value.Notation{Decimal: cmp.Or(in.Notation.Decimal, value.Point)}
 	return plain.Translate(in, plain.Translation{Format: "magento", Table: t, Knows: knows, Records: e.records})
 }
 
@@ -37,7 +39,10 @@ func (e *export) records(yield func(*plain.Record) bool) {
 			continue
 		}
 		if e.read(row, &rec); e.Cell(row, sku) != "" {
-			product = rec
+			// A variation that is charged at its parent's price has no price breaks of its own.
+			if product = rec; e.Has(childSKU) && e.parents[rec.SKU].sale != nil && isHidden(e.Cell(row, visibility)) {
+				product = plain.Record{}
+			}
 		}
 		hasTier := e.isTier(row) && product.NoOffer == "" && product.SKU != ""
 		if (!hasTier || e.Cell(row, sku) != "") && !yield(&rec) {
@@ -81,6 +86,9 @@ func (e *export) read(row table.Row, rec *plain.Record) {
 		rec.Title, rec.Variant = parent.title, parent.variant
 	}
 	onlyThroughParent := isHidden(cell(visibility))
+	if onlyThroughParent && parent.sale != nil {
+		e.priceAsParent(parent, rec)
+	}
 	switch kind := text.Word(cell(kind)); {
 	case kind == "configurable":
 		rec.NoOffer = "The product is sold only as its variations."

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/plain"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shopfile"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
@@ -17,12 +18,17 @@ type export struct {
 	views map[string]*storeViews
 	// parents is by the SKU of a variation.
 	parents map[string]parent
+	// notation says how the prices are written.
+	notation value.Notation
 }
 
 // A parent is a configurable product, as one of its variations sees it.
 type parent struct {
 	title, variant string
 	disabled       bool
+	// sale is set in Magento 1, which charges a variation at its parent's price plus a surcharge for each of its options.
+	sale       *plain.Record
+	surcharges []string
 }
 
 // storeViews is what a product's rows for store views say.
@@ -57,11 +63,15 @@ func (e *export) storeView(row table.Row) string {
 
 func newExport(sheet shopfile.Sheet) *export {
 	e := &export{Sheet: sheet, views: map[string]*storeViews{}, parents: map[string]parent{}}
-	if !e.Has(storeView) && !e.Has(variations) {
+	if !e.Has(storeView) && !e.Has(variations) && !e.Has(childSKU) {
 		return e
 	}
-	code := ""
+	code, product := "", parent{}
 	for row := range e.Rows {
+		if e.Cell(row, sku) != "" && e.Has(childSKU) {
+			product = e.parentAt(row)
+		}
+		e.noteChild(product, row)
 		code = cmp.Or(e.Cell(row, sku), code) // Magento 1 leaves it out after a product's first row.
 		if e.storeView(row) != "" && len(e.views) <= catalog.MaxOffers {
 			e.noteView(code, row)

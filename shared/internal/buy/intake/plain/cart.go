@@ -27,10 +27,14 @@ func (d *draft) settleCart() {
 		return
 	}
 	// Digi-Key's "Available" is the part of the quantity ordered that is not on back order.
-	if c := d.of(available); c.isOpen() && d.always(func(row int) (bool, bool) {
-		return d.cell(c, row) != "", d.cells(c)[row].Kind == hint.Whole && d.number(c, row)+d.number(d.of(backorder), row) == d.number(quantity, row)
+	for _, c := range d.all(func(c *column) bool {
+		return c.isOpen() && (c.role == available || c.role == stock && d.of(backorder) != nil)
 	}) {
-		c.setAside()
+		if d.always(func(row int) (bool, bool) {
+			return d.cell(c, row) != "", d.cells(c)[row].Kind == hint.Whole && d.number(c, row)+d.number(d.of(backorder), row) == d.number(quantity, row)
+		}) {
+			c.setAside()
+		}
 	}
 	if c := d.of(item); c.isOpen() && d.numbersRows(c) && cmp.Or(d.of(sku), d.of(mpn), d.of(title)) != nil {
 		c.setAside()
@@ -38,6 +42,7 @@ func (d *draft) settleCart() {
 	given, total := d.of(price), d.of(lineTotal)
 	if given == nil || total == nil || d.multiplies(quantity, given, total) {
 		d.settleCartsPacks(quantity, given)
+		d.settleOrderForm(quantity, total)
 		return
 	}
 	// Some of Mouser's orders repeat the unit price where the total belongs.
@@ -46,6 +51,18 @@ func (d *draft) settleCart() {
 		return
 	}
 	d.explainTotals(quantity, given, total)
+}
+
+// settleOrderForm knows a price list on which somebody has filled in quantities for only some of
+// the rows. Its prices were there before the quantities, and hold for any.
+func (d *draft) settleOrderForm(quantity, total *column) {
+	if quantity.isOpen() && !d.distributors && (total == nil || total.isOpen()) &&
+		d.holds(func(row int) (bool, bool) { return d.number(d.of(price), row) > 0, d.number(quantity, row) == 0 }) {
+		quantity.setAside()
+		if total != nil {
+			total.setAside()
+		}
+	}
 }
 
 // explainTotals looks for a further column that makes a cart's totals add up.

@@ -36,7 +36,7 @@ func (d *draft) settleNames() {
 }
 
 // titleHeading matches the start of a heading such as "Desc.", "description_en" or "Nombre".
-var titleHeading = regexp.MustCompile(`^(product|item|article|artikel|produkt|short)?(de?s?cr|desc$|name|title|titel|bezeichnung|beschreibung|nom$|nombre|nazwa|libellé|omschrijving|наименование)`)
+var titleHeading = regexp.MustCompile(`^(product|item|article|artikel|produkt|short)?(de?s?cr|desc$|name|title|titel|titolo|titre|t[ií]tulo|bezeichnung|beschreibung|nom$|nombre|nazwa|libellé|omschrijving|наименование)`)
 
 func (d *draft) hasName() bool {
 	return slices.ContainsFunc(d.columns, func(c *column) bool { return c.role.isName() })

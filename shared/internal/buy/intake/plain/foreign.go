@@ -53,6 +53,7 @@ func isAmount(cell string) bool { return hint.OfCell(cell, value.Point).IsAmount
 // holdsPrices reports whether some column of a table holds amounts, and shows by its cells or its heading that they are money.
 func holdsPrices(t *table.Table) bool {
 	d := &draft{in: &catalog.Input{}, table: t}
+	named, numbers := false, 0
 	for i, title := range t.Header.Cells[:min(len(t.Header.Cells), maxColumns)] {
 		c := &column{title: title, index: i}
 		amounts, _ := d.count(c, hint.Cell.IsAmount)
@@ -60,8 +61,15 @@ func holdsPrices(t *table.Table) bool {
 		if len(title) < 40 && (saysSo || 2*amounts > len(d.rows()) && d.some(c, is(hint.Money, hint.Fraction))) {
 			return true
 		}
+		h, known := understand(title)
+		named = named || known && h.role.isName()
+		if large, _ := d.count(c, func(cell hint.Cell) bool { return cell.Kind == hint.Whole && cell.Number >= 10 }); 2*large > len(d.rows()) {
+			numbers++
+		}
 	}
-	return false
+	// A list with one price for each finish or region may have only whole amounts.
+	const fewestInMatrix = 4
+	return named && numbers >= fewestInMatrix
 }
 
 // isOffer reports whether a table has no header at all, so that its first row is an offer like the others.

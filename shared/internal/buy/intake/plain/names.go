@@ -96,7 +96,7 @@ var headings = [roleCount]string{
 	packaging:      "packaging, package type",
 	ordered:        "ordered, order qty, order quantity, quantity ordered, qty ordered, bestellmenge",
 	lineTotal:      "line_total, extended price, ext price, ext, extended cost, order price, total price, gesamtpreis",
-	backorder:      "backorder, backorder qty, backordered",
+	backorder:      "backorder, backorder qty, backorder quantity, backordered",
 	onSale:         "on_sale",
 	taxIncluded:    "tax_included",
 	unitPrice:      "price_per_unit",

@@ -31,7 +31,8 @@ func (d *draft) rows() []table.Row {
 		if len(d.sample) >= sampleSize && !slices.ContainsFunc(awaited, hasNumber) {
 			continue
 		}
-		if row.Torn || filled(row.Cells) < 2 || slices.ContainsFunc(row.Cells, isTotal) || slices.Equal(row.Cells, d.table.Header.Cells) {
+		if row.Torn || filled(row.Cells) < 2 || slices.ContainsFunc(row.Cells, isTotal) || slices.Equal(row.Cells, d.table.Header.Cells) ||
+			slices.ContainsFunc(prices, func(c *column) bool { return isLabel(row.Cell(c.index)) }) {
 			continue
 		}
 		for _, c := range prices {

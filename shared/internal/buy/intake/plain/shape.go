@@ -69,9 +69,9 @@ func (r *reader) furniture(key string) string {
 		return "The row repeats the header."
 	case cost == "" && r.noteCaption():
 		return "The row is a note about the prices."
-	case (key == "" || isTotal(key)) && (isTotal(first) || isTotal(seller) || isTotal(key)), key == "" && strings.HasSuffix(text.Word(first), "total"):
+	case (key == "" || isTotal(key)) && (isTotal(first) || isTotal(seller) || isTotal(key)), key == "" && (strings.HasSuffix(text.Word(first), "total") || isLabel(cost)):
 		return "The row is a total."
-	case filled(cells) == 1 && cost == "" && (key == "" && first == seller || key != "" && r.at[supplier] >= 0 && seller == "" && r.supplier == "") &&
+	case filled(cells) == 1 && cost == "" && (key == "" && (first == seller || !slices.Contains(r.at[:], slices.Index(cells, first))) || key != "" && r.at[supplier] >= 0 && seller == "" && r.supplier == "") &&
 		!strings.ContainsAny(first, ",;|"):
 		return "The row is a heading or a note."
 	case key == "" && seller == "" && len(r.catalog.Offers) == 0 && !strings.ContainsAny(strings.Join(cells, ""), "0123456789"):
@@ -83,12 +83,15 @@ func (r *reader) furniture(key string) string {
 	return ""
 }
 
+// isLabel reports whether a cell is such as "Shipping charge:", which a cart writes beside a sum.
+func isLabel(cell string) bool { return strings.HasSuffix(cell, ":") }
+
 func isTotal(cell string) bool {
 	if len(cell) < 3 || len(cell) > 16 || strings.IndexByte("0123456789", cell[len(cell)-1]) >= 0 {
 		return false
 	}
 	switch text.Word(cell) {
-	case "total", "totals", "subtotal", "grandtotal", "sum", "summe", "gesamt", "gesamtsumme":
+	case "total", "totals", "totales", "totale", "subtotal", "grandtotal", "sum", "summe", "gesamt", "gesamtsumme":
 		return true
 	}
 	return false

@@ -83,6 +83,10 @@ func (w *walk) product(n node, rec plain.Record, depth int) {
 		group := plain.Record{Names: catalog.Names{Title: rec.Title}, URL: rec.URL}
 		w.each(n.members.Get("hasVariant"), func(variant node) { w.product(variant, group, depth+1) })
 	case n.members.Get("offers").First().IsSet():
+		// Some pages say on the product that it is sold out, and leave their template's word on its offer.
+		own := rec
+		readStock(n, &own)
+		rec.Availability = own.Availability
 		w.each(n.members.Get("offers"), func(offer node) { w.offer(offer, rec, depth) })
 	case n.has("price") && !n.has("itemOffered"): // Many pages put it on the product itself.
 		w.offer(n, rec, maxDescent)

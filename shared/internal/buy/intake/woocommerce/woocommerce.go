@@ -5,6 +5,7 @@ package woocommerce
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -27,6 +28,7 @@ func Read(in *catalog.Input) (*catalog.Catalog, error) {
 			return nil, catalog.ErrOtherFormat
 		}
 	}
+	e.charged = slices.IndexFunc(t.Header.Cells, func(heading string) bool { return strings.EqualFold(heading, "price") })
 	e.parents = sync.OnceValue(e.findParents)
 	return plain.Translate(in, plain.Translation{Format: "woocommerce", Table: t, Knows: e.knows(), Records: e.Records(e.read)})
 }
@@ -35,6 +37,8 @@ type export struct {
 	shopfile.Sheet
 	// parents is by SKU, and by "id:" and ID.
 	parents func() map[string]family
+	// charged is the column "price", which a table made from the REST API has beside the regular price, or -1.
+	charged int
 }
 
 // A family is what a variable product passes on to its variations.
@@ -52,7 +56,12 @@ func (e *export) findParents() map[string]family {
 }
 
 func (e *export) read(row table.Row, rec *plain.Record) {
-	cell := func(field int) string { return e.Cell(row, field) }
+	cell := func(field int) string {
+		if field == price && e.charged >= 0 {
+			return cmp.Or(e.Cell(row, price), row.Cell(e.charged))
+		}
+		return e.Cell(row, field)
+	}
 	var from family
 	if cell(parent) != "" {
 		from = e.parents()[cell(parent)]
