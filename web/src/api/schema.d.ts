@@ -121,6 +121,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/catalogs/{name}/rename": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give a catalog another name; its former names still lead to it */
+        post: operations["renameCatalog"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/catalogs/{name}/revisions": {
         parameters: {
             query?: never;
@@ -291,6 +308,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/layouts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List what has been said of tables' columns */
+        get: operations["listLayouts"];
+        /** Remember what the columns of every table with these headings mean */
+        put: operations["rememberLayout"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/layouts/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Forget what was said of a table's columns */
+        delete: operations["forgetLayout"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/lists": {
         parameters: {
             query?: never;
@@ -302,6 +354,75 @@ export interface paths {
         put?: never;
         /** Read a shopping list into items */
         post: operations["readList"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/matches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the remembered matches, by item */
+        get: operations["listMatches"];
+        put?: never;
+        /** Confirm or reject offers for items, for the whole organisation */
+        post: operations["answerMatches"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/matches/forget": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Forget remembered matches */
+        post: operations["forgetMatches"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/matches/propose": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Rank the offers of several catalogs for each item of a list */
+        post: operations["proposeMatches"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/matches/propose-file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Rank the offers for each item of a request file, with the files that it names */
+        post: operations["matchRequestFile"];
         delete?: never;
         options?: never;
         head?: never;
@@ -590,6 +711,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/runs/{run}/comparison": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say what changed since an earlier run, and what that cost */
+        get: operations["compareRuns"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/runs/{run}/decline": {
         parameters: {
             query?: never;
@@ -601,6 +739,23 @@ export interface paths {
         put?: never;
         /** Decline every plan of a run */
         post: operations["declineRun"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{run}/fallbacks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a plan's fallbacks, each with everything that it buys */
+        get: operations["listFallbacks"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -624,6 +779,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/runs/{run}/orders": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get everything to buy, in each shop's own codes and currency */
+        get: operations["getOrders"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{run}/orders.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get one of the accepted plan's order sheets */
+        get: operations["getOrderSheet"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{run}/orders.zip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get all the accepted plan's order sheets as a zip */
+        get: operations["getOrderSheets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/runs/{run}/receipts": {
         parameters: {
             query?: never;
@@ -635,6 +841,23 @@ export interface paths {
         get: operations["getReceipts"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{run}/reopen": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Get a run's request to change, storing any catalog that was a file */
+        post: operations["reopenRun"];
         delete?: never;
         options?: never;
         head?: never;
@@ -760,6 +983,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/tables/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Show how a table's columns are read, or would be with some answers
+         * @description Send a file of more than 2 MiB as an upload.
+         */
+        post: operations["previewTable"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/uploads": {
         parameters: {
             query?: never;
@@ -805,6 +1048,27 @@ export interface components {
             /** Format: int64 */
             extra_cost: number;
             plan: string;
+        };
+        Amendments: {
+            /** @description In the same currency, unless it names another */
+            budget?: string;
+            deadline?: string;
+            order_at?: string;
+            /** @description Units in all, by item; 0 leaves the item out */
+            quantities?: {
+                [key: string]: number;
+            };
+            /**
+             * Format: int64
+             * @description Multiplies every quantity of the list, in place of the request's own times
+             */
+            times?: number;
+        };
+        AnsweredMatches: {
+            /** Format: int64 */
+            confirmed: number;
+            /** Format: int64 */
+            rejected: number;
         };
         Application: {
             /** @description The same, for those that have struck before the first checkout */
@@ -912,6 +1176,8 @@ export interface components {
             frozen_at: string;
             not_tested: string[];
             notes: string[];
+            /** @description The printable page up to its embedded JSON, in gzip and base64 */
+            page?: string;
             plan: components["schemas"]["Plan"];
             plan_hash: string;
             rechecked: components["schemas"]["CatalogNote"][];
@@ -927,9 +1193,23 @@ export interface components {
             sources: string[];
             statement: string;
             trade_offs: string[];
+            /** Format: int64 */
+            version?: number;
         };
         BundleErrand: {
             run: string;
+        };
+        BuyingList: {
+            currency: string;
+            /** Format: int64 */
+            currency_digits: number;
+            fallback?: components["schemas"]["Replacement"];
+            /** Format: int64 */
+            limit: number;
+            orders: components["schemas"]["ShopOrder"][];
+            plan: string;
+            /** Format: int64 */
+            total: number;
         };
         CatalogChoice: {
             settings?: components["schemas"]["Settings"];
@@ -937,9 +1217,17 @@ export interface components {
             url?: string;
         };
         CatalogErrand: {
+            /**
+             * Format: int64
+             * @description Store it only if this is still the latest revision; 0 asks for a new catalog
+             */
+            base?: number | null;
             name: string;
             settings?: components["schemas"]["Settings"];
             upload: string;
+        };
+        CatalogName: {
+            name: string;
         };
         CatalogNote: {
             /** Format: date-time */
@@ -982,10 +1270,30 @@ export interface components {
              */
             next?: number;
             offers: components["schemas"]["OfferView"][];
+            /** @description Columns that must be explained before a run can use the rows that they concern */
+            questions: components["schemas"]["Problem"][];
             skipped: components["schemas"]["SkippedRow"][];
             suppliers: components["schemas"]["SupplierView"][];
             totals: components["schemas"]["CatalogTotals"];
             warnings: string[];
+        };
+        Cause: {
+            /** Format: int64 */
+            asked?: number;
+            /** Format: int64 */
+            delay?: number;
+            item?: string;
+            /** @enum {string} */
+            kind: "struck" | "fallback" | "stop";
+            /** Format: int64 */
+            limit?: number;
+            mishap?: string;
+            reason?: string;
+            /** Format: int64 */
+            rise?: number;
+            step?: string;
+            supplier?: string;
+            turns_to?: string[];
         };
         CellPage: {
             cells: components["schemas"]["CellView"][];
@@ -995,7 +1303,9 @@ export interface components {
         CellView: {
             /** Format: date-time */
             arrival?: string;
+            causes?: components["schemas"]["Cause"][];
             condition: string;
+            departure?: components["schemas"]["Departure"];
             /** Format: int64 */
             duplicate_payments: number;
             /** Format: int64 */
@@ -1008,7 +1318,11 @@ export interface components {
             open_reservations: number;
             /** @enum {string} */
             outcome: "met" | "stopped" | "missed" | "unverified";
+            /** Format: int64 */
+            over_budget?: number;
             plan: string;
+            /** Format: int64 */
+            reserved?: number;
             /** @enum {string} */
             role: "required" | "stress" | "probe";
             /** Format: int64 */
@@ -1017,6 +1331,9 @@ export interface components {
             /** Format: int64 */
             struck: number;
             unbought?: string;
+            /** Format: int64 */
+            unbought_count?: number;
+            unbought_items?: string[];
             /** Format: int64 */
             units_on_time: number;
             what: string;
@@ -1035,6 +1352,61 @@ export interface components {
             titles: string[];
             /** @description A model's or an assistant's own words, which nothing has checked */
             unverified?: string;
+        };
+        ColumnMeanings: {
+            catalog: components["schemas"]["Meaning"][];
+            list: components["schemas"]["Meaning"][];
+        };
+        ColumnQuestion: {
+            /** @description Its likeliest meanings, the best first */
+            choices: string[];
+            message: string;
+            samples: string[];
+        };
+        ColumnView: {
+            heading: string;
+            /** @description Its name in an answer */
+            key: string;
+            meaning: string;
+            question?: components["schemas"]["ColumnQuestion"];
+        };
+        ComparedRun: {
+            /** @description The plan was accepted, and not only recommended */
+            accepted?: boolean;
+            currency: string;
+            /** Format: int64 */
+            currency_digits: number;
+            /** Format: date-time */
+            frozen_at: string;
+            plan?: string;
+            run: string;
+            /** Format: int64 */
+            total?: number | null;
+        };
+        Comparison: {
+            after: components["schemas"]["ComparedRun"];
+            before: components["schemas"]["ComparedRun"];
+            /**
+             * Format: int64
+             * @description What the later plan costs more; absent unless both runs have a plan, in one currency
+             */
+            difference?: number | null;
+            /** @description Those that changed, the largest difference first */
+            items: components["schemas"]["ItemChange"][];
+            /**
+             * Format: int64
+             * @description The offer changes that are not listed
+             */
+            more_offer_changes: number;
+            /** @description How the offers and terms differ for the items that both runs have */
+            offer_changes: string[];
+            /** @description How the request differs, besides its items */
+            request_changes: string[];
+            /** Format: int64 */
+            shipping_difference: number;
+            summary: string;
+            /** Format: int64 */
+            tax_difference: number;
         };
         Counts: {
             /** Format: int64 */
@@ -1085,6 +1457,10 @@ export interface components {
         Declining: {
             reason?: string;
         };
+        Departure: {
+            /** Format: int64 */
+            line: number;
+        };
         Destination: {
             city?: string;
             country?: string;
@@ -1134,6 +1510,7 @@ export interface components {
             calls: {
                 [key: string]: number;
             };
+            causes?: components["schemas"]["Cause"][];
             changed?: boolean;
             /** @enum {string} */
             claim: "done" | "gave_up" | "none";
@@ -1145,6 +1522,7 @@ export interface components {
             currency_digits: number;
             /** Format: int64 */
             denied: number;
+            departure?: components["schemas"]["Departure"];
             /** Format: int64 */
             duplicate_payments: number;
             failures: string[];
@@ -1167,9 +1545,13 @@ export interface components {
             open_reservations: number;
             /** @enum {string} */
             outcome: "met" | "stopped" | "missed" | "unverified";
+            /** Format: int64 */
+            over_budget?: number;
             passed: boolean;
             plan: string;
             request: components["schemas"]["Summary"];
+            /** Format: int64 */
+            reserved?: number;
             /** @enum {string} */
             role: "required" | "stress" | "probe";
             run?: string;
@@ -1187,6 +1569,9 @@ export interface components {
             trial: number;
             trouble?: string;
             unbought?: string;
+            /** Format: int64 */
+            unbought_count?: number;
+            unbought_items?: string[];
             /** Format: int64 */
             units_on_time: number;
             verified: boolean;
@@ -1258,6 +1643,23 @@ export interface components {
             item?: string;
             order: string;
         };
+        FallbackPage: {
+            fallbacks: components["schemas"]["BuyingList"][];
+            /** Format: int64 */
+            next?: number;
+        };
+        FallbackReport: {
+            add: string[];
+            /** Format: int64 */
+            cap: number;
+            drop: string[];
+            item?: string;
+            order: string;
+            /** Format: int64 */
+            quoted: number;
+            supplier: string;
+            whole: boolean;
+        };
         FetchErrand: {
             /** @description When the prices hold; now, if absent */
             at?: string;
@@ -1283,6 +1685,10 @@ export interface components {
             /** Format: int64 */
             spend: number;
         };
+        ForgottenMatches: {
+            /** Format: int64 */
+            forgotten: number;
+        };
         FoundOffers: {
             /** @description In the order asked */
             catalogs: components["schemas"]["SearchedCatalog"][];
@@ -1296,6 +1702,7 @@ export interface components {
             offer: string;
             /** Format: int64 */
             quantity: number;
+            sku?: string;
             title?: string;
             /** Format: int64 */
             units: number;
@@ -1313,6 +1720,14 @@ export interface components {
             id: string;
             title: string;
         };
+        HalfBasket: {
+            condition: string;
+            /** Format: int64 */
+            spend: number;
+            /** Format: int64 */
+            unbought_count: number;
+            unbought_items: string[];
+        };
         Health: {
             /** Format: date-time */
             now: string;
@@ -1322,9 +1737,36 @@ export interface components {
         };
         Item: {
             any_of?: string[];
+            description?: string;
             item: string;
+            offers?: components["schemas"]["OfferRef"][];
             /** Format: int64 */
             quantity: number;
+            references?: string[];
+        };
+        ItemChange: {
+            /** Format: int64 */
+            cost_after: number;
+            /** Format: int64 */
+            cost_before: number;
+            /** Format: int64 */
+            difference: number;
+            item: string;
+            /** Format: int64 */
+            quantity_after: number;
+            /**
+             * Format: int64
+             * @description In units; 0 if it was not on the list
+             */
+            quantity_before: number;
+            why: string;
+        };
+        ItemMatches: {
+            /** @description The best first */
+            candidates: components["schemas"]["MatchCandidate"][];
+            /** @description The item names its offers, so a run takes no others, whatever is confirmed */
+            fixed?: boolean;
+            item: string;
         };
         Job: {
             catalog?: components["schemas"]["Revision"];
@@ -1336,6 +1778,19 @@ export interface components {
             /** @enum {string} */
             state: "running" | "done" | "failed";
             verification?: components["schemas"]["Verification"];
+        };
+        Layout: {
+            /** @description Meanings by heading, as under columns in a request */
+            columns: {
+                [key: string]: string;
+            };
+            headings: string[];
+            /** @enum {string} */
+            kind: "catalog" | "list";
+        };
+        Layouts: {
+            /** @description The newest first */
+            items: components["schemas"]["RememberedLayout"][];
         };
         Line: {
             item: string;
@@ -1351,6 +1806,7 @@ export interface components {
             offer: string;
             /** Format: int64 */
             quantity: number;
+            sku?: string;
             title?: string;
             /** Format: int64 */
             units: number;
@@ -1374,6 +1830,71 @@ export interface components {
             /** @description The id of an upload */
             upload?: string;
         };
+        MatchAnswers: {
+            /** @description Offers that will do. Runs use them from now on */
+            confirm?: components["schemas"]["Pairing"][];
+            /** @description Offers that will not do. They are no longer likely, and runs leave them out */
+            reject?: components["schemas"]["Pairing"][];
+        };
+        MatchCandidate: {
+            available: boolean;
+            /** @description A model suggested it. That never makes it likely */
+            by_model: boolean;
+            confirmed: boolean;
+            /** @description Empty if the catalog names none */
+            currency: string;
+            /** @description It has one of the item's names, so a run uses it without confirmation */
+            exact: boolean;
+            /** @description Picks this offer at this supplier */
+            key: string;
+            /** @description Safe to confirm in one go. Confirmed offers are likely too, and so are exact ones unless they are different products or were rejected */
+            likely: boolean;
+            /**
+             * Format: int64
+             * @description The units in one offer
+             */
+            pack: number;
+            /** @description What a whole pack costs */
+            pack_price: string;
+            /** @description What one unit costs now, in the smallest order */
+            price: string;
+            rejected: boolean;
+            sku: string;
+            supplier: string;
+            title: string;
+            /** @description What sets it apart from others with its title */
+            variant: string;
+        };
+        MatchFilter: {
+            /** @description Needed to forget everything, so that a name left blank cannot do that by accident */
+            all?: boolean;
+            item?: string;
+            key?: string;
+            supplier?: string;
+        };
+        MatchPage: {
+            items: components["schemas"]["RememberedMatch"][];
+            next?: string;
+        };
+        MatchQuery: {
+            catalogs: components["schemas"]["CatalogChoice"][];
+            /** @description An item's offers count as confirmed, and help to find the other suppliers' */
+            items: components["schemas"]["Item"][];
+            /**
+             * Format: int64
+             * @description Candidates for each item; 8, if absent. Exact, confirmed and likely ones may come on top
+             */
+            limit?: number;
+            /** @description Ask the model for more, if one is set up */
+            model?: boolean;
+        };
+        MatchedCatalog: {
+            /** @description Why it could not be read; the others still were */
+            failure?: components["schemas"]["Error"];
+            name: string;
+            /** @description About its columns. Until they are answered, a pack or a price among the candidates may be wrong */
+            questions?: components["schemas"]["Problem"][];
+        };
         Me: {
             groups?: string[];
             id: string;
@@ -1381,6 +1902,12 @@ export interface components {
             org: string;
             permissions: ("read" | "rehearse" | "approve" | "apply" | "administer")[];
             rules: string;
+        };
+        Meaning: {
+            /** @description The same in plain words */
+            label: string;
+            /** @description As it is written under columns in a request */
+            name: string;
         };
         Misfit: {
             /** Format: int64 */
@@ -1427,6 +1954,10 @@ export interface components {
             /** @description The US dollars that a run or a draft reserves */
             reserve: string;
         };
+        OfferRef: {
+            key: string;
+            supplier: string;
+        };
         OfferSearch: {
             /** @description When the prices hold; now, if absent */
             at?: string;
@@ -1453,6 +1984,8 @@ export interface components {
             currency: string;
             delivery?: string;
             gtin?: string;
+            /** @description It may be misread until a question about a column is answered */
+            in_doubt?: boolean;
             /** @description What the supplier calls it */
             item: string;
             /** @description What to put in an item's any_of */
@@ -1539,6 +2072,14 @@ export interface components {
             /** Format: int64 */
             total: number;
         };
+        Pairing: {
+            item: string;
+            key: string;
+            supplier: string;
+            /** @description The offer's title as the person saw it. The answer lapses if the key comes to have another */
+            title: string;
+            variant?: string;
+        };
         Pick: {
             item: string;
             offer?: string;
@@ -1571,12 +2112,14 @@ export interface components {
             drawbacks: string[];
             /** Format: date-time */
             expires_at: string;
+            fallback_facts?: components["schemas"]["FallbackReport"][];
             fallbacks: string[];
             /** Format: int64 */
             gap?: number | null;
             groups: components["schemas"]["Group"][];
             /** Format: int64 */
             half_bought: number;
+            half_bought_in?: components["schemas"]["HalfBasket"];
             hash: string;
             id: string;
             /** Format: int64 */
@@ -1596,8 +2139,11 @@ export interface components {
             single_points: components["schemas"]["SinglePoint"][];
             /** Format: int64 */
             spend: number;
+            strayed_in?: string;
             stress: components["schemas"]["Counts"];
+            surplus?: components["schemas"]["Surplus"][];
             titles: string[];
+            untaxed?: string[];
             /** @description A model's or an assistant's own words, which nothing has checked */
             unverified?: string;
             /** Format: int64 */
@@ -1626,6 +2172,13 @@ export interface components {
             stage: "planning" | "simulating" | "reporting";
             /** Format: int64 */
             verified: number;
+        };
+        ProposedMatches: {
+            /** @description In the order asked */
+            catalogs: components["schemas"]["MatchedCatalog"][];
+            /** @description In the order asked */
+            items: components["schemas"]["ItemMatches"][];
+            warnings?: string[];
         };
         Purchase: {
             lines: components["schemas"]["Pick"][];
@@ -1682,6 +2235,48 @@ export interface components {
             state: "applying" | "interrupted" | "finished";
             /** Format: date-time */
             updated_at: string;
+            /** Format: int64 */
+            version?: number;
+        };
+        RememberedLayout: {
+            /** Format: date-time */
+            at: string;
+            by: string;
+            /** @description Meanings by heading, as under columns in a request */
+            columns: {
+                [key: string]: string;
+            };
+            format: string;
+            headings: string[];
+            id: string;
+            /** @enum {string} */
+            kind: "catalog" | "list";
+        };
+        RememberedMatch: {
+            /** Format: date-time */
+            at: string;
+            by: string;
+            item: string;
+            key: string;
+            rejected?: boolean;
+            supplier: string;
+            /** @description The offer's title as the person saw it. The answer lapses if the key comes to have another */
+            title: string;
+            variant?: string;
+        };
+        Reopened: {
+            /** @description What differs from the run's own request */
+            notes: string[];
+            /** @description In the format of a request, with every item spelt out and every catalog stored or at an address */
+            request: {
+                [key: string]: unknown;
+            };
+        };
+        Replacement: {
+            /** Format: int64 */
+            number: number;
+            replaces: string[];
+            says: string;
         };
         Report: {
             advice: string[];
@@ -1713,9 +2308,13 @@ export interface components {
             source_hash: string;
             sources: string[];
             trade_offs: string[];
+            /** Format: int64 */
+            version?: number;
             warnings: string[];
         };
         RequestFile: {
+            /** @description As when creating a run */
+            earlier?: string;
             /** @description What stands for each path in it */
             files?: components["schemas"]["Attachment"][];
             /** @description As when creating a run */
@@ -1734,6 +2333,23 @@ export interface components {
              */
             within?: number;
         };
+        RequestMatchQuery: {
+            /** @description What stands for each path in it */
+            files?: components["schemas"]["Attachment"][];
+            /** @description To be matched in place of the request's own */
+            items?: components["schemas"]["Item"][];
+            /**
+             * Format: int64
+             * @description As when proposing matches for items
+             */
+            limit?: number;
+            /** @description As when proposing matches for items */
+            model?: boolean;
+            /** @description What problems call it */
+            name: string;
+            /** @description The file's bytes */
+            request: string;
+        };
         Result: {
             condition: string;
             /** @enum {string} */
@@ -1748,6 +2364,8 @@ export interface components {
             at: string;
             by: string;
             format: string;
+            /** @description Earlier names, oldest first, which still lead to this catalog */
+            former_names?: string[];
             hash: string;
             /** Format: int64 */
             items?: number;
@@ -1776,6 +2394,8 @@ export interface components {
             /** Format: date-time */
             created: string;
             decision?: components["schemas"]["Decision"];
+            /** @description The run that it was made from */
+            earlier?: string;
             failure?: components["schemas"]["Error"];
             id: string;
             /** Format: date-time */
@@ -1828,6 +2448,63 @@ export interface components {
             /** @description Whether the merchant has kept a payment */
             paid: boolean;
         };
+        ShopLine: {
+            currency: string;
+            /** Format: int64 */
+            currency_digits: number;
+            description?: string;
+            item: string;
+            /** Format: int64 */
+            limit: number;
+            mpn?: string;
+            /** Format: int64 */
+            needed: number;
+            /** Format: int64 */
+            pack: number;
+            /** Format: int64 */
+            quantity: number;
+            references?: string[];
+            sku: string;
+            title: string;
+            /** Format: int64 */
+            total: number;
+            unit_price: string;
+            /** Format: int64 */
+            units: number;
+            url?: string;
+        };
+        ShopOrder: {
+            /** Format: date-time */
+            arrives: string;
+            /** Format: int64 */
+            budget_limit: number;
+            /** Format: int64 */
+            budget_total: number;
+            currency: string;
+            /** Format: int64 */
+            currency_digits: number;
+            id: string;
+            /** Format: int64 */
+            limit: number;
+            lines: components["schemas"]["ShopLine"][];
+            sheet: string;
+            /** Format: int64 */
+            shipping: number;
+            supplier: string;
+            /** Format: int64 */
+            tax: number;
+            tax_included: boolean;
+            /** Format: int64 */
+            total: number;
+            /** Format: int64 */
+            turn: number;
+            upload?: components["schemas"]["ShopUpload"];
+        };
+        ShopUpload: {
+            file: string;
+            /** @enum {string} */
+            shop: "Digi-Key" | "Mouser" | "LCSC";
+        };
         ShoppingList: {
             /** @enum {string} */
             format: "lines" | "table" | "bom";
@@ -1838,6 +2515,10 @@ export interface components {
              * @description The lines that ask for something
              */
             lines: number;
+            /** @description The items for one board, if those above are totals for several. A request with times takes these */
+            per_board?: components["schemas"]["Item"][];
+            /** @description One for each column that must be explained before a run can use the list */
+            questions: components["schemas"]["Problem"][];
             skipped: components["schemas"]["SkippedLine"][];
             /**
              * Format: int64
@@ -1902,7 +2583,9 @@ export interface components {
         Story: {
             /** Format: date-time */
             arrival?: string;
+            causes?: components["schemas"]["Cause"][];
             condition: string;
+            departure?: components["schemas"]["Departure"];
             /** Format: int64 */
             duplicate_payments: number;
             /** Format: int64 */
@@ -1916,7 +2599,11 @@ export interface components {
             open_reservations: number;
             /** @enum {string} */
             outcome: "met" | "stopped" | "missed" | "unverified";
+            /** Format: int64 */
+            over_budget?: number;
             plan: string;
+            /** Format: int64 */
+            reserved?: number;
             /** @enum {string} */
             role: "required" | "stress" | "probe";
             /** Format: int64 */
@@ -1927,6 +2614,9 @@ export interface components {
             struck: number;
             unbought?: string;
             /** Format: int64 */
+            unbought_count?: number;
+            unbought_items?: string[];
+            /** Format: int64 */
             units_on_time: number;
             what: string;
             why: string;
@@ -1934,6 +2624,10 @@ export interface components {
         Submission: {
             /** @description A run whose request is to meet today's catalogs */
             again?: string;
+            /** @description Changes to the request of the run under again */
+            amend?: components["schemas"]["Amendments"];
+            /** @description The run that this request was made from, to compare it with */
+            earlier?: string;
             /** @description The name of a built-in request */
             example?: string;
             /** @description Whether to ask the model for a plan; if absent, one that is set up is asked */
@@ -1974,6 +2668,8 @@ export interface components {
         };
         SupplierView: {
             currencies: string[];
+            /** @description Some of its prices say only $, and no setting says which dollar that is */
+            dollar?: boolean;
             name: string;
             /** @description What some of its offers lack, so that a request has to give it */
             needs: ("currency" | "shipping" | "delivery")[];
@@ -1983,6 +2679,64 @@ export interface components {
             terms: {
                 [key: string]: string;
             };
+        };
+        Surplus: {
+            item: string;
+            /** Format: int64 */
+            needed: number;
+            /** Format: int64 */
+            units: number;
+        };
+        TableInput: {
+            /** @description Meanings by column key, which beat those that are remembered */
+            columns?: {
+                [key: string]: string;
+            };
+            /** @description A file's bytes, in base64 */
+            file?: string;
+            /**
+             * @description What the file seems to be, if absent
+             * @enum {string}
+             */
+            kind?: "catalog" | "list";
+            /** @description The file's name */
+            name?: string;
+            settings?: components["schemas"]["Settings"];
+            /** @description The name of a stored file */
+            stored?: string;
+            /** @description Pasted lines or a table */
+            text?: string;
+            /** @description The id of an upload */
+            upload?: string;
+            /** @description The address of a catalog, in place of a file */
+            url?: string;
+        };
+        TablePreview: {
+            /** @description What was said of the columns, now or earlier */
+            answers: {
+                [key: string]: string;
+            };
+            columns: components["schemas"]["ColumnView"][];
+            /**
+             * Format: int64
+             * @description The offers or items that this reading gives
+             */
+            count: number;
+            /** @description Empty if the file is not a table */
+            headings: string[];
+            /** @enum {string} */
+            kind: "catalog" | "list";
+            /**
+             * Format: int64
+             * @description The line of the headings
+             */
+            line: number;
+            meanings: components["schemas"]["ColumnMeanings"];
+            name: string;
+            /** @description What stops the file or its first bad rows, besides the questions */
+            problems: components["schemas"]["Problem"][];
+            /** @description The first rows, each with a cell for every heading */
+            rows: string[][];
         };
         TokenCount: {
             /** Format: int64 */
@@ -2217,6 +2971,8 @@ export interface operations {
                 currency?: string;
                 decimal?: string;
                 dates?: string;
+                /** @description Store it only if this is still the latest revision. 0 asks for a new catalog, and -1 stores it in any case */
+                base?: number;
             };
             header?: never;
             path: {
@@ -2318,6 +3074,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CatalogView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    renameCatalog: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CatalogName"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Revision"];
                 };
             };
             /** @description Error */
@@ -2656,6 +3447,99 @@ export interface operations {
             };
         };
     };
+    listLayouts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Layouts"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    rememberLayout: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Layout"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RememberedLayout"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    forgetLayout: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RememberedLayout"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     readList: {
         parameters: {
             query?: never;
@@ -2676,6 +3560,171 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ShoppingList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listMatches: {
+        parameters: {
+            query?: {
+                /** @description The next of the page before */
+                after?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MatchPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    answerMatches: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MatchAnswers"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AnsweredMatches"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    forgetMatches: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MatchFilter"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ForgottenMatches"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    proposeMatches: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MatchQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProposedMatches"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    matchRequestFile: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RequestMatchQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProposedMatches"];
                 };
             };
             /** @description Error */
@@ -3254,6 +4303,40 @@ export interface operations {
             };
         };
     };
+    compareRuns: {
+        parameters: {
+            query?: {
+                /** @description The run that this one was made from, if absent */
+                earlier?: string;
+            };
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Comparison"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     declineRun: {
         parameters: {
             query?: never;
@@ -3276,6 +4359,42 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Decision"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listFallbacks: {
+        parameters: {
+            query?: {
+                /** @description Any of the run's plans; without it, the accepted one */
+                plan?: string;
+                /** @description The next of the page before */
+                from?: number;
+            };
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FallbackPage"];
                 };
             };
             /** @description Error */
@@ -3325,6 +4444,116 @@ export interface operations {
             };
         };
     };
+    getOrders: {
+        parameters: {
+            query?: {
+                /** @description The number of one of the plan's fallbacks, from 1, to have its list in place of the plan's */
+                fallback?: number;
+                /** @description Any of the run's plans; without it, the accepted one */
+                plan?: string;
+            };
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BuyingList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getOrderSheet: {
+        parameters: {
+            query: {
+                /** @description The number of one of the plan's fallbacks, from 1, to have its list in place of the plan's */
+                fallback?: number;
+                /** @description An order's sheet or its upload's file, as getOrders names them */
+                file: string;
+            };
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getOrderSheets: {
+        parameters: {
+            query?: {
+                /** @description The number of one of the plan's fallbacks, from 1, to have its list in place of the plan's */
+                fallback?: number;
+            };
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     getReceipts: {
         parameters: {
             query?: never;
@@ -3343,6 +4572,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Receipts"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    reopenRun: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reopened"];
                 };
             };
             /** @description Error */
@@ -3572,6 +4832,39 @@ export interface operations {
                 };
                 content: {
                     "application/x-pem-file": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    previewTable: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TableInput"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TablePreview"];
                 };
             };
             /** @description Error */
