@@ -190,6 +190,11 @@ func isOpen(item service.ItemMatches) bool {
 	return !slices.ContainsFunc(item.Candidates, service.MatchCandidate.Used)
 }
 
+// withQuantity returns an item as "24 × blue pens", so that a quantity that was misread is seen before anything is rehearsed.
+func withQuantity(item service.ItemMatches) string {
+	return doc.Number(item.Quantity) + " × " + item.Item
+}
+
 // report says how the list stands and what to do next, after each item's candidates if those are wanted.
 func (m *matching) report(out *printer, path string, candidates bool) {
 	var open []string
@@ -198,7 +203,7 @@ func (m *matching) report(out *printer, path string, candidates bool) {
 			open = append(open, item.Item)
 		}
 		if candidates {
-			out.styled(strong, "%s", item.Item)
+			out.styled(strong, "%s", withQuantity(item))
 			out.candidates(item.Candidates)
 			out.gap()
 		}

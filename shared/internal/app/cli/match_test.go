@@ -66,7 +66,7 @@ func plantShopper(t *testing.T) (shopper, string) {
 func TestMatchingInATerminal(t *testing.T) {
 	s, request := plantShopper(t)
 	out, asked := s.types("y\n7\nsucculent\n1\nsoft\n2\n2\n", exitYes, "match", request)
-	s.sees(asked, "blue pens north 101 Ballpoint Pens Blue 2 $1.50", "Confirm all 2?", "No offer has words like these.", "type / before it",
+	s.sees(asked, "2 × blue pens north 101 Ballpoint Pens Blue 2 $1.50", "Confirm all 2?", "No offer has words like these.", "type / before it",
 		`desk plant, searched as "succulent"`, "toilet paper, with offers that are like the one you chose", "2 south 202 TISSUE BATH 2PLY")
 	s.sees(out, "Confirmed 5 offers.", "Matched: 3 of 3 items.")
 	s.costs(2100, "run", request)
@@ -103,7 +103,7 @@ func TestNamingOffers(t *testing.T) {
 func TestMatchingNeedsOnlyItemsAndCatalogs(t *testing.T) {
 	s, request := plantShopper(t)
 	s.save("r.yaml", "items: [blue pens]\ncatalogs: [north.csv]\ndeadline: never\nsuppliers: {nobody: {tax: much}}\n")
-	s.sees(s.gives(exitYes, "match", request), "1 north 101 Ballpoint Pens Blue 2 1.50 likely", "To confirm the 1 likely offer")
+	s.sees(s.gives(exitYes, "match", request), "1 × blue pens", "1 north 101 Ballpoint Pens Blue 2 1.50 likely", "To confirm the 1 likely offer")
 	s.save("r.yaml", "items: [blue pens]\ncatalogs: [north.csv, gone.csv]\n")
 	s.sees(s.gives(exitUsage, "match", request), "r.yaml:2: There is no file")
 	s.save("r.yaml", "catalogs: [north.csv]\n")

@@ -62,7 +62,7 @@ func (m *matching) askLikely(ctx context.Context, out *printer) error {
 		for _, c := range item.Candidates {
 			if awaits(item, c) {
 				c.Likely = false // The heading says so once.
-				rows = append(rows, candidateRow(clip(item.Item), c))
+				rows = append(rows, candidateRow(clip(withQuantity(item)), c))
 			}
 		}
 	}
@@ -101,7 +101,7 @@ func (m *matching) askLikely(ctx context.Context, out *printer) error {
 
 // askItem asks about one item until the person moves on, or has chosen and nothing new has turned up.
 func (m *matching) askItem(ctx context.Context, out *printer, item *service.ItemMatches, progress string) error {
-	shown, heading := item.Candidates, item.Item+" ("+progress+")"
+	shown, heading := item.Candidates, withQuantity(*item)+" ("+progress+")"
 	for {
 		out.styled(strong, "%s", heading)
 		out.candidates(shown)

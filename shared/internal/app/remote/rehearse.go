@@ -113,7 +113,12 @@ func (c *Client) sendColumns(ctx context.Context, who auth.Principal, f localFil
 	if ref.Columns == nil {
 		return nil
 	}
-	v, err := service.Preview(intake.File{Label: f.Label, Data: f.Data}, ref, columns.Catalog)
+	// What is remembered is replaced whole, so it has to keep the earlier answers about other columns.
+	all, err := c.Layouts(ctx, who)
+	if err != nil {
+		return err
+	}
+	v, err := service.Preview(intake.File{Label: f.Label, Data: f.Data, Defaults: intake.Options{Memory: all.Memory()}}, ref, columns.Catalog)
 	if err != nil || len(v.Headings) == 0 {
 		return nil //nolint:nilerr // The server reads the same file, and says what is wrong with it.
 	}

@@ -44,6 +44,7 @@ type ProposedMatches struct {
 // ItemMatches are the candidates for one item.
 type ItemMatches struct {
 	Item       string           `json:"item"`
+	Quantity   int64            `json:"quantity,omitzero" doc:"The units that are needed, as the list was read"`
 	Candidates []MatchCandidate `json:"candidates" doc:"The best first"`
 	Fixed      bool             `json:"fixed,omitzero" doc:"The item names its offers, so a run takes no others, whatever is confirmed"`
 }
@@ -196,7 +197,7 @@ func showHits(items []doc.Item, hits [][]match.Hit, o view.Options) []ItemMatche
 	priced := view.Of("", &rows, o).Offers
 	shown := make([]ItemMatches, len(items))
 	for i, item := range items {
-		shown[i] = ItemMatches{Item: item.Name, Fixed: len(item.Offers) > 0, Candidates: make([]MatchCandidate, len(hits[i]))}
+		shown[i] = ItemMatches{Item: item.Name, Quantity: item.Quantity, Fixed: len(item.Offers) > 0, Candidates: make([]MatchCandidate, len(hits[i]))}
 		for j, hit := range hits[i] {
 			v := priced[j]
 			shown[i].Candidates[j] = MatchCandidate{

@@ -58,7 +58,7 @@ type Submission struct {
 	// Key, if set, makes a repeat of this submission return the first run.
 	Key string `json:"key,omitzero"`
 
-	// starters is [runInput.Earlier], once Again has been resolved.
+	// starters is [runInput.Earlier], once Again or Earlier has been resolved.
 	starters []string
 }
 
@@ -153,6 +153,7 @@ func (s *Service) room(ctx context.Context, who auth.Principal) error {
 
 // freeze stores a snapshot and its manifest, and returns the run to record.
 func (s *Service) freeze(ctx context.Context, who auth.Principal, sub Submission) (run.Run, error) {
+	repeated := sub.Again != ""
 	sub, err := s.resolve(ctx, who, sub)
 	if err != nil {
 		return run.Run{}, err
@@ -175,7 +176,7 @@ func (s *Service) freeze(ctx context.Context, who auth.Principal, sub Submission
 			frozen.Recipe.Catalogs[i].File, frozen.Recipe.Catalogs[i].Stored = "", a.Catalog
 		}
 	}
-	if sub.starters == nil { // An old request must not undo what has been said since.
+	if !repeated { // An old request must not undo what has been said since.
 		s.rememberLayouts(ctx, who, frozen.Layouts)
 	}
 	r := s.evidence(who.Org, run.NewID(now))
@@ -217,6 +218,11 @@ func inputOf(record run.Run) (input runInput) {
 	return input
 }
 
+// startersOf returns the IDs of everybody whose request a run's is, so that the rules can keep them from approving a run made from it.
+func startersOf(record run.Run) []string {
+	return slices.Compact(slices.Sorted(slices.Values(append(inputOf(record).Earlier, record.By))))
+}
+
 func title(r *doc.Request) string {
 	if r.Title != "" {
 		return r.Title
@@ -235,9 +241,11 @@ func (s *Service) resolve(ctx context.Context, who auth.Principal, sub Submissio
 		sub.Timezone = s.config.Timezone
 	}
 	if sub.Earlier != "" {
-		if _, err := s.runs.Get(ctx, who.Org, sub.Earlier); err != nil {
+		record, err := s.runs.Get(ctx, who.Org, sub.Earlier)
+		if err != nil {
 			return sub, err
 		}
+		sub.starters = startersOf(record)
 	}
 	switch {
 	case sub.Again != "":

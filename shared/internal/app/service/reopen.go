@@ -48,10 +48,16 @@ func (s *Service) Reopen(ctx context.Context, who auth.Principal, id string) (r 
 	if r.Request, err = request.Edit(sub.Request); err != nil {
 		return r, err
 	}
-	r.restate(snapshot, sub, calendar.InstantOf(s.Now()))
+	// Read today, "friday" is the next one, and a date stays what it was.
+	today, _ := request.Read("", sub.Request, request.Defaults{Now: s.Now(), Timezone: snapshot.Request.Timezone})
+	r.restate(snapshot, today, calendar.InstantOf(s.Now()))
 	catalogs := []intake.Ref{}
 	open := s.opener(who, sub).open
-	for _, ref := range recipe.Catalogs {
+	for i, ref := range recipe.Catalogs {
+		// The recipe also has the answers that were only remembered then. Written into a request, they would undo any given since.
+		if ref.Columns = nil; i < len(today.Catalogs) {
+			ref.Columns = today.Catalogs[i].Columns
+		}
 		kept, note, err := s.keepCatalog(ctx, who, sub, ref, open)
 		if why := refusal.As(err); why != nil {
 			note = fmt.Sprintf("The catalog %s is left out. %s", cmp.Or(ref.File, ref.Stored), why.Message)
@@ -69,10 +75,8 @@ func (s *Service) Reopen(ctx context.Context, who auth.Principal, id string) (r 
 }
 
 // restate spells out the items, the budget and the times, which a request may give in many ways.
-func (r *Reopened) restate(snapshot *doc.Snapshot, sub Submission, now calendar.Instant) {
+func (r *Reopened) restate(snapshot *doc.Snapshot, today *request.Request, now calendar.Instant) {
 	asked := &snapshot.Request
-	// Read today, "friday" is the next one, and a date stays what it was.
-	today, _ := request.Read("", sub.Request, request.Defaults{Now: now.UTC(), Timezone: asked.Timezone})
 	r.Request.SetItems(asked.Items, today.Times())
 	r.Request["budget"] = snapshot.Currency.Plain(snapshot.Currency.Decimal(asked.Budget)) + " " + snapshot.Currency.Code
 	r.Request["timezone"], r.Request["deadline"] = asked.Timezone, request.Written(today.Deadline, today.Zone)
@@ -107,20 +111,20 @@ func (s *Service) keepCatalog(ctx context.Context, who auth.Principal, sub Submi
 	}
 	ending := path.Ext(file.Note.Name)
 	stem := strings.TrimSuffix(file.Note.Name, ending)
-	// The copy takes the file's name, unless that is another catalog's.
+	// The copy takes the file's name, unless that is another catalog's, or the same file's with other settings.
 	name, hash := file.Note.Name, canon.Sum(file.Data)
-	if taken, err := s.Catalog(ctx, who, name, 0); err == nil && taken.Hash != hash {
+	settings := Settings{Supplier: ref.Supplier, Currency: ref.Currency, Decimal: ref.Decimal, Dates: ref.Dates}
+	if taken, err := s.Catalog(ctx, who, name, 0); err == nil && (taken.Hash != hash || taken.Settings != settings || taken.firstName() != name) {
 		name = fmt.Sprintf("%s (%.6s)%s", stem, hash, ending)
 	}
 	// Whatever the copy is called, rows that name no supplier keep the one that the file's name gave them.
 	if ref.Supplier == "" && name != file.Note.Name {
-		ref.Supplier = stem
+		ref.Supplier, settings.Supplier = stem, stem
 	}
 	ref.File, ref.Stored = "", name
-	if kept, err := s.Catalog(ctx, who, name, 0); err == nil && kept.Hash == hash {
+	if kept, err := s.Catalog(ctx, who, name, 0); err == nil && kept.Hash == hash && kept.Settings == settings {
 		return ref, "", nil
 	}
-	settings := Settings{Supplier: ref.Supplier, Currency: ref.Currency, Decimal: ref.Decimal, Dates: ref.Dates}
 	_, err = s.PutCatalog(ctx, who, name, file.Data, settings)
 	if sub.Example == "" {
 		note = file.Note.Name + " was a file on this machine. The form uses a copy of it as it is today."

@@ -1,14 +1,20 @@
 package service_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/apptest"
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
+	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
+	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
 // reopened returns a run's request as a form would send it back, and the notes on it.
@@ -50,4 +56,49 @@ func TestReopeningKeepsOtherCatalogsAndSaysWhatIsStale(t *testing.T) {
 	if request, notes = reopened(r, first.ID); !strings.Contains(request, `"catalogs":[]`) || !strings.Contains(notes, "There is no file offers.csv") {
 		t.Errorf("with its catalog gone, got %s with the notes %q", request, notes)
 	}
+}
+
+func TestReopeningLeavesRememberedAnswersAndStoredSettingsOut(t *testing.T) {
+	r := apptest.New(t, home.Options{})
+	const offers = "item,Gbd,price\npens,12,5.00\nink,24,9.00\n"
+	r.Must(os.WriteFile(filepath.Join(r.Dir, "shop.csv"), []byte(offers), 0o600))
+	say := func(meaning string) {
+		_, err := r.RememberLayout(t.Context(), apptest.Shopper, columns.Layout{Kind: columns.Catalog, Headings: []string{"item", "Gbd", "price"}, Columns: columns.Answers{"Gbd": meaning}})
+		r.Must(err)
+	}
+	say("stock")
+	first := r.Submit(service.Submission{Dir: r.Dir, Request: []byte("items: [{item: pens, quantity: 12}]\nbudget: 100 USD\ndeadline: 2099-01-01\nstress: 0\n" +
+		"catalogs: [shop.csv]\nsuppliers: {shop: {shipping: 0, delivery: 1h}}\n")})
+	say("pack")
+	_, err := r.PutCatalog(t.Context(), apptest.Shopper, "shop.csv", []byte(offers), service.Settings{Supplier: "Other", Currency: "EUR"})
+	r.Must(err)
+	request, _ := reopened(r, first.ID)
+	if p := r.ReportOf(r.Submit(service.Submission{Request: []byte(request)})).Plan("shop"); p == nil || p.Orders[0].Total != 500 {
+		t.Errorf("%s gives %+v, and not one pack from the shop", request, p)
+	}
+}
+
+func TestWhoeverAskedFirstCannotApproveARunMadeFromTheirs(t *testing.T) {
+	team, err := os.ReadFile("../../../../examples/team.cedar")
+	path := filepath.Join(t.TempDir(), "rules.cedar")
+	const notTheirOwn = `forbid (principal, action == Action::"approve", resource is Seat) when { context.requesters.contains(principal) };`
+	if err := errors.Join(err, os.WriteFile(path, append(team, notTheirOwn...), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	rules, err := policy.Load(path)
+	r := apptest.New(t, home.Options{Adjust: func(c *service.Config) { c.Rules = rules }})
+	r.Must(err)
+	var run service.Run
+	for _, who := range []auth.Principal{buyer, member} {
+		run, _, err = r.Rehearse(t.Context(), who, service.Submission{Request: r.Read("request.yaml"), Dir: r.Dir, Earlier: run.ID})
+		for ; err == nil && run.Status == service.Running; time.Sleep(time.Millisecond) {
+			run, err = r.Run(t.Context(), who, run.ID)
+		}
+		r.Must(err)
+	}
+	if _, err := r.Accept(t.Context(), buyer, run.ID, "B"); !refusal.Is(err, refusal.Forbidden) {
+		t.Errorf("the first to ask gets %v", err)
+	}
+	_, err = r.Accept(t.Context(), lead, run.ID, "B")
+	r.Must(err)
 }

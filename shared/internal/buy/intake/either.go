@@ -23,6 +23,12 @@ func ReadEither(file File, ref Ref, kind columns.Kind) (*catalog.Catalog, *list.
 		return nil, l, err
 	}
 	c, err := ReadRef(file, ref, "")
+	if kind == "" && err == nil && c.Reading != nil && len(c.Reading.Questions) > 0 {
+		// A board's list of parts may have prices, and its quantities are then a catalog's open question.
+		if l, err := ReadList(file.withAnswers(ref)); err == nil && l.Evident && l.Reading != nil && len(l.Reading.Questions) == 0 {
+			return nil, l, nil
+		}
+	}
 	if why := refusal.As(err); kind == columns.Catalog || why == nil || why.Problems == nil || why.Problems[0].File == "" {
 		return c, nil, err // A problem that names no file is with the settings.
 	}

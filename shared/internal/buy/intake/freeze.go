@@ -65,11 +65,12 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 	names.resolvePlans()
 	names.resolveConditions()
 	built := names.Built
-	r.Rates = built.KeepUsedRates(r.Rates, r.Currency.Code)
+	asked := r.Request
+	asked.Rates = built.KeepUsedRates(r.Rates, r.Currency.Code)
 	if err := refuse(name, problems, unmatched.problems, names.problems, shelf.problems, built.Problems); err != nil {
 		return nil, unmatched.explain(err)
 	}
-	snapshot, data, err := doc.Freeze(doc.Snapshot{Currency: r.Currency, Request: r.Request, Source: built.Source, Zones: built.Zones})
+	snapshot, data, err := doc.Freeze(doc.Snapshot{Currency: r.Currency, Request: asked, Source: built.Source, Zones: built.Zones})
 	if err != nil {
 		return nil, fmt.Errorf("freeze the snapshot: %w", err)
 	}

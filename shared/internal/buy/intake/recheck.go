@@ -14,6 +14,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
@@ -28,11 +29,13 @@ type Recipe struct {
 	Suppliers map[string]map[catalog.Term]string `json:"suppliers,omitempty"`
 	// Matches are the remembered ones that the run used. Those that are confirmed or forgotten later do not change its source.
 	Matches []match.Answer `json:"matches,omitempty"`
+	// Rates are all that the request gave. The snapshot has only those that were used, and a new offer may need another.
+	Rates map[string]money.Decimal `json:"rates,omitempty"`
 }
 
 // recipeOf keeps the answers with which each catalog was read, so that a later answer cannot change the reading.
 func recipeOf(r *request.Request, answers []columns.Answers, matches []match.Answer) Recipe {
-	recipe := Recipe{Format: RecipeFormat, Matches: matches}
+	recipe := Recipe{Format: RecipeFormat, Matches: matches, Rates: r.Rates}
 	for i, c := range r.Catalogs {
 		c.Columns = answers[i]
 		recipe.Catalogs = append(recipe.Catalogs, c.Ref)
@@ -58,7 +61,11 @@ func Recheck(ctx context.Context, s *doc.Snapshot, recipe Recipe, open Opener) (
 	if recipe.Format != RecipeFormat {
 		return nil, nil, fmt.Errorf("read the recipe: %w", &canon.FormatError{Got: recipe.Format, Want: RecipeFormat})
 	}
-	want := source.Want{Request: &s.Request, Currency: s.Currency, Zones: append([]calendar.Zone{s.Zone("")}, s.Zones...), Answers: recipe.Matches}
+	asked := s.Request
+	if recipe.Rates != nil {
+		asked.Rates = recipe.Rates
+	}
+	want := source.Want{Request: &asked, Currency: s.Currency, Zones: append([]calendar.Zone{s.Zone("")}, s.Zones...), Answers: recipe.Matches}
 	for name, written := range recipe.Suppliers {
 		terms, err := request.ReadTerms(written)
 		if err != nil {

@@ -61,3 +61,9 @@ func TestChangesAreBounded(t *testing.T) {
 		t.Errorf("changes = %q", changes)
 	}
 }
+
+func TestANewOfferIsPricedByARateThatTheRunDidNotUse(t *testing.T) {
+	frozen := offers(camping).freeze(t, ask("rates: {EUR: 2}"))
+	expect(t, offers(camping).recheck(t, frozen))
+	expect(t, offers(camping+"D,tent,40,EUR,,0,1h\n").recheck(t, frozen), "D now offers tent at €40.00")
+}
