@@ -186,7 +186,7 @@ func (s *Snapshot) AsRecorded(source *Source) *Source {
 	for i := range recorded.Suppliers {
 		offers := slices.Clone(recorded.Suppliers[i].Offers)
 		for j := range offers {
-			offers[j].SKU, offers[j].MPN = "", ""
+			offers[j].SKU, offers[j].MPN, offers[j].ListedShipping = "", "", ""
 		}
 		recorded.Suppliers[i].Offers = offers
 	}

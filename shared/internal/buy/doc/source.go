@@ -75,7 +75,10 @@ type Offer struct {
 	Stock *int64 `json:"stock,omitzero"`
 	// Shipping, when above the supplier's, is what an order with this offer pays instead.
 	Shipping money.Amount `json:"shipping,omitzero"`
-	Delivery Delivery     `json:"delivery"`
+	// ListedShipping is the fee of an order with this offer, its own or the supplier's, as that
+	// was given in the Listed currency. It is absent when the fee was given in any other.
+	ListedShipping money.Decimal `json:"listed_shipping,omitzero"`
+	Delivery       Delivery      `json:"delivery"`
 	// ShipsAt is when a preorder's delivery time starts to count.
 	ShipsAt calendar.Instant `json:"ships_at,omitzero"`
 }
@@ -119,6 +122,7 @@ const (
 	OnDate       Unit = "date"          // the end of Date, unless a time is given
 )
 
+// String is also a part of some offers' IDs. If it is reworded, undecided runs with such an offer are refused as changed.
 func (d Delivery) String() string {
 	switch d.Unit {
 	case Minutes:

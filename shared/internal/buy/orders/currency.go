@@ -24,15 +24,19 @@ func listedPrice(s *doc.Snapshot, o *doc.Offer, each money.Decimal) (money.Curre
 }
 
 // inShopCurrency restates an order's shipping, tax, total and limit in the currency of its lines,
-// if they have one and it is not the budget's. tax is the supplier's percentage.
-func (o *ShopOrder) inShopCurrency(s *doc.Snapshot, tax money.Decimal) {
-	shop := o.Lines[0].Money()
+// if they have one and it is not the budget's.
+func (o *ShopOrder) inShopCurrency(s *doc.Snapshot, supplier *doc.Supplier, order *doc.Order) {
+	shop, tax := o.Lines[0].Money(), supplier.Terms.Tax
 	rate, ok := new(big.Rat).SetString(string(s.Request.Rates[shop.Code].Shift(s.Currency.Digits - shop.Digits)))
 	if shop == s.Currency || !ok || rate.Sign() <= 0 || slices.ContainsFunc(o.Lines, func(l ShopLine) bool { return l.Money() != shop }) {
 		return
 	}
 	o.Currency, o.CurrencyDigits = shop.Code, shop.Digits
-	o.Shipping = listedFee(o.Shipping, rate)
+	if fee := listedFee(supplier, order, o.Shipping); fee != "" {
+		o.Shipping = shop.Line(fee, 1)
+	} else {
+		o.Shipping = convertedBack(o.Shipping, rate)
+	}
 	net := o.Shipping
 	for i := range o.Lines {
 		net = net.Plus(o.Lines[i].Total)
@@ -47,10 +51,22 @@ func (o *ShopOrder) inShopCurrency(s *doc.Snapshot, tax money.Decimal) {
 	o.Limit = max(0, o.Total.Plus(room))
 }
 
-// listedFee returns the fee in a shop's minor units that the snapshot holds in the budget's.
+// listedFee returns, as the shop lists it, the fee of an order that is billed some shipping in
+// the budget's currency. It is empty if that shipping is free, or the snapshot has no listed fee.
+func listedFee(supplier *doc.Supplier, order *doc.Order, billed money.Amount) (fee money.Decimal) {
+	for _, line := range order.Lines {
+		offer := supplier.Offer(line.Offer)
+		if offer.ListedShipping != "" && max(offer.Shipping, supplier.Terms.Shipping) == billed && (fee == "" || offer.ListedShipping.Compare(fee) > 0) {
+			fee = offer.ListedShipping
+		}
+	}
+	return fee
+}
+
+// convertedBack returns the fee in a shop's minor units that the snapshot holds only in the budget's.
 // rate is what one of the former costs in the latter. The snapshot's fee was rounded, so several
 // may give it. Shops charge round fees, so the roundest is taken: ¥550 and not ¥551.
-func listedFee(fee money.Amount, rate *big.Rat) money.Amount {
+func convertedBack(fee money.Amount, rate *big.Rat) money.Amount {
 	exact := new(big.Rat).Quo(big.NewRat(int64(fee), 1), rate)
 	nearest := func(step int64) money.Amount {
 		return round(new(big.Rat).Quo(exact, big.NewRat(step, 1))) * money.Amount(step)

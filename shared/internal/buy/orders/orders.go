@@ -9,10 +9,10 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/format1"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/report"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
@@ -197,30 +197,14 @@ func shopOrder(s *doc.Snapshot, order *doc.Order, bill verify.Bill) ShopOrder {
 			Currency: currency.Code, CurrencyDigits: currency.Digits, UnitPrice: price, Total: total, Limit: scaled(total, order.Cap, bill.Total),
 		})
 	}
-	o.inShopCurrency(s, supplier.Terms.Tax)
+	o.inShopCurrency(s, supplier, order)
 	return o
 }
 
 // skuOf returns the code by which a supplier takes an order for an offer.
 func skuOf(s *doc.Snapshot, supplier *doc.Supplier, o *doc.Offer) string {
-	if s.Version() != doc.FirstVersion {
-		return cmp.Or(o.SKU, o.ID)
+	if s.Version() == doc.FirstVersion {
+		return format1.SKU(supplier, o)
 	}
-	// The first version recorded only the ID, to which it added the pack and the delivery time,
-	// in brackets, where those set an offer apart from another with the same key.
-	open := strings.LastIndex(o.ID, " (")
-	if open < 0 || !strings.HasSuffix(o.ID, ")") {
-		return o.ID
-	}
-	key, marks := o.ID[:open], strings.Split(o.ID[open+2:len(o.ID)-1], ", ")
-	others := slices.DeleteFunc(marks, func(mark string) bool {
-		return mark == "pack of "+strconv.FormatInt(o.Pack, 10) || mark == o.Delivery.String()
-	})
-	hasSibling := slices.ContainsFunc(supplier.Offers, func(other doc.Offer) bool {
-		return other.ID != o.ID && (other.ID == key || strings.HasPrefix(other.ID, key+" ("))
-	})
-	if len(others) > 0 || !hasSibling {
-		return o.ID // The brackets may be the shop's own.
-	}
-	return key
+	return cmp.Or(o.SKU, o.ID)
 }

@@ -18,6 +18,8 @@ type merger struct {
 	seller *seller
 	terms  doc.Terms
 	zone   calendar.Zone
+	// usualFee holds the terms that give the supplier's shipping fee, once an offer has needed them.
+	usualFee *stated
 
 	// These are of the offer in hand.
 	id      string
@@ -56,8 +58,32 @@ func (m *merger) merge(id string, v variant, rows []row) doc.Offer {
 			o.Shipping = fee
 		}
 	}
+	o.ListedShipping = m.listedShipping(&o)
 	m.stock(&o, items)
 	return o
+}
+
+// listedShipping returns the fee of an order with an offer as it was given, if that was in the offer's foreign
+// currency. The converted fee is rounded, so an order sheet could not work the shop's own out from it.
+func (m *merger) listedShipping(o *doc.Offer) money.Decimal {
+	// A source with problems is never frozen, and settling its terms again would repeat them.
+	if o.Listed == "" || max(o.Shipping, m.terms.Shipping) == 0 || len(m.Problems) > 0 {
+		return ""
+	}
+	listed := func(fee *value.Price, rowCurrency string) string {
+		if fee == nil || fee.Sign.Code(rowCurrency, m.Currency.Code) != o.Listed {
+			return ""
+		}
+		return string(fee.Amount)
+	}
+	if o.Shipping > 0 {
+		return money.Decimal(least(m.rows, func(r row) string { return listed(m.ownFee(r), r.Currency) }))
+	}
+	if m.usualFee == nil {
+		winner, _ := m.settle(m.seller, catalog.Shipping, statedBy(m.seller.rows))
+		m.usualFee = &winner
+	}
+	return money.Decimal(listed(&m.usualFee.Shipping, m.usualFee.currency))
 }
 
 // orderCode returns the code by which the supplier takes an order for an offer, unless that is
