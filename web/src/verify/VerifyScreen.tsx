@@ -4,6 +4,7 @@ import { runJob, upload } from "../api/jobs";
 import { isRefusal, Refusal } from "../api/refusal";
 import type { Api } from "../api/types";
 import { localTime } from "../lib/time";
+import { list } from "../lib/words";
 import { DropZone } from "../ui/DropZone";
 import { Failure, sayProblem } from "../ui/Failure";
 import { Waiting } from "../ui/Loaded";
@@ -52,6 +53,9 @@ function Result({ name, result }: { name: string; result: Api["Verification"] })
           </p>
         )}
       </Notice>
+      {result.reworded && (
+        <Notice tone="warn" title={`Its facts hold, but the wording of ${list(result.reworded)} is not checked.`} />
+      )}
       {ok && expired && expires_at && <Notice tone="warn" title={`It expired ${localTime(expires_at)}.`} />}
       {result.checked.length > 0 && (
         <Section card title={ok ? "Checked" : "Only these parts passed"}>

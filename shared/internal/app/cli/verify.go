@@ -13,6 +13,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/audit"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/sign"
 )
@@ -88,6 +89,9 @@ func printVerification(out *printer, path string, v audit.Verification) {
 		return
 	}
 	out.styled(good.Bold(true), "%s is verified: a %s of run %s.", path, v.Kind, v.Run)
+	if len(v.Reworded) > 0 {
+		out.styled(strong, "Its facts hold, but the wording of %s is not this release's, and could say anything. See \"Not checked\".", doc.Several(v.Reworded, "file"))
+	}
 	what := "report"
 	if v.Signer != "" {
 		what = "brief"

@@ -42,6 +42,8 @@ type Verification struct {
 	Expired   bool      `json:"expired"`
 	// Purchase sums up the receipts, if there are any and they hold.
 	Purchase string `json:"purchase,omitzero"`
+	// Reworded names the files that this release would word otherwise, so that what they say in words is not checked.
+	Reworded []string `json:"reworded,omitempty"`
 
 	Checked    []string          `json:"checked"`
 	NotChecked []string          `json:"not_checked"`
@@ -121,7 +123,11 @@ func (a *audit) alone(name string, data []byte) {
 		return
 	}
 	page, err := signed.HTML()
-	if line := firstDifference(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), page); err != nil || line > 0 {
+	if err != nil {
+		a.fault(name, line, "The brief cannot be shown as a page: %v", err)
+		return
+	}
+	if line := firstDifference(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), page); line > 0 {
 		a.fault(name, line, "The page does not show what its embedded brief says; it was edited, or saved again by a browser")
 		return
 	}

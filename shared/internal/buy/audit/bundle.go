@@ -28,6 +28,8 @@ type bundleAudit struct {
 	budget int64 // bytes that may still be read
 	// reworded names the files whose facts hold, and whose sentences are not those that this release writes.
 	reworded []string
+	// answer is the report's answer as this release words it, if the bundle words it otherwise.
+	answer string
 }
 
 // Bundle checks a bundle by replaying its journals and working out its cells
@@ -107,6 +109,7 @@ func (a *bundleAudit) brief() *brief.Signed {
 	files, err := bundle.SignedFiles(signed)
 	if err != nil {
 		a.fault(bundle.BriefFile, 1, "The brief cannot be shown as a page: %v", err)
+		return signed
 	}
 	// Somebody may put a brief beside the folder of its run. Then it is alone, newline and all.
 	if !slices.ContainsFunc(files[1:], func(f bundle.File) bool { return a.has(f.Name) }) {
@@ -188,6 +191,9 @@ func (a *bundleAudit) replay(g *doc.Grid, claimed *doc.Report, stored []byte, si
 	made, again, err := builder.Finish(claimed.Origin)
 	if err == nil && !bytes.Equal(again, stored) && g.Snapshot.Version() != doc.FirstVersion {
 		a.reworded = append(a.reworded, doc.ReportFile)
+		if made.Answer != claimed.Answer {
+			a.answer = made.Answer
+		}
 		again, err = made.Reworded(stored)
 	}
 	if err != nil || !bytes.Equal(again, stored) {
@@ -222,27 +228,8 @@ func (a *bundleAudit) acceptance(g *doc.Grid, made *doc.Report, reportHash canon
 		return
 	}
 	a.checked("The brief: its plan qualifies, and its figures are the report's.")
-	if signed.Version != 0 {
-		printed, printedErr := signed.Printed()
-		today, todayErr := signed.Render(g.Snapshot, g.Plans[g.PlanIndex(accepted.ID)])
-		if printedErr != nil || todayErr != nil || !bytes.Equal(printed, today) {
-			a.reworded = append(a.reworded, bundle.PageFile)
-		}
-	}
+	a.page(g, signed)
 	a.orderSheets(g, signed)
-}
-
-// wording says what is known of the sentences that this release would have written otherwise.
-func (a *bundleAudit) wording(signed *brief.Signed) {
-	if len(a.reworded) == 0 {
-		return
-	}
-	differ := "The sentences in " + doc.Several(a.reworded, "file") + ", which are not worded as this release words them. The facts beside them are checked. "
-	if signed != nil {
-		a.NotChecked = append(a.NotChecked, differ+"The sentences are as they were signed, and that they agree with those facts is the signer's word.")
-		return
-	}
-	a.NotChecked = append(a.NotChecked, differ+"Nothing signs the sentences, so anyone could have changed them: rely on the facts.")
 }
 
 // strangers names the files that are no part of the bundle.

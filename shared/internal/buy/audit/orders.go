@@ -34,7 +34,10 @@ func (a *bundleAudit) orderSheets(g *doc.Grid, signed *brief.Signed) {
 	// to be found. If it is not, it is a fault: somebody might order from it.
 	for _, name := range a.unopenedSheets() {
 		data, ok := a.read(name)
-		n := slices.IndexFunc(elsewhere, func(sheet *orders.Sheet) bool { _, err := sheet.Check(data); return err == nil })
+		n := slices.IndexFunc(elsewhere, func(sheet *orders.Sheet) bool {
+			_, err := sheet.Check(data)
+			return err == nil && path.Dir(name) == path.Dir(path.Join(bundle.OrdersDir, sheet.Path))
+		})
 		if n >= 0 {
 			checked, elsewhere = checked+1, slices.Delete(elsewhere, n, n+1)
 		} else if ok {

@@ -60,7 +60,7 @@ func decoded(data []byte) (o object) {
 func encoded(v any) []byte { return buytest.Must(canon.Marshal(v)) }
 
 // sentenceKeys are the keys under which the evidence has sentences. The test keeps its own list on purpose.
-var sentenceKeys = strings.Fields("why strayed unbought answer trade_offs advice sources notes not_tested name drawbacks fallbacks what title says")
+var sentenceKeys = strings.Fields("why strayed unbought answer trade_offs sources notes not_tested name drawbacks fallbacks what title says")
 
 // eachLeaf calls visit with the path of every string, number and boolean in a JSON value, and stores what it returns.
 func eachLeaf(v any, path string, visit func(path string, leaf any) any) any {
@@ -140,6 +140,12 @@ func packed(page []byte) []byte {
 	return out.Bytes()
 }
 
+// pageStart returns the six lines with which every brief's page starts.
+func pageStart(f files) string {
+	start, _, _ := strings.Cut(string(f["brief.html"]), "<title>")
+	return start
+}
+
 // signedInOtherWords returns a signed and applied bundle as a release with other
 // wording, another printed page and other columns in its sheets would have written it.
 func signedInOtherWords(t *testing.T, f files) files {
@@ -155,7 +161,7 @@ func signedInOtherWords(t *testing.T, f files) files {
 			b["results"] = plan
 		}
 	}
-	b["report_hash"], b["statement"], b["page"] = canon.Sum(f["report.json"]), "Nothing is ordered.", packed([]byte("<html>\n<body>\n<h1>A new layout: $149.00</h1>\n"))
+	b["report_hash"], b["statement"], b["page"] = canon.Sum(f["report.json"]), "Nothing is ordered.", packed([]byte(pageStart(f)+"<h1>A new layout: $149.00</h1>\n"))
 	f = f.withBrief(t, signer, b)
 
 	// The purchase begins at the brief, so its chain, its receipts and its seal follow.
@@ -190,7 +196,7 @@ func TestEvidenceVerifiesThoughEverySentenceDiffersFromThisReleases(t *testing.T
 	}
 	all := signedInOtherWords(t, stored(secondVersion))
 	v = all.check()
-	if !v.OK || v.Purchase == "" || !strings.Contains(unchecked(v), "report.json, brief.html and receipts.json") || !strings.Contains(unchecked(v), "as they were signed") {
+	if !v.OK || v.Purchase == "" || !strings.Contains(unchecked(v), "report.json and receipts.json") || !strings.Contains(unchecked(v), "as they were signed") {
 		t.Errorf("signed: %+v", v)
 	}
 	if v := checkFile(all["brief.html"], audit.Options{}); !v.OK {
@@ -213,7 +219,7 @@ func TestNoSentenceOfASignedBundleCanBeChanged(t *testing.T) {
 		}
 	}
 	page := bytes.Replace(all["brief.html"], []byte("$149.00"), []byte("$14.90"), 1)
-	if inBundle, alone := all.with("brief.html", page).check(), checkFile(page, audit.Options{}); !names(inBundle, "brief.html", 3, 3) || !names(alone, "file", 3, 3) {
+	if inBundle, alone := all.with("brief.html", page).check(), checkFile(page, audit.Options{}); !names(inBundle, "brief.html", 7, 7) || !names(alone, "file", 7, 7) {
 		t.Errorf("an edited page: %v, and alone %v", inBundle.Problems, alone.Problems)
 	}
 }
@@ -334,6 +340,9 @@ func TestAnOrderSheetInABundleIsTheAcceptedPlans(t *testing.T) {
 	}
 	if v := all.with(name, nil).with("orders/#U00c4.csv", all[name]).check(); !v.OK {
 		t.Errorf("a sheet whose name was respelt: %v", v.Problems)
+	}
+	if v := all.with(name, nil).with("orders/upload/A.csv", all[name]).check(); v.OK {
+		t.Error("a supplier's sheet passes as a file to upload")
 	}
 	if v := all.with("orders/C.csv", all[name]).check(); !names(v, "orders/C.csv", 1, 1) {
 		t.Errorf("a sheet for another supplier: %v", v.Problems)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/format1"
 )
@@ -16,6 +17,24 @@ import (
 
 // maxPageBytes is well above the page of the largest plan. It makes a compressed bomb a quick refusal.
 const maxPageBytes = 32 << 20
+
+// pageOpens is how every page starts. Its policy lets the rest run no script and fetch nothing.
+const pageOpens = `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+`
+
+// inert reports whether a page is safe to open, which matters since anyone can sign one. It must start with that policy, and
+// have no element that could act in spite of it, as a redirect or a form does, or that could pass for the brief's own JSON.
+func inert(page []byte) bool {
+	rest, opens := bytes.CutPrefix(page, []byte(pageOpens))
+	rest = bytes.ToLower(rest)
+	active := []string{"<script", "<meta", "<link", "<base", "<form", "<frame", "<iframe", "<object", "<embed"}
+	return opens && !slices.ContainsFunc(active, func(tag string) bool { return bytes.Contains(rest, []byte(tag)) })
+}
 
 func pack(page []byte) ([]byte, error) {
 	var packed bytes.Buffer
@@ -40,12 +59,14 @@ func (s *Signed) Printed() ([]byte, error) {
 		return nil, fmt.Errorf("unpack the brief's page: %w", err)
 	case len(page) > maxPageBytes:
 		return nil, fmt.Errorf("its page is larger than %d MiB", maxPageBytes>>20)
+	case !inert(page):
+		return nil, errors.New("its page could run a script or reach the network, which no page that Rehearsal writes can")
 	}
 	return page, nil
 }
 
 // The JSON stands between these, with each "<" escaped so that it cannot end the element.
-// They and pageEnds are part of the brief's format.
+// They, pageOpens and pageEnds are part of the brief's format.
 const (
 	jsonOpens  = `<script type="application/json" id="brief">`
 	jsonCloses = "</script>"

@@ -53,8 +53,8 @@ func (p printout) Failures() []doc.Group {
 
 // Render returns the printable page of a brief for a plan, in this release's layout and wording.
 func (b *Brief) Render(s *doc.Snapshot, p *doc.Plan) ([]byte, error) {
-	var page bytes.Buffer
-	err := pageTemplate().Execute(&page, printout{Brief: b, List: orders.Of(s, p), Fallbacks: orders.Fallbacks(s, p, 1)})
+	page := bytes.NewBufferString(pageOpens)
+	err := pageTemplate().Execute(page, printout{Brief: b, List: orders.Of(s, p), Fallbacks: orders.Fallbacks(s, p, 1)})
 	// A copy of the page may be given other line endings, so it is compared without carriage returns.
 	return bytes.ReplaceAll(page.Bytes(), []byte("\r"), nil), err
 }

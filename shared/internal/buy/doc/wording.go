@@ -29,7 +29,8 @@ func (r *Report) Reworded(stored []byte) ([]byte, error) {
 // TakeWording gives r the sentences of another record of the same report.
 func (r *Report) TakeWording(from *Report) {
 	TakeSentence(&r.Answer, from.Answer)
-	r.TradeOffs, r.Advice, r.Sources, r.Notes, r.NotTested = from.TradeOffs, from.Advice, from.Sources, from.Notes, from.NotTested
+	// Advice is not taken: it is copied from the stored plans, so no release words it anew.
+	r.TradeOffs, r.Sources, r.Notes, r.NotTested = from.TradeOffs, from.Sources, from.Notes, from.NotTested
 	if r.Model != nil && from.Model != nil {
 		TakeSentence(&r.Model.Says, from.Model.Says)
 	}

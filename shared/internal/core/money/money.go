@@ -66,8 +66,7 @@ func (c Currency) Plain(d Decimal) string {
 	return whole + "." + fraction
 }
 
-// symbols is fixed here, and not taken from locale data, because amounts
-// appear in sentences that a later release must reproduce byte for byte.
+// symbols is fixed here, and not taken from locale data, so that an amount reads the same on every machine.
 var symbols = map[string]string{"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
 
 // Format returns a for people: $1,299.00, or KWD 18.600.
