@@ -100,3 +100,11 @@ func TestAgainAsksAboutANewColumnAndOffersTheEarlierAnswers(t *testing.T) {
 	s.sees(asked, `was read with "Gbd" as pack`)
 	s.sees(report, "$1.00 more")
 }
+
+func TestAgainKeepsTheCurrencyThatRatesAreIn(t *testing.T) {
+	s := monthlyShopper(t, strings.Replace(monthly, "500 USD", "500 EUR", 1)+"rates: {USD: 0.5}\n")
+	first := s.costs(8250, "run", s.path("r.yaml"))
+	s.costs(8250, "again", first, "--budget", "€400")
+	s.sees(s.gives(exitUsage, "again", first, "--budget", "400 GBP"), "would be wrong for a budget in GBP")
+	s.sees(s.gives(exitUsage, "again", first, "--budget", "lots"), `"lots"`)
+}

@@ -69,14 +69,14 @@ func (c *Client) storeAgain(ctx context.Context, catalogs []sent) error {
 // resend brings up to date the catalogs of a run that awaits a decision.
 // A file that is gone, or is no longer a catalog, is a change like any other.
 func (c *Client) resend(ctx context.Context, who auth.Principal, id string) error {
-	catalogs, err := c.recall(id)
-	if err != nil || len(catalogs) == 0 {
+	files, err := c.recall(id)
+	if err != nil || len(files.Catalogs) == 0 {
 		return err
 	}
 	if r, err := c.Run(ctx, who, id); err != nil || r.Status != service.Open {
 		return err
 	}
-	err = c.storeAgain(ctx, catalogs)
+	err = c.storeAgain(ctx, files.Catalogs)
 	if !refusal.Is(err, refusal.InvalidInput) && !refusal.Is(err, refusal.LimitExceeded) {
 		return err
 	}
@@ -98,28 +98,30 @@ const sentFormat = "rehearsal.sent/1"
 type sentRecord struct {
 	Format   string `json:"format"`
 	Catalogs []sent `json:"catalogs"`
+	// Lists are the files that went with the request. The Name of each is its path as the request has it.
+	Lists []sent `json:"lists,omitempty"`
 }
 
 // sentPath goes by the run alone, since one server may have several addresses.
 func (c *Client) sentPath(id string) string { return filepath.Join(c.dir, "sent", id+".json") }
 
-func (c *Client) remember(id string, catalogs []sent) error {
+func (c *Client) remember(id string, files sentRecord) error {
 	if !run.ValidID(id) {
 		return c.foreign("no run")
 	}
-	if len(catalogs) == 0 {
+	if len(files.Catalogs)+len(files.Lists) == 0 {
 		return nil
 	}
-	return keep(c.sentPath(id), sentRecord{Format: sentFormat, Catalogs: catalogs})
+	files.Format = sentFormat
+	return keep(c.sentPath(id), files)
 }
 
-func (c *Client) recall(id string) ([]sent, error) {
+func (c *Client) recall(id string) (files sentRecord, _ error) {
 	if !run.ValidID(id) {
-		return nil, nil
+		return files, nil
 	}
-	var record sentRecord
-	if _, err := load(c.sentPath(id), sentFormat, &record); err != nil {
-		return nil, fmt.Errorf("read which files run %s came from: %w", id, err)
+	if _, err := load(c.sentPath(id), sentFormat, &files); err != nil {
+		return files, fmt.Errorf("read which files run %s came from: %w", id, err)
 	}
-	return record.Catalogs, nil
+	return files, nil
 }

@@ -22,15 +22,13 @@ func (c *Client) Rehearse(ctx context.Context, who auth.Principal, sub service.S
 	body := sub
 	body.Dir, body.Key, body.Request, body.Name = "", "", nil, ""
 	start := post("/jobs", service.Errand{Rehearse: &body})
-	var catalogs []sent
+	var files sentRecord
 	switch {
 	case sub.Again != "":
-		if catalogs, err = c.recall(sub.Again); err == nil {
-			err = c.storeAgain(ctx, catalogs)
-		}
+		files, err = c.sendAgain(ctx, sub.Again, &body.Amend)
 	case sub.Example == "":
 		body.Request, body.Name = sub.Request, cmp.Or(sub.Name, "request")
-		body.Files, catalogs, err = c.attach(ctx, sub)
+		body.Files, files, err = c.attach(ctx, sub)
 		start = post("/jobs/rehearse-file", body)
 	}
 	if err != nil {
@@ -38,13 +36,34 @@ func (c *Client) Rehearse(ctx context.Context, who auth.Principal, sub service.S
 	}
 	job, err := c.job(ctx, start.once(sub.Key))
 	if err == nil {
-		err = c.remember(job.Run, catalogs)
+		err = c.remember(job.Run, files)
 	}
 	if err != nil {
 		return service.Run{}, false, err
 	}
 	run, err := c.Run(ctx, who, job.Run)
 	return run, true, err
+}
+
+// sendAgain stores a run's catalogs as they are today, and adds its lists to some amendments. It returns the files behind the new run.
+func (c *Client) sendAgain(ctx context.Context, id string, amend *service.Amendments) (sentRecord, error) {
+	files, err := c.recall(id)
+	if err != nil {
+		return files, err
+	}
+	for _, list := range files.Lists {
+		data, _, err := service.ReadFile(list.Path, list.Label)
+		if err != nil {
+			return files, err
+		}
+		amend.Lists = append(amend.Lists, service.Attachment{Path: list.Name, Data: data})
+	}
+	for _, n := range amend.Quantities {
+		if n > 0 {
+			files.Lists = nil // The new run's request spells its items out.
+		}
+	}
+	return files, c.storeAgain(ctx, files.Catalogs)
 }
 
 // A localFile is one that a request names.
@@ -77,15 +96,15 @@ func gather(r *request.Request, sub service.Submission) (files []localFile, _ er
 }
 
 // attach stores a request's catalogs on the server. Any other file goes with the request.
-func (c *Client) attach(ctx context.Context, sub service.Submission) (attached []service.Attachment, catalogs []sent, err error) {
+func (c *Client) attach(ctx context.Context, sub service.Submission) (attached []service.Attachment, record sentRecord, err error) {
 	r, _ := request.Read(sub.Name, sub.Request, request.Defaults{Now: time.Now(), Timezone: sub.Timezone}) // The server reports its problems.
 	files, err := gather(r, sub)
 	if err != nil {
-		return nil, nil, err
+		return nil, record, err
 	}
 	who, err := c.me(ctx)
 	if err != nil {
-		return nil, nil, err
+		return nil, record, err
 	}
 	for _, f := range files {
 		if i := slices.IndexFunc(r.Catalogs, func(named request.Catalog) bool { return named.File == f.Path }); i >= 0 {
@@ -95,16 +114,18 @@ func (c *Client) attach(ctx context.Context, sub service.Submission) (attached [
 				Settings: service.Settings{Supplier: ref.Supplier, Currency: cmp.Or(ref.Currency, r.Currency.Code), Decimal: ref.Decimal, Dates: ref.Dates},
 			}
 			if err := c.sendColumns(ctx, who, f, ref.Ref); err != nil {
-				return nil, nil, err
+				return nil, record, err
 			}
 			if err := c.store(ctx, catalog, f.Data); err != nil {
-				return nil, nil, err
+				return nil, record, err
 			}
-			f.Catalog, f.Data, catalogs = catalog.Name, nil, append(catalogs, catalog)
+			f.Catalog, f.Data, record.Catalogs = catalog.Name, nil, append(record.Catalogs, catalog)
+		} else {
+			record.Lists = append(record.Lists, sent{Path: f.at, Label: f.Label, Name: f.Path})
 		}
 		attached = append(attached, f.Attachment)
 	}
-	return attached, catalogs, nil
+	return attached, record, nil
 }
 
 // sendColumns has the server remember what a request says of a catalog's columns.

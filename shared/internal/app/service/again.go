@@ -27,8 +27,11 @@ type Amendments struct {
 	Times    int64  `json:"times,omitzero" minimum:"1" doc:"Multiplies every quantity of the list, in place of the request's own times"`
 	// Quantities are totals, whatever the request's times.
 	Quantities map[string]int64 `json:"quantities,omitempty" doc:"Units in all, by item; 0 leaves the item out"`
+	// Lists serves a request from another machine, whose lists the server cannot read again by itself.
+	Lists []Attachment `json:"lists,omitempty" maxItems:"100" doc:"Today's data for the lists that were sent with the request, by path"`
 }
 
+// none reports whether the request itself stays as it is.
 func (a Amendments) none() bool {
 	return a.Budget == "" && a.Deadline == "" && a.OrderAt == "" && a.Times == 0 && len(a.Quantities) == 0
 }
@@ -44,7 +47,14 @@ func (s *Service) again(ctx context.Context, who auth.Principal, sub Submission)
 		return sub, err
 	}
 	next.Earlier = sub.Again
-	next.starters = slices.Compact(slices.Sorted(slices.Values(append(inputOf(record).Earlier, record.By))))
+	next.starters = startersOf(record)
+	for _, list := range sub.Amend.Lists {
+		i := slices.IndexFunc(next.Files, func(a Attachment) bool { return a.Path == list.Path && a.Catalog == "" })
+		if i < 0 {
+			return sub, refusal.New(refusal.InvalidInput, "No list was sent as %.200q with run %s.", list.Path, sub.Again).Then("Give the path as its request has it.")
+		}
+		next.Files[i].Data = list.Data
+	}
 	next.Within, next.Model = cmp.Or(sub.Within, next.Within), cmp.Or(sub.Model, next.Model)
 	if len(sub.Amend.Quantities) > 0 || sub.Amend.Times != 0 || len(sub.Plans) > 0 { // An assistant's earlier plans were for the earlier quantities.
 		next.Plans = sub.Plans
@@ -90,8 +100,16 @@ func (s *Service) amend(ctx context.Context, who auth.Principal, sub *Submission
 			counts[item] = n
 		}
 	}
-	if sub.Request, err = edited.JSON(); err != nil || len(counts) == 0 {
+	if sub.Request, err = edited.JSON(); err != nil {
 		return err
+	}
+	is, _ := request.Read("", sub.Request, request.Defaults{Now: now, Timezone: sub.Timezone}) // The freeze reports its problems.
+	if is.Currency.Code != "" && is.Currency != was.Currency && len(was.Rates) > 0 {
+		return refusal.New(refusal.InvalidInput, "The request's rates say what other currencies cost in %s, so they would be wrong for a budget in %s.", was.Currency.Code, is.Currency.Code).
+			Then("Give the budget in %s, or change both it and the rates in the request and rehearse that.", was.Currency.Code)
+	}
+	if len(counts) == 0 {
+		return nil
 	}
 	// The items may stand in a list's own file, which is read as it is today.
 	in, err := s.input(ctx, who, *sub, now)

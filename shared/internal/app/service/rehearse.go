@@ -250,7 +250,7 @@ func (s *Service) resolve(ctx context.Context, who auth.Principal, sub Submissio
 	switch {
 	case sub.Again != "":
 		return s.again(ctx, who, sub)
-	case !sub.Amend.none():
+	case !sub.Amend.none() || sub.Amend.Lists != nil:
 		return sub, refusal.New(refusal.InvalidInput, "Only an earlier run's request can be amended.").Then("Name that run under again, or change the request itself.")
 	case sub.Example != "":
 		var err error
