@@ -63,7 +63,7 @@ var topics = []struct {
 		"*taxcode *taxclass *taxstatus *taxcategory taxable *pricegroup *preisgruppe *rabattgruppe " +
 		"factory *mfgstd *manufacturerlead *mfrlead warranty *garantie *shelflife margin markup profit " +
 		"*lotno *lotnum *unitssold *qtysold *quantitysold *totalsold *onorder reorder threshold location bin aisle shelf *lagerort *lagerplatz abv alcohol tolerance voltage calories phone zip postcode " +
-		"watt watts wattage volts amps lumen lumens resistance capacitance frequency rpm gsm pages waterproof *inventorypolicy"},
+		"watt watts wattage volts amps lumen lumens resistance capacitance frequency rpm gsm pages waterproof *inventorypolicy returns return *paymentterm score distance"},
 	{Code, "*materialn *stylen *stylecode *stocknum *catalogn *cataloguen"},
 	{Tax, "*taxamount *vatamount *gstamount *mwstbetrag"},
 	{ListPrice, "msrp rrp srp mrp uvp pvp map *listprice *listenpreis *retail *compareat *oldprice *previousprice *originalprice was *regularprice *grundpreis *marketprice"},
@@ -93,7 +93,7 @@ var topics = []struct {
 		"organic vegan vegetarian gluten kosher halal featured new hazmat hazardous fragile recycled recyclable eco bestseller internal account"},
 	{MakersCode, "mpn model modell modèle modelo oem *manufacturerpart *manufacturepart *mfrpart *mfgpart *herstellern *herstellerart"},
 	{Variant, "brand *manufacturer mfr mfg make *hersteller marke marque marca"},
-	{Code, "*code *número *numero *nummer number no nr num id sku pn part ref symbol cat art *código *codigo *codice *kod артикул ean upc asin"},
+	{Code, "*code *número *numero *nummer number no nr num cd id sku pn part ref symbol cat art *código *codigo *codice *kod артикул ean upc asin"},
 }
 
 var (

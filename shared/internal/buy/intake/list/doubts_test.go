@@ -32,6 +32,17 @@ func TestNoQuantityIsGuessed(t *testing.T) {
 	}
 }
 
+func TestALargeNumberInBrackets(t *testing.T) {
+	for line, want := range map[string]string{
+		"napkins (3000)": "3000 napkins", "napkins (1,500)": "1500 napkins", "napkins (2100)": "2100 napkins", "napkins (1234 pcs)": "1234 napkins",
+		"napkins (x1234)": "1234 napkins", "napkins (1.500)": "!1", "resistor (1206)": "1 resistor (1206)", "diary (2030)": "1 diary (2030)",
+	} {
+		if got := say(t, line); got != want {
+			t.Errorf("%s gave %q, want %q", line, got, want)
+		}
+	}
+}
+
 func TestRowsOfABoardThatPeopleTyped(t *testing.T) {
 	for rows, want := range map[string]string{
 		"Designator,Part number,Package,Qty / U1,QX-555,SO8,1 / 8x2.54mm pin header,,,2 / Sizes are in inches,,,": "1 QX-555; 2 8x2.54mm pin header",

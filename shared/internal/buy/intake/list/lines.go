@@ -33,6 +33,10 @@ var (
 		regexp.MustCompile(`^(.*?[^\d ]) *× ?` + number + `$`),
 		regexp.MustCompile(`(?i)^(.+?)[ ,;:-]+\(?(?:qty|quantity)[ .:=]*` + number + `\)?$`),
 		regexp.MustCompile(`(?i)^(.+?) *\([x×]? ?(\d{1,3}) ?(?:[x×]|` + pieces + `)?\)$`),
+		// A larger number in brackets is a year, a size or a code, unless it is round, grouped or marked as a count.
+		regexp.MustCompile(`^(.+?) *\(([1-9]\d{1,4}[05]0|[1-9]\d{0,2}(?:[,.'’]\d{3})+)\)$`),
+		regexp.MustCompile(`(?i)^(.+?) *\((\d{4,7}|\d{1,3},\d{3}) ?` + pieces + `\)$`),
+		regexp.MustCompile(`^(.+?) *\([x×] ?(\d{4,7}|\d{1,3},\d{3})\)$`),
 		regexp.MustCompile(`(?i)^(.+?) *(?:[;\t=]|[,:] | [-–] ) *` + number + ` ?(?:[x×]|` + pieces + `)?$`),
 		regexp.MustCompile(`^(.*?\D)[,:](\d+)$`),
 		regexp.MustCompile(`^(.*?\D) (\d+)[x×]$`),

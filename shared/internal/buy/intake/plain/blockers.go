@@ -3,12 +3,14 @@ package plain
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
@@ -97,13 +99,38 @@ func (d *draft) looksLikeList() bool {
 		!slices.ContainsFunc(d.columns, func(c *column) bool { return c.role == supplier || c.role >= shipping })
 }
 
+// askFurther adds to the questions that stop a table from being read those that would
+// follow their likeliest answers, so that a person can answer all at once.
+func askFurther(in *catalog.Input, t *table.Table, captions []caption, refused error) error {
+	// Many more are of one kind, as in a matrix of prices, and would bury the question that matters.
+	const mostFurther = 6
+	reading := in.Reading
+	if len(reading.Questions) == 0 {
+		return refused
+	}
+	trial, keys := *in, columns.Keys(reading.Header)
+	trial.Columns = columns.Answers{}
+	maps.Copy(trial.Columns, in.Columns)
+	for _, q := range reading.Questions {
+		trial.Columns[keys[q.Column]] = q.Choices[0]
+	}
+	r, err := readRows(&trial, t, captions)
+	if err != nil {
+		return refused
+	}
+	if r.ask(trial.Reading); len(trial.Reading.Questions) > mostFurther {
+		return refused
+	}
+	return refuse(reading, append(reading.Questions, trial.Reading.Questions...))
+}
+
 // refuse puts questions in the reading, and returns them as the refusal of the whole table.
-func (d *draft) refuse(questions []columns.Question) error {
+func refuse(reading *columns.Reading, questions []columns.Question) error {
 	slices.SortFunc(questions, func(a, b columns.Question) int { return cmp.Compare(a.Column, b.Column) })
-	d.reading.Questions = questions
+	reading.Questions = questions
 	refused := refusal.New(refusal.InvalidInput, "The catalog cannot be read.")
 	for _, q := range questions {
-		refused.Problems = append(refused.Problems, d.reading.Problem(q))
+		refused.Problems = append(refused.Problems, reading.Problem(q))
 	}
 	return refused
 }

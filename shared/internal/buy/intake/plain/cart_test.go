@@ -17,5 +17,5 @@ func TestACartsOwnColumnsAndSumsRaiseNoQuestion(t *testing.T) {
 }
 
 func TestAMatrixOfWholePricesIsAskedAbout(t *testing.T) {
-	check(t, [][2]string{{"ITEM #,PW,PD,PS,PR / W0930,360,360,372,324 / W1230,399,399,411,360", "refused; PW? price []"}})
+	check(t, [][2]string{{"ITEM #,PW,PD,PS,PR / W0930,360,360,372,324 / W1230,399,399,411,360", "refused; PW? price []; PD? price [2 3]; PS? price [2 3]; PR? price [2 3]"}})
 }

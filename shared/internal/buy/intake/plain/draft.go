@@ -156,7 +156,7 @@ func (d *draft) settle() (*layout, error) {
 	d.heedCaptions()
 	d.report()
 	if questions := d.blockers(); questions != nil {
-		return nil, d.refuse(questions)
+		return nil, refuse(d.reading, questions)
 	}
 	if err := d.checkComplete(); err != nil {
 		return nil, err

@@ -104,7 +104,7 @@ func readTable(in *catalog.Input, t *table.Table) (*catalog.Catalog, error) {
 		r, err = readRows(in, t, append(titles, r.footnotes...))
 	}
 	if err != nil {
-		return nil, err
+		return nil, askFurther(in, t, titles, err)
 	}
 	if n := len(r.shortLines); n > 0 {
 		r.catalog.Warn("Cells that are missing at the end of %s, first on line %d, count as blank.", doc.Count(n, "row"), r.shortLines[0])

@@ -48,6 +48,20 @@ func TestAHarmlessWordHidesNoCountOrCharge(t *testing.T) {
 	})
 }
 
+func TestAQuestionOffersTheLikeliestMeaningFirst(t *testing.T) {
+	check(t, [][2]string{
+		{"name,price,Tunnus / milk,5,10010 / oats,7,10020", "milk 5; oats 7; Tunnus? sku [2 3]"},
+		{"name,price,Stan mag. / nut,5,84000 / bolt,7,420", "nut 5; bolt 7; Stan mag.? stock [2 3]"},
+		{"name,price,Prod Cd / milk,5,10010 / oats,7,10020", "milk sku 10010 5; oats sku 10020 7"},
+		{"item,price,Group A / nut,5,4.50 / bolt,7,6.30", "nut 5; bolt 7; Group A? price [2 3]"},
+		{"item,price,mpn,Package / pens,5,X1,12", "pens mpn X1 5; Package? pack [2]"},
+	})
+}
+
+func TestQuestionsThatWouldFollowAreAskedAtOnce(t *testing.T) {
+	check(t, [][2]string{{"Tuote,Hinta,Kolli,Paino (kg) / nut,4.50,12,3 / bolt,7.25,6,2", "refused; Tuote? item []; Hinta? price []; Kolli? pack [2 3]"}})
+}
+
 func TestTitlesAndFootnotesThatSpeakOfThePrices(t *testing.T) {
 	check(t, [][2]string{
 		{"Price list (CAD) / item,price / nut,$4", "nut 4 CAD"},

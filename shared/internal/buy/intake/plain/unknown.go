@@ -14,32 +14,6 @@ import (
 // This file judges the cells of a column that is not understood. A cell is worth a question
 // if some reading of it would change a price, a pack, a quantity, a currency or what can be had.
 
-var (
-	aboutPrice     = &worry{why: "It could change the price.", choices: []string{"price", "sale_price", "price_per_unit", "price_with_tax", "surcharge"}}
-	aboutSale      = &worry{why: "It could change the price.", choices: []string{"sale_price", "price"}}
-	aboutBreak     = &worry{why: "It could be the price for another quantity.", choices: []string{"break_price", "price", "price_per_100"}}
-	aboutCharge    = &worry{why: "It could add to the price.", choices: []string{"surcharge", "tax_amount"}}
-	aboutShipping  = &worry{why: "It could add to what an order costs.", choices: []string{"shipping", "free_shipping_over", "surcharge"}, everyRow: true}
-	aboutTotal     = &worry{why: "It does not follow from the price, and could be what is really paid.", choices: []string{"price", "price_with_tax", "line_total", "pack"}}
-	aboutDiscount  = &worry{why: "It could change the price.", choices: []string{"discount", "sale_price", "tax"}}
-	aboutTax       = &worry{why: "It could change the tax.", choices: []string{"tax", "tax_amount", "price_with_tax"}}
-	aboutTaxed     = &worry{why: "It could say whether the price includes tax.", choices: []string{"tax_included"}}
-	aboutOnSale    = &worry{why: "It could say whether the sale price holds.", choices: []string{"on_sale"}}
-	aboutPack      = &worry{why: "It could change how many units the price is for.", choices: []string{"pack", "price_per", "multiple", "min_quantity"}}
-	aboutPer       = &worry{why: "It could change how many units the price is for.", choices: []string{"price_per", "pack"}}
-	aboutMinimum   = &worry{why: "It could change how many must be bought.", choices: []string{"min_quantity", "multiple", "break_quantity", "minimum_order"}}
-	aboutCount     = &worry{why: "It could be a pack, a stock, a minimum or a price.", choices: []string{"pack", "stock", "min_quantity", "price_per", "multiple", "price"}}
-	aboutStock     = &worry{why: "It could change how many can be had.", choices: []string{"stock", "available", "stock_in_units", "status"}}
-	aboutSwitch    = &worry{why: "It could say whether something can be had.", choices: []string{"available", "unavailable"}}
-	aboutGone      = &worry{why: "It could say that something cannot be had.", choices: []string{"unavailable", "available"}}
-	aboutStatus    = &worry{why: "It could say that something cannot be had.", choices: []string{"status", "available"}}
-	aboutCurrency  = &worry{why: "It could be the currency of the price.", choices: []string{"currency"}}
-	aboutDate      = &worry{why: "It could say when something can be had, or when a price holds.", choices: []string{"available_from", "sale_until", "sale_from", "delivery"}}
-	aboutSaleStart = &worry{why: "It could say when the sale price holds.", choices: []string{"sale_from", "sale_until"}}
-	aboutSaleEnd   = &worry{why: "It could say when the sale price holds.", choices: []string{"sale_until", "sale_from"}}
-	aboutDelivery  = &worry{why: "It could be the delivery time.", choices: []string{"delivery"}}
-)
-
 // An unknown is a column that is not understood, with what its heading and its first cells suggest.
 type unknown struct {
 	*column
@@ -59,6 +33,8 @@ type unknown struct {
 	numbered int64
 	name     string
 	seen     map[string]hint.Cell
+	// aboutCount has the meanings that suit its whole numbers first.
+	aboutCount *worry
 }
 
 // rivalTopics gives the topic of a column whose heading names a role that another column has.
@@ -91,7 +67,9 @@ func (d *draft) judgeUnknown(c *column, sampled bool) func(*reader, string) *wor
 		u.topic = hint.Unknown
 	case u.topic == hint.Remark && !d.lacks(salePrice) && d.mostly(c, is(hint.Date)):
 		u.topic = hint.Sale
-	case u.name == "package" && d.lacks(mpn) && !d.distributors:
+	case u.topic == hint.Remark && d.some(c, is(hint.Fraction)) && d.tracksPrice(c):
+		u.topic = hint.Unknown
+	case u.name == "package" && !d.distributors && (d.lacks(mpn) || d.some(c, isSmallCount)):
 		u.topic = hint.Pack // Only for a part is 1206 a shape.
 	}
 	isYear := func(cell hint.Cell) bool {
@@ -100,6 +78,7 @@ func (d *draft) judgeUnknown(c *column, sampled bool) func(*reader, string) *wor
 	if (u.topic == hint.Unknown || u.topic == hint.Code) && (d.numbersRows(c) || d.mostly(c, isYear)) {
 		return nil
 	}
+	u.aboutCount = d.worryOfCounts(c)
 	yes, cells := d.count(c, func(cell hint.Cell) bool { return asFlag(cell) == hint.Yes })
 	no, _ := d.count(c, func(cell hint.Cell) bool { return asFlag(cell) == hint.No })
 	u.wordy, u.namesPacks = d.mostly(c, is(hint.Text, hint.PartNumber)), d.some(c, is(hint.Units, hint.PerUnits))
@@ -112,6 +91,18 @@ func (d *draft) judgeUnknown(c *column, sampled bool) func(*reader, string) *wor
 		u.usual = hint.No
 	}
 	return u.judge
+}
+
+func isSmallCount(cell hint.Cell) bool {
+	return cell.Kind == hint.Whole && cell.Number > 1 && cell.Number <= 200
+}
+
+// tracksPrice reports whether a column holds amounts near each row's price, as one for another kind of customer does.
+func (d *draft) tracksPrice(c *column) bool {
+	return d.distinct(c) > 1 && d.always(func(row int) (bool, bool) {
+		own, cost := d.number(c, row), d.number(d.of(price), row)
+		return own > 0 && cost > 0, own >= cost/2 && own <= 1.5*cost
+	})
 }
 
 // asFlag returns Yes for 1 and No for 0, and else the cell's own kind.
@@ -242,7 +233,7 @@ func (u *unknown) judgeNumber(r *reader, cell hint.Cell) *worry {
 		return when(n > 0, aboutDiscount)
 	}
 	if cell.Kind == hint.Whole && (u.topic == hint.Unknown || u.topic == hint.Quantity || u.topic == hint.Inactive) {
-		return when(n > 1 && n != float64(r.packSize) || n == 0 && !u.allZero && !r.soldOut, aboutCount)
+		return when(n > 1 && n != float64(r.packSize) || n == 0 && !u.allZero && !r.soldOut, cmp.Or(u.aboutCount, aboutCount))
 	}
 	return u.judgePrice(r, n)
 }
