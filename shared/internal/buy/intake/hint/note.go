@@ -59,8 +59,12 @@ func OfNote(cell string) (n Note) {
 // takeIn records what a number counts, if the words around it say.
 func (n *Note) takeIn(before, number, after string) {
 	next, rest := firstWord(after)
-	kind := value.KindOfWord(next)
-	if kind == value.Piece && next != "ct" && next != "count" {
+	switch next {
+	case "", "only", "per", "pack", "pk", "ct", "count", "x":
+	default:
+		if value.KindOfWord(next) != value.Piece {
+			return
+		}
 		after = rest
 		next, rest = firstWord(rest) // It is such as "12 pcs per box".
 	}

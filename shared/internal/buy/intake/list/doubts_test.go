@@ -32,6 +32,17 @@ func TestNoQuantityIsGuessed(t *testing.T) {
 	}
 }
 
+func TestASummedListNamesWhatIsLeftOut(t *testing.T) {
+	const data = "Item,Qty,Have\npens,5,2\ntape,3,4\nink,0,\n"
+	summed := read(t, data, columns.Answers{"Have": "have"}).Summed()
+	if got := strings.Join(summed.LeftOut, " "); got != "ink tape" || !summed.Adjusted {
+		t.Errorf("it leaves out %q, and Adjusted is %t", got, summed.Adjusted)
+	}
+	if read(t, data, columns.Answers{"Have": "ignore"}).Summed().Adjusted {
+		t.Error("a list with nothing at hand is adjusted")
+	}
+}
+
 func TestALargeNumberInBrackets(t *testing.T) {
 	for line, want := range map[string]string{
 		"napkins (3000)": "3000 napkins", "napkins (1,500)": "1500 napkins", "napkins (2100)": "2100 napkins", "napkins (1234 pcs)": "1234 napkins",

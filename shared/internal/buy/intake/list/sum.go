@@ -59,6 +59,8 @@ type ShoppingList struct {
 	Format    string            `json:"format" enum:"lines,table,bom"`
 	Items     []doc.Item        `json:"items" doc:"As a request takes them, with repeats summed"`
 	PerBoard  []doc.Item        `json:"per_board,omitempty" doc:"The items for one board, if those above are totals for several. A request with times takes these"`
+	LeftOut   []string          `json:"left_out,omitempty" doc:"The items that are marked as not needed, or of which enough are at hand"`
+	Adjusted  bool              `json:"adjusted,omitzero" doc:"Some quantities allow for spares or for what is at hand, and so must not be multiplied"`
 	Lines     int               `json:"lines" doc:"The lines that ask for something"`
 	Units     int64             `json:"units" doc:"The sum of the quantities"`
 	Skipped   []SkippedLine     `json:"skipped"`
@@ -78,7 +80,7 @@ func (l *List) Summed() *ShoppingList {
 			perBoard.Add(one)
 		}
 		if e.Quantity == 0 {
-			shown.skip(e.Line, e.Name, "Enough are at hand.")
+			shown.skip(e.Line, e.Name, "Enough are at hand.").Unwanted = e.Name
 		} else if _, ok := sum.Add(e.Item); ok {
 			units += e.Quantity
 		} else {
@@ -88,7 +90,14 @@ func (l *List) Summed() *ShoppingList {
 	if l.total != "" {
 		shown.Warnings = append(shown.Warnings, "The quantities are the totals under "+l.total+", for all boards together.")
 	}
+	var leftOut []string
+	for _, s := range shown.Skipped {
+		if s.Unwanted != "" {
+			leftOut = append(leftOut, s.Unwanted)
+		}
+	}
 	return &ShoppingList{
+		LeftOut: leftOut, Adjusted: slices.ContainsFunc(l.Entries, func(e Entry) bool { return e.Extra != 0 }),
 		Format: l.Format, Items: sum.Items, PerBoard: perBoard.Items, Lines: len(l.Entries), Units: units,
 		Skipped: shown.Skipped, Warnings: shown.Warnings, Questions: l.Questions(),
 	}

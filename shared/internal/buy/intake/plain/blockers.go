@@ -101,7 +101,7 @@ func (d *draft) looksLikeList() bool {
 
 // askFurther adds to the questions that stop a table from being read those that would
 // follow their likeliest answers, so that a person can answer all at once.
-func askFurther(in *catalog.Input, t *table.Table, captions []caption, refused error) error {
+func askFurther(in *catalog.Input, t *table.Table, known hindsight, refused error) error {
 	// Many more are of one kind, as in a matrix of prices, and would bury the question that matters.
 	const mostFurther = 6
 	reading := in.Reading
@@ -114,7 +114,7 @@ func askFurther(in *catalog.Input, t *table.Table, captions []caption, refused e
 	for _, q := range reading.Questions {
 		trial.Columns[keys[q.Column]] = q.Choices[0]
 	}
-	r, err := readRows(&trial, t, captions)
+	r, err := readRows(&trial, t, known)
 	if err != nil {
 		return refused
 	}

@@ -77,13 +77,23 @@ type draft struct {
 	columns []*column
 	// distributors means that the table is from a distributor of parts.
 	distributors bool
-	// captions are the titles and footnotes that speak of the prices. They may name a currency, or say that tax is included.
-	captions       []caption
+	hindsight
+	// The captions may name a currency, or say that tax is included.
 	signByCaption  value.Sign
 	taxedByCaption bool
 
 	sample []table.Row
 	mark   value.Mark
+	// unseen are the columns that can be read in two ways, and of which the sample's first rows hold no number.
+	unseen []*column
+}
+
+// A hindsight is what is known of a table beyond its header and its first rows.
+type hindsight struct {
+	// captions are the titles and footnotes that speak of the prices.
+	captions []caption
+	// looksFurther means that the sample is to take in the first numbers of a column that starts far down.
+	looksFurther bool
 }
 
 // maxColumns bounds the columns that evidence is sought for. Any further ones are judged cell by cell.

@@ -36,6 +36,8 @@ type layout struct {
 	// read gives the column of each role, and watched those that may need a question.
 	read    [roleCount]*column
 	watched []*watch
+	// unseen is as in the [draft].
+	unseen []*column
 }
 
 func (d *draft) layout() *layout {
@@ -70,7 +72,7 @@ func (d *draft) layout() *layout {
 	if len(l.watched) > 0 || max(l.at[ordered], l.at[unitPrice]) >= 0 {
 		d.rows()
 	}
-	l.numberMark = d.mark
+	l.numberMark, l.unseen = d.mark, d.unseen
 	return l
 }
 

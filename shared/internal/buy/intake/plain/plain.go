@@ -92,19 +92,19 @@ func warnOfSheets(c *catalog.Catalog, t *table.Table) {
 }
 
 func readTable(in *catalog.Input, t *table.Table) (*catalog.Catalog, error) {
-	var titles []caption
+	var known hindsight
 	for _, row := range t.Above {
 		if c, ok := captionOf(row.Cells); ok {
-			titles = append(titles, c)
+			known.captions = append(known.captions, c)
 		}
 	}
-	r, err := readRows(in, t, titles)
-	if err == nil && r.footnotes != nil {
-		// A footnote speaks of rows that have been read by then.
-		r, err = readRows(in, t, append(titles, r.footnotes...))
+	r, err := readRows(in, t, known)
+	if err == nil && (r.footnotes != nil || r.statesUnseen()) {
+		// What turns up late can change the rows that have been read by then.
+		r, err = readRows(in, t, hindsight{captions: append(known.captions, r.footnotes...), looksFurther: true})
 	}
 	if err != nil {
-		return nil, askFurther(in, t, titles, err)
+		return nil, askFurther(in, t, known, err)
 	}
 	if n := len(r.shortLines); n > 0 {
 		r.catalog.Warn("Cells that are missing at the end of %s, first on line %d, count as blank.", doc.Count(n, "row"), r.shortLines[0])
@@ -117,10 +117,10 @@ func readTable(in *catalog.Input, t *table.Table) (*catalog.Catalog, error) {
 }
 
 // readRows settles a table's columns, and returns the reader that has been through its rows.
-func readRows(in *catalog.Input, t *table.Table, captions []caption) (*reader, error) {
+func readRows(in *catalog.Input, t *table.Table, known hindsight) (*reader, error) {
 	c := &catalog.Catalog{Format: "plain"}
 	in.Reading = columns.NewReading(columns.Catalog, t)
-	d := &draft{in: in, table: t, reading: in.Reading, captions: captions}
+	d := &draft{in: in, table: t, reading: in.Reading, hindsight: known}
 	for i, answer := range in.Columns.For(t.Header.Cells) {
 		d.columns = append(d.columns, newColumn(t.Header.Cells[i], answer, i, i))
 	}

@@ -22,13 +22,12 @@ func (d *draft) rows() []table.Row {
 	}
 	var marks sighting[value.Mark]
 	prices := d.all(func(c *column) bool { return c.role == price || c.role == breakPrice })
-	// These are read in one of two ways, so the sample goes on until it has some of their numbers.
-	awaited := d.all(func(c *column) bool {
+	d.unseen = d.all(func(c *column) bool {
 		return c.isOpen() && (c.role == tax || c.role == minimumOrder) && !rateHeading.MatchString(c.title)
 	})
 	for row := range d.table.Rows {
 		hasNumber := func(c *column) bool { return strings.ContainsAny(row.Cell(c.index), "123456789%") }
-		if len(d.sample) >= sampleSize && !slices.ContainsFunc(awaited, hasNumber) {
+		if len(d.sample) >= sampleSize && !slices.ContainsFunc(d.unseen, hasNumber) {
 			continue
 		}
 		if row.Torn || filled(row.Cells) < 2 || slices.ContainsFunc(row.Cells, isTotal) || slices.Equal(row.Cells, d.table.Header.Cells) ||
@@ -40,9 +39,9 @@ func (d *draft) rows() []table.Row {
 		}
 		row.Cells = slices.Clone(row.Cells)
 		if d.sample = append(d.sample, row); len(d.sample) <= sampleSize {
-			awaited = slices.DeleteFunc(awaited, hasNumber)
+			d.unseen = slices.DeleteFunc(d.unseen, hasNumber)
 		}
-		if len(d.sample) == sampleSize && len(awaited) == 0 || len(d.sample) == 2*sampleSize {
+		if len(d.sample) == sampleSize && (!d.looksFurther || len(d.unseen) == 0) || len(d.sample) == 2*sampleSize {
 			break
 		}
 	}

@@ -65,3 +65,15 @@ func (r *reader) parseTerms() *catalog.Terms {
 	}
 	return terms
 }
+
+// statesUnseen reports whether some row gave a tax or a minimum order, where the sample had none to judge its column by.
+func (r *reader) statesUnseen() bool {
+	for _, c := range r.unseen {
+		for _, stated := range r.stated {
+			if t := stated.terms; t != nil && (c.role == tax && t.Tax != "" && t.Tax != "0" || c.role == minimumOrder && t.MinimumOrder.Amount != "") {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -53,7 +53,12 @@ func (d *draft) judgeUnknown(c *column, sampled bool) func(*reader, string) *wor
 		chosen: given != nil && given.answered, distributors: d.distributors,
 	}
 	if u.topic == hint.Harmless && d.lacks(pack) && weightHeading.MatchString(u.name) {
-		return u.judgeText // A weight may be such as "12 x 400 g".
+		return func(r *reader, written string) *worry {
+			if !strings.ContainsAny(written, "xX×") {
+				return nil
+			}
+			return u.judgeText(r, written) // A weight may be such as "12 x 400 g".
+		}
 	}
 	if u.topic == hint.Harmless {
 		return nil
