@@ -88,6 +88,11 @@ function Buying({ brief }: { brief: Api["Brief"] }) {
         <div className="row">
           <DownloadButton label="All the order sheets" fetchAndSave={() => saveSheets(brief.run)} />
         </div>
+        {!brief.version && (
+          <Notice tone="warn" title="An earlier release rehearsed this, and recorded no SKUs.">
+            <p>Each SKU below is the catalog's key for the offer. Rehearse again to have the shops' own.</p>
+          </Notice>
+        )}
         <Checklist of={{ run: brief.run, plan: plan.id }} accepted />
       </Section>
       <Section

@@ -85,9 +85,13 @@ func (a *app) withNextCommand(err error, run service.Run) error {
 // warnBeforeOrdering says what a person should know before they order from an accepted plan.
 func (a *app) warnBeforeOrdering(ctx context.Context, c client, run service.Run) {
 	warn := newPrinter(a.Stderr)
+	b, err := c.Brief(ctx, c.who, run.ID)
+	if err == nil && b.Version == 0 {
+		warn.line("warning: An earlier release rehearsed this run and recorded no SKUs, so each is the catalog's key for the offer. To have the shops' own: %s", a.command("again", run.ID))
+	}
 	if run.Status == service.Applied {
 		warn.line("warning: This plan has been applied, so some of it may be paid for. Before you order by hand, see: %s", a.command("receipts", run.ID))
-	} else if b, err := c.Brief(ctx, c.who, run.ID); err == nil && !run.Now.Before(b.ExpiresAt) {
+	} else if err == nil && !run.Now.Before(b.ExpiresAt) {
 		warn.line("warning: The brief expired at %s, so prices and stock may have moved. Keep to the limits.", stamp(b.ExpiresAt))
 	}
 }

@@ -54,7 +54,27 @@ func (p printout) Failures() []doc.Group {
 // Render returns the printable page of a brief for a plan, in this release's layout and wording.
 func (b *Brief) Render(s *doc.Snapshot, p *doc.Plan) ([]byte, error) {
 	page := bytes.NewBufferString(pageOpens)
-	err := pageTemplate().Execute(page, printout{Brief: b, List: orders.Of(s, p), Fallbacks: orders.Fallbacks(s, p, 1)})
+	err := pageTemplate().Execute(page, printout{Brief: b, List: orders.Of(s, p), Fallbacks: fitting(orders.Fallbacks(s, p, 1))})
 	// A copy of the page may be given other line endings, so it is compared without carriage returns.
 	return bytes.ReplaceAll(page.Bytes(), []byte("\r"), nil), err
+}
+
+// maxFallbackBytes bounds the names in a page's lists of fallbacks. A brief is stored in one
+// transaction with its page, which long titles, repeated in every list, could overfill.
+const maxFallbackBytes = 300 << 10
+
+// fitting returns the first of some lists, and as many more as the page has room for.
+func fitting(lists []*orders.BuyingList) []*orders.BuyingList {
+	room := maxFallbackBytes
+	for n, list := range lists {
+		for i := range list.Orders {
+			for _, line := range list.Orders[i].Lines {
+				room -= len(line.SKU) + len(line.Title) + len(line.Item)
+			}
+		}
+		if room < 0 {
+			return lists[:max(n, 1)]
+		}
+	}
+	return lists
 }
