@@ -68,7 +68,7 @@ test("matches are remembered for the next request, listed, and forgotten", async
   await item(page, 1).fill("tent");
   await offer(page, /Dome tent/).check();
   await button(page, "Add an item").click();
-  await item(page, 2).fill("lantern");
+  await item(page, 2).fill("storm lanterns");
   await button(page, "Reject Storm lantern from Summit").click();
   await expect(offer(page, /Storm lantern.*rejected before/)).not.toBeChecked();
   await button(page, "Remove item 2").click();
@@ -81,7 +81,7 @@ test("matches are remembered for the next request, listed, and forgotten", async
   await expect(offer(another, /Dome tent/)).toBeChecked();
 
   await link(page, "Matches").click();
-  await expect(page.getByRole("list", { name: "lantern" })).toContainText(/Storm lantern.*Rejected/);
+  await expect(page.getByRole("list", { name: "storm lanterns" })).toContainText(/Storm lantern.*Rejected/);
   await inspect(page, "matches");
   await button(page, "Forget Dome tent from Summit").click();
   await expect(page.getByRole("list", { name: "tent" })).toHaveCount(0);

@@ -193,12 +193,14 @@ func TestAKeyThatVariantsShareGivesWayToTheirSKUs(t *testing.T) {
 func FuzzPropose(f *testing.F) {
 	f.Add("blue pens", "PEN BALLPT MED BLU 12/BX", "1-1/2\" x 4K7, M6x20 (5,000ct) テント")
 	f.Add("no", "x large free", "0x 1/0 .5. 3 in 1 ' & +")
+	f.Add("0", "1", "0")
+	f.Add("index cards without a pack", "Index Cards 3 x 5 Manila, 0% Letter", "CARDS INDEX LTR 2X large")
 	f.Fuzz(func(t *testing.T, name, x, y string) {
 		catalogs := shop("A: "+x, "B: "+y)
 		item := doc.Item{Name: name, Description: y}
 		answers := []match.Answer{confirmed(name, "A: "+x)}
-		if hits := hitsFor(item, catalogs, answers...); len(hits) == 0 || !hits[0].Confirmed {
-			t.Errorf("the confirmed offer is not first among %+v", hits)
+		if hits := hitsFor(item, catalogs, answers...); !slices.ContainsFunc(hits, func(h match.Hit) bool { return h.Confirmed }) || !hits[0].Used() {
+			t.Errorf("the confirmed offer is missing, or one that no run uses is first, among %+v", hits)
 		}
 		match.Unconfirmed(catalogs, []doc.Item{item}, answers, func(string, int) bool { return true })
 	})
