@@ -123,9 +123,10 @@ func (g *grid) measures() []*column {
 			return true
 		case c.keyword == "no":
 			return c.index == 0 || c.numbersRows()
+		case c.topic == hint.Unknown && c.role == unknown && c.holds(hint.Fraction), len(sizes) > 1 && c.says("size"), among(looseQuantities, c.keyword):
+			return false
 		}
-		return !(c.topic == hint.Unknown && c.role == unknown && c.holds(hint.Fraction) || len(sizes) > 1 && c.says("size") || among(looseQuantities, c.keyword) ||
-			c.says("qty quantity reorder batch weight kg lb lbs grams length volume ml gewicht länge"))
+		return !c.says("qty quantity reorder batch weight kg lb lbs grams length volume ml gewicht länge")
 	})
 }
 

@@ -30,16 +30,17 @@ type watch struct {
 func (d *draft) watches() (all []*watch) {
 	for i, c := range d.columns {
 		w := &watch{column: c}
-		if c.worry != nil {
+		switch {
+		case c.worry != nil:
 			w.judge = func(r *reader, cell string) *worry {
 				if c.concerns == nil || c.concerns(r, cell) {
 					return c.worry
 				}
 				return nil
 			}
-		} else if c.isUnknown() {
+		case c.isUnknown():
 			w.judge = d.judgeUnknown(c, i < maxColumns)
-		} else if c.twin != nil {
+		case c.twin != nil:
 			w.judge = d.judgeTwin(c)
 		}
 		if w.judge != nil {
