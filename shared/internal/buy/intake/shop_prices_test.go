@@ -23,3 +23,20 @@ func TestShopsPricesAreWhatTheShopCharges(t *testing.T) {
 		})
 	}
 }
+
+func TestAPagesPriceIsReadAsAVisitorReadsIt(t *testing.T) {
+	const soldOut = `<link itemprop="availability" href="https://schema.org/InStock"><link itemprop="availability" href="https://schema.org/SoldOut">`
+	for shown, want := range map[string]string{
+		`$<b>19</b><small>99</small>`: `shop: T "T" 19.99 USD`,
+		`$5<sup>50</sup>`:             `shop: T "T" 5.5 USD`,
+		`$1,299<sup>99</sup>`:         `shop: T "T" 1299.99 USD`,
+		`1.299<sup>99</sup> €`:        `shop: T "T" 1299.99 EUR`,
+		`1.299 €`:                     `shop: T "T" 1299 EUR`,
+		`$1<sup>299</sup>`:            "line 1: *is not a price.",
+		`0.00`:                        "line 1: The price is 0*",
+		`$5</span>` + soldOut:         `shop: T "T" 5 USD unavailable`,
+	} {
+		page := `<html><div itemscope itemtype="https://schema.org/Offer"><h1 itemprop="name">T</h1><span itemprop="price">` + shown + `</span></div>`
+		expect(t, outline(readAs(t, "shop.html", page))[1:2], want)
+	}
+}

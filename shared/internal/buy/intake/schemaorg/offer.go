@@ -132,6 +132,11 @@ func (w *walk) offer(n node, rec plain.Record, depth int) {
 			Remedy: "Use the shop's feed or export, or type the price into a table.",
 		}
 	}
+	if amount := prices[0].amount; strings.Trim(amount, "0.,") == "" && amount != "" {
+		rec.Fault = catalog.Reason{
+			Field: "price", Message: "The price is 0, which shops' pages give where it is on request.", Remedy: "Ask the shop for its price, and type that into a table.",
+		}
+	}
 	readStock(n, &rec)
 	rec.Pack, rec.Shipping = n.child("includesObject").text("amountOfThisGood"), w.shippingOf(n)
 	if condition := n.term("itemCondition"); condition != "" && !strings.HasPrefix(condition, "new") {
@@ -174,17 +179,28 @@ func sellerOf(offer node) string {
 	return ""
 }
 
+func isInStock(term string) bool {
+	return term == "" || term == "instock" || term == "limitedavailability" || term == "onlineonly"
+}
+
 func readStock(n node, rec *plain.Record) {
-	switch n.term("availability") {
-	case "", "instock", "limitedavailability", "onlineonly":
+	// Where a page gives several, one that it cannot be had holds.
+	said := n.text("availability")
+	if several := n.members.Get("availability"); several.IsList() {
+		for each := range several.Items() {
+			if isInStock(text.Word(local(said))) {
+				said = each.Text()
+			}
+		}
+	}
+	switch term := text.Word(local(said)); term {
 	case "outofstock", "soldout", "discontinued", "reserved", "instoreonly":
 		rec.Availability = catalog.OutOfStock
 	case "preorder", "presale", "backorder", "madetoorder":
 		rec.Availability = catalog.Preorder
 	default:
-		rec.Fault = catalog.Reason{
-			Field: "available", Message: "The availability " + text.Quote(n.text("availability")) + " is not known.",
-			Remedy: "Write one such as https://schema.org/InStock.",
+		if !isInStock(term) {
+			rec.Fault = catalog.Reason{Field: "available", Message: "The availability " + text.Quote(said) + " is not known.", Remedy: "Write one such as https://schema.org/InStock."}
 		}
 	}
 	rec.AvailableFrom, rec.Stock = n.text("availabilityStarts"), plain.OnHand(n.text("inventoryLevel"))

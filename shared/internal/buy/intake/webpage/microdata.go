@@ -89,7 +89,7 @@ func (w *writer) index(root *html.Node, lines []int) []*html.Node {
 			w.byID[id] = n
 		}
 		if tagOf(n) == "title" && w.title == "" {
-			w.title = w.text(n)
+			w.title = w.text(n, "")
 		}
 		if !isItem(n) {
 			continue

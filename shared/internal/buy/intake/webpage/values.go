@@ -1,6 +1,7 @@
 package webpage
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,11 +27,37 @@ func (w *writer) value(n *html.Node) string {
 	if v, found := attribute(n, key); found && (tagOf(n) != "a" || !slices.Contains(strings.Fields(name), "name")) {
 		return v
 	}
-	return w.text(n)
+	if strings.Contains(strings.ToLower(name), "price") {
+		return shownPrice(w.text(n, priceBreak))
+	}
+	return w.text(n, "")
 }
 
-// text returns the words inside an element, less any that are struck through.
-func (w *writer) text(n *html.Node) string {
+// priceBreak marks where one element of a price ends and the next begins with a further digit.
+const priceBreak = "\x00"
+
+var (
+	raisedCents = regexp.MustCompile(`^(\D*\d{1,3}([.,]?)[\d.,]*\d|\D*\d)\x00(\d\d)(\D*)$`)
+	// continental matches a whole amount as the countries write it that put the sign last and a point after thousands.
+	continental = regexp.MustCompile(`^([1-9]\d{0,2})\.(\d{3} ?(?:€|kr\.?|Kč|zł|TL|₺|Ft|lei))$`)
+)
+
+// shownPrice returns a price as a visitor reads it. Cents often stand in an element of their own, with no mark before them.
+func shownPrice(shown string) string {
+	if m := raisedCents.FindStringSubmatch(shown); m != nil {
+		mark := "."
+		if m[2] == "." {
+			mark = ","
+		}
+		return m[1] + mark + m[3] + m[4]
+	}
+	// Any other cut has no sure reading, so it is left as something that is no price.
+	return continental.ReplaceAllString(strings.ReplaceAll(shown, priceBreak, " | "), "$1$2")
+}
+
+// text returns the words inside an element, less any that are struck through. It puts
+// a separator between digits that meet at the edge of an element.
+func (w *writer) text(n *html.Node, separator string) string {
 	var b strings.Builder
 	var visit func(n *html.Node)
 	visit = func(n *html.Node) {
@@ -40,13 +67,13 @@ func (w *writer) text(n *html.Node) string {
 			}
 			switch tagOf(child) {
 			case "script", "style", "del", "s", "strike":
-			case "sup", "br": // Raised cents, as in 19<sup>99</sup>, must not join the digits before them.
-				if !strings.HasSuffix(b.String(), ".") && !strings.HasSuffix(b.String(), ",") {
-					b.WriteByte(' ')
-				}
-				visit(child)
+			case "br":
+				b.WriteByte(' ')
 			default:
 				if child.Type == html.TextNode {
+					if so := b.String(); so != "" && child.Data != "" && isDigit(so[len(so)-1]) && isDigit(child.Data[0]) {
+						b.WriteString(separator)
+					}
 					b.WriteString(child.Data[:min(len(child.Data), maxText)])
 				}
 				visit(child)
@@ -57,6 +84,8 @@ func (w *writer) text(n *html.Node) string {
 	w.budget -= b.Len() / 8
 	return strings.Join(strings.Fields(b.String()), " ")
 }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // isStruck reports whether an element is shown struck through, as a former price is.
 func isStruck(n *html.Node) bool {
