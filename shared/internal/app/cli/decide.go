@@ -94,7 +94,7 @@ func (a *app) printBrief(ctx context.Context, c client, b *brief.Signed) error {
 		}
 		out.section("Next", append(next,
 			"Save the brief for a reviewer, as a page or with all its evidence:",
-			"  "+a.command("brief --out brief.html", b.Run), "  "+a.command("brief --out brief.zip", b.Run),
+			"  "+a.command("brief --out brief-"+b.Run+".html", b.Run), "  "+a.command("brief --out brief-"+b.Run+".zip", b.Run),
 			"Try buying it in a sandbox; without --dry-run, this spends money:", "  "+a.command("apply --dry-run", b.Run),
 		))
 	})
@@ -109,6 +109,9 @@ func (a *app) briefCommand() *cobra.Command {
 			signed, err := c.Brief(ctx, c.who, args[0])
 			if err != nil {
 				return err
+			}
+			if run, err := c.Run(ctx, c.who, signed.Run); err == nil && run.Status == service.Revoked {
+				newPrinter(a.Stderr).line("warning: An approval of this plan has been revoked, which the brief itself does not show. See: %s", a.command("approvals", run.ID))
 			}
 			if path == "" && format == "" {
 				return a.printBrief(ctx, c, signed)
@@ -125,11 +128,15 @@ func (a *app) briefCommand() *cobra.Command {
 			case path == "":
 				return write(a.Stdout)
 			}
+			saved := "Saved"
+			if _, err := os.Stat(path); err == nil {
+				saved = "Saved over the earlier"
+			}
 			if err := save(path, write); err != nil {
 				return err
 			}
 			return a.print(map[string]string{"run": signed.Run, "file": path}, func(out *printer) {
-				out.line("Saved %s. Anyone can check it with: %s", path, (&app{}).command("verify", path))
+				out.line("%s %s. Anyone can check it with: %s", saved, path, (&app{}).command("verify", path))
 			})
 		}),
 	}

@@ -59,7 +59,7 @@ func (a *app) orderCommands() []*cobra.Command {
 	}
 	cmd.Flags().StringVar(&dir, "out", "", "save the order sheets in this `folder`")
 	cmd.Flags().IntVar(&q.Fallback, "fallback", 0, "give the orders of the fallback with this `number`, in place of the plan's")
-	cmd.Flags().BoolVar(&replace, "force", false, "replace files that are in the way")
+	cmd.Flags().BoolVar(&replace, "force", false, "replace earlier order sheets that are in the way")
 	return []*cobra.Command{cmd}
 }
 
@@ -127,7 +127,7 @@ func (a *app) printOrders(out *printer, r ordersResult, dir string) {
 	out.table([]string{"Order ", "Supplier", "Lines ", "Total ", "At most ", "Saved as"}, rows)
 	out.section("To upload to the shop's own site", uploads)
 	out.gap()
-	out.line("Pay in this order, and stop if an order costs more than its limit.")
+	out.line("Pay in this order. Stop if an order costs more than its limit, or all of them more than %s.", money.Format(r.Limit))
 }
 
 func printReplacement(out *printer, f *orders.Replacement) {

@@ -78,9 +78,19 @@ func TestOrderSheetsReplaceNothingInSilence(t *testing.T) {
 		t.Error("something was saved all the same")
 	}
 	l.run(2, "cannot be used as a folder", "orders", run, "--out", catalog)
-	l.run(0, "Saved as", "orders", run, "--out", dir, "--force")
-	old := l.write(dir, "Bolts.csv", string(buytest.Must(os.ReadFile(catalog))))
-	l.run(0, old+" is an order sheet from before", "orders", run, "--out", dir)
+	l.run(2, "only an order sheet is ever replaced", "orders", run, "--out", dir, "--force")
+
+	out := t.TempDir()
+	l.run(0, "or all of them more than", "orders", run, "--out", out)
+	sheet := string(buytest.Must(os.ReadFile(filepath.Join(out, "Mouser.csv"))))
+	l.run(0, l.write(out, "Bolts.csv", sheet)+" is an order sheet from before", "orders", run, "--out", out)
+	l.write(out, "Mouser.csv", sheet+"last month's line\r\n")
+	stale := l.write(filepath.Join(out, "upload"), "LCSC.csv", "Quantity\r\n1\r\n")
+	l.run(2, "add --force", "orders", run, "--out", out)
+	l.run(0, stale+" went with the sheets that were replaced", "orders", run, "--out", out, "--force")
+	if now := string(buytest.Must(os.ReadFile(filepath.Join(out, "Mouser.csv")))); now != sheet {
+		t.Errorf("the earlier sheet is now %q", now)
+	}
 }
 
 func TestARunThatNobodyShouldOrderFromHasNoSheets(t *testing.T) {

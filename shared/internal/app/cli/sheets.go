@@ -14,10 +14,10 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-// saveSheets saves order sheets in a folder, and returns their paths. Unless it may replace
-// files, it saves nothing if one of those paths holds anything else, such as the supplier's catalog.
+// saveSheets saves order sheets in a folder, and returns their paths. It replaces an earlier sheet only if
+// it may, and never any other file, such as the supplier's catalog of the same name. It then saves nothing.
 func (a *app) saveSheets(dir string, sheets []*orders.Sheet, replace bool) ([]string, error) {
-	var paths, inTheWay []string
+	var paths, earlier, foreign []string
 	for _, sheet := range sheets {
 		local, err := filepath.Localize(sheet.Path)
 		if err != nil {
@@ -25,13 +25,21 @@ func (a *app) saveSheets(dir string, sheets []*orders.Sheet, replace bool) ([]st
 		}
 		path := filepath.Join(dir, local)
 		paths = append(paths, path)
-		if info, err := os.Lstat(path); err == nil && !holds(path, info, sheet.CSV()) {
-			inTheWay = append(inTheWay, path)
+		switch info, err := os.Lstat(path); {
+		case err != nil || holds(path, info, sheet.CSV()):
+		case info.Mode().IsRegular() && sheet.IsLike(startOf(path)):
+			earlier = append(earlier, path)
+		default:
+			foreign = append(foreign, path)
 		}
 	}
-	if len(inTheWay) > 0 && !replace {
-		return nil, refusal.New(refusal.InvalidInput, "Nothing was saved, since that would replace %s.", strings.Join(inTheWay, ", ")).
-			Then("Name a new folder with --out, or add --force to replace what is there.")
+	if len(foreign) > 0 {
+		return nil, refusal.New(refusal.InvalidInput, "Nothing was saved, since that would replace %s, and only an order sheet is ever replaced.", strings.Join(foreign, ", ")).
+			Then("Name a new folder with --out.")
+	}
+	if len(earlier) > 0 && !replace {
+		return nil, refusal.New(refusal.InvalidInput, "Nothing was saved, since that would replace %s.", strings.Join(earlier, ", ")).
+			Then("Name a new folder with --out, or add --force to replace those earlier sheets.")
 	}
 	for i, path := range paths {
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
@@ -44,7 +52,36 @@ func (a *app) saveSheets(dir string, sheets []*orders.Sheet, replace bool) ([]st
 	for _, path := range otherSheets(paths) {
 		newPrinter(a.Stderr).line("warning: %s is an order sheet from before, and is no part of these orders. It was left as it is.", path)
 	}
+	if len(earlier) > 0 {
+		for _, path := range sheetsBelow(filepath.Dir(paths[0]), paths) {
+			newPrinter(a.Stderr).line("warning: %s went with the sheets that were replaced, and may be out of date. It was left as it is.", path)
+		}
+	}
 	return paths, nil
+}
+
+// sheetsBelow returns the upload files and the fallbacks' sheets in a folder that are not among those just saved.
+func sheetsBelow(dir string, saved []string) (others []string) {
+	for _, pattern := range []string{"upload/*.csv", "fallback-*/*.csv", "fallback-*/upload/*.csv"} {
+		names, _ := fs.Glob(os.DirFS(dir), pattern) // The patterns are well formed.
+		for _, name := range names {
+			if path := filepath.Join(dir, name); !slices.Contains(saved, path) {
+				others = append(others, path)
+			}
+		}
+	}
+	return others
+}
+
+// startOf returns the first bytes of a file, or none if it cannot be read.
+func startOf(path string) []byte {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, 1024))
+	return start
 }
 
 // holds reports whether the file at a path has just the given bytes.
@@ -69,11 +106,8 @@ func otherSheets(saved []string) (others []string) {
 		if isSaved || !entry.Type().IsRegular() || filepath.Ext(path) != ".csv" {
 			continue
 		}
-		if file, err := os.Open(path); err == nil {
-			start, _ := io.ReadAll(io.LimitReader(file, 1024))
-			if file.Close() == nil && orders.IsSheet(start) {
-				others = append(others, path)
-			}
+		if orders.IsSheet(startOf(path)) {
+			others = append(others, path)
 		}
 	}
 	return others

@@ -122,11 +122,27 @@ func fate(before, after *doc.Snapshot, item string, old line) string {
 		return fmt.Sprintf("%s has only %s left.", old.supplier, doc.Number(*now.Stock))
 	case now.Pack != then.Pack:
 		return fmt.Sprintf("%s's pack went from %s for %s to %s for %s.", old.supplier,
-			doc.Number(then.Pack), before.Currency.FormatPrice(old.Each), doc.Number(now.Pack), after.Currency.FormatPrice(each))
-	case each.Compare(old.Each) != 0:
-		return fmt.Sprintf("%s's price went from %s to %s.", old.supplier, before.Currency.FormatPrice(old.Each), after.Currency.FormatPrice(each))
+			doc.Number(then.Pack), listed(before, then, old.Each), doc.Number(now.Pack), listed(after, now, each))
+	case each.Compare(old.Each) == 0:
+		return ""
+	case listed(before, then, old.Each) == listed(after, now, each):
+		return fmt.Sprintf("%s's price is still %s, and the exchange rate has moved.", old.supplier, listed(after, now, each))
 	}
-	return ""
+	return fmt.Sprintf("%s's price went from %s to %s.", old.supplier, listed(before, then, old.Each), listed(after, now, each))
+}
+
+// listed returns one of an offer's prices as its catalog gives it, in the shop's own currency.
+func listed(s *doc.Snapshot, o *doc.Offer, each money.Decimal) string {
+	prices := o.Prices
+	if o.Sale != nil {
+		prices = append(slices.Clip(prices), doc.Price{Each: o.Sale.Each, Listed: o.Sale.Listed})
+	}
+	for _, p := range prices {
+		if p.Listed != "" && p.Each.Compare(each) == 0 {
+			return s.ListedCurrency(o).FormatPrice(p.Listed)
+		}
+	}
+	return s.Currency.FormatPrice(each)
 }
 
 func sorted(lines []line) []line {

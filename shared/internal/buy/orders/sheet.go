@@ -146,3 +146,9 @@ func IsSheet(start []byte) bool {
 	first, _, _ := bytes.Cut(start, []byte{'\n'})
 	return bytes.Contains(first, []byte(",line_limit,")) && bytes.Contains(first, []byte(",order_limit,"))
 }
+
+// IsLike reports whether a file that starts with some bytes is a sheet of the same sort as this one.
+func (s *Sheet) IsLike(start []byte) bool {
+	headings := []byte(strings.Join(s.headings, ",") + "\r\n")
+	return IsSheet(start) || bytes.HasPrefix(bytes.TrimPrefix(start, []byte(byteOrderMark)), headings)
+}

@@ -75,7 +75,7 @@ func (l *shortlist) adviseUnbuyable() []string {
 		case units == 0:
 			advice = append(advice, fmt.Sprintf("No supplier has %s in stock, in a quantity that can be ordered; add a catalog that does, or leave it out.", item.Name))
 		case units < item.Quantity:
-			advice = append(advice, fmt.Sprintf("There is not enough %s in stock anywhere: %s needed, and %s to be had from all suppliers together.",
+			advice = append(advice, fmt.Sprintf("Too little is in stock for %s: %s needed, and %s to be had from all the offers that are matched to it.",
 				item.Name, doc.Number(item.Quantity), doc.Number(units)))
 		}
 	}

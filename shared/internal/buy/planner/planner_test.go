@@ -83,7 +83,7 @@ func TestPlansAndAdvice(t *testing.T) {
 			a, b := &s.Source.Suppliers[0], &s.Source.Suppliers[1]
 			s.Source.Suppliers, a.Offers, b.Offers = s.Source.Suppliers[:2], a.Offers[:1], b.Offers[1:]
 			a.Offers[0].Stock = new(int64(1))
-		}, "nearest 17900", []string{"There is not enough lantern in stock anywhere: 2 needed, and 1 to be had from all suppliers together."}},
+		}, "nearest 17900", []string{"Too little is in stock for lantern: 2 needed, and 1 to be had from all the offers that are matched to it."}},
 		{"under the minimum", func(s *doc.Snapshot) {
 			s.Source.Suppliers = s.Source.Suppliers[:1]
 			s.Source.Suppliers[0].Terms.MinimumOrder = 15000

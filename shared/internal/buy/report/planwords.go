@@ -74,14 +74,26 @@ func sayBreakingPoint(c money.Currency, r *doc.PlanReport, point *doc.BreakingPo
 		}
 		return fmt.Sprintf("%s can be up to %s late.", point.Supplier, calendar.Span(*point.Slack))
 	}
-	price := c.FormatPrice(point.Price)
-	inPacks := func(line doc.LineReport) bool { return line.Item == point.Item && line.Units > line.Quantity }
-	if slices.ContainsFunc(r.Orders, func(o doc.OrderReport) bool {
-		return o.Supplier == point.Supplier && slices.ContainsFunc(o.Lines, inPacks)
-	}) {
-		price += " a pack"
+	var lines []doc.LineReport
+	for _, order := range r.Orders {
+		for _, line := range order.Lines {
+			if order.Supplier == point.Supplier && line.Item == point.Item {
+				lines = append(lines, line)
+			}
+		}
 	}
-	return fmt.Sprintf("%s's %s can rise to %s; just above that, %s.", point.Supplier, point.Item, price, beyondWords[point.Beyond])
+	subject, price := point.Item, c.FormatPrice(point.Price)
+	if len(lines) > 0 {
+		// A rise to a price strikes only the offers that cost less, so it is said of the cheapest.
+		cheapest := slices.MinFunc(lines, func(a, b doc.LineReport) int { return a.Each.Compare(b.Each) })
+		if len(lines) > 1 {
+			subject += " (" + cheapest.Offer + ")"
+		}
+		if cheapest.Units > cheapest.Quantity {
+			price += " a pack"
+		}
+	}
+	return fmt.Sprintf("%s's %s can rise to %s; just above that, %s.", point.Supplier, subject, price, beyondWords[point.Beyond])
 }
 
 // drawbacks returns what a shopper should read beside the plan's price, worst first.

@@ -56,6 +56,10 @@ func (v *Verifier) spoiler(o *doc.Order, paid calendar.Instant, delay int64) fun
 				}
 			}
 			was, is := arrival(s, terms, offer, paid), arrival(s, terms, offer, later)
+			// A promised date cannot be met by an order that comes after it. The first version's evidence did not count that.
+			if s.Version() > 1 && offer.Delivery.Unit == doc.OnDate && was > max(paid, offer.ShipsAt) && is > was {
+				return true
+			}
 			passes := func(limit calendar.Instant) bool { return was <= limit && is > limit }
 			return passes(s.Request.Deadline) || passes(s.Request.Deadline.Add(-delay)) ||
 				v.market.price(offer, line.Quantity, later).Cmp(v.market.price(offer, line.Quantity, paid)) > 0
