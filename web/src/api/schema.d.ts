@@ -1053,6 +1053,8 @@ export interface components {
             /** @description In the same currency, unless it names another */
             budget?: string;
             deadline?: string;
+            /** @description Today's data for the lists that were sent with the request, by path */
+            lists?: components["schemas"]["Attachment"][];
             order_at?: string;
             /** @description Units in all, by item; 0 leaves the item out */
             quantities?: {
@@ -1767,6 +1769,11 @@ export interface components {
             /** @description The item names its offers, so a run takes no others, whatever is confirmed */
             fixed?: boolean;
             item: string;
+            /**
+             * Format: int64
+             * @description The units that are needed, as the list was read
+             */
+            quantity?: number;
         };
         Job: {
             catalog?: components["schemas"]["Revision"];
@@ -2506,10 +2513,14 @@ export interface components {
             shop: "Digi-Key" | "Mouser" | "LCSC";
         };
         ShoppingList: {
+            /** @description Some quantities allow for spares or for what is at hand, and so must not be multiplied */
+            adjusted?: boolean;
             /** @enum {string} */
             format: "lines" | "table" | "bom";
             /** @description As a request takes them, with repeats summed */
             items: components["schemas"]["Item"][];
+            /** @description The items that are marked as not needed, or of which enough are at hand */
+            left_out?: string[];
             /**
              * Format: int64
              * @description The lines that ask for something
@@ -2780,6 +2791,7 @@ export interface components {
             plan?: string;
             problems: components["schemas"]["Problem"][];
             purchase?: string;
+            reworded?: string[];
             run?: string;
             signer?: string;
             title?: string;
