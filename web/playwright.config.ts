@@ -12,6 +12,17 @@ function chromium(): string {
   return found;
 }
 
+// Each test gets a window, and Chromium would load two pages of its own for that window's address bar.
+// They take about a second of processor time, which is more than many tests do.
+const costly =
+  "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI,SpareRendererForSitePerProcess";
+// Chromium heeds only the last list of features to switch off, so those that Playwright relies on are repeated.
+const unwanted = [
+  "AvoidUnnecessaryBeforeUnloadCheckSync,AvoidCorsURLLoaderRestartOnRedirect,DestroyProfileOnBrowserClose,PaintHolding",
+  "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,ThirdPartyStoragePartitioning",
+  "AimEnabled,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch",
+];
+
 export default defineConfig({
   testDir: "e2e",
   globalSetup: "./e2e/support/build.ts",
@@ -36,6 +47,7 @@ export default defineConfig({
         "--disable-background-networking",
         "--disable-component-update",
         "--disable-sync",
+        `--disable-features=${[costly, ...unwanted].join()}`,
       ],
     },
   },

@@ -9,7 +9,8 @@ test("rehearsing again says what moved and what it cost", async ({ page }) => {
   await expect(region(page, "Since last time")).toHaveCount(0);
 
   await putCatalog(page, offers.replace("109.00", "140.00"));
-  await page.reload();
+  // A report that is only seconds old looks for changes when it is accepted, and not before.
+  await acceptButton(page).click();
   await button(page, "Rehearse again").first().click();
   const moved = region(page, "Since last time");
   await expect(moved).toContainText("It costs $139.00 now, $20.00 more than the $119.00 of before.");

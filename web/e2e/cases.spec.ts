@@ -7,7 +7,7 @@ import type { Report } from "../src/api/types";
 import { money } from "../src/lib/money";
 import { giveTerms, openForm, rehearse } from "./support/form";
 import { inspect } from "./support/inspect";
-import { field, group } from "./support/offers";
+import { field } from "./support/offers";
 import { answer, button } from "./support/steps";
 import { expect, type Server, test } from "./support/test";
 
@@ -48,13 +48,10 @@ async function tickTheRest(page: Page, catalogs: string) {
     .slice(1);
   await expect(page.getByText("items can be bought")).toHaveAttribute("aria-busy", "false");
   for (const [name, keys = ""] of rows.map((row) => row.split("\t"))) {
-    const offers = group(page, `Offers for ${name}`);
-    const folded = page.getByRole("button", { name: `Change the offers for ${name}` });
-    await folded
-      .or(offers.getByRole("button", { name: /^(Show|Search)/ }))
-      .or(offers.getByRole("searchbox"))
-      .first()
-      .click();
+    // A search by role is slow on so long a page, and quick within one row.
+    const offers = page.locator("li.item", { has: page.locator(`input[value=${JSON.stringify(name)}]`) });
+    const folded = button(offers, /Change the offers/);
+    if (await folded.isVisible()) await folded.click();
     for (const key of keys.split(" ")) {
       const right = offers.locator("label", { hasText: `· ${key}` }).locator("input");
       if ((await right.count()) === 0) {

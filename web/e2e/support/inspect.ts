@@ -5,11 +5,14 @@ import { expect, type Page } from "@playwright/test";
 const desktop = { width: 1280, height: 800 };
 const phone = { width: 360, height: 740 };
 
+/** A second audit of a screen needs only the rules whose outcome depends on the theme or the width. */
+const rulesOfLook = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"];
+
 const looks = [
-  { size: phone, colorScheme: "dark", audit: true },
+  { size: phone, colorScheme: "dark", audit: {} },
   { size: phone, colorScheme: "light" },
   { size: desktop, colorScheme: "dark" },
-  { size: desktop, colorScheme: "light", audit: true },
+  { size: desktop, colorScheme: "light", audit: { runOnly: rulesOfLook } },
 ] as const;
 
 /**
@@ -28,7 +31,7 @@ export async function inspect(page: Page, name: string) {
     const loaded = await page.evaluate(() => "axe" in window);
     const { violations } = await new AxeBuilder({ page, axeSource: loaded ? ";" : undefined })
       .setLegacyMode()
-      .options({ resultTypes: ["violations"] })
+      .options({ ...look.audit, resultTypes: ["violations"] })
       .analyze();
     const grave = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
     expect
