@@ -1,7 +1,8 @@
+import { rehearse } from "./support/form";
 import { inspect } from "./support/inspect";
 import { listen } from "./support/listen";
 import { card, drop, field, nextLink, openWay, priceList, store, storedNames, storedText } from "./support/offers";
-import { button, file, offers } from "./support/steps";
+import { answer, button, file, fillLimits, offers } from "./support/steps";
 import { expect, test } from "./support/test";
 
 test("a second pricelist.csv asks whose it is, and replaces nothing unasked", async ({ page }) => {
@@ -28,6 +29,23 @@ test("a second pricelist.csv asks whose it is, and replaces nothing unasked", as
   expect(await storedText(page, "pricelist.csv")).toBe(priceList(100));
   await expect(card(page, "Acme - pricelist.csv")).toContainText("from Acme");
   await expect(page.getByRole("article")).toHaveCount(2);
+});
+
+test("a file that awaits an answer is not replaced by another of its name", async ({ page }) => {
+  await openWay(page, "Drop files");
+  await drop(page, "prices.csv", "Tuote,Hinta\nteltta,99 €\nlyhty,12 €\n");
+  const waiting = card(page, "prices.csv, not added yet");
+  await field(waiting, "Tuote").selectOption("title");
+  await drop(page, "prices.csv", priceList(100));
+  await expect(card(page, "prices.csv")).toContainText("Read 2 offers");
+  await field(waiting, "Hinta").selectOption("price");
+  await button(waiting, "Use these columns").click();
+  await expect(waiting.getByLabel("Another supplier's price list")).toBeVisible();
+
+  await button(page, "Start afresh…").click();
+  await expect(page.getByRole("article")).toHaveCount(2);
+  await button(page, "Clear it").click();
+  await expect(page.getByRole("article")).toHaveCount(0);
 });
 
 test("a list dropped twice counts once, and replaces no catalog of its name", async ({ page }) => {
@@ -59,6 +77,18 @@ test("a list's faulty lines hold Next until each is mended or left out", async (
   await nextLink(page).click();
   await expect(page.getByLabel(/^Item \d+$/)).toHaveCount(2);
   await expect(field(page, "Item 2")).toHaveValue("mat");
+});
+
+test("the report names a list's lines that are not fitted or were left out", async ({ page }) => {
+  await openWay(page, "Drop files");
+  await drop(page, "shop.csv", priceList(100));
+  await drop(page, "needs.csv", "item,quantity,DNP\ntent,1,\nawning,1,yes\nrope,-2,\n");
+  await button(page, "Leave it out").click();
+  await nextLink(page).click();
+  await fillLimits(page, "200");
+  await rehearse(page);
+  await expect(answer(page)).toContainText("$100.00");
+  await expect(page.getByText("Left out on purpose: awning, rope")).toBeAttached();
 });
 
 test("a workbook is read by its content, whatever its ending", async ({ page }) => {

@@ -60,6 +60,10 @@ test("a catalog's $ is the dollar that is chosen for it, and a rate is asked for
   await group(page, "maple.csv").getByLabel("Its $ means").selectOption("USD");
   await expect(page.getByLabel(/^What 1/)).toHaveCount(1);
   await field(page, "What 1 USD costs in CAD").fill("1.40");
+  // A rate that has been typed is sent, so it stays on show when nothing ticked needs it.
+  await offer(page, /tent/).uncheck();
+  await expect(field(page, "What 1 USD costs in CAD")).toHaveValue("1.40");
+  await offer(page, /tent/).check();
   await rehearse(page);
   await expect(answer(page)).toContainText("CA$154.00");
 });
@@ -156,6 +160,21 @@ test("each problem of the request stands beside its field, in words for the page
   await expect(field(page, "Budget")).not.toHaveAttribute("aria-invalid");
   await rehearse(page);
   await expect(field(page, "What 1 EUR costs in USD")).toHaveAccessibleDescription(/Give a rate/);
+});
+
+test("one press marks every problem, among them a fee's stray sign and a tax typed as a fraction", async ({ page }) => {
+  await openForm(page, { "offers.csv": `${offers}C,tent,90,GBP,10,0,24h\n` });
+  await item(page, 1).fill("tent");
+  await button(page, "Add an item").click();
+  await item(page, 2).fill("kayak");
+  await expect(page.getByText("1 of 2 items can be bought.")).toBeVisible();
+  await field(page, "Budget").fill("£200");
+  await field(page, "Needed by").fill(inDays(-3));
+  await giveTerms(page, "A", { Shipping: "€9.95", "Tax %": "0.2" });
+  await rehearse(page);
+  await expect(page.getByText("6 things to mend first.")).toBeVisible();
+  await expect(field(group(page, "A"), "Shipping")).toHaveAccessibleDescription(/looks like EUR/);
+  await expect(field(group(page, "A"), "Tax %")).toHaveAccessibleDescription(/Write 20% or 0.2%/);
 });
 
 test("a bad catalog row links to that catalog's editor", async ({ page }) => {

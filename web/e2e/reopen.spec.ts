@@ -1,7 +1,7 @@
 import { item, offer, openForm, rehearse, rehearsed } from "./support/form";
 import { inspect } from "./support/inspect";
-import { field } from "./support/offers";
-import { answer, button, inDays, offers, region, startExample, startRun } from "./support/steps";
+import { card, drop, field, nextLink, priceList, store } from "./support/offers";
+import { answer, button, inDays, link, offers, putCatalog, region, startExample, startRun } from "./support/steps";
 import { expect, test } from "./support/test";
 
 const reopening = (path: string) => `/request?from=${new URL(path, "http://host").pathname.split("/").at(-1)}`;
@@ -69,4 +69,101 @@ test("an example reopens, and gives the same answer", async ({ page }) => {
   await page.goto(reopening(page.url()));
   await rehearse(page);
   await expect(answer(page).getByRole("heading").last()).toHaveText(headline);
+});
+
+test("a ticked offer that has left its catalog says so, beside what else would do", async ({ page }) => {
+  const shelter = (sku: string) => `supplier,sku,title,price,shipping,delivery\nA,${sku},Dome tent,$90,0,1 day\n`;
+  const run = await startRun(page, shelter("T1"), {
+    items: [{ item: "tent", offers: [{ supplier: "A", key: "T1" }] }],
+  });
+  await putCatalog(page, shelter("T2"));
+  await page.goto(reopening(run));
+  await expect(offer(page, /T1.*No longer offered/)).toBeChecked();
+  await expect(page.getByText("0 of 1 item can be bought.")).toBeVisible();
+  await offer(page, /Dome tent.*T2/).check();
+  await rehearse(page);
+  await expect(item(page, 1)).toHaveAccessibleDescription(/"T1"\. Untick it below\./);
+  await offer(page, /No longer offered/).click();
+  expect((await rehearsed(page)).items).toMatchObject([{ offers: [{ key: "T2" }] }]);
+});
+
+test("a new version of a catalog that somebody else has renamed takes the old one's place", async ({ page }) => {
+  const run = await startRun(page, offers);
+  await page.goto(reopening(run));
+  await expect(item(page, 1)).toHaveValue("tent");
+  await link(page, "The offers").click();
+  await expect(await page.request.post("/api/catalogs/offers.csv/rename", { data: { name: "Tents" } })).toBeOK();
+  await button(page, "Drop files").click();
+  await drop(page, "offers.csv", offers.replace("109.00", "99.00"));
+  await page.getByLabel("A new version of Tents").check();
+  await button(page, "Add the file").click();
+  await nextLink(page).click();
+  expect((await rehearsed(page)).catalogs).toEqual([{ stored: "Tents" }]);
+});
+
+test("a new answer about a column takes the place of the earlier request's", async ({ page }) => {
+  const catalogs = [{ stored: "offers.csv", columns: { Inner: "pack" } }];
+  const cases = "supplier,item,price,currency,Inner,shipping,delivery\nA,tent,12,USD,6,0,1 day\n";
+  await page.goto(reopening(await startRun(page, cases, { catalogs, items: ["6 tent"] })));
+  await expect(offer(page, /pack of 6/)).toBeChecked();
+  await link(page, "The offers").click();
+  await button(page, "Check the columns").click();
+  await field(page, "Inner").selectOption("ignore");
+  await button(page, "Use these columns").click();
+  await nextLink(page).click();
+  await rehearse(page);
+  await expect(answer(page)).toContainText("$72.00");
+});
+
+test("what a tab held before an upgrade is still there", async ({ page }) => {
+  await store(page, "shop.csv", "supplier,sku,title,price,delivery\nPeak Co,T1,Dome tent,$90,1 day\n");
+  const request = {
+    ...{ title: "", budget: "200", currency: "USD", timezone: "UTC", country: "US", postalCode: "89501" },
+    ...{ survive: [], twoAtOnce: false, tolerance: "", validFor: "", deadline: `${inDays(9)}T18:00` },
+    catalogs: [{ stored: "shop.csv" }],
+    answers: { "suppliers.Peak Co.shipping": "7" },
+    items: [{ id: "1", name: "shelter", quantity: "2", anyOf: ["T1"] }],
+  };
+  const products = [{ id: "3", title: "mat", price: "20", delivery: inDays(3), url: "" }];
+  const typing = { currency: "EUR", shops: [{ id: "2", supplier: "Berg", shipping: "5", tax: "", products }] };
+  await page.goto("/");
+  await page.evaluate((stored) => void Object.assign(sessionStorage, stored), {
+    "rehearsal.draft/1": JSON.stringify(request),
+    "rehearsal.typing/1": JSON.stringify(typing),
+  });
+  await page.reload();
+  await expect(field(page, "Shop")).toHaveValue("Berg");
+  await expect(field(page, "Prices are in")).toHaveValue("EUR");
+  await page.goto("/request");
+  expect(await rehearsed(page)).toMatchObject({
+    deadline: `${inDays(9)} 18:00`,
+    destination: { postal_code: "89501" },
+  });
+  await expect(answer(page)).toContainText("$187.00");
+});
+
+test("an item that next month's list no longer has is asked about", async ({ page }) => {
+  await page.goto(reopening(await startRun(page, priceList(100), { items: ["tent", "mat"] })));
+  await link(page, "The offers").click();
+  await button(page, "Drop files").click();
+  await drop(page, "list.txt", "2 tent\n");
+  await nextLink(page).click();
+  await expect(card(page, "list.txt").locator(":focus")).toContainText(/1 item that list.txt does not.*mat/);
+  await button(page, "Remove it").click();
+  await nextLink(page).click();
+  await expect(page.getByLabel(/^Item \d+$/)).toHaveCount(1);
+  await expect(field(page, "How many")).toHaveValue("2");
+});
+
+test("a reopened run's terms and ticks follow a supplier and a catalog that were renamed since", async ({ page }) => {
+  const data = "item,price,currency,delivery\ntent,100,USD,2 days\n";
+  const run = await startRun(page, data, {
+    items: [{ item: "shelter", offers: [{ supplier: "offers", key: "tent" }] }],
+    suppliers: { offers: { shipping: 7 } },
+  });
+  await store(page, "offers.csv", data, { supplier: "Trailhead" });
+  await expect(await page.request.post("/api/catalogs/offers.csv/rename", { data: { name: "Tents" } })).toBeOK();
+  await page.goto(reopening(run));
+  expect((await rehearsed(page)).catalogs).toEqual([{ stored: "Tents" }]);
+  await expect(answer(page)).toContainText(/Buy from Trailhead.*\$107\.00/);
 });

@@ -6,6 +6,9 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { cache } from "./api/cache";
 import { App } from "./shell/App";
+import { upgradeTab } from "./start/firstFormat";
+
+upgradeTab();
 
 const root = document.getElementById("root");
 if (root) {

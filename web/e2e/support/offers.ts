@@ -27,9 +27,9 @@ export const priceList = (tent: number, mat = 20) =>
 
 const pathOf = (name: string) => `/api/catalogs/${encodeURIComponent(name)}`;
 
-export async function store(page: Page, name: string, data: string) {
+export async function store(page: Page, name: string, data: string, params: Record<string, string> = {}) {
   const headers = { "Content-Type": "application/octet-stream" };
-  await expect(await page.request.put(pathOf(name), { data, headers })).toBeOK();
+  await expect(await page.request.put(pathOf(name), { data, headers, params })).toBeOK();
 }
 
 export const storedText = async (page: Page, name: string) => (await page.request.get(`${pathOf(name)}/file`)).text();

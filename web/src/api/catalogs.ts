@@ -11,7 +11,7 @@ export type Choice = Api["CatalogChoice"];
 
 export const nameOf = ({ stored, url }: Choice) => stored ?? url ?? "";
 
-export const ofCatalog = (name: string, revision?: number) => ({ params: { path: { name }, query: { revision } } });
+const ofCatalog = (name: string, revision?: number) => ({ params: { path: { name }, query: { revision } } });
 
 /** A catalog as it was read, with its first few offers. */
 export function viewQuery({ stored, url = "", settings }: Choice, country = "") {
@@ -41,6 +41,10 @@ export async function allCatalogs(after = ""): Promise<Api["Revision"][]> {
   const { items, next } = await call(api.GET("/api/catalogs", { params: { query: { after, limit: 200 } } }));
   return next ? [...items, ...(await allCatalogs(next))] : items;
 }
+
+/** Returns the supplier of a stored catalog's rows that name none: the one in its settings, or else its first name. */
+export const standInFor = ({ name, former_names = [], settings }: Api["Revision"]) =>
+  settings.supplier || (former_names[0] ?? name).replace(/\.[^.]*$/, "");
 
 export const latestRevision = (name: string) => call(api.GET("/api/catalogs/{name}", ofCatalog(name)));
 

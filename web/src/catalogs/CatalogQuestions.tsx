@@ -2,11 +2,11 @@ import "./catalogs.css";
 import { useQuery } from "@tanstack/react-query";
 import { useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { type Choice, latestQuery, nameOf, settleCatalog, viewQuery } from "../api/catalogs";
+import { type Choice, latestQuery, nameOf, settleCatalog, standInFor, viewQuery } from "../api/catalogs";
 import { isRefusal } from "../api/refusal";
 import type { Api } from "../api/types";
 import { useMay } from "../auth/me";
-import { answer, chooseCatalog, currencyField, draft, renameSupplier } from "../request/draft";
+import { answer, chooseCatalog, currencyField, draft, dropKeptColumns, renameSupplier } from "../request/draft";
 import { Button } from "../ui/Button";
 import { ColumnChooser } from "./ColumnChooser";
 import { followLayout } from "./inRequest";
@@ -14,8 +14,7 @@ import { ReadingSettings } from "./ReadingSettings";
 
 /** Returns the supplier that a catalog's settings, first name or address stand in for, if any of its rows needs one. */
 function standInSupplier({ url }: Choice, view: Api["CatalogView"], given: Api["Settings"], latest?: Api["Revision"]) {
-  const fileName = latest?.former_names?.[0] ?? latest?.name ?? "";
-  const standIn = given.supplier || (url ? new URL(url).host : fileName.replace(/\.[^.]*$/, ""));
+  const standIn = given.supplier || (url ? new URL(url).host : latest ? standInFor(latest) : "");
   return view.suppliers.find(({ name }) => name === standIn.replace(/\s+/g, " ").trim())?.name;
 }
 
@@ -59,6 +58,7 @@ export function CatalogQuestions({ choice, onDone }: Props) {
   };
   const keepColumns = async () => {
     if (stored) await settleCatalog(stored, {}); // The revision's count of offers or items may have changed.
+    dropKeptColumns(nameOf(choice));
     await followLayout(stored);
     close();
     onDone?.();

@@ -1,6 +1,6 @@
 // Brings stored files into the request: a catalog by its name, and a shopping list as its items.
 import { cache } from "../api/cache";
-import { viewQuery } from "../api/catalogs";
+import { latestRevision, viewQuery } from "../api/catalogs";
 import type { Api } from "../api/types";
 import { createTabStore } from "../lib/store";
 import {
@@ -48,13 +48,14 @@ export function leaveListOut(name: string) {
 
 /** Adds a stored file to the request, in place of what it gave before. */
 export async function addToRequest(name: string) {
+  await followFormerNames(name);
   const { list } = await cache.fetchQuery(viewQuery({ stored: name }, draft.get().country));
   if (!list) {
     leaveListOut(name);
     return chooseCatalog(draft.get().catalogs.find(({ stored }) => stored === name) ?? { stored: name });
   }
   dropCatalog({ stored: name });
-  setList(name, list.items, list.per_board);
+  setList(name, list);
   const faulty = list.skipped.filter((line) => line.faulty);
   const chosen = { name, items: list.items.length, faulty, inQuestion: list.questions.length > 0 };
   lists.set([...lists.get().filter((other) => other.name !== name), chosen]);
@@ -62,6 +63,7 @@ export async function addToRequest(name: string) {
 
 /** Brings the request up to date with a stored file that has changed, if it uses that file. */
 export async function followChange(name: string) {
+  await followFormerNames(name);
   const inUse = [...draft.get().catalogs.map(({ stored }) => stored), ...chosenLists().map((list) => list.name)];
   if (inUse.includes(name)) await addToRequest(name);
 }
@@ -77,13 +79,26 @@ export function followRename(from: string, to: string) {
   renameCatalog(from, to);
 }
 
-export const leaveLinesOut = (name: string, lines: Api["SkippedLine"][]) =>
+/** A reopened request, or one in another tab, may still have a catalog under an earlier name, and must not get it twice. */
+async function followFormerNames(name: string) {
+  const { name: present, former_names = [] } = await latestRevision(name);
+  if (name === present) for (const former of former_names) followRename(former, name);
+}
+
+const settleLines = (name: string, lines: Api["SkippedLine"][]) =>
   changeList(name, (list) => ({ ...list, faulty: list.faulty.filter((line) => !lines.includes(line)) }));
+
+/** Goes on without some of a list's faulty lines. The report names them among what was left out. */
+export function leaveLinesOut(name: string, lines: Api["SkippedLine"][]) {
+  const left = lines.map(({ text }) => ({ source: name, name: text.slice(0, 100).toWellFormed() }));
+  edit({ leftOut: [...(draft.get().leftOut ?? []), ...left] });
+  settleLines(name, lines);
+}
 
 /** Puts an item in the request in place of a list's faulty line. */
 export function mendLine(name: string, line: Api["SkippedLine"], item: string, quantity: string) {
   const items = draft.get().items.filter((other) => !isBlank(other));
   edit({ items: [...items, { ...newItem(item, quantity), source: name }] });
   changeList(name, (list) => ({ ...list, items: list.items + 1 }));
-  leaveLinesOut(name, [line]);
+  settleLines(name, [line]);
 }

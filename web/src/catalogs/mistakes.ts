@@ -4,7 +4,8 @@ import { type Choice, nameOf, viewQuery } from "../api/catalogs";
 import { api, call } from "../api/client";
 import { previewTable } from "../api/tables";
 import type { Api, Problem } from "../api/types";
-import { amountIn, foreignCurrency } from "../lib/money";
+import { amountIn, foreignCurrency, taxDoubt } from "../lib/money";
+import { foldName } from "../matches/offer";
 import { pageRemedy } from "../ui/advice";
 import { isDay, readDelivery, sayDay } from "./delivery";
 import {
@@ -36,8 +37,7 @@ export class Mistakes extends Error {
   }
 }
 
-/** Names that differ only in case or spacing are one name to the server. */
-const fold = (name: string) => name.normalize("NFKC").trim().toLowerCase().replace(/\s+/g, " ");
+const isSame = (one: string, other: string) => foldName(one) === foldName(other);
 
 /** Half the world writes a thousand as 1.000. */
 const twoReadings = /^([1-9]\d{0,2})\.(\d{3})$/;
@@ -60,7 +60,7 @@ function deliveryMistake(text: string): string | undefined {
 function shopMistakes(shop: Shop, above: Shop[]): TypedErrors {
   const optional = (text: string) =>
     text.trim() ? amountMistake(text, shop.currency, "Give an amount, such as 50, or leave it blank.") : undefined;
-  const isRepeat = above.some(({ supplier }) => fold(supplier) === fold(shop.supplier));
+  const isRepeat = above.some(({ supplier }) => isSame(supplier, shop.supplier));
   const repeat = isRepeat ? "This shop is already above. Add these products there." : undefined;
   return {
     supplier: shop.supplier.trim() ? repeat : "Name the shop.",
@@ -70,12 +70,12 @@ function shopMistakes(shop: Shop, above: Shop[]): TypedErrors {
         : amountMistake(shop.shipping, shop.currency, "Give its shipping as a number, or 0 if it is free."),
     free_shipping_over: optional(shop.free_shipping_over),
     minimum_order: optional(shop.minimum_order),
-    tax: shop.tax.trim() && !readTax(shop.tax) ? "Give a rate of at most 100, such as 8.25." : undefined,
+    tax: shop.tax.trim() && !readTax(shop.tax) ? "Give a rate of at most 100, such as 8.25." : taxDoubt(shop.tax),
   };
 }
 
 function productMistakes(product: Product, above: Product[], currency: string): TypedErrors {
-  const isRepeat = above.some(({ title }) => fold(title) === fold(product.title));
+  const isRepeat = above.some(({ title }) => isSame(title, product.title));
   const repeat = isRepeat ? "This shop has that product above. Remove one, or name how they differ." : undefined;
   return {
     title: product.title.trim() ? repeat : "Name the product.",
@@ -131,7 +131,7 @@ async function clashesWith(other: Choice, shop: Shop, known: Api["SupplierView"]
   for (const { id, title } of shop.products.filter(isFilled)) {
     const body = { q: title.slice(0, 200).toWellFormed(), catalogs: [other] };
     const { offers } = await call(api.POST("/api/offers/search", { body }));
-    if (offers.some((offer) => fold(offer.title) === fold(title) && fold(offer.supplier) === fold(shop.supplier)))
+    if (offers.some((offer) => isSame(offer.title, title) && isSame(offer.supplier, shop.supplier)))
       errors[`${id}.title`] = `${nameOf(other)} has this from the same shop. Edit it there, or name how they differ.`;
   }
   return errors;
@@ -143,7 +143,7 @@ async function clashes(shops: Shop[], others: Choice[]): Promise<TypedErrors> {
     // A catalog that cannot be read says so on its own card.
     const view = await cache.fetchQuery(viewQuery(other)).catch(() => undefined);
     for (const shop of shops) {
-      const known = view?.suppliers.find(({ name }) => fold(name) === fold(shop.supplier));
+      const known = view?.suppliers.find(({ name }) => isSame(name, shop.supplier));
       if (known) Object.assign(errors, await clashesWith(other, shop, known));
     }
   }

@@ -18,14 +18,18 @@ export function createStore<T>(value: T) {
   };
 }
 
+/** Returns what a tab has stored under a key, if it has storage. */
+export function storedInTab<T>(key: string): T | undefined {
+  try {
+    return JSON.parse(sessionStorage.getItem(key) ?? "null") ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Makes a store that outlasts a reload of its tab. The key holds the version of its format. */
 export function createTabStore<T>(key: string, initial: T) {
-  const store = createStore(initial);
-  try {
-    store.set(JSON.parse(sessionStorage.getItem(key) ?? "null") ?? initial);
-  } catch {
-    // Without storage, the value lasts as long as the page.
-  }
+  const store = createStore(storedInTab<T>(key) ?? initial);
   return {
     ...store,
     set(next: T) {
@@ -33,7 +37,7 @@ export function createTabStore<T>(key: string, initial: T) {
       try {
         sessionStorage.setItem(key, JSON.stringify(next));
       } catch {
-        // As above.
+        // Without storage, the value lasts as long as the page.
       }
     },
   };

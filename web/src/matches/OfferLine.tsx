@@ -28,7 +28,7 @@ interface Props {
 
 /** An offer to tick: its title and variant, its supplier and pack, and its price a unit. */
 export function OfferLine({ offer, ticked, likely, onChange, children }: Props) {
-  const { supplier, key, title, variant, pack = 1, pack_price, currency = "", available } = offer;
+  const { supplier, key, title, variant, pack = 1, pack_price, currency = "", available, gone } = offer;
   const facts = [
     supplier,
     title && title !== key && key,
@@ -43,7 +43,7 @@ export function OfferLine({ offer, ticked, likely, onChange, children }: Props) 
           <span>
             {title || key} {variant && <strong>{variant}</strong>}{" "}
             {likely && <span className="badge warn">Likely</span>}{" "}
-            {available === false && <span className="badge bad">Sold out</span>}
+            {available === false && <span className="badge bad">{gone ? "No longer offered" : "Sold out"}</span>}
           </span>{" "}
           <span className="hint">{facts.filter(Boolean).join(" · ")}</span>
         </span>{" "}

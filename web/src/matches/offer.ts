@@ -1,13 +1,22 @@
 import type { Api } from "../api/types";
 
 /** An offer as it is proposed for an item. */
-export type Candidate = Api["MatchCandidate"];
+export type Candidate = Api["MatchCandidate"] & {
+  /** It is ticked, but no catalog of the request has it any more. */
+  gone?: boolean;
+};
 
 /** As much as names an offer. Whatever else is known of it is shown too. */
 export type Offer = Pick<Candidate, "supplier" | "key"> & Partial<Candidate>;
 
-/** Spells a name as the server compares it, without regard to case and spacing. */
-export const foldName = (name: string) => name.normalize("NFC").trim().replace(/\s+/g, " ").toLowerCase();
+/** Spells a name as the server compares it, without regard to case, spacing and the invisible marks that come with pasting. */
+export const foldName = (name: string) =>
+  name
+    .replace(/[\u00ad\u200b\ufeff\p{Bidi_Control}]/gu, "")
+    .normalize("NFC")
+    .trim()
+    .replace(/\s+/g, " ")
+    .toLowerCase();
 
 export const idOf = ({ supplier, key }: Offer) => `${foldName(supplier)}\n${foldName(key)}`;
 

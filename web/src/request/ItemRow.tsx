@@ -54,7 +54,7 @@ function Offers({ item: { id, name }, candidates, ticks, catalogs, folds }: Prop
         <Icon name="check" />
         <span>
           {count(ticked.length, "offer")}, from {list(unique(ticked.map(({ supplier }) => supplier)))}
-          {others.length > 0 && `; ${list(others)} may have it too`}
+          {others.length > 0 && `; nothing is ticked from ${list(others)}`}
         </span>{" "}
         <span className="change">
           Change<span className="unseen"> the offers for {name}</span>

@@ -26,7 +26,7 @@ function sayCondition(condition: unknown): string {
 }
 
 /** Says a part of a request in words. */
-export function sayKept({ path, value }: Kept): string {
+function sayKept({ path, value }: Kept): string {
   const [key = "", name = "", ...term] = path;
   if (key === "conditions") return sayCondition(value);
   if (key === "plans") return `Only these suppliers are tried, each by itself: ${sayValue(value)}`;

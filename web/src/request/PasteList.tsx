@@ -21,11 +21,11 @@ export function PasteList() {
   const error = useErrors().pasted;
   const read = useMutation({
     mutationFn: (text: string) => call(api.POST("/api/lists", { body: { text } })),
-    onSuccess: ({ items, per_board, skipped, questions }, text) => {
-      if (questions.length > 0) return;
+    onSuccess: (list, text) => {
+      if (list.questions.length > 0) return;
       unmark("items", "pasted");
-      setList(source, items, per_board);
-      edit({ pastedRead: skipped.some(({ faulty }) => faulty) ? undefined : text });
+      setList(source, list);
+      edit({ pastedRead: list.skipped.some(({ faulty }) => faulty) ? undefined : text });
     },
   });
   const question = read.data?.questions[0];

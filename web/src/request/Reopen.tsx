@@ -14,6 +14,7 @@ import { Notice } from "../ui/Notice";
 import { Sentences } from "../ui/Sentences";
 import { wantedItems } from "./build";
 import { type Draft, draft, edit, isInProgress } from "./draft";
+import { findRenames, followRenames } from "./renames";
 import { reopenedDraft } from "./reopened";
 
 function sayDraft(now: Draft): string {
@@ -28,7 +29,10 @@ export function Reopen({ run, onDone }: { run: string; onDone: () => void }) {
   const [isInHand] = useState(() => draft.get().run === run && draft.get().untouched === true);
   const { data, error, refetch } = useQuery({
     queryKey: ["reopen", run],
-    queryFn: () => call(api.POST("/api/runs/{run}/reopen", ofRun(run))),
+    queryFn: async () => {
+      const form = reopenedDraft(run, await call(api.POST("/api/runs/{run}/reopen", ofRun(run))));
+      return { form, renames: await findRenames(form.catalogs) };
+    },
     enabled: isAgreed && !isInHand,
     gcTime: 0,
   });
@@ -36,7 +40,9 @@ export function Reopen({ run, onDone }: { run: string; onDone: () => void }) {
     if (isInHand) {
       edit({ earlier: { run, notes: [] }, untouched: true });
     } else if (data) {
-      draft.set(reopenedDraft(run, data));
+      draft.set(data.form);
+      followRenames(data.renames);
+      edit({ untouched: true });
       // Reopening stores a copy of each catalog that was a file.
       void cache.invalidateQueries({ queryKey: ["catalogs"] });
     } else return;

@@ -14,6 +14,7 @@ import { Notice } from "../ui/Notice";
 import { Empty, Screen, Section } from "../ui/Screen";
 import { Sentences } from "../ui/Sentences";
 import { Address } from "./Address";
+import { rateField } from "./build";
 import { draft, edit } from "./draft";
 import { Items } from "./Items";
 import { KeptParts } from "./KeptParts";
@@ -23,7 +24,7 @@ import { useProposals } from "./proposals";
 import { Reopen, Reopened } from "./Reopen";
 import { SourceList } from "./SourceList";
 import { Survive } from "./Survive";
-import { type Sources, useSources } from "./sources";
+import { currenciesOf, type Sources, useSources } from "./sources";
 import { Terms } from "./Terms";
 import { type Matched, matchedItems } from "./ticks";
 import { useSubmit } from "./useSubmit";
@@ -59,11 +60,13 @@ function RequestForm() {
   const sources = useSources(now);
   const proposals = useProposals(now, sources);
   const matched = matchedItems(now, proposals.candidates, sources.known);
-  const foreign = unique([...currenciesInUse(matched, sources), ...now.ratesAsked]).filter(
+  // A rate that has been typed goes into the request, so it stays on show even if nothing needs it now.
+  const typed = currenciesOf(sources.suppliers).filter((code) => now.answers[rateField(code, sources.currency)]);
+  const foreign = unique([...currenciesInUse(matched, sources), ...now.ratesAsked, ...typed]).filter(
     (code) => code !== sources.currency,
   );
   const model = useModel();
-  const { form, submit, focusFirst, busy, failure } = useSubmit(sources);
+  const { form, submit, focusFirst, busy, failure } = useSubmit(sources, { matched, rated: foreign });
   return (
     <form ref={form} className="stack" noValidate onSubmit={submit}>
       <SentenceBox />

@@ -32,12 +32,15 @@ function SupplierTerms({ supplier, currency }: { supplier: Supplier; currency: s
   const missing: Term[] = missingTerms(supplier).filter((term) => !usual(term));
   const hint = (term: Term) => {
     const said = supplier.terms[term];
+    // A catalog's delivery is its first offer's, and others may have their own.
+    if (said && term === "delivery")
+      return typed(term) ? "In place of the catalog's, for every offer" : `The catalog's first offer says ${said}`;
     if (said) return typed(term) ? `In place of the catalog's ${said}` : `The catalog says ${said}`;
     if (typed(term)) return fees !== currency && typed(term).endsWith(fees) && `In ${fees}`;
     return usual(term) ? `${usual(term)}, as for every supplier` : missing.includes(term) && hintsWhenMissing[term];
   };
   const stated = terms.flatMap((term) => {
-    const value = typed(term) || supplier.terms[term];
+    const value = typed(term) || (term !== "delivery" && supplier.terms[term]);
     return value ? [`${labels[term].replace(" %", "").toLowerCase()} ${value}`] : [];
   });
   return (

@@ -1,5 +1,5 @@
 import { foldName } from "../matches/offer";
-import { type Draft, described, isBlank, isMultiplied, type Kept, quantityKey, termField } from "./draft";
+import { type Draft, described, isBlank, isColumnsOf, isMultiplied, type Kept, quantityKey, termField } from "./draft";
 import { currenciesOf, type Sources, type Supplier } from "./sources";
 import { ticksAmong, ticksOf } from "./ticks";
 import { inCurrency, withUnit } from "./units";
@@ -80,6 +80,15 @@ function titleOf(names: string[]): string {
   return title.slice(0, 150).toWellFormed();
 }
 
+/** Returns what the lists that are still in use leave out. Skipping an item that is wanted after all would take it away. */
+function skippedNames({ items, leftOut = [] }: Draft): string[] {
+  const wanted = new Set(items.map(({ name }) => foldName(name)));
+  const sources = new Set(items.map(({ source }) => source));
+  return leftOut.flatMap(({ source, name }) =>
+    sources.has(source) && foldName(name) && !wanted.has(foldName(name)) ? name : [],
+  );
+}
+
 const dayAndTime = (day: string, time: string) => day && `${day} ${time}`.trim();
 
 /** Writes a draft as the request that the API takes. */
@@ -95,6 +104,7 @@ export function buildRequest(draft: Draft, sources: Sources): Tree {
       key,
     })),
   }));
+  const skipped = skippedNames(draft);
   const foreign = [...currenciesOf(sources.suppliers), ...draft.ratesAsked].filter((code) => code !== currency);
   return {
     ...treeOf([
@@ -112,13 +122,15 @@ export function buildRequest(draft: Draft, sources: Sources): Tree {
       leaf(withUnit(draft.validFor, "m"), "valid_for"),
       leaf(draft.twoAtOnce ? 2 : undefined, "stress"),
     ]),
-    items,
+    // A request can skip only what is among its items.
+    items: [...items, ...skipped.map((item) => ({ item }))],
+    skip: skipped.length > 0 ? skipped : undefined,
     timezone: draft.timezone,
     catalogs: sources.all.map(({ name, choice: { stored, url, settings } }) => ({
       stored,
       url,
       ...settings,
-      columns: draft.kept.find(({ path }) => path[0] === "catalogs" && path[1] === name)?.value,
+      columns: draft.kept.find((part) => isColumnsOf(part, name))?.value,
     })),
     conditions: [...keptConditions(draft).map(({ value }) => value), ...draft.survive.map((kind) => ({ kind }))],
   };

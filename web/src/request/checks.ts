@@ -1,13 +1,16 @@
 import { serverNow } from "../api/clock";
-import { foreignCurrency } from "../lib/money";
+import { foreignCurrency, taxDoubt } from "../lib/money";
 import { wallNow } from "../lib/time";
-import { wantedItems } from "./build";
-import type { Draft } from "./draft";
+import { everySupplier, rateField, terms, wantedItems } from "./build";
+import { type Draft, isMultiplied, termField } from "./draft";
 import type { Errors } from "./marks";
-import type { Sources } from "./sources";
-import { ticksAmong, ticksOf } from "./ticks";
+import type { Sources, Supplier } from "./sources";
+import { type Matched, ticksAmong, ticksOf } from "./ticks";
 
 export const nothingTicked = "Nothing is ticked for this. Tick an offer, search for one, or remove the item.";
+export const noBudget = "Give the most that you would pay.";
+export const noDeadline = "Choose the day by which you need it.";
+export const noRate = "Give a rate, so that prices can be compared.";
 
 /** Says what is wrong with the deadline, while it is being chosen. Times are compared on the clocks of the request's zone. */
 export function deadlineFault({ deadline, deadlineTime, orderDay, orderTime, timezone }: Draft): string | undefined {
@@ -22,9 +25,30 @@ export function deadlineFault({ deadline, deadlineTime, orderDay, orderTime, tim
   return due <= wallNow(serverNow(), timezone) ? "That has passed. Choose a later day or time." : undefined;
 }
 
-/** Finds what the server cannot, because the request would not show it: a run would go ahead on something else than the form says. */
-export function checkDraft(draft: Draft, { currency, known }: Sources): Errors {
+/** Questions a fee with the sign of a currency that is neither its supplier's nor the budget's. A code is taken as meant. */
+function feeDoubt(typed: string, { name, currencies }: Supplier, budgetCurrency: string): string | undefined {
+  const [other, ...rest] = [...currencies, budgetCurrency].map((code) => foreignCurrency(typed, code));
+  if (!other || !rest.every(Boolean) || typed.toUpperCase().includes(other)) return undefined;
+  return `This looks like ${other}, which ${name}'s prices are not in. Remove the sign, or write ${other} in its place.`;
+}
+
+function checkTerms({ answers }: Draft, { suppliers, currency }: Sources): Errors {
   const errors: Errors = {};
+  for (const name of [...suppliers.map((supplier) => supplier.name), everySupplier]) {
+    const supplier = suppliers.find((one) => one.name === name);
+    for (const term of terms.filter((one) => one !== "delivery")) {
+      const typed = answers[termField(name, term)] ?? "";
+      const doubt = term === "tax" ? taxDoubt(typed) : supplier && feeDoubt(typed, supplier, currency);
+      if (doubt) errors[termField(name, term)] = doubt;
+    }
+  }
+  return errors;
+}
+
+/** Finds what the server cannot, because the request would not show it: a run would go ahead on something else than the form says. */
+export function checkDraft(draft: Draft, sources: Sources): Errors {
+  const { currency, known } = sources;
+  const errors = checkTerms(draft, sources);
   for (const { id, name } of wantedItems(draft)) {
     if (ticksAmong(ticksOf(draft, name), known)?.offers.length === 0) errors[`${id}.item`] = nothingTicked;
   }
@@ -35,10 +59,35 @@ export function checkDraft(draft: Draft, { currency, known }: Sources): Errors {
   if (draft.pasted.trim() && draft.pasted !== draft.pastedRead) {
     errors.pasted = "Not all of this is among the items. Mend any skipped line and press “Use this list”, or clear it.";
   }
+  const adjusted = draft.items.find((item) => item.adjusted);
+  if (adjusted && isMultiplied(draft)) {
+    errors.times = `This would multiply the spares and what is at hand in ${adjusted.source} too. Clear it, and change the quantities.`;
+  }
   const other = foreignCurrency(draft.budget, currency);
   if (other) errors.budget = `This looks like ${other}, but ${currency} is chosen. Change the amount or the currency.`;
   if (draft.orderTime && !draft.orderDay) errors.order_at = "Choose the day too, or clear the time to order now.";
   return errors;
+}
+
+/** What the form shows of the offers: where each item stands, and the currencies that need a rate. */
+export interface Shown {
+  matched: Matched[];
+  rated: string[];
+}
+
+/**
+ * Finds what a run would go on to refuse. The server judges a request in stages, so these are
+ * marked along with any other problem, and everything can be mended in one go.
+ */
+export function foreseen(draft: Draft, { currency }: Sources, { matched, rated }: Shown): Errors {
+  const errors: Errors = {};
+  for (const { item, ticked } of matched) if (ticked.length === 0) errors[`${item.id}.item`] = nothingTicked;
+  for (const field of rated.map((code) => rateField(code, currency))) {
+    if (!draft.answers[field]?.trim()) errors[field] = noRate;
+  }
+  if (!draft.budget.trim()) errors.budget = noBudget;
+  const deadline = draft.deadline ? deadlineFault(draft) : noDeadline;
+  return deadline ? { ...errors, deadline } : errors;
 }
 
 /** A browser gives a half-typed date or time as an empty one, which would count as none. */

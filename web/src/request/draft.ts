@@ -15,12 +15,16 @@ export interface DraftItem {
   quantity: string;
   /** Set if its list gave a total for several boards beside the quantity for one. */
   perBoard?: string;
+  /** Its list allows for spares or for what is at hand, and those do not grow with the number that is made. */
+  adjusted?: boolean;
   /** What its list said of it. The alternates and the description hold only while it has the list's name for it. */
   listed?: Omit<ListItem, "quantity" | "offers">;
   /** The file or pasted list that it came from, if it was not typed. */
   source?: string;
   /** It came from an earlier run, which does not say which list its items were on. */
   reopened?: boolean;
+  /** A list that has other items of that run, but not this one. The person has yet to say whether it stays. */
+  missingFrom?: string;
 }
 
 /** A part of a reopened request that the form has no control for. */
@@ -30,12 +34,16 @@ export interface Kept {
   value: unknown;
 }
 
+export const isColumnsOf = ({ path }: Kept, catalog: string) => path[0] === "catalogs" && path[1] === catalog;
+
 /** A request as it is being typed. Every value stays text, for the server to read. */
 export interface Draft {
   catalogs: Choice[];
   /** Values by the field that they fill: "suppliers.B.shipping", "destination.city", "times". */
   answers: Record<string, string>;
   items: DraftItem[];
+  /** What each list marks as not needed, by the list's name. A run is told, so that its report names these too. */
+  leftOut?: { source: string; name: string }[];
   /** Ticks belong to an item's name and not to its row, so that a renamed item has none. */
   ticks: Record<string, Ticks>;
   title: string;
@@ -133,31 +141,39 @@ export function described({ name, listed }: DraftItem): Omit<ListItem, "quantity
 /** The form always has a row to type in. */
 export const setItems = (items: DraftItem[]) => edit({ items: items.length > 0 ? items : [newItem()] });
 
+type ReadList = Pick<Api["ShoppingList"], "items" | "per_board" | "left_out" | "adjusted">;
+
 /** Puts a list's items in the request, in place of those that came from the same source before, and of a reopened run's with the same names. */
-export function setList(source: string, items: ListItem[], perBoard: ListItem[] = []) {
+export function setList(source: string, { items, per_board = [], left_out = [], adjusted }: ReadList) {
   const names = new Set(items.map(({ item }) => foldName(item)));
   const isReplaced = (item: DraftItem) => item.source === source || (item.reopened && names.has(foldName(item.name)));
-  const others = draft.get().items.filter((item) => !isReplaced(item) && !isBlank(item));
-  const forOne = new Map(perBoard.map(({ item, quantity }) => [item, String(quantity)]));
-  setItems([...others, ...items.map((one) => ({ ...listedItem(one, source), perBoard: forOne.get(one.item) }))]);
+  const before = draft.get().items.filter((item) => !isBlank(item));
+  const isNewVersion = before.some((item) => item.reopened && isReplaced(item));
+  const others = before
+    .filter((item) => !isReplaced(item))
+    .map((item) => (isNewVersion && item.reopened ? { ...item, missingFrom: source } : item));
+  const forOne = new Map(per_board.map(({ item, quantity }) => [item, String(quantity)]));
+  const own = items.map((one) => ({ ...listedItem(one, source), perBoard: forOne.get(one.item), adjusted }));
+  setItems([...others, ...own]);
+  const leftByOthers = (draft.get().leftOut ?? []).filter((left) => left.source !== source);
+  edit({ leftOut: [...leftByOthers, ...left_out.map((name) => ({ source, name }))] });
 }
 
 /** Takes the items that came from a list out of the request. */
-export const dropList = (source: string) => setList(source, []);
+export const dropList = (source: string) => setList(source, { items: [] });
 
 /** The field that says which currency a catalog's prices are in, where it does not say so itself. */
 export const currencyField = (catalog: string) => `currency.${catalog}`;
 
 /** Follows a stored catalog to its new name. */
 export function renameCatalog(from: string, to: string) {
-  const { catalogs, items, answers, kept } = draft.get();
+  const { catalogs, items, leftOut, answers, kept } = draft.get();
   const { [currencyField(from)]: currency, ...others } = answers;
   edit({
     catalogs: catalogs.map((choice) => (choice.stored === from ? { ...choice, stored: to } : choice)),
     items: items.map((item) => (item.source === from ? { ...item, source: to } : item)),
-    kept: kept.map((part) =>
-      part.path[0] === "catalogs" && part.path[1] === from ? { ...part, path: part.path.with(1, to) } : part,
-    ),
+    leftOut: leftOut?.map((left) => (left.source === from ? { ...left, source: to } : left)),
+    kept: kept.map((part) => (isColumnsOf(part, from) ? { ...part, path: part.path.with(1, to) } : part)),
     answers: currency ? { ...others, [currencyField(to)]: currency } : others,
   });
 }
@@ -194,5 +210,13 @@ export function chooseCatalog(choice: Choice) {
   edit({ catalogs: at < 0 ? [...catalogs, choice] : catalogs.with(at, choice) });
 }
 
-export const dropCatalog = (choice: Choice) =>
+/** Forgets what a reopened request said of a catalog's columns, which would otherwise beat any later answer. */
+export function dropKeptColumns(name: string) {
+  const { kept } = draft.get();
+  if (kept.some((part) => isColumnsOf(part, name))) edit({ kept: kept.filter((part) => !isColumnsOf(part, name)) });
+}
+
+export function dropCatalog(choice: Choice) {
+  dropKeptColumns(nameOf(choice));
   edit({ catalogs: draft.get().catalogs.filter((other) => nameOf(other) !== nameOf(choice)) });
+}

@@ -2,7 +2,7 @@ import type { Problem } from "../api/types";
 import { foldName } from "../matches/offer";
 import { pageRemedy, pageWords } from "../ui/advice";
 import { addressParts, everySupplier, keptConditions, rateField, terms, wantedItems } from "./build";
-import { nothingTicked } from "./checks";
+import { noBudget, noDeadline, noRate, nothingTicked } from "./checks";
 import type { Draft, Kept } from "./draft";
 import { termField } from "./draft";
 import { type Marks, noMarks } from "./marks";
@@ -98,11 +98,12 @@ export const spoken = (message: string) =>
 function sayBeside(field: string, problem: Problem): string {
   const { file, line, message, remedy = "" } = problem;
   if (field.endsWith(".item") && message.startsWith("No offer")) return nothingTicked;
+  if (field.endsWith(".item") && problem.field?.endsWith(".offers")) return `${message} Untick it below.`;
   if (field === "items" && message.includes("no items")) return "Name at least one thing.";
-  if (field === "budget" && message.includes("no budget")) return "Give the most that you would pay.";
-  if (field === "deadline" && message.includes("no deadline")) return "Choose the day by which you need it.";
+  if (field === "budget" && message.includes("no budget")) return noBudget;
+  if (field === "deadline" && message.includes("no deadline")) return noDeadline;
   if (field === "deadline" && message.includes("the order time")) return `${message} Choose a later one.`;
-  if (field.startsWith("rates.") && remedy.includes("rates: {")) return "Give a rate, so that prices can be compared.";
+  if (field.startsWith("rates.") && remedy.includes("rates: {")) return noRate;
   if (field.startsWith("kept.")) return `${pageWords(message)} Remove this to go on without it.`;
   if (!file) return `${spoken(pageWords(message))} ${pageRemedy(remedy) || "Change it here."}`;
   if (/ gives (no|its) /.test(message)) {

@@ -8,7 +8,7 @@ import { proposalsKey } from "../matches/remembered";
 import { wantedItems } from "./build";
 import { type Draft, type DraftItem, described, draft } from "./draft";
 import type { Sources } from "./sources";
-import { ticksOf } from "./ticks";
+import { ticksOf, withGone } from "./ticks";
 
 const mostItems = 1000;
 
@@ -27,12 +27,19 @@ function distinct(items: DraftItem[]): Api["Item"][] {
 }
 
 /** The ticks go along, so that each ticked offer comes back with its price, and brings up the other suppliers' offers. */
-function propose({ items, ...rest }: Api["MatchQuery"]) {
-  const ticked = items.map((item) => {
-    const offers = ticksOf(draft.get(), item.item)?.offers.map(({ supplier, key }) => ({ supplier, key }));
+async function propose({ items, ...rest }: Api["MatchQuery"]): Promise<Api["ProposedMatches"]> {
+  const ticks = items.map(({ item }) => ticksOf(draft.get(), item)?.offers ?? []);
+  const ticked = items.map((item, i) => {
+    const offers = ticks[i]?.map(({ supplier, key }) => ({ supplier, key }));
     return { ...item, offers: offers?.length ? offers : undefined };
   });
-  return call(api.POST("/api/matches/propose", { body: { ...rest, items: ticked } }));
+  const proposed = await call(api.POST("/api/matches/propose", { body: { ...rest, items: ticked } }));
+  // A catalog that could not be read may well have the offers that did not come back.
+  if (proposed.catalogs.some(({ failure }) => failure)) return proposed;
+  return {
+    ...proposed,
+    items: proposed.items.map((one, i) => ({ ...one, candidates: withGone(one.candidates, ticks[i] ?? []) })),
+  };
 }
 
 /** The candidates for each item, by its folded name. An item that has just been renamed has none yet. */

@@ -104,8 +104,8 @@ test.each([
 
 test("a list replaces only its own items", () => {
   draft.set({ ...newDraft(), items: [newItem("tent")] });
-  setList("a.txt", [{ item: "peg", quantity: 4 }]);
-  setList("a.txt", [{ item: "peg", quantity: 6 }]);
+  setList("a.txt", { items: [{ item: "peg", quantity: 4 }] });
+  setList("a.txt", { items: [{ item: "peg", quantity: 6 }] });
   expect(draft.get().items.map(({ name, quantity }) => `${quantity} ${name}`)).toEqual(["1 tent", "6 peg"]);
   dropList("a.txt");
   expect(draft.get().items).toHaveLength(1);
@@ -114,14 +114,30 @@ test("a list replaces only its own items", () => {
 test("a list that is dropped on a reopened request does not double its items", () => {
   const items = ["peg", "tent"].map((item) => ({ item, quantity: 4 }));
   draft.set(reopenedDraft("run", { request: { items, catalogs: [], budget: "9.00 USD" }, notes: [] }));
-  setList("a.txt", [{ item: "Peg", quantity: 6 }]);
+  setList("a.txt", { items: [{ item: "Peg", quantity: 6 }] });
   expect(draft.get().items.map(({ name, quantity }) => `${quantity} ${name}`)).toEqual(["4 tent", "6 Peg"]);
 });
 
 test("a list's total for several boards is never multiplied again", () => {
-  setList("bom.csv", [{ item: "R-1K", quantity: 20 }], [{ item: "R-1K", quantity: 2 }]);
+  setList("bom.csv", { items: [{ item: "R-1K", quantity: 20 }], per_board: [{ item: "R-1K", quantity: 2 }] });
   const sent = (times: string) => buildRequest({ ...draft.get(), answers: { times } }, sourcesOf(typed, two)).items;
   expect([sent(""), sent("25")]).toMatchObject([[{ quantity: "20" }], [{ quantity: "2" }]]);
+});
+
+test("spares and what is at hand are never multiplied", () => {
+  setList("bom.csv", { items: [{ item: "R-1K", quantity: 5 }], adjusted: true });
+  const marked = (times: string) =>
+    Object.keys(checkDraft({ ...draft.get(), answers: { times } }, sourcesOf(typed, two)));
+  expect([marked(""), marked("25")]).toEqual([[], ["times"]]);
+});
+
+test("what a list leaves out is skipped by name, unless it is wanted after all or the list has gone", () => {
+  draft.set({ ...newDraft(), items: [newItem("c2 ")] });
+  setList("bom.csv", { items: [{ item: "R1", quantity: 5 }], left_out: ["C1", "C2"] });
+  const sent = () => buildRequest(draft.get(), sourcesOf(typed, two));
+  expect(sent()).toMatchObject({ title: "c2, R1", items: [{}, {}, { item: "C1" }], skip: ["C1"] });
+  dropList("bom.csv");
+  expect(sent()).toMatchObject({ items: [{ item: "c2" }], skip: undefined });
 });
 
 test("a renamed part keeps its references, and loses its alternates", () => {

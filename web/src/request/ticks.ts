@@ -19,6 +19,22 @@ export const ticksKey = (name: string) => `for ${foldName(name)}`;
 
 export const ticksOf = ({ ticks }: Draft, name: string): Ticks | undefined => ticks[ticksKey(name)];
 
+const unknownOffer = {
+  ...{ title: "", variant: "", sku: "", pack: 1, price: "", pack_price: "", currency: "" },
+  ...{ available: false, likely: false, exact: false, confirmed: false, rejected: false, by_model: false },
+};
+
+/** The server gives an item at least this many candidates before it leaves out any that is ticked. */
+const leastProposed = 10;
+
+/** Adds the ticked offers that were asked about and did not come back, as when next month's price list has dropped one. */
+export function withGone(candidates: Candidate[], asked: Ticked[]): Candidate[] {
+  if (candidates.filter(countsAnyway).length >= leastProposed) return candidates;
+  const find = finderOf(candidates);
+  const gone = asked.filter((offer) => !find(offer));
+  return [...candidates, ...gone.map(({ taught: _, ...offer }) => ({ ...unknownOffer, ...offer, gone: true }))];
+}
+
 /** Where an item stands: what can be bought for it, and what is likely but not yet ticked. */
 export interface Standing {
   ticked: Offer[];
@@ -41,14 +57,15 @@ export function standingOf(ticks: Ticks | undefined, candidates: Candidate[]): S
  */
 export function runnersUp(name: string, { ticked, suggested }: Standing, candidates: Candidate[]): Candidate[] {
   if (/\d/.test(name) && ticked.some(({ exact }) => exact)) return [];
-  const covered = new Set([...ticked, ...suggested].map(({ supplier }) => foldName(supplier)));
-  const others = candidates.filter(({ supplier, rejected }) => !rejected && !covered.has(foldName(supplier)));
+  const covered = new Set([...ticked, ...suggested].flatMap(({ supplier, gone }) => (gone ? [] : foldName(supplier))));
+  const others = candidates.filter((one) => !one.rejected && !one.gone && !covered.has(foldName(one.supplier)));
   return [...Map.groupBy(others, ({ supplier }) => supplier).values()].flatMap((own) => own.slice(0, 1));
 }
 
 export const canBeBought = ({ ticked }: Standing) => ticked.some(({ available }) => available !== false);
 
-export const needsAttention = (standing: Standing) => standing.suggested.length > 0 || !canBeBought(standing);
+export const needsAttention = (standing: Standing) =>
+  standing.suggested.length > 0 || !canBeBought(standing) || standing.ticked.some(({ gone }) => gone);
 
 /** Some offers to tick or untick for an item, and the candidates that were on show for it. */
 export interface Ticking {

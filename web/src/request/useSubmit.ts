@@ -4,14 +4,14 @@ import { Refusal } from "../api/refusal";
 import { useRehearse } from "../api/runs";
 import { unique } from "../lib/words";
 import { buildRequest } from "./build";
-import { checkDraft, checkHalfTyped } from "./checks";
+import { checkDraft, checkHalfTyped, foreseen, type Shown } from "./checks";
 import { draft, edit } from "./draft";
 import { type Marks, marks, noMarks } from "./marks";
 import { placeProblems, rateOf } from "./problems";
 import type { Sources } from "./sources";
 
 /** Rehearses the draft. If it cannot be, this marks what is wrong and puts the focus on the first of it. */
-export function useSubmit(sources: Sources) {
+export function useSubmit(sources: Sources, shown: Shown) {
   const form = useRef<HTMLFormElement>(null);
   const rehearse = useRehearse((run) => edit({ run, untouched: true }));
   // Whatever was wrong may be mended on another screen.
@@ -26,13 +26,16 @@ export function useSubmit(sources: Sources) {
     event.preventDefault();
     const sent = draft.get();
     const errors = { ...checkDraft(sent, sources), ...checkHalfTyped(event.currentTarget) };
-    if (Object.keys(errors).length > 0) return mark({ ...noMarks(), errors });
+    const markAll = (found: Marks) =>
+      mark({ ...found, errors: { ...foreseen(sent, sources, shown), ...found.errors } });
+    if (Object.keys(errors).length > 0) return markAll({ ...noMarks(), errors });
 
     marks.set(noMarks());
     const onError = (error: Error) => {
       const problems = error instanceof Refusal ? error.problems : [];
+      if (problems.length === 0) return;
       edit({ ratesAsked: unique([...draft.get().ratesAsked, ...problems.flatMap((one) => rateOf(one) ?? [])]) });
-      mark(placeProblems(problems, sent, sources));
+      markAll(placeProblems(problems, sent, sources));
     };
     const request = buildRequest(sent, sources);
     rehearse.mutate({ request, earlier: sent.earlier?.run, model: sent.noModel ? false : undefined }, { onError });

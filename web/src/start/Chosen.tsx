@@ -19,6 +19,7 @@ import { Notice } from "../ui/Notice";
 import { useFirst } from "../ui/Sentences";
 import { Awaited } from "./Awaited";
 import { FaultyLines } from "./FaultyLines";
+import { Leftovers } from "./Leftovers";
 import { editorOf, UnsavedEdit } from "./UnsavedEdit";
 
 function Card({ choice, onLeaveOut, children }: { choice: Choice; onLeaveOut: () => void; children: ReactNode }) {
@@ -93,6 +94,7 @@ export function ListCard({ list }: { list: ChosenList }) {
         <CatalogQuestions choice={choice} />
       </Awaited>
       <FaultyLines list={list} />
+      <Leftovers name={list.name} />
     </Card>
   );
 }

@@ -4,19 +4,20 @@ import { flushSync } from "react-dom";
 import { useLocation } from "wouter";
 import { cache } from "../api/cache";
 import { nameOf } from "../api/catalogs";
-import { chosenLists, leaveListOut, useChosenLists } from "../catalogs/inRequest";
+import { useChosenLists } from "../catalogs/inRequest";
 import { routes } from "../lib/routes";
 import { useAnchor } from "../lib/useAnchor";
-import { draft, newDraft } from "../request/draft";
+import { draft } from "../request/draft";
 import { Button } from "../ui/Button";
 import { Icon } from "../ui/Icon";
 import { Section } from "../ui/Screen";
 import { AddShop } from "./AddShop";
 import { ChosenCatalog, KeptCatalogs, ListCard } from "./Chosen";
 import { DropFiles, WaitingFiles } from "./DropFiles";
-import { begunEntries, clearEntries, shopAddress } from "./entries";
-import { filesRead, leaveFileOut, waitingFiles } from "./files";
+import { begunEntries, shopAddress } from "./entries";
+import { filesRead } from "./files";
 import { PasteTable } from "./PasteTable";
+import { StartAfresh } from "./StartAfresh";
 import { TypeOffers } from "./TypeOffers";
 import { useAdding } from "./useAdding";
 
@@ -58,13 +59,6 @@ async function focusFirst(selector: string): Promise<boolean> {
 /** Waits for answers that are still being saved. It is called from a mutation, which counts as one. */
 async function otherChangesSaved() {
   while (cache.isMutating() > 1) await new Promise((resolve) => setTimeout(resolve, 25));
-}
-
-function startAfresh() {
-  for (const { name } of chosenLists()) leaveListOut(name);
-  for (const dropped of waitingFiles()) leaveFileOut(dropped);
-  clearEntries();
-  draft.set(newDraft());
 }
 
 export function OwnOffers() {
@@ -147,9 +141,7 @@ export function OwnOffers() {
             <a className="button primary large" href={routes.request} onClick={goOn}>
               Next: what you need {next.isPending ? <span className="spinner" /> : <Icon name="next" />}
             </a>
-            <Button look="quiet" onClick={startAfresh}>
-              Start afresh
-            </Button>
+            <StartAfresh />
           </div>
         </Section>
       )}

@@ -3,12 +3,13 @@ import { Link } from "wouter";
 import { nameOf } from "../api/catalogs";
 import { useChosenLists } from "../catalogs/inRequest";
 import { routes } from "../lib/routes";
-import { list } from "../lib/words";
+import { list, unique } from "../lib/words";
 import { draft } from "../request/draft";
 import { Notice } from "../ui/Notice";
 import { useBegunEntries } from "./entries";
 import { FaultyLines } from "./FaultyLines";
 import { useWaitingFiles } from "./files";
+import { Leftovers } from "./Leftovers";
 import { UnsavedEdit } from "./UnsavedEdit";
 
 const entryNames = { type: "the shops that you typed", paste: "the table that you pasted", shop: "a shop's address" };
@@ -16,7 +17,8 @@ const entryNames = { type: "the shops that you typed", paste: "the table that yo
 /** Tells somebody who reached the request without "Next" what they began, and the request therefore lacks. */
 export function Unfinished() {
   const lists = useChosenLists();
-  const names = [...draft.useValue().catalogs.map(nameOf), ...lists.map(({ name }) => name)];
+  const { catalogs, items } = draft.useValue();
+  const names = [...catalogs.map(nameOf), ...lists.map(({ name }) => name)];
   const left = [
     ...useBegunEntries().map((entry) => entryNames[entry]),
     ...useWaitingFiles().map(({ file }) => file.name),
@@ -34,6 +36,9 @@ export function Unfinished() {
       ))}
       {lists.map((one) => (
         <FaultyLines key={one.name} list={one} />
+      ))}
+      {unique(items.flatMap(({ missingFrom }) => missingFrom ?? [])).map((name) => (
+        <Leftovers key={name} name={name} />
       ))}
     </>
   );

@@ -47,7 +47,7 @@ async function place(file: File): Promise<Target | Api["Revision"][]> {
   return kind === "list" ? nextOf(ofKind[0]) : ofKind;
 }
 
-async function take(dropped: Dropped, chosen?: Target) {
+async function take(dropped: Dropped, chosen?: Target): Promise<void> {
   let target = chosen;
   try {
     const placed = target ?? (await place(dropped.file));
@@ -56,8 +56,11 @@ async function take(dropped: Dropped, chosen?: Target) {
     await addToRequest((await storeCatalog(target, dropped.file)).name);
     leaveFileOut(dropped);
   } catch (error) {
-    // If somebody else got there first, the next attempt has to look again for where the file belongs.
-    if (isRefusal(error, "catalog_changed")) target = undefined;
+    // If another file got there first, this one has to look again for where it belongs.
+    if (isRefusal(error, "catalog_changed")) {
+      if (chosen) return take(dropped);
+      target = undefined;
+    }
     setState(dropped, { is: "unstored", error: error instanceof Error ? error : new Error(String(error)), target });
   }
 }
@@ -74,9 +77,12 @@ export function takeFile(dropped: Dropped, target?: Target) {
 export const filesRead = () => queue;
 
 export function dropFiles(files: File[]) {
-  // A file that is dropped again has been mended, and takes the place of the one that could not be read.
+  // Only the very same file takes the place of one that waits. Another of that name may be another supplier's.
   const isRetried = ({ file, state }: Dropped) =>
-    state.is === "unstored" && files.some(({ name }) => name === file.name);
+    state.is !== "reading" &&
+    files.some(
+      ({ name, size, lastModified }) => name === file.name && size === file.size && lastModified === file.lastModified,
+    );
   const added = files.map((file): Dropped => ({ id: randomToken(), file, state: { is: "reading" } }));
   waiting.set([...waiting.get().filter((dropped) => !isRetried(dropped)), ...added]);
   for (const dropped of added) takeFile(dropped);
