@@ -46,8 +46,9 @@ async function tickTheRest(page: Page, catalogs: string) {
     .trim()
     .split("\n")
     .slice(1);
-  await expect(page.getByText("items can be bought")).toHaveAttribute("aria-busy", "false");
   for (const [name, keys = ""] of rows.map((row) => row.split("\t"))) {
+    // A tick can change what is likely for another item, and so whether that one's row is folded.
+    await expect(page.locator(".match-bar [aria-busy]")).toHaveAttribute("aria-busy", "false");
     // A search by role is slow on so long a page, and quick within one row.
     const offers = page.locator("li.item", { has: page.locator(`input[value=${JSON.stringify(name)}]`) });
     const folded = button(offers, /Change the offers/);

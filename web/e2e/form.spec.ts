@@ -117,6 +117,7 @@ test("a list pasted twice does not double, and a line that cannot be read is not
   await field(page, "Your list").fill("2 tent");
   await button(page, "Use this list").click();
   await expect(page.getByText("Skipped")).toHaveCount(0);
+  await expect(page.getByText("The list gave 1 item.")).toBeVisible();
   expect((await rehearsed(page)).items).toEqual([{ item: "tent", quantity: 2 }]);
 });
 
