@@ -18,6 +18,7 @@ function sayUnits({ pack, units, needed }: Line): string {
 export function LineFacts({ line }: { line: Line }) {
   const own = ownNames(line);
   const mpn = line.mpn !== line.item && line.mpn !== line.sku && line.mpn;
+  const details = [own && `for ${own}`, mpn && `MPN ${mpn}`, line.references?.join(", ")].filter(Boolean).join(" · ");
   return (
     <span className="line-facts">
       <span>
@@ -29,10 +30,13 @@ export function LineFacts({ line }: { line: Line }) {
         </span>
       </span>{" "}
       <span className="hint">
-        SKU <code>{line.sku}</code>
-        {own && ` · for ${own}`}
-        {mpn && ` · MPN ${mpn}`}
-        {line.references && ` · ${line.references.join(", ")}`}
+        {line.sku !== line.title && (
+          <>
+            SKU <code>{line.sku}</code>
+            {details && " · "}
+          </>
+        )}
+        {details}
       </span>
     </span>
   );

@@ -20,14 +20,10 @@ func requestChanges(before, after *doc.Snapshot) (changes []string) {
 	}
 	went("The budget", func(s *doc.Snapshot) string { return s.Currency.Format(s.Request.Budget) })
 	went("The deadline", func(s *doc.Snapshot) string { return s.Zone("").SayInFull(s.Request.Deadline) })
-	// The time of ordering always moves when ordering now. What matters is how long the goods have to arrive.
-	went("The time for delivery", func(s *doc.Snapshot) string {
-		seconds := int64(s.Request.Deadline - s.Request.OrderAt)
-		if seconds < calendar.Day {
-			return "less than a day"
-		}
-		return doc.Count(seconds/calendar.Day, "day")
-	})
+	// With the same time of ordering, the deadline has already said how long the goods have to arrive.
+	if moved := int64(after.Request.OrderAt - before.Request.OrderAt); max(moved, -moved) >= calendar.Day {
+		went("The time for delivery", timeForDelivery)
+	}
 	went("The tolerance for price rises", func(s *doc.Snapshot) string { return string(s.Request.PriceTolerance) + "%" })
 	for _, code := range slices.Sorted(maps.Keys(after.Request.Rates)) {
 		if before.Request.Rates[code] != "" && before.Currency == after.Currency {
@@ -44,6 +40,14 @@ func requestChanges(before, after *doc.Snapshot) (changes []string) {
 		changes = append(changes, "The suppliers whose plans are tested have changed.")
 	}
 	return changes
+}
+
+func timeForDelivery(s *doc.Snapshot) string {
+	seconds := int64(s.Request.Deadline - s.Request.OrderAt)
+	if seconds < calendar.Day {
+		return "less than a day"
+	}
+	return doc.Count(seconds/calendar.Day, "day")
 }
 
 // maxOfferChanges bounds a comparison of runs with thousands of offers.
