@@ -10,7 +10,10 @@ const ownNames = ({ item, description, title }: Line) =>
   [item, description].filter((name) => name && name !== title).join(": ");
 
 function sayUnits({ pack, units, needed }: Line): string {
-  const parts = [pack > 1 && `${number(units)} units in all`, units !== needed && `${number(needed)} needed${units < needed ? " with the other lines for it" : ""}`];
+  const parts = [
+    pack > 1 && `${number(units)} units in all`,
+    units !== needed && `${number(needed)} needed${units < needed ? " with the other lines for it" : ""}`,
+  ];
   return parts.map((part) => (part ? `, ${part}` : "")).join("");
 }
 
