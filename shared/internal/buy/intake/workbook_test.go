@@ -154,3 +154,26 @@ func FuzzSheet(f *testing.F) {
 		}
 	})
 }
+
+func TestAFormatsLocaleSaysWhichCurrencyASignIs(t *testing.T) {
+	for _, c := range []struct{ format, budget, want string }{
+		{`[$$-1009]#,##0.00`, "USD", "CAD"},
+		{`#,##0.00\ [$$-C0C]`, "USD", "CAD"},
+		{`_-[$$-C09]* #,##0.00_-;\-[$$-C09]* #,##0.00_-;_-[$$-C09]* "-"??_-;_-@_-`, "USD", "AUD"},
+		{`[$$-en-NZ]#,##0.00`, "USD", "NZD"},
+		{`[$kr-414]\ #,##0.00`, "USD", "NOK"},
+		{`#,##0.00\ [$kr.-406]`, "USD", "DKK"},
+		{`[$¥-804]#,##0.00`, "USD", "CNY"},
+		{`[$¥-411]#,##0`, "CNY", "JPY"},
+		{`[$$-409]#,##0.00`, "CAD", "CAD"},
+		{`[$$-409]#,##0.00`, "USD", "USD"},
+		{`[$$-414]#,##0.00`, "AUD", "AUD"},
+		{`[$€-1009]#,##0.00`, "USD", "EUR"},
+	} {
+		book := workbook(t, sheet{name: "Offers", rows: [][]any{{"item", "price"}, {"tent", formatted{1299, c.format}}}})
+		got, err := intake.ReadCatalog(intake.File{Label: "a.xlsx", Data: []byte(book)}, intake.Options{Budget: c.budget})
+		if err != nil || len(got.Offers) != 1 || got.Offers[0].Currency != c.want || got.Offers[0].Prices[0].Each != "1299" {
+			t.Errorf("%s gave %v and the error %v, want 1299 %s", c.format, got, err, c.want)
+		}
+	}
+}

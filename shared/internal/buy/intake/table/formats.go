@@ -59,7 +59,7 @@ func (f *formats) define(format int, code string) {
 		f.codes = map[int]string{}
 	}
 	if len(f.codes) < maxStyles && len(code) <= maxFormatSize {
-		f.codes[format] = code
+		f.codes[format] = withCurrencyCodes(code)
 	}
 }
 
