@@ -96,7 +96,7 @@ func unreadTable(file File, kind columns.Kind, readAsLines bool) *columns.Readin
 	if err != nil || readAsLines && len(t.Above) > 0 {
 		return nil
 	}
-	reading := columns.NewReading(kind, t)
+	reading := columns.NewReading(kind, t.PastPlaceholders())
 	reading.Answers = file.Defaults.Columns
 	for i, meaning := range reading.Answers.For(reading.Header) {
 		reading.Meanings[i] = cmp.Or(meaning, columns.Ignore)

@@ -69,6 +69,8 @@ func (c *counter) count(p *part) (fault *SkippedLine) {
 		}
 	case r.unclear != "" && c.each == nil:
 		return &SkippedLine{Reason: "The designators " + text.Quote(r.unclear) + " are no range that can be counted.", Remedy: "Write a range as R1-R4, or add a quantity column."}
+	case r.label != "" && c.each == nil && c.all == nil:
+		return &SkippedLine{Reason: "The words " + text.Quote(r.label) + " are no designators that can be counted, and the row has no quantity.", Remedy: "Add a quantity column, or write one designator for each part."}
 	case c.each != nil || c.all != nil || c.onBoard && placed == 0:
 		return &SkippedLine{Reason: "The quantity of " + text.Quote(p.Name) + " is blank.", Remedy: "Write 1 or more, or 0 to leave it out."}
 	default:

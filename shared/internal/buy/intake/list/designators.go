@@ -18,6 +18,8 @@ var (
 	rangeSign       = regexp.MustCompile(`(\d) ?(?:[-–—~:…]|\.\.\.?|\bto\b|\bthru\b) ?(\pL{0,8}\d)`)
 	designatorRange = regexp.MustCompile(`^([^\d?*]{1,16})(\d{1,6})-(\D*)(\d{1,6})$`)
 	designator      = regexp.MustCompile(`^(\pL[\pL_$]{0,7})(?:\d{1,4}(?:[._]?\pL{1,2}\d?|[._]\d+)?|\?|\*+)$`)
+	conjunction     = regexp.MustCompile(` (?:and|AND|und|et|\+) `)
+	bracketedRemark = regexp.MustCompile(` \([^\d()]*\)`)
 	// usualDesignator has one of the letters that boards use, so it is one under any heading.
 	usualDesignator = regexp.MustCompile(`^(?:[RCLDUJQPSXYFKT]|IC|JP|SW|TP|FB|RN|RV|VR|CN|CON|LED|BT|BZ|SJ|SV|ZD|MH|H|USB|XTAL|U\$)[1-9]\d{0,2}[A-Z]?$`)
 )
@@ -28,11 +30,21 @@ type span struct {
 	count int
 }
 
+// groupsOf cuts a cell at its commas and the like, and then each piece at its spaces.
+// It leaves out remarks such as "(optional)".
+func groupsOf(cell string) (groups [][]string) {
+	cell = conjunction.ReplaceAllString(bracketedRemark.ReplaceAllString(cell, " "), ",")
+	for piece := range strings.FieldsFuncSeq(rangeSign.ReplaceAllString(cell, "$1-$2"), func(c rune) bool { return strings.ContainsRune(",;/&，、", c) }) {
+		groups = append(groups, strings.Fields(piece))
+	}
+	return groups
+}
+
 // spansOf reads a cell such as "R1-R3, R7" or "R2,3", and returns how many designators it
 // stands for. Unclear is a range that cannot be counted, which is kept as it is written.
 func spansOf(cell string) (spans []span, count int, unclear string) {
 	prefix := ""
-	for _, token := range strings.FieldsFunc(rangeSign.ReplaceAllString(cell, "$1-$2"), func(c rune) bool { return strings.ContainsRune(",; /&，、", c) }) {
+	for _, token := range slices.Concat(groupsOf(cell)...) {
 		if token[0] >= '0' && token[0] <= '9' && strings.Trim(token, "0123456789-") == "" {
 			token = prefix + token
 		}
@@ -103,9 +115,36 @@ func isUsualDesignators(cell string) bool {
 	return unclear == "" && !slices.ContainsFunc(spans, func(s span) bool { return !designator.MatchString(s.first) })
 }
 
-var plainWord = regexp.MustCompile(`(?:^| )\p{Ll}{3,}(?:$|[ ,.])`)
+var (
+	// numberedName matches what a board editor could call a part, such as R1, MountingHole2, R1-R4 or LED_RED.
+	numberedName = regexp.MustCompile(`^[^\d(].*[\d?*]$|_`)
+	multiplier   = regexp.MustCompile(`^[x×]\d+$`)
+)
 
-// isProse reports whether a cell of designators holds words instead, such as "Battery box".
+// isProse reports whether a cell of designators holds words instead, such as "Battery box" or "M2.5 Screw 6mm".
+// Names in capitals such as "RUN, 3V3" are designators only where more than a space parts them.
 func isProse(cell string) bool {
-	return strings.Contains(cell, " ") && !strings.Contains(cell, ",") && !startsWithDesignator(cell) && plainWord.MatchString(cell)
+	groups := groupsOf(cell)
+	if len(slices.Concat(groups...)) < 2 {
+		return false
+	}
+	for _, words := range groups {
+		for _, word := range words {
+			switch {
+			case multiplier.MatchString(word):
+				return true
+			case designator.MatchString(word), numberedName.MatchString(word), strings.Trim(word, ".…") == "":
+			case len(words) > 1, word != strings.ToUpper(word), measurement.MatchString(word):
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// namesHardware reports whether words that stand alone in a row are such as "M3 nut", and so no heading or note.
+func namesHardware(words string) bool {
+	const mostWords = 5
+	first, _, _ := strings.Cut(strings.ToLower(words), " ")
+	return startsWithDesignator(words) || mentionsSize(words) && strings.Count(words, " ") < mostWords && !among("all note note: use", first)
 }

@@ -101,3 +101,28 @@ func TestATotalThatOtherColumnsExplainIsNotAskedAbout(t *testing.T) {
 		}
 	}
 }
+
+func TestWordsAreNotCountedAsDesignators(t *testing.T) {
+	for _, words := range []string{"M2.5 Screw 6mm", "M3 screw", "M3 SCREW", "M3 x 10", "M3 6mm", `"Screw, M3, 6mm"`, "Battery Box", "9V Battery", "H1 x4", "H1 (4 pcs)"} {
+		sayAll(t, map[string]string{
+			"Reference,Value,Footprint / R1 R2,1k,0603 / " + words + ",steel,":     "2 1k; !3",
+			"Reference,Qty,Value / R1 R2,2,1k / C1,1,1u / " + words + ",,steel":    "2 1k; 1 1u; !4",
+			"Reference,Qty,Value / R1 R2,2,1k / C1,1,1u / " + words + ",4,":        "2 1k; 1 1u; 4 " + strings.Trim(words, `"`),
+			"Reference,Qty,Value / R1 R2,,1k / C1,,1u / " + words + ",,steel part": "2 1k; 1 1u; !4",
+		})
+	}
+	sayAll(t, map[string]string{
+		"Reference,Value,Footprint / R1 R2,1k,0603 / M2.5 Screw 6mm,,":                     "2 1k; !3",
+		"Reference,Value,Footprint / R1 R2,1k,0603 / All resistors are 0603,,":             "2 1k",
+		"Reference,Value / R1 and R2,1k / C1 C2 (optional),1u / LED_RED LED_GREEN,3mm LED": "2 1k; 2 1u; 2 3mm LED",
+	})
+}
+
+func TestAnAddressNamesOnlyARowWithNoOtherName(t *testing.T) {
+	sayAll(t, map[string]string{
+		"Item,Name,Qty / https://a.example/1,motor,2 / https://a.example/2,belt,1":    "2 motor; 1 belt",
+		"Item,Nimi,Qty / https://a.example/1,motor,2 / https://a.example/2,belt,1":    "2 motor; 1 belt",
+		"Item,Description,Qty / https://a.example/1,motor,2 / belt,long,1 / nut,,3":   "2 motor; 1 belt; 3 nut",
+		"Item,Description,Qty / https://a.example/1,motor,2 / https://a.example/2,,1": "2 motor; 1 https://a.example/2",
+	})
+}

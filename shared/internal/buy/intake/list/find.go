@@ -28,7 +28,7 @@ func findByShape(file *table.File, s string, answers columns.Answers) *table.Tab
 	}
 	// People who type a list put a space after each comma, and programs do not.
 	typed := best.Separator == ',' && best.Sheet == "" && 2*strings.Count(s, ", ") > strings.Count(s, ",")
-	if best.hasHeader(typed) {
+	if best.hasHeader(typed) || table.IsPlaceholder(best.rows[best.first].Cells) {
 		return best.from(best.rows[best.first], best.first+1)
 	}
 	if len(answers) > 0 || !best.isLines(typed) {
@@ -38,20 +38,25 @@ func findByShape(file *table.File, s string, answers columns.Answers) *table.Tab
 }
 
 // scoreHeader takes a row of several headings, of which one names the item or says how many.
+// A row with a number needs more to show for it, and loses to one as good that has none.
 func scoreHeader(cells []string, answers columns.Answers) (score int) {
 	seen, headings, telling := map[role]bool{}, 0, false
+	var numbers []string
+	var counted, labelled bool
 	for _, cell := range cells {
 		if cell == "" {
 			continue
 		}
 		answer := role(answers.Of(cell))
 		if word := text.Word(cell); answer == unknown && word != "" && word != "x" && strings.Trim(word, "0123456789x") == "" {
-			return 0
+			numbers, headings = append(numbers, cell), headings+1
+			continue
 		}
 		r := cmp.Or(answer, roleIn(cell))
 		// "lantern, qty 2" is a line, and no header.
 		counts := (r == quantity || r == total || r == references) && !hasDigit(cell) && !among(looseQuantities, keyword(cell))
 		headings, telling = headings+1, telling || counts || answer != unknown || slices.Contains(namingRoles, r)
+		counted, labelled = counted || counts, labelled || strings.HasSuffix(cell, ":")
 		// Roles count once, or a row of retailers' names above the header would beat it.
 		if r != unknown && !seen[r] {
 			seen[r], score = true, score+1
@@ -63,7 +68,15 @@ func scoreHeader(cells []string, answers columns.Answers) (score int) {
 	if !telling || headings < 2 {
 		return 0
 	}
-	return score
+	if numbers == nil {
+		return 2 * score
+	}
+	named := seen[item] || seen[title] || seen[mpn] || seen[description]
+	onlyYears := !slices.ContainsFunc(numbers, func(cell string) bool { return !table.IsYear(cell) })
+	if !labelled && (counted && (named || seen[rating] || seen[code]) || onlyYears && named) {
+		return 2*score - 1
+	}
+	return 0
 }
 
 // A shape is what the first rows of a file look like when they are cut at one separator.
@@ -127,13 +140,13 @@ func isNumber(cell string) bool {
 // hasHeader reports whether the first row is words that stand above a column of numbers or of designators.
 func (s shape) hasHeader(typed bool) bool {
 	first := s.rows[s.first]
-	if slices.ContainsFunc(first.Cells, func(cell string) bool { return isNumber(cell) || isUsualDesignators(cell) }) {
+	if slices.ContainsFunc(first.Cells, func(cell string) bool { return isNumber(cell) && !table.IsYear(cell) || isUsualDesignators(cell) }) {
 		return false
 	}
 	below := slices.Concat(s.columnsWith(s.first+1, isNumber), s.columnsWith(s.first+1, isUsualDesignators))
 	return slices.ContainsFunc(below, func(column int) bool {
 		// A typed "tent, large" above "lantern, 2" is a line like the others.
-		return first.Cell(column) != "" && (!typed || s.width > 2 || hint.OfHeading(first.Cell(column)) == hint.Quantity)
+		return first.Cell(column) != "" && !table.IsYear(first.Cell(column)) && (!typed || s.width > 2 || hint.OfHeading(first.Cell(column)) == hint.Quantity)
 	})
 }
 

@@ -3,6 +3,7 @@ package list
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -46,11 +47,12 @@ type row struct {
 func (r *row) written() string { return strings.Join(filled(r.Cells), " ") }
 
 // newGrid takes in a table. The rows that plainly ask for nothing go to the list's skipped lines.
-func (l *List) newGrid(t *table.Table) (*grid, error) {
+func (l *List) newGrid(t *stack) (*grid, error) {
 	headings := filled(t.Header.Cells)
-	g := &grid{headless: len(headings) == 0, isMergedUp: t.IsMergedUp}
+	g := &grid{headless: len(headings) == 0, isMergedUp: t.isMergedUp}
 	width, unfitted := len(t.Header.Cells), false
-	for r := range t.Rows {
+	for r := range t.rows {
+		r, other := t.align(r)
 		cells := filled(r.Cells)
 		written := strings.Join(cells, " ")
 		// A section ends at the next heading, or at a blank line after its rows.
@@ -65,8 +67,16 @@ func (l *List) newGrid(t *table.Table) (*grid, error) {
 			// KiCad lists every part by itself, and then all of them again in groups.
 			g.all = nil
 			l.skip(r.Line, written, "The parts above it are listed again below it.")
+		case other != nil && !other.fits:
+			if r.Line == other.header.Line {
+				l.fault(r.Line, written, "Another table starts here, and its columns do not match those on line "+strconv.Itoa(t.Header.Line)+".",
+					"Save it as a list of its own, give it the same columns, or remove it.")
+			}
 		case reason != "":
 			l.skip(r.Line, written, reason)
+			l.Totalled = l.Totalled || isTotal(cells[0])
+		case t.captions[r.Line]:
+			l.skip(r.Line, written, "It heads a table.")
 		default:
 			// A workbook's cells are always in their columns, even where those have no heading.
 			if t.Sheet != "" {

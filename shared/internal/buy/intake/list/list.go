@@ -36,6 +36,10 @@ type List struct {
 	Evident bool
 	// Narrow means that it is lines, most of which have too few cells for a catalog's.
 	Narrow bool
+	// Uncounted means that it gives no prices, and has a column in question that is likely to say how many are needed.
+	Uncounted bool
+	// Totalled means that a row sums up the others.
+	Totalled bool
 
 	// total is the heading, in quotes, of a column of totals for several boards.
 	total string
@@ -131,7 +135,7 @@ func Read(data []byte, answers columns.Answers) (*List, error) {
 	}
 	l := &List{}
 	if t != nil {
-		err = l.readTable(t, answers)
+		err = l.readTable(t.PastPlaceholders(), answers)
 	} else {
 		err = l.readLines(s)
 	}

@@ -103,6 +103,12 @@ func (n *namer) partOf(row int) part {
 	if names = append(names, codes...); len(names) == 0 && len(p.words) > 0 {
 		names = []string{p.words[0]}
 	}
+	// An address names only a row that has nothing better.
+	if better := slices.DeleteFunc(slices.Concat(names, p.words), webAddress.MatchString); len(better) > 0 && webAddress.MatchString(names[0]) {
+		if names = slices.DeleteFunc(names, webAddress.MatchString); len(names) == 0 {
+			names = better[:1]
+		}
+	}
 	for _, cell := range slices.DeleteFunc(cellsAt(row, n.others), n.isPlaceholder) {
 		names = append(names, splitNames(cell)...)
 	}

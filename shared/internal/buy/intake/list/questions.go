@@ -19,6 +19,8 @@ type inquiry struct {
 	asked map[*column]columns.Question
 	// stuck means that no row can be read before the answers are known.
 	stuck bool
+	// uncounted means that the quantity is asked for, of a column that is not headed as a seller's count.
+	uncounted bool
 }
 
 // ask adds a question, with samples from the cells that pass a test. Without a test, all do.
@@ -108,6 +110,7 @@ func (in *inquiry) askForQuantity(rivals []*column) {
 	for _, c := range candidates {
 		if in.stuck = true; c != price && c != extended {
 			in.ask(c, nil, "No column is known to say how many, and this one could.", quantity)
+			in.uncounted = in.uncounted || !slices.Contains([]hint.Topic{hint.Stock, hint.Minimum, hint.Active, hint.Status, hint.Harmless}, c.topic)
 		}
 	}
 }

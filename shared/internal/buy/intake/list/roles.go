@@ -149,6 +149,10 @@ func (g *grid) demoteNames() {
 		others := slices.ContainsFunc(g.columns, func(other *column) bool {
 			return other != c && other.filled > 0 && (slices.Contains(namingRoles, other.role) || other.role == unknown && !other.holdsNumbers())
 		})
+		if c.mostly(webAddress.MatchString) && slices.ContainsFunc(g.columns, func(other *column) bool { return other != c && other.holdsNames() }) {
+			c.role = link
+			continue
+		}
 		// Under Item, small numbers count the rows even where some have been taken out.
 		numbering := c.numbersRows() || c.largest() < float64(5*c.filled+10) || onBoard && c.role != code && !c.mostly(isPartNumber)
 		if others && (c.holds(hint.Whole) && numbering || c.isOutline()) && (c.role != code || strings.HasPrefix(c.keyword, "item")) {
@@ -173,6 +177,14 @@ func (g *grid) demoteNames() {
 			c.role = unknown
 		}
 	}
+}
+
+// holdsNames reports whether a column is known to name the items, or has different words for each of several.
+func (c *column) holdsNames() bool {
+	if c.filled < len(c.cells) || c.mostly(webAddress.MatchString) {
+		return false
+	}
+	return slices.Contains(namingRoles, c.role) || c.role == unknown && c.topic == hint.Unknown && !c.holdsNumbers() && c.filled > 1 && c.distinct() == c.filled
 }
 
 // findName takes the only column of words for the item, in a table that has no

@@ -51,6 +51,7 @@ func (r *rowReader) read(p *part) {
 	switch reason := r.whyNoPart(p, fault != nil); {
 	case reason != "":
 		r.skip(row.Line, written, reason)
+		r.Totalled = r.Totalled || slices.ContainsFunc(row.Cells, isTotal)
 	case r.marks.isUnwanted(p.row) || fault == nil && p.Quantity == 0:
 		if p.Name == "" || notFitted.MatchString(p.Name) {
 			p.Name = cmp.Or(strings.Join(p.References[:min(len(p.References), 5)], ", "), p.Name)
@@ -91,7 +92,7 @@ func (r *rowReader) whyNoPart(p *part, uncounted bool) string {
 		return "It is a total or a charge."
 	case uncounted && among("approved checked signature", text.Word(cells[0])), p.Name == "" && !isNumber(r.counts.written(p.row)) && (uncounted || p.References != nil):
 		return "It is a note, with no quantity and no part."
-	case !uncounted || hasDigit(p.number) || len(cells) > 1 || len(r.columns) < 3:
+	case !uncounted || hasDigit(p.number) || len(cells) > 1 || len(r.columns) < 3 || namesHardware(r.rows[p.row].label):
 	case r.Format == "bom" && r.rows[p.row].Cell(0) != "", !hasDigit(p.Name) && (isCapitals(p.Name) || r.opensSection(p.row)):
 		return "It is a heading or a note."
 	}

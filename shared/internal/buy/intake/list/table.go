@@ -15,13 +15,14 @@ import (
 
 // readTable works out what a table's columns mean, asks about those in doubt, and reads its rows.
 func (l *List) readTable(t *table.Table, answers columns.Answers) error {
-	for _, row := range t.Above {
+	tables := stackOf(t, answers)
+	for _, row := range t.Above[:tables.preamble] {
 		l.skip(row.Line, strings.Join(filled(row.Cells), " "), "It stands above the header.")
 	}
 	if t.OtherSheets != nil {
 		l.Warnings = append(l.Warnings, "Only the sheet "+text.Quote(t.Sheet)+" was read, and not "+doc.List(t.OtherSheets)+".")
 	}
-	g, err := l.newGrid(t)
+	g, err := l.newGrid(tables)
 	if err != nil {
 		return err
 	}
@@ -84,4 +85,5 @@ func (l *List) record(t *table.Table, doubts *inquiry) {
 	onBoard := g.first(references) != nil && !slices.ContainsFunc(g.columns, func(c *column) bool { return c.topic == hint.Active && c.filled > 0 })
 	// With no header and open questions, it could as well be a catalog.
 	l.Evident = onBoard || g.first(quantity, total, references) != nil && !g.priced() && (!g.headless || len(doubts.asked) == 0)
+	l.Uncounted = doubts.uncounted && !g.priced() && !g.headless
 }
