@@ -68,7 +68,7 @@ var topics = []struct {
 	{Tax, "*taxamount *vatamount *gstamount *mwstbetrag"},
 	{ListPrice, "msrp rrp srp mrp uvp pvp map *listprice *listenpreis *retail *compareat *oldprice *previousprice *originalprice was *regularprice *grundpreis *marketprice"},
 	{Discount, "*discount disc *rabatt remise descuento sconto desconto korting rabat скидка off rebate"},
-	{Total, "*total *lineprice *extended ext extension amount *gesamt *summe betrag montant importe importo value wert сумма"},
+	{Total, "*total *lineprice *extended *utvidet *udvidet *utökat ext extension amount *gesamt *summe betrag montant importe importo value wert сумма"},
 	{Sale, "sale *promo special *aktion *angebot oferta offerta soldes clearance deal"},
 	{Shipping, "*shipping freight postage *versand *fracht porto envío *deliverycost *deliveryfee *deliverycharge"},
 	{Surcharge, "*surcharge fee fees deposit *pfand *zuschlag tariff duty levy"},
@@ -83,7 +83,7 @@ var topics = []struct {
 	{Stock, "*stock *inventory *onhand *bestand *lager *existencia *voorraad *giacenza *estoque остаток 库存 在庫"},
 	{Active, "*avail active enabled visible visibility published online orderable *purchasable *sellable *lieferbar *verfügbar aktiv actif activo *disponib наличие"},
 	{Status, "*status lifecycle estado statut stato"},
-	{Quantity, "qty *quantit quan qnty qté *menge anzahl *cantidad aantal antal ilość количество 数量"},
+	{Quantity, "qty *quantit quan qnty qté *menge anzahl *cantidad aantal antal antall ilość количество 数量"},
 	{Delivery, "*delivery *leadtime *lieferzeit *livraison *entrega *consegna *levertijd dispatch ships eta"},
 	{Variant, "*colour *color *farbe couleur colore kleur size größe grösse taille talla taglia *variant option style flavour flavor finish " +
 		"material grade condition package footprint"},

@@ -36,6 +36,41 @@ func (d *draft) multiplies(count, part, whole *column) bool {
 	})
 }
 
+// findExtension looks in a table with no known price for a count, a price and their product, and returns
+// the last two, or nil. IsMoney means that they are plainly money, and that no other column could be the price.
+func (d *draft) findExtension() (each, total *column, isMoney bool) {
+	const mostAmounts = 16
+	amounts := d.all(func(c *column) bool {
+		return (c.role == unread || c.role == lineTotal || c.role == ordered || c.role == pack || c.isVagueQuantity()) &&
+			c.topic() != hint.Harmless && d.mostly(c, hint.Cell.IsAmount)
+	})
+	if len(amounts) > mostAmounts {
+		return nil, nil, false
+	}
+	saysMoney := func(c *column) bool { return c.sign != "" || c.topic() == hint.Price || d.some(c, is(hint.Money)) }
+	isCount := func(c *column) bool { return !saysMoney(c) && !d.some(c, is(hint.Fraction)) }
+	saysCount := func(c *column) bool { return c.role != unread || c.topic() == hint.Quantity || c.topic() == hint.Pack }
+	for _, count := range amounts {
+		for _, part := range amounts {
+			// Of two columns of whole numbers, only a heading tells which is the count.
+			if part == count || !part.isUnknown() || !isCount(count) || isCount(part) && (!saysCount(count) || saysCount(part)) {
+				continue
+			}
+			for _, whole := range amounts {
+				if whole == count || whole == part || !d.multiplies(count, part, whole) {
+					continue
+				}
+				rivalled := slices.ContainsFunc(amounts, func(c *column) bool {
+					return c != part && c != whole && c.isUnknown() && (saysMoney(c) || c.topic() == hint.Sale)
+				})
+				isPrice := part.topic() == hint.Price || part.topic() == hint.Unknown || part.topic() == hint.Pack
+				return part, whole, isPrice && !rivalled && (saysMoney(part) || saysMoney(whole) || whole.role == lineTotal)
+			}
+		}
+	}
+	return nil, nil, false
+}
+
 // settleArithmetic looks for a count and a second price that the price multiplies out with.
 func (d *draft) settleArithmetic() {
 	given := d.of(price)
@@ -70,6 +105,10 @@ func (d *draft) relate(count, part, whole *column) {
 	given, other := part, whole
 	if whole.role == price {
 		given, other = whole, part
+	}
+	// One is a multiple of the other, so they are in one currency.
+	if both, agree := given.sign.And(other.sign); agree {
+		given.sign = both
 	}
 	isPack := count.role == pack || count.isOpen() && count.role != ordered && d.lacks(pack) && (whole.forPack || count.topic() == hint.Pack)
 	isOrder := count.role == ordered || count.isOpen() && whole != given && d.of(ordered) == nil &&

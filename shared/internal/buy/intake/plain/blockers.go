@@ -60,6 +60,7 @@ func (d *draft) sameNumbers(a, b *column) bool {
 // likeliestPrice returns the column that looks most like a price, or nil if none does.
 func (d *draft) likeliestPrice() (best *column) {
 	top := 0
+	each, total, _ := d.findExtension()
 	for _, c := range d.all(func(c *column) bool {
 		return c.isOpen() && (c.role == unread || c.role == salePrice || c.role == lineTotal || c.role == pricePer)
 	}) {
@@ -77,6 +78,17 @@ func (d *draft) likeliestPrice() (best *column) {
 			best, top = c, likeness
 		}
 	}
+	if best != nil && best == total {
+		return each
+	}
+	// In a cart with one of everything, the total is the price again.
+	if best != nil && best.topic() == hint.Total {
+		if same := d.all(func(c *column) bool {
+			return c.isUnknown() && c.topic() == hint.Unknown && d.some(c, hint.Cell.IsAmount) && d.sameNumbers(c, best)
+		}); same != nil {
+			return same[0]
+		}
+	}
 	// Beside a quantity, whole numbers under an unknown heading are likelier part of a shopping list.
 	if top == 1 && d.looksLikeList() {
 		return nil
@@ -86,7 +98,9 @@ func (d *draft) likeliestPrice() (best *column) {
 
 // likeliestName returns the unknown column with the most different cells of one kind, or nil.
 func (d *draft) likeliestName(kind hint.Kind) (best *column) {
-	for _, c := range d.all(func(c *column) bool { return c.isUnknown() && c.topic() != hint.Harmless && d.mostly(c, is(kind)) }) {
+	for _, c := range d.all(func(c *column) bool {
+		return c.isUnknown() && c.topic() != hint.Harmless && d.mostly(c, is(kind)) && !d.holdsAddresses(c)
+	}) {
 		if best == nil || d.distinct(c) > d.distinct(best) {
 			best = c
 		}

@@ -1,6 +1,10 @@
 package plain
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
+)
 
 func TestAnOrderFormIsAPriceListAndNoCart(t *testing.T) {
 	check(t, [][2]string{
@@ -18,4 +22,32 @@ func TestACartsOwnColumnsAndSumsRaiseNoQuestion(t *testing.T) {
 
 func TestAMatrixOfWholePricesIsAskedAbout(t *testing.T) {
 	check(t, [][2]string{{"ITEM #,PW,PD,PS,PR / W0930,360,360,372,324 / W1230,399,399,411,360", "refused; PW? price []; PD? price [2 3]; PS? price [2 3]; PR? price [2 3]"}})
+}
+
+func TestSumsTellAPriceFromATotalInAnyLanguage(t *testing.T) {
+	check(t, [][2]string{
+		{"SKU;Antall;Enhetspris;Utvidet pris NOK / A-1;10;2,50;25,00 / B-2;4;11,25;45,00", "A-1 2.5@10 NOK; B-2 11.25@4 NOK"},
+		{"SKU;Utvidet pris NOK;Enhetspris;Antall / A-1;30;3;10 / B-2;44;11;4", "A-1 3@10 NOK; B-2 11@4 NOK"},
+		{`SKU,Antall,Enhetspris,Utvidet pris NOK / A-1,10,"2,50000","25,00" / B-2,4,"11,25000","45,00"`, "A-1 2.5@10 NOK; B-2 11.25@4 NOK"},
+		{"Delenummer;Antall;Enhetspris;Utvidet pris NOK / AB-100;10;2,50;25,00 / BC-200;4;11,25;45,00", "refused; Delenummer? item []"},
+		{"SKU;Antall;Enhetspris;Utvidet pris NOK / A-1;1;2,50;2,50", "refused; Enhetspris? price []"},
+		// The count could be a pack, and what is not plainly money could be a weight.
+		{"SKU;Darab;Egységár;Összesen HUF / A-1;10;2,50;25,00 / B-2;4;11,25;45,00", "A-1 2.5 HUF; B-2 11.25 HUF; Darab? ordered [2 3]"},
+		{"SKU;Összesen;Darab;Egységár / A-1;25,50;10;2,55 / B-2;45,00;4;11,25", "refused; Darab? ordered [2 3]; Egységár? price []"},
+	})
+}
+
+func TestATotalsCurrencyOutlivesAnAnswer(t *testing.T) {
+	for _, c := range []struct {
+		rows string
+		said columns.Answers
+	}{
+		{"SKU;Antall;Enhetspris;Utvidet pris NOK / A-1;1;2,50;2,50", columns.Answers{"Enhetspris": "price"}},
+		{"SKU;Antall;Enhetspris;Utvidet pris NOK / A-1;10;2,50;25,00", columns.Answers{"Antall": "ignore"}},
+		{"SKU;Antall;Enhetspris;Utvidet pris NOK / A-1;10;2,50;25,00", columns.Answers{"Enhetspris": "price", "Antall": "ignore", "Utvidet pris NOK": "ignore"}},
+	} {
+		if got := describe(readCSV(c.rows, c.said)); got != "A-1 2.5 NOK" {
+			t.Errorf("%s with %s gave %s", c.rows, c.said, got)
+		}
+	}
 }

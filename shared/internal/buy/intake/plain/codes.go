@@ -3,6 +3,7 @@ package plain
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
@@ -12,6 +13,7 @@ import (
 
 // settleNames gives a second column of codes a role that is still free, so that a request can use either.
 func (d *draft) settleNames() {
+	d.demoteAddresses()
 	for _, c := range d.all(func(c *column) bool { return c.role == unread && (c.rival.isName() || c.isUnknown()) }) {
 		key := d.of(item)
 		switch {
@@ -33,6 +35,45 @@ func (d *draft) settleNames() {
 	for _, c := range d.all(func(c *column) bool { return c.role == unread && (c.rival == supplier || c.rival == link) }) {
 		c.explained = true
 	}
+}
+
+// demoteAddresses takes a column such as "Product" for the link if it holds web addresses, and another names each thing as well.
+func (d *draft) demoteAddresses() {
+	for _, c := range d.all(func(c *column) bool { return c.isOpen() && (c.role == item || c.role == title) }) {
+		names := d.all(func(other *column) bool {
+			return other != c && (other.role == item || other.role == title || other.role == unread && other.rival == title)
+		})
+		// An ID is the seller's key, whatever it looks like.
+		if names == nil || strings.HasSuffix(text.Word(c.title), "id") || !d.startsWithAddress(c) || !d.holdsAddresses(c) {
+			continue
+		}
+		at := slices.IndexFunc(names, func(name *column) bool { return !d.holdsAddresses(name) && d.distinct(name) >= d.distinct(c) })
+		if at < 0 {
+			continue
+		}
+		if name := names[at]; name.role == unread {
+			name.role, name.rival = c.role, unread
+		}
+		if c.setAside(); d.lacks(link) {
+			d.give(c, link)
+		}
+	}
+}
+
+var webAddress = regexp.MustCompile(`(?i)^(?:https?://|www\.)`)
+
+// startsWithAddress looks at the first row only, which spares most tables the taking of a sample.
+func (d *draft) startsWithAddress(c *column) bool {
+	for row := range d.table.Rows {
+		if filled(row.Cells) > 1 {
+			return webAddress.MatchString(row.Cell(c.index))
+		}
+	}
+	return false
+}
+
+func (d *draft) holdsAddresses(c *column) bool {
+	return d.holds(func(row int) (bool, bool) { return d.cell(c, row) != "", webAddress.MatchString(d.cell(c, row)) })
 }
 
 // titleHeading matches the start of a heading such as "Desc.", "description_en" or "Nombre".

@@ -20,8 +20,9 @@ func foreignTable(in *catalog.Input) (*table.Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	t = t.PastPlaceholders()
 	answered := slices.ContainsFunc(in.Columns.For(t.Header.Cells), func(answer string) bool { return answer != "" })
-	if answered || !slices.ContainsFunc(t.Header.Cells, isAmount) && holdsPrices(t) {
+	if answered || hasHeadings(t) && holdsPrices(t) {
 		return t, nil
 	}
 	return nil, catalog.ErrOtherFormat
@@ -50,6 +51,25 @@ func headerLikeness(cells []string, said columns.Answers) int {
 
 func isAmount(cell string) bool { return hint.OfCell(cell, value.Point).IsAmount() }
 
+// hasHeadings reports whether a table's first row is no offer. It then has no amount, or
+// only years beside a known heading or beside a word that stands above amounts.
+func hasHeadings(t *table.Table) bool {
+	cells := t.Header.Cells[:min(len(t.Header.Cells), maxColumns)]
+	if slices.ContainsFunc(t.Header.Cells, func(cell string) bool { return isAmount(cell) && !table.IsYear(cell) }) {
+		return false
+	}
+	if !slices.ContainsFunc(cells, table.IsYear) {
+		return true
+	}
+	d := &draft{in: &catalog.Input{}, table: t}
+	for i, title := range cells {
+		if _, known := understand(title); known || title != "" && !isAmount(title) && d.mostly(&column{index: i}, hint.Cell.IsAmount) {
+			return true
+		}
+	}
+	return false
+}
+
 // holdsPrices reports whether some column of a table holds amounts, and shows by its cells or its heading that they are money.
 func holdsPrices(t *table.Table) bool {
 	d := &draft{in: &catalog.Input{}, table: t}
@@ -57,7 +77,8 @@ func holdsPrices(t *table.Table) bool {
 	for i, title := range t.Header.Cells[:min(len(t.Header.Cells), maxColumns)] {
 		c := &column{title: title, index: i}
 		amounts, _ := d.count(c, hint.Cell.IsAmount)
-		saysSo := c.topic() == hint.Price && d.mostly(c, hint.Cell.IsAmount)
+		_, noted := moneyNotes(title)
+		saysSo := (c.topic() == hint.Price || c.topic() == hint.Total && noted.sign != "") && d.mostly(c, hint.Cell.IsAmount)
 		if len(title) < 40 && (saysSo || 2*amounts > len(d.rows()) && d.some(c, is(hint.Money, hint.Fraction))) {
 			return true
 		}

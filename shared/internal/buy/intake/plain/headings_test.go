@@ -19,3 +19,20 @@ func TestHeadings(t *testing.T) {
 		}
 	}
 }
+
+func TestTheTrueHeaderIsFoundInAnyLanguage(t *testing.T) {
+	check(t, [][2]string{
+		{"Column1;Column2 / Nimike;Hinta / kynä;1,50", "refused; Nimike? item []; Hinta? price []"},
+		{"Hinnasto;Unnamed: 1 / Nimike;Hinta / kynä;1,50", "refused; Nimike? item []; Hinta? price []"},
+		{"Nimike;Hinta;2027 / kynä;1,50;", "refused; Nimike? item []; Hinta? price []"},
+		{"Item,2027 / pen,1.50", "refused; 2027? price []"},
+	})
+}
+
+func TestAnAddressIsNoNameBesideARealOne(t *testing.T) {
+	check(t, [][2]string{
+		{"Product,Name,Price / https://a.example/1,motor,5 / https://a.example/2,belt,2", "motor 5; belt 2"},
+		{"Osoite,Nimike,Price / https://a.example/one,motor,5 / https://a.example/two,belt,2", "refused; Nimike? item []"},
+		{"id,title,price / https://a.example/1,motor,5", "https://a.example/1 5"},
+	})
+}

@@ -62,7 +62,7 @@ func (d *draft) layout() *layout {
 	}
 	// A currency that the heading of any other price names is this price's too.
 	for _, c := range d.columns {
-		if c.sign != "" && (c.role == lineTotal || c.role == unitPrice || c.role == salePrice || c.role == unread && c.topic() == hint.ListPrice) {
+		if c.sign != "" && (c.role == lineTotal || c.role == unitPrice || c.role == salePrice || c.role == unread && (c.topic() == hint.ListPrice || d.extendsPrice(c, given))) {
 			if both, agree := l.sign[price].And(c.sign); agree && (c.role == lineTotal || d.of(currency) == nil && !d.some(given, is(hint.Money))) {
 				l.sign[price] = both
 			}
@@ -74,6 +74,14 @@ func (d *draft) layout() *layout {
 	}
 	l.numberMark, l.unseen = d.mark, d.unseen
 	return l
+}
+
+// extendsPrice reports whether a column holds the price again, or the price times some count.
+func (d *draft) extendsPrice(c, given *column) bool {
+	return d.some(c, hint.Cell.IsAmount) && (d.sameNumbers(c, given) ||
+		d.all(func(count *column) bool {
+			return count != given && d.mostly(count, is(hint.Whole)) && d.multiplies(count, given, c)
+		}) != nil)
 }
 
 func (l *layout) add(c *column) {

@@ -18,6 +18,8 @@ func (d *draft) settlePrice() {
 		// The only price is the price, whatever it is called.
 		if sale := d.of(salePrice); sale.isOpen() && d.of(saleFrom) == nil && d.of(saleUntil) == nil && d.of(onSale) == nil {
 			sale.role = price
+		} else if each, _, isMoney := d.findExtension(); isMoney {
+			each.role = price
 		}
 		return
 	}

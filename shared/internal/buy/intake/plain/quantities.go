@@ -44,6 +44,9 @@ func (d *draft) settleQuantity() {
 			if c.role == unread {
 				c.worry = &worry{why: "It could be the units in a pack or a quantity that was ordered.", choices: []string{"ordered", "pack", "min_quantity"}}
 			}
+			if d.looksLikeList() {
+				c.worry.why += " If it says how many to buy, the file is a shopping list."
+			}
 			isStock := c.role == stock
 			c.role, c.concerns = unread, func(_ *reader, cell string) bool { return isStock || cell != "1" && cell != "0" }
 		}

@@ -22,6 +22,9 @@ func (d *draft) rows() []table.Row {
 	}
 	var marks sighting[value.Mark]
 	prices := d.all(func(c *column) bool { return c.role == price || c.role == breakPrice })
+	if prices == nil && d.of(salePrice) == nil {
+		prices = d.all((*column).isUnknown) // Any of them may turn out to be the price.
+	}
 	d.unseen = d.all(func(c *column) bool {
 		return c.isOpen() && (c.role == tax || c.role == minimumOrder) && !rateHeading.MatchString(c.title)
 	})
