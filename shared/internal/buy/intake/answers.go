@@ -58,6 +58,9 @@ func checkAnswers(answers columns.Answers, reading *columns.Reading) error {
 	headings := slices.DeleteFunc(slices.Clone(reading.Header), func(heading string) bool { return heading == "" })
 	for _, key := range answers.Strays(reading.Header) {
 		remedy := "Its headings are " + strings.Join(headings[:min(len(headings), 40)], ", ") + "."
+		if len(headings) == 0 {
+			remedy = "The table has no row of headings, so name a column by its place, as in \"column 1\"."
+		}
 		if near, likely := text.Nearest(key, headings); likely {
 			remedy = "Did you mean " + text.Quote(near) + "?"
 		}

@@ -13,7 +13,7 @@ import (
 
 // ReadEither reads a file that may be a catalog or a shopping list, and returns
 // the one that it is. Without a kind, it is what somebody has said of its
-// headings; or else a catalog, unless it is evidently a list.
+// headings; or else a catalog, unless it is evidently a list or could as well be one.
 func ReadEither(file File, ref Ref, kind columns.Kind) (*catalog.Catalog, *list.List, error) {
 	if kind == "" {
 		kind = saidKind(file, ref)
@@ -29,12 +29,19 @@ func ReadEither(file File, ref Ref, kind columns.Kind) (*catalog.Catalog, *list.
 			return nil, l, nil
 		}
 	}
-	if why := refusal.As(err); kind == columns.Catalog || why == nil || why.Problems == nil || why.Problems[0].File == "" {
+	if kind == "" && err == nil {
+		if l := pricedList(file, ref, c); l != nil {
+			return nil, l, nil
+		}
+	}
+	why := refusal.As(err)
+	if kind == columns.Catalog || why == nil || why.Problems == nil || why.Problems[0].File == "" {
 		return c, nil, err // A problem that names no file is with the settings.
 	}
 	l, listErr := ReadList(file.withAnswers(ref))
 	isText := slices.Contains([]string{".txt", ".md"}, strings.ToLower(path.Ext(file.Label)))
-	if listErr == nil && (l.Evident || l.Narrow && isText) {
+	// Where the catalog's reader has no question, the list's is the one that can lead somewhere.
+	if listErr == nil && (l.Evident || l.Narrow && isText || l.Uncounted && !slices.ContainsFunc(why.Problems, columns.IsQuestion)) {
 		return nil, l, nil
 	}
 	return nil, nil, err
