@@ -13,7 +13,7 @@ import (
 
 // ReadEither reads a file that may be a catalog or a shopping list, and returns
 // the one that it is. Without a kind, it is what somebody has said of its
-// headings; or else a catalog, unless it is evidently a list or could as well be one.
+// headings; or else a catalog, unless it is evidently a list.
 func ReadEither(file File, ref Ref, kind columns.Kind) (*catalog.Catalog, *list.List, error) {
 	if kind == "" {
 		kind = saidKind(file, ref)

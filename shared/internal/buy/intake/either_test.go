@@ -26,10 +26,9 @@ func fileOf(rows string) intake.File {
 
 func TestAPricedListIsAListUnlessNamedAsACatalog(t *testing.T) {
 	for _, rows := range []string{
-		"Item,Quantity,Price / pens,13,26.00 / tape,17,8.50",
 		"Item,Quantity,Price / pens,13,26.00 / tape,17,8.50 / Total,,34.50",
 		"Item,Qty,Price,Vendor,Shipping / pens,13,26.00,North,4 / tape,17,8.50,South,0 / Total,,34.50,,4",
-		"Item,Qty,Price,Total / pens,13,2.00,26.00 / tape,17,0.50,8.50",
+		"Item,Qty,Price,Total / pens,13,2.00,26.00 / tape,17,0.50,8.50 / Total,,,34.50",
 	} {
 		_, l, err := intake.ReadEither(fileOf(rows), intake.Ref{}, "")
 		if err != nil || l == nil || len(l.Entries) != 2 || l.Entries[0].Quantity != 13 || !strings.Contains(strings.Join(l.Warnings, " "), "say that it is a catalog") {
@@ -52,10 +51,11 @@ func TestAQuantityThatCouldBeAnythingIsAskedAboutUnlessATotalShowsAList(t *testi
 	}
 }
 
-func TestWhatOnlyASellerWritesIsACatalog(t *testing.T) {
+func TestAnInventoryOrACartIsACatalog(t *testing.T) {
 	for _, rows := range []string{
 		"Item,Quantity,Price,Shipping,Delivery / pens,13,2.00,5,2 days",
 		"Item,Stock,Price / pens,13,2.00",
+		"sku,name,price,quantity / P1,pens,2.00,13 / T1,tape,0.50,17",
 		"Supplier,Item,Quantity,Price / North,pens,13,2.00 / South,pens,17,2.10",
 		"Mouser No,Order Qty,Price,Ext / 71-A,13,2.00,26.00 / Total,,,26.00",
 		"Item,Quantity,Price / pens,1,2.00 / pens,10,1.50",

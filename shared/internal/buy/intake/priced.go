@@ -22,7 +22,8 @@ var (
 	codeMeanings = []string{"sku", "gtin", "mpn"}
 )
 
-// pricedList returns a file that reads as a catalog as a shopping list, if it could as well be that, and else nil.
+// pricedList reads as a shopping list a file that also reads as a catalog, if a total row shows it to be one.
+// Otherwise it returns nil: a shop's inventory has the same columns, and nobody adds up its prices.
 func pricedList(file File, ref Ref, c *catalog.Catalog) *list.List {
 	if c.Format != "plain" || c.Reading == nil || ref.Supplier != "" || file.Defaults.Supplier != "" {
 		return nil
@@ -40,15 +41,10 @@ func pricedList(file File, ref Ref, c *catalog.Catalog) *list.List {
 		return nil
 	}
 	l, err := ReadList(file.withAnswers(ref))
-	if err != nil || l.Reading == nil || !slices.Equal(l.Reading.Header[:min(at+1, len(l.Reading.Header))], c.Reading.Header[:at+1]) || l.Reading.Meanings[at] != "quantity" {
+	if err != nil || !l.Totalled || l.Reading == nil || !slices.Equal(l.Reading.Header[:min(at+1, len(l.Reading.Header))], c.Reading.Header[:at+1]) || l.Reading.Meanings[at] != "quantity" {
 		return nil
 	}
-	// A question about the quantity leaves the choice to a person, so nothing is assumed.
-	asked := c.Reading.Meanings[at] != "stock" && c.Reading.Meanings[at] != "ordered"
-	if !l.Totalled && (asked || has(sellersMeanings) || comparesSuppliers(c)) {
-		return nil
-	}
-	l.Warnings = append(l.Warnings, "It has prices, and is taken for a shopping list because "+text.Quote(c.Reading.Header[at])+
+	l.Warnings = append(l.Warnings, "It has prices, and is taken for a shopping list because it has a total, and "+text.Quote(c.Reading.Header[at])+
 		" could be how many to buy. If it holds a supplier's offers, say that it is a catalog.")
 	return l
 }
@@ -63,17 +59,4 @@ func quantityColumn(r *columns.Reading) int {
 		}
 	}
 	return -1
-}
-
-// comparesSuppliers reports whether two suppliers offer one item.
-func comparesSuppliers(c *catalog.Catalog) bool {
-	sellers := map[string]string{}
-	for i := range c.Offers {
-		o := &c.Offers[i]
-		if seller, seen := sellers[o.Key]; seen && seller != o.Supplier {
-			return true
-		}
-		sellers[o.Key] = o.Supplier
-	}
-	return false
 }
