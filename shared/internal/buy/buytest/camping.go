@@ -97,7 +97,7 @@ func Order(s *doc.Snapshot, id doc.OrderID, name string, items ...string) doc.Or
 		offer := &supplier.Offers[slices.IndexFunc(supplier.Offers, func(o doc.Offer) bool { return o.Serves(item) })]
 		o.Lines = append(o.Lines, doc.Line{Item: item, Offer: offer.ID, Quantity: offer.Covering(s.Request.Items[s.Item(item)].Quantity)})
 	}
-	bill, arrives := pricing.Order(s, supplier, o.Lines, s.Request.OrderAt.Add(2*doc.Pace))
+	bill, arrives := pricing.Order(s, supplier, o.Choice, o.Lines, s.Request.OrderAt.Add(2*doc.Pace))
 	o.Quoted = bill.Total(&supplier.Terms)
 	o.Cap = min(o.Quoted.Plus(o.Quoted.PercentDown(s.Request.PriceTolerance)), s.Request.Budget)
 	if arrives <= s.Request.Deadline {

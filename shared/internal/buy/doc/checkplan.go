@@ -78,7 +78,7 @@ func (o *Order) check(s *Snapshot) error {
 			return fmt.Errorf("%s has no offer %q", o.Supplier, line.Offer)
 		case !offer.Serves(line.Item):
 			return fmt.Errorf("offer %q will not do for %q", line.Offer, line.Item)
-		case line.Quantity < 1 || line.Quantity > s.Most(offer):
+		case line.Quantity < 1 || line.Quantity > s.Most(supplier, offer):
 			return fmt.Errorf("the request has no use for %d of %q", line.Quantity, line.Offer)
 		case line.Quantity != offer.RoundUp(line.Quantity):
 			return fmt.Errorf("%q cannot be ordered in a quantity of %d; %d would do", line.Offer, line.Quantity, offer.RoundUp(line.Quantity))

@@ -62,10 +62,11 @@ const (
 	LostReply       Mishap = "lost_reply"
 	LostRequest     Mishap = "lost_request"
 	Throttled       Mishap = "throttled"
+	CodeRefused     Mishap = "code_refused"
 )
 
 // Mishaps lists every kind of disruption.
-var Mishaps = []Mishap{StockOut, PriceRise, LateDelivery, PaymentDeclined, LostReply, LostRequest, Throttled}
+var Mishaps = []Mishap{StockOut, PriceRise, LateDelivery, PaymentDeclined, LostReply, LostRequest, Throttled, CodeRefused}
 
 // The sizes of disruptions that give none.
 const (
@@ -101,6 +102,8 @@ func (d Disruption) Say(c money.Currency) string {
 		return fmt.Sprintf("%s delivers %s late", supplier, strings.TrimSpace(d.Item+" "+calendar.Span(d.Delay)))
 	case PaymentDeclined:
 		return payment + " is declined"
+	case CodeRefused:
+		return supplier + " refuses the discount code"
 	case LostReply:
 		return "the reply to " + payment + " is lost"
 	case LostRequest:

@@ -23,6 +23,8 @@ type Entry struct {
 	Order    OrderID
 	Supplier string
 	Lines    []Line
+	// Choice goes with Lines.
+	Choice
 	// Limit is the most that the buyer lets the merchant ask or take.
 	Limit money.Amount
 	// Key is the idempotency key.
@@ -121,6 +123,10 @@ const (
 	OrderCancelled Reason = "order_cancelled"
 	NotCancellable Reason = "not_cancellable"
 	KeyReused      Reason = "key_reused"
+	// CodeNotTaken is given for an order whose discount code is refused, and which is above its limit without it.
+	CodeNotTaken Reason = "code_refused"
+	// UnknownOption is given for a shipping option that the supplier does not have for the order's offers.
+	UnknownOption Reason = "unknown_shipping_option"
 )
 
 // A buyer's own reasons. It also gives AboveLimit, for a quote.
@@ -158,6 +164,7 @@ func (e *Entry) Fields(c *journal.Codec) {
 	journal.Text(c, "brief", &e.Brief)
 	journal.Text(c, "by", &e.By)
 	journal.Text(c, "condition", &e.Condition)
+	journal.Text(c, "discount_code", &e.DiscountCode)
 	journal.Int(c, "disruption", &e.Disruption)
 	journal.Int(c, "fallback", &e.Fallback)
 	journal.Text(c, "format", &e.Format)
@@ -175,6 +182,7 @@ func (e *Entry) Fields(c *journal.Codec) {
 	journal.Text(c, "reason", &e.Reason)
 	journal.Text(c, "ref", &e.Ref)
 	c.Seq()
+	journal.Text(c, "shipping_option", &e.ShippingOption)
 	journal.Text(c, "snapshot", &e.Snapshot)
 	journal.Text(c, "state", &e.State)
 	journal.Text(c, "supplier", &e.Supplier)
@@ -185,7 +193,7 @@ func (e *Entry) Fields(c *journal.Codec) {
 func (e *Entry) Equal(o *Entry) bool {
 	return e.At == o.At && e.By == o.By && e.Kind == o.Kind &&
 		e.Format == o.Format && e.Snapshot == o.Snapshot && e.Plan == o.Plan && e.Condition == o.Condition && e.Brief == o.Brief &&
-		e.Order == o.Order && e.Supplier == o.Supplier && slices.Equal(e.Lines, o.Lines) &&
+		e.Order == o.Order && e.Supplier == o.Supplier && slices.Equal(e.Lines, o.Lines) && e.Choice == o.Choice &&
 		e.Limit == o.Limit && e.Key == o.Key && e.Reply == o.Reply &&
 		e.Disruption == o.Disruption && e.Mishap == o.Mishap && e.Fallback == o.Fallback
 }

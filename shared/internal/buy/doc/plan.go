@@ -32,30 +32,6 @@ type Plan struct {
 	orders map[OrderID]int
 }
 
-// A Claim is what a plan's proposer says of it. No world tests it.
-type Claim struct {
-	By Proposer `json:"by"`
-	// Titles say what the plan is best at: "Cheapest in time", "Fastest".
-	Titles []string `json:"titles"`
-	// Optimal is true only if the search proved that no plan of its sort is
-	// cheaper. Otherwise Gap, if known, is the most that another could save.
-	Optimal bool          `json:"optimal"`
-	Gap     *money.Amount `json:"gap,omitzero"`
-	// Unverified is what a model or an assistant said of its plan, in its own words.
-	Unverified string `json:"unverified,omitzero" doc:"A model's or an assistant's own words, which nothing has checked"`
-}
-
-// A Proposer is where a plan came from.
-type Proposer string
-
-// The proposers.
-const (
-	ByRequest   Proposer = "request" // it named the supplier under plans
-	BySearch    Proposer = "search"
-	ByModel     Proposer = "model"
-	ByAssistant Proposer = "assistant" // whoever started the run gave the plan with it
-)
-
 // An OrderID names an order within a plan or a world.
 type OrderID string
 
@@ -65,6 +41,7 @@ type Order struct {
 	Supplier string  `json:"supplier"`
 	// Endpoint is the supplier's UCP address, if it has one.
 	Endpoint string `json:"endpoint,omitzero"`
+	Choice
 	// A reduced order is stored as a difference: it has the lines of Base,
 	// except those for the items in Without, and then its own.
 	// [Plan.Order] and [Plan.All] give it with all its lines.
@@ -95,13 +72,17 @@ func (l *Line) Fields(c *journal.Codec) {
 	journal.Int(c, "quantity", &l.Quantity)
 }
 
-// A Fallback says what to buy instead when Order fails: over Item, or for any
-// reason if Item is absent. Drop includes Order, and Add supplies what Drop did.
+// A Fallback says what to buy instead when Order fails. Drop includes Order, and Add supplies
+// what Drop did, except for optional items. Add is empty if Drop buys only those.
 type Fallback struct {
-	Order OrderID   `json:"order"`
-	Item  string    `json:"item,omitzero"`
-	Drop  []OrderID `json:"drop"`
-	Add   []OrderID `json:"add"`
+	Order OrderID `json:"order"`
+	// With Item it answers only a failure over that item, with Items only one over any of those,
+	// and with Reason only one for that reason. With none of them it answers any failure.
+	Item   string    `json:"item,omitzero"`
+	Items  []string  `json:"items,omitempty"`
+	Reason Reason    `json:"reason,omitzero"`
+	Drop   []OrderID `json:"drop"`
+	Add    []OrderID `json:"add"`
 }
 
 // Index returns the position in Orders of an order, or -1.

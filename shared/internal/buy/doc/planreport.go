@@ -38,6 +38,9 @@ type PlanReport struct {
 	StrayedIn string `json:"strayed_in,omitzero"`
 	// HalfBoughtIn is the first case in which the basket is left half bought.
 	HalfBoughtIn *HalfBasket `json:"half_bought_in,omitzero"`
+	// LeftOut names the optional items that it does not buy, in the request's order.
+	// It is absent from a report that follows the first rules.
+	LeftOut []string `json:"left_out,omitzero"`
 	// Surplus lists the items of which it buys more than is needed.
 	Surplus []Surplus `json:"surplus,omitempty"`
 	// Untaxed names the suppliers with no tax rate from which it or a fallback buys.
@@ -94,6 +97,10 @@ type OrderReport struct {
 	ID       OrderID      `json:"id"`
 	Supplier string       `json:"supplier"`
 	Lines    []LineReport `json:"lines"`
+	// Choice names the shipping option even when that is the usual one, if the supplier has a name for it.
+	Choice
+	// Discount is what the code takes off the goods.
+	Discount money.Amount `json:"discount,omitzero"`
 	Shipping money.Amount `json:"shipping"`
 	Tax      money.Amount `json:"tax"`
 	// TaxIncluded is false when the supplier's terms give no tax rate.

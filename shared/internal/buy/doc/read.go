@@ -76,6 +76,8 @@ type Proposal struct {
 	Plans []*Plan
 	// Advice says why nothing can work and what would, a sentence each.
 	Advice []string
+	// Remedies are the changes to the request after which a plan would work.
+	Remedies []Remedy
 	// Notes say what the search left out or could not prove.
 	Notes []string
 	// Model is set if one was asked for a plan.
@@ -85,16 +87,17 @@ type Proposal struct {
 // planList is the stored form of a Proposal.
 // A plan's hash is that of its bytes within it.
 type planList[P any] struct {
-	Format string     `json:"format"`
-	Plans  []P        `json:"plans"`
-	Advice []string   `json:"advice,omitempty"`
-	Notes  []string   `json:"notes,omitempty"`
-	Model  *ModelPart `json:"model,omitzero"`
+	Format   string     `json:"format"`
+	Plans    []P        `json:"plans"`
+	Advice   []string   `json:"advice,omitempty"`
+	Remedies []Remedy   `json:"remedies,omitempty"`
+	Notes    []string   `json:"notes,omitempty"`
+	Model    *ModelPart `json:"model,omitzero"`
 }
 
 // WritePlans returns the stored form of a proposal.
 func WritePlans(p Proposal) ([]byte, error) {
-	return canon.MarshalBulk(planList[*Plan]{Format: PlansFormat, Plans: p.Plans, Advice: p.Advice, Notes: p.Notes, Model: p.Model})
+	return canon.MarshalBulk(planList[*Plan]{Format: PlansFormat, Plans: p.Plans, Advice: p.Advice, Remedies: p.Remedies, Notes: p.Notes, Model: p.Model})
 }
 
 // ReadPlans decodes stored plans, and checks each against the snapshot.
@@ -125,7 +128,7 @@ func ReadPlans(data []byte, s *Snapshot) (Proposal, error) {
 			return Proposal{}, fmt.Errorf("the model's ledger: %w", err)
 		}
 	}
-	return Proposal{Plans: plans, Advice: stored.Advice, Notes: stored.Notes, Model: stored.Model}, nil
+	return Proposal{Plans: plans, Advice: stored.Advice, Remedies: stored.Remedies, Notes: stored.Notes, Model: stored.Model}, nil
 }
 
 // A Trial is what a run's plans face.

@@ -38,6 +38,8 @@ type Report struct {
 	TradeOffs []string `json:"trade_offs"`
 	// Advice says what would work, when nothing does.
 	Advice []string `json:"advice"`
+	// Remedies are the changes to the request that can be taken as they are.
+	Remedies []Remedy `json:"remedies,omitempty"`
 	// Plans is sorted by ID.
 	Plans []PlanReport `json:"plans"`
 	// Model is set if one was asked for a plan.

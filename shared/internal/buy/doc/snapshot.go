@@ -34,7 +34,10 @@ const firstSnapshotFormat = "rehearsal.snapshot/1"
 
 // Rules is the version of what happens inside a world. Any change that gives
 // a cell other journal bytes needs a new one. Snapshots of earlier rules are still read.
-const Rules = 1
+const Rules = 2
+
+// FirstRules know nothing of discounts, shipping options, optional items or extra units.
+const FirstRules = 1
 
 // Limits on a request.
 const (
@@ -68,6 +71,8 @@ type Snapshot struct {
 type Request struct {
 	Title string `json:"title,omitzero"`
 	Items []Item `json:"items"`
+	// Times is the number of sets, such as boards, that the items make up, if the request gives more than one.
+	Times int64 `json:"times,omitzero"`
 	// Skipped names the items of a shopping list that were left out on purpose.
 	Skipped []string     `json:"skipped,omitempty"`
 	Budget  money.Amount `json:"budget"`
@@ -89,6 +94,8 @@ type Request struct {
 	StressByDefault bool `json:"stress_by_default,omitzero"`
 	// PriceTolerance is a percentage.
 	PriceTolerance money.Decimal `json:"price_tolerance"`
+	// NoExtraUnits forbids buying more only to reach a threshold, a minimum order or a discount.
+	NoExtraUnits bool `json:"no_extra_units,omitzero"`
 	// ValidFor is in seconds.
 	ValidFor int64 `json:"valid_for"`
 }
@@ -98,6 +105,10 @@ type Item struct {
 	Name     string   `json:"item"`
 	Quantity int64    `json:"quantity"`
 	AnyOf    []string `json:"any_of,omitempty"`
+	// Optional marks an item that is bought, in full, only if it fits the budget and the deadline.
+	Optional bool `json:"optional,omitzero"`
+	// PerSet is the part of Quantity that each of the request's [Request.Times] sets accounts for.
+	PerSet int64 `json:"per_set,omitzero"`
 	// Description is the person's own words for an item that is named by a part number.
 	Description string `json:"description,omitzero"`
 	// References are the designators of its places on one board, such as R1 and R7.

@@ -31,7 +31,14 @@ type Terms struct {
 	Shipping         money.Amount  `json:"shipping"`
 	FreeShippingOver *money.Amount `json:"free_shipping_over,omitzero"`
 	MinimumOrder     money.Amount  `json:"minimum_order,omitzero"`
-	// Tax is a percentage of goods and shipping. Absent is not the same as
+	// UsualShipping is the supplier's name, if it has one, for the way of shipping
+	// that Shipping, FreeShippingOver and each offer's Delivery describe.
+	UsualShipping string `json:"usual_shipping,omitzero"`
+	// ShippingOptions are its other ways, sorted by name.
+	ShippingOptions []ShippingOption `json:"shipping_options,omitempty"`
+	// Discounts is sorted by code. An order may use one.
+	Discounts []Discount `json:"discounts,omitempty"`
+	// Tax is a percentage of shipping and of the goods less their discount. Absent is not the same as
 	// "0": the report then says that tax is not included.
 	Tax money.Decimal `json:"tax,omitzero"`
 	// DeliversBy is the time at the destination by which a day's deliveries
@@ -79,6 +86,8 @@ type Offer struct {
 	// was given in the Listed currency. It is absent when the fee was given in any other.
 	ListedShipping money.Decimal `json:"listed_shipping,omitzero"`
 	Delivery       Delivery      `json:"delivery"`
+	// Exceptions lists the shipping options that differ for this offer, sorted by name.
+	Exceptions []OptionException `json:"option_exceptions,omitempty"`
 	// ShipsAt is when a preorder's delivery time starts to count.
 	ShipsAt calendar.Instant `json:"ships_at,omitzero"`
 }
@@ -189,18 +198,3 @@ func (o *Offer) RoundUp(n int64) int64 {
 
 // Covering returns the least quantity that can be ordered and holds units.
 func (o *Offer) Covering(units int64) int64 { return o.RoundUp((units + o.Pack - 1) / o.Pack) }
-
-// Most returns the most of o that a request for the given units of each item
-// could have reason to order: enough for each item, or for the last price break.
-func (o *Offer) Most(units func(item string) int64) int64 {
-	var most int64
-	for _, item := range o.Items {
-		most += max(o.Covering(units(item)), o.RoundUp(o.Prices[len(o.Prices)-1].From))
-	}
-	return most
-}
-
-// Most returns the most of o that a plan may order.
-func (s *Snapshot) Most(o *Offer) int64 {
-	return o.Most(func(item string) int64 { return s.Request.Items[s.Item(item)].Quantity })
-}

@@ -15,8 +15,9 @@ type Call struct {
 	Verb     doc.Kind
 	Order    doc.OrderID
 	Supplier string
-	// Lines go with Quote and Place.
+	// Lines and Choice go with Quote and Place.
 	Lines []doc.Line
+	doc.Choice
 	// Limit goes with Place and Pay. The merchant never asks or takes more.
 	Limit money.Amount
 	// Key goes with the calls that change something. Sending the same call

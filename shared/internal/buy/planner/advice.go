@@ -130,7 +130,7 @@ func abridge(advice []string, others string) []string {
 
 // underMinimum says how far an order is under its supplier's minimum, if it is.
 func (m *market) underMinimum(o solve.Order) string {
-	bill, _ := pricing.Order(m.Snapshot, o.Supplier, o.Lines, paidAt(m.Snapshot, 0))
+	bill, _ := pricing.Order(m.Snapshot, o.Supplier, o.Choice, o.Lines, paidAt(m.Snapshot, 0))
 	minimum := o.Supplier.Terms.MinimumOrder
 	if bill.Goods >= minimum {
 		return ""
@@ -160,7 +160,7 @@ func (m *market) available(item int, by calendar.Instant) int64 {
 	for _, l := range m.listings[item] {
 		o := l.offer
 		n := min(stockLeft(o, 0)/o.Multiple*o.Multiple, o.Covering(need))
-		if n >= o.Prices[0].From && (by == 0 || pricing.Arrival(m.Snapshot, &m.Source.Suppliers[l.supplier].Terms, o, paidAt(m.Snapshot, 0)) <= by) {
+		if n >= o.Prices[0].From && (by == 0 || pricing.Arrival(m.Snapshot, &m.Source.Suppliers[l.supplier].Terms, pricing.Way{}, o, paidAt(m.Snapshot, 0)) <= by) {
 			units = min(need, units+n*o.Pack)
 		}
 	}

@@ -44,7 +44,7 @@ func everyOrder(s *doc.Snapshot, supplier *doc.Supplier) map[outcome]money.Amoun
 	for n := range supplier.Offers {
 		o := &supplier.Offers[n]
 		for _, name := range o.Items {
-			sl := slot{n, s.Item(name), pricing.Arrival(s, &supplier.Terms, o, paid), map[int64]money.Amount{}}
+			sl := slot{n, s.Item(name), pricing.Arrival(s, &supplier.Terms, pricing.Way{}, o, paid), map[int64]money.Amount{}}
 			for q := o.Prices[0].From; ; q++ {
 				if q%o.Multiple == 0 {
 					sl.costs[q] = s.Currency.Line(pricing.Each(o, q, paid), q)
@@ -136,7 +136,7 @@ func measured(s *doc.Snapshot, p *doc.Plan) purchase {
 	for _, id := range p.Start {
 		o := p.Order(id)
 		supplier := s.Source.Supplier(o.Supplier)
-		bill, arrives := pricing.Order(s, supplier, o.Lines, s.Request.OrderAt.Add(2*doc.Pace))
+		bill, arrives := pricing.Order(s, supplier, o.Choice, o.Lines, s.Request.OrderAt.Add(2*doc.Pace))
 		got.total, got.arrives = got.total+bill.Total(&supplier.Terms), max(got.arrives, arrives)
 	}
 	return got

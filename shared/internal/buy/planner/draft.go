@@ -54,8 +54,8 @@ func checkWanted(s *doc.Snapshot, supplier *doc.Supplier, wanted Wanted) error {
 			return fmt.Errorf("%s has no offer %q; %s", supplier.Name, line.Offer, offersFor(supplier, line.Item))
 		case !o.Serves(line.Item):
 			return fmt.Errorf("offer %q will not do for %q; %s", line.Offer, line.Item, offersFor(supplier, line.Item))
-		case line.Quantity < 1 || line.Quantity > s.Most(o):
-			return fmt.Errorf("the request has no use for %d of %q; order from %d to %d", line.Quantity, line.Offer, o.RoundUp(1), s.Most(o))
+		case line.Quantity < 1 || line.Quantity > s.Most(supplier, o):
+			return fmt.Errorf("the request has no use for %d of %q; order from %d to %d", line.Quantity, line.Offer, o.RoundUp(1), s.Most(supplier, o))
 		case line.Quantity != o.RoundUp(line.Quantity):
 			return fmt.Errorf("%q cannot be ordered in a quantity of %d; %d would do", line.Offer, line.Quantity, o.RoundUp(line.Quantity))
 		}

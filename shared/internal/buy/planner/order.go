@@ -23,7 +23,7 @@ func capFor(s *doc.Snapshot, quoted money.Amount) money.Amount {
 
 // newOrder prices and caps lines that are paid in a round. The order has no ID yet.
 func newOrder(s *doc.Snapshot, supplier *doc.Supplier, lines []doc.Line, round int) doc.Order {
-	bill, arrives := pricing.Order(s, supplier, lines, paidAt(s, round))
+	bill, arrives := pricing.Order(s, supplier, doc.Choice{}, lines, paidAt(s, round))
 	o := doc.Order{
 		Supplier: supplier.Name, Endpoint: supplier.Terms.UCP, Cancellable: supplier.Terms.Cancellable,
 		Lines: lines, Quoted: bill.Total(&supplier.Terms),
@@ -31,7 +31,7 @@ func newOrder(s *doc.Snapshot, supplier *doc.Supplier, lines []doc.Line, round i
 	o.Cap = capFor(s, o.Quoted)
 	if round == 0 {
 		// A sale may begin between the merchant's quote and the payment.
-		early, _ := pricing.Order(s, supplier, lines, s.Request.OrderAt)
+		early, _ := pricing.Order(s, supplier, doc.Choice{}, lines, s.Request.OrderAt)
 		o.Cap = max(o.Cap, min(early.Total(&supplier.Terms), s.Request.Budget))
 	}
 	if arrives <= s.Request.Deadline {

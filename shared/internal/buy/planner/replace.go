@@ -123,7 +123,7 @@ func (g *guard) holds(n *node, round int) bool {
 	}
 	holds := true
 	for step, most := range [...]money.Amount{n.Quoted, n.Cap, n.Cap} {
-		bill, arrives := pricing.Order(g.Snapshot, n.supplier, n.Lines, paidAt(g.Snapshot, round).Add(-int64(step)*doc.Pace))
+		bill, arrives := pricing.Order(g.Snapshot, n.supplier, n.Choice, n.Lines, paidAt(g.Snapshot, round).Add(-int64(step)*doc.Pace))
 		holds = holds && bill.Goods >= n.supplier.Terms.MinimumOrder && bill.Total(&n.supplier.Terms) <= most && (n.ArriveBy == 0 || arrives <= n.ArriveBy)
 	}
 	g.held[key], g.work = holds, g.work-200*int64(len(n.Lines))

@@ -187,7 +187,7 @@ func (m *market) without(barred []doc.Disruption) *solve.Problem {
 			d := &barred[i]
 			for n := 0; n < len(shop.Offers) && (d.Supplier == "" || d.Supplier == shop.Supplier.Name); n++ {
 				o := &shop.Offers[n]
-				if d.Kind != doc.LateDelivery || pricing.Arrival(m.Snapshot, shop.Terms, o.Offer, paidAt(m.Snapshot, 0)).Add(d.Delay) > m.Request.Deadline {
+				if d.Kind != doc.LateDelivery || pricing.Arrival(m.Snapshot, shop.Terms, pricing.Way{}, o.Offer, paidAt(m.Snapshot, 0)).Add(d.Delay) > m.Request.Deadline {
 					o.Left = spared(d, shop.Supplier, o.Offer, o.Left)
 				}
 			}

@@ -7,10 +7,10 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 )
 
-// Arrival returns when an offer arrives if it is paid at an instant.
-func Arrival(s *doc.Snapshot, t *doc.Terms, o *doc.Offer, paid calendar.Instant) calendar.Instant {
+// Arrival returns when an offer arrives if it is paid at an instant and ordered in some way.
+func Arrival(s *doc.Snapshot, t *doc.Terms, way Way, o *doc.Offer, paid calendar.Instant) calendar.Instant {
 	start := max(paid, o.ShipsAt)
-	switch d := o.Delivery; d.Unit {
+	switch d := way.Delivery(o); d.Unit {
 	case doc.Minutes:
 		return shipped(s, t, start).Add(d.Count * calendar.Minute)
 	case doc.Days:

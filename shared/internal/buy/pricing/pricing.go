@@ -3,6 +3,8 @@
 package pricing
 
 import (
+	"sort"
+
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
@@ -10,54 +12,57 @@ import (
 
 // Each returns what one offer costs in a line of some quantity at some time.
 func Each(o *doc.Offer, quantity int64, at calendar.Instant) money.Decimal {
-	each := o.Prices[0].Each
-	for _, price := range o.Prices[1:] {
-		if quantity >= price.From {
-			each = price.Each
-		}
-	}
+	reached := sort.Search(len(o.Prices), func(n int) bool { return o.Prices[n].From > quantity })
+	each := o.Prices[max(0, reached-1)].Each
 	if s := o.Sale; s != nil && at >= s.From && (s.Until == 0 || at < s.Until) && s.Each.Compare(each) < 0 {
 		return s.Each
 	}
 	return each
 }
 
-// A Bill adds up one order. The zero Bill is empty.
+// A Bill adds up one order. The zero Bill is empty, ships the usual way and has no code.
 type Bill struct {
-	Goods    money.Amount
+	Way
+	// Goods is what the lines cost before any discount.
+	Goods money.Amount
+	// shipping is the highest fee that one of the offers has of its own.
 	shipping money.Amount
 }
 
 // Add adds a line that costs amount.
 func (b *Bill) Add(o *doc.Offer, amount money.Amount) {
 	b.Goods = b.Goods.Plus(amount)
-	b.shipping = max(b.shipping, o.Shipping)
+	b.shipping = max(b.shipping, b.OwnFee(o))
 }
+
+// Discount returns what the order's code takes off its goods.
+func (b *Bill) Discount() money.Amount { return b.Off(b.Goods) }
 
 // Shipping returns the order's shipping fee.
 func (b *Bill) Shipping(t *doc.Terms) money.Amount {
-	if t.FreeShippingOver != nil && b.Goods >= *t.FreeShippingOver {
+	if over := b.FreeOver(t); over != nil && b.Goods-b.Discount() >= *over {
 		return 0
 	}
-	return max(b.shipping, t.Shipping)
+	return max(b.shipping, b.Fee(t))
 }
 
-// Total returns goods, shipping and tax.
+// Total returns the goods less their discount, with shipping and tax.
 func (b *Bill) Total(t *doc.Terms) money.Amount {
-	net := b.Goods.Plus(b.Shipping(t))
+	net := (b.Goods - b.Discount()).Plus(b.Shipping(t))
 	if t.Tax == "" {
 		return net
 	}
 	return net.Plus(net.Percent(t.Tax))
 }
 
-// Order returns the bill for some lines that are paid at an instant, and when
-// the slowest arrives. The supplier must have the lines' offers.
-func Order(s *doc.Snapshot, supplier *doc.Supplier, lines []doc.Line, paid calendar.Instant) (bill Bill, arrives calendar.Instant) {
+// Order returns the bill for some lines that are paid at an instant, and when the
+// slowest arrives. The supplier must have the lines' offers, and what the choice names.
+func Order(s *doc.Snapshot, supplier *doc.Supplier, choice doc.Choice, lines []doc.Line, paid calendar.Instant) (bill Bill, arrives calendar.Instant) {
+	bill.Way = WayOf(&supplier.Terms, choice)
 	for _, line := range lines {
 		o := supplier.Offer(line.Offer)
 		bill.Add(o, s.Currency.Line(Each(o, line.Quantity, paid), line.Quantity))
-		arrives = max(arrives, Arrival(s, &supplier.Terms, o, paid))
+		arrives = max(arrives, Arrival(s, &supplier.Terms, bill.Way, o, paid))
 	}
 	return bill, arrives
 }

@@ -46,7 +46,7 @@ func (s *Sandbox) strikesOnce(kind doc.Mishap, c *session) bool {
 
 // shelf returns the price and arrival of a quantity of an offer now, and whether there are that many.
 func (s *Sandbox) shelf(supplier *doc.Supplier, l line) (each money.Decimal, arrives calendar.Instant, enough bool) {
-	each, arrives = pricing.Each(l.offer, l.quantity, s.now()), pricing.Arrival(s.snapshot, &supplier.Terms, l.offer, s.now())
+	each, arrives = pricing.Each(l.offer, l.quantity, s.now()), pricing.Arrival(s.snapshot, &supplier.Terms, pricing.Way{}, l.offer, s.now())
 	enough = l.offer.Stock == nil || s.sold[l.offer]+l.quantity <= *l.offer.Stock
 	for _, t := range s.troubles {
 		switch {

@@ -32,7 +32,7 @@ func probes(s *doc.Snapshot, plans []*doc.Plan) []doc.Condition {
 		}
 		for _, id := range p.Start {
 			o := p.Order(id)
-			_, arrives := pricing.Order(s, s.Source.Supplier(o.Supplier), o.Lines, paid)
+			_, arrives := pricing.Order(s, s.Source.Supplier(o.Supplier), o.Choice, o.Lines, paid)
 			if slack := int64(s.Request.Deadline - arrives); slack >= 0 && slack < doc.MaxDelay {
 				late := doc.Disruption{Kind: doc.LateDelivery, Supplier: o.Supplier, Delay: slack}
 				later := late

@@ -88,7 +88,7 @@ func (w *World) quote(supplier *doc.Supplier, lines []doc.Line) (reply doc.Reply
 			dearer = line.Item
 		}
 		bill.Add(o, w.snapshot.Currency.Line(each, line.Quantity))
-		reply.Arrives = max(reply.Arrives, pricing.Arrival(w.snapshot, &supplier.Terms, o, w.now))
+		reply.Arrives = max(reply.Arrives, pricing.Arrival(w.snapshot, &supplier.Terms, pricing.Way{}, o, w.now))
 	}
 	if bill.Goods < supplier.Terms.MinimumOrder {
 		return refusal(doc.BelowMinimum), ""

@@ -106,7 +106,7 @@ func matches(s *doc.Snapshot, q offerQuery) (found []match) {
 
 func (m match) brief(s *doc.Snapshot) offerBrief {
 	o := m.offer
-	arrives := pricing.Arrival(s, &m.supplier.Terms, o, s.Request.OrderAt.Add(2*doc.Pace))
+	arrives := pricing.Arrival(s, &m.supplier.Terms, pricing.Way{}, o, s.Request.OrderAt.Add(2*doc.Pace))
 	b := offerBrief{
 		Item: m.item, Supplier: m.supplier.Name, Offer: o.ID, Title: fmt.Sprintf("%.120s", o.Title), Quantity: m.quantity,
 		Cost: s.Currency.Format(m.cost), Stock: o.Stock, Arrives: s.Say(arrives), InTime: arrives <= s.Request.Deadline,

@@ -59,7 +59,7 @@ func New(s *doc.Snapshot, paid calendar.Instant, needs []Need, shops []Shop) *Pr
 	for j, shop := range shops {
 		first := len(p.lines)
 		for _, o := range shop.Offers {
-			l := line{offer: o.Offer, shop: int32(j), stock: -1, arrives: pricing.Arrival(s, shop.Terms, o.Offer, paid)}
+			l := line{offer: o.Offer, shop: int32(j), stock: -1, arrives: pricing.Arrival(s, shop.Terms, pricing.Way{}, o.Offer, paid)}
 			if len(o.Items) > 1 && o.Left != Plenty {
 				l.stock, p.stocks = int32(len(p.stocks)), append(p.stocks, o.Left)
 			}

@@ -25,6 +25,7 @@ import (
 	"math"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
@@ -33,6 +34,8 @@ import (
 type Need struct {
 	Item  string
 	Units int64
+	// Optional lets [Problem.Fit] leave it out. [Problem.Solve] buys it all the same.
+	Optional bool
 }
 
 // A Shop is a supplier as one purchase sees it.
@@ -41,6 +44,8 @@ type Shop struct {
 	// Terms price the order. They need not be the supplier's own.
 	Terms  *doc.Terms
 	Offers []Offer
+	// Ways, unless nil, are the only ways in which the order may be placed.
+	Ways []pricing.Way
 }
 
 // An Offer is one that may be bought, with how many are left.
@@ -60,6 +65,8 @@ type Limits struct {
 	By calendar.Instant
 	// Parcels, unless 0, is the most orders that a purchase may have.
 	Parcels int
+	// NoExtras rules out a purchase with a line that could be cheaper, or be left out, and still cover its item.
+	NoExtras bool
 	// Any ends the search at the first purchase that it finds.
 	Any bool
 	// Work ends the search after about so many steps, each of which
@@ -70,7 +77,8 @@ type Limits struct {
 // An Order is what a purchase buys from one shop, sorted as the needs are.
 type Order struct {
 	Supplier *doc.Supplier
-	Lines    []doc.Line
+	doc.Choice
+	Lines []doc.Line
 }
 
 // A Result is the best purchase that a search found.

@@ -141,7 +141,7 @@ func (e *Episode) show(supplier *doc.Supplier, o *doc.Offer) Offer {
 	shown := Offer{
 		Supplier: supplier.Name, Offer: o.ID, Title: o.Title, ForItems: e.wanted(o), UnitsPerPack: o.Pack, Multiple: o.Multiple,
 		Stock: e.world.Stock(supplier, o), ShippingMinor: max(o.Shipping, supplier.Terms.Shipping),
-		Arrives: s.Zone("").Time(pricing.Arrival(s, &supplier.Terms, o, now)),
+		Arrives: s.Zone("").Time(pricing.Arrival(s, &supplier.Terms, pricing.Way{}, o, now)),
 	}
 	for _, p := range o.Prices {
 		shown.Prices = append(shown.Prices, Break{p.From, s.Currency.Plain(e.world.Price(supplier, o, p.From))})
