@@ -1348,8 +1348,10 @@ export interface components {
         };
         Claim: {
             by: string;
+            extras?: components["schemas"]["Extras"];
             /** Format: int64 */
             gap?: number | null;
+            omissions?: components["schemas"]["Omission"][];
             optimal: boolean;
             titles: string[];
             /** @description A model's or an assistant's own words, which nothing has checked */
@@ -1628,6 +1630,20 @@ export interface components {
         Examples: {
             examples: components["schemas"]["Example"][];
         };
+        Extra: {
+            item: string;
+            /** @enum {string} */
+            reaches: "free_shipping" | "minimum_order" | "discount";
+            supplier: string;
+            /** Format: int64 */
+            units: number;
+        };
+        Extras: {
+            bought: boolean;
+            /** Format: int64 */
+            saves?: number;
+            units: components["schemas"]["Extra"][];
+        };
         Failure: {
             changes?: string[];
             code: string;
@@ -1643,7 +1659,9 @@ export interface components {
             add: string[];
             drop: string[];
             item?: string;
+            items?: string[];
             order: string;
+            reason?: string;
         };
         FallbackPage: {
             fallbacks: components["schemas"]["BuyingList"][];
@@ -1656,9 +1674,11 @@ export interface components {
             cap: number;
             drop: string[];
             item?: string;
+            items?: string[];
             order: string;
             /** Format: int64 */
             quoted: number;
+            reason?: string;
             supplier: string;
             whole: boolean;
         };
@@ -1742,6 +1762,9 @@ export interface components {
             description?: string;
             item: string;
             offers?: components["schemas"]["OfferRef"][];
+            optional?: boolean;
+            /** Format: int64 */
+            per_set?: number;
             /** Format: int64 */
             quantity: number;
             references?: string[];
@@ -2049,17 +2072,27 @@ export interface components {
             /** @description What sets it apart from others with its title */
             variant?: string;
         };
+        Omission: {
+            arrives?: string;
+            item: string;
+            /** Format: int64 */
+            over?: number;
+            /** @enum {string} */
+            why: "not_sold" | "out_of_stock" | "too_late" | "over_budget" | "not_in_plan";
+        };
         Order: {
             arrive_by?: string;
             base?: string;
             cancellable?: boolean;
             /** Format: int64 */
             cap: number;
+            discount_code?: string;
             endpoint?: string;
             id: string;
             lines: components["schemas"]["Line"][];
             /** Format: int64 */
             quoted: number;
+            shipping_option?: string;
             supplier: string;
             without?: string[];
         };
@@ -2068,10 +2101,14 @@ export interface components {
             arrives: string;
             /** Format: int64 */
             cap: number;
+            /** Format: int64 */
+            discount?: number;
+            discount_code?: string;
             id: string;
             lines: components["schemas"]["LineReport"][];
             /** Format: int64 */
             shipping: number;
+            shipping_option?: string;
             supplier: string;
             /** Format: int64 */
             tax: number;
@@ -2119,6 +2156,7 @@ export interface components {
             drawbacks: string[];
             /** Format: date-time */
             expires_at: string;
+            extras?: components["schemas"]["Extras"];
             fallback_facts?: components["schemas"]["FallbackReport"][];
             fallbacks: string[];
             /** Format: int64 */
@@ -2129,11 +2167,13 @@ export interface components {
             half_bought_in?: components["schemas"]["HalfBasket"];
             hash: string;
             id: string;
+            left_out?: string[];
             /** Format: int64 */
             more_groups: number;
             /** Format: int64 */
             more_results: number;
             name: string;
+            omissions?: components["schemas"]["Omission"][];
             optimal: boolean;
             /** Format: date-time */
             order_by: string;
@@ -2245,6 +2285,23 @@ export interface components {
             /** Format: int64 */
             version?: number;
         };
+        Remedy: {
+            arrives: string;
+            /** Format: int64 */
+            budget?: number;
+            deadline?: string;
+            drop?: string[];
+            extra_units?: boolean;
+            id: string;
+            quantities?: {
+                [key: string]: number;
+            };
+            says: string;
+            /** Format: int64 */
+            times?: number;
+            /** Format: int64 */
+            total: number;
+        };
         RememberedLayout: {
             /** Format: date-time */
             at: string;
@@ -2309,6 +2366,7 @@ export interface components {
             plans_hash: string;
             probes_hash: string;
             recommended: string | null;
+            remedies?: components["schemas"]["Remedy"][];
             request: components["schemas"]["Summary"];
             run: string;
             snapshot_hash: string;

@@ -49,6 +49,9 @@ export function TypedForm({ shops, onChange, error, onSubmit, children }: Props)
         </Button>
         <div className="row">{children}</div>
       </div>
+      <p className="hint">
+        A shop's discount codes and faster shipping are added with the request, under Suppliers' terms.
+      </p>
       <p className="hint keys">
         <kbd>Enter</kbd> goes on to the next field or product. In a blank product it starts the next shop, and in a
         blank shop it finishes.

@@ -5,10 +5,12 @@ import { count, list, unique } from "../lib/words";
 import { type Candidate, foldName } from "../matches/offer";
 import { Button } from "../ui/Button";
 import { Icon } from "../ui/Icon";
+import { Switch } from "../ui/Switch";
 import { type DraftItem, described, draft, quantityKey, setItems } from "./draft";
 import { MarkedInput } from "./Marked";
 import { unmark, useErrors } from "./marks";
 import { OfferPicker } from "./OfferPicker";
+import { Preference } from "./Preference";
 import { needsAttention, runnersUp, standingOf, type Ticks } from "./ticks";
 
 interface Props {
@@ -24,6 +26,10 @@ interface Props {
   folds: boolean;
   /** Whether the request makes several of its list. */
   multiplied: boolean;
+  /** For an optional item, its place among the optional ones, from 1, and how many those are. */
+  rank: number;
+  optionals: number;
+  onMove: (id: string, step: -1 | 1) => void;
   onRemove: (id: string) => void;
   onEnter: (id: string) => void;
 }
@@ -71,7 +77,7 @@ function Offers({ item: { id, name }, candidates, ticks, catalogs, folds }: Prop
 }
 
 export const ItemRow = memo(function ItemRow(props: Props) {
-  const { item, position, repeats, candidates, onRemove, onEnter } = props;
+  const { item, position, repeats, candidates, rank, optionals, onMove, onRemove, onEnter } = props;
   const counted = quantityKey(item, props.multiplied);
   const listError = useErrors().items;
   const change = (to: Partial<DraftItem>) => {
@@ -105,8 +111,21 @@ export const ItemRow = memo(function ItemRow(props: Props) {
           onChange={(quantity) => change({ [counted]: quantity })}
           onKeyDown={onKeyDown}
         />
+        <Switch
+          label={
+            <span>
+              Optional<span className="unseen">: item {position}</span>
+            </span>
+          }
+          on={item.optional ?? false}
+          onChange={(optional) => {
+            unmark(`${item.id}.item`);
+            change({ optional });
+          }}
+        />
         <Button look="quiet" icon="cross" aria-label={`Remove item ${position}`} onClick={() => onRemove(item.id)} />
       </div>
+      {optionals > 1 && <Preference id={item.id} position={position} rank={rank} of={optionals} onMove={onMove} />}
       {repeats ? (
         <p className="hint">Item {repeats} has this name too. The two are added up, and share its offers.</p>
       ) : (

@@ -6,12 +6,13 @@ import { foldName } from "../matches/offer";
 import { Button } from "../ui/Button";
 import { useFirst } from "../ui/Sentences";
 import { Disclosure } from "./Disclosure";
-import { draft, isBlank, isMultiplied, newItem, setItems } from "./draft";
+import { draft, isBlank, isMultiplied, moveOptional, newItem, setItems } from "./draft";
 import { ItemRow } from "./ItemRow";
 import { AnswerInput } from "./Marked";
 import { MatchBar } from "./MatchBar";
 import { unmark, useErrors } from "./marks";
 import { PasteList } from "./PasteList";
+import { moveButton } from "./Preference";
 import type { Proposals } from "./proposals";
 import type { Sources } from "./sources";
 import { type Matched, needsAttention, ticksAmong, ticksOf } from "./ticks";
@@ -20,7 +21,7 @@ import { type Matched, needsAttention, ticksAmong, ticksOf } from "./ticks";
 const mostUnfolded = 6;
 const firstShown = 50;
 
-/** Lets rows be added and removed, and puts the focus where typing goes on. */
+/** Lets rows be added, moved and removed, and puts the focus where typing goes on. */
 function useRows() {
   // A row that has been pointed at is shown, however far down a long list it is.
   const [pinned, setPinned] = useState<string[]>([]);
@@ -53,7 +54,16 @@ function useRows() {
     },
     [focus, add],
   );
-  return { pinned, setPinned, add, remove, next };
+  const move = useCallback((id: string, step: -1 | 1) => {
+    flushSync(() => {
+      setPinned((ids) => [...ids, id]);
+      moveOptional(id, step);
+    });
+    // At either end the button that was pressed is disabled, so the other one takes the focus.
+    const buttons = [step, -step].map((way) => document.getElementsByName(moveButton(id, way))[0]);
+    buttons.find((button) => button?.matches(":enabled"))?.focus();
+  }, []);
+  return { pinned, setPinned, add, remove, next, move };
 }
 
 /** Keeps one array while its content is the same, so that rows are not drawn again for each key that is typed elsewhere. */
@@ -85,6 +95,7 @@ export function Items({ sources, proposals, matched }: Props) {
 
   const names = items.map(({ name }) => foldName(name));
   const repeated = unique(names.filter((name, i) => name && names.indexOf(name) < i));
+  const optional = items.filter((item) => item.optional);
   const isLong = items.length > mostUnfolded;
   return (
     <>
@@ -120,6 +131,9 @@ export function Items({ sources, proposals, matched }: Props) {
               catalogs={catalogs}
               folds={isLong}
               multiplied={isMultiplied(now)}
+              rank={optional.indexOf(item) + 1}
+              optionals={item.optional ? optional.length : 0}
+              onMove={rows.move}
               onRemove={rows.remove}
               onEnter={rows.next}
             />
@@ -127,6 +141,11 @@ export function Items({ sources, proposals, matched }: Props) {
         })}
       </ol>
       {more}
+      {optional.length > 0 && (
+        <p className="hint">
+          As many optional items are bought as fit the budget and the deadline. Those listed first are preferred.
+        </p>
+      )}
       <Button className="more" icon="plus" onClick={rows.add}>
         Add an item
       </Button>

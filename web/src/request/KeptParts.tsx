@@ -2,9 +2,9 @@ import { list } from "../lib/words";
 import { Button } from "../ui/Button";
 import { Section } from "../ui/Screen";
 import { everySupplier, isTree } from "./build";
-import { disruptions } from "./disruptions";
 import { draft, edit, type Kept } from "./draft";
 import { unmark, useErrors } from "./marks";
+import { mishaps } from "./mishaps";
 import { keptField } from "./problems";
 
 const spaced = (key: string) => key.replaceAll("_", " ");
@@ -19,7 +19,7 @@ function sayValue(value: unknown): string {
 
 function sayCondition(condition: unknown): string {
   const { kind, id: _, ...details } = isTree(condition) ? condition : { kind: condition, id: "" };
-  const what = disruptions.find(([own]) => own === kind)?.[1] ?? spaced(String(kind));
+  const what = mishaps.find(([own]) => own === kind)?.[1] ?? spaced(String(kind));
   // The switches' words give the usual size, and a condition may give its own.
   const sized = "by" in details || "to" in details ? what.replace(/ by 25%$/, "").replace("a day late", "late") : what;
   return [`A plan must survive: ${sized}`, sayValue(details)].filter(Boolean).join("; ");
@@ -31,7 +31,7 @@ function sayKept({ path, value }: Kept): string {
   if (key === "conditions") return sayCondition(value);
   if (key === "plans") return `Only these suppliers are tried, each by itself: ${sayValue(value)}`;
   if (key === "catalogs") return `What the columns of ${name} mean: ${sayValue(value)}`;
-  if (key === "stress") return "No disruption is tried but those that a plan must survive";
+  if (key === "stress") return "No mishap is tried but those that a plan must survive";
   if (key !== "suppliers") return `The ${spaced(path.join("'s "))}: ${sayValue(value)}`;
   return `${name === everySupplier ? "Every supplier" : name}'s ${spaced(term.join(" "))}: ${sayValue(value)}`;
 }

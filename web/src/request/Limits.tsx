@@ -1,5 +1,6 @@
 import { currencyOptions, zoneOptions } from "../lib/places";
 import { Select } from "../ui/Field";
+import { Switch } from "../ui/Switch";
 import { rateField } from "./build";
 import { deadlineFault } from "./checks";
 import { Disclosure } from "./Disclosure";
@@ -82,6 +83,15 @@ export function Limits({ currency, foreign }: Props) {
           />
         ))}
       </div>
+      <Switch
+        label={
+          <span>
+            Buy extra units if that lowers the total <span className="hint">such as one more to get free shipping</span>
+          </span>
+        }
+        on={!now.noExtraUnits}
+        onChange={(on) => edit({ noExtraUnits: !on })}
+      />
       <div className="fields">
         <MarkedInput
           name="deadline"

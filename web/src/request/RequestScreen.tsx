@@ -80,13 +80,17 @@ function RequestForm() {
       <Section card title="Catalogs">
         <SourceList sources={sources.all} />
       </Section>
-      <Section card title="Suppliers' terms" hint="What you give here counts in place of what a catalog says.">
+      <Section
+        card
+        title="Suppliers' terms"
+        hint="Open a supplier to add its discount codes and faster shipping. What you give here counts in place of what a catalog says."
+      >
         <Terms sources={sources} />
       </Section>
       <Section
         card
         title="What a plan must survive"
-        hint="Only a plan that still works is recommended. The rest is tried too, for your information."
+        hint="A plan is recommended only if it still works when these happen. We try the other mishaps too, and tell you how they went."
       >
         <Survive />
       </Section>

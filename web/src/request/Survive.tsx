@@ -1,24 +1,9 @@
+import { Switch } from "../ui/Switch";
 import { Disclosure } from "./Disclosure";
-import { disruptions } from "./disruptions";
 import { draft, edit } from "./draft";
 import { MarkedInput } from "./Marked";
 import { useErrors } from "./marks";
-
-function Switch({ label, on, onChange }: { label: string; on: boolean; onChange: (on: boolean) => void }) {
-  return (
-    <label className="tick">
-      <input
-        className="switch"
-        type="checkbox"
-        role="switch"
-        checked={on}
-        aria-checked={on}
-        onChange={({ target }) => onChange(target.checked)}
-      />
-      {label}
-    </label>
-  );
-}
+import { mishaps } from "./mishaps";
 
 export function Survive() {
   const errors = useErrors();
@@ -26,7 +11,7 @@ export function Survive() {
   return (
     <>
       <div className="fields wide">
-        {disruptions.map(([kind, label]) => (
+        {mishaps.map(([kind, label]) => (
           <Switch
             key={kind}
             label={label}
@@ -39,7 +24,7 @@ export function Survive() {
         summary="More options"
         needed={twoAtOnce || Boolean(errors.title || errors.price_tolerance || errors.valid_for)}
       >
-        <Switch label="Also try two disruptions at once" on={twoAtOnce} onChange={(twoAtOnce) => edit({ twoAtOnce })} />
+        <Switch label="Also try two mishaps at once" on={twoAtOnce} onChange={(twoAtOnce) => edit({ twoAtOnce })} />
         <div className="fields">
           <MarkedInput label="Title" value={title} name="title" onChange={(title) => edit({ title })} />
           <MarkedInput

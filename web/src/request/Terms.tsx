@@ -1,12 +1,14 @@
 import { useState } from "react";
-import { list } from "../lib/words";
+import { count, list } from "../lib/words";
 import { useFirst } from "../ui/Sentences";
-import { everySupplier, feeCurrency, missingTerms, type Term, terms, termValue } from "./build";
+import { anySupplier, everySupplier, feeCurrency, missingTerms, type Term, terms, termValue } from "./build";
 import { Disclosure } from "./Disclosure";
 import { draft, termField } from "./draft";
+import { entryNames, ListedTerms } from "./ListedTerms";
 import { AnswerInput } from "./Marked";
 import { useErrors } from "./marks";
 import type { Sources, Supplier } from "./sources";
+import { isFilled, rowsOf, termLists } from "./termRows";
 
 const labels: Record<Term, string> = {
   shipping: "Shipping",
@@ -22,7 +24,8 @@ const hintsWhenMissing: Partial<Record<Term, string>> = {
 };
 
 function SupplierTerms({ supplier, currency }: { supplier: Supplier; currency: string }) {
-  const { answers } = draft.useValue();
+  const now = draft.useValue();
+  const { answers } = now;
   const errors = useErrors();
   const isDefault = supplier.name === everySupplier;
   const title = isDefault ? "Every supplier that does not say" : supplier.name;
@@ -43,24 +46,44 @@ function SupplierTerms({ supplier, currency }: { supplier: Supplier; currency: s
     const value = typed(term) || (term !== "delivery" && supplier.terms[term]);
     return value ? [`${labels[term].replace(" %", "").toLowerCase()} ${value}`] : [];
   });
+  const rows = rowsOf(now, supplier.name);
+  const listed = termLists.flatMap((own) => {
+    const given = rows.filter((row) => row.list === own && isFilled(row)).length;
+    return given > 0 ? [count(given, entryNames[own])] : supplier.terms[own] ? [`${entryNames[own]}s`] : [];
+  });
   return (
     <li>
       <Disclosure
         summary={
           <>
-            {title} <span className="hint">{list(stated, terms.length)}</span>
+            {title} <span className="hint">{list([...stated, ...listed], Number.POSITIVE_INFINITY)}</span>
           </>
         }
-        needed={missing.length > 0 || terms.some((term) => typed(term) || errors[termField(supplier.name, term)])}
+        needed={
+          missing.length > 0 ||
+          rows.length > 0 ||
+          terms.some((term) => typed(term) || errors[termField(supplier.name, term)])
+        }
       >
-        <fieldset className="given-terms" aria-label={title}>
-          {terms.map((term) => (
-            <AnswerInput
-              key={term}
-              name={termField(supplier.name, term)}
-              label={labels[term]}
-              placeholder={term === "tax" || term === "delivery" ? undefined : fees}
-              hint={hint(term)}
+        <fieldset className="stack tight" aria-label={title}>
+          <div className="given-terms">
+            {terms.map((term) => (
+              <AnswerInput
+                key={term}
+                name={termField(supplier.name, term)}
+                label={labels[term]}
+                placeholder={term === "tax" || term === "delivery" ? undefined : fees}
+                hint={hint(term)}
+              />
+            ))}
+          </div>
+          {termLists.map((own) => (
+            <ListedTerms
+              key={own}
+              supplier={supplier.name}
+              list={own}
+              currency={fees}
+              inCatalog={supplier.terms[own]}
             />
           ))}
         </fieldset>
@@ -69,11 +92,10 @@ function SupplierTerms({ supplier, currency }: { supplier: Supplier; currency: s
   );
 }
 
-const anySupplier: Supplier = { name: everySupplier, currencies: [], needs: [], offers: 0, terms: {} };
-
 /** Lets any supplier's terms be given, in place of its catalog's or where that has none. */
 export function Terms({ sources: { suppliers, currency } }: { sources: Sources }) {
-  const { answers } = draft.useValue();
+  const now = draft.useValue();
+  const { answers } = now;
   const errors = useErrors();
   const [first, more] = useFirst(suppliers, 8);
   // A supplier past the first few is shown once it has a value or a problem, and then stays.
@@ -81,7 +103,11 @@ export function Terms({ sources: { suppliers, currency } }: { sources: Sources }
   const fresh = suppliers
     .map(({ name }) => name)
     .filter((name) => !singled.includes(name))
-    .filter((name) => terms.some((term) => answers[termField(name, term)] || errors[termField(name, term)]));
+    .filter(
+      (name) =>
+        rowsOf(now, name).length > 0 ||
+        terms.some((term) => answers[termField(name, term)] || errors[termField(name, term)]),
+    );
   if (fresh.length > 0) setSingled([...singled, ...fresh]);
   const shown = suppliers.filter((supplier) => first.includes(supplier) || singled.includes(supplier.name));
   return (

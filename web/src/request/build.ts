@@ -1,6 +1,7 @@
 import { foldName } from "../matches/offer";
 import { type Draft, described, isBlank, isColumnsOf, isMultiplied, type Kept, quantityKey, termField } from "./draft";
 import { currenciesOf, type Sources, type Supplier } from "./sources";
+import { entryOf, isFilled, rowsOf, termLists } from "./termRows";
 import { ticksAmong, ticksOf } from "./ticks";
 import { inCurrency, withUnit } from "./units";
 
@@ -10,6 +11,8 @@ export type Term = (typeof terms)[number];
 
 /** The name under which terms fill in what a supplier's catalog leaves out. */
 export const everySupplier = "default";
+
+export const anySupplier: Supplier = { name: everySupplier, currencies: [], needs: [], offers: 0, terms: {} };
 
 export const addressParts = ["name", "street", "city", "region", "postal_code"] as const;
 
@@ -55,13 +58,19 @@ export function termValue(term: Term, typed: string, currency: string): string {
   return term === "delivery" ? withUnit(typed, " days") : inCurrency(typed, currency);
 }
 
-function termLeaves({ answers }: Draft, { suppliers, currency }: Sources): Kept[] {
-  return [...suppliers, { name: everySupplier, currencies: [] }].flatMap((supplier) =>
-    terms.map((term) => {
-      const typed = answers[termField(supplier.name, term)] ?? "";
-      return leaf(termValue(term, typed, feeCurrency(supplier, currency)), "suppliers", supplier.name, term);
-    }),
-  );
+function termLeaves(draft: Draft, { suppliers, currency }: Sources): Kept[] {
+  return [...suppliers, anySupplier].flatMap((supplier) => {
+    const { name } = supplier;
+    const fees = feeCurrency(supplier, currency);
+    const single = terms.map((term) =>
+      leaf(termValue(term, draft.answers[termField(name, term)] ?? "", fees), "suppliers", name, term),
+    );
+    const listed = termLists.map((list) => {
+      const rows = rowsOf(draft, name, list).filter(isFilled);
+      return leaf(rows.length > 0 ? rows.map((row) => entryOf(row, fees)) : undefined, "suppliers", name, list);
+    });
+    return [...single, ...listed];
+  });
 }
 
 /** A kept term joins its supplier's other terms, even if the earlier request spelt the name another way. */
@@ -98,6 +107,7 @@ export function buildRequest(draft: Draft, sources: Sources): Tree {
   const items = wantedItems(draft).map((item) => ({
     ...described(item),
     quantity: item[quantityKey(item, isMultiplied(draft))],
+    optional: item.optional || undefined,
     // With no offers, a run uses the exact and confirmed matches, which are those that start out ticked.
     offers: ticksAmong(ticksOf(draft, item.name), sources.known)?.offers.map(({ supplier, key }) => ({
       supplier,
@@ -120,6 +130,7 @@ export function buildRequest(draft: Draft, sources: Sources): Tree {
       ...termLeaves(draft, sources),
       leaf(withUnit(draft.tolerance, "%"), "price_tolerance"),
       leaf(withUnit(draft.validFor, "m"), "valid_for"),
+      leaf(draft.noExtraUnits ? false : undefined, "extra_units"),
       leaf(draft.twoAtOnce ? 2 : undefined, "stress"),
     ]),
     // A request can skip only what is among its items.

@@ -1,10 +1,11 @@
 import { serverNow } from "../api/clock";
 import { foreignCurrency, taxDoubt } from "../lib/money";
 import { wallNow } from "../lib/time";
-import { everySupplier, rateField, terms, wantedItems } from "./build";
+import { anySupplier, everySupplier, feeCurrency, rateField, terms, wantedItems } from "./build";
 import { type Draft, isMultiplied, termField } from "./draft";
 import type { Errors } from "./marks";
 import type { Sources, Supplier } from "./sources";
+import { columnsOf, isFilled, rowField, rowMistakes, rowsOf, termLists } from "./termRows";
 import { type Matched, ticksAmong, ticksOf } from "./ticks";
 
 export const nothingTicked = "Nothing is ticked for this. Tick an offer, search for one, or remove the item.";
@@ -45,10 +46,28 @@ function checkTerms({ answers }: Draft, { suppliers, currency }: Sources): Error
   return errors;
 }
 
+function checkTermRows(draft: Draft, { suppliers, currency }: Sources): Errors {
+  const errors: Errors = {};
+  for (const supplier of [...suppliers, anySupplier]) {
+    for (const list of termLists) {
+      const rows = rowsOf(draft, supplier.name, list).filter(isFilled);
+      for (const [i, row] of rows.entries()) {
+        const mistakes = rowMistakes(row, rows.slice(0, i), feeCurrency(supplier, currency));
+        for (const column of columnsOf[list]) {
+          const isAmount = !["code", "name", "delivery"].includes(column) && supplier !== anySupplier;
+          const mistake = mistakes[column] ?? (isAmount && feeDoubt(row.values[column] ?? "", supplier, currency));
+          if (mistake) errors[rowField(row, column)] = mistake;
+        }
+      }
+    }
+  }
+  return errors;
+}
+
 /** Finds what the server cannot, because the request would not show it: a run would go ahead on something else than the form says. */
 export function checkDraft(draft: Draft, sources: Sources): Errors {
   const { currency, known } = sources;
-  const errors = checkTerms(draft, sources);
+  const errors = { ...checkTerms(draft, sources), ...checkTermRows(draft, sources) };
   for (const { id, name } of wantedItems(draft)) {
     if (ticksAmong(ticksOf(draft, name), known)?.offers.length === 0) errors[`${id}.item`] = nothingTicked;
   }
@@ -81,13 +100,21 @@ export interface Shown {
  */
 export function foreseen(draft: Draft, { currency }: Sources, { matched, rated }: Shown): Errors {
   const errors: Errors = {};
-  for (const { item, ticked } of matched) if (ticked.length === 0) errors[`${item.id}.item`] = nothingTicked;
+  for (const { item, ticked } of matched) {
+    if (ticked.length === 0 && !item.optional) errors[`${item.id}.item`] = nothingTicked;
+  }
   for (const field of rated.map((code) => rateField(code, currency))) {
     if (!draft.answers[field]?.trim()) errors[field] = noRate;
   }
   if (!draft.budget.trim()) errors.budget = noBudget;
   const deadline = draft.deadline ? deadlineFault(draft) : noDeadline;
   return deadline ? { ...errors, deadline } : errors;
+}
+
+/** A run would leave out an optional item with nothing ticked as not sold, although a likely offer awaits its tick. */
+export function checkOptional({ matched }: Shown): Errors {
+  const waiting = matched.filter(({ item, ticked, suggested }) => item.optional && !ticked[0] && suggested[0]);
+  return Object.fromEntries(waiting.map(({ item }) => [`${item.id}.item`, nothingTicked]));
 }
 
 /** A browser gives a half-typed date or time as an empty one, which would count as none. */

@@ -4,6 +4,7 @@ import { randomToken } from "../lib/random";
 import { createTabStore } from "../lib/store";
 import { localZone } from "../lib/time";
 import { foldName } from "../matches/offer";
+import type { TermRow } from "./termRows";
 import type { Ticks } from "./ticks";
 
 /** An item as a list gives it. */
@@ -13,12 +14,14 @@ export interface DraftItem {
   id: string;
   name: string;
   quantity: string;
+  /** It is bought only if it fits the budget and the deadline. */
+  optional?: boolean;
   /** Set if its list gave a total for several boards beside the quantity for one. */
   perBoard?: string;
   /** Its list allows for spares or for what is at hand, and those do not grow with the number that is made. */
   adjusted?: boolean;
   /** What its list said of it. The alternates and the description hold only while it has the list's name for it. */
-  listed?: Omit<ListItem, "quantity" | "offers">;
+  listed?: Omit<ListItem, "quantity" | "offers" | "optional">;
   /** The file or pasted list that it came from, if it was not typed. */
   source?: string;
   /** It came from an earlier run, which does not say which list its items were on. */
@@ -41,6 +44,8 @@ export interface Draft {
   catalogs: Choice[];
   /** Values by the field that they fill: "suppliers.B.shipping", "destination.city", "times". */
   answers: Record<string, string>;
+  /** The suppliers' discount codes and shipping options. */
+  termRows?: TermRow[];
   items: DraftItem[];
   /** What each list marks as not needed, by the list's name. A run is told, so that its report names these too. */
   leftOut?: { source: string; name: string }[];
@@ -60,9 +65,11 @@ export interface Draft {
   orderTime: string;
   timezone: string;
   country: string;
-  /** The kinds of disruption that a plan must survive. */
+  /** The kinds of mishap that a plan must survive. */
   survive: string[];
   twoAtOnce: boolean;
+  /** Forbids buying more than is needed to lower the total. */
+  noExtraUnits?: boolean;
   tolerance: string;
   validFor: string;
   /** What stands in the box for pasting a list. */
@@ -82,8 +89,8 @@ export interface Draft {
 
 export const newItem = (name = "", quantity = "1"): DraftItem => ({ id: randomToken(), name, quantity });
 
-export function listedItem({ quantity, offers: _, ...listed }: ListItem, source?: string): DraftItem {
-  return { ...newItem(listed.item, String(quantity)), listed, source };
+export function listedItem({ quantity, offers: _, optional, ...listed }: ListItem, source?: string): DraftItem {
+  return { ...newItem(listed.item, String(quantity)), optional, listed, source };
 }
 
 export const newDraft = (): Draft => ({
@@ -141,6 +148,15 @@ export function described({ name, listed }: DraftItem): Omit<ListItem, "quantity
 /** The form always has a row to type in. */
 export const setItems = (items: DraftItem[]) => edit({ items: items.length > 0 ? items : [newItem()] });
 
+/** Makes an optional item change places with the optional item before or after it. The order of the others does not matter. */
+export function moveOptional(id: string, step: -1 | 1) {
+  const { items } = draft.get();
+  const optional = items.filter((item) => item.optional);
+  const at = optional.findIndex((item) => item.id === id);
+  const [own, other] = [optional[at], optional[at + step]];
+  if (own && other) setItems(items.with(items.indexOf(own), other).with(items.indexOf(other), own));
+}
+
 type ReadList = Pick<Api["ShoppingList"], "items" | "per_board" | "left_out" | "adjusted">;
 
 /** Puts a list's items in the request, in place of those that came from the same source before, and of a reopened run's with the same names. */
@@ -183,7 +199,7 @@ export const termField = (supplier: string, term: string) => `suppliers.${foldNa
 
 /** Moves a supplier's terms and ticked offers to its new name. */
 export function renameSupplier(from: string, to: string) {
-  const { answers, ticks, kept } = draft.get();
+  const { answers, termRows, ticks, kept } = draft.get();
   const renamed = (supplier = "") => (foldName(supplier) === foldName(from) ? to : supplier);
   const moved = (field: string) => {
     const term = field.slice(field.lastIndexOf(".") + 1);
@@ -195,6 +211,7 @@ export function renameSupplier(from: string, to: string) {
   });
   edit({
     answers: Object.fromEntries(Object.entries(answers).map(([field, value]) => [moved(field), value])),
+    termRows: termRows?.map((row) => ({ ...row, supplier: renamed(row.supplier) })),
     ticks: Object.fromEntries(Object.entries(ticks).map(([name, own]) => [name, followed(own)])),
     kept: kept.map(({ path, value }) => ({
       path: path[0] === "suppliers" ? path.with(1, renamed(path[1])) : path,

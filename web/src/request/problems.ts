@@ -7,6 +7,7 @@ import type { Draft, Kept } from "./draft";
 import { termField } from "./draft";
 import { type Marks, noMarks } from "./marks";
 import type { Sources } from "./sources";
+import { columnsOf, isFilled, rowField, rowsOf, termLists } from "./termRows";
 
 /** The form's fields that have the same name as a key of the request. */
 const ownFields = [
@@ -40,6 +41,16 @@ function termOf({ field = "", message, remedy = "" }: Problem, { suppliers }: So
   return named && termField(named.name, field);
 }
 
+/** Finds the field of a discount code or a shipping option. A problem with a whole entry or list stands at its first field. */
+function termRowOf(field: string, draft: Draft): string | undefined {
+  const [, supplier = "", key, index = "0", part] =
+    /^suppliers\.(.*)\.(discounts|shipping_options)(?:\[(\d+)\](?:\.(\w+))?)?$/s.exec(field) ?? [];
+  const list = termLists.find((own) => own === key);
+  const row = list && rowsOf(draft, supplier, list).filter(isFilled)[Number(index)];
+  if (!row) return undefined;
+  return rowField(row, columnsOf[row.list].find((column) => column === part) ?? columnsOf[row.list][0]);
+}
+
 function keptOf(field: string, draft: Draft): Kept | undefined {
   const condition = /^conditions\[(\d+)\]/.exec(field);
   if (condition) return keptConditions(draft)[Number(condition[1])];
@@ -65,7 +76,7 @@ function fieldOf(problem: Problem, draft: Draft, sources: Sources): string | und
   if (isShown && terms.some((shown) => shown === term)) return termField(supplier, term);
 
   const kept = keptOf(field, draft);
-  return kept && keptField(kept);
+  return termRowOf(field, draft) ?? (kept && keptField(kept));
 }
 
 function catalogOf({ file = "", field = "" }: Problem, { all }: Sources): string | undefined {

@@ -1,8 +1,9 @@
 import { type Choice, nameOf } from "../api/catalogs";
 import type { Api } from "../api/types";
 import { addressParts, isTree, rateField, terms, termValue } from "./build";
-import { disruptions } from "./disruptions";
 import { type Draft, type Kept, type ListItem, listedItem, newDraft, termField } from "./draft";
+import { mishaps } from "./mishaps";
+import { readRows, termLists } from "./termRows";
 import { ticksKey } from "./ticks";
 
 /** Returns each value of a request with the keys that lead to it. A list is one value. */
@@ -16,7 +17,7 @@ const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [v
 /** Returns the switch that stands for a condition. One that names a supplier, an item or a size has none. */
 function switchOf(condition: unknown): string | undefined {
   const kind = isTree(condition) && Object.keys(condition).length === 1 ? condition.kind : condition;
-  return disruptions.find(([own]) => own === kind)?.[0];
+  return mishaps.find(([own]) => own === kind)?.[0];
 }
 
 /** A catalog as a request names it. */
@@ -32,9 +33,17 @@ const columnsOf = (named: Named): Kept[] =>
 /** The keys whose text goes into the draft as it is. */
 const textKeys = { title: "title", timezone: "timezone", price_tolerance: "tolerance", valid_for: "validFor" } as const;
 
+/** Puts a supplier's discount codes or shipping options into rows, and reports whether they have a place there. */
+function fillRows(form: Draft, { path: [key, supplier = "", term], value }: Kept): boolean {
+  const list = termLists.find((own) => key === "suppliers" && own === term);
+  const rows = list && readRows(supplier, list, value, form.currency);
+  if (rows) form.termRows = [...(form.termRows ?? []), ...rows];
+  return rows !== undefined;
+}
+
 /** Puts one value into the form's control for it, and reports whether there is one. */
 function fill(form: Draft, { path, value }: Kept): boolean {
-  if (typeof value !== "string") return false;
+  if (typeof value !== "string") return fillRows(form, { path, value });
   const [key = "", part = ""] = path;
   const term = terms.find((own) => own === path[2]);
   const field = path.join(".");
@@ -58,7 +67,7 @@ function fill(form: Draft, { path, value }: Kept): boolean {
 
 /** Fills a form with a run's request. Whatever has no control is kept, so that nothing is dropped in silence. */
 export function reopenedDraft(run: string, { request, notes }: Api["Reopened"]): Draft {
-  const { items, catalogs, budget, conditions = ["lost_reply"], ...rest } = request;
+  const { items, catalogs, budget, extra_units, conditions = ["lost_reply"], ...rest } = request;
   const listed = items as ListItem[];
   const named = catalogs as Named[];
   const [amount = "", currency = ""] = String(budget).split(" ");
@@ -72,6 +81,7 @@ export function reopenedDraft(run: string, { request, notes }: Api["Reopened"]):
     catalogs: named.map(choiceOf),
     budget: amount,
     currency,
+    noExtraUnits: String(extra_units) === "false",
     survive: [...new Set(asked.flatMap((condition) => switchOf(condition) ?? []))],
     kept: asked.filter((condition) => !switchOf(condition)).map((value) => ({ path: ["conditions"], value })),
     earlier: { run, notes },

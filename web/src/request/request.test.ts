@@ -2,10 +2,21 @@ import { beforeEach, expect, test } from "vitest";
 import type { Problem } from "../api/types";
 import { buildRequest } from "./build";
 import { checkDraft, deadlineFault } from "./checks";
-import { type Draft, draft, dropList, listedItem, newDraft, newItem, renameSupplier, setList } from "./draft";
+import {
+  type Draft,
+  draft,
+  dropList,
+  listedItem,
+  moveOptional,
+  newDraft,
+  newItem,
+  renameSupplier,
+  setList,
+} from "./draft";
 import { placeProblems } from "./problems";
 import { reopenedDraft } from "./reopened";
 import { mergeSuppliers, type Sources, type Supplier, sourceOf } from "./sources";
+import { newTermRow } from "./termRows";
 import { ticksKey } from "./ticks";
 import { inCurrency } from "./units";
 
@@ -225,4 +236,86 @@ test("each problem stands beside its field or its catalog, and none is lost", ()
     ]),
     rest: ["It is too large. Split it."],
   });
+});
+
+const blankCode = newTermRow("b", "discounts");
+const code = newTermRow("b", "discounts", { code: " 100 ", off: "5 €", over: "40" });
+const express = newTermRow("B", "shipping_options", { name: "24", shipping: "12", delivery: "1" });
+const withRows: Draft = { ...typed, answers: {}, termRows: [blankCode, code, express] };
+
+test("codes and shipping options are sent in their supplier's currency, and follow it to a new name", () => {
+  draft.set(withRows);
+  renameSupplier("B", "Berg");
+  expect(buildRequest(draft.get(), sourcesOf(typed, [supplier("Berg", "EUR")])).suppliers).toEqual({
+    Berg: {
+      discounts: [{ code: "100", off: "5 € EUR", over: "40 EUR" }],
+      shipping_options: [{ name: "24", shipping: "12 EUR", delivery: "1 days" }],
+    },
+  });
+});
+
+test("a code is marked if it is unfinished, repeated or has two readings", () => {
+  const bare = newTermRow("B", "discounts", { code: "100", off: "10" });
+  const nameless = newTermRow("B", "shipping_options", { shipping: "£3" });
+  expect(checkDraft({ ...withRows, termRows: [blankCode, code, bare, nameless] }, sourcesOf(typed, two))).toEqual({
+    [`${bare.id}.code`]: expect.stringContaining("already above"),
+    [`${bare.id}.off`]: "That has two readings. Write 10% or 10 EUR.",
+    [`${nameless.id}.name`]: expect.stringContaining("Name it"),
+    [`${nameless.id}.shipping`]: expect.stringContaining("looks like GBP"),
+    [`${nameless.id}.delivery`]: expect.stringContaining("delivery time"),
+  });
+});
+
+test("the server's problem with a code stands beside its row, although blank rows are not sent", () => {
+  const fields = ["suppliers.B.discounts[0].off", "suppliers.B.shipping_options[0]"];
+  const problems = fields.map((field) => ({ field, message: "It is wrong." }));
+  expect(Object.keys(placeProblems(problems, withRows, sourcesOf(typed, two)).errors)).toEqual([
+    `${code.id}.off`,
+    `${express.id}.name`,
+  ]);
+});
+
+test("a reopened request keeps its optional items, codes, shipping options and its ban on extra units", () => {
+  const request = {
+    items: [{ item: "soap", quantity: "7", optional: true }],
+    catalogs: [],
+    budget: "90.00 USD",
+    extra_units: false,
+    suppliers: {
+      A: { discounts: [{ code: "TEN", off: "10%" }], shipping_options: [] },
+      B: { shipping_options: [{ name: "Express", shipping: "12", delivery: "24h" }] },
+    },
+    conditions: [{ kind: "code_refused" }],
+  };
+  const form = reopenedDraft("run", { request, notes: [] });
+  expect(form.kept.map(({ path }) => path.join("."))).toEqual(["suppliers.A.shipping_options"]);
+  expect(buildRequest(form, sourcesOf(form, two))).toMatchObject({
+    ...request,
+    suppliers: { ...request.suppliers, B: { shipping_options: [{ shipping: "12 USD" }] } },
+  });
+});
+
+test("a list's optional item stays so when it is renamed, and not once it is switched off", () => {
+  const mat = listedItem({ item: "mat", quantity: 1, optional: true });
+  const items = [
+    { ...mat, name: "rug" },
+    { ...mat, optional: false },
+  ];
+  expect(buildRequest({ ...typed, items }, sourcesOf(typed, two)).items).toEqual([
+    { item: "rug", quantity: "1", optional: true },
+    { item: "mat", quantity: "1" },
+  ]);
+});
+
+test("an optional item changes places with the next optional one, and stops at either end", () => {
+  const optional = (name: string) => ({ ...newItem(name), id: name, optional: true });
+  draft.set({ ...newDraft(), items: [optional("mat"), newItem("tent"), optional("stove")] });
+  const moved = (id: string, step: -1 | 1) => {
+    moveOptional(id, step);
+    return draft
+      .get()
+      .items.map(({ name }) => name)
+      .join(" ");
+  };
+  expect([moved("stove", -1), moved("stove", -1), moved("mat", 1)]).toEqual(Array(3).fill("stove tent mat"));
 });

@@ -1,6 +1,6 @@
 import { foreignCurrency } from "../lib/money";
 
-const isBare = (text: string) => /\d/.test(text) && /^[\d\s.,'’–-]+$/.test(text);
+export const isBare = (text: string) => /\d/.test(text) && /^[\d\s.,'’–-]+$/.test(text);
 
 /** Gives a bare number its unit, and leaves whatever else was typed for the server to judge. */
 export const withUnit = (text: string, unit: string) => (isBare(text) ? text.trim() + unit : text.trim());

@@ -4,7 +4,7 @@ import { Refusal } from "../api/refusal";
 import { useRehearse } from "../api/runs";
 import { unique } from "../lib/words";
 import { buildRequest } from "./build";
-import { checkDraft, checkHalfTyped, foreseen, type Shown } from "./checks";
+import { checkDraft, checkHalfTyped, checkOptional, foreseen, type Shown } from "./checks";
 import { draft, edit } from "./draft";
 import { type Marks, marks, noMarks } from "./marks";
 import { placeProblems, rateOf } from "./problems";
@@ -17,7 +17,12 @@ export function useSubmit(sources: Sources, shown: Shown) {
   // Whatever was wrong may be mended on another screen.
   useEffect(() => () => marks.set(noMarks()), []);
 
-  const focusFirst = () => form.current?.querySelector<HTMLElement>("[aria-invalid], [data-marked]")?.focus();
+  const focusFirst = () => {
+    const first = form.current?.querySelector<HTMLElement>("[aria-invalid], [data-marked]");
+    // A field cannot take the focus inside a disclosure that somebody has closed.
+    first?.closest("details")?.setAttribute("open", "");
+    first?.focus();
+  };
   const mark = (found: Marks) => {
     flushSync(() => marks.set(found));
     focusFirst();
@@ -25,7 +30,7 @@ export function useSubmit(sources: Sources, shown: Shown) {
   const submit = (event: FormEvent<HTMLFormElement>) => {
     event.preventDefault();
     const sent = draft.get();
-    const errors = { ...checkDraft(sent, sources), ...checkHalfTyped(event.currentTarget) };
+    const errors = { ...checkDraft(sent, sources), ...checkOptional(shown), ...checkHalfTyped(event.currentTarget) };
     const markAll = (found: Marks) =>
       mark({ ...found, errors: { ...foreseen(sent, sources, shown), ...found.errors } });
     if (Object.keys(errors).length > 0) return markAll({ ...noMarks(), errors });
