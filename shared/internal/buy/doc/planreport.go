@@ -34,6 +34,7 @@ type PlanReport struct {
 	HalfBought int `json:"half_bought"`
 	// Drawbacks says in sentences what a shopper should read beside the price, worst first.
 	Drawbacks []string `json:"drawbacks"`
+	PlanSentences
 	// StrayedIn is the first condition under which the buyer left the plan, if it ever did.
 	StrayedIn string `json:"strayed_in,omitzero"`
 	// HalfBoughtIn is the first case in which the basket is left half bought.
@@ -66,6 +67,22 @@ type PlanReport struct {
 	SinglePoints []SinglePoint `json:"single_points"`
 }
 
+// PlanSentences say a plan's main facts as a shopper would. Each is absent where there is
+// nothing to say, and all are absent from a report that follows the first rules.
+type PlanSentences struct {
+	// Robustness gives Required and Stress: "It still arrives in time in 18 of the 19 mishaps we tried."
+	// It is absent if the plan fails even when nothing goes wrong.
+	Robustness string `json:"robustness,omitzero"`
+	// WhyNot says why the plan does not qualify: "It is $10.00 over budget."
+	WhyNot string `json:"why_not,omitzero"`
+	// ExtrasSays gives [Claim.Extras], whether they are bought or only a hint.
+	ExtrasSays string `json:"extras_says,omitzero"`
+	// LeftOutSays has a sentence for each of LeftOut, in the same order.
+	LeftOutSays []string `json:"left_out_says,omitempty"`
+	// GapSays says that the search did not prove the plan cheapest, and gives [Claim.Gap].
+	GapSays string `json:"gap_says,omitzero"`
+}
+
 // A HalfBasket is a cell in which money is spent and some items are missing.
 type HalfBasket struct {
 	Condition     string       `json:"condition"`
@@ -88,8 +105,10 @@ type FallbackReport struct {
 	// Quoted is the total of the orders that it adds, and Cap the most that they may cost.
 	Quoted money.Amount `json:"quoted"`
 	Cap    money.Amount `json:"cap"`
-	// Whole is true when those orders buy everything on the list.
+	// Whole is true when those orders buy all that the plan then buys.
 	Whole bool `json:"whole"`
+	// GoesWithout names the optional items that it gives up, in the request's order.
+	GoesWithout []string `json:"goes_without,omitempty"`
 }
 
 // An OrderReport itemises an order, by the verifier's arithmetic.
@@ -118,7 +137,10 @@ type LineReport struct {
 	Title string `json:"title,omitzero"`
 	URL   string `json:"url,omitzero"`
 	// Units is Quantity times the offer's pack.
-	Units  int64         `json:"units"`
+	Units int64 `json:"units"`
+	// Extra is how many of those units could be left out for a cheaper line that still covers the need.
+	// They are there to reach free shipping, a minimum order or a discount.
+	Extra  int64         `json:"extra_units,omitzero"`
 	Each   money.Decimal `json:"each"`
 	Amount money.Amount  `json:"amount"`
 }

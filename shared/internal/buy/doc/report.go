@@ -29,7 +29,8 @@ type Report struct {
 	// ExpiresAt is the recommended plan's. Each plan has its own.
 	ExpiresAt time.Time `json:"expires_at"`
 
-	// Recommended is the cheapest plan that qualifies, as quoted.
+	// Recommended is the plan that qualifies and buys the most optional items,
+	// then those listed first, and then is cheapest as quoted.
 	Recommended *string `json:"recommended"`
 	// MostRobust is set when another plan that qualifies meets more stress conditions.
 	MostRobust *Alternative `json:"most_robust,omitzero"`

@@ -29,7 +29,7 @@ func (r *Report) Reworded(stored []byte) ([]byte, error) {
 // TakeWording gives r the sentences of another record of the same report.
 func (r *Report) TakeWording(from *Report) {
 	TakeSentence(&r.Answer, from.Answer)
-	// Advice is not taken: it is copied from the stored plans, so no release words it anew.
+	// Advice and Remedies are not taken: they are copied from the stored plans, so no release words them anew.
 	r.TradeOffs, r.Sources, r.Notes, r.NotTested = from.TradeOffs, from.Sources, from.Notes, from.NotTested
 	if r.Model != nil && from.Model != nil {
 		TakeSentence(&r.Model.Says, from.Model.Says)
@@ -40,7 +40,12 @@ func (r *Report) TakeWording(from *Report) {
 func (p *PlanReport) takeWording(from *PlanReport) {
 	TakeSentence(&p.Name, from.Name)
 	p.Drawbacks = from.Drawbacks
-	inPairs(p.Fallbacks, from.Fallbacks, func(to, from *string) { TakeSentence(to, *from) })
+	TakeSentence(&p.Robustness, from.Robustness)
+	TakeSentence(&p.WhyNot, from.WhyNot)
+	TakeSentence(&p.ExtrasSays, from.ExtrasSays)
+	TakeSentence(&p.GapSays, from.GapSays)
+	takeSentences(p.LeftOutSays, from.LeftOutSays)
+	takeSentences(p.Fallbacks, from.Fallbacks)
 	inPairs(p.Results, from.Results, (*Result).takeWording)
 	inPairs(p.Groups, from.Groups, func(to, from *Group) {
 		TakeSentence(&to.Title, from.Title)
@@ -60,6 +65,10 @@ func TakeSentence(to *string, from string) {
 	if *to != "" && from != "" {
 		*to = from
 	}
+}
+
+func takeSentences(to, from []string) {
+	inPairs(to, from, func(to, from *string) { TakeSentence(to, *from) })
 }
 
 // inPairs calls take for the entries that two lists have at the same position.

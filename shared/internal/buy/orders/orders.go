@@ -39,6 +39,8 @@ type Replacement struct {
 	Says   string `json:"says"`
 	// Replaces names the suppliers whose orders are given up. Every other order stands.
 	Replaces []string `json:"replaces"`
+	// GoesWithout names the optional items that are given up with them.
+	GoesWithout []string `json:"goes_without,omitempty"`
 }
 
 // A ShopOrder is one order as its shop will show it.
@@ -52,10 +54,15 @@ type ShopOrder struct {
 	// Upload is set if the shop takes an order as a file in a layout of its own.
 	Upload *ShopUpload `json:"upload,omitzero"`
 	Lines  []ShopLine  `json:"lines"`
+	// Choice names the shipping option even when that is the usual one, if the supplier has a name for it.
+	doc.Choice
 
 	// Currency is that of its lines, or the budget's if they have several. The next amounts are in it.
+	// Total is Goods less Discount, with Shipping and Tax.
 	Currency       string       `json:"currency"`
 	CurrencyDigits int          `json:"currency_digits"`
+	Goods          money.Amount `json:"goods"`
+	Discount       money.Amount `json:"discount,omitzero"`
 	Shipping       money.Amount `json:"shipping"`
 	Tax            money.Amount `json:"tax"`
 	// TaxIncluded is false when the supplier's terms give no tax rate.
@@ -90,6 +97,8 @@ type ShopLine struct {
 	Pack     int64 `json:"pack"`
 	Units    int64 `json:"units"`
 	Needed   int64 `json:"needed"`
+	// Extra is how many of the units are there only to reach free shipping, a minimum order or a discount.
+	Extra int64 `json:"extra_units,omitzero"`
 
 	// Currency is the one in which the shop lists it. UnitPrice is for one of Quantity.
 	Currency       string        `json:"currency"`
