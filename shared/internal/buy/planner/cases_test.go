@@ -171,6 +171,46 @@ func bulk(seed uint64) doc.Snapshot {
 	return s
 }
 
+// sharp returns a tangled case with discount codes, shipping options and optional items as well.
+func sharp(seed uint64) doc.Snapshot {
+	s, r := tangled(seed), buytest.Seeded(^seed)
+	oneOf := func(from ...int64) int64 { return from[r.IntN(len(from))] }
+	hours := func(n int64) doc.Delivery { return doc.Delivery{Unit: doc.Minutes, Count: 60 * n} }
+	s.Request.NoExtraUnits = r.IntN(4) == 0
+	s.Request.Budget = money.Amount(oneOf(1000+r.Int64N(5000), 1000+r.Int64N(5000), math.MaxInt32))
+	for i := range s.Request.Items {
+		s.Request.Items[i].Optional = r.IntN(3) == 0
+	}
+	for j := range s.Source.Suppliers {
+		supplier := &s.Source.Suppliers[j]
+		t := &supplier.Terms
+		for n := range r.IntN(3) {
+			d := doc.Discount{Code: fmt.Sprint("SAVE", n), Over: money.Amount(oneOf(0, r.Int64N(3500)))}
+			if r.IntN(2) == 0 {
+				d.Percent = []money.Decimal{"5", "12.5", "30"}[r.IntN(3)]
+			} else {
+				d.Amount = money.Amount(1 + r.IntN(900))
+			}
+			t.Discounts = append(t.Discounts, d)
+		}
+		for n := range r.IntN(3) {
+			option := doc.ShippingOption{Name: fmt.Sprint("way", n), Shipping: money.Amount(r.IntN(1500)), Delivery: hours(oneOf(6, 24, 90))}
+			if r.IntN(4) == 0 {
+				option.FreeShippingOver = new(money.Amount(r.IntN(3500)))
+			}
+			t.ShippingOptions = append(t.ShippingOptions, option)
+			for k := range supplier.Offers {
+				exceptions := []doc.OptionException{{Unavailable: true}, {Shipping: money.Amount(r.IntN(2000))}, {Delivery: new(hours(oneOf(12, 90)))}}
+				if pick := r.IntN(15); pick < len(exceptions) {
+					exceptions[pick].Name = option.Name
+					supplier.Offers[k].Exceptions = append(supplier.Offers[k].Exceptions, exceptions[pick])
+				}
+			}
+		}
+	}
+	return s
+}
+
 // small returns the small case of a seed, from each family in turn.
 func small(seed uint64) doc.Snapshot {
 	switch seed % 5 {

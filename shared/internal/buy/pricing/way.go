@@ -1,6 +1,8 @@
 package pricing
 
 import (
+	"sort"
+
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
@@ -102,4 +104,23 @@ func (w Way) Off(goods money.Amount) money.Amount {
 	default:
 		return min(goods, d.Amount)
 	}
+}
+
+// FreeAt returns the least that goods can cost, before their discount, and be shipped free this way.
+// It returns false if they never are.
+func (w Way) FreeAt(t *doc.Terms) (money.Amount, bool) {
+	over := w.FreeOver(t)
+	switch {
+	case over == nil:
+		return 0, false
+	case w.Code == nil || *over == 0:
+		return *over, true
+	}
+	// The search starts at the code's minimum, since what is left after the discount only grows from there.
+	from := w.Code.Over
+	goods := from + money.Amount(sort.Search(int(money.Beyond-from), func(n int) bool {
+		goods := from + money.Amount(n)
+		return goods-w.Off(goods) >= *over
+	}))
+	return goods, goods <= money.Max
 }

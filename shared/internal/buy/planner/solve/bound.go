@@ -32,7 +32,7 @@ func (s *search) evaluate() value {
 		st.gain = -(st.fee + reward + netCost(st.points, prices, st.keep))
 		st.chosen = st.state == open || st.gain > 0
 	}
-	if s.Parcels > 0 {
+	if s.quota != unlimited {
 		total -= s.ration()
 	}
 	for j := range s.view.stalls {
@@ -67,12 +67,12 @@ func netCost(points []point, prices []value, keep int64) value {
 	return sum
 }
 
-// ration charges each undecided stall the toll at which no more are chosen than
-// there are parcels left, and returns the tolls that those would pay.
+// ration charges each rationed stall that is undecided the toll at which no more are chosen than
+// there is room for, and returns the tolls that those would pay.
 func (s *search) ration() value {
 	wanted := s.ranked[:0]
 	for j := range s.view.stalls {
-		if st := &s.view.stalls[j]; st.state == undecided && st.chosen {
+		if st := &s.view.stalls[j]; st.rationed && st.state == undecided && st.chosen {
 			wanted = append(wanted, st)
 		}
 	}
@@ -86,7 +86,7 @@ func (s *search) ration() value {
 		st.chosen = false
 	}
 	for j := range s.view.stalls {
-		if st := &s.view.stalls[j]; st.state == undecided {
+		if st := &s.view.stalls[j]; st.rationed && st.state == undecided {
 			st.gain -= toll
 		}
 	}

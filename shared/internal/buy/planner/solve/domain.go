@@ -33,10 +33,12 @@ func (s *search) decide(j int32, to state) bool {
 	}
 	s.stalls[j].state, s.trail = to, append(s.trail, change{arc: ^j})
 	if to == open {
-		for k := max(0, j-maxFees); k <= j+maxFees && int(k) < len(s.stalls); k++ {
-			if k != j && s.stalls[k].shop == s.stalls[j].shop {
-				s.decide(k, closed)
-			}
+		shop := s.stalls[j].shop
+		for k := j - 1; k >= 0 && s.stalls[k].shop == shop; k-- {
+			s.decide(k, closed)
+		}
+		for k := j + 1; int(k) < len(s.stalls) && s.stalls[k].shop == shop; k++ {
+			s.decide(k, closed)
 		}
 	}
 	return true
@@ -69,7 +71,7 @@ func (s *search) narrow(n int32, lo, hi int64) bool {
 func (s *search) propagate() bool {
 	for {
 		before := len(s.trail)
-		if !s.keepParcels() || !s.keepStocks() || !s.keepFloors() || !s.keepNeeds() {
+		if !s.keepQuota() || !s.keepOut() || !s.keepLean() || !s.keepStocks() || !s.keepFloors() || !s.keepNeeds() {
 			return false
 		}
 		if len(s.trail) == before {
@@ -78,19 +80,19 @@ func (s *search) propagate() bool {
 	}
 }
 
-// keepParcels closes every other stall once the parcels are used up.
-func (s *search) keepParcels() bool {
-	if s.Parcels == 0 {
+// keepQuota closes the other rationed stalls once as many are open as may be.
+func (s *search) keepQuota() bool {
+	if s.quota == unlimited {
 		return true
 	}
-	s.room = s.Parcels
+	s.room = s.quota
 	for j := range s.stalls {
-		if s.stalls[j].state == open {
+		if st := &s.stalls[j]; st.rationed && st.state == open {
 			s.room--
 		}
 	}
 	for j := range s.stalls {
-		if s.room == 0 && s.stalls[j].state == undecided {
+		if st := &s.stalls[j]; s.room == 0 && st.rationed && st.state == undecided {
 			s.decide(int32(j), closed)
 		}
 	}

@@ -6,6 +6,9 @@ import "github.com/rehearsal/rehearsal/shared/internal/core/money"
 // its whole item at a stall that is already open, and returns how many. Moving
 // an item there can do no harm so long as neither stall has a floor to keep.
 func (s *search) dropDominated() (dropped int) {
+	if s.lean {
+		return 0 // Buying the whole item there could make an extra of a line elsewhere.
+	}
 	v := &s.view
 	costs, keepers := s.supply, s.keepers
 	for i := range costs {
@@ -13,7 +16,7 @@ func (s *search) dropDominated() (dropped int) {
 	}
 	for j := range v.stalls {
 		st := &v.stalls[j]
-		for n := st.from; n < st.to && st.state == open && st.floor == 0; n++ {
+		for n := st.from; n < st.to && st.state == open && st.floorless(); n++ {
 			if item, cost := v.arcs[n].item, s.outright(n); cost < costs[item] {
 				costs[item], keepers[item] = cost, n
 			}
@@ -21,7 +24,7 @@ func (s *search) dropDominated() (dropped int) {
 	}
 	for j := range v.stalls {
 		st := &v.stalls[j]
-		for n := st.from; n < st.to && st.state != closed && st.floor == 0; n++ {
+		for n := st.from; n < st.to && st.state != closed && st.floorless(); n++ {
 			a, least := &v.arcs[n], never
 			for _, p := range v.pieces[a.from:a.to] {
 				least = min(least, p.first)
@@ -42,7 +45,7 @@ func (s *search) outright(n int32) value {
 	live, l := &s.view.arcs[n], s.lineOf(n)
 	a, st := &s.arcs[live.id], &s.view.stalls[live.stall]
 	steps := max(divUp(s.needs[l.item].Units, l.units), s.least(l), a.lo)
-	if steps > a.hi || l.stock >= 0 || l.offer.Shipping > st.shipping {
+	if steps > a.hi || l.stock >= 0 || st.way.OwnFee(l.offer) > st.shipping {
 		return never
 	}
 	s.work += 8

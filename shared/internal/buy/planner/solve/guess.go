@@ -9,7 +9,7 @@ import (
 
 // A score is how good an attempt at a purchase is.
 type score struct {
-	faults int // items not bought in full, offers oversold and minimums not met
+	faults int // items not bought in full, offers oversold, minimums not met and forbidden extras
 	total  money.Amount
 }
 
@@ -47,7 +47,16 @@ func (s *search) guess(thorough bool) {
 // fits reports whether a stall can join a set.
 func (s *search) fits(set []*liveStall, st *liveStall) bool {
 	s.work += int64(len(set))
-	return (s.Parcels == 0 || len(set) < s.Parcels) && !slices.ContainsFunc(set, func(other *liveStall) bool { return other.shop == st.shop })
+	rationed := 0
+	for _, other := range set {
+		if other.shop == st.shop {
+			return false
+		}
+		if other.rationed {
+			rationed++
+		}
+	}
+	return !st.rationed || rationed < s.quota
 }
 
 // complete adds stalls to a set until it can supply everything: each time the
@@ -167,13 +176,14 @@ func (s *search) try(set []*liveStall) score {
 
 // consider prices s.picks as a world would, and keeps them if they are the best purchase so far.
 func (s *search) consider() score {
-	var result score
+	result := score{faults: s.halfOut()}
 	clear(s.bills)
 	clear(s.used)
 	clear(s.supply)
 	copy(s.left, s.stocks)
 	for _, p := range s.picks {
 		l := s.lineOf(p.arc)
+		s.bills[l.shop].Way = s.view.stalls[s.view.arcs[p.arc].stall].way
 		s.bills[l.shop].Add(l.offer, s.cost(l, p.steps))
 		s.used[l.shop] = true
 		s.supply[l.item] += min(p.steps*l.units, s.needs[l.item].Units)
@@ -185,6 +195,11 @@ func (s *search) consider() score {
 	}
 	for i, need := range s.needs {
 		if s.supply[i] < need.Units {
+			result.faults++
+		}
+	}
+	for n := 0; s.lean && n < len(s.picks); n++ {
+		if p := s.picks[n]; s.wasteful(s.lineOf(p.arc), p.steps, s.supply) {
 			result.faults++
 		}
 	}

@@ -3,6 +3,7 @@ package solve
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
@@ -15,10 +16,11 @@ import (
 type Problem struct {
 	currency money.Currency
 	needs    []Need
-	shops    []Shop
-	lines    []line // by shop, then item
-	tiers    []tier
-	stocks   []int64 // what is left of each offer that several lines could exhaust
+	// shops holds the real shops, and after them a stand-in for each optional need.
+	shops  []shop
+	lines  []line // by shop, then item
+	tiers  []tier
+	stocks []int64 // what is left of each offer that several lines could exhaust
 	// lumpy marks the items that are not simply bought by the unit at one price.
 	lumpy []bool
 	// ceiling is at least what any purchase costs.
@@ -26,11 +28,22 @@ type Problem struct {
 	shift   int
 }
 
+// A shop is a [Shop] with its lines.
+type shop struct {
+	Shop
+	from, to int32 // its lines
+	// arrivals holds, for each of its ways of shipping, when each line would arrive.
+	// A line that cannot be shipped that way has 0.
+	arrivals map[*doc.ShippingOption][]calendar.Instant
+	// standIn marks a shop that gives one optional item away. To buy there is to leave the item out.
+	standIn bool
+}
+
 // A line is one offer bought for one item. Its quantity is counted in steps of
 // the offer's multiple, and is 0 or lies within one of its tiers.
 type line struct {
 	offer      *doc.Offer
-	arrives    calendar.Instant
+	plain      int64 // the most steps that are of use without a threshold to reach
 	units      int64 // in a step, but no more than the item needs
 	shop, item int32
 	stock      int32 // its place in stocks, or -1
@@ -46,7 +59,7 @@ type tier struct {
 
 // New returns the problem of meeting needs from shops, paying at an instant.
 func New(s *doc.Snapshot, paid calendar.Instant, needs []Need, shops []Shop) *Problem {
-	p := &Problem{currency: s.Currency, needs: needs, shops: shops, lumpy: make([]bool, len(needs))}
+	p := &Problem{currency: s.Currency, needs: needs, shops: make([]shop, 0, len(shops)), lumpy: make([]bool, len(needs))}
 	items := make(map[string]int32, len(needs))
 	for i, need := range needs {
 		items[need.Item] = int32(i)
@@ -56,31 +69,90 @@ func New(s *doc.Snapshot, paid calendar.Instant, needs []Need, shops []Shop) *Pr
 		offers += len(shop.Offers)
 	}
 	p.lines, p.tiers = make([]line, 0, offers), make([]tier, 0, offers)
-	for j, shop := range shops {
-		first := len(p.lines)
-		for _, o := range shop.Offers {
-			l := line{offer: o.Offer, shop: int32(j), stock: -1, arrives: pricing.Arrival(s, shop.Terms, pricing.Way{}, o.Offer, paid)}
-			if len(o.Items) > 1 && o.Left != Plenty {
-				l.stock, p.stocks = int32(len(p.stocks)), append(p.stocks, o.Left)
-			}
-			for _, name := range o.Items {
-				if i, ok := items[name]; ok {
-					l.item = i
-					p.addLine(l, o.Left, paid)
-				}
-			}
+	for _, given := range shops {
+		p.addShop(s, paid, shop{Shop: given}, items)
+	}
+	for _, need := range needs {
+		if need.Optional {
+			p.addShop(s, paid, standIn(need), items)
 		}
-		slices.SortStableFunc(p.lines[first:], func(a, b line) int { return cmp.Compare(a.item, b.item) })
 	}
 	p.measure()
 	return p
 }
 
+func (p *Problem) addShop(s *doc.Snapshot, paid calendar.Instant, sh shop, items map[string]int32) {
+	if sh.Ways == nil {
+		sh.Ways = pricing.Ways(sh.Terms)
+	}
+	// The supplier's own terms decide how much a plan may order, whatever terms price it here.
+	var threshold money.Amount
+	if s.Rules != doc.FirstRules && !sh.standIn {
+		threshold = min(sh.Terms.HighestThreshold(), sh.Supplier.Terms.HighestThreshold())
+	}
+	sh.from = int32(len(p.lines))
+	for _, o := range sh.Offers {
+		l := line{offer: o.Offer, shop: int32(len(p.shops)), stock: -1}
+		if len(o.Items) > 1 && o.Left != Plenty {
+			l.stock, p.stocks = int32(len(p.stocks)), append(p.stocks, o.Left)
+		}
+		reaching := p.reaching(o.Offer, threshold, paid)
+		for _, name := range o.Items {
+			if i, ok := items[name]; ok {
+				l.item = i
+				p.addLine(l, o.Left, reaching, paid)
+			}
+		}
+	}
+	sh.to = int32(len(p.lines))
+	lines := p.lines[sh.from:sh.to]
+	slices.SortStableFunc(lines, func(a, b line) int { return cmp.Compare(a.item, b.item) })
+
+	sh.arrivals = map[*doc.ShippingOption][]calendar.Instant{}
+	for _, way := range sh.Ways {
+		if sh.arrivals[way.Option] == nil {
+			sh.arrivals[way.Option] = arrivals(s, sh.Terms, way, lines, paid)
+		}
+	}
+	p.shops = append(p.shops, sh)
+}
+
+// arrivals returns when each line would arrive if it were ordered in some way, or 0 if it cannot be.
+func arrivals(s *doc.Snapshot, t *doc.Terms, way pricing.Way, lines []line, paid calendar.Instant) []calendar.Instant {
+	all := make([]calendar.Instant, len(lines))
+	for n := range lines {
+		if o := lines[n].offer; way.Carries(o) {
+			all[n] = pricing.Arrival(s, t, way, o, paid)
+		}
+	}
+	return all
+}
+
+// reaching returns the least quantity of an offer that costs some amount at the price of its last break.
+// It returns 0 if that price is 0.
+func (p *Problem) reaching(o *doc.Offer, goods money.Amount, paid calendar.Instant) int64 {
+	each := pricing.Each(o, o.Prices[len(o.Prices)-1].From, paid)
+	if goods == 0 || each == "0" {
+		return 0
+	}
+	return o.RoundUp(p.quantityFor(each, goods))
+}
+
+// quantityFor returns the least quantity, up to [doc.MaxQuantity], that costs some amount at a price above 0.
+func (p *Problem) quantityFor(each money.Decimal, goods money.Amount) int64 {
+	if price, exact := p.currency.Minor(each); exact {
+		return min(divUp(int64(goods), int64(price)), doc.MaxQuantity)
+	}
+	return int64(sort.Search(doc.MaxQuantity, func(n int) bool { return p.currency.Line(each, int64(n)) >= goods }))
+}
+
 // addLine cuts l into tiers and adds it, unless too few are left to order any.
-func (p *Problem) addLine(l line, left int64, paid calendar.Instant) {
+// reaching is the quantity that reaches all its shop's thresholds.
+func (p *Problem) addLine(l line, left, reaching int64, paid calendar.Instant) {
 	o, need := l.offer, p.needs[l.item].Units
 	l.units, l.from = min(o.Multiple*o.Pack, need), int32(len(p.tiers))
-	most := min(left, max(o.Covering(need), o.RoundUp(o.Prices[len(o.Prices)-1].From))) / o.Multiple
+	l.plain = min(left, max(o.Covering(need), o.RoundUp(o.Prices[len(o.Prices)-1].From))) / o.Multiple
+	most := max(l.plain, min(left, reaching)/o.Multiple)
 	within := need / l.units // the most steps that supply nothing to spare
 	for n, price := range o.Prices {
 		lo, hi := divUp(price.From, o.Multiple), most
@@ -99,60 +171,68 @@ func (p *Problem) addLine(l line, left int64, paid calendar.Instant) {
 	}
 	if l.to = int32(len(p.tiers)); l.to > l.from {
 		p.lines = append(p.lines, l)
-		p.lumpy[l.item] = p.lumpy[l.item] || need > 1 && (l.units > 1 || l.to-l.from > 1 || p.least(&l) > 1)
+		p.lumpy[l.item] = p.lumpy[l.item] || need > 1 && (l.units > 1 || len(o.Prices) > 1 || p.least(&l) > 1)
 	}
 }
 
 // measure sets the ceiling, and the finest scale at which no bound overflows.
 func (p *Problem) measure() {
-	bills := make([]pricing.Bill, len(p.shops))
 	var largest money.Amount
-	for i := range p.lines {
-		l := &p.lines[i]
-		cost := p.mostCost(l, 0, p.most(l))
-		bills[l.shop].Add(l.offer, cost)
-		largest = max(largest, cost, l.offer.Shipping)
-	}
-	for j, shop := range p.shops {
-		paying := *shop.Terms
-		paying.FreeShippingOver = nil
-		p.ceiling = p.ceiling.Plus(bills[j].Total(&paying))
-		largest = max(largest, paying.Shipping, min(bills[j].Goods, max(paying.MinimumOrder, threshold(shop.Terms))))
+	for j := range p.shops {
+		sh := &p.shops[j]
+		var goods, shipping money.Amount
+		for n := sh.from; n < sh.to; n++ {
+			l := &p.lines[n]
+			cost := p.mostCost(l, 0, p.most(l))
+			goods, largest = goods.Plus(cost), max(largest, cost)
+			for _, way := range sh.Ways {
+				shipping = max(shipping, way.Fee(sh.Terms), way.OwnFee(l.offer))
+			}
+		}
+		net := goods.Plus(shipping)
+		p.ceiling = p.ceiling.Plus(net).Plus(net.Percent(sh.Terms.Tax))
+		largest = max(largest, shipping, min(goods, sh.Terms.HighestThreshold()))
+		for _, d := range sh.Terms.Discounts {
+			largest = max(largest, min(goods, d.Amount))
+		}
 	}
 	p.shift = max(0, min(20, 45-bitLen(int64(largest)), 54-bitLen(int64(largest))-bitLen(int64(len(p.lines)))))
-}
-
-// threshold returns the goods at which shipping becomes free, or 0 if it never does.
-func threshold(t *doc.Terms) money.Amount {
-	if t.FreeShippingOver == nil {
-		return 0
-	}
-	return *t.FreeShippingOver
 }
 
 // Size returns the number of lines from which a purchase can be made.
 func (p *Problem) Size() int { return len(p.lines) }
 
-// Arrivals returns each instant at which a line would arrive, in order.
+// Arrivals returns each instant at which a line could arrive, in order.
 func (p *Problem) Arrivals() []calendar.Instant {
-	arrivals := make([]calendar.Instant, len(p.lines))
-	for i := range p.lines {
-		arrivals[i] = p.lines[i].arrives
+	var all []calendar.Instant
+	for j := range p.shops {
+		if sh := &p.shops[j]; !sh.standIn {
+			for _, arrivals := range sh.arrivals {
+				all = append(all, arrivals...)
+			}
+		}
 	}
-	arrivals = slices.Compact(arrivals)
-	slices.Sort(arrivals)
-	return slices.Compact(arrivals)
+	all = slices.DeleteFunc(slices.Compact(all), func(at calendar.Instant) bool { return at == 0 })
+	slices.Sort(all)
+	return slices.Compact(all)
 }
 
 func (p *Problem) least(l *line) int64 { return p.tiers[l.from].lo }
 func (p *Problem) most(l *line) int64  { return p.tiers[l.to-1].hi }
 
+// tiersFrom returns a line's tiers that reach some number of steps, or go beyond it.
+func (p *Problem) tiersFrom(l *line, steps int64) []tier {
+	tiers := p.tiers[l.from:l.to]
+	if tiers[0].hi >= steps {
+		return tiers
+	}
+	return tiers[sort.Search(len(tiers), func(n int) bool { return tiers[n].hi >= steps }):]
+}
+
 // cost returns what some steps of a line cost, before shipping and tax.
 func (p *Problem) cost(l *line, steps int64) money.Amount {
-	for _, t := range p.tiers[l.from:l.to] {
-		if t.lo <= steps && steps <= t.hi {
-			return p.currency.Line(t.each, steps*l.offer.Multiple)
-		}
+	if tiers := p.tiersFrom(l, steps); len(tiers) > 0 && tiers[0].lo <= steps {
+		return p.currency.Line(tiers[0].each, steps*l.offer.Multiple)
 	}
 	return 0
 }
@@ -160,31 +240,36 @@ func (p *Problem) cost(l *line, steps int64) money.Amount {
 // mostCost returns the most that a line can cost with from lo to hi steps.
 func (p *Problem) mostCost(l *line, lo, hi int64) money.Amount {
 	var most money.Amount
-	for _, t := range p.tiers[l.from:l.to] {
-		if t.lo <= hi && lo <= t.hi {
-			most = max(most, p.currency.Line(t.each, min(hi, t.hi)*l.offer.Multiple))
+	for _, t := range p.tiersFrom(l, lo) {
+		if t.lo > hi {
+			break
 		}
+		most = max(most, p.currency.Line(t.each, min(hi, t.hi)*l.offer.Multiple))
 	}
 	return most
 }
 
-// A purchased line is a line with its steps.
-type purchased struct {
-	line  int32
-	steps int64
+// supplied returns the units of its item that some steps of a line supply, up to the need.
+func (p *Problem) supplied(l *line, steps int64) int64 {
+	return min(steps*l.units, p.needs[l.item].Units)
 }
 
-// orders spells out a purchase, and returns when its slowest line arrives.
-func (p *Problem) orders(purchase []purchased) (orders []Order, arrives calendar.Instant) {
-	slices.SortFunc(purchase, func(a, b purchased) int { return cmp.Compare(a.line, b.line) })
-	for _, bought := range purchase {
-		l := &p.lines[bought.line]
-		if supplier := p.shops[l.shop].Supplier; len(orders) == 0 || orders[len(orders)-1].Supplier != supplier {
-			orders = append(orders, Order{Supplier: supplier})
-		}
-		o := &orders[len(orders)-1]
-		o.Lines = append(o.Lines, doc.Line{Item: p.needs[l.item].Item, Offer: l.offer.ID, Quantity: bought.steps * l.offer.Multiple})
-		arrives = max(arrives, l.arrives)
+// cheapestFor returns the steps, no more than most, at which a line supplies some units for least.
+// Of equally cheap ones it returns the fewest. most itself must supply them.
+func (p *Problem) cheapestFor(l *line, units, most int64) (steps int64, cost money.Amount) {
+	if units <= 0 {
+		return 0, 0
 	}
-	return orders, arrives
+	least := divUp(units, l.units)
+	cost = money.Beyond + 1
+	for _, t := range p.tiersFrom(l, least) {
+		k := max(t.lo, least)
+		if k > most {
+			break
+		}
+		if c := p.currency.Line(t.each, k*l.offer.Multiple); c < cost {
+			steps, cost = k, c
+		}
+	}
+	return steps, cost
 }

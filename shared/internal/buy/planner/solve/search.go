@@ -18,9 +18,15 @@ type search struct {
 	stalls  []stall // by shop
 	arcs    []arc   // by stall
 	sharing []int32 // the arcs that share a stock
-	trail   []change
-	room    int // the parcels left, when they are limited
-	view    view
+	// firstStandIn is the position in stalls from which they are stand-ins'.
+	firstStandIn int
+	trail        []change
+	// quota is how many rationed stalls may be open: the parcels allowed, or else
+	// the optional items that may be left out. room is what is left of it.
+	quota, room int
+	// lean means that NoExtras rules out purchases that could otherwise be the cheapest.
+	lean bool
+	view view
 
 	best []purchased
 	// cutoff is what a purchase must cost less than: the best one's total, once there is one.
@@ -45,6 +51,7 @@ type search struct {
 	left                   []int64 // by stock
 	bills                  []pricing.Bill
 	used                   []bool // by shop
+	out                    []bool // by item
 }
 
 // The rounds of ascent for one bound. Every node starts from the root's duals, so
@@ -63,20 +70,26 @@ const (
 	roundingNodes = 1_000
 )
 
-func newSearch(ctx context.Context, p *Problem, limits Limits) *search {
-	s := &search{Problem: p, Limits: limits, done: ctx.Done(), cutoff: min(limits.Most, p.ceiling) + 1, unexplored: money.Beyond + 1}
+// unlimited is the quota of a search that rations nothing.
+const unlimited = -1
+
+func newSearch(ctx context.Context, p *Problem, limits Limits, leave leeway) *search {
+	s := &search{Problem: p, Limits: limits, done: ctx.Done(), cutoff: min(limits.Most, p.ceiling) + 1, unexplored: money.Beyond + 1, quota: unlimited}
 	s.arcs = make([]arc, 0, len(p.lines))
-	var lines []int32
-	for n := range p.lines {
-		l := &p.lines[n]
-		if limits.By == 0 || l.arrives <= limits.By {
-			lines = append(lines, int32(n))
-		}
-		if len(lines) > 0 && (n+1 == len(p.lines) || p.lines[n+1].shop != l.shop) {
-			s.addStalls(l.shop, lines)
-			lines = lines[:0]
+	if limits.Parcels > 0 {
+		s.quota = limits.Parcels
+	} else if leave.most > 0 {
+		s.quota = leave.most
+	}
+	for j := range p.shops {
+		if sh := &p.shops[j]; !sh.standIn || leave.most > 0 && leave.may[p.lines[sh.from].item] {
+			s.addStalls(int32(j))
+			if !sh.standIn {
+				s.firstStandIn = len(s.stalls)
+			}
 		}
 	}
+	s.lean = limits.NoExtras && slices.ContainsFunc(s.stalls, func(st stall) bool { return st.floor > 0 })
 	for n, a := range s.arcs {
 		if p.lines[a.line].stock >= 0 {
 			s.sharing = append(s.sharing, int32(n))
@@ -87,7 +100,7 @@ func newSearch(ctx context.Context, p *Problem, limits Limits) *search {
 	s.view = view{arcs: make([]liveArc, 0, len(s.arcs)), pieces: make([]piece, 0, len(s.arcs)), points: make([]point, 0, len(s.arcs))}
 	s.duals, s.centre, s.slope, s.heading = make([]value, duals), make([]value, duals), make([]int64, duals), make([]int64, duals)
 	s.lifts, s.supply, s.options = make([]value, items), make([]int64, items), make([][]option, items)
-	s.keepers = make([]int32, items)
+	s.keepers, s.out = make([]int32, items), make([]bool, items)
 	s.left, s.bills, s.used = make([]int64, len(p.stocks)), make([]pricing.Bill, len(p.shops)), make([]bool, len(p.shops))
 	s.work = 8 * int64(len(s.arcs))
 	return s

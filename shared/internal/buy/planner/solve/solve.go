@@ -101,15 +101,21 @@ func (r Result) Found() bool { return len(r.Orders) > 0 }
 // Solve returns the cheapest purchase within some limits. The same problem and
 // limits always give the same result. It fails only when ctx is done.
 func (p *Problem) Solve(ctx context.Context, limits Limits) (Result, error) {
-	s := newSearch(ctx, p, limits)
+	r, _, err := p.solve(ctx, limits, leeway{})
+	return r, err
+}
+
+// solve is Solve with leeway to leave items out. It also returns the positions of those that it left out.
+func (p *Problem) solve(ctx context.Context, limits Limits, leave leeway) (r Result, leftOut []int, err error) {
+	s := newSearch(ctx, p, limits, leave)
 	s.explore(0, 0)
 	if err := ctx.Err(); err != nil {
-		return Result{}, err
+		return Result{}, nil, err
 	}
-	r := Result{Bound: min(s.unexplored, s.cutoff), Proved: s.unexplored >= s.cutoff, Work: s.work}
+	r = Result{Bound: min(s.unexplored, s.cutoff), Proved: s.unexplored >= s.cutoff, Work: s.work}
 	if s.best != nil {
-		r.Total = s.cutoff
-		r.Orders, r.Arrives = p.orders(s.best)
+		leftOut = s.spellOut(&r)
+		r.Bound, r.Proved = min(r.Bound, r.Total), r.Bound >= r.Total
 	}
-	return r, nil
+	return r, leftOut, nil
 }

@@ -3,25 +3,33 @@ package solve
 import (
 	"slices"
 
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// A stall is one way to order from a shop: paying some fee for shipping, or
-// buying enough to pay none. At most one of a shop's stalls is open. Every order
-// fits a stall whose fee is at most its own, so stalls lose no purchase.
+// A stall is one way to order from a shop: with one shipping option and one code or none, either
+// paying some fee for shipping or buying enough to pay none. At most one of a shop's stalls is open.
+// Every order fits a stall that charges no more than the order costs, so stalls lose no purchase.
 type stall struct {
 	state    state
 	shop     int32
-	from, to int32        // its arcs
+	from, to int32 // its arcs
+	way      pricing.Way
 	shipping money.Amount // the least that it charges
 	floor    money.Amount // the least goods that it takes
-	// weight turns an amount into one with tax, in units of 1/weightOne.
+	// weight turns the cost of goods into what is paid for them, after a percentage
+	// off and with tax, in units of 1/weightOne.
 	weight int64
-	// fee is its shipping with tax, less the most that rounding the tax could
-	// save, which is slop. floorValue is its floor with tax.
-	fee, slop, floorValue value
+	// fee is its shipping less any amount off, with tax, and less the most that rounding could save, which is slop.
+	fee, slop value
+	// floorValue is the least that its goods count for: its floor or, if that is more,
+	// the amount off, since a discount never pays out more than the goods cost.
+	floorValue value
 	// gratis means that it is no worse open than closed.
 	gratis bool
+	// rationed means that it counts towards [search.quota].
+	rationed bool
 }
 
 type state int8
@@ -46,50 +54,139 @@ const (
 	maxFees = 4
 )
 
-// addStalls adds the stalls of a shop that has some lines.
-func (s *search) addStalls(shop int32, lines []int32) {
-	t := s.shops[shop].Terms
-	var fees []money.Amount
-	for _, n := range lines {
-		fees = append(fees, max(t.Shipping, s.lines[n].offer.Shipping))
-	}
-	slices.Sort(fees)
-	fees = slices.Compact(fees)
+// A layout is a stall before it has arcs.
+type layout struct {
+	way        pricing.Way
+	fee, floor money.Amount
+	lines      []int32
+	// varies means that it stands for several fees, of which fee is the lowest.
+	varies bool
+}
 
-	first := len(s.stalls)
-	if t.FreeShippingOver == nil || *t.FreeShippingOver > t.MinimumOrder {
-		groups := min(len(fees), maxFees)
-		for g := range groups {
-			s.addStall(shop, lines, fees[g*len(fees)/groups], fees[(g+1)*len(fees)/groups-1], t.MinimumOrder)
+// addStalls adds a shop's stalls, except those that another of them is always as good as.
+func (s *search) addStalls(j int32) {
+	sh := &s.shops[j]
+	var layouts []layout
+	for _, way := range sh.Ways {
+		for _, next := range s.layouts(sh, way) {
+			if !slices.ContainsFunc(layouts, func(l layout) bool { return l.asGoodAs(&next) }) {
+				layouts = append(slices.DeleteFunc(layouts, func(l layout) bool { return next.asGoodAs(&l) }), next)
+			}
 		}
 	}
-	if t.FreeShippingOver != nil && (len(s.stalls) == first || fees[len(fees)-1] > 0) {
-		s.addStall(shop, lines, 0, money.Beyond, max(t.MinimumOrder, *t.FreeShippingOver))
+	for _, l := range layouts {
+		s.addStall(j, l)
 	}
-	if st := &s.stalls[first]; len(s.stalls) == first+1 && st.fee <= 0 && st.floor == 0 && s.Parcels == 0 {
-		st.gratis, st.state = true, open
+	if len(layouts) == 1 {
+		if st := &s.stalls[len(s.stalls)-1]; st.fee <= 0 && st.floorless() && !st.rationed {
+			st.gratis, st.state = true, open
+		}
 	}
 }
 
-// addStall adds a stall with those lines whose own shipping is at most upTo.
-func (s *search) addStall(shop int32, lines []int32, fee, upTo, floor money.Amount) {
-	st := stall{shop: shop, shipping: fee, floor: floor, from: int32(len(s.arcs))}
-	tax := s.shops[shop].Terms.Tax
+// layouts returns the stalls for one way of ordering from a shop.
+func (s *search) layouts(sh *shop, way pricing.Way) (layouts []layout) {
+	var lines []int32
+	var fees []money.Amount
+	feeOf := func(n int32) money.Amount { return max(way.Fee(sh.Terms), way.OwnFee(s.lines[n].offer)) }
+	for k, arrives := range sh.arrivals[way.Option] {
+		if n := sh.from + int32(k); arrives != 0 && (s.By == 0 || arrives <= s.By || sh.standIn) {
+			lines, fees = append(lines, n), append(fees, feeOf(n))
+		}
+	}
+	if len(lines) == 0 {
+		return nil
+	}
+	fees = slices.Compact(fees)
+	slices.Sort(fees)
+	fees = slices.Compact(fees)
+
+	floor := sh.Terms.MinimumOrder
+	if way.Code != nil {
+		floor = max(floor, way.Code.Over)
+	}
+	groups := min(len(fees), maxFees)
+	for g := range groups {
+		lowest, highest, within := fees[g*len(fees)/groups], fees[(g+1)*len(fees)/groups-1], lines
+		if g+1 < groups {
+			within = slices.DeleteFunc(slices.Clone(lines), func(n int32) bool { return feeOf(n) > highest })
+		}
+		layouts = append(layouts, layout{way: way, fee: lowest, floor: floor, lines: within, varies: highest > lowest})
+	}
+	if free, ok := way.FreeAt(sh.Terms); ok {
+		layouts = append(layouts, layout{way: way, floor: max(floor, free), lines: lines})
+	}
+	return layouts
+}
+
+// asGoodAs reports whether l takes every order that other takes, for no more.
+func (l *layout) asGoodAs(other *layout) bool {
+	if l.varies || l.fee > other.fee || l.floor > other.floor || !takesOffAsMuch(l.way.Code, other.way.Code) {
+		return false
+	}
+	rest := l.lines
+	for _, n := range other.lines {
+		for len(rest) > 0 && rest[0] < n {
+			rest = rest[1:]
+		}
+		if len(rest) == 0 || rest[0] != n {
+			return false
+		}
+	}
+	return true
+}
+
+// takesOffAsMuch reports whether code a is worth at least as much as code b on any goods for which both hold.
+func takesOffAsMuch(a, b *doc.Discount) bool {
+	return b == nil || a != nil && a.Percent.Compare(b.Percent) >= 0 && a.Amount >= b.Amount
+}
+
+func (s *search) addStall(j int32, l layout) {
+	sh := &s.shops[j]
+	st := stall{shop: j, way: l.way, shipping: l.fee, floor: l.floor, from: int32(len(s.arcs)), rationed: sh.standIn || s.Parcels > 0}
+	tax := sh.Terms.Tax
 	st.weight = weightOne + int64(min(money.Amount(weightOne).PercentDown(tax), 15*weightOne))
 	if tax != "" && tax != "0" {
 		st.slop = s.half()
 	}
-	st.fee, st.floorValue = st.weigh(s.valueOf(fee))-st.slop, st.weigh(s.valueOf(floor))
-	for _, n := range lines {
-		if l := &s.lines[n]; l.offer.Shipping <= upTo {
-			s.arcs = append(s.arcs, arc{line: n, stall: int32(len(s.stalls)), hi: s.most(l)})
+	st.fee = st.weigh(s.valueOf(l.fee))
+	var off money.Amount
+	switch code := l.way.Code; {
+	case code == nil:
+	case code.Percent == "":
+		// A discount that is larger than any order could be counts only for as much as that.
+		var goods money.Amount
+		for _, n := range l.lines {
+			goods = goods.Plus(s.mostCost(&s.lines[n], 0, s.most(&s.lines[n])))
 		}
+		off = min(code.Amount, goods)
+		st.fee -= st.weigh(s.valueOf(off))
+	default:
+		st.slop += st.weigh(s.half()) + 1
+		st.weight = max(0, st.weight-int64(money.Amount(st.weight).PercentDown(code.Percent))-1)
+	}
+	st.fee -= st.slop
+	st.floorValue = st.weigh(s.valueOf(max(l.floor, off)))
+	for _, n := range l.lines {
+		s.arcs = append(s.arcs, arc{line: n, stall: int32(len(s.stalls)), hi: s.mostFor(&s.lines[n], l.floor)})
 	}
 	st.to = int32(len(s.arcs))
 	s.stalls = append(s.stalls, st)
 }
 
-// weigh adds the stall's tax to v.
+// mostFor returns the most steps of a line that are of use at a stall with some floor.
+func (s *search) mostFor(l *line, floor money.Amount) int64 {
+	if floor == 0 || s.NoExtras || s.most(l) == l.plain {
+		return l.plain
+	}
+	steps := divUp(s.quantityFor(s.tiers[l.to-1].each, floor), l.offer.Multiple)
+	return min(max(steps, l.plain), s.most(l))
+}
+
+// floorless reports whether buying less at the stall always saves what it seems to.
+func (st *stall) floorless() bool { return st.floor == 0 && st.floorValue == 0 }
+
+// weigh returns what is paid at the stall for goods that cost v.
 func (st *stall) weigh(v value) value {
 	if st.weight != weightOne {
 		v = mulDiv(v, st.weight, weightOne)

@@ -16,7 +16,7 @@ type draft struct {
 // topUp changes s.picks so that the stalls of a set that are in use reach their
 // floors, and reports whether it changed anything. It moves items to a stall
 // from the others, or buys extra, whichever adds least for what it brings.
-// It relies on s.bills and s.left as [search.consider] left them.
+// It relies on s.bills, s.left and s.out as [search.consider] left them.
 func (s *search) topUp(set []*liveStall) bool {
 	short := func(st *liveStall) bool { return s.used[st.shop] && s.bills[st.shop].Goods < st.floor }
 	if !slices.ContainsFunc(set, short) {
@@ -52,6 +52,9 @@ func (d *draft) raise(st *liveStall) bool {
 	bestRate := never
 	for n := st.from; n < st.to; n++ {
 		a, l := &d.view.arcs[n], d.lineOf(n)
+		if d.out[a.item] {
+			continue
+		}
 		var now int64
 		if i := slices.IndexFunc(d.byItem[a.item], func(p pick) bool { return p.arc == n }); i >= 0 {
 			now = d.byItem[a.item][i].steps

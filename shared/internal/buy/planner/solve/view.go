@@ -91,10 +91,10 @@ func (s *search) lookAt(n int32, st *stall) {
 	need := s.needs[l.item].Units
 	live := liveArc{id: n, item: l.item, stall: int32(len(v.stalls)), from: int32(len(v.pieces)), forced: a.lo > 0, units: l.units}
 	live.pointsFrom = int32(len(v.points))
-	for _, t := range s.tiers[l.from:l.to] {
+	for _, t := range s.tiersFrom(l, a.lo) {
 		p := piece{lo: max(t.lo, a.lo), hi: min(t.hi, a.hi)}
 		if p.lo > p.hi {
-			continue
+			break
 		}
 		var slop value
 		if p.lo == p.hi {
