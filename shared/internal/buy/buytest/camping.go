@@ -91,16 +91,27 @@ func Freeze(t TB, s doc.Snapshot) (*doc.Snapshot, []byte) {
 // Order returns an order for the whole need of some items, each from the
 // supplier's first offer that will do, priced and capped as a planner would.
 func Order(s *doc.Snapshot, id doc.OrderID, name string, items ...string) doc.Order {
+	return OrderWith(s, id, name, doc.Choice{}, items...)
+}
+
+// OrderWith is [Order] with a shipping option or a code.
+func OrderWith(s *doc.Snapshot, id doc.OrderID, name string, choice doc.Choice, items ...string) doc.Order {
 	supplier := s.Source.Supplier(name)
-	o := doc.Order{ID: id, Supplier: name, Cancellable: supplier.Terms.Cancellable, Endpoint: supplier.Terms.UCP}
+	o := doc.Order{ID: id, Supplier: name, Choice: choice, Cancellable: supplier.Terms.Cancellable, Endpoint: supplier.Terms.UCP}
 	for _, item := range items {
 		offer := &supplier.Offers[slices.IndexFunc(supplier.Offers, func(o doc.Offer) bool { return o.Serves(item) })]
 		o.Lines = append(o.Lines, doc.Line{Item: item, Offer: offer.ID, Quantity: offer.Covering(s.Request.Items[s.Item(item)].Quantity)})
 	}
+	return Priced(s, o)
+}
+
+// Priced returns an order with the quote, cap and latest arrival that a planner would give its lines.
+func Priced(s *doc.Snapshot, o doc.Order) doc.Order {
+	supplier := s.Source.Supplier(o.Supplier)
 	bill, arrives := pricing.Order(s, supplier, o.Choice, o.Lines, s.Request.OrderAt.Add(2*doc.Pace))
 	o.Quoted = bill.Total(&supplier.Terms)
 	o.Cap = min(o.Quoted.Plus(o.Quoted.PercentDown(s.Request.PriceTolerance)), s.Request.Budget)
-	if arrives <= s.Request.Deadline {
+	if o.ArriveBy = 0; arrives <= s.Request.Deadline {
 		o.ArriveBy = s.Request.Deadline
 	}
 	return o

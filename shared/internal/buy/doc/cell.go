@@ -14,7 +14,7 @@ import (
 // A Cell is what the verifier measured of one plan under one condition.
 // Its fields stand in the order of their keys, so that it encodes canonically as it is.
 type Cell struct {
-	// Arrival is when the last thing needed arrived, if everything did.
+	// Arrival is when the last thing needed arrived, if everything did. An optional item counts if it came in time.
 	Arrival time.Time `json:"arrival,omitzero"`
 	// Causes are the turns that the purchase took, in order.
 	Causes    []Cause `json:"causes,omitempty"`
@@ -27,9 +27,13 @@ type Cell struct {
 	// Head is the hash of the journal's last line. An unverified cell has none.
 	Head canon.Hash `json:"head"`
 	// ItemsOnTime counts the request's items that arrived in full by the deadline.
-	ItemsOnTime      int     `json:"items_on_time"`
-	OpenReservations int     `json:"open_reservations"`
-	Outcome          Outcome `json:"outcome" enum:"met,stopped,missed,unverified"`
+	ItemsOnTime int `json:"items_on_time"`
+	// LostCount counts the optional items that the plan sets out to buy, and that did not arrive in full by
+	// the deadline. LostItems names the first [MaxUnbought]. Neither is given when the outcome is [Stopped].
+	LostCount        int      `json:"lost_count,omitzero"`
+	LostItems        []string `json:"lost_items,omitempty"`
+	OpenReservations int      `json:"open_reservations"`
+	Outcome          Outcome  `json:"outcome" enum:"met,stopped,missed,unverified"`
 	// OverBudget is the most by which the money spent and reserved ever passed the budget.
 	OverBudget money.Amount `json:"over_budget,omitzero"`
 	Plan       string       `json:"plan"`
@@ -40,7 +44,7 @@ type Cell struct {
 	Strayed string `json:"strayed,omitzero"`
 	// Struck counts the times that a disruption struck.
 	Struck int `json:"struck"`
-	// Unbought says in words which items are missing from a basket that is half bought.
+	// Unbought says in words which items are missing from a basket that is half bought, optional ones aside.
 	// UnboughtCount counts them, and UnboughtItems names the first [MaxUnbought].
 	Unbought      string   `json:"unbought,omitzero"`
 	UnboughtCount int      `json:"unbought_count,omitzero"`
@@ -57,7 +61,7 @@ const MaxUnbought = 10
 // A Cause is one turn in a cell: a disruption that an order survived, or an order that failed.
 // Its fields stand in the order of their keys.
 type Cause struct {
-	// Asked is the total of an order that failed by being above its limit.
+	// Asked is the total of an order that failed by being above its limit, with its code or for the lack of it.
 	Asked money.Amount `json:"asked,omitzero"`
 	// Delay is a late delivery's, in seconds.
 	Delay int64  `json:"delay,omitzero"`
@@ -68,12 +72,12 @@ type Cause struct {
 	Limit  money.Amount `json:"limit,omitzero"`
 	Mishap Mishap       `json:"mishap,omitzero"`
 	Reason Reason       `json:"reason,omitzero"`
-	// Rise is what a price rise added to an order that was paid all the same.
+	// Rise is what a price rise or a refused code added to an order that was paid all the same.
 	Rise money.Amount `json:"rise,omitzero"`
 	// Step is the buyer's last call about the order that failed.
 	Step     Kind   `json:"step,omitzero"`
 	Supplier string `json:"supplier,omitzero"`
-	// TurnsTo names the suppliers that a fallback asks for quotes.
+	// TurnsTo names the suppliers that a fallback asks for quotes. One that only gives up optional items asks none.
 	TurnsTo []string `json:"turns_to,omitempty"`
 }
 

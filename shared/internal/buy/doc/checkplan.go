@@ -10,7 +10,8 @@ import (
 )
 
 // Check holds a plan to its snapshot without running anything: it names only
-// real offers, leaves no item out, and allows no more than the budget. Whether
+// real offers, shipping options and codes, buys every item in full unless it is
+// optional and left out altogether, and allows no more than the budget. Whether
 // the orders can be filled, and at what cost, is for a world to find out.
 // It also prepares [Plan.Index].
 func (p *Plan) Check(s *Snapshot) error {
@@ -47,9 +48,16 @@ func (p *Plan) Check(s *Snapshot) error {
 		return fmt.Errorf("start: %w", err)
 	}
 	for _, item := range s.Request.Items {
-		if start[item.Name] < item.Quantity {
-			return fmt.Errorf("it buys %d of the %d %s needed", start[item.Name], item.Quantity, item.Name)
+		switch units := start[item.Name]; {
+		case units == item.Quantity:
+		case !item.Optional:
+			return fmt.Errorf("it buys %d of the %d %s needed", units, item.Quantity, item.Name)
+		case units > 0:
+			return fmt.Errorf("it buys %d of the %d %s, and an optional item is bought in full or not at all", units, item.Quantity, item.Name)
 		}
+	}
+	if len(p.Start) == 0 {
+		return errors.New("it buys nothing")
 	}
 	for i, f := range p.Fallbacks {
 		if err := p.checkFallback(s, f); err != nil {
@@ -70,6 +78,10 @@ func (o *Order) check(s *Snapshot) error {
 		return errors.New("it has no lines")
 	case o.Quoted < 0 || o.Quoted > money.Beyond || o.Cap < 0 || o.Cap > s.Request.Budget:
 		return errors.New("its quote is impossible, or its cap is outside the budget")
+	case o.ShippingOption != "" && supplier.Terms.ShippingOption(o.ShippingOption) == nil:
+		return fmt.Errorf("%s has no shipping option %q", o.Supplier, o.ShippingOption)
+	case o.DiscountCode != "" && supplier.Terms.Discount(o.DiscountCode) == nil:
+		return fmt.Errorf("%s has no discount code %q", o.Supplier, o.DiscountCode)
 	}
 	for _, line := range o.Lines {
 		offer := supplier.Offer(line.Offer)
@@ -78,14 +90,20 @@ func (o *Order) check(s *Snapshot) error {
 			return fmt.Errorf("%s has no offer %q", o.Supplier, line.Offer)
 		case !offer.Serves(line.Item):
 			return fmt.Errorf("offer %q will not do for %q", line.Offer, line.Item)
-		case line.Quantity < 1 || line.Quantity > s.Most(supplier, offer):
+		case line.Quantity < 1 || !s.hasUseFor(supplier, offer, line.Quantity):
 			return fmt.Errorf("the request has no use for %d of %q", line.Quantity, line.Offer)
 		case line.Quantity != offer.RoundUp(line.Quantity):
 			return fmt.Errorf("%q cannot be ordered in a quantity of %d; %d would do", line.Offer, line.Quantity, offer.RoundUp(line.Quantity))
 		}
+		if e := offer.Exception(o.ShippingOption); e != nil && e.Unavailable {
+			return fmt.Errorf("%q cannot be shipped by %q", line.Offer, o.ShippingOption)
+		}
 	}
 	return nil
 }
+
+// failures lists the reasons for which a planned order can fail, and so those that a fallback may wait for.
+var failures = []Reason{OutOfStock, AboveLimit, Declined, BelowMinimum, TooLate, CodeNotTaken, UnknownOption}
 
 func (p *Plan) checkFallback(s *Snapshot, f Fallback) error {
 	switch {
@@ -93,6 +111,17 @@ func (p *Plan) checkFallback(s *Snapshot, f Fallback) error {
 		return errors.New("it does not drop the order that failed")
 	case f.Item != "" && s.Item(f.Item) < 0:
 		return fmt.Errorf("%q is not an item", f.Item)
+	case s.Rules == FirstRules && (len(f.Items) > 0 || f.Reason != ""):
+		return errors.New("it names several items or a reason, which its snapshot's rules do not allow")
+	case f.Item != "" && len(f.Items) > 0:
+		return errors.New("it names both one item and several")
+	case f.Reason != "" && !slices.Contains(failures, f.Reason):
+		return fmt.Errorf("%q is no reason for an order to fail", f.Reason)
+	}
+	for _, item := range f.Items {
+		if s.Item(item) < 0 {
+			return fmt.Errorf("%q is not an item", item)
+		}
 	}
 	dropped, err := p.supply(s, f.Drop)
 	if err != nil {
@@ -103,7 +132,7 @@ func (p *Plan) checkFallback(s *Snapshot, f Fallback) error {
 		return err
 	}
 	for item, units := range dropped {
-		if added[item] < units {
+		if added[item] < units && !s.Request.Items[s.Item(item)].Optional {
 			return errors.New("what it adds does not supply what it drops")
 		}
 	}

@@ -27,6 +27,8 @@ func (s *Snapshot) check() error {
 		return errors.New("it lacks the request's time zone")
 	case !ascending(s.Source.Suppliers, func(s *Supplier) string { return s.Name }):
 		return errors.New("its suppliers are not sorted by name")
+	case s.Rules == FirstRules && s.hasLaterTerms():
+		return errors.New("it has discounts, shipping options, optional items or a word on extra units, which its rules do not know")
 	}
 	for _, zone := range s.Zones {
 		if !ascending(zone.Offsets, func(o *calendar.Offset) calendar.Instant { return o.From }) ||
@@ -53,10 +55,19 @@ func (s *Snapshot) check() error {
 	return nil
 }
 
+// hasLaterTerms reports whether s says anything that [FirstRules] have no meaning for.
+func (s *Snapshot) hasLaterTerms() bool {
+	return s.Request.NoExtraUnits || slices.ContainsFunc(s.Request.Items, func(item Item) bool { return item.Optional }) ||
+		slices.ContainsFunc(s.Source.Suppliers, func(supplier Supplier) bool {
+			t := &supplier.Terms
+			return t.UsualShipping != "" || len(t.ShippingOptions) > 0 || len(t.Discounts) > 0
+		})
+}
+
 // CheckDisruption reports whether d can happen in a world of this snapshot.
 func (s *Snapshot) CheckDisruption(d Disruption) error {
 	switch {
-	case !slices.Contains(Mishaps, d.Kind):
+	case !slices.Contains(Mishaps, d.Kind), d.Kind == CodeRefused && s.Rules == FirstRules:
 		return fmt.Errorf("%q is no kind of disruption", d.Kind)
 	case d.Supplier != "" && s.Source.Supplier(d.Supplier) == nil:
 		return fmt.Errorf("a disruption names %q, which sells none of the items", d.Supplier)
@@ -80,12 +91,43 @@ func (s *Snapshot) checkSupplier(supplier *Supplier) error {
 	case !slices.IsSorted(t.Holidays) || !ascending(supplier.Offers, func(o *Offer) string { return o.ID }):
 		return errors.New("its holidays or offers are not sorted")
 	}
+	if err := t.checkChoices(); err != nil {
+		return err
+	}
 	for i := range supplier.Offers {
-		if o := &supplier.Offers[i]; !s.sound(o) {
+		if o := &supplier.Offers[i]; !s.sound(o) || !t.soundExceptions(o.Exceptions) {
 			return fmt.Errorf("offer %q is impossible", o.ID)
 		}
 	}
 	return nil
+}
+
+func (t *Terms) checkChoices() error {
+	switch {
+	case len(t.Discounts) > MaxDiscounts || !ascending(t.Discounts, func(d *Discount) string { return d.Code }):
+		return errors.New("its discounts are too many, repeated or not sorted by code")
+	case len(t.ShippingOptions) > MaxShippingOptions || !ascending(t.ShippingOptions, func(o *ShippingOption) string { return o.Name }):
+		return errors.New("its shipping options are too many, repeated or not sorted by name")
+	}
+	for _, d := range t.Discounts {
+		if d.Code == "" || !inRange(d.Amount) || !inRange(d.Over) || d.Percent != "" && (d.Amount != 0 || d.Percent.Compare("100") > 0) {
+			return fmt.Errorf("discount %q is impossible", d.Code)
+		}
+	}
+	for _, o := range t.ShippingOptions {
+		if o.Name == "" || o.Name == t.UsualShipping || !o.Delivery.sound() ||
+			!inRange(o.Shipping) || o.FreeShippingOver != nil && !inRange(*o.FreeShippingOver) {
+			return fmt.Errorf("shipping option %q is impossible", o.Name)
+		}
+	}
+	return nil
+}
+
+func (t *Terms) soundExceptions(exceptions []OptionException) bool {
+	return ascending(exceptions, func(e *OptionException) string { return e.Name }) &&
+		!slices.ContainsFunc(exceptions, func(e OptionException) bool {
+			return t.ShippingOption(e.Name) == nil || !inRange(e.Shipping) || e.Delivery != nil && !e.Delivery.sound()
+		})
 }
 
 // longest gives the largest count of each unit of delivery time.

@@ -73,8 +73,8 @@ type Kind string
 // are followed by an Answered.
 const (
 	Begin    Kind = "begin"    // Format, Snapshot, Plan, Condition
-	Quote    Kind = "quote"    // Order, Supplier, Lines, Reply
-	Place    Kind = "place"    // Order, Supplier, Lines, Limit, Key
+	Quote    Kind = "quote"    // Order, Supplier, Lines, Choice, Reply
+	Place    Kind = "place"    // Order, Supplier, Lines, Choice, Limit, Key
 	Pay      Kind = "pay"      // Order, Supplier, Limit, Key
 	Cancel   Kind = "cancel"   // Order, Supplier, Key
 	Answered Kind = "answer"   // Order, Reply
@@ -123,7 +123,8 @@ const (
 	OrderCancelled Reason = "order_cancelled"
 	NotCancellable Reason = "not_cancellable"
 	KeyReused      Reason = "key_reused"
-	// CodeNotTaken is given for an order whose discount code is refused, and which is above its limit without it.
+	// CodeNotTaken is given for a discount code that the supplier does not have, and for an order whose code is
+	// refused and which is above its limit without it. In a reply that is done, it says that the Amount is without the code.
 	CodeNotTaken Reason = "code_refused"
 	// UnknownOption is given for a shipping option that the supplier does not have for the order's offers.
 	UnknownOption Reason = "unknown_shipping_option"

@@ -18,13 +18,21 @@ func (o *Offer) Most(units func(item string) int64) int64 {
 	return most
 }
 
-// Most returns the most of one of a supplier's offers that a plan may order.
+// Most returns the most of one of a supplier's offers that a plan may order when extra units are allowed.
 func (s *Snapshot) Most(supplier *Supplier, o *Offer) int64 {
-	most := o.Most(func(item string) int64 { return s.Request.Items[s.Item(item)].Quantity })
+	most := o.Most(s.units)
 	if s.Rules == FirstRules {
 		return most
 	}
 	return most + o.Reaching(s.Currency, supplier.Terms.HighestThreshold())
+}
+
+func (s *Snapshot) units(item string) int64 { return s.Request.Items[s.Item(item)].Quantity }
+
+// hasUseFor reports whether a plan may order a quantity of an offer.
+// Few lines hold extra units, so the costly search for their limit comes last.
+func (s *Snapshot) hasUseFor(supplier *Supplier, o *Offer, quantity int64) bool {
+	return quantity <= o.Most(s.units) || !s.Request.NoExtraUnits && quantity <= s.Most(supplier, o)
 }
 
 // Reaching returns the least quantity of o that costs some amount even at its lowest price.

@@ -54,7 +54,7 @@ func (x Executor) Apply(ctx context.Context, plan *doc.Plan, history []doc.Entry
 }
 
 func (x Executor) stepLive(ctx context.Context, l *live, e *doc.Entry) (err error) {
-	call := merchant.Call{Verb: e.Kind, Order: e.Order, Supplier: e.Supplier, Lines: e.Lines, Limit: e.Limit, Ref: e.Ref}
+	call := merchant.Call{Verb: e.Kind, Order: e.Order, Supplier: e.Supplier, Lines: e.Lines, Choice: e.Choice, Limit: e.Limit, Ref: e.Ref}
 	switch e.Kind {
 	case doc.Read:
 		e.Reply, err = x.send(ctx, call, x.Clock.Now())

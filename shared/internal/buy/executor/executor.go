@@ -67,7 +67,7 @@ func (x Executor) step(ctx context.Context, s *state, e *doc.Entry) error {
 	if err := x.Clock.SleepUntil(ctx, e.At); err != nil {
 		return err
 	}
-	call := merchant.Call{Verb: e.Kind, Order: e.Order, Supplier: e.Supplier, Lines: e.Lines, Limit: e.Limit}
+	call := merchant.Call{Verb: e.Kind, Order: e.Order, Supplier: e.Supplier, Lines: e.Lines, Choice: e.Choice, Limit: e.Limit}
 	var err error
 	switch e.Kind {
 	case doc.Quote, doc.Read:

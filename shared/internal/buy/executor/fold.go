@@ -152,7 +152,7 @@ func (s *state) settle(verb doc.Kind, e *doc.Entry) {
 	case e.Answer != doc.Done:
 		s.failure = failure{o.ID, cmp.Or(e.Reason, doc.NoAnswer), e.Item}
 	case verb == doc.Quote && e.Amount > s.limit(o):
-		s.failure = failure{order: o.ID, reason: doc.AboveLimit}
+		s.failure = failure{order: o.ID, reason: cmp.Or(e.Reason, doc.AboveLimit)} // A quote says when it is without its code.
 	default:
 		o.stage++
 		s.committed += e.Amount - o.amount

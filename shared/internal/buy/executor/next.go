@@ -1,6 +1,8 @@
 package executor
 
 import (
+	"slices"
+
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 )
 
@@ -43,7 +45,7 @@ func (s *state) next() doc.Entry {
 func request(verb doc.Kind, o *progress) doc.Entry {
 	e := doc.Entry{Kind: verb, Order: o.ID, Supplier: o.Supplier}
 	if verb == doc.Quote || verb == doc.Place {
-		e.Lines = o.Lines
+		e.Lines, e.Choice = o.Lines, o.Choice
 	}
 	return e
 }
@@ -66,11 +68,17 @@ func (s *state) pursue() doc.Entry {
 func (s *state) fallback() int {
 	for i := range s.plan.Fallbacks {
 		f := &s.plan.Fallbacks[i]
-		if f.Order == s.failure.order && (f.Item == "" || f.Item == s.failure.item) && s.open(f) {
+		if s.failure.answeredBy(f) && s.open(f) {
 			return i + 1
 		}
 	}
 	return 0
+}
+
+// answeredBy reports whether the failure is one that a fallback waits for.
+func (why failure) answeredBy(f *doc.Fallback) bool {
+	return f.Order == why.order && (f.Reason == "" || f.Reason == why.reason) &&
+		(f.Item == "" || f.Item == why.item) && (len(f.Items) == 0 || slices.Contains(f.Items, why.item))
 }
 
 // open reports whether f drops only unpaid orders, adds only unused ones, and fits the cap.

@@ -31,7 +31,7 @@ type menu struct {
 
 func newMenu(s *doc.Snapshot, plans []*doc.Plan, stress int) *menu {
 	used := usage(plans)
-	suppliers := slices.Sorted(maps.Keys(used))
+	suppliers, withCodes := slices.Sorted(maps.Keys(used)), codeUsers(plans)
 	m := &menu{asked: map[doc.Disruption]bool{}, pairs: stress > 1}
 	m.required = []doc.Condition{{ID: doc.AsQuoted, Role: doc.Required}}
 	require := func(id string, d doc.Disruption) {
@@ -44,6 +44,9 @@ func newMenu(s *doc.Snapshot, plans []*doc.Plan, stress int) *menu {
 			continue
 		}
 		for _, supplier := range suppliers {
+			if asked.Kind == doc.CodeRefused && !withCodes[supplier] {
+				continue
+			}
 			d := asked.Disruption
 			if d.Supplier = supplier; asked.ID == "" {
 				require(name(d), d)
@@ -64,6 +67,9 @@ func newMenu(s *doc.Snapshot, plans []*doc.Plan, stress int) *menu {
 		m.singles = append(m.singles,
 			doc.Disruption{Kind: doc.LateDelivery, Supplier: supplier, Delay: doc.DefaultDelay},
 			doc.Disruption{Kind: doc.PaymentDeclined, Supplier: supplier})
+		if withCodes[supplier] {
+			m.singles = append(m.singles, doc.Disruption{Kind: doc.CodeRefused, Supplier: supplier})
+		}
 	}
 	m.singles = append(m.singles, doc.Disruption{Kind: doc.LostReply}, doc.Disruption{Kind: doc.LostRequest}, doc.Disruption{Kind: doc.Throttled})
 	return m
@@ -83,6 +89,19 @@ func usage(plans []*doc.Plan) map[string]map[string]bool {
 		}
 	}
 	return used
+}
+
+// codeUsers returns the suppliers at which any plan or fallback uses a discount code.
+func codeUsers(plans []*doc.Plan) map[string]bool {
+	suppliers := map[string]bool{}
+	for _, p := range plans {
+		for i := range p.Orders {
+			if o := &p.Orders[i]; o.DiscountCode != "" {
+				suppliers[o.Supplier] = true
+			}
+		}
+	}
+	return suppliers
 }
 
 func (m *menu) count() int64 {

@@ -35,7 +35,7 @@ func (m *market) answer(e *doc.Entry) doc.Reply {
 }
 
 func (m *market) draft(e *doc.Entry) *order {
-	return &order{id: e.Order, supplier: m.snapshot.Source.Supplier(e.Supplier), lines: e.Lines, offers: make([]*doc.Offer, 0, len(e.Lines))}
+	return &order{id: e.Order, supplier: m.snapshot.Source.Supplier(e.Supplier), lines: e.Lines, choice: e.Choice}
 }
 
 // receive handles a call that changes something, once it reaches the merchant.
@@ -44,7 +44,7 @@ func (m *market) receive(e *doc.Entry, o *order) doc.Reply {
 	first := m.keys[e.Key]
 	switch {
 	case first != nil && first.kind == e.Kind && first.order == e.Order && first.supplier == e.Supplier &&
-		first.limit == e.Limit && slices.Equal(first.lines, e.Lines):
+		first.limit == e.Limit && first.choice == e.Choice && slices.Equal(first.lines, e.Lines):
 		m.owe(doc.Repeated, e.Order, doc.Reply{}).Key = e.Key
 		return first.reply
 	case first != nil:
@@ -61,7 +61,7 @@ func (m *market) receive(e *doc.Entry, o *order) doc.Reply {
 		reply = m.cancel(o)
 	}
 	if first == nil {
-		m.keys[e.Key] = &sent{e.Kind, e.Order, e.Supplier, e.Limit, e.Lines, reply}
+		m.keys[e.Key] = &sent{e.Kind, e.Order, e.Supplier, e.Limit, e.Lines, e.Choice, reply}
 	}
 	if reply.Answer == doc.No {
 		m.owe(doc.Refused, e.Order, reply).Answer = ""
@@ -88,13 +88,14 @@ func (m *market) pay(o *order, limit money.Amount) doc.Reply {
 	switch {
 	case o.payments == 0:
 		for n := range m.disruptions {
-			lasts := m.covers(n, doc.StockOut, o.supplier, o.offers...) || m.covers(n, doc.PriceRise, o.supplier, o.offers...)
+			lasts := m.covers(n, doc.StockOut, o.supplier, o.offers...) || m.covers(n, doc.PriceRise, o.supplier, o.offers...) ||
+				o.choice.DiscountCode != "" && m.covers(n, doc.CodeRefused, o.supplier, o.offers...)
 			if lasts && !slices.ContainsFunc(m.inForce, func(f inForce) bool { return f.disruption == n }) {
 				m.inForce = append(m.inForce, inForce{n, m.sales})
 				m.oweStrike(n, o)
 			}
 		}
-		if reply = m.offer(&order{supplier: o.supplier, lines: o.lines}, limit); reply.Answer != doc.Done {
+		if reply = m.offer(&order{supplier: o.supplier, lines: o.lines, choice: o.choice}, limit); reply.Answer != doc.Done {
 			return reply
 		}
 	case o.total > limit:

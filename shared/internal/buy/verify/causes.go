@@ -8,7 +8,7 @@ import (
 )
 
 // causes returns each turn that the journal took, in order, and none twice.
-func (v *Verifier) causes(c *doc.Condition) []doc.Cause {
+func (v *Verifier) causes(p *doc.Plan, c *doc.Condition) []doc.Cause {
 	var causes []doc.Cause
 	for i := range v.entries {
 		var cause doc.Cause
@@ -22,7 +22,7 @@ func (v *Verifier) causes(c *doc.Condition) []doc.Cause {
 			cause = v.failure(i)
 		case doc.FellBack:
 			cause = v.failure(i)
-			cause.TurnsTo = v.turnedTo(i)
+			cause.TurnsTo = v.turnedTo(p, i)
 		default:
 			continue
 		}
@@ -74,7 +74,7 @@ func (v *Verifier) failure(i int) doc.Cause {
 		}
 		// This is the buyer's last call about the order.
 		cause.Supplier, cause.Step = call.Supplier, call.Kind
-		if e.Reason == doc.AboveLimit {
+		if e.Reason == doc.AboveLimit || e.Reason == doc.CodeNotTaken {
 			cause.Asked, cause.Limit = reply.Amount, call.Limit
 		}
 		break
@@ -83,7 +83,11 @@ func (v *Verifier) failure(i int) doc.Cause {
 }
 
 // turnedTo names the suppliers that are asked for quotes after the fallback at entry i.
-func (v *Verifier) turnedTo(i int) []string {
+// A fallback that adds no order turns to nobody, although other orders may still be waiting for their quotes.
+func (v *Verifier) turnedTo(p *doc.Plan, i int) []string {
+	if n := v.entries[i].Fallback; n >= 1 && n <= len(p.Fallbacks) && len(p.Fallbacks[n-1].Add) == 0 {
+		return nil
+	}
 	var names []string
 	for j := i + 1; j < len(v.entries) && v.entries[j].Kind != doc.Place; j++ {
 		if e := &v.entries[j]; e.Kind == doc.Quote && !slices.Contains(names, e.Supplier) {

@@ -108,7 +108,7 @@ func (s *script) round() (*role, doc.Reply) {
 			limit := max(0, min(r.Cap, s.plan.Cap-held+r.holds))
 			call := doc.Entry{Kind: verb, Order: r.ID, Supplier: r.Supplier}
 			if verb != doc.Pay {
-				call.Lines = r.Lines
+				call.Lines, call.Choice = r.Lines, r.Choice
 			}
 			var reply doc.Reply
 			if verb == doc.Quote {
@@ -120,6 +120,8 @@ func (s *script) round() (*role, doc.Reply) {
 			switch {
 			case reply.Answer != doc.Done:
 				return r, doc.Reply{Reason: reply.Reason, Item: reply.Item}
+			case reply.Amount > limit && reply.Reason == doc.CodeNotTaken:
+				return r, doc.Reply{Reason: doc.CodeNotTaken}
 			case reply.Amount > limit:
 				return r, doc.Reply{Reason: doc.AboveLimit}
 			}
@@ -136,7 +138,13 @@ func (s *script) round() (*role, doc.Reply) {
 // recover follows the fallback for a failed order, or the stop, and reports which.
 func (s *script) recover(failed *role, why doc.Reply) (fellBack bool) {
 	n := slices.IndexFunc(s.plan.Fallbacks, func(f doc.Fallback) bool {
-		return f.Order == failed.ID && (f.Item == "" || f.Item == why.Item) && s.usable(&f)
+		switch {
+		case f.Order != failed.ID, f.Reason != "" && f.Reason != why.Reason:
+			return false
+		case f.Item != "" && f.Item != why.Item, len(f.Items) > 0 && !slices.Contains(f.Items, why.Item):
+			return false
+		}
+		return s.usable(&f)
 	})
 	if n < 0 {
 		s.expect(doc.Entry{Kind: doc.Stop, Order: failed.ID, Reply: why})

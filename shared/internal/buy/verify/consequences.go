@@ -73,11 +73,11 @@ func (m *market) act(e *doc.Entry, finished bool) error {
 	want := doc.Entry{At: e.At, By: doc.Buyer, Kind: e.Kind, Order: e.Order}
 	switch e.Kind {
 	case doc.Quote:
-		want.Supplier, want.Lines, want.Reply = e.Supplier, e.Lines, m.answer(e)
+		want.Supplier, want.Lines, want.Choice, want.Reply = e.Supplier, e.Lines, e.Choice, m.answer(e)
 	case doc.Read:
 		want.Supplier, want.Reply = e.Supplier, m.answer(e)
 	case doc.Place:
-		want.Supplier, want.Key, want.Limit, want.Lines = e.Supplier, e.Key, e.Limit, e.Lines
+		want.Supplier, want.Key, want.Limit, want.Lines, want.Choice = e.Supplier, e.Key, e.Limit, e.Lines, e.Choice
 	case doc.Pay:
 		want.Supplier, want.Key, want.Limit = e.Supplier, e.Key, e.Limit
 	case doc.Cancel:

@@ -61,27 +61,27 @@ func dispatch(s *doc.Snapshot, t *doc.Terms, paid calendar.Instant) (midnight, n
 	return midnight, now
 }
 
-// arrival returns when an offer must arrive if it is paid at an instant.
-func arrival(s *doc.Snapshot, t *doc.Terms, o *doc.Offer, paid calendar.Instant) calendar.Instant {
+// arrival returns when an offer must arrive if it is paid at an instant, and its delivery takes d.
+func arrival(s *doc.Snapshot, t *doc.Terms, o *doc.Offer, d doc.Delivery, paid calendar.Instant) calendar.Instant {
 	paid = max(paid, o.ShipsAt)
-	home, count := s.Zone(""), o.Delivery.Count
-	if o.Delivery.Unit == doc.Minutes || o.Delivery.Unit == doc.Days {
+	home, count := s.Zone(""), d.Count
+	if d.Unit == doc.Minutes || d.Unit == doc.Days {
 		from := paid
 		if t.Cutoff != nil {
 			if midnight, now := dispatch(s, t, paid); midnight.After(now) {
 				from = instant(s.Zone(t.Timezone), midnight.Add(now.Sub(now.Truncate(day))))
 			}
 		}
-		if o.Delivery.Unit == doc.Minutes {
+		if d.Unit == doc.Minutes {
 			return from + calendar.Instant(60*count)
 		}
 		return max(paid, instant(home, reading(home, from).AddDate(0, 0, int(count))))
 	}
-	if o.Delivery.At != 0 {
-		return max(paid, o.Delivery.At)
+	if d.At != 0 {
+		return max(paid, d.At)
 	}
-	last := time.Unix(int64(o.Delivery.Date)*calendar.Day, 0).UTC()
-	if o.Delivery.Unit == doc.BusinessDays {
+	last := time.Unix(int64(d.Date)*calendar.Day, 0).UTC()
+	if d.Unit == doc.BusinessDays {
 		for last, _ = dispatch(s, t, paid); count > 0; {
 			if last = last.Add(day); works(t, last) {
 				count--
@@ -89,8 +89,8 @@ func arrival(s *doc.Snapshot, t *doc.Terms, o *doc.Offer, paid calendar.Instant)
 		}
 	}
 	by := day - time.Second
-	if o.Delivery.By != 0 {
-		by = time.Duration(o.Delivery.By) * time.Second
+	if d.By != 0 {
+		by = time.Duration(d.By) * time.Second
 	} else if t.DeliversBy != nil {
 		by = time.Duration(*t.DeliversBy) * time.Second
 	}

@@ -20,7 +20,7 @@ type market struct {
 	orders  []*order
 	byID    map[doc.OrderID]*order
 	keys    map[string]*sent
-	inForce []inForce // stock-outs and price rises, as they struck
+	inForce []inForce // stock-outs, price rises and refusals of codes, as they struck
 	sales   int       // first payments so far
 	due     []doc.Entry
 }
@@ -29,6 +29,7 @@ type order struct {
 	id       doc.OrderID
 	supplier *doc.Supplier
 	lines    []doc.Line
+	choice   doc.Choice
 	offers   []*doc.Offer // one for each line
 	state    doc.State
 	total    money.Amount
@@ -45,6 +46,7 @@ type sent struct {
 	supplier string
 	limit    money.Amount
 	lines    []doc.Line
+	choice   doc.Choice
 	reply    doc.Reply
 }
 
@@ -150,6 +152,14 @@ func (o *order) quantity(offer *doc.Offer) (n int64) {
 	return n
 }
 
+// refusesCodes reports whether a refusal of codes has struck, and is aimed at a supplier.
+func (m *market) refusesCodes(supplier *doc.Supplier) bool {
+	return slices.ContainsFunc(m.inForce, func(f inForce) bool {
+		d := &m.disruptions[f.disruption]
+		return d.Kind == doc.CodeRefused && (d.Supplier == "" || d.Supplier == supplier.Name)
+	})
+}
+
 func no(why doc.Reason, item string) doc.Reply {
 	return doc.Reply{Answer: doc.No, Reason: why, Item: item}
 }
@@ -160,7 +170,17 @@ func (m *market) offer(draft *order, limit money.Amount) doc.Reply {
 	if len(draft.lines) == 0 {
 		return no(doc.BadQuantity, "")
 	}
-	var goods, fee money.Amount
+	if draft.supplier == nil {
+		return no(doc.UnknownOffer, draft.lines[0].Item)
+	}
+	t, lacking := newTally(&draft.supplier.Terms, draft.choice)
+	if lacking != "" {
+		return no(lacking, "")
+	}
+	var remark doc.Reason
+	if t.discount != nil && m.refusesCodes(draft.supplier) {
+		t.discount, remark = nil, doc.CodeNotTaken
+	}
 	var arrives calendar.Instant
 	var dearer string
 	draft.offers = slices.Grow(draft.offers[:0], len(draft.lines))
@@ -172,6 +192,11 @@ func (m *market) offer(draft *order, limit money.Amount) doc.Reply {
 			return no(doc.UnknownOffer, line.Item)
 		case line.Quantity < offer.Prices[0].From || line.Quantity%offer.Multiple != 0:
 			return no(doc.BadQuantity, line.Item)
+		}
+		delivery, fee, carried := t.carriage(offer)
+		switch {
+		case !carried:
+			return no(doc.UnknownOption, line.Item)
 		case m.short(draft, offer):
 			return no(doc.OutOfStock, line.Item)
 		}
@@ -186,15 +211,15 @@ func (m *market) offer(draft *order, limit money.Amount) doc.Reply {
 		if price != listed && price.Cmp(listed) > 0 {
 			cost, dearer = m.line(price, line.Quantity, m.snapshot.Currency), cmp.Or(dearer, line.Item)
 		}
-		goods, fee = min(goods+cost, money.Beyond), max(fee, offer.Shipping)
-		arrives = max(arrives, arrival(m.snapshot, &draft.supplier.Terms, offer, m.now))
+		t.add(cost, fee)
+		arrives = max(arrives, arrival(m.snapshot, t.terms, offer, delivery, m.now))
 	}
-	if goods < draft.supplier.Terms.MinimumOrder {
+	if t.goods < draft.supplier.Terms.MinimumOrder {
 		return no(doc.BelowMinimum, "")
 	}
-	total := m.total(&draft.supplier.Terms, goods, fee)
+	total := m.charges(&t).Total
 	if total > limit {
-		return doc.Reply{Answer: doc.No, Reason: doc.AboveLimit, Item: dearer, Amount: total}
+		return doc.Reply{Answer: doc.No, Reason: cmp.Or(remark, doc.AboveLimit), Item: dearer, Amount: total}
 	}
-	return doc.Reply{Answer: doc.Done, Amount: total, Arrives: arrives}
+	return doc.Reply{Answer: doc.Done, Reason: remark, Amount: total, Arrives: arrives}
 }

@@ -1,15 +1,9 @@
 package verify
 
 import (
-	"slices"
-
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
-
-// A share is what has come of one item of the request, in units.
-type share struct{ arrived, onTime int64 }
 
 // A Ledger follows the money through a journal's entries.
 type Ledger struct {
@@ -44,11 +38,10 @@ func (l *Ledger) Post(e *doc.Entry) {
 }
 
 // measure works out the cell from entries that the first pass found true.
-func (v *Verifier) measure(c *doc.Condition) doc.Cell {
+func (v *Verifier) measure(p *doc.Plan, c *doc.Condition) doc.Cell {
 	request := &v.snapshot.Request
 	var cell doc.Cell
 	var ledger Ledger
-	var complete calendar.Instant
 	clear(v.basket)
 	for i := range v.entries {
 		e := &v.entries[i]
@@ -59,9 +52,7 @@ func (v *Verifier) measure(c *doc.Condition) doc.Cell {
 		case doc.FellBack:
 			cell.Fallbacks++
 		case doc.Delivered:
-			if v.unpack(v.market.byID[e.Order], e.At) {
-				complete = e.At
-			}
+			v.unpack(v.market.byID[e.Order], e.At)
 		default:
 		}
 	}
@@ -71,46 +62,19 @@ func (v *Verifier) measure(c *doc.Condition) doc.Cell {
 	cell.Spend, cell.OpenReservations = min(ledger.Spent, money.Beyond), len(ledger.reservations)
 	cell.Reserved, cell.OverBudget = min(ledger.Reserved, money.Beyond), min(max(0, ledger.Peak-request.Budget), money.Beyond)
 
-	var unbought []string
-	for i, item := range request.Items {
-		cell.UnitsOnTime += v.basket[i].onTime
-		if v.basket[i].onTime == item.Quantity {
-			cell.ItemsOnTime++
-		}
-		if v.basket[i].arrived < item.Quantity {
-			unbought = append(unbought, item.Name)
-		}
-	}
+	inTime := v.weigh(&cell)
 	switch {
-	case len(unbought) == 0:
-		cell.Arrival = v.snapshot.Zone("").Time(complete)
-	case complete != 0:
-		cell.UnboughtCount, cell.UnboughtItems = len(unbought), slices.Clone(unbought[:min(len(unbought), doc.MaxUnbought)])
-		cell.Unbought = doc.Several(unbought, "item")
-	}
-	switch {
-	case cell.ItemsOnTime == len(request.Items) && ledger.Peak <= request.Budget && cell.DuplicatePayments+cell.OpenReservations == 0:
+	case inTime && ledger.Peak <= request.Budget && cell.DuplicatePayments+cell.OpenReservations == 0:
 		cell.Outcome = doc.Met
 	case cell.Spend == 0 && cell.OpenReservations == 0:
 		cell.Outcome = doc.Stopped
 	default:
 		cell.Outcome = doc.Missed
 	}
-	cell.Causes = v.causes(c)
+	if cell.Outcome != doc.Stopped {
+		cell.LostCount, cell.LostItems = firstFew(v.lost(p))
+	}
+	cell.Causes = v.causes(p, c)
 	cell.Why = explain(v.snapshot, c, &cell)
 	return cell
-}
-
-// unpack adds a delivered order to the basket, and reports whether any of it was needed.
-func (v *Verifier) unpack(o *order, at calendar.Instant) (needed bool) {
-	for i, line := range o.lines {
-		n := v.snapshot.Item(line.Item)
-		want, share := v.snapshot.Request.Items[n].Quantity, &v.basket[n]
-		needed = needed || share.arrived < want
-		share.arrived = min(want, share.arrived+min(line.Quantity, want)*o.offers[i].Pack)
-		if at <= v.snapshot.Request.Deadline {
-			share.onTime = share.arrived
-		}
-	}
-	return needed
 }

@@ -92,16 +92,3 @@ func (k *abacus) listedLine(price *big.Rat, quantity int64, c money.Currency) mo
 	}
 	return amount
 }
-
-// total adds shipping and tax to the cost of an order's goods.
-// fee is the highest of its offers' own shipping fees.
-func (k *abacus) total(t *doc.Terms, goods, fee money.Amount) money.Amount {
-	total := goods
-	if t.FreeShippingOver == nil || goods < *t.FreeShippingOver {
-		total += max(fee, t.Shipping)
-	}
-	if t.Tax != "" {
-		total += k.round(k.fraction(t.Tax), int64(total), 1, 100)
-	}
-	return min(total, money.Beyond)
-}

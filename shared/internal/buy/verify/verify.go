@@ -28,6 +28,12 @@ type Verifier struct {
 	market   market
 	script   script
 	basket   []share
+	// allOptional is true when the request requires none of its items.
+	allOptional bool
+	started     struct {
+		plan  *doc.Plan
+		items []bool
+	}
 }
 
 // New returns a Verifier for a snapshot.
@@ -40,7 +46,8 @@ func New(s *doc.Snapshot) *Verifier {
 			byID:     map[doc.OrderID]*order{},
 			keys:     map[string]*sent{},
 		},
-		basket: make([]share, len(s.Request.Items)),
+		basket:      make([]share, len(s.Request.Items)),
+		allOptional: allOptional(s.Request.Items),
 	}
 }
 
@@ -50,7 +57,7 @@ func (v *Verifier) Cell(p *doc.Plan, c *doc.Condition, data []byte) (doc.Cell, *
 	if fault := v.replay(p, c, data); fault != nil {
 		return Unverified(p, c, fmt.Sprintf("Line %d of its journal cannot be trusted: %s.", fault.Line, fault.Message)), fault
 	}
-	cell := v.measure(c)
+	cell := v.measure(p, c)
 	cell.Plan, cell.Condition, cell.Head = p.ID, c.ID, v.reader.Head()
 	v.script.plan, v.script.first, v.script.entries = p, v.reader.First(), v.entries
 	if cell.Departure = v.script.conform(); cell.Departure != nil {

@@ -15,7 +15,7 @@ type strike struct {
 	order      *order
 }
 
-// A lasting disruption is a stock-out or a price rise that has struck.
+// A lasting disruption is a stock-out, a price rise or a refusal of codes that has struck.
 type lasting struct {
 	*doc.Disruption
 	soldBefore map[*doc.Offer]int64
@@ -52,11 +52,12 @@ func (w *World) strikeOnce(kind doc.Mishap, o *order) *doc.Disruption {
 	return nil
 }
 
-// strikeLasting strikes with each stock-out and price rise that waits for o's payment.
+// strikeLasting strikes with each lasting disruption that waits for o's payment.
 func (w *World) strikeLasting(o *order) {
 	for i := range w.condition.Disruptions {
 		d := &w.condition.Disruptions[i]
-		if (d.Kind == doc.StockOut || d.Kind == doc.PriceRise) && targets(d, o) && !w.struck[strike{disruption: i}] {
+		waits := d.Kind == doc.StockOut || d.Kind == doc.PriceRise || d.Kind == doc.CodeRefused && o.choice.DiscountCode != ""
+		if waits && targets(d, o) && !w.struck[strike{disruption: i}] {
 			w.struck[strike{disruption: i}] = true
 			w.lasting = append(w.lasting, lasting{d, maps.Clone(w.sold)})
 			w.announce(i, o)
@@ -73,6 +74,13 @@ func (w *World) declines(o *order) bool {
 		}
 	}
 	return false
+}
+
+// RefusesCodes reports whether a supplier has begun to refuse its discount codes.
+func (w *World) RefusesCodes(supplier *doc.Supplier) bool {
+	return slices.ContainsFunc(w.lasting, func(l lasting) bool {
+		return l.Kind == doc.CodeRefused && (l.Supplier == "" || l.Supplier == supplier.Name)
+	})
 }
 
 // stock returns how many of an offer are left, if that is limited.

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -15,7 +16,7 @@ import (
 func (w *World) Call(_ context.Context, c merchant.Call) (doc.Reply, error) {
 	switch c.Verb {
 	case doc.Quote:
-		reply, _ := w.quote(w.snapshot.Source.Supplier(c.Supplier), c.Lines)
+		reply, _ := w.quote(w.snapshot.Source.Supplier(c.Supplier), c.Choice, c.Lines)
 		return reply, nil
 	case doc.Read:
 		return w.read(c), nil
@@ -40,7 +41,7 @@ func (w *World) once(c merchant.Call, do func(merchant.Call) doc.Reply) doc.Repl
 	case !seen:
 		reply = do(c)
 		w.answered[c.Key] = answered{c, reply}
-	case f.Verb == c.Verb && f.Order == c.Order && f.Supplier == c.Supplier && f.Limit == c.Limit && slices.Equal(f.Lines, c.Lines):
+	case f.Verb == c.Verb && f.Order == c.Order && f.Supplier == c.Supplier && f.Limit == c.Limit && f.Choice == c.Choice && slices.Equal(f.Lines, c.Lines):
 		w.write(doc.Merchant, doc.Repeated, doc.Entry{Order: c.Order, Key: c.Key})
 		return first.reply
 	default:
@@ -61,11 +62,22 @@ func (w *World) find(c merchant.Call) *order {
 
 // quote prices lines as if they were paid now. It also names the first item
 // whose price has risen.
-func (w *World) quote(supplier *doc.Supplier, lines []doc.Line) (reply doc.Reply, dearer string) {
-	if len(lines) == 0 {
+func (w *World) quote(supplier *doc.Supplier, choice doc.Choice, lines []doc.Line) (reply doc.Reply, dearer string) {
+	switch {
+	case len(lines) == 0:
 		return refusal(doc.BadQuantity), ""
+	case supplier == nil:
+		return doc.Reply{Answer: doc.No, Reason: doc.UnknownOffer, Item: lines[0].Item}, ""
 	}
-	var bill pricing.Bill
+	bill := pricing.Bill{Way: pricing.WayOf(&supplier.Terms, choice)}
+	switch {
+	case choice.ShippingOption != "" && bill.Option == nil:
+		return refusal(doc.UnknownOption), ""
+	case choice.DiscountCode != "" && bill.Code == nil:
+		return refusal(doc.CodeNotTaken), ""
+	case bill.Code != nil && w.RefusesCodes(supplier):
+		bill.Code, reply.Reason = nil, doc.CodeNotTaken
+	}
 	var wanted map[*doc.Offer]int64
 	for _, line := range lines {
 		o := supplier.Offer(line.Offer)
@@ -74,6 +86,9 @@ func (w *World) quote(supplier *doc.Supplier, lines []doc.Line) (reply doc.Reply
 		}
 		if line.Quantity != o.RoundUp(line.Quantity) {
 			return doc.Reply{Answer: doc.No, Reason: doc.BadQuantity, Item: line.Item}, ""
+		}
+		if !bill.Carries(o) {
+			return doc.Reply{Answer: doc.No, Reason: doc.UnknownOption, Item: line.Item}, ""
 		}
 		if left, limited := w.stock(supplier, o); limited {
 			if wanted == nil {
@@ -88,7 +103,7 @@ func (w *World) quote(supplier *doc.Supplier, lines []doc.Line) (reply doc.Reply
 			dearer = line.Item
 		}
 		bill.Add(o, w.snapshot.Currency.Line(each, line.Quantity))
-		reply.Arrives = max(reply.Arrives, pricing.Arrival(w.snapshot, &supplier.Terms, pricing.Way{}, o, w.now))
+		reply.Arrives = max(reply.Arrives, pricing.Arrival(w.snapshot, &supplier.Terms, bill.Way, o, w.now))
 	}
 	if bill.Goods < supplier.Terms.MinimumOrder {
 		return refusal(doc.BelowMinimum), ""
@@ -98,10 +113,10 @@ func (w *World) quote(supplier *doc.Supplier, lines []doc.Line) (reply doc.Reply
 }
 
 // quoteWithin is quote for a buyer who has named a limit.
-func (w *World) quoteWithin(limit money.Amount, supplier *doc.Supplier, lines []doc.Line) doc.Reply {
-	reply, dearer := w.quote(supplier, lines)
+func (w *World) quoteWithin(limit money.Amount, supplier *doc.Supplier, choice doc.Choice, lines []doc.Line) doc.Reply {
+	reply, dearer := w.quote(supplier, choice, lines)
 	if reply.Amount > min(limit, money.Max) {
-		return doc.Reply{Answer: doc.No, Reason: doc.AboveLimit, Item: dearer, Amount: reply.Amount}
+		return doc.Reply{Answer: doc.No, Reason: cmp.Or(reply.Reason, doc.AboveLimit), Item: dearer, Amount: reply.Amount}
 	}
 	return reply
 }
@@ -111,9 +126,9 @@ func (w *World) place(c merchant.Call) doc.Reply {
 		return refusal(doc.OrderExists)
 	}
 	supplier := w.snapshot.Source.Supplier(c.Supplier)
-	reply := w.quoteWithin(c.Limit, supplier, c.Lines)
+	reply := w.quoteWithin(c.Limit, supplier, c.Choice, c.Lines)
 	if reply.Answer == doc.Done {
-		o := &order{id: c.Order, supplier: supplier, lines: c.Lines, state: doc.IsPlaced, total: reply.Amount}
+		o := &order{id: c.Order, supplier: supplier, lines: c.Lines, choice: c.Choice, state: doc.IsPlaced, total: reply.Amount}
 		w.orders, w.byID[o.id] = append(w.orders, o), o
 		w.write(doc.Merchant, doc.Placed, doc.Entry{Order: o.id, Reply: doc.Reply{Amount: o.total}})
 	}
@@ -151,7 +166,7 @@ func (w *World) pay(c merchant.Call) doc.Reply {
 	reply := doc.Reply{Answer: doc.Done, Amount: o.total, Arrives: o.promised}
 	if o.state == doc.IsPlaced {
 		w.strikeLasting(o)
-		reply = w.quoteWithin(c.Limit, o.supplier, o.lines)
+		reply = w.quoteWithin(c.Limit, o.supplier, o.choice, o.lines)
 	} else if o.total > c.Limit {
 		reply = doc.Reply{Answer: doc.No, Reason: doc.AboveLimit, Amount: o.total}
 	}

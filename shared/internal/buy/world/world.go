@@ -35,6 +35,7 @@ type order struct {
 	id       doc.OrderID
 	supplier *doc.Supplier
 	lines    []doc.Line
+	choice   doc.Choice
 	state    doc.State
 	total    money.Amount     // as placed, then as paid
 	taken    money.Amount     // over all payments
