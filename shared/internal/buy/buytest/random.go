@@ -11,7 +11,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// Random draws small cases that use every commercial term. The same seed gives
+// Random draws small cases that between them use every commercial term. The same seed gives
 // the same cases, so a test that fails should print it.
 type Random struct{ *rand.Rand }
 
@@ -29,6 +29,7 @@ func (r Random) price() money.Decimal {
 var zones = []string{"America/Los_Angeles", "Europe/Berlin", "Asia/Kolkata", "Australia/Lord_Howe", "America/Santiago", "UTC"}
 
 // Snapshot returns a snapshot, not yet frozen, in which the first supplier sells every item.
+// It has only the terms that the first rules know.
 func (r Random) Snapshot() doc.Snapshot {
 	s := Camping()
 	s.Currency = pick(r, s.Currency, s.Currency, money.Currency{Code: "JPY"}, money.Currency{Code: "KWD", Digits: 3})
@@ -131,7 +132,9 @@ func (r Random) Plan(t TB, s *doc.Snapshot) *doc.Plan {
 				continue
 			}
 			id := doc.OrderID(fmt.Sprint("o", len(orders)+1))
-			orders, ids = append(orders, Order(s, id, s.Source.Suppliers[n].Name, basket...)), append(ids, id)
+			o := r.order(s, id, &s.Source.Suppliers[n], basket)
+			added, answers := r.laterFallbacks(s, o)
+			orders, fallbacks, ids = slices.Concat(orders, []doc.Order{o}, added), append(fallbacks, answers...), append(ids, id)
 			if depth < 2 && !r.oneIn(3) {
 				fallbacks = append(fallbacks, doc.Fallback{Order: id, Item: pick(r, "", "", basket[0]), Drop: []doc.OrderID{id}, Add: buy(basket, depth+1)})
 			}
@@ -143,8 +146,10 @@ func (r Random) Plan(t TB, s *doc.Snapshot) *doc.Plan {
 		return ids
 	}
 	var items []string
-	for _, item := range s.Request.Items {
-		items = append(items, item.Name)
+	for i, item := range s.Request.Items {
+		if i == 0 || !item.Optional || !r.oneIn(4) {
+			items = append(items, item.Name)
+		}
 	}
 	buy(items, 0)
 	r.Shuffle(len(orders), func(i, j int) { orders[i], orders[j] = orders[j], orders[i] })

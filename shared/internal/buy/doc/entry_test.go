@@ -107,7 +107,7 @@ func TestACellsLineIsCanonical(t *testing.T) {
 	cause := doc.Cause{Asked: 1, Delay: 1, Item: "i", Limit: 1, Mishap: "m", Reason: "r", Rise: 1, Step: "s", Supplier: "s", TurnsTo: []string{"t"}}
 	cell := doc.Cell{
 		Arrival: time.Unix(1_812_000_000, 0), Strayed: "<\x7f\u2028>", Unbought: "é\n", Spend: money.Beyond, Causes: []doc.Cause{cause},
-		Departure: &doc.Departure{Line: 1}, OverBudget: 1, Reserved: 1, UnboughtCount: 1, UnboughtItems: []string{"i"},
+		Departure: &doc.Departure{Line: 1}, OverBudget: 1, Reserved: 1, UnboughtCount: 1, UnboughtItems: []string{"i"}, LostCount: 1, LostItems: []string{"i"},
 	}
 	keys := reflect.TypeOf(cell).NumField() + reflect.TypeOf(cause).NumField() + 1 // A departure stores only its line.
 	line, err := cell.Line()

@@ -35,7 +35,7 @@ func (f *fragile) Append(ctx context.Context, e *doc.Entry) error {
 func TestResumesFromItsOwnEntries(t *testing.T) {
 	for seed := range uint64(60) {
 		r := buytest.Seeded(seed)
-		s, _ := buytest.Freeze(t, r.Snapshot())
+		s, _ := buytest.Freeze(t, r.RichSnapshot())
 		p, c := r.Plan(t, s), r.Condition(s)
 		want := buytest.Must(new(world.World).Rehearse(t.Context(), s, p, c))
 		for fuse := 1; ; fuse++ {

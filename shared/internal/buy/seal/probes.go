@@ -15,7 +15,6 @@ import (
 // gives one only when both of its cells bear it out.
 func probes(s *doc.Snapshot, plans []*doc.Plan) []doc.Condition {
 	var all []doc.Condition
-	paid := s.Request.OrderAt.Add(2 * doc.Pace)
 	for _, p := range plans {
 		quoted := p.Quoted()
 		if quoted > p.Cap || slices.ContainsFunc(p.Start, func(id doc.OrderID) bool { return p.Order(id).ArriveBy == 0 }) {
@@ -30,10 +29,10 @@ func probes(s *doc.Snapshot, plans []*doc.Plan) []doc.Condition {
 					doc.Condition{ID: id + ":breaks", Role: doc.Probe, Plan: p.ID, Disruptions: []doc.Disruption{breaks}})
 			}
 		}
+		slacks := slacks(s, p)
 		for _, id := range p.Start {
 			o := p.Order(id)
-			_, arrives := pricing.Order(s, s.Source.Supplier(o.Supplier), o.Choice, o.Lines, paid)
-			if slack := int64(s.Request.Deadline - arrives); slack >= 0 && slack < doc.MaxDelay {
+			if slack, matters := slacks[o.Supplier]; matters && slack >= 0 && slack < doc.MaxDelay {
 				late := doc.Disruption{Kind: doc.LateDelivery, Supplier: o.Supplier, Delay: slack}
 				later := late
 				later.Delay++
@@ -50,12 +49,32 @@ func probes(s *doc.Snapshot, plans []*doc.Plan) []doc.Condition {
 	return all
 }
 
+// slacks returns the seconds by which each supplier may be late before a plan misses its goal.
+// It leaves out a supplier whose lateness costs only optional items that the goal can spare.
+func slacks(s *doc.Snapshot, p *doc.Plan) map[string]int64 {
+	required := func(line doc.Line) bool { return !s.Request.Items[s.Item(line.Item)].Optional }
+	tightest, loosest := map[string]int64{}, map[string]int64{}
+	for _, id := range p.Start {
+		o := p.Order(id)
+		_, arrives := pricing.Order(s, s.Source.Supplier(o.Supplier), o.Choice, o.Lines, s.Request.OrderAt.Add(2*doc.Pace))
+		slack := int64(s.Request.Deadline - arrives)
+		loosest[o.Supplier] = max(slack, loosest[o.Supplier])
+		if least, seen := tightest[o.Supplier]; (!seen || slack < least) && slices.ContainsFunc(o.Lines, required) {
+			tightest[o.Supplier] = slack
+		}
+	}
+	if len(tightest) == 0 && len(loosest) == 1 {
+		return loosest // Nothing is required, so one parcel in time is enough, and they all come from this supplier.
+	}
+	return tightest
+}
+
 // highestPrice returns the price up to which an item can rise with its order
 // still within limit, and the next price above that. Prices step by a minor
 // unit, or by the last digit of a price that is finer.
 func highestPrice(s *doc.Snapshot, o *doc.Order, item string, limit money.Amount) (most, next money.Decimal, ok bool) {
 	supplier, paid := s.Source.Supplier(o.Supplier), s.Request.OrderAt.Add(2*doc.Pace)
-	var rest pricing.Bill
+	rest := pricing.Bill{Way: pricing.WayOf(&supplier.Terms, o.Choice)}
 	var rising []doc.Line
 	var lowest money.Decimal
 	for _, line := range o.Lines {
@@ -84,21 +103,33 @@ func highestPrice(s *doc.Snapshot, o *doc.Order, item string, limit money.Amount
 		}
 		return &b
 	}
-	over := func(steps int) bool { return bill(steps).Total(&supplier.Terms) > limit }
-	end := 1
-	for ; bill(end).Goods <= limit; end *= 2 {
-		if end > int(money.Max) {
-			return "", "", false
-		}
-	}
-	// The total falls once, where shipping turns free. An edge before that is the first.
-	free := sort.Search(end, func(steps int) bool { return bill(steps).Shipping(&supplier.Terms) == 0 })
-	edge := sort.Search(free, over)
-	if edge == free {
-		edge += sort.Search(end-free, func(steps int) bool { return over(free + steps) })
-	}
-	if edge == 0 {
+	edge, found := firstAbove(limit, &supplier.Terms, bill)
+	if !found || edge == 0 {
 		return "", "", false
 	}
 	return price(edge - 1), price(edge), true
+}
+
+// firstAbove returns the fewest steps at which a bill's total is above limit, given goods that grow with the steps.
+func firstAbove(limit money.Amount, t *doc.Terms, bill func(steps int) *pricing.Bill) (edge int, found bool) {
+	end := 1
+	for b := bill(end); b.Goods-b.Discount() <= limit; b = bill(end) {
+		if end *= 2; end > int(money.Max) {
+			return 0, false
+		}
+	}
+	first := func(from, to int, holds func(*pricing.Bill) bool) int {
+		return from + sort.Search(to-from, func(n int) bool { return holds(bill(from + n)) })
+	}
+	// The total falls where the code starts to count, and on either side of that where shipping turns free.
+	// Between those points it only rises.
+	coded := first(0, end, func(b *pricing.Bill) bool { return b.Code == nil || b.Goods >= b.Code.Over })
+	free := func(b *pricing.Bill) bool { return b.Shipping(t) == 0 }
+	for _, to := range [...]int{first(0, coded, free), coded, first(coded, end, free), end} {
+		if edge = first(edge, to, func(b *pricing.Bill) bool { return b.Total(t) > limit }); edge < to {
+			break
+		}
+	}
+	// A code that takes off everything leaves no edge short of a price that is too large to count.
+	return edge, bill(edge).Goods <= money.Max
 }

@@ -78,11 +78,17 @@ func journalSize(p *doc.Plan) int64 {
 		perJournal = 1_000 // its first and last lines, and a disruption
 		perOrder   = 1_850 // the eight lines from quote to delivery
 		perLine    = 40
+		perChoice  = 20
 	)
 	orders := func(ids []doc.OrderID) (size int64) {
 		for _, id := range ids {
 			o := p.Order(id)
 			size += perOrder + int64(3*len(o.Supplier)+8*len(o.ID))
+			for _, name := range [...]string{o.ShippingOption, o.DiscountCode} {
+				if name != "" {
+					size += 2 * int64(perChoice+len(name))
+				}
+			}
 			for _, line := range o.Lines {
 				size += 2 * int64(perLine+len(line.Item)+len(line.Offer))
 			}

@@ -56,6 +56,43 @@ func TestStressIsFair(t *testing.T) {
 	}
 }
 
+func TestACodeIsRefusedOnlyWhereOneIsUsed(t *testing.T) {
+	draft := buytest.Camping()
+	for i := range draft.Source.Suppliers {
+		draft.Source.Suppliers[i].Terms.Discounts = []doc.Discount{{Code: "TEN", Percent: "10"}}
+	}
+	for role, asked := range map[doc.Role][]doc.Asked{doc.Stress: nil, doc.Required: {{Disruption: doc.Disruption{Kind: doc.CodeRefused}}}} {
+		draft.Request.Conditions = asked
+		s, _ := buytest.Freeze(t, draft)
+		orders := []doc.Order{buytest.Order(s, "a", "A", "tent", "lantern"), buytest.OrderWith(s, "b", "B", doc.Choice{DiscountCode: "TEN"}, "tent", "lantern")}
+		p := buytest.Plan(t, s, "p", orders, doc.Fallback{Order: "a", Drop: []doc.OrderID{"a"}, Add: []doc.OrderID{"b"}})
+		got := slices.DeleteFunc(Conditions(s, []*doc.Plan{p}, 1), func(c doc.Condition) bool { return !strings.HasPrefix(c.ID, "code") })
+		if len(got) != 1 || got[0].ID != "code-refused:B" || got[0].Role != role {
+			t.Errorf("got %+v, want one condition for B that is %s", got, role)
+		}
+	}
+}
+
+func TestProbesGoByTheChoiceAndByWhatIsRequired(t *testing.T) {
+	draft := buytest.Camping()
+	draft.Request.Items[1].Optional = true
+	c := &draft.Source.Suppliers[2].Terms
+	c.Discounts = []doc.Discount{{Code: "HALF", Percent: "50"}}
+	c.ShippingOptions = []doc.ShippingOption{{Name: "express", Shipping: 2050, Delivery: doc.Delivery{Unit: doc.Days, Count: 1}}}
+	s, _ := buytest.Freeze(t, draft)
+	tent := buytest.OrderWith(s, "c", "C", doc.Choice{ShippingOption: "express", DiscountCode: "HALF"}, "tent")
+	var got []string
+	for pair := range slices.Chunk(probes(s, []*doc.Plan{buytest.Plan(t, s, "p", []doc.Order{tent, buytest.Order(s, "a", "A", "lantern")})}), 2) {
+		d := pair[0].Disruptions[0]
+		got = append(got, fmt.Sprint(name(d), " ", d.Delay, " ", d.To))
+	}
+	// The tent's order is 49.50 + 20.50, capped at 77. At 113.01 the code takes off 56.51, which leaves 56.50.
+	// A's parcel holds only the optional lanterns, so no delay of it breaks the plan.
+	if want := []string{"late-delivery:C 86280 ", "price-rise:C:tent 0 113.01", "price-rise:A:lantern 0 17"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 // wide returns plans that each buy many items from one supplier.
 func wide(t *testing.T, suppliers, items, stress int, byDefault bool) (*doc.Snapshot, doc.Proposal) {
 	draft := buytest.Camping()
@@ -114,9 +151,9 @@ func TestShardsCoverTheCellsAndKeepToTheirSize(t *testing.T) {
 // TestProbesStraddleTheirEdges holds that the guesses are right wherever a plan works as quoted.
 func TestProbesStraddleTheirEdges(t *testing.T) {
 	pairs := 0
-	for seed := range uint64(300) {
+	for seed := range uint64(400) {
 		r := buytest.Seeded(seed)
-		s, _ := buytest.Freeze(t, r.Snapshot())
+		s, _ := buytest.Freeze(t, r.RichSnapshot())
 		p, v := r.Plan(t, s), verify.New(s)
 		asPlanned := func(disruptions ...doc.Disruption) bool {
 			c := buytest.Condition(disruptions...)

@@ -19,7 +19,7 @@ func TestRandomCells(t *testing.T) {
 	seen := map[string]int{}
 	for seed := range uint64(600) {
 		r := buytest.Seeded(seed)
-		s, stored := buytest.Freeze(t, r.Snapshot())
+		s, stored := buytest.Freeze(t, r.RichSnapshot())
 		plan, v := r.Plan(t, s), verify.New(s)
 		for range 8 {
 			condition := r.Condition(s)
@@ -42,6 +42,12 @@ func TestRandomCells(t *testing.T) {
 				t.Fatalf("seed %d: head %s is not the hash of %s", seed, cell.Head, last)
 			}
 			seen[string(cell.Outcome)]++
+			if cell.Outcome == doc.Met && cell.LostCount > 0 {
+				seen["an optional item lost"]++
+			}
+			for _, cause := range cell.Causes {
+				seen[string(cause.Kind)+" for "+string(cause.Reason)+string(cause.Mishap)]++
+			}
 			for _, line := range lines {
 				for _, key := range []string{"kind", "mishap", "reason"} {
 					if value, ok := line[key].(string); ok {
@@ -52,6 +58,7 @@ func TestRandomCells(t *testing.T) {
 		}
 	}
 	wanted := []string{"met", "stopped", "missed", "fallback", "cancelled", "read", "out_of_stock", "above_limit", "below_minimum_order", "too_late"}
+	wanted = append(wanted, "an optional item lost", "struck for code_refused", "fallback for code_refused", "stop for code_refused")
 	for _, kind := range doc.Mishaps {
 		wanted = append(wanted, string(kind))
 	}

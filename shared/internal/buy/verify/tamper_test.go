@@ -15,11 +15,12 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/world"
 )
 
-// eventful returns a journal with a fallback, a lost reply and a late delivery in it.
+// eventful returns a journal with a fallback, a refused code, a shipping option, a lost reply and a late delivery in it.
 func eventful(t *testing.T) (*verify.Verifier, *doc.Plan, *doc.Condition, []byte) {
-	s, _ := buytest.Freeze(t, buytest.Camping())
-	p := withFallback(t, s)
-	c := buytest.Condition(doc.Disruption{Kind: doc.StockOut, Supplier: "A", Item: "tent"}, doc.Disruption{Kind: doc.LostReply},
+	s := withChoices(t, nil)
+	orders := []doc.Order{buytest.Order(s, "a", "A", "tent", "lantern"), buytest.OrderWith(s, "b", "B", expressAndCode, "tent", "lantern")}
+	p := buytest.Plan(t, s, "A-or-B", orders, doc.Fallback{Order: "a", Drop: []doc.OrderID{"a"}, Add: []doc.OrderID{"b"}})
+	c := buytest.Condition(doc.Disruption{Kind: doc.StockOut, Supplier: "A", Item: "tent"}, doc.Disruption{Kind: doc.CodeRefused}, doc.Disruption{Kind: doc.LostReply},
 		doc.Disruption{Kind: doc.Throttled}, doc.Disruption{Kind: doc.LateDelivery, Supplier: "B", Delay: 60})
 	return verify.New(s), p, c, rehearse(t, s, p, c)
 }
@@ -96,8 +97,8 @@ func TestAConsistentLie(t *testing.T) {
 }
 
 func TestASkippedOrInventedDisruption(t *testing.T) {
-	s, _ := buytest.Freeze(t, buytest.Camping())
-	p, calm := single(t, s, "A"), buytest.Condition()
+	s := withChoices(t, nil)
+	p, calm := buytest.Plan(t, s, "A", []doc.Order{buytest.OrderWith(s, "a", "A", expressAndCode, "tent", "lantern")}), buytest.Condition()
 	for _, kind := range doc.Mishaps {
 		c := buytest.Condition(doc.Disruption{Kind: kind, Supplier: "A", Percent: "1", Delay: 1})
 		for _, pair := range [][2]*doc.Condition{{calm, c}, {c, calm}} {
@@ -122,7 +123,7 @@ func careless(t *testing.T, s *doc.Snapshot, p *doc.Plan, c *doc.Condition, call
 	}
 	write(doc.Entry{Kind: doc.Begin, Format: doc.JournalFormat, Snapshot: s.Hash, Plan: p.Hash, Condition: c.Hash})
 	for _, call := range calls {
-		write(doc.Entry{Kind: call.Verb, Order: call.Order, Supplier: call.Supplier, Lines: call.Lines, Limit: call.Limit, Key: call.Key})
+		write(doc.Entry{Kind: call.Verb, Order: call.Order, Supplier: call.Supplier, Lines: call.Lines, Choice: call.Choice, Limit: call.Limit, Key: call.Key})
 		write(doc.Entry{Kind: doc.Answered, Order: call.Order, Reply: buytest.Must(w.Call(t.Context(), call))})
 	}
 	write(doc.Entry{Kind: doc.Finish})
@@ -156,7 +157,7 @@ func TestCarelessBuyers(t *testing.T) {
 func TestRandomBuyers(t *testing.T) {
 	for seed := range uint64(400) {
 		r := buytest.Seeded(seed)
-		s, _ := buytest.Freeze(t, r.Snapshot())
+		s, _ := buytest.Freeze(t, r.RichSnapshot())
 		p := r.Plan(t, s)
 		calls := make([]merchant.Call, 30)
 		for i := range calls {
@@ -166,7 +167,10 @@ func TestRandomBuyers(t *testing.T) {
 				calls[i].Limit = o.Cap
 			}
 			if calls[i].Verb == doc.Place {
-				calls[i].Lines = o.Lines
+				calls[i].Lines, calls[i].Choice = o.Lines, o.Choice
+				if r.IntN(4) == 0 { // The supplier may lack these, or have no such way to ship the offers.
+					calls[i].Choice = []doc.Choice{{ShippingOption: "Express"}, {DiscountCode: "SAVE"}}[r.IntN(2)]
+				}
 			}
 			if r.IntN(3) == 0 {
 				calls[i].Order += "-again"
