@@ -124,7 +124,7 @@ func (s *Service) amend(ctx context.Context, who auth.Principal, sub *Submission
 	if err := recount(items, counts); err != nil {
 		return err
 	}
-	edited.SetItems(items, cmp.Or(a.Times, was.Times()))
+	edited.SetItems(items, cmp.Or(a.Times, was.Multiplier()))
 	edited.KeepSkipped(frozen.Snapshot.Request.Skipped)
 	sub.Request, err = edited.JSON()
 	return err

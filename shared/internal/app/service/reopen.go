@@ -77,7 +77,8 @@ func (s *Service) Reopen(ctx context.Context, who auth.Principal, id string) (r 
 // restate spells out the items, the budget and the times, which a request may give in many ways.
 func (r *Reopened) restate(snapshot *doc.Snapshot, today *request.Request, now calendar.Instant) {
 	asked := &snapshot.Request
-	r.Request.SetItems(asked.Items, today.Times())
+	r.Request.SetItems(asked.Items, today.Multiplier())
+	r.Request.SpellOutTerms(today)
 	r.Request["budget"] = snapshot.Currency.Plain(snapshot.Currency.Decimal(asked.Budget)) + " " + snapshot.Currency.Code
 	r.Request["timezone"], r.Request["deadline"] = asked.Timezone, request.Written(today.Deadline, today.Zone)
 	delete(r.Request, "order_at")

@@ -179,19 +179,27 @@ func (s *Snapshot) HasSource(again *Source) (bool, error) {
 	return canon.Sum(data) == s.SourceHash, err
 }
 
-// AsRecorded returns a source without the fields that the snapshot's version did not record,
+// AsRecorded returns a source without what the snapshot's rules and version did not record,
 // so that a run frozen by an earlier release can be compared with today's reading of its catalogs.
 func (s *Snapshot) AsRecorded(source *Source) *Source {
-	if s.Version() != FirstVersion {
+	if s.Rules != FirstRules {
 		return source
 	}
 	recorded := &Source{Suppliers: slices.Clone(source.Suppliers)}
 	for i := range recorded.Suppliers {
-		offers := slices.Clone(recorded.Suppliers[i].Offers)
-		for j := range offers {
-			offers[j].SKU, offers[j].MPN, offers[j].ListedShipping = "", "", ""
+		supplier := &recorded.Suppliers[i]
+		supplier.Terms.UsualShipping, supplier.Terms.ShippingOptions, supplier.Terms.Discounts = "", nil, nil
+		supplier.Offers = slices.Clone(supplier.Offers)
+		for j := range supplier.Offers {
+			o := &supplier.Offers[j]
+			o.Exceptions = nil
+			if o.Stock != nil && !slices.ContainsFunc(o.Items, func(item string) bool { return s.Item(item) < 0 }) && *o.Stock >= s.Most(supplier, o) {
+				o.Stock = nil
+			}
+			if s.Version() == FirstVersion {
+				o.SKU, o.MPN, o.ListedShipping = "", "", ""
+			}
 		}
-		recorded.Suppliers[i].Offers = offers
 	}
 	return recorded
 }

@@ -76,8 +76,9 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 	}
 	return &Frozen{
 		Snapshot: snapshot, Bytes: data, Catalogs: shelf.notes,
-		Warnings: slices.Concat(r.Basket.Warnings, shelf.warnings, built.Warnings, names.unconfirmed(shelf.read(), answers), idleRises(snapshot)), Recipe: recipeOf(r, shelf.answers, built.Used),
-		Layouts: append(listLayouts, shelf.layouts...),
+		Warnings: slices.Concat(r.Basket.Warnings, shelf.warnings, built.Warnings, unmatched.warnings, names.unconfirmed(shelf.read(), answers), idleRises(snapshot), idleRefusals(snapshot)),
+		Recipe:   recipeOf(r, shelf.answers, built.Used),
+		Layouts:  append(listLayouts, shelf.layouts...),
 	}, nil
 }
 

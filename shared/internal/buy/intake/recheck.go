@@ -3,6 +3,7 @@ package intake
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -107,7 +108,7 @@ func Recheck(ctx context.Context, s *doc.Snapshot, recipe Recipe, open Opener) (
 	for i, item := range s.Request.Items {
 		if lapse := built.Lapse(i); lapse != "" {
 			changes = append(changes, strings.TrimSuffix(lapse, "."))
-		} else if !built.Matched(i) {
+		} else if !built.Matched(i) && (!item.Optional || wasSold(s, item.Name)) {
 			changes = append(changes, "Nobody offers "+item.Name+" any more")
 		}
 	}
@@ -115,6 +116,13 @@ func Recheck(ctx context.Context, s *doc.Snapshot, recipe Recipe, open Opener) (
 		changes = []string{"A detail of the offers changed"}
 	}
 	return shelf.notes, bounded(changes), nil
+}
+
+// wasSold reports whether a snapshot has an offer for an item.
+func wasSold(s *doc.Snapshot, item string) bool {
+	return slices.ContainsFunc(s.Source.Suppliers, func(at doc.Supplier) bool {
+		return slices.ContainsFunc(at.Offers, func(o doc.Offer) bool { return o.Serves(item) })
+	})
 }
 
 // unchecked is the refusal for shops that gave no catalog. Their offers may or may not have changed.

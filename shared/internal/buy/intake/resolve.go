@@ -107,21 +107,30 @@ func (r *resolver) resolvePlans() {
 		r.Request.Plans[i] = name
 		var lacking []string
 		for j, item := range r.Request.Items {
-			if r.lacks(name, j) {
+			if !item.Optional && r.lacks(name, j) {
 				lacking = append(lacking, item.Name)
 			}
 		}
 		if lacking != nil {
 			r.problem(at, fmt.Sprintf("%s does not sell %s, and a plan buys every item from its one supplier.", name, doc.List(lacking)), "Remove it from plans.")
+		} else if r.whole && r.requiredMatched() && len(r.Built.Suppliers(true)) > 0 && !r.Built.Sells(name, -1) {
+			r.problem(at, name+" sells none of the items.", "Remove it from plans.")
 		}
 	}
 }
 
-func (r *resolver) resolveConditions() {
-	allMatched := !r.Request.LostItems
-	for i := range r.Request.Items {
-		allMatched = allMatched && r.Built.Matched(i)
+// requiredMatched reports whether every item that is not optional has an offer.
+func (r *resolver) requiredMatched() bool {
+	for i, item := range r.Request.Items {
+		if !item.Optional && !r.Built.Matched(i) {
+			return false
+		}
 	}
+	return !r.Request.LostItems
+}
+
+func (r *resolver) resolveConditions() {
+	allMatched := r.requiredMatched()
 	for i := range r.Request.Conditions {
 		c, at := &r.Request.Conditions[i], r.Request.ConditionPlaces[i]
 		if c.Supplier != "" {
@@ -142,6 +151,18 @@ func (r *resolver) resolveConditions() {
 			r.problem(at.Supplier, c.Supplier+" sells none of the items, so this condition could never strike.", "Choose among "+doc.List(r.Built.Suppliers(true))+".")
 		}
 	}
+}
+
+// idleRefusals warns of each code_refused that is for suppliers with no discount code.
+func idleRefusals(s *doc.Snapshot) (warnings []string) {
+	for _, c := range s.Request.Conditions {
+		if c.Kind == doc.CodeRefused && !slices.ContainsFunc(s.Source.Suppliers, func(at doc.Supplier) bool {
+			return (c.Supplier == "" || c.Supplier == at.Name) && len(at.Terms.Discounts) > 0
+		}) {
+			warnings = append(warnings, "A code_refused tests nothing, since no supplier that it targets has a discount code. Add one under the supplier's discounts.")
+		}
+	}
+	return slices.Compact(warnings)
 }
 
 // item returns the position of the item that a condition names, or -1.

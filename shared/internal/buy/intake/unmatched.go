@@ -27,6 +27,8 @@ type unmatched struct {
 	problems []refusal.Problem
 	// remedy is what to do about them all, where the problems do not each say so.
 	remedy string
+	// warnings are about optional items, which stop no run.
+	warnings []string
 }
 
 // unmatched reports the items that match no offer, with the offers that come nearest.
@@ -34,10 +36,14 @@ func (r *resolver) unmatched(s *shelf, answers []match.Answer) (u unmatched) {
 	if !r.whole {
 		return u // The items may be in a catalog that could not be read.
 	}
-	var own, listed []int
+	var own, listed, optional []int
+	// With nothing at all to buy, even the optional items are at fault.
+	anyMatched := len(r.Built.Suppliers(true)) > 0 || slices.ContainsFunc(r.Request.Items, func(item doc.Item) bool { return !item.Optional })
 	for i, item := range r.Request.Items {
 		switch {
 		case r.Built.Matched(i) || item.Offers != nil:
+		case item.Optional && anyMatched:
+			optional = append(optional, i)
 		case strings.HasPrefix(r.Request.ItemPlaces[i].Field, "items[") || r.Built.Lapse(i) != "":
 			own = append(own, i)
 		default:
@@ -45,6 +51,7 @@ func (r *resolver) unmatched(s *shelf, answers []match.Answer) (u unmatched) {
 		}
 	}
 	if len(own)+len(listed) == 0 {
+		u.warnings = r.notSold(s, answers, optional)
 		return u
 	}
 	if questions := s.namingQuestions(); questions != nil {
@@ -75,6 +82,25 @@ func (r *resolver) unmatched(s *shelf, answers []match.Answer) (u unmatched) {
 		u.problems[0].Remedy, u.remedy = strings.TrimSpace(u.problems[0].Remedy+" "+u.remedy), ""
 	}
 	return u
+}
+
+// notSold warns of the optional items that match no offer, since a slip in a name would otherwise pass for that.
+func (r *resolver) notSold(s *shelf, answers []match.Answer, optional []int) (warnings []string) {
+	if len(optional) == 0 {
+		return nil
+	}
+	items := make([]doc.Item, len(optional))
+	names := make([]string, len(optional))
+	for n, i := range optional {
+		items[n], names[n] = r.Request.Items[i], text.Quote(r.Request.Items[i].Name)
+	}
+	if len(optional) > fewUnmatched {
+		return []string{fmt.Sprintf("No offer matches %s, so they are left out: %s. Match the list to choose offers for them.", doc.Count(len(optional), "optional item"), doc.List(names))}
+	}
+	for n, hits := range match.New(s.read()).Propose(items, answers, match.Limits{Shown: 3, Most: 3}) {
+		warnings = append(warnings, "No offer matches the optional item "+names[n]+", so it is left out. "+cmp.Or(r.Built.Lapse(optional[n]), sayNearest(hits)))
+	}
+	return warnings
 }
 
 // namingQuestions returns the open questions about columns that could hold the offers' names.

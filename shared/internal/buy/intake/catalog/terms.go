@@ -27,6 +27,9 @@ type Terms struct {
 	Holidays           []calendar.Date
 	Cancellable        *bool
 	UCP                string
+	// These are sorted by name. One that is empty and not nil says that there are none.
+	Discounts       []Discount
+	ShippingOptions []ShippingOption
 }
 
 // SupplierTerms are terms that stand apart from any offer.
@@ -53,11 +56,14 @@ const (
 	Holidays         Term = "holidays"
 	Cancellable      Term = "cancellable"
 	UCP              Term = "ucp"
+	Discounts        Term = "discounts"
+	ShippingOptions  Term = "shipping_options"
 )
 
 // AllTerms lists every term.
 var AllTerms = []Term{
 	Shipping, FreeShippingOver, MinimumOrder, Tax, Delivery, DeliversBy, Cutoff, Timezone, WorkingDays, Holidays, Cancellable, UCP,
+	Discounts, ShippingOptions,
 }
 
 // Amount returns the field of a term that is an amount of money, or else nil.
@@ -104,6 +110,10 @@ func (t *Terms) Set(term Term, s string, n value.Notation) (fault *value.Fault) 
 	case UCP:
 		next.UCP, fault = value.WebAddress(s)
 		next.UCP = strings.TrimRight(next.UCP, "/")
+	case Discounts:
+		next.Discounts, fault = readList(term, s, n, (*Discount).set)
+	case ShippingOptions:
+		next.ShippingOptions, fault = readList(term, s, n, (*ShippingOption).set)
 	default:
 		return &value.Fault{Cause: "is not a supplier's term"}
 	}
@@ -119,11 +129,7 @@ func pointer[T any](v T, fault *value.Fault) (*T, *value.Fault) { return &v, fau
 // the same are said the same. Currency is that of the row.
 func (t *Terms) Say(term Term, currency string) string {
 	if price := t.Amount(term); price != nil && price.Amount != "" {
-		c, _ := money.Lookup(price.Sign.Code(currency))
-		if price.Amount == "0" || c.Code == "" {
-			return string(price.Amount)
-		}
-		return c.FormatPrice(price.Amount)
+		return sayAmount(*price, currency)
 	}
 	switch {
 	case term == Tax && t.Tax != "":
@@ -144,6 +150,10 @@ func (t *Terms) Say(term Term, currency string) string {
 		return fmt.Sprint(*t.Cancellable)
 	case term == UCP:
 		return t.UCP
+	case term == Discounts:
+		return sayList(t.Discounts, func(d Discount) string { return d.say(currency) })
+	case term == ShippingOptions:
+		return sayList(t.ShippingOptions, func(o ShippingOption) string { return o.Say(currency) })
 	}
 	return ""
 }

@@ -84,7 +84,7 @@ func (c *counter) count(p *part) (fault *SkippedLine) {
 		return fault
 	}
 	if size > doc.MaxQuantity/max(p.Quantity, p.PerBoard, 1) {
-		return &SkippedLine{Reason: TooMany(p.Name), Remedy: "Ask for fewer."}
+		return &SkippedLine{Reason: tooMany(p.Name), Remedy: "Ask for fewer."}
 	}
 	p.Quantity, p.PerBoard = p.Quantity*size, p.PerBoard*size
 	for sign, from := range [][]*column{c.atHand, c.spares} {

@@ -18,9 +18,11 @@ type Sum struct {
 	others map[[2]string]bool
 }
 
-// Add adds an item and returns its position. It reports false, and leaves the
-// quantity as it was, if that would pass [doc.MaxQuantity].
-func (s *Sum) Add(item doc.Item) (at int, ok bool) {
+// A Clash says why an item cannot be added to an earlier one of its name. Both parts are whole sentences.
+type Clash struct{ Message, Remedy string }
+
+// Add adds an item and returns its position. After a clash, the quantity is as it was.
+func (s *Sum) Add(item doc.Item) (at int, clash *Clash) {
 	if s.index == nil {
 		s.index, s.others = map[string]int{}, map[[2]string]bool{}
 	}
@@ -28,7 +30,7 @@ func (s *Sum) Add(item doc.Item) (at int, ok bool) {
 	at, repeated := s.index[name]
 	if !repeated {
 		at, s.index[name] = len(s.Items), len(s.Items)
-		s.Items = append(s.Items, doc.Item{Name: item.Name})
+		s.Items = append(s.Items, doc.Item{Name: item.Name, Optional: item.Optional})
 	}
 	sum := &s.Items[at]
 	sum.Description, sum.References = cmp.Or(sum.Description, item.Description), append(sum.References, item.References...)
@@ -42,15 +44,22 @@ func (s *Sum) Add(item doc.Item) (at int, ok bool) {
 			s.others[pair], sum.AnyOf = true, append(sum.AnyOf, other)
 		}
 	}
-	if ok = sum.Quantity+item.Quantity <= doc.MaxQuantity; ok {
-		sum.Quantity += item.Quantity
+	switch quoted := text.Quote(item.Name); {
+	case sum.Optional != item.Optional:
+		clash = &Clash{
+			Message: "The item " + quoted + " is listed both as optional and as required.",
+			Remedy:  "Mark both alike. To have some for sure and more if they fit, give the optional ones another name, with " + quoted + " under any_of.",
+		}
+	case sum.Quantity+item.Quantity > doc.MaxQuantity:
+		clash = &Clash{tooMany(item.Name), "Ask for fewer."}
+	default:
+		sum.Quantity, sum.PerSet = sum.Quantity+item.Quantity, sum.PerSet+item.PerSet
 	}
 	sum.Quantity = max(sum.Quantity, 1)
-	return at, ok
+	return at, clash
 }
 
-// TooMany is the message for an item that [Sum.Add] could not add.
-func TooMany(name string) string {
+func tooMany(name string) string {
 	return "The quantities of " + text.Quote(name) + " add up to more than the limit of " + doc.Number(doc.MaxQuantity) + "."
 }
 
@@ -81,10 +90,10 @@ func (l *List) Summed() *ShoppingList {
 		}
 		if e.Quantity == 0 {
 			shown.skip(e.Line, e.Name, "Enough are at hand.").Unwanted = e.Name
-		} else if _, ok := sum.Add(e.Item); ok {
+		} else if _, clash := sum.Add(e.Item); clash == nil {
 			units += e.Quantity
 		} else {
-			shown.fault(e.Line, e.Name, TooMany(e.Name), "Ask for fewer.")
+			shown.fault(e.Line, e.Name, clash.Message, clash.Remedy)
 		}
 	}
 	if l.total != "" {

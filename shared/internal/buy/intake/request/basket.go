@@ -73,6 +73,7 @@ func (r *Request) Settle(offered map[string]bool) (problems []refusal.Problem) {
 	out, strays := b.skipped()
 	var sum list.Sum
 	var left []string
+	r.Times = b.sets()
 	for _, l := range b.lines {
 		if out[text.Fold(l.Name)] {
 			left = append(left, l.Name)
@@ -83,13 +84,16 @@ func (r *Request) Settle(offered map[string]bool) (problems []refusal.Problem) {
 			r.LostItems = true
 			continue
 		}
+		if r.Times != 0 {
+			l.PerSet = cmp.Or(l.PerBoard, l.Quantity)
+		}
 		if l.Quantity = l.Needed(b.times); l.Quantity == 0 {
 			left = append(left, l.Name)
 			continue
 		}
-		at, ok := sum.Add(l.Item)
-		if !ok {
-			problem(l.place, list.TooMany(l.Name), "Ask for fewer.")
+		at, clash := sum.Add(l.Item)
+		if clash != nil {
+			problem(l.place, clash.Message, clash.Remedy)
 		}
 		if at == len(r.ItemPlaces) {
 			r.ItemPlaces = append(r.ItemPlaces, l.place)
@@ -111,6 +115,22 @@ func (r *Request) Settle(offered map[string]bool) (problems []refusal.Problem) {
 		r.Items, r.ItemPlaces, r.LostItems = nil, nil, true
 	}
 	return problems
+}
+
+// sets returns the number of sets that the lines make up, or 0 unless there are several. It is the
+// request's times, or else the number of boards that the totals of every line are for.
+func (b *Basket) sets() int64 {
+	sets := b.times
+	if sets == 0 && len(b.lines) > 0 && b.lines[0].PerBoard > 0 {
+		sets = b.lines[0].Quantity / b.lines[0].PerBoard
+		if slices.ContainsFunc(b.lines, func(l line) bool { return l.Quantity != l.PerBoard*sets }) {
+			return 0
+		}
+	}
+	if sets < 2 {
+		return 0
+	}
+	return sets
 }
 
 // maxStrays bounds the search for near names.

@@ -4,6 +4,8 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -72,7 +74,7 @@ func (e Editable) SetItems(items []doc.Item, times int64) {
 	}
 	each := make([]doc.Item, len(items))
 	for i, item := range items {
-		item.Quantity /= times
+		item.Quantity, item.PerSet = item.Quantity/times, 0
 		each[i] = item
 	}
 	e["items"] = each
@@ -92,6 +94,27 @@ func (e Editable) KeepSkipped(names []string) {
 	e["items"] = items
 }
 
+// SpellOutTerms writes extra_units as false or not at all, and each supplier's discounts
+// and shipping options as a list of entries, however the request that was read gave them.
+func (e Editable) SpellOutTerms(r *Request) {
+	if delete(e, "extra_units"); r.NoExtraUnits {
+		e["extra_units"] = false
+	}
+	suppliers, _ := e["suppliers"].(map[string]any)
+	written := map[string]map[catalog.Term]string{}
+	for _, s := range r.Suppliers {
+		written[s.Name] = s.Written
+	}
+	for name, given := range suppliers {
+		terms, _ := given.(map[string]any)
+		for term, s := range written[text.Clean(name)] {
+			if term.ListForm() != nil && terms != nil {
+				terms[string(term)], _ = catalog.Entries(term, s) // It has been read before.
+			}
+		}
+	}
+}
+
 // Written returns an instant as a request gives it in a zone: a date and a time, or only the date if it is that day's end.
 func Written(at calendar.Instant, zone calendar.Zone) string {
 	date, clock := zone.Local(at)
@@ -101,5 +124,5 @@ func Written(at calendar.Instant, zone calendar.Zone) string {
 	return date.String() + " " + clock.String()[:len("15:04")]
 }
 
-// Times returns the number by which the request multiplies every quantity, or 0 if it gives none.
-func (r *Request) Times() int64 { return r.Basket.times }
+// Multiplier returns the number by which the request multiplies every quantity, or 0 if it gives none.
+func (r *Request) Multiplier() int64 { return r.Basket.times }

@@ -136,12 +136,12 @@ func (r *reader) itemOf(f field) (doc.Item, field) {
 	}
 	if len(f.Pairs) == 1 && f.Pairs[0].Value.Kind == tree.Scalar {
 		key := f.Pairs[0].Key
-		if _, likely := text.Nearest(key, []string{"item", "quantity", "any_of"}); !likely && otherWords[text.Word(key)] == nil {
+		if _, likely := text.Nearest(key, []string{"item", "quantity", "any_of", "optional"}); !likely && otherWords[text.Word(key)] == nil {
 			r.problem(f, "The key "+text.Quote(key)+" is not known.", "If it is the item, write {item: "+text.Quote(key)+", quantity: 1} with its quantity.")
 			return item, f
 		}
 	}
-	keys, _ := r.object(f, "item", "quantity", "any_of", "offers", "description", "references")
+	keys, _ := r.object(f, "item", "quantity", "optional", "any_of", "offers", "description", "references")
 	item.Name = r.requiredName(keys.get("item"), noName, nameRemedy)
 	if quantity, ok := parse(r, keys.get("quantity"), quantityOf); ok {
 		item.Quantity = quantity
@@ -153,6 +153,7 @@ func (r *reader) itemOf(f field) (doc.Item, field) {
 			item.AnyOf = append(item.AnyOf, other)
 		}
 	}
+	item.Optional, _ = parse(r, keys.get("optional"), value.Bool)
 	item.Offers = r.readOffers(keys.get("offers"))
 	item.Description = r.name(keys.get("description"))
 	for _, entry := range r.list(keys.get("references"), list.MaxLines, "reference") {

@@ -152,11 +152,13 @@ func (o object) get(key string) field {
 
 // otherWords gives the keys that people mean by words which look nothing like them.
 var otherWords = map[string][]string{
-	"qty": {"quantity"}, "count": {"quantity"}, "amount": {"quantity"}, "name": {"item", "title", "id"}, "sku": {"item"},
+	"qty": {"quantity"}, "count": {"quantity"}, "amount": {"quantity", "off"}, "name": {"item", "title", "id", "code"}, "sku": {"item"},
 	"product": {"item"}, "products": {"items"}, "type": {"kind"}, "vendor": {"supplier"}, "vendors": {"suppliers"},
 	"path": {"file"}, "tz": {"timezone"}, "due": {"deadline"}, "zip": {"postal_code"}, "postcode": {"postal_code"},
-	"state": {"region"}, "address": {"street"}, "leadtime": {"delivery"}, "vat": {"tax"}, "price": {"to"},
-	"exclude": {"skip"}, "omit": {"skip"}, "multiply": {"times"}, "list": {"items"}, "percent": {"by"}, "delay": {"by"},
+	"state": {"region"}, "address": {"street"}, "leadtime": {"delivery"}, "vat": {"tax"}, "price": {"to", "shipping"},
+	"exclude": {"skip"}, "omit": {"skip"}, "multiply": {"times"}, "list": {"items"}, "percent": {"by", "off"}, "delay": {"by"},
+	"coupons": {"discounts"}, "codes": {"discounts"}, "coupon": {"code", "discounts"}, "discount": {"off", "discounts"}, "minimum": {"over", "minimum_order"},
+	"min": {"over"}, "cost": {"shipping"}, "fee": {"shipping"}, "options": {"shipping_options"}, "nicetohave": {"optional"},
 }
 
 // object reads a map that may have the known keys. A key that is a slip for a

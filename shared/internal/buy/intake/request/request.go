@@ -67,7 +67,7 @@ func Read(name string, data []byte, defaults Defaults) (*Request, []refusal.Prob
 		return r.Request, r.problems
 	}
 	keys, _ := r.object(root, "title", "items", "times", "skip", "budget", "rates", "deadline", "order_at", "timezone", "destination",
-		"catalogs", "suppliers", "plans", "conditions", "stress", "price_tolerance", "valid_for")
+		"catalogs", "suppliers", "plans", "conditions", "stress", "price_tolerance", "extra_units", "valid_for")
 	r.Title = r.name(keys.get("title"))
 	r.readItems(keys.get("items"))
 	r.Basket.times, _ = parse(r, keys.get("times"), quantityOf)
@@ -84,6 +84,9 @@ func Read(name string, data []byte, defaults Defaults) (*Request, []refusal.Prob
 	r.PriceTolerance = defaultTolerance
 	if tolerance, ok := parse(r, keys.get("price_tolerance"), percent); ok {
 		r.PriceTolerance = tolerance
+	}
+	if allowed, ok := parse(r, keys.get("extra_units"), value.Bool); ok {
+		r.NoExtraUnits = !allowed
 	}
 	r.readValidFor(keys.get("valid_for"), defaults.MaxValidFor)
 	return r.Request, r.problems

@@ -1,6 +1,7 @@
 package request
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -72,6 +73,10 @@ func (r *reader) readSupplier(f field) Supplier {
 	}
 	for _, term := range catalog.AllTerms {
 		given := keys.get(string(term))
+		if term.ListForm() != nil && !given.absent() && given.Kind != tree.Scalar {
+			r.readListTerm(&s, given, term)
+			continue
+		}
 		if term == catalog.Holidays || term == catalog.WorkingDays {
 			given = r.joined(given)
 		}
@@ -87,6 +92,19 @@ func (r *reader) readSupplier(f field) Supplier {
 		}
 	}
 	return s
+}
+
+// readListTerm reads a supplier's discounts or shipping options.
+func (r *reader) readListTerm(s *Supplier, f field, term catalog.Term) {
+	written, whole := r.readEntries(f, term)
+	if fault := s.Terms.Set(term, written, notation); fault != nil {
+		r.problem(f, fault.Say(f.key, written), fault.Remedy)
+	}
+	s.Written[term] = written
+	if !whole && term == catalog.ShippingOptions {
+		// A faulty option may have been the supplier's usual way.
+		s.Terms.Shipping, s.Terms.Delivery = cmp.Or(s.Terms.Shipping, standIns.Shipping), cmp.Or(s.Terms.Delivery, standIns.Delivery)
+	}
 }
 
 // joined returns a list as the one text in which a table's cell would hold it.

@@ -14,6 +14,8 @@ import (
 type seller struct {
 	// name is the least spelling among the matching rows, or any if none match.
 	name, folded string
+	// override holds the request's terms for it, and fallback those that fill in what is missing.
+	override, fallback Given
 	// rows are its offers that match.
 	rows []row
 	// others are the terms that stand anywhere else.
@@ -53,7 +55,7 @@ func (b *builder) seller(spelling string) *seller {
 	if s == nil {
 		folded := text.Fold(spelling)
 		if s = b.sellers[folded]; s == nil {
-			s = &seller{name: spelling, folded: folded}
+			s = &seller{name: spelling, folded: folded, override: b.Overrides[folded], fallback: b.Default}
 			b.sellers[folded] = s
 		}
 		b.spellings[spelling] = s

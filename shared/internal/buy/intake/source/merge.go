@@ -18,6 +18,8 @@ type merger struct {
 	seller *seller
 	terms  doc.Terms
 	zone   calendar.Zone
+	// threshold is the cost of goods beyond which buying more from the seller earns nothing.
+	threshold money.Amount
 	// usualFee holds the terms that give the supplier's shipping fee, once an offer has needed them.
 	usualFee *stated
 
@@ -47,7 +49,7 @@ func (m *merger) merge(id string, v variant, rows []row) doc.Offer {
 	o.Prices = m.prices(o.Listed != "")
 	o.Sale = m.sale(&o)
 	o.Multiple = max(1, agreed(m, "multiple", func(r row) (int64, bool) { return r.Multiple, r.Multiple != 0 }))
-	if _, overridden := m.given(m.Overrides[m.seller.folded], catalog.Shipping); !overridden {
+	if _, overridden := m.given(m.seller.override, catalog.Shipping); !overridden {
 		fee := agreed(m, "shipping", func(r row) (money.Amount, bool) {
 			if fee := m.ownFee(r); fee != nil {
 				return m.amount(*fee, r.Currency, r.place("shipping")), true
@@ -59,6 +61,7 @@ func (m *merger) merge(id string, v variant, rows []row) doc.Offer {
 		}
 	}
 	o.ListedShipping = m.listedShipping(&o)
+	o.Exceptions = m.afterOwnHandling(m.seller, rows, m.terms.ShippingOptions)
 	m.stock(&o, items)
 	return o
 }
@@ -234,7 +237,8 @@ func (m *merger) stock(o *doc.Offer, items []int) {
 	for _, i := range items {
 		units[m.Request.Items[i].Name] = m.Request.Items[i].Quantity
 	}
-	if stock < o.Most(func(item string) int64 { return units[item] }) {
+	// This is [doc.Snapshot.Most], for a snapshot that does not exist yet.
+	if most := o.Most(func(item string) int64 { return units[item] }); stock < most || stock < most+o.Reaching(m.Currency, m.threshold) {
 		o.Stock = &stock
 	}
 }

@@ -35,7 +35,7 @@ func (b *builder) offers(s *seller, terms doc.Terms) []doc.Offer {
 		families[key] = append(families[key], r)
 	}
 	usual := sync.OnceValues(func() (stated, bool) { return b.settle(s, catalog.Delivery, statedBy(s.rows)) })
-	m := merger{builder: b, seller: s, terms: terms, zone: b.zone(terms.Timezone)}
+	m := merger{builder: b, seller: s, terms: terms, zone: b.zone(terms.Timezone), threshold: terms.HighestThreshold()}
 	offers := make([]doc.Offer, 0, len(families))
 	taken := map[string]int{}
 	for _, key := range slices.Sorted(maps.Keys(families)) {
@@ -63,7 +63,7 @@ func (b *builder) offers(s *seller, terms doc.Terms) []doc.Offer {
 func (b *builder) variants(s *seller, family []row, usual func() (stated, bool)) map[variant][]row {
 	sku := sole(family, func(r row) string { return text.Fold(r.SKU) })
 	shared := sole(family, func(r row) doc.Delivery { return r.Delivery })
-	override, overridden := b.given(b.Overrides[s.folded], catalog.Delivery)
+	override, overridden := b.given(s.override, catalog.Delivery)
 	variants := map[variant][]row{}
 	for _, r := range family {
 		v := variant{sku: cmp.Or(text.Fold(r.SKU), sku), pack: max(r.Pack, 1), delivery: cmp.Or(r.Delivery, shared)}

@@ -109,7 +109,9 @@ func Build(want Want, catalogs []Catalog) *Built {
 	}
 	for _, s := range used {
 		terms := b.terms(s)
-		b.Source.Suppliers = append(b.Source.Suppliers, doc.Supplier{Name: s.name, Terms: terms, Offers: b.offers(s, terms)})
+		supplier := doc.Supplier{Name: s.name, Terms: terms, Offers: b.offers(s, terms)}
+		b.warnOfSlowRows(&supplier)
+		b.Source.Suppliers = append(b.Source.Suppliers, supplier)
 	}
 	b.Built.Zones = slices.SortedFunc(maps.Values(b.zones), func(x, y calendar.Zone) int { return cmp.Compare(x.Name, y.Name) })
 	b.sayRemarks()
@@ -135,6 +137,7 @@ const (
 	badLink    remark = "The link of %s is not a plain http or https address, and is left out"
 	regional   remark = "%s has shipping fees for parts of the country, which count only if the destination gives its region or postal_code"
 	notShipped remark = "%s is not shipped to the destination, so it counts as out of stock"
+	hurried    remark = "%s. If it is slow to leave the shop, give it an available_from date"
 	noCost     remark = "%s is listed at a price of 0"
 )
 

@@ -19,7 +19,7 @@ func (r row) statesTax() bool { return r.includesTax() && !r.Terms.TaxPresumed }
 // so prices with and without tax can only be bought together if there is none to add.
 func (b *builder) tax(s *seller) money.Decimal {
 	net := slices.DeleteFunc(slices.Clone(s.rows), row.includesTax)
-	own, given := b.given(b.Overrides[s.folded], catalog.Tax)
+	own, given := b.given(s.override, catalog.Tax)
 	given = given && own.Tax != "0"
 	if given && len(net) < len(s.rows) && !slices.ContainsFunc(s.rows, row.statesTax) {
 		b.Warnings = append(b.Warnings, fmt.Sprintf("The %s%% tax that the request gives for %s is added, although a feed's prices usually include tax. If these do, remove it.", own.Tax, s.name))

@@ -40,7 +40,7 @@ func (b *builder) given(g Given, term catalog.Term) (stated, bool) {
 // for it, else its matching rows', else its other rows', else the default.
 // Rows of equal standing must agree.
 func (b *builder) settle(s *seller, term catalog.Term, matching []stated) (winner stated, found bool) {
-	if winner, ok := b.given(b.Overrides[s.folded], term); ok {
+	if winner, ok := b.given(s.override, term); ok {
 		return winner, true
 	}
 	for _, rows := range [...][]stated{matching, s.others} {
@@ -60,7 +60,7 @@ func (b *builder) settle(s *seller, term catalog.Term, matching []stated) (winne
 			return winner, true
 		}
 	}
-	return b.given(b.Default, term)
+	return b.given(s.fallback, term)
 }
 
 func (b *builder) conflict(s *seller, term catalog.Term, first, second stated) {
@@ -115,6 +115,8 @@ func (b *builder) terms(s *seller) (t doc.Terms) {
 		winner, _ := b.settle(s, term, matching)
 		return winner
 	}
+	t.ShippingOptions, t.UsualShipping = b.statedOptions(s, matching)
+	t.Discounts = b.discounts(s, matching)
 	t.Shipping = b.shipping(s, matching)
 	if over := settle(catalog.FreeShippingOver); over != unstated {
 		t.FreeShippingOver = new(b.amount(over.FreeShippingOver, over.currency, over.place))
@@ -140,7 +142,7 @@ func (b *builder) shipping(s *seller, matching []stated) money.Amount {
 	bare := slices.IndexFunc(s.rows, func(r row) bool { return b.ownFee(r) == nil })
 	winner, found := b.settle(s, catalog.Shipping, matching)
 	switch {
-	case bare < 0 && winner.Terms == b.Default.Terms:
+	case bare < 0 && winner.Terms == s.fallback.Terms:
 	case found:
 		return b.amount(winner.Shipping, winner.currency, winner.place)
 	case bare >= 0 && !s.faulty[string(catalog.Shipping)] && !s.faulty[""]:
