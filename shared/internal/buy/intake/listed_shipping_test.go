@@ -30,7 +30,7 @@ func TestAForeignShippingFeeReachesTheOrderAsItWasGiven(t *testing.T) {
 			if o.Currency != "SEK" || o.Shipping != c.want || o.Total != 110000+c.want {
 				t.Errorf("shipping is %d of %d %s, want %d", o.Shipping, o.Total, o.Currency, c.want)
 			}
-			s.Format = "rehearsal.snapshot/1"
+			s.Format, s.Rules = "rehearsal.snapshot/1", doc.FirstRules
 			if recorded := asJSON(t, s.AsRecorded(&s.Source)); strings.Contains(recorded, "listed_shipping") {
 				t.Errorf("a run of the first version would be refused as changed: %s", recorded)
 			}
