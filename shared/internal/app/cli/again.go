@@ -16,7 +16,7 @@ import (
 )
 
 func (a *app) againCommand() *cobra.Command {
-	var out string
+	var out, take string
 	var amend service.Amendments
 	var quantities []string
 	var model func() *bool
@@ -24,15 +24,16 @@ func (a *app) againCommand() *cobra.Command {
 		Use: "again RUN", Short: "Rehearse a run's request with today's catalogs, and say what moved", Args: cobra.ExactArgs(1),
 		Long: "Rehearse a run's request again, with its lists and catalogs as they are today. The flags change\n" +
 			"the request for this run, and leave its file as it is.",
-		Example: "  rehearsal again RUN --deadline friday --quantity \"copy paper=30\"",
+		Example: "  rehearsal again RUN --deadline friday --quantity \"copy paper=30\"\n  rehearsal again RUN --take budget",
 		RunE: a.connected(func(ctx context.Context, c client, args []string) (err error) {
 			if amend.Quantities, err = readQuantities(quantities); err != nil {
 				return err
 			}
-			return a.withAgainHint(a.rehearse(ctx, c, service.Submission{Again: args[0], Amend: amend, Model: model()}, out), args[0])
+			return a.withAgainHint(a.rehearse(ctx, c, service.Submission{Again: args[0], Amend: amend, Take: take, Model: model()}, out), args[0])
 		}),
 	}
 	flags := cmd.Flags()
+	flags.StringVar(&take, "take", "", "make the change with this `id`, of those that the run proposes")
 	flags.StringVar(&amend.Deadline, "deadline", "", "a new `time` by which everything must arrive")
 	flags.StringVar(&amend.OrderAt, "order-at", "", "a new `time` of ordering, or now")
 	flags.StringVar(&amend.Budget, "budget", "", "a new `amount` to spend at most")

@@ -27,9 +27,10 @@ func (s *Session) runTools() tool.Set {
 }
 
 type rehearsal struct {
-	Request  string               `json:"request,omitzero" jsonschema:"YAML text, such as: {items: [{item: tent, quantity: 1}], budget: 200 USD, deadline: friday 18:00, catalogs: [offers.csv]}. Catalogs are stored names or addresses. Optional keys: title, timezone, destination: {country: US}, stress (0 to 2), and conditions that a plan must survive, such as [{kind: stock_out, supplier: A, item: tent}]."`
+	Request  string               `json:"request,omitzero" jsonschema:"YAML text, such as: {items: [{item: tent, quantity: 1}], budget: 200 USD, deadline: friday 18:00, catalogs: [offers.csv]}. Catalogs are stored names or addresses. An item may have optional: true. Optional keys: suppliers: {A: {discounts: [{code: X, off: 10%, over: 50}], shipping_options: [{name: express, shipping: 15, delivery: 1 day}]}}, extra_units: false, title, timezone, destination: {country: US}, stress (0 to 2), and conditions that a plan must survive, such as [{kind: stock_out, supplier: A, item: tent}]."`
 	Example  string               `json:"example,omitzero" jsonschema:"A built-in request: camping, office or electronics."`
 	Again    string               `json:"again,omitzero" jsonschema:"A run whose request is to meet today's catalogs."`
+	Take     string               `json:"take,omitzero" max:"100" jsonschema:"With again: the id of one of that run's remedies, such as budget or wait. It changes the request, so ask the person first."`
 	Plans    []suggest.Suggestion `json:"plans,omitempty" max:"10" jsonschema:"Plans of your own. One that is not valid is left out, and the report's notes say why."`
 	UseModel bool                 `json:"use_model,omitzero" jsonschema:"Also ask the server's own model for a plan, which costs its operator money."`
 }
@@ -38,7 +39,7 @@ func (s *Session) start(ctx context.Context, in rehearsal) (runBrief, error) {
 	if len(slices.DeleteFunc([]string{in.Request, in.Example, in.Again}, func(s string) bool { return s == "" })) != 1 {
 		return runBrief{}, refusal.New(refusal.InvalidInput, "A run needs exactly one thing to rehearse.").Then("Give one of request, example and again.")
 	}
-	sub := service.Submission{Example: in.Example, Again: in.Again, Plans: in.Plans, Model: &in.UseModel}
+	sub := service.Submission{Example: in.Example, Again: in.Again, Take: in.Take, Plans: in.Plans, Model: &in.UseModel}
 	if in.Request != "" {
 		sub.Request, sub.Name = []byte(in.Request), "request"
 	}

@@ -56,6 +56,11 @@ func (s *Service) again(ctx context.Context, who auth.Principal, sub Submission)
 		next.Files[i].Data = list.Data
 	}
 	next.Within, next.Model = cmp.Or(sub.Within, next.Within), cmp.Or(sub.Model, next.Model)
+	if sub.Take != "" {
+		if sub.Amend, err = s.take(ctx, who, sub.Again, sub.Take, &next, sub.Amend); err != nil {
+			return sub, err
+		}
+	}
 	if len(sub.Amend.Quantities) > 0 || sub.Amend.Times != 0 || len(sub.Plans) > 0 { // An assistant's earlier plans were for the earlier quantities.
 		next.Plans = sub.Plans
 	}

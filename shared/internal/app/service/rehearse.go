@@ -44,6 +44,8 @@ type Submission struct {
 	Again string `json:"again,omitzero"`
 	// Amend changes that request.
 	Amend Amendments `json:"amend,omitzero"`
+	// Take is the ID of one of that run's remedies, which changes the request too.
+	Take string `json:"take,omitzero"`
 	// Earlier names the run that this one is made from, and is compared with. Again implies it.
 	Earlier string `json:"earlier,omitzero"`
 	// Timezone serves a request that names none, in place of the service's.
@@ -250,7 +252,7 @@ func (s *Service) resolve(ctx context.Context, who auth.Principal, sub Submissio
 	switch {
 	case sub.Again != "":
 		return s.again(ctx, who, sub)
-	case !sub.Amend.none() || sub.Amend.Lists != nil:
+	case !sub.Amend.none() || sub.Take != "" || sub.Amend.Lists != nil:
 		return sub, refusal.New(refusal.InvalidInput, "Only an earlier run's request can be amended.").Then("Name that run under again, or change the request itself.")
 	case sub.Example != "":
 		var err error

@@ -79,7 +79,7 @@ func (r *Reopened) restate(snapshot *doc.Snapshot, today *request.Request, now c
 	asked := &snapshot.Request
 	r.Request.SetItems(asked.Items, today.Multiplier())
 	r.Request.SpellOutTerms(today)
-	r.Request["budget"] = snapshot.Currency.Plain(snapshot.Currency.Decimal(asked.Budget)) + " " + snapshot.Currency.Code
+	r.Request["budget"] = request.WrittenBudget(asked.Budget, snapshot.Currency)
 	r.Request["timezone"], r.Request["deadline"] = asked.Timezone, request.Written(today.Deadline, today.Zone)
 	delete(r.Request, "order_at")
 	switch {

@@ -1,13 +1,17 @@
 package request
 
 import (
+	"slices"
+
 	"github.com/go-json-experiment/json"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/tree"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
@@ -122,6 +126,52 @@ func Written(at calendar.Instant, zone calendar.Zone) string {
 		return date.String()
 	}
 	return date.String() + " " + clock.String()[:len("15:04")]
+}
+
+// Exactly is [Written], unless that would be read as another instant, as it would with seconds or in an hour that the clocks repeat.
+func Exactly(at calendar.Instant, zone calendar.Zone) string {
+	if loc, fault := value.Zone(zone.Name); fault == nil {
+		if read, fault := (clock{loc, at, calendar.EndOfDay}).read(Written(at, zone)); fault == nil && read.at == at {
+			return Written(at, zone)
+		}
+	}
+	return at.String()
+}
+
+// WrittenBudget returns a budget as a request gives it.
+func WrittenBudget(budget money.Amount, c money.Currency) string {
+	return c.Plain(c.Decimal(budget)) + " " + c.Code
+}
+
+// DropIdle removes the conditions and the named plans that would have nothing to act on
+// once some items are dropped. The snapshot is that of the request before any change to them.
+func (e Editable) DropIdle(s *doc.Snapshot, dropped func(item string) bool) {
+	idle := func(supplier string) bool {
+		at := s.Source.Supplier(supplier)
+		return at != nil && !slices.ContainsFunc(at.Offers, func(o doc.Offer) bool {
+			return slices.ContainsFunc(o.Items, func(item string) bool { return !dropped(item) })
+		})
+	}
+	if given := entriesOf(e["conditions"]); len(given) == len(s.Request.Conditions) && e["conditions"] != nil {
+		kept := []any{}
+		for i, c := range s.Request.Conditions {
+			if !dropped(c.Item) && !idle(c.Supplier) {
+				kept = append(kept, given[i])
+			}
+		}
+		e["conditions"] = kept
+	}
+	if s.Request.Plans != nil {
+		e["plans"] = slices.DeleteFunc(slices.Clone(s.Request.Plans), idle)
+	}
+}
+
+// entriesOf returns the entries of a list, for which a single value may stand.
+func entriesOf(v any) []any {
+	if list, ok := v.([]any); ok {
+		return list
+	}
+	return []any{v}
 }
 
 // Multiplier returns the number by which the request multiplies every quantity, or 0 if it gives none.

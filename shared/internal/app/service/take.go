@@ -1,0 +1,78 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+)
+
+// allowExtraUnits can be taken from any run whose request forbade extra units, since a report hints at them even when a plan qualifies.
+var allowExtraUnits = doc.Remedy{ID: "extra-units", ExtraUnits: true}
+
+// take applies one of a run's remedies to its request in sub. It returns the person's
+// own amendments, which beat the remedy, together with the remedy's budget and quantities.
+func (s *Service) take(ctx context.Context, who auth.Principal, run, id string, sub *Submission, own Amendments) (Amendments, error) {
+	earlier, err := s.compared(ctx, who, run)
+	if err != nil {
+		return own, err
+	}
+	snapshot := earlier.Snapshot
+	remedy, err := findRemedy(earlier.Report.Remedies, &snapshot.Request, run, id)
+	if err != nil {
+		return own, err
+	}
+	edited, err := request.Edit(sub.Request)
+	if err != nil {
+		return own, err
+	}
+	if remedy.ExtraUnits {
+		delete(edited, "extra_units")
+	}
+	// Unlike a deadline that a person gives, this one goes with the order time that the request has.
+	if remedy.Deadline != 0 {
+		edited["deadline"] = request.Exactly(remedy.Deadline, snapshot.Zone(""))
+	}
+	if remedy.Budget != 0 {
+		own.Budget = cmp.Or(own.Budget, request.WrittenBudget(remedy.Budget, snapshot.Currency))
+	}
+	own.Times = cmp.Or(own.Times, remedy.Times)
+	quantities := map[string]int64{}
+	maps.Copy(quantities, remedy.Quantities)
+	for _, item := range remedy.Drop {
+		quantities[item] = 0
+	}
+	for given := range own.Quantities {
+		maps.DeleteFunc(quantities, func(item string, _ int64) bool { return text.Fold(item) == text.Fold(given) })
+	}
+	edited.DropIdle(snapshot, func(item string) bool { n, changed := quantities[item]; return changed && n == 0 })
+	maps.Copy(quantities, own.Quantities)
+	own.Quantities = quantities
+	sub.Request, err = edited.JSON()
+	return own, err
+}
+
+// findRemedy returns the remedy with an ID, or a refusal that lists those of the run.
+func findRemedy(remedies []doc.Remedy, asked *doc.Request, run, id string) (doc.Remedy, error) {
+	if asked.NoExtraUnits && !slices.ContainsFunc(remedies, func(r doc.Remedy) bool { return r.ID == allowExtraUnits.ID }) {
+		remedies = append(slices.Clip(remedies), allowExtraUnits)
+	}
+	ids := make([]string, len(remedies))
+	for i, remedy := range remedies {
+		if remedy.ID == text.Fold(id) {
+			return remedy, nil
+		}
+		ids[i] = remedy.ID
+	}
+	if len(ids) == 0 {
+		return doc.Remedy{}, refusal.New(refusal.InvalidInput, "Run %s proposes no change to its request, so %s cannot be taken.", run, text.Quote(id)).
+			Then("Give a new budget, deadline or quantity of your own.")
+	}
+	return doc.Remedy{}, refusal.New(refusal.InvalidInput, "Run %s proposes no change called %s.", run, text.Quote(id)).Then("It proposes %s.", doc.List(ids))
+}
