@@ -163,7 +163,7 @@ func modelLines(r *doc.Report) (lines []string) {
 		return nil
 	}
 	if m.Plan != "" {
-		lines = append(lines, "Plan "+m.Plan+" is from "+m.Name+". It meets "+r.Plan(m.Plan).Required.String()+" required conditions.")
+		lines = append(lines, "Plan "+m.Plan+" is from "+m.Name+". It passes "+r.Plan(m.Plan).Required.String()+" must-pass tests.")
 	} else {
 		lines = append(lines, m.Failure)
 	}

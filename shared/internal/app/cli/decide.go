@@ -18,6 +18,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/bundle"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/report"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
@@ -73,8 +74,12 @@ func (a *app) printBrief(ctx context.Context, c client, b *brief.Signed) error {
 		if len(b.Results.Fallbacks) > 0 {
 			limit += " with its fallbacks"
 		}
-		out.line("It is %s as quoted and at most %s, meets %s required conditions, and %s at %s.",
-			b.Money().Format(b.Results.Quoted), limit, b.Results.Required, tense, stamp(b.ExpiresAt))
+		out.line("It costs %s and at most %s, and %s at %s.", b.Money().Format(b.Results.Quoted), limit, tense, stamp(b.ExpiresAt))
+		for _, sentence := range []string{b.Results.ExtrasSays, report.Robustness(&b.Request, &b.Results), b.Results.GapSays} {
+			if sentence != "" {
+				out.line("%s", sentence)
+			}
+		}
 		if list, err := c.Orders(ctx, c.who, b.Run, service.OrdersQuery{Plan: b.Results.ID}); err == nil {
 			printBuyingList(out, list)
 		} else {
@@ -82,7 +87,8 @@ func (a *app) printBrief(ctx context.Context, c client, b *brief.Signed) error {
 			newPrinter(a.Stderr).line("warning: The shops' own codes and prices cannot be shown. %v", err)
 			printOrderSummary(out, &doc.Report{Currency: b.Currency, CurrencyDigits: b.CurrencyDigits, Request: b.Request}, &b.Results, math.MaxInt-1)
 		}
-		out.section("Its "+doc.Count(len(b.Results.Fallbacks), "fallback"), numbered(b.Results.Fallbacks))
+		out.section("Optional items", b.Results.LeftOutSays)
+		printFallbacks(out, &b.Results, len(b.Results.Fallbacks), "")
 		printLimits(out, &b.Results, math.MaxInt-1)
 		out.section("Sources", append(b.Sources, b.Notes...))
 		out.section("Evidence", []string{

@@ -98,6 +98,11 @@ func (a *app) warnBeforeOrdering(ctx context.Context, c client, run service.Run)
 
 func (a *app) printOrders(out *printer, r ordersResult, dir string) {
 	money := r.Money()
+	if len(r.Orders) == 0 {
+		out.styled(strong, "Plan %s of run %s: this fallback orders nothing.", r.Plan, r.Run)
+		printReplacement(out, r.Fallback)
+		return
+	}
 	out.styled(strong, "Plan %s of run %s: %s in %s, for %s and at most %s.",
 		r.Plan, r.Run, doc.Count(r.Len(), "line"), doc.Count(len(r.Orders), "order"), money.Format(r.Total), money.Format(r.Limit))
 	if r.Fallback != nil {
@@ -113,18 +118,22 @@ func (a *app) printOrders(out *printer, r ordersResult, dir string) {
 		return
 	}
 	var rows []row
-	var uploads []string
+	var uploads, choices []string
 	for i := range r.Orders {
 		o := &r.Orders[i]
 		rows = append(rows, row{plain, []string{
 			doc.Number(o.Turn), o.Supplier, doc.Number(len(o.Lines)), o.Money().Format(o.Total), o.Money().Format(o.Limit), filepath.Join(dir, o.Sheet),
 		}})
+		if o.Choice != (doc.Choice{}) {
+			choices = append(choices, o.Supplier+": "+o.Checkout()+".")
+		}
 		if o.Upload != nil {
 			uploads = append(uploads, o.Upload.Shop+": "+filepath.Join(dir, o.Upload.File))
 		}
 	}
 	out.gap()
 	out.table([]string{"Order ", "Supplier", "Lines ", "Total ", "At most ", "Saved as"}, rows)
+	out.section("At the checkout", choices)
 	out.section("To upload to the shop's own site", uploads)
 	out.gap()
 	out.line("Pay in this order. Stop if an order costs more than its limit, or all of them more than %s.", money.Format(r.Limit))
@@ -133,24 +142,20 @@ func (a *app) printOrders(out *printer, r ordersResult, dir string) {
 func printReplacement(out *printer, f *orders.Replacement) {
 	out.gap()
 	out.styled(strong, "Fallback %d: %s", f.Number, f.Says)
-	out.line("It replaces what was to be ordered from %s. Every other order stands.", doc.Several(f.Replaces, "supplier"))
+	out.line("%s", f.Effect())
 }
 
 // printBuyingList prints every line of every order.
 func printBuyingList(out *printer, list *orders.BuyingList) {
 	for i := range list.Orders {
 		o := &list.Orders[i]
-		tax := "tax not included"
-		if o.TaxIncluded {
-			tax = "tax " + o.Money().Format(o.Tax)
-		}
 		total := o.Money().Format(o.Total)
 		if o.Currency != list.Currency {
 			total += " (" + list.Money().Format(o.BudgetTotal) + ")"
 		}
 		out.gap()
-		out.line("%d. Order from %s: %s, at most %s, arriving %s. Shipping %s, %s.",
-			o.Turn, o.Supplier, total, o.Money().Format(o.Limit), o.Arrives.Format("Mon, Jan 2, 3:04 PM"), o.Money().Format(o.Shipping), tax)
+		out.line("%d. Order from %s: %s, at most %s, arriving %s. %s.",
+			o.Turn, o.Supplier, total, o.Money().Format(o.Limit), o.Arrives.Format("Mon, Jan 2, 3:04 PM"), o.Checkout())
 		var rows []row
 		for j := range o.Lines {
 			l := &o.Lines[j]
@@ -174,6 +179,12 @@ func sayLine(l *orders.ShopLine) string {
 	}
 	if len(l.References) > 0 {
 		text += " [" + strings.Join(l.References, " ") + "]"
+	}
+	if l.Optional {
+		text += " (optional)"
+	}
+	if l.Extra > 0 {
+		text += " (" + doc.Count(l.Extra, "extra unit") + ")"
 	}
 	return text
 }

@@ -41,17 +41,21 @@ func (a *app) showReport(ctx context.Context, c client, run service.Run, bundle 
 		out.gap()
 		out.styled(strong, "%s", r.Answer)
 		printPlans(out, r)
-		out.section("What would work", r.Advice)
-		out.section("The other plans", r.TradeOffs)
-		if r.Recommended != nil {
+		if len(r.Remedies) > 0 {
+			out.section("What stands in the way", r.Advice)
+			out.section("What would work", a.remedyLines(r))
+		} else {
+			out.section("What would work", r.Advice)
+		}
+		if r.Recommended == nil {
+			out.section("Why each plan fails", r.TradeOffs)
+		} else {
 			const most = 5
 			p := r.Plan(*r.Recommended)
+			out.section("The other plans", r.TradeOffs)
 			printOrderSummary(out, r, p, most)
-			fallbacks := numbered(p.Fallbacks)
-			if len(fallbacks) > most {
-				fallbacks = append(fallbacks[:most], "For every one, with all that it buys: "+a.command("show", run.ID, p.ID))
-			}
-			out.section("Its "+doc.Count(len(p.Fallbacks), "fallback"), fallbacks)
+			out.section("Optional items", p.LeftOutSays)
+			printFallbacks(out, p, most, a.command("show", run.ID, p.ID))
 			printLimits(out, p, most)
 		}
 		out.section("The model", modelLines(r))
@@ -74,136 +78,28 @@ func say(r *doc.Report, t time.Time) string {
 func needs(items []doc.Item) string {
 	parts := make([]string, len(items))
 	for i, item := range items {
-		parts[i] = doc.Number(item.Quantity) + " × " + item.Name
+		if parts[i] = doc.Number(item.Quantity) + " × " + item.Name; item.Optional {
+			parts[i] += " (optional)"
+		}
 	}
 	return doc.List(parts)
 }
 
-func printPlans(out *printer, r *doc.Report) {
-	const most = 20
-	if len(r.Plans) == 0 {
-		return
+// remedyLines numbers the changes after which a plan would qualify, each with the command that takes it.
+func (a *app) remedyLines(r *doc.Report) (lines []string) {
+	for i, remedy := range r.Remedies {
+		lines = append(lines, fmt.Sprintf("%d. %s", i+1, remedy.Says), "     "+a.takeCommand(r.Run, remedy.ID))
 	}
-	headings := []string{"Plan", "Spend ", "Arrival", "Conditions met", "Stress met", "Worst spend ", ""}
-	if r.Coverage.Stress == 0 {
-		headings = slices.Delete(headings, 4, 6)
-	}
-	shown := report.Ranked(r)[:min(len(r.Plans), most)]
-	if r.Coverage.Stress == 0 {
-		slices.SortFunc(shown, func(a, b *doc.PlanReport) int { return strings.Compare(a.ID, b.ID) })
-	}
-	var rows []row
-	for _, p := range shown {
-		line := row{plain, []string{p.ID, r.Money().Format(p.Spend), "nothing arrives", p.Required.String()}}
-		if p.Arrival != nil {
-			line.cells[2] = say(r, *p.Arrival)
-		} else if p.Spend > 0 {
-			line.cells[2] = "half bought"
-		}
-		if r.Coverage.Stress > 0 {
-			line.cells = append(line.cells, p.Stress.String(), r.Money().Format(p.WorstSpend))
-		}
-		var remarks []string
-		switch {
-		case r.Recommended != nil && *r.Recommended == p.ID:
-			line.style, remarks = good, []string{"recommended"}
-		case r.MostRobust != nil && r.MostRobust.Plan == p.ID:
-			remarks = []string{"most robust"}
-		case p.Qualifies:
-			remarks = []string{"qualifies"}
-		}
-		if p.By == doc.ByModel || p.By == doc.ByAssistant {
-			remarks = append(remarks, "the "+string(p.By)+"'s")
-		}
-		if p.Name != p.ID {
-			remarks = append(remarks, "from "+p.Name)
-		}
-		line.cells = append(line.cells, strings.Join(remarks, "; "))
-		rows = append(rows, line)
-	}
-	out.gap()
-	out.table(headings, rows)
-	if len(r.Plans) > most {
-		out.styled(faint, "  and %s that rank below these; --json has them all", doc.Count(len(r.Plans)-most, "plan"))
-	}
+	return lines
 }
 
-// numbered puts before each line its number, from 1.
-func numbered(lines []string) []string {
-	list := make([]string, len(lines))
-	for i, line := range lines {
-		list[i] = fmt.Sprintf("%d. %s", i+1, line)
-	}
-	return list
-}
-
-// printOrderSummary prints a line for each of a plan's first orders. It names an order's goods if they are few.
-func printOrderSummary(out *printer, r *doc.Report, p *doc.PlanReport, most int) {
-	money := r.Money()
-	var orders []string
-	for _, o := range p.Orders {
-		var lines []string
-		for _, line := range o.Lines {
-			lines = append(lines, line.Goods()+" at "+money.FormatPrice(line.Each))
-		}
-		goods := doc.Count(len(lines), "line")
-		if most >= len(lines) {
-			goods = strings.Join(lines, ", ")
-		}
-		with := "shipping"
-		if o.TaxIncluded {
-			with += " and tax"
-		}
-		orders = append(orders, fmt.Sprintf("%s: %s. %s with %s, at most %s, arriving %s.",
-			o.Supplier, goods, money.Format(o.Total), with, money.Format(o.Cap), say(r, o.Arrives)))
-	}
-	out.shortSection("Plan "+p.ID+claim(r, p), orders, most)
-}
-
-// printLimits prints what a plan can bear and where it fails, with no more than most lines of each sort.
-func printLimits(out *printer, p *doc.PlanReport, most int) {
-	var edges, failures []string
-	for _, point := range p.BreakingPoints {
-		edges = append(edges, point.Says)
-	}
-	for _, g := range p.Groups {
-		if g.Example.Outcome != doc.Met {
-			failures = append(failures, fmt.Sprintf("%s (met %s): %s", g.Title, g.Counts, g.Example.Why))
-		}
-	}
-	if p.Unverified != "" {
-		out.section("In the "+string(p.By)+"'s own words, unverified", []string{p.Unverified})
-	}
-	out.shortSection("Its breaking points", edges, most)
-	heading := "Where it fails: " + doc.Count(p.Stress.Total()-p.Stress.Met, "stress condition")
-	if p.MoreGroups > 0 && len(failures) == len(p.Groups) {
-		heading += fmt.Sprintf(", of which the report lists the first %d groups", len(p.Groups))
-	}
-	out.shortSection(heading, failures, most)
-	out.section("Its drawbacks", p.Drawbacks)
-}
-
-func claim(r *doc.Report, p *doc.PlanReport) string {
-	if len(p.Titles) == 0 {
-		return ""
-	}
-	text := ": " + strings.Join(p.Titles, "; ")
-	switch {
-	case p.Optimal:
-		text += " (proved)"
-	case p.Gap != nil:
-		text += " (another might save up to " + r.Money().Format(*p.Gap) + ")"
-	}
-	return text
+func (a *app) takeCommand(run, remedy string) string {
+	return a.command("again", run) + " --take " + quote(remedy)
 }
 
 func coverage(r *doc.Report) string {
 	c := r.Coverage
-	text := fmt.Sprintf("Run %s: %s under %s required and %s, making %s",
-		r.Run, doc.Count(len(r.Plans), "plan"), doc.Number(c.Required), doc.Count(c.Stress, "stress condition"), doc.Count(c.Cells, "cell"))
-	if c.Probes > 0 {
-		text += " and " + doc.Count(c.Probes, "probe")
-	}
+	text := fmt.Sprintf("Run %s: %s of %s", r.Run, doc.Count(c.Cells+c.Probes, "test"), doc.Count(len(r.Plans), "plan"))
 	if c.Unverified > 0 {
 		return text + "; " + doc.Number(c.Unverified) + " unverified."
 	}
@@ -227,6 +123,9 @@ func (a *app) nextSteps(c client, run service.Run, r *doc.Report, bundle string)
 		steps = []string{
 			fmt.Sprintf("Accept by %s, for a signed brief. Nothing is ordered.", stamp(r.ExpiresAt)),
 			"  " + a.command("accept", run.ID, *r.Recommended),
+		}
+		if extras := r.Plan(*r.Recommended).Extras; extras != nil && !extras.Bought {
+			steps = append(steps, "Or rehearse it again, with extra units allowed:", "  "+a.takeCommand(run.ID, "extra-units"))
 		}
 	case r.Recommended != nil:
 		steps = []string{fmt.Sprintf("This report expired at %s. Rehearse the request again.", stamp(r.ExpiresAt))}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/report"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
@@ -126,7 +125,10 @@ func (a *app) showPlan(ctx context.Context, c client, r *doc.Report, id string) 
 	}
 	p := r.Plan(list.Plan)
 	return a.print(p, func(out *printer) {
-		out.styled(strong, "Plan %s meets %s.", p.ID, report.Score(p))
+		out.styled(strong, "Plan %s meets %s.", p.ID, score(p))
+		if p.WhyNot != "" {
+			out.line("%s", p.WhyNot)
+		}
 		var rows []row
 		for _, result := range p.Results {
 			rows = append(rows, row{outcomeStyle(result.Outcome), []string{result.Condition, "required", string(result.Outcome), r.Money().Format(result.Spend), result.Why}})
@@ -141,7 +143,11 @@ func (a *app) showPlan(ctx context.Context, c client, r *doc.Report, id string) 
 		}
 		out.gap()
 		out.styled(strong, "Plan %s%s", p.ID, claim(r, p))
+		if p.ExtrasSays != "" {
+			out.line("%s", p.ExtrasSays)
+		}
 		printBuyingList(out, list)
+		out.section("Optional items", p.LeftOutSays)
 		printLimits(out, p, math.MaxInt-1)
 		next := []string{"Follow one cell step by step:", "  " + a.command("show", r.Run, p.ID, p.Results[0].Condition)}
 		if fewEnoughToOpen(fallbacks) {
@@ -150,11 +156,20 @@ func (a *app) showPlan(ctx context.Context, c client, r *doc.Report, id string) 
 				printBuyingList(out, fallback)
 			}
 		} else {
-			out.section("Its "+doc.Count(len(p.Fallbacks), "fallback"), numbered(p.Fallbacks))
+			printFallbacks(out, p, len(p.Fallbacks), "")
 			next = append(next, "See all that a fallback buys, by its number:", "  "+a.command("show --fallback 1", r.Run, p.ID))
 		}
 		out.section("Next", next)
 	})
+}
+
+// score says how many conditions a plan meets, in the terms of the evidence.
+func score(p *doc.PlanReport) string {
+	text := p.Required.String() + " required conditions"
+	if p.Stress.Total() > 0 {
+		text += " and " + p.Stress.String() + " stress conditions"
+	}
+	return text
 }
 
 // fewEnoughToOpen reports whether a plan's fallbacks can all be printed with their lists,

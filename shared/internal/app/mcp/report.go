@@ -34,31 +34,48 @@ type runBrief struct {
 	Plans       []planBrief    `json:"plans,omitempty"`
 	MorePlans   int            `json:"more_plans,omitzero"`
 	// MoreIDs lets each plan that is not shown be asked for.
-	MoreIDs   []string `json:"more_plan_ids,omitempty"`
-	TradeOffs []string `json:"trade_offs,omitempty"`
-	Advice    []string `json:"advice,omitempty"`
-	Notes     []string `json:"notes,omitempty"`
-	NotTested []string `json:"not_tested,omitempty"`
-	Next      string   `json:"next,omitzero"`
+	MoreIDs   []string      `json:"more_plan_ids,omitempty"`
+	TradeOffs []string      `json:"trade_offs,omitempty"`
+	Advice    []string      `json:"advice,omitempty"`
+	Remedies  []remedyBrief `json:"remedies,omitempty"`
+	Notes     []string      `json:"notes,omitempty"`
+	NotTested []string      `json:"not_tested,omitempty"`
+	Next      string        `json:"next,omitzero"`
+}
+
+type remedyBrief struct {
+	Take string `json:"take"`
+	Says string `json:"says"`
 }
 
 type planBrief struct {
-	ID         string       `json:"id"`
-	From       string       `json:"from"`
-	By         doc.Proposer `json:"by"`
-	Qualifies  bool         `json:"qualifies"`
-	Spend      string       `json:"spend"`
-	WorstSpend string       `json:"worst_spend"`
-	Arrival    *time.Time   `json:"arrival,omitzero"`
-	Required   string       `json:"required_met"`
-	Stress     string       `json:"stress_met"`
+	ID        string       `json:"id"`
+	From      string       `json:"from"`
+	By        doc.Proposer `json:"by"`
+	Qualifies bool         `json:"qualifies"`
+	// Cost is the plan's own total. Spend and WorstSpend are measured, and are left out
+	// for a plan that cannot be completed even as quoted, which may have spent nothing.
+	Cost       string     `json:"cost"`
+	Spend      string     `json:"spend,omitzero"`
+	WorstSpend string     `json:"worst_spend,omitzero"`
+	Arrival    *time.Time `json:"arrival,omitzero"`
+	Required   string     `json:"required_met"`
+	Stress     string     `json:"stress_met"`
+	WhyNot     string     `json:"why_not,omitzero"`
+	Extras     string     `json:"extras,omitzero"`
+	Gap        string     `json:"gap,omitzero"`
+	LeftOut    []string   `json:"left_out,omitempty"`
 
 	// These are given only for a plan that is asked for.
-	Orders    []string      `json:"orders,omitempty"`
-	Fallbacks []string      `json:"fallbacks,omitempty"`
-	Drawbacks []string      `json:"drawbacks,omitempty"`
-	Limits    []string      `json:"breaking_points,omitempty"`
-	Results   []resultBrief `json:"results,omitempty"`
+	Orders []string `json:"orders,omitempty"`
+	// FallbackCount counts all its fallbacks, and Fallbacks has the first of them.
+	FallbackCount int           `json:"fallback_count,omitzero"`
+	Fallbacks     []string      `json:"fallbacks,omitempty"`
+	LeftOutWhy    []string      `json:"left_out_why,omitempty"`
+	Robustness    string        `json:"robustness,omitzero"`
+	Drawbacks     []string      `json:"drawbacks,omitempty"`
+	Limits        []string      `json:"breaking_points,omitempty"`
+	Results       []resultBrief `json:"results,omitempty"`
 }
 
 type resultBrief struct {
@@ -109,6 +126,10 @@ func (s *Session) getReport(ctx context.Context, in reportQuery) (runBrief, erro
 	if r.Model != nil {
 		out.Notes = append(out.Notes, "The server's model: "+r.Model.Says+" "+r.Model.Failure)
 	}
+	for _, remedy := range r.Remedies {
+		out.Remedies = append(out.Remedies, remedyBrief{Take: remedy.ID, Says: remedy.Says})
+		out.Next = "Ask the person which remedy they want, then call start_rehearsal with this run as again, and with its take."
+	}
 	if r.Recommended != nil {
 		out.Recommended, out.Next = *r.Recommended, "Nothing is bought or accepted. Give a person the link from get_decision_link."
 	}
@@ -117,28 +138,38 @@ func (s *Session) getReport(ctx context.Context, in reportQuery) (runBrief, erro
 
 // cut shortens a list of sentences, and says that it has.
 func cut(list []string, most int) []string {
-	if len(list) <= most {
+	if len(list) <= most+1 { // That saying would take as much room as the one entry that it hides.
 		return list
 	}
 	return append(slices.Clone(list[:most]), fmt.Sprintf("And %d more, which the page shows.", len(list)-most))
 }
 
 func outline(r *doc.Report, p *doc.PlanReport) planBrief {
-	return planBrief{
-		ID: p.ID, From: p.Name, By: p.By, Qualifies: p.Qualifies, Spend: r.Money().Format(p.Spend), WorstSpend: r.Money().Format(p.WorstSpend),
+	b := planBrief{
+		ID: p.ID, From: p.Name, By: p.By, Qualifies: p.Qualifies, Cost: r.Money().Format(p.Quoted),
 		Arrival: p.Arrival, Required: p.Required.String(), Stress: p.Stress.String(),
+		WhyNot: p.WhyNot, Extras: p.ExtrasSays, Gap: p.GapSays, LeftOut: cut(p.LeftOut, listShown),
 	}
+	if p.Arrival != nil {
+		b.Spend = r.Money().Format(p.Spend)
+	}
+	if p.HasWorstSpend() {
+		b.WorstSpend = r.Money().Format(p.WorstSpend)
+	}
+	return b
 }
 
 func detail(r *doc.Report, p *doc.PlanReport) planBrief {
 	b := outline(r, p)
-	for _, o := range p.Orders {
+	for i := range p.Orders {
+		o := &p.Orders[i]
 		var goods []string
 		for _, line := range o.Lines {
 			goods = append(goods, line.Goods()+" at "+r.Money().FormatPrice(line.Each))
 		}
-		b.Orders = append(b.Orders, fmt.Sprintf("%s: %s. %s in all.", o.Supplier, doc.List(goods), r.Money().Format(o.Total)))
+		b.Orders = append(b.Orders, fmt.Sprintf("%s: %s. %s in all: %s.", o.Supplier, doc.List(goods), r.Money().Format(o.Total), report.SayCharges(r.Money(), o.Goods(), o)))
 	}
+	b.FallbackCount, b.LeftOutWhy, b.Robustness = len(p.Fallbacks), cut(p.LeftOutSays, listShown), report.Robustness(&r.Request, p)
 	for _, point := range p.BreakingPoints {
 		b.Limits = append(b.Limits, point.Says)
 	}

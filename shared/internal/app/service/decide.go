@@ -107,8 +107,10 @@ func (a *acceptance) deserves(ctx context.Context) error {
 	case !r.Complete:
 		return refusal.New(refusal.IncompleteEvidence, "%s", r.Answer).Then("Rehearse again.")
 	case !a.chosen.Qualifies:
-		why := refusal.New(refusal.NotQualifying, "Plan %s does not qualify: it meets %s required conditions. %s", a.chosen.ID, a.chosen.Required, a.chosen.Drawbacks[0])
-		if r.Recommended == nil {
+		why := refusal.New(refusal.NotQualifying, "Plan %s does not qualify. %s", a.chosen.ID, a.chosen.Drawbacks[0])
+		if len(r.Remedies) > 0 {
+			return why.Then("No plan does. Take one of the changes that the report offers, or change the request and rehearse again.")
+		} else if r.Recommended == nil {
 			return why.Then("No plan does. Change the request, and rehearse again.")
 		}
 		return why.Then("Accept plan %s, or change the request and rehearse again.", *r.Recommended)

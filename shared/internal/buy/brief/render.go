@@ -10,6 +10,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/orders"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/report"
 )
 
 //go:embed page.html
@@ -17,13 +18,12 @@ var pageText string
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("brief").Funcs(template.FuncMap{
-		"local":   func(t time.Time) string { return t.Format("Mon, Jan 2, 2006, 3:04 PM") },
-		"utc":     func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
-		"number":  doc.Number[int],
-		"units":   doc.Number[int64],
-		"count":   doc.Count[int],
-		"join":    strings.Join,
-		"several": doc.Several,
+		"local":  func(t time.Time) string { return t.Format("Mon, Jan 2, 2006, 3:04 PM") },
+		"utc":    func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
+		"number": doc.Number[int],
+		"units":  doc.Number[int64],
+		"count":  doc.Count[int],
+		"join":   strings.Join,
 	}).Parse(pageText))
 })
 
@@ -39,6 +39,9 @@ type printout struct {
 func (p printout) Unlisted() []string {
 	return p.Results.Fallbacks[min(len(p.Fallbacks), len(p.Results.Fallbacks)):]
 }
+
+// Robustness says through how many mishaps the plan still delivers. Reports of the first rules do not store that sentence.
+func (p printout) Robustness() string { return report.Robustness(&p.Request, &p.Results) }
 
 // Failures returns the groups of stress conditions under which the plan fails.
 func (p printout) Failures() []doc.Group {

@@ -67,6 +67,10 @@ type PlanReport struct {
 	SinglePoints []SinglePoint `json:"single_points"`
 }
 
+// HasWorstSpend reports whether WorstSpend is worth showing. For a plan that cannot be completed
+// even as quoted it is only what was paid before stopping, which would pass for a low price.
+func (p *PlanReport) HasWorstSpend() bool { return p.Arrival != nil && p.WorstSpend > 0 }
+
 // PlanSentences say a plan's main facts as a shopper would. Each is absent where there is
 // nothing to say, and all are absent from a report that follows the first rules.
 type PlanSentences struct {
@@ -188,6 +192,14 @@ type SinglePoint struct {
 	Item     string `json:"item,omitzero"`
 	// Condition is the one whose cell shows it.
 	Condition string `json:"condition"`
+}
+
+// Goods returns what the order's lines cost, before its discount.
+func (o *OrderReport) Goods() (goods money.Amount) {
+	for i := range o.Lines {
+		goods = goods.Plus(o.Lines[i].Amount)
+	}
+	return goods
 }
 
 // Goods says what the line buys, in packs if it comes in them.

@@ -125,5 +125,8 @@ func (c *Counts) Add(o Outcome) {
 // Total returns the number of cells.
 func (c Counts) Total() int { return c.Met + c.Stopped + c.Missed + c.Unverified }
 
+// Failed returns "1 of 4" for cells of which one is not met.
+func (c Counts) Failed() string { return Number(c.Total()-c.Met) + " of " + Number(c.Total()) }
+
 // String returns "2 of 4".
 func (c Counts) String() string { return Number(c.Met) + " of " + Number(c.Total()) }

@@ -59,3 +59,11 @@ func Goods(quantity, pack int64, name string) string {
 	}
 	return Number(quantity) + " × " + name
 }
+
+// ShippingName returns a shipping option's name as a noun: "express shipping", or "Next-day delivery" as it is.
+func ShippingName(option string) string {
+	if lower := strings.ToLower(option); strings.Contains(lower, "shipping") || strings.Contains(lower, "delivery") {
+		return option
+	}
+	return option + " shipping"
+}

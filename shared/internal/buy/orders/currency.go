@@ -23,7 +23,7 @@ func listedPrice(s *doc.Snapshot, o *doc.Offer, each money.Decimal) (money.Curre
 	return s.Currency, each
 }
 
-// inShopCurrency restates an order's shipping, tax, total and limit in the currency of its lines,
+// inShopCurrency restates an order's goods, discount, shipping, tax, total and limit in the currency of its lines,
 // if they have one and it is not the budget's.
 func (o *ShopOrder) inShopCurrency(s *doc.Snapshot, supplier *doc.Supplier, order *doc.Order) {
 	shop, tax := o.Lines[0].Money(), supplier.Terms.Tax
@@ -37,10 +37,21 @@ func (o *ShopOrder) inShopCurrency(s *doc.Snapshot, supplier *doc.Supplier, orde
 	} else {
 		o.Shipping = convertedBack(o.Shipping, rate)
 	}
-	net := o.Shipping
+	var goods money.Amount
 	for i := range o.Lines {
-		net = net.Plus(o.Lines[i].Total)
+		goods = goods.Plus(o.Lines[i].Total)
 	}
+	switch code := supplier.Terms.Discount(order.DiscountCode); {
+	case o.Discount == 0:
+	case code.Percent != "":
+		o.Discount = goods.Percent(code.Percent)
+	case o.Discount == o.Goods:
+		o.Discount = goods
+	default:
+		o.Discount = min(goods, convertedBack(o.Discount, rate))
+	}
+	o.Goods = goods
+	net := (goods - o.Discount).Plus(o.Shipping)
 	if o.Tax = 0; tax != "" {
 		o.Tax = net.Percent(tax)
 	}
@@ -63,7 +74,7 @@ func listedFee(supplier *doc.Supplier, order *doc.Order, billed money.Amount) (f
 	return fee
 }
 
-// convertedBack returns the fee in a shop's minor units that the snapshot holds only in the budget's.
+// convertedBack returns the fee or discount in a shop's minor units that the snapshot holds only in the budget's.
 // rate is what one of the former costs in the latter. The snapshot's fee was rounded, so several
 // may give it. Shops charge round fees, so the roundest is taken: ¥550 and not ¥551.
 func convertedBack(fee money.Amount, rate *big.Rat) money.Amount {

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -99,6 +100,8 @@ type ShopLine struct {
 	Needed   int64 `json:"needed"`
 	// Extra is how many of the units are there only to reach free shipping, a minimum order or a discount.
 	Extra int64 `json:"extra_units,omitzero"`
+	// Optional is true if the request can do without the item.
+	Optional bool `json:"optional,omitzero"`
 
 	// Currency is the one in which the shop lists it. UnitPrice is for one of Quantity.
 	Currency       string        `json:"currency"`
@@ -124,6 +127,24 @@ func (l *ShopLine) Money() money.Currency {
 	return money.Currency{Code: l.Currency, Digits: l.CurrencyDigits}
 }
 
+// Checkout says how the order's lines come to its total, and what to choose and enter on the way:
+// "Goods $40.00, less $4.00 with code SAVE10, express shipping $15.00, tax not included".
+func (o *ShopOrder) Checkout() string {
+	text := report.SayCharges(o.Money(), o.Goods, &doc.OrderReport{
+		Choice: o.Choice, Discount: o.Discount, Shipping: o.Shipping, Tax: o.Tax, TaxIncluded: o.TaxIncluded,
+	})
+	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+// Effect says what becomes of the plan's orders when the fallback is taken.
+func (r *Replacement) Effect() string {
+	text := "This replaces what was to be ordered from " + doc.Several(r.Replaces, "supplier")
+	if len(r.GoesWithout) > 0 {
+		text += ", and goes without " + doc.Several(r.GoesWithout, "optional item")
+	}
+	return text + ". Every other order stands."
+}
+
 // HowMany returns "2", or "2 packs of 6".
 func (l *ShopLine) HowMany() string {
 	if l.Pack > 1 {
@@ -142,15 +163,15 @@ func (l *BuyingList) Len() (lines int) {
 
 // Of returns the list of what a checked plan buys when nothing goes wrong.
 func Of(s *doc.Snapshot, p *doc.Plan) *BuyingList {
-	return list(s, p, p.Start, 2*doc.Pace, "")
+	return list(s, p, p.Start, nil, 2*doc.Pace, "")
 }
 
 // OfFallback returns the list of what one of a checked plan's fallbacks buys. They count from 1.
 // Its files are in a folder of their own, so that they cannot be taken for the plan's.
 func OfFallback(s *doc.Snapshot, p *doc.Plan, number int) *BuyingList {
 	facts := report.FallbackFacts(s, p, p.Fallbacks[number-1])
-	l := list(s, p, facts.Add, 4*doc.Pace, "fallback-"+strconv.Itoa(number)+"/")
-	l.Fallback = &Replacement{Number: number, Says: report.SayFallback(s.Currency, p, facts)}
+	l := list(s, p, facts.Add, facts.Drop, 4*doc.Pace, "fallback-"+strconv.Itoa(number)+"/")
+	l.Fallback = &Replacement{Number: number, Says: report.SayFallback(s, p, facts), GoesWithout: facts.GoesWithout}
 	for _, id := range facts.Drop {
 		if name := p.Orders[p.Index(id)].Supplier; !slices.Contains(l.Fallback.Replaces, name) {
 			l.Fallback.Replaces = append(l.Fallback.Replaces, name)
@@ -174,12 +195,14 @@ func Fallbacks(s *doc.Snapshot, p *doc.Plan, from int) []*BuyingList {
 }
 
 // list prices some of a plan's orders as they are when paid, which is some seconds after the order time.
-func list(s *doc.Snapshot, p *doc.Plan, ids []doc.OrderID, paidAfter int64, folder string) *BuyingList {
+// dropped names the orders that they replace, if they are a fallback's.
+func list(s *doc.Snapshot, p *doc.Plan, ids, dropped []doc.OrderID, paidAfter int64, folder string) *BuyingList {
 	l := &BuyingList{Plan: p.ID, Currency: s.Currency.Code, CurrencyDigits: s.Currency.Digits}
-	v := verify.New(s)
+	v, paid := verify.New(s), s.Request.OrderAt.Add(paidAfter)
+	extras := report.ExtraUnits(s, v, p, ids, dropped, paid)
 	for _, id := range slices.SortedFunc(slices.Values(ids), func(a, b doc.OrderID) int { return p.Index(a) - p.Index(b) }) {
 		order := p.Order(id)
-		o := shopOrder(s, order, v.Bill(order, s.Request.OrderAt.Add(paidAfter)))
+		o := shopOrder(s, order, v.Bill(order, paid), extras[id])
 		o.Turn = len(l.Orders) + 1
 		l.Orders = append(l.Orders, o)
 		l.Total, l.Limit = l.Total.Plus(o.BudgetTotal), min(l.Limit.Plus(o.BudgetLimit), p.Cap)
@@ -188,11 +211,11 @@ func list(s *doc.Snapshot, p *doc.Plan, ids []doc.OrderID, paidAfter int64, fold
 	return l
 }
 
-func shopOrder(s *doc.Snapshot, order *doc.Order, bill verify.Bill) ShopOrder {
+func shopOrder(s *doc.Snapshot, order *doc.Order, bill verify.Bill, extras []int64) ShopOrder {
 	supplier := s.Source.Supplier(order.Supplier)
 	o := ShopOrder{
-		ID: order.ID, Supplier: order.Supplier, Currency: s.Currency.Code, CurrencyDigits: s.Currency.Digits,
-		Shipping: bill.Shipping, Tax: bill.Tax, TaxIncluded: supplier.Terms.Tax != "", Total: bill.Total, Limit: order.Cap,
+		ID: order.ID, Supplier: order.Supplier, Choice: bill.Choice, Currency: s.Currency.Code, CurrencyDigits: s.Currency.Digits,
+		Goods: bill.Goods, Discount: bill.Discount, Shipping: bill.Shipping, Tax: bill.Tax, TaxIncluded: supplier.Terms.Tax != "", Total: bill.Total, Limit: order.Cap,
 		BudgetTotal: bill.Total, BudgetLimit: order.Cap, Arrives: s.Zone("").Time(bill.Arrives),
 	}
 	for i, line := range order.Lines {
@@ -202,7 +225,7 @@ func shopOrder(s *doc.Snapshot, order *doc.Order, bill verify.Bill) ShopOrder {
 		o.Lines = append(o.Lines, ShopLine{
 			SKU: skuOf(s, supplier, offer), MPN: offer.MPN, Item: item.Name, Description: item.Description, Title: cmp.Or(offer.Title, offer.ID),
 			References: item.References, URL: offer.URL,
-			Quantity: line.Quantity, Pack: offer.Pack, Units: line.Quantity * offer.Pack, Needed: item.Quantity,
+			Quantity: line.Quantity, Pack: offer.Pack, Units: line.Quantity * offer.Pack, Needed: item.Quantity, Extra: extras[i], Optional: item.Optional,
 			Currency: currency.Code, CurrencyDigits: currency.Digits, UnitPrice: price, Total: total, Limit: scaled(total, order.Cap, bill.Total),
 		})
 	}

@@ -71,6 +71,26 @@ var sheetColumns = []column{
 	orderColumn("order_total", func(o *ShopOrder) string { return plain(o.Money(), o.Total) }),
 	orderColumn("order_limit", func(o *ShopOrder) string { return plain(o.Money(), o.Limit) }),
 	orderColumn("order_currency", func(o *ShopOrder) string { return o.Currency }),
+	orderColumn("shipping_option", func(o *ShopOrder) string { return o.ShippingOption }),
+	orderColumn("discount_code", func(o *ShopOrder) string { return o.DiscountCode }),
+	orderColumn("order_discount", func(o *ShopOrder) string {
+		if o.DiscountCode == "" {
+			return ""
+		}
+		return plain(o.Money(), o.Discount)
+	}),
+	lineColumn("extra_units", func(l *ShopLine) string {
+		if l.Extra == 0 {
+			return ""
+		}
+		return count(l.Extra)
+	}),
+	lineColumn("optional", func(l *ShopLine) string {
+		if !l.Optional {
+			return ""
+		}
+		return "yes"
+	}),
 }
 
 // Sheets returns a sheet for each supplier, and after those each order that a distributor takes as a file.

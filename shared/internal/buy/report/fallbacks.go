@@ -7,16 +7,24 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
 // SayFallback gives one of a plan's fallbacks as an instruction.
-func SayFallback(c money.Currency, p *doc.Plan, f doc.FallbackReport) string {
-	limit := c.Format(f.Cap)
-	if !f.Whole {
-		limit += " for that part"
+func SayFallback(s *doc.Snapshot, p *doc.Plan, f doc.FallbackReport) string {
+	var limit string
+	switch {
+	case f.Whole:
+		limit = ", at most " + s.Currency.Format(f.Cap)
+	case len(f.Add) > 0:
+		limit = ", at most " + s.Currency.Format(f.Cap) + " for that part"
 	}
-	return fmt.Sprintf("If %s, %s, at most %s.", trigger(p, &f.Fallback), remedy(p, &f), limit)
+	return fmt.Sprintf("If %s, %s%s.", trigger(p, &f.Fallback), instruction(s, p, &f), limit)
+}
+
+// reasonWords complete "If A ..." for a fallback that answers only one kind of failure.
+var reasonWords = map[doc.Reason]string{
+	doc.OutOfStock: "runs out", doc.AboveLimit: "raises a price", doc.Declined: "declines", doc.BelowMinimum: "finds the order below its minimum",
+	doc.TooLate: "can no longer deliver in time", doc.UnknownOption: "no longer has the shipping option",
 }
 
 func trigger(p *doc.Plan, f *doc.Fallback) string {
@@ -25,9 +33,21 @@ func trigger(p *doc.Plan, f *doc.Fallback) string {
 	if !slices.Contains(p.Start, f.Order) {
 		when += ", after fallback " + addedBy(p, f.Order) + ","
 	}
+	items := f.Items
+	if f.Item != "" {
+		items = []string{f.Item}
+	}
 	switch {
-	case f.Item != "":
-		when += " has no " + f.Item + " or raises its price"
+	case f.Reason == doc.CodeNotTaken:
+		when += " refuses code " + failed.DiscountCode
+	case f.Reason == doc.OutOfStock && len(items) > 0:
+		when += " runs out of " + anyOf(items)
+	case f.Reason != "":
+		when += " " + reasonWords[f.Reason]
+	case len(items) == 1:
+		when += " has no " + items[0] + " or raises its price"
+	case len(items) > 1:
+		when += " runs out of " + anyOf(items) + ", or raises the price of one"
 	case len(failed.Lines) == 1:
 		when += " has no " + failed.Lines[0].Item + ", raises its price or declines"
 	default:
@@ -60,48 +80,99 @@ func addedBy(p *doc.Plan, id doc.OrderID) string {
 	return strings.Join(numbers, " or ")
 }
 
-// remedy says what changes, and not what stays the same.
-func remedy(p *doc.Plan, f *doc.FallbackReport) string {
-	had := map[string]map[doc.Line]bool{}
+// instruction says what changes, and not what stays the same.
+func instruction(s *doc.Snapshot, p *doc.Plan, f *doc.FallbackReport) string {
+	dropped := map[string]*doc.Order{}
+	had := map[string]map[doc.Line]int64{} // Its lines have no quantity, which is the value.
 	for _, id := range f.Drop {
 		o := p.Order(id)
-		had[o.Supplier] = map[doc.Line]bool{}
+		dropped[o.Supplier], had[o.Supplier] = o, map[doc.Line]int64{}
 		for _, line := range o.Lines {
-			had[o.Supplier][line] = true
+			had[o.Supplier][doc.Line{Item: line.Item, Offer: line.Offer}] = line.Quantity
 		}
 	}
+	everything, rest := "everything", "the rest"
 	var moves, kept []string
+	if len(f.GoesWithout) > 0 {
+		moves, everything = []string{"go on without " + sayItems(f.GoesWithout)}, "everything else"
+	} else if len(f.Add) == 1 {
+		rest = "the order"
+	}
 	for _, id := range f.Add {
 		o := p.Order(id)
 		var items []string
 		all := map[string]bool{}
 		for _, line := range o.Lines {
-			if !had[o.Supplier][line] && !slices.Contains(items, line.Item) {
+			if line.Quantity > had[o.Supplier][doc.Line{Item: line.Item, Offer: line.Offer}] && !slices.Contains(items, line.Item) {
 				items = append(items, line.Item)
 			}
 			all[line.Item] = true
 		}
+		where := o.Supplier + sayChange(&s.Source.Supplier(o.Supplier).Terms, dropped[o.Supplier], o)
 		switch {
-		case len(f.Add) == 1 && len(all) > 1 && f.Whole:
-			moves = append(moves, "buy everything from "+o.Supplier)
 		case len(items) == 0:
-			kept = append(kept, o.Supplier)
+			kept = append(kept, where)
+		case len(f.Add) == 1 && len(all) > 1 && f.Whole:
+			moves = append(moves, "buy "+everything+" from "+where)
 		case len(items) < len(all):
-			moves = append(moves, "add "+sayItems(items)+" to the order with "+o.Supplier)
+			moves = append(moves, "add "+sayItems(items)+" to the order with "+where)
 		default:
-			moves = append(moves, "buy "+sayItems(items)+" from "+o.Supplier)
+			moves = append(moves, "buy "+sayItems(items)+" from "+where)
 		}
 	}
 	if len(kept) > 0 {
-		moves = append(moves, "keep the rest with "+doc.Several(kept, "supplier"))
+		moves = append(moves, "keep "+rest+" with "+doc.Several(kept, "supplier"))
 	}
 	return strings.Join(moves, ", and ")
 }
 
+// sayChange says how an order's code and shipping differ from those of the order that it
+// replaces at the same supplier, which is nil if there is none: " (without the code)".
+func sayChange(terms *doc.Terms, before, after *doc.Order) string {
+	var was doc.Choice
+	if before != nil {
+		was = before.Choice
+	}
+	var changes []string
+	switch option := terms.ShippingOption(after.ShippingOption); {
+	case after.ShippingOption == was.ShippingOption:
+	case option == nil:
+		changes = append(changes, "with the usual shipping")
+	case option.Shipping > terms.Shipping && option.FreeShippingOver == nil:
+		changes = append(changes, "paying for "+doc.ShippingName(option.Name))
+	default:
+		changes = append(changes, "with "+doc.ShippingName(option.Name))
+	}
+	switch after.DiscountCode {
+	case was.DiscountCode:
+	case "":
+		changes = append(changes, "without the code")
+	default:
+		changes = append(changes, "with code "+after.DiscountCode)
+	}
+	if len(changes) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(changes, ", ") + ")"
+}
+
+// anyOf returns "a, b or c", and counts many items.
+func anyOf(items []string) string {
+	switch last := len(items) - 1; {
+	case last == 0:
+		return items[0]
+	case len(items) > mostItemsNamed:
+		return "any of " + doc.Several(items, "item")
+	default:
+		return strings.Join(items[:last], ", ") + " or " + items[last]
+	}
+}
+
+const mostItemsNamed = 4
+
 // sayItems names a few items, and counts many. The fallback's own list of what to buy has them all.
 func sayItems(items []string) string {
-	const mostNamed = 4
-	if len(items) > mostNamed {
+	if len(items) > mostItemsNamed {
 		return doc.Count(len(items), "item")
 	}
 	return doc.List(items)

@@ -20,10 +20,16 @@ func (t *tally) report(s *doc.Snapshot, v *verify.Verifier, p *doc.Plan, r *doc.
 	if s.Request.OrderNow && orderBy.UTC().Before(t.ExpiresAt) {
 		t.ExpiresAt = orderBy.UTC()
 	}
+	paid := s.Request.OrderAt.Add(2 * doc.Pace)
+	extras := ExtraUnits(s, v, p, p.Start, nil, paid)
 	for i := range p.Orders {
 		if id := p.Orders[i].ID; slices.Contains(p.Start, id) {
-			t.Orders = append(t.Orders, itemise(s, v, p.Order(id)))
+			o := p.Order(id)
+			t.Orders = append(t.Orders, itemise(s, o, v.Bill(o, paid), extras[id]))
 		}
+	}
+	if s.Rules != doc.FirstRules {
+		t.LeftOut = leftOut(s, p, &t.asQuoted)
 	}
 	slices.SortStableFunc(t.BreakingPoints, func(a, b doc.BreakingPoint) int {
 		if a.Slack != nil && b.Slack != nil {
@@ -34,16 +40,31 @@ func (t *tally) report(s *doc.Snapshot, v *verify.Verifier, p *doc.Plan, r *doc.
 	return t.PlanReport
 }
 
-func itemise(s *doc.Snapshot, v *verify.Verifier, o *doc.Order) doc.OrderReport {
-	supplier, bill := s.Source.Supplier(o.Supplier), v.Bill(o, s.Request.OrderAt.Add(2*doc.Pace))
+// leftOut names the optional items that a plan does not order. It also names those that a plan
+// orders and then goes without even as quoted, so that they cannot raise its rank. It is never nil.
+func leftOut(s *doc.Snapshot, p *doc.Plan, asQuoted *doc.Cell) []string {
+	names, bought := []string{}, unitsBought(s, p, p.Start)
+	for _, item := range s.Request.Items {
+		lost := asQuoted.Outcome == doc.Met && slices.Contains(asQuoted.LostItems, item.Name)
+		if item.Optional && (bought[item.Name] < item.Quantity || lost) {
+			names = append(names, item.Name)
+		}
+	}
+	return names
+}
+
+func itemise(s *doc.Snapshot, o *doc.Order, bill verify.Bill, extras []int64) doc.OrderReport {
+	supplier := s.Source.Supplier(o.Supplier)
 	r := doc.OrderReport{
-		ID: o.ID, Supplier: o.Supplier, Shipping: bill.Shipping, Tax: bill.Tax, TaxIncluded: supplier.Terms.Tax != "",
+		ID: o.ID, Supplier: o.Supplier, Choice: bill.Choice, Discount: bill.Discount,
+		Shipping: bill.Shipping, Tax: bill.Tax, TaxIncluded: supplier.Terms.Tax != "",
 		Total: bill.Total, Cap: o.Cap, Arrives: s.Zone("").Time(bill.Arrives),
 	}
 	for i, line := range o.Lines {
 		offer := supplier.Offer(line.Offer)
 		r.Lines = append(r.Lines, doc.LineReport{
-			Line: line, SKU: offer.SKU, Title: offer.Title, URL: offer.URL, Units: line.Quantity * offer.Pack, Each: bill.Each[i], Amount: bill.Lines[i],
+			Line: line, SKU: offer.SKU, Title: offer.Title, URL: offer.URL,
+			Units: line.Quantity * offer.Pack, Extra: extras[i], Each: bill.Each[i], Amount: bill.Lines[i],
 		})
 	}
 	return r
@@ -73,8 +94,21 @@ func FallbackFacts(s *doc.Snapshot, p *doc.Plan, f doc.Fallback) doc.FallbackRep
 		o := &p.Orders[p.Index(id)]
 		facts.Quoted, facts.Cap = facts.Quoted.Plus(o.Quoted), min(facts.Cap.Plus(o.Cap), p.Cap)
 	}
-	bought := unitsBought(s, p, f.Add)
-	facts.Whole = !slices.ContainsFunc(s.Request.Items, func(item doc.Item) bool { return bought[item.Name] < item.Quantity })
+	added := unitsBought(s, p, f.Add)
+	var started, dropped map[string]int64
+	if slices.ContainsFunc(s.Request.Items, func(item doc.Item) bool { return item.Optional }) {
+		started, dropped = unitsBought(s, p, p.Start), unitsBought(s, p, f.Drop)
+	}
+	facts.Whole = len(f.Add) > 0
+	for _, item := range s.Request.Items {
+		switch {
+		case item.Optional && started[item.Name] == 0:
+		case item.Optional && added[item.Name] < min(dropped[item.Name], item.Quantity):
+			facts.GoesWithout = append(facts.GoesWithout, item.Name)
+		case added[item.Name] < item.Quantity:
+			facts.Whole = false
+		}
+	}
 	return facts
 }
 

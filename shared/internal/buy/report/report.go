@@ -5,7 +5,6 @@
 package report
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -93,6 +92,9 @@ func (b *Builder) Finish(origin doc.Origin) (*doc.Report, []byte, error) {
 		r.Plans = append(r.Plans, b.tallies[i].report(s, v, plan, r))
 	}
 	choose(r)
+	if r.Complete && r.Recommended == nil {
+		r.Remedies = g.Remedies
+	}
 	if s.Version() == doc.FirstVersion {
 		firsts := make([]format1.Firsts, len(b.tallies))
 		for i := range b.tallies {
@@ -104,7 +106,7 @@ func (b *Builder) Finish(origin doc.Origin) (*doc.Report, []byte, error) {
 		for i, plan := range g.Plans {
 			b.tallies[i].addLaterFacts(s, plan, &r.Plans[i])
 		}
-		word(g, r)
+		b.word(r)
 	}
 	stored, err := canon.Marshal(r)
 	return r, stored, err
@@ -115,47 +117,5 @@ func summarise(s *doc.Snapshot) doc.Summary {
 	return doc.Summary{
 		Title: r.Title, Items: r.Items, Skipped: r.Skipped, Budget: r.Budget, Rates: r.Rates,
 		OrderAt: zone.Time(r.OrderAt), Deadline: zone.Time(r.Deadline), Timezone: r.Timezone, Destination: r.Destination,
-	}
-}
-
-// Ranked returns a report's plans from best to worst: those that qualify, then
-// by quoted total, then fewer missed cells, more met cells and the lower ID.
-func Ranked(r *doc.Report) []*doc.PlanReport {
-	ranked := make([]*doc.PlanReport, len(r.Plans))
-	for i := range r.Plans {
-		ranked[i] = &r.Plans[i]
-	}
-	slices.SortFunc(ranked, func(a, b *doc.PlanReport) int {
-		switch {
-		case a.Qualifies && !b.Qualifies:
-			return -1
-		case b.Qualifies && !a.Qualifies:
-			return 1
-		}
-		return cmp.Or(
-			cmp.Compare(a.Quoted, b.Quoted),
-			cmp.Compare(missed(a), missed(b)),
-			cmp.Compare(b.Required.Met+b.Stress.Met, a.Required.Met+a.Stress.Met),
-			cmp.Compare(a.ID, b.ID))
-	})
-	return ranked
-}
-
-func missed(p *doc.PlanReport) int { return p.Required.Missed + p.Stress.Missed }
-
-func choose(r *doc.Report) {
-	ranked := Ranked(r)
-	if len(ranked) == 0 || !ranked[0].Qualifies {
-		return
-	}
-	best, sturdiest := ranked[0], ranked[0]
-	r.Recommended, r.ExpiresAt = &best.ID, best.ExpiresAt
-	for _, p := range ranked {
-		if p.Qualifies && p.Stress.Met > sturdiest.Stress.Met {
-			sturdiest = p
-		}
-	}
-	if sturdiest != best {
-		r.MostRobust = &doc.Alternative{Plan: sturdiest.ID, ExtraCost: sturdiest.Quoted - best.Quoted}
 	}
 }

@@ -8,116 +8,61 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
-	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
 // word writes the sentences of a report from its facts.
-func word(g *doc.Grid, r *doc.Report) {
+func (b *Builder) word(r *doc.Report) {
+	g := b.grid
+	faults := map[string]string{}
 	for i, plan := range g.Plans {
-		wordPlan(g, plan, &r.Plans[i])
+		p, asQuoted := &r.Plans[i], &b.tallies[i].asQuoted
+		wordPlan(g, &r.Request, plan, p, asQuoted)
+		faults[p.ID] = failing(g.Snapshot, p, asQuoted)
 	}
-	r.Answer, r.TradeOffs = answer(g.Snapshot, r), tradeOffs(g.Snapshot, r)
+	r.Answer, r.TradeOffs = answer(g, r), tradeOffs(r, faults)
 	r.Sources, r.Notes, r.NotTested = sources(r), notes(g, r), notTested(g)
 	if r.Model != nil {
 		r.Model.Says = sayBill(r.Model.Bill)
 	}
 }
 
-// called names a plan in a sentence.
-func called(p *doc.PlanReport) string {
-	if p.Name == p.ID {
-		return p.ID
-	}
-	return fmt.Sprintf("Plan %s (%s)", p.ID, p.Name)
-}
-
-func answer(s *doc.Snapshot, r *doc.Report) string {
+func answer(g *doc.Grid, r *doc.Report) string {
 	switch {
 	case !r.Complete:
 		return fmt.Sprintf("The evidence is incomplete: %s of %s could not be verified, so no plan can be accepted.",
-			doc.Number(r.Coverage.Unverified), doc.Count(r.Coverage.Cells+r.Coverage.Probes, "cell"))
-	case len(r.Plans) == 0:
-		return "No plan can buy everything on the list."
+			doc.Number(r.Coverage.Unverified), doc.Count(r.Coverage.Cells+r.Coverage.Probes, "test"))
 	case r.Recommended == nil:
-		return fmt.Sprintf("No plan gets everything by %s, for at most %s, under every required condition.",
-			s.Say(s.Request.Deadline), s.Currency.Format(s.Request.Budget))
+		return noAnswer(g.Snapshot, r)
 	}
-	p := r.Plan(*r.Recommended)
-	return fmt.Sprintf("Buy from %s: %s, arriving %s. It meets %s.", p.Name, s.Currency.Format(p.Spend), s.Say(calendar.InstantOf(*p.Arrival)), Score(p))
+	s, p := g.Snapshot, r.Plan(*r.Recommended)
+	sentences := []string{
+		fmt.Sprintf("Buy from %s: %s, arriving %s.", p.Name, s.Currency.Format(p.Spend), s.Say(calendar.InstantOf(*p.Arrival))),
+		sayChoices(g.Plans[g.PlanIndex(p.ID)]), p.ExtrasSays,
+	}
+	if len(p.LeftOut) > 0 {
+		sentences = append(sentences, "It leaves out "+doc.Several(p.LeftOut, "optional item")+".")
+	}
+	sentences = append(sentences, Robustness(&r.Request, p))
+	return strings.Join(slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" }), " ")
 }
 
-// Score says how many conditions a plan meets.
-func Score(p *doc.PlanReport) string {
-	text := p.Required.String() + " required conditions"
-	if p.Stress.Total() > 0 {
-		text += " and " + p.Stress.String() + " stress conditions"
+// noAnswer is the answer when no plan qualifies.
+func noAnswer(s *doc.Snapshot, r *doc.Report) string {
+	what := "everything"
+	switch items := s.Request.Items; {
+	case !slices.ContainsFunc(items, func(item doc.Item) bool { return !item.Optional }):
+		what = "anything"
+	case slices.ContainsFunc(items, func(item doc.Item) bool { return item.Optional }):
+		what = "everything that is needed"
 	}
-	return text
-}
-
-// tradeOffs compares the other plans with the recommended one, the most robust first.
-func tradeOffs(s *doc.Snapshot, r *doc.Report) []string {
-	const most = 8
-	var list []string
-	for _, p := range Ranked(r) {
-		switch {
-		case !r.Complete:
-		case r.Recommended == nil:
-			list = append(list, fmt.Sprintf("%s, at %s, %s.", called(p), s.Currency.Format(p.Quoted), failing(s, p)))
-		case r.MostRobust != nil && p.ID == r.MostRobust.Plan:
-			price := s.Currency.Format(r.MostRobust.ExtraCost) + " more"
-			if r.MostRobust.ExtraCost == 0 {
-				price = "the same price"
-			}
-			says := fmt.Sprintf("%s is the most robust: for %s, it meets %s stress conditions.", called(p), price, p.Stress)
-			if r.MostRobust.ExtraCost == 0 && missed(p) > missed(r.Plan(*r.Recommended)) {
-				says += " It ranks lower because it more often misses the goal with money spent."
-			}
-			list = slices.Insert(list, 0, says)
-		case p.ID != *r.Recommended:
-			list = append(list, called(p)+" "+compare(s, p, r.Plan(*r.Recommended))+".")
-		}
+	if len(r.Plans) == 0 {
+		return "No plan can buy " + what + " on the list."
 	}
-	if len(list) > most {
-		list = append(list[:most-1], doc.Count(len(list)-most+1, "other plan")+" rank below these.")
+	text := fmt.Sprintf("No plan gets %s by %s, for at most %s", what, s.Say(s.Request.Deadline), s.Currency.Format(s.Request.Budget))
+	if slices.ContainsFunc(r.Plans, func(p doc.PlanReport) bool { return Robustness(&r.Request, &p) != "" }) {
+		text += ", in every mishap that it must survive"
 	}
-	return list
-}
-
-func failing(s *doc.Snapshot, p *doc.PlanReport) string {
-	if why := shortfall(s, p); why != "" {
-		return why
-	}
-	return "was not followed by the buyer"
-}
-
-func compare(s *doc.Snapshot, p, best *doc.PlanReport) string {
-	price, turn := "costs "+s.Currency.Format(p.Quoted-best.Quoted)+" more", " and "
-	switch {
-	case p.Quoted > money.Max:
-		price = "costs " + s.Currency.Format(p.Quoted)
-	case p.Quoted < best.Quoted:
-		price, turn = "saves "+s.Currency.Format(best.Quoted-p.Quoted), " but "
-	case p.Quoted == best.Quoted:
-		price, turn = "costs the same", " but "
-	}
-	if !p.Qualifies {
-		return price + turn + failing(s, p)
-	}
-	parts := []string{price}
-	switch sooner := int64(best.Arrival.Sub(*p.Arrival).Seconds()); {
-	case sooner > 0:
-		parts = append(parts, "arrives "+calendar.Span(sooner)+" sooner")
-	case sooner < 0:
-		parts = append(parts, "arrives "+calendar.Span(-sooner)+" later")
-	}
-	if len(p.Orders) < len(best.Orders) {
-		parts = append(parts, "comes in "+doc.Count(len(p.Orders), "parcel"))
-	}
-	if p.Stress.Met != best.Stress.Met {
-		parts = append(parts, "meets "+p.Stress.String()+" stress conditions")
-	}
-	return doc.List(parts)
+	return text + "."
 }
 
 // Dated says what a catalog is and how old.
@@ -147,7 +92,7 @@ func notes(g *doc.Grid, r *doc.Report) []string {
 	request := &g.Snapshot.Request
 	list := slices.Clone(g.Notes)
 	if g.Stress < request.Stress {
-		list = append(list, "Stress was dropped to 0, since its conditions would have passed a run's limits. Name fewer items or plans to have it.")
+		list = append(list, "Only the mishaps that a plan must survive were tried, since the others would have passed a run's limits. Name fewer items or plans to have them tried.")
 	}
 	if ago := calendar.InstantOf(r.FrozenAt) - request.OrderAt; !request.OrderNow && ago > calendar.Minute {
 		list = append(list, "The order time, "+g.Snapshot.Zone("").SayInFull(request.OrderAt)+", had passed when this was rehearsed, so the arrival times cannot be had.")
@@ -166,7 +111,7 @@ func notes(g *doc.Grid, r *doc.Report) []string {
 
 var mishapNames = map[doc.Mishap]string{
 	doc.StockOut: "stock-outs", doc.PriceRise: "price rises", doc.LateDelivery: "late deliveries", doc.PaymentDeclined: "declined payments",
-	doc.LostReply: "lost replies", doc.LostRequest: "lost requests", doc.Throttled: "throttling",
+	doc.LostReply: "lost replies", doc.LostRequest: "lost requests", doc.Throttled: "payments that are told to wait", doc.CodeRefused: "refused discount codes",
 }
 
 func notTested(g *doc.Grid) []string {
@@ -178,28 +123,29 @@ func notTested(g *doc.Grid) []string {
 		}
 	}
 	var list, missing []string
-	spared := map[string]bool{}
+	spared, usesCode := map[string]bool{}, false
 	for _, p := range g.Plans {
 		for i := range p.Orders {
 			if name := p.Orders[i].Supplier; !aimed[name] {
 				spared[name] = true
 			}
+			usesCode = usesCode || p.Orders[i].DiscountCode != ""
 		}
 	}
 	if len(spared) > 0 {
 		list = append(list, "A bad day at "+doc.Several(slices.Sorted(maps.Keys(spared)), "supplier")+": no stock-out, price rise, delay or decline was aimed there.")
 	}
 	for _, kind := range doc.Mishaps {
-		if !kinds[kind] {
+		if !kinds[kind] && (kind != doc.CodeRefused || usesCode) {
 			missing = append(missing, mishapNames[kind])
 		}
 	}
 	if len(missing) > 0 {
-		list = append(list, "These kinds of disruption: "+strings.Join(missing, ", ")+".")
+		list = append(list, "These kinds of mishap: "+strings.Join(missing, ", ")+".")
 	}
-	together := "Two disruptions at once."
+	together := "Two mishaps at once."
 	if g.Stress > 1 {
-		together = "Three disruptions at once."
+		together = "Three mishaps at once."
 	}
 	return append(list, together,
 		"Wrong or damaged goods, returns, and whether a catalog tells the truth about its shop.",

@@ -97,9 +97,9 @@ func (t *teller) buyer(e *doc.Entry, name string) (says, mark string) {
 		if e.Answer != doc.Done {
 			return fmt.Sprintf("%s gives no quote: %s.", name, t.reason(e)), "trouble"
 		}
-		return fmt.Sprintf("%s quotes %s for %s.", name, amount, t.basket(e)), ""
+		return fmt.Sprintf("%s quotes %s for %s%s.", name, amount, t.basket(e), choice(e)), ""
 	case doc.Place:
-		return fmt.Sprintf("The buyer orders from %s, for %s.", name, t.limit(e)), ""
+		return fmt.Sprintf("The buyer orders from %s%s, for %s.", name, choice(e), t.limit(e)), ""
 	case doc.Pay:
 		if t.keys[e.Key] {
 			return fmt.Sprintf("The buyer sends %s the same payment again, under the same key.", name), ""
@@ -159,6 +159,9 @@ func (t *teller) merchant(e *doc.Entry, name string) (says, mark string) {
 		if t.payments[e.Order]++; t.payments[e.Order] > 1 {
 			return fmt.Sprintf("%s charges %s again for the same order.", name, amount), "trouble"
 		}
+		if e.Reason == doc.CodeNotTaken {
+			amount += " without the discount code"
+		}
 		return fmt.Sprintf("%s charges %s, and promises delivery by %s.", name, amount, t.Say(e.Arrives)), ""
 	case doc.Cancelled:
 		if e.Amount > 0 {
@@ -185,10 +188,31 @@ func (t *teller) reason(e *doc.Entry) string {
 		return "it now costs " + t.Currency.Format(e.Amount) + ", more than is allowed"
 	case e.Reason == doc.AboveLimit:
 		return "it costs more than is allowed"
+	case e.Reason == doc.CodeNotTaken && e.Amount > 0:
+		return "without its discount code it costs " + t.Currency.Format(e.Amount) + ", more than is allowed"
+	case e.Reason == doc.CodeNotTaken:
+		return "the discount code is not taken"
+	case e.Reason == doc.UnknownOption:
+		return "it cannot be shipped that way"
 	case e.Reason == doc.TooLate:
 		return "it would arrive too late"
 	}
 	return strings.ReplaceAll(string(e.Reason), "_", " ")
+}
+
+// choice names the shipping option and the code of a quote or an order, after a comma, if it has any.
+func choice(e *doc.Entry) string {
+	var parts []string
+	if e.ShippingOption != "" {
+		parts = append(parts, doc.ShippingName(e.ShippingOption))
+	}
+	if e.DiscountCode != "" {
+		parts = append(parts, "code "+e.DiscountCode)
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return ", with " + doc.List(parts)
 }
 
 // basket names the lines of a quote that was given.

@@ -18,11 +18,11 @@ func explain(s *doc.Snapshot, c *doc.Condition, cell *doc.Cell) string {
 		var clause string
 		switch cause.Kind {
 		case doc.Struck:
-			clause = sayStrike(cause, cell)
+			clause = sayStrike(cause, cell, s.Currency)
 		case doc.FellBack:
-			clause = sayFailure(cause, s.Currency) + ", and the buyer turns to " + cmp.Or(doc.Several(cause.TurnsTo, "supplier"), "its fallback")
+			clause = SayFailure(cause, s.Currency) + ", and the buyer " + sayTurn(cause, cell)
 		default:
-			clause = sayFailure(cause, s.Currency)
+			clause = SayFailure(cause, s.Currency)
 		}
 		if !slices.Contains(clauses, clause) {
 			clauses = append(clauses, clause)
@@ -41,8 +41,19 @@ func explain(s *doc.Snapshot, c *doc.Condition, cell *doc.Cell) string {
 	return doc.Sentence(strings.Join(append(clauses, sayResult(s, cell)), "; ") + ".")
 }
 
+// sayTurn says what the buyer does when it takes a fallback.
+func sayTurn(c *doc.Cause, cell *doc.Cell) string {
+	switch {
+	case c.Reason == doc.CodeNotTaken && slices.Equal(c.TurnsTo, []string{c.Supplier}):
+		return "orders without it"
+	case len(c.TurnsTo) == 0 && cell.LostCount > 0:
+		return "gives up that order"
+	}
+	return "turns to " + cmp.Or(doc.Several(c.TurnsTo, "supplier"), "its fallback")
+}
+
 // sayStrike describes a disruption that did not make its order fail.
-func sayStrike(c *doc.Cause, cell *doc.Cell) string {
+func sayStrike(c *doc.Cause, cell *doc.Cell, currency money.Currency) string {
 	switch c.Mishap {
 	case doc.LateDelivery:
 		return c.Supplier + " delivers " + calendar.Span(c.Delay) + " late"
@@ -57,6 +68,11 @@ func sayStrike(c *doc.Cause, cell *doc.Cell) string {
 		return "the payment is told to wait and is sent again"
 	case doc.StockOut:
 		return c.Supplier + " still has enough " + cmp.Or(c.Item, "of everything")
+	case doc.CodeRefused:
+		if c.Rise == 0 {
+			return c.Supplier + " refuses the discount code, which leaves its order no dearer"
+		}
+		return c.Supplier + " refuses the discount code, which adds " + currency.Format(c.Rise)
 	default:
 	}
 	if c.Rise == 0 {
@@ -65,8 +81,8 @@ func sayStrike(c *doc.Cause, cell *doc.Cell) string {
 	return c.Supplier + "'s price rises, within the cap"
 }
 
-// sayFailure describes why an order failed.
-func sayFailure(c *doc.Cause, currency money.Currency) string {
+// SayFailure describes why an order failed.
+func SayFailure(c *doc.Cause, currency money.Currency) string {
 	if c.Supplier == "" {
 		return "the buyer gives up"
 	}
@@ -81,6 +97,10 @@ func sayFailure(c *doc.Cause, currency money.Currency) string {
 			return c.Supplier + "'s order costs " + currency.Format(c.Asked) + ", which is more than the plan may spend"
 		}
 		return c.Supplier + "'s order rises to " + currency.Format(c.Asked) + ", above the " + currency.Format(c.Limit) + " allowed"
+	case doc.CodeNotTaken:
+		return c.Supplier + " refuses the discount code"
+	case doc.UnknownOption:
+		return c.Supplier + " does not have the shipping option"
 	case doc.Declined:
 		return c.Supplier + " declines the payment"
 	case doc.BelowMinimum:
@@ -97,6 +117,8 @@ func sayResult(s *doc.Snapshot, cell *doc.Cell) string {
 	arrives := calendar.InstantOf(cell.Arrival)
 	var faults []string
 	switch {
+	case cell.Outcome == doc.Met && cell.LostCount > 0:
+		return "everything but " + doc.SeveralOf(cell.LostItems, cell.LostCount, "optional item") + " arrives " + s.Say(arrives) + " for " + spend
 	case cell.Outcome == doc.Met:
 		return "everything arrives " + s.Say(arrives) + " for " + spend
 	case cell.Outcome == doc.Stopped && cell.Arrival.IsZero() && cell.Unbought == "":
