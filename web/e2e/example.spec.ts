@@ -62,7 +62,7 @@ test("a cell tells its story at an address of its own", async ({ page }) => {
   await expect(steps).toContainText(
     /pays B.*charges \$179\.00.*No answer comes.*asks B about the same order.*charged once/,
   );
-  await expect(steps).toContainText("Disruption:");
+  await expect(steps).toContainText("Mishap:");
   await expect(steps.getByRole("listitem").last()).toContainText(/\$179\.00 spent.*\$0\.00 reserved/);
   await inspect(page, "story");
   await button(page, "Show the raw journal").click();

@@ -56,7 +56,7 @@ test("an incomplete run recommends nothing, and cannot be accepted", async ({ pa
   await expect(answer(page)).toContainText("The evidence is incomplete");
   await expect(link(page, /^Unverified ?: A; Nothing goes wrong$/)).toBeVisible();
   await expect(page.getByText("Does not qualify")).toHaveCount(0);
-  await expect(region(page, "Your decision")).toContainText("Some cells could not be verified");
+  await expect(region(page, "Your decision")).toContainText("Some of what we tried could not be verified");
   await expect(acceptButton(page)).toHaveCount(0);
   await inspect(page, "incomplete");
   await button(answer(page), "Rehearse again").click();
@@ -148,7 +148,7 @@ test("a run shows its progress and asks the server to cancel", async ({ page }) 
     await route.fulfill({ json: { ...json, result: undefined, ...stage } });
   });
   await page.goto(path);
-  await expect(page.getByText("4,500 of 12,000 worlds verified")).toBeVisible();
+  await expect(page.getByText("4,500 of 12,000 tries verified")).toBeVisible();
   await inspect(page, "progress");
   const [reply] = await Promise.all([page.waitForResponse(`**/api${path}/cancel`), button(page, "Cancel").click()]);
   expect(reply.status()).toBe(200);

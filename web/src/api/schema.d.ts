@@ -1673,6 +1673,7 @@ export interface components {
             /** Format: int64 */
             cap: number;
             drop: string[];
+            goes_without?: string[];
             item?: string;
             items?: string[];
             order: string;
@@ -1832,6 +1833,8 @@ export interface components {
             /** Format: int64 */
             amount: number;
             each: string;
+            /** Format: int64 */
+            extra_units?: number;
             item: string;
             offer: string;
             /** Format: int64 */
@@ -2157,10 +2160,12 @@ export interface components {
             /** Format: date-time */
             expires_at: string;
             extras?: components["schemas"]["Extras"];
+            extras_says?: string;
             fallback_facts?: components["schemas"]["FallbackReport"][];
             fallbacks: string[];
             /** Format: int64 */
             gap?: number | null;
+            gap_says?: string;
             groups: components["schemas"]["Group"][];
             /** Format: int64 */
             half_bought: number;
@@ -2168,6 +2173,7 @@ export interface components {
             hash: string;
             id: string;
             left_out?: string[];
+            left_out_says?: string[];
             /** Format: int64 */
             more_groups: number;
             /** Format: int64 */
@@ -2183,6 +2189,7 @@ export interface components {
             quoted: number;
             required: components["schemas"]["Counts"];
             results: components["schemas"]["Result"][];
+            robustness?: string;
             single_points: components["schemas"]["SinglePoint"][];
             /** Format: int64 */
             spend: number;
@@ -2193,6 +2200,7 @@ export interface components {
             untaxed?: string[];
             /** @description A model's or an assistant's own words, which nothing has checked */
             unverified?: string;
+            why_not?: string;
             /** Format: int64 */
             worst_spend: number;
         };
@@ -2337,6 +2345,7 @@ export interface components {
             };
         };
         Replacement: {
+            goes_without?: string[];
             /** Format: int64 */
             number: number;
             replaces: string[];
@@ -2518,6 +2527,8 @@ export interface components {
             /** Format: int64 */
             currency_digits: number;
             description?: string;
+            /** Format: int64 */
+            extra_units?: number;
             item: string;
             /** Format: int64 */
             limit: number;
@@ -2548,6 +2559,11 @@ export interface components {
             currency: string;
             /** Format: int64 */
             currency_digits: number;
+            /** Format: int64 */
+            discount?: number;
+            discount_code?: string;
+            /** Format: int64 */
+            goods: number;
             id: string;
             /** Format: int64 */
             limit: number;
@@ -2555,6 +2571,7 @@ export interface components {
             sheet: string;
             /** Format: int64 */
             shipping: number;
+            shipping_option?: string;
             supplier: string;
             /** Format: int64 */
             tax: number;

@@ -13,7 +13,7 @@ import { money } from "../lib/money";
 import { routes } from "../lib/routes";
 import { countdown } from "../lib/time";
 import { list } from "../lib/words";
-import { metOf, planName } from "../report/plans";
+import { planName } from "../report/plans";
 import { RehearseAgain } from "../run/RehearseAgain";
 import { Button } from "../ui/Button";
 import { Failure } from "../ui/Failure";
@@ -68,7 +68,7 @@ export function Accept({ report, plan, seats }: Props) {
   if (!plan.qualifies) {
     return (
       <Notice tone="warn" title={`“${name}” cannot be accepted.`}>
-        <p>It meets {metOf(plan.required)} required conditions. Choose a plan that qualifies.</p>
+        <p>{plan.why_not ?? plan.drawbacks[0]} Choose a plan that qualifies.</p>
       </Notice>
     );
   }

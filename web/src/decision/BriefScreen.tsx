@@ -11,6 +11,7 @@ import { count, list } from "../lib/words";
 import { Apply, ApplyLink } from "../purchase/Apply";
 import { Ticket } from "../report/Answer";
 import { sayRequest } from "../report/ReportView";
+import { LeftOut } from "../report/WhatToBuy";
 import { RehearseAgain } from "../run/RehearseAgain";
 import { statuses } from "../ui/Badge";
 import { Loaded } from "../ui/Loaded";
@@ -94,6 +95,8 @@ function Buying({ brief }: { brief: Api["Brief"] }) {
           </Notice>
         )}
         <Checklist of={{ run: brief.run, plan: plan.id }} accepted />
+        {plan.extras?.bought && <p>{plan.extras_says}</p>}
+        <LeftOut plan={plan} />
       </Section>
       <Section
         title="If something goes wrong"

@@ -5,6 +5,7 @@ import { createTabStore } from "../lib/store";
 import { wallTime } from "../lib/time";
 import { list as sayList } from "../lib/words";
 import { Loaded } from "../ui/Loaded";
+import { Choices } from "./Choices";
 import { DownloadButton } from "./Downloads";
 import { Amounts, LineFacts } from "./OrderLine";
 import { type ListOf, saveSheet, useOrders } from "./useOrders";
@@ -53,6 +54,7 @@ function Order({ of, accepted, list, order }: OrderProps) {
         {order.currency !== list.currency && `, which is ${money(order.budget_limit, list)}`}. It should arrive{" "}
         {wallTime(order.arrives)}.
       </p>
+      <Choices of={order} />
       <ul className="bill">
         {order.lines.map((line, position) => {
           const key = JSON.stringify([of.run, order.id, position]);
@@ -74,6 +76,11 @@ function Order({ of, accepted, list, order }: OrderProps) {
             </li>
           );
         })}
+        {order.discount && (
+          <li className="hint">
+            Discount <span className="amount">{money(-order.discount, order)}</span>
+          </li>
+        )}
         <li className="hint">
           Shipping <span className="amount">{money(order.shipping, order)}</span>
         </li>
@@ -91,18 +98,19 @@ function Order({ of, accepted, list, order }: OrderProps) {
   );
 }
 
+function sayReplaced({ replaces, goes_without }: Api["Replacement"], buysAny: boolean): string {
+  const all = (names: string[]) => sayList(names, Number.POSITIVE_INFINITY);
+  const without = goes_without ? ` You go without ${all(goes_without)}.` : "";
+  return `This ${buysAny ? "replaces" : "drops"} what was to be ordered from ${all(replaces)}.${without} Every other order stands.`;
+}
+
 /** Every line of a plan's orders, or of a fallback's, in the order of payment. */
 export function Checklist({ of, accepted }: Props) {
   return (
     <Loaded query={useOrders(of)} what="the orders">
       {(list) => (
         <div className="stack">
-          {list.fallback && (
-            <p>
-              This replaces what was to be ordered from {sayList(list.fallback.replaces, Number.POSITIVE_INFINITY)}.
-              Every other order stands.
-            </p>
-          )}
+          {list.fallback && <p>{sayReplaced(list.fallback, list.orders.length > 0)}</p>}
           <ol className="stack">
             {list.orders.map((order) => (
               <Order key={order.id} of={of} accepted={accepted} list={list} order={order} />

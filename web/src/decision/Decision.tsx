@@ -62,7 +62,7 @@ function Undecided({ run, report, plan, onChoose, changes }: Props) {
         <p>
           {report.complete
             ? "No plan qualifies, so there is nothing to accept."
-            : "Some cells could not be verified, so no plan can be accepted."}
+            : "Some of what we tried could not be verified, so no plan can be accepted."}
         </p>
         <RehearseAgain run={run.id} />
       </>

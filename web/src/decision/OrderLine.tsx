@@ -9,10 +9,11 @@ type Line = Api["ShopLine"];
 const ownNames = ({ item, description, title }: Line) =>
   [item, description].filter((name) => name && name !== title).join(": ");
 
-function sayUnits({ pack, units, needed }: Line): string {
+function sayUnits({ pack, units, needed, extra_units }: Line): string {
   const parts = [
     pack > 1 && `${number(units)} units in all`,
     units !== needed && `${number(needed)} needed${units < needed ? " with the other lines for it" : ""}`,
+    extra_units && `${number(extra_units)} extra`,
   ];
   return parts.map((part) => (part ? `, ${part}` : "")).join("");
 }

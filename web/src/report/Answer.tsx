@@ -4,6 +4,7 @@ import type { Report } from "../api/types";
 import { money } from "../lib/money";
 import { wallTime } from "../lib/time";
 import { ChangeRequest, RehearseAgain } from "../run/RehearseAgain";
+import { Remedies } from "../run/Remedies";
 import { tradeOffs } from "./plans";
 
 interface TicketProps {
@@ -29,6 +30,8 @@ export function Ticket({ eyebrow, headline, children, stub, look }: TicketProps)
   );
 }
 
+const allowExtraUnits = { id: "extra-units", says: "Allow extra units and rehearse again" };
+
 /** The report's answer and its trade-off, before anything else. With no action left, it is only a record. */
 export function Answer({ report, action }: { report: Report; action: ReactNode }) {
   const plan = report.plans.find(({ id }) => id === report.recommended);
@@ -40,6 +43,12 @@ export function Answer({ report, action }: { report: Report; action: ReactNode }
         headline={report.complete ? "Nothing qualifies" : "The evidence is incomplete"}
       >
         <p className="says">{report.answer}</p>
+        {report.remedies && (
+          <>
+            <h3>Any one of these would work. Choose one to rehearse it; nothing will be ordered.</h3>
+            <Remedies run={report.run} of={report.remedies} />
+          </>
+        )}
         <Remarks of={report.advice} />
         {report.complete ? <ChangeRequest run={report.run} /> : <RehearseAgain run={report.run} />}
       </Ticket>
@@ -61,7 +70,8 @@ export function Answer({ report, action }: { report: Report; action: ReactNode }
       stub={stub}
     >
       <p className="says">{report.answer.replace(`${headline}: `, "")}</p>
-      <Remarks of={tradeOffs(report).slice(0, 2)} />
+      {action && plan.extras?.bought === false && <Remedies run={report.run} of={[allowExtraUnits]} />}
+      <Remarks of={[plan.gap_says ?? [], tradeOffs(report).slice(0, 2)].flat()} />
     </Ticket>
   );
 }

@@ -3,7 +3,7 @@ import type { Plan, Report } from "../api/types";
 import { money } from "../lib/money";
 import { span, wallTime } from "../lib/time";
 import { Section } from "../ui/Screen";
-import { planName } from "./plans";
+import { planName, sayCost } from "./plans";
 
 interface Props {
   report: Report;
@@ -83,12 +83,11 @@ export function Spend({ report, plans }: Props) {
     >
       <ul className="lanes">
         {plans.map((plan) => {
-          const worst = plan.quoted > budget ? "over the budget" : `at worst ${money(plan.worst_spend, report)}`;
           return (
             <Lane
               key={plan.id}
               name={planName(plan, report)}
-              says={`${money(plan.quoted, report)}, ${worst}`}
+              says={sayCost(plan, budget, report)}
               limit={place(budget)}
             >
               <span className="bar striped" style={{ width: place(plan.worst_spend) }} />

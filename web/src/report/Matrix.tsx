@@ -65,7 +65,9 @@ function Rows({ report, plans, role }: Props & { role: Role }) {
       <tr className="band">
         <th scope="rowgroup">
           {role === "required" ? "Required" : "Stress"}{" "}
-          <span className="hint">{role === "required" ? "a plan must meet these" : "these only inform"}</span>
+          <span className="hint">
+            {role === "required" ? "a plan must survive these" : "other mishaps that we tried"}
+          </span>
         </th>
         {plans.map((plan) => (
           <td key={plan.id}>{metOf(plan[role])}</td>

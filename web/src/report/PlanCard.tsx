@@ -2,12 +2,12 @@ import type { Plan, Report } from "../api/types";
 import { Checklist } from "../decision/Checklist";
 import { Fallbacks, Opens } from "../decision/Fallbacks";
 import { money } from "../lib/money";
-import { wallTime } from "../lib/time";
 import { count } from "../lib/words";
 import { Unverified } from "../model/Unverified";
 import { Badge } from "../ui/Badge";
 import { Sentences } from "../ui/Sentences";
-import { metOf, planName, total } from "./plans";
+import { planName, sayArrival, survival } from "./plans";
+import { LeftOut } from "./WhatToBuy";
 
 interface Props {
   report: Report;
@@ -43,19 +43,17 @@ export function PlanCard({ report, plan, chosen, onChoose }: Props) {
       </div>
       <div>
         <p className="price">{money(plan.quoted, report)}</p>
-        <p className="hint">{plan.arrival ? `Arrives ${wallTime(plan.arrival)}` : "Cannot be bought as quoted"}</p>
-        <p className="hint">
-          Meets <strong>{metOf(plan.required)}</strong> required
-          {total(plan.stress) > 0 && `, ${metOf(plan.stress)} stress`}
-        </p>
+        <p className="hint">{sayArrival(plan)}</p>
+        <p className="hint">{survival(plan)}</p>
       </div>
       <div className="small-print">
-        <Sentences of={plan.drawbacks} first={3} />
+        <Sentences of={[...plan.drawbacks, plan.extras_says ?? [], plan.gap_says ?? []].flat()} first={3} />
         {guest && <Unverified by={plan.by} words={plan.unverified} />}
       </div>
       <Opens className="what-it-buys" summary={`${count(plan.orders.length, "order")}, ${fallbacks}`}>
         <div className="stack">
           <Checklist of={{ run: report.run, plan: plan.id }} />
+          <LeftOut plan={plan} />
           <Fallbacks run={report.run} plan={plan} />
         </div>
       </Opens>

@@ -25,6 +25,8 @@ import { Evidence } from "./Evidence";
 import { Matrix } from "./Matrix";
 import { PlanCard } from "./PlanCard";
 import { ranked, tradeOffs } from "./plans";
+import { Risks } from "./Risks";
+import { WhatToBuy } from "./WhatToBuy";
 
 /** As many plans as fit side by side on a phone. */
 const pageSize = 5;
@@ -33,8 +35,12 @@ const outdated = { word: "Offers changed", tone: "warn", icon: "alert" } as cons
 
 /** Says a request in a sentence. */
 export function sayRequest({ items, deadline, timezone, budget }: Api["Summary"], currency: Denominated): string {
-  const named = items.map(({ quantity, item }) => `${number(quantity)} × ${item}`);
-  const wanted = items.length > 4 ? count(items.length, "item") : list(named);
+  const named = items.map(
+    ({ quantity, item, optional }) => `${number(quantity)} × ${item}${optional ? " (optional)" : ""}`,
+  );
+  const optionals = items.filter(({ optional }) => optional).length;
+  const counted = count(items.length, "item") + (optionals > 0 ? ` (${number(optionals)} optional)` : "");
+  const wanted = items.length > 4 ? counted : list(named);
   const city = timezone.includes("/") ? `${timezone.split("/").at(-1)?.replaceAll("_", " ")} time` : timezone;
   const zone = timezone === localZone() ? "" : ` (${city})`;
   return `${wanted}, by ${wallTime(deadline)}${zone}, for at most ${money(budget, currency)}.`;
@@ -49,6 +55,9 @@ export function ReportView({ run, report, title }: { run: Run; report: Report; t
   const [turnedTo, setFrom] = useState<number>();
   const from = turnedTo ?? Math.floor((chosen ? all.indexOf(chosen) : 0) / pageSize) * pageSize;
   const plans = all.slice(from, from + pageSize);
+  // The top of the report describes one plan, and does not move while others are looked at below.
+  const leading = all.find(({ id }) => id === (run.decision?.subject || report.recommended));
+  const prefersMore = report.request.items.some(({ optional }) => optional);
   const changes = useChanges(run);
   useAnchor();
   return (
@@ -65,10 +74,19 @@ export function ReportView({ run, report, title }: { run: Run; report: Report; t
           action={isOpen(run) && changes.length === 0 && <NextStep run={run} report={report} />}
         />
       </div>
+      {leading && (
+        <div className="columns">
+          <WhatToBuy report={report} plan={leading} />
+          <Risks report={report} plan={leading} />
+        </div>
+      )}
       <WhatMoved run={run} />
       {chosen && (
         <>
-          <Section title="Ways to buy" hint="The recommended plan is the cheapest that meets every required condition.">
+          <Section
+            title="Ways to buy"
+            hint={`A plan qualifies if it comes in time and within budget, even in the mishaps that it must survive. Of those, we recommend ${prefersMore ? "the one with the most optional items, preferring those listed first, and then " : ""}the cheapest.`}
+          >
             <div className="stack tight">
               {plans.map((plan) => (
                 <PlanCard

@@ -1,18 +1,21 @@
 import type { Api, Plan, Report } from "../api/types";
-import { number } from "../lib/words";
+import { type Denominated, money } from "../lib/money";
+import { wallTime } from "../lib/time";
+import { count, number } from "../lib/words";
 
 export const total = (c: Api["Counts"]) => c.met + c.stopped + c.missed + c.unverified;
 
 /** "2 of 4" */
 export const metOf = (c: Api["Counts"]) => `${number(c.met)} of ${number(total(c))}`;
 
-/** Orders plans for reading: the recommended, the rest that qualify by price, then the nearest misses. */
+/** Orders plans for reading: the recommended, the rest that qualify by what they leave out and then by price, then the nearest misses. */
 export function ranked({ plans, recommended }: Pick<Report, "plans" | "recommended">): Plan[] {
   return plans.toSorted(
     (a, b) =>
       Number(b.id === recommended) - Number(a.id === recommended) ||
       Number(b.qualifies) - Number(a.qualifies) ||
       b.required.met - a.required.met ||
+      (a.left_out?.length ?? 0) - (b.left_out?.length ?? 0) ||
       a.quoted - b.quoted ||
       b.stress.met - a.stress.met,
   );
@@ -31,4 +34,39 @@ export function tradeOffs(report: Pick<Report, "plans" | "trade_offs">): string[
     const plan = report.plans.find((one) => sentence.startsWith(called(one)));
     return plan ? `“${planName(plan, report)}”${sentence.slice(called(plan).length)}` : sentence;
   });
+}
+
+/** How many of a plan's mishaps it survives. One required condition is that nothing goes wrong, and that is no mishap. */
+export function survival({ required, stress }: Pick<Plan, "required" | "stress">): string | undefined {
+  const tried = total(required) + total(stress) - 1;
+  const survived = Math.max(0, required.met - 1) + stress.met;
+  return tried > 0 && required.met > 0 ? `In time in ${number(survived)} of ${count(tried, "mishap")}` : undefined;
+}
+
+/** The mishaps that defeat a plan, each with the number of others like it that do too. Those that cost money come first. */
+export function failuresOf({ results, groups }: Pick<Plan, "results" | "groups">) {
+  return [
+    ...results.map((result) => ({ ...result, alike: 0 })),
+    ...groups.map(({ example, counts }) => ({ ...example, alike: counts.stopped + counts.missed - 1 })),
+  ]
+    .filter(({ outcome }) => outcome === "stopped" || outcome === "missed")
+    .toSorted((a, b) => Number(b.outcome === "missed") - Number(a.outcome === "missed"));
+}
+
+/** Says when a plan arrives. One that cannot be bought has no measured arrival, so its shops' promises serve. */
+export function sayArrival({ arrival, orders }: Pick<Plan, "arrival" | "orders">): string {
+  if (arrival) return `Arrives ${wallTime(arrival)}`;
+  const last = orders.map(({ arrives }) => arrives).toSorted((a, b) => Date.parse(b) - Date.parse(a))[0];
+  return last ? `Would arrive ${wallTime(last)}` : "";
+}
+
+/** Says what a plan costs. One that stops before it pays has spent nothing, and that is no worst case. */
+export function sayCost(
+  { quoted, worst_spend }: Pick<Plan, "quoted" | "worst_spend">,
+  budget: number,
+  currency: Denominated,
+): string {
+  const cost = money(quoted, currency);
+  if (quoted > budget) return `${cost}, ${money(quoted - budget, currency)} over the budget`;
+  return worst_spend > quoted ? `${cost}, at worst ${money(worst_spend, currency)}` : cost;
 }

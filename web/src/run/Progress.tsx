@@ -37,10 +37,10 @@ export function Progress({ run }: { run: Run }) {
       <p className="unseen" role="status">
         {stages[at]?.[1]}
       </p>
-      <progress aria-label="Worlds verified" max={cells || 1} value={verified} />
+      <progress aria-label="Tries verified" max={cells || 1} value={verified} />
       <div className="row spread">
         <p className="hint">
-          {cells > 0 && `${number(verified)} of ${number(cells)} worlds verified. `}It carries on if you leave.
+          {cells > 0 && `${number(verified)} of ${number(cells)} tries verified. `}It carries on if you leave.
         </p>
         {(mine || administers) && (
           <Button busy={cancel.isPending} onClick={() => cancel.mutate()}>

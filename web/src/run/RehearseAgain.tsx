@@ -19,11 +19,21 @@ export function ChangeRequest({ run }: { run: string }) {
   );
 }
 
+/** Says why a run's request could not be rehearsed again, if it could not. */
+export function AgainFailure({ error }: { error: Error | null }) {
+  const problems = error instanceof Refusal ? error.problems : [];
+  if (problems.length === 0) return <Failure error={error} />;
+  return (
+    <Notice tone="bad" title="It cannot be rehearsed as it stands. Choose “Change the request” to mend it.">
+      <Sentences of={problems.map(({ message }) => message)} />
+    </Notice>
+  );
+}
+
 /** Runs the same request against today's catalogs. */
 export function RehearseAgain({ run, minor }: { run: string; minor?: boolean }) {
   const rehearse = useRehearse((next) => draft.get().run === run && edit({ run: next }));
   if (!useMay("rehearse")) return null;
-  const problems = rehearse.error instanceof Refusal ? rehearse.error.problems : [];
   return (
     <div className="stack tight">
       <div className="row">
@@ -37,13 +47,7 @@ export function RehearseAgain({ run, minor }: { run: string; minor?: boolean }) 
         </Button>
         <ChangeRequest run={run} />
       </div>
-      {problems.length === 0 ? (
-        <Failure error={rehearse.error} />
-      ) : (
-        <Notice tone="bad" title="It cannot be rehearsed as it stands. Choose “Change the request” to mend it.">
-          <Sentences of={problems.map(({ message }) => message)} />
-        </Notice>
-      )}
+      <AgainFailure error={rehearse.error} />
     </div>
   );
 }

@@ -17,7 +17,7 @@ interface Props {
 }
 
 const marks = {
-  disruption: { tone: "bad", icon: "bolt", word: "Disruption" },
+  disruption: { tone: "bad", icon: "bolt", word: "Mishap" },
   trouble: { tone: "warn", icon: "alert", word: "Trouble" },
 } as const;
 

@@ -9,7 +9,7 @@ export interface Look {
 }
 
 export const outcomes: Record<Outcome, Look & { means: string }> = {
-  met: { word: "Met", tone: "good", icon: "check", means: "everything came in time, within the budget" },
+  met: { word: "Met", tone: "good", icon: "check", means: "all that is needed came in time, within the budget" },
   stopped: { word: "Stopped", tone: "warn", icon: "pause", means: "goal missed, nothing spent" },
   missed: { word: "Missed", tone: "bad", icon: "cross", means: "goal missed, with money spent or held" },
   unverified: { word: "Unverified", tone: "plain", icon: "question", means: "the evidence is missing or damaged" },

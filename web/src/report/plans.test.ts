@@ -1,0 +1,29 @@
+import { expect, test } from "vitest";
+import type { Api } from "../api/types";
+import { failuresOf, sayCost, survival } from "./plans";
+
+const counts = (met: number, stopped = 0, missed = 0) => ({ met, stopped, missed, unverified: 0 });
+
+test.each([
+  [81_000, 0, "$810.00, $10.00 over the budget"],
+  [70_000, 0, "$700.00"],
+  [70_000, 20_000, "$700.00"],
+  [70_000, 75_000, "$700.00, at worst $750.00"],
+])("a plan quoted at %i that spent at most %i costs %s", (quoted, worst_spend, says) => {
+  expect(sayCost({ quoted, worst_spend }, 80_000, { currency: "USD", currency_digits: 2 })).toBe(says);
+});
+
+test("that nothing goes wrong is not counted as a mishap", () => {
+  expect(survival({ required: counts(4), stress: counts(18, 1) })).toBe("In time in 21 of 22 mishaps");
+  expect(survival({ required: counts(1), stress: counts(0) })).toBeUndefined();
+  expect(survival({ required: counts(0, 4), stress: counts(0, 19) })).toBeUndefined();
+});
+
+test("the mishaps that cost money come first, and those that were survived or not verified are no failures", () => {
+  const result = (outcome: Api["Result"]["outcome"]) => ({ condition: outcome, outcome, what: "", why: "", spend: 0 });
+  const groups = [{ id: "", title: "", counts: counts(5, 1, 2), example: result("missed") }];
+  expect(failuresOf({ results: [result("met"), result("stopped"), result("unverified")], groups })).toMatchObject([
+    { condition: "missed", alike: 2 },
+    { condition: "stopped", alike: 0 },
+  ]);
+});
