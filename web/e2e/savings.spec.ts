@@ -63,7 +63,9 @@ A,mat,30,USD,0,2 days
 A,stove,40,USD,0,2 days
 `;
 
-test("optional items are bought in the order of preference, and the report says what was left out", async ({ page }) => {
+test("optional items are bought in the order of preference, and the report says what was left out", async ({
+  page,
+}) => {
   const list = "item,quantity,optional\ntent,1,\nmat,1,yes\nstove,1,\nzeppelin,1,yes\n";
   await openForm(page, { "a.csv": gear, "list.csv": list }, ["list.csv"]);
   await expect(page.getByRole("switch", { name: /Optional ?: item 2/ })).toBeChecked();

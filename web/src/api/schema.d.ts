@@ -1317,6 +1317,9 @@ export interface components {
             /** Format: int64 */
             items_on_time: number;
             /** Format: int64 */
+            lost_count?: number;
+            lost_items?: string[];
+            /** Format: int64 */
             open_reservations: number;
             /** @enum {string} */
             outcome: "met" | "stopped" | "missed" | "unverified";
@@ -1544,6 +1547,9 @@ export interface components {
             journal: string;
             let_down?: boolean;
             log?: string;
+            /** Format: int64 */
+            lost_count?: number;
+            lost_items?: string[];
             misfits?: components["schemas"]["Misfit"][];
             /** Format: int64 */
             open_reservations: number;
@@ -2682,6 +2688,9 @@ export interface components {
             items_on_time: number;
             journal: string;
             /** Format: int64 */
+            lost_count?: number;
+            lost_items?: string[];
+            /** Format: int64 */
             open_reservations: number;
             /** @enum {string} */
             outcome: "met" | "stopped" | "missed" | "unverified";
@@ -2724,6 +2733,8 @@ export interface components {
             request?: {
                 [key: string]: unknown;
             } | string;
+            /** @description The id of a remedy in the report of the run under again, to change its request by. Amend beats it */
+            take?: string;
             /** @description For a request that names none */
             timezone?: string;
             /**

@@ -74,7 +74,7 @@ export function ListedTerms({ supplier, list, currency, inCatalog }: Props) {
     <div className="stack tight">
       {inCatalog && (
         <p className="hint">
-          The catalog's {what}s: {inCatalog}
+          The catalog's {what}s are {inCatalog}. Any that you add here replace them all.
         </p>
       )}
       {rows.map((row, i) => (
