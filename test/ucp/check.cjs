@@ -19,6 +19,7 @@ const releases = {
   },
   "2026-04-08": {
     create: current.ExtendedCheckoutCreateRequestSchema,
+    update: current.ExtendedCheckoutUpdateRequestSchema,
     complete: z.object({ payment: current.PaymentSelectionSchema.required() }),
     checkout: current.ExtendedCheckoutResponseSchema.extend({ ucp: envelope }),
   },

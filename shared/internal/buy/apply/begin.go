@@ -106,6 +106,9 @@ func identities(s *doc.Snapshot, p *doc.Plan) ([]canon.Hash, error) {
 	for _, known := range []map[string][]string{named, matched, bought} {
 		goods := map[string]int64{}
 		for _, item := range s.Request.Items {
+			if len(known[item.Name]) == 0 {
+				continue // It is optional, and is not sold or not bought.
+			}
 			slices.Sort(known[item.Name])
 			goods[strings.Join(slices.Compact(known[item.Name]), "\n")] += item.Quantity
 		}

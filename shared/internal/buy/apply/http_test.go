@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -107,7 +108,9 @@ func shortchanges(box *sandbox.Sandbox, w http.ResponseWriter, r *http.Request) 
 }
 
 type story struct {
-	name                string
+	name string
+	// change alters the camping request, and shops what the sandbox then knows of it.
+	change, shops       func(*doc.Snapshot)
 	plan                func(*testing.T, *doc.Snapshot) *doc.Plan
 	conditions, already string
 	escalate            bool
@@ -116,6 +119,8 @@ type story struct {
 	meddle              func() meddler
 	// want is the receipts, ledger the payments and refunds, and sent every POST but those that open a checkout.
 	want, ledger, sent string
+	// says is a part of the receipts' sentences.
+	says string
 }
 
 func just(m meddler) func() meddler { return func() meddler { return m } }
@@ -197,7 +202,7 @@ var stories = []story{
 }
 
 func TestOverHTTP(t *testing.T) {
-	for _, story := range stories {
+	for _, story := range slices.Concat(stories, choiceStories) {
 		t.Run(story.name+"/"+ucp.Current, func(t *testing.T) { story.tell(t, false) })
 		t.Run(story.name+"/"+ucp.Older, func(t *testing.T) { story.tell(t, true) })
 	}
@@ -214,12 +219,19 @@ func (st story) tell(t *testing.T, older bool) {
 			s.Terms.UCP = sandbox.Address("http://"+server.Listener.Addr().String(), s.Name)
 		}
 	}
-	s, _ := buytest.Freeze(t, camping)
+	freeze := func(change func(*doc.Snapshot)) *doc.Snapshot {
+		if change != nil {
+			change(&camping)
+		}
+		s, _ := buytest.Freeze(t, camping)
+		return s
+	}
+	s, known := freeze(st.change), freeze(st.shops)
 	options := sandbox.Options{Older: older, Escalate: st.escalate}
 	if err := options.SetConditions(s, []string{cmp.Or(st.conditions, "[]")}, []string{cmp.Or(st.already, "[]")}); err != nil {
 		t.Fatal(err)
 	}
-	box, meddle := sandbox.New(s, options), answers("^$", 0, "")
+	box, meddle := sandbox.New(known, options), answers("^$", 0, "")
 	if st.meddle != nil {
 		meddle = st.meddle()
 	}
@@ -252,7 +264,7 @@ func (st story) tell(t *testing.T, older bool) {
 	p := r.finish(shops)
 	var ledger []string
 	for _, payment := range box.Ledger().Payments {
-		ledger = append(ledger, fmt.Sprint(payment.Supplier, payment.Amount))
+		ledger = append(ledger, fmt.Sprint(payment.Supplier, payment.Amount)+payment.ShippingOption+payment.DiscountCode)
 	}
 	for _, refund := range box.Ledger().Refunds {
 		ledger = append(ledger, fmt.Sprint("-", refund.Supplier, refund.Amount))
@@ -265,10 +277,15 @@ func (st story) tell(t *testing.T, older bool) {
 	if token != "" && bytes.Contains(p.Journal, []byte(token)) {
 		t.Errorf("the journal has the token:\n%s", p.Journal)
 	}
+	said := p.Says
 	for _, one := range p.Receipts.Receipts {
+		said += " " + one.Says
 		if (one.Reason == "no_token" || one.Reason == "needs_person") && !strings.Contains(one.Link, one.Ref) || one.Outcome == "unknown" && one.Reserved != 14900 {
 			t.Errorf("got %+v", one)
 		}
+	}
+	if !strings.Contains(said, st.says) {
+		t.Errorf("the receipts say %q, want %q", said, st.says)
 	}
 	if requests := box.Ledger().Requests; r.finish(shops).Head != p.Head || box.Ledger().Requests != requests {
 		t.Error("applying again did something")

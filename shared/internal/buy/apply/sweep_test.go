@@ -177,7 +177,7 @@ func TestSweepOfRandomPlans(t *testing.T) {
 	schedules, seed := 0, uint64(0)
 	for ; schedules < sweepSize; seed++ {
 		random := buytest.Seeded(seed)
-		s, _ := buytest.Freeze(t, random.Snapshot())
+		s, _ := buytest.Freeze(t, random.RichSnapshot())
 		p := random.Plan(t, s)
 		conditions := []*doc.Condition{random.Condition(s)}
 		for _, kind := range doc.Mishaps {
@@ -193,10 +193,11 @@ func TestSweepOfRandomPlans(t *testing.T) {
 func TestSweepOverUCP(t *testing.T) {
 	camping := buytest.Camping()
 	camping.Source.Suppliers[0].Terms.Cancellable = true
+	addChoices(&camping)
 	s, _ := buytest.Freeze(t, camping)
 	schedules := 0
 	for i, kind := range doc.Mishaps {
-		for failing, p := range map[string]*doc.Plan{"A": withAnyFallback(t, s), "B": split(t, s)} {
+		for failing, p := range map[string]*doc.Plan{"A": codedOrB(t, s), "B": split(t, s)} {
 			schedules += sweep(t, p.ID+", "+string(kind), s, p, func() market {
 				box := sandbox.New(s, sandbox.Options{Disruptions: []doc.Disruption{disruption(kind, failing)}, Older: i%2 == 1})
 				clock := &skippingClock{s.Request.OrderAt}

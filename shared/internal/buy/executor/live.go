@@ -41,6 +41,9 @@ type trail struct {
 	// confused means that the merchant answered a payment with another checkout.
 	confused bool
 
+	// codeless is the last word that the order is without its discount code, if that was so.
+	codeless doc.Reply
+
 	paid       bool
 	replacedBy int       // a fallback
 	outcome    doc.State // of an order that is stuck
@@ -176,8 +179,12 @@ func (l *live) foldSilence(o *progress, t *trail, e *doc.Entry) {
 // admit holds what a merchant says of an unpaid order to the plan, and reports whether it may go on.
 func (l *live) admit(o *progress, t *trail, e *doc.Entry) bool {
 	why := e.Reply
+	if t.codeless = (doc.Reply{}); why.Reason == doc.CodeNotTaken {
+		t.codeless = doc.Reply{Reason: why.Reason, Note: why.Note}
+	}
 	switch {
-	case why.Reason != "" && !needsPerson(why.Reason):
+	case why.Reason == doc.CodeNotTaken && e.Amount > l.limit(o):
+	case why.Reason != "" && why.Reason != doc.CodeNotTaken && !needsPerson(why.Reason):
 	case e.Amount > l.limit(o):
 		why = doc.Reply{Reason: doc.AboveLimit, Item: e.Item}
 	case o.ArriveBy != 0 && cmp.Or(e.Arrives, e.At) > o.ArriveBy:
@@ -209,12 +216,16 @@ func (l *live) markPaid(o *progress, t *trail, e *doc.Entry) {
 		t.why.Reason = doc.AboveLimit
 	case o.ArriveBy != 0 && e.Arrives > o.ArriveBy:
 		t.why.Reason = doc.TooLate
+	case e.Reason == doc.CodeNotTaken:
+		t.why = doc.Reply{Reason: e.Reason, Note: cmp.Or(e.Note, t.codeless.Note)}
+	default:
+		t.why = t.codeless
 	}
 	l.hold(o, e)
 	switch o.stage = paid; {
 	case e.Reason == merchant.Changed:
 		l.abandon(o, t, merchant.Conflict, e.Reply)
-	case o.dropped && !l.stopped:
+	case o.dropped && !l.stopped && !l.doesWithout(t):
 		// Its fallback would buy the same goods again.
 		l.failure = failure{order: o.ID, reason: doc.NotCancellable}
 	}
@@ -223,12 +234,18 @@ func (l *live) markPaid(o *progress, t *trail, e *doc.Entry) {
 // fail gives an order up, to a fallback or to a stop.
 func (l *live) fail(o *progress, t *trail, why doc.Reply) {
 	why.Reason = cmp.Or(why.Reason, merchant.Rejected)
-	if t.why = why; !l.stopped {
+	if t.why = why; !l.stopped && !l.doesWithout(t) {
 		l.failure = failure{o.ID, why.Reason, why.Item}
 	}
 }
 
-// abandon leaves an order as it is, with its money counted. No fallback can replace it.
+// doesWithout reports whether an order of optional items has been dropped with nothing in its
+// place. Whatever then becomes of it, nothing is bought twice, so the purchase goes on.
+func (l *live) doesWithout(t *trail) bool {
+	return t.replacedBy != 0 && len(l.plan.Fallbacks[t.replacedBy-1].Add) == 0
+}
+
+// abandon leaves an order as it is, with its money counted. No fallback can buy its goods elsewhere.
 func (l *live) abandon(o *progress, t *trail, outcome doc.State, why doc.Reply) {
 	o.stage, t.outcome = stuck, outcome
 	l.fail(o, t, why)

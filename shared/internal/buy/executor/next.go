@@ -82,11 +82,12 @@ func (why failure) answeredBy(f *doc.Fallback) bool {
 }
 
 // open reports whether f drops only unpaid orders, adds only unused ones, and fits the cap.
+// One that adds nothing may drop an order that is in doubt, since nothing can then be bought twice.
 func (s *state) open(f *doc.Fallback) bool {
 	after := s.committed
 	for _, id := range f.Drop {
 		o := s.find(id)
-		if o == nil || o.dropped || o.stage == paid || o.stage == stuck {
+		if o == nil || o.dropped || o.stage == paid || o.stage == stuck && len(f.Add) > 0 {
 			return false
 		}
 		after -= o.amount

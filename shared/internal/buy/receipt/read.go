@@ -1,6 +1,7 @@
 package receipt
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -104,6 +105,9 @@ func (r *reading) take(e *doc.Entry) error {
 		if !slices.Equal(e.Lines, c.Lines) {
 			return errors.New("it orders other goods than the plan does")
 		}
+		if e.Choice != c.Choice {
+			return errors.New("it names another shipping option or code than the plan does")
+		}
 	case doc.Pay:
 		return c.pay(e, r.previous)
 	case doc.Answered, doc.Read:
@@ -138,6 +142,8 @@ func (c *course) pay(e, look *doc.Entry) error {
 		return errors.New("it pays without reading the order first")
 	case look.Amount > c.Cap || c.ArriveBy != 0 && look.Arrives > c.ArriveBy:
 		return errors.New("it pays above the order's cap, or for a late delivery")
+	case look.Reason == doc.UnknownOption:
+		return errors.New("it pays for an order that would not be shipped as the plan says")
 	}
 	c.payKey = e.Key
 	return nil
@@ -188,21 +194,55 @@ func (r *reading) summarise(first *doc.Entry) *Receipts {
 		return all
 	}
 	all.State, all.Bought = Finished, true
-	dated := true
+	dated, paid := true, false
 	for _, c := range r.receipts {
 		one := r.receipt(c, all.Approvers)
 		all.Receipts = append(all.Receipts, one)
 		all.Actual.Spend, all.Reserved = all.Actual.Spend.Plus(one.Actual.Spend), all.Reserved.Plus(one.Reserved)
-		all.Bought = all.Bought && (one.Outcome == merchant.Applied || one.Outcome == merchant.Undone && one.Fallback != 0)
+		replaced := one.Outcome == merchant.Undone && one.Fallback != 0 || one.Outcome == merchant.Held && r.goesWithout(&one)
+		all.Bought, paid = all.Bought && (one.Outcome == merchant.Applied || replaced), paid || one.Outcome == merchant.Applied
 		dated = dated && (one.Outcome != merchant.Applied || !one.Actual.Arrival.IsZero())
 		if one.Actual.Arrival.After(all.Actual.Arrival) {
 			all.Actual.Arrival = one.Actual.Arrival
 		}
 	}
+	if all.Bought = all.Bought && paid; all.Bought {
+		all.LeftOut, all.Lost = r.unbought(all.Receipts)
+	}
 	if !all.Bought || !dated {
 		all.Actual.Arrival = time.Time{}
 	}
 	return all
+}
+
+// goesWithout reports whether an order was dropped by a fallback that adds nothing, since it held only optional items.
+func (r *reading) goesWithout(one *Receipt) bool {
+	return one.Fallback >= 1 && one.Fallback <= len(r.Plan.Fallbacks) && len(r.Plan.Fallbacks[one.Fallback-1].Add) == 0
+}
+
+// unbought returns the optional items that are not paid for in full, by whether the plan set out to buy them.
+func (r *reading) unbought(receipts []Receipt) (leftOut, lost []string) {
+	planned, units := map[string]bool{}, map[string]int64{}
+	for i := range receipts {
+		one := &receipts[i]
+		starts := slices.Contains(r.Plan.Start, one.Order)
+		for _, g := range one.Goods {
+			planned[g.Item] = planned[g.Item] || starts
+			if one.Outcome == merchant.Applied {
+				units[g.Item] += g.Units
+			}
+		}
+	}
+	for _, item := range r.Snapshot.Request.Items {
+		switch {
+		case !item.Optional || units[item.Name] >= item.Quantity:
+		case planned[item.Name]:
+			lost = append(lost, item.Name)
+		default:
+			leftOut = append(leftOut, item.Name)
+		}
+	}
+	return leftOut, lost
 }
 
 // local returns an instant in the request's zone, or the zero time for none.
@@ -217,8 +257,9 @@ func (r *reading) receipt(c *course, approvers []string) Receipt {
 	e := c.receipt
 	one := Receipt{
 		Order: c.ID, Supplier: c.Supplier, Outcome: e.State, Reason: e.Reason, Item: e.Item, PlanHash: r.Plan.Hash, Approvers: approvers,
-		Predicted: Figures{Spend: c.Quoted}, Asked: e.Amount, Ref: e.Ref, Link: e.Link, Fallback: e.Fallback,
+		Predicted: Figures{Spend: c.Quoted}, Asked: e.Amount, Ref: e.Ref, Link: e.Link, Fallback: e.Fallback, Choice: c.Choice,
 	}
+	one.ShippingOption = cmp.Or(c.ShippingOption, r.Snapshot.Source.Supplier(c.Supplier).Terms.UsualShipping)
 	for _, line := range c.Lines {
 		offer := r.Snapshot.Source.Supplier(c.Supplier).Offer(line.Offer)
 		one.Goods = append(one.Goods, Goods{Line: line, SKU: offer.SKU, Units: line.Quantity * offer.Pack, Title: offer.Title, URL: offer.URL})

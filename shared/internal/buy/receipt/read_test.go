@@ -25,6 +25,8 @@ func TestAFalseJournalFailsThoughItIsChained(t *testing.T) {
 		"":                      func(j entries) entries { return j },
 		"begin at this brief":   func(j entries) entries { j[0].Brief = p.Hash; return j },
 		"other goods":           func(j entries) entries { j[place].Lines = j[place].Lines[:1]; return j },
+		"option or code":        func(j entries) entries { j[place].DiscountCode = "SAVE"; return j },
+		"not be shipped":        func(j entries) entries { j[look].Reason = doc.UnknownOption; return j },
 		"had taken up":          func(j entries) entries { j[pay].Supplier = "A"; return j },
 		"above the order's cap": func(j entries) entries { j[look].Amount = 19691; return j },
 		"late delivery":         func(j entries) entries { j[look].Arrives = s.Request.Deadline + 1; return j },

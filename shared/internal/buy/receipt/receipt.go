@@ -81,9 +81,13 @@ type Receipts struct {
 	DryRun    bool       `json:"dry_run,omitzero"`
 
 	State string `json:"state" enum:"applying,interrupted,finished"`
-	// Bought is true when every item is paid for, by the plan or by its fallbacks.
-	Bought bool   `json:"bought"`
-	Says   string `json:"says"`
+	// Bought is true when the plan or its fallbacks have paid for every required item, or for some item
+	// if none is required, and no order is left unsettled. LeftOut and Lost then name the optional
+	// items that are not bought in full: those that the plan left out, and those that it set out to buy.
+	Bought  bool     `json:"bought"`
+	LeftOut []string `json:"left_out,omitempty"`
+	Lost    []string `json:"lost_items,omitempty"`
+	Says    string   `json:"says"`
 
 	Currency       string `json:"currency"`
 	CurrencyDigits int    `json:"currency_digits"`
@@ -119,6 +123,9 @@ type Receipt struct {
 	PlanHash  canon.Hash `json:"plan_hash"`
 	Approvers []string   `json:"approvers"`
 
+	// Choice is what the plan asks for. It names the usual way of shipping too, if the supplier has a name for it.
+	// A code that the merchant did not take gives the Reason [doc.CodeNotTaken].
+	doc.Choice
 	Goods     []Goods      `json:"goods"`
 	Predicted Figures      `json:"predicted"`
 	Actual    Figures      `json:"actual"`
@@ -129,7 +136,7 @@ type Receipt struct {
 	// Link leads to the order, or to where a person can finish it.
 	Ref  string `json:"ref,omitzero"`
 	Link string `json:"link,omitzero"`
-	// Fallback is the number of the one that replaced it.
+	// Fallback is the number of the one that replaced it, or that goes on without it.
 	Fallback  int    `json:"fallback,omitzero"`
 	SettledBy string `json:"settled_by,omitzero"`
 }

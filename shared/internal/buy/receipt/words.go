@@ -64,6 +64,13 @@ func (r *reading) why(c *course) string {
 			return fmt.Sprintf("%s asked %s, above the approved %s", c.Supplier, format(e.Amount), format(c.Cap))
 		}
 		return fmt.Sprintf("%s asked %s, which takes the plan above its cap of %s", c.Supplier, format(e.Amount), format(r.Plan.Cap))
+	case doc.CodeNotTaken:
+		clause = fmt.Sprintf("%s did not take the code %s", c.Supplier, c.DiscountCode)
+		if !c.paid && e.Amount > c.Cap {
+			clause += fmt.Sprintf(" and asked %s, above the approved %s", format(e.Amount), format(c.Cap))
+		}
+	case doc.UnknownOption:
+		clause = fmt.Sprintf("%s would not ship it by %s", c.Supplier, cmp.Or(c.ShippingOption, "its usual way"))
 	case doc.TooLate:
 		if zone := r.Snapshot.Zone(""); e.Arrives != 0 {
 			return fmt.Sprintf("%s promised it for %s, and it is needed by %s", c.Supplier, zone.SayInFull(e.Arrives), zone.SayInFull(c.ArriveBy))
@@ -90,6 +97,8 @@ func (r *reading) say(c *course, one *Receipt) string {
 		return fmt.Sprintf("Paid %s to %s, which promised no date.", format(one.Actual.Spend), c.Supplier)
 	case one.Outcome == merchant.Applied:
 		return fmt.Sprintf("Paid %s to %s.", format(one.Actual.Spend), c.Supplier)
+	case one.Outcome == merchant.Undone && r.goesWithout(one):
+		return fmt.Sprintf("Not bought, since %s. It holds only optional items, so the rest goes ahead.", r.why(c))
 	case one.Fallback != 0 && one.Outcome == merchant.Undone:
 		return fmt.Sprintf("Replaced by the approved fallback, since %s.", r.why(c))
 	case one.Outcome == merchant.Undone:
@@ -99,22 +108,37 @@ func (r *reading) say(c *course, one *Receipt) string {
 	case one.Outcome == merchant.Unknown:
 		return fmt.Sprintf("%s may have been taken, since %s. Ask %s, and then settle it.", format(one.Reserved), r.why(c), c.Supplier)
 	case one.Outcome == merchant.HandedOver && one.Link != "":
-		return fmt.Sprintf("Finish it at the link, for at most %s, since %s.", format(c.Cap), r.why(c))
+		return fmt.Sprintf("Finish it at the link%s, for at most %s, since %s.", sayChoice(one.Choice), format(c.Cap), r.why(c))
 	case one.Outcome == merchant.HandedOver:
 		goods := make([]string, len(one.Goods))
 		for i, g := range one.Goods {
 			goods[i] = doc.Goods(g.Quantity, g.Units/max(1, g.Quantity), cmp.Or(g.Title, g.Offer))
 		}
-		return fmt.Sprintf("Order %s by hand, for at most %s, since %s.", doc.Several(goods, "line"), format(c.Cap), r.why(c))
+		return fmt.Sprintf("Order %s by hand%s, for at most %s, since %s.", doc.Several(goods, "line"), sayChoice(one.Choice), format(c.Cap), r.why(c))
 	}
 	return fmt.Sprintf("Not bought, since %s.", r.why(c))
+}
+
+// sayChoice returns what a person must pick at the checkout, after a comma, or "" if there is nothing to pick.
+func sayChoice(c doc.Choice) string {
+	var picks []string
+	if c.ShippingOption != "" {
+		picks = append(picks, "the shipping option "+c.ShippingOption)
+	}
+	if c.DiscountCode != "" {
+		picks = append(picks, "the code "+c.DiscountCode)
+	}
+	if picks == nil {
+		return ""
+	}
+	return ", with " + doc.List(picks)
 }
 
 // say sums up a purchase that has finished, given how many of its orders had each outcome.
 func (r *Receipts) say(counts map[doc.State]int) string {
 	spent := r.Money().Format(r.Actual.Spend)
 	if r.Bought {
-		return fmt.Sprintf("Everything is bought, for %s.", spent)
+		return r.sayBought(spent)
 	}
 	var parts []string
 	for _, outcome := range [...]struct {
@@ -132,4 +156,18 @@ func (r *Receipts) say(counts map[doc.State]int) string {
 		return fmt.Sprintf("The purchase is not complete: %s. %s is spent, and %s more may be.", doc.Several(parts, "outcome"), spent, r.Money().Format(r.Reserved))
 	}
 	return fmt.Sprintf("The purchase is not complete: %s. %s is spent.", doc.Several(parts, "outcome"), spent)
+}
+
+func (r *Receipts) sayBought(spent string) string {
+	if r.LeftOut == nil && r.Lost == nil {
+		return fmt.Sprintf("Everything is bought, for %s.", spent)
+	}
+	says := fmt.Sprintf("The purchase is complete, for %s, without some of what is optional.", spent)
+	if r.Lost != nil {
+		says += " It could not get " + doc.Several(r.Lost, "item") + "."
+	}
+	if r.LeftOut != nil {
+		says += " The plan left out " + doc.Several(r.LeftOut, "item") + "."
+	}
+	return says
 }

@@ -17,10 +17,15 @@ type session struct {
 	supplier *doc.Supplier
 	lines    []line
 	to       []ucp.Address
-	// shipped is whether the one way of shipping has been selected.
+	// shipped is whether a way of shipping has been selected, and option is that way unless it is the usual one.
 	shipped bool
+	option  *doc.ShippingOption
+	// codes are the discount codes as the buyer gave them.
+	codes []string
 	// shown is the last total that the buyer was given. No more is ever taken.
 	shown money.Amount
+	// choice is the option and the code that went into that total.
+	choice doc.Choice
 	// closed is the checkout as it was completed or cancelled, and taken is what it was charged.
 	closed *ucp.Checkout
 	taken  money.Amount
@@ -33,6 +38,11 @@ type line struct {
 
 func failure(code, path, format string, args ...any) ucp.Message {
 	return ucp.Message{Type: "error", Code: code, Path: path, Content: fmt.Sprintf(format, args...), Severity: "recoverable"}
+}
+
+// objects reports whether a checkout has an error. Errors come before warnings.
+func objects(shown *ucp.Checkout) bool {
+	return len(shown.Messages) > 0 && shown.Messages[0].Type == "error"
 }
 
 // fill gives a session what the request asks for, or says why not.
@@ -51,12 +61,19 @@ func (v *visit) fill(c *session) (answer, bool) {
 	if len(lines) == 0 {
 		return v.problem(http.StatusBadRequest, "invalid_request", "A checkout needs line_items."), false
 	}
+	way, selected, offered := v.selectedWay(lines)
+	if !offered {
+		return v.refuse(nil, failure("invalid_option", "$.fulfillment", "These items cannot be shipped in the selected way")), false
+	}
+	if c.option, c.codes = way.Option, nil; v.body.Discounts != nil {
+		c.codes = v.body.Discounts.Codes
+	}
 	// The older release ships only when told how, provided that it is told where.
 	c.lines, c.to, c.shipped = lines, nil, true
 	if f := v.body.Fulfillment; f != nil && len(f.Methods) > 0 && len(f.Methods[0].Destinations) > 0 {
 		c.to = f.Methods[0].Destinations[:1]
 		c.to[0].ID = cmp.Or(c.to[0].ID, "destination")
-		c.shipped = !v.options.Older || slices.ContainsFunc(f.Methods[0].Groups, func(g ucp.Group) bool { return g.Selected == shipping })
+		c.shipped = !v.options.Older || selected
 	}
 	return answer{}, true
 }
@@ -69,7 +86,7 @@ func (v *visit) create() answer {
 		return refused
 	}
 	shown := v.show(c)
-	if v.options.Older && shown.Status == ucp.Incomplete && len(shown.Messages) > 0 {
+	if v.options.Older && shown.Status == ucp.Incomplete && objects(shown) {
 		return v.refuse(nil, shown.Messages[0])
 	}
 	v.sessions[c.id] = c
@@ -107,7 +124,7 @@ func (v *visit) complete() answer {
 	switch declines := slices.ContainsFunc(v.troubles, func(t *trouble) bool { return t.Kind == doc.PaymentDeclined && t.aimsAt(c) }); {
 	case shown.Status == ucp.Escalated:
 		return answer{http.StatusOK, shown}
-	case len(shown.Messages) > 0:
+	case objects(shown):
 		return v.refuse(shown, shown.Messages[0])
 	case !c.shipped:
 		return v.refuse(shown, failure("missing", "$.fulfillment", "No way of shipping is selected"))
@@ -126,7 +143,7 @@ func (v *visit) complete() answer {
 		}
 	}
 	c.taken = c.taken.Plus(c.shown)
-	v.ledger.Payments = append(v.ledger.Payments, Payment{v.supplier.Name, c.shown, shown.Currency, c.id})
+	v.ledger.Payments = append(v.ledger.Payments, Payment{v.supplier.Name, c.shown, shown.Currency, c.id, c.choice})
 	return answer{http.StatusOK, c.closed}
 }
 
@@ -146,7 +163,7 @@ func (v *visit) cancel() answer {
 	shown := *v.show(c)
 	if c.closed != nil {
 		v.sell(c, -1)
-		v.ledger.Refunds = append(v.ledger.Refunds, Payment{v.supplier.Name, c.taken, shown.Currency, c.id})
+		v.ledger.Refunds = append(v.ledger.Refunds, Payment{v.supplier.Name, c.taken, shown.Currency, c.id, c.choice})
 	}
 	shown.Status, shown.ContinueURL, shown.Messages, c.closed = ucp.Canceled, "", nil, &shown
 	return answer{http.StatusOK, c.closed}

@@ -41,6 +41,8 @@ type Payment struct {
 	Amount   money.Amount `json:"amount"`
 	Currency string       `json:"currency"`
 	Checkout string       `json:"checkout"`
+	// Choice has the shipping option unless that was the usual one, and the code if it was taken.
+	doc.Choice
 }
 
 // A Ledger is all that a sandbox's merchants took, and gave back.

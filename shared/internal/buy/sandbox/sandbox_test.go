@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/sandbox"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -66,6 +67,31 @@ func TestOnlyARequestThatOrdersNowFollowsTheRealClock(t *testing.T) {
 		_, c := post(sandbox.New(s, sandbox.Options{Now: buytest.At("2027-07-01T00:00:00Z").UTC}), "", "open", basket)
 		if got := c.Fulfillment.Methods[0].Groups[0].Options[0].Latest.Format(time.RFC3339); got != want {
 			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestCodesAndOptions(t *testing.T) {
+	camping := buytest.Camping()
+	b, day := &camping.Source.Suppliers[1], doc.Delivery{Unit: doc.Days, Count: 1}
+	b.Terms.Tax, b.Terms.Discounts = "10", []doc.Discount{{Code: "FIVE", Amount: 500}, {Code: "TEN", Percent: "10"}}
+	b.Terms.ShippingOptions = []doc.ShippingOption{{Name: "Drone", Delivery: day}, {Name: "Express", Shipping: 2000, Delivery: day}}
+	b.Offers[1].Exceptions = []doc.OptionException{{Name: "Drone", Unavailable: true}}
+	s, _ := buytest.Freeze(t, camping)
+	for option, want := range map[string][]string{
+		"option_1": {"invalid_option"},
+		"option_2": {
+			`"amount":-1690},{"type":"fulfillment","amount":2000},{"type":"tax","amount":1721},{"type":"total","amount":18931}`,
+			`"code":"discount_code_invalid","path":"$.discounts.codes[0]"`, `"code":"discount_code_combination_disallowed","path":"$.discounts.codes[2]"`, ucp.Ready,
+		},
+	} {
+		body := `{"discounts": {"codes": ["none", "ten", "FIVE"]}, "fulfillment": {"methods": [{"groups": [{"selected_option_id": "` + option + `"}]}]}, ` + basket[1:]
+		w := httptest.NewRecorder()
+		sandbox.New(s, sandbox.Options{}).ServeHTTP(w, httptest.NewRequest(http.MethodPost, "/B"+ucp.SessionsPath, strings.NewReader(body)))
+		for _, part := range want {
+			if got := w.Body.String(); !strings.Contains(got, part) || strings.Contains(got, "Drone") {
+				t.Errorf("%s gives %s, want %s", option, got, part)
+			}
 		}
 	}
 }

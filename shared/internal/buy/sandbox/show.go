@@ -7,23 +7,23 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 )
 
-// shipping is the id of the one way in which a sandbox ships.
-const shipping = "standard"
-
 const (
 	checkoutCapability    = "dev.ucp.shopping.checkout"
 	fulfillmentCapability = "dev.ucp.shopping.fulfillment"
+	discountCapability    = "dev.ucp.shopping.discount"
+	versions              = `[{"version":"` + ucp.Current + `"}]`
 	handlers              = `{"dev.rehearsal.sandbox":[{"id":"sandbox","version":"` + ucp.Current + `"}]}`
 )
 
 var (
 	envelope = jsontext.Value(`{"version":"` + ucp.Current + `","payment_handlers":` + handlers + `,"capabilities":{"` +
-		checkoutCapability + `":[{"version":"` + ucp.Current + `"}],"` + fulfillmentCapability + `":[{"version":"` + ucp.Current + `"}]}}`)
+		checkoutCapability + `":` + versions + `,"` + fulfillmentCapability + `":` + versions + `,"` + discountCapability + `":` + versions + `}}`)
 	failedEnvelope = jsontext.Value(`{"version":"` + ucp.Current + `","status":"error"}`)
 	olderEnvelope  = jsontext.Value(`{"version":"` + ucp.Older + `","capabilities":[{"name":"` + checkoutCapability + `","version":"` + ucp.Older + `"}]}`)
 	olderPayment   = &ucp.Payment{Handlers: []jsontext.Value{jsontext.Value(`{"id":"sandbox","name":"dev.rehearsal.sandbox","version":"` + ucp.Older +
@@ -39,16 +39,11 @@ func (v *visit) show(c *session) *ucp.Checkout {
 		UCP: envelope, ID: c.id, Status: ucp.Ready, Currency: v.snapshot.Currency.Code, Links: []any{},
 		ContinueURL: v.address + ucp.SessionsPath + "/" + c.id,
 	}
-	var (
-		bill    pricing.Bill
-		arrives calendar.Instant
-		ids     []string
-	)
+	var ids []string
 	for i, l := range c.lines {
-		each, due, enough := v.shelf(c.supplier, l)
+		each, _, enough := v.shelf(c.supplier, pricing.Way{}, l)
 		amount := v.snapshot.Currency.Line(each, l.quantity)
-		bill.Add(l.offer, amount)
-		arrives, ids = max(arrives, due), append(ids, "line_"+strconv.Itoa(i+1))
+		ids = append(ids, "line_"+strconv.Itoa(i+1))
 		out.LineItems = append(out.LineItems, ucp.LineItem{
 			ID: ids[i], Quantity: l.quantity, Totals: ucp.Totals{{Type: "subtotal", Amount: amount}, {Type: "total", Amount: amount}},
 			Item: ucp.Item{ID: l.offer.ID, Title: cmp.Or(l.offer.Title, l.offer.ID), Price: new(v.snapshot.Currency.Line(each, 1))},
@@ -58,28 +53,22 @@ func (v *visit) show(c *session) *ucp.Checkout {
 		}
 	}
 	terms := &c.supplier.Terms
+	code, warnings := v.discount(c)
+	bill, _ := v.price(c, pricing.Way{Option: c.option, Code: code})
 	if bill.Goods < terms.MinimumOrder {
 		out.Messages = append(out.Messages, failure("below_minimum_order", "$.totals", "The least order is %s", v.snapshot.Currency.Format(terms.MinimumOrder)))
 	}
-	fee := bill.Shipping(terms)
-	c.shown = bill.Total(terms)
-	out.Totals = ucp.Totals{
-		{Type: "subtotal", Amount: bill.Goods}, {Type: "fulfillment", Amount: fee},
-		{Type: "tax", Amount: max(0, c.shown-bill.Goods-fee)}, {Type: "total", Amount: c.shown},
+	c.shown, c.choice = bill.Total(terms), bill.Choice()
+	out.Totals, out.Fulfillment = v.totals(&bill), v.fulfillment(c, code, ids)
+	if len(c.codes) > 0 {
+		out.Discounts = &ucp.Discounts{Codes: c.codes, Applied: []ucp.Applied{}}
 	}
-	option := ucp.Option{ID: shipping, Title: "Standard", Latest: arrives.UTC(), Totals: ucp.Totals{{Type: "total", Amount: fee}}}
+	if code != nil {
+		out.Discounts.Applied = []ucp.Applied{{Code: code.Code, Title: code.Code, Amount: bill.Discount()}}
+	}
 	if v.options.Older {
-		out.UCP, out.Payment, option.Total = olderEnvelope, olderPayment, &fee
+		out.UCP, out.Payment = olderEnvelope, olderPayment
 	}
-	group := ucp.Group{ID: "group_1", LineItemIDs: ids, Options: []ucp.Option{option}}
-	if c.shipped {
-		group.Selected = shipping
-	}
-	method := ucp.Method{ID: "method_1", Type: "shipping", LineItemIDs: ids, Destinations: c.to, Groups: []ucp.Group{group}}
-	if len(c.to) > 0 {
-		method.Selected = c.to[0].ID
-	}
-	out.Fulfillment = &ucp.Fulfillment{Methods: []ucp.Method{method}}
 	switch {
 	case len(out.Messages) > 0 || !c.shipped:
 		out.Status = ucp.Incomplete
@@ -87,7 +76,56 @@ func (v *visit) show(c *session) *ucp.Checkout {
 		out.Status = ucp.Escalated
 		out.Messages = []ucp.Message{{Type: "error", Code: "review_required", Content: "A person must review this order", Severity: "requires_buyer_review"}}
 	}
+	out.Messages = append(out.Messages, warnings...)
 	return out
+}
+
+// price returns a checkout's bill and arrival if it is ordered in some way now.
+func (v *visit) price(c *session, way pricing.Way) (bill pricing.Bill, arrives calendar.Instant) {
+	bill.Way = way
+	for _, l := range c.lines {
+		each, due, _ := v.shelf(c.supplier, way, l)
+		bill.Add(l.offer, v.snapshot.Currency.Line(each, l.quantity))
+		arrives = max(arrives, due)
+	}
+	return bill, arrives
+}
+
+func (v *visit) totals(bill *pricing.Bill) ucp.Totals {
+	off, fee, total := bill.Discount(), bill.Shipping(&v.supplier.Terms), bill.Total(&v.supplier.Terms)
+	rows := ucp.Totals{{Type: "subtotal", Amount: bill.Goods}}
+	switch {
+	case off == 0:
+	case v.options.Older: // That release has no negative amounts.
+		rows = append(rows, ucp.Total{Type: "discount", Amount: off})
+	default:
+		rows = append(rows, ucp.Total{Type: "discount", Amount: -off})
+	}
+	return append(rows, ucp.Totals{
+		{Type: "fulfillment", Amount: fee}, {Type: "tax", Amount: max(0, total-(bill.Goods-off)-fee)}, {Type: "total", Amount: total},
+	}...)
+}
+
+// fulfillment returns a checkout's one parcel, with the fee and the arrival of each way to ship it.
+func (v *visit) fulfillment(c *session, code *doc.Discount, ids []string) *ucp.Fulfillment {
+	group := ucp.Group{ID: "group_1", LineItemIDs: ids}
+	for _, way := range v.ways(c.lines) {
+		bill, arrives := v.price(c, pricing.Way{Option: way.Option, Code: code})
+		fee := bill.Shipping(&c.supplier.Terms)
+		option := ucp.Option{ID: way.id, Title: way.title, Latest: arrives.UTC(), Totals: ucp.Totals{{Type: "total", Amount: fee}}}
+		if v.options.Older {
+			option.Total = &fee
+		}
+		if c.shipped && way.Option == c.option {
+			group.Selected = way.id
+		}
+		group.Options = append(group.Options, option)
+	}
+	method := ucp.Method{ID: "method_1", Type: "shipping", LineItemIDs: ids, Destinations: c.to, Groups: []ucp.Group{group}}
+	if len(c.to) > 0 {
+		method.Selected = c.to[0].ID
+	}
+	return &ucp.Fulfillment{Methods: []ucp.Method{method}}
 }
 
 func (v *visit) profile() answer {
@@ -100,19 +138,20 @@ func (v *visit) profile() answer {
 	capability := func(name string) object {
 		return object{"version": version, "spec": site + "/specification/" + name, "schema": site + "/schemas/shopping/" + name + ".json"}
 	}
-	checkout, fulfillment := capability("checkout"), capability("fulfillment")
-	fulfillment["extends"] = checkoutCapability
+	checkout, fulfillment, discount := capability("checkout"), capability("fulfillment"), capability("discount")
+	fulfillment["extends"], discount["extends"] = checkoutCapability, checkoutCapability
 	service := object{"version": version, "spec": site + "/specification/overview"}
 	schema := site + "/services/shopping/rest.openapi.json"
 	if v.options.Older {
-		checkout["name"], fulfillment["name"], service["rest"] = checkoutCapability, fulfillmentCapability, object{"schema": schema, "endpoint": v.address}
+		checkout["name"], fulfillment["name"], discount["name"] = checkoutCapability, fulfillmentCapability, discountCapability
+		service["rest"] = object{"schema": schema, "endpoint": v.address}
 		return answer{http.StatusOK, object{"payment": olderPayment, "ucp": object{
-			"version": version, "services": object{"dev.ucp.shopping": service}, "capabilities": []object{checkout, fulfillment},
+			"version": version, "services": object{"dev.ucp.shopping": service}, "capabilities": []object{checkout, fulfillment, discount},
 		}}}
 	}
 	service["transport"], service["schema"], service["endpoint"] = "rest", schema, v.address
 	return answer{http.StatusOK, object{"ucp": object{
 		"version": version, "services": object{"dev.ucp.shopping": []object{service}}, "payment_handlers": jsontext.Value(handlers),
-		"capabilities": object{checkoutCapability: []object{checkout}, fulfillmentCapability: []object{fulfillment}},
+		"capabilities": object{checkoutCapability: []object{checkout}, fulfillmentCapability: []object{fulfillment}, discountCapability: []object{discount}},
 	}}}
 }

@@ -16,7 +16,7 @@ import (
 // A trouble is a disruption, with what it has done so far.
 type trouble struct {
 	doc.Disruption
-	active bool                 // it has changed a shelf, for good
+	active bool                 // it has struck, for good
 	sold   map[*doc.Offer]int64 // since then
 	hit    map[*session]bool    // the payments that it has struck in transit
 }
@@ -32,7 +32,7 @@ func (t *trouble) aimsAt(c *session) bool {
 // strike lets loose whatever was waiting for a checkout to be about to be paid.
 func (s *Sandbox) strike(c *session) {
 	for _, t := range s.troubles {
-		t.active = t.active || t.aimsAt(c)
+		t.active = t.active || t.aimsAt(c) && (t.Kind != doc.CodeRefused || len(c.codes) > 0)
 	}
 }
 
@@ -45,8 +45,8 @@ func (s *Sandbox) strikesOnce(kind doc.Mishap, c *session) bool {
 }
 
 // shelf returns the price and arrival of a quantity of an offer now, and whether there are that many.
-func (s *Sandbox) shelf(supplier *doc.Supplier, l line) (each money.Decimal, arrives calendar.Instant, enough bool) {
-	each, arrives = pricing.Each(l.offer, l.quantity, s.now()), pricing.Arrival(s.snapshot, &supplier.Terms, pricing.Way{}, l.offer, s.now())
+func (s *Sandbox) shelf(supplier *doc.Supplier, way pricing.Way, l line) (each money.Decimal, arrives calendar.Instant, enough bool) {
+	each, arrives = pricing.Each(l.offer, l.quantity, s.now()), pricing.Arrival(s.snapshot, &supplier.Terms, way, l.offer, s.now())
 	enough = l.offer.Stock == nil || s.sold[l.offer]+l.quantity <= *l.offer.Stock
 	for _, t := range s.troubles {
 		switch {
@@ -62,6 +62,13 @@ func (s *Sandbox) shelf(supplier *doc.Supplier, l line) (each money.Decimal, arr
 		}
 	}
 	return each, arrives, enough
+}
+
+// refusesCodes reports whether a supplier has begun to refuse its discount codes.
+func (s *Sandbox) refusesCodes(supplier *doc.Supplier) bool {
+	return slices.ContainsFunc(s.troubles, func(t *trouble) bool {
+		return t.active && t.Kind == doc.CodeRefused && (t.Supplier == "" || t.Supplier == supplier.Name)
+	})
 }
 
 // sell takes a checkout's goods off the shelves, or with a sign of -1 puts them back.

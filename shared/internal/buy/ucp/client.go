@@ -127,7 +127,7 @@ func (d *dealing) place(ctx context.Context) doc.Reply {
 	if c.Status == Completed || c.Status == InProgress {
 		return doc.Reply{Answer: doc.No, Reason: merchant.WrongOrder, Note: "it answered with a checkout that is already paid"}
 	}
-	if update, choices := d.chooseShipping(c); update != nil {
+	if update, choices := d.amend(c); update != nil {
 		id := c.ID
 		if c, reply = d.ask(ctx, http.MethodPut, id, "", d.call.Key+"\n"+id+"\n"+choices, update); c == nil {
 			reply.Ref = id
@@ -139,7 +139,7 @@ func (d *dealing) place(ctx context.Context) doc.Reply {
 		reply.Reason = merchant.Rejected
 	}
 	reply.Ref = c.ID
-	return reply
+	return d.remarkOnCode(c, reply)
 }
 
 func (d *dealing) read(ctx context.Context) doc.Reply {
@@ -150,7 +150,7 @@ func (d *dealing) read(ctx context.Context) doc.Reply {
 	if reply = d.describe(c); reply.State == doc.IsPlaced && reply.Reason == "" {
 		reply.Reason, reply.Note = d.cannotPay()
 	}
-	return reply
+	return d.remarkOnCode(c, reply)
 }
 
 // cannotPay returns why no token may be sent, if none may.
@@ -184,16 +184,21 @@ func (d *dealing) pay(ctx context.Context) doc.Reply {
 		reply = d.describe(c)
 	}
 	switch {
-	case reply.Answer == doc.Unknown || reply.Answer == doc.Slow || reply.State == doc.IsPaid:
+	case reply.Answer == doc.Unknown || reply.Answer == doc.Slow:
+	case reply.State == doc.IsPaid:
+		reply = d.remarkOnCode(c, reply)
 	case reply.State == doc.IsCancelled:
 		reply.Answer, reply.Reason = doc.No, doc.OrderCancelled
 	case reply.Reason == doc.NeedsPerson:
 		reply.Answer = doc.HandedOver
-	case reply.Reason == "" || reply.Reason == doc.KeyReused || reply.State == merchant.IsPaying:
+	case reply.Reason == "" || reply.Reason == doc.KeyReused || reply.Reason == doc.UnknownOption || reply.State == merchant.IsPaying:
 		// It is not paid yet, and was not refused. Only reading will tell.
 		return doc.Reply{Answer: doc.Unknown, Note: reply.Note}
 	case reply.Reason == merchant.Rejected && reply.Amount > d.call.Limit:
 		reply.Answer, reply.Reason = doc.No, doc.AboveLimit
+		if note, dropped := d.dropsCode(c); dropped {
+			reply.Reason, reply.Note = doc.CodeNotTaken, note
+		}
 	default:
 		reply.Answer = doc.No
 	}

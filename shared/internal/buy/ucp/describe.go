@@ -76,15 +76,23 @@ func (d *dealing) obstacle(c *Checkout, priced bool) doc.Reply {
 		return goods
 	case said.Reason != "" && said.Reason != doc.NeedsPerson:
 		return said
+	case d.shipsOtherwise(c):
+		return doc.Reply{Reason: doc.UnknownOption}
 	case !strings.EqualFold(c.Currency, d.Snapshot.Currency.Code):
 		// The cap is in the budget's currency, and the plan's rate binds no card.
 		return doc.Reply{Reason: doc.NeedsPerson, Note: "it charges in " + c.Currency}
 	case !priced:
 		return doc.Reply{Reason: doc.NeedsPerson, Note: "its checkout has no total"}
-	case c.Status == Escalated, c.Status == Incomplete && !d.shop.older: // The reference merchant is never ready.
+	case d.waitsForPerson(c):
 		said.Reason = doc.NeedsPerson
 	}
 	return said
+}
+
+// waitsForPerson reports whether an open checkout needs something that the buyer cannot give.
+func (d *dealing) waitsForPerson(c *Checkout) bool {
+	// The reference merchant is never ready.
+	return c.Status == Escalated || c.Status == Incomplete && !d.shop.older || d.objection(c).Reason == doc.NeedsPerson
 }
 
 // goods compares a checkout's lines with the order's. A merchant that takes
@@ -165,6 +173,12 @@ var linePath = regexp.MustCompile(`^\$\.line_items\[(\d+)\]`)
 func (d *dealing) objection(c *Checkout) (r doc.Reply) {
 	for _, m := range c.Messages {
 		reason := reasons[m.Code]
+		if m.refusesCode() {
+			if c.ID != "" {
+				continue // The checkout can do without the code, and its total shows what that costs.
+			}
+			reason = doc.CodeNotTaken
+		}
 		if reason == "" && (strings.HasPrefix(m.Severity, "requires_") || c.Status == Escalated) {
 			reason = doc.NeedsPerson
 		}
@@ -213,6 +227,8 @@ func (d *dealing) refused(status int, c *Checkout) doc.Reply {
 	case status == http.StatusConflict:
 		// The key is in use or the checkout is closed, perhaps by this very payment.
 		r.Reason = doc.KeyReused
+	case strings.HasPrefix(strings.ToLower(c.Code), codePrefix):
+		r.Reason = doc.CodeNotTaken
 	case known != "":
 		r.Reason = known
 	case status == http.StatusPaymentRequired:

@@ -1,15 +1,8 @@
 package ucp
 
 import (
-	"cmp"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
-
-	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
-	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
 // draft returns the request that opens the order's checkout.
@@ -22,6 +15,9 @@ func (d *dealing) draft() *Checkout {
 		} else {
 			c.LineItems = append(c.LineItems, LineItem{Item: Item{ID: line.Offer}, Quantity: line.Quantity})
 		}
+	}
+	if code := d.order.DiscountCode; code != "" {
+		c.Discounts = &Discounts{Codes: []string{code}}
 	}
 	to := d.Snapshot.Request.Destination
 	if to.Email != "" || to.Phone != "" {
@@ -46,14 +42,15 @@ func (d *dealing) address() Address {
 	return a
 }
 
-// chooseShipping returns the update that selects the best option for each
-// parcel, and those options' ids. It returns nil if they are selected already.
-func (d *dealing) chooseShipping(c *Checkout) (update *Checkout, choices string) {
-	if c.Fulfillment == nil || d.goods(c).Reason != "" {
+// amend returns the update that selects each parcel's way of shipping, and takes back a code that blocks
+// the checkout. choices tells one such update from another. It returns nil if there is nothing to change.
+func (d *dealing) amend(c *Checkout) (update *Checkout, choices string) {
+	if d.goods(c).Reason != "" {
 		return nil, ""
 	}
+	// An update replaces the whole checkout, so it repeats the code.
 	update = d.draft()
-	update.LineItems, update.Fulfillment = nil, &Fulfillment{}
+	update.LineItems = nil
 	for _, line := range c.LineItems {
 		update.LineItems = append(update.LineItems, LineItem{ID: line.ID, Item: Item{ID: line.Item.ID}, Quantity: line.Quantity})
 	}
@@ -61,62 +58,14 @@ func (d *dealing) chooseShipping(c *Checkout) (update *Checkout, choices string)
 		update.ID = c.ID
 	}
 	changed := false
-	for _, method := range c.Fulfillment.Methods {
-		groups := method.Groups
-		method.Groups = nil
-		for _, g := range groups {
-			best := g.Selected
-			if len(g.Options) > 0 {
-				best = slices.MinFunc(g.Options, d.compare).ID
-			}
-			changed, choices = changed || best != g.Selected, choices+best+"\n"
-			method.Groups = append(method.Groups, Group{ID: g.ID, Selected: best})
-		}
-		update.Fulfillment.Methods = append(update.Fulfillment.Methods, method)
+	if c.Fulfillment != nil {
+		update.Fulfillment, choices, changed = d.chooseShipping(c)
+	}
+	if slices.ContainsFunc(c.Messages, func(m Message) bool { return m.Type == "error" && m.refusesCode() }) {
+		update.Discounts, choices, changed = &Discounts{Codes: []string{}}, choices+"no code\n", true
 	}
 	if !changed {
 		return nil, ""
 	}
 	return update, choices
-}
-
-// compare puts the cheapest option that is not late first, or else the least late.
-func (d *dealing) compare(a, b Option) int {
-	lateness := func(o Option) calendar.Instant {
-		if d.order.ArriveBy == 0 {
-			return 0
-		}
-		return max(0, d.promise(o)-d.order.ArriveBy)
-	}
-	return cmp.Or(cmp.Compare(lateness(a), lateness(b)), cmp.Compare(a.fee(), b.fee()))
-}
-
-func (o Option) fee() money.Amount {
-	if sum, ok := o.Totals.Sum(); ok || o.Total == nil {
-		return sum
-	}
-	return *o.Total
-}
-
-// inDays matches the late end of "5-7 days" or "2 business days".
-var inDays = regexp.MustCompile(`(?i)\b(\d{1,3}) ?(business |working )?days?\b`)
-
-// promise returns the latest that an option arrives, or 0 if the merchant does not say.
-func (d *dealing) promise(o Option) calendar.Instant {
-	if year := o.Latest.Year(); year > 1970 && year < 9999 {
-		return calendar.InstantOf(o.Latest)
-	}
-	prose, _ := o.Description.(string)
-	match := inDays.FindStringSubmatch(prose + " " + o.Title)
-	if match == nil {
-		return 0
-	}
-	zone := d.Snapshot.Zone("")
-	date, clock := zone.Local(d.Now())
-	for days, _ := strconv.Atoi(match[1]); days > 0; {
-		if date++; match[2] == "" || date.Weekday() != time.Saturday && date.Weekday() != time.Sunday {
-			days--
-		}
-	}
-	return zone.At(date, clock)
 }

@@ -20,6 +20,8 @@ type script struct {
 	endpoint string
 	replies  []string
 	sent     []string
+	// choice is the order's. With one, the supplier is known to have a code and some ways of shipping.
+	choice *doc.Choice
 }
 
 func (s *script) RoundTrip(r *http.Request) (*http.Response, error) {
@@ -38,9 +40,15 @@ func (s *script) RoundTrip(r *http.Request) (*http.Response, error) {
 func (s *script) call(t *testing.T, address, tokens string, verb doc.Kind) doc.Reply {
 	camping := buytest.Camping()
 	camping.Source.Suppliers[0].Terms.UCP = address
+	var choice doc.Choice
+	if terms := &camping.Source.Suppliers[0].Terms; s.choice != nil {
+		day := doc.Delivery{Unit: doc.Days, Count: 1}
+		choice, terms.UsualShipping, terms.Discounts = *s.choice, "Standard", []doc.Discount{{Code: "SAVE", Amount: 4000}}
+		terms.ShippingOptions = []doc.ShippingOption{{Name: "Express", Shipping: 1000, Delivery: day}, {Name: "Express Plus", Delivery: day}}
+	}
 	snapshot, _ := buytest.Freeze(t, camping)
 	c := ucp.Client{
-		Snapshot: snapshot, Plan: buytest.Plan(t, snapshot, "p", []doc.Order{buytest.Order(snapshot, "a", "A", "tent", "lantern")}),
+		Snapshot: snapshot, Plan: buytest.Plan(t, snapshot, "p", []doc.Order{buytest.OrderWith(snapshot, "a", "A", choice, "tent", "lantern")}),
 		Wallet: buytest.Must(ucp.ParseWallet("tokens", tokens)), Transport: s, Now: func() calendar.Instant { return snapshot.Request.OrderAt },
 	}
 	return buytest.Must(c.Call(t.Context(), merchant.Call{Verb: verb, Order: "a", Key: "key", Ref: "c/1", Limit: 16390}))
@@ -64,6 +72,54 @@ func TestTheCheapestShippingThatIsInTimeIsChosen(t *testing.T) {
 	if reply.Arrives != buytest.At("2027-06-11T18:00:00-07:00") || reply.Reason != "" ||
 		!strings.HasPrefix(s.sent[1], "PUT "+shop+"/api/checkout-sessions/c%2F1 ") || !strings.Contains(s.sent[1], `"selected_option_id":"express"`) {
 		t.Errorf("got %+v after %s", reply, s.sent)
+	}
+}
+
+func TestThePlansWayOfShippingIsFoundByName(t *testing.T) {
+	for _, c := range []struct{ option, listed, want string }{
+		{"Express", `{"id": "1", "title": "Standard"}, {"id": "2", "title": "EXPRESS shipping (1-2 days)", "total": 9}`, "2"},
+		{"Express", `{"id": "1", "title": "Express Plus"}, {"id": "us-express", "title": "Fast", "total": 9}`, "us-express"},
+		{"Express", `{"id": "1", "title": "Express Plus"}, {"id": "2", "title": "Expressway"}`, ""},
+		{"Express", ``, ""},
+		{"", `{"id": "1", "title": "Economy"}, {"id": "2", "title": "Standard post", "total": 9}`, "2"},
+		{"", `{"id": "1", "title": "Express"}, {"id": "2", "title": "Ground", "total": 9}`, "2"},
+		{"", `{"id": "1", "title": "Express"}`, ""},
+	} {
+		selects := func(id string) string {
+			return checkout(ucp.Ready, `, "fulfillment": {"methods": [{"type": "shipping", "groups": [{"id": "g", "selected_option_id": "`+id+`", "options": [`+c.listed+`]}]}]}`)
+		}
+		s := &script{endpoint: shop, choice: &doc.Choice{ShippingOption: c.option}, replies: []string{selects("1"), selects(c.want)}}
+		r := s.call(t, shop, "", doc.Place)
+		if c.want == "" && r.Reason != doc.UnknownOption || c.want != "" && (r.Reason != "" || !strings.Contains(s.sent[1], `"selected_option_id":"`+c.want+`"`)) {
+			t.Errorf("%+v: got %+v after %s", c, r, s.sent)
+		}
+	}
+}
+
+func TestACodeThatBlocksTheCheckoutIsTakenBack(t *testing.T) {
+	blocked := checkout(ucp.Incomplete, `, "messages": [{"type": "error", "code": "discount_code_invalid", "severity": "recoverable"}]`)
+	s := &script{endpoint: shop, choice: &doc.Choice{DiscountCode: "SAVE"}, replies: []string{blocked, checkout(ucp.Ready, "")}}
+	r := s.call(t, shop, "", doc.Place)
+	if r.Answer != doc.Done || r.Reason != doc.CodeNotTaken || !strings.Contains(s.sent[0], `"discounts":{"codes":["SAVE"]}`) || !strings.Contains(s.sent[1], `"discounts":{"codes":[]}`) {
+		t.Errorf("got %+v after %s", r, s.sent)
+	}
+}
+
+func TestWhatAPaymentsAnswerSaysOfTheCode(t *testing.T) {
+	const expired = `{"type": "warning", "code": "discount_code_expired"}`
+	for answer, want := range map[string]string{
+		checkout(ucp.Completed, `, "discounts": {"applied": [{"code": "save", "amount": 1}]}`):    "done",
+		checkout(ucp.Completed, `, "discounts": {"applied": [{"automatic": true, "amount": 1}]}`): "done code_refused",
+		checkout(ucp.Completed, ""): "done",
+		// A warning is no refusal, so the payment may yet be taken.
+		checkout(ucp.Ready, `, "messages": [`+expired+`]`): "unknown",
+		strings.Replace(checkout(ucp.Incomplete, `, "messages": [{"type": "error", "code": "price_changed"}, `+expired+`]`), "14900", "17000", 1): "refused code_refused",
+		`{"messages": [{"type": "error", "code": "discount_code_user_ineligible"}]}`:                                                              "refused code_refused",
+	} {
+		r := (&script{endpoint: shop, choice: &doc.Choice{DiscountCode: "SAVE"}, replies: []string{answer}}).call(t, shop, `{"default": "tok_default"}`, doc.Pay)
+		if got := strings.TrimSpace(fmt.Sprintln(r.Answer, r.Reason)); got != want {
+			t.Errorf("%s gives %q, want %q", answer, got, want)
+		}
 	}
 }
 

@@ -42,6 +42,7 @@ type Checkout struct {
 	Buyer       *Buyer         `json:"buyer,omitzero"`
 	LineItems   []LineItem     `json:"line_items,omitzero"`
 	Fulfillment *Fulfillment   `json:"fulfillment,omitzero"`
+	Discounts   *Discounts     `json:"discounts,omitzero"`
 	Totals      Totals         `json:"totals,omitzero"`
 	Messages    []Message      `json:"messages,omitzero"`
 	Links       []any          `json:"links,omitzero"`
@@ -100,6 +101,20 @@ func (t Totals) Sum() (sum money.Amount, ok bool) {
 		return 0, false
 	}
 	return sum, ok
+}
+
+// Discounts belongs to the discount extension. The buyer gives Codes, which
+// replace any that it gave before, and the merchant says which are Applied.
+type Discounts struct {
+	Codes   []string  `json:"codes,omitzero"`
+	Applied []Applied `json:"applied,omitzero"`
+}
+
+// An Applied discount is one that a checkout has. One that the merchant gives unasked has no Code.
+type Applied struct {
+	Code   string       `json:"code,omitzero"`
+	Title  string       `json:"title"`
+	Amount money.Amount `json:"amount"`
 }
 
 // Fulfillment is how the goods travel.

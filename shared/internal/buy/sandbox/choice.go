@@ -1,0 +1,66 @@
+package sandbox
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
+)
+
+// A namedWay is a way of shipping, with its id and title in a checkout.
+type namedWay struct {
+	pricing.Way
+	id, title string
+}
+
+// ways returns the supplier's ways of shipping that carry some lines, with the usual one first.
+func (v *visit) ways(lines []line) []namedWay {
+	terms := &v.supplier.Terms
+	ways := []namedWay{{id: "standard", title: cmp.Or(terms.UsualShipping, "Standard")}}
+	for i := range terms.ShippingOptions {
+		way := pricing.Way{Option: &terms.ShippingOptions[i]}
+		if !slices.ContainsFunc(lines, func(l line) bool { return !way.Carries(l.offer) }) {
+			ways = append(ways, namedWay{way, fmt.Sprint("option_", i+1), way.Option.Name})
+		}
+	}
+	return ways
+}
+
+// selectedWay returns the way of shipping that the request selects, if it selects one, and whether that is on offer.
+func (v *visit) selectedWay(lines []line) (way pricing.Way, selected, offered bool) {
+	f := v.body.Fulfillment
+	if f == nil || len(f.Methods) == 0 || len(f.Methods[0].Groups) == 0 || f.Methods[0].Groups[0].Selected == "" {
+		return way, false, true
+	}
+	for _, w := range v.ways(lines) {
+		if w.id == f.Methods[0].Groups[0].Selected {
+			return w.Way, true, true
+		}
+	}
+	return way, true, false
+}
+
+// discount returns the first of a checkout's codes that the supplier takes, in any case, with a warning for each other.
+func (v *visit) discount(c *session) (taken *doc.Discount, warnings []ucp.Message) {
+	known := v.supplier.Terms.Discounts
+	for i, code := range c.codes {
+		warning := ucp.Message{Type: "warning", Path: fmt.Sprintf("$.discounts.codes[%d]", i)}
+		switch n := slices.IndexFunc(known, func(d doc.Discount) bool { return strings.EqualFold(d.Code, code) }); {
+		case n < 0:
+			warning.Code, warning.Content = "discount_code_invalid", "There is no such code"
+		case v.refusesCodes(v.supplier):
+			warning.Code, warning.Content = "discount_code_expired", "The code has expired"
+		case taken != nil:
+			warning.Code, warning.Content = "discount_code_combination_disallowed", "An order takes one code"
+		default:
+			taken = &known[n]
+			continue
+		}
+		warnings = append(warnings, warning)
+	}
+	return taken, warnings
+}

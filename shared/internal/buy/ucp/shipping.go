@@ -1,0 +1,143 @@
+package ucp
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+)
+
+// chooseShipping selects for each parcel the best of the options that are the
+// order's way of shipping. It also returns their ids, and whether any is new.
+func (d *dealing) chooseShipping(c *Checkout) (chosen *Fulfillment, ids string, changed bool) {
+	chosen = &Fulfillment{}
+	for _, method := range c.methods() {
+		groups := method.Groups
+		method.Groups = nil
+		for _, g := range groups {
+			best := g.Selected
+			if fit := d.fitting(g.Options); len(fit) > 0 {
+				best = slices.MinFunc(fit, d.compare).ID
+			}
+			changed, ids = changed || best != g.Selected, ids+best+"\n"
+			method.Groups = append(method.Groups, Group{ID: g.ID, Selected: best})
+		}
+		chosen.Methods = append(chosen.Methods, method)
+	}
+	return chosen, ids, changed
+}
+
+// fitting returns those of a merchant's options that are the order's way of shipping. The usual
+// way goes by its name, or failing that is any which is not one of the supplier's other ways.
+func (d *dealing) fitting(options []Option) []Option {
+	terms := d.terms()
+	called := func(name string) []Option {
+		return slices.DeleteFunc(slices.Clone(options), func(o Option) bool { return o.nameIn(terms) != name })
+	}
+	fit := called(cmp.Or(d.order.ShippingOption, terms.UsualShipping))
+	if len(fit) == 0 && d.order.ShippingOption == "" {
+		return called("")
+	}
+	return fit
+}
+
+func (d *dealing) terms() *doc.Terms { return &d.Snapshot.Source.Supplier(d.order.Supplier).Terms }
+
+// nameIn returns the name that a supplier's terms have for o, or "". The protocol names no ways of
+// shipping, so this is the longest name whose words stand together in o's title, or else in its id.
+func (o Option) nameIn(terms *doc.Terms) string {
+	names := []string{terms.UsualShipping}
+	for _, known := range terms.ShippingOptions {
+		names = append(names, known.Name)
+	}
+	for _, label := range [...]string{o.Title, o.ID} {
+		var best string
+		for _, name := range names {
+			switch sought := words(name); {
+			case name != "" && strings.EqualFold(name, label):
+				return name
+			case len(name) > len(best) && strings.TrimSpace(sought) != "" && strings.Contains(words(label), sought):
+				best = name
+			}
+		}
+		if best != "" {
+			return best
+		}
+	}
+	return ""
+}
+
+// words returns a text's words in lower case, with a space before and after each.
+func words(text string) string {
+	parts := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return " " + strings.Join(parts, " ") + " "
+}
+
+// shipsOtherwise reports whether paying for a checkout would ship it in another way than the order's.
+func (d *dealing) shipsOtherwise(c *Checkout) bool {
+	if len(d.terms().ShippingOptions) == 0 {
+		return false // The plan knew of one way, and so made no choice.
+	}
+	listed := false
+	for _, method := range c.methods() {
+		for _, g := range method.Groups {
+			if len(g.Options) == 0 {
+				continue
+			}
+			listed = true
+			if !slices.ContainsFunc(d.fitting(g.Options), func(o Option) bool { return o.ID == g.Selected }) {
+				return true
+			}
+		}
+	}
+	// A merchant may list no options until a person has given it more, such as the address.
+	return !listed && d.order.ShippingOption != "" && !d.waitsForPerson(c)
+}
+
+// compare puts the cheapest option that is not late first, or else the least late.
+func (d *dealing) compare(a, b Option) int {
+	lateness := func(o Option) calendar.Instant {
+		if d.order.ArriveBy == 0 {
+			return 0
+		}
+		return max(0, d.promise(o)-d.order.ArriveBy)
+	}
+	return cmp.Or(cmp.Compare(lateness(a), lateness(b)), cmp.Compare(a.fee(), b.fee()))
+}
+
+func (o Option) fee() money.Amount {
+	if sum, ok := o.Totals.Sum(); ok || o.Total == nil {
+		return sum
+	}
+	return *o.Total
+}
+
+// inDays matches the late end of "5-7 days" or "2 business days".
+var inDays = regexp.MustCompile(`(?i)\b(\d{1,3}) ?(business |working )?days?\b`)
+
+// promise returns the latest that an option arrives, or 0 if the merchant does not say.
+func (d *dealing) promise(o Option) calendar.Instant {
+	if year := o.Latest.Year(); year > 1970 && year < 9999 {
+		return calendar.InstantOf(o.Latest)
+	}
+	prose, _ := o.Description.(string)
+	match := inDays.FindStringSubmatch(prose + " " + o.Title)
+	if match == nil {
+		return 0
+	}
+	zone := d.Snapshot.Zone("")
+	date, clock := zone.Local(d.Now())
+	for days, _ := strconv.Atoi(match[1]); days > 0; {
+		if date++; match[2] == "" || date.Weekday() != time.Saturday && date.Weekday() != time.Sunday {
+			days--
+		}
+	}
+	return zone.At(date, clock)
+}
