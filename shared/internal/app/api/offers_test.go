@@ -57,7 +57,7 @@ func TestFromASearchAndAListToARun(t *testing.T) {
 	}
 	typed := "item,qty,any_of\nshelter,1," + found.Offers[0].Key + "\n"
 	for _, body := range []any{service.ListInput{Text: typed}, service.ListInput{File: []byte(typed)}, service.ListInput{Upload: s.upload(typed).ID}} {
-		if got := decoded[list.ShoppingList](s, 200, "POST /api/lists", asJSON(body)); fmt.Sprint(got.Items) != "[{shelter 1 [Dome tent]  [] []}]" {
+		if got := decoded[list.ShoppingList](s, 200, "POST /api/lists", asJSON(body)); asJSON(got.Items) != `[{"item":"shelter","quantity":1,"any_of":["Dome tent"]}]` {
 			t.Errorf("the list is %+v", got)
 		}
 	}

@@ -52,7 +52,7 @@ func TestFromARunToItsOrderSheets(t *testing.T) {
 
 		l.run(0, filepath.Join(out, "upload", "Mouser.csv"), "orders", run, "--out", out)
 		l.run(0, `"files":[`, "orders", run, "--out", out, "--json") // The same sheets again replace nothing.
-		l.run(0, "It replaces what was to be ordered from Mouser", "orders", run, "--out", out, "--fallback", "1")
+		l.run(0, "This replaces what was to be ordered from Mouser", "orders", run, "--out", out, "--fallback", "1")
 		l.run(0, "Order from Bolts", "show", run, plan, "--fallback", "1")
 		l.run(2, "has no fallback 999", "orders", run, "--fallback", "999")
 		for name, want := range map[string]string{"Mouser.csv": "1,Mouser,0076,M6,Hex screw,2,", "upload/Mouser.csv": "0076,2,M6,M6", "fallback-1/Bolts.csv": ",Bolts,B-"} {
@@ -111,7 +111,7 @@ func TestManyFallbacksAreAllListedAndOpenedOneAtATime(t *testing.T) {
 	if err := json.Unmarshal([]byte(l.run(0, "", "show", run, plan, "--json")), &p); err != nil {
 		t.Fatal(err)
 	}
-	shown := l.run(0, fmt.Sprintf("Its %d fallbacks", len(p.FallbackFacts)), "show", run, plan)
+	shown := l.run(0, fmt.Sprintf(": %d fallbacks", len(p.FallbackFacts)), "show", run, plan)
 	if listed := len(regexp.MustCompile(`(?m)^  \d+\. If `).FindAllString(shown, -1)); listed != len(p.FallbackFacts) || !strings.Contains(shown, "show --fallback 1") {
 		t.Errorf("%d of %d are listed:\n%s", listed, len(p.FallbackFacts), shown)
 	}

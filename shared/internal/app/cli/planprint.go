@@ -141,24 +141,25 @@ func printLimits(out *printer, p *doc.PlanReport, most int) {
 	for _, point := range p.BreakingPoints {
 		edges = append(edges, point.Says)
 	}
-	listed := 0
+	failed, listed := p.Stress.Total()-p.Stress.Met, 0
 	for _, g := range p.Groups {
-		failed := g.Counts.Total() - g.Counts.Met
-		if listed += failed; failed == 1 {
-			failures = append(failures, g.Example.Why)
-		} else if failed > 1 {
-			failures = append(failures, fmt.Sprintf("%s It fails in %s more like that.", g.Example.Why, doc.Number(failed-1)))
+		alike := g.Counts.Total() - g.Counts.Met
+		if alike == 0 || len(failures) == most {
+			break // The groups with failures come first.
 		}
+		says := g.Example.Why
+		if alike > 1 {
+			says += " It fails in " + doc.Number(alike-1) + " more like that."
+		}
+		failures, listed = append(failures, says), listed+alike
+	}
+	if listed < failed {
+		failures = append(failures, "and "+doc.Number(failed-listed)+" more")
 	}
 	if p.Unverified != "" {
 		out.section("In the "+string(p.By)+"'s own words, unverified", []string{p.Unverified})
 	}
 	out.shortSection("How much it can take", edges, most)
-	failed := p.Stress.Total() - p.Stress.Met
-	heading := "Where it fails: " + doc.Count(failed, "mishap")
-	if listed < failed {
-		heading += ", of which the report lists " + doc.Number(listed)
-	}
-	out.shortSection(heading, failures, most)
+	out.section("Where it fails: "+doc.Count(failed, "mishap"), failures)
 	out.section("Its drawbacks", p.Drawbacks)
 }

@@ -88,7 +88,7 @@ func TestAcceptingAgainGivesTheSameBrief(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	d := newDesk(t)
 	run := d.Go()
-	d.refused(run, "A", refusal.NotQualifying, "meets 2 of 4")
+	d.refused(run, "A", refusal.NotQualifying, "It fails if A raises tent")
 	d.refused(run, "Z", refusal.NotFound, "A, B and C")
 
 	d.Edit("offers.csv", "B,tent,129.00", "B,tent,139.00")

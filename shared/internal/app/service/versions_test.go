@@ -75,11 +75,12 @@ func TestARunFrozenInTheFirstVersionStaysInItToTheEnd(t *testing.T) {
 		if !strings.HasSuffix(o.Name, "/snapshot.json") {
 			return data
 		}
-		return codes.ReplaceAll(bytes.Replace(data, []byte("rehearsal.snapshot/2"), []byte("rehearsal.snapshot/1"), 1), nil)
+		first := strings.NewReplacer("rehearsal.snapshot/2", "rehearsal.snapshot/1", `"rules":2`, `"rules":1`).Replace(string(data))
+		return codes.ReplaceAll([]byte(first), nil)
 	}}))
 	run := r.Go()
 	report, brief := buytest.Must(r.Report(t.Context(), who, run.ID)), buytest.Must(r.Accept(t.Context(), who, run.ID, "B"))
-	if later := regexp.MustCompile(`"(version|page|sku|untaxed)":`).Find(append(report, brief...)); later != nil {
+	if later := regexp.MustCompile(`"(version|page|sku|untaxed|left_out|robustness)":`).Find(append(report, brief...)); later != nil {
 		t.Errorf("its report or brief has %s", later)
 	}
 	if list := buytest.Must(r.Orders(t.Context(), who, run.ID, service.OrdersQuery{})); list.Total != 17900 || list.Orders[0].Lines[0].SKU != "tent" {

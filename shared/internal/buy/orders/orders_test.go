@@ -85,6 +85,28 @@ func TestASheetTellsTwoThingsWithOneTitleApart(t *testing.T) {
 	}
 }
 
+func TestASheetNamesTheCodeAndTheOptionAndAddsUpInTheShopsCurrency(t *testing.T) {
+	// €15 is frozen as $16.20, €5 as $5.40 and €5.90 as $6.37.
+	terms := doc.Terms{
+		Shipping: 637, UsualShipping: "Standard", Tax: "19",
+		ShippingOptions: []doc.ShippingOption{{Name: "=Express", Shipping: 1620, Delivery: doc.Delivery{Unit: doc.Minutes, Count: 60}}},
+		Discounts:       []doc.Discount{{Code: "ALL", Amount: 99_900}, {Code: "BIG", Amount: 540, Over: 99_900}, {Code: "FIVE", Amount: 540}, {Code: "TEN", Percent: "10"}},
+	}
+	for choice, want := range map[doc.Choice]string{
+		{}:                    "Standard|||33.33|5.90|7.45|46.68|EUR",
+		{DiscountCode: "TEN"}: "Standard|TEN|3.33|33.33|5.90|6.82|42.72|EUR",
+		{DiscountCode: "ALL"}: "Standard|ALL|33.33|33.33|5.90|1.12|7.02|EUR",
+		{DiscountCode: "BIG"}: "Standard|BIG|0.00|33.33|5.90|7.45|46.68|EUR",
+		{DiscountCode: "FIVE", ShippingOption: "=Express"}: "'=Express|FIVE|5.00|33.33|15.00|8.23|51.56|EUR",
+	} {
+		s := shopping(t, []doc.Item{{Name: "tent", Quantity: 1}}, doc.Supplier{Name: "S", Terms: terms, Offers: []doc.Offer{offer("tent", "35.9964", listed("EUR", "33.33"))}})
+		order := buytest.Order(s, "o", "S", "tent")
+		order.Choice = choice
+		sheet := orders.Of(s, buytest.Plan(t, s, "p", []doc.Order{order})).Sheets()[0]
+		same(t, cells(t, sheet, "shipping_option discount_code order_discount line_total order_shipping order_tax order_total order_currency"), []string{want})
+	}
+}
+
 func TestPricesAndLimitsAreInTheShopsCurrency(t *testing.T) {
 	tent, peg := doc.Item{Name: "tent", Quantity: 2}, doc.Item{Name: "peg", Quantity: 1}
 	for name, c := range map[string]struct {

@@ -1,0 +1,179 @@
+package cli
+
+import (
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+)
+
+// evidenceTerms are the words that a shopper should not need. A plan that stops is never to look free either.
+var evidenceTerms = regexp.MustCompile(`(?i)\b(cells?|conditions?|required|stress|probes?|disruptions?)\b|\$0\.00 +(nothing|\n)|at (worst|most) \$0\.00`)
+
+func (s shopper) readsPlainly(text string) {
+	s.Helper()
+	if term := evidenceTerms.FindString(strings.ReplaceAll(text, s.data, "")); term != "" {
+		s.Errorf("%q is in:\n%s", term, text)
+	}
+}
+
+// buyer returns a shopper who orders on Monday for Friday, from a catalog of supplier, item, price and stock.
+func buyer(t *testing.T, request, offers string) shopper {
+	return newShopper(t, "r.yaml", "order_at: 2099-01-05 09:00\ndeadline: 2099-01-09\ntimezone: UTC\ncatalogs: [{file: offers.csv, currency: USD}]\n"+request,
+		"offers.csv", "supplier,item,price,stock\n"+offers)
+}
+
+// rehearses returns the report of the shopper's request, and that report as the terminal shows it.
+func (s shopper) rehearses(status int) (*doc.Report, string) {
+	s.Helper()
+	r := new(doc.Report)
+	s.decodes(r, status, "run", s.path("r.yaml"))
+	shown := s.gives(exitYes, "show", r.Run)
+	s.readsPlainly(shown)
+	return r, shown
+}
+
+// A purchase is what a shopper has in hand after accepting a plan.
+type purchase struct{ terminal, page, sheet string }
+
+// buys accepts the recommended plan, saves one supplier's sheet and the brief, and verifies the evidence.
+func (s shopper) buys(r *doc.Report, supplier string) purchase {
+	s.Helper()
+	terminal := s.gives(exitYes, "accept", r.Run, *r.Recommended)
+	s.gives(exitYes, "orders", r.Run, "--out", s.path("orders"))
+	s.gives(exitYes, "brief", r.Run, "--out", s.path("brief.zip"))
+	checked := s.gives(exitYes, "verify", s.path("brief.zip"))
+	if !strings.Contains(checked, "order sheet") || strings.Contains(checked, "The sentences in") {
+		s.Errorf("the check says:\n%s", checked)
+	}
+	page, _, _ := strings.Cut(s.gives(exitYes, "brief", r.Run, "--format", "html"), "<script")
+	s.readsPlainly(terminal)
+	s.readsPlainly(page)
+	return purchase{terminal, page, string(buytest.Must(os.ReadFile(s.path("orders/" + supplier + ".csv"))))}
+}
+
+const (
+	soapRequest = "items: [{item: soap, quantity: 7}]\nbudget: 100 USD\nsuppliers: {A: {shipping: 9.99, free_shipping_over: 35, delivery: 1 day}}\n"
+	soapOffers  = "A,soap,4.90,\n"
+)
+
+func TestOneMoreSoap(t *testing.T) {
+	s := buyer(t, soapRequest, soapOffers)
+	r, shown := s.rehearses(exitYes)
+	const saves = "One more soap saves $5.09, by reaching free shipping at A."
+	s.sees(r.Answer, "$39.20", saves)
+	s.sees(shown, "8 × soap at $4.90 (1 extra). $39.20 (goods $39.20, shipping $0.00, tax not included)")
+	if p := r.Plan(*r.Recommended); p.LeftOut == nil || strings.Contains(shown, "price break") {
+		t.Errorf("left_out is %#v in:\n%s", p.LeftOut, shown)
+	}
+	got := s.buys(r, "A")
+	s.sees(got.terminal, saves, "soap (1 extra unit)")
+	s.sees(got.page, saves, "1 extra")
+	s.sees(got.sheet, "order_discount,extra_units,optional", "USD,,,,1,")
+}
+
+func TestForbiddenExtraUnitsAreAHintWithItsCommand(t *testing.T) {
+	s := buyer(t, soapRequest+"extra_units: false\n", soapOffers)
+	r, shown := s.rehearses(exitYes)
+	s.sees(shown, "$44.29", "One more soap would save $5.09", r.Run+" --take extra-units")
+	s.costs(3920, "again", r.Run, "--take", "extra-units")
+}
+
+func TestACodeFromTheAnswerToTheSheet(t *testing.T) {
+	s := buyer(t, "items: [tent]\nbudget: 200 USD\nsuppliers: {A: {shipping: 10, tax: 5%, delivery: 1 day, discounts: [{code: '<b>SAVE', off: 20%, over: 50}]}}\n", "A,tent,100,\n")
+	r, shown := s.rehearses(exitYes)
+	const sum = "oods $100.00, less $20.00 with code <b>SAVE, shipping $10.00, tax $4.50"
+	s.sees(shown, "$94.50, arriving Tuesday 9:02 AM. Use code <b>SAVE at A.", sum, "If A refuses code <b>SAVE, keep the order with A (without the code)")
+	s.sees(s.gives(exitYes, "show", r.Run, *r.Recommended, conditionOf(t, r, doc.CodeRefused)),
+		"A refuses the discount code, and the buyer orders without it", "for $115.50", "1 × tent, with code <b>SAVE", "without its discount code it costs $115.50")
+	got := s.buys(r, "A")
+	s.sees(got.terminal, sum)
+	s.sees(got.page, strings.ReplaceAll(sum, "<b>", "&lt;b&gt;"))
+	s.sees(got.sheet, "10.00,4.50,94.50,", ",<b>SAVE,20.00,")
+}
+
+// conditionOf returns the ID of a stress condition of some kind.
+func conditionOf(t *testing.T, r *doc.Report, kind doc.Mishap) string {
+	t.Helper()
+	groups := r.Plan(*r.Recommended).Groups
+	n := slices.IndexFunc(groups, func(g doc.Group) bool { return strings.HasPrefix(g.ID, string(kind)) })
+	if n < 0 {
+		t.Fatalf("no condition is of the kind %s", kind)
+	}
+	return groups[n].Example.Condition
+}
+
+func TestExpressIsChosenWhenTheUsualWayIsLate(t *testing.T) {
+	s := buyer(t, "items: [tent]\nbudget: 200 USD\nsuppliers: {default: {shipping: 5, delivery: 9 days, shipping_options: [{name: express, shipping: 25, delivery: 1 day}]}}\n", "A,tent,100,\nB,tent,110,\n")
+	r, shown := s.rehearses(exitYes)
+	s.sees(shown, "$125.00, arriving Tuesday 9:02 AM. Choose express shipping at A.", "buy tent from B (paying for express shipping)")
+	got := s.buys(r, "A")
+	s.sees(got.terminal, "Goods $100.00, express shipping $25.00")
+	s.sees(got.page, "Goods $100.00, express shipping $25.00", "Goods $110.00, express shipping $25.00")
+	s.sees(got.sheet, "USD,express,")
+}
+
+func TestOptionalItemsAreBoughtAsFarAsTheyFit(t *testing.T) {
+	s := buyer(t, "items: [tent, {item: mat, optional: true}, {item: stove, optional: true}, {item: kayak, optional: true}, {item: pump, optional: true}]\n"+
+		"budget: 150 USD\nsuppliers: {default: {shipping: 0, delivery: 1 day}}\n", "A,tent,100,\nB,mat,30,\nA,stove,40,\nA,pump,5,0\n")
+	r, shown := s.rehearses(exitYes)
+	p := r.Plan(*r.Recommended)
+	if !slices.Equal(p.LeftOut, []string{"stove", "kayak", "pump"}) || p.Quoted != 13000 {
+		t.Fatalf("it leaves out %q, and costs %d", p.LeftOut, p.Quoted)
+	}
+	reasons := []string{"stove: with it, the plan would be $20.00 over budget", "kayak: no supplier", "pump: too little of it is in stock"}
+	s.sees(shown, append(reasons, "It leaves out stove, kayak and pump.", "All that is not optional still arrives", "go on without mat.")...)
+	got := s.buys(r, "B")
+	s.sees(got.terminal, append(reasons, "mat (optional)")...)
+	s.sees(got.page, reasons...)
+	s.sees(got.sheet, ",yes")
+	n := 1 + slices.IndexFunc(p.FallbackFacts, func(f doc.FallbackReport) bool { return len(f.Add) == 0 })
+	s.sees(s.gives(exitYes, "orders", r.Run, "--fallback", strconv.Itoa(n), "--out", s.path("orders")), "orders nothing", "goes without mat")
+}
+
+func TestAPlanOverBudgetShowsItsCostAndARemedyLeadsToAPurchase(t *testing.T) {
+	s := buyer(t, "items: [desk, lamp]\nbudget: 800 USD\nsuppliers: {A: {shipping: 10, delivery: 1 day}}\n", "A,desk,760,\nA,lamp,40,\n")
+	r, shown := s.rehearses(exitNo)
+	s.sees(shown, "$810.00 cannot be bought", "- $10.00 over budget")
+	if len(r.Remedies) < 2 || strings.Contains(shown, "$0.00") {
+		t.Fatalf("with %d remedies, it shows:\n%s", len(r.Remedies), shown)
+	}
+	for i, remedy := range r.Remedies {
+		s.sees(shown, strconv.Itoa(i+1)+". "+remedy.Says+" rehearsal again --data "+quote(s.data)+" "+r.Run+" --take "+remedy.ID)
+		s.costs(int64(remedy.Total), "again", r.Run, "--take", remedy.ID)
+	}
+	s.sees(s.gives(exitNo, "accept", r.Run, r.Plans[0].ID), "It is $10.00 over budget.", "Take one of the changes")
+	raised := new(doc.Report)
+	s.decodes(raised, exitYes, "again", r.Run, "--take", "budget")
+	s.sees(s.buys(raised, "A").sheet, "10.00,,810.00,")
+}
+
+// Two of this example's fallbacks differ only in which fallback they follow. A reader
+// that drops repeated sentences lists fewer than it counts unless their words differ too.
+func TestTheCountOfFallbacksAgreesWithEveryList(t *testing.T) {
+	s := newShopper(t)
+	r := new(doc.Report)
+	s.decodes(r, exitYes, "demo", "electronics")
+	p := r.Plan(*r.Recommended)
+	if distinct := slices.Compact(slices.Sorted(slices.Values(p.Fallbacks))); len(distinct) != len(p.FallbackFacts) || len(distinct) < 7 {
+		t.Fatalf("%d fallbacks have %d different sentences", len(p.FallbackFacts), len(distinct))
+	}
+	shown := s.gives(exitYes, "show", r.Run)
+	s.readsPlainly(shown)
+	got := s.buys(r, p.Orders[0].Supplier)
+	for view, text := range map[string]string{"report": shown, "brief": got.terminal, "printed brief": got.page} {
+		s.sees(text, "If something goes wrong: "+doc.Count(len(p.FallbackFacts), "fallback"))
+		listed := len(regexp.MustCompile(`(?m)(^  \d+\. |<summary>)If `).FindAllString(text, -1))
+		if more := regexp.MustCompile(`and (\d+) more; see them`).FindStringSubmatch(text); more != nil {
+			listed += buytest.Must(strconv.Atoi(more[1]))
+		}
+		if listed != len(p.FallbackFacts) {
+			t.Errorf("the %s accounts for %d of %d fallbacks", view, listed, len(p.FallbackFacts))
+		}
+	}
+}
