@@ -135,6 +135,9 @@ func (p *printer) comparison(c *compare.Comparison, most int) {
 	if hidden := len(c.Items) - most; hidden > 0 {
 		rows = append(rows, row{faint, []string{signed(rest), doc.Count(hidden, "other item"), ""}})
 	}
+	if c.Discount != 0 {
+		rows = append(rows, row{plain, []string{signed(c.Discount), "Discount codes", ""}})
+	}
 	if c.Shipping != 0 {
 		rows = append(rows, row{plain, []string{signed(c.Shipping), "Shipping", ""}})
 	}
@@ -145,6 +148,7 @@ func (p *printer) comparison(c *compare.Comparison, most int) {
 		p.gap()
 		p.table([]string{"Change ", "Item", "Why"}, rows)
 	}
+	p.section("The orders", c.Choices)
 	p.section("The request", c.Request)
 	p.shortSection("The offers", c.Offers, most)
 	if c.MoreOffers > 0 && most >= len(c.Offers) {

@@ -135,6 +135,9 @@ func offerNotes(o *view.OfferView) string {
 	}
 	note(o.Preorder && o.ShipsAt != 0, "preorder, ships %s", o.ShipsAt)
 	note(o.Preorder && o.ShipsAt == 0, "preorder with no date")
+	for _, option := range o.ShippingOptions {
+		note(true, "or by %s", option)
+	}
 	note(o.NotShipped, "not shipped to the destination")
 	note(o.Shipping == "" && o.Fees != nil, "ships to %s", strings.Join(slices.Sorted(maps.Keys(o.Fees)), " "))
 	return strings.Join(notes, "; ")
@@ -145,6 +148,9 @@ func (p *printer) shoppingList(name string, l *list.ShoppingList, most int) {
 	p.gap()
 	var rows []row
 	for _, item := range l.Items[:min(most, len(l.Items))] {
+		if item.Optional && !strings.HasSuffix(item.Name, list.OptionalSuffix) {
+			item.Name += list.OptionalSuffix
+		}
 		rows = append(rows, row{plain, []string{fmt.Sprint(item.Quantity), item.Name, strings.Join(item.AnyOf, ", ")}})
 	}
 	p.table([]string{"Quantity ", "Item", "Any of"}, rows)

@@ -27,7 +27,7 @@ func (r Run) plan() *doc.PlanReport {
 }
 
 // A Comparison is what changed from one run to another. Amounts are minor units.
-// The differences of Items, Shipping and Tax add up to Difference.
+// The differences of Items, Discount, Shipping and Tax add up to Difference.
 type Comparison struct {
 	Before ComparedRun `json:"before"`
 	After  ComparedRun `json:"after"`
@@ -35,9 +35,11 @@ type Comparison struct {
 	Summary string `json:"summary"`
 	// Difference is absent unless both runs have a plan, in one currency.
 	Difference *money.Amount `json:"difference,omitzero" doc:"What the later plan costs more; absent unless both runs have a plan, in one currency"`
+	Discount   money.Amount  `json:"discount_difference" doc:"What the later plan costs more because its codes take off less; negative if they take off more"`
 	Shipping   money.Amount  `json:"shipping_difference"`
 	Tax        money.Amount  `json:"tax_difference"`
 	Items      []ItemChange  `json:"items" doc:"Those that changed, the largest difference first"`
+	Choices    []string      `json:"choice_changes" doc:"Where the later plan ships in another way or uses another code"`
 	Request    []string      `json:"request_changes" doc:"How the request differs, besides its items"`
 	Offers     []string      `json:"offer_changes" doc:"How the offers and terms differ for the items that both runs have"`
 	MoreOffers int           `json:"more_offer_changes" doc:"The offer changes that are not listed"`
@@ -65,12 +67,12 @@ func Runs(before, after Run) *Comparison {
 		c.Offers, c.MoreOffers = offerChanges(before.Snapshot, after.Snapshot)
 	}
 	if priced {
-		c.Difference = new(*c.After.Total - *c.Before.Total)
+		c.Difference, c.Choices = new(*c.After.Total-*c.Before.Total), choiceChanges(before, after)
 		for _, order := range after.plan().Orders {
-			c.Shipping, c.Tax = c.Shipping+order.Shipping, c.Tax+order.Tax
+			c.Discount, c.Shipping, c.Tax = c.Discount-order.Discount, c.Shipping+order.Shipping, c.Tax+order.Tax
 		}
 		for _, order := range before.plan().Orders {
-			c.Shipping, c.Tax = c.Shipping-order.Shipping, c.Tax-order.Tax
+			c.Discount, c.Shipping, c.Tax = c.Discount+order.Discount, c.Shipping-order.Shipping, c.Tax-order.Tax
 		}
 	}
 	c.Summary = c.summary(before.Snapshot.Currency, after.Snapshot.Currency)
@@ -100,7 +102,7 @@ func (c *Comparison) summary(was, is money.Currency) string {
 		return fmt.Sprintf("It costs %s now, and cost %s before. The currencies differ, so the amounts are not compared.", is.Format(*after), was.Format(*before))
 	case *c.Difference != 0:
 		return fmt.Sprintf("It costs %s now, %s than the %s of before.", is.Format(*after), moreOrLess(is, *c.Difference), was.Format(*before))
-	case len(c.Items) == 0 && c.Shipping == 0:
+	case len(c.Items) == 0 && c.Shipping == 0 && c.Choices == nil:
 		return fmt.Sprintf("It still costs %s, for the same goods from the same suppliers.", is.Format(*after))
 	default:
 		return fmt.Sprintf("It still costs %s, although the orders differ.", is.Format(*after))

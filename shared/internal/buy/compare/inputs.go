@@ -9,6 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/source"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
 // requestChanges says, a sentence each, how two requests differ besides their items.
@@ -29,6 +30,11 @@ func requestChanges(before, after *doc.Snapshot) (changes []string) {
 		if before.Request.Rates[code] != "" && before.Currency == after.Currency {
 			went("The rate for "+code, func(s *doc.Snapshot) string { return string(s.Request.Rates[code]) })
 		}
+	}
+	if forbidden := after.Request.NoExtraUnits; forbidden && !before.Request.NoExtraUnits {
+		changes = append(changes, "Extra units are no longer allowed.")
+	} else if !forbidden && before.Request.NoExtraUnits {
+		changes = append(changes, "Extra units are now allowed.")
 	}
 	if before.Request.Destination != after.Request.Destination {
 		changes = append(changes, "The destination is another.")
@@ -58,6 +64,9 @@ func offerChanges(before, after *doc.Snapshot) (changes []string, more int) {
 	was, is := shared(before, after), shared(after, before)
 	// An offer comes and goes with the catalog, but also when somebody confirms or rejects it, so these say neither.
 	earlier := *before
+	if earlier.Version() != doc.FirstVersion {
+		earlier.Rules = doc.Rules // Codes and options that have come since the first rules are changes too.
+	}
 	var later doc.Source
 	var gone, come []string
 	earlier.Source, gone = inBoth(was, is, "%s's %s is no longer among the offers for %s")
@@ -98,13 +107,17 @@ func shared(s, other *doc.Snapshot) (part doc.Source) {
 	}
 	for _, supplier := range s.Source.Suppliers {
 		var offers []doc.Offer
+		var threshold money.Amount
+		if there := other.Source.Supplier(supplier.Name); there != nil && other.Rules != doc.FirstRules {
+			threshold = there.Terms.HighestThreshold()
+		}
 		for _, o := range supplier.Offers {
 			o.Items = slices.DeleteFunc(slices.Clone(o.Items), func(item string) bool { return quantities[text.Fold(item)] == 0 })
 			if len(o.Items) == 0 {
 				continue
 			}
-			// A snapshot leaves out stock that covers its request, so only a count that is short in both can be compared.
-			if o.Stock != nil && *o.Stock >= o.Most(func(item string) int64 { return quantities[text.Fold(item)] }) {
+			// A snapshot leaves out stock that covers the most that its plans may order, so only a count that is short in both can be compared.
+			if o.Stock != nil && *o.Stock >= o.Most(func(item string) int64 { return quantities[text.Fold(item)] })+o.Reaching(other.Currency, threshold) {
 				o.Stock = nil
 			}
 			offers = append(offers, o)

@@ -91,6 +91,11 @@ func reasons(before, after *doc.Snapshot, was, is *purchase) (why []string) {
 	case was.Quantity != is.Quantity:
 		say("The quantity went from %s to %s.", doc.Number(was.Quantity), doc.Number(is.Quantity))
 	}
+	if is.Optional && !was.Optional {
+		say("It is now optional.")
+	} else if was.Optional && !is.Optional {
+		say("It is no longer optional.")
+	}
 	moved := false
 	for _, old := range was.lines {
 		if change := fate(before, after, is.Name, old); change != "" {
@@ -102,7 +107,12 @@ func reasons(before, after *doc.Snapshot, was, is *purchase) (why []string) {
 		moved = moved || !slices.ContainsFunc(was.lines, l.sameOffer)
 	}
 	samePacks := func(a, b line) bool { return a.sameOffer(b) && a.Quantity == b.Quantity }
-	if moved || why == nil && (was.cost != is.cost || !slices.EqualFunc(sorted(was.lines), sorted(is.lines), samePacks)) {
+	switch {
+	case moved && is.lines == nil:
+		say("It is now left out, and was %s.", sources(was.lines))
+	case moved && was.lines == nil:
+		say("It was left out, and is now %s.", sources(is.lines))
+	case moved || why == nil && (was.cost != is.cost || !slices.EqualFunc(sorted(was.lines), sorted(is.lines), samePacks)):
 		say("It is now %s, in place of %s.", sources(is.lines), sources(was.lines))
 	}
 	return why

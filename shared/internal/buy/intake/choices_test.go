@@ -90,7 +90,11 @@ func TestOptionalItems(t *testing.T) {
 	expect(t, frozen.Warnings, `No offer matches the optional item "lanturn", so it is left out. Nearest: "lantern".`)
 	expect(t, offers(strings.Replace(camping, "109.00", "110.00", 1)).recheck(t, frozen), "A's tent went from $109.00 to $110.00")
 
-	expect(t, shop.problems(t, ask("items: [tent, {item: Tent, optional: true}]")), `*"Tent" is listed both as optional and as required*[items[1].item]`)
+	both := shop.freeze(t, ask("items: [2x tent (optional), tent]"))
+	expect(t, []string{asJSON(t, both.Snapshot.Request.Items), strings.Join(both.Snapshot.Source.Suppliers[0].Offers[0].Items, "|")},
+		`[{"any_of":["tent"],"item":"tent (optional)","optional":true,"quantity":2},{"item":"tent","quantity":1}]`, "tent|tent (optional)")
+	expect(t, both.Warnings, `The list has "tent" both as required and as optional.*`)
+
 	expect(t, shop.problems(t, ask("items: [{item: yurt, optional: true}]")), `*No offer matches the item "yurt"*`)
 	expect(t, shop.problems(t, ask("items: [{item: tent, optional: perhaps}]")), `*neither yes nor no*[items[0].optional]`)
 }

@@ -224,7 +224,7 @@ func TestLookalikesArePlain(t *testing.T) {
 func TestShippingReachesTheSource(t *testing.T) {
 	const denver = `"cutoff":"14:00:00"*"timezone":"America/Denver","working_days":"mon,tue,wed,thu"`
 	for _, tt := range []struct{ file, item, destination, offers, terms string }{
-		{"google.rss", "tent", "country: US", "tent (1 business day) 2500, tent (7 business days) 500", `*"minimum_order":3000*`},
+		{"google.rss", "tent", "country: US", "tent 7 business days 500", `*"minimum_order":3000*"name":"Air","shipping":2500*"usual_shipping":"Ground"*`},
 		{"google.rss", "tent", "country: US, region: AK", "tent 11 business days 4000", "*" + denver + "*"},
 		{"google.rss", "tent", "country: CA", "tent 9 business days 1500", `*"free_shipping_over":15000,"shipping":0*`},
 		{"google.tsv", "tent", "country: DE", "tent 3 business days 495", `*"cutoff":"15:30:00"*"Europe/Berlin"*`},

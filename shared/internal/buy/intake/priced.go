@@ -18,6 +18,7 @@ var (
 		"stock", "stock_in_units", "available", "available_from", "min_quantity", "min_in_units", "multiple", "multiple_in_units", "min_and_multiple",
 		"break_quantity", "break_price", "sale_price", "backorder",
 		"shipping", "delivery", "free_shipping_over", "minimum_order", "delivers_by", "cutoff", "working_days", "holidays", "cancellable", "ucp",
+		"discounts", "shipping_options",
 	}
 	codeMeanings = []string{"sku", "gtin", "mpn"}
 )

@@ -67,6 +67,7 @@ func Recheck(ctx context.Context, s *doc.Snapshot, recipe Recipe, open Opener) (
 		asked.Rates = recipe.Rates
 	}
 	want := source.Want{Request: &asked, Currency: s.Currency, Zones: append([]calendar.Zone{s.Zone("")}, s.Zones...), Answers: recipe.Matches}
+	want.FirstRules = s.Rules == doc.FirstRules
 	for name, written := range recipe.Suppliers {
 		terms, err := request.ReadTerms(written)
 		if err != nil {

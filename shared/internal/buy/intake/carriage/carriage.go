@@ -38,7 +38,7 @@ type Rules struct {
 // A Service is one way to ship, as it is written. Any field may be empty.
 type Service struct {
 	Country, Region, PostalCode string
-	Price                       string
+	Name, Price                 string
 	// Handling and Transit are the most business days that each takes.
 	Handling, Transit string
 	Refused           bool
@@ -80,10 +80,23 @@ func (r *Rules) Add(s Service) {
 	if len(r.Fees) >= Most {
 		r.Note("Only an offer's first 1,000 shipping services are read.")
 	} else if ok {
-		r.Fees = append(r.Fees, catalog.Fee{
-			Country: country, Region: s.Region, PostalCode: s.PostalCode, Refused: s.Refused,
+		fee := catalog.Fee{
+			Country: country, Region: s.Region, PostalCode: s.PostalCode, Refused: s.Refused, Service: s.Name,
 			Price: r.price("shipping fee", s.Price), Delivery: r.delivery(s.Handling, s.Transit), Handling: r.days(s.Handling),
-		})
+		}
+		fee.Transit = max(0, fee.Delivery.Count-fee.Handling)
+		r.Fees = append(r.Fees, fee)
+	}
+}
+
+// FreeOver takes in the threshold of one service, whose rates are those of Fees from first on. Of several, the highest holds.
+func (r *Rules) FreeOver(first int, country, written string) {
+	code, ok := r.country(country)
+	over := r.price(string(catalog.FreeShippingOver), written)
+	for i := first; ok && over.Amount != "" && i < len(r.Fees); i++ {
+		if fee := &r.Fees[i]; (code == "" || fee.Country == code) && (fee.FreeOver.Amount == "" || over.Amount.Compare(fee.FreeOver.Amount) > 0) {
+			fee.FreeOver = over
+		}
 	}
 }
 

@@ -79,12 +79,18 @@ type Fee struct {
 	Country string
 	// Region and PostalCode narrow the country. The code may be 94* or 94002-95460.
 	Region, PostalCode string
+	// Service is the file's name for this way to ship, if it has one.
+	Service string
+	// FreeOver is the cost of goods from which this very service is free, if the file says so.
+	FreeOver value.Price
 	// Price is absent where the file gives only a time, or a fee that cannot be read.
 	Price value.Price
 	// Delivery is handling and transit together, and beats the offer's.
 	Delivery doc.Delivery
 	// Handling is the most business days before it is sent, where the file gives no transit time.
 	Handling int64
+	// Transit is the business days of Delivery that it spends on the road.
+	Transit int64
 	// Refused means that the offer is not shipped there.
 	Refused bool
 }

@@ -9,13 +9,12 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 )
 
-// To returns the ways in which an offer reaches a destination: one copy of it
-// for each shipping service there, with that service's fee and delivery time
-// and the country's terms. It returns none if the offer is not shipped there,
-// and one with no fee for there if the file does not say.
-func (o *Offer) To(destination doc.Destination) []*Offer {
+// route returns a copy of an offer with the terms of a destination's country, and the fees of the services
+// that go there, cheapest first. If the file does not say, there are no fees, and the offer may be o itself.
+// If it is not shipped there, there is no offer either.
+func (o *Offer) route(destination doc.Destination) (*Offer, []Fee) {
 	if o.Shipping == nil && o.ByCountry == nil {
-		return []*Offer{o}
+		return o, nil
 	}
 	local := *o
 	local.Terms, local.ByCountry = o.termsFor(destination.Country), nil
@@ -26,26 +25,21 @@ func (o *Offer) To(destination doc.Destination) []*Offer {
 			local.Handling = max(local.Handling, fee.Handling)
 		}
 		local.Shipping = slices.DeleteFunc(slices.Clone(o.Shipping), func(f Fee) bool { return f.Country == "" || f.Country == destination.Country })
-		return []*Offer{&local}
+		return &local, nil
 	}
-	fees = slices.DeleteFunc(fees, func(f Fee) bool { return f.Refused })
+	if fees = slices.DeleteFunc(fees, func(f Fee) bool { return f.Refused }); len(fees) == 0 {
+		return nil, nil
+	}
 	slices.SortStableFunc(fees, byCost)
-	var ways []*Offer
-	for _, fee := range fees {
-		// A dearer service is worth having only if it is known to be faster. It
-		// would count a stock twice, and it does not share the cheapest one's threshold.
-		if n := len(ways); n > 0 && (fee.Price.Amount == "" || fee.Delivery.Unit == "" || fee.Delivery.Count >= ways[n-1].Delivery.Count ||
-			o.Tracked || local.Terms != nil && local.Terms.FreeShippingOver.Amount != "") {
-			continue
-		}
-		way := local
-		way.Shipping, way.Delivery, way.Handling = nil, cmp.Or(fee.Delivery, o.Delivery), fee.Handling
-		if fee.Price.Amount != "" {
-			way.Shipping = []Fee{{Price: fee.Price}}
-		}
-		ways = append(ways, &way)
+	return &local, fees
+}
+
+// shipBy gives an offer the fee and the time of one service.
+func (o *Offer) shipBy(fee Fee) {
+	o.Shipping, o.Delivery, o.Handling = nil, cmp.Or(fee.Delivery, o.Delivery), fee.Handling
+	if fee.Price.Amount != "" {
+		o.Shipping = []Fee{{Price: fee.Price}}
 	}
-	return ways
 }
 
 // byCost puts the cheapest first, and of those the fastest. What is not known comes last.

@@ -52,6 +52,8 @@ var catalogMeanings = []Meaning{
 	{"delivery", "Delivery time"},
 	{"free_shipping_over", "Free shipping from"},
 	{"minimum_order", "Minimum order value"},
+	{"shipping_options", "Other ways to ship, such as express: 15, 1 day"},
+	{"discounts", "Discount codes, such as SAVE10: 10% over 50"},
 	{"tax", "Tax rate"},
 	{"tax_amount", "Tax to add to the price, as an amount"},
 	{"tax_included", "Whether the price includes tax"},

@@ -14,6 +14,8 @@ var listMeanings = []Meaning{
 	{"pack", "Units in each pack that the quantity counts"},
 	{"dnp", "Marks what is not to be bought"},
 	{"buy", "Marks what is to be bought"},
+	{"optional", "Marks what is bought only if it fits"},
+	{"required", "Marks what must be bought, so that the rest is optional"},
 	{"references", "Reference designators"},
 	{"value", "A component's value, such as 10k"},
 	{"total", "How many for all boards together"},

@@ -114,7 +114,7 @@ func add(rules *carriage.Rules, attribute int, parts map[string]string, usualHan
 		}
 		rules.Add(carriage.Service{
 			Country: country, Region: cmp.Or(parts["region"], parts["locationgroupname"], parts["locationid"]), PostalCode: parts["postalcode"],
-			Price: parts["price"], Handling: cmp.Or(parts["maxhandlingtime"], usualHandling, parts["minhandlingtime"]), Transit: parts["maxtransittime"],
+			Name: parts["service"], Price: parts["price"], Handling: cmp.Or(parts["maxhandlingtime"], usualHandling, parts["minhandlingtime"]), Transit: parts["maxtransittime"],
 		})
 		rules.Cutoff(country, parts["handlingcutofftime"], parts["handlingcutofftimezone"])
 		rules.Days(country, weekdays(parts["shippinghandlingbusinessdays"]))

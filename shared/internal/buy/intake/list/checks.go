@@ -21,6 +21,12 @@ func (r *rowReader) warn() {
 		}
 		return ""
 	})
+	r.warnOfRows(func(p *part) string {
+		if p.Optional && !r.saysOptionalOutright(p.row) {
+			return text.Quote(p.Name) + " is taken as optional, so it is bought only if it fits."
+		}
+		return ""
+	})
 	r.checkDesignators()
 	r.checkTotals()
 	r.checkPrices()

@@ -114,7 +114,7 @@ func TestWordsAreNotCountedAsDesignators(t *testing.T) {
 	sayAll(t, map[string]string{
 		"Reference,Value,Footprint / R1 R2,1k,0603 / M2.5 Screw 6mm,,":                     "2 1k; !3",
 		"Reference,Value,Footprint / R1 R2,1k,0603 / All resistors are 0603,,":             "2 1k",
-		"Reference,Value / R1 and R2,1k / C1 C2 (optional),1u / LED_RED LED_GREEN,3mm LED": "2 1k; 2 1u; 2 3mm LED",
+		"Reference,Value / R1 and R2,1k / C1 C2 (optional),1u / LED_RED LED_GREEN,3mm LED": "2 1k; 2 ~1u; 2 3mm LED",
 	})
 }
 

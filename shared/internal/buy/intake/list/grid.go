@@ -37,6 +37,8 @@ type row struct {
 	lone bool
 	// unfitted means that it stands under a heading such as "Do not populate".
 	unfitted bool
+	// optional means that it stands under a heading such as "Nice to have", or that a cell of it said "(optional)".
+	optional bool
 	// designators are filled in once their columns are known, and unclear is a range among them that cannot be counted.
 	designators []string
 	unclear     string
@@ -50,7 +52,7 @@ func (r *row) written() string { return strings.Join(filled(r.Cells), " ") }
 func (l *List) newGrid(t *stack) (*grid, error) {
 	headings := filled(t.Header.Cells)
 	g := &grid{headless: len(headings) == 0, isMergedUp: t.isMergedUp}
-	width, unfitted := len(t.Header.Cells), false
+	width, unfitted, optionalPart := len(t.Header.Cells), false, false
 	for r := range t.rows {
 		r, other := t.align(r)
 		cells := filled(r.Cells)
@@ -60,6 +62,12 @@ func (l *List) newGrid(t *stack) (*grid, error) {
 			unfitted = notFitted.MatchString(sectionNoun.ReplaceAllString(written, ""))
 		} else if n := len(g.all); n > 0 && g.all[n-1].unfitted && !g.all[n-1].lone && r.Line > g.all[n-1].Line+1 {
 			unfitted = false
+		}
+		opensOptional := len(cells) == 1 && optionalSection.MatchString(written)
+		if n := len(g.all); len(cells) == 1 && (width > 1 || opensOptional || strings.HasSuffix(written, ":")) {
+			optionalPart = opensOptional
+		} else if n > 0 && r.Line > g.all[n-1].Line+1 && (len(l.Skipped) == 0 || l.Skipped[len(l.Skipped)-1].Line < g.all[n-1].Line) {
+			optionalPart = false
 		}
 		switch reason := whyNoItem(cells, headings); {
 		case text.Word(written) == "":
@@ -75,6 +83,8 @@ func (l *List) newGrid(t *stack) (*grid, error) {
 		case reason != "":
 			l.skip(r.Line, written, reason)
 			l.Totalled = l.Totalled || isTotal(cells[0])
+		case opensOptional:
+			l.skip(r.Line, written, "It heads the optional items.")
 		case t.captions[r.Line]:
 			l.skip(r.Line, written, "It heads a table.")
 		default:
@@ -84,7 +94,8 @@ func (l *List) newGrid(t *stack) (*grid, error) {
 			}
 			r.Torn = r.Torn || len(filled(r.Cells[min(len(r.Cells), width):])) > 0
 			r.Cells = slices.Clone(r.Cells[:min(len(r.Cells), maxColumns)])
-			g.all = append(g.all, row{Row: r, lone: len(cells) == 1, unfitted: unfitted})
+			tagged := cutTags(r.Cells)
+			g.all = append(g.all, row{Row: r, lone: len(cells) == 1, unfitted: unfitted, optional: tagged || optionalPart})
 		}
 		switch {
 		case len(g.all)+len(l.Skipped) > MaxLines:

@@ -39,6 +39,8 @@ const (
 
 	unwanted role = "dnp"
 	wanted   role = "buy"
+	optional role = "optional"
+	required role = "required"
 )
 
 var namingRoles = []role{item, mpn, title, code, rating, description}
@@ -74,6 +76,8 @@ var roleOf = func() map[string]role {
 		countedIn: "unit uom unitofmeasure einheit unité unidad",
 		unwanted:  "dnp dnf dni dnl dnm donotpopulate donotplace donotfit donotinstall notfitted nofit excludefrombom",
 		wanted:    "populate populated fit fitted stuff install inbom",
+		optional:  "optional isoptional nicetohave wishlist facultatif optionnel opcional opzionale",
+		required:  "isrequired mandatory essential musthave pflicht obligatoire obligatorio",
 		ignored: "note notes remark remarks comments category supplier vendor distributor store shop source packaging query id no lifecycle backorder requestedby requester room budget urgent " +
 			"excludefromboard excludefromsimulation layer side rotation x y posx posy midx midy centerx centery sheet sheetpath library partlib footprintlib " +
 			"popularity spiceprefix prodid sfid revisionid revisionstate revisionstatus manufacturerlifecycle libtype priority",

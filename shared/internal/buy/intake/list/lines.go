@@ -55,8 +55,12 @@ func Parse(written string) (e Entry, fault *SkippedLine) {
 	s := strings.Join(cleanCells(written), "\t")
 	s = s[len(bullet.FindString(s)):]
 	s = s[len(numbered.FindString(s)):]
+	marked := text.Clean(s)
+	s, tagged := cutOptional(s, bracketedOptional, looseOptional)
 	whole := text.Clean(s)
-	e.Item = doc.Item{Name: unquote(whole), Quantity: 1}
+	if e.Item = (doc.Item{Name: unquote(whole), Quantity: 1, Optional: tagged}); tagged {
+		e.Whole = marked // An offer's own name may end so.
+	}
 	name, count := split(s)
 	if name = unquote(text.Clean(name)); name == "" {
 		return e, nil
@@ -140,16 +144,20 @@ var headings = []string{"item", "items", "shoppinglist", "list", "name", "produc
 
 func (l *List) readLines(s string) error {
 	l.Format = "lines"
-	line, wide := 0, 0
+	line, wide, optionalPart := 0, 0, false
 	for written := range strings.Lines(s) {
 		line++
 		switch clean := text.Clean(written); {
 		case text.Word(clean) == "":
+		case optionalSection.MatchString(clean):
+			optionalPart = true
+			l.skip(line, clean, "It heads the optional items.")
 		case strings.HasPrefix(clean, "# "), strings.HasPrefix(clean, "##"), strings.HasPrefix(clean, "//"), strings.HasSuffix(clean, ":"),
 			len(l.Entries) == 0 && slices.Contains(headings, text.Word(clean)):
+			optionalPart = optionalPart && strings.HasPrefix(clean, "//")
 			l.skip(line, clean, "It is a heading or a comment.")
 		default:
-			l.readLine(line, written)
+			l.readLine(line, written, optionalPart)
 		}
 		if err := l.checkSize(line); err != nil {
 			return err
@@ -163,7 +171,7 @@ func (l *List) readLines(s string) error {
 	return nil
 }
 
-func (l *List) readLine(line int, written string) {
+func (l *List) readLine(line int, written string, optionalPart bool) {
 	switch e, fault := Parse(written); {
 	case fault != nil:
 		l.fault(line, written, fault.Reason, fault.Remedy)
@@ -171,7 +179,7 @@ func (l *List) readLine(line int, written string) {
 	case e.Whole != "" && isTotal(e.Name):
 		l.skip(line, written, "It is a total.")
 	default:
-		e.Line = line
+		e.Line, e.Optional = line, e.Optional || optionalPart
 		l.add(e, written)
 	}
 }

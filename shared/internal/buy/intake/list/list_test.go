@@ -19,7 +19,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-// say returns a list as "2 lantern|LN-200; !3", where line 3 is faulty.
+// say returns a list as "2 lantern|LN-200; !3", where line 3 is faulty. An optional item is "1 ~hammock".
 func say(t *testing.T, data string) string {
 	t.Helper()
 	return sayWith(t, data, nil)
@@ -34,6 +34,9 @@ func sayWith(t *testing.T, data string, answers columns.Answers) string {
 	var parts []string
 	summed := l.Summed()
 	for _, item := range summed.Items {
+		if item.Optional {
+			item.Name = "~" + item.Name
+		}
 		parts = append(parts, fmt.Sprint(item.Quantity, " ", strings.Join(append([]string{item.Name}, item.AnyOf...), "|")))
 	}
 	for _, q := range summed.Questions {

@@ -5,21 +5,25 @@ import (
 	"strings"
 )
 
-// A sieve knows which rows of a grid are marked as not to be bought.
+// A sieve knows which rows of a grid are marked as not to be bought, or as optional.
 type sieve struct {
 	*grid
 	// out has a test for each column that can mark a row. It is given the row's cell, even a blank one.
 	out map[*column]func(cell string) bool
+	// blankIsOptional holds the columns in which a blank cell makes its row optional.
+	blankIsOptional map[*column]bool
 }
 
 func (g *grid) newSieve() *sieve {
-	s := &sieve{grid: g, out: map[*column]func(string) bool{}}
+	s := &sieve{grid: g, out: map[*column]func(string) bool{}, blankIsOptional: map[*column]bool{}}
 	onBoard := g.first(references) != nil
 	for _, c := range g.columns {
 		switch c.role {
 		case unknown, ignored:
 		case unwanted:
 			s.out[c] = c.leavesOut()
+		case optional, required:
+			s.out[c], s.blankIsOptional[c] = notFitted.MatchString, c.marksOnlyRequired()
 		case wanted:
 			blankIsNo := c.blankMeansNo()
 			s.out[c] = func(cell string) bool {

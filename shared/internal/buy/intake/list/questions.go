@@ -252,10 +252,10 @@ func (in *inquiry) askIfMarks(c *column) {
 		in.ask(c, isMark, "Rows that say so may not have to be bought.", unwanted)
 	case c.role == ignored || !varies || !telling:
 	case c.mostly(isTick) && !c.allZero():
-		in.ask(c, nil, why, unwanted, wanted)
+		in.ask(c, nil, why, unwanted, wanted, optional, required)
 	case c.topic == hint.Unknown && !in.stuck && c.distinct() == 1 && 2*c.filled <= len(c.cells) && c.mostly(func(cell string) bool { return len(cell) < 40 && !hasDigit(cell) }):
 		// One word in a few rows is how a mark looks in any language.
-		in.ask(c, nil, why, unwanted, wanted, detail)
+		in.ask(c, nil, why, unwanted, wanted, optional, detail)
 	}
 }
 

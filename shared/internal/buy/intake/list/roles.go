@@ -19,6 +19,12 @@ func (g *grid) assignRoles(answers []string) {
 			c.role = c.roleByHeading()
 		}
 	}
+	// Beside a quantity, ones and zeros under Required are no second one.
+	for _, c := range g.unanswered(quantity) {
+		if c.keyword == "required" && c.mostly(isTick) && c.largest() <= 1 && len(g.with(quantity)) > 1 && g.isCountedBeside(c) {
+			c.role = required
+		}
+	}
 	g.findReferences()
 	for _, c := range g.unanswered(unknown) {
 		c.role = c.roleByCells()
@@ -34,6 +40,13 @@ func (g *grid) assignRoles(answers []string) {
 			c.role = unwanted
 		}
 	}
+}
+
+// isCountedBeside reports whether a row with 0 in one column of quantities has more than that in another.
+func (g *grid) isCountedBeside(c *column) bool {
+	return slices.ContainsFunc(g.with(quantity), func(other *column) bool {
+		return g.anyRow(c.amount, other.amount, func(own, counted float64) bool { return own == 0 && counted > 0 })
+	})
 }
 
 // unanswered is [grid.with] for the columns of which no person has spoken.
@@ -53,6 +66,12 @@ func (c *column) roleByHeading() role {
 		return link
 	case c.headed == anyOf && c.mostly(isTick) && !c.mostly(hasLetterOnly):
 		return ignored
+	case c.keyword == "required" && c.saysYesOrNo():
+		return required
+	case (c.headed == optional || c.headed == required) && !c.mostly(func(cell string) bool { return isTick(cell) || isPriority(cell) }):
+		return unknown
+	case (c.headed == unknown || c.headed == ignored || c.headed == detail || among(looseQuantities, c.keyword)) && c.holdsPriorities():
+		return optional
 	case c.keyword == "units" && !c.mostly(hasDigit):
 		return countedIn
 	case c.headed == quantity && among(looseQuantities, c.keyword) && (c.holds(hint.Fraction, hint.Money) || !c.mostly(hasDigit) || c.keyword == "amount" && c.mostly(hasCents)):

@@ -48,6 +48,8 @@ func (r *rowReader) read(p *part) {
 		return
 	}
 	fault := r.counts.count(p)
+	var unclear *SkippedLine
+	p.Optional, unclear = r.marks.isOptional(p.row)
 	switch reason := r.whyNoPart(p, fault != nil); {
 	case reason != "":
 		r.skip(row.Line, written, reason)
@@ -71,7 +73,8 @@ func (r *rowReader) read(p *part) {
 		r.fault(row.Line, written, "The row shares its quantity with a different item above it, in a merged cell.", "Give each item a quantity of its own.")
 	case p.Name == "":
 		r.fault(row.Line, written, "The row names no item.", "Give its name or part number, or remove it.")
-	case fault != nil:
+	case fault != nil || unclear != nil:
+		fault = cmp.Or(fault, unclear)
 		r.fault(row.Line, written, fault.Reason, fault.Remedy).Names = slices.Concat([]string{p.Name}, p.Labels)
 	default:
 		r.parts, r.lastRow = append(r.parts, p), p.row

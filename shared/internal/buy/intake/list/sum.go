@@ -48,7 +48,7 @@ func (s *Sum) Add(item doc.Item) (at int, clash *Clash) {
 	case sum.Optional != item.Optional:
 		clash = &Clash{
 			Message: "The item " + quoted + " is listed both as optional and as required.",
-			Remedy:  "Mark both alike. To have some for sure and more if they fit, give the optional ones another name, with " + quoted + " under any_of.",
+			Remedy:  "Mark both alike, or give one another name.",
 		}
 	case sum.Quantity+item.Quantity > doc.MaxQuantity:
 		clash = &Clash{tooMany(item.Name), "Ask for fewer."}
@@ -82,7 +82,12 @@ func (l *List) Summed() *ShoppingList {
 	shown := List{Skipped: slices.Clip(l.Skipped), Warnings: slices.Clip(l.Warnings)}
 	var sum, perBoard Sum
 	var units int64
-	for _, e := range l.Entries {
+	entries := make([]*Entry, len(l.Entries))
+	for i, e := range l.Entries {
+		entries[i] = &e
+	}
+	shown.Warnings = append(shown.Warnings, SetOptionalApart(entries)...)
+	for _, e := range entries {
 		one := e.Item
 		one.Quantity, e.Quantity = e.Needed(1), e.Needed(0)
 		if l.total != "" && one.Quantity > 0 {

@@ -87,7 +87,7 @@ func (d *draft) hasName() bool {
 func (d *draft) holdsCodes(c *column) bool {
 	topic := c.topic()
 	said := topic == hint.Code || topic == hint.MakersCode
-	if !said && topic != hint.Unknown && topic != hint.Stock {
+	if !said && topic != hint.Unknown && topic != hint.Stock || nearLists[discounts].MatchString(text.Word(c.title)) {
 		return false
 	}
 	codes, given := d.count(c, func(cell hint.Cell) bool {

@@ -151,6 +151,7 @@ func (d *draft) give(c *column, r role) {
 func (d *draft) settle() (*layout, error) {
 	d.distributors = slices.ContainsFunc(d.columns, func(c *column) bool { return c.distributors })
 	d.findBreaks()
+	d.settleLists()
 	d.chooseAmongRivals()
 	d.settleDistributor()
 	d.settleNames()

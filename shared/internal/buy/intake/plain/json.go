@@ -162,11 +162,11 @@ func amountColumns(header table.Row, said columns.Answers) []bool {
 	return amounts
 }
 
-// cellOf returns a value as a cell would hold it. An object stays as it is
+// cellOf returns a value as a cell would hold it. An object or a list of them stays as it is
 // written, so that a column which cannot read it shows why.
 func cellOf(v jsonview.Value, amount bool) string {
 	switch {
-	case v.IsObject():
+	case v.IsObject(), v.IsList() && v.First().IsObject():
 		return text.Clean(v.Raw())
 	case v.IsList():
 		var b strings.Builder

@@ -60,6 +60,8 @@ const (
 	holidays
 	cancellable
 	ucp
+	discounts
+	shippingOptions
 	roleCount
 
 	// unread is the role of a column from which nothing is read.
@@ -121,6 +123,8 @@ var headings = [roleCount]string{
 	holidays:         "holidays, closed on",
 	cancellable:      "cancellable, cancelable",
 	ucp:              "ucp, ucp url",
+	discounts:        "discounts, discount codes, coupons, coupon codes, promo codes",
+	shippingOptions:  "shipping_options, shipping methods, shipping services, delivery options",
 }
 
 // A meaning is a heading's role, and its place among that role's headings.

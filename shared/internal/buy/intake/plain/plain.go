@@ -130,6 +130,7 @@ func readRows(in *catalog.Input, t *table.Table, known hindsight) (*reader, erro
 	}
 	r := newReader(in, t, cols, c)
 	warnOfSheets(c, t)
+	r.warnOfNearLists(d)
 	if cols.at[supplier] < 0 {
 		r.supplier = in.DefaultSupplier()
 	}

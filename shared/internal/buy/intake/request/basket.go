@@ -52,6 +52,9 @@ func (b *Basket) Names() (names map[string]bool, doubtful bool) {
 		for _, name := range l.readings() {
 			names[text.Fold(name)] = true
 		}
+		if l.Optional {
+			names[text.Fold(l.Name+list.OptionalSuffix)] = true
+		}
 		doubtful = doubtful || l.Whole != ""
 	}
 	delete(names, "")
@@ -70,6 +73,11 @@ func (r *Request) Settle(offered map[string]bool) (problems []refusal.Problem) {
 	}
 	b.choose(offered)
 	b.setApart()
+	entries := make([]*list.Entry, len(b.lines))
+	for i := range b.lines {
+		entries[i] = &b.lines[i].Entry
+	}
+	b.Warnings = append(b.Warnings, list.SetOptionalApart(entries)...)
 	out, strays := b.skipped()
 	var sum list.Sum
 	var left []string

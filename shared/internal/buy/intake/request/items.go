@@ -100,7 +100,7 @@ func (r *reader) readBlock(f field) {
 func (r *reader) readLine(f field) {
 	written := r.requiredName(f, noName, nameRemedy)
 	e, fault := list.Parse(written)
-	if e.Name != written || fault != nil {
+	if e.Name != written && !e.Optional || fault != nil {
 		e.Name, e.Whole = cmp.Or(e.Name, written), written
 	}
 	r.addLine(line{Entry: e, place: r.place(f), fault: fault})

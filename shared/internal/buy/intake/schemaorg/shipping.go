@@ -59,30 +59,46 @@ func (r shipper) read(n node) {
 		services = append(services, n)
 	} else if services == nil || n.has("shippingRate") {
 		times := n.child("deliveryTime")
-		r.route(n, times, times)
+		first := len(r.Fees)
+		r.free(first, r.route(n, times, times, cmp.Or(n.name(), n.text("shippingLabel"), n.child("shippingRate").name(), n.child("shippingRate").text("shippingLabel"))))
 	}
 	for _, service := range services {
 		if kind := service.term("fulfillmentType"); service.has("validForMemberTier") || kind != "" && kind != "fulfillmenttypedelivery" {
 			r.Note("Collection, and shipping for the members of a loyalty program, are left out.")
 			continue
 		}
+		first := len(r.Fees)
+		var thresholds []threshold
 		for _, conditions := range service.children("shippingConditions", carriage.Most) {
-			r.route(conditions, service, conditions)
+			thresholds = append(thresholds, r.route(conditions, service, conditions, service.name())...)
 		}
+		r.free(first, thresholds)
+	}
+}
+
+// A threshold is the value of an order to a country from which one service is free.
+type threshold struct{ country, over string }
+
+// free gives a service's rates, which are those from first on, its thresholds.
+func (r shipper) free(first int, thresholds []threshold) {
+	for _, t := range thresholds[:min(len(thresholds), carriage.Most)] {
+		r.FreeOver(first, t.country, t.over)
 	}
 }
 
 // placeCost is what a destination takes from the budget, since countries and regions multiply.
 const placeCost = 100
 
-// route takes in a rate and its destinations, with the nodes that hold its two times.
-func (r shipper) route(n, handling, transit node) {
+// route takes in a rate and its destinations, with the nodes that hold its two times and the name of its service.
+// It returns the thresholds that the rate sets for that service.
+func (r shipper) route(n, handling, transit node, name string) (thresholds []threshold) {
 	if n.has("weight") && !n.is("OfferShippingDetails") || n.has("numItems") || n.has("seasonalOverride") || n.has("validForMemberTier") {
 		r.Note("A shipping rate that depends on weight, count, season or membership is left out.")
-		return
+		return nil
 	}
 	rate := n.child("shippingRate")
 	s := carriage.Service{
+		Name:     name,
 		Price:    cmp.Or(amountOf(rate, "value", "maxValue", "price"), amountOf(rate.child("shippingRate"), "value", "maxValue"), n.members.Get("shippingRate").Amount()),
 		Handling: cmp.Or(days(handling, "handlingTime"), r.lead), Transit: days(transit, "transitTime"), Refused: n.term("doesNotShip") == "true",
 	}
@@ -98,7 +114,7 @@ func (r shipper) route(n, handling, transit node) {
 	}
 	for _, place := range destinations(n) {
 		if n.graph.budget -= placeCost + len(from) + len(free) + len(s.Price); n.graph.spent() {
-			return
+			return nil
 		}
 		s.Country, s.Region, s.PostalCode = place.Country, place.Region, place.PostalCode
 		switch {
@@ -106,15 +122,20 @@ func (r shipper) route(n, handling, transit node) {
 			r.Add(s)
 		case isZero(s.Price) && s.Region+s.PostalCode == "":
 			r.Threshold(s.Country, catalog.FreeShippingOver, from)
+			thresholds = append(thresholds, threshold{s.Country, from})
 		default:
 			r.Note("A shipping rate for larger orders is left out, so they pay what the smallest do.")
 		}
-		r.Threshold(s.Country, catalog.FreeShippingOver, free)
+		if free != "" {
+			r.Threshold(s.Country, catalog.FreeShippingOver, free)
+			thresholds = append(thresholds, threshold{s.Country, free})
+		}
 		for i := range cutoffs {
 			r.Cutoff(s.Country, cutoffs[i], "")
 			r.Days(s.Country, weeks[i])
 		}
 	}
+	return slices.Compact(thresholds)
 }
 
 func isZero(written string) bool {
@@ -224,7 +245,7 @@ func (g *graph) keepShipping(c *catalog.Catalog, supplier string) {
 	if len(rules.Fees) == 0 {
 		return
 	}
-	why := "The shipping details belong to no offer, and hold only for some destinations."
+	why := "The shipping details belong to no offer, and are several or hold only for some destinations."
 	if fee := rules.Fees[0]; len(rules.Fees) == 1 && fee.Country+fee.Region+fee.PostalCode == "" {
 		terms := rules.For("")
 		terms.Shipping, terms.Delivery = fee.Price, fee.Delivery

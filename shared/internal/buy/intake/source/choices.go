@@ -37,6 +37,21 @@ func (b *builder) discounts(s *seller, matching []stated) (discounts []doc.Disco
 	return discounts
 }
 
+// options returns a supplier's shipping options, sorted by name, and the name of its usual way. Those that are stated
+// for it beat those that its offers list, and these beat the default.
+func (b *builder) options(s *seller, matching []stated) (options []doc.ShippingOption, usual string) {
+	if !s.hasOwn(catalog.ShippingOptions) {
+		options, usual = b.listedOptions(s)
+	}
+	if s.listsOptions = options != nil; !s.listsOptions {
+		return b.statedOptions(s, matching)
+	}
+	if slices.ContainsFunc(options, func(o doc.ShippingOption) bool { return text.Fold(o.Name) == text.Fold(usual) }) {
+		usual = ""
+	}
+	return options, usual
+}
+
 // statedOptions returns the shipping options that are stated for a supplier, sorted by name, apart from the one
 // that is its usual way. That one's fee and time become the seller's, so this comes before its other terms are settled.
 func (b *builder) statedOptions(s *seller, matching []stated) (options []doc.ShippingOption, usual string) {
@@ -74,12 +89,17 @@ func (b *builder) statedOptions(s *seller, matching []stated) (options []doc.Shi
 	return slices.Delete(options, at, at+1), usual
 }
 
-// states reports whether the request or any catalog gives a term for the seller.
-func (s *seller) states(term catalog.Term) bool {
-	says := func(t *catalog.Terms) bool { return t != nil && t.Say(term, "") != "" }
-	return says(s.override.Terms) || says(s.fallback.Terms) ||
-		slices.ContainsFunc(s.others, func(other stated) bool { return says(other.Terms) })
+// hasOwn reports whether the request or any catalog gives a term for this very seller.
+func (s *seller) hasOwn(term catalog.Term) bool {
+	return says(s.override.Terms, term) || slices.ContainsFunc(s.others, func(other stated) bool { return says(other.Terms, term) })
 }
+
+// states is hasOwn, or else reports whether the default gives the term.
+func (s *seller) states(term catalog.Term) bool {
+	return s.hasOwn(term) || says(s.fallback.Terms, term)
+}
+
+func says(t *catalog.Terms, term catalog.Term) bool { return t != nil && t.Say(term, "") != "" }
 
 // withUsual returns a request's terms with the fee, time and threshold of one of some stated options.
 // Unless replace is set, the option gives only those that the terms lack.

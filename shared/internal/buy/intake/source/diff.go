@@ -28,6 +28,7 @@ func Diff(s *doc.Snapshot, now *doc.Source) []string {
 				d.say("%s no longer offers %s", was.Name, offerName(o))
 			} else {
 				d.offer(was.Name, o, is.Offer(o.ID))
+				d.exceptions(was, is, o, is.Offer(o.ID))
 			}
 		}
 	}
@@ -93,6 +94,8 @@ func (d *differ) terms(supplier string, was, is *doc.Terms) {
 	each("time zone", func(t *doc.Terms) string { return t.Timezone })
 	each("working days", func(t *doc.Terms) string { return t.WorkingDays.String() })
 	each("checkout address", func(t *doc.Terms) string { return t.UCP })
+	each("name for its usual shipping", func(t *doc.Terms) string { return t.UsualShipping })
+	d.choices(supplier, was, is)
 	if !slices.Equal(was.Holidays, is.Holidays) {
 		d.say("%s's holidays changed", supplier)
 	}

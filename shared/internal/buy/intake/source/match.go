@@ -18,6 +18,8 @@ type seller struct {
 	override, fallback Given
 	// rows are its offers that match.
 	rows []row
+	// listsOptions means that its shipping options are made of the services of its rows.
+	listsOptions bool
 	// others are the terms that stand anywhere else.
 	others []stated
 	// sells holds the items that any of its rows match, even bad ones.
@@ -35,6 +37,8 @@ type row struct {
 	*catalog.Offer
 	file  string
 	items []int
+	// services are the ways in which it reaches the destination.
+	services []catalog.Service
 }
 
 func (r row) title() string { return withVariant(r.Title, r.Variant) }
@@ -93,9 +97,7 @@ func (b *builder) match() {
 			if len(s.rows) == 0 || o.Supplier < s.name {
 				s.name = o.Supplier
 			}
-			for _, way := range b.ways(o) {
-				s.rows = append(s.rows, row{way, c.Label, items})
-			}
+			s.rows = b.appendSold(s.rows, row{Offer: o, file: c.Label, items: items})
 			b.noteMatch(s, &o.Names, items)
 		}
 	}
@@ -106,21 +108,26 @@ func (b *builder) match() {
 	}
 }
 
-// ways returns an offer as it is sold to the destination. One that is not
+// appendSold appends a row as it is sold to the destination. One that is not
 // shipped there stays in the source, with no stock.
-func (b *builder) ways(o *catalog.Offer) []*catalog.Offer {
-	to := b.Request.Destination
+func (b *builder) appendSold(rows []row, r row) []row {
+	o, to := r.Offer, b.Request.Destination
 	if o.DependsOnRegion(to) {
 		b.remark(regional, o.Supplier, o.Key)
 	}
-	if ways := o.To(to); ways != nil {
-		return ways
+	if r.Offer, r.services = o.To(to); r.Offer == nil {
+		b.remark(notShipped, o.Supplier, o.Key)
+		closed := *o
+		closed.Availability, closed.Delivery = catalog.OutOfStock, doc.Delivery{Unit: doc.BusinessDays, Count: 1}
+		closed.Shipping = []catalog.Fee{{Price: value.Price{Amount: "0"}}}
+		r.Offer = &closed
+	} else if b.FirstRules {
+		for _, r.Offer = range o.CopiesTo(to) {
+			rows = append(rows, r)
+		}
+		return rows
 	}
-	b.remark(notShipped, o.Supplier, o.Key)
-	closed := *o
-	closed.Availability, closed.Delivery = catalog.OutOfStock, doc.Delivery{Unit: doc.BusinessDays, Count: 1}
-	closed.Shipping = []catalog.Fee{{Price: value.Price{Amount: "0"}}}
-	return []*catalog.Offer{&closed}
+	return append(rows, r)
 }
 
 func (b *builder) lookUp(name string) []int {

@@ -61,7 +61,11 @@ func (m *merger) merge(id string, v variant, rows []row) doc.Offer {
 		}
 	}
 	o.ListedShipping = m.listedShipping(&o)
-	o.Exceptions = m.afterOwnHandling(m.seller, rows, m.terms.ShippingOptions)
+	if m.seller.listsOptions {
+		o.Exceptions = m.listedExceptions()
+	} else {
+		o.Exceptions = m.afterOwnHandling(m.seller, rows, m.terms.ShippingOptions)
+	}
 	m.stock(&o, items)
 	return o
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/list"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 )
@@ -54,11 +55,15 @@ func (b *builder) applyChoices() {
 			// A rejection changes a run only where the offer has the item's exact name.
 			held = slices.DeleteFunc(held, func(at int) bool { return !b.hasNameOf(listings[at], item) })
 		}
+		items := []int{item}
+		if twin, split := positions[text.Fold(a.Item+list.OptionalSuffix)]; split && b.Request.Items[twin].Optional {
+			items = union(items, []int{twin}) // What is said of an item holds for its optional units too.
+		}
 		for _, at := range held {
 			if a.Rejected {
-				b.choose(listings[at], choice{rejected: []int{item}})
+				b.choose(listings[at], choice{rejected: items})
 			} else {
-				b.choose(listings[at], choice{picked: []int{item}})
+				b.choose(listings[at], choice{picked: items})
 			}
 		}
 		switch {

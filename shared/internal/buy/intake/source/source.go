@@ -29,6 +29,8 @@ type Want struct {
 	Overrides map[string]Given
 	// Default fills in what is missing.
 	Default Given
+	// FirstRules asks for the source as [doc.FirstRules] read catalogs, with no discounts or shipping options.
+	FirstRules bool
 	// LostRates means that a missing rate has been reported already.
 	LostRates bool
 	// Answers are the matches that people have confirmed or rejected.
@@ -110,7 +112,9 @@ func Build(want Want, catalogs []Catalog) *Built {
 	for _, s := range used {
 		terms := b.terms(s)
 		supplier := doc.Supplier{Name: s.name, Terms: terms, Offers: b.offers(s, terms)}
-		b.warnOfSlowRows(&supplier)
+		if !s.listsOptions {
+			b.warnOfSlowRows(&supplier)
+		}
 		b.Source.Suppliers = append(b.Source.Suppliers, supplier)
 	}
 	b.Built.Zones = slices.SortedFunc(maps.Values(b.zones), func(x, y calendar.Zone) int { return cmp.Compare(x.Name, y.Name) })

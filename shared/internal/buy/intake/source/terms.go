@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
@@ -70,7 +71,10 @@ func (b *builder) conflict(s *seller, term catalog.Term, first, second stated) {
 	remedy := "Make them agree, or set " + setting(s, term, "…") + " in the request."
 	switch term {
 	case catalog.Shipping:
-		remedy = "It is charged once an order. " + remedy
+		remedy = "It is charged once an order, and other ways to ship go under shipping_options. " + remedy
+	case catalog.Discounts, catalog.ShippingOptions:
+		message = strings.Replace(message, string(term)+" is ", string(term)+" are ", 1)
+		remedy = "One cell holds all of a supplier's, with semicolons between them. " + remedy
 	case catalog.Delivery:
 		remedy = "Another of its rows gives none, and cannot tell which to take. Fill that in, or set " + setting(s, term, "…") + " in the request."
 	}
@@ -115,8 +119,10 @@ func (b *builder) terms(s *seller) (t doc.Terms) {
 		winner, _ := b.settle(s, term, matching)
 		return winner
 	}
-	t.ShippingOptions, t.UsualShipping = b.statedOptions(s, matching)
-	t.Discounts = b.discounts(s, matching)
+	if !b.FirstRules {
+		t.ShippingOptions, t.UsualShipping = b.options(s, matching)
+		t.Discounts = b.discounts(s, matching)
+	}
 	t.Shipping = b.shipping(s, matching)
 	if over := settle(catalog.FreeShippingOver); over != unstated {
 		t.FreeShippingOver = new(b.amount(over.FreeShippingOver, over.currency, over.place))

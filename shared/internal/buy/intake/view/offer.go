@@ -48,6 +48,8 @@ type OfferView struct {
 	Shipping   string            `json:"shipping,omitzero" doc:"The fee to the destination, for people"`
 	NotShipped bool              `json:"not_shipped,omitzero" doc:"It is not sent to the destination"`
 	Fees       map[string]string `json:"shipping_by_country,omitempty"`
+	// Those that hold for all of a supplier's offers are among its terms.
+	ShippingOptions []string `json:"shipping_options,omitempty" doc:"The other ways to the destination that are listed for this offer, for people"`
 }
 
 // A BreakView is what one unit costs in an order of at least From packs.
@@ -80,7 +82,7 @@ func (s *suppliers) offer(o *catalog.Offer, at calendar.Instant) OfferView {
 		Line: o.Line, Variant: o.Variant, SKU: o.SKU, GTIN: o.GTIN, MPN: o.MPN, Pack: pack, MinQuantity: o.Prices[0].From, Multiple: max(o.Multiple, 1),
 		Preorder: o.Availability == catalog.Preorder, ShipsAt: o.ShipsAt.Start(zone),
 		Delivery: cmp.Or(local.Delivery.String(), seller.term(local, catalog.Delivery)),
-		Shipping: cmp.Or(ownFee(local), seller.term(local, catalog.Shipping)), NotShipped: !shipped,
+		Shipping: cmp.Or(ownFee(local), seller.term(local, catalog.Shipping)), NotShipped: !shipped, ShippingOptions: s.options(o),
 	}
 	if o.URL != "" {
 		v.URL, _ = value.WebAddress(o.URL)
@@ -122,10 +124,24 @@ func share(each money.Decimal, pack int64) money.Decimal {
 
 // sold returns an offer as its cheapest service brings it to the destination, and whether any does.
 func (s *suppliers) sold(o *catalog.Offer) (*catalog.Offer, bool) {
-	if ways := o.To(doc.Destination{Country: s.Country}); len(ways) > 0 {
-		return ways[0], true
+	if local, _ := o.To(doc.Destination{Country: s.Country}); local != nil {
+		return local, true
 	}
 	return o, false
+}
+
+// options says the services, besides the usual one, by which a plan could have an offer sent to the destination.
+func (s *suppliers) options(o *catalog.Offer) (said []string) {
+	if len(o.Shipping) < 2 {
+		return nil
+	}
+	_, services := o.To(doc.Destination{Country: s.Country})
+	for _, service := range services {
+		if service.Better {
+			said = append(said, service.Option().Say(o.Currency))
+		}
+	}
+	return said
 }
 
 // ownFee says the fee of an offer from [suppliers.sold], or returns "".

@@ -1,0 +1,138 @@
+package list
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+)
+
+// This file finds the items that are to be bought only if they fit.
+
+// These are cells as [text.Word] gives them.
+//
+//nolint:misspell // These are not all English.
+const (
+	// plainlyOptional words say so under any heading.
+	plainlyOptional = "optional opt nice nicetohave could couldhave want wish ifpossible facultatif optionnel opcional opzionale"
+	optionalWords   = plainlyOptional + " should shouldhave wanted maybe extra bonus low notrequired"
+	requiredWords   = "must musthave required req need needed essential mandatory necessary critical high medium normal urgent pflicht obligatoire"
+)
+
+const optionalPhrase = `(?:optional|nice[ -]to[ -]have|if it fits|if possible)`
+
+var (
+	bracketedOptional = regexp.MustCompile(`(?i) ?[(\[] ?` + optionalPhrase + ` ?[)\]]`)
+	// closingOptional ends a cell. In its middle, the mark may be for only one of several parts.
+	closingOptional = regexp.MustCompile(bracketedOptional.String() + `$`)
+	// looseOptional is how a line of text may say so besides.
+	looseOptional = regexp.MustCompile(`(?i)^` + optionalPhrase + `(?::| [-–—]) *| *(?:[,;:\t]| [-–—]) *` + optionalPhrase + `[.!]?$`)
+	optionalNote  = regexp.MustCompile(`(?i)^[(\[]?` + optionalPhrase + `(?:$|[)\].,;:!]| [-–—(])`)
+	// optionalSection is a heading above optional items.
+	optionalSection = regexp.MustCompile(`(?i)^[#/*\s-]*(?:` + optionalPhrase + `s?(?: (?:items|parts|components|extras))?|wish ?list)[:*\s-]*$`)
+)
+
+// cutOptional returns a text without the words that mark it as optional, and whether it had any beside other words.
+func cutOptional(s string, marks ...*regexp.Regexp) (rest string, optional bool) {
+	if len(s) < len("x,optional") || len(s) > 2*maxName {
+		return s, false
+	}
+	for _, mark := range marks {
+		if at := mark.FindStringIndex(s); at != nil {
+			if rest = strings.TrimSpace(s[:at[0]] + s[at[1]:]); rest != "" {
+				return rest, true
+			}
+		}
+	}
+	return s, false
+}
+
+// cutTags takes "(optional)" off the ends of a row's cells, and reports whether any had it.
+func cutTags(cells []string) (optional bool) {
+	for i, cell := range cells {
+		if strings.HasSuffix(cell, ")") || strings.HasSuffix(cell, "]") {
+			var tagged bool
+			cells[i], tagged = cutOptional(cell, closingOptional)
+			optional = optional || tagged
+		}
+	}
+	return optional
+}
+
+func isPriority(cell string) bool {
+	return among(optionalWords, text.Word(cell)) || among(requiredWords, text.Word(cell))
+}
+
+// holdsPriorities reports whether a column says of its rows in words that some are optional, whatever its heading.
+func (c *column) holdsPriorities() bool {
+	return c.count(func(cell string) bool { return among(plainlyOptional, text.Word(cell)) }) > 0 && c.count(isPriority) == c.filled
+}
+
+// saysYesOrNo reports whether a column holds yes and no or priorities, and no digits, which could be counts.
+func (c *column) saysYesOrNo() bool {
+	return c.mostly(func(cell string) bool { return !hasDigit(cell) && (isTick(cell) || isPriority(cell)) })
+}
+
+// isOptional reports whether a row is marked as optional. Its fault is that of a cell which says neither.
+func (s *sieve) isOptional(row int) (optionalRow bool, fault *SkippedLine) {
+	optionalRow = s.rows[row].optional
+	for _, c := range s.columns {
+		cell := c.cells[row]
+		if c.role != optional && c.role != required {
+			optionalRow = optionalRow || !c.answered && (c.role == ignored || c.role == unknown) && len(cell) < 300 && optionalNote.MatchString(cell)
+			continue
+		}
+		switch yes, ticked := tick(cell); {
+		case cell == "":
+			optionalRow = optionalRow || s.blankIsOptional[c]
+		case ticked:
+			optionalRow = optionalRow || yes == (c.role == optional)
+		case isPriority(cell) || optionalNote.MatchString(cell):
+			optionalRow = optionalRow || !among(requiredWords, text.Word(cell))
+		default:
+			return false, &SkippedLine{Reason: "The cell " + text.Quote(cell) + " under " + c.name() + " does not say whether the item is optional.", Remedy: "Write yes or no."}
+		}
+	}
+	return optionalRow, nil
+}
+
+// marksOnlyRequired reports whether a column ticks the required rows and says nothing of the others, which are then optional.
+func (c *column) marksOnlyRequired() bool {
+	return c.role == required && c.filled > 0 && c.filled == c.count(func(cell string) bool {
+		yes, _ := tick(cell)
+		return yes || among(requiredWords, text.Word(cell))
+	})
+}
+
+// OptionalSuffix ends the name that [SetOptionalApart] gives to the optional part of an item.
+const OptionalSuffix = " (optional)"
+
+// SetOptionalApart makes two items of a name that is listed both as optional and as required, so that
+// they are not summed. The optional one takes the same offers. It returns a warning if there is any such name.
+func SetOptionalApart(entries []*Entry) (warnings []string) {
+	needed := map[string]bool{}
+	for _, e := range entries {
+		if !e.Optional {
+			needed[text.Fold(e.Name)] = true
+		}
+	}
+	var names []string
+	for _, e := range entries {
+		if e.Optional && needed[text.Fold(e.Name)] {
+			names = append(names, text.Quote(e.Name))
+			e.Name, e.AnyOf = e.Name+OptionalSuffix, append([]string{e.Name}, e.AnyOf...)
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	slices.Sort(names)
+	return []string{"The list has " + doc.List(slices.Compact(names)) + " both as required and as optional. The optional units are an item of their own, whose name ends in" + OptionalSuffix + "."}
+}
+
+// saysOptionalOutright reports whether a row fills a column that is there to say so. A note or a blank is less sure.
+func (g *grid) saysOptionalOutright(row int) bool {
+	return cellsAt(row, g.with(optional, required)) != nil
+}

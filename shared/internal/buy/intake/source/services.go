@@ -1,0 +1,111 @@
+package source
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+)
+
+// This file makes a supplier's shipping options of the services that a feed or a page lists for each offer.
+
+// A listedOption is one service, gathered from all the rows that have it.
+type listedOption struct {
+	doc.ShippingOption
+	// better counts the rows for which it could beat the usual way.
+	better int
+	// alwaysFree means that every row with it has a threshold for it.
+	alwaysFree bool
+}
+
+// listedOptions returns the options that the seller's rows list, sorted by name, and the name of its usual way if they agree on one.
+// Each has the lowest fee and the shortest time of any row. The other rows get exceptions.
+func (b *builder) listedOptions(s *seller) (options []doc.ShippingOption, usual string) {
+	byName := map[string]*listedOption{}
+	for _, r := range s.rows {
+		for _, service := range r.services {
+			if service.Delivery.Unit != "" {
+				b.noteService(byName, r, service)
+			} else if !service.Usual && b.first("untimed service of "+s.folded) {
+				b.Warnings = append(b.Warnings, fmt.Sprintf("%s's shipping service %s has no transit time, so no plan uses it. To use it, set %s in the request.",
+					s.name, text.Quote(service.Name), setting(s, catalog.ShippingOptions, "[{name: …, shipping: …, delivery: …}]")))
+			}
+		}
+	}
+	useful := slices.DeleteFunc(slices.Collect(maps.Values(byName)), func(o *listedOption) bool { return o.better == 0 })
+	slices.SortFunc(useful, func(x, y *listedOption) int {
+		return cmp.Or(cmp.Compare(y.better, x.better), cmp.Compare(x.Delivery.Count, y.Delivery.Count), cmp.Compare(x.Shipping, y.Shipping), cmp.Compare(x.Name, y.Name))
+	})
+	if len(useful) > doc.MaxShippingOptions {
+		b.Warnings = append(b.Warnings, fmt.Sprintf("%s lists %d further ways to ship. Plans choose among the %d that serve the most offers, and of those the fastest.",
+			s.name, len(useful), doc.MaxShippingOptions))
+		useful = useful[:doc.MaxShippingOptions]
+	}
+	for _, o := range useful {
+		if !o.alwaysFree {
+			o.FreeShippingOver = nil
+		}
+		options = append(options, o.ShippingOption)
+	}
+	slices.SortFunc(options, func(x, y doc.ShippingOption) int { return cmp.Compare(x.Name, y.Name) })
+	if folded := func(r row) string { return text.Fold(r.usualService()) }; options != nil && sole(s.rows, folded) != "" {
+		usual = least(s.rows, row.usualService)
+	}
+	return options, usual
+}
+
+func (b *builder) noteService(byName map[string]*listedOption, r row, service catalog.Service) {
+	at := r.place(string(catalog.Shipping))
+	fee := b.amount(service.Price, r.Currency, at)
+	o := byName[text.Fold(service.Name)]
+	if o == nil {
+		o = &listedOption{ShippingOption: doc.ShippingOption{Name: service.Name, Shipping: fee, Delivery: service.Delivery}, alwaysFree: true}
+		byName[text.Fold(service.Name)] = o
+	}
+	o.Name, o.Shipping, o.Delivery.Count = min(o.Name, service.Name), min(o.Shipping, fee), min(o.Delivery.Count, service.Delivery.Count)
+	if service.Better {
+		o.better++
+	}
+	if service.FreeOver.Amount == "" {
+		o.alwaysFree = false
+	} else if over := b.amount(service.FreeOver, r.Currency, at); o.FreeShippingOver == nil || over > *o.FreeShippingOver {
+		o.FreeShippingOver = &over
+	}
+}
+
+// usualService returns the name of the row's usual service, or "".
+func (r row) usualService() string {
+	if len(r.services) == 0 || !r.services[0].Usual {
+		return ""
+	}
+	return r.services[0].Name
+}
+
+// listedExceptions returns how each of the seller's listed options differs for the offer in hand.
+func (m *merger) listedExceptions() (exceptions []doc.OptionException) {
+	for _, option := range m.terms.ShippingOptions {
+		e, name := doc.OptionException{Name: option.Name, Unavailable: true}, text.Fold(option.Name)
+		for _, r := range m.rows {
+			for _, service := range r.services {
+				if service.Delivery.Unit == "" || text.Fold(service.Name) != name {
+					continue
+				}
+				e.Unavailable = false
+				if fee := m.amount(service.Price, r.Currency, r.place(string(catalog.Shipping))); fee > option.Shipping {
+					e.Shipping = max(e.Shipping, fee)
+				}
+				if service.Delivery.Count > cmp.Or(e.Delivery, &option.Delivery).Count {
+					e.Delivery = &service.Delivery
+				}
+			}
+		}
+		if e != (doc.OptionException{Name: option.Name}) {
+			exceptions = append(exceptions, e)
+		}
+	}
+	return exceptions
+}
