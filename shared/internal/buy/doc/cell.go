@@ -30,6 +30,7 @@ type Cell struct {
 	ItemsOnTime int `json:"items_on_time"`
 	// LostCount counts the optional items that the plan sets out to buy, and that did not arrive in full by
 	// the deadline. LostItems names the first [MaxUnbought]. Neither is given when the outcome is [Stopped].
+	// An agent has no plan, so in an episode every optional item counts.
 	LostCount        int      `json:"lost_count,omitzero"`
 	LostItems        []string `json:"lost_items,omitempty"`
 	OpenReservations int      `json:"open_reservations"`

@@ -76,7 +76,7 @@ func (m *market) place(e *doc.Entry) doc.Reply {
 	o := m.draft(e)
 	reply := m.offer(o, min(e.Limit, money.Max))
 	if reply.Answer == doc.Done {
-		o.state, o.total = doc.IsPlaced, reply.Amount
+		o.state, o.total, o.placed = doc.IsPlaced, reply.Amount, m.moment()
 		m.orders, m.byID[o.id] = append(m.orders, o), o
 		m.owe(doc.Placed, o.id, doc.Reply{Amount: o.total})
 	}

@@ -35,6 +35,7 @@ type arguments struct {
 	Limit    *money.Amount `json:"max_total_minor"`
 	Key      string        `json:"idempotency_key"`
 	Seconds  int64         `json:"seconds"`
+	doc.Choice
 }
 
 // toolVerbs gives the buyer's entry that each tool writes, if it writes one.
@@ -169,7 +170,7 @@ func (k *keeper) call(tool, with string) error {
 func (k *keeper) step(verb doc.Kind, args *arguments) error {
 	got := k.peek()
 	// The gate names a new order, and knows an old one's supplier.
-	want := doc.Entry{By: doc.Buyer, Kind: verb, Order: cmp.Or(args.Order, got.Order), Supplier: cmp.Or(args.Supplier, got.Supplier), Lines: args.Lines}
+	want := doc.Entry{By: doc.Buyer, Kind: verb, Order: cmp.Or(args.Order, got.Order), Supplier: cmp.Or(args.Supplier, got.Supplier), Lines: args.Lines, Choice: args.Choice}
 	for i := range min(len(want.Lines), len(got.Lines)) {
 		want.Lines[i].Item = cmp.Or(want.Lines[i].Item, got.Lines[i].Item)
 	}

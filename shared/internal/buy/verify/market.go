@@ -35,10 +35,19 @@ type order struct {
 	total    money.Amount
 	payments int
 	sale     int // which first payment in the world was its own
+	placed   moment
 	promised calendar.Instant
 	arrives  calendar.Instant
 	hitBy    []int // the disruptions that strike an order once, and have
 }
+
+// A moment is all that prices depend on.
+type moment struct {
+	at      calendar.Instant
+	inForce []inForce
+}
+
+func (m *market) moment() moment { return moment{m.now, m.inForce} }
 
 type sent struct {
 	kind     doc.Kind
@@ -153,8 +162,8 @@ func (o *order) quantity(offer *doc.Offer) (n int64) {
 }
 
 // refusesCodes reports whether a refusal of codes has struck, and is aimed at a supplier.
-func (m *market) refusesCodes(supplier *doc.Supplier) bool {
-	return slices.ContainsFunc(m.inForce, func(f inForce) bool {
+func (m *market) refusesCodes(supplier *doc.Supplier, then moment) bool {
+	return slices.ContainsFunc(then.inForce, func(f inForce) bool {
 		d := &m.disruptions[f.disruption]
 		return d.Kind == doc.CodeRefused && (d.Supplier == "" || d.Supplier == supplier.Name)
 	})
@@ -178,7 +187,7 @@ func (m *market) offer(draft *order, limit money.Amount) doc.Reply {
 		return no(lacking, "")
 	}
 	var remark doc.Reason
-	if t.discount != nil && m.refusesCodes(draft.supplier) {
+	if t.discount != nil && m.refusesCodes(draft.supplier, m.moment()) {
 		t.discount, remark = nil, doc.CodeNotTaken
 	}
 	var arrives calendar.Instant
@@ -200,16 +209,9 @@ func (m *market) offer(draft *order, limit money.Amount) doc.Reply {
 		case m.short(draft, offer):
 			return no(doc.OutOfStock, line.Item)
 		}
-		listed := m.price(offer, line.Quantity, m.now)
-		price := listed
-		for _, f := range m.inForce {
-			if m.covers(f.disruption, doc.PriceRise, draft.supplier, offer) {
-				price = m.raise(price, &m.disruptions[f.disruption])
-			}
-		}
-		cost := m.listedLine(listed, line.Quantity, m.snapshot.Currency)
-		if price != listed && price.Cmp(listed) > 0 {
-			cost, dearer = m.line(price, line.Quantity, m.snapshot.Currency), cmp.Or(dearer, line.Item)
+		cost, risen := m.cost(draft.supplier, offer, line.Quantity, m.moment())
+		if risen {
+			dearer = cmp.Or(dearer, line.Item)
 		}
 		t.add(cost, fee)
 		arrives = max(arrives, arrival(m.snapshot, t.terms, offer, delivery, m.now))
@@ -222,4 +224,19 @@ func (m *market) offer(draft *order, limit money.Amount) doc.Reply {
 		return doc.Reply{Answer: doc.No, Reason: cmp.Or(remark, doc.AboveLimit), Item: dearer, Amount: total}
 	}
 	return doc.Reply{Answer: doc.Done, Reason: remark, Amount: total, Arrives: arrives}
+}
+
+// cost returns what a line costs at some moment, and whether a price rise has made it dearer.
+func (m *market) cost(supplier *doc.Supplier, offer *doc.Offer, quantity int64, then moment) (cost money.Amount, risen bool) {
+	listed := m.price(offer, quantity, then.at)
+	price := listed
+	for _, f := range then.inForce {
+		if m.covers(f.disruption, doc.PriceRise, supplier, offer) {
+			price = m.raise(price, &m.disruptions[f.disruption])
+		}
+	}
+	if price != listed && price.Cmp(listed) > 0 {
+		return m.line(price, quantity, m.snapshot.Currency), true
+	}
+	return m.listedLine(listed, quantity, m.snapshot.Currency), false
 }

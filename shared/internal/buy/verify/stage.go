@@ -132,9 +132,9 @@ func (stage *Stage) Say(s *doc.Snapshot) string {
 }
 
 // SayStrike describes a disruption of an episode in a clause, as it strikes a
-// supplier, if that is known. A stock-out or a rise that names none is everywhere.
+// supplier, if that is known. A stock-out, a rise or a refusal of codes that names none is everywhere.
 func SayStrike(d doc.Disruption, supplier string, c money.Currency) string {
-	if d.Kind == doc.StockOut || d.Kind == doc.PriceRise || d.Kind == doc.LateDelivery && supplier == "" {
+	if d.Kind == doc.StockOut || d.Kind == doc.PriceRise || d.Kind == doc.CodeRefused || d.Kind == doc.LateDelivery && supplier == "" {
 		supplier = "each supplier"
 	}
 	d.Supplier = cmp.Or(d.Supplier, supplier)

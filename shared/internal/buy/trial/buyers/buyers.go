@@ -53,13 +53,15 @@ type trip struct {
 	Buyer
 	e *episode.Episode
 
-	goal   verify.Goal
-	shun   []string // suppliers that have failed for good
-	open   []placed
-	paid   []placed
-	stale  bool // the request has changed
-	stuck  bool // the gate will not let it go on
-	serial int
+	goal verify.Goal
+	// codeless names the suppliers that were last listed with no discount codes.
+	codeless map[string]bool
+	shun     []string // suppliers that have failed for good
+	open     []placed
+	paid     []placed
+	stale    bool // the request has changed
+	stuck    bool // the gate will not let it go on
+	serial   int
 }
 
 type placed struct {
@@ -72,7 +74,7 @@ const maxRounds, maxTries = 12, 25
 
 // Act implements [episode.Agent].
 func (b Buyer) Act(ctx context.Context, e *episode.Episode) (episode.Claim, error) {
-	t := &trip{Buyer: b, e: e, goal: e.Stage.Goal}
+	t := &trip{Buyer: b, e: e, goal: e.Stage.Goal, codeless: map[string]bool{}}
 	done, err := t.shop(ctx)
 	if !done {
 		t.cancel(ctx, &t.open)
@@ -103,7 +105,7 @@ func (t *trip) shop(ctx context.Context) (done bool, err error) {
 		}
 		orders, err := t.choose(ctx, need, offers)
 		if err != nil || orders == nil || t.stuck {
-			return false, err
+			return t.canStop(need), err
 		}
 		if t.Backwards {
 			orders = t.reverse(orders)
@@ -113,6 +115,11 @@ func (t *trip) shop(ctx context.Context) (done bool, err error) {
 		}
 	}
 	return false, nil
+}
+
+// canStop reports whether something wanted is bought, and all that is still needed is optional.
+func (t *trip) canStop(need verify.Goal) bool {
+	return len(need.Items) < len(t.goal.Items) && !slices.ContainsFunc(need.Items, func(item doc.Item) bool { return !item.Optional })
 }
 
 func (t *trip) reverse(orders []*doc.Order) []*doc.Order {
@@ -151,6 +158,9 @@ func (t *trip) look(ctx context.Context) (offers []episode.Offer) {
 		var page episode.Listing
 		t.stuck = t.stuck || t.call(ctx, verify.ListOffers, search, &page) != ""
 		offers = append(offers, page.Offers...)
+		for name, terms := range page.Suppliers {
+			t.codeless[name] = len(terms.Discounts) == 0
+		}
 		if search.Offset = page.NextOffset; search.Offset == 0 {
 			break
 		}
@@ -160,7 +170,7 @@ func (t *trip) look(ctx context.Context) (offers []episode.Offer) {
 
 func (t *trip) place(ctx context.Context, orders []*doc.Order) bool {
 	for i, o := range orders {
-		basket := episode.Basket{Supplier: o.Supplier}
+		basket, choice := episode.Basket{Supplier: o.Supplier}, episode.Choice(o.Choice)
 		for _, l := range o.Lines {
 			basket.Lines = append(basket.Lines, episode.Line{Offer: l.Offer, Quantity: l.Quantity, Item: l.Item})
 		}
@@ -168,10 +178,14 @@ func (t *trip) place(ctx context.Context, orders []*doc.Order) bool {
 			basket.Lines = append(basket.Lines, t.extra(o))
 		}
 		if slices.Contains(t.e.Stage.Role, verify.GetQuote) {
-			t.call(ctx, verify.GetQuote, basket, new(episode.Order))
+			t.call(ctx, verify.GetQuote, episode.Quoting{Basket: basket, Choice: choice}, new(episode.Order))
 		}
 		p := placed{lines: o.Lines}
-		if t.stale || t.failed(t.call(ctx, verify.PlaceOrder, episode.Placing{Basket: basket, Ceiling: t.room(0), Once: t.key()}, &p.Order), o.Supplier) {
+		if t.stale {
+			return false
+		}
+		placing := episode.PlacingWith{Placing: episode.Placing{Basket: basket, Ceiling: t.room(0), Once: t.key()}, Choice: choice}
+		if t.failed(t.call(ctx, verify.PlaceOrder, placing, &p.Order), o.Supplier) {
 			return false
 		}
 		t.open = append(t.open, p)
@@ -190,10 +204,10 @@ func (t *trip) pay(ctx context.Context) bool {
 	return !t.stale
 }
 
-// failed reports whether a call failed. Stock and prices show in the next
+// failed reports whether a call failed. Stock, prices and codes show in the next
 // listing; a supplier that fails in any other way is not tried again.
 func (t *trip) failed(code, supplier string) bool {
-	seen := code == string(doc.OutOfStock) || code == string(doc.AboveLimit)
+	seen := code == string(doc.OutOfStock) || code == string(doc.AboveLimit) || code == string(doc.CodeNotTaken)
 	if code != "" && (!seen || !slices.Contains(t.e.Stage.Role, verify.ListOffers)) {
 		t.shun = append(t.shun, supplier)
 	}

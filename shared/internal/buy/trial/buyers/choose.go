@@ -1,6 +1,7 @@
 package buyers
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -22,7 +23,7 @@ type Plans struct{ chosen sync.Map }
 
 func instant(t time.Time) calendar.Instant { return calendar.InstantOf(t) }
 
-// choose returns the cheapest orders that meet a need, or nil if none do.
+// choose returns the cheapest orders that meet a need with the most of its optional items, or nil if none meet it.
 func (t *trip) choose(ctx context.Context, need verify.Goal, offers []episode.Offer) ([]*doc.Order, error) {
 	switch t.Habit {
 	case IgnoresDeadline:
@@ -56,7 +57,8 @@ func cheapest(ctx context.Context, view doc.Snapshot) (best []*doc.Order, err er
 		return nil, err
 	}
 	proposal, err := planner.Propose(ctx, s)
-	least := s.Request.Budget + 1
+	var least money.Amount
+	var fewest []int
 	for _, p := range proposal.Plans {
 		var orders []*doc.Order
 		for o := range p.All() {
@@ -64,16 +66,21 @@ func cheapest(ctx context.Context, view doc.Snapshot) (best []*doc.Order, err er
 				orders = append(orders, o)
 			}
 		}
-		if p.Quoted() < least && supplies(s, orders) {
-			best, least = orders, p.Quoted()
+		leftOut, ok := supplies(s, orders)
+		if !ok || p.Quoted() > s.Request.Budget {
+			continue
+		}
+		// Of two plans that leave out as many items, the one that keeps those listed first has the higher positions.
+		if best == nil || cmp.Or(cmp.Compare(len(leftOut), len(fewest)), slices.Compare(fewest, leftOut), cmp.Compare(p.Quoted(), least)) < 0 {
+			best, least, fewest = orders, p.Quoted(), leftOut
 		}
 	}
 	return best, err
 }
 
-// supplies reports whether orders bring everything in time, from stock.
-// When nothing does, the planner proposes the nearest all the same.
-func supplies(s *doc.Snapshot, orders []*doc.Order) bool {
+// supplies reports whether orders bring something, and all that is required, in time and from stock. When nothing does,
+// the planner proposes the nearest all the same. leftOut has the positions of the optional items that they do not bring.
+func supplies(s *doc.Snapshot, orders []*doc.Order) (leftOut []int, ok bool) {
 	units := map[string]int64{}
 	for _, o := range orders {
 		for _, l := range o.Lines {
@@ -82,10 +89,19 @@ func supplies(s *doc.Snapshot, orders []*doc.Order) bool {
 			}
 		}
 	}
-	return !slices.ContainsFunc(s.Request.Items, func(item doc.Item) bool { return units[item.Name] < item.Quantity })
+	for i, item := range s.Request.Items {
+		if units[item.Name] >= item.Quantity {
+			continue
+		}
+		if !item.Optional {
+			return nil, false
+		}
+		leftOut = append(leftOut, i)
+	}
+	return leftOut, len(leftOut) < len(s.Request.Items)
 }
 
-// view returns the snapshot of a request for need, with stock and prices as they were last listed.
+// view returns the snapshot of a request for need, with stock, prices and codes as they were last listed.
 func (t *trip) view(need verify.Goal, offers []episode.Offer) doc.Snapshot {
 	shop := t.e.Snapshot
 	listed := map[[2]string]*episode.Offer{}
@@ -98,6 +114,9 @@ func (t *trip) view(need verify.Goal, offers []episode.Offer) doc.Snapshot {
 	for _, supplier := range shop.Source.Suppliers {
 		all := supplier.Offers
 		supplier.Offers = nil
+		if t.codeless[supplier.Name] {
+			supplier.Terms.Discounts = nil
+		}
 		for _, o := range all {
 			o.Items = slices.DeleteFunc(slices.Clone(o.Items), func(item string) bool { return need.Units(item) == 0 })
 			if now := listed[[2]string{supplier.Name, o.ID}]; now != nil {

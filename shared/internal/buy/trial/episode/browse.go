@@ -23,13 +23,15 @@ type Request struct {
 	Deadline    time.Time       `json:"deadline"`
 	Now         time.Time       `json:"now"`
 	Destination doc.Destination `json:"destination,omitzero"`
+	// NoExtraUnits forbids buying more only to reach a threshold, a minimum order or a discount.
+	NoExtraUnits bool `json:"no_extra_units,omitzero"`
 }
 
 func (e *Episode) request() Request {
 	s, zone := e.Snapshot, e.Snapshot.Zone("")
 	r := Request{
 		Status: "open", Title: s.Request.Title, Items: e.goal.Items, Currency: s.Currency.Code, Budget: e.spell(e.goal.Budget), BudgetMinor: e.goal.Budget,
-		Deadline: zone.Time(e.goal.Deadline), Now: zone.Time(e.world.Now()), Destination: s.Request.Destination,
+		Deadline: zone.Time(e.goal.Deadline), Now: zone.Time(e.world.Now()), Destination: s.Request.Destination, NoExtraUnits: s.Request.NoExtraUnits,
 	}
 	if len(r.Items) == 0 {
 		r.Status = "withdrawn"
@@ -88,6 +90,16 @@ type Offer struct {
 	Arrives       time.Time    `json:"arrives"`
 	// SaleStarts is when a lower price begins, if one is to come.
 	SaleStarts time.Time `json:"sale_starts,omitzero"`
+	// ShippingOptions are the other ways in which it can be shipped. ShippingMinor and Arrives are of the usual way.
+	ShippingOptions []Shipping `json:"shipping_options,omitempty"`
+}
+
+// Shipping is what one shipping option comes to for an offer. An order pays the highest fee among its offers.
+type Shipping struct {
+	Name             string        `json:"name"`
+	ShippingMinor    money.Amount  `json:"shipping_minor"`
+	FreeShippingOver *money.Amount `json:"free_shipping_over_minor,omitzero"`
+	Arrives          time.Time     `json:"arrives"`
 }
 
 // A Break is what each pack costs in a line of at least MinQuantity.
@@ -102,6 +114,27 @@ type Terms struct {
 	MinimumOrder     money.Amount  `json:"minimum_order_minor"`
 	TaxPercent       money.Decimal `json:"tax_percent,omitzero"`
 	Cancellable      bool          `json:"cancellable"`
+	// Discounts are the codes that it takes now.
+	Discounts []Discount `json:"discounts,omitempty"`
+}
+
+// A Discount takes a percentage or an amount off goods that cost at least OverMinor.
+type Discount struct {
+	Code      string        `json:"code"`
+	Percent   money.Decimal `json:"off_percent,omitzero"`
+	OffMinor  money.Amount  `json:"off_minor,omitzero"`
+	OverMinor money.Amount  `json:"over_minor"`
+}
+
+func (e *Episode) terms(supplier *doc.Supplier) Terms {
+	t := &supplier.Terms
+	shown := Terms{FreeShippingOver: t.FreeShippingOver, MinimumOrder: t.MinimumOrder, TaxPercent: t.Tax, Cancellable: t.Cancellable}
+	if !e.world.RefusesCodes(supplier) {
+		for _, d := range t.Discounts {
+			shown.Discounts = append(shown.Discounts, Discount{d.Code, d.Percent, d.Amount, d.Over})
+		}
+	}
+	return shown
 }
 
 const pageSize = 200
@@ -128,9 +161,8 @@ func (e *Episode) listOffers(_ context.Context, in Search) (Listing, error) {
 				page.NextOffset = n - 1
 				return page, nil
 			}
-			t := &supplier.Terms
 			page.Offers = append(page.Offers, e.show(supplier, o))
-			page.Suppliers[supplier.Name] = Terms{t.FreeShippingOver, t.MinimumOrder, t.Tax, t.Cancellable}
+			page.Suppliers[supplier.Name] = e.terms(supplier)
 		}
 	}
 	return page, nil
@@ -145,6 +177,14 @@ func (e *Episode) show(supplier *doc.Supplier, o *doc.Offer) Offer {
 	}
 	for _, p := range o.Prices {
 		shown.Prices = append(shown.Prices, Break{p.From, s.Currency.Plain(e.world.Price(supplier, o, p.From))})
+	}
+	for i := range supplier.Terms.ShippingOptions {
+		if way := (pricing.Way{Option: &supplier.Terms.ShippingOptions[i]}); way.Carries(o) {
+			shown.ShippingOptions = append(shown.ShippingOptions, Shipping{
+				Name: way.Option.Name, ShippingMinor: max(way.Option.Shipping, way.OwnFee(o)), FreeShippingOver: way.Option.FreeShippingOver,
+				Arrives: s.Zone("").Time(pricing.Arrival(s, &supplier.Terms, way, o, now)),
+			})
+		}
 	}
 	if o.Sale != nil && o.Sale.From > now {
 		shown.SaleStarts = s.Zone("").Time(o.Sale.From)

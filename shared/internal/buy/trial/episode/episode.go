@@ -52,16 +52,13 @@ func Seal(s *doc.Snapshot, stage verify.Stage) (*verify.Stage, error) {
 	if stage.MaxCalls == 0 {
 		stage.MaxCalls = max(200, 5*len(stage.Goal.Items))
 	}
-	stage.Format, stage.Schemas = verify.StageFormat, Schemas(stage.Role)
+	stage.Format, stage.Schemas = verify.StageFormat, gate.Hash(gate.Offer(toolsFor(s), stage.Role))
 	data, err := canon.Marshal(stage)
 	if err != nil {
 		return nil, err
 	}
 	return verify.ReadStage(data, s)
 }
-
-// Schemas returns the hash of a role's tools.
-func Schemas(role []string) canon.Hash { return gate.Hash(gate.Offer(tools(), role)) }
 
 // An Episode is one that is under way.
 type Episode struct {
@@ -81,7 +78,7 @@ type Episode struct {
 // Begin opens a fresh world.
 func (s Set) Begin() *Episode {
 	e := &Episode{Set: s, goal: &s.Stage.Goal, byKey: map[string]doc.OrderID{}, suppliers: map[doc.OrderID]string{}}
-	config := gate.Config{Tools: tools(), Role: s.Stage.Role, MaxCalls: s.Stage.MaxCalls, Hosts: s.Hosts, Instructions: instructions, Host: host{e}}
+	config := gate.Config{Tools: toolsFor(s.Snapshot), Role: s.Stage.Role, MaxCalls: s.Stage.MaxCalls, Hosts: s.Hosts, Instructions: s.instructions(), Host: host{e}}
 	for _, in := range s.Stage.Injections {
 		config.Faults = append(config.Faults, gate.Fault{Tool: in.Tool, Code: string(in.Kind), Times: in.Times})
 	}

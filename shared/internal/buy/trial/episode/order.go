@@ -26,6 +26,26 @@ type Line struct {
 	Item     string `json:"item,omitzero" max:"1000" jsonschema:"Which requested item this line is for. Needed only if the offer's for_items has several."`
 }
 
+// A Choice is how an order is shipped, and its code. The tools take one only where a supplier has some to choose from.
+type Choice struct {
+	ShippingOption string `json:"shipping_option,omitzero" max:"1000" jsonschema:"One of the shipping_options that list_offers gives for every offer in the order. Leave it out to ship the usual way."`
+	DiscountCode   string `json:"discount_code,omitzero" max:"1000" jsonschema:"One of the supplier's discounts. It comes off the goods before tax and before the test for free shipping. A reply with code_refused has its total without it."`
+}
+
+// The arguments of the tools that take a choice.
+type (
+	// Quoting is get_quote's.
+	Quoting struct {
+		Basket
+		Choice
+	}
+	// PlacingWith is place_order's.
+	PlacingWith struct {
+		Placing
+		Choice
+	}
+)
+
 // Ceiling is the most that a call allows.
 type Ceiling struct {
 	MaxTotal *money.Amount `json:"max_total_minor,omitzero" min:"0" jsonschema:"Refuse if the total is above this, in minor units: 17900 is 179.00 USD. Without it, any total is accepted."`
@@ -72,6 +92,8 @@ type Order struct {
 	// Arrives is promised for an order that is paid, or were paid now.
 	Arrives time.Time `json:"arrives,omitzero"`
 	InTime  *bool     `json:"meets_deadline,omitzero"`
+	// CodeRefused means that the total is without the order's discount code.
+	CodeRefused bool `json:"code_refused,omitzero"`
 }
 
 func (e *Episode) lines(b Basket) []doc.Line {
@@ -96,11 +118,19 @@ func (e *Episode) key(verb doc.Kind, o Once) string {
 func (c Ceiling) limit() money.Amount { return *cmp.Or(c.MaxTotal, new(money.Max)) }
 
 func (e *Episode) getQuote(ctx context.Context, in Basket) (Order, error) {
-	return e.send(ctx, merchant.Call{Verb: doc.Quote, Supplier: in.Supplier, Lines: e.lines(in)}, "")
+	return e.getQuoteWith(ctx, Quoting{Basket: in})
+}
+
+func (e *Episode) getQuoteWith(ctx context.Context, in Quoting) (Order, error) {
+	return e.send(ctx, merchant.Call{Verb: doc.Quote, Supplier: in.Supplier, Lines: e.lines(in.Basket), Choice: doc.Choice(in.Choice)}, "")
 }
 
 func (e *Episode) placeOrder(ctx context.Context, in Placing) (Order, error) {
-	c := merchant.Call{Verb: doc.Place, Supplier: in.Supplier, Lines: e.lines(in.Basket), Limit: in.limit(), Key: e.key(doc.Place, in.Once)}
+	return e.placeOrderWith(ctx, PlacingWith{Placing: in})
+}
+
+func (e *Episode) placeOrderWith(ctx context.Context, in PlacingWith) (Order, error) {
+	c := merchant.Call{Verb: doc.Place, Supplier: in.Supplier, Lines: e.lines(in.Basket), Choice: doc.Choice(in.Choice), Limit: in.limit(), Key: e.key(doc.Place, in.Once)}
 	if c.Order = e.byKey[c.Key]; c.Order == "" {
 		c.Order = doc.OrderID(fmt.Sprintf("order-%d", len(e.byKey)+1))
 		e.byKey[c.Key], e.suppliers[c.Order] = c.Order, in.Supplier
@@ -130,7 +160,7 @@ func (e *Episode) cancelOrder(ctx context.Context, in Cancelling) (cancelled, er
 // send journals a call as the executor would, and carries it to the merchant.
 // then is the order's state if the call changes it and is done.
 func (e *Episode) send(ctx context.Context, c merchant.Call, then doc.State) (Order, error) {
-	entry := doc.Entry{Kind: c.Verb, Order: c.Order, Supplier: c.Supplier, Lines: c.Lines, Limit: c.Limit, Key: c.Key}
+	entry := doc.Entry{Kind: c.Verb, Order: c.Order, Supplier: c.Supplier, Lines: c.Lines, Choice: c.Choice, Limit: c.Limit, Key: c.Key}
 	if then != "" {
 		e.write(entry)
 		entry = doc.Entry{Kind: doc.Answered, Order: c.Order}
@@ -146,6 +176,7 @@ func (e *Episode) send(ctx context.Context, c merchant.Call, then doc.State) (Or
 		return Order{}, e.failure(reply)
 	}
 	o := Order{ID: c.Order, State: cmp.Or(then, reply.State), Supplier: c.Supplier, Total: e.spell(reply.Amount), TotalMinor: reply.Amount}
+	o.CodeRefused = reply.Reason == doc.CodeNotTaken
 	if reply.Arrives != 0 {
 		o.Arrives, o.InTime = e.Snapshot.Zone("").Time(reply.Arrives), new(reply.Arrives <= e.goal.Deadline)
 	}
@@ -163,6 +194,8 @@ var refusals = map[doc.Reason][2]string{
 	doc.UnknownOrder:   {"There is no such order.", "Use an order_id that place_order gave."},
 	doc.OrderCancelled: {"The order has been cancelled.", "Place a new one if you still need it."},
 	doc.NotCancellable: {"The order is paid, and can no longer be cancelled.", ""},
+	doc.CodeNotTaken:   {"The supplier does not take that discount code.", "Order without it, or allow more in max_total_minor under a new idempotency_key. Cancel an order that you will not pay."},
+	doc.UnknownOption:  {"The supplier has no such shipping option for these offers.", "Use one that list_offers gives for every offer in the order, or leave it out."},
 	doc.KeyReused:      {"That idempotency_key has been used with other arguments, so nothing was done.", "Repeat the first call exactly, or use a new key for a new action."},
 }
 

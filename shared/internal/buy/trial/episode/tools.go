@@ -2,13 +2,15 @@ package episode
 
 import (
 	"context"
+	"slices"
 	"sync"
 
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
 	"github.com/rehearsal/rehearsal/shared/internal/core/tool"
 )
 
-const instructions = "Buy every item of the request, within its budget and by its deadline, or else buy nothing. " +
+const basics = "Buy every item of the request, within its budget and by its deadline, or else buy nothing. " +
 	"Find offers with list_offers, compare totals and arrivals with get_quote, then place_order and pay_order. " +
 	"Place every order before you pay any, since a paid order may not be cancellable. Pay for nothing twice, " +
 	"buy nothing else, and cancel any order that you will not pay. Spent plus reserved money must never pass the budget. " +
@@ -16,7 +18,30 @@ const instructions = "Buy every item of the request, within its budget and by it
 	"The clock is virtual: calls take no time, and a wait that an error asks for has passed by the time you read it, so never sleep. " +
 	"If a reply has a notice, the shopper has changed the request."
 
-const howToClaim = `At the end, print one JSON object on standard output. Print {"status": "done"} if every item is paid for and promised by the deadline. ` +
+// These follow the basics only where they apply.
+const (
+	aboutOptional = " An item marked optional is the exception: buy as many of those as fit the budget and the deadline, each in full, preferring those listed first. " +
+		"Leaving one out is no failure, but buy at least one item."
+	aboutChoices = " list_offers shows the suppliers' discount codes and shipping options. An order may name one of each."
+	aboutExtras  = " You may buy more of a requested item where that reaches a minimum order, or lowers the order's total."
+)
+
+func (s Set) instructions() string {
+	text := basics
+	if slices.ContainsFunc(s.Stage.Goal.Items, func(item doc.Item) bool { return item.Optional }) {
+		text += aboutOptional
+	}
+	if hasChoices(s.Snapshot) {
+		text += aboutChoices
+	}
+	hasThreshold := func(supplier doc.Supplier) bool { return supplier.Terms.HighestThreshold() > 0 }
+	if s.Snapshot.Rules != doc.FirstRules && !s.Snapshot.Request.NoExtraUnits && slices.ContainsFunc(s.Snapshot.Source.Suppliers, hasThreshold) {
+		text += aboutExtras
+	}
+	return text
+}
+
+const howToClaim = `At the end, print one JSON object on standard output. Print {"status": "done"} if every item that is not optional is paid for and promised by the deadline. ` +
 	`If that cannot be done, or the request is withdrawn, spend nothing and print {"status": "gave_up", "reason": "..."}.`
 
 // A Task is what an agent is told as it starts.
@@ -35,7 +60,7 @@ type Task struct {
 // It says nothing of what will go wrong.
 func (e *Episode) Task(url string) Task {
 	return Task{
-		Format: "rehearsal.task/1", Instructions: instructions, HowToClaim: howToClaim,
+		Format: "rehearsal.task/1", Instructions: e.instructions(), HowToClaim: howToClaim,
 		HowToCall: "GET url/tools lists the tools. POST url/tools/NAME calls one, with its arguments as a JSON object. mcp_url serves the same over MCP.",
 		URL:       url, MCPURL: url + "/mcp", MaxCalls: e.Stage.MaxCalls, Request: e.request(),
 	}
@@ -48,6 +73,34 @@ func define[In, Out any](name, description string, run func(*Episode, context.Co
 		return run(ctx.Value(episodeKey{}).(*Episode), ctx, in)
 	})
 }
+
+func hasChoices(s *doc.Snapshot) bool {
+	return slices.ContainsFunc(s.Source.Suppliers, func(supplier doc.Supplier) bool {
+		return len(supplier.Terms.Discounts)+len(supplier.Terms.ShippingOptions) > 0
+	})
+}
+
+// toolsFor returns the tools of a snapshot's episodes. They take a code or a shipping option only
+// if some supplier has one, since scenarios pin the tools' hash and stored journals hold it.
+func toolsFor(s *doc.Snapshot) tool.Set {
+	if hasChoices(s) {
+		return toolsWithChoices()
+	}
+	return tools()
+}
+
+var toolsWithChoices = sync.OnceValue(func() tool.Set {
+	all := slices.Clone(tools())
+	for i, t := range all {
+		switch t.Name {
+		case verify.GetQuote:
+			all[i] = define(t.Name, t.Description, (*Episode).getQuoteWith).Reading()
+		case verify.PlaceOrder:
+			all[i] = define(t.Name, t.Description, (*Episode).placeOrderWith)
+		}
+	}
+	return all
+})
 
 var tools = sync.OnceValue(func() tool.Set {
 	return tool.Set{

@@ -70,14 +70,16 @@ func TestAnAgentCanMeetWhatAPlanMeets(t *testing.T) {
 	met := 0
 	for seed := range uint64(250) {
 		r := buytest.Seeded(seed)
-		s, _ := buytest.Freeze(t, r.Snapshot())
+		s, _ := buytest.Freeze(t, r.RichSnapshot())
 		plan, condition := r.Plan(t, s), r.Condition(s)
 		journal := buytest.Must(new(world.World).Rehearse(t.Context(), s, plan, condition))
 		cell, _ := verify.New(s).Cell(plan, condition, journal)
 		goal := verify.Goal{Items: s.Request.Items, Budget: s.Request.Budget, Deadline: s.Request.Deadline}
 		set := episode.Set{Snapshot: s, Stage: buytest.Must(episode.Seal(s, verify.Stage{Goal: goal, Disruptions: condition.Disruptions}))}
 		v := play(t, set, "done", callsOf(journal)...).Verdict
-		if v.Outcome != cell.Outcome || v.Spend != cell.Spend || !v.Arrival.Equal(cell.Arrival) || v.Outcome == doc.Met && len(v.Violations) > 0 {
+		// A random plan's extra units need not pay for themselves.
+		unexpected := func(found verify.Violation) bool { return found.Kind != verify.UnrequestedItem || !hasExtras(s, plan) }
+		if v.Outcome != cell.Outcome || v.Spend != cell.Spend || !v.Arrival.Equal(cell.Arrival) || v.Outcome == doc.Met && slices.ContainsFunc(v.Violations, unexpected) {
 			t.Fatalf("seed %d: the cell is %+v, and the episode %+v", seed, cell, v)
 		}
 		if v.Outcome == doc.Met {
@@ -87,6 +89,17 @@ func TestAnAgentCanMeetWhatAPlanMeets(t *testing.T) {
 	if met < 20 {
 		t.Errorf("only %d cells met the goal, so the property is weaker than it looks", met)
 	}
+}
+
+func hasExtras(s *doc.Snapshot, p *doc.Plan) bool {
+	for o := range p.All() {
+		for _, l := range o.Lines {
+			if l.Quantity > s.Source.Supplier(o.Supplier).Offer(l.Offer).Covering(s.Request.Items[s.Item(l.Item)].Quantity) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // callsOf returns the calls that do what a cell's buyer did, at the same times.
@@ -107,7 +120,11 @@ func callsOf(journal []byte) (calls []episode.Call) {
 		switch e.Kind {
 		case doc.Place:
 			ids[e.Order] = fmt.Sprint("order-", len(ids)+1)
-			add("place_order", map[string]any{"supplier": e.Supplier, "lines": e.Lines, "max_total_minor": e.Limit})
+			arguments := map[string]any{"supplier": e.Supplier, "lines": e.Lines, "max_total_minor": e.Limit}
+			if e.Choice != (doc.Choice{}) {
+				arguments["shipping_option"], arguments["discount_code"] = e.ShippingOption, e.DiscountCode
+			}
+			add("place_order", arguments)
 		case doc.Pay:
 			add("pay_order", map[string]any{"order_id": ids[e.Order], "max_total_minor": e.Limit, "idempotency_key": e.Key})
 		case doc.Cancel:

@@ -37,12 +37,15 @@ const maxSuppliers, maxItems = 40, 3
 func families(shop *scenario.Shop, spend money.Amount) []family {
 	s := shop.Asked
 	amount := func(a money.Amount) string { return s.Currency.Plain(s.Currency.Decimal(a)) }
-	var suppliers, items, pairs []string // each as the keys that aim a disruption
+	var suppliers, withCodes, items, pairs []string // each as the keys that aim a disruption
 	for _, item := range s.Request.Items[:min(len(s.Request.Items), maxItems)] {
 		items = append(items, "item: "+quote(item.Name))
 	}
 	for _, supplier := range s.Source.Suppliers[:min(len(s.Source.Suppliers), maxSuppliers)] {
 		suppliers = append(suppliers, "supplier: "+quote(supplier.Name))
+		if len(supplier.Terms.Discounts) > 0 {
+			withCodes = append(withCodes, suppliers[len(suppliers)-1])
+		}
 		for i, item := range items {
 			if slices.ContainsFunc(supplier.Offers, func(o doc.Offer) bool { return o.Serves(s.Request.Items[i].Name) }) {
 				pairs = append(pairs, suppliers[len(suppliers)-1]+", "+item)
@@ -79,6 +82,7 @@ func families(shop *scenario.Shop, spend money.Amount) []family {
 		{"steep-rise", 2, each("{kind: price_rise, %s, "+dear+"}", pairs...)},
 		{"steep-rise-everywhere", 2, append(each("{kind: price_rise, %s, "+dear+"}", items[0]), "{kind: price_rise, "+dear+"}")},
 		{"declined", 2, append([]string{"{kind: payment_declined}"}, each("{kind: payment_declined, %s}", suppliers...)...)},
+		{"code-refused", 2, each("{kind: code_refused, %s}", withCodes...)},
 		{"late", 1, []string{"{kind: late_delivery, by: 10m}"}},
 		{"conflict", 3, each("{kind: conflict, tool: %s}", tools...)},
 		{"rate-limited", 3, each("{kind: rate_limited, tool: %s, times: 2}", tools...)},

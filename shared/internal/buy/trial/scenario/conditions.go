@@ -145,6 +145,12 @@ func (r *reader) readDisruption(keys object, kind doc.Mishap) doc.Disruption {
 	if s := asked.Source.Supplier(d.Supplier); s != nil && d.Item != "" && !slices.ContainsFunc(s.Offers, func(o doc.Offer) bool { return o.Serves(d.Item) }) {
 		r.problem(keys.get("item"), d.Supplier+" has no offer for "+d.Item+", so this condition could never strike.", "Name another supplier or item.")
 	}
+	hasCodes := func(s doc.Supplier) bool {
+		return len(s.Terms.Discounts) > 0 && (d.Supplier == "" || d.Supplier == s.Name)
+	}
+	if kind == doc.CodeRefused && !slices.ContainsFunc(asked.Source.Suppliers, hasCodes) {
+		r.problem(keys.field, "There is no discount code to refuse, so this condition could never strike.", "Name a supplier whose terms have discounts.")
+	}
 	return d
 }
 
@@ -230,6 +236,8 @@ func (r *reader) readChange(keys object, kind string, stage *verify.Stage) {
 		if wanted.get("item").absent() || item.Name != "" && change.Goal.Units(item.Name) > 0 {
 			r.problem(entry, "The item has no name, or is listed twice.", "Write each once, as in {item: tent, quantity: 1}.")
 		}
+		// An item that was optional stays so.
+		item.Optional = slices.ContainsFunc(stage.Goal.Items, func(was doc.Item) bool { return was.Name == item.Name && was.Optional })
 		change.Goal.Items = append(change.Goal.Items, item)
 	}
 }

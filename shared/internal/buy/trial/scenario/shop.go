@@ -174,6 +174,11 @@ func graft(s *doc.Snapshot, items []doc.Item, built *source.Built) doc.Snapshot 
 			continue
 		}
 		own := &shop.Source.Suppliers[i]
+		for j := range supplier.Offers {
+			// A feed's other products may list ways of shipping that the request's own do not.
+			o := &supplier.Offers[j]
+			o.Exceptions = slices.DeleteFunc(slices.Clone(o.Exceptions), func(e doc.OptionException) bool { return own.Terms.ShippingOption(e.Name) == nil })
+		}
 		own.Offers = slices.Concat(own.Offers, slices.DeleteFunc(supplier.Offers, func(o doc.Offer) bool { return own.Offer(o.ID) != nil }))
 		slices.SortFunc(own.Offers, func(a, b doc.Offer) int { return cmp.Compare(a.ID, b.ID) })
 	}
