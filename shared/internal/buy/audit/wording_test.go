@@ -60,7 +60,8 @@ func decoded(data []byte) (o object) {
 func encoded(v any) []byte { return buytest.Must(canon.Marshal(v)) }
 
 // sentenceKeys are the keys under which the evidence has sentences. The test keeps its own list on purpose.
-var sentenceKeys = strings.Fields("why strayed unbought answer trade_offs sources notes not_tested name drawbacks fallbacks what title says")
+var sentenceKeys = strings.Fields("why strayed unbought answer trade_offs sources notes not_tested name drawbacks fallbacks what title says " +
+	"robustness why_not extras_says left_out_says gap_says")
 
 // eachLeaf calls visit with the path of every string, number and boolean in a JSON value, and stores what it returns.
 func eachLeaf(v any, path string, visit func(path string, leaf any) any) any {
