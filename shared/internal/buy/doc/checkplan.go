@@ -59,10 +59,27 @@ func (p *Plan) Check(s *Snapshot) error {
 	if len(p.Start) == 0 {
 		return errors.New("it buys nothing")
 	}
+	if err := p.checkCodes(); err != nil {
+		return err
+	}
 	for i, f := range p.Fallbacks {
 		if err := p.checkFallback(s, f); err != nil {
 			return fmt.Errorf("fallback %d: %w", i+1, err)
 		}
+	}
+	return nil
+}
+
+// checkCodes refuses a plan that starts with one code on two orders, since a shop is likely to take it only once.
+func (p *Plan) checkCodes() error {
+	used := map[[2]string]bool{}
+	for _, id := range p.Start {
+		o := &p.Orders[p.Index(id)]
+		code := [2]string{o.Supplier, o.DiscountCode}
+		if used[code] {
+			return fmt.Errorf("it uses the code %q on two orders from %s", o.DiscountCode, o.Supplier)
+		}
+		used[code] = o.DiscountCode != ""
 	}
 	return nil
 }

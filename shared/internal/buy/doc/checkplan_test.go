@@ -68,6 +68,9 @@ func TestPlanCheckWithChoices(t *testing.T) {
 		{"in full or not at all", func(p *doc.Plan, _ *doc.Snapshot) { p.Orders[0].Lines[1].Quantity = 1 }},
 		{"buys nothing", func(p *doc.Plan, s *doc.Snapshot) { p.Start, s.Request.Items[0].Optional = nil, true }},
 		{"no discount code", func(p *doc.Plan, _ *doc.Snapshot) { p.Orders[0].DiscountCode = "save" }},
+		{"on two orders", func(p *doc.Plan, _ *doc.Snapshot) {
+			p.Orders[1].DiscountCode, p.Start = "SAVE", append(p.Start, "rest")
+		}},
 		{"no shipping option", func(p *doc.Plan, _ *doc.Snapshot) { p.Orders[0].ShippingOption = "boat" }},
 		{`"tent" cannot be shipped`, func(p *doc.Plan, _ *doc.Snapshot) { p.Orders[0].ShippingOption = "drone" }},
 		{"does not supply", func(p *doc.Plan, _ *doc.Snapshot) { p.Fallbacks[0].Add = nil }},
