@@ -16,7 +16,7 @@ import (
 // Freeze returns s as it is stored, and as [ReadSnapshot] reads that.
 func Freeze(s Snapshot) (*Snapshot, []byte, error) {
 	s.Format, s.Rules, s.ListedCurrencies = SnapshotFormat, Rules, listedCurrencies(&s.Source)
-	data, err := canon.Marshal(s)
+	data, err := canon.MarshalBulk(s)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -67,7 +67,25 @@ func ReadSnapshot(data []byte) (*Snapshot, error) {
 	if err := s.check(); err != nil {
 		return nil, err
 	}
+	s.shareItemNames()
 	return s, nil
+}
+
+// shareItemNames keeps one copy in memory of the names that offers repeat.
+func (s *Snapshot) shareItemNames() {
+	var last []string
+	for _, supplier := range s.Source.Suppliers {
+		for i := range supplier.Offers {
+			o := &supplier.Offers[i]
+			if !slices.Equal(o.Items, last) {
+				last = slices.Clip(o.Items)
+				for n, item := range last {
+					last[n] = s.Request.Items[s.Item(item)].Name
+				}
+			}
+			o.Items = last
+		}
+	}
 }
 
 // A Proposal is a run's plans, with what their proposers have to say.
@@ -175,7 +193,7 @@ func ReadConditions(data []byte) (Trial, error) {
 
 // HasSource reports whether a source that was built again is the snapshot's own, byte for byte.
 func (s *Snapshot) HasSource(again *Source) (bool, error) {
-	data, err := canon.Marshal(s.AsRecorded(again))
+	data, err := canon.MarshalBulk(s.AsRecorded(again))
 	return canon.Sum(data) == s.SourceHash, err
 }
 

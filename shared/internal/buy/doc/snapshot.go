@@ -45,6 +45,13 @@ const (
 	MaxSuppliers = 1_000
 	MaxQuantity  = 1_000_000_000      // of an item, a pack, a minimum or a multiple
 	MaxDelay     = 730 * calendar.Day // of a delivery, or of its lateness
+
+	// MaxPairs bounds the pairs of an item and an offer that will do for it, and MaxPairBytes the items' names, once for each pair.
+	MaxPairs     = 1_000_000
+	MaxPairBytes = 64 << 20
+	// MaxName is the most bytes in the name of an item or an offer, or in a title.
+	MaxName         = 1_000
+	MaxSupplierName = 256
 )
 
 // A Snapshot is a request and its source, frozen. It holds no real time, path

@@ -50,6 +50,9 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 	}
 	names := resolver{Request: r, whole: len(shelf.problems) == 0 && !r.LostCatalogs}
 	names.Built = source.Build(want, shelf.catalogs)
+	if names.Built.TooLarge {
+		return nil, refuse(name, problems, shelf.problems, names.Built.Problems)
+	}
 	if bare := shelf.bare(); bare != nil && len(names.Built.Problems) == 0 {
 		return nil, refuse(name, problems, shelf.problems, bare)
 	}

@@ -18,7 +18,7 @@ import (
 const (
 	MaxBytes = 2 << 20
 	MaxLines = 20 * doc.MaxItems
-	maxName  = 1_000
+	maxName  = doc.MaxName
 )
 
 // A List is a file's lines, before they are summed.

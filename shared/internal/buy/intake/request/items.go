@@ -155,7 +155,7 @@ func (r *reader) itemOf(f field) (doc.Item, field) {
 	}
 	item.Optional, _ = parse(r, keys.get("optional"), value.Bool)
 	item.Offers = r.readOffers(keys.get("offers"))
-	item.Description = r.name(keys.get("description"))
+	item.Description = r.words(keys.get("description"))
 	for _, entry := range r.list(keys.get("references"), list.MaxLines, "reference") {
 		if reference := r.name(entry); reference != "" {
 			item.References = append(item.References, reference)

@@ -62,10 +62,20 @@ func (r *reader) scalar(f field) (string, bool) {
 	return "", false
 }
 
-// name returns a field as clean text, or "".
-func (r *reader) name(f field) string {
+// words returns a field as clean text, or "".
+func (r *reader) words(f field) string {
 	s, _ := r.scalar(f)
 	return text.Clean(s)
+}
+
+// name is words, within the limit on a name.
+func (r *reader) name(f field) string {
+	s := r.words(f)
+	if len(s) > doc.MaxName {
+		r.problem(f, "The "+f.key+" "+text.Quote(s)+" is longer than the limit of "+doc.Count(doc.MaxName, "byte")+".", "Shorten it.")
+		return ""
+	}
+	return s
 }
 
 // requiredName is name, with a problem where there would be none for a "".

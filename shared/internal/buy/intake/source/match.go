@@ -1,8 +1,6 @@
 package source
 
 import (
-	"slices"
-
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
@@ -24,6 +22,8 @@ type seller struct {
 	others []stated
 	// sells holds the items that any of its rows match, even bad ones.
 	sells map[int]bool
+	// lastMatched holds the items of its last matching row, which are in sells already.
+	lastMatched []int
 	// faulty holds the fields in which a bad row of its has been reported.
 	faulty map[string]bool
 	// kin gives, by folded key, the items that were matched by each other name.
@@ -86,6 +86,7 @@ func (b *builder) match() {
 			b.noteKin(&c.Offers[i])
 		}
 	}
+	var counted pairCount
 	for _, c := range b.catalogs {
 		for i := range c.Offers {
 			o := &c.Offers[i]
@@ -97,7 +98,13 @@ func (b *builder) match() {
 			if len(s.rows) == 0 || o.Supplier < s.name {
 				s.name = o.Supplier
 			}
-			s.rows = b.appendSold(s.rows, row{Offer: o, file: c.Label, items: items})
+			r := row{Offer: o, file: c.Label, items: items}
+			// A row for a larger quantity may be only a price break. It is counted once that is known.
+			if o.Prices[0].From == 1 && !b.admit(&counted, r) {
+				return
+			}
+			b.checkNames(r)
+			s.rows = b.appendSold(s.rows, r)
 			b.noteMatch(s, &o.Names, items)
 		}
 	}
@@ -155,7 +162,7 @@ func (b *builder) noteKin(o *catalog.Offer) {
 		if s.kin[key] == nil {
 			s.kin[key] = new([5][]int)
 		}
-		s.kin[key][i] = union(s.kin[key][i], items)
+		s.kin[key][i] = b.sharedUnion(s.kin[key][i], items)
 	}
 }
 
@@ -170,33 +177,23 @@ func (b *builder) itemsOf(s *seller, names *catalog.Names) (items []int) {
 	}
 	for i, name := range names.All() {
 		if name == "" && kin != nil {
-			items = union(items, kin[i])
+			items = b.sharedUnion(items, kin[i])
 		} else {
-			items = union(items, b.lookUp(name))
+			items = b.sharedUnion(items, b.lookUp(name))
 		}
 	}
 	return b.withChoices(s, names, items)
-}
-
-// union joins two sorted lists, and changes neither.
-func union(x, y []int) []int {
-	switch {
-	case len(y) == 0 || slices.Equal(x, y):
-		return x
-	case len(x) == 0:
-		return y
-	}
-	both := slices.Concat(x, y)
-	slices.Sort(both)
-	return slices.Compact(both)
 }
 
 func (b *builder) noteMatch(s *seller, names *catalog.Names, items []int) {
 	if s.sells == nil {
 		s.sells = map[int]bool{}
 	}
-	for _, i := range items {
-		b.matched[i], s.sells[i] = true, true
+	if !same(items, s.lastMatched) {
+		for _, i := range items {
+			b.matched[i], s.sells[i] = true, true
+		}
+		s.lastMatched = items
 	}
 	for _, name := range names.All() {
 		if name != "" {

@@ -23,23 +23,19 @@ type merger struct {
 	// usualFee holds the terms that give the supplier's shipping fee, once an offer has needed them.
 	usualFee *stated
 
+	// lastNames are the names of lastItems, for the next offer that will do for the same.
+	lastItems []int
+	lastNames []string
+
 	// These are of the offer in hand.
 	id      string
 	rows    []row
 	clashed bool
 }
 
-func (m *merger) merge(id string, v variant, rows []row) doc.Offer {
+func (m *merger) merge(id string, v variant, rows []row, items []int) doc.Offer {
 	m.id, m.rows, m.clashed = id, rows, false
-	o := doc.Offer{ID: id, Pack: v.pack, Delivery: v.delivery, Title: least(rows, row.title)}
-	var items []int
-	for _, r := range rows {
-		items = union(items, r.items)
-	}
-	for _, i := range items {
-		o.Items = append(o.Items, m.Request.Items[i].Name)
-	}
-	slices.Sort(o.Items)
+	o := doc.Offer{ID: id, Pack: v.pack, Delivery: v.delivery, Title: m.shortTitle(least(rows, row.title)), Items: m.namesOf(items)}
 	o.URL = m.link()
 	o.SKU, o.MPN = orderCode(id, rows), least(rows, func(r row) string { return r.MPN })
 
@@ -66,8 +62,20 @@ func (m *merger) merge(id string, v variant, rows []row) doc.Offer {
 	} else {
 		o.Exceptions = m.afterOwnHandling(m.seller, rows, m.terms.ShippingOptions)
 	}
-	m.stock(&o, items)
+	m.stock(&o)
 	return o
+}
+
+// namesOf returns the names of some items, sorted. Offers may share the result.
+func (m *merger) namesOf(items []int) []string {
+	if !same(items, m.lastItems) {
+		m.lastItems, m.lastNames = items, make([]string, len(items))
+		for n, i := range items {
+			m.lastNames[n] = m.Request.Items[i].Name
+		}
+		slices.Sort(m.lastNames)
+	}
+	return m.lastNames
 }
 
 // listedShipping returns the fee of an order with an offer as it was given, if that was in the offer's foreign
@@ -211,7 +219,7 @@ func (m *merger) sale(o *doc.Offer) *doc.Sale {
 }
 
 // stock sets what can be had of an offer, and from when.
-func (m *merger) stock(o *doc.Offer, items []int) {
+func (m *merger) stock(o *doc.Offer) {
 	from := agreed(m, "available_from", func(r row) (calendar.Instant, bool) { return r.ShipsAt.Start(m.zone), r.ShipsAt.Date != 0 })
 	if m.Request.OrderAt != 0 && from > m.Request.OrderAt {
 		o.ShipsAt = from
@@ -237,12 +245,8 @@ func (m *merger) stock(o *doc.Offer, items []int) {
 	if !tracked {
 		return
 	}
-	units := make(map[string]int64, len(items))
-	for _, i := range items {
-		units[m.Request.Items[i].Name] = m.Request.Items[i].Quantity
-	}
 	// This is [doc.Snapshot.Most], for a snapshot that does not exist yet.
-	if most := o.Most(func(item string) int64 { return units[item] }); stock < most || stock < most+o.Reaching(m.Currency, m.threshold) {
+	if most := o.Most(func(item string) int64 { return m.units[item] }); stock < most || stock < most+o.Reaching(m.Currency, m.threshold) {
 		o.Stock = &stock
 	}
 }

@@ -50,7 +50,14 @@ func (b *builder) offers(s *seller, terms doc.Terms) []doc.Offer {
 				for taken[id]++; taken[id] > 1; taken[id]++ {
 					id = fmt.Sprintf("%s #%d", id, taken[id])
 				}
-				offers = append(offers, m.merge(id, v, parts[mark]))
+				whole := parts[mark][0]
+				for _, r := range parts[mark] {
+					whole.items = union(whole.items, r.items)
+				}
+				if !b.admit(&b.built, whole) {
+					return nil
+				}
+				offers = append(offers, m.merge(id, v, parts[mark], whole.items))
 			}
 		}
 	}

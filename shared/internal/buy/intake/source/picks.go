@@ -161,7 +161,7 @@ func (b *builder) withChoices(s *seller, names *catalog.Names, items []int) []in
 	b.buffer = appendRowID(b.buffer[:0], names)
 	c := s.choices[string(b.buffer)]
 	if c.rejected == nil {
-		return union(items, c.picked)
+		return b.sharedUnion(items, c.picked)
 	}
 	var kept []int
 	for _, item := range union(items, c.picked) {

@@ -57,6 +57,8 @@ type Built struct {
 	Zones    []calendar.Zone
 	Problems []refusal.Problem
 	Warnings []string
+	// TooLarge means that the work stopped at a limit. That is then the only problem, and nothing else is complete.
+	TooLarge bool
 	// Used holds those of the answers that shaped the source.
 	Used []match.Answer
 	// Strays are left for the caller to report.
@@ -85,6 +87,11 @@ type builder struct {
 	// reported keeps a problem that many rows share from being said for each.
 	reported map[string]bool
 	remarks  map[remark]*tally
+	// unions holds the lists of items that have been joined, and units the quantity of each item by its name.
+	unions map[[2]*int][]int
+	units  map[string]int64
+	// built counts the pairs of the offers that have been merged.
+	built pairCount
 }
 
 // Build matches a request against catalogs. An item that matches nothing is
@@ -93,10 +100,15 @@ func Build(want Want, catalogs []Catalog) *Built {
 	b := &builder{
 		Built: &Built{catalogs: catalogs, sellers: map[string]*seller{}, known: map[string][]int{}, lapses: map[int]string{}},
 		Want:  want, spellings: map[string]*seller{}, zones: map[string]calendar.Zone{},
-		reported: map[string]bool{}, remarks: map[remark]*tally{},
+		reported: map[string]bool{}, remarks: map[remark]*tally{}, unions: map[[2]*int][]int{}, units: map[string]int64{},
+	}
+	for _, item := range want.Request.Items {
+		b.units[item.Name] = item.Quantity
 	}
 	b.zones[want.Request.Timezone] = want.Zones[0]
-	b.match()
+	if b.match(); b.TooLarge {
+		return b.Built
+	}
 	var used []*seller
 	for _, s := range b.sellers {
 		if len(s.rows) > 0 {
@@ -112,6 +124,9 @@ func Build(want Want, catalogs []Catalog) *Built {
 	for _, s := range used {
 		terms := b.terms(s)
 		supplier := doc.Supplier{Name: s.name, Terms: terms, Offers: b.offers(s, terms)}
+		if b.TooLarge {
+			return b.Built
+		}
 		if !s.listsOptions {
 			b.warnOfSlowRows(&supplier)
 		}

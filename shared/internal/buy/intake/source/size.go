@@ -1,0 +1,115 @@
+package source
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+)
+
+// This file keeps a source within its limits. The work of a run follows the pairs of an item and an
+// offer that will do for it, and a short request can have very many, so they are counted before they are built.
+
+// A pairCount counts pairs, and the bytes of their items' names, which a snapshot repeats for each.
+type pairCount struct {
+	pairs, bytes int
+	// widest is the row that will do for the most items.
+	widest row
+}
+
+func (c *pairCount) add(r row, items []doc.Item) {
+	c.pairs += len(r.items)
+	for _, i := range r.items {
+		c.bytes += len(items[i].Name)
+	}
+	if len(r.items) > len(c.widest.items) {
+		c.widest = r
+	}
+}
+
+// admit counts the pairs of one more offer. Past a limit, it reports that as the problem and returns false.
+// A run that was frozen before there were limits is not held to them.
+func (b *builder) admit(c *pairCount, r row) bool {
+	if c.add(r, b.Request.Items); b.FirstRules || c.pairs <= doc.MaxPairs && c.bytes <= doc.MaxPairBytes {
+		return true
+	}
+	message := fmt.Sprintf("There are more pairs of an item and an offer that will do for it than the limit of %s.", doc.Number(doc.MaxPairs))
+	remedy := "Split the request, or use fewer catalogs."
+	if c.pairs <= doc.MaxPairs {
+		message = fmt.Sprintf("Counted once for each offer that will do for them, the items' names are past the limit of %d MiB.", doc.MaxPairBytes>>20)
+		remedy = "Give the items shorter names, or split the request."
+	}
+	if wide := c.widest; len(wide.items) > 1 {
+		message += fmt.Sprintf(" The offer %s alone will do for %s.", text.Quote(wide.Key), doc.Count(len(wide.items), "item"))
+		remedy = "Make one item of those that take the same offers, or give each a more exact name or any_of. Or: " + remedy
+	}
+	b.Problems, b.TooLarge = nil, true
+	b.problem(c.widest.place(""), message, remedy)
+	return false
+}
+
+// checkNames reports a name of a row that is past its limit. A title is only shown, so it is cut short instead.
+func (b *builder) checkNames(r row) {
+	for _, name := range [...]struct {
+		field, written string
+		most           int
+	}{{"supplier", r.Supplier, doc.MaxSupplierName}, {"item", r.Key, doc.MaxName}, {"sku", r.SKU, doc.MaxName}, {"mpn", r.MPN, doc.MaxName},
+		{"gtin", r.GTIN, doc.MaxName}, {"variant", r.Variant, doc.MaxName}} {
+		if len(name.written) > name.most && !b.FirstRules && b.first("long "+name.field+" in "+r.file) {
+			b.problem(r.place(name.field), fmt.Sprintf("The %s %s is longer than the limit of %s.", name.field, text.Quote(name.written), doc.Count(name.most, "byte")),
+				"Shorten it, or check that the column is read as what it holds.")
+		}
+	}
+}
+
+// shortTitle returns a title within [doc.MaxName].
+func (b *builder) shortTitle(title string) string {
+	if len(title) <= doc.MaxName || b.FirstRules {
+		return title
+	}
+	return strings.ToValidUTF8(title[:doc.MaxName-len("…")], "") + "…"
+}
+
+// same reports whether two lists of items are the very same one, as those of rows with one name are.
+func same(x, y []int) bool { return len(x) == len(y) && (len(x) == 0 || &x[0] == &y[0]) }
+
+// union joins two sorted lists, and changes neither. It returns one of them if that holds the other.
+func union(x, y []int) []int {
+	if len(x) < len(y) {
+		x, y = y, x
+	}
+	if same(x, y) || holds(x, y) {
+		return x
+	}
+	both := slices.Concat(x, y)
+	slices.Sort(both)
+	return slices.Compact(both)
+}
+
+// holds reports whether one sorted list has all of another.
+func holds(all, some []int) bool {
+	for _, item := range some {
+		at, found := slices.BinarySearch(all, item)
+		if !found {
+			return false
+		}
+		all = all[at+1:]
+	}
+	return true
+}
+
+// sharedUnion is [union] for the items of a row. Rows that match by the same names get the same list, and not a copy each.
+func (b *builder) sharedUnion(x, y []int) []int {
+	const few = 8
+	if len(x) == 0 || len(y) == 0 || len(x)+len(y) <= few {
+		return union(x, y)
+	}
+	// A list of items is never changed or cut, so its first element stands for it.
+	key := [2]*int{&x[0], &y[0]}
+	if b.unions[key] == nil {
+		b.unions[key] = union(x, y)
+	}
+	return b.unions[key]
+}
