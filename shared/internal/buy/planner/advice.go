@@ -7,7 +7,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/planner/solve"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
-	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
@@ -17,6 +16,27 @@ const mostReasons = 5
 // advise says why no purchase meets the goal and what would, or nothing if one does.
 func (l *shortlist) advise() []string {
 	inTime, anyDate := l.best(l.cheapest.within), l.best(l.anyDate.within)
+	budget := l.Request.Budget
+	if inTime.Found() && inTime.Total <= budget {
+		return nil
+	}
+	advice := l.adviseWhy(inTime, anyDate)
+	if !slices.ContainsFunc(l.everything().needs, required) {
+		return slices.Insert(advice, 0, l.adviseAllOptional())
+	}
+	return advice
+}
+
+// adviseAllOptional introduces the advice for a request in which every item is optional and none fits.
+func (l *shortlist) adviseAllOptional() string {
+	const none = "Every item is optional, but none can be had within the budget and the deadline."
+	if len(l.Request.Items) == 1 || len(l.needs) > 1 {
+		return none
+	}
+	return fmt.Sprintf("%s The nearest is %s.", none, l.needs[0].Item)
+}
+
+func (l *shortlist) adviseWhy(inTime, anyDate solve.Result) []string {
 	budget := l.Request.Budget
 	switch {
 	case !anyDate.Found():
@@ -48,9 +68,9 @@ func (m *market) over(total money.Amount) string {
 func (l *shortlist) adviseLate() string {
 	var late []string
 	var some int64
-	for i, item := range l.Request.Items {
-		if units := l.available(i, l.Request.Deadline); units < item.Quantity {
-			late, some = append(late, item.Name), units
+	for _, need := range l.needs {
+		if units := l.supplyOf(need.Item, nil).by(l.Request.Deadline); units < need.Units {
+			late, some = append(late, need.Item), units
 		}
 	}
 	deadline, soonest := l.Say(l.Request.Deadline), l.Say(l.soonest())
@@ -68,8 +88,9 @@ func (l *shortlist) adviseLate() string {
 // adviseUnbuyable says why the request cannot be bought at any price or date.
 func (l *shortlist) adviseUnbuyable() []string {
 	var advice []string
-	for i, item := range l.Request.Items {
-		switch units := l.available(i, 0); {
+	for _, need := range l.needs {
+		i := l.Item(need.Item)
+		switch item, units := l.Request.Items[i], l.supplyOf(need.Item, nil).by(0); {
 		case len(l.listings[i]) == 0:
 			advice = append(advice, fmt.Sprintf("No supplier sells %s; add a catalog that does.", item.Name))
 		case units == 0:
@@ -88,6 +109,9 @@ func (l *shortlist) adviseUnbuyable() []string {
 			advice = append(advice, reason)
 		}
 	}
+	if len(advice) > 0 && l.Request.NoExtraUnits {
+		return slices.Insert(abridge(advice, "orders are too small"), 0, "No plan was found that meets the suppliers' minimum orders without extra units.")
+	}
 	if len(advice) > 0 {
 		return slices.Insert(abridge(advice, "orders are too small"), 0, "No plan was found that meets the suppliers' minimum orders; a larger request would.")
 	}
@@ -101,7 +125,7 @@ func (l *shortlist) adviseUnbuyable() []string {
 func (m *market) adviseNamed(singles []single) []string {
 	var advice []string
 	for _, one := range singles {
-		switch name := one.supplier.Name; {
+		switch name := one.from[0].Name; {
 		case waivers[one.waived].stock:
 			advice = append(advice, fmt.Sprintf("%s has too little in stock of %s.", name, doc.List(understocked(one.Orders[0]))))
 		case waivers[one.waived].minimum:
@@ -152,22 +176,7 @@ func understocked(o solve.Order) []string {
 	return slices.Compact(items)
 }
 
-// available returns how many units of an item, up to its need, are in stock
-// and can arrive by an instant, or at all if that is absent.
-func (m *market) available(item int, by calendar.Instant) int64 {
-	need := m.Request.Items[item].Quantity
-	var units int64
-	for _, l := range m.listings[item] {
-		o := l.offer
-		n := min(stockLeft(o, 0)/o.Multiple*o.Multiple, o.Covering(need))
-		if n >= o.Prices[0].From && (by == 0 || pricing.Arrival(m.Snapshot, &m.Source.Suppliers[l.supplier].Terms, pricing.Way{}, o, paidAt(m.Snapshot, 0)) <= by) {
-			units = min(need, units+n*o.Pack)
-		}
-	}
-	return units
-}
-
-// unlisted returns the items that a supplier does not list.
+// unlisted returns the items that a supplier does not list, and without which it has no plan.
 func (m *market) unlisted(name string) []string {
 	listed := map[string]bool{}
 	if supplier := m.Source.Supplier(name); supplier != nil {
@@ -178,8 +187,9 @@ func (m *market) unlisted(name string) []string {
 		}
 	}
 	var missing []string
+	allOptional := !slices.ContainsFunc(m.needs, required)
 	for _, item := range m.Request.Items {
-		if !listed[item.Name] {
+		if !listed[item.Name] && (!item.Optional || allOptional && len(listed) == 0) {
 			missing = append(missing, item.Name)
 		}
 	}

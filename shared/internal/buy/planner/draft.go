@@ -27,7 +27,7 @@ func Draft(s *doc.Snapshot, id string, by doc.Proposer, orders []Wanted) (*doc.P
 		if err := checkWanted(s, supplier, wanted); err != nil {
 			return nil, fmt.Errorf("order %d: %w", i+1, err)
 		}
-		priced[i] = newOrder(s, supplier, slices.Clone(wanted.Lines), 0)
+		priced[i] = newOrder(s, supplier, doc.Choice{}, slices.Clone(wanted.Lines), 0)
 	}
 	p := plainPlan(s, id, doc.Claim{By: by}, priced)
 	if err := p.Check(s); err != nil {

@@ -26,6 +26,12 @@ type guard struct {
 	*market
 	aim
 	start []*node // as they are paid
+	// only, if set, is the one supplier from which the plan may buy.
+	only *doc.Supplier
+	// coded holds the plan's orders that use each code.
+	coded map[code][]*node
+	// dependsOn names the optional items whose loss no fallback could be found for.
+	dependsOn []string
 	// worthwhile is the least saving that justifies a longer plan.
 	worthwhile money.Amount
 	// room and work are what is left of the limits.
@@ -40,29 +46,80 @@ type timed struct {
 	round int
 }
 
-// protect returns a winner's plan, with fallbacks. It reports whether the
-// limits let it look for a fallback for every single failure.
-func (m *market) protect(w *winner, a aim) (p *doc.Plan, complete bool) {
+// newGuard returns the guard of a plan that starts with some orders.
+func (m *market) newGuard(orders []doc.Order, work int64) *guard {
 	g := &guard{
-		market: m, aim: a, worthwhile: max(1, w.Total/100), held: map[timed]bool{},
-		room: min(spareOrders+ordersPerItem*len(m.Request.Items), mostOrders), work: fallbackWork,
+		market: m, held: map[timed]bool{}, coded: map[code][]*node{},
+		room: min(spareOrders+ordersPerItem*len(m.Request.Items), mostOrders), work: work,
 	}
-	for _, o := range w.Orders {
-		g.start = append(g.start, g.newNode(o.Supplier, o.Lines, 0))
+	for _, o := range orders {
+		n := &node{Order: o, supplier: m.Source.Supplier(o.Supplier)}
+		g.start = append(g.start, n)
+		g.noteCode(n)
 	}
+	g.worthwhile = max(1, quoted(g.start)/100)
+	return g
+}
+
+// A shortfall is what a plan's fallbacks leave unanswered.
+type shortfall struct {
+	// limited means that the limits kept it from looking for a fallback for every single failure.
+	limited bool
+	// dependsOn names the optional items without which it cannot go on.
+	dependsOn []string
+}
+
+// protect returns a winner's plan, with fallbacks.
+func (m *market) protect(w *winner, a aim) (*doc.Plan, shortfall) {
+	g := m.newGuard(m.orders(w.Result, 0), fallbackWork)
+	g.aim = a
 	// A plan that cannot qualify has no use for fallbacks.
-	complete = !m.works(w.Result) || g.addFallbacks()
+	limited := m.works(w.Result) && !g.addFallbacks()
 	m.worked += fallbackWork - g.work
-	return assemble(m.Snapshot, w.id, w.claim, g.start), complete
+	return assemble(m.Snapshot, w.id, w.claim, g.start), shortfall{limited, g.dependsOn}
+}
+
+// firstFailures returns the failure of each first order.
+func (g *guard) firstFailures() []failure {
+	failures := make([]failure, len(g.start))
+	for k, n := range g.start {
+		failures[k] = failure{order: n, live: g.start, unpaid: g.start[k+1:], avoid: []*doc.Supplier{n.supplier}, round: 1}
+	}
+	return failures
+}
+
+// walk visits the failure of every order once, each before those that its fallbacks add, which
+// include any that the visit gives it. from is the swap that adds the order, and nil for a first one.
+func (g *guard) walk(visit func(f failure, from *swap)) {
+	seen := map[*node]bool{}
+	var descend func(f failure, from *swap)
+	descend = func(f failure, from *swap) {
+		if seen[f.order] || g.cutOff() {
+			return
+		}
+		seen[f.order] = true
+		visit(f, from)
+		// The general fallbacks come last, and their orders are met here before a retreat leads to them.
+		for _, s := range slices.Backward(f.order.fallbacks) {
+			for i, n := range s.add {
+				descend(failure{
+					order: n, live: s.after(f.live), unpaid: slices.Concat(s.add[i+1:], except(f.unpaid, s.drop)),
+					avoid: append(slices.Clip(f.avoid), n.supplier), round: f.round + 1,
+				}, s)
+			}
+		}
+	}
+	for _, f := range g.firstFailures() {
+		descend(f, nil)
+	}
 }
 
 // addFallbacks adds the fallbacks that matter most first, since room or work may run out.
 func (g *guard) addFallbacks() (complete bool) {
 	plain := g.arrange()
-	failures := make([]failure, len(g.start))
-	for k, n := range g.start {
-		failures[k] = failure{order: n, live: g.start, unpaid: g.start[k+1:], avoid: []*doc.Supplier{n.supplier}, round: 1}
-		g.guardOrder(failures[k], plain[n])
+	failures := g.firstFailures()
+	for _, f := range failures {
+		g.guardOrder(f, plain[f.order])
 	}
 	complete = g.work > 0
 	var replaceable []failure
@@ -89,6 +146,8 @@ func (g *guard) addFallbacks() (complete bool) {
 			}
 		}
 	}
+	g.guardCodes()
+	g.guardOptional()
 	return complete
 }
 
@@ -96,23 +155,28 @@ func (g *guard) addFallbacks() (complete bool) {
 func (g *guard) spent() bool { return g.room <= 0 || g.work <= 0 || g.cutOff() }
 
 // arrange sorts the first orders so that a failure leaves the least half bought:
-// after those that the aim puts first come those that cannot be replaced, those
-// that cannot wait, and the dearest to replace. It returns the swap that replaces
-// each order alone.
+// after those that the aim puts first come those that need other orders changed to go on
+// without their optional items, those that cannot be replaced, those that cannot wait,
+// and the dearest to replace. Those with only optional items come last, so that they can
+// still be given up. It returns the swap that replaces each order alone.
 func (g *guard) arrange() map[*node]*swap {
 	plain, extra := map[*node]*swap{}, map[*node]money.Amount{}
-	safe := map[*node]bool{}
+	safe, dispensable, canShed, replaceable := map[*node]bool{}, map[*node]bool{}, map[*node]bool{}, map[*node]bool{}
 	for _, n := range g.start {
+		f := failure{order: n, live: g.start, avoid: []*doc.Supplier{n.supplier}, round: 1}
 		safe[n] = !slices.ContainsFunc(g.first, func(d doc.Disruption) bool { return strikes(&d, n.supplier, n.Lines) })
+		items := g.optionalIn(n)
+		dispensable[n], canShed[n] = g.dispensable(n), len(items) == 0 || len(g.start) == 1 || g.shed(f, items) != nil
 		if g.work > 0 && !g.cutOff() {
-			plain[n] = g.replace(failure{order: n, live: g.start, avoid: []*doc.Supplier{n.supplier}, round: 1}, alone)
+			plain[n] = g.replace(f, alone)
 		}
-		if plain[n] != nil {
-			extra[n] = plain[n].extra()
+		if s := plain[n]; s != nil && s.lost == 0 {
+			replaceable[n], extra[n] = true, s.extra()
 		}
 	}
 	slices.SortStableFunc(g.start, func(a, b *node) int {
-		return cmp.Or(compareBools(safe[a], safe[b]), compareBools(plain[a] != nil, plain[b] != nil), compareBools(g.holds(a, 1), g.holds(b, 1)),
+		return cmp.Or(compareBools(dispensable[a], dispensable[b]), compareBools(safe[a], safe[b]), compareBools(canShed[a], canShed[b]),
+			compareBools(replaceable[a], replaceable[b]), compareBools(g.holds(a, 1), g.holds(b, 1)),
 			cmp.Compare(extra[b], extra[a]), compareBools(b.Cancellable, a.Cancellable))
 	})
 	return plain
@@ -132,7 +196,7 @@ func (g *guard) guardOrder(f failure, plain *swap) {
 		for _, n := range f.unpaid {
 			lines += len(n.Lines)
 		}
-		if best == nil || lines <= afreshLines {
+		if best == nil || best.lost > 0 || lines <= afreshLines {
 			best = g.better(best, g.replace(f, afresh))
 		}
 	}
@@ -144,9 +208,9 @@ func (g *guard) guardOrder(f failure, plain *swap) {
 	}
 }
 
-// better returns the first swap, unless it is nil or the second saves enough.
+// better returns the first swap, unless it is nil or the second gives up fewer items, or as few and saves enough.
 func (g *guard) better(simple, other *swap) *swap {
-	if simple == nil || other != nil && other.extra()+g.worthwhile <= simple.extra() {
+	if simple == nil || other != nil && (other.lost < simple.lost || other.lost == simple.lost && other.extra()+g.worthwhile <= simple.extra()) {
 		return other
 	}
 	return simple
@@ -156,91 +220,20 @@ func (g *guard) better(simple, other *swap) *swap {
 func (g *guard) adopt(s *swap, position int) {
 	failed := s.drop[0]
 	failed.fallbacks = slices.Insert(failed.fallbacks, position, s)
-	g.room -= len(s.add)
-}
-
-// guardItems gives a first order a fallback for each item that is better bought
-// elsewhere by itself. It reports whether the limits let it try them all.
-func (g *guard) guardItems(f failure) bool {
-	general := slices.Clone(f.order.fallbacks)
-	for i, line := range f.order.Lines {
-		if i > 0 && f.order.Lines[i-1].Item == line.Item {
-			continue
-		}
-		if g.spent() {
-			return false
-		}
-		if f.kept = g.reduce(f.order, line.Item); f.kept == nil {
-			continue
-		}
-		s := g.retreating(g.replace(f, alone), f, general)
-		if len(f.unpaid) > 0 {
-			s = g.better(s, g.retreating(g.replace(f, join), f, general))
-		}
-		if s == nil || len(general) > 0 && g.better(general[0], s) != s {
-			continue
-		}
-		s.item, f.kept.fallbacks = line.Item, g.retreats(s, f, general)
-		g.adopt(s, len(f.order.fallbacks)-len(general))
-	}
-	return true
-}
-
-// reduce returns an order without an item, or nil if what is left cannot be
-// ordered. A disruption strikes every offer that serves its item, so the lines
-// whose offers serve anything in common with the item's go too.
-func (g *guard) reduce(n *node, item string) *node {
-	var struck, without []string
-	for _, line := range n.Lines {
-		if line.Item == item {
-			struck = append(struck, n.supplier.Offer(line.Offer).Items...)
+	for _, n := range s.add {
+		if n.path == nil {
+			n.path = append(slices.Clip(failed.path), s)
+			g.noteCode(n)
+			g.room--
 		}
 	}
-	for _, line := range n.Lines {
-		if slices.ContainsFunc(struck, n.supplier.Offer(line.Offer).Serves) {
-			without = append(without, line.Item)
-		}
-	}
-	lines := slices.DeleteFunc(slices.Clone(n.Lines), func(line doc.Line) bool { return slices.Contains(without, line.Item) })
-	if len(lines) == 0 {
-		return nil
-	}
-	reduced := g.newNode(n.supplier, lines, 1)
-	reduced.base, reduced.without = n, slices.Compact(without)
-	if !g.holds(reduced, 1) {
-		return nil
-	}
-	return reduced
-}
-
-// retreating returns an item's swap, or nil if it would do harm. A refusal names
-// one item even when the supplier has lost them all, so the reduced order may
-// fail in turn, and must then be able to go back to the general fallbacks.
-func (g *guard) retreating(s *swap, f failure, general []*swap) *swap {
-	if s == nil || len(general) > 0 && len(g.retreats(s, f, general)) == 0 {
-		return nil
-	}
-	return s
-}
-
-// retreats returns the swaps that undo an item's swap and take a general one instead.
-func (g *guard) retreats(s *swap, f failure, general []*swap) []*swap {
-	next := failure{live: s.after(f.live), unpaid: except(f.unpaid, s.drop), round: f.round + 1}
-	var retreats []*swap
-	for _, to := range general {
-		back := &swap{drop: slices.Concat(s.add, except(to.drop, s.drop)), add: to.add}
-		if len(except(s.drop, to.drop)) == 0 && g.sound(back, next) {
-			retreats = append(retreats, back)
-		}
-	}
-	return retreats
 }
 
 // guardSwap gives each order that a swap adds a fallback of its own, for a
 // second disruption, and has those that get none paid first.
 func (g *guard) guardSwap(f failure, s *swap) {
 	added := s.add
-	if s.item != "" {
+	if s.kept != nil {
 		added = added[1:] // The reduced order has its retreats.
 	}
 	live, unpaid := s.after(f.live), slices.Concat(added, except(f.unpaid, s.drop))

@@ -10,14 +10,26 @@ import (
 // A market is a snapshot made ready for many searches, during one call of [Propose].
 type market struct {
 	*doc.Snapshot
-	ctx context.Context
-	// err is why a search was cut off. Every search after that finds nothing.
-	err error
+	*effort
 	// listings holds the offers for each item, by supplier.
 	listings [][]listing
+	// needs are the items to buy, in the request's order: all of them, until optional ones are left out.
+	needs []solve.Need
 	// worked counts the steps taken for fallbacks, and spare is what is left of sturdyWork.
 	worked, spare int64
 }
+
+// An effort is shared by all the searches of one call of [Propose], whatever they are for.
+type effort struct {
+	ctx context.Context
+	// err is why a search was cut off. Every search after that finds nothing.
+	err error
+	// steps counts the work done so far.
+	steps int64
+}
+
+// setUpWork is what putting one offer into a problem counts for, in the solver's steps.
+const setUpWork = 100
 
 // A listing is an offer, with its supplier's position in the source.
 type listing struct {
@@ -26,7 +38,14 @@ type listing struct {
 }
 
 func newMarket(ctx context.Context, s *doc.Snapshot) *market {
-	m := &market{Snapshot: s, ctx: ctx, spare: sturdyWork, listings: make([][]listing, len(s.Request.Items))}
+	return (&effort{ctx: ctx}).market(s)
+}
+
+func (e *effort) market(s *doc.Snapshot) *market {
+	m := &market{Snapshot: s, effort: e, spare: sturdyWork, listings: make([][]listing, len(s.Request.Items))}
+	for _, item := range s.Request.Items {
+		m.needs = append(m.needs, solve.Need{Item: item.Name, Units: item.Quantity, Optional: item.Optional})
+	}
 	for j := range s.Source.Suppliers {
 		offers := s.Source.Suppliers[j].Offers
 		for n := range offers {
@@ -34,6 +53,7 @@ func newMarket(ctx context.Context, s *doc.Snapshot) *market {
 				i := s.Item(name)
 				m.listings[i] = append(m.listings[i], listing{j, &offers[n]})
 			}
+			e.steps += int64(len(offers[n].Items))
 		}
 	}
 	return m
@@ -45,17 +65,23 @@ type waiver struct{ stock, minimum bool }
 // waivers lists the waivers from the mildest.
 var waivers = [...]waiver{{}, {minimum: true}, {stock: true}, {stock: true, minimum: true}}
 
-// basket returns the problem of buying the whole request from some suppliers.
+// basket returns the problem of buying the market's needs from some suppliers.
 func (m *market) basket(suppliers []doc.Supplier, w waiver) *solve.Problem {
-	needs, shops := m.needsAndShops(suppliers, w)
-	return solve.New(m.Snapshot, paidAt(m.Snapshot, 0), needs, shops)
+	return m.problem(0, m.needs, allShops(suppliers, w))
 }
 
-func (m *market) needsAndShops(suppliers []doc.Supplier, w waiver) ([]solve.Need, []solve.Shop) {
-	needs := make([]solve.Need, len(m.Request.Items))
-	for i, item := range m.Request.Items {
-		needs[i] = solve.Need{Item: item.Name, Units: item.Quantity}
+// problem returns the problem of meeting some needs with orders that are paid in a round.
+func (m *market) problem(round int, needs []solve.Need, shops []solve.Shop) *solve.Problem {
+	for _, shop := range shops {
+		for _, o := range shop.Offers {
+			m.steps += setUpWork + int64(min(len(needs), len(o.Items))*len(o.Prices)+len(o.Items))
+		}
 	}
+	return solve.New(m.Snapshot, paidAt(m.Snapshot, round), needs, shops)
+}
+
+// allShops returns some suppliers with all that they offer.
+func allShops(suppliers []doc.Supplier, w waiver) []solve.Shop {
 	shops := make([]solve.Shop, len(suppliers))
 	for j := range suppliers {
 		supplier := &suppliers[j]
@@ -72,7 +98,7 @@ func (m *market) needsAndShops(suppliers []doc.Supplier, w waiver) ([]solve.Need
 			shops[j].Offers[n] = o
 		}
 	}
-	return needs, shops
+	return shops
 }
 
 // stockLeft returns what is left of an offer once some are taken.
@@ -83,28 +109,53 @@ func stockLeft(o *doc.Offer, taken int64) int64 {
 	return max(0, *o.Stock-taken)
 }
 
-// solve runs one search, and keeps its error for [Propose] to return.
+// noExtras reports whether plans may not buy more just to reach a threshold.
+func noExtras(s *doc.Snapshot) bool { return s.Request.NoExtraUnits || s.Rules == doc.FirstRules }
+
+// solve runs one search, with extra units only if the request allows them.
 func (m *market) solve(p *solve.Problem, limits solve.Limits) solve.Result {
+	limits.NoExtras = limits.NoExtras || noExtras(m.Snapshot)
+	return m.solveAsGiven(p, limits)
+}
+
+// solveAsGiven runs one search, and keeps its error for [Propose] to return.
+func (e *effort) solveAsGiven(p *solve.Problem, limits solve.Limits) solve.Result {
 	var r solve.Result
-	if !m.cutOff() {
-		r, m.err = p.Solve(m.ctx, limits)
+	if !e.cutOff() {
+		r, e.err = p.Solve(e.ctx, limits)
+		e.steps += r.Work
 	}
 	return r
 }
 
-// cutOff reports whether the caller has given up.
-func (m *market) cutOff() bool {
-	if m.err == nil {
-		m.err = m.ctx.Err()
+// solveLeavingOut is [market.solve] for a purchase that may leave out optional needs.
+func (m *market) solveLeavingOut(p *solve.Problem, limits solve.Limits) solve.Fitting {
+	var f solve.Fitting
+	if limits.NoExtras = noExtras(m.Snapshot); !m.cutOff() {
+		f, m.err = p.Fit(m.ctx, limits)
+		m.steps += f.Work
 	}
-	return m.err != nil
+	return f
+}
+
+// affordable returns the limits of a search for a purchase within the budget and the deadline.
+func (m *market) affordable(work int64) solve.Limits {
+	return solve.Limits{Most: m.Request.Budget, By: m.Request.Deadline, Work: work}
+}
+
+// cutOff reports whether the caller has given up.
+func (e *effort) cutOff() bool {
+	if e.err == nil {
+		e.err = e.ctx.Err()
+	}
+	return e.err != nil
 }
 
 // orders prices and caps a purchase that is paid in a round.
 func (m *market) orders(r solve.Result, round int) []doc.Order {
 	orders := make([]doc.Order, len(r.Orders))
 	for i, o := range r.Orders {
-		orders[i] = newOrder(m.Snapshot, o.Supplier, o.Lines, round)
+		orders[i] = newOrder(m.Snapshot, o.Supplier, o.Choice, o.Lines, round)
 	}
 	return orders
 }

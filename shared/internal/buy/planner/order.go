@@ -22,22 +22,53 @@ func capFor(s *doc.Snapshot, quoted money.Amount) money.Amount {
 }
 
 // newOrder prices and caps lines that are paid in a round. The order has no ID yet.
-func newOrder(s *doc.Snapshot, supplier *doc.Supplier, lines []doc.Line, round int) doc.Order {
-	bill, arrives := pricing.Order(s, supplier, doc.Choice{}, lines, paidAt(s, round))
+func newOrder(s *doc.Snapshot, supplier *doc.Supplier, choice doc.Choice, lines []doc.Line, round int) doc.Order {
+	bill, arrives := pricing.Order(s, supplier, choice, lines, paidAt(s, round))
 	o := doc.Order{
 		Supplier: supplier.Name, Endpoint: supplier.Terms.UCP, Cancellable: supplier.Terms.Cancellable,
-		Lines: lines, Quoted: bill.Total(&supplier.Terms),
+		Choice: choice, Lines: lines, Quoted: bill.Total(&supplier.Terms),
 	}
 	o.Cap = capFor(s, o.Quoted)
 	if round == 0 {
 		// A sale may begin between the merchant's quote and the payment.
-		early, _ := pricing.Order(s, supplier, doc.Choice{}, lines, s.Request.OrderAt)
+		early, _ := pricing.Order(s, supplier, choice, lines, s.Request.OrderAt)
 		o.Cap = max(o.Cap, min(early.Total(&supplier.Terms), s.Request.Budget))
 	}
 	if arrives <= s.Request.Deadline {
 		o.ArriveBy = s.Request.Deadline
 	}
 	return o
+}
+
+// cheapestChoice returns the cheapest way to order some lines so that they arrive in time, if there is
+// one. It uses only codes that are usable. A tie goes to the earlier arrival, and then to using no code.
+func cheapestChoice(s *doc.Snapshot, supplier *doc.Supplier, lines []doc.Line, round int, usable func(code string) bool) (best doc.Choice, found bool) {
+	terms := &supplier.Terms
+	codes := []*doc.Discount{nil}
+	for n := range terms.Discounts {
+		if d := &terms.Discounts[n]; usable(d.Code) {
+			codes = append(codes, d)
+		}
+	}
+	var least money.Amount
+	var soonest calendar.Instant
+	for _, way := range shippingWays(terms) {
+		bill, arrives := pricing.Order(s, supplier, way.Choice(), lines, paidAt(s, round))
+		if arrives > s.Request.Deadline || slices.ContainsFunc(lines, func(line doc.Line) bool { return !way.Carries(supplier.Offer(line.Offer)) }) {
+			continue
+		}
+		for _, bill.Code = range codes {
+			if total := bill.Total(terms); !found || total < least || total == least && arrives < soonest {
+				best, found, least, soonest = bill.Choice(), true, total, arrives
+			}
+		}
+	}
+	return best, found
+}
+
+// shippingWays returns the ways to order under some terms that use no code.
+func shippingWays(t *doc.Terms) []pricing.Way {
+	return pricing.Ways(&doc.Terms{ShippingOptions: t.ShippingOptions})
 }
 
 // turningSales returns a note for each supplier that has a sale begin or end while

@@ -7,30 +7,37 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/planner/solve"
 )
 
 // Propose returns the plans to rehearse, sorted by ID. The same snapshot always
 // gives the same plans, since the searches are bounded by work and not by time.
 //
-// If the request names suppliers under plans, each that lists every item gets a
-// plan. Otherwise the plans are the cheapest, the fastest and so on, with
+// If the request names suppliers under plans, each that lists every required item
+// gets a plan. Otherwise the plans are the cheapest, the fastest and so on, with
 // fallbacks, and the best from single suppliers. When none can meet the goal,
-// the nearest are proposed all the same, with advice.
+// the nearest are proposed all the same, with advice and remedies.
 func Propose(ctx context.Context, s *doc.Snapshot) (doc.Proposal, error) {
 	m := newMarket(ctx, s)
-	var proposal doc.Proposal
-	if singles := m.singles(); len(s.Request.Plans) > 0 {
-		proposal = m.proposeNamed(singles)
-	} else {
-		proposal = m.proposeBest(singles)
+	list := m.propose()
+	proposal := doc.Proposal{Advice: list.advise(), Notes: append(list.notes, turningSales(s)...)}
+	reasons := reasons{market: m}
+	for _, e := range list.entries {
+		e.Claim.Omissions = reasons.omissions(e.purchase, e.only)
+		proposal.Plans = append(proposal.Plans, e.Plan)
+	}
+	if s.Rules != doc.FirstRules && m.recommend(list) == nil {
+		var notes []string
+		proposal.Remedies, notes = m.remedies()
+		proposal.Notes = append(proposal.Notes, notes...)
 	}
 	if m.cutOff() {
 		return doc.Proposal{}, m.err
 	}
-	proposal.Notes = append(proposal.Notes, turningSales(s)...)
 	slices.SortFunc(proposal.Plans, func(a, b *doc.Plan) int { return cmp.Compare(a.ID, b.ID) })
 	for _, p := range proposal.Plans {
 		if err := p.Check(s); err != nil {
@@ -40,53 +47,135 @@ func Propose(ctx context.Context, s *doc.Snapshot) (doc.Proposal, error) {
 	return proposal, nil
 }
 
-// proposeNamed proposes the plans that the request names.
-func (m *market) proposeNamed(singles []single) doc.Proposal {
-	var proposal doc.Proposal
-	for _, one := range singles {
-		proposal.Plans = append(proposal.Plans, one.plan(m, doc.ByRequest))
+// A slate is the plans for one request, with what there is to say of them.
+type slate struct {
+	entries []*entry
+	notes   []string
+	// advise may search further, so it is called only for a proposal that is shown.
+	advise func() []string
+}
+
+// An entry is a plan on a slate.
+type entry struct {
+	fitted
+	purchase solve.Result
+	// only is the supplier to which the plan is confined, if it is.
+	only *doc.Supplier
+	// qualification is known once the plan has been tried.
+	tried         bool
+	qualification *qualification
+}
+
+func (list *slate) add(e *entry) {
+	list.entries = append(list.entries, e)
+	if e.limited {
+		list.notes = append(list.notes, fmt.Sprintf("Plan %s reached the limit on fallbacks, so some of its orders or items have none.", e.ID))
 	}
-	for _, name := range m.Request.Plans {
-		if missing := m.unlisted(name); len(missing) > 0 {
-			proposal.Notes = append(proposal.Notes, fmt.Sprintf("%s has no plan, because it does not sell %s.", name, doc.List(missing)))
+	if len(e.dependsOn) > 0 {
+		list.notes = append(list.notes, fmt.Sprintf("Plan %s cannot go on if it loses %s: no way was found to order the rest by itself within the budget, the deadline and the minimum order.",
+			e.ID, doc.List(e.dependsOn)))
+	}
+}
+
+// addSingles adds the plans of single suppliers.
+func (list *slate) addSingles(m *market, singles []single, by doc.Proposer) {
+	for _, one := range singles {
+		extras := one.weigh(m, singleWork(len(singles)))
+		f := one.plan(m, by)
+		f.Claim.Extras = extras
+		list.add(&entry{fitted: f, purchase: one.Result, only: &one.from[0]})
+	}
+}
+
+// recommend returns the plan that a report would recommend, or nil if none qualifies.
+func (m *market) recommend(list *slate) *entry {
+	ranked := slices.SortedStableFunc(slices.Values(list.entries), func(a, b *entry) int {
+		return cmp.Or(m.compareItems(a.purchase, b.purchase), cmp.Compare(a.purchase.Total, b.purchase.Total))
+	})
+	for _, e := range ranked {
+		if !e.tried && m.works(e.purchase) && len(e.fatal) == 0 {
+			e.tried, e.qualification = true, m.qualify(e.Plan)
+		}
+		if e.qualification != nil {
+			return e
 		}
 	}
-	if !slices.ContainsFunc(singles, func(one single) bool { return one.works(&m.Request) }) {
-		proposal.Advice = m.adviseNamed(singles)
+	return nil
+}
+
+func (m *market) propose() *slate {
+	if len(m.Request.Plans) > 0 {
+		return m.proposeNamed(m.singles())
 	}
-	return proposal
+	list := m.proposeBest(m.singles())
+	if !slices.ContainsFunc(m.needs, optional) || !slices.ContainsFunc(m.needs, required) || m.recommend(list) != nil {
+		return list
+	}
+	// Optional items must not be the reason that nothing qualifies.
+	if bare := m.essentials(nil); slices.ContainsFunc(list.entries, func(e *entry) bool { return !bare.buysNeeds(e.purchase) }) {
+		if e := bare.recommend(bare.propose()); e != nil {
+			e.ID, e.only = m.freeID(sturdyID), nil
+			e.Claim = doc.Claim{By: doc.BySearch, Titles: []string{sturdyTitle}, Extras: e.Claim.Extras}
+			list.add(e)
+		}
+	}
+	return list
+}
+
+// proposeNamed proposes the plans that the request names.
+func (m *market) proposeNamed(singles []single) *slate {
+	list := &slate{advise: func() []string {
+		if slices.ContainsFunc(singles, func(one single) bool { return one.works(&m.Request) }) {
+			return nil
+		}
+		return m.adviseNamed(singles)
+	}}
+	for i, one := range singles {
+		singles[i] = m.adapt(one, singleWork(len(singles))/4)
+	}
+	list.addSingles(m, singles, doc.ByRequest)
+	for _, name := range m.Request.Plans {
+		if missing := m.unlisted(name); len(missing) > 0 {
+			list.notes = append(list.notes, fmt.Sprintf("%s has no plan, because it does not sell %s.", name, doc.List(missing)))
+		}
+	}
+	return list
 }
 
 // proposeBest proposes what the searches find.
-func (m *market) proposeBest(singles []single) doc.Proposal {
-	list := m.search(singles)
-	proposal := doc.Proposal{Advice: list.advise()}
-	shown, notes := bestSingles(singles)
-	winners, plans := list.fitWinners(singles, shown)
+func (m *market) proposeBest(singles []single) *slate {
+	found := m.search(singles)
+	list := &slate{advise: found.advise}
+	if found.moreMayFit {
+		list.notes = append(list.notes, "The search stopped at its limit before it could rule out that more of the optional items, or ones higher on the list, would fit.")
+	}
+	shown, notes := m.bestSingles(singles)
+	winners, plans := found.fitWinners(singles, shown)
 	for i, w := range winners {
-		p, complete := plans[i].Plan, plans[i].complete
+		f := plans[i]
 		same := func(one single) bool { return sameOrders(one.Orders, w.Orders) }
-		if len(p.Fallbacks) == 0 && slices.ContainsFunc(singles, same) {
-			p.ID = w.Orders[0].Supplier.Name
+		if n := slices.IndexFunc(singles, same); n >= 0 && (len(f.Fallbacks) == 0 || sameSteps(f.Plan, singles[n].plan(m, doc.BySearch).Plan)) {
+			f.ID = w.Orders[0].Supplier.Name
 			shown = slices.DeleteFunc(slices.Clone(shown), same)
 		}
-		if !w.claim.Optimal {
-			proposal.Notes = append(proposal.Notes, w.caveat(p.ID, m.Currency))
+		if f.Claim.Extras == nil {
+			f.Claim.Extras = m.extrasAsOrdered(w.Orders)
 		}
-		if !complete {
-			proposal.Notes = append(proposal.Notes, fmt.Sprintf("Plan %s reached the limit on fallbacks, so some of its orders or items have none.", p.ID))
-		}
-		proposal.Plans = append(proposal.Plans, p)
+		list.notes = append(list.notes, w.caveats(f.ID)...)
+		list.add(&entry{fitted: f, purchase: w.Result})
 	}
-	proposal.Notes = append(proposal.Notes, notes...)
-	for _, one := range shown {
-		proposal.Plans = append(proposal.Plans, one.plan(m, doc.BySearch))
-	}
-	if len(proposal.Plans) == 0 {
-		if near, ok := m.nearest(m.Source.Suppliers, list.work/16); ok {
-			claim := doc.Claim{By: doc.BySearch, Titles: []string{"Nearest to working"}}
-			proposal.Plans = append(proposal.Plans, plainPlan(m.Snapshot, m.freeID("nearest"), claim, m.orders(near.Result, 0)))
+	list.notes = append(list.notes, notes...)
+	list.addSingles(m, shown, doc.BySearch)
+	if len(list.entries) == 0 {
+		if near, ok := found.nearest(m.Source.Suppliers, found.work/16); ok {
+			claim := doc.Claim{By: doc.BySearch, Titles: []string{"Nearest to working"}, Extras: m.extrasAsOrdered(near.Orders)}
+			list.add(&entry{fitted: fitted{Plan: plainPlan(m.Snapshot, m.freeID("nearest"), claim, m.orders(near.Result, 0))}, purchase: near.Result})
 		}
 	}
-	return proposal
+	return list
+}
+
+// sameSteps reports whether two plans have the same orders and fallbacks.
+func sameSteps(a, b *doc.Plan) bool {
+	return reflect.DeepEqual(a.Orders, b.Orders) && reflect.DeepEqual(a.Fallbacks, b.Fallbacks)
 }

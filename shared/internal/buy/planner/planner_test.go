@@ -25,6 +25,11 @@ func summary(proposal doc.Proposal) string {
 	return strings.Join(plans, ", ")
 }
 
+// express returns a shipping option that takes twelve hours.
+func express(fee money.Amount) doc.ShippingOption {
+	return doc.ShippingOption{Name: "express", Shipping: fee, Delivery: doc.Delivery{Unit: doc.Minutes, Count: 12 * 60}}
+}
+
 // eachOffer changes every offer for an item.
 func eachOffer(s *doc.Snapshot, item string, change func(*doc.Offer)) {
 	for j := range s.Source.Suppliers {
@@ -85,9 +90,17 @@ func TestPlansAndAdvice(t *testing.T) {
 			a.Offers[0].Stock = new(int64(1))
 		}, "nearest 17900", []string{"Too little is in stock for lantern: 2 needed, and 1 to be had from all the offers that are matched to it."}},
 		{"under the minimum", func(s *doc.Snapshot) {
+			s.Source.Suppliers, s.Request.NoExtraUnits = s.Source.Suppliers[:1], true
+			s.Source.Suppliers[0].Terms.MinimumOrder = 15000
+		}, "A 14900", []string{"No plan was found that meets the suppliers' minimum orders without extra units.", "The order from A is $11.00 under its minimum of $150.00."}},
+		{"a third lantern meets the minimum", func(s *doc.Snapshot) {
 			s.Source.Suppliers = s.Source.Suppliers[:1]
 			s.Source.Suppliers[0].Terms.MinimumOrder = 15000
-		}, "A 14900", []string{"No plan was found that meets the suppliers' minimum orders; a larger request would.", "The order from A is $11.00 under its minimum of $150.00."}},
+		}, "A 16400", nil},
+		{"express is in time, and over budget", func(s *doc.Snapshot) {
+			s.Source.Suppliers, s.Request.Conditions = s.Source.Suppliers[2:], nil
+			s.Source.Suppliers[0].Terms.ShippingOptions = []doc.ShippingOption{express(9000)}
+		}, "C 20900, cheapest-any-date 12900", []string{"The cheapest plan that arrives in time is $9.00 over budget.", "A plan for $129.00 would arrive Monday 6:02 PM."}},
 		{"nobody sells it", func(s *doc.Snapshot) { s.Request.Items = append(s.Request.Items, doc.Item{Name: "map", Quantity: 1}) },
 			"", []string{"No supplier sells map; add a catalog that does."}},
 		{"only the named plans fail", func(s *doc.Snapshot) {

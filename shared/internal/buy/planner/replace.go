@@ -27,10 +27,25 @@ type failure struct {
 	avoid []*doc.Supplier
 	// round counts the fallbacks taken, with the one that answers this failure.
 	round int
-	// kept, if the failure is over one item, is the order without it.
+	// kept, if set, is what can still be ordered of the order.
 	kept *node
+	// struck holds the items whose offers the order's supplier has lost.
+	struck map[string]bool
+	// shed holds the optional items that are not to be bought again.
+	shed map[string]bool
 	// under, if known, is the disruption behind the failure.
 	under *doc.Disruption
+}
+
+// forgiving returns the failure as one after which the order's supplier may still be used.
+func (f failure) forgiving() failure {
+	f.avoid = slices.DeleteFunc(slices.Clone(f.avoid), func(s *doc.Supplier) bool { return s == f.order.supplier })
+	return f
+}
+
+// refusesCodes reports whether a supplier is known to take no codes.
+func (f failure) refusesCodes(supplier *doc.Supplier) bool {
+	return f.under != nil && f.under.Kind == doc.CodeRefused && f.under.Supplier == supplier.Name
 }
 
 // A strategy is a way to make up for a failure.
@@ -42,8 +57,8 @@ const (
 	afresh                 // drop all that is unpaid and buy it anew
 )
 
-// replace returns the cheapest swap of one strategy that keeps to the budget
-// and the deadline, or nil.
+// replace returns the cheapest swap of one strategy that keeps to the budget and the
+// deadline, or nil. It gives up optional items only if they do not fit.
 func (g *guard) replace(f failure, how strategy) *swap {
 	// Falling back delays every unpaid order, which may then miss a cut-off or a sale.
 	s := &swap{drop: []*node{f.order}}
@@ -61,36 +76,55 @@ func (g *guard) replace(f failure, how strategy) *swap {
 	if how != join {
 		waiting = nil
 	}
-	staying := s.after(f.live)
-	problem := solve.New(g.Snapshot, paidAt(g.Snapshot, f.round), g.lacking(s), g.shops(g.lacking(s), f, staying, waiting))
-	r := g.solve(problem, solve.Limits{
-		Most: g.Request.Budget - quoted(staying), By: g.Request.Deadline,
-		Work: min(max(swapWorkPerLine*int64(problem.Size()), leastSwapWork), mostSwapWork),
-	})
-	if g.work -= r.Work + 100*int64(problem.Size()); !r.Found() {
+	needs := slices.DeleteFunc(g.lacking(s), func(need solve.Need) bool { return f.shed[need.Item] })
+	r := g.rebuy(needs, s, f, waiting)
+	// Only a swap that sets out to do without something may buy nothing in its place.
+	if !r.Found() && len(needs) > 0 && len(f.shed) == 0 {
 		return nil
 	}
 	for _, o := range r.Orders {
 		same := func(n *node) bool { return n.supplier == o.Supplier }
 		if i := slices.IndexFunc(waiting, same); i >= 0 {
-			s.drop, s.add = append(s.drop, waiting[i]), append(s.add, g.joined(waiting[i], o.Lines, f.round))
-		} else if i := slices.IndexFunc(s.drop, same); i > 0 && slices.Equal(s.drop[i].Lines, o.Lines) && g.holds(s.drop[i], f.round) {
+			s.drop = append(s.drop, waiting[i])
+			joined := g.joined(waiting[i], o.Lines, s, f)
+			if joined == nil {
+				return nil
+			}
+			s.add = append(s.add, joined)
+		} else if i := slices.IndexFunc(s.drop, same); i > 0 && s.drop[i].Choice == o.Choice && slices.Equal(s.drop[i].Lines, o.Lines) && g.holds(s.drop[i], f.round) {
 			s.drop = slices.Delete(s.drop, i, i+1)
 		} else {
-			s.add = append(s.add, g.newNode(o.Supplier, o.Lines, f.round))
+			s.add = append(s.add, g.newNode(o.Supplier, o.Choice, o.Lines, f.round))
 		}
 	}
 	if !g.sound(s, f) {
 		return nil
 	}
+	s.lost = len(g.lacking(s))
 	return s
 }
 
-// joined returns an unpaid order with lines added. Where it has their offer
-// already, one line of what is needed replaces the two, unless that costs more.
-func (g *guard) joined(base *node, added []doc.Line, round int) *node {
-	plain := g.newNode(base.supplier, slices.Concat(base.Lines, added), round)
-	plain.base, plain.own = base, added
+// rebuy returns the cheapest purchase of what a swap lacks, with as many of the optional needs as fit.
+func (g *guard) rebuy(needs []solve.Need, s *swap, f failure, joinable []*node) solve.Result {
+	staying := s.after(f.live)
+	if len(needs) == 0 || quoted(staying) > g.Request.Budget {
+		return solve.Result{}
+	}
+	before := g.steps
+	problem := g.problem(f.round, needs, g.shops(needs, s, f, joinable))
+	limits := g.affordable(min(max(swapWorkPerLine*int64(problem.Size()), leastSwapWork), mostSwapWork))
+	limits.Most -= quoted(staying)
+	r := g.solve(problem, limits)
+	if !r.Found() && len(needs) > 1 && slices.ContainsFunc(needs, optional) {
+		r = g.solveLeavingOut(problem, limits).Result
+	}
+	g.work -= g.steps - before
+	return r
+}
+
+// joined returns an unpaid order with lines added, or nil if it cannot be ordered. Where it has their
+// offer already, one line of what is needed replaces the two, unless that costs more.
+func (g *guard) joined(base *node, added []doc.Line, s *swap, f failure) *node {
 	merged, rest := slices.Clone(added), slices.Clone(base.Lines)
 	for i, line := range added {
 		if j := slices.IndexFunc(rest, func(l doc.Line) bool { return l.Item == line.Item && l.Offer == line.Offer }); j >= 0 {
@@ -99,18 +133,43 @@ func (g *guard) joined(base *node, added []doc.Line, round int) *node {
 			rest = slices.Delete(rest, j, j+1)
 		}
 	}
+	order := func(lines []doc.Line) *node {
+		if noExtras(g.Snapshot) && g.hasExtras(solve.Order{Supplier: base.supplier, Lines: lines}) || !withinMost(g.Snapshot, base.supplier, lines) {
+			return nil
+		}
+		return g.cheapestNode(base.supplier, lines, s, f)
+	}
+	plain := order(slices.Concat(base.Lines, added))
+	if plain != nil && base.base == nil {
+		plain.base, plain.own = base, added
+	}
 	if len(rest) < len(base.Lines) {
-		if one := g.newNode(base.supplier, slices.Concat(rest, merged), round); one.Quoted <= plain.Quoted && g.holds(one, round) {
+		if one := order(slices.Concat(rest, merged)); one != nil && (plain == nil || one.Quoted <= plain.Quoted) {
 			return one
 		}
 	}
 	return plain
 }
 
-// sound reports whether a swap supplies what it drops, within the budget, by
+// withinMost reports whether one order's lines together keep to the most of each offer that a plan may order.
+func withinMost(s *doc.Snapshot, supplier *doc.Supplier, lines []doc.Line) bool {
+	taken := make(map[string]int64, len(lines))
+	for _, line := range lines {
+		repeated := taken[line.Offer] > 0
+		if taken[line.Offer] += line.Quantity; repeated && taken[line.Offer] > s.Most(supplier, supplier.Offer(line.Offer)) {
+			return false
+		}
+	}
+	return true
+}
+
+// sound reports whether a swap supplies the required items that it drops, within the budget, by
 // orders that a merchant will take in the failure's round.
 func (g *guard) sound(s *swap, f failure) bool {
-	return len(s.add) > 0 && len(g.lacking(s)) == 0 && quoted(s.after(f.live)) <= g.Request.Budget &&
+	reusesCode := func(n *node) bool {
+		return n.path == nil && n.DiscountCode != "" && !g.codeFree(n.supplier, n.DiscountCode, s)
+	}
+	return !slices.ContainsFunc(g.lacking(s), required) && quoted(s.after(f.live)) <= g.Request.Budget && !slices.ContainsFunc(s.add, reusesCode) &&
 		!slices.ContainsFunc(s.after(f.unpaid), func(n *node) bool { return !g.holds(n, f.round) })
 }
 
@@ -136,7 +195,7 @@ func (g *guard) lacking(s *swap) []solve.Need {
 	var needs []solve.Need
 	for _, i := range slices.Sorted(maps.Keys(dropped)) {
 		if units := dropped[i] - added[i]; units > 0 {
-			needs = append(needs, solve.Need{Item: g.Request.Items[i].Name, Units: units})
+			needs = append(needs, solve.Need{Item: g.Request.Items[i].Name, Units: units, Optional: g.Request.Items[i].Optional})
 		}
 	}
 	return needs
@@ -156,11 +215,10 @@ func (g *guard) supply(nodes []*node) map[int]int64 {
 	return units
 }
 
-// shops returns who can meet some needs, less the stock that other orders take.
-// A supplier that has an order to join asks no shipping and no minimum.
-func (g *guard) shops(needs []solve.Need, f failure, others, joinable []*node) []solve.Shop {
+// shops returns who can meet the needs of a swap, less the stock that other orders take.
+func (g *guard) shops(needs []solve.Need, s *swap, f failure, joinable []*node) []solve.Shop {
 	taken := map[*doc.Offer]int64{}
-	for _, n := range others {
+	for _, n := range s.after(f.live) {
 		for _, line := range n.Lines {
 			if o := n.supplier.Offer(line.Offer); o.Stock != nil {
 				taken[o] += line.Quantity
@@ -171,36 +229,76 @@ func (g *guard) shops(needs []solve.Need, f failure, others, joinable []*node) [
 	shops := make([]solve.Shop, len(g.Source.Suppliers))
 	shared := map[*doc.Offer]bool{}
 	for _, need := range needs {
-		for _, l := range g.listings[g.Item(need.Item)] {
+		listings := g.listings[g.Item(need.Item)]
+		g.steps += 10 * int64(len(listings))
+		for _, l := range listings {
+			supplier := &g.Source.Suppliers[l.supplier]
+			if g.only != nil && supplier != g.only || shared[l.offer] {
+				continue
+			}
 			if len(l.offer.Items) > 1 {
-				if shared[l.offer] {
-					continue
-				}
 				shared[l.offer] = true
+			}
+			if supplier == f.order.supplier && servesAny(l.offer, f.struck) {
+				continue
 			}
 			left := stockLeft(l.offer, taken[l.offer])
 			if f.under != nil {
-				left = spared(f.under, &g.Source.Suppliers[l.supplier], l.offer, left)
+				left = spared(f.under, supplier, l.offer, left)
 			}
+			shops[l.supplier].Supplier, shops[l.supplier].Terms = supplier, &supplier.Terms
 			shops[l.supplier].Offers = append(shops[l.supplier].Offers, solve.Offer{Offer: l.offer, Left: left})
 		}
 	}
+	shops = slices.DeleteFunc(shops, func(shop solve.Shop) bool { return len(shop.Offers) == 0 || slices.Contains(f.avoid, shop.Supplier) })
 	for j := range shops {
-		supplier := &g.Source.Suppliers[j]
-		shops[j].Supplier, shops[j].Terms = supplier, &supplier.Terms
-		if slices.ContainsFunc(joinable, func(n *node) bool { return n.supplier == supplier }) {
-			terms := supplier.Terms
-			terms.MinimumOrder, terms.FreeShippingOver = 0, new(money.Amount)
-			shops[j].Terms = &terms
+		shop := &shops[j]
+		if i := slices.IndexFunc(joinable, func(n *node) bool { return n.supplier == shop.Supplier }); i >= 0 {
+			shop.Terms = joinable[i].joiningTerms()
+		} else if len(shop.Terms.Discounts) > 0 {
+			terms, usable := *shop.Terms, g.usableCodes(shop.Supplier, s, f)
+			terms.Discounts = slices.DeleteFunc(slices.Clone(terms.Discounts), func(d doc.Discount) bool { return !usable(d.Code) })
+			shop.Terms = &terms
 		}
 	}
-	return slices.DeleteFunc(shops, func(shop solve.Shop) bool { return len(shop.Offers) == 0 || slices.Contains(f.avoid, shop.Supplier) })
+	return shops
+}
+
+func servesAny(o *doc.Offer, items map[string]bool) bool {
+	return len(items) > 0 && slices.ContainsFunc(o.Items, func(item string) bool { return items[item] })
+}
+
+// joiningTerms returns about what more lines would add to an order: it has met its minimum, its own
+// way of shipping is paid for, and its percentage is taken off them too. The joined order is priced exactly.
+func (n *node) joiningTerms() *doc.Terms {
+	terms := n.supplier.Terms
+	terms.MinimumOrder, terms.FreeShippingOver = 0, new(money.Amount)
+	terms.ShippingOptions, terms.Discounts = slices.Clone(terms.ShippingOptions), nil
+	if option := terms.ShippingOption(n.ShippingOption); option != nil {
+		option.FreeShippingOver = new(money.Amount)
+	}
+	if d := n.supplier.Terms.Discount(n.DiscountCode); d != nil && d.Percent != "" {
+		terms.Discounts = []doc.Discount{{Code: d.Code, Percent: d.Percent}}
+	}
+	return &terms
+}
+
+// cheapestNode returns the cheapest way for a swap to order some lines, or nil if none holds.
+func (g *guard) cheapestNode(supplier *doc.Supplier, lines []doc.Line, s *swap, f failure) *node {
+	choice, found := cheapestChoice(g.Snapshot, supplier, lines, f.round, g.usableCodes(supplier, s, f))
+	if g.work -= 70 * int64(len(lines)*(1+len(supplier.Terms.ShippingOptions))); !found {
+		return nil
+	}
+	if n := g.newNode(supplier, choice, lines, f.round); g.holds(n, f.round) {
+		return n
+	}
+	return nil
 }
 
 // newNode returns an order that is paid in a round. A fallback's must arrive in
 // time, so one that cannot will not hold.
-func (g *guard) newNode(supplier *doc.Supplier, lines []doc.Line, round int) *node {
-	n := &node{Order: newOrder(g.Snapshot, supplier, lines, round), supplier: supplier}
+func (g *guard) newNode(supplier *doc.Supplier, choice doc.Choice, lines []doc.Line, round int) *node {
+	n := &node{Order: newOrder(g.Snapshot, supplier, choice, lines, round), supplier: supplier}
 	if round > 0 {
 		n.ArriveBy = g.Request.Deadline
 	}

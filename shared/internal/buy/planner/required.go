@@ -7,6 +7,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/world"
+	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
 // trialWork is what trying one line of a plan in a world counts for, in the solver's steps.
@@ -25,7 +27,7 @@ func strikes(d *doc.Disruption, supplier *doc.Supplier, lines []doc.Line) bool {
 // spared returns how many of an offer can still be had at its price once a
 // disruption other than a delay has struck, of those that were left.
 func spared(d *doc.Disruption, supplier *doc.Supplier, o *doc.Offer, left int64) int64 {
-	if touches(d, supplier, o) {
+	if d.Kind != doc.CodeRefused && touches(d, supplier, o) {
 		return min(left, d.Left)
 	}
 	return left
@@ -39,7 +41,7 @@ func (m *market) threats(p *doc.Plan) (threats []doc.Disruption) {
 	for _, asked := range m.Request.Conditions {
 		for _, id := range p.Start {
 			d, o := asked.Disruption, p.Order(id)
-			if d.Kind.InTransit() || !strikes(&d, m.Source.Supplier(o.Supplier), o.Lines) {
+			if d.Kind.InTransit() || !strikes(&d, m.Source.Supplier(o.Supplier), o.Lines) || d.Kind == doc.CodeRefused && o.DiscountCode == "" {
 				continue
 			}
 			if d.Supplier = o.Supplier; !seen[d] {
@@ -50,57 +52,117 @@ func (m *market) threats(p *doc.Plan) (threats []doc.Disruption) {
 	return threats
 }
 
+// threatened reports whether any required condition strikes a supplier.
+func (m *market) threatened() bool {
+	return slices.ContainsFunc(m.Request.Conditions, func(c doc.Asked) bool { return !c.Kind.InTransit() })
+}
+
 // fatal tries a plan in a world under each of its threats, and returns those
 // under which it does not meet the goal.
-func (m *market) fatal(p *doc.Plan) []doc.Disruption {
-	if m.cutOff() || !slices.ContainsFunc(m.Request.Conditions, func(c doc.Asked) bool { return !c.Kind.InTransit() }) {
+func (m *market) fatal(p *doc.Plan) (fatal []doc.Disruption) {
+	if !m.threatened() {
 		return nil
 	}
-	fatal, err := m.try(p)
-	if err != nil && !m.cutOff() {
-		m.err = fmt.Errorf("try plan %s: %w", p.ID, err)
-	}
+	m.try(p, m.threatsOf, func(c *doc.Condition, cell *doc.Cell) bool {
+		if cell.Outcome != doc.Met {
+			fatal = append(fatal, c.Disruptions[0])
+		}
+		m.spare -= trialWork * int64(len(m.Request.Items))
+		return m.spare >= -sturdyWork // Past that, the run is left to try the rest.
+	})
 	return fatal
 }
 
-func (m *market) try(draft *doc.Plan) (fatal []doc.Disruption, err error) {
-	// Plans and conditions get their hashes by being stored.
-	stored, err := doc.WritePlans(doc.Proposal{Plans: []*doc.Plan{draft}})
-	if err != nil {
-		return nil, err
+func (m *market) threatsOf(p *doc.Plan) (conditions [][]doc.Disruption) {
+	for _, d := range m.threats(p) {
+		conditions = append(conditions, []doc.Disruption{d})
 	}
-	proposal, err := doc.ReadPlans(stored, m.Snapshot)
-	if err != nil {
-		return nil, err
+	return conditions
+}
+
+// A qualification is what a plan that qualifies comes to.
+type qualification struct {
+	// total and arrives are as quoted.
+	total   money.Amount
+	arrives calendar.Instant
+	// mostSpent and latest are the worst under any required condition.
+	mostSpent money.Amount
+	latest    calendar.Instant
+}
+
+// qualify tries a plan as quoted and under every required condition that can strike it.
+// It returns nil unless the plan meets them all.
+func (m *market) qualify(p *doc.Plan) *qualification {
+	var q qualification
+	conditions := func(p *doc.Plan) [][]doc.Disruption {
+		all := [][]doc.Disruption{nil}
+		for _, asked := range m.Request.Conditions {
+			if asked.Kind.InTransit() {
+				all = append(all, []doc.Disruption{asked.Disruption})
+			}
+		}
+		return append(all, m.threatsOf(p)...)
 	}
-	p := proposal.Plans[0]
-	var trial doc.Trial
-	for i, d := range m.threats(p) {
-		trial.Conditions = append(trial.Conditions, doc.Condition{ID: fmt.Sprintf("%09d", i), Role: doc.Required, Disruptions: []doc.Disruption{d}})
+	met := m.try(p, conditions, func(c *doc.Condition, cell *doc.Cell) bool {
+		arrives := calendar.InstantOf(cell.Arrival)
+		if len(c.Disruptions) == 0 {
+			q.total, q.arrives = cell.Spend, arrives
+		}
+		q.mostSpent, q.latest = max(q.mostSpent, cell.Spend), max(q.latest, arrives)
+		return cell.Outcome == doc.Met
+	})
+	if !met {
+		return nil
 	}
-	if len(trial.Conditions) == 0 {
-		return nil, nil
+	return &q
+}
+
+// try executes a plan in a world under each of some conditions, and yields the verified cells.
+// It reports whether all were taken, and keeps an error for [Propose] to return.
+func (m *market) try(draft *doc.Plan, conditions func(*doc.Plan) [][]doc.Disruption, yield func(*doc.Condition, *doc.Cell) bool) bool {
+	if m.cutOff() {
+		return false
 	}
-	if stored, err = doc.WriteConditions(trial); err != nil {
-		return nil, err
-	}
-	if trial, err = doc.ReadConditions(stored); err != nil {
-		return nil, err
-	}
+	p, trial, err := stored(m.Snapshot, draft, conditions)
 	var w world.World
 	verifier := verify.New(m.Snapshot)
-	for i := range trial.Conditions {
+	for i := 0; err == nil && i < len(trial.Conditions); i++ {
 		c := &trial.Conditions[i]
-		if m.spare -= trialWork * int64(len(m.Request.Items)); m.spare < -sturdyWork {
-			break // The run is left to try the rest.
-		}
-		journal, err := w.Rehearse(m.ctx, m.Snapshot, p, c)
-		if err != nil {
-			return nil, err
-		}
-		if cell, _ := verifier.Cell(p, c, journal); cell.Outcome != doc.Met {
-			fatal = append(fatal, c.Disruptions[0])
+		m.steps += trialWork * int64(len(m.Request.Items))
+		var journal []byte
+		if journal, err = w.Rehearse(m.ctx, m.Snapshot, p, c); err == nil {
+			if cell, _ := verifier.Cell(p, c, journal); !yield(c, &cell) {
+				return false
+			}
 		}
 	}
-	return fatal, nil
+	if err != nil && !m.cutOff() {
+		m.err = fmt.Errorf("try plan %s: %w", draft.ID, err)
+	}
+	return err == nil
+}
+
+// stored returns a plan and its conditions as they would be read from storage, which gives them their hashes.
+func stored(s *doc.Snapshot, draft *doc.Plan, conditions func(*doc.Plan) [][]doc.Disruption) (*doc.Plan, doc.Trial, error) {
+	var trial doc.Trial
+	data, err := doc.WritePlans(doc.Proposal{Plans: []*doc.Plan{draft}})
+	if err != nil {
+		return nil, trial, err
+	}
+	proposal, err := doc.ReadPlans(data, s)
+	if err != nil {
+		return nil, trial, err
+	}
+	p := proposal.Plans[0]
+	for i, disruptions := range conditions(p) {
+		trial.Conditions = append(trial.Conditions, doc.Condition{ID: fmt.Sprintf("%09d", i), Role: doc.Required, Disruptions: disruptions})
+	}
+	if len(trial.Conditions) == 0 {
+		return p, trial, nil
+	}
+	if data, err = doc.WriteConditions(trial); err != nil {
+		return nil, trial, err
+	}
+	trial, err = doc.ReadConditions(data)
+	return p, trial, err
 }

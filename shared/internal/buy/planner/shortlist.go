@@ -38,6 +38,8 @@ type goal struct {
 	bound money.Amount
 	// doubt says what may exist although it was not found, besides a cheaper plan.
 	doubt string
+	// extras says what extra units do for its best purchase.
+	extras *doc.Extras
 }
 
 // A shortlist is the searches over all suppliers, and what they found.
@@ -50,22 +52,37 @@ type shortlist struct {
 	found []solve.Result
 	// gaveUp means that some search ran out of work with nothing found.
 	gaveUp bool
+	// moreMayFit means that a better choice of optional items could not be ruled out.
+	moreMayFit bool
 
 	cheapest, anyDate, fastest, fewest goal
 }
 
-// search looks for the best purchase for each goal, starting from the singles.
-func (m *market) search(singles []single) *shortlist {
-	l := &shortlist{market: m, problem: m.basket(m.Source.Suppliers, waiver{})}
+// searchCheapest settles which optional items to buy, and looks for the cheapest
+// purchase that arrives in time, starting from the singles.
+func (m *market) searchCheapest(singles []single) *shortlist {
+	chosen, witness, sure := m.chooseItems(singles)
+	l := &shortlist{market: chosen, problem: chosen.basket(m.Source.Suppliers, waiver{}), moreMayFit: !sure}
 	l.work = min(workFor(l.problem), mostOtherWork)
 	for _, one := range singles {
-		if one.waived == 0 {
+		if one.waived == 0 && l.buysNeeds(one.Result) {
 			l.found = append(l.found, one.Result)
 		}
 	}
 	l.cheapest = goal{id: "cheapest", title: "Cheapest in time", within: solve.Limits{Most: money.Beyond, By: m.Request.Deadline}}
+	if witness.Found() {
+		l.found, l.cheapest.bound = append(l.found, witness), witness.Bound
+	}
+	if !witness.Found() || !witness.Proved {
+		l.pursue(&l.cheapest, workFor(l.problem))
+	}
+	return l
+}
+
+// search looks for the best purchase for each goal, starting from the singles.
+func (m *market) search(singles []single) *shortlist {
+	l := m.searchCheapest(singles)
 	l.anyDate = goal{id: "cheapest-any-date", title: "Cheapest whatever the date", within: solve.Limits{Most: money.Beyond}}
-	l.pursue(&l.cheapest, workFor(l.problem))
 	arrivals := l.problem.Arrivals()
 	if l.anyDate.bound = l.cheapest.bound; len(arrivals) > 0 && arrivals[len(arrivals)-1] > m.Request.Deadline {
 		l.pursue(&l.anyDate, l.work/2)
@@ -84,10 +101,31 @@ func (m *market) search(singles []single) *shortlist {
 	l.fewest = goal{id: "fewest-parcels", title: "Fewest parcels", within: base.within, bound: base.bound}
 	if cheapest.Found() {
 		sooner, _ := slices.BinarySearch(arrivals, cheapest.Arrives)
-		l.squeeze(&l.fastest, sooner, "a faster plan", func(limits *solve.Limits, n int) { limits.By = arrivals[n] })
+		l.squeeze(&l.fastest, sooner, "a plan that is faster", func(limits *solve.Limits, n int) { limits.By = arrivals[n] })
 		l.squeeze(&l.fewest, len(cheapest.Orders)-1, "a plan with fewer parcels", func(limits *solve.Limits, n int) { limits.Parcels = n + 1 })
 	}
+	l.weighExtras()
 	return l
+}
+
+// goals returns the goals in the order in which they give a plan its name.
+func (l *shortlist) goals() []*goal { return []*goal{&l.cheapest, &l.fastest, &l.fewest, &l.anyDate} }
+
+// weighExtras finds what extra units do for each goal's best purchase, unless an earlier goal has the same.
+func (l *shortlist) weighExtras() {
+	var weighed []solve.Result
+	for _, g := range l.goals() {
+		r := l.best(g.within)
+		if !r.Found() || slices.ContainsFunc(weighed, func(other solve.Result) bool { return sameOrders(other.Orders, r.Orders) }) {
+			continue
+		}
+		limits := g.within
+		if limits.Work = l.work / 4; g == &l.cheapest {
+			limits.Work = l.work
+		}
+		r, g.extras = l.withExtras(r, func() *solve.Problem { return l.problem }, limits)
+		l.found, weighed = append(l.found, r), append(weighed, r)
+	}
 }
 
 // pursue looks for a purchase that serves a goal more cheaply than any found so far.
@@ -138,14 +176,15 @@ func (l *shortlist) run(limits solve.Limits) solve.Result {
 }
 
 // best returns the cheapest purchase found within some limits. A tie goes to
-// fewer parcels, and then to the earlier arrival.
+// one without extra units, then to fewer parcels, and then to the earlier arrival.
 func (l *shortlist) best(within solve.Limits) solve.Result {
 	var best solve.Result
 	for _, r := range l.found {
 		if r.Total > within.Most || within.By != 0 && r.Arrives > within.By || within.Parcels != 0 && len(r.Orders) > within.Parcels {
 			continue
 		}
-		if !best.Found() || cmp.Or(cmp.Compare(r.Total, best.Total), cmp.Compare(len(r.Orders), len(best.Orders)), cmp.Compare(r.Arrives, best.Arrives)) < 0 {
+		if !best.Found() || r.Total < best.Total || r.Total == best.Total && cmp.Or(compareBools(l.hasExtras(r.Orders...), l.hasExtras(best.Orders...)),
+			cmp.Compare(len(r.Orders), len(best.Orders)), cmp.Compare(r.Arrives, best.Arrives)) < 0 {
 			best = r
 		}
 	}
@@ -165,14 +204,14 @@ type winner struct {
 
 // winners returns the distinct purchases that are best at some goal, each named for the first.
 func (l *shortlist) winners() (winners []*winner) {
-	for _, g := range [...]goal{l.cheapest, l.fastest, l.fewest, l.anyDate} {
+	for _, g := range l.goals() {
 		r := l.best(g.within)
 		if !r.Found() {
 			continue
 		}
 		n := slices.IndexFunc(winners, func(w *winner) bool { return sameOrders(w.Orders, r.Orders) })
 		if n < 0 {
-			n, winners = len(winners), append(winners, &winner{Result: r, id: l.freeID(g.id), claim: doc.Claim{By: doc.BySearch, Optimal: true}})
+			n, winners = len(winners), append(winners, &winner{Result: r, id: l.freeID(g.id), claim: doc.Claim{By: doc.BySearch, Optimal: true, Extras: g.extras}})
 		}
 		claim := &winners[n].claim
 		claim.Titles = append(claim.Titles, g.title)
@@ -190,13 +229,13 @@ func (l *shortlist) winners() (winners []*winner) {
 	return winners
 }
 
-// caveat says what the search could not prove of a winner, as a plan with an ID.
-func (w *winner) caveat(id string, c money.Currency) string {
-	doubts := slices.Clone(w.doubts)
-	if *w.claim.Gap > 0 {
-		doubts = append(doubts, "a plan of its sort that costs up to "+c.Format(*w.claim.Gap)+" less")
+// caveats say what the search could not rule out about a winner, as a plan with an ID.
+// How much cheaper another plan could be is in its claim.
+func (w *winner) caveats(id string) []string {
+	if len(w.doubts) == 0 {
+		return nil
 	}
-	return fmt.Sprintf("Plan %s is not proved best: within its work limit the search could not rule out %s.", id, strings.Join(doubts, ", or "))
+	return []string{fmt.Sprintf("The search stopped at its limit before it could rule out %s than plan %s.", strings.Join(w.doubts, ", or "), id)}
 }
 
 // proof returns what may be claimed of a total, given a bound on its rivals.
@@ -208,7 +247,9 @@ func proof(total, bound money.Amount, sure bool) (optimal bool, gap *money.Amoun
 }
 
 func sameOrders(a, b []solve.Order) bool {
-	return slices.EqualFunc(a, b, func(a, b solve.Order) bool { return a.Supplier == b.Supplier && slices.Equal(a.Lines, b.Lines) })
+	return slices.EqualFunc(a, b, func(a, b solve.Order) bool {
+		return a.Supplier == b.Supplier && a.Choice == b.Choice && slices.Equal(a.Lines, b.Lines)
+	})
 }
 
 // freeID returns id, with a number if a supplier has that name.

@@ -14,43 +14,93 @@ import (
 // shownSingles is how many single-supplier plans a search proposes.
 const shownSingles = 5
 
-// A single is the best way to buy everything from one supplier.
+// A single is the best way to buy everything from one supplier, apart from the optional items that do not fit there.
 type single struct {
 	solve.Result
-	supplier *doc.Supplier
+	// from holds its one supplier, as a part of the source's list.
+	from []doc.Supplier
 	// waived is the position in waivers of what had to be set aside to find it.
 	waived int
 	late   bool
 	// sure means that no better sort of order was missed for lack of work.
 	sure bool
+	// adapted means that a cheaper order was passed over, because it fails a required condition.
+	adapted bool
 }
 
-// singles returns the single of each supplier that lists every item, from
-// among those named if any are, sorted by name.
-func (m *market) singles() []single {
+// sellers returns the positions of the suppliers that can have a plan of their own, from among those
+// named if any are. Each lists every required item, and at least one item.
+func (m *market) sellers() []int {
 	listed, last := make([]int, len(m.Source.Suppliers)), make([]int, len(m.Source.Suppliers))
-	for i, listings := range m.listings {
-		for _, l := range listings {
-			if last[l.supplier] != i+1 {
-				last[l.supplier] = i + 1
+	wanted := 0
+	for i, need := range m.needs {
+		for _, l := range m.listings[m.Item(need.Item)] {
+			if last[l.supplier] != i+1 && !need.Optional {
 				listed[l.supplier]++
 			}
+			last[l.supplier] = i + 1
+		}
+		if !need.Optional {
+			wanted++
 		}
 	}
 	var sellers []int
 	for j, supplier := range m.Source.Suppliers {
-		if listed[j] == len(m.listings) && (len(m.Request.Plans) == 0 || slices.Contains(m.Request.Plans, supplier.Name)) {
+		if listed[j] == wanted && last[j] > 0 && (len(m.Request.Plans) == 0 || slices.Contains(m.Request.Plans, supplier.Name)) {
 			sellers = append(sellers, j)
 		}
 	}
+	return sellers
+}
+
+// singleWork returns the work for one search of a single, when there are some number of them.
+func singleWork(sellers int) int64 { return min(leastWork, mostWork/2/int64(sellers)) }
+
+// singles returns the single of each seller, sorted by name.
+func (m *market) singles() []single {
+	sellers := m.sellers()
 	var singles []single
 	for _, j := range sellers {
-		if one, ok := m.nearest(m.Source.Suppliers[j:j+1], min(leastWork, mostWork/2/int64(len(sellers)))); ok {
-			one.supplier = &m.Source.Suppliers[j]
+		from, work := m.Source.Suppliers[j:j+1], singleWork(len(sellers))
+		if slices.ContainsFunc(m.needs, optional) {
+			if f := m.solveLeavingOut(m.basket(from, waiver{}), m.affordable(work)); f.Found() {
+				singles = append(singles, single{Result: f.Result, from: from, sure: f.Sure})
+				continue
+			}
+		}
+		if one, ok := m.essentials(from).nearest(from, work); ok {
+			one.from = from
 			singles = append(singles, one)
 		}
 	}
 	return singles
+}
+
+// adapt returns a named single that fails a required condition as one that meets them all, if shipping
+// it faster, using no code or buying fewer optional items is enough. Otherwise it returns it as it is.
+func (m *market) adapt(one single, work int64) single {
+	terms := &one.from[0].Terms
+	hasChoices := len(terms.ShippingOptions)+len(terms.Discounts) > 0 || slices.ContainsFunc(m.needs, optional)
+	if !hasChoices || !m.threatened() || !one.works(&m.Request) || m.qualify(one.plan(m, doc.ByRequest).Plan) != nil {
+		return one
+	}
+	late := m.asked(doc.LateDelivery)
+	for i := range late {
+		late[i].Item = "" // The whole order is delayed with the item.
+	}
+	markets := []*market{m}
+	if slices.ContainsFunc(m.needs, optional) && slices.ContainsFunc(m.needs, required) {
+		markets = append(markets, m.essentials(one.from))
+	}
+	for _, among := range markets {
+		for _, barred := range [...][]doc.Disruption{nil, late, append(m.asked(doc.CodeRefused), late...)} {
+			other := single{Result: m.solveLeavingOut(among.without(one.from, barred), m.affordable(work)).Result, from: one.from, adapted: true}
+			if other.Found() && !sameOrders(other.Orders, one.Orders) && m.qualify(other.plan(m, doc.ByRequest).Plan) != nil {
+				return other
+			}
+		}
+	}
+	return one
 }
 
 // nearest returns the cheapest purchase from some suppliers under the mildest
@@ -74,25 +124,47 @@ func (m *market) nearest(suppliers []doc.Supplier, work int64) (single, bool) {
 }
 
 // bestSingles returns the singles that are worth proposing, and a note if that is not all.
-func bestSingles(singles []single) (best []single, notes []string) {
+func (m *market) bestSingles(singles []single) (best []single, notes []string) {
 	if len(singles) <= shownSingles {
 		return singles, nil
 	}
 	best = slices.Clone(singles)
 	slices.SortStableFunc(best, func(a, b single) int {
-		return cmp.Or(cmp.Compare(a.waived, b.waived), compareBools(a.late, b.late), cmp.Compare(a.Total, b.Total))
+		return cmp.Or(cmp.Compare(a.waived, b.waived), compareBools(a.late, b.late),
+			compareBools(a.Total > m.Request.Budget, b.Total > m.Request.Budget), m.compareItems(a.Result, b.Result), cmp.Compare(a.Total, b.Total))
 	})
 	return best[:shownSingles], []string{fmt.Sprintf("%s sell every item. Only the best %d have a plan of their own; name others under plans to test them.",
 		doc.Count(len(singles), "supplier"), shownSingles)}
 }
 
-// plan returns the single as a plan that is named for its supplier.
-func (one *single) plan(m *market, by doc.Proposer) *doc.Plan {
-	claim := doc.Claim{By: by, Titles: []string{"Everything from " + one.supplier.Name}}
-	if one.waived == 0 {
+// weigh finds what extra units do for the single. It swaps them out if they save nothing.
+func (one *single) weigh(m *market, work int64) (extras *doc.Extras) {
+	if one.adapted || waivers[one.waived].stock {
+		return m.extrasAsOrdered(one.Orders)
+	}
+	problem := func() *solve.Problem { return m.buyingAs(one.Result).basket(one.from, waiver{}) }
+	limits := solve.Limits{Most: money.Beyond, By: max(m.Request.Deadline, one.Arrives), Work: work}
+	if one.waived > 0 {
+		return m.hint(solve.Result{}, problem, limits)
+	}
+	bound := one.Bound
+	one.Result, extras = m.withExtras(one.Result, problem, limits)
+	one.Bound = bound
+	return extras
+}
+
+// plan returns the single as a plan that is named for its supplier. Its only fallbacks go on without optional items.
+func (one *single) plan(m *market, by doc.Proposer) fitted {
+	name := one.from[0].Name
+	claim := doc.Claim{By: by, Titles: []string{"Everything from " + name}}
+	if one.waived == 0 && !one.adapted {
 		claim.Optimal, claim.Gap = proof(one.Total, one.Bound, one.sure)
 	}
-	return plainPlan(m.Snapshot, one.supplier.Name, claim, m.orders(one.Result, 0))
+	g := m.newGuard(m.orders(one.Result, 0), fallbackWork/8)
+	if g.only = &one.from[0]; one.works(&m.Request) {
+		g.guardOptional()
+	}
+	return fitted{Plan: assemble(m.Snapshot, name, claim, g.start), shortfall: shortfall{dependsOn: g.dependsOn}}
 }
 
 // works reports whether the single meets the goal when nothing goes wrong.

@@ -18,7 +18,10 @@ const (
 	sturdyRounds = 12
 )
 
-const sturdyTitle = "Cheapest found that qualifies"
+const (
+	sturdyID    = "cheapest-qualifying"
+	sturdyTitle = "Cheapest found that qualifies"
+)
 
 // An aim lists the disruptions that a plan has failed to survive. The orders
 // that they strike are paid first, while everything can still be bought afresh.
@@ -42,9 +45,8 @@ func (a *aim) widen(fatal []doc.Disruption) (changed bool) {
 // A fitted plan is one whose fallbacks have been tried against the required conditions.
 type fitted struct {
 	*doc.Plan
-	// complete is as [market.protect] reports it.
-	complete bool
-	fatal    []doc.Disruption
+	shortfall
+	fatal []doc.Disruption
 }
 
 // fit returns a winner's plan with the fallbacks that survive the most required conditions.
@@ -54,7 +56,7 @@ func (m *market) fit(w *winner) fitted {
 	for round := range aimRounds + 1 {
 		var f fitted
 		before := m.worked
-		if f.Plan, f.complete = m.protect(w, a); !m.works(w.Result) {
+		if f.Plan, f.shortfall = m.protect(w, a); !m.works(w.Result) {
 			return f
 		}
 		if f.fatal = m.fatal(f.Plan); round == 0 || len(f.fatal) < len(best.fatal) {
@@ -87,15 +89,16 @@ func (g *guard) tailor(f failure, d *doc.Disruption) {
 	if s == nil {
 		return
 	}
-	g.guardSwap(f, s)
-	// The same supplier is paid first, since it may have lost more than was feared.
-	slices.SortStableFunc(s.add, func(a, b *node) int {
-		return compareBools(a.supplier != f.order.supplier, b.supplier != f.order.supplier)
-	})
-	if d.Kind != doc.PaymentDeclined && !g.sharesOffer(f.order, d) {
+	switch {
+	case d.Kind == doc.CodeRefused:
+		s.reason = doc.CodeNotTaken
+	case d.Kind != doc.PaymentDeclined && !g.sharesOffer(f.order, d):
 		s.item = d.Item
 	}
 	g.adopt(s, 0)
+	g.guardSwap(f, s)
+	// The same supplier is paid first, since it may have lost more than was feared.
+	s.keepFirst(f.order.supplier)
 }
 
 // sharesOffer reports whether a disruption strikes a line that is for another item than its own.
@@ -109,11 +112,11 @@ func (g *guard) sharesOffer(n *node, d *doc.Disruption) bool {
 // condition, it adds one that qualifies, unless a winner or a shown single does for as little.
 func (l *shortlist) fitWinners(singles, shown []single) (winners []*winner, plans []fitted) {
 	winners = l.winners()
-	most := l.Request.Budget
+	most, anyQualifies := l.Request.Budget, false
 	for _, w := range winners {
 		f := l.fit(w)
 		if plans = append(plans, f); l.works(w.Result) && len(f.fatal) == 0 {
-			most = min(most, w.Total-1)
+			most, anyQualifies = min(most, w.Total-1), true
 		}
 	}
 	if len(plans) == 0 || len(plans[0].fatal) == 0 {
@@ -121,24 +124,35 @@ func (l *shortlist) fitWinners(singles, shown []single) (winners []*winner, plan
 	}
 	l.spare = sturdyWork
 	for _, one := range shown {
-		if one.works(&l.Request) && one.Total <= most && len(l.fatal(one.plan(l.market, doc.BySearch))) == 0 {
-			most = one.Total - 1
+		if l.rivals(one) && one.Total <= most && len(l.fatal(one.plan(l.market, doc.BySearch).Plan)) == 0 {
+			most, anyQualifies = one.Total-1, true
 		}
 	}
-	if w, f := l.sturdy(singles, plans[0].fatal, most); w != nil {
+	w, f := l.sturdy(singles, plans[0].fatal, most, false)
+	if w == nil && !anyQualifies && slices.ContainsFunc(l.needs, optional) {
+		l.spare = sturdyWork
+		w, f = l.sturdy(nil, plans[0].fatal, most, true)
+	}
+	if w != nil {
 		winners, plans = append(winners, w), append(plans, f)
 	}
 	return winners, plans
 }
 
+// rivals reports whether a single works and buys the same items as the winners.
+func (l *shortlist) rivals(one single) bool { return one.works(&l.Request) && l.buysNeeds(one.Result) }
+
 // sturdy looks for a plan that meets every required condition and costs at most
 // some amount, given what was fatal to the cheapest. It does without whatever
-// was fatal, again and again, and then tries the singles with fallbacks.
-func (l *shortlist) sturdy(singles []single, fatal []doc.Disruption, most money.Amount) (w *winner, f fitted) {
+// was fatal, again and again, and then tries the singles with fallbacks. With
+// chooseAgain it buys whichever optional items then fit, and not the winners' own.
+func (l *shortlist) sturdy(singles []single, fatal []doc.Disruption, most money.Amount, chooseAgain bool) (w *winner, f fitted) {
 	bound := l.cheapest.bound
 	qualifies := func(r solve.Result) bool {
-		candidate := &winner{Result: r, id: l.freeID("cheapest-qualifying"), claim: doc.Claim{By: doc.BySearch, Titles: []string{sturdyTitle}}}
-		candidate.claim.Optimal, candidate.claim.Gap = proof(r.Total, bound, true)
+		candidate := &winner{Result: r, id: l.freeID(sturdyID), claim: doc.Claim{By: doc.BySearch, Titles: []string{sturdyTitle}}}
+		if !chooseAgain {
+			candidate.claim.Optimal, candidate.claim.Gap = proof(r.Total, bound, true)
+		}
 		tried := l.fit(candidate)
 		if fatal = tried.fatal; len(fatal) == 0 {
 			w, f, most = candidate, tried, r.Total-1
@@ -147,12 +161,7 @@ func (l *shortlist) sturdy(singles []single, fatal []doc.Disruption, most money.
 	}
 	// No plan survives a delay that it has no time for, so the first search, which
 	// bars nothing else, bounds them all.
-	var barred []doc.Disruption
-	for _, asked := range l.Request.Conditions {
-		if asked.Kind == doc.LateDelivery {
-			barred = append(barred, asked.Disruption)
-		}
-	}
+	barred := l.asked(doc.LateDelivery)
 	for round := 0; round < sturdyRounds && l.spare > 0; round++ {
 		if round > 0 || len(barred) == 0 {
 			for _, d := range fatal {
@@ -162,7 +171,12 @@ func (l *shortlist) sturdy(singles []single, fatal []doc.Disruption, most money.
 				barred = append(barred, d)
 			}
 		}
-		r := l.solve(l.without(barred), solve.Limits{Most: most, By: l.Request.Deadline, Work: l.work / 4})
+		var r solve.Result
+		if limits := (solve.Limits{Most: most, By: l.Request.Deadline, Work: l.work / 4}); chooseAgain {
+			r = l.solveLeavingOut(l.everything().without(l.Source.Suppliers, barred), limits).Result
+		} else {
+			r = l.solve(l.without(l.Source.Suppliers, barred), limits)
+		}
 		if round == 0 && barred[0].Kind == doc.LateDelivery {
 			bound = max(bound, r.Bound)
 		}
@@ -172,26 +186,63 @@ func (l *shortlist) sturdy(singles []single, fatal []doc.Disruption, most money.
 	}
 	l.spare = max(l.spare, sturdyWork/4)
 	for _, one := range slices.SortedStableFunc(slices.Values(singles), func(a, b single) int { return cmp.Compare(a.Total, b.Total) }) {
-		if one.works(&l.Request) && one.Total <= most && l.spare > 0 {
+		if l.rivals(one) && one.Total <= most && l.spare > 0 {
 			qualifies(one.Result)
 		}
 	}
 	return w, f
 }
 
-// without returns the problem of buying the request from what some disruptions leave unharmed.
-func (m *market) without(barred []doc.Disruption) *solve.Problem {
-	needs, shops := m.needsAndShops(m.Source.Suppliers, waiver{})
+// asked returns the required disruptions of some kinds.
+func (m *market) asked(kinds ...doc.Mishap) (disruptions []doc.Disruption) {
+	for _, asked := range m.Request.Conditions {
+		if slices.Contains(kinds, asked.Kind) {
+			disruptions = append(disruptions, asked.Disruption)
+		}
+	}
+	return disruptions
+}
+
+// without returns the problem of buying the market's needs from what some disruptions leave unharmed of some suppliers.
+func (m *market) without(suppliers []doc.Supplier, barred []doc.Disruption) *solve.Problem {
+	shops := allShops(suppliers, waiver{})
 	for _, shop := range shops {
 		for i := range barred {
 			d := &barred[i]
-			for n := 0; n < len(shop.Offers) && (d.Supplier == "" || d.Supplier == shop.Supplier.Name); n++ {
-				o := &shop.Offers[n]
-				if d.Kind != doc.LateDelivery || pricing.Arrival(m.Snapshot, shop.Terms, pricing.Way{}, o.Offer, paidAt(m.Snapshot, 0)).Add(d.Delay) > m.Request.Deadline {
+			if d.Supplier != "" && d.Supplier != shop.Supplier.Name {
+				continue
+			}
+			if d.Kind == doc.CodeRefused {
+				shop.Terms.Discounts = nil
+			}
+			for n := range shop.Offers {
+				if o := &shop.Offers[n]; d.Kind != doc.LateDelivery {
 					o.Left = spared(d, shop.Supplier, o.Offer, o.Left)
+				} else if touches(d, shop.Supplier, o.Offer) {
+					o.Offer = m.despite(d.Delay, shop.Terms, o.Offer)
 				}
 			}
 		}
 	}
-	return solve.New(m.Snapshot, paidAt(m.Snapshot, 0), needs, shops)
+	return m.problem(0, m.needs, shops)
+}
+
+// despite returns an offer as one that misses the deadline by each way of shipping that has no time for a delay.
+func (m *market) despite(delay int64, t *doc.Terms, o *doc.Offer) *doc.Offer {
+	tooLate := doc.Delivery{Unit: doc.OnDate, At: m.Request.Deadline.Add(1)}
+	changed := *o
+	changed.Exceptions = nil
+	for _, way := range shippingWays(t) {
+		misses := pricing.Arrival(m.Snapshot, t, way, o, paidAt(m.Snapshot, 0)).Add(delay) > m.Request.Deadline
+		switch {
+		case way.Option == nil && misses:
+			changed.Delivery = tooLate
+		case way.Option == nil:
+		case misses:
+			changed.Exceptions = append(changed.Exceptions, doc.OptionException{Name: way.Option.Name, Unavailable: true})
+		case o.Exception(way.Option.Name) != nil:
+			changed.Exceptions = append(changed.Exceptions, *o.Exception(way.Option.Name))
+		}
+	}
+	return &changed
 }

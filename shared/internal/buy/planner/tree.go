@@ -17,13 +17,41 @@ type node struct {
 	own     []doc.Line
 	// fallbacks are in the order in which the executor tries them.
 	fallbacks []*swap
-	worst     *money.Amount // remembers [node.mostSpent]
+	// path lists the swaps by which it was first reached. A first order has none.
+	path  []*swap
+	worst *money.Amount // remembers [node.mostSpent]
 }
 
 // A swap is a fallback while its plan is being built. drop starts with the order that failed.
 type swap struct {
-	item      string
+	// item, items and reason say which failures it answers, as in a [doc.Fallback].
+	item   string
+	items  []string
+	reason doc.Reason
+
 	drop, add []*node
+	// kept, if set, is the first of add: what is still bought from a supplier that failed over some items.
+	kept *node
+	// lost counts the optional items that it gives up.
+	lost int
+}
+
+// general reports whether a swap answers any failure.
+func (s *swap) general() bool { return s.item == "" && len(s.items) == 0 && s.reason == "" }
+
+// over makes a swap answer only failures over some items.
+func (s *swap) over(items []string) *swap {
+	if len(items) == 1 {
+		s.item = items[0]
+	} else {
+		s.items = items
+	}
+	return s
+}
+
+// generals returns those of an order's fallbacks that answer any failure.
+func (n *node) generals() []*swap {
+	return slices.DeleteFunc(slices.Clone(n.fallbacks), func(s *swap) bool { return !s.general() })
 }
 
 // extra returns how much more is spent for taking a swap, as quoted.
@@ -88,8 +116,8 @@ func payOrder(start []*node) []*node {
 			visited[n] = true
 			add(n)
 			for _, s := range n.fallbacks {
-				if s.item != "" {
-					add(s.add[0])
+				if s.kept != nil {
+					add(s.kept)
 				}
 			}
 			for _, s := range slices.Backward(n.fallbacks) {
@@ -118,7 +146,7 @@ func assemble(s *doc.Snapshot, id string, claim doc.Claim, start []*node) *doc.P
 		}
 		p.Orders = append(p.Orders, o)
 		for _, f := range n.fallbacks {
-			p.Fallbacks = append(p.Fallbacks, doc.Fallback{Order: n.ID, Item: f.item, Drop: ids(f.drop), Add: ids(f.add)})
+			p.Fallbacks = append(p.Fallbacks, doc.Fallback{Order: n.ID, Item: f.item, Items: f.items, Reason: f.reason, Drop: ids(f.drop), Add: ids(f.add)})
 		}
 	}
 	return p

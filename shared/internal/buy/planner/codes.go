@@ -1,0 +1,86 @@
+package planner
+
+import (
+	"slices"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
+)
+
+// This file keeps a plan from using a discount code twice, and answers a code that is refused.
+
+// A code is one supplier's discount code.
+type code struct {
+	supplier *doc.Supplier
+	name     string
+}
+
+// noteCode records an order of the plan as a user of its code, if it has one.
+func (g *guard) noteCode(n *node) {
+	if key := (code{n.supplier, n.DiscountCode}); n.DiscountCode != "" {
+		g.coded[key] = append(g.coded[key], n)
+	}
+}
+
+// codeFree reports whether an order that a swap adds may use a code. It may if no other order with the
+// code can be paid as well: each is dropped on the way to the swap, or is reached by a different swap of
+// an order that is. An order is dropped only once, so two such swaps are never both taken.
+func (g *guard) codeFree(supplier *doc.Supplier, name string, s *swap) bool {
+	path := append(slices.Clip(s.drop[0].path), s)
+	for _, user := range g.coded[code{supplier, name}] {
+		excludes := func(mine *swap) bool {
+			return slices.Contains(mine.drop, user) || slices.ContainsFunc(user.path, func(theirs *swap) bool {
+				return theirs != mine && slices.ContainsFunc(theirs.drop, func(n *node) bool { return slices.Contains(mine.drop, n) })
+			})
+		}
+		if !slices.ContainsFunc(path, excludes) {
+			return false
+		}
+	}
+	return true
+}
+
+// usableCodes returns the test of whether a swap's order at a supplier may use a code.
+func (g *guard) usableCodes(supplier *doc.Supplier, s *swap, f failure) func(string) bool {
+	return func(name string) bool { return !f.refusesCodes(supplier) && g.codeFree(supplier, name, s) }
+}
+
+// guardCodes gives a fallback to each order that would be above its limit without its code.
+// A first order's always has room.
+func (g *guard) guardCodes() {
+	if len(g.coded) == 0 {
+		return
+	}
+	g.walk(func(f failure, from *swap) {
+		answered := slices.ContainsFunc(f.order.fallbacks, func(s *swap) bool { return s.reason == doc.CodeNotTaken })
+		if f.order.DiscountCode != "" && !answered && (from == nil || !g.spent() && len(f.order.fallbacks) == 0) {
+			g.guardCode(f)
+		}
+	})
+}
+
+// guardCode answers a refused code with the same order without it, or with whatever is cheaper.
+func (g *guard) guardCode(f failure) {
+	n := f.order
+	bill, _ := pricing.Order(g.Snapshot, n.supplier, doc.Choice{ShippingOption: n.ShippingOption}, n.Lines, paidAt(g.Snapshot, f.round-1))
+	if total := bill.Total(&n.supplier.Terms); total <= n.Cap && quoted(f.live)-n.Quoted+total <= g.Request.Budget {
+		return
+	}
+	f.under = &doc.Disruption{Kind: doc.CodeRefused, Supplier: n.supplier.Name}
+	var s *swap
+	same := f
+	if same.kept = g.reduce(f, nil); same.kept != nil {
+		s = g.replace(same, alone)
+	}
+	if s = g.better(s, g.replace(f.forgiving(), alone)); len(f.unpaid) > 0 {
+		if s = g.better(s, g.replace(f.forgiving(), join)); s == nil || s.lost > 0 {
+			s = g.better(s, g.replace(f.forgiving(), afresh))
+		}
+	}
+	if general := n.generals(); s == nil || len(general) > 0 && g.better(general[0], s) != s {
+		return
+	}
+	s.reason = doc.CodeNotTaken
+	g.adopt(s, 0)
+	g.guardSwap(f, s)
+}

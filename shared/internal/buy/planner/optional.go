@@ -1,0 +1,124 @@
+package planner
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/planner/solve"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+)
+
+// This file settles which optional items a plan buys.
+
+func optional(need solve.Need) bool { return need.Optional }
+func required(need solve.Need) bool { return !need.Optional }
+
+// buying returns the market with only those of the request's items as its needs that pass a test.
+func (m *market) buying(wanted func(*doc.Item) bool) *market {
+	other := *m
+	other.needs = nil
+	for i := range m.Request.Items {
+		if item := &m.Request.Items[i]; wanted(item) {
+			other.needs = append(other.needs, solve.Need{Item: item.Name, Units: item.Quantity, Optional: item.Optional})
+		}
+	}
+	return &other
+}
+
+// everything returns the market with all the request's items as its needs.
+func (m *market) everything() *market { return m.buying(func(*doc.Item) bool { return true }) }
+
+// buyingAs returns the market with the items of a purchase as its needs.
+func (m *market) buyingAs(r solve.Result) *market {
+	bought := itemsOf(r)
+	return m.buying(func(item *doc.Item) bool { return bought[item.Name] })
+}
+
+// essentials returns the market with only the required items as its needs. If every item
+// is optional, it needs the one that seems easiest to get from some suppliers.
+func (m *market) essentials(suppliers []doc.Supplier) *market {
+	if slices.ContainsFunc(m.needs, required) {
+		return m.buying(func(item *doc.Item) bool { return !item.Optional })
+	}
+	easiest := m.easiest(suppliers)
+	return m.buying(func(item *doc.Item) bool { return easiest == "" || item.Name == easiest })
+}
+
+// easiest returns the item that one of some suppliers has in stock, then in time, then for
+// the least. It returns "" if they have no offers.
+func (m *market) easiest(suppliers []doc.Supplier) string {
+	type effort struct {
+		item        string
+		short, late bool
+		cost        money.Amount
+	}
+	var best effort
+	for j := range suppliers {
+		supplier := &suppliers[j]
+		for n := range supplier.Offers {
+			o := &supplier.Offers[n]
+			late := m.soonestArrival(supplier, o) > m.Request.Deadline
+			for _, item := range o.Items {
+				quantity := o.Covering(m.Request.Items[m.Item(item)].Quantity)
+				goods := m.Currency.Line(pricing.Each(o, quantity, paidAt(m.Snapshot, 0)), quantity)
+				e := effort{item, stockLeft(o, 0) < quantity, late, max(goods, supplier.Terms.MinimumOrder).Plus(supplier.Terms.Shipping)}
+				if best.item == "" || cmp.Or(compareBools(e.short, best.short), compareBools(e.late, best.late), cmp.Compare(e.cost, best.cost)) < 0 {
+					best = e
+				}
+			}
+		}
+	}
+	return best.item
+}
+
+// itemsOf returns the items that a purchase buys.
+func itemsOf(r solve.Result) map[string]bool {
+	items := map[string]bool{}
+	for _, o := range r.Orders {
+		for _, line := range o.Lines {
+			items[line.Item] = true
+		}
+	}
+	return items
+}
+
+// buysNeeds reports whether a purchase buys the market's needs and nothing else.
+func (m *market) buysNeeds(r solve.Result) bool {
+	bought := itemsOf(r)
+	return len(bought) == len(m.needs) && !slices.ContainsFunc(m.needs, func(need solve.Need) bool { return !bought[need.Item] })
+}
+
+// compareItems sorts first the purchase that buys more items, and then the one that buys those listed first.
+func (m *market) compareItems(a, b solve.Result) int {
+	if !slices.ContainsFunc(m.needs, optional) {
+		return 0
+	}
+	inA, inB := itemsOf(a), itemsOf(b)
+	order := cmp.Compare(len(inB), len(inA))
+	for i := 0; order == 0 && i < len(m.Request.Items); i++ {
+		order = compareBools(inB[m.Request.Items[i].Name], inA[m.Request.Items[i].Name])
+	}
+	return order
+}
+
+// chooseItems returns the market whose needs are the required items and the optional ones that fit, and a
+// purchase of them if the choice called for one. sure means that no better choice was missed for lack of work.
+func (m *market) chooseItems(singles []single) (chosen *market, witness solve.Result, sure bool) {
+	if !slices.ContainsFunc(m.needs, optional) {
+		return m, witness, true
+	}
+	problem := m.basket(m.Source.Suppliers, waiver{})
+	fitting := m.solveLeavingOut(problem, m.affordable(workFor(problem)))
+	witness = fitting.Result
+	for _, one := range singles {
+		if one.works(&m.Request) && m.compareItems(one.Result, witness) < 0 {
+			witness = solve.Result{Orders: one.Orders, Total: one.Total, Arrives: one.Arrives}
+		}
+	}
+	if !witness.Found() {
+		return m.essentials(m.Source.Suppliers), witness, fitting.Sure
+	}
+	return m.buyingAs(witness), witness, fitting.Sure
+}

@@ -1,0 +1,164 @@
+package planner
+
+import (
+	"slices"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/planner/solve"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
+)
+
+// This file answers a failure over one item by still buying the rest of the order.
+
+// guardItems gives a first order a fallback for each item that is better bought
+// elsewhere by itself. It reports whether the limits let it try them all.
+func (g *guard) guardItems(f failure) bool {
+	general := slices.Clone(f.order.fallbacks)
+	wholeReplaced := len(general) > 0 && general[0].lost == 0
+	for i, line := range f.order.Lines {
+		if i > 0 && f.order.Lines[i-1].Item == line.Item {
+			continue
+		}
+		if g.spent() {
+			return false
+		}
+		f.struck = struckWith(f.order, []string{line.Item})
+		without := itemsOn(f.order, f.struck)
+		if len(without) == len(itemsOn(f.order, nil)) {
+			continue
+		}
+		var s *swap
+		try := func(f failure, how strategy) { s = g.better(s, g.retreating(g.replace(f, how), f, general)) }
+		reduced := f
+		if reduced.kept = g.reduce(f, without); reduced.kept != nil {
+			if try(reduced, alone); len(f.unpaid) > 0 {
+				try(reduced, join)
+			}
+		}
+		// Giving up optional items may make room for a required one.
+		crowdedOut := s == nil && !wholeReplaced && !g.Request.Items[g.Item(line.Item)].Optional && g.buysOptional(append([]*node{f.order}, f.unpaid...))
+		if crowdedOut || g.weakened(f, reduced.kept) {
+			if try(f.forgiving(), alone); crowdedOut && len(f.unpaid) > 0 {
+				try(f.forgiving(), afresh)
+			}
+		}
+		if s == nil || len(general) > 0 && g.better(general[0], s) != s {
+			continue
+		}
+		s.item = line.Item
+		g.adoptRetreating(s, f, general, len(f.order.fallbacks)-len(general))
+	}
+	return true
+}
+
+// struckWith returns the items that an order's supplier may have lost when it fails over some. A disruption
+// strikes every offer that serves its item, and it could have been aimed at any item that their offers serve.
+func struckWith(n *node, items []string) map[string]bool {
+	failed, struck := setOf(items), map[string]bool{}
+	for _, line := range n.Lines {
+		if failed[line.Item] {
+			for _, item := range n.supplier.Offer(line.Offer).Items {
+				struck[item] = true
+			}
+		}
+	}
+	return struck
+}
+
+// itemsOn returns the items for which an order has an offer that serves a struck item, or all its items if struck is nil.
+func itemsOn(n *node, struck map[string]bool) (items []string) {
+	listed := map[string]bool{}
+	for _, line := range n.Lines {
+		if !listed[line.Item] && (struck == nil || servesAny(n.supplier.Offer(line.Offer), struck)) {
+			listed[line.Item], items = true, append(items, line.Item)
+		}
+	}
+	return items
+}
+
+func setOf(items []string) map[string]bool {
+	set := make(map[string]bool, len(items))
+	for _, item := range items {
+		set[item] = true
+	}
+	return set
+}
+
+// reduce returns a failed order without some items, shipped and discounted as is now cheapest.
+// It returns nil if what is left cannot be ordered.
+func (g *guard) reduce(f failure, without []string) *node {
+	n, gone := f.order, setOf(without)
+	rest := func(lines []doc.Line) []doc.Line {
+		return slices.DeleteFunc(slices.Clone(lines), func(line doc.Line) bool { return gone[line.Item] })
+	}
+	lines := rest(n.Lines)
+	if len(lines) == 0 {
+		return nil
+	}
+	reduced := g.cheapestNode(n.supplier, lines, &swap{drop: []*node{n}}, f)
+	switch {
+	case reduced == nil, len(n.without)+len(without) > 2*len(lines): // Its own lines are then the shorter form.
+	case n.base == nil:
+		reduced.base, reduced.without = n, without
+	default:
+		reduced.base, reduced.without, reduced.own = n.base, slices.Concat(n.without, without), rest(n.own)
+	}
+	return reduced
+}
+
+// weakened reports whether a reduced order is worth planning anew, since it has fallen under a minimum
+// or a threshold that the failed order reached, or holds extra units that it may now need more or fewer of.
+func (g *guard) weakened(f failure, reduced *node) bool {
+	n, terms := f.order, &f.order.supplier.Terms
+	if reduced == nil {
+		return terms.MinimumOrder > 0
+	}
+	if terms.MinimumOrder == 0 && terms.FreeShippingOver == nil && len(terms.ShippingOptions)+len(terms.Discounts) == 0 {
+		return false
+	}
+	before, _ := pricing.Order(g.Snapshot, n.supplier, n.Choice, n.Lines, paidAt(g.Snapshot, f.round))
+	after, _ := pricing.Order(g.Snapshot, n.supplier, reduced.Choice, reduced.Lines, paidAt(g.Snapshot, f.round))
+	g.work -= 200 * int64(len(n.Lines))
+	return after.Shipping(terms) > before.Shipping(terms) || reduced.DiscountCode != n.DiscountCode || g.hasExtras(solve.Order{Supplier: n.supplier, Lines: reduced.Lines})
+}
+
+// keepFirst has what a swap still buys from the supplier that failed paid before anything else.
+func (s *swap) keepFirst(supplier *doc.Supplier) {
+	slices.SortStableFunc(s.add, func(a, b *node) int { return compareBools(a.supplier != supplier, b.supplier != supplier) })
+	if len(s.add) > 0 && s.add[0].supplier == supplier {
+		s.kept = s.add[0]
+	}
+}
+
+// retreating returns an item's swap, or nil if it would do harm. A refusal names
+// one item even when the supplier has lost them all, so the reduced order may
+// fail in turn, and must then be able to go back to the general fallbacks.
+func (g *guard) retreating(s *swap, f failure, general []*swap) *swap {
+	if s == nil {
+		return nil
+	}
+	if s.keepFirst(f.order.supplier); s.kept != nil && len(general) > 0 && len(g.retreats(s, f, general)) == 0 {
+		return nil
+	}
+	return s
+}
+
+// adoptRetreating adopts a swap from [guard.retreating], and gives its reduced order the retreats.
+func (g *guard) adoptRetreating(s *swap, f failure, general []*swap, position int) {
+	if g.adopt(s, position); s.kept != nil {
+		s.kept.fallbacks = g.retreats(s, f, general)
+	}
+}
+
+// retreats returns the swaps that undo an item's swap and take another of the order's instead.
+func (g *guard) retreats(s *swap, f failure, others []*swap) []*swap {
+	next := failure{live: s.after(f.live), unpaid: except(f.unpaid, s.drop), round: f.round + 1}
+	var retreats []*swap
+	for _, to := range others {
+		back := &swap{drop: slices.Concat(s.add, except(to.drop, s.drop)), add: to.add, lost: to.lost}
+		if len(except(s.drop, to.drop)) == 0 && g.sound(back, next) {
+			retreats = append(retreats, back)
+		}
+	}
+	return retreats
+}
