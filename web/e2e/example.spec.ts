@@ -11,7 +11,7 @@ test("the example leads to a brief that survives a reload and passes its check",
   await expect(answer(page)).toContainText("Buy from A, with fallbacks");
   await expect(answer(page)).toContainText("B costs $30.00 more");
   await expect(link(page, /^Stopped ?: A; A sells out of tent$/)).toBeVisible();
-  await expect(region(page, "Not tested")).toContainText("Two disruptions at once");
+  await expect(region(page, "Not tested")).toContainText("Two mishaps at once");
   await inspect(page, "report");
 
   await page.getByRole("radio", { name: "C", exact: true }).check();

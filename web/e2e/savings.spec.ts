@@ -24,7 +24,9 @@ test("a code and express shipping go from the form to the order sheet, and come 
   await region(page, "Suppliers' terms").locator("summary").first().click();
   const terms = group(page, "A");
   await button(terms, "Add a discount code").click();
-  await page.keyboard.type("<b>TEN\n10\n50\n\t\nExpress\n20\n1\n");
+  await page.keyboard.type("<b>TEN\n10\n50\n");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("\nExpress\n20\n1\n");
   await page.reload();
   await rehearse(page);
   await expect(field(terms, "Takes off")).toBeFocused();

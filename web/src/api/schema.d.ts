@@ -2541,6 +2541,7 @@ export interface components {
             mpn?: string;
             /** Format: int64 */
             needed: number;
+            optional?: boolean;
             /** Format: int64 */
             pack: number;
             /** Format: int64 */

@@ -14,7 +14,8 @@ test.each([
 });
 
 test("that nothing goes wrong is not counted as a mishap", () => {
-  expect(survival({ required: counts(4), stress: counts(18, 1) })).toBe("In time in 21 of 22 mishaps");
+  expect(survival({ required: counts(4), stress: counts(18, 1) })).toBe("Survives 18 of 19 mishaps we tried");
+  expect(survival({ required: counts(2, 1), stress: counts(0) })).toBe("Survives 1 of 2 mishaps we tried");
   expect(survival({ required: counts(1), stress: counts(0) })).toBeUndefined();
   expect(survival({ required: counts(0, 4), stress: counts(0, 19) })).toBeUndefined();
 });

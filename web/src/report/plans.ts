@@ -36,11 +36,15 @@ export function tradeOffs(report: Pick<Report, "plans" | "trade_offs">): string[
   });
 }
 
-/** How many of a plan's mishaps it survives. One required condition is that nothing goes wrong, and that is no mishap. */
+/**
+ * Says how many mishaps a plan survives, counting as the report's answer does: the stress conditions, or with none,
+ * the required ones. One of those is that nothing goes wrong, which is no mishap.
+ */
 export function survival({ required, stress }: Pick<Plan, "required" | "stress">): string | undefined {
-  const tried = total(required) + total(stress) - 1;
-  const survived = Math.max(0, required.met - 1) + stress.met;
-  return tried > 0 && required.met > 0 ? `In time in ${number(survived)} of ${count(tried, "mishap")}` : undefined;
+  const [survived, tried] = total(stress) > 0 ? [stress.met, total(stress)] : [required.met - 1, total(required) - 1];
+  return tried > 0 && required.met > 0
+    ? `Survives ${number(survived)} of ${count(tried, "mishap")} we tried`
+    : undefined;
 }
 
 /** The mishaps that defeat a plan, each with the number of others like it that do too. Those that cost money come first. */
