@@ -47,8 +47,10 @@ const (
 	MaxDelay     = 730 * calendar.Day // of a delivery, or of its lateness
 
 	// MaxPairs bounds the pairs of an item and an offer that will do for it, and MaxPairBytes the items' names, once for each pair.
-	MaxPairs     = 1_000_000
-	MaxPairBytes = 64 << 20
+	// MaxSharedPairs bounds the pairs after the first of each offer, which a short request and a small catalog can make many of.
+	MaxPairs       = 1_000_000
+	MaxSharedPairs = 300_000
+	MaxPairBytes   = 32 << 20
 	// MaxName is the most bytes in the name of an item or an offer, or in a title.
 	MaxName         = 1_000
 	MaxSupplierName = 256

@@ -73,16 +73,19 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 	if err := refuse(name, problems, unmatched.problems, names.problems, shelf.problems, built.Problems); err != nil {
 		return nil, unmatched.explain(err)
 	}
-	snapshot, data, err := doc.Freeze(doc.Snapshot{Currency: r.Currency, Request: asked, Source: built.Source, Zones: built.Zones})
+	// All that needs the catalogs comes first, so that their memory is free while the snapshot is encoded.
+	frozen := &Frozen{
+		Catalogs: shelf.notes,
+		Warnings: slices.Concat(r.Basket.Warnings, shelf.warnings, built.Warnings, unmatched.warnings, names.unconfirmed(shelf.read(), answers)),
+		Recipe:   recipeOf(r, shelf.answers, built.Used),
+		Layouts:  append(listLayouts, shelf.layouts...),
+	}
+	frozen.Snapshot, frozen.Bytes, err = doc.Freeze(doc.Snapshot{Currency: r.Currency, Request: asked, Source: built.Source, Zones: built.Zones})
 	if err != nil {
 		return nil, fmt.Errorf("freeze the snapshot: %w", err)
 	}
-	return &Frozen{
-		Snapshot: snapshot, Bytes: data, Catalogs: shelf.notes,
-		Warnings: slices.Concat(r.Basket.Warnings, shelf.warnings, built.Warnings, unmatched.warnings, names.unconfirmed(shelf.read(), answers), idleRises(snapshot), idleRefusals(snapshot)),
-		Recipe:   recipeOf(r, shelf.answers, built.Used),
-		Layouts:  append(listLayouts, shelf.layouts...),
-	}, nil
+	frozen.Warnings = slices.Concat(frozen.Warnings, idleRises(frozen.Snapshot), idleRefusals(frozen.Snapshot))
+	return frozen, nil
 }
 
 // give adds the terms that a request has under a name.

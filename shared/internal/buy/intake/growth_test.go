@@ -59,7 +59,7 @@ var growing = map[string]func(n int) intake.Input{
 			return fmt.Sprintf("T-%d\ttent\t5 USD\t%s,US::Express:%d USD:0:1:1:1", i, standardPost, 15+i)
 		}))
 	},
-	"offers that 100 items share": func(n int) intake.Input { return sharedOffers(100, n/4) },
+	"offers that 100 items share": func(n int) intake.Input { return sharedOffers(100, n/8) },
 }
 
 func tentsIn(shop string) intake.Input {
@@ -119,7 +119,7 @@ func TestTooManyPairsAreRefusedBeforeTheyAreBuilt(t *testing.T) {
 		}
 		return problemLines(err)
 	}
-	const tooMany = `offers.csv:*more pairs of an item and an offer * limit of *. The offer "B-*" alone will do for 300 items. Make one item of*`
+	const tooMany = `offers.csv:*Too many items match the same offers: "B-*" alone will do for 300 items.*300,000 pairs*Make one item of*`
 	in := sharedOffers(300, 6_000)
 	expect(t, refused(in), tooMany)
 

@@ -14,12 +14,13 @@ import (
 
 // A pairCount counts pairs, and the bytes of their items' names, which a snapshot repeats for each.
 type pairCount struct {
-	pairs, bytes int
+	offers, pairs, bytes int
 	// widest is the row that will do for the most items.
 	widest row
 }
 
 func (c *pairCount) add(r row, items []doc.Item) {
+	c.offers++
 	c.pairs += len(r.items)
 	for _, i := range r.items {
 		c.bytes += len(items[i].Name)
@@ -32,18 +33,23 @@ func (c *pairCount) add(r row, items []doc.Item) {
 // admit counts the pairs of one more offer. Past a limit, it reports that as the problem and returns false.
 // A run that was frozen before there were limits is not held to them.
 func (b *builder) admit(c *pairCount, r row) bool {
-	if c.add(r, b.Request.Items); b.FirstRules || c.pairs <= doc.MaxPairs && c.bytes <= doc.MaxPairBytes {
+	c.add(r, b.Request.Items)
+	var message, remedy string
+	switch {
+	case b.FirstRules:
 		return true
-	}
-	message := fmt.Sprintf("There are more pairs of an item and an offer that will do for it than the limit of %s.", doc.Number(doc.MaxPairs))
-	remedy := "Split the request, or use fewer catalogs."
-	if c.pairs <= doc.MaxPairs {
+	case c.pairs-c.offers > doc.MaxSharedPairs:
+		message = fmt.Sprintf("Too many items match the same offers: %s alone will do for %s. After each offer's first item, the limit is %s pairs of an item and an offer.",
+			text.Quote(c.widest.Key), doc.Count(len(c.widest.items), "item"), doc.Number(doc.MaxSharedPairs))
+		remedy = "Make one item of those that take the same offers, give each a more exact name or any_of, or split the request."
+	case c.pairs > doc.MaxPairs:
+		message = fmt.Sprintf("The items match too many offers. The limit is %s pairs of an item and an offer.", doc.Number(doc.MaxPairs))
+		remedy = "Split the request, or use fewer catalogs."
+	case c.bytes > doc.MaxPairBytes:
 		message = fmt.Sprintf("Counted once for each offer that will do for them, the items' names are past the limit of %d MiB.", doc.MaxPairBytes>>20)
 		remedy = "Give the items shorter names, or split the request."
-	}
-	if wide := c.widest; len(wide.items) > 1 {
-		message += fmt.Sprintf(" The offer %s alone will do for %s.", text.Quote(wide.Key), doc.Count(len(wide.items), "item"))
-		remedy = "Make one item of those that take the same offers, or give each a more exact name or any_of. Or: " + remedy
+	default:
+		return true
 	}
 	b.Problems, b.TooLarge = nil, true
 	b.problem(c.widest.place(""), message, remedy)
