@@ -32,8 +32,11 @@ func explain(s *doc.Snapshot, c *doc.Condition, cell *doc.Cell) string {
 	switch {
 	case len(clauses) > most:
 		clauses = append(clauses[:most-1], "more goes wrong")
-	case len(clauses) == 0 && len(c.Disruptions) > 0:
+	case len(clauses) > 0 || len(c.Disruptions) == 0:
+	case s.Rules == doc.FirstRules: // Their stored cells keep their bytes.
 		clauses = []string{"the disruption does not touch this plan"}
+	default:
+		clauses = []string{"the mishap does not touch this plan"}
 	}
 	if cell.Outcome == doc.Stopped && len(clauses) > 0 {
 		return doc.Sentence(strings.Join(clauses, "; ") + ", so " + sayResult(s, cell) + ".")
