@@ -45,6 +45,8 @@ func wordPlan(g *doc.Grid, request *doc.Summary, p *doc.Plan, r *doc.PlanReport,
 	}
 }
 
+const withFallbacks = ", with fallbacks"
+
 // name says where a plan buys.
 func name(r *doc.PlanReport) string {
 	const mostNamed = 5
@@ -57,7 +59,7 @@ func name(r *doc.PlanReport) string {
 		text = doc.Count(len(slices.Compact(slices.Sorted(slices.Values(suppliers)))), "supplier")
 	}
 	if len(r.FallbackFacts) > 0 {
-		text += ", with fallbacks"
+		text += withFallbacks
 	}
 	return text
 }

@@ -37,8 +37,11 @@ func tradeOffs(r *doc.Report, faults map[string]string) []string {
 
 // called names a plan in a sentence.
 func called(p *doc.PlanReport) string {
-	if p.Name == p.ID {
+	switch p.Name {
+	case p.ID:
 		return p.ID
+	case p.ID + withFallbacks:
+		return "Plan " + p.ID
 	}
 	return fmt.Sprintf("Plan %s (%s)", p.ID, p.Name)
 }

@@ -108,7 +108,7 @@ func TestOutcomes(t *testing.T) {
 		{a, onA(doc.LostReply), doc.Met, "The reply to the payment is lost, and nothing is paid twice; everything arrives Thursday 6:02 PM for $149.00."},
 		{a, onA(doc.LostRequest), doc.Met, "The payment is lost on its way and is sent again; everything arrives Thursday 6:02 PM for $149.00."},
 		{a, onA(doc.Throttled), doc.Met, "The payment is told to wait and is sent again; everything arrives Thursday 6:02 PM for $149.00."},
-		{a, doc.Disruption{Kind: doc.PaymentDeclined, Supplier: "B"}, doc.Met, "The disruption does not touch this plan; everything arrives Thursday 6:02 PM for $149.00."},
+		{a, doc.Disruption{Kind: doc.PaymentDeclined, Supplier: "B"}, doc.Met, "The mishap does not touch this plan; everything arrives Thursday 6:02 PM for $149.00."},
 		{orB, onA(doc.StockOut), doc.Met, "A runs out of tent, and the buyer turns to B; everything arrives Friday 12:04 PM for $179.00."},
 		{split(s), doc.Disruption{Kind: doc.StockOut, Supplier: "B"}, doc.Missed, "B runs out of tent; the basket is left half bought, without tent, with $40.00 spent."},
 	} {
