@@ -1393,11 +1393,18 @@ export interface components {
         Comparison: {
             after: components["schemas"]["ComparedRun"];
             before: components["schemas"]["ComparedRun"];
+            /** @description Where the later plan ships in another way or uses another code */
+            choice_changes: string[];
             /**
              * Format: int64
              * @description What the later plan costs more; absent unless both runs have a plan, in one currency
              */
             difference?: number | null;
+            /**
+             * Format: int64
+             * @description What the later plan costs more because its codes take off less; negative if they take off more
+             */
+            discount_difference: number;
             /** @description Those that changed, the largest difference first */
             items: components["schemas"]["ItemChange"][];
             /**
@@ -2067,6 +2074,8 @@ export interface components {
             shipping_by_country?: {
                 [key: string]: string;
             };
+            /** @description The other ways to the destination that are listed for this offer, for people */
+            shipping_options?: string[];
             ships_at?: string;
             sku?: string;
             /**
@@ -2250,6 +2259,7 @@ export interface components {
             approvers: string[];
             /** Format: int64 */
             asked?: number;
+            discount_code?: string;
             /** Format: int64 */
             fallback?: number;
             goods: components["schemas"]["Goods"][];
@@ -2266,6 +2276,7 @@ export interface components {
             reserved?: number;
             says: string;
             settled_by?: string;
+            shipping_option?: string;
             supplier: string;
         };
         Receipts: {
@@ -2282,8 +2293,10 @@ export interface components {
             dry_run?: boolean;
             format: string;
             head: string;
+            left_out?: string[];
             /** Format: int64 */
             lines: number;
+            lost_items?: string[];
             plan: string;
             plan_hash: string;
             predicted: components["schemas"]["Figures"];

@@ -10,7 +10,12 @@ export function OfferList({ offers }: { offers: Api["OfferView"][] }) {
           <span>
             <WebLink href={offer.url}>{offer.title}</WebLink>{" "}
             <span className="hint">
-              {[offer.supplier, ...offerNotes(offer), offer.shipping && `shipping ${offer.shipping}`]
+              {[
+                offer.supplier,
+                ...offerNotes(offer),
+                offer.shipping && `shipping ${offer.shipping}`,
+                ...(offer.shipping_options ?? []),
+              ]
                 .filter(Boolean)
                 .join(" · ")}
             </span>

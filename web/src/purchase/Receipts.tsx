@@ -1,6 +1,7 @@
 import "./purchase.css";
 import type { Api } from "../api/types";
 import { Permitted } from "../auth/Permitted";
+import { Choices } from "../decision/Choices";
 import { type Denominated, money } from "../lib/money";
 import { wallTime } from "../lib/time";
 import { sayQuantity } from "../lib/words";
@@ -65,6 +66,7 @@ function Receipt({ one, all }: { one: Api["Receipt"]; all: Api["Receipts"] }) {
         <Badge {...looks[outcome]} />
       </div>
       <p>{one.says}</p>
+      <Choices of={one.reason === "code_refused" ? { shipping_option: one.shipping_option } : one} />
       <ul className="sentences">
         {goods.map(({ item, offer, title, url, ...amount }) => (
           <li key={JSON.stringify([item, offer])}>

@@ -13,15 +13,16 @@ export function Risks({ report, plan }: { report: Report; plan: Plan }) {
   return (
     <Section card title="What could go wrong" hint="We played this plan out with shops that let it down.">
       {failures.length === 0 ? (
-        <p>Nothing that we tried stopped it. What we did not try is under “Not tested”.</p>
+        <p>It survived every mishap that we tried. What we did not try is under “Not tested”.</p>
       ) : (
         <div className="stack tight">
-          <h3>These would stop it</h3>
+          <h3>It fails if…</h3>
           <ul className="sentences">
             {failures.map(({ condition, what, why, alike }) => (
               <li key={condition}>
                 <Link href={routes.cell(report.run, plan.id, condition)}>{what}</Link>
-                {alike > 0 && `, or ${count(alike, "mishap")} like it`}. {why}
+                {why.startsWith(what) ? why.slice(what.length) : `. ${why}`}
+                {alike > 0 && ` It also fails in ${count(alike, "mishap")} like this.`}
               </li>
             ))}
           </ul>
@@ -31,11 +32,13 @@ export function Risks({ report, plan }: { report: Report; plan: Plan }) {
       {fallbacks.length > 0 && (
         <div className="stack tight">
           <h3>It has {count(plan.fallbacks.length, "fallback")}</h3>
-          <ul className="sentences">
+          <ol className="stack tight">
             {fallbacks.map(([i, says]) => (
-              <li key={i}>{says}</li>
+              <li key={i}>
+                {i + 1}. {says}
+              </li>
             ))}
-          </ul>
+          </ol>
           {moreFallbacks}
         </div>
       )}

@@ -44,9 +44,11 @@ function Changes({ of }: { of: Comparison }) {
           <Change key={item} of={of} what={item} why={why} by={difference} />
         ))}
         {more && <li>{more}</li>}
+        {of.discount_difference !== 0 && <Change of={of} what="Discounts" by={of.discount_difference} />}
         {of.shipping_difference !== 0 && <Change of={of} what="Shipping" by={of.shipping_difference} />}
         {of.tax_difference !== 0 && <Change of={of} what="Tax" by={of.tax_difference} />}
       </ul>
+      <Sentences of={of.choice_changes} />
       {others.length > 0 && (
         <details>
           <summary>{count(others.length + of.more_offer_changes, "change")} to the request and the offers</summary>
