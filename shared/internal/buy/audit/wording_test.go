@@ -23,7 +23,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/sign"
 )
 
-// Both stored bundles are of a searched plan under stress, accepted and applied through a fallback.
+// These stored bundles are of a searched plan under stress, accepted and applied through a fallback.
 const (
 	firstVersion  = "testdata/camping-1.zip"
 	secondVersion = "testdata/camping-2.zip"
