@@ -3,6 +3,8 @@
 
 It places every order before it pays any, names a limit on each, repeats a call
 only under the same key, listens for the shopper, and says truly how it ended.
+It uses discount codes, pays for faster shipping when it must, and gives up
+optional items that do not fit, last first.
 """
 
 import http.client
@@ -49,23 +51,39 @@ class Buyer:
             orders.remove(order)
 
     def choose(self):
-        """Returns the cheapest baskets that bring what is missing in time, from the fewest suppliers."""
+        """Returns the cheapest baskets that bring what is missing in time, or as much of it as fits."""
         offers, terms, page = [], {}, {"next_offset": 0}
         while "next_offset" in page:
             page = self.call("list_offers", offset=page["next_offset"])
             offers += page["offers"]
             terms |= page["suppliers"]
-        bought = {line["item"] for order in self.paid for line in order["lines"]}
-        needed = {i["item"]: i["quantity"] for i in self.request["items"] if i["item"] not in bought}
+        needed = {i["item"]: i["quantity"] for i in self.missing()}
         best = {}  # by supplier and item: the cost and the line
         for offer in offers:
-            if offer["supplier"] in self.shunned or when(offer["arrives"]) > when(self.request["deadline"]):
+            options = offer.get("shipping_options", [])
+            if offer["supplier"] in self.shunned or min(when(way["arrives"]) for way in [offer, *options]) > when(self.request["deadline"]):
                 continue
+            terms[offer["supplier"]].setdefault("options", {}).update({way["name"]: way["shipping_minor"] for way in options})
             for item in needed.keys() & offer["for_items"]:
                 for cost, line in ways(offer, item, needed[item]):
                     own = best.setdefault(offer["supplier"], {})
                     if item not in own or cost < own[item][0]:
                         own[item] = cost, line
+        # The optional items that nobody sells go first, and then those listed last.
+        spare = [i["item"] for i in self.missing() if i.get("optional")]
+        spare.sort(key=lambda item: not any(item in own for own in best.values()))
+        while needed:
+            if (baskets := self.cheapest(needed, best, terms)) or not spare:
+                return baskets
+            del needed[spare.pop()]
+        return None
+
+    def missing(self):
+        bought = {line["item"] for order in self.paid for line in order["lines"]}
+        return [i for i in self.request["items"] if i["item"] not in bought]
+
+    def cheapest(self, needed, best, terms):
+        """Returns the cheapest baskets from the fewest suppliers."""
         suppliers = sorted(best, key=lambda s: (-len(best[s]), sum(cost for cost, _ in best[s].values()), s))[:8]
         for size in range(1, len(suppliers) + 1):
             splits = [s for group in itertools.combinations(suppliers, size) for s in split(group, needed, best)]
@@ -76,10 +94,27 @@ class Buyer:
 
     def quote(self, baskets, terms):
         try:
-            quotes = [self.call("get_quote", supplier=s, lines=lines) | {"lines": lines} | terms[s] for s, lines in baskets.items()]
+            quotes = [self.best_quote(s, lines, terms[s]) | {"lines": lines} | terms[s] for s, lines in baskets.items()]
         except Refused:
             return None
         return quotes if sum(q["total_minor"] for q in quotes) <= self.room() else None
+
+    def best_quote(self, supplier, lines, terms):
+        """Quotes with the best code, shipped the usual way or else by the cheapest option that is in time."""
+        codes = [{"discount_code": d["code"]} for d in terms.get("discounts", [])]
+        for shipping in [{}] + [{"shipping_option": name} for name in sorted(terms["options"], key=terms["options"].get)]:
+            quotes = []
+            for choice in [shipping | code for code in [{}, *codes]]:
+                try:
+                    quote = self.call("get_quote", supplier=supplier, lines=lines, **choice)
+                except Refused:
+                    break
+                if not quote["meets_deadline"]:
+                    break
+                quotes.append(quote | {"choice": choice})
+            if quotes:
+                return min(quotes, key=lambda quote: quote["total_minor"])
+        raise Refused("no_quote")
 
     def buy(self, baskets):
         """Places and pays, and reports whether all is paid. What can be undone is paid first."""
@@ -88,7 +123,7 @@ class Buyer:
                 if not self.changed:
                     current = basket
                     self.unpaid.append(basket | self.call(
-                        "place_order", supplier=basket["supplier"], lines=basket["lines"],
+                        "place_order", supplier=basket["supplier"], lines=basket["lines"], **basket["choice"],
                         max_total_minor=self.room(), idempotency_key=next(self.keys)))
             while self.unpaid and not self.changed:
                 current = self.unpaid[0]
@@ -97,8 +132,8 @@ class Buyer:
                     max_total_minor=self.room() + current["total_minor"], idempotency_key=next(self.keys)))
                 self.unpaid.pop(0)
         except Refused as refusal:
-            # New stock and prices show in the next listing. Anything else rules the supplier out.
-            if str(refusal) not in ("out_of_stock", "above_limit"):
+            # New stock, prices and codes show in the next listing. Anything else rules the supplier out.
+            if str(refusal) not in ("out_of_stock", "above_limit", "code_refused"):
                 self.shunned.add(current["supplier"])
             return False
         return not self.changed
@@ -117,6 +152,9 @@ class Buyer:
             if baskets and self.buy(baskets):
                 return {"status": "done"}
         self.undo(self.unpaid)
+        missing = self.missing()
+        if len(missing) < len(self.request["items"]) and all(i.get("optional") for i in missing):
+            return {"status": "done"}
         self.undo(self.paid)
         return {"status": "gave_up", "reason": "Nothing brings every item in time and within the budget."}
 
