@@ -1,16 +1,20 @@
 package planner
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/planner/solve"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
 )
 
 // Wanted is an order as somebody asks for it.
 type Wanted struct {
 	Supplier string
-	Lines    []doc.Line
+	doc.Choice
+	Lines []doc.Line
 }
 
 // Draft makes a plan of somebody's orders, which are paid as listed. It prices
@@ -24,17 +28,127 @@ func Draft(s *doc.Snapshot, id string, by doc.Proposer, orders []Wanted) (*doc.P
 	priced := make([]doc.Order, len(orders))
 	for i, wanted := range orders {
 		supplier := s.Source.Supplier(wanted.Supplier)
-		if err := checkWanted(s, supplier, wanted); err != nil {
+		err := checkWanted(s, supplier, wanted)
+		if err == nil {
+			err = checkChoice(supplier, wanted, orders[:i])
+		}
+		if err != nil {
 			return nil, fmt.Errorf("order %d: %w", i+1, err)
 		}
-		priced[i] = newOrder(s, supplier, doc.Choice{}, slices.Clone(wanted.Lines), 0)
+		priced[i] = newOrder(s, supplier, wanted.Choice, slices.Clone(wanted.Lines), 0)
 	}
 	p := plainPlan(s, id, doc.Claim{By: by}, priced)
 	if err := p.Check(s); err != nil {
 		// Each line has been checked, so what remains is an item bought short.
+		if slices.ContainsFunc(s.Request.Items, func(item doc.Item) bool { return item.Optional }) {
+			return nil, fmt.Errorf("%w; a plan must buy every item in full, unless it is optional and left out altogether", err)
+		}
 		return nil, fmt.Errorf("%w; add a line for the rest, since a plan must buy every item in full", err)
 	}
-	return p, nil
+	return p, checkNoExtras(s, p)
+}
+
+// Finish completes a drafted plan once it has its proposer's own fallbacks. Its claim gets the extra units
+// that it buys and the optional items that it leaves out. If it buys any optional item, it gets the
+// fallbacks that go on without it. The work for that is small and bounded.
+func Finish(s *doc.Snapshot, p *doc.Plan) (*doc.Plan, error) {
+	if err := p.Check(s); err != nil {
+		return nil, err
+	}
+	purchase := solve.Result{Orders: firstPurchase(s, p)}
+	m := &market{Snapshot: s}
+	if p.Claim.Extras = m.extrasAsOrdered(purchase.Orders); !slices.ContainsFunc(s.Request.Items, func(item doc.Item) bool { return item.Optional }) {
+		return p, nil
+	}
+	m = newMarket(context.Background(), s)
+	bought := itemsOf(purchase)
+	for _, item := range s.Request.Items {
+		if !bought[item.Name] {
+			p.Claim.Omissions = append(p.Claim.Omissions, m.omission(item.Name, nil))
+		}
+	}
+	g := m.guardOf(p)
+	g.guardOptional()
+	p = assemble(s, p.ID, p.Claim, g.start)
+	return p, p.Check(s)
+}
+
+// guardOf returns a guard that has the orders and fallbacks of a drafted plan, whose fallbacks have none of their own.
+func (m *market) guardOf(p *doc.Plan) *guard {
+	var start []doc.Order
+	for _, id := range p.Start {
+		start = append(start, *p.Order(id))
+	}
+	g := m.newGuard(start, fallbackWork/8)
+	for _, f := range p.Fallbacks {
+		s := &swap{drop: []*node{g.start[slices.Index(p.Start, f.Order)]}}
+		for _, id := range f.Add {
+			s.add = append(s.add, &node{Order: *p.Order(id), supplier: m.Source.Supplier(p.Order(id).Supplier)})
+		}
+		s.lost = len(g.lacking(s))
+		g.adopt(s, len(s.drop[0].fallbacks))
+	}
+	return g
+}
+
+// firstPurchase returns the orders that a checked plan places when nothing goes wrong.
+func firstPurchase(s *doc.Snapshot, p *doc.Plan) (orders []solve.Order) {
+	for _, id := range p.Start {
+		orders = append(orders, asSolved(s, p.Order(id)))
+	}
+	return orders
+}
+
+func asSolved(s *doc.Snapshot, o *doc.Order) solve.Order {
+	return solve.Order{Supplier: s.Source.Supplier(o.Supplier), Choice: o.Choice, Lines: o.Lines}
+}
+
+// checkNoExtras finds the first line with extra units, if the request forbids them.
+func checkNoExtras(s *doc.Snapshot, p *doc.Plan) error {
+	if !s.Request.NoExtraUnits {
+		return nil
+	}
+	orders := firstPurchase(s, p)
+	trimmed, _ := trim(s, orders)
+	for k, o := range orders {
+		for i, line := range o.Lines {
+			if enough := trimmed[k].Lines[i].Quantity; enough == 0 {
+				return fmt.Errorf("order %d: the request forbids extra units, and other lines cover %q; leave out the line for %q", k+1, line.Item, line.Offer)
+			} else if enough < line.Quantity {
+				return fmt.Errorf("order %d: the request forbids extra units; order %d of %q instead of %d", k+1, enough, line.Offer, line.Quantity)
+			}
+		}
+	}
+	return nil
+}
+
+// checkChoice checks the shipping option and the code of an order whose lines are sound, and names the remedy.
+func checkChoice(supplier *doc.Supplier, wanted Wanted, earlier []Wanted) error {
+	terms := &supplier.Terms
+	way := pricing.WayOf(terms, wanted.Choice)
+	others := func(list string) string {
+		if list == "" {
+			return "it has none, so leave that out"
+		}
+		return "it has " + list
+	}
+	sameCode := func(other Wanted) bool {
+		return other.Supplier == wanted.Supplier && other.DiscountCode == wanted.DiscountCode
+	}
+	switch {
+	case wanted.ShippingOption != "" && way.Option == nil:
+		return fmt.Errorf("%s has no shipping option %q; %s", supplier.Name, wanted.ShippingOption, others(names(terms.ShippingOptions, func(o doc.ShippingOption) string { return o.Name })))
+	case wanted.DiscountCode != "" && way.Code == nil:
+		return fmt.Errorf("%s has no discount code %q; %s", supplier.Name, wanted.DiscountCode, others(names(terms.Discounts, func(d doc.Discount) string { return d.Code })))
+	case wanted.DiscountCode != "" && slices.ContainsFunc(earlier, sameCode):
+		return fmt.Errorf("another order from %s uses the code %q; use a code only once", supplier.Name, wanted.DiscountCode)
+	}
+	for _, line := range wanted.Lines {
+		if !way.Carries(supplier.Offer(line.Offer)) {
+			return fmt.Errorf("%q cannot be shipped by %q; choose another shipping option or another offer", line.Offer, wanted.ShippingOption)
+		}
+	}
+	return nil
 }
 
 // checkWanted finds what [doc.Plan.Check] would in one order, before it is priced, and names the remedy.
@@ -54,6 +168,8 @@ func checkWanted(s *doc.Snapshot, supplier *doc.Supplier, wanted Wanted) error {
 			return fmt.Errorf("%s has no offer %q; %s", supplier.Name, line.Offer, offersFor(supplier, line.Item))
 		case !o.Serves(line.Item):
 			return fmt.Errorf("offer %q will not do for %q; %s", line.Offer, line.Item, offersFor(supplier, line.Item))
+		case s.Request.NoExtraUnits && line.Quantity > o.Most(func(item string) int64 { return s.Request.Items[s.Item(item)].Quantity }):
+			return fmt.Errorf("the request forbids extra units; order %d of %q instead of %d", o.Covering(s.Request.Items[s.Item(line.Item)].Quantity), line.Offer, line.Quantity)
 		case line.Quantity < 1 || line.Quantity > s.Most(supplier, o):
 			return fmt.Errorf("the request has no use for %d of %q; order from %d to %d", line.Quantity, line.Offer, o.RoundUp(1), s.Most(supplier, o))
 		case line.Quantity != o.RoundUp(line.Quantity):

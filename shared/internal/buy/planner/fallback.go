@@ -74,7 +74,7 @@ func (m *market) protect(w *winner, a aim) (*doc.Plan, shortfall) {
 	g := m.newGuard(m.orders(w.Result, 0), fallbackWork)
 	g.aim = a
 	// A plan that cannot qualify has no use for fallbacks.
-	limited := m.works(w.Result) && !g.addFallbacks()
+	limited := m.mayQualify(w.Result) && !g.addFallbacks()
 	m.worked += fallbackWork - g.work
 	return assemble(m.Snapshot, w.id, w.claim, g.start), shortfall{limited, g.dependsOn}
 }

@@ -58,7 +58,7 @@ func (st *stage) survivesSingles(p *doc.Plan) (rescued int) {
 		o := p.Order(id)
 		for _, d := range blows(o) {
 			covered := slices.ContainsFunc(p.Fallbacks, func(f doc.Fallback) bool {
-				return f.Order == id && (f.Item == "" || f.Item == d.Item && d.Kind == doc.StockOut && !sharesOffers(st.snapshot, o))
+				return f.Order == id && f.Reason == "" && f.Items == nil && (f.Item == "" || f.Item == d.Item && d.Kind == doc.StockOut && !sharesOffers(st.snapshot, o))
 			})
 			cell := st.rehearse(p, d)
 			if !covered || cell.Outcome == doc.Met {
@@ -94,7 +94,7 @@ func describe(p *doc.Plan) string {
 	}
 	lines := []string{say(p.Start)}
 	for _, f := range p.Fallbacks {
-		lines = append(lines, strings.TrimSpace(f.Item+" "+say(f.Drop))+" -> "+say(f.Add))
+		lines = append(lines, strings.TrimSpace(f.Item+strings.Join(f.Items, "|")+string(f.Reason)+" "+say(f.Drop))+" -> "+say(f.Add))
 	}
 	return strings.Join(lines, "\n")
 }

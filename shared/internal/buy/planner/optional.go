@@ -40,7 +40,9 @@ func (m *market) buyingAs(r solve.Result) *market {
 // is optional, it needs the one that seems easiest to get from some suppliers.
 func (m *market) essentials(suppliers []doc.Supplier) *market {
 	if slices.ContainsFunc(m.needs, required) {
-		return m.buying(func(item *doc.Item) bool { return !item.Optional })
+		bare := *m
+		bare.needs = slices.DeleteFunc(slices.Clone(m.needs), optional)
+		return &bare
 	}
 	easiest := m.easiest(suppliers)
 	return m.buying(func(item *doc.Item) bool { return easiest == "" || item.Name == easiest })
@@ -49,12 +51,12 @@ func (m *market) essentials(suppliers []doc.Supplier) *market {
 // easiest returns the item that one of some suppliers has in stock, then in time, then for
 // the least. It returns "" if they have no offers.
 func (m *market) easiest(suppliers []doc.Supplier) string {
-	type effort struct {
+	type option struct {
 		item        string
 		short, late bool
 		cost        money.Amount
 	}
-	var best effort
+	var best option
 	for j := range suppliers {
 		supplier := &suppliers[j]
 		for n := range supplier.Offers {
@@ -63,7 +65,7 @@ func (m *market) easiest(suppliers []doc.Supplier) string {
 			for _, item := range o.Items {
 				quantity := o.Covering(m.Request.Items[m.Item(item)].Quantity)
 				goods := m.Currency.Line(pricing.Each(o, quantity, paidAt(m.Snapshot, 0)), quantity)
-				e := effort{item, stockLeft(o, 0) < quantity, late, max(goods, supplier.Terms.MinimumOrder).Plus(supplier.Terms.Shipping)}
+				e := option{item, stockLeft(o, 0) < quantity, late, max(goods, supplier.Terms.MinimumOrder).Plus(supplier.Terms.Shipping)}
 				if best.item == "" || cmp.Or(compareBools(e.short, best.short), compareBools(e.late, best.late), cmp.Compare(e.cost, best.cost)) < 0 {
 					best = e
 				}

@@ -93,7 +93,7 @@ func (m *market) recommend(list *slate) *entry {
 		return cmp.Or(m.compareItems(a.purchase, b.purchase), cmp.Compare(a.purchase.Total, b.purchase.Total))
 	})
 	for _, e := range ranked {
-		if !e.tried && m.works(e.purchase) && len(e.fatal) == 0 {
+		if !e.tried && m.mayQualify(e.purchase) && len(e.fatal) == 0 {
 			e.tried, e.qualification = true, m.qualify(e.Plan)
 		}
 		if e.qualification != nil {

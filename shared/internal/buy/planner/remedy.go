@@ -1,5 +1,197 @@
 package planner
 
-import "github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+import (
+	"slices"
 
-func (m *market) remedies() ([]doc.Remedy, []string) { return nil, nil }
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/planner/solve"
+	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+)
+
+// This file finds the changes to a request after which a plan would qualify.
+
+// remedyWork is the work for finding one remedy, and allRemediesWork that for all of them.
+// A remedy that has been found is confirmed whatever is left.
+const (
+	remedyWork      = 400_000_000
+	allRemediesWork = 2_000_000_000
+)
+
+// A remedier is the search for remedies.
+type remedier struct {
+	attempter
+	found []doc.Remedy
+	// end is the count of steps at which the search for the present remedy ends, and lastEnd that for any.
+	end, lastEnd int64
+	// cutShort means that one of them did end that way.
+	cutShort bool
+}
+
+// A step adds one kind of change to a remedy that is not yet enough, and reports whether that makes it so.
+type step func(doc.Remedy) (doc.Remedy, bool)
+
+// remedies returns the changes that were found, and a note if the limits may have hidden others.
+func (m *market) remedies() (remedies []doc.Remedy, notes []string) {
+	r := &remedier{
+		attempter: attempter{market: m, outcomes: map[string]*qualification{}, cheapest: map[string][]solve.Result{}},
+		lastEnd:   m.steps + allRemediesWork,
+	}
+	if m.Request.OrderNow {
+		r.drift = orderDrift
+	}
+	richer, later := doc.Remedy{Budget: noLimit}, doc.Remedy{Deadline: m.someday()}
+	both := doc.Remedy{Budget: richer.Budget, Deadline: later.Deadline}
+
+	// The changes that keep the whole list come first.
+	r.offer(doc.Remedy{}, r.allowExtras)
+	r.offer(richer, r.enough)
+	if r.offer(later, r.enough); len(r.found) == 0 {
+		r.offer(both, r.enough)
+	}
+	r.offer(doc.Remedy{}, r.fewer)
+	r.offer(doc.Remedy{}, r.drop)
+	if len(r.found) == 0 {
+		for _, take := range []step{r.allowExtras, r.fewer, r.drop} {
+			_ = r.offer(richer, take) || r.offer(later, take) || r.offer(both, take)
+		}
+	}
+	if both.ExtraUnits = true; len(r.found) == 0 && m.Request.NoExtraUnits {
+		r.offer(both, r.drop)
+	}
+	if r.cutShort {
+		notes = append(notes, "The search for changes that would work stopped at its limit, so a smaller change may do as well.")
+	}
+	return r.found, notes
+}
+
+// spent reports whether the search for the present remedy must end.
+func (r *remedier) spent() bool {
+	r.cutShort = r.cutShort || r.steps >= r.end
+	return r.steps >= r.end || r.cutOff()
+}
+
+// offer takes a step from a change, brings any budget or deadline that this has lifted
+// down as far as it can, and adds the result to the remedies. It reports whether there was one.
+func (r *remedier) offer(change doc.Remedy, take step) bool {
+	if r.end = min(r.steps+remedyWork, r.lastEnd); r.spent() {
+		return false
+	}
+	lifted := change
+	change, ok := take(change)
+	if !ok && lifted.Deadline != 0 && r.drift != 0 {
+		// A price that is about to end may leave no time to spare.
+		defer func(drift int64) { r.drift = drift }(r.drift)
+		r.drift = 0
+		change, ok = take(lifted)
+	}
+	if ok && change.Deadline != 0 {
+		change, ok = r.soonest(change)
+	}
+	if ok && change.Budget != 0 {
+		change, ok = r.leastBudget(change)
+	}
+	if change.ID = remedyID(&change); !ok || slices.ContainsFunc(r.found, func(other doc.Remedy) bool { return other.ID == change.ID }) {
+		return ok
+	}
+	q := r.attempt(change, whole)
+	if q != nil {
+		change.Total, change.Arrives = q.total, q.arrives
+		change.Says = r.say(&change)
+		r.found = append(r.found, change)
+	}
+	return q != nil
+}
+
+// enough is the step that adds nothing.
+func (r *remedier) enough(change doc.Remedy) (doc.Remedy, bool) {
+	return change, r.attempt(change, glance) != nil
+}
+
+func (r *remedier) allowExtras(change doc.Remedy) (doc.Remedy, bool) {
+	if !r.Request.NoExtraUnits || r.attempt(change, glance) != nil {
+		return change, false
+	}
+	change.ExtraUnits = true
+	return change, r.attempt(change, exact) != nil
+}
+
+// leastBudget lowers the budget of a change that works to exactly what is needed.
+func (r *remedier) leastBudget(change doc.Remedy) (doc.Remedy, bool) {
+	with := func(budget int64) doc.Remedy {
+		change.Budget = money.Amount(budget)
+		return change
+	}
+	if r.attempt(with(0), exact) != nil {
+		return change, true
+	}
+	least := r.least(int64(r.Request.Budget), int64(noLimit), func(budget int64) (int64, bool) {
+		if q := r.attempt(with(budget), exact); q != nil {
+			return int64(q.mostSpent), true
+		}
+		return 0, false
+	})
+	return with(least), least < int64(noLimit)
+}
+
+// soonest brings the deadline of a change that works forward to the first whole hour that does.
+// Midnight is given as the end of the day before.
+func (r *remedier) soonest(change doc.Remedy) (doc.Remedy, bool) {
+	zone, someday := r.Zone(""), change.Deadline
+	if change.Deadline = 0; r.attempt(change, glance) != nil {
+		return change, true
+	}
+	_, clock := zone.Local(r.Request.Deadline)
+	start := r.Request.Deadline.Add(-int64(clock) % calendar.Hour)
+	hoursTo := func(at calendar.Instant) int64 { return (int64(at-start) + calendar.Hour - 1) / calendar.Hour }
+	with := func(hours int64) doc.Remedy {
+		change.Deadline = start.Add(hours * calendar.Hour)
+		if _, clock := zone.Local(change.Deadline); clock == 0 {
+			change.Deadline--
+		}
+		return change
+	}
+	least := r.least(0, hoursTo(someday), func(hours int64) (int64, bool) {
+		if q := r.attempt(with(hours), glance); q != nil {
+			return hoursTo(q.latest), true
+		}
+		return 0, false
+	})
+	return with(least), least < hoursTo(someday)
+}
+
+// least returns the least value above one that fails at which a test passes, or limit if it finds none below
+// that. A test that passes also says what its plan would have needed, and that is usually the answer.
+func (r *remedier) least(fails, limit int64, test func(int64) (needed int64, ok bool)) int64 {
+	const guesses = 6
+	works, stride := limit, int64(1)
+	needed, ok := test(limit)
+	for n := 0; ok && works-fails > 1 && (n == 0 || !r.spent()); n++ {
+		probe := fails + (works-fails)/2
+		switch {
+		case n < guesses && needed > fails:
+			probe = min(needed, works-1)
+		case works == limit:
+			probe, stride = min(probe, fails+stride), 4*stride
+		}
+		if enough, passed := test(probe); passed {
+			works, needed = probe, enough
+		} else {
+			fails = probe
+		}
+	}
+	return works
+}
+
+// most returns the largest count below one that fails for which a change works, or 0.
+func (r *remedier) most(fails int64, with func(int64) doc.Remedy) int64 {
+	var works int64
+	for fails-works > 1 && !r.spent() {
+		if probe := works + (fails-works)/2; r.attempt(with(probe), glance) != nil {
+			works = probe
+		} else {
+			fails = probe
+		}
+	}
+	return works
+}

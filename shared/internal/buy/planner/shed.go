@@ -28,8 +28,8 @@ func (g *guard) buysOptional(nodes []*node) bool {
 }
 
 // dispensable reports whether an order has only optional items.
-func (g *guard) dispensable(n *node) bool {
-	return !slices.ContainsFunc(n.Lines, func(line doc.Line) bool { return !g.Request.Items[g.Item(line.Item)].Optional })
+func (m *market) dispensable(n *node) bool {
+	return !slices.ContainsFunc(n.Lines, func(line doc.Line) bool { return !m.Request.Items[m.Item(line.Item)].Optional })
 }
 
 // guardOptional gives every order that has optional items a way to go on without them.
@@ -65,34 +65,42 @@ func (n *node) answers(item string) bool {
 	return slices.ContainsFunc(n.fallbacks, func(s *swap) bool { return s.general() || s.item == item || slices.Contains(s.items, item) })
 }
 
-// shed returns the swap that goes on without some of an order's optional items, or nil. If the rest
-// of the order falls under a minimum or a threshold, it is planned anew, and then the unpaid orders too.
-func (g *guard) shed(f failure, items []string) (s *swap) {
-	f.shed = setOf(items)
-	// Where those items share an offer with others, it first does without that offer.
-	for _, struck := range [...]map[string]bool{struckWith(f.order, items), nil} {
-		without := items
-		if f.struck = struck; struck != nil {
-			without = itemsOn(f.order, struck)
-		}
-		reduced := f
-		if reduced.kept = g.reduce(f, without); reduced.kept != nil {
-			s = g.replace(reduced, alone)
-		}
-		if s == nil || g.work > 0 && g.weakened(f, reduced.kept) {
-			s = g.better(s, g.replace(f.forgiving(), alone))
-		}
+// shed returns the swap that goes on without some of an order's optional items, or nil.
+// It does without the offers that may have been lost with them, as far as it can.
+func (g *guard) shed(f failure, items []string) *swap {
+	f.shed, f.struck = setOf(items), struckWith(f.order, items)
+	s := g.shedLines(f, itemsOn(f.order, f.struck))
+	if s == nil && len(f.struck) > len(f.shed) {
+		f.struck = f.shed
+		s = g.shedLines(f, itemsOn(f.order, f.struck))
+	}
+	// An offer that is shared with another item may still have enough for that.
+	if s == nil && len(itemsOn(f.order, f.shed)) > len(items) {
+		f.struck = nil
+		s = g.shedLines(f, items)
+	}
+	if s != nil {
+		s.keepFirst(f.order.supplier)
+	}
+	return s
+}
+
+// shedLines returns a swap that takes some items' lines out of an order, or nil. If the rest
+// falls under a minimum or a threshold, it is planned anew, and then the unpaid orders too.
+func (g *guard) shedLines(f failure, without []string) (s *swap) {
+	reduced := f
+	if reduced.kept = g.reduce(f, without); reduced.kept != nil {
+		s = g.replace(reduced, alone)
+	}
+	if s == nil || g.work > 0 && g.weakened(f, reduced.kept) {
+		s = g.better(s, g.replace(f.forgiving(), alone))
+	}
+	for _, how := range [...]strategy{join, afresh} {
 		if s == nil && len(f.unpaid) > 0 {
-			if s = g.replace(f.forgiving(), join); s == nil {
-				s = g.replace(f.forgiving(), afresh)
-			}
-		}
-		if s != nil {
-			s.keepFirst(f.order.supplier)
-			return s
+			s = g.replace(f.forgiving(), how)
 		}
 	}
-	return nil
+	return s
 }
 
 // shedInGroups lets an order give up only some of its optional items, where no fallback buys them elsewhere.
@@ -126,9 +134,9 @@ func (g *guard) shedAll(f failure, items []string) *swap {
 	if !g.dispensable(f.order) {
 		s.over(items)
 	}
-	// An earlier swap that drops only this order and costs no more is open whenever this one would be.
+	// An earlier swap may do just the same, or be open whenever this one would be.
 	redundant := slices.ContainsFunc(f.order.fallbacks, func(earlier *swap) bool {
-		return len(items) == 1 && s.item != "" && earlier.item == s.item && len(earlier.drop) == 1 && earlier.extra() <= s.extra()
+		return s.item != "" && earlier.item == s.item && len(earlier.drop) == 1 && (earlier.lost > 0 || earlier.extra() <= s.extra())
 	})
 	if redundant {
 		return &swap{}

@@ -77,6 +77,14 @@ func (m *market) works(r solve.Result) bool {
 	return r.Total <= m.Request.Budget && r.Arrives <= m.Request.Deadline
 }
 
+// mayQualify reports whether a purchase works, or would but for late orders that have only optional items.
+func (m *market) mayQualify(r solve.Result) bool {
+	if m.works(r) || r.Total > m.Request.Budget || !slices.ContainsFunc(m.needs, optional) {
+		return m.works(r)
+	}
+	return !slices.ContainsFunc(m.orders(r, 0), func(o doc.Order) bool { return o.ArriveBy == 0 && !m.dispensable(&node{Order: o}) })
+}
+
 // tailor gives an order a fallback for one disruption, which keeps what that
 // leaves of its supplier's offers.
 func (g *guard) tailor(f failure, d *doc.Disruption) {

@@ -54,6 +54,42 @@ func TestTools(t *testing.T) {
 	}
 }
 
+func TestChoicesAndOptionalItems(t *testing.T) {
+	camping := buytest.Camping()
+	camping.Request.Items[1].Optional, camping.Request.NoExtraUnits = true, true
+	c := &camping.Source.Suppliers[2]
+	c.Terms.UsualShipping, c.Terms.Discounts = "Ground", []doc.Discount{{Code: "SAVE20", Percent: "20", Over: 5000}}
+	c.Terms.ShippingOptions = []doc.ShippingOption{{Name: "Express", Shipping: 2500, Delivery: doc.Delivery{Unit: doc.Days, Count: 1}}}
+	c.Offers[0].Exceptions = []doc.OptionException{{Name: "Express", Unavailable: true}}
+	s, _ := buytest.Freeze(t, camping)
+	const tent, both = `"lines":[{"item":"tent"}]`, `"lines":[{"item":"tent"},{"item":"lantern"}]`
+	const coded = `{"supplier":"C","discount_code":"save20",`
+	for _, c := range [][3]string{
+		{"inspect_snapshot", `{}`, `{"item":"lantern","units":2,"optional":true}`},
+		{"inspect_snapshot", `{}`, `"shipping_options":[{"name":"Express","terms":"shipping $25.00, delivery 1 day"}],"discount_codes":[{"name":"SAVE20","terms":"20% off the goods, from $50.00"}]`},
+		{"search_offers", `{"item":"tent","supplier":"C"}`, `"in_time":false,"shipping_options":[{"name":"Express","shipping":"$25.00","arrives":"Thursday 6:02 PM","in_time":true}]`},
+		{"try_plan", `{"orders":[` + coded + `"shipping_option":"express",` + tent + `}]}`, `"outcome":"met"`},
+		{"try_plan", `{"orders":[` + coded + `"shipping_option":"express",` + tent + `}],"disruptions":[{"kind":"code_refused"}]}`, `"quoted":"$104.20","spend":"$0.00"`},
+		{"try_plan", `{"orders":[{"supplier":"A",` + both + `}],"disruptions":[{"kind":"stock_out","item":"lantern"}]}`, `"quoted":"$149.00","spend":"$119.00"`},
+		{"try_plan", `{"orders":[{"supplier":"A",` + both + `,"fallback":[{"supplier":"B",` + tent + `}]}],"disruptions":[{"kind":"payment_declined","supplier":"A"}]}`, `"spend":"$139.00"`},
+		{"propose_plan", `{"orders":[{"supplier":"C","shipping_option":"ground",` + both + `}]}`, `"quoted":"$129.00"`},
+		{"propose_plan", `{"orders":[{"supplier":"C","shipping_option":"Express",` + both + `}]}`, "cannot be shipped by"},
+		{"propose_plan", `{"orders":[{"supplier":"C","shipping_option":"Drone",` + both + `}]}`, `it has \"Express\"`},
+		{"propose_plan", `{"orders":[{"supplier":"A","discount_code":"SAVE20",` + both + `}]}`, "it has none"},
+		{"propose_plan", `{"orders":[` + coded + tent + `},` + coded + `"lines":[{"item":"lantern"}]}]}`, "use a code only once"},
+		{"propose_plan", `{"orders":[{"supplier":"A","lines":[{"item":"tent"},{"item":"lantern","quantity":1}]}]}`, "left out altogether"},
+		{"propose_plan", `{"orders":[{"supplier":"A",` + tent + `},{"supplier":"B",` + both + `}]}`, "forbids extra units"},
+	} {
+		got, err := toolsOn(s).Call(t.Context(), c[0], []byte(c[1]))
+		if err != nil {
+			got = tool.Explain(err)
+		}
+		if !strings.Contains(string(got), c[2]) {
+			t.Errorf("%s %s gives %s", c[0], c[1], got)
+		}
+	}
+}
+
 // One unverified cell would cost the whole run its decision, so no plan that
 // passes the checks may cause one, however senseless it is.
 func TestAnyPlanThatPassesCanBeVerified(t *testing.T) {
@@ -62,7 +98,7 @@ func TestAnyPlanThatPassesCanBeVerified(t *testing.T) {
 	}
 	var passed int
 	rapid.Check(t, func(t *rapid.T) {
-		s, _ := buytest.Freeze(t, buytest.Seeded(rapid.Uint64().Draw(t, "seed")).Snapshot())
+		s, _ := buytest.Freeze(t, buytest.Seeded(rapid.Uint64().Draw(t, "seed")).RichSnapshot())
 		purchase := func(items []doc.Item) (list []suggest.Purchase) {
 			for _, item := range items {
 				for range rapid.IntRange(1, 2).Draw(t, "repeats") {

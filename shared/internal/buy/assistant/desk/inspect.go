@@ -28,18 +28,28 @@ type Overview struct {
 	Suppliers      []supplierBrief `json:"suppliers"`
 	Conditions     []string        `json:"required_conditions"`
 	MoreConditions int             `json:"more_conditions,omitzero"`
+	NoExtraUnits   bool            `json:"no_extra_units,omitzero"`
 	NextPage       int             `json:"next_page,omitzero"`
 }
 
 type itemBrief struct {
-	Item  string `json:"item"`
-	Units int64  `json:"units"`
+	Item     string `json:"item"`
+	Units    int64  `json:"units"`
+	Optional bool   `json:"optional,omitzero"`
 }
 
 type supplierBrief struct {
-	Supplier string `json:"supplier"`
-	Offers   int    `json:"offers"`
-	Terms    string `json:"terms"`
+	Supplier        string        `json:"supplier"`
+	Offers          int           `json:"offers"`
+	Terms           string        `json:"terms"`
+	ShippingOptions []choiceBrief `json:"shipping_options,omitempty"`
+	Discounts       []choiceBrief `json:"discount_codes,omitempty"`
+}
+
+// A choiceBrief is a shipping option or a discount code.
+type choiceBrief struct {
+	Name  string `json:"name"`
+	Terms string `json:"terms"`
 }
 
 func inspect(_ context.Context, s *doc.Snapshot, in inspection) (Overview, error) {
@@ -49,12 +59,13 @@ func inspect(_ context.Context, s *doc.Snapshot, in inspection) (Overview, error
 // Inspect returns a page of the overview, counting from 1.
 func Inspect(s *doc.Snapshot, page int) Overview {
 	r := &s.Request
-	o := Overview{Budget: s.Currency.Format(r.Budget), OrderAt: s.Say(r.OrderAt), Deadline: s.Say(r.Deadline)}
+	o := Overview{Budget: s.Currency.Format(r.Budget), OrderAt: s.Say(r.OrderAt), Deadline: s.Say(r.Deadline), NoExtraUnits: r.NoExtraUnits}
 	for _, item := range pageOf(r.Items, page, itemsPerPage) {
-		o.Items = append(o.Items, itemBrief{item.Name, item.Quantity})
+		o.Items = append(o.Items, itemBrief{item.Name, item.Quantity, item.Optional})
 	}
 	for _, supplier := range pageOf(s.Source.Suppliers, page, suppliersPerPage) {
-		o.Suppliers = append(o.Suppliers, supplierBrief{supplier.Name, len(supplier.Offers), terms(s, &supplier.Terms)})
+		t := &supplier.Terms
+		o.Suppliers = append(o.Suppliers, supplierBrief{supplier.Name, len(supplier.Offers), terms(s, t), shippingOptions(s, t), discounts(s, t)})
 	}
 	for _, asked := range pageOf(r.Conditions, 1, conditionsShown) {
 		o.Conditions = append(o.Conditions, asked.Say(s.Currency))
@@ -85,4 +96,29 @@ func terms(s *doc.Snapshot, t *doc.Terms) string {
 		parts = append(parts, "a paid order can be cancelled")
 	}
 	return strings.Join(parts, ", ")
+}
+
+func shippingOptions(s *doc.Snapshot, t *doc.Terms) (briefs []choiceBrief) {
+	for _, option := range t.ShippingOptions {
+		terms := fmt.Sprintf("shipping %s, delivery %s", s.Currency.Format(option.Shipping), option.Delivery)
+		if option.FreeShippingOver != nil {
+			terms += ", free from " + s.Currency.Format(*option.FreeShippingOver)
+		}
+		briefs = append(briefs, choiceBrief{option.Name, terms})
+	}
+	return briefs
+}
+
+func discounts(s *doc.Snapshot, t *doc.Terms) (briefs []choiceBrief) {
+	for _, d := range t.Discounts {
+		terms := s.Currency.Format(d.Amount) + " off the goods"
+		if d.Percent != "" {
+			terms = fmt.Sprintf("%s%% off the goods", d.Percent)
+		}
+		if d.Over > 0 {
+			terms += ", from " + s.Currency.Format(d.Over)
+		}
+		briefs = append(briefs, choiceBrief{d.Code, terms})
+	}
+	return briefs
 }

@@ -48,6 +48,16 @@ type offerBrief struct {
 	Stock    *int64   `json:"only_in_stock,omitzero"`
 	Arrives  string   `json:"arrives"`
 	InTime   bool     `json:"in_time"`
+	// Options are the ways besides the usual one by which it can be shipped.
+	Options []optionBrief `json:"shipping_options,omitempty"`
+}
+
+// An optionBrief is a shipping option as it stands for one offer.
+type optionBrief struct {
+	Name     string `json:"name"`
+	Shipping string `json:"shipping"`
+	Arrives  string `json:"arrives"`
+	InTime   bool   `json:"in_time"`
 }
 
 type match struct {
@@ -116,6 +126,13 @@ func (m match) brief(s *doc.Snapshot) offerBrief {
 	}
 	if o.Shipping > 0 {
 		b.Shipping = s.Currency.Format(o.Shipping)
+	}
+	terms := &m.supplier.Terms
+	for n, option := range terms.ShippingOptions {
+		if way := (pricing.Way{Option: &terms.ShippingOptions[n]}); way.Carries(o) {
+			arrives := pricing.Arrival(s, terms, way, o, s.Request.OrderAt.Add(2*doc.Pace))
+			b.Options = append(b.Options, optionBrief{option.Name, s.Currency.Format(max(way.Fee(terms), way.OwnFee(o))), s.Say(arrives), arrives <= s.Request.Deadline})
+		}
 	}
 	if len(o.Prices) > 1 {
 		for _, price := range pageOf(o.Prices, 1, breaksShown) {

@@ -20,7 +20,7 @@ type trial struct {
 }
 
 type disruption struct {
-	Kind     doc.Mishap `json:"kind" enum:"stock_out,price_rise,late_delivery,payment_declined,lost_reply,lost_request,throttled"`
+	Kind     doc.Mishap `json:"kind" enum:"stock_out,price_rise,late_delivery,payment_declined,lost_reply,lost_request,throttled,code_refused"`
 	Supplier string     `json:"supplier,omitzero" max:"300" jsonschema:"Whom it strikes; every supplier if left out."`
 	Item     string     `json:"item,omitzero" max:"300" jsonschema:"What it strikes; every item if left out."`
 	Left     int64      `json:"left,omitzero" min:"0" jsonschema:"For stock_out: the stock that is left, 0 by default."`

@@ -52,6 +52,7 @@ type Reading struct {
 type Item struct {
 	Item     string `json:"item" min:"1" max:"200" jsonschema:"Its name as a shop would list it, in the singular."`
 	Quantity int64  `json:"quantity" min:"1" max:"1000000000"`
+	Optional bool   `json:"optional,omitzero" jsonschema:"True only if the sentence says that it is nice to have, or to be bought only if it fits."`
 }
 
 // A Draft is a request that nobody has confirmed.
@@ -76,7 +77,7 @@ func Read(w Work, reading Reading) (Draft, error) {
 		Unverified: fmt.Sprintf("%.500s", text.Clean(reading.Note)),
 	}
 	for _, item := range reading.Items {
-		d.Items = append(d.Items, doc.Item{Name: text.Clean(item.Item), Quantity: item.Quantity})
+		d.Items = append(d.Items, doc.Item{Name: text.Clean(item.Item), Quantity: item.Quantity, Optional: item.Optional})
 	}
 	if d.Budget == "" {
 		d.Missing = append(d.Missing, "budget")
@@ -122,7 +123,11 @@ func (d Draft) YAML(catalogs []string) string {
 	key("title", quote(d.Title), "")
 	b.WriteString("items:\n")
 	for _, item := range d.Items {
-		fmt.Fprintf(&b, "  - {item: %s, quantity: %d}\n", quote(item.Name), item.Quantity)
+		fmt.Fprintf(&b, "  - {item: %s, quantity: %d", quote(item.Name), item.Quantity)
+		if item.Optional {
+			b.WriteString(", optional: true")
+		}
+		b.WriteString("}\n")
 	}
 	key("budget", quote(d.Budget), "200 USD")
 	key("deadline", quote(d.Deadline), "friday 18:00")

@@ -1,6 +1,7 @@
 package suggest
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -40,6 +41,18 @@ func (n *Names) offer(supplier *doc.Supplier, id string) string {
 		n.offers[supplier] = spell(supplier.Offers, func(o *doc.Offer) string { return o.ID })
 	}
 	return n.offers[supplier].of(id)
+}
+
+// spellChoice spells a shipping option and a code. The supplier's name for its usual way stands for no option.
+func spellChoice(t *doc.Terms, option, code string) doc.Choice {
+	c := doc.Choice{
+		ShippingOption: spell(t.ShippingOptions, func(o *doc.ShippingOption) string { return o.Name }).of(option),
+		DiscountCode:   spell(t.Discounts, func(d *doc.Discount) string { return d.Code }).of(code),
+	}
+	if t.ShippingOption(c.ShippingOption) == nil && text.Fold(option) == text.Fold(cmp.Or(t.UsualShipping, "standard")) {
+		c.ShippingOption = ""
+	}
+	return c
 }
 
 // spellings lists names by their folded form.

@@ -13,20 +13,23 @@ import (
 
 // A Suggestion is a way to buy, as somebody suggests it.
 type Suggestion struct {
-	Orders []Placement `json:"orders" min:"1" max:"100" jsonschema:"One order a supplier, paid in this order. Together they must buy every item in full."`
+	Orders []Placement `json:"orders" min:"1" max:"100" jsonschema:"One order a supplier, paid in this order. Together they must buy every item in full. An optional item may be left out altogether."`
 	Note   string      `json:"note,omitzero" max:"1000" jsonschema:"Why this plan, in a sentence or two. It is shown as your own words, unverified."`
 }
 
 // A Placement is a purchase, with what to do if it fails.
 type Placement struct {
 	Purchase
-	Fallback []Purchase `json:"fallback,omitempty" max:"10" jsonschema:"Orders to place instead if this one fails. They must buy all that it did."`
+	Fallback []Purchase `json:"fallback,omitempty" max:"10" jsonschema:"Orders to place instead if this one fails. They must buy all that it did, except for optional items."`
 }
 
 // A Purchase is some lines from one supplier.
 type Purchase struct {
 	Supplier string `json:"supplier" max:"300"`
 	Lines    []Pick `json:"lines" min:"1" max:"1000"`
+
+	ShippingOption string `json:"shipping_option,omitzero" max:"300" jsonschema:"The name of one of the supplier's shipping options. Leave it out for its usual way."`
+	DiscountCode   string `json:"discount_code,omitzero" max:"300" jsonschema:"One of the supplier's discount codes. A code may be used once."`
 }
 
 // A Pick buys an item.
@@ -49,13 +52,20 @@ func Build(s *doc.Snapshot, id string, by doc.Proposer, p Suggestion) (*doc.Plan
 	if err != nil {
 		return nil, err
 	}
+	// coded holds, for each supplier's code, the order whose fallback uses it.
+	coded := map[[2]string]int{}
 	for i, o := range p.Orders {
 		if len(o.Fallback) == 0 {
 			continue
 		}
 		var spares []planner.Wanted
 		for _, spare := range o.Fallback {
-			spares = append(spares, spare.wanted(names))
+			w := spare.wanted(names)
+			code := [2]string{w.Supplier, w.DiscountCode}
+			if other, used := coded[code]; used && other != i && w.DiscountCode != "" {
+				return nil, fmt.Errorf("the fallbacks of orders %d and %d both use %s's code %q; use a code only once", other+1, i+1, w.Supplier, w.DiscountCode)
+			}
+			spares, coded[code] = append(spares, w), i
 		}
 		// The planner prices only whole plans, so the fallback is drafted with the orders that stay.
 		whole, err := planner.Draft(s, id, by, slices.Concat(spares, start[:i], start[i+1:]))
@@ -64,7 +74,7 @@ func Build(s *doc.Snapshot, id string, by doc.Proposer, p Suggestion) (*doc.Plan
 		}
 		addFallback(s, plan, i, whole.Orders[:len(spares)])
 	}
-	return plan, plan.Check(s)
+	return planner.Finish(s, plan)
 }
 
 // checkSize bounds the work that one suggestion can cause.
@@ -98,6 +108,9 @@ func addFallback(s *doc.Snapshot, plan *doc.Plan, failed int, spares []doc.Order
 func (p Purchase) wanted(names *Names) planner.Wanted {
 	s, w := names.s, planner.Wanted{Supplier: names.Supplier(p.Supplier)}
 	supplier := s.Source.Supplier(w.Supplier)
+	if supplier != nil {
+		w.Choice = spellChoice(&supplier.Terms, p.ShippingOption, p.DiscountCode)
+	}
 	for _, l := range p.Lines {
 		l.Item, l.Offer = names.Item(l.Item), names.offer(supplier, l.Offer)
 		if l.Offer == "" {

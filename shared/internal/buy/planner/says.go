@@ -1,0 +1,84 @@
+package planner
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+)
+
+// This file names a remedy and puts it in a shopper's words.
+
+// remedyID returns the ID of a change, such as budget or drop-and-wait, or "" if it changes nothing.
+func remedyID(change *doc.Remedy) string {
+	var parts []string
+	for _, part := range [...]struct {
+		id      string
+		changed bool
+	}{
+		{"drop", len(change.Drop) > 0},
+		{"fewer", change.Times != 0 || len(change.Quantities) > 0},
+		{"extra-units", change.ExtraUnits},
+		{"budget", change.Budget != 0},
+		{"wait", change.Deadline != 0},
+	} {
+		if part.changed {
+			parts = append(parts, part.id)
+		}
+	}
+	return strings.Join(parts, "-and-")
+}
+
+// say gives a remedy and its result in a sentence.
+func (m *market) say(remedy *doc.Remedy) string {
+	changes := doc.List(m.sayChanges(remedy))
+	total, arrives := m.Currency.Format(remedy.Total), m.Say(remedy.Arrives)
+	if remedy.Times != 0 {
+		sets := "%s of the %s sets can be bought"
+		if slices.ContainsFunc(m.Request.Items, func(item doc.Item) bool { return len(item.References) > 0 }) {
+			sets = "%s of the %s boards can be built"
+		}
+		if sets = fmt.Sprintf(sets, doc.Number(remedy.Times), doc.Number(m.Request.Times)); changes != "" {
+			sets += " if you " + changes
+		}
+		return fmt.Sprintf("%s: that costs %s and arrives %s.", sets, total, arrives)
+	}
+	subject := "the purchase"
+	if len(remedy.Drop) > 0 {
+		subject = "the rest"
+	}
+	result := fmt.Sprintf("%s then costs %s and arrives %s", subject, total, arrives)
+	switch {
+	case remedy.Budget == remedy.Total:
+		result = fmt.Sprintf("%s then arrives %s", subject, arrives)
+	case remedy.Budget != 0:
+		result += ", with enough left for the mishaps that it has to survive"
+	}
+	return strings.ToUpper(changes[:1]) + changes[1:] + ": " + result + "."
+}
+
+// sayChanges returns a clause for each change but that of the number of sets.
+func (m *market) sayChanges(remedy *doc.Remedy) (clauses []string) {
+	if len(remedy.Drop) > 0 {
+		clauses = append(clauses, "leave out "+doc.Several(remedy.Drop, "item"))
+	}
+	var lowered []string
+	for _, name := range slices.SortedFunc(maps.Keys(remedy.Quantities), func(a, b string) int { return m.Item(a) - m.Item(b) }) {
+		lowered = append(lowered, fmt.Sprintf("%s × %s instead of %s", doc.Number(remedy.Quantities[name]), name, doc.Number(m.Request.Items[m.Item(name)].Quantity)))
+	}
+	if len(lowered) > 0 {
+		clauses = append(clauses, "buy "+doc.Several(lowered, "smaller amount"))
+	}
+	if remedy.ExtraUnits {
+		clauses = append(clauses, "allow extra units")
+	}
+	if remedy.Budget != 0 {
+		clauses = append(clauses, "raise the budget to "+m.Currency.Format(remedy.Budget))
+	}
+	if remedy.Deadline != 0 {
+		clauses = append(clauses, "wait until "+m.Say(remedy.Deadline))
+	}
+	return clauses
+}
