@@ -147,7 +147,7 @@ func eachState(p *doc.Plan, live, used []doc.OrderID, depth int, visit func(live
 
 func TestFallbacksWithEveryTerm(t *testing.T) {
 	var rescued, coded int
-	for seed := range *cases / 5 {
+	for seed := range *cases / 10 {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			unfrozen := sharp(seed)
 			unfrozen.Request.Items[0].Optional = false

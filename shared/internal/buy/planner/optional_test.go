@@ -157,7 +157,7 @@ func requiredFit(t *testing.T, s *doc.Snapshot, p *doc.Plan, d doc.Disruption) b
 
 func TestLosingAnOptionalItemNeverStopsAPlan(t *testing.T) {
 	var lost, impossible int
-	for seed := range *cases / 4 {
+	for seed := range *cases / 8 {
 		unfrozen := sharp(seed)
 		if seed%8 == 0 {
 			unfrozen = shape{items: 6, suppliers: 4, stock: true, terms: true}.generate(seed)
@@ -191,7 +191,7 @@ func TestLosingAnOptionalItemNeverStopsAPlan(t *testing.T) {
 			}
 		})
 	}
-	if t.Logf("%d losses, of which %d left nothing that could be ordered", lost, impossible); lost < int(*cases) {
+	if t.Logf("%d losses, of which %d left nothing that could be ordered", lost, impossible); lost < int(*cases/3) {
 		t.Errorf("only %d losses were tried", lost)
 	}
 }

@@ -183,11 +183,12 @@ func (r *remedier) least(fails, limit int64, test func(int64) (needed int64, ok 
 	return works
 }
 
-// most returns the largest count below one that fails for which a change works, or 0.
+// most returns the largest count below one that fails for which a change works, or 0. It tries
+// the largest of all first, since a smaller order may fall under a minimum.
 func (r *remedier) most(fails int64, with func(int64) doc.Remedy) int64 {
 	var works int64
-	for fails-works > 1 && !r.spent() {
-		if probe := works + (fails-works)/2; r.attempt(with(probe), glance) != nil {
+	for probe := fails - 1; probe > works && !r.spent(); probe = works + (fails-works)/2 {
+		if r.attempt(with(probe), glance) != nil {
 			works = probe
 		} else {
 			fails = probe

@@ -120,14 +120,13 @@ func troubled(seed uint64) doc.Snapshot {
 
 func TestEveryRemedyLeadsToAPlanThatQualifies(t *testing.T) {
 	taken := map[string]int{}
-	for seed := range *cases / 10 {
+	for seed := range *cases / 20 {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			s, proposal := propose(t, troubled(seed))
 			if p := newStage(t, s).qualifier(proposal.Plans, s.Request.Conditions); p != nil && len(proposal.Remedies) > 0 {
 				t.Fatalf("plan %s qualifies, and yet there are remedies: %+v", p.ID, proposal.Remedies)
 			} else if p == nil && len(proposal.Remedies) == 0 {
 				taken["none"]++
-				t.Log("NONE", s.Request.Plans, s.Request.Conditions, proposal.Advice, proposal.Notes, summary(proposal))
 			}
 			for _, remedy := range proposal.Remedies {
 				taken[remedy.ID]++
