@@ -136,6 +136,13 @@ func TestOptionalItemsAreBoughtAsFarAsTheyFit(t *testing.T) {
 	s.sees(s.gives(exitYes, "orders", r.Run, "--fallback", strconv.Itoa(n), "--out", s.path("orders")), "orders nothing", "goes without mat")
 }
 
+func TestAnOrderIsCutDownWhenItsOptionalItemSellsOut(t *testing.T) {
+	s := buyer(t, "items: [tent, {item: stove, optional: true}]\nbudget: 150 USD\nconditions: [{id: gone, kind: stock_out, supplier: A, item: stove}]\n"+
+		"suppliers: {A: {shipping: 0, delivery: 1 day}}\n", "A,tent,100,\nA,stove,40,\n")
+	r, _ := s.rehearses(exitYes)
+	s.sees(s.gives(exitYes, "show", r.Run, *r.Recommended, "gone"), "A runs out of stove, and the buyer cuts that order down; everything but stove arrives", "for $100.00.")
+}
+
 func TestAPlanOverBudgetShowsItsCostAndARemedyLeadsToAPurchase(t *testing.T) {
 	s := buyer(t, "items: [desk, lamp]\nbudget: 800 USD\nsuppliers: {A: {shipping: 10, delivery: 1 day}}\n", "A,desk,760,\nA,lamp,40,\n")
 	r, shown := s.rehearses(exitNo)

@@ -46,9 +46,13 @@ func explain(s *doc.Snapshot, c *doc.Condition, cell *doc.Cell) string {
 
 // sayTurn says what the buyer does when it takes a fallback.
 func sayTurn(c *doc.Cause, cell *doc.Cell) string {
-	switch {
-	case c.Reason == doc.CodeNotTaken && slices.Equal(c.TurnsTo, []string{c.Supplier}):
+	switch stays := slices.Equal(c.TurnsTo, []string{c.Supplier}); {
+	case stays && c.Reason == doc.CodeNotTaken:
 		return "orders without it"
+	case stays && cell.LostCount > 0:
+		return "cuts that order down"
+	case stays:
+		return "tries a changed order there"
 	case len(c.TurnsTo) == 0 && cell.LostCount > 0:
 		return "gives up that order"
 	}
@@ -97,7 +101,7 @@ func SayFailure(c *doc.Cause, currency money.Currency) string {
 		return c.Supplier + " has too few of " + c.Item + " in stock"
 	case doc.AboveLimit:
 		if c.Step == doc.Quote {
-			return c.Supplier + "'s order costs " + currency.Format(c.Asked) + ", which is more than the plan may spend"
+			return c.Supplier + "'s order costs " + currency.Format(c.Asked) + ", which is more than the plan may spend on it"
 		}
 		return c.Supplier + "'s order rises to " + currency.Format(c.Asked) + ", above the " + currency.Format(c.Limit) + " allowed"
 	case doc.CodeNotTaken:
