@@ -94,7 +94,14 @@ func (a *attempter) attemptIn(m *market, basket string, d depth) *qualification 
 		if q := m.qualify(plainPlan(m.Snapshot, "attempt", doc.Claim{By: doc.BySearch}, m.orders(r, 0))); q != nil {
 			return q
 		}
-		promising = true
+		if promising = true; len(m.Request.Plans) == 0 && m.threatened() {
+			if f := m.fit(&winner{Result: r, id: "attempt"}); len(f.fatal) == 0 {
+				if q := m.qualify(f.Plan); q != nil {
+					return q
+				}
+			}
+			m.spare = sturdyWork
+		}
 	}
 	if !promising && (d == glance && slices.ContainsFunc(m.needs, required) || !m.fitsWithOptional()) {
 		return nil

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/planner/solve"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
 // This file holds the remedies that buy less: fewer sets, lower quantities and fewer items.
@@ -85,16 +86,16 @@ func (r *remedier) drop(change doc.Remedy) (doc.Remedy, bool) {
 	for _, need := range bare.needs {
 		d.items = append(d.items, need.Item)
 	}
-	kept := bare.mostThatFit(nil)
+	kept := bare.mostThatFit(bare.Request.Budget, nil)
 	if !d.works(kept, exact) {
 		kept = d.keepFewer(bare, kept)
 	}
 	return d.keeping(kept), d.works(kept, exact)
 }
 
-// mostThatFit returns the most needs that a purchase within the budget and the deadline
+// mostThatFit returns the most needs that a purchase within a budget and the deadline
 // can meet, from what some disruptions leave unharmed. It prefers those listed first.
-func (m *market) mostThatFit(barred []doc.Disruption) (kept []string) {
+func (m *market) mostThatFit(budget money.Amount, barred []doc.Disruption) (kept []string) {
 	loose := m.insisting()
 	for i := range loose.needs {
 		loose.needs[i].Optional = true
@@ -103,7 +104,8 @@ func (m *market) mostThatFit(barred []doc.Disruption) (kept []string) {
 	scopes := m.scopes()
 	for _, suppliers := range scopes {
 		problem := loose.without(suppliers, barred)
-		if r := m.solveLeavingOut(problem, m.affordable(workFor(problem)/int64(len(scopes)))).Result; loose.compareItems(r, best) < 0 {
+		limits := solve.Limits{Most: budget, By: m.Request.Deadline, Work: workFor(problem) / int64(len(scopes))}
+		if r := m.solveLeavingOut(problem, limits).Result; loose.compareItems(r, best) < 0 {
 			best = r
 		}
 	}
@@ -131,13 +133,17 @@ func (d *dropper) works(kept []string, how depth) bool {
 	return len(kept) < len(d.items) && d.attempt(d.keeping(kept), how) != nil
 }
 
-// keepFewer returns items to keep when some fit as quoted, and yet have no plan that qualifies. It tries
-// one item less. Then it takes the best of the items that no required condition names, those that
-// none can strike and the top of the list, and puts back what it can.
+// keepFewer returns items to keep when some fit as quoted, and yet have no plan that qualifies. It starts
+// from what leaves room in the budget for their fallbacks, and tries one item less. Then it takes the best of
+// the items that no required condition names, those that none can strike and the top of the list, and puts back what it can.
 func (d *dropper) keepFewer(bare *market, fitting []string) (kept []string) {
+	if len(fitting) == 0 {
+		return nil
+	}
+	kept = d.leavingRoom(bare, fitting)
 	named := map[string]bool{}
-	for _, d := range bare.Request.Conditions {
-		named[d.Item] = true
+	for _, asked := range bare.Request.Conditions {
+		named[asked.Item] = true
 	}
 	for i, item := range slices.Backward(fitting) {
 		if (i >= len(fitting)-mostTried || named[item]) && !d.spent() {
@@ -146,13 +152,13 @@ func (d *dropper) keepFewer(bare *market, fitting []string) (kept []string) {
 			}
 		}
 	}
-	if len(fitting) == 0 || d.spent() {
-		return nil
+	if d.spent() {
+		return kept
 	}
-	kept = fitting[:d.most(int64(len(fitting)), func(n int64) doc.Remedy { return d.keeping(fitting[:n]) })]
 	for _, other := range [...][]string{
+		fitting[:d.most(int64(len(fitting)), func(n int64) doc.Remedy { return d.keeping(fitting[:n]) })],
 		slices.DeleteFunc(slices.Clone(fitting), func(item string) bool { return named[item] }),
-		bare.mostThatFit(bare.asked(doc.StockOut, doc.PriceRise, doc.LateDelivery, doc.PaymentDeclined, doc.CodeRefused)),
+		bare.mostThatFit(bare.Request.Budget, bare.asked(doc.StockOut, doc.PriceRise, doc.LateDelivery, doc.PaymentDeclined, doc.CodeRefused)),
 	} {
 		if len(other) > len(kept) && !d.spent() && d.works(other, glance) {
 			kept = other
@@ -165,4 +171,19 @@ func (d *dropper) keepFewer(bare *market, fitting []string) (kept []string) {
 		}
 	}
 	return kept
+}
+
+// leavingRoom returns the most items that leave as much of the budget as the fallbacks of some others
+// would need, or nil if those have no plan that qualifies either.
+func (d *dropper) leavingRoom(bare *market, fitting []string) []string {
+	richer := d.keeping(fitting)
+	richer.Budget = noLimit
+	q := d.attempt(richer, exact)
+	if q == nil || q.mostSpent-q.total >= bare.Request.Budget {
+		return nil
+	}
+	if kept := bare.mostThatFit(bare.Request.Budget-(q.mostSpent-q.total), nil); d.works(kept, exact) {
+		return kept
+	}
+	return nil
 }
