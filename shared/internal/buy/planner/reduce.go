@@ -13,7 +13,7 @@ import (
 // guardItems gives a first order a fallback for each item that is better bought
 // elsewhere by itself. It reports whether the limits let it try them all.
 func (g *guard) guardItems(f failure) bool {
-	general := slices.Clone(f.order.fallbacks)
+	general, items := slices.Clone(f.order.fallbacks), len(itemsOn(f.order, nil))
 	wholeReplaced := len(general) > 0 && general[0].lost == 0
 	for i, line := range f.order.Lines {
 		if i > 0 && f.order.Lines[i-1].Item == line.Item {
@@ -24,7 +24,7 @@ func (g *guard) guardItems(f failure) bool {
 		}
 		f.struck = struckWith(f.order, []string{line.Item})
 		without := itemsOn(f.order, f.struck)
-		if len(without) == len(itemsOn(f.order, nil)) {
+		if len(without) == items {
 			continue
 		}
 		var s *swap
