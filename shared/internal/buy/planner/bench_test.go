@@ -47,26 +47,45 @@ func cheapest(m *market) solve.Result {
 	return m.solve(p, solve.Limits{Most: money.Beyond, By: m.Request.Deadline, Work: workFor(p)})
 }
 
-// linearProgram writes a basket with no terms but shipping and stock in CPLEX LP
-// format. It is the strong formulation, with a constraint linking each offer to
-// its supplier. Quantities may be continuous, since they come out whole anyway.
+// linearProgram writes a basket with no terms but shipping, thresholds and stock in CPLEX LP format.
+// It is the strong formulation, with a constraint linking each offer to its supplier. x is the units of
+// an offer that meet the need, and e those bought besides. A supplier is paid for shipping if y is 1, and
+// ships free if z is. Without thresholds x may be continuous, since it comes out whole anyway.
 func linearProgram(s *doc.Snapshot) string {
-	var objective, links, binaries strings.Builder
+	var objective, rows, binaries, integers strings.Builder
 	needs := make([]string, len(s.Request.Items))
 	for j, supplier := range s.Source.Suppliers {
+		threshold := supplier.Terms.FreeShippingOver
 		fmt.Fprintf(&objective, " + %d y%d\n", supplier.Terms.Shipping, j)
 		fmt.Fprintf(&binaries, " y%d\n", j)
+		var goods strings.Builder
 		for _, o := range supplier.Offers {
-			i := s.Item(o.Items[0])
-			fmt.Fprintf(&objective, " + %d x%d_%d\n", s.Currency.Line(o.Prices[0].Each, 1), i, j)
-			fmt.Fprintf(&links, " x%d_%d - %d y%d <= 0\n", i, j, min(stockLeft(&o, 0), s.Request.Items[i].Quantity), j)
-			needs[i] += fmt.Sprintf(" + x%d_%d\n", i, j)
+			i, price := s.Item(o.Items[0]), s.Currency.Line(o.Prices[0].Each, 1)
+			x, most := fmt.Sprintf("x%d_%d", i, j), min(stockLeft(&o, 0), s.Request.Items[i].Quantity)
+			fmt.Fprintf(&objective, " + %d %s\n", price, x)
+			needs[i] += " + " + x + "\n"
+			if threshold == nil {
+				fmt.Fprintf(&rows, " %s - %d y%d <= 0\n", x, most, j)
+				continue
+			}
+			fmt.Fprintf(&rows, " %s - %d y%d - %d z%d <= 0\n", x, most, j, most, j)
+			fmt.Fprintf(&objective, " + %d e%s\n", price, x)
+			fmt.Fprintf(&goods, " + %d %s + %d e%s\n", price, x, price, x)
+			fmt.Fprintf(&integers, " %s e%s\n", x, x)
+			if o.Stock != nil {
+				fmt.Fprintf(&rows, " %s + e%s <= %d\n", x, x, *o.Stock)
+			}
+		}
+		if threshold != nil {
+			fmt.Fprintf(&rows, "%s - %d z%d >= 0\n y%d + z%d <= 1\n", &goods, *threshold, j, j, j)
+			fmt.Fprintf(&binaries, " z%d\n", j)
 		}
 	}
 	for i, item := range s.Request.Items {
 		needs[i] += fmt.Sprintf(" = %d\n", item.Quantity)
 	}
-	return "Minimize\n" + objective.String() + "Subject To\n" + strings.Join(needs, "") + links.String() + "Binary\n" + binaries.String() + "End\n"
+	return "Minimize\n" + objective.String() + "Subject To\n" + strings.Join(needs, "") + rows.String() +
+		"Binary\n" + binaries.String() + "General\n" + integers.String() + "End\n"
 }
 
 // highs returns the best total that HiGHS finds within a minute, its bound, and
@@ -105,6 +124,12 @@ func (sh shape) String() string {
 	}
 	if sh.cheap {
 		name += "-cheap"
+	}
+	if sh.thresholds {
+		name += "-thresholds"
+	}
+	if sh.retail {
+		name += "-retail"
 	}
 	return name
 }

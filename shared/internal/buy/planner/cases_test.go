@@ -67,6 +67,10 @@ type shape struct {
 	terms bool
 	// cheap makes shipping a tenth of what it would be.
 	cheap bool
+	// thresholds gives every supplier free shipping from $50, $100, $150 or $200.
+	thresholds bool
+	// retail makes quantities run to 3, shipping cost $4 to $10, and the thresholds $25 to $100.
+	retail bool
 }
 
 // generate returns a basket in which each supplier lists each item with a
@@ -78,6 +82,8 @@ func (sh shape) generate(seed uint64) doc.Snapshot {
 	for i := range usual {
 		if usual[i] = 200 + r.IntN(3000); sh.stock {
 			usual[i], s.Request.Items[i].Quantity = 50+r.IntN(750), 1+r.Int64N(20)
+		} else if sh.retail {
+			s.Request.Items[i].Quantity = 1 + r.Int64N(3)
 		}
 	}
 	for j := range s.Source.Suppliers {
@@ -90,6 +96,13 @@ func (sh shape) generate(seed uint64) doc.Snapshot {
 			supplier.Terms.Tax = []money.Decimal{"", "8.25"}[r.IntN(2)]
 			supplier.Terms.FreeShippingOver = []*money.Amount{nil, new(money.Amount(5000 * (1 + r.IntN(4))))}[r.IntN(2)]
 			supplier.Terms.MinimumOrder = []money.Amount{0, 0, 2500, 5000}[r.IntN(4)]
+		}
+		if sh.thresholds {
+			supplier.Terms.FreeShippingOver = new(money.Amount(5000 * (1 + r.IntN(4))))
+		}
+		if sh.retail {
+			supplier.Terms.Shipping = money.Amount(399 + 100*r.IntN(7))
+			supplier.Terms.FreeShippingOver = new([]money.Amount{2500, 3500, 5000, 7500, 10000}[r.IntN(5)])
 		}
 		for i, item := range s.Request.Items {
 			if r.IntN(10) >= 6 && j != i%sh.suppliers {

@@ -55,6 +55,8 @@ type line struct {
 type tier struct {
 	lo, hi int64
 	each   money.Decimal
+	// perStep is what a step costs, if that is a whole number of minor units and no line of the tier is beyond counting. Otherwise it is -1.
+	perStep money.Amount
 }
 
 // New returns the problem of meeting needs from shops, paying at an instant.
@@ -100,7 +102,7 @@ func (p *Problem) addShop(s *doc.Snapshot, paid calendar.Instant, sh shop, items
 		for _, name := range o.Items {
 			if i, ok := items[name]; ok {
 				l.item = i
-				p.addLine(l, o.Left, reaching, paid)
+				p.addLine(l, o.Left, reaching, paid, sh.standIn)
 			}
 		}
 	}
@@ -148,7 +150,7 @@ func (p *Problem) quantityFor(each money.Decimal, goods money.Amount) int64 {
 
 // addLine cuts l into tiers and adds it, unless too few are left to order any.
 // reaching is the quantity that reaches all its shop's thresholds.
-func (p *Problem) addLine(l line, left, reaching int64, paid calendar.Instant) {
+func (p *Problem) addLine(l line, left, reaching int64, paid calendar.Instant, standIn bool) {
 	o, need := l.offer, p.needs[l.item].Units
 	l.units, l.from = min(o.Multiple*o.Pack, need), int32(len(p.tiers))
 	l.plain = min(left, max(o.Covering(need), o.RoundUp(o.Prices[len(o.Prices)-1].From))) / o.Multiple
@@ -164,15 +166,31 @@ func (p *Problem) addLine(l line, left, reaching int64, paid calendar.Instant) {
 		}
 		each := pricing.Each(o, lo*o.Multiple, paid)
 		if lo <= within && within < hi {
-			p.tiers = append(p.tiers, tier{lo, within, each})
+			p.tiers = append(p.tiers, p.newTier(o, lo, within, each))
 			lo = within + 1
 		}
-		p.tiers = append(p.tiers, tier{lo, hi, each})
+		p.tiers = append(p.tiers, p.newTier(o, lo, hi, each))
 	}
 	if l.to = int32(len(p.tiers)); l.to > l.from {
 		p.lines = append(p.lines, l)
-		p.lumpy[l.item] = p.lumpy[l.item] || need > 1 && (l.units > 1 || len(o.Prices) > 1 || p.least(&l) > 1)
+		p.lumpy[l.item] = p.lumpy[l.item] || need > 1 && !standIn && (l.units > 1 || len(o.Prices) > 1 || p.least(&l) > 1)
 	}
+}
+
+func (p *Problem) newTier(o *doc.Offer, lo, hi int64, each money.Decimal) tier {
+	t := tier{lo: lo, hi: hi, each: each, perStep: -1}
+	if price, exact := p.currency.Minor(each); exact && mulDiv(int64(price), hi*o.Multiple, 1) <= int64(money.Max) {
+		t.perStep = price * money.Amount(o.Multiple)
+	}
+	return t
+}
+
+// costAt returns what some steps of a line cost at the price of one of its tiers.
+func (p *Problem) costAt(l *line, t *tier, steps int64) money.Amount {
+	if t.perStep >= 0 {
+		return t.perStep * money.Amount(steps)
+	}
+	return p.currency.Line(t.each, steps*l.offer.Multiple)
 }
 
 // measure sets the ceiling, and the finest scale at which no bound overflows.
@@ -201,6 +219,13 @@ func (p *Problem) measure() {
 
 // Size returns the number of lines from which a purchase can be made.
 func (p *Problem) Size() int { return len(p.lines) }
+
+// Small reports whether the problem has few enough needs for the slower, stronger method.
+func (p *Problem) Small() bool { return len(p.needs) <= mostPatternItems }
+
+// Even reports whether the problem is small, and every item is bought by the unit at one price.
+// More work then nearly always ends in a proof.
+func (p *Problem) Even() bool { return p.Small() && !slices.Contains(p.lumpy, true) }
 
 // Arrivals returns each instant at which a line could arrive, in order.
 func (p *Problem) Arrivals() []calendar.Instant {
@@ -232,7 +257,7 @@ func (p *Problem) tiersFrom(l *line, steps int64) []tier {
 // cost returns what some steps of a line cost, before shipping and tax.
 func (p *Problem) cost(l *line, steps int64) money.Amount {
 	if tiers := p.tiersFrom(l, steps); len(tiers) > 0 && tiers[0].lo <= steps {
-		return p.currency.Line(tiers[0].each, steps*l.offer.Multiple)
+		return p.costAt(l, &tiers[0], steps)
 	}
 	return 0
 }
@@ -244,7 +269,7 @@ func (p *Problem) mostCost(l *line, lo, hi int64) money.Amount {
 		if t.lo > hi {
 			break
 		}
-		most = max(most, p.currency.Line(t.each, min(hi, t.hi)*l.offer.Multiple))
+		most = max(most, p.costAt(l, &t, min(hi, t.hi)))
 	}
 	return most
 }
@@ -267,7 +292,7 @@ func (p *Problem) cheapestFor(l *line, units, most int64) (steps int64, cost mon
 		if k > most {
 			break
 		}
-		if c := p.currency.Line(t.each, k*l.offer.Multiple); c < cost {
+		if c := p.costAt(l, &t, k); c < cost {
 			steps, cost = k, c
 		}
 	}

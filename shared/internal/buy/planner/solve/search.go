@@ -26,7 +26,9 @@ type search struct {
 	quota, room int
 	// lean means that NoExtras rules out purchases that could otherwise be the cheapest.
 	lean bool
-	view view
+	// patternsFirst means that the search goes straight to [search.deepen].
+	patternsFirst bool
+	view          view
 
 	best []purchased
 	// cutoff is what a purchase must cost less than: the best one's total, once there is one.
@@ -89,7 +91,8 @@ func newSearch(ctx context.Context, p *Problem, limits Limits, leave leeway) *se
 			}
 		}
 	}
-	s.lean = limits.NoExtras && slices.ContainsFunc(s.stalls, func(st stall) bool { return st.floor > 0 })
+	floors := slices.ContainsFunc(s.stalls, func(st stall) bool { return st.floor > 0 })
+	s.lean, s.patternsFirst = floors && limits.NoExtras, floors && p.Even()
 	for n, a := range s.arcs {
 		if p.lines[a.line].stock >= 0 {
 			s.sharing = append(s.sharing, int32(n))
@@ -116,14 +119,44 @@ func (s *search) spent() bool {
 	}
 }
 
+// Work that [search.explore] may take before patterns get their turn.
+const mostWorkBeforePatterns = 200_000_000
+
+// run searches every purchase. Floors are bounded best by patterns, and packs and price breaks by filling
+// items exactly, which is also much quicker where there are neither. So unless there are only floors,
+// the quicker method goes first, and patterns take over if it does not finish.
+func (s *search) run() {
+	b, bound, ok := s.settle(0, 0)
+	if !ok {
+		return
+	}
+	if !s.Small() {
+		s.split(b, bound, 0)
+		return
+	}
+	if !s.patternsFirst {
+		work, duals := s.Work, slices.Clone(s.duals)
+		s.Work = s.work + min((work-s.work)/2, mostWorkBeforePatterns)
+		s.split(b, bound, 0)
+		if s.Work = work; s.unexplored >= s.cutoff || s.spent() {
+			return
+		}
+		bound, s.unexplored, s.duals = max(bound, s.unexplored), money.Beyond+1, duals
+	}
+	s.deepen(bound)
+}
+
 // explore searches the purchases that the decisions so far allow, none of which
 // costs less than bound.
 func (s *search) explore(bound money.Amount, depth int) {
 	defer s.undo(len(s.trail))
-	b, bound, ok := s.settle(bound, depth)
-	if !ok {
-		return
+	if b, bound, ok := s.settle(bound, depth); ok {
+		s.split(b, bound, depth)
 	}
+}
+
+// split explores both halves of a node.
+func (s *search) split(b branch, bound money.Amount, depth int) {
 	if b.arc < 0 {
 		s.fine = 0
 	} else if s.fine++; s.fine > fineNodes || s.fine > roundingNodes && s.cutoff-bound <= s.amountOf(2*s.view.slop) {
@@ -177,11 +210,11 @@ func (s *search) settle(bound money.Amount, depth int) (branch, money.Amount, bo
 		if s.guess(depth == 0 && pass+1 < rootPasses); bound >= s.cutoff {
 			break
 		}
-		settled, ok := s.tighten(lifted)
+		settled, ok := s.tighten(lifted, s.cutoff)
 		if !ok {
 			break
 		}
-		if settled += s.dropDominated(); settled <= len(s.view.arcs)/4 && (depth > 0 || pass+1 >= rootPasses) {
+		if settled += s.dropDominated(); s.patternsFirst || settled <= len(s.view.arcs)/4 && (depth > 0 || pass+1 >= rootPasses) {
 			if b, ok := s.choose(relaxed); ok {
 				return b, bound, true
 			}

@@ -2,22 +2,26 @@
 //
 // # The space
 //
-// A purchase has at most one order for each shop, and an order at most one line
-// for each item and offer. A line holds any quantity that can be ordered, up to
-// the larger of what covers its item and what reaches the offer's last price
-// break. An offer's lines share its stock, and each order meets its minimum.
+// A purchase has at most one order for each shop, with one shipping option and at most one code, and
+// an order has at most one line for each item and offer. A line holds any quantity that can be ordered,
+// however much more that is than its item needs. An offer's lines share its stock, and each order meets its minimum.
 //
 // # The method
 //
-// This is facility location. Each way of paying for a shop's shipping is a
-// facility, called a stall, and each line that a stall could hold is an arc.
-// The search is depth first. It branches on stalls, and once those are decided,
-// on the quantities of arcs. Its bound is Lagrangian: items get prices and
-// minimums get rewards, by the volume algorithm, and the result is lifted by
-// filling each item exactly.
+// This is facility location. Each way of ordering from a shop is a facility, called a stall,
+// and each line that a stall could hold is an arc. The least goods that a stall takes are its floor.
+// The search is depth first. It branches on stalls, and then on the quantities of arcs.
+// Its bounds are Lagrangian: each item gets a price, at which the problem falls apart by stall.
+// There are two ways to find the prices, and [search.run] says when each is used.
 //
-// Bounds are fixed-point integers, rounded so that they stay bounds. They only
-// rule purchases out: whatever is returned was priced by package pricing.
+// The first also puts a reward on each floor, moves prices and rewards by the volume algorithm, and lifts the
+// result by filling each item exactly. Its bounds are fixed-point integers, rounded so that they stay bounds.
+//
+// The second is column generation over whole orders, called patterns, each of which reaches its floor exactly.
+// Its bounds are floating point, less a margin for rounding. Each product that is added to something is first
+// converted explicitly, so that no compiler fuses the two, and every machine takes the same steps.
+//
+// Bounds only rule purchases out: whatever is returned was priced by package pricing.
 package solve
 
 import (
@@ -108,7 +112,7 @@ func (p *Problem) Solve(ctx context.Context, limits Limits) (Result, error) {
 // solve is Solve with leeway to leave items out. It also returns the positions of those that it left out.
 func (p *Problem) solve(ctx context.Context, limits Limits, leave leeway) (r Result, leftOut []int, err error) {
 	s := newSearch(ctx, p, limits, leave)
-	s.explore(0, 0)
+	s.run()
 	if err := ctx.Err(); err != nil {
 		return Result{}, nil, err
 	}

@@ -18,6 +18,7 @@ type stall struct {
 	way      pricing.Way
 	shipping money.Amount // the least that it charges
 	floor    money.Amount // the least goods that it takes
+	off      money.Amount // the amount that its code takes off
 	// weight turns the cost of goods into what is paid for them, after a percentage
 	// off and with tax, in units of 1/weightOne.
 	weight int64
@@ -150,7 +151,6 @@ func (s *search) addStall(j int32, l layout) {
 		st.slop = s.half()
 	}
 	st.fee = st.weigh(s.valueOf(l.fee))
-	var off money.Amount
 	switch code := l.way.Code; {
 	case code == nil:
 	case code.Percent == "":
@@ -159,14 +159,14 @@ func (s *search) addStall(j int32, l layout) {
 		for _, n := range l.lines {
 			goods = goods.Plus(s.mostCost(&s.lines[n], 0, s.most(&s.lines[n])))
 		}
-		off = min(code.Amount, goods)
-		st.fee -= st.weigh(s.valueOf(off))
+		st.off = min(code.Amount, goods)
+		st.fee -= st.weigh(s.valueOf(st.off))
 	default:
 		st.slop += st.weigh(s.half()) + 1
 		st.weight = max(0, st.weight-int64(money.Amount(st.weight).PercentDown(code.Percent))-1)
 	}
 	st.fee -= st.slop
-	st.floorValue = st.weigh(s.valueOf(max(l.floor, off)))
+	st.floorValue = st.weigh(s.valueOf(max(l.floor, st.off)))
 	for _, n := range l.lines {
 		s.arcs = append(s.arcs, arc{line: n, stall: int32(len(s.stalls)), hi: s.mostFor(&s.lines[n], l.floor)})
 	}
@@ -200,6 +200,14 @@ func (p *Problem) valueOf(a money.Amount) value { return min(value(a), never>>p.
 // amountOf returns the least amount that a purchase bounded by v can cost.
 func (p *Problem) amountOf(v value) money.Amount {
 	return min(money.Amount(divUp(v, 1<<p.shift)), money.Beyond)
+}
+
+// minor returns a value in minor units.
+func (p *Problem) minor(v value) float64 { return float64(v) / float64(int64(1)<<p.shift) }
+
+// fixed returns some minor units as a value, but no more than most.
+func (p *Problem) fixed(minor float64, most value) value {
+	return min(value(min(minor*float64(int64(1)<<p.shift), float64(never))), most)
 }
 
 // half returns at least half a minor unit.

@@ -1,5 +1,7 @@
 package solve
 
+import "github.com/rehearsal/rehearsal/shared/internal/core/money"
+
 // lift raises a bound from [search.evaluate] by filling items exactly.
 //
 // An arc at an undecided stall hands what it earns to its stall, so it is
@@ -77,10 +79,10 @@ func (s *search) affordable(a *liveArc, limit value) (lo, hi int64) {
 // tighten makes each decision whose opposite would take a lifted bound to the
 // cutoff. It returns how many arcs that settled, and whether the decisions
 // agree with one another.
-func (s *search) tighten(bound value) (settled int, ok bool) {
+func (s *search) tighten(bound value, cutoff money.Amount) (settled int, ok bool) {
 	v := &s.view
-	spare := s.valueOf(s.cutoff-1) - bound
-	if s.cutoff > s.ceiling {
+	spare := s.valueOf(cutoff-1) - bound
+	if cutoff > s.ceiling {
 		return 0, true // Nothing is too dear yet.
 	}
 	for j := range v.stalls {

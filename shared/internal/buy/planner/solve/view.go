@@ -97,9 +97,8 @@ func (s *search) lookAt(n int32, st *stall) {
 			break
 		}
 		var slop value
-		if p.lo == p.hi {
-			p.first = st.weigh(s.valueOf(s.currency.Line(t.each, p.lo*l.offer.Multiple)))
-			p.last = p.first
+		if p.lo == p.hi || t.perStep >= 0 {
+			p.first, p.last = st.weigh(s.valueOf(s.costAt(l, &t, p.lo))), st.weigh(s.valueOf(s.costAt(l, &t, p.hi)))
 		} else {
 			// Between its ends a piece is linear only if it is not rounded.
 			p.first = st.weigh(value(s.currency.Line(t.each, p.lo*l.offer.Multiple<<s.shift)))
