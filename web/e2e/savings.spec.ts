@@ -62,7 +62,7 @@ test("a code and express shipping go from the form to the order sheet, and come 
 const gear = `supplier,item,price,currency,shipping,delivery
 A,tent,100,USD,0,2 days
 A,mat,30,USD,0,2 days
-A,stove,40,USD,0,2 days
+B,stove,40,USD,0,2 days
 `;
 
 test("optional items are bought in the order of preference, and the report says what was left out", async ({
@@ -77,10 +77,19 @@ test("optional items are bought in the order of preference, and the report says 
   await expect(button(page, "Move down item 2")).toBeFocused();
   await fillLimits(page, "150");
   await rehearse(page);
-  await expect(region(page, "What to buy where")).toContainText(/stove.*\$140\.00.*Left out.*mat.*budget.*zeppelin/i);
+  await expect(region(page, "What to buy where")).toContainText(
+    /tent.*From B.*stove.*Left out.*mat.*budget.*zeppelin/i,
+  );
   for (const top of [answer(page), region(page, "What could go wrong"), region(page, "Ways to buy")])
     await expect(top).not.toContainText(/\b(cells?|conditions?|required|stress)\b/i, { useInnerText: true });
   await inspect(page, "optional-report");
+  await acceptButton(page).click();
+  const trouble = region(page, "If something goes wrong");
+  await trouble
+    .getByText(/^\d+\. If B .*without stove/)
+    .first()
+    .click();
+  await expect(trouble).toContainText("This drops what was to be ordered from B. You go without stove.");
 });
 
 test("a plan over the budget shows its price, and a remedy is one click", async ({ page }) => {

@@ -2149,8 +2149,10 @@ export interface components {
             quantity?: number;
         };
         Placement: {
+            discount_code?: string;
             fallback?: components["schemas"]["Purchase"][];
             lines: components["schemas"]["Pick"][];
+            shipping_option?: string;
             supplier: string;
         };
         Plan: {
@@ -2251,7 +2253,9 @@ export interface components {
             warnings?: string[];
         };
         Purchase: {
+            discount_code?: string;
             lines: components["schemas"]["Pick"][];
+            shipping_option?: string;
             supplier: string;
         };
         Receipt: {

@@ -43,13 +43,14 @@ export function Answer({ report, action }: { report: Report; action: ReactNode }
         headline={report.complete ? "Nothing qualifies" : "The evidence is incomplete"}
       >
         <p className="says">{report.answer}</p>
+        <Remarks of={report.advice} />
         {report.remedies && (
           <>
-            <h3>Any one of these would work. Choose one to rehearse it; nothing will be ordered.</h3>
+            <h3>What would work</h3>
             <Remedies run={report.run} of={report.remedies} />
+            <p>Choosing a change rehearses the request with it. Nothing will be ordered.</p>
           </>
         )}
-        <Remarks of={report.advice} />
         {report.complete ? <ChangeRequest run={report.run} /> : <RehearseAgain run={report.run} />}
       </Ticket>
     );
