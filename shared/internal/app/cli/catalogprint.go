@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/list"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/view"
 )
@@ -34,13 +35,18 @@ func (p *printer) catalog(v *view.CatalogView, words string, most int) {
 	}
 	var terms, needs []string
 	for _, s := range v.Suppliers {
-		var said []string
+		var said, lists []string
 		for _, key := range slices.Sorted(maps.Keys(s.Terms)) {
-			said = append(said, key+" "+s.Terms[key])
+			if catalog.Term(key).ListForm() != nil {
+				lists = append(lists, s.Name+"'s "+key+": "+s.Terms[key])
+			} else {
+				said = append(said, key+" "+s.Terms[key])
+			}
 		}
 		if said != nil {
 			terms = append(terms, s.Name+": "+strings.Join(said, ", "))
 		}
+		terms = append(terms, lists...)
 		if s.Needs != nil {
 			needs = append(needs, s.Name+": "+sayNeeds(s.Needs))
 		}

@@ -102,3 +102,19 @@ func TestWhoeverAskedFirstCannotApproveARunMadeFromTheirs(t *testing.T) {
 	_, err = r.Accept(t.Context(), lead, run.ID, "B")
 	r.Must(err)
 }
+
+func TestReopeningKeepsOptionalItemsCodesAndOptions(t *testing.T) {
+	r := apptest.New(t, home.Options{})
+	first := r.Submit(service.Submission{Dir: r.Dir, Request: []byte("items: [tent, 2x lantern (optional), tent (optional)]\ntimes: 2\nbudget: 900 USD\n" +
+		"order_at: 2099-06-10 18:00\ndeadline: 2099-06-12\nstress: 0\nextra_units: no\ncatalogs: [offers.csv]\n" +
+		"suppliers: {A: {discounts: 'TEN: 10% over 50'}, B: {discounts: none}, default: {shipping_options: {name: air, shipping: 20, delivery: 2h}}}\n")})
+	request, _ := reopened(r, first.ID)
+	for _, part := range []string{`"extra_units":false`, `"discounts":[{"code":"TEN","off":"10%","over":"50"}]`, `"discounts":[]`, `"shipping_options":[{"delivery":"2h"`} {
+		if !strings.Contains(request, part) {
+			t.Errorf("%s is missing from %s", part, request)
+		}
+	}
+	if second := r.Submit(service.Submission{Request: []byte(request)}); r.ReportOf(first).SnapshotHash != r.ReportOf(second).SnapshotHash {
+		t.Errorf("this request gives another snapshot: %s", request)
+	}
+}

@@ -26,7 +26,7 @@ func (d *draft) settleLists() {
 
 // nearLists match, as one word, the headings of columns that tell of codes or options in a form that is not read.
 var nearLists = map[role]*regexp.Regexp{
-	discounts:       regexp.MustCompile(`coupon|voucher|gutschein|(?:discount|promo|promotion|rabatt)code`),
+	discounts:       regexp.MustCompile(`^discounts$|coupon|voucher|gutschein|(?:discount|promo|promotion|rabatt)code`),
 	shippingOptions: regexp.MustCompile(`^(?:express|expedited|overnight|nextday)(?:$|ship|deliver|fee|cost|price|time|versand)|(?:shipping|delivery)(?:option|method|service)`),
 }
 
