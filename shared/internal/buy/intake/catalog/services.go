@@ -9,6 +9,9 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 )
 
+// maxServices bounds the services that are kept for one offer, since a page may share a thousand among all of its offers.
+const maxServices = 32
+
 // A Service is a way in which an offer reaches a destination, at a known fee.
 type Service struct {
 	Fee
@@ -45,6 +48,9 @@ func (o *Offer) To(destination doc.Destination) (*Offer, []Service) {
 	var services []Service
 	taken := map[string]bool{}
 	for i, fee := range slices.Concat(fees, widerServices(o.Shipping, fees, destination)) {
+		if len(services) == maxServices {
+			break
+		}
 		name := serviceName(fee, taken)
 		if name == "" || fee.Price.Amount == "" || fee.Price.Sign != usual.Price.Sign && fee.Price.Amount != "0" && usual.Price.Amount != "0" {
 			continue

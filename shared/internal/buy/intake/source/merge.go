@@ -155,21 +155,21 @@ func (m *merger) link() string {
 func (m *merger) prices(foreign bool) []doc.Price {
 	type step struct {
 		catalog.Break
-		row row
+		row *row
 	}
-	var steps []step
-	for _, r := range m.rows {
+	steps := make([]step, 0, len(m.rows))
+	for i, r := range m.rows {
 		for _, price := range r.Prices {
-			steps = append(steps, step{price, r})
+			steps = append(steps, step{price, &m.rows[i]})
 		}
 	}
 	slices.SortStableFunc(steps, func(x, y step) int { return cmp.Compare(x.From, y.From) })
-	var prices []doc.Price
+	prices := make([]doc.Price, 0, len(steps))
 	for i, s := range steps {
 		if i > 0 && steps[i-1].From == s.From {
 			if earlier := steps[i-1]; earlier.Each != s.Each {
 				c, _ := money.Lookup(cmp.Or(s.row.Currency, m.Currency.Code))
-				m.clash("price", earlier.row, s.row, "a price of "+c.FormatPrice(earlier.Each)+" against "+c.FormatPrice(s.Each)+" here")
+				m.clash("price", *earlier.row, *s.row, "a price of "+c.FormatPrice(earlier.Each)+" against "+c.FormatPrice(s.Each)+" here")
 			}
 			continue
 		}

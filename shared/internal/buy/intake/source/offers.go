@@ -42,8 +42,10 @@ func (b *builder) offers(s *seller, terms doc.Terms) []doc.Offer {
 		variants := b.variants(s, families[key], usual)
 		order := slices.SortedFunc(maps.Keys(variants), variant.compare)
 		differs := differences(order)
+		offers = slices.Grow(offers, len(order))
 		for _, v := range order {
 			parts := partsOf(variants[v])
+			offers = slices.Grow(offers, len(parts))
 			for _, mark := range slices.Sorted(maps.Keys(parts)) {
 				id := offerID(parts[mark], v, differs, mark)
 				// Another key may be spelled just like a variant of this one.
