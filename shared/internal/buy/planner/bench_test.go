@@ -4,13 +4,7 @@ package planner
 
 import (
 	"fmt"
-	"math"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"regexp"
-	"strconv"
-	"strings"
+	"runtime"
 	"syscall"
 	"testing"
 	"time"
@@ -23,20 +17,22 @@ import (
 
 // The benchmarks report processor time, which other work on the machine disturbs less than the clock.
 
+// cpuUsed returns the processor time that the process has used so far.
+func cpuUsed(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
 // cpuOf runs f as often as the benchmark asks, and returns its mean processor time.
 func cpuOf(b *testing.B, f func()) time.Duration {
-	used := func() time.Duration {
-		var usage syscall.Rusage
-		if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
-			b.Fatal(err)
-		}
-		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-	}
-	before := used()
+	before := cpuUsed(b)
 	for b.Loop() {
 		f()
 	}
-	cpu := (used() - before) / time.Duration(b.N)
+	cpu := (cpuUsed(b) - before) / time.Duration(b.N)
 	b.ReportMetric(cpu.Seconds()*1000, "cpu-ms")
 	return cpu
 }
@@ -44,74 +40,7 @@ func cpuOf(b *testing.B, f func()) time.Duration {
 // cheapest runs the search for the cheapest plan in time, and no other.
 func cheapest(m *market) solve.Result {
 	p := m.basket(m.Source.Suppliers, waiver{})
-	return m.solve(p, solve.Limits{Most: money.Beyond, By: m.Request.Deadline, Work: workFor(p)})
-}
-
-// linearProgram writes a basket with no terms but shipping, thresholds and stock in CPLEX LP format.
-// It is the strong formulation, with a constraint linking each offer to its supplier. x is the units of
-// an offer that meet the need, and e those bought besides. A supplier is paid for shipping if y is 1, and
-// ships free if z is. Without thresholds x may be continuous, since it comes out whole anyway.
-func linearProgram(s *doc.Snapshot) string {
-	var objective, rows, binaries, integers strings.Builder
-	needs := make([]string, len(s.Request.Items))
-	for j, supplier := range s.Source.Suppliers {
-		threshold := supplier.Terms.FreeShippingOver
-		fmt.Fprintf(&objective, " + %d y%d\n", supplier.Terms.Shipping, j)
-		fmt.Fprintf(&binaries, " y%d\n", j)
-		var goods strings.Builder
-		for _, o := range supplier.Offers {
-			i, price := s.Item(o.Items[0]), s.Currency.Line(o.Prices[0].Each, 1)
-			x, most := fmt.Sprintf("x%d_%d", i, j), min(stockLeft(&o, 0), s.Request.Items[i].Quantity)
-			fmt.Fprintf(&objective, " + %d %s\n", price, x)
-			needs[i] += " + " + x + "\n"
-			if threshold == nil {
-				fmt.Fprintf(&rows, " %s - %d y%d <= 0\n", x, most, j)
-				continue
-			}
-			fmt.Fprintf(&rows, " %s - %d y%d - %d z%d <= 0\n", x, most, j, most, j)
-			fmt.Fprintf(&objective, " + %d e%s\n", price, x)
-			fmt.Fprintf(&goods, " + %d %s + %d e%s\n", price, x, price, x)
-			fmt.Fprintf(&integers, " %s e%s\n", x, x)
-			if o.Stock != nil {
-				fmt.Fprintf(&rows, " %s + e%s <= %d\n", x, x, *o.Stock)
-			}
-		}
-		if threshold != nil {
-			fmt.Fprintf(&rows, "%s - %d z%d >= 0\n y%d + z%d <= 1\n", &goods, *threshold, j, j, j)
-			fmt.Fprintf(&binaries, " z%d\n", j)
-		}
-	}
-	for i, item := range s.Request.Items {
-		needs[i] += fmt.Sprintf(" = %d\n", item.Quantity)
-	}
-	return "Minimize\n" + objective.String() + "Subject To\n" + strings.Join(needs, "") + rows.String() +
-		"Binary\n" + binaries.String() + "General\n" + integers.String() + "End\n"
-}
-
-// highs returns the best total that HiGHS finds within a minute, its bound, and
-// the processor time of its whole process.
-func highs(b *testing.B, s *doc.Snapshot) (total, bound money.Amount, cpu time.Duration) {
-	const options = "mip_rel_gap = 0\nmip_abs_gap = 0.99\nthreads = 1\ntime_limit = 60\n"
-	dir := b.TempDir()
-	for name, text := range map[string]string{"basket.lp": linearProgram(s), "options": options} {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
-			b.Fatal(err)
-		}
-	}
-	cmd := exec.CommandContext(b.Context(), "highs", "--options_file", "options", "basket.lp")
-	cmd.Dir = dir
-	out, err := cmd.CombinedOutput()
-	match := regexp.MustCompile(`Status +(.+)\s+Primal bound +(\S+)\s+Dual bound +(\S+)`).FindStringSubmatch(string(out))
-	if match == nil { // Its exit status says nothing, since the time limit counts as a failure.
-		b.Fatalf("highs failed: %v\n%s", err, out)
-	}
-	amount := func(text string) money.Amount {
-		return money.Amount(math.Round(buytest.Must(strconv.ParseFloat(text, 64))))
-	}
-	if total, bound = amount(match[2]), amount(match[3]); match[1] == "Optimal" {
-		bound = total
-	}
-	return total, bound, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	return m.solve(p, solve.Limits{Most: money.Beyond, By: m.Request.Deadline, Work: workForCheapest(p)})
 }
 
 func (sh shape) String() string {
@@ -142,28 +71,6 @@ func eachSeed(b *testing.B, sh shape, seeds uint64, run func(b *testing.B, m *ma
 			run(b, newMarket(b.Context(), s))
 		})
 	}
-}
-
-func BenchmarkBesideHiGHS(b *testing.B) {
-	if _, err := exec.LookPath("highs"); err != nil {
-		b.Skip("highs is not on PATH")
-	}
-	compare := func(b *testing.B, m *market) {
-		total, bound, theirs := highs(b, m.Snapshot)
-		var r solve.Result
-		ours := cpuOf(b, func() { r = cheapest(m) })
-		if r.Total < bound || r.Bound > total || bound == total && r.Total != total {
-			b.Errorf("the search puts the optimum from %d to %d, and HiGHS from %d to %d", r.Bound, r.Total, bound, total)
-		}
-		b.ReportMetric(float64(r.Total-total), "dearer-by")
-		b.ReportMetric(float64(r.Total-r.Bound), "gap")
-		b.ReportMetric(float64(total-bound), "highs-gap")
-		b.ReportMetric(theirs.Seconds()*1000, "highs-cpu-ms")
-		b.ReportMetric(theirs.Seconds()/ours.Seconds(), "times-faster")
-	}
-	eachSeed(b, shape{items: 50, suppliers: 100, stock: true}, 3, compare)
-	eachSeed(b, shape{items: 1000, suppliers: 100, cheap: true}, 3, compare)
-	eachSeed(b, shape{items: 1000, suppliers: 100}, 1, compare) // Neither proves this one.
 }
 
 // BenchmarkFallbacks times the fallbacks of all the plans that are proposed.
@@ -200,10 +107,82 @@ func BenchmarkPropose(b *testing.B) {
 	for _, sh := range []shape{
 		{items: 10, suppliers: 5, stock: true, terms: true},
 		{items: 50, suppliers: 100, stock: true},
+		{items: 50, suppliers: 100, retail: true},
+		{items: 50, suppliers: 100, stock: true, thresholds: true},
 		{items: 50, suppliers: 100, stock: true, terms: true},
 		{items: 1000, suppliers: 100},
 		{items: 1000, suppliers: 1000},
 	} {
 		eachSeed(b, sh, 1, run)
+	}
+}
+
+// withBreaks returns 10 items at 6 suppliers, where each offer has some number of price breaks that run to twice the need.
+func withBreaks(breaks int, thresholds bool) doc.Snapshot {
+	const needed = 5000
+	s := shape{items: 10, suppliers: 6, thresholds: thresholds}.generate(0)
+	for i := range s.Request.Items {
+		s.Request.Items[i].Quantity = needed + int64(7*i)
+	}
+	for j := range s.Source.Suppliers {
+		for n := range s.Source.Suppliers[j].Offers {
+			o := &s.Source.Suppliers[j].Offers[n]
+			full := o.Prices[0].Each.Shift(-3)
+			o.Prices = nil
+			for k := range breaks {
+				o.Prices = append(o.Prices, doc.Price{From: int64(1 + k*2*needed/breaks), Each: full.Times(cents(100_000 - 30_000*k/breaks).Shift(-3))})
+			}
+		}
+	}
+	return s
+}
+
+// withOffers returns 30 items for which every one of some number of offers, at 6 suppliers, will do.
+func withOffers(offers int, thresholds bool) doc.Snapshot {
+	s, r := shape{items: 30, suppliers: 6, thresholds: thresholds}.generate(0), buytest.Seeded(0)
+	var names []string
+	for _, item := range s.Request.Items {
+		names = append(names, item.Name)
+	}
+	for j := range s.Source.Suppliers {
+		s.Source.Suppliers[j].Offers = nil
+		for n := range offers / len(s.Source.Suppliers) {
+			o := buytest.Offer(fmt.Sprintf("o%05d", n), cents(200+r.IntN(3000)), 24)
+			o.Items = names
+			s.Source.Suppliers[j].Offers = append(s.Source.Suppliers[j].Offers, o)
+		}
+	}
+	return s
+}
+
+// BenchmarkTenfold reports how many times the time and the allocated bytes of a whole proposal grow with ten times the input.
+func BenchmarkTenfold(b *testing.B) {
+	measure := func(b *testing.B, unfrozen doc.Snapshot) (seconds, bytes float64) {
+		s, _ := buytest.Freeze(b, unfrozen)
+		var before, after runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&before)
+		start, runs := cpuUsed(b), 0.0
+		for ; cpuUsed(b)-start < 300*time.Millisecond; runs++ {
+			buytest.Must(Propose(b.Context(), s))
+		}
+		runtime.ReadMemStats(&after)
+		return (cpuUsed(b) - start).Seconds() / runs, float64(after.TotalAlloc-before.TotalAlloc) / runs
+	}
+	for _, c := range []struct {
+		name   string
+		basket func(n int, thresholds bool) doc.Snapshot
+		n      int
+	}{{"breaks", withBreaks, 10}, {"breaks", withBreaks, 100}, {"offers", withOffers, 60}, {"offers", withOffers, 600}} {
+		for _, thresholds := range []bool{false, true} {
+			b.Run(fmt.Sprintf("%s=%d/thresholds=%t", c.name, c.n, thresholds), func(b *testing.B) {
+				seconds, bytes := measure(b, c.basket(c.n, thresholds))
+				moreSeconds, moreBytes := measure(b, c.basket(10*c.n, thresholds))
+				b.ReportMetric(0, "ns/op")
+				b.ReportMetric(moreSeconds*1000, "cpu-ms")
+				b.ReportMetric(moreSeconds/seconds, "x-time")
+				b.ReportMetric(moreBytes/bytes, "x-bytes")
+			})
+		}
 	}
 }

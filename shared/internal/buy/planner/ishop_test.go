@@ -1,7 +1,10 @@
+//go:build unix
+
 package planner
 
 import (
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -50,4 +53,17 @@ func readISHOP(t testing.TB, path string) doc.Snapshot {
 		}
 	}
 	return s
+}
+
+// BenchmarkISHOPBesideHiGHS takes the instances of AASantiago/ISHOP-U-Instances, on GitHub, from the folder named by REHEARSAL_ISHOP.
+func BenchmarkISHOPBesideHiGHS(b *testing.B) {
+	paths, _ := filepath.Glob(filepath.Join(os.Getenv("REHEARSAL_ISHOP"), "*", "*", "*.csv"))
+	if len(paths) == 0 {
+		b.Skip("the ISHOP-U instances are absent; name their folder in REHEARSAL_ISHOP")
+	}
+	var snapshots []doc.Snapshot
+	for _, path := range paths {
+		snapshots = append(snapshots, readISHOP(b, path))
+	}
+	besideHiGHS(b, snapshots)
 }

@@ -183,7 +183,7 @@ func everyOrder(s *doc.Snapshot, supplier *doc.Supplier) map[outcome]money.Amoun
 						q.adds.slack[i] = max(1, q.adds.units[i]-fewer.adds.units[i])
 					}
 				}
-				if sl.quantities = append(sl.quantities, q); q.enough && (q.cost > plenty || q.cost == 0) {
+				if sl.quantities = append(sl.quantities, q); q.enough && (q.cost > plenty || o.Prices[0].Each == "0") {
 					break
 				}
 			}

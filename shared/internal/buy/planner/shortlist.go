@@ -22,11 +22,26 @@ const (
 	leastWorkPerLine = 1_700
 	// mostOtherWork is the most of which the other searches get their parts.
 	mostOtherWork = 300_000_000
+	// The cheapest plan of a small problem may take smallWork, or provingWork if that is likely to end in a proof.
+	smallWork        = 400_000_000
+	provingWork      = 4_000_000_000
+	mostProvingLines = 10_000
 )
 
 func workFor(p *solve.Problem) int64 {
 	lines := int64(p.Size())
 	return max(min(workPerLine*lines, mostWork), leastWork, leastWorkPerLine*lines)
+}
+
+// workForCheapest returns the work for the search that matters most, which is more than [workFor] where that pays.
+func workForCheapest(p *solve.Problem) int64 {
+	switch {
+	case p.Even() && p.Size() <= mostProvingLines:
+		return max(workFor(p), provingWork)
+	case p.Small():
+		return max(workFor(p), smallWork)
+	}
+	return workFor(p)
 }
 
 // A goal is one thing that a plan can be best at.
@@ -47,6 +62,8 @@ type shortlist struct {
 	*market
 	problem *solve.Problem
 	work    int64
+	// cheapestWork is the work that the search for the cheapest purchase took.
+	cheapestWork int64
 	// found holds every purchase that any search came upon. Each goal takes its
 	// best from all of them, so that no plan is beaten at its own goal by another.
 	found []solve.Result
@@ -74,7 +91,7 @@ func (m *market) searchCheapest(singles []single) *shortlist {
 		l.found, l.cheapest.bound = append(l.found, witness), witness.Bound
 	}
 	if !witness.Found() || !witness.Proved {
-		l.pursue(&l.cheapest, workFor(l.problem))
+		l.cheapestWork = l.pursue(&l.cheapest, workForCheapest(l.problem))
 	}
 	return l
 }
@@ -85,7 +102,7 @@ func (m *market) search(singles []single) *shortlist {
 	l.anyDate = goal{id: "cheapest-any-date", title: "Cheapest whatever the date", within: solve.Limits{Most: money.Beyond}}
 	arrivals := l.problem.Arrivals()
 	if l.anyDate.bound = l.cheapest.bound; len(arrivals) > 0 && arrivals[len(arrivals)-1] > m.Request.Deadline {
-		l.pursue(&l.anyDate, l.work/2)
+		l.pursue(&l.anyDate, max(l.work/2, min(workForCheapest(l.problem)/4, 2*l.cheapestWork)))
 	}
 
 	// The other two goals keep to the deadline, and then to the budget, if any plan does.
@@ -121,21 +138,23 @@ func (l *shortlist) weighExtras() {
 		}
 		limits := g.within
 		if limits.Work = l.work / 4; g == &l.cheapest {
-			limits.Work = l.work
+			limits.Work = max(l.work, l.cheapestWork)
 		}
 		r, g.extras = l.withExtras(r, func() *solve.Problem { return l.problem }, limits)
 		l.found, weighed = append(l.found, r), append(weighed, r)
 	}
 }
 
-// pursue looks for a purchase that serves a goal more cheaply than any found so far.
-func (l *shortlist) pursue(g *goal, work int64) {
+// pursue looks for a purchase that serves a goal more cheaply than any found so far, and returns the work that took.
+func (l *shortlist) pursue(g *goal, work int64) int64 {
 	limits := g.within
 	if known := l.best(limits); known.Found() {
 		limits.Most = known.Total - 1
 	}
 	limits.Work = work
-	g.bound = l.run(limits).Bound
+	r := l.run(limits)
+	g.bound = r.Bound
+	return r.Work
 }
 
 // squeeze tightens a goal's limits as far as leaves a purchase, and pursues it.

@@ -66,11 +66,14 @@ func New(s *doc.Snapshot, paid calendar.Instant, needs []Need, shops []Shop) *Pr
 	for i, need := range needs {
 		items[need.Item] = int32(i)
 	}
-	offers := 0
+	var lines, tiers int
 	for _, shop := range shops {
-		offers += len(shop.Offers)
+		for _, o := range shop.Offers {
+			served := min(len(o.Items), len(needs))
+			lines, tiers = lines+served, tiers+served*len(o.Prices)
+		}
 	}
-	p.lines, p.tiers = make([]line, 0, offers), make([]tier, 0, offers)
+	p.lines, p.tiers = make([]line, 0, lines), make([]tier, 0, tiers)
 	for _, given := range shops {
 		p.addShop(s, paid, shop{Shop: given}, items)
 	}
