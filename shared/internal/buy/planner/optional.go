@@ -122,5 +122,46 @@ func (m *market) chooseItems(singles []single) (chosen *market, witness solve.Re
 	if !witness.Found() {
 		return m.essentials(m.Source.Suppliers), witness, fitting.Sure
 	}
+	if !fitting.Sure {
+		witness = m.fillUp(witness, m.Source.Suppliers, workFor(problem)/4)
+	}
 	return m.buyingAs(witness), witness, fitting.Sure
+}
+
+// fillUp adds left-out items to a purchase from one supplier or from all of them, the cheapest first.
+// It keeps a search that was cut short from leaving out items for which there is plainly money.
+func (m *market) fillUp(r solve.Result, from []doc.Supplier, work int64) solve.Result {
+	var only *doc.Supplier
+	if len(from) == 1 {
+		only = &from[0]
+	}
+	bought, costs := itemsOf(r), map[string]money.Amount{}
+	var candidates []string
+	for _, need := range m.needs {
+		if bought[need.Item] || m.omission(need.Item, only).Why != doc.NotInPlan {
+			continue
+		}
+		candidates, costs[need.Item] = append(candidates, need.Item), money.Beyond
+		for _, l := range m.listings[m.Item(need.Item)] {
+			if quantity := l.offer.Covering(need.Units); only == nil || only == &m.Source.Suppliers[l.supplier] {
+				costs[need.Item] = min(costs[need.Item], m.Currency.Line(pricing.Each(l.offer, quantity, paidAt(m.Snapshot, 0)), quantity))
+			}
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b string) int { return cmp.Compare(costs[a], costs[b]) })
+	// Each round tries as many as the money that is left seems to cover, and after a failure half as many.
+	for most, end := len(candidates), m.steps+work; most > 0 && m.steps < end; {
+		count, total := 1, r.Total.Plus(costs[candidates[0]])
+		for ; count < most && total.Plus(costs[candidates[count]]) <= m.Request.Budget; count++ {
+			total += costs[candidates[count]]
+		}
+		bought, added := itemsOf(r), setOf(candidates[:count])
+		problem := m.buying(func(item *doc.Item) bool { return bought[item.Name] || added[item.Name] }).basket(from, waiver{})
+		if more := m.solve(problem, m.affordable(work/4)); more.Found() {
+			r, candidates, most = more, candidates[count:], len(candidates)-count
+		} else {
+			most = count / 2
+		}
+	}
+	return r
 }

@@ -148,7 +148,9 @@ func losses(s *doc.Snapshot, p *doc.Plan) (list []doc.Disruption) {
 // requiredFit reports whether a plan's suppliers could sell the required items alone, within the budget and the deadline,
 // from the offers that a disruption does not touch.
 func requiredFit(t *testing.T, s *doc.Snapshot, p *doc.Plan, d doc.Disruption) bool {
-	m, suppliers := newMarket(t.Context(), s).essentials(nil), s.Source.Suppliers
+	later := *s
+	later.Request.OrderAt = paidAt(s, 0) // Falling back takes that long.
+	m, suppliers := newMarket(t.Context(), &later).essentials(nil), s.Source.Suppliers
 	if own := s.Source.Supplier(p.ID); own != nil {
 		suppliers = []doc.Supplier{*own}
 	}
@@ -163,6 +165,9 @@ func TestLosingAnOptionalItemNeverStopsAPlan(t *testing.T) {
 			unfrozen = shape{items: 6, suppliers: 4, stock: true, terms: true}.generate(seed)
 			unfrozen.Request.Budget = money.Amount(10_000 + 40*seed%20_000)
 		}
+		if seed%8 == 1 { // These have sales, cut-offs and deadlines with no time to spare.
+			unfrozen = buytest.Seeded(seed).RichSnapshot()
+		}
 		items := unfrozen.Request.Items
 		for i := range items {
 			items[i].Optional = i > 0 && (i == len(items)-1 || seed>>i&1 == 0)
@@ -174,7 +179,7 @@ func TestLosingAnOptionalItemNeverStopsAPlan(t *testing.T) {
 			s, proposal := propose(t, unfrozen)
 			st := newStage(t, s)
 			for _, p := range proposal.Plans {
-				if st.rehearse(p).Outcome != doc.Met {
+				if cell := st.rehearse(p); cell.Outcome != doc.Met || cell.Fallbacks > 0 {
 					continue
 				}
 				for _, d := range losses(s, p) {
@@ -193,6 +198,17 @@ func TestLosingAnOptionalItemNeverStopsAPlan(t *testing.T) {
 	}
 	if t.Logf("%d losses, of which %d left nothing that could be ordered", lost, impossible); lost < int(*cases/3) {
 		t.Errorf("only %d losses were tried", lost)
+	}
+}
+
+func TestAChoiceThatWasCutShortIsFilledUp(t *testing.T) {
+	unfrozen := wishing("chair", "mug", "rope")
+	unfrozen.Source.Suppliers[0].Offer("chair").Prices[0].Each = "45"
+	s, _ := buytest.Freeze(t, unfrozen)
+	m := newMarket(t.Context(), s)
+	bare := m.solve(m.essentials(nil).basket(s.Source.Suppliers, waiver{}), m.affordable(leastWork))
+	if r := m.fillUp(bare, s.Source.Suppliers, leastWork); bare.Total != 14900 || r.Total != 18900 {
+		t.Errorf("a purchase for %d became %+v, want the mug and the rope added", bare.Total, r)
 	}
 }
 

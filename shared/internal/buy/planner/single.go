@@ -64,6 +64,9 @@ func (m *market) singles() []single {
 		from, work := m.Source.Suppliers[j:j+1], singleWork(len(sellers))
 		if slices.ContainsFunc(m.needs, optional) {
 			if f := m.solveLeavingOut(m.basket(from, waiver{}), m.affordable(work)); f.Found() {
+				if !f.Sure {
+					f.Result = m.fillUp(f.Result, from, work/4)
+				}
 				singles = append(singles, single{Result: f.Result, from: from, sure: f.Sure})
 				continue
 			}
