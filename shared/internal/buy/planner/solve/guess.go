@@ -67,12 +67,27 @@ func (s *search) complete(set, ranked []*liveStall) []*liveStall {
 		missing[i] = need.Units
 	}
 	unmet := len(missing)
-	supplied := func(a *liveArc) int64 { return min(missing[a.item], v.pieces[a.to-1].hi*a.units) }
+	copy(s.left, s.stocks)
+	// steps returns how many steps of an arc are of use and, if it shares its stock, are still there.
+	steps := func(n int32) int64 {
+		a := &v.arcs[n]
+		most := min(divUp(missing[a.item], a.units), v.pieces[a.to-1].hi)
+		if len(s.stocks) > 0 {
+			if l := s.lineOf(n); l.stock >= 0 {
+				return min(most, s.left[l.stock]/l.offer.Multiple)
+			}
+		}
+		return most
+	}
 	for counted := 0; ; {
 		for _, st := range set[counted:] {
 			for n := st.from; n < st.to; n++ {
 				if a := &v.arcs[n]; missing[a.item] > 0 {
-					if missing[a.item] -= supplied(a); missing[a.item] == 0 {
+					taken := steps(n)
+					if l := s.lineOf(n); l.stock >= 0 {
+						s.left[l.stock] -= taken * l.offer.Multiple
+					}
+					if missing[a.item] -= taken * a.units; missing[a.item] <= 0 {
 						unmet--
 					}
 				}
@@ -87,7 +102,7 @@ func (s *search) complete(set, ranked []*liveStall) []*liveStall {
 			var use int64
 			for n := st.from; n < st.to; n++ {
 				if a := &v.arcs[n]; missing[a.item] > 0 {
-					use += 1 + supplied(a)*unit/s.needs[a.item].Units
+					use += 1 + min(missing[a.item], steps(n)*a.units)*unit/s.needs[a.item].Units
 				}
 			}
 			if use *= st.often + unit/8; use > most && s.fits(set, st) {

@@ -119,8 +119,12 @@ func (s *search) spent() bool {
 	}
 }
 
-// Work that [search.explore] may take before patterns get their turn.
-const mostWorkBeforePatterns = 200_000_000
+const (
+	// mostWorkBeforePatterns is what [search.explore] may take before patterns get their turn.
+	mostWorkBeforePatterns = 200_000_000
+	// roundingWork is all that patterns get when only the rounding of lines is at stake.
+	roundingWork = 10_000_000
+)
 
 // run searches every purchase. Floors are bounded best by patterns, and packs and price breaks by filling
 // items exactly, which is also much quicker where there are neither. So unless there are only floors,
@@ -142,8 +146,21 @@ func (s *search) run() {
 			return
 		}
 		bound, s.unexplored, s.duals = max(bound, s.unexplored), money.Beyond+1, duals
+		if s.cutoff-bound <= s.roundedLines() {
+			s.Work = min(work, s.work+roundingWork)
+		}
 	}
 	s.deepen(bound)
+}
+
+// roundedLines counts the lines of the best purchase whose cost is rounded, each of which may hide a minor unit.
+func (s *search) roundedLines() (count money.Amount) {
+	for _, bought := range s.best {
+		if s.tiersFrom(&s.lines[bought.line], bought.steps)[0].perStep < 0 {
+			count++
+		}
+	}
+	return count
 }
 
 // explore searches the purchases that the decisions so far allow, none of which
