@@ -47,6 +47,8 @@ func Propose(ctx context.Context, s *doc.Snapshot) (doc.Proposal, error) {
 	return proposal, nil
 }
 
+const moreMayFit = "The search stopped at its limit before it could rule out that more of the optional items, or ones higher on the list, would fit."
+
 // A slate is the plans for one request, with what there is to say of them.
 type slate struct {
 	entries []*entry
@@ -116,6 +118,7 @@ func (m *market) propose() *slate {
 		if e := bare.recommend(bare.propose()); e != nil {
 			e.ID, e.only = m.freeID(sturdyID), nil
 			e.Claim = doc.Claim{By: doc.BySearch, Titles: []string{sturdyTitle}, Extras: e.Claim.Extras}
+			list.entries = slices.DeleteFunc(list.entries, func(failed *entry) bool { return failed.ID == e.ID })
 			list.add(e)
 		}
 	}
@@ -130,6 +133,9 @@ func (m *market) proposeNamed(singles []single) *slate {
 		}
 		return m.adviseNamed(singles)
 	}}
+	if slices.ContainsFunc(m.needs, optional) && slices.ContainsFunc(singles, func(one single) bool { return !one.sure }) {
+		list.notes = append(list.notes, moreMayFit)
+	}
 	for i, one := range singles {
 		singles[i] = m.adapt(one, singleWork(len(singles))/4)
 	}
@@ -147,7 +153,7 @@ func (m *market) proposeBest(singles []single) *slate {
 	found := m.search(singles)
 	list := &slate{advise: found.advise}
 	if found.moreMayFit {
-		list.notes = append(list.notes, "The search stopped at its limit before it could rule out that more of the optional items, or ones higher on the list, would fit.")
+		list.notes = append(list.notes, moreMayFit)
 	}
 	shown, notes := m.bestSingles(singles)
 	winners, plans := found.fitWinners(singles, shown)

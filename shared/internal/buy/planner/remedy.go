@@ -165,8 +165,13 @@ func (r *remedier) soonest(change doc.Remedy) (doc.Remedy, bool) {
 func (r *remedier) least(fails, limit int64, test func(int64) (needed int64, ok bool)) int64 {
 	const guesses = 6
 	works, stride := limit, int64(1)
+	// The first guess is always tried. So is the value below it, unless that calls for whole plans with fallbacks.
+	always := 2
+	if r.threatened() {
+		always = 1
+	}
 	needed, ok := test(limit)
-	for n := 0; ok && works-fails > 1 && (n == 0 || !r.spent()); n++ {
+	for n := 0; ok && works-fails > 1 && (n < always || !r.spent()); n++ {
 		probe := fails + (works-fails)/2
 		switch {
 		case n < guesses && needed > fails:

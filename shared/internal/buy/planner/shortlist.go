@@ -53,8 +53,9 @@ type goal struct {
 	bound money.Amount
 	// doubt says what may exist although it was not found, besides a cheaper plan.
 	doubt string
-	// extras says what extra units do for its best purchase.
-	extras *doc.Extras
+	// extras says what extra units do for weighed, which was its best purchase when they were looked at.
+	extras  *doc.Extras
+	weighed []solve.Order
 }
 
 // A shortlist is the searches over all suppliers, and what they found.
@@ -141,7 +142,7 @@ func (l *shortlist) weighExtras() {
 			limits.Work = max(l.work, l.cheapestWork)
 		}
 		r, g.extras = l.withExtras(r, func() *solve.Problem { return l.problem }, limits)
-		l.found, weighed = append(l.found, r), append(weighed, r)
+		l.found, weighed, g.weighed = append(l.found, r), append(weighed, r), r.Orders
 	}
 }
 
@@ -230,7 +231,10 @@ func (l *shortlist) winners() (winners []*winner) {
 		}
 		n := slices.IndexFunc(winners, func(w *winner) bool { return sameOrders(w.Orders, r.Orders) })
 		if n < 0 {
-			n, winners = len(winners), append(winners, &winner{Result: r, id: l.freeID(g.id), claim: doc.Claim{By: doc.BySearch, Optimal: true, Extras: g.extras}})
+			n, winners = len(winners), append(winners, &winner{Result: r, id: l.freeID(g.id), claim: doc.Claim{By: doc.BySearch, Optimal: true}})
+			if sameOrders(g.weighed, r.Orders) {
+				winners[n].claim.Extras = g.extras
+			}
 		}
 		claim := &winners[n].claim
 		claim.Titles = append(claim.Titles, g.title)
