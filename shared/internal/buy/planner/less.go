@@ -96,7 +96,8 @@ func (r *remedier) drop(change doc.Remedy) (doc.Remedy, bool) {
 // mostThatFit returns the most needs that a purchase within a budget and the deadline
 // can meet, from what some disruptions leave unharmed. It prefers those listed first.
 func (m *market) mostThatFit(budget money.Amount, barred []doc.Disruption) (kept []string) {
-	loose := m.insisting()
+	loose, s := m.insisting(), *m.Snapshot
+	s.Request.Budget, loose.Snapshot = budget, &s
 	for i := range loose.needs {
 		loose.needs[i].Optional = true
 	}
@@ -104,9 +105,13 @@ func (m *market) mostThatFit(budget money.Amount, barred []doc.Disruption) (kept
 	scopes := m.scopes()
 	for _, suppliers := range scopes {
 		problem := loose.without(suppliers, barred)
-		limits := solve.Limits{Most: budget, By: m.Request.Deadline, Work: workFor(problem) / int64(len(scopes))}
-		if r := m.solveLeavingOut(problem, limits).Result; loose.compareItems(r, best) < 0 {
-			best = r
+		work := workFor(problem) / int64(len(scopes))
+		f := loose.solveLeavingOut(problem, loose.affordable(work))
+		if !f.Sure && len(barred) == 0 {
+			f.Result = loose.fillUp(f.Result, suppliers, work/2)
+		}
+		if loose.compareItems(f.Result, best) < 0 {
+			best = f.Result
 		}
 	}
 	for _, need := range m.buyingAs(best).needs {

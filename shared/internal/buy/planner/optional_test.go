@@ -150,6 +150,9 @@ func losses(s *doc.Snapshot, p *doc.Plan) (list []doc.Disruption) {
 func requiredFit(t *testing.T, s *doc.Snapshot, p *doc.Plan, d doc.Disruption) bool {
 	later := *s
 	later.Request.OrderAt = paidAt(s, 0) // Falling back takes that long.
+	if len(turningSales(&later)) > 0 {
+		return false // The quote may be above the cap.
+	}
 	m, suppliers := newMarket(t.Context(), &later).essentials(nil), s.Source.Suppliers
 	if own := s.Source.Supplier(p.ID); own != nil {
 		suppliers = []doc.Supplier{*own}
@@ -189,7 +192,7 @@ func TestLosingAnOptionalItemNeverStopsAPlan(t *testing.T) {
 					}
 					// The optional item may be what lets the others be ordered at all. The proposal then says so.
 					noted := slices.ContainsFunc(proposal.Notes, func(note string) bool { return strings.HasPrefix(note, "Plan "+p.ID+" cannot go on") })
-					if impossible++; requiredFit(t, s, p, d) || !noted {
+					if impossible++; requiredFit(t, s, p, d) || !noted && cell.Fallbacks == 0 {
 						t.Fatalf("plan %s, noted %t: %s\n%s", p.ID, noted, cell.Why, describe(p))
 					}
 				}

@@ -28,8 +28,8 @@ func (g *guard) buysOptional(nodes []*node) bool {
 }
 
 // dispensable reports whether an order has only optional items.
-func (m *market) dispensable(n *node) bool {
-	return !slices.ContainsFunc(n.Lines, func(line doc.Line) bool { return !m.Request.Items[m.Item(line.Item)].Optional })
+func (g *guard) dispensable(n *node) bool {
+	return !slices.ContainsFunc(n.Lines, func(line doc.Line) bool { return !g.Request.Items[g.Item(line.Item)].Optional })
 }
 
 // guardOptional gives every order that has optional items a way to go on without them.
@@ -48,7 +48,7 @@ func (g *guard) guardOptional() {
 			case allOptional && f.round == 2: // A second loss should not leave nothing at all.
 				g.shedInGroups(f, items, 2)
 			}
-			if all := g.shedAll(f, items); all != nil {
+			if all := g.shedAll(f, items, from != nil && from.kept == f.order); all != nil {
 				g.retreatTo(all, f, done)
 			} else if from == nil {
 				g.dependsOn = append(g.dependsOn, slices.DeleteFunc(items, f.order.answers)...)
@@ -125,13 +125,14 @@ func (g *guard) shedInGroups(f failure, items []string, groups int) {
 }
 
 // shedAll gives an order its last fallback, which gives up all its optional items, and returns that or nil.
-// An order that has no other items takes it whatever the failure.
-func (g *guard) shedAll(f failure, items []string) *swap {
+// An order that has no other items takes it whatever the failure. So does a reduced order, since a
+// price that has risen already makes its quote fail, and that failure names no item.
+func (g *guard) shedAll(f failure, items []string, reduced bool) *swap {
 	s := g.shed(f, items)
 	if s == nil {
 		return nil
 	}
-	if !g.dispensable(f.order) {
+	if !reduced && !g.dispensable(f.order) {
 		s.over(items)
 	}
 	// An earlier swap may do just the same, or be open whenever this one would be.
@@ -156,9 +157,9 @@ func (g *guard) retreatTo(all *swap, f failure, done map[*node]bool) {
 		if s == all || s.kept == nil || !overOptional {
 			continue
 		}
-		if items := g.optionalIn(s.kept); len(items) > 0 {
+		if len(g.optionalIn(s.kept)) > 0 {
 			for _, back := range g.retreats(s, f, []*swap{all}) {
-				s.kept.fallbacks, done[s.kept] = append(s.kept.fallbacks, back.over(items)), true
+				s.kept.fallbacks, done[s.kept] = append(s.kept.fallbacks, back), true
 			}
 		}
 	}

@@ -77,12 +77,14 @@ func (m *market) works(r solve.Result) bool {
 	return r.Total <= m.Request.Budget && r.Arrives <= m.Request.Deadline
 }
 
-// mayQualify reports whether a purchase works, or would but for late orders that have only optional items.
+// mayQualify reports whether a purchase works, or would but for optional items that come late.
 func (m *market) mayQualify(r solve.Result) bool {
 	if m.works(r) || r.Total > m.Request.Budget || !slices.ContainsFunc(m.needs, optional) {
 		return m.works(r)
 	}
-	return !slices.ContainsFunc(m.orders(r, 0), func(o doc.Order) bool { return o.ArriveBy == 0 && !m.dispensable(&node{Order: o}) })
+	g := m.newGuard(m.orders(r, 0), 0)
+	inTime := g.supply(slices.DeleteFunc(g.start, func(n *node) bool { return n.ArriveBy == 0 }))
+	return !slices.ContainsFunc(m.needs, func(need solve.Need) bool { return !need.Optional && inTime[m.Item(need.Item)] < need.Units })
 }
 
 // tailor gives an order a fallback for one disruption, which keeps what that
