@@ -53,11 +53,10 @@ type planBrief struct {
 	From      string       `json:"from"`
 	By        doc.Proposer `json:"by"`
 	Qualifies bool         `json:"qualifies"`
-	// Cost is the plan's own total. Spend and WorstSpend are measured, and are left out
-	// for a plan that cannot be completed even as quoted, which may have spent nothing.
+	// Cost is the plan's own total. Spend and WorstSpend are measured, so they are 0 for a plan that stops before it pays.
 	Cost       string     `json:"cost"`
-	Spend      string     `json:"spend,omitzero"`
-	WorstSpend string     `json:"worst_spend,omitzero"`
+	Spend      string     `json:"spend"`
+	WorstSpend string     `json:"worst_spend"`
 	Arrival    *time.Time `json:"arrival,omitzero"`
 	Required   string     `json:"required_met"`
 	Stress     string     `json:"stress_met"`
@@ -145,18 +144,12 @@ func cut(list []string, most int) []string {
 }
 
 func outline(r *doc.Report, p *doc.PlanReport) planBrief {
-	b := planBrief{
+	return planBrief{
 		ID: p.ID, From: p.Name, By: p.By, Qualifies: p.Qualifies, Cost: r.Money().Format(p.Quoted),
+		Spend: r.Money().Format(p.Spend), WorstSpend: r.Money().Format(p.WorstSpend),
 		Arrival: p.Arrival, Required: p.Required.String(), Stress: p.Stress.String(),
 		WhyNot: p.WhyNot, Extras: p.ExtrasSays, Gap: p.GapSays, LeftOut: cut(p.LeftOut, listShown),
 	}
-	if p.Arrival != nil {
-		b.Spend = r.Money().Format(p.Spend)
-	}
-	if p.HasWorstSpend() {
-		b.WorstSpend = r.Money().Format(p.WorstSpend)
-	}
-	return b
 }
 
 func detail(r *doc.Report, p *doc.PlanReport) planBrief {
