@@ -61,10 +61,10 @@ func linearProgram(s *doc.Snapshot) string {
 		"Binary\n" + binaries.String() + "General\n" + integers.String() + "End\n"
 }
 
-// highs returns the best total that HiGHS finds within a minute, its bound, and
+// highs returns the best total that HiGHS finds within some seconds, its bound, and
 // the processor time of its whole process.
-func highs(b *testing.B, s *doc.Snapshot) (total, bound money.Amount, cpu time.Duration) {
-	const options = "mip_rel_gap = 0\nmip_abs_gap = 0.99\nthreads = 1\ntime_limit = 60\n"
+func highs(b *testing.B, s *doc.Snapshot, seconds int) (total, bound money.Amount, cpu time.Duration) {
+	options := fmt.Sprintf("mip_rel_gap = 0\nmip_abs_gap = 0.99\nthreads = 1\ntime_limit = %d\n", seconds)
 	dir := b.TempDir()
 	for name, text := range map[string]string{"basket.lp": linearProgram(s), "options": options} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
@@ -89,7 +89,7 @@ func highs(b *testing.B, s *doc.Snapshot) (total, bound money.Amount, cpu time.D
 
 // besideHiGHS solves each basket by the search and then by HiGHS. It fails if they disagree, and reports how
 // many each proved, their median times, and the median and the highest of the search's time as a part of HiGHS's.
-func besideHiGHS(b *testing.B, baskets []doc.Snapshot) {
+func besideHiGHS(b *testing.B, baskets []doc.Snapshot, seconds int) {
 	if _, err := exec.LookPath("highs"); err != nil {
 		b.Skip("highs is not on PATH")
 	}
@@ -100,7 +100,7 @@ func besideHiGHS(b *testing.B, baskets []doc.Snapshot) {
 		before := cpuUsed(b)
 		r := cheapest(newMarket(b.Context(), s))
 		cpu := cpuUsed(b) - before
-		total, bound, highsCPU := highs(b, s)
+		total, bound, highsCPU := highs(b, s, seconds)
 		if r.Total < bound || r.Bound > total || bound == total && r.Total != total {
 			b.Errorf("basket %d: the search puts the optimum from %d to %d, and HiGHS from %d to %d", n, r.Bound, r.Total, bound, total)
 		}
@@ -131,20 +131,21 @@ func BenchmarkBesideHiGHS(b *testing.B) {
 	for _, family := range []struct {
 		shape
 		baskets uint64
+		seconds int
 	}{
-		{shape{items: 50, suppliers: 100, thresholds: true}, 20},
-		{shape{items: 50, suppliers: 100, retail: true}, 20},
-		{shape{items: 50, suppliers: 100, stock: true, thresholds: true}, 20},
-		{shape{items: 50, suppliers: 100, stock: true}, 20},
-		{shape{items: 1000, suppliers: 100, cheap: true}, 3},
-		{shape{items: 1000, suppliers: 100}, 1}, // Neither proves this one.
+		{shape{items: 50, suppliers: 100, thresholds: true}, 20, 600},
+		{shape{items: 50, suppliers: 100, retail: true}, 20, 600},
+		{shape{items: 50, suppliers: 100, stock: true, thresholds: true}, 20, 600},
+		{shape{items: 50, suppliers: 100, stock: true}, 20, 600},
+		{shape{items: 1000, suppliers: 100, cheap: true}, 3, 600},
+		{shape{items: 1000, suppliers: 100}, 1, 60}, // Neither proves this one.
 	} {
 		b.Run(family.String(), func(b *testing.B) {
 			var baskets []doc.Snapshot
 			for seed := range family.baskets {
 				baskets = append(baskets, family.generate(seed))
 			}
-			besideHiGHS(b, baskets)
+			besideHiGHS(b, baskets, family.seconds)
 		})
 	}
 }

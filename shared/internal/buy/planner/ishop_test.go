@@ -65,5 +65,5 @@ func BenchmarkISHOPBesideHiGHS(b *testing.B) {
 	for _, path := range paths {
 		snapshots = append(snapshots, readISHOP(b, path))
 	}
-	besideHiGHS(b, snapshots)
+	besideHiGHS(b, snapshots, 600)
 }
