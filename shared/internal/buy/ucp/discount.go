@@ -9,6 +9,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
 )
 
+const discountCapability = "dev.ucp.shopping.discount"
+
 // codePrefix starts the code of each message with which the discount extension rejects a discount code.
 const codePrefix = "discount_code_"
 
@@ -24,9 +26,12 @@ func (d *dealing) dropsCode(c *Checkout) (note string, dropped bool) {
 	if i := slices.IndexFunc(c.Messages, Message.refusesCode); i >= 0 {
 		return c.Messages[i].Content, true
 	}
+	if d.shop.noCodes {
+		note = "its checkout takes no discount codes"
+	}
 	total, _ := c.Totals.Sum()
 	// The record of a paid checkout may leave its discounts out altogether.
-	return "", total > d.order.Quoted && (c.Status != Completed || c.Discounts != nil)
+	return note, total > d.order.Quoted && (c.Status != Completed || c.Discounts != nil)
 }
 
 // remarkOnCode adds to a reply that its checkout is without the order's code, if it is. Any

@@ -21,6 +21,8 @@ type shop struct {
 	sessions string // the address of its checkouts
 	older    bool
 	handler  string // the first that it lists
+	// noCodes means that it lists its capabilities, and the discount extension is not among them.
+	noCodes bool
 	// confidential means that neither the profile nor the token can be tampered with or read on the way.
 	confidential bool
 }
@@ -34,7 +36,8 @@ type profile struct {
 		Services struct {
 			Shopping jsontext.Value `json:"dev.ucp.shopping"`
 		} `json:"services"`
-		Handlers map[string][]handler `json:"payment_handlers"`
+		Capabilities jsontext.Value       `json:"capabilities"`
+		Handlers     map[string][]handler `json:"payment_handlers"`
 	} `json:"ucp"`
 	Payment struct {
 		Handlers []handler `json:"handlers"`
@@ -75,7 +78,7 @@ func (c *Client) discover(ctx context.Context, address string) (*shop, doc.Reply
 	}
 	s := &shop{
 		sessions: strings.TrimRight(endpoint.String(), "/") + SessionsPath, older: older, handler: p.firstHandler(),
-		confidential: confidential(base) && confidential(endpoint),
+		noCodes: p.omits(discountCapability), confidential: confidential(base) && confidential(endpoint),
 	}
 	if c.shops == nil {
 		c.shops = map[string]*shop{}
@@ -105,6 +108,19 @@ func (p *profile) rest() (endpoint string, older bool) {
 		}
 	}
 	return endpoint, false
+}
+
+// omits reports whether a profile lists capabilities without a certain one. The older release lists objects, and the current one keys them by name.
+func (p *profile) omits(capability string) bool {
+	var byName map[string]jsontext.Value
+	if json.Unmarshal(p.UCP.Capabilities, &byName) == nil {
+		return len(byName) > 0 && byName[capability] == nil
+	}
+	type named struct {
+		Name string `json:"name"`
+	}
+	var listed []named
+	return json.Unmarshal(p.UCP.Capabilities, &listed) == nil && len(listed) > 0 && !slices.Contains(listed, named{capability})
 }
 
 func (p *profile) firstHandler() string {

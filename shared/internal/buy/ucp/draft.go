@@ -16,7 +16,7 @@ func (d *dealing) draft() *Checkout {
 			c.LineItems = append(c.LineItems, LineItem{Item: Item{ID: line.Offer}, Quantity: line.Quantity})
 		}
 	}
-	if code := d.order.DiscountCode; code != "" {
+	if code := d.order.DiscountCode; code != "" && !d.shop.noCodes {
 		c.Discounts = &Discounts{Codes: []string{code}}
 	}
 	to := d.Snapshot.Request.Destination

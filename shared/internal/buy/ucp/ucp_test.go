@@ -1,6 +1,7 @@
 package ucp_test
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"net/http"
@@ -22,11 +23,13 @@ type script struct {
 	sent     []string
 	// choice is the order's. With one, the supplier is known to have a code and some ways of shipping.
 	choice *doc.Choice
+	// capabilities is what the profile lists, if anything.
+	capabilities string
 }
 
 func (s *script) RoundTrip(r *http.Request) (*http.Response, error) {
 	reply := `{"ucp": {"services": {"dev.ucp.shopping": [{"transport": "mcp", "endpoint": "/mcp"}, {"transport": "rest", "endpoint": "` +
-		s.endpoint + `"}]}, "payment_handlers": {"com.example": [{"id": "first"}]}}}`
+		s.endpoint + `"}]}, "capabilities": ` + cmp.Or(s.capabilities, "null") + `, "payment_handlers": {"com.example": [{"id": "first"}]}}}`
 	if !strings.HasSuffix(r.URL.Path, ucp.ProfilePath) {
 		var body []byte
 		if r.Body != nil {
@@ -102,6 +105,22 @@ func TestACodeThatBlocksTheCheckoutIsTakenBack(t *testing.T) {
 	r := s.call(t, shop, "", doc.Place)
 	if r.Answer != doc.Done || r.Reason != doc.CodeNotTaken || !strings.Contains(s.sent[0], `"discounts":{"codes":["SAVE"]}`) || !strings.Contains(s.sent[1], `"discounts":{"codes":[]}`) {
 		t.Errorf("got %+v after %s", r, s.sent)
+	}
+}
+
+func TestACodeIsNotSentToAShopWhoseProfileTakesNone(t *testing.T) {
+	for capabilities, sends := range map[string]bool{
+		`{"dev.ucp.shopping.checkout": [{}]}`:                                            false,
+		`[{"name": "dev.ucp.shopping.checkout"}]`:                                        false,
+		`{"dev.ucp.shopping.checkout": [{}], "dev.ucp.shopping.discount": [{}]}`:         true,
+		`[{"name": "dev.ucp.shopping.checkout"}, {"name": "dev.ucp.shopping.discount"}]`: true,
+		`{}`: true,
+	} {
+		s := &script{endpoint: shop, capabilities: capabilities, choice: &doc.Choice{DiscountCode: "SAVE"}, replies: []string{checkout(ucp.Ready, "")}}
+		r := s.call(t, shop, "", doc.Place)
+		if strings.Contains(s.sent[0], "SAVE") != sends || r.Reason != doc.CodeNotTaken || strings.Contains(r.Note, "takes no discount codes") == sends {
+			t.Errorf("with %s, got %+v after %s", capabilities, r, s.sent)
+		}
 	}
 }
 
