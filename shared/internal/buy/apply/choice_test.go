@@ -70,6 +70,13 @@ func ignoresCodes(_ *sandbox.Sandbox, _ http.ResponseWriter, r *http.Request) bo
 	return false
 }
 
+// only keeps a meddler to one supplier's requests.
+func only(supplier string, m meddler) meddler {
+	return func(box *sandbox.Sandbox, w http.ResponseWriter, r *http.Request) bool {
+		return strings.HasPrefix(r.URL.Path, "/"+supplier+"/") && m(box, w, r)
+	}
+}
+
 const (
 	refusedCode = `{"kind": "code_refused", "supplier": "A"}`
 	noLanterns  = `{"kind": "stock_out", "item": "lantern"}`
@@ -133,6 +140,10 @@ var choiceStories = []story{
 	{
 		name: "an optional order is changed", change: optional("lantern"), plan: spareOrder, meddle: func() meddler { return stranger("A", "PUT", "", twoTents) },
 		want: "a:conflict:changed b:applied", ledger: "B13900", sent: "B/complete", says: "not complete",
+	},
+	{
+		name: "an optional order is never answered", change: optional("lantern"), plan: spareOrder, meddle: func() meddler { return only("A", goesDark()) },
+		want: "a:unknown:no_answer b:applied", ledger: "A4000 B13900", sent: "A/complete B/complete", says: "may have been taken",
 	},
 	{
 		name: "an optional item is left out", change: optional("lantern"), want: "b:applied", ledger: "B13900", sent: "B/complete", says: "The plan left out lantern.",

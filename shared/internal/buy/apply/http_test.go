@@ -280,7 +280,7 @@ func (st story) tell(t *testing.T, older bool) {
 	said := p.Says
 	for _, one := range p.Receipts.Receipts {
 		said += " " + one.Says
-		if (one.Reason == "no_token" || one.Reason == "needs_person") && !strings.Contains(one.Link, one.Ref) || one.Outcome == "unknown" && one.Reserved != 14900 {
+		if (one.Reason == "no_token" || one.Reason == "needs_person") && !strings.Contains(one.Link, one.Ref) || one.Outcome == "unknown" && (one.Reserved == 0 || one.Reserved != one.Predicted.Spend) {
 			t.Errorf("got %+v", one)
 		}
 	}
