@@ -123,6 +123,22 @@ func TestCodesAndOptionsInATable(t *testing.T) {
 	expect(t, near.Warnings, `offers.csv: The column "Coupon code" is not read.*named discounts*`, `offers.csv: The column "Shipping methods" is not read.*named shipping_options*`)
 }
 
+func TestAColumnThatOnlyLooksLikeCodesOrOptionsIsNotRead(t *testing.T) {
+	const header = "supplier,item,price,currency,shipping,delivery,"
+	for _, c := range []struct{ heading, cell string }{
+		{"Discounts", "10+: 5%; 100+: 10%"}, {"Discounts", "10-49: 5%"}, {"Discounts", "Buy 10: 15% off"}, {"Discounts", "50pcs: 5%"}, {"Discounts", "Volume: ask us"},
+		{"Discounts", `"[{min_quantity: 10, percent: 5}]"`}, {"Coupons", "https://a.example/2027"}, {"Shipping methods", "UPS: ground; DHL: air"},
+	} {
+		frozen := offers(header+c.heading+"\nA,tent,20,USD,4,1h,"+c.cell).freeze(t, ask(tentOnly))
+		if terms := frozen.Snapshot.Source.Suppliers[0].Terms; terms.Discounts != nil || terms.ShippingOptions != nil {
+			t.Errorf("%s is read as %+v", c.cell, terms)
+		}
+		expect(t, frozen.Warnings, `offers.csv: The column "`+c.heading+`" is not read.*`)
+	}
+	answered := offers(header+"Discounts\nA,tent,20,USD,4,1h,2027: 5%").freeze(t, ask(tentOnly, "catalogs: [{file: offers.csv, columns: {Discounts: discounts}}]"))
+	expect(t, []string{asJSON(t, answered.Snapshot.Source)}, `*"discounts":[{"code":"2027","percent":"5"}]*`)
+}
+
 // The source is the one that the release with the first rules froze from this feed and request.
 func TestARunOfTheFirstRulesStillHasItsSource(t *testing.T) {
 	shop := offers("id\tprice\tquantity\tshipping\ntent\t100 USD\t\t" + standardPost + "," + expressPost + "\nlantern\t10 USD\t2\t" + standardPost + "," + expressPost + "\n")

@@ -5,23 +5,43 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 )
 
 // This file deals with the columns that may hold discount codes or shipping options.
 
-// settleLists leaves unread a column that is headed as codes or options and holds something else, such as bare percentages or carriers' names.
+// settleLists leaves unread a column that is headed as codes or options and holds something else,
+// such as bare percentages, discounts by quantity or carriers' names.
 func (d *draft) settleLists() {
 	for _, c := range d.all(func(c *column) bool { return c.isOpen() && (c.role == discounts || c.role == shippingOptions) }) {
-		filled, listed := false, false
+		term := c.role.term()
+		var filled, labelled, priced, byQuantity bool
 		for row := range d.rows() {
 			cell := d.cell(c, row)
-			filled, listed = filled || !isBlank(cell), listed || strings.ContainsAny(cell, ":=")
+			filled, labelled = filled || cell != "", labelled || strings.ContainsAny(cell, ":=")
+			entries, _ := catalog.Entries(term, cell)
+			for _, entry := range entries {
+				priced = priced || isPriced(term, entry)
+				byQuantity = byQuantity || quantityTier.MatchString(entry["code"])
+			}
 		}
-		if filled && !listed {
-			c.role = unread
+		if filled && !priced || byQuantity {
+			// A bare amount may bear on the price, and so gets a question. Anything else gets only a warning.
+			c.role, c.explained = unread, labelled
 		}
 	}
+}
+
+// quantityTier matches what stands in place of a code in a discount by quantity: "10+", "10-49", "Buy 10", "100 pcs".
+var quantityTier = regexp.MustCompile(`(?i)^\PL+$|\s\d|\d\s|\d\+|^\d+(?:x|pcs?|units?)$`)
+
+// isPriced reports whether an entry says what it takes off or costs, even if that is a faulty number.
+func isPriced(term catalog.Term, entry catalog.Entry) bool {
+	key := term.ListForm().Keys[1]
+	amount := entry[key]
+	return amount != "" && (amount[0] >= '0' && amount[0] <= '9' || catalog.CheckEntryValue(term, key, amount, value.Notation{Decimal: value.Point}) == nil)
 }
 
 // nearLists match, as one word, the headings of columns that tell of codes or options in a form that is not read.
@@ -34,7 +54,7 @@ var nearLists = map[role]*regexp.Regexp{
 func (r *reader) warnOfNearLists(d *draft) {
 	for _, of := range [...]role{discounts, shippingOptions} {
 		at := slices.IndexFunc(d.columns, func(c *column) bool {
-			return c.isUnknown() && nearLists[of].MatchString(text.Word(c.title)) && d.distinct(c) > 0
+			return c.role == unread && c.isOpen() && nearLists[of].MatchString(text.Word(c.title)) && d.distinct(c) > 0
 		})
 		if form := of.term().ListForm(); at >= 0 && d.of(of) == nil {
 			r.catalog.Warn("The column %s is not read. For plans to use %ss, write them in a column named %s, as in %q, or under suppliers in the request.",
