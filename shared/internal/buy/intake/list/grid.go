@@ -37,8 +37,10 @@ type row struct {
 	lone bool
 	// unfitted means that it stands under a heading such as "Do not populate".
 	unfitted bool
-	// optional means that it stands under a heading such as "Nice to have", or that a cell of it said "(optional)".
+	// optional means that it stands under a heading such as "Nice to have".
 	optional bool
+	// tagged has the positions of the cells that ended in "(optional)".
+	tagged []int
 	// designators are filled in once their columns are known, and unclear is a range among them that cannot be counted.
 	designators []string
 	unclear     string
@@ -95,7 +97,7 @@ func (l *List) newGrid(t *stack) (*grid, error) {
 			r.Torn = r.Torn || len(filled(r.Cells[min(len(r.Cells), width):])) > 0
 			r.Cells = slices.Clone(r.Cells[:min(len(r.Cells), maxColumns)])
 			tagged := cutTags(r.Cells)
-			g.all = append(g.all, row{Row: r, lone: len(cells) == 1, unfitted: unfitted, optional: tagged || optionalPart})
+			g.all = append(g.all, row{Row: r, lone: len(cells) == 1, unfitted: unfitted, optional: optionalPart, tagged: tagged})
 		}
 		switch {
 		case len(g.all)+len(l.Skipped) > MaxLines:

@@ -29,7 +29,8 @@ var (
 	closingOptional = regexp.MustCompile(bracketedOptional.String() + `$`)
 	// looseOptional is how a line of text may say so besides.
 	looseOptional = regexp.MustCompile(`(?i)^` + optionalPhrase + `(?::| [-–—]) *| *(?:[,;:\t]| [-–—]) *` + optionalPhrase + `[.!]?$`)
-	optionalNote  = regexp.MustCompile(`(?i)^[(\[]?` + optionalPhrase + `(?:$|[)\].,;:!]| [-–—(])`)
+	// optionalNote is a note that says so of its row. "If possible, blue" is a wish about the item, and says no such thing.
+	optionalNote = regexp.MustCompile(`(?i)^[(\[]?(?:` + optionalPhrase + `[)\].!]*$|(?:optional|nice[ -]to[ -]have)(?:[)\].,;:!]| [-–—(]))`)
 	// optionalSection is a heading above optional items.
 	optionalSection = regexp.MustCompile(`(?i)^[#/*\s-]*(?:` + optionalPhrase + `s?(?: (?:items|parts|components|extras))?|wish ?list)[:*\s-]*$`)
 )
@@ -49,16 +50,17 @@ func cutOptional(s string, marks ...*regexp.Regexp) (rest string, optional bool)
 	return s, false
 }
 
-// cutTags takes "(optional)" off the ends of a row's cells, and reports whether any had it.
-func cutTags(cells []string) (optional bool) {
+// cutTags takes "(optional)" off the ends of a row's cells, and returns the positions of those that had it.
+func cutTags(cells []string) (tagged []int) {
 	for i, cell := range cells {
 		if strings.HasSuffix(cell, ")") || strings.HasSuffix(cell, "]") {
-			var tagged bool
-			cells[i], tagged = cutOptional(cell, closingOptional)
-			optional = optional || tagged
+			var cut bool
+			if cells[i], cut = cutOptional(cell, closingOptional); cut {
+				tagged = append(tagged, i)
+			}
 		}
 	}
-	return optional
+	return tagged
 }
 
 func isPriority(cell string) bool {
@@ -80,6 +82,10 @@ func (s *sieve) isOptional(row int) (optionalRow bool, fault *SkippedLine) {
 	optionalRow = s.rows[row].optional
 	for _, c := range s.columns {
 		cell := c.cells[row]
+		// After a colour or a note, "(optional)" is said of that, and not of the item.
+		if slices.Contains(s.rows[row].tagged, c.index) && (slices.Contains(namingRoles, c.role) || c.role == quantity || c.role == references) {
+			optionalRow = true
+		}
 		if c.role != optional && c.role != required {
 			optionalRow = optionalRow || !c.answered && (c.role == ignored || c.role == unknown) && len(cell) < 300 && optionalNote.MatchString(cell)
 			continue
@@ -132,7 +138,8 @@ func SetOptionalApart(entries []*Entry) (warnings []string) {
 	return []string{"The list has " + doc.List(slices.Compact(names)) + " both as required and as optional. The optional units are an item of their own, whose name ends in" + OptionalSuffix + "."}
 }
 
-// saysOptionalOutright reports whether a row fills a column that is there to say so. A note or a blank is less sure.
+// saysOptionalOutright reports whether a row fills a column that is there to say so. A note or a blank is
+// less sure, and so is a no under Required, which can also mean that the item is not wanted at all.
 func (g *grid) saysOptionalOutright(row int) bool {
-	return cellsAt(row, g.with(optional, required)) != nil
+	return cellsAt(row, slices.DeleteFunc(g.with(optional, required), func(c *column) bool { return c.role == required && !c.answered })) != nil
 }
