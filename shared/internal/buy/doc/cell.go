@@ -29,8 +29,8 @@ type Cell struct {
 	// ItemsOnTime counts the request's items that arrived in full by the deadline.
 	ItemsOnTime int `json:"items_on_time"`
 	// LostCount counts the optional items that the plan sets out to buy, and that did not arrive in full by
-	// the deadline. LostItems names the first [MaxUnbought]. Neither is given when the outcome is [Stopped].
-	// An agent has no plan, so in an episode every optional item counts.
+	// the deadline. LostItems names the first [MaxUnbought], or all in a plan's [AsQuoted] cell, since they
+	// decide its rank. Neither is given when the outcome is [Stopped]. An agent has no plan, so in an episode every optional item counts.
 	LostCount        int      `json:"lost_count,omitzero"`
 	LostItems        []string `json:"lost_items,omitempty"`
 	OpenReservations int      `json:"open_reservations"`

@@ -237,6 +237,22 @@ func TestAnItemThatAPlanLeavesOutIsNotLost(t *testing.T) {
 	}
 }
 
+// The report counts these as left out, so any that the cell did not name would pass for bought.
+func TestEveryItemThatIsLostAsQuotedIsNamed(t *testing.T) {
+	var extras []string
+	s := withChoices(t, func(r *doc.Request, a *doc.Supplier) {
+		for i := range doc.MaxUnbought + 2 {
+			name := fmt.Sprintf("zip %02d", i)
+			extras, a.Offers = append(extras, name), append(a.Offers, buytest.Offer(name, "1", 500))
+			r.Items = append(r.Items, doc.Item{Name: name, Quantity: 1, Optional: true})
+		}
+	})
+	p := buytest.Plan(t, s, "slow", []doc.Order{buytest.Order(s, "a", "A", "tent", "lantern"), buytest.Order(s, "late", "A", extras...)})
+	if cell := measured(t, s, p); cell.Outcome != doc.Met || !slices.Equal(cell.LostItems, extras) {
+		t.Errorf("got %+v", cell)
+	}
+}
+
 func TestARequiredDelayDoesNotHurryAnOptionalItem(t *testing.T) {
 	s := withChoices(t, func(r *doc.Request, _ *doc.Supplier) {
 		r.Items[1].Optional = true

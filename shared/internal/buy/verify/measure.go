@@ -72,7 +72,10 @@ func (v *Verifier) measure(p *doc.Plan, c *doc.Condition) doc.Cell {
 		cell.Outcome = doc.Missed
 	}
 	if cell.Outcome != doc.Stopped {
-		cell.LostCount, cell.LostItems = firstFew(v.lost(p))
+		lost := v.lost(p)
+		if cell.LostCount, cell.LostItems = firstFew(lost); c.ID == doc.AsQuoted {
+			cell.LostItems = lost
+		}
 	}
 	cell.Causes = v.causes(p, c)
 	cell.Why = explain(v.snapshot, c, &cell)
