@@ -176,6 +176,22 @@ func TestATableOfItemsGoesWithTheRequest(t *testing.T) {
 	l.run(0, "lantern", "accept", run, plan)
 }
 
+func TestARemedyIsTakenOnAServer(t *testing.T) {
+	l, _ := loggedIn(t)
+	dir := t.TempDir()
+	l.write(dir, "offers.csv", workshopOffers)
+	l.write(dir, "list.txt", "70 chip\n3 case\n")
+	var refused doc.Report
+	if err := json.Unmarshal([]byte(l.run(1, `"fewer"`, "run", l.write(dir, "r.yaml", "items: list.txt\nbudget: 900 USD\n"+workshop), "--json")), &refused); err != nil {
+		t.Fatal(err)
+	}
+	l.run(2, `proposes no change called "luck"`, "again", refused.Run, "--take", "luck")
+	taken, _ := l.rehearse("again", refused.Run, "--take", "fewer")
+	// The list's file still asks for 70, which must not undo the remedy.
+	run, plan := l.rehearse("again", taken)
+	l.run(0, "It costs $132.00", "accept", run, plan)
+}
+
 func TestTokensAreKeptAndRenewed(t *testing.T) {
 	l, at := loggedIn(t)
 	path := filepath.Join(l.data, "login.json")
