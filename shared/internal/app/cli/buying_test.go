@@ -88,7 +88,7 @@ func TestACodeFromTheAnswerToTheSheet(t *testing.T) {
 	s := buyer(t, "items: [tent]\nbudget: 200 USD\nsuppliers: {A: {shipping: 10, tax: 5%, delivery: 1 day, discounts: [{code: '<b>SAVE', off: 20%, over: 50}]}}\n", "A,tent,100,\n")
 	r, shown := s.rehearses(exitYes)
 	const sum = "oods $100.00, less $20.00 with code <b>SAVE, shipping $10.00, tax $4.50"
-	s.sees(shown, "$94.50, arriving Tuesday 9:02 AM. Use code <b>SAVE at A.", sum, "If A refuses code <b>SAVE, keep the order with A (without the code)")
+	s.sees(shown, "$94.50, arriving Tuesday 9:02 AM. Use code <b>SAVE at A.", sum, "If A refuses code <b>SAVE, order again from A (without the code)")
 	s.sees(s.gives(exitYes, "show", r.Run, *r.Recommended, conditionOf(t, r, doc.CodeRefused)),
 		"A refuses the discount code, and the buyer orders without it", "for $115.50", "1 × tent, with code <b>SAVE", "without its discount code it costs $115.50")
 	got := s.buys(r, "A")
@@ -158,6 +158,12 @@ func TestAPlanOverBudgetShowsItsCostAndARemedyLeadsToAPurchase(t *testing.T) {
 	raised := new(doc.Report)
 	s.decodes(raised, exitYes, "again", r.Run, "--take", "budget")
 	s.sees(s.buys(raised, "A").sheet, "10.00,,810.00,")
+}
+
+func TestAPlanOverBudgetAlsoNamesWhatIsShort(t *testing.T) {
+	s := buyer(t, "items: [35 board]\nbudget: 100 USD\nsuppliers: {A: {shipping: 0, delivery: 1 day}}\n", "A,board,10,31\n")
+	_, shown := s.rehearses(exitNo)
+	s.sees(shown, "A, at $350.00, is $250.00 over budget and needs more of board than A has in stock.")
 }
 
 // Two of this example's fallbacks differ only in which fallback they follow. A reader

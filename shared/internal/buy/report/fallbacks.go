@@ -9,16 +9,30 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 )
 
-// SayFallback gives one of a plan's fallbacks as an instruction.
+// SayFallback gives one of a plan's fallbacks: what to do, until when that can be done, and what it may cost.
 func SayFallback(s *doc.Snapshot, p *doc.Plan, f doc.FallbackReport) string {
-	var limit string
-	switch {
-	case f.Whole:
-		limit = ", at most " + s.Currency.Format(f.Cap)
-	case len(f.Add) > 0:
-		limit = ", at most " + s.Currency.Format(f.Cap) + " for that part"
+	says := fmt.Sprintf("If %s, %s.", trigger(p, &f.Fallback), instruction(s, p, &f))
+	others := slices.DeleteFunc(slices.Clone(f.Drop), func(id doc.OrderID) bool { return id == f.Order })
+	if len(others) > 0 {
+		says += " This works only before the payment to " + doc.Several(suppliersOf(p, others), "supplier") + "."
 	}
-	return fmt.Sprintf("If %s, %s%s.", trigger(p, &f.Fallback), instruction(s, p, &f), limit)
+	switch limit := s.Currency.Format(f.Cap); {
+	case f.Whole:
+		says += " The total is then at most " + limit + "."
+	case len(f.Add) == 1:
+		says += " That order then costs at most " + limit + "."
+	case len(f.Add) > 1:
+		says += " Those orders then cost at most " + limit + " together."
+	}
+	return says
+}
+
+func suppliersOf(p *doc.Plan, ids []doc.OrderID) []string {
+	names := make([]string, len(ids))
+	for i, id := range ids {
+		names[i] = p.Orders[p.Index(id)].Supplier
+	}
+	return names
 }
 
 // reasonWords complete "If A ..." for a fallback that answers only one kind of failure.
@@ -53,15 +67,6 @@ func trigger(p *doc.Plan, f *doc.Fallback) string {
 	default:
 		when += " runs out, raises a price or declines"
 	}
-	var others []string
-	for _, id := range f.Drop {
-		if id != f.Order {
-			others = append(others, p.Orders[p.Index(id)].Supplier)
-		}
-	}
-	if len(others) > 0 {
-		when += " before the payment to " + doc.Several(others, "supplier")
-	}
 	return when
 }
 
@@ -91,13 +96,12 @@ func instruction(s *doc.Snapshot, p *doc.Plan, f *doc.FallbackReport) string {
 			had[o.Supplier][doc.Line{Item: line.Item, Offer: line.Offer}] = line.Quantity
 		}
 	}
-	everything, rest := "everything", "the rest"
-	var moves, kept []string
+	everything := "everything"
+	var steps, kept []string
 	if len(f.GoesWithout) > 0 {
-		moves, everything = []string{"go on without " + sayItems(f.GoesWithout)}, "everything else"
-	} else if len(f.Add) == 1 {
-		rest = "the order"
+		steps, everything = []string{"go on without " + sayItems(f.GoesWithout)}, "everything else"
 	}
+	var moves []move
 	for _, id := range f.Add {
 		o := p.Order(id)
 		var items []string
@@ -109,21 +113,56 @@ func instruction(s *doc.Snapshot, p *doc.Plan, f *doc.FallbackReport) string {
 			all[line.Item] = true
 		}
 		where := o.Supplier + sayChange(&s.Source.Supplier(o.Supplier).Terms, dropped[o.Supplier], o)
-		switch {
+		m := move{items: items, joins: len(items) < len(all), to: []string{where}}
+		switch n := slices.IndexFunc(moves, m.isLike); {
 		case len(items) == 0:
 			kept = append(kept, where)
 		case len(f.Add) == 1 && len(all) > 1 && f.Whole:
-			moves = append(moves, "buy "+everything+" from "+where)
-		case len(items) < len(all):
-			moves = append(moves, "add "+sayItems(items)+" to the order with "+where)
+			steps = append(steps, "buy "+everything+" from "+where)
+		case n >= 0:
+			moves[n].to = append(moves[n].to, where)
 		default:
-			moves = append(moves, "buy "+sayItems(items)+" from "+where)
+			moves = append(moves, m)
 		}
 	}
-	if len(kept) > 0 {
-		moves = append(moves, "keep "+rest+" with "+doc.Several(kept, "supplier"))
+	for _, m := range moves {
+		steps = append(steps, m.say())
 	}
-	return strings.Join(moves, ", and ")
+	switch {
+	case len(kept) > 0 && len(steps) == 0:
+		return "order again from " + doc.Several(kept, "supplier")
+	case len(kept) > 0:
+		steps = append(steps, "keep the rest with "+doc.Several(kept, "supplier"))
+	}
+	if last := len(steps) - 1; last > 0 {
+		steps[last] = "and " + steps[last]
+	}
+	return strings.Join(steps, ", ")
+}
+
+// A move takes some items to one or more suppliers.
+type move struct {
+	items []string
+	// joins is true if they join other items in the orders there.
+	joins bool
+	to    []string
+}
+
+func (m move) isLike(other move) bool {
+	return m.joins == other.joins && slices.Equal(m.items, other.items)
+}
+
+func (m move) say() string {
+	items, to := sayItems(m.items), doc.Several(m.to, "supplier")
+	switch {
+	case len(m.to) > 1 && m.joins:
+		return "split " + items + " between the orders with " + to
+	case len(m.to) > 1:
+		return "split " + items + " between " + to
+	case m.joins:
+		return "add " + items + " to the order with " + to
+	}
+	return "buy " + items + " from " + to
 }
 
 // sayChange says how an order's code and shipping differ from those of the order that it

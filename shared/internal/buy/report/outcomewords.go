@@ -118,19 +118,37 @@ func failsAsQuoted(s *doc.Snapshot, p *doc.PlanReport, cell *doc.Cell) string {
 		if p.Quoted > money.Max {
 			text = "is far over budget"
 		}
+		faults := []string{text}
+		if supplier, item := firstShortage(s, p); item != "" {
+			faults = append(faults, "needs more of "+item+" than "+supplier+" has in stock")
+		}
 		var last calendar.Instant
 		for _, o := range p.Orders {
 			last = max(last, calendar.InstantOf(o.Arrives))
 		}
 		if last > s.Request.Deadline {
-			text += " and " + late("would arrive", last)
+			faults = append(faults, late("would arrive", last))
 		}
-		return text
+		return doc.List(faults)
 	}
 	if n := slices.IndexFunc(cell.Causes, func(c doc.Cause) bool { return c.Kind == doc.Stop }); n >= 0 {
 		return "cannot be bought: " + verify.SayFailure(&cell.Causes[n], s.Currency)
 	}
 	return "fails even if nothing goes wrong: " + strings.TrimSuffix(clause(cell.Why), ".")
+}
+
+// firstShortage returns the first item of which a plan orders more than its supplier has, if there is one.
+func firstShortage(s *doc.Snapshot, p *doc.PlanReport) (supplier, item string) {
+	ordered := map[*doc.Offer]int64{}
+	for _, o := range p.Orders {
+		for _, line := range o.Lines {
+			offer := s.Source.Supplier(o.Supplier).Offer(line.Offer)
+			if ordered[offer] += line.Quantity; offer.Stock != nil && ordered[offer] > *offer.Stock {
+				return o.Supplier, line.Item
+			}
+		}
+	}
+	return "", ""
 }
 
 // drawbacks returns what a shopper should read beside the plan's price, worst first.

@@ -131,13 +131,13 @@ func TestAFallbackSaysWhatItGivesUpAndWhatItPaysFor(t *testing.T) {
 		orders   []doc.Order
 		fallback doc.Fallback
 	}{
-		"If A refuses code SAVE, keep the order with A (without the code), at most $150.00.": {
+		"If A refuses code SAVE, order again from A (without the code). The total is then at most $150.00.": {
 			[]doc.Order{both, order("b", "A", doc.Choice{}, "tent", "lantern")}, doc.Fallback{Reason: doc.CodeNotTaken, Add: []doc.OrderID{"b"}},
 		},
-		"If A runs out, raises a price or declines, buy everything from C (paying for express shipping), at most $150.00.": {
+		"If A runs out, raises a price or declines, buy everything from C (paying for express shipping). The total is then at most $150.00.": {
 			[]doc.Order{both, order("b", "C", express, "tent", "lantern")}, doc.Fallback{Add: []doc.OrderID{"b"}},
 		},
-		"If A has no lantern or raises its price, go on without lantern, and keep the rest with A, at most $150.00.": {
+		"If A has no lantern or raises its price, go on without lantern, and keep the rest with A. The total is then at most $150.00.": {
 			[]doc.Order{both, order("b", "A", code, "tent")}, doc.Fallback{Items: []string{"lantern"}, Add: []doc.OrderID{"b"}},
 		},
 		"If A has no lantern, raises its price or declines, go on without lantern.": {
@@ -149,6 +149,28 @@ func TestAFallbackSaysWhatItGivesUpAndWhatItPaysFor(t *testing.T) {
 		if got := SayFallback(s, p, FallbackFacts(s, p, p.Fallbacks[0])); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
+	}
+}
+
+func TestAFallbackThatChangesSeveralOrdersReadsAsShortSentences(t *testing.T) {
+	draft := buytest.Camping()
+	draft.Request.Items, draft.Request.Conditions, draft.Request.Plans = nil, nil, nil
+	var offers []doc.Offer
+	for _, item := range []string{"cup", "mat", "pot", "rope", "tent"} {
+		draft.Request.Items, offers = append(draft.Request.Items, doc.Item{Name: item, Quantity: 2}), append(offers, buytest.Offer(item, "5", 24))
+	}
+	draft.Source.Suppliers = []doc.Supplier{{Name: "A", Offers: offers}, {Name: "B", Offers: offers}, {Name: "C", Offers: offers}, {Name: "D", Offers: offers}}
+	s, _ := buytest.Freeze(t, draft)
+	orders := []doc.Order{
+		buytest.Order(s, "a", "A", "cup", "mat"), buytest.Order(s, "b", "B", "pot"), buytest.Order(s, "c", "C", "rope"), buytest.Order(s, "d", "D", "tent"),
+		buytest.Order(s, "a2", "A", "mat"), buytest.Order(s, "b2", "B", "cup", "pot"), buytest.Order(s, "c2", "C", "cup", "rope"),
+	}
+	orders[5].Lines[0].Quantity, orders[6].Lines[0].Quantity = 1, 1
+	p := buytest.Plan(t, s, "p", orders, doc.Fallback{Order: "a", Item: "cup", Drop: []doc.OrderID{"a", "b", "c"}, Add: []doc.OrderID{"a2", "b2", "c2"}})
+	const want = "If A has no cup or raises its price, split cup between the orders with B and C, and keep the rest with A. " +
+		"This works only before the payment to B and C. Those orders then cost at most $55.00 together."
+	if got := SayFallback(s, p, FallbackFacts(s, p, p.Fallbacks[0])); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
 

@@ -79,11 +79,15 @@ func Dated(c doc.CatalogNote) string {
 func sources(r *doc.Report) []string {
 	var list []string
 	for _, c := range r.Catalogs {
-		again := " Accepting checks only the file again, not the shop itself."
-		if c.Kind == doc.FromShop {
-			again = " Accepting asks the shop itself again."
+		says := Dated(c)
+		switch c.Kind {
+		case doc.FromShop:
+			says += " When you accept, we ask the shop whether its offers have changed."
+		case doc.FromFile, doc.FromUpload:
+			says += " When you accept, we read the file again, but we do not ask the shop."
+		default: // An example has no shop to ask.
 		}
-		list = append(list, Dated(c)+again)
+		list = append(list, says)
 	}
 	return list
 }
