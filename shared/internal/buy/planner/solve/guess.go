@@ -9,7 +9,7 @@ import (
 
 // A score is how good an attempt at a purchase is.
 type score struct {
-	faults int // items not bought in full, offers oversold, minimums not met and forbidden extras
+	faults int // items not bought in full, offers oversold, minimums not met, forbidden extras and orders past the quota
 	total  money.Amount
 }
 
@@ -218,14 +218,21 @@ func (s *search) consider() score {
 			result.faults++
 		}
 	}
+	rationed := 0
 	for j, used := range s.used {
 		if used {
+			if s.rations(&s.shops[j]) {
+				rationed++
+			}
 			terms := s.shops[j].Terms
 			result.total = result.total.Plus(s.bills[j].Total(terms))
 			if s.bills[j].Goods < terms.MinimumOrder {
 				result.faults++
 			}
 		}
+	}
+	if s.quota != unlimited {
+		result.faults += max(0, rationed-s.quota)
 	}
 	s.work += int64(16*len(s.picks) + len(s.used) + 32)
 	if result.faults == 0 && result.total < s.cutoff {

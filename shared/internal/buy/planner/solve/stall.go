@@ -144,7 +144,7 @@ func takesOffAsMuch(a, b *doc.Discount) bool {
 
 func (s *search) addStall(j int32, l layout) {
 	sh := &s.shops[j]
-	st := stall{shop: j, way: l.way, shipping: l.fee, floor: l.floor, from: int32(len(s.arcs)), rationed: sh.standIn || s.Parcels > 0}
+	st := stall{shop: j, way: l.way, shipping: l.fee, floor: l.floor, from: int32(len(s.arcs)), rationed: s.rations(sh)}
 	tax := sh.Terms.Tax
 	st.weight = weightOne + int64(min(money.Amount(weightOne).PercentDown(tax), 15*weightOne))
 	if tax != "" && tax != "0" {
@@ -173,6 +173,9 @@ func (s *search) addStall(j int32, l layout) {
 	st.to = int32(len(s.arcs))
 	s.stalls = append(s.stalls, st)
 }
+
+// rations reports whether an order from a shop counts towards [search.quota].
+func (s *search) rations(sh *shop) bool { return sh.standIn || s.Parcels > 0 }
 
 // mostFor returns the most steps of a line that are of use at a stall with some floor.
 func (s *search) mostFor(l *line, floor money.Amount) int64 {
