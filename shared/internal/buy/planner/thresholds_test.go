@@ -33,3 +33,22 @@ func TestBasketsWithThresholdsAreProved(t *testing.T) {
 		}
 	}
 }
+
+// Parts by the thousand, at prices finer than a cent, can be rounded in too many ways to try them all.
+func TestRoundingDoesNotUseUpTheWorkForAProof(t *testing.T) {
+	unfrozen := shape{items: 6, suppliers: 3, retail: true}.generate(4)
+	for i := range unfrozen.Request.Items {
+		unfrozen.Request.Items[i].Quantity *= 1000
+	}
+	for _, supplier := range unfrozen.Source.Suppliers {
+		for _, o := range supplier.Offers {
+			o.Prices[0].Each = o.Prices[0].Each.Shift(-3)
+		}
+	}
+	s, _ := buytest.Freeze(t, unfrozen)
+	m := newMarket(t.Context(), s)
+	p := m.basket(s.Source.Suppliers, waiver{})
+	if r := m.solve(p, solve.Limits{Most: money.Beyond, Work: workForCheapest(p)}); r.Work > leastWork || r.Total != 12037 || r.Total-r.Bound > 6 {
+		t.Errorf("the optimum is put from %d to %d in %d steps, want 12037 to within a cent a line", r.Bound, r.Total, r.Work)
+	}
+}

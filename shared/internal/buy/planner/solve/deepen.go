@@ -18,6 +18,10 @@ const (
 	// The second round reaches past the bound by one part in firstReach of the gap, and each later one growth times as far.
 	firstReach = 12
 	growth     = 1.3
+	// Patterns seldom prove a purchase whose lines are rounded. The rounds get no more than roundedWork
+	// once the best one has such a line, and no more than roundingWork once only that rounding is at stake.
+	roundedWork  = 400_000_000
+	roundingWork = 10_000_000
 )
 
 // A round is one search of the whole tree, for purchases that cost less than an aspiration.
@@ -72,8 +76,13 @@ func (s *search) deepen(bound money.Amount) {
 	bound = max(bound, ceiling(g.converge(max(1, g.prohibitive()/float64(200*len(s.needs))), 0)))
 	root := g.bookmark()
 	run := func(aspiration money.Amount, nodes int) {
+		if rounded := s.roundedLines(); s.cutoff-bound <= rounded {
+			s.Work = min(s.Work, s.work+roundingWork)
+		} else if rounded > 0 {
+			s.Work = min(s.Work, s.work+roundedWork)
+		}
 		g.goBack(root)
-		g.round = round{aspiration: aspiration, abandoned: money.Beyond + 1, nodes: nodes}
+		g.round, g.fine = round{aspiration: aspiration, abandoned: money.Beyond + 1, nodes: nodes}, 0
 		g.explore(float64(bound - 1))
 		bound = max(bound, min(g.abandoned, g.below()))
 	}
@@ -82,14 +91,25 @@ func (s *search) deepen(bound money.Amount) {
 	}
 	first := bound
 	reach := max(1, float64(min(s.cutoff-first, first/50))/firstReach)
-	for ; bound < s.cutoff && !s.spent(); reach = max(reach+1, float64(reach*growth)) {
-		if float64(reach*growth) < float64(s.cutoff-first) {
-			run(first+money.Amount(reach), math.MaxInt)
-		} else {
-			run(s.cutoff, math.MaxInt)
+	for ; float64(reach*growth) < float64(s.cutoff-first) && bound < s.cutoff && !s.spent(); reach = max(reach+1, float64(reach*growth)) {
+		if run(first+money.Amount(reach), math.MaxInt); g.abandoned < g.below() {
+			break // Later rounds would give up the same nodes, so only the last is of use.
 		}
 	}
+	if bound < s.cutoff && !s.spent() {
+		run(s.cutoff, math.MaxInt)
+	}
 	s.unexplored = min(s.unexplored, bound)
+}
+
+// roundedLines counts the lines of the best purchase whose cost is rounded, each of which may hide a minor unit.
+func (s *search) roundedLines() (count money.Amount) {
+	for _, bought := range s.best {
+		if s.tiersFrom(&s.lines[bought.line], bought.steps)[0].perStep < 0 {
+			count++
+		}
+	}
+	return count
 }
 
 // explore searches the purchases that the decisions so far allow, none of which costs less than bound.
@@ -101,8 +121,15 @@ func (g *generator) explore(bound float64) float64 {
 	if !g.settle(&n) {
 		return n.first
 	}
+	if n.cut.arc >= 0 && n.cut.pins() && g.tooFine(ceiling(n.bound)) {
+		g.abandoned = min(g.abandoned, ceiling(n.bound))
+		return n.first
+	}
 	here := g.bookmark()
 	for _, upper := range [...]bool{n.cut.upperFirst, !n.cut.upperFirst} {
+		if n.cut.arc < 0 {
+			g.fine = 0
+		}
 		length := len(g.trail)
 		if n.bound <= g.highest() && g.take(n.cut.branch, upper) {
 			g.goBack(here)

@@ -60,3 +60,13 @@ func TestPatternsAloneAgreeWithTheFirstMethod(t *testing.T) {
 		t.Errorf("only %d problems have a purchase", found)
 	}
 }
+
+func TestASpanCountsGoodsExactly(t *testing.T) {
+	const price, most = 4_999, doc.MaxQuantity - 1
+	sp := span{lo: end{steps: 1, goods: price}, hi: end{steps: most, goods: price * most}}
+	for steps := int64(most - 100); steps < most; steps++ {
+		if got := sp.at(steps).goods; got != float64(price*steps) {
+			t.Fatalf("%d steps cost %f, want %d", steps, got, price*steps)
+		}
+	}
+}

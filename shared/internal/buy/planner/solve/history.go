@@ -28,7 +28,7 @@ func (c cut) side(upper bool) (side int, part float64) {
 
 // learn notes by how much one half of a cut raised the bound.
 func (g *generator) learn(c cut, upper bool, rise float64) {
-	if c.stake == 0 || g.nodes < 0 {
+	if c.pins() || g.nodes < 0 {
 		return // It only pinned a purchase down, or the half was never bounded.
 	}
 	side, part := c.side(upper)

@@ -51,7 +51,8 @@ func (sp *span) at(steps int64) end {
 		return sp.hi
 	}
 	along, length := float64(steps-sp.lo.steps), float64(sp.hi.steps-sp.lo.steps)
-	return end{steps, sp.lo.goods + float64((sp.hi.goods-sp.lo.goods)*along)/length, sp.lo.share + float64((sp.hi.share-sp.lo.share)*along)/length}
+	// Dividing first keeps the goods exact when each step costs a whole amount, however many steps there are.
+	return end{steps, sp.lo.goods + float64((sp.hi.goods-sp.lo.goods)/length*along), sp.lo.share + float64((sp.hi.share-sp.lo.share)*along)/length}
 }
 
 // least returns the least that a point of a span can cost at some rate, less what it earns at some price.

@@ -55,6 +55,9 @@ type cut struct {
 	stake float64
 }
 
+// pins reports whether c comes from [generator.pin], and so cuts no mix in two.
+func (c cut) pins() bool { return c.stake == 0 }
+
 // cuts returns the branches that would cut a mix in two: those on stalls or, if there are none, those on arcs.
 func (g *generator) cuts(m mix) []cut {
 	var onStalls []cut

@@ -119,12 +119,8 @@ func (s *search) spent() bool {
 	}
 }
 
-const (
-	// mostWorkBeforePatterns is what [search.explore] may take before patterns get their turn.
-	mostWorkBeforePatterns = 200_000_000
-	// roundingWork is all that patterns get when only the rounding of lines is at stake.
-	roundingWork = 10_000_000
-)
+// mostWorkBeforePatterns is what [search.explore] may take before patterns get their turn.
+const mostWorkBeforePatterns = 200_000_000
 
 // run searches every purchase. Floors are bounded best by patterns, and packs and price breaks by filling
 // items exactly, which is also much quicker where there are neither. So unless there are only floors,
@@ -146,21 +142,8 @@ func (s *search) run() {
 			return
 		}
 		bound, s.unexplored, s.duals = max(bound, s.unexplored), money.Beyond+1, duals
-		if s.cutoff-bound <= s.roundedLines() {
-			s.Work = min(work, s.work+roundingWork)
-		}
 	}
 	s.deepen(bound)
-}
-
-// roundedLines counts the lines of the best purchase whose cost is rounded, each of which may hide a minor unit.
-func (s *search) roundedLines() (count money.Amount) {
-	for _, bought := range s.best {
-		if s.tiersFrom(&s.lines[bought.line], bought.steps)[0].perStep < 0 {
-			count++
-		}
-	}
-	return count
 }
 
 // explore searches the purchases that the decisions so far allow, none of which
@@ -176,7 +159,7 @@ func (s *search) explore(bound money.Amount, depth int) {
 func (s *search) split(b branch, bound money.Amount, depth int) {
 	if b.arc < 0 {
 		s.fine = 0
-	} else if s.fine++; s.fine > fineNodes || s.fine > roundingNodes && s.cutoff-bound <= s.amountOf(2*s.view.slop) {
+	} else if s.tooFine(bound) {
 		s.unexplored = min(s.unexplored, bound)
 		return
 	}
@@ -192,6 +175,12 @@ func (s *search) split(b branch, bound money.Amount, depth int) {
 		}
 		s.undo(length)
 	}
+}
+
+// tooFine counts a branch over quantities at a node with some bound, and reports whether its choice of stalls has had too many.
+func (s *search) tooFine(bound money.Amount) bool {
+	s.fine++
+	return s.fine > fineNodes || s.fine > roundingNodes && s.cutoff-bound <= s.amountOf(2*s.view.slop)
 }
 
 // settle bounds a node, guesses at its best purchase and narrows it, for as long
