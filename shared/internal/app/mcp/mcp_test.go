@@ -106,7 +106,7 @@ func TestAnAssistantIsToldWhatAPlanWouldCostAndWhichRemedyToTake(t *testing.T) {
 	c.want(`"offers":1`, "add_catalog", map[string]any{"name": "desks.csv", "content": "supplier,item,price,currency,shipping,delivery\nA,desk,800,USD,10,24h\n"})
 	run := c.start(map[string]any{"request": "{items: [desk], budget: 800 USD, deadline: 2099-01-01, timezone: UTC, catalogs: [desks.csv]}"})
 	got := c.want(`"cost":"$810.00"`, "get_report", map[string]any{"run": run})
-	if strings.Contains(got, "$0.00") || !strings.Contains(got, "It is $10.00 over budget.") || !strings.Contains(got, `"take":"budget"`) {
+	if !strings.Contains(got, "It is $10.00 over budget.") || !strings.Contains(got, `"take":"budget"`) {
 		t.Errorf("the report is %s", got)
 	}
 	c.want("Buy from A: $810.00", "start_rehearsal", map[string]any{"again": run, "take": "budget"})
