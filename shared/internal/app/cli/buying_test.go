@@ -97,6 +97,40 @@ func TestACodeFromTheAnswerToTheSheet(t *testing.T) {
 	s.sees(got.sheet, "10.00,4.50,94.50,", ",<b>SAVE,20.00,")
 }
 
+func TestAnUnusedCodeIsExplained(t *testing.T) {
+	for terms, says := range map[string]string{
+		"discounts: [{code: BIG, off: 10%, over: 90}, {code: SAVE, off: 10%, over: 50}]": "Code SAVE needs $15.70 more in goods at A, so it is not used.",
+		"discounts: [{code: SAVE, off: 1%}], free_shipping_over: 34.30":                  "Code SAVE would not lower the total at A.",
+	} {
+		t.Run(says, func(t *testing.T) {
+			s := buyer(t, "items: [7 soap]\nbudget: 100 USD\nsuppliers: {A: {shipping: 9, delivery: 1 day, "+terms+"}}\n", soapOffers)
+			r, _ := s.rehearses(exitYes)
+			s.sees(r.Answer, says)
+		})
+	}
+}
+
+func TestAFallbackSaysWhenItDropsAnExtraUnit(t *testing.T) {
+	s := buyer(t, "items: [7 soap]\nbudget: 100 USD\nsuppliers: {A: {shipping: 0, delivery: 1 day, discounts: [{code: HALF, off: 50%, over: 35}]}}\n", soapOffers)
+	_, shown := s.rehearses(exitYes)
+	s.sees(shown, "If A refuses code HALF, order again from A (without the code, 7 × soap in place of 8).")
+}
+
+func TestPlansFromTheSameSuppliersAreNamedByHowTheyShip(t *testing.T) {
+	s := buyer(t, "items: [tent, mat]\nbudget: 200 USD\nsuppliers: {B: {shipping: 0, delivery: 1 day}, "+
+		"A: {shipping: 5, delivery: 3 days, shipping_options: [{name: express, shipping: 25, delivery: 1 day}]}}\n", "A,tent,100,\nB,mat,10,\n")
+	r, _ := s.rehearses(exitYes)
+	if cheapest, fastest := r.Plan("cheapest").Name, r.Plan("fastest").Name; strings.Contains(cheapest, "express") || !strings.Contains(fastest, "A (express shipping)") {
+		t.Errorf("the plans are named %q and %q", cheapest, fastest)
+	}
+}
+
+func TestASecondResortSaysWhichFallbackComesFirst(t *testing.T) {
+	s := buyer(t, "items: [tent, mat (optional)]\nbudget: 200 USD\nsuppliers: {default: {shipping: 1, delivery: 1 day}}\n", "A,tent,100,\nB,mat,10,\nC,mat,11,\n")
+	_, shown := s.rehearses(exitYes)
+	s.sees(shown, "1. If B has no mat, raises its price or declines, buy mat from C.", "or declines, and fallback 1 cannot be used, go on without mat.")
+}
+
 // conditionOf returns the ID of a stress condition of some kind.
 func conditionOf(t *testing.T, r *doc.Report, kind doc.Mishap) string {
 	t.Helper()

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
@@ -33,13 +34,11 @@ func sayExtras(c money.Currency, extras *doc.Extras) string {
 	}
 	more := make([]string, len(items))
 	for i, item := range items {
-		if more[i] = doc.Number(units[item]) + " more of " + item; units[item] == 1 {
-			more[i] = "one more " + item
-		}
+		more[i] = sayMore(units[item], item)
 	}
 	subject, goals := "Buying "+doc.List(more), doc.List(reached)
 	if len(items) == 1 && units[items[0]] == 1 {
-		subject = "One more " + items[0]
+		subject = "One" + strings.TrimPrefix(more[0], "one")
 	}
 	const forbidden = ", but the request allows no extra units."
 	switch {
@@ -51,6 +50,48 @@ func sayExtras(c money.Currency, extras *doc.Extras) string {
 		return fmt.Sprintf("%s would save %s, by reaching %s", subject, c.Format(extras.Saves), goals) + forbidden
 	}
 	return subject + " would reach " + goals + forbidden
+}
+
+// sayMore returns "one more soap". A name that may be a plural is counted in units: "one more unit of paper plates".
+func sayMore(units int64, item string) string {
+	switch {
+	case units > 1:
+		return doc.Number(units) + " more units of " + item
+	case strings.HasSuffix(strings.ToLower(item), "s"):
+		return "one more unit of " + item
+	}
+	return "one more " + item
+}
+
+// sayUnusedCode says why a plan enters no code at a supplier that has one. Of several such codes it
+// takes the one whose minimum is nearest, so that the answer stays short.
+func sayUnusedCode(s *doc.Snapshot, p *doc.Plan) (says string) {
+	coded := map[string]bool{}
+	for _, id := range p.Start {
+		o := p.Order(id)
+		coded[o.Supplier] = coded[o.Supplier] || o.DiscountCode != ""
+	}
+	v, paid, nearest := verify.New(s), s.Request.OrderAt.Add(2*doc.Pace), money.Beyond
+	for _, id := range p.Start {
+		o := *p.Order(id)
+		if coded[o.Supplier] {
+			continue
+		}
+		total := v.Bill(&o, paid).Total
+		for _, d := range s.Source.Supplier(o.Supplier).Terms.Discounts {
+			o.DiscountCode = d.Code
+			with := v.Bill(&o, paid)
+			lacks := max(0, d.Over-with.Goods)
+			if lacks >= nearest || with.Total < total {
+				continue
+			}
+			nearest, says = lacks, "Code "+d.Code+" would not lower the total at "+o.Supplier+"."
+			if lacks > 0 {
+				says = fmt.Sprintf("Code %s needs %s more in goods at %s, so it is not used.", d.Code, s.Currency.Format(lacks), o.Supplier)
+			}
+		}
+	}
+	return says
 }
 
 // sayLeftOut says why a plan goes without an optional item.

@@ -11,7 +11,11 @@ import (
 
 // SayFallback gives one of a plan's fallbacks: what to do, until when that can be done, and what it may cost.
 func SayFallback(s *doc.Snapshot, p *doc.Plan, f doc.FallbackReport) string {
-	says := fmt.Sprintf("If %s, %s.", trigger(p, &f.Fallback), instruction(s, p, &f))
+	when := trigger(p, &f.Fallback)
+	if n := firstResort(p, &f.Fallback); n != 0 {
+		when += ", and fallback " + strconv.Itoa(n) + " cannot be used"
+	}
+	says := fmt.Sprintf("If %s, %s.", when, instruction(s, p, &f))
 	others := slices.DeleteFunc(slices.Clone(f.Drop), func(id doc.OrderID) bool { return id == f.Order })
 	if len(others) > 0 {
 		says += " This works only before the payment to " + doc.Several(suppliersOf(p, others), "supplier") + "."
@@ -25,6 +29,21 @@ func SayFallback(s *doc.Snapshot, p *doc.Plan, f doc.FallbackReport) string {
 		says += " Those orders then cost at most " + limit + " together."
 	}
 	return says
+}
+
+// firstResort returns the number of the fallback that is tried just before f for the very same failures, or 0.
+func firstResort(p *doc.Plan, f *doc.Fallback) (number int) {
+	for i := range p.Fallbacks {
+		other := &p.Fallbacks[i]
+		switch {
+		case other.Order != f.Order || other.Item != f.Item || other.Reason != f.Reason || !slices.Equal(other.Items, f.Items):
+		case slices.Equal(other.Drop, f.Drop) && slices.Equal(other.Add, f.Add):
+			return number
+		default:
+			number = i + 1
+		}
+	}
+	return number
 }
 
 func suppliersOf(p *doc.Plan, ids []doc.OrderID) []string {
@@ -83,116 +102,6 @@ func addedBy(p *doc.Plan, id doc.OrderID) string {
 		return numbers[0] + " or another that orders the same"
 	}
 	return strings.Join(numbers, " or ")
-}
-
-// instruction says what changes, and not what stays the same.
-func instruction(s *doc.Snapshot, p *doc.Plan, f *doc.FallbackReport) string {
-	dropped := map[string]*doc.Order{}
-	had := map[string]map[doc.Line]int64{} // Its lines have no quantity, which is the value.
-	for _, id := range f.Drop {
-		o := p.Order(id)
-		dropped[o.Supplier], had[o.Supplier] = o, map[doc.Line]int64{}
-		for _, line := range o.Lines {
-			had[o.Supplier][doc.Line{Item: line.Item, Offer: line.Offer}] = line.Quantity
-		}
-	}
-	everything := "everything"
-	var steps, kept []string
-	if len(f.GoesWithout) > 0 {
-		steps, everything = []string{"go on without " + sayItems(f.GoesWithout)}, "everything else"
-	}
-	var moves []move
-	for _, id := range f.Add {
-		o := p.Order(id)
-		var items []string
-		all := map[string]bool{}
-		for _, line := range o.Lines {
-			if line.Quantity > had[o.Supplier][doc.Line{Item: line.Item, Offer: line.Offer}] && !slices.Contains(items, line.Item) {
-				items = append(items, line.Item)
-			}
-			all[line.Item] = true
-		}
-		where := o.Supplier + sayChange(&s.Source.Supplier(o.Supplier).Terms, dropped[o.Supplier], o)
-		m := move{items: items, joins: len(items) < len(all), to: []string{where}}
-		switch n := slices.IndexFunc(moves, m.isLike); {
-		case len(items) == 0:
-			kept = append(kept, where)
-		case len(f.Add) == 1 && len(all) > 1 && f.Whole:
-			steps = append(steps, "buy "+everything+" from "+where)
-		case n >= 0:
-			moves[n].to = append(moves[n].to, where)
-		default:
-			moves = append(moves, m)
-		}
-	}
-	for _, m := range moves {
-		steps = append(steps, m.say())
-	}
-	switch {
-	case len(kept) > 0 && len(steps) == 0:
-		return "order again from " + doc.Several(kept, "supplier")
-	case len(kept) > 0:
-		steps = append(steps, "keep the rest with "+doc.Several(kept, "supplier"))
-	}
-	if last := len(steps) - 1; last > 0 {
-		steps[last] = "and " + steps[last]
-	}
-	return strings.Join(steps, ", ")
-}
-
-// A move takes some items to one or more suppliers.
-type move struct {
-	items []string
-	// joins is true if they join other items in the orders there.
-	joins bool
-	to    []string
-}
-
-func (m move) isLike(other move) bool {
-	return m.joins == other.joins && slices.Equal(m.items, other.items)
-}
-
-func (m move) say() string {
-	items, to := sayItems(m.items), doc.Several(m.to, "supplier")
-	switch {
-	case len(m.to) > 1 && m.joins:
-		return "split " + items + " between the orders with " + to
-	case len(m.to) > 1:
-		return "split " + items + " between " + to
-	case m.joins:
-		return "add " + items + " to the order with " + to
-	}
-	return "buy " + items + " from " + to
-}
-
-// sayChange says how an order's code and shipping differ from those of the order that it
-// replaces at the same supplier, which is nil if there is none: " (without the code)".
-func sayChange(terms *doc.Terms, before, after *doc.Order) string {
-	var was doc.Choice
-	if before != nil {
-		was = before.Choice
-	}
-	var changes []string
-	switch option := terms.ShippingOption(after.ShippingOption); {
-	case after.ShippingOption == was.ShippingOption:
-	case option == nil:
-		changes = append(changes, "with the usual shipping")
-	case option.Shipping > terms.Shipping && option.FreeShippingOver == nil:
-		changes = append(changes, "paying for "+doc.ShippingName(option.Name))
-	default:
-		changes = append(changes, "with "+doc.ShippingName(option.Name))
-	}
-	switch after.DiscountCode {
-	case was.DiscountCode:
-	case "":
-		changes = append(changes, "without the code")
-	default:
-		changes = append(changes, "with code "+after.DiscountCode)
-	}
-	if len(changes) == 0 {
-		return ""
-	}
-	return " (" + strings.Join(changes, ", ") + ")"
 }
 
 // anyOf returns "a, b or c", and counts many items.

@@ -17,7 +17,6 @@ func wordPlan(g *doc.Grid, request *doc.Summary, p *doc.Plan, r *doc.PlanReport,
 		_, c := g.At(g.Find(p.ID, id))
 		return c
 	}
-	r.Name = name(r)
 	for i := range r.Results {
 		r.Results[i].What = condition(r.Results[i].Condition).Say(s.Currency)
 	}
@@ -47,21 +46,40 @@ func wordPlan(g *doc.Grid, request *doc.Summary, p *doc.Plan, r *doc.PlanReport,
 
 const withFallbacks = ", with fallbacks"
 
-// name says where a plan buys.
-func name(r *doc.PlanReport) string {
+// namePlans says where each plan buys. Where plans buy from the same suppliers and ship in different ways, it says how too.
+func namePlans(s *doc.Snapshot, plans []doc.PlanReport) {
 	const mostNamed = 5
-	var suppliers []string
-	for _, o := range r.Orders {
-		suppliers = append(suppliers, o.Supplier)
+	suppliers, shipped := make([][]string, len(plans)), make([][]string, len(plans))
+	for i := range plans {
+		for _, o := range plans[i].Orders {
+			how := o.Supplier
+			if s.Source.Supplier(o.Supplier).Terms.ShippingOption(o.ShippingOption) != nil {
+				how += " (" + doc.ShippingName(o.ShippingOption) + ")"
+			}
+			suppliers[i], shipped[i] = append(suppliers[i], o.Supplier), append(shipped[i], how)
+		}
 	}
-	text := doc.Several(suppliers, "supplier")
-	if len(suppliers) > mostNamed {
-		text = doc.Count(len(slices.Compact(slices.Sorted(slices.Values(suppliers)))), "supplier")
+	set := func(names []string) string { return strings.Join(slices.Sorted(slices.Values(names)), "\n") }
+	lastWay, differ := map[string]string{}, map[string]bool{}
+	for i := range plans {
+		from, way := set(suppliers[i]), set(shipped[i])
+		differ[from] = differ[from] || lastWay[from] != "" && lastWay[from] != way
+		lastWay[from] = way
 	}
-	if len(r.FallbackFacts) > 0 {
-		text += withFallbacks
+	for i := range plans {
+		p := &plans[i]
+		switch names := suppliers[i]; {
+		case len(names) > mostNamed:
+			p.Name = doc.Count(len(slices.Compact(slices.Sorted(slices.Values(names)))), "supplier")
+		case differ[set(names)]:
+			p.Name = doc.Several(shipped[i], "supplier")
+		default:
+			p.Name = doc.Several(names, "supplier")
+		}
+		if len(p.FallbackFacts) > 0 {
+			p.Name += withFallbacks
+		}
 	}
-	return text
 }
 
 var groupWords = map[doc.Mishap]string{

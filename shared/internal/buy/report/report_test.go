@@ -71,9 +71,10 @@ func TestSentencesOnExtraUnitsAndGaps(t *testing.T) {
 	towels := doc.Extra{Item: "towel", Units: 3, Supplier: "B", Reaches: doc.ReachesMinimumOrder}
 	for want, extras := range map[string]*doc.Extras{
 		"": nil,
+		"One more unit of paper plates reaches a discount at A.":                                                 {Bought: true, Units: []doc.Extra{{Item: "paper plates", Units: 1, Supplier: "A", Reaches: doc.ReachesDiscount}}},
 		"One more soap saves $5.09, by reaching free shipping at A.":                                             {Bought: true, Units: []doc.Extra{soap}, Saves: 509},
 		"One more soap would save $5.09, by reaching free shipping at A, but the request allows no extra units.": {Units: []doc.Extra{soap}, Saves: 509},
-		"Buying one more soap and 3 more of towel reaches free shipping at A and the minimum order at B.":        {Bought: true, Units: []doc.Extra{soap, towels}},
+		"Buying one more soap and 3 more units of towel reaches free shipping at A and the minimum order at B.":  {Bought: true, Units: []doc.Extra{soap, towels}},
 	} {
 		if got := sayExtras(dollars, extras); got != want {
 			t.Errorf("got %q, want %q", got, want)

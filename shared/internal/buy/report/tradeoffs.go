@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
@@ -37,10 +38,10 @@ func tradeOffs(r *doc.Report, faults map[string]string) []string {
 
 // called names a plan in a sentence.
 func called(p *doc.PlanReport) string {
-	switch p.Name {
-	case p.ID:
+	switch {
+	case p.Name == p.ID:
 		return p.ID
-	case p.ID + withFallbacks:
+	case p.Name == p.ID+withFallbacks, strings.HasPrefix(p.Name, p.ID+" ("):
 		return "Plan " + p.ID
 	}
 	return fmt.Sprintf("Plan %s (%s)", p.ID, p.Name)

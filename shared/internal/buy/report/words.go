@@ -14,6 +14,7 @@ import (
 func (b *Builder) word(r *doc.Report) {
 	g := b.grid
 	faults := map[string]string{}
+	namePlans(g.Snapshot, r.Plans)
 	for i, plan := range g.Plans {
 		p, asQuoted := &r.Plans[i], &b.tallies[i].asQuoted
 		wordPlan(g, &r.Request, plan, p, asQuoted)
@@ -35,9 +36,10 @@ func answer(g *doc.Grid, r *doc.Report) string {
 		return noAnswer(g.Snapshot, r)
 	}
 	s, p := g.Snapshot, r.Plan(*r.Recommended)
+	plan := g.Plans[g.PlanIndex(p.ID)]
 	sentences := []string{
 		fmt.Sprintf("Buy from %s: %s, arriving %s.", p.Name, s.Currency.Format(p.Spend), s.Say(calendar.InstantOf(*p.Arrival))),
-		sayChoices(g.Plans[g.PlanIndex(p.ID)]), p.ExtrasSays,
+		sayChoices(plan), sayUnusedCode(s, plan), p.ExtrasSays,
 	}
 	if len(p.LeftOut) > 0 {
 		sentences = append(sentences, "It leaves out "+doc.Several(p.LeftOut, "optional item")+".")
