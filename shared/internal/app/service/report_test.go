@@ -34,7 +34,7 @@ func TestCamping(t *testing.T) {
 		t.Errorf("recommends %s from %q", *report.Recommended, got)
 	}
 	if notes := strings.Join(slices.Concat(report.Notes, report.Sources, report.NotTested), "\n"); !strings.Contains(notes, "tax not included") ||
-		!strings.Contains(notes, "only the file") || !strings.Contains(notes, "A bad day at B and C") {
+		!strings.Contains(notes, "we do not ask the shop") || !strings.Contains(notes, "A bad day at B and C") {
 		t.Errorf("the report says:\n%s", notes)
 	}
 }
@@ -57,7 +57,9 @@ func TestSearchFallsBackFromA(t *testing.T) {
 	_, report := rehearsed(t, "plans: [A, B, C]\n", "")
 	p := report.Plan(*report.Recommended)
 	if p.Spend != 14900 || p.Required.Met != 4 || !p.Optimal || p.WorstSpend <= p.Spend ||
-		!slices.ContainsFunc(p.Fallbacks, func(f string) bool { return strings.HasSuffix(f, "buy everything from B, at most $196.90.") }) {
+		!slices.ContainsFunc(p.Fallbacks, func(f string) bool {
+			return strings.HasSuffix(f, "buy everything from B. The total is then at most $196.90.")
+		}) {
 		t.Errorf("recommends %+v", p)
 	}
 }
