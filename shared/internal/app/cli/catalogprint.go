@@ -47,7 +47,12 @@ func (p *printer) catalog(v *view.CatalogView, words string, most int) {
 			terms = append(terms, s.Name+": "+strings.Join(said, ", "))
 		}
 		terms = append(terms, lists...)
-		if s.Needs != nil {
+		if s.NeedsCountry {
+			needs = append(needs, fmt.Sprintf("%s: the destination's country, since it gives its shipping by country (%s). See its fees, times and services with --country %s",
+				s.Name, doc.List(s.Countries), s.Countries[0]))
+			s.Needs = slices.DeleteFunc(slices.Clone(s.Needs), func(need string) bool { return need != view.NeedsCurrency })
+		}
+		if len(s.Needs) > 0 {
 			needs = append(needs, s.Name+": "+sayNeeds(s.Needs))
 		}
 	}

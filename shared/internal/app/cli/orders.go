@@ -137,6 +137,14 @@ func (a *app) printOrders(out *printer, r ordersResult, dir string) {
 	out.section("To upload to the shop's own site", uploads)
 	out.gap()
 	out.line("Pay in this order. Stop if an order costs more than its limit, or all of them more than %s.", money.Format(r.Limit))
+	printSharing(out, r.BuyingList)
+}
+
+func printSharing(out *printer, list *orders.BuyingList) {
+	if list.LimitSays != "" {
+		out.gap()
+		out.line("%s", list.LimitSays)
+	}
 }
 
 func printReplacement(out *printer, f *orders.Replacement) {
@@ -166,6 +174,7 @@ func printBuyingList(out *printer, list *orders.BuyingList) {
 		}
 		out.table([]string{"SKU", "Quantity ", "Units ", "Needed ", "Price ", "Total ", "Limit ", "What"}, rows)
 	}
+	printSharing(out, list)
 }
 
 // sayLine gives the shop's title for a line, and then whatever the person's own list adds to that.

@@ -101,7 +101,7 @@ func printOrderSummary(out *printer, r *doc.Report, p *doc.PlanReport, most int)
 			goods = strings.Join(lines, ", ")
 		}
 		orders = append(orders, fmt.Sprintf("%s: %s. %s (%s), at most %s, arriving %s.",
-			o.Supplier, goods, money.Format(o.Total), report.SayCharges(money, o.Goods(), o), money.Format(o.Cap), say(r, o.Arrives)))
+			o.Supplier, goods, money.Format(o.Total), report.SayCharges(money, o.Goods(), o), money.Format(max(0, min(o.Cap, p.Cap-p.Quoted+o.Total))), say(r, o.Arrives)))
 	}
 	out.shortSection("Plan "+p.ID+claim(r, p), orders, most)
 }

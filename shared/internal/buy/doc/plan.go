@@ -121,10 +121,4 @@ func (p *Plan) All() iter.Seq[*Order] {
 }
 
 // Quoted returns the plan's own total when nothing goes wrong.
-func (p *Plan) Quoted() money.Amount {
-	var total money.Amount
-	for _, id := range p.Start {
-		total = total.Plus(p.Orders[p.Index(id)].Quoted)
-	}
-	return total
-}
+func (p *Plan) Quoted() money.Amount { return p.QuotedFor(p.Start) }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 )
 
 const questionTerms = "suppliers: {default: {shipping: 0, delivery: 1 day}}"
@@ -57,4 +58,17 @@ func TestAColumnAddedToAShopsExport(t *testing.T) {
 	expect(t, read("Net weight", nil), "shopify-csv", single, tent)
 	expect(t, read("Kolli", map[string]string{"Kolli": "stock"}), "shopify-csv", `a: P "Peg" 5 USD stock 12`, tent)
 	expect(t, read("Kolli", map[string]string{"Kolli": "ignore", "Variant Inventory Tracker": "ignore"}), "shopify-csv", `a: P "Peg" 5 USD`, `a: T "Tent" 99 USD`)
+}
+
+func TestTheFirstChoiceNeverReplacesTheUsualShipping(t *testing.T) {
+	read := func(heading string, said map[string]string) *catalog.Catalog {
+		data := "Item,Price,Shipping,Delivery," + heading + "\nflour,3.00,4.00,7 days,11.00\n"
+		return buytest.Must(intake.ReadCatalog(intake.File{Label: "a.csv", Data: []byte(data)}, intake.Options{Currency: "USD", Columns: said}))
+	}
+	for _, heading := range []string{"Express shipping", "Shipping (next day)", "Express fee", "Overnight price", "Air freight"} {
+		if questions := read(heading, nil).Reading.Questions; len(questions) != 1 || questions[0].Choices[0] != "ignore" {
+			t.Errorf("%s: the questions are %+v", heading, questions)
+		}
+	}
+	expect(t, read("Express shipping", map[string]string{"Express shipping": "shipping"}).Warnings, `*"Express shipping" is read as the usual shipping*`)
 }

@@ -174,3 +174,18 @@ func TestChangesToCodesAndOptionsAreNamed(t *testing.T) {
 	frozen = feedOf(both, both).freeze(t, ask(toCalifornia))
 	expect(t, feedOf(standardPost, both).recheck(t, frozen), "Shipping offers's tent by Express went from $15.00 in 2 business days to not possible")
 }
+
+func TestListedShippingIsNeverLostInSilence(t *testing.T) {
+	const both = standardPost + "," + expressPost
+	const typed = "suppliers: {offers: {shipping: 5, delivery: 8 business days}}"
+	const nowhere, cause = "destination: {name: Home}", "offers gives its shipping by country (US), and the request names no country"
+	feed := feedOf(both, both)
+	expect(t, feed.problems(t, ask(nowhere)), "*"+cause+". *destination: {country: US}*")
+	expect(t, feed.problems(t, ask(nowhere, "suppliers: {offers: {shipping: 5}}")), "*"+cause+"*")
+	expect(t, feed.freeze(t, ask(nowhere, typed)).Warnings, cause+", so no plan uses*destination: {country: US}*")
+	expect(t, feed.freeze(t, ask("destination: {country: DE}", typed)).Warnings, "*list shipping to US and no fee to DE*")
+	expect(t, []string{ways(feed.freeze(t, ask(toCalifornia, typed)).Snapshot)}, "*| Express 1500 2d |*")
+	expect(t, feedOf(":::5 USD:0:1:3:5,"+expressPost, ":::5 USD:0:1:3:5").freeze(t, ask(nowhere)).Warnings, cause+"*")
+	expect(t, feed.freeze(t, ask(toCalifornia, "suppliers: {offers: {shipping_options: [{name: van, shipping: 9, delivery: 3 days}]}}")).Warnings,
+		"*replace those that its offers list (Express)*")
+}

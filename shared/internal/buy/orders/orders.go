@@ -29,6 +29,10 @@ type BuyingList struct {
 	CurrencyDigits int          `json:"currency_digits"`
 	Total          money.Amount `json:"total"`
 	Limit          money.Amount `json:"limit"`
+	// SharedSpare is how far all the plan's orders together may rise above their quotes. It is set if keeping to
+	// each order's limit is not enough to stay within the plan's, and LimitSays then tells a shopper what to do.
+	SharedSpare *money.Amount `json:"shared_spare,omitzero"`
+	LimitSays   string        `json:"limit_says,omitzero"`
 	// Orders are in the order of payment.
 	Orders []ShopOrder `json:"orders"`
 }
@@ -69,7 +73,8 @@ type ShopOrder struct {
 	// TaxIncluded is false when the supplier's terms give no tax rate.
 	TaxIncluded bool         `json:"tax_included"`
 	Total       money.Amount `json:"total"`
-	Limit       money.Amount `json:"limit"`
+	// Limit is the most that it may cost while the plan's other orders cost what was quoted.
+	Limit money.Amount `json:"limit"`
 	// BudgetTotal and BudgetLimit are the total and the limit in the budget's currency, as they were rehearsed.
 	BudgetTotal money.Amount `json:"budget_total"`
 	BudgetLimit money.Amount `json:"budget_limit"`
@@ -163,14 +168,14 @@ func (l *BuyingList) Len() (lines int) {
 
 // Of returns the list of what a checked plan buys when nothing goes wrong.
 func Of(s *doc.Snapshot, p *doc.Plan) *BuyingList {
-	return list(s, p, p.Start, nil, 2*doc.Pace, "")
+	return list(s, p, p.Start, nil, p.Cap, 2*doc.Pace, "")
 }
 
 // OfFallback returns the list of what one of a checked plan's fallbacks buys. They count from 1.
 // Its files are in a folder of their own, so that they cannot be taken for the plan's.
 func OfFallback(s *doc.Snapshot, p *doc.Plan, number int) *BuyingList {
 	facts := report.FallbackFacts(s, p, p.Fallbacks[number-1])
-	l := list(s, p, facts.Add, facts.Drop, 4*doc.Pace, "fallback-"+strconv.Itoa(number)+"/")
+	l := list(s, p, facts.Add, facts.Drop, p.Room(&p.Fallbacks[number-1]), 4*doc.Pace, "fallback-"+strconv.Itoa(number)+"/")
 	l.Fallback = &Replacement{Number: number, Says: report.SayFallback(s, p, facts), GoesWithout: facts.GoesWithout}
 	for _, id := range facts.Drop {
 		if name := p.Orders[p.Index(id)].Supplier; !slices.Contains(l.Fallback.Replaces, name) {
@@ -195,20 +200,43 @@ func Fallbacks(s *doc.Snapshot, p *doc.Plan, from int) []*BuyingList {
 }
 
 // list prices some of a plan's orders as they are when paid, which is some seconds after the order time.
-// dropped names the orders that they replace, if they are a fallback's.
-func list(s *doc.Snapshot, p *doc.Plan, ids, dropped []doc.OrderID, paidAfter int64, folder string) *BuyingList {
+// dropped names the orders that they replace, if they are a fallback's, and room is what the plan's cap leaves for them.
+func list(s *doc.Snapshot, p *doc.Plan, ids, dropped []doc.OrderID, room money.Amount, paidAfter int64, folder string) *BuyingList {
 	l := &BuyingList{Plan: p.ID, Currency: s.Currency.Code, CurrencyDigits: s.Currency.Digits}
 	v, paid := verify.New(s), s.Request.OrderAt.Add(paidAfter)
 	extras := report.ExtraUnits(s, v, p, ids, dropped, paid)
 	for _, id := range slices.SortedFunc(slices.Values(ids), func(a, b doc.OrderID) int { return p.Index(a) - p.Index(b) }) {
-		order := p.Order(id)
-		o := shopOrder(s, order, v.Bill(order, paid), extras[id])
+		order := *p.Order(id)
+		if s.Rules != doc.FirstRules { // Their stored sheets hold each order's own cap.
+			order.Cap = p.Limit(id, ids, room)
+		}
+		o := shopOrder(s, &order, v.Bill(&order, paid), extras[id])
 		o.Turn = len(l.Orders) + 1
 		l.Orders = append(l.Orders, o)
-		l.Total, l.Limit = l.Total.Plus(o.BudgetTotal), min(l.Limit.Plus(o.BudgetLimit), p.Cap)
+		l.Total, l.Limit = l.Total.Plus(o.BudgetTotal), l.Limit.Plus(o.BudgetLimit)
 	}
+	if spare := room - p.QuotedFor(ids); len(ids) > 1 && l.Limit > room || len(ids) > 0 && room < p.Cap {
+		l.LimitSays = saySharing(s.Currency, spare, p.Cap, room < p.Cap)
+		if s.Rules != doc.FirstRules {
+			l.SharedSpare = new(max(0, spare))
+		}
+	}
+	l.Limit = min(l.Limit, room)
 	nameFiles(l.Orders, folder)
 	return l
+}
+
+// saySharing says that a plan's orders share what its cap leaves above their quotes.
+func saySharing(c money.Currency, spare, planCap money.Amount, othersStand bool) string {
+	who := "The orders"
+	if othersStand {
+		who = "These and the orders that stand"
+	}
+	if spare <= 0 {
+		return who + " have no money to spare: together they must not cost more than " + c.Format(planCap) + "."
+	}
+	return who + " share " + c.Format(spare) + " of spare money, and it can be spent only once. If one costs more than quoted, " +
+		"the others have that much less to spare: together they must not cost more than " + c.Format(planCap) + "."
 }
 
 func shopOrder(s *doc.Snapshot, order *doc.Order, bill verify.Bill, extras []int64) ShopOrder {

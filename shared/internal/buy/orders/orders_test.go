@@ -248,7 +248,7 @@ func TestRandomListsAreTheirPlans(t *testing.T) {
 					total, limits = total+line.Total, limits+line.Limit
 				}
 				if planned := p.Order(o.ID); len(list.Orders) != len(ids) || !slices.Contains(ids, o.ID) || len(o.Lines) != len(planned.Lines) ||
-					total != o.Total || o.Limit != planned.Cap || limits > o.Limit {
+					total != o.Total || o.Limit > planned.Cap || limits > o.Limit {
 					t.Fatalf("seed %d: %+v is not %+v", seed, o, planned)
 				}
 			}
@@ -257,4 +257,32 @@ func TestRandomListsAreTheirPlans(t *testing.T) {
 	if fallbacks < 50 {
 		t.Errorf("there were only %d fallbacks, so the property is weaker than it looks", fallbacks)
 	}
+}
+
+func TestNoLimitLeadsPastThePlansCap(t *testing.T) {
+	seller := func(name, item string, price money.Decimal) doc.Supplier {
+		return doc.Supplier{Name: name, Offers: []doc.Offer{buytest.Offer(item, price, 24)}}
+	}
+	s := shopping(t, []doc.Item{{Name: "cake", Quantity: 1}, {Name: "plates", Quantity: 1}},
+		seller("A", "cake", "100"), seller("B", "plates", "20"), seller("C", "cake", "101"), seller("D", "cake", "102"))
+	p := buytest.Plan(t, s, "p",
+		[]doc.Order{buytest.Order(s, "a", "A", "cake"), buytest.Order(s, "b", "B", "plates"), buytest.Order(s, "c", "C", "cake"), buytest.Order(s, "d", "D", "cake")},
+		doc.Fallback{Order: "a", Drop: []doc.OrderID{"a"}, Add: []doc.OrderID{"c"}}, doc.Fallback{Order: "c", Drop: []doc.OrderID{"c"}, Add: []doc.OrderID{"d"}})
+	p.Cap = 12_300
+	limits := func(l *orders.BuyingList) (rows []string) {
+		for _, sheet := range l.Sheets() {
+			rows = append(rows, cells(t, sheet, "supplier line_limit order_limit spare_shared_by_all_orders spare_currency")...)
+		}
+		return rows
+	}
+	same(t, limits(orders.Of(s, p)), []string{"A|103.00|103.00|3.00|USD", "B|22.00|22.00|3.00|USD"})
+	same(t, limits(orders.OfFallback(s, p, 1)), []string{"C|103.00|103.00|2.00|USD"})
+	second := orders.OfFallback(s, p, 2)
+	same(t, limits(second), []string{"D|103.00|103.00|1.00|USD"})
+	same(t, second.Limit, 10_300)
+	if says := orders.Of(s, p).LimitSays; !strings.Contains(says, "share $3.00") || !strings.Contains(says, "$123.00") || !strings.Contains(second.Fallback.Says, "at most $103.00") {
+		t.Errorf("the plan says %q, and its fallback %q", says, second.Fallback.Says)
+	}
+	s.Rules = doc.FirstRules
+	same(t, limits(orders.Of(s, p)), []string{"A|110.00|110.00||", "B|22.00|22.00||"})
 }

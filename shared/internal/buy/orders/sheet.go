@@ -93,16 +93,29 @@ var sheetColumns = []column{
 	}),
 }
 
+// spareColumns hold the spare money that the list's orders share, in the budget's currency.
+func (l *BuyingList) spareColumns() []column {
+	var spare, currency string
+	if l.SharedSpare != nil {
+		spare, currency = plain(l.Money(), *l.SharedSpare), l.Currency
+	}
+	return []column{
+		orderColumn("spare_shared_by_all_orders", func(*ShopOrder) string { return spare }),
+		orderColumn("spare_currency", func(*ShopOrder) string { return currency }),
+	}
+}
+
 // Sheets returns a sheet for each supplier, and after those each order that a distributor takes as a file.
 func (l *BuyingList) Sheets() []*Sheet {
 	var sheets, uploads []*Sheet
+	columns := slices.Concat(sheetColumns, l.spareColumns())
 	for i := range l.Orders {
 		o := &l.Orders[i]
 		n := slices.IndexFunc(sheets, func(s *Sheet) bool { return s.Path == o.Sheet })
 		if n < 0 {
-			n, sheets = len(sheets), append(sheets, newSheet(o.Sheet, sheetColumns))
+			n, sheets = len(sheets), append(sheets, newSheet(o.Sheet, columns))
 		}
-		sheets[n].add(sheetColumns, o, o.Lines)
+		sheets[n].add(columns, o, o.Lines)
 		if shop := distributorOf(o); shop != nil && o.Upload != nil {
 			upload := newSheet(o.Upload.File, shop.columns)
 			upload.add(shop.columns, o, bySKU(o.Lines))

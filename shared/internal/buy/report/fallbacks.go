@@ -20,7 +20,7 @@ func SayFallback(s *doc.Snapshot, p *doc.Plan, f doc.FallbackReport) string {
 	if len(others) > 0 {
 		says += " This works only before the payment to " + doc.Several(suppliersOf(p, others), "supplier") + "."
 	}
-	switch limit := s.Currency.Format(f.Cap); {
+	switch limit := s.Currency.Format(min(f.Cap, p.Room(&f.Fallback))); {
 	case f.Whole:
 		says += " The total is then at most " + limit + "."
 	case len(f.Add) == 1:

@@ -132,3 +132,14 @@ func (o *Offer) DependsOnRegion(to doc.Destination) bool {
 		return f.Country == to.Country && (f.Region != "" && to.Region == "" || f.PostalCode != "" && to.PostalCode == "")
 	})
 }
+
+// Countries returns those for which the offer lists a way to ship, sorted.
+func (o *Offer) Countries() (codes []string) {
+	for _, fee := range o.Shipping {
+		if fee.Country != "" && !fee.Refused {
+			codes = append(codes, fee.Country)
+		}
+	}
+	slices.Sort(codes)
+	return slices.Compact(codes)
+}

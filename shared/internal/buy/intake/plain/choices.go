@@ -50,8 +50,22 @@ var nearLists = map[role]*regexp.Regexp{
 	shippingOptions: regexp.MustCompile(`^(?:express|expedited|overnight|nextday)(?:$|ship|deliver|fee|cost|price|time|versand)|(?:shipping|delivery)(?:option|method|service)`),
 }
 
+// fasterHeading matches, as one word, a heading such as "Express shipping" or "Delivery (next day)".
+var fasterHeading = regexp.MustCompile(`express|expedited|overnight|nextday|sameday|(?:priority|rush|fast)(?:ship|deliver|fee)`)
+
+const whyFaster = `It seems to be about a faster way to ship, and any other meaning would hold for the usual way too. ` +
+	`For plans to use it, write it in a column named shipping_options, as in "express: 15, 1 day".`
+
+func isOfFasterShipping(c *column) bool { return fasterHeading.MatchString(text.Word(c.title)) }
+
 // warnOfNearLists says how to give the codes and options that a table holds in another form.
 func (r *reader) warnOfNearLists(d *draft) {
+	for _, of := range [...]role{shipping, delivery} {
+		if c := d.of(of); c != nil && c.answered && isOfFasterShipping(c) {
+			r.catalog.Warn("The column %s is read as the usual %s, for every order. If it is about a faster way to ship, answer ignore for it, and give that way under shipping_options.",
+				text.Quote(c.title), of)
+		}
+	}
 	for _, of := range [...]role{discounts, shippingOptions} {
 		at := slices.IndexFunc(d.columns, func(c *column) bool {
 			return c.role == unread && c.isOpen() && nearLists[of].MatchString(text.Word(c.title)) && d.distinct(c) > 0

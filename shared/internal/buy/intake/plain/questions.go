@@ -93,6 +93,9 @@ func (r *reader) ask(reading *columns.Reading) {
 		}
 		q := w.question
 		q.Column, q.Why, q.Choices = w.column.shown, w.worry.why, slices.Clone(w.worry.choices)
+		if w.column.isUnknown() && isOfFasterShipping(w.column) {
+			q.Why, q.Choices = whyFaster, slices.Insert(slices.DeleteFunc(q.Choices, func(c string) bool { return c == columns.Ignore }), 0, columns.Ignore)
+		}
 		if slices.Sort(q.Lines); w.worry.everyRow {
 			q.Lines = nil
 		}

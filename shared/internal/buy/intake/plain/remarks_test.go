@@ -42,7 +42,7 @@ func TestAHarmlessWordHidesNoCountOrCharge(t *testing.T) {
 		{"item,price,Size / cups,5,12 ct / lids,7,100 / bags,3,Large", "cups 5; lids 7; bags 3; Size? pack [2 3]"},
 		{"item,price,Qty on shelf / nut,5,0", "nut 5; Qty on shelf? stock [2]"},
 		{"item,price,Value added tax / nut,5,20%", "nut 5; Value added tax? tax [2]"},
-		{"item,price,Shipping threshold / nut,5,60", "nut 5; Shipping threshold? shipping []"},
+		{"item,price,Shipping threshold / nut,5,60", "nut 5; Shipping threshold? free_shipping_over []"},
 		{"item,price,unit / nut,5,hundred / bolt,7,each", "nut 5; bolt 7; unit? pack [2]"},
 		{"item,price,pack / eggs,3,1/2 dozen", "bad pack on 2"},
 	})

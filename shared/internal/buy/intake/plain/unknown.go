@@ -230,7 +230,7 @@ func (u *unknown) judgeNumber(r *reader, cell hint.Cell) *worry {
 	case hint.Tax:
 		return when(n > 0 && !r.taxed && r.at[tax] < 0 || n > 0 && u.rival == tax, aboutTax)
 	case hint.Shipping:
-		return when(n > 0, aboutShipping)
+		return when(n > 0, u.worryOfShipping(r))
 	case hint.Surcharge:
 		return when(n > 0, aboutCharge)
 	}
@@ -241,6 +241,19 @@ func (u *unknown) judgeNumber(r *reader, cell hint.Cell) *worry {
 		return when(n > 1 && n != float64(r.packSize) || n == 0 && !u.allZero && !r.soldOut, cmp.Or(u.aboutCount, aboutCount))
 	}
 	return u.judgePrice(r, n)
+}
+
+var thresholdHeading = regexp.MustCompile(`threshold|free|(?:versand|kosten|fracht|porto)frei`)
+
+// worryOfShipping returns the worry about a column of shipping amounts. Its first choice never displaces the table's own fee.
+func (u *unknown) worryOfShipping(r *reader) *worry {
+	switch {
+	case thresholdHeading.MatchString(u.name) && r.at[freeShippingOver] < 0:
+		return aboutThreshold
+	case r.at[shipping] >= 0:
+		return aboutSecondFee
+	}
+	return aboutShipping
 }
 
 // judgePrice judges an amount beside the price.

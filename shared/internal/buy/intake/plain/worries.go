@@ -14,6 +14,8 @@ var (
 	aboutBreak     = &worry{why: "It could be the price for another quantity.", choices: []string{"break_price", "price", "price_per_100"}}
 	aboutCharge    = &worry{why: "It could add to the price.", choices: []string{"surcharge", "tax_amount"}}
 	aboutShipping  = &worry{why: "It could add to what an order costs.", choices: []string{"shipping", "free_shipping_over", "surcharge"}, everyRow: true}
+	aboutThreshold = &worry{why: aboutShipping.why, choices: []string{"free_shipping_over", "shipping", "surcharge"}, everyRow: true}
+	aboutSecondFee = &worry{why: "Another column gives the shipping fee, and this one could add to it or replace it.", choices: []string{"ignore", "surcharge", "free_shipping_over", "shipping"}, everyRow: true}
 	aboutTotal     = &worry{why: "It does not follow from the price, and could be what is really paid.", choices: []string{"price", "price_with_tax", "line_total", "pack"}}
 	aboutDiscount  = &worry{why: "It could change the price.", choices: []string{"discount", "sale_price", "tax"}}
 	aboutTax       = &worry{why: "It could change the tax.", choices: []string{"tax", "tax_amount", "price_with_tax"}}

@@ -18,6 +18,8 @@ type seller struct {
 	rows []row
 	// listsOptions means that its shipping options are made of the services of its rows.
 	listsOptions bool
+	// unusedCountries are those, sorted, for which its rows list shipping that the destination cannot use.
+	unusedCountries []string
 	// others are the terms that stand anywhere else.
 	others []stated
 	// sells holds the items that any of its rows match, even bad ones.
@@ -122,7 +124,8 @@ func (b *builder) appendSold(rows []row, r row) []row {
 	if o.DependsOnRegion(to) {
 		b.remark(regional, o.Supplier, o.Key)
 	}
-	if r.Offer, r.services = o.To(to); r.Offer == nil {
+	r.Offer, r.services = o.To(to)
+	if b.noteUnusedShipping(o, r.Offer); r.Offer == nil {
 		b.remark(notShipped, o.Supplier, o.Key)
 		closed := *o
 		closed.Availability, closed.Delivery = catalog.OutOfStock, doc.Delivery{Unit: doc.BusinessDays, Count: 1}

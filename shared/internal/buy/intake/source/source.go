@@ -130,6 +130,9 @@ func Build(want Want, catalogs []Catalog) *Built {
 		if !s.listsOptions {
 			b.warnOfSlowRows(&supplier)
 		}
+		if !b.FirstRules {
+			b.warnOfUnusedShipping(s)
+		}
 		b.Source.Suppliers = append(b.Source.Suppliers, supplier)
 	}
 	b.Built.Zones = slices.SortedFunc(maps.Values(b.zones), func(x, y calendar.Zone) int { return cmp.Compare(x.Name, y.Name) })

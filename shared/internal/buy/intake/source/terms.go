@@ -151,13 +151,11 @@ func (b *builder) shipping(s *seller, matching []stated) money.Amount {
 	case bare < 0 && winner.Terms == s.fallback.Terms:
 	case found:
 		return b.amount(winner.Shipping, winner.currency, winner.place)
-	case bare >= 0 && !s.faulty[string(catalog.Shipping)] && !s.faulty[""]:
+	case bare >= 0 && !s.faulty[string(catalog.Shipping)] && !s.faulty[""] && !b.askForCountry(s, s.rows[bare], catalog.Shipping):
 		message := s.name + " gives no shipping fee"
 		remedy := "Set " + setting(s, catalog.Shipping, "10") + " in the request, with 0 if it is free."
 		if country := b.Request.Destination.Country; s.rows[bare].Shipping != nil && country != "" {
 			message += " to " + country
-		} else if s.rows[bare].Shipping != nil {
-			message, remedy = s.name+" gives its shipping fee by country", "Give the destination's country. Or: "+remedy
 		}
 		b.problem(s.rows[bare].place(string(catalog.Shipping)), message+".", remedy)
 	}

@@ -19,6 +19,9 @@ type SupplierView struct {
 	Dollar     bool              `json:"dollar,omitzero" doc:"Some of its prices say only $, and no setting says which dollar that is"`
 	Terms      map[string]string `json:"terms" doc:"For people, by their keys under a request's suppliers"`
 	Needs      []string          `json:"needs" enum:"currency,shipping,delivery" doc:"What some of its offers lack, so that a request has to give it"`
+	// A country may meet the needs for shipping and delivery, so it is asked for before them.
+	NeedsCountry bool     `json:"needs_country,omitzero" doc:"It lists shipping by country, and no country was given"`
+	Countries    []string `json:"countries,omitempty" doc:"Those for which its offers list shipping"`
 }
 
 // NeedsCurrency is the need that a catalog's setting meets. The others are a supplier's terms.
@@ -56,6 +59,11 @@ func survey(c *catalog.Catalog, offers []*catalog.Offer, o Options) *suppliers {
 				seller.note(local.Terms, local.Currency)
 			}
 			seller.noFee = seller.noFee || ownFee(local) == ""
+		}
+		for _, fee := range offer.Shipping {
+			if fee.Country != "" && !fee.Refused && !slices.Contains(seller.Countries, fee.Country) {
+				seller.Countries = append(seller.Countries, fee.Country)
+			}
 		}
 		if offer.Currency != "" && !slices.Contains(seller.Currencies, offer.Currency) {
 			seller.Currencies = append(seller.Currencies, offer.Currency)
@@ -110,6 +118,7 @@ func (s *suppliers) views() []SupplierView {
 	views := make([]SupplierView, len(s.all))
 	for i, seller := range s.all {
 		v := seller.SupplierView
+		v.NeedsCountry = s.Country == "" && v.Countries != nil
 		if seller.noCurrency {
 			v.Needs = append(v.Needs, NeedsCurrency)
 		}
