@@ -10,7 +10,7 @@ test("the example leads to a brief that survives a reload and passes its check",
   await startExample(page);
   await expect(answer(page)).toContainText("Buy from A, with fallbacks");
   await expect(answer(page)).toContainText("B costs $30.00 more");
-  await expect(link(page, /^Stopped ?: A; A sells out of tent$/)).toBeVisible();
+  await expect(link(page, /^Called off ?: A; A sells out of tent$/)).toBeVisible();
   await expect(region(page, "Not tested")).toContainText("Two mishaps at once");
   await inspect(page, "report");
 
@@ -56,7 +56,7 @@ test("the example leads to a brief that survives a reload and passes its check",
 
 test("a cell tells its story at an address of its own", async ({ page }) => {
   await startExample(page);
-  await link(page, /^Met ?: B; The reply to each payment is lost$/).click();
+  await link(page, /^Works ?: B; The reply to each payment is lost$/).click();
   await page.reload();
   const steps = page.getByRole("list", { name: "Steps" });
   await expect(steps).toContainText(

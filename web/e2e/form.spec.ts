@@ -223,3 +223,18 @@ test("an item that nobody sells can be searched for or removed", async ({ page }
   await rehearse(page);
   await expect(answer(page)).toContainText("Buy from A");
 });
+
+test("a feed that ships by country asks for the country, and its express is then used", async ({ page }) => {
+  const services = "US::Ground:5 USD:0:1:20:20,US::Express:14 USD:0:0:1:1";
+  await openForm(page, { "pantry.tsv": `id\tprice\tshipping\nrice\t12 USD\t${services}\n` });
+  await item(page, 1).fill("rice");
+  await fillLimits(page, "200");
+  await rehearse(page);
+  await expect(field(page, "Country")).toHaveAccessibleDescription(/by country \(US\).*Choose it here/);
+  await link(page, "Start").click();
+  await expect(field(page, "Shipping from pantry")).toHaveCount(0);
+  await field(page, "Deliver to which country?").selectOption("US");
+  await link(page, /^Next/).click();
+  await rehearse(page);
+  await expect(answer(page).locator(".says span").first()).toContainText("Express");
+});

@@ -113,7 +113,7 @@ test("damaged evidence tells no story and yields no brief", async ({ page, serve
   await acceptButton(page).click();
   await expect(region(page, "Your decision").getByRole("alert")).toContainText(/evidence|journal/);
   await expect(button(page, "Rehearse again")).toBeVisible();
-  await link(page, /^Met ?: A; Nothing goes wrong$/).click();
+  await link(page, /^Works ?: A; Nothing goes wrong$/).click();
   await expect(page.getByRole("alert")).toContainText(/evidence|journal/);
   await expect(page.getByRole("list", { name: "Steps" })).toHaveCount(0);
   await inspect(page, "damaged");

@@ -1208,8 +1208,11 @@ export interface components {
             fallback?: components["schemas"]["Replacement"];
             /** Format: int64 */
             limit: number;
+            limit_says?: string;
             orders: components["schemas"]["ShopOrder"][];
             plan: string;
+            /** Format: int64 */
+            shared_spare?: number | null;
             /** Format: int64 */
             total: number;
         };
@@ -2782,12 +2785,16 @@ export interface components {
             title?: string;
         };
         SupplierView: {
+            /** @description Those for which its offers list shipping */
+            countries?: string[];
             currencies: string[];
             /** @description Some of its prices say only $, and no setting says which dollar that is */
             dollar?: boolean;
             name: string;
             /** @description What some of its offers lack, so that a request has to give it */
             needs: ("currency" | "shipping" | "delivery")[];
+            /** @description It lists shipping by country, and no country was given */
+            needs_country?: boolean;
             /** Format: int64 */
             offers: number;
             /** @description For people, by their keys under a request's suppliers */

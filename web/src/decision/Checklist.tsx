@@ -51,7 +51,8 @@ function Order({ of, accepted, list, order }: OrderProps) {
       </div>
       <p>
         Pay <strong>no more than {money(order.limit, order)}</strong>
-        {order.currency !== list.currency && `, which is ${money(order.budget_limit, list)}`}. It should arrive{" "}
+        {order.currency !== list.currency && `, which is ${money(order.budget_limit, list)}`}
+        {list.limit_says && ", and less if the others have used up the spare money"}. It should arrive{" "}
         {wallTime(order.arrives)}.
       </p>
       <Choices of={order} />
@@ -111,6 +112,11 @@ export function Checklist({ of, accepted }: Props) {
       {(list) => (
         <div className="stack">
           {list.fallback && <p>{sayReplaced(list.fallback, list.orders.length > 0)}</p>}
+          {list.limit_says && (
+            <p>
+              <strong>{list.limit_says}</strong>
+            </p>
+          )}
           <ol className="stack">
             {list.orders.map((order) => (
               <Order key={order.id} of={of} accepted={accepted} list={list} order={order} />

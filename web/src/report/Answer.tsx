@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { Report } from "../api/types";
 import { money } from "../lib/money";
 import { wallTime } from "../lib/time";
+import { unique } from "../lib/words";
 import { ChangeRequest, RehearseAgain } from "../run/RehearseAgain";
 import { Remedies } from "../run/Remedies";
 import { tradeOffs } from "./plans";
@@ -42,8 +43,8 @@ export function Answer({ report, action }: { report: Report; action: ReactNode }
         eyebrow="Do not buy yet"
         headline={report.complete ? "Nothing qualifies" : "The evidence is incomplete"}
       >
-        <p className="says">{report.answer}</p>
-        <Remarks of={report.advice} />
+        <Says text={report.answer} />
+        <Remarks of={[...report.advice, ...report.warnings.filter(isOfUnusedShipping).slice(0, 3).map(inPageWords)]} />
         {report.remedies && (
           <>
             <h3>What would work</h3>
@@ -70,10 +71,28 @@ export function Answer({ report, action }: { report: Report; action: ReactNode }
       headline={headline}
       stub={stub}
     >
-      <p className="says">{report.answer.replace(`${headline}: `, "")}</p>
+      <Says text={report.answer.replace(`${headline}: `, "")} />
       {action && plan.extras?.bought === false && <Remedies run={report.run} of={[allowExtraUnits]} />}
       <Remarks of={[plan.gap_says ?? [], tradeOffs(report).slice(0, 2)].flat()} />
     </Ticket>
+  );
+}
+
+/** Shipping that no plan could use may be the very reason that nothing qualifies. */
+const isOfUnusedShipping = (warning: string) => warning.includes("so no plan uses");
+const inPageWords = (warning: string) =>
+  warning.replace(/Give the destination's country.*/, "Change the request, and choose the country under Deliver to.");
+
+/** Gives an answer's first sentence large, and each further one on a line of its own. "St." ends no sentence. */
+function Says({ text }: { text: string }) {
+  const [lead, ...rest] = text.split(/(?<=\. )(?<!\b\p{Lu}\p{Ll}{1,2}\. )(?=\p{Lu})/u);
+  return (
+    <p className="says">
+      {lead}
+      {unique(rest).map((sentence) => (
+        <span key={sentence}>{sentence}</span>
+      ))}
+    </p>
   );
 }
 

@@ -15,7 +15,7 @@ export function Evidence({ run, report }: { run: Run; report: Report }) {
     ["Source", report.source_hash],
     ["Cells", report.cells_hash],
   ];
-  const summary = `Started by ${run.by_name ?? run.by}, ${localTime(run.created)}. ${count(cells, "cell")} and ${count(probes, "probe")}, ${
+  const summary = `Started by ${run.by_name ?? run.by}, ${localTime(run.created)}. ${count(cells + probes, "trial purchase")}, ${
     unverified > 0 ? `${number(unverified)} unverified` : "all verified"
   }.`;
   return (
@@ -25,6 +25,10 @@ export function Evidence({ run, report }: { run: Run; report: Report }) {
         <details>
           <summary>Hashes and journals</summary>
           <div className="stack">
+            <p>
+              The trial purchases are {count(cells, "cell")}, each a plan under one condition, and{" "}
+              {count(probes, "probe")} of how much a plan can take.
+            </p>
             <dl className="facts">
               {hashes.map(([name, hash]) => (
                 <div key={name}>

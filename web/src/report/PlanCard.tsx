@@ -2,7 +2,7 @@ import type { Plan, Report } from "../api/types";
 import { Checklist } from "../decision/Checklist";
 import { Fallbacks, Opens } from "../decision/Fallbacks";
 import { money } from "../lib/money";
-import { count } from "../lib/words";
+import { count, list } from "../lib/words";
 import { Unverified } from "../model/Unverified";
 import { Badge } from "../ui/Badge";
 import { Sentences } from "../ui/Sentences";
@@ -43,6 +43,7 @@ export function PlanCard({ report, plan, chosen, onChoose }: Props) {
       </div>
       <div>
         <p className="price">{money(plan.quoted, report)}</p>
+        {plan.left_out?.length ? <p className="hint">Without {list(plan.left_out)}</p> : null}
         <p className="hint">{sayArrival(plan)}</p>
         <p className="hint">{survival(plan)}</p>
       </div>

@@ -1,10 +1,12 @@
 import { countryOptions } from "../lib/places";
+import { list } from "../lib/words";
 import { Select } from "../ui/Field";
 import { addressParts } from "./build";
 import { Disclosure } from "./Disclosure";
 import { draft, edit } from "./draft";
 import { AnswerInput } from "./Marked";
 import { unmark, useErrors } from "./marks";
+import type { Sources } from "./sources";
 
 const parts = {
   name: { label: "Name", autoComplete: "shipping name" },
@@ -14,31 +16,43 @@ const parts = {
   postal_code: { label: "Postal code", autoComplete: "shipping postal-code" },
 };
 
-export function Address() {
+/** Chooses the country that the orders go to. */
+export function Country({ label, hint }: { label: string; hint?: string }) {
+  const { country } = draft.useValue();
+  return (
+    <Select
+      label={label}
+      hint={hint}
+      autoComplete="shipping country"
+      options={[["", "No country given"], ...countryOptions()]}
+      value={country}
+      error={useErrors()["destination.country"]}
+      onChange={(country) => {
+        unmark("destination.country");
+        edit({ country });
+      }}
+    />
+  );
+}
+
+export function Address({ sources: { suppliers } }: { sources: Sources }) {
   const { country, answers } = draft.useValue();
   const errors = useErrors();
   const fields = [...addressParts, "country"].map((part) => `destination.${part}`);
-  const isAskedFor = Object.values(errors).some((error) => error?.includes("under Deliver to"));
+  const waiting = suppliers.filter(({ needs_country }) => needs_country).map(({ name }) => name);
   return (
     <Disclosure
-      summary="Deliver to an address (optional)"
-      needed={country !== "" || isAskedFor || fields.some((field) => answers[field] || errors[field])}
+      summary={`Deliver to an address (${waiting.length > 0 ? "the country is needed" : "optional"})`}
+      needed={country !== "" || waiting.length > 0 || fields.some((field) => answers[field] || errors[field])}
     >
       <p className="hint">Shipping fees can depend on it, and an order that is placed for you goes there.</p>
       <div className="fields wide">
         {addressParts.map((part) => (
           <AnswerInput key={part} name={`destination.${part}`} {...parts[part]} />
         ))}
-        <Select
+        <Country
           label="Country"
-          autoComplete="shipping country"
-          options={[["", "No country given"], ...countryOptions()]}
-          value={country}
-          error={errors["destination.country"]}
-          onChange={(country) => {
-            unmark("destination.country");
-            edit({ country });
-          }}
+          hint={waiting.length > 0 ? `Shipping from ${list(waiting)} depends on it` : undefined}
         />
       </div>
     </Disclosure>

@@ -75,7 +75,7 @@ function RequestForm() {
       </Section>
       <Section card title="For how much, and by when">
         <Limits currency={sources.currency} foreign={foreign.sort()} />
-        <Address />
+        <Address sources={sources} />
       </Section>
       <Section card title="Catalogs">
         <SourceList sources={sources.all} />

@@ -19,8 +19,9 @@ export const addressParts = ["name", "street", "city", "region", "postal_code"] 
 /** A rate is kept by both currencies, so that it is not taken for another when the budget's changes. */
 export const rateField = (code: string, budgetCurrency: string) => `rates.${code}.${budgetCurrency}`;
 
-/** The terms that a request has to give for a supplier. */
-export const missingTerms = (supplier: Supplier) => supplier.needs.filter((need) => need !== "currency");
+/** The terms that a request has to give for a supplier. One that ships by country may have them once it knows the country. */
+export const missingTerms = ({ needs, needs_country }: Supplier) =>
+  needs_country ? [] : needs.filter((need) => need !== "currency");
 
 /** The currency in which a supplier's fees are typed. */
 export const feeCurrency = ({ currencies }: Pick<Supplier, "currencies">, budgetCurrency: string) =>

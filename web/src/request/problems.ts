@@ -64,6 +64,7 @@ function fieldOf(problem: Problem, draft: Draft, sources: Sources): string | und
   const { file, field = "" } = problem;
   const rate = rateOf(problem);
   if (rate) return rateField(rate, sources.currency);
+  if (problem.remedy?.includes("destination: {country")) return "destination.country";
   if (file) return termOf(problem, sources);
   if (ownFields.includes(field)) return field;
 
@@ -117,10 +118,8 @@ function sayBeside(field: string, problem: Problem): string {
   if (field.startsWith("rates.") && remedy.includes("rates: {")) return noRate;
   if (field.startsWith("kept.")) return `${pageWords(message)} Remove this to go on without it.`;
   if (!file) return `${spoken(pageWords(message))} ${pageRemedy(remedy) || "Change it here."}`;
-  if (/ gives (no|its) /.test(message)) {
-    const orCountry = message.includes("by country") ? ", or choose the country under Deliver to" : "";
-    return `${message} Give it here${orCountry}.`;
-  }
+  if (field === "destination.country") return `${message} Choose it here.`;
+  if (/ gives (no|its) /.test(message)) return `${message} Give it here.`;
   return `${file}${line ? `, line ${line}` : ""}: ${spoken(message)} Give the right one here.`;
 }
 

@@ -319,3 +319,7 @@ test("an optional item changes places with the next optional one, and stops at e
   };
   expect([moved("stove", -1), moved("stove", -1), moved("mat", 1)]).toEqual(Array(3).fill("stove tent mat"));
 });
+
+test.each(["$5 off", "10 percent", "about 20"])("%s is sent as it was typed", (text) => {
+  expect(inCurrency(text, "USD")).toBe(text);
+});

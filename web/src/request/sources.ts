@@ -44,6 +44,7 @@ export function mergeSuppliers(suppliers: Supplier[]): Supplier[] {
     byName.set(foldName(one.name), {
       ...other,
       needs: one.needs.filter((need) => other.needs.includes(need)),
+      needs_country: one.needs_country || other.needs_country,
       terms: { ...one.terms, ...other.terms },
       currencies: currenciesOf([other, one]),
     });

@@ -9,11 +9,13 @@ export const withUnit = (text: string, unit: string) => (isBare(text) ? text.tri
 export const dollars = "USD CAD AUD NZD SGD HKD MXN TWD ARS CLP COP BRL UYU DOP JMD FJD".split(" ");
 
 /**
- * Adds a currency's code to an amount, unless it is marked as being in another.
+ * Adds a currency's code to an amount, unless it is marked as being in another or has words in it, so that a refusal quotes it as it was typed.
  * The server would otherwise take "$300" for US dollars, whichever dollar the form shows.
  */
 export function inCurrency(typed: string, currency: string): string {
   const text = typed.trim();
-  const isSettled = !/\d/.test(text) || text.toUpperCase().includes(currency) || foreignCurrency(text, currency);
+  const hasWords = /\p{L}{3}/u.test(text.replace(/dollars?/i, ""));
+  const isSettled =
+    !/\d/.test(text) || hasWords || text.toUpperCase().includes(currency) || foreignCurrency(text, currency);
   return isSettled ? text : `${text} ${currency}`;
 }

@@ -1,4 +1,4 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { type Choice, nameOf, useCatalogs, viewQuery } from "../api/catalogs";
@@ -9,6 +9,8 @@ import { addToRequest, type ChosenList, leaveListOut, useChosenLists } from "../
 import { OfferList } from "../catalogs/OfferList";
 import { ListReading, Reading } from "../catalogs/Reading";
 import { today } from "../catalogs/typed";
+import { list, unique } from "../lib/words";
+import { Country } from "../request/Address";
 import { missingTerms } from "../request/build";
 import { chooseCatalog, draft, dropCatalog } from "../request/draft";
 import { MissingTerms } from "../request/MissingTerms";
@@ -58,7 +60,8 @@ function PastDelivery({ name, offers }: { name: string; offers: Api["OfferView"]
 
 /** One of the request's catalogs: what was read, and what is still missing. */
 export function ChosenCatalog({ choice }: { choice: Choice }) {
-  const view = useQuery(viewQuery(choice, draft.useValue().country));
+  // The card stays as it is while it is read for another country, so that the control for that keeps the focus.
+  const view = useQuery({ ...viewQuery(choice, draft.useValue().country), placeholderData: keepPreviousData });
   return (
     <Card choice={choice} onLeaveOut={() => dropCatalog(choice)}>
       <Loaded query={view} what="its offers">
@@ -66,6 +69,14 @@ export function ChosenCatalog({ choice }: { choice: Choice }) {
           <>
             <Reading view={read} />
             {choice.stored && <PastDelivery name={choice.stored} offers={read.offers} />}
+            {read.suppliers.some(({ countries }) => countries) && (
+              <div className="fields wide">
+                <Country
+                  label="Deliver to which country?"
+                  hint={`Its shipping fees, times and faster services are given by country: ${list(unique(read.suppliers.flatMap(({ countries = [] }) => countries)))}`}
+                />
+              </div>
+            )}
             {read.suppliers.some((supplier) => missingTerms(supplier).length > 0) && (
               <MissingTerms suppliers={read.suppliers} />
             )}

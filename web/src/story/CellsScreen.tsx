@@ -46,7 +46,9 @@ export function CellsScreen({ run }: { run: string }) {
             onChange={setOutcome}
             options={[
               ["", "Any"],
-              ...outcomeNames.map((name) => [name, name === "failed" ? "Any but met" : outcomes[name].word] as const),
+              ...outcomeNames.map(
+                (name) => [name, name === "failed" ? "Any that does not work" : outcomes[name].word] as const,
+              ),
             ]}
           />
         </div>

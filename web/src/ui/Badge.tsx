@@ -9,9 +9,14 @@ export interface Look {
 }
 
 export const outcomes: Record<Outcome, Look & { means: string }> = {
-  met: { word: "Met", tone: "good", icon: "check", means: "all that is needed came in time, within the budget" },
-  stopped: { word: "Stopped", tone: "warn", icon: "pause", means: "goal missed, nothing spent" },
-  missed: { word: "Missed", tone: "bad", icon: "cross", means: "goal missed, with money spent or held" },
+  met: { word: "Works", tone: "good", icon: "check", means: "all that is needed came in time, within the budget" },
+  stopped: { word: "Called off", tone: "warn", icon: "pause", means: "it does not arrive, and nothing is spent" },
+  missed: {
+    word: "Fails",
+    tone: "bad",
+    icon: "cross",
+    means: "not all arrives in time and within the budget, and money is spent or held",
+  },
   unverified: { word: "Unverified", tone: "plain", icon: "question", means: "the evidence is missing or damaged" },
 };
 
