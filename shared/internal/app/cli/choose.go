@@ -158,7 +158,7 @@ func (ch *chooser) choose(ctx context.Context, column view.ColumnView) error {
 		ch.out.styled(strong, "%s", q.Message)
 		if len(q.Choices) > 0 {
 			offered = nil
-			for _, name := range append(slices.DeleteFunc(slices.Clone(q.Choices), func(c string) bool { return c == columns.Ignore }), columns.Ignore) {
+			for _, name := range columns.Offered(q.Choices) {
 				offered = append(offered, columns.Meaning{Name: name, Label: ch.kind.Label(name)})
 			}
 		}

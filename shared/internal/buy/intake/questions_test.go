@@ -70,5 +70,6 @@ func TestTheFirstChoiceNeverReplacesTheUsualShipping(t *testing.T) {
 			t.Errorf("%s: the questions are %+v", heading, questions)
 		}
 	}
+	expect(t, offers("item,price,shipping,Express shipping\ntent,3,4,11\n").problems(t, ask("items: [tent]", questionTerms)), `*{"Express shipping": ignore}*`)
 	expect(t, read("Express shipping", map[string]string{"Express shipping": "shipping"}).Warnings, `*"Express shipping" is read as the usual shipping*`)
 }

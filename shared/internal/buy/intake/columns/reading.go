@@ -97,13 +97,22 @@ func (r *Reading) Problem(q Question) refusal.Problem {
 		}
 		message += " It holds " + doc.List(quoted) + "."
 	}
-	choices := slices.DeleteFunc(slices.Clone(q.Choices), func(choice string) bool { return choice == Ignore })
-	if len(choices) == 0 {
-		choices = []string{"…"}
+	choices := Offered(q.Choices)
+	if len(choices) == 1 {
+		choices = []string{"…", Ignore}
 	}
 	remedy := fmt.Sprintf("Say so beside the file in the request, as columns: {%s: %s}, or with %s.",
-		strconv.Quote(key), choices[0], strings.Join(append(choices[1:], Ignore), " or "))
+		strconv.Quote(key), choices[0], strings.Join(choices[1:], " or "))
 	return refusal.Problem{Place: refusal.Place{Line: r.Line, Field: FieldPrefix + key}, Message: strings.TrimSpace(message + " " + q.Why), Remedy: remedy}
+}
+
+// Offered returns a question's choices with [Ignore] among them. That comes last, unless it is the likeliest.
+func Offered(choices []string) []string {
+	others := slices.DeleteFunc(slices.Clone(choices), func(choice string) bool { return choice == Ignore })
+	if slices.Index(choices, Ignore) == 0 {
+		return slices.Insert(others, 0, Ignore)
+	}
+	return append(others, Ignore)
 }
 
 // IsQuestion reports whether a problem came from [Reading.Problem].
