@@ -131,6 +131,22 @@ func TestChoicesMeetRequiredConditions(t *testing.T) {
 	}
 }
 
+func TestARefusedCodeIsNotTriedAgain(t *testing.T) {
+	unfrozen := wishing("mug")
+	unfrozen.Source.Suppliers[0].Terms.Discounts = []doc.Discount{{Code: "HALF", Percent: "50"}}
+	_, proposal := propose(t, unfrozen)
+	p, states := named(proposal, "cheapest"), 0
+	refused := p.Fallbacks[slices.IndexFunc(p.Fallbacks, func(f doc.Fallback) bool { return f.Reason == doc.CodeNotTaken })]
+	eachState(p, refused.Add, refused.Add, 2, func(live []doc.OrderID) {
+		if states++; slices.ContainsFunc(live, func(id doc.OrderID) bool { return p.Order(id).DiscountCode != "" }) {
+			t.Errorf("one of %v has the code that was refused:\n%s", live, describe(p))
+		}
+	})
+	if states < 3 {
+		t.Errorf("the order without the code has too few fallbacks:\n%s", describe(p))
+	}
+}
+
 // eachState calls visit with the orders that are live after each sequence of up to some fallbacks, in any order.
 func eachState(p *doc.Plan, live, used []doc.OrderID, depth int, visit func(live []doc.OrderID)) {
 	if visit(live); depth == 0 {

@@ -25,8 +25,12 @@ func (g *guard) noteCode(n *node) {
 // codeFree reports whether an order that a swap adds may use a code. It may if no other order with the
 // code can be paid as well: each is dropped on the way to the swap, or is reached by a different swap of
 // an order that is. An order is dropped only once, so two such swaps are never both taken.
+// It may not if the supplier has refused a code on the way.
 func (g *guard) codeFree(supplier *doc.Supplier, name string, s *swap) bool {
 	path := append(slices.Clip(s.drop[0].path), s)
+	if slices.ContainsFunc(path, func(s *swap) bool { return s.reason == doc.CodeNotTaken && s.drop[0].supplier == supplier }) {
+		return false
+	}
 	for _, user := range g.coded[code{supplier, name}] {
 		excludes := func(mine *swap) bool {
 			return slices.Contains(mine.drop, user) || slices.ContainsFunc(user.path, func(theirs *swap) bool {

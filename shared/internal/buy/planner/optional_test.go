@@ -204,6 +204,24 @@ func TestLosingAnOptionalItemNeverStopsAPlan(t *testing.T) {
 	}
 }
 
+func TestAnOptionalOrderIsGivenUpByOneFallback(t *testing.T) {
+	unfrozen := blank(3, 4)
+	unfrozen.Request.Items[1].Optional, unfrozen.Request.Items[2].Optional = true, true
+	for j, o := range []doc.Offer{
+		buytest.Offer("i0000", "100", 24), buytest.Offer("i0001", "10", 24), buytest.Offer("i0001", "11", 24), buytest.Offer("i0002", "3", 24),
+	} {
+		unfrozen.Source.Suppliers[j].Offers, unfrozen.Source.Suppliers[j].Terms.Shipping = []doc.Offer{o}, 100
+	}
+	_, proposal := propose(t, unfrozen)
+	p, seen := named(proposal, "cheapest"), map[string]bool{}
+	for _, f := range p.Fallbacks {
+		seen[fmt.Sprint(f)] = true
+	}
+	if len(seen) < 2 || len(seen) < len(p.Fallbacks) {
+		t.Errorf("a fallback is missing or repeated:\n%s", describe(p))
+	}
+}
+
 func TestAChoiceThatWasCutShortIsFilledUp(t *testing.T) {
 	unfrozen := wishing("chair", "mug", "rope")
 	unfrozen.Source.Suppliers[0].Offer("chair").Prices[0].Each = "45"

@@ -137,6 +137,9 @@ func (g *guard) shedAll(f failure, items []string, reduced bool) *swap {
 	}
 	// An earlier swap may do just the same, or be open whenever this one would be.
 	redundant := slices.ContainsFunc(f.order.fallbacks, func(earlier *swap) bool {
+		if s.general() {
+			return earlier.general() && len(earlier.add)+len(s.add) == 0 && slices.Equal(earlier.drop, s.drop)
+		}
 		return s.item != "" && earlier.item == s.item && len(earlier.drop) == 1 && (earlier.lost > 0 || earlier.extra() <= s.extra())
 	})
 	if redundant {
