@@ -153,3 +153,21 @@ func TestLongNames(t *testing.T) {
 		t.Errorf("a long title is kept as %d bytes: %q", len(title), title)
 	}
 }
+
+func TestEachCodeAndShippingOptionCountsThePairsAgain(t *testing.T) {
+	var codes, options []string
+	for n := range 8 {
+		codes, options = append(codes, fmt.Sprintf("{code: C%d, off: 5%%}", n)), append(options, fmt.Sprintf("{name: way %d, shipping: 9, delivery: 1h}", n))
+	}
+	choices := fmt.Sprintf("discounts: [%s], shipping_options: [%s], shipping: 7", strings.Join(codes, ", "), strings.Join(options, ", "))
+	freeze := func(count int) error {
+		in := sharedOffers(100, count)
+		in.Data = bytes.Replace(in.Data, []byte("shipping: 7"), []byte(choices), 1)
+		_, err := intake.Freeze(t.Context(), in)
+		return err
+	}
+	if err := freeze(123); err != nil {
+		t.Errorf("996,300 ways are refused: %v", err)
+	}
+	expect(t, problemLines(freeze(124)), `*too many ways to buy the items*Remove the codes and shipping options*`)
+}

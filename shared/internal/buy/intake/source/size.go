@@ -15,6 +15,8 @@ import (
 // A pairCount counts pairs, and the bytes of their items' names, which a snapshot repeats for each.
 type pairCount struct {
 	offers, pairs, bytes int
+	// ways counts each pair once for every choice of shipping and code.
+	ways int
 	// widest is the row that will do for the most items.
 	widest row
 }
@@ -53,6 +55,23 @@ func (b *builder) admit(c *pairCount, r row) bool {
 	}
 	b.Problems, b.TooLarge = nil, true
 	b.problem(c.widest.place(""), message, remedy)
+	return false
+}
+
+// admitWays counts a supplier's pairs once for each way to order them, since the planner weighs each way
+// by itself. Past the limit, it reports that as the problem and returns false.
+func (b *builder) admitWays(supplier *doc.Supplier, first row) bool {
+	ways := (len(supplier.Terms.ShippingOptions) + 1) * (len(supplier.Terms.Discounts) + 1)
+	for n := range supplier.Offers {
+		b.built.ways += ways * len(supplier.Offers[n].Items)
+	}
+	if b.built.ways <= doc.MaxPairs || b.FirstRules {
+		return true
+	}
+	b.Problems, b.TooLarge = nil, true
+	b.problem(first.place("supplier"),
+		fmt.Sprintf("There are too many ways to buy the items. The limit is %s pairs of an item and an offer, each counted once for every choice of shipping and code.", doc.Number(doc.MaxPairs)),
+		"Remove the codes and shipping options that you would not use, or split the request.")
 	return false
 }
 

@@ -124,7 +124,7 @@ func Build(want Want, catalogs []Catalog) *Built {
 	for _, s := range used {
 		terms := b.terms(s)
 		supplier := doc.Supplier{Name: s.name, Terms: terms, Offers: b.offers(s, terms)}
-		if b.TooLarge {
+		if b.TooLarge || !b.admitWays(&supplier, s.rows[0]) {
 			return b.Built
 		}
 		if !s.listsOptions {
