@@ -12,7 +12,7 @@ import (
 type Remedy struct {
 	// ID is unique among a run's remedies, and names it to "rehearsal again".
 	ID string `json:"id"`
-	// Says gives the change and its result in a sentence.
+	// Says gives the change and its result in a sentence, and in another which optional items its total covers.
 	Says string `json:"says"`
 
 	// Drop names the items to leave out.

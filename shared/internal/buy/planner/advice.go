@@ -3,6 +3,7 @@ package planner
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/planner/solve"
@@ -88,9 +89,11 @@ func (l *shortlist) adviseLate() string {
 // adviseUnbuyable says why the request cannot be bought at any price or date.
 func (l *shortlist) adviseUnbuyable() []string {
 	var advice []string
+	inStock := map[string]int64{}
 	for _, need := range l.needs {
 		i := l.Item(need.Item)
-		switch item, units := l.Request.Items[i], l.supplyOf(need.Item, nil).by(0); {
+		inStock[need.Item] = l.supplyOf(need.Item, nil).by(0)
+		switch item, units := l.Request.Items[i], inStock[need.Item]; {
 		case len(l.listings[i]) == 0:
 			advice = append(advice, fmt.Sprintf("No supplier sells %s; add a catalog that does.", item.Name))
 		case units == 0:
@@ -101,7 +104,7 @@ func (l *shortlist) adviseUnbuyable() []string {
 		}
 	}
 	if len(advice) > 0 {
-		return abridge(advice, "items cannot be bought in full")
+		return append(abridge(advice, "items cannot be bought in full"), l.adviseBesidesStock(inStock)...)
 	}
 	unlimited := l.basket(l.Source.Suppliers, waiver{minimum: true})
 	for _, o := range l.solve(unlimited, solve.Limits{Most: money.Beyond, Work: l.work / 16}).Orders {
@@ -119,6 +122,38 @@ func (l *shortlist) adviseUnbuyable() []string {
 		return []string{"The search reached its work limit without finding a plan; name suppliers under plans, or split the request."}
 	}
 	return []string{"No plan was found that buys everything: items that draw on the same offers need more than is in stock."}
+}
+
+// adviseBesidesStock says whether the required items would be late or over budget even in the quantities that are in stock.
+func (m *market) adviseBesidesStock(inStock map[string]int64) []string {
+	lowered := m.effort.market(m.With(&doc.Remedy{Quantities: inStock}))
+	if !slices.ContainsFunc(lowered.needs, required) {
+		return nil
+	}
+	l := lowered.essentials(nil).search(nil)
+	anyDate := l.best(l.anyDate.within)
+	if !anyDate.Found() {
+		return nil
+	}
+	advice := l.adviseWhy(l.best(l.cheapest.within), anyDate)
+	if len(advice) > 0 {
+		advice[0] = "Even for what is in stock, " + strings.ToLower(advice[0][:1]) + advice[0][1:]
+	}
+	return advice
+}
+
+// adviseFatal names a required condition that the first plan which works as quoted does not survive, if there is one.
+func (m *market) adviseFatal(list *slate) []string {
+	for _, e := range list.entries {
+		if !m.works(e.purchase) {
+			continue
+		}
+		if fatal := m.fatal(e.Plan); len(fatal) > 0 {
+			return []string{fmt.Sprintf("No plan was found that passes all your tests: one would work, but not if %s. Add a catalog from another supplier, or take that test out of the request.",
+				fatal[0].Say(m.Currency))}
+		}
+	}
+	return nil
 }
 
 // adviseNamed says why each named plan fails, and whether a search would do better.

@@ -48,7 +48,9 @@ func (a *attempter) attempt(change doc.Remedy, d depth) *qualification {
 	if later == nil {
 		return nil
 	}
-	return &qualification{total: q.total, arrives: q.arrives, mostSpent: max(q.mostSpent, later.mostSpent), latest: max(q.latest, later.latest)}
+	worst := *q
+	worst.mostSpent, worst.latest = max(q.mostSpent, later.mostSpent), max(q.latest, later.latest)
+	return &worst
 }
 
 // attemptLater is [attempter.attempt] for an order that is placed some seconds late.

@@ -86,6 +86,26 @@ func itemsOf(r solve.Result) map[string]bool {
 	return items
 }
 
+// optionalItemsOf returns the optional items that a plan's first orders buy, and those that they leave out.
+func (m *market) optionalItemsOf(p *doc.Plan) (with, without []string) {
+	bought := map[string]bool{}
+	for _, o := range p.Orders {
+		if slices.Contains(p.Start, o.ID) {
+			for _, line := range o.Lines {
+				bought[line.Item] = true
+			}
+		}
+	}
+	for _, item := range m.Request.Items {
+		if item.Optional && bought[item.Name] {
+			with = append(with, item.Name)
+		} else if item.Optional {
+			without = append(without, item.Name)
+		}
+	}
+	return with, without
+}
+
 // buysNeeds reports whether a purchase buys the market's needs and nothing else.
 func (m *market) buysNeeds(r solve.Result) bool {
 	bought := itemsOf(r)

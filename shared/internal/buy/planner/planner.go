@@ -34,6 +34,9 @@ func Propose(ctx context.Context, s *doc.Snapshot) (doc.Proposal, error) {
 		var notes []string
 		proposal.Remedies, notes = m.remedies()
 		proposal.Notes = append(proposal.Notes, notes...)
+		if len(proposal.Remedies)+len(proposal.Advice) == 0 {
+			proposal.Advice = m.adviseFatal(list)
+		}
 	}
 	if m.cutOff() {
 		return doc.Proposal{}, m.err

@@ -89,6 +89,19 @@ func TestPlansAndAdvice(t *testing.T) {
 			s.Source.Suppliers, a.Offers, b.Offers = s.Source.Suppliers[:2], a.Offers[:1], b.Offers[1:]
 			a.Offers[0].Stock = new(int64(1))
 		}, "nearest 17900", []string{"Too little is in stock for lantern: 2 needed, and 1 to be had from all the offers that are matched to it."}},
+		{"too little stock, late and over budget", func(s *doc.Snapshot) {
+			s.Source.Suppliers, s.Request.Conditions, s.Request.Budget = s.Source.Suppliers[2:], nil, 10000
+			s.Source.Suppliers[0].Offer("lantern").Stock = new(int64(1))
+		}, "C 12900", []string{
+			"Too little is in stock for lantern: 2 needed, and 1 to be had from all the offers that are matched to it.",
+			"Even for what is in stock, not everything can arrive by Friday 6:00 PM (tent and lantern cannot); Monday 6:02 PM would do.",
+			"The cheapest plan, whatever the date, is $19.00 over budget.",
+		}},
+		{"the only shop must not sell out", func(s *doc.Snapshot) {
+			s.Source.Suppliers, s.Request.Conditions = s.Source.Suppliers[:1], []doc.Asked{{Disruption: doc.Disruption{Kind: doc.StockOut}}}
+		}, "A 14900", []string{
+			"No plan was found that passes all your tests: one would work, but not if A sells out of everything. Add a catalog from another supplier, or take that test out of the request.",
+		}},
 		{"under the minimum", func(s *doc.Snapshot) {
 			s.Source.Suppliers, s.Request.NoExtraUnits = s.Source.Suppliers[:1], true
 			s.Source.Suppliers[0].Terms.MinimumOrder = 15000
@@ -122,6 +135,16 @@ func TestPlansAndAdvice(t *testing.T) {
 				t.Errorf("got  %s %q\nwant %s %q", summary(proposal), proposal.Advice, c.plans, c.advice)
 			}
 		})
+	}
+}
+
+func TestATitleSaysWhenTheBudgetHoldsItBack(t *testing.T) {
+	for budget, want := range map[money.Amount]string{13000: "Fastest within budget", 20000: "Fastest"} {
+		s := openCamping()
+		s.Request.Budget, s.Request.Deadline = budget, s.Request.OrderAt.Add(calendar.Hour)
+		if _, proposal := propose(t, s); !slices.Contains(titled(proposal, "Fastest").Claim.Titles, want) {
+			t.Errorf("with a budget of %d, no plan is called %q", budget, want)
+		}
 	}
 }
 

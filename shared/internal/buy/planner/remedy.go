@@ -46,8 +46,9 @@ func (m *market) remedies() (remedies []doc.Remedy, notes []string) {
 	// The changes that keep the whole list come first.
 	r.offer(doc.Remedy{}, r.allowExtras)
 	r.offer(richer, r.enough)
-	if r.offer(later, r.enough); len(r.found) == 0 {
-		r.offer(both, r.enough)
+	needsTime := len(r.found) == 0
+	if r.offer(later, r.enough); needsTime {
+		r.offer(both, r.enough) // Even where waiting alone works, more money may shorten the wait.
 	}
 	r.offer(doc.Remedy{}, r.fewer)
 	r.offer(doc.Remedy{}, r.drop)
@@ -97,7 +98,7 @@ func (r *remedier) offer(change doc.Remedy, take step) bool {
 	q := r.attempt(change, whole)
 	if q != nil {
 		change.Total, change.Arrives = q.total, q.arrives
-		change.Says = r.say(&change)
+		change.Says = r.say(&change) + sayOptional(q)
 		r.found = append(r.found, change)
 	}
 	return q != nil

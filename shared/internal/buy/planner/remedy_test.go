@@ -41,6 +41,20 @@ func TestRemedies(t *testing.T) {
 		{"late and over budget", func(s *doc.Snapshot) { only(s, 2); s.Request.Budget = 1000 }, []string{
 			"budget-and-wait: Raise the budget to $129.00 and wait until Monday 7:00 PM: the purchase then arrives Monday 6:02 PM.",
 		}},
+		{"more money shortens the wait", func(s *doc.Snapshot) {
+			s.Request.Budget, s.Request.Deadline = 13000, s.Request.OrderAt.Add(calendar.Hour)
+		}, []string{
+			"wait: Wait until Monday 7:00 PM: the purchase then costs $129.00 and arrives Monday 6:02 PM.",
+			"budget-and-wait: Raise the budget to $149.00 and wait until Thursday 7:00 PM: the purchase then arrives Thursday 6:02 PM.",
+		}},
+		{"optional items", func(s *doc.Snapshot) {
+			*s = wishing("mug", "rope")
+			only(s, 0)
+			s.Request.Budget = 14000
+		}, []string{
+			"budget: Raise the budget to $149.00: the purchase then arrives Thursday 6:02 PM. That is without mug and rope.",
+			"drop: Leave out lantern: the rest then costs $139.00 and arrives Thursday 6:02 PM. That is with mug, but without rope.",
+		}},
 		{"sold out and over budget", func(s *doc.Snapshot) {
 			eachOffer(s, "lantern", func(o *doc.Offer) { o.Stock = new(int64) })
 			s.Request.Budget = 11000

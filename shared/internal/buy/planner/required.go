@@ -88,6 +88,8 @@ type qualification struct {
 	// mostSpent and latest are the worst under any required condition.
 	mostSpent money.Amount
 	latest    calendar.Instant
+	// with and without name the optional items that it buys, and those that it leaves out.
+	with, without []string
 }
 
 // qualify tries a plan as quoted and under every required condition that can strike it.
@@ -114,6 +116,7 @@ func (m *market) qualify(p *doc.Plan) *qualification {
 	if !met {
 		return nil
 	}
+	q.with, q.without = m.optionalItemsOf(p)
 	return &q
 }
 

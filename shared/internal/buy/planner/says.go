@@ -59,6 +59,20 @@ func (m *market) say(remedy *doc.Remedy) string {
 	return strings.ToUpper(changes[:1]) + changes[1:] + ": " + result + "."
 }
 
+// sayOptional returns a sentence, after a space, that says which optional items a total covers. It is empty if there are none.
+func sayOptional(q *qualification) string {
+	with, without := doc.Several(q.with, "optional item"), doc.Several(q.without, "optional item")
+	switch {
+	case with != "" && without != "":
+		return fmt.Sprintf(" That is with %s, but without %s.", with, without)
+	case with != "":
+		return " That is with " + with + "."
+	case without != "":
+		return " That is without " + without + "."
+	}
+	return ""
+}
+
 // sayChanges returns a clause for each change but that of the number of sets.
 func (m *market) sayChanges(remedy *doc.Remedy) (clauses []string) {
 	if len(remedy.Drop) > 0 {

@@ -123,7 +123,17 @@ func (m *market) search(singles []single) *shortlist {
 		l.squeeze(&l.fewest, len(cheapest.Orders)-1, "a plan with fewer parcels", func(limits *solve.Limits, n int) { limits.Parcels = n + 1 })
 	}
 	l.weighExtras()
+	l.admitBudget(&l.fastest, func(a, b solve.Result) bool { return a.Arrives < b.Arrives })
+	l.admitBudget(&l.fewest, func(a, b solve.Result) bool { return len(a.Orders) < len(b.Orders) })
 	return l
+}
+
+// admitBudget adds "within budget" to a goal's title if a dearer purchase is known to beat its best.
+func (l *shortlist) admitBudget(g *goal, beats func(a, b solve.Result) bool) {
+	best := l.best(g.within)
+	if slices.ContainsFunc(l.found, func(r solve.Result) bool { return r.Total > g.within.Most && beats(r, best) }) {
+		g.title += " within budget"
+	}
 }
 
 // goals returns the goals in the order in which they give a plan its name.
