@@ -126,7 +126,7 @@ func (l *shortlist) adviseUnbuyable() []string {
 
 // adviseBesidesStock says whether the required items would be late or over budget even in the quantities that are in stock.
 func (m *market) adviseBesidesStock(inStock map[string]int64) []string {
-	lowered := m.effort.market(m.With(&doc.Remedy{Quantities: inStock}))
+	lowered := m.market(m.With(&doc.Remedy{Quantities: inStock}))
 	if !slices.ContainsFunc(lowered.needs, required) {
 		return nil
 	}

@@ -39,9 +39,10 @@ func TestPatternsAloneAgreeWithTheFirstMethod(t *testing.T) {
 	found := 0
 	for seed := range uint64(400) {
 		p, limits, leave := seeded(t, seed), Limits{Most: money.Beyond, NoExtras: seed%4 == 0, Work: 100_000_000}, leeway{}
-		if seed%3 == 0 {
+		switch seed % 3 {
+		case 0:
 			limits.Parcels = 2
-		} else if seed%3 == 1 {
+		case 1:
 			leave.may, _ = (&fitter{Problem: p}).optional()
 			leave.most = 2
 		}
