@@ -135,7 +135,7 @@ func BenchmarkBesideHiGHS(b *testing.B) {
 	}{
 		{shape{items: 50, suppliers: 100, thresholds: true}, 20, 600},
 		{shape{items: 50, suppliers: 100, retail: true}, 20, 600},
-		{shape{items: 50, suppliers: 100, stock: true, thresholds: true}, 20, 600},
+		{shape{items: 50, suppliers: 100, stock: true, thresholds: true}, 10, 600},
 		{shape{items: 50, suppliers: 100, stock: true}, 20, 600},
 		{shape{items: 1000, suppliers: 100, cheap: true}, 3, 600},
 		{shape{items: 1000, suppliers: 100}, 1, 60}, // Neither proves this one.

@@ -22,6 +22,8 @@ type move struct {
 	steps int64
 	// goods and earned are differences, and rate is the penalty for each unit of goods that it adds or removes.
 	goods, earned, penalty, rate float64
+	// alike counts it and the moves right after it that change the same arc at the same rate, each by less.
+	alike int
 }
 
 // A knapsack is the search for one stall's best order.
@@ -109,8 +111,13 @@ func (k *knapsack) listMoves(goods, earned float64) {
 	for _, moves := range [...]*[]move{&k.raises, &k.lowers} {
 		*moves = slices.DeleteFunc(*moves, func(mv move) bool { return mv.penalty > k.room })
 		slices.SortFunc(*moves, func(a, b move) int {
-			return cmp.Or(cmp.Compare(a.rate, b.rate), cmp.Compare(a.arc, b.arc), cmp.Compare(a.steps, b.steps))
+			return cmp.Or(cmp.Compare(a.rate, b.rate), cmp.Compare(a.arc, b.arc), cmp.Compare(math.Abs(b.goods), math.Abs(a.goods)), cmp.Compare(a.steps, b.steps))
 		})
+		for n := len(*moves) - 1; n > 0; n-- {
+			if mv, next := &(*moves)[n-1], &(*moves)[n]; mv.arc == next.arc && mv.rate == next.rate {
+				mv.alike += next.alike
+			}
+		}
 	}
 }
 
@@ -151,7 +158,10 @@ func (k *knapsack) list(mv move, goods float64) {
 	if mv.penalty >= k.room || mv.goods == 0 {
 		return
 	}
-	if mv.rate = mv.penalty / math.Abs(mv.goods); mv.goods > 0 {
+	// The rate is rounded down, so that moves along one span have the very same.
+	const grid = 1 << 30
+	mv.rate, mv.alike = math.Floor(mv.penalty/math.Abs(mv.goods)*grid)/grid, 1
+	if mv.goods > 0 {
 		k.raises = append(k.raises, mv)
 	} else {
 		k.lowers = append(k.lowers, mv)
@@ -171,6 +181,19 @@ func (k *knapsack) total(goods float64) float64 {
 	return float64(net)
 }
 
+// leastPenalty returns the least for which some moves could add some goods, if they could be taken in part.
+func (k *knapsack) leastPenalty(raises []move, goods float64) (penalty float64) {
+	for n := 0; n < len(raises); n += raises[n].alike {
+		if mv := &raises[n]; !k.moved[mv.arc] {
+			if mv.goods >= goods {
+				return penalty + float64(goods*mv.rate)
+			}
+			penalty, goods = penalty+float64(mv.goods*mv.rate), goods-mv.goods
+		}
+	}
+	return math.Inf(1)
+}
+
 // visit looks at the order that the moves taken so far give, and at those that further moves lead to.
 func (k *knapsack) visit(raises, lowers []move, goods, earned, penalty float64) {
 	bound := k.relaxed + penalty
@@ -186,8 +209,16 @@ func (k *knapsack) visit(raises, lowers []move, goods, earned, penalty float64) 
 		}
 	}
 	if lacking := k.least - goods; lacking > 0 {
-		for n := 0; n < len(raises) && bound+float64(lacking*raises[n].rate) < k.worth; n++ {
+		for n := 0; n < len(raises); {
+			if k.moved[raises[n].arc] {
+				n += raises[n].alike
+				continue
+			}
+			if bound+k.leastPenalty(raises[n:], lacking) >= k.worth {
+				break
+			}
 			take(&raises[n], raises[n+1:], lowers)
+			n++
 		}
 		return
 	}
