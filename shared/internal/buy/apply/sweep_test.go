@@ -162,6 +162,25 @@ func worldMarket(s *doc.Snapshot, c *doc.Condition) market {
 	}}
 }
 
+func sandboxMarket(s *doc.Snapshot, p *doc.Plan, box *sandbox.Sandbox) market {
+	clock := &skippingClock{s.Request.OrderAt}
+	shops := &ucp.Client{
+		Snapshot: s, Plan: p, Wallet: wallet(sandbox.Token), Transport: box, Now: clock.Now,
+		Redirect: func(supplier string) string { return sandbox.Address("http://localhost", supplier) },
+	}
+	return market{shops, clock, func() (charges map[string]int, kept money.Amount) {
+		charges = map[string]int{}
+		for _, payment := range box.Ledger().Payments {
+			charges[payment.Supplier]++
+			kept += payment.Amount
+		}
+		for _, refund := range box.Ledger().Refunds {
+			kept -= refund.Amount
+		}
+		return charges, kept
+	}}
+}
+
 func disruption(kind doc.Mishap, supplier string) doc.Disruption {
 	d := doc.Disruption{Kind: kind, Supplier: supplier}
 	switch kind {
@@ -199,23 +218,7 @@ func TestSweepOverUCP(t *testing.T) {
 	for i, kind := range doc.Mishaps {
 		for failing, p := range map[string]*doc.Plan{"A": codedOrB(t, s), "B": split(t, s)} {
 			schedules += sweep(t, p.ID+", "+string(kind), s, p, func() market {
-				box := sandbox.New(s, sandbox.Options{Disruptions: []doc.Disruption{disruption(kind, failing)}, Older: i%2 == 1})
-				clock := &skippingClock{s.Request.OrderAt}
-				shops := &ucp.Client{
-					Snapshot: s, Plan: p, Wallet: wallet(sandbox.Token), Transport: box, Now: clock.Now,
-					Redirect: func(supplier string) string { return sandbox.Address("http://localhost", supplier) },
-				}
-				return market{shops, clock, func() (charges map[string]int, kept money.Amount) {
-					charges = map[string]int{}
-					for _, payment := range box.Ledger().Payments {
-						charges[payment.Supplier]++
-						kept += payment.Amount
-					}
-					for _, refund := range box.Ledger().Refunds {
-						kept -= refund.Amount
-					}
-					return charges, kept
-				}}
+				return sandboxMarket(s, p, sandbox.New(s, sandbox.Options{Disruptions: []doc.Disruption{disruption(kind, failing)}, Older: i%2 == 1}))
 			})
 		}
 	}

@@ -53,6 +53,37 @@ type Reply struct {
 	// A real merchant has its own Ref for the order, may give a Link at which
 	// a person can carry on, and may explain itself in a Note.
 	Ref, Link, Note string
+	// Seen is what a real merchant's checkout showed of each offer. A cell never has it.
+	Seen []Seen
+}
+
+// Equal reports whether two replies say the same.
+func (r *Reply) Equal(o *Reply) bool {
+	return r.Answer == o.Answer && r.Reason == o.Reason && r.Item == o.Item && r.Amount == o.Amount && r.Arrives == o.Arrives &&
+		r.State == o.State && r.Wait == o.Wait && r.Ref == o.Ref && r.Link == o.Link && r.Note == o.Note && slices.Equal(r.Seen, o.Seen)
+}
+
+// Seen is the price and the stock that a checkout showed for one of the supplier's offers.
+// Quantities count the offer, as a [Line] does, and not the units in its pack.
+type Seen struct {
+	Offer string
+	// Price is for one of the offer, in the snapshot's currency, before any code, shipping
+	// or tax. It is absent if the checkout showed none, or showed another currency.
+	Price money.Decimal
+	// Asked is the quantity that was ordered, and Available is how many of those the merchant
+	// would sell. A merchant that has too few, and does not say how many, has none available.
+	Asked, Available int64
+}
+
+// Short reports whether the merchant had too few. If it had enough, its stock is not known.
+func (s Seen) Short() bool { return s.Available < s.Asked }
+
+// Fields implements [journal.Entry].
+func (s *Seen) Fields(c *journal.Codec) {
+	journal.Int(c, "asked", &s.Asked)
+	journal.Int(c, "available", &s.Available)
+	journal.Text(c, "offer", &s.Offer)
+	journal.Text(c, "price", &s.Price)
 }
 
 // An Author is who wrote an entry.
@@ -182,6 +213,7 @@ func (e *Entry) Fields(c *journal.Codec) {
 	c.Prev()
 	journal.Text(c, "reason", &e.Reason)
 	journal.Text(c, "ref", &e.Ref)
+	journal.List(c, "seen", &e.Seen)
 	c.Seq()
 	journal.Text(c, "shipping_option", &e.ShippingOption)
 	journal.Text(c, "snapshot", &e.Snapshot)
@@ -195,7 +227,7 @@ func (e *Entry) Equal(o *Entry) bool {
 	return e.At == o.At && e.By == o.By && e.Kind == o.Kind &&
 		e.Format == o.Format && e.Snapshot == o.Snapshot && e.Plan == o.Plan && e.Condition == o.Condition && e.Brief == o.Brief &&
 		e.Order == o.Order && e.Supplier == o.Supplier && slices.Equal(e.Lines, o.Lines) && e.Choice == o.Choice &&
-		e.Limit == o.Limit && e.Key == o.Key && e.Reply == o.Reply &&
+		e.Limit == o.Limit && e.Key == o.Key && e.Reply.Equal(&o.Reply) &&
 		e.Disruption == o.Disruption && e.Mishap == o.Mishap && e.Fallback == o.Fallback
 }
 

@@ -25,7 +25,11 @@ func eachField(visit func(name string, e doc.Entry)) {
 		case reflect.String:
 			v.SetString("é \"<\\\x7f\x01\n\u2028😀")
 		case reflect.Slice:
-			e.Lines = []doc.Line{{Item: "a", Offer: "b", Quantity: 1}, {Item: "c"}}
+			if field.Name == "Seen" {
+				e.Seen = []doc.Seen{{Offer: "a", Price: "1.5", Asked: 2, Available: 1}, {Offer: "b"}}
+			} else {
+				e.Lines = []doc.Line{{Item: "a", Offer: "b", Quantity: 1}, {Item: "c"}}
+			}
 		case reflect.Struct:
 			continue
 		default:

@@ -40,17 +40,16 @@ func (v *visit) show(c *session) *ucp.Checkout {
 		ContinueURL: v.address + ucp.SessionsPath + "/" + c.id,
 	}
 	var ids []string
-	for i, l := range c.lines {
-		each, _, enough := v.shelf(c.supplier, pricing.Way{}, l)
+	lines, shortages := v.stocked(c)
+	out.Messages = shortages
+	for i, l := range lines {
+		each, _ := v.shelf(c.supplier, pricing.Way{}, l)
 		amount := v.snapshot.Currency.Line(each, l.quantity)
 		ids = append(ids, "line_"+strconv.Itoa(i+1))
 		out.LineItems = append(out.LineItems, ucp.LineItem{
 			ID: ids[i], Quantity: l.quantity, Totals: ucp.Totals{{Type: "subtotal", Amount: amount}, {Type: "total", Amount: amount}},
 			Item: ucp.Item{ID: l.offer.ID, Title: cmp.Or(l.offer.Title, l.offer.ID), Price: new(v.snapshot.Currency.Line(each, 1))},
 		})
-		if !enough {
-			out.Messages = append(out.Messages, failure("out_of_stock", linePath(i), "Item %s is out of stock", l.offer.ID))
-		}
 	}
 	terms := &c.supplier.Terms
 	code, warnings := v.discount(c)
@@ -80,11 +79,32 @@ func (v *visit) show(c *session) *ucp.Checkout {
 	return out
 }
 
+// stocked returns a checkout's lines as far as the stock goes, with an error for each that is short.
+// A line of which some are left is reduced to those. One that is sold out stays as it was asked for.
+func (v *visit) stocked(c *session) (lines []line, shortages []ucp.Message) {
+	taken := map[*doc.Offer]int64{}
+	for i, l := range c.lines {
+		left := v.stock(c.supplier, l.offer) - taken[l.offer]
+		taken[l.offer] += min(left, l.quantity)
+		switch {
+		case left >= l.quantity:
+		case left == 0:
+			shortages = append(shortages, failure("out_of_stock", linePath(i), "Item %s is out of stock", l.offer.ID))
+		default:
+			shortages = append(shortages, failure("quantity_adjusted", linePath(i), "Item %s has only %d in stock", l.offer.ID, left))
+			l.quantity = left
+		}
+		lines = append(lines, l)
+	}
+	return lines, shortages
+}
+
 // price returns a checkout's bill and arrival if it is ordered in some way now.
 func (v *visit) price(c *session, way pricing.Way) (bill pricing.Bill, arrives calendar.Instant) {
 	bill.Way = way
-	for _, l := range c.lines {
-		each, due, _ := v.shelf(c.supplier, way, l)
+	lines, _ := v.stocked(c)
+	for _, l := range lines {
+		each, due := v.shelf(c.supplier, way, l)
 		bill.Add(l.offer, v.snapshot.Currency.Line(each, l.quantity))
 		arrives = max(arrives, due)
 	}

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -44,15 +45,26 @@ func (s *Sandbox) strikesOnce(kind doc.Mishap, c *session) bool {
 	return i >= 0
 }
 
-// shelf returns the price and arrival of a quantity of an offer now, and whether there are that many.
-func (s *Sandbox) shelf(supplier *doc.Supplier, way pricing.Way, l line) (each money.Decimal, arrives calendar.Instant, enough bool) {
+// stock returns how many of an offer are left.
+func (s *Sandbox) stock(supplier *doc.Supplier, o *doc.Offer) int64 {
+	left := int64(math.MaxInt64)
+	if o.Stock != nil {
+		left = *o.Stock - s.sold[o]
+	}
+	for _, t := range s.troubles {
+		if t.active && t.Kind == doc.StockOut && t.covers(supplier, o) {
+			left = min(left, t.Left-max(0, t.sold[o]))
+		}
+	}
+	return max(0, left)
+}
+
+// shelf returns the price and arrival of a quantity of an offer now.
+func (s *Sandbox) shelf(supplier *doc.Supplier, way pricing.Way, l line) (each money.Decimal, arrives calendar.Instant) {
 	each, arrives = pricing.Each(l.offer, l.quantity, s.now()), pricing.Arrival(s.snapshot, &supplier.Terms, way, l.offer, s.now())
-	enough = l.offer.Stock == nil || s.sold[l.offer]+l.quantity <= *l.offer.Stock
 	for _, t := range s.troubles {
 		switch {
 		case !t.active || !t.covers(supplier, l.offer):
-		case t.Kind == doc.StockOut:
-			enough = enough && t.sold[l.offer]+l.quantity <= t.Left
 		case t.Kind == doc.LateDelivery:
 			arrives = arrives.Add(t.Delay)
 		case t.Percent != "":
@@ -61,7 +73,7 @@ func (s *Sandbox) shelf(supplier *doc.Supplier, way pricing.Way, l line) (each m
 			each = t.To
 		}
 	}
-	return each, arrives, enough
+	return each, arrives
 }
 
 // refusesCodes reports whether a supplier has begun to refuse its discount codes.

@@ -103,11 +103,11 @@ func (d *dealing) ask(ctx context.Context, method, id, action, key string, body 
 	var c Checkout
 	switch whole := r.decode(&c); {
 	case r.status/100 != 2:
-		return nil, d.refused(r.status, &c)
+		return nil, d.withShortage(d.refused(r.status, &c))
 	case whole && c.ID == "" && len(c.Messages) > 0:
 		reply := d.objection(&c)
 		reply.Answer, reply.Reason = doc.No, cmp.Or(reply.Reason, merchant.Rejected)
-		return nil, reply
+		return nil, d.withShortage(reply)
 	case !whole || c.ID == "" || len(c.ID) > longestLink:
 		return nil, doc.Reply{Answer: doc.Unknown, Note: "its answer is not a checkout"}
 	case id != "" && c.ID != id:

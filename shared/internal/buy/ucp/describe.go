@@ -54,6 +54,9 @@ func (d *dealing) describe(c *Checkout) doc.Reply {
 	if r.Item == "" && r.Reason != merchant.Changed && r.Amount > d.order.Quoted {
 		r.Item = d.dearer(c)
 	}
+	if r.Reason != merchant.Changed {
+		r.Seen = d.seen(c)
+	}
 	return r
 }
 
@@ -186,32 +189,36 @@ func (d *dealing) objection(c *Checkout) (r doc.Reply) {
 			continue
 		}
 		r = doc.Reply{Reason: cmp.Or(reason, merchant.Rejected), Note: m.Content, Link: c.ContinueURL}
-		if reason != doc.OutOfStock {
-			continue
+		if reason == doc.OutOfStock {
+			r.Item = d.blamed(c, m).Item
 		}
-		lines, blamed := c.LineItems, m.Content
-		if c.ID == "" {
-			lines = d.draft().LineItems
-		}
-		if match := linePath.FindStringSubmatch(m.Path); match != nil {
-			if i, err := strconv.Atoi(match[1]); err == nil && i < len(lines) {
-				blamed = lines[i].Item.ID
-			}
-		}
-		r.Item = d.named(blamed)
 	}
 	return r
 }
 
-// named returns the item whose offer has the longest id that is in some words.
-func (d *dealing) named(words string) string {
+// blamed returns the line of the order that a message is about, if that can be told.
+func (d *dealing) blamed(c *Checkout, m Message) doc.Line {
+	lines := c.LineItems
+	if c.ID == "" {
+		lines = d.draft().LineItems
+	}
+	if match := linePath.FindStringSubmatch(m.Path); match != nil {
+		if i, err := strconv.Atoi(match[1]); err == nil && i < len(lines) {
+			return d.named(lines[i].Item.ID)
+		}
+	}
+	return d.named(m.Content)
+}
+
+// named returns the line whose offer has the longest id that is in some words.
+func (d *dealing) named(words string) doc.Line {
 	var best doc.Line
 	for _, line := range d.order.Lines {
 		if strings.Contains(words, line.Offer) && len(line.Offer) > len(best.Offer) {
 			best = line
 		}
 	}
-	return best.Item
+	return best
 }
 
 var aboutStock = regexp.MustCompile(`(?i)\bstock\b|^product .* not found`)
@@ -223,7 +230,7 @@ func (d *dealing) refused(status int, c *Checkout) doc.Reply {
 	r.Answer, r.Note = doc.No, cmp.Or(r.Note, c.Content, detail, fmt.Sprintf("it answered %d %s", status, http.StatusText(status)))
 	switch known := cmp.Or(reasons[strings.ToLower(c.Code)], r.Reason); {
 	case known == doc.OutOfStock || aboutStock.MatchString(detail):
-		r.Reason, r.Item = doc.OutOfStock, cmp.Or(r.Item, d.named(r.Note))
+		r.Reason, r.Item = doc.OutOfStock, cmp.Or(r.Item, d.named(r.Note).Item)
 	case status == http.StatusConflict:
 		// The key is in use or the checkout is closed, perhaps by this very payment.
 		r.Reason = doc.KeyReused
