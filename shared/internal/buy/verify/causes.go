@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -68,7 +67,9 @@ func (v *Verifier) failure(i int) doc.Cause {
 		if call.Order != e.Order || call.By != doc.Buyer {
 			continue
 		}
-		reply = cmp.Or(reply, call.Reply)
+		if reply.Equal(&doc.Reply{}) {
+			reply = call.Reply
+		}
 		if call.Supplier == "" {
 			continue
 		}
