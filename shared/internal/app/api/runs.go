@@ -104,10 +104,11 @@ func (s *server) runRoutes() {
 	route(s, operation(http.MethodGet, "/runs", "listRuns", "List runs, newest first"),
 		func(ctx context.Context, who auth.Principal, in *struct {
 			Paging
-			Status string `query:"status" enum:"running,failed,cancelled,incomplete,no_plan,open,awaiting,expired,accepted,revoked,applied,declined"`
-			Search string `query:"q" maxLength:"200" doc:"Text in the title or the id"`
+			Status string   `query:"status" enum:"running,failed,cancelled,incomplete,no_plan,open,awaiting,expired,accepted,revoked,applied,declined"`
+			States []string `query:"state" doc:"States of a standing, with commas between them; a run may have any"`
+			Search string   `query:"q" maxLength:"200" doc:"Text in the title or the id"`
 		}) (*reply[service.RunPage], error) {
-			return answer(s.Service.Runs(ctx, who, service.RunQuery{After: in.After, Limit: in.Limit, Status: service.Status(in.Status), Search: in.Search}))
+			return answer(s.Service.Runs(ctx, who, service.RunQuery{After: in.After, Limit: in.Limit, Status: service.Status(in.Status), States: in.States, Search: in.Search}))
 		})
 
 	route(s, operation(http.MethodGet, "/runs/{run}", "getRun", "Get a run, with its progress, failure or decision"),

@@ -3,6 +3,7 @@ package remote
 import (
 	"context"
 	"strconv"
+	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
@@ -20,7 +21,8 @@ func (c *Client) Run(ctx context.Context, _ auth.Principal, id string) (service.
 
 // Runs is [service.Service.Runs].
 func (c *Client) Runs(ctx context.Context, _ auth.Principal, q service.RunQuery) (service.RunPage, error) {
-	return ask[service.RunPage](ctx, c, get("/runs", "after", q.After, "limit", strconv.Itoa(q.Limit), "status", string(q.Status), "q", q.Search))
+	return ask[service.RunPage](ctx, c, get("/runs", "after", q.After, "limit", strconv.Itoa(q.Limit), "status", string(q.Status),
+		"state", strings.Join(q.States, ","), "q", q.Search))
 }
 
 // Cancel is [service.Service.Cancel].

@@ -1,16 +1,11 @@
 package service
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"slices"
-	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/rehearsal/rehearsal/shared/internal/buy/evidence"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/decision"
 	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
@@ -28,6 +23,8 @@ type Run struct {
 	Created time.Time `json:"created"`
 	Status  Status    `json:"status" enum:"running,failed,cancelled,incomplete,no_plan,open,awaiting,expired,accepted,revoked,applied,declined"`
 	Earlier string    `json:"earlier,omitzero" doc:"The run that it was made from"`
+	// Standing says more than Status does, and what the caller can do next.
+	Standing standing.Standing `json:"standing"`
 	// Progress is set while it runs, Failure if it failed, and Result once it has a report.
 	Progress *evidence.Progress `json:"progress,omitzero"`
 	Failure  *refusal.Error     `json:"failure,omitzero"`
@@ -65,7 +62,7 @@ func (s *Service) Run(ctx context.Context, who auth.Principal, id string) (Run, 
 	if err != nil {
 		return Run{}, err
 	}
-	view, err := s.view(ctx, s.revive(ctx, record))
+	view, err := s.viewFor(ctx, who, s.revive(ctx, record))
 	if err == nil && view.Status == Running {
 		progress, err := s.evidence(who.Org, id).Progress(ctx)
 		view.Progress = &progress
@@ -136,102 +133,5 @@ func (s *Service) Cancel(ctx context.Context, who auth.Principal, id string) (Ru
 		}
 		s.settle(ctx, who.Org, id)
 	}
-	return s.view(ctx, record)
-}
-
-// A RunQuery selects a page of runs, newest first.
-type RunQuery struct {
-	After  string
-	Limit  int
-	Status Status // any, if empty
-	Search string // in the title or the ID, in any letter case
-}
-
-// A RunPage is part of a list of runs. It may be short without being the last.
-type RunPage struct {
-	Runs []Run `json:"runs"`
-	// Next is the "after" of the next page, if there may be one.
-	Next string `json:"next,omitzero"`
-}
-
-// Runs lists the organisation's runs.
-func (s *Service) Runs(ctx context.Context, who auth.Principal, q RunQuery) (RunPage, error) {
-	if err := s.allow(who, policy.Read); err != nil {
-		return RunPage{}, err
-	}
-	const mostScanned = 500
-	page := RunPage{Next: q.After}
-	for scanned := 0; scanned < mostScanned; {
-		records, next, err := s.runs.List(ctx, who.Org, page.Next, max(q.Limit, 20))
-		if err != nil {
-			return RunPage{}, err
-		}
-		for _, record := range records {
-			if len(page.Runs) == q.Limit {
-				return page, nil
-			}
-			page.Next, scanned = record.ID, scanned+1
-			if !strings.Contains(strings.ToLower(record.Title+" "+record.ID), strings.ToLower(q.Search)) {
-				continue
-			}
-			view, err := s.view(ctx, s.revive(ctx, record))
-			if err != nil {
-				return RunPage{}, err
-			}
-			if q.Status == "" || q.Status == view.Status {
-				page.Runs = append(page.Runs, view)
-			}
-		}
-		if page.Next = next; next == "" {
-			break
-		}
-	}
-	return page, nil
-}
-
-func (s *Service) view(ctx context.Context, record run.Run) (Run, error) {
-	v := Run{ID: record.ID, Title: record.Title, By: record.By, Created: record.Created, Failure: record.Failure, Now: s.Now()}
-	input := inputOf(record)
-	v.ByName, v.Earlier = cmp.Or(input.ByName, record.By), input.MadeFrom
-	switch {
-	case record.State == run.Running:
-		v.Status = Running
-		return v, nil
-	case record.State == run.Failed && record.Failure.Code == refusal.Cancelled:
-		v.Status = Cancelled
-		return v, nil
-	case record.State == run.Failed:
-		v.Status = Failed
-		return v, nil
-	}
-	if err := json.Unmarshal(record.Result, &v.Result); err != nil {
-		return Run{}, fmt.Errorf("read the result of run %s: %w", record.ID, err)
-	}
-	decided, found, err := s.desk.Get(ctx, record.Org, record.ID)
-	if err != nil {
-		return Run{}, err
-	}
-	docket, err := s.desk.Docket(ctx, record.Org, record.ID)
-	if found {
-		v.Decision = &decided
-	}
-	switch _, revoked := docket.Revoked(decided); {
-	case revoked:
-		v.Status = Revoked
-	case !docket.Closed.IsZero():
-		v.Status = Applied
-	case found:
-		v.Status = Status(decided.Verdict)
-	case !v.Result.Complete:
-		v.Status = Incomplete
-	case v.Result.Recommended == "":
-		v.Status = NoPlan
-	case !v.Now.Before(record.Expires):
-		v.Status = Expired
-	case input.Asked || slices.ContainsFunc(docket.Approvals, func(a decision.Approval) bool { return a.RevokedAt.IsZero() }):
-		v.Status = Awaiting
-	default:
-		v.Status = Open
-	}
-	return v, err
+	return s.viewFor(ctx, who, record)
 }

@@ -145,6 +145,8 @@ type Ending struct {
 	Spend       money.Amount   `json:"spend,omitzero"`
 	Currency    money.Currency `json:"currency"`
 	ExpiresAt   time.Time      `json:"expires_at"`
+	// Outline is absent from a run of an earlier release, or with very many plans. Its report has the same facts.
+	Outline *Outline `json:"outline,omitzero" hidden:"true"`
 }
 
 // Gate returns the key of the record that expires with a plan.

@@ -47,6 +47,9 @@ func (t *Tasks) report(ctx context.Context, in Input) (any, error) {
 	if made.Recommended != nil {
 		result.Recommended, result.Spend = *made.Recommended, made.Plan(*made.Recommended).Spend
 	}
+	if outline := evidence.OutlineOf(made, report.Ranked(made)); outline.Small() {
+		result.Outline = outline
+	}
 	if g.Model != nil {
 		t.Settle(ctx, in)
 	}

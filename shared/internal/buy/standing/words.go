@@ -1,0 +1,166 @@
+package standing
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
+	"github.com/rehearsal/rehearsal/shared/internal/core/decision"
+)
+
+// say puts a state into sentences. It gives no time of day, since each screen has its own zone for ExpiresAt.
+func (f *Facts) say(state State) string {
+	switch {
+	case f.Running:
+		return "It is being rehearsed."
+	case f.Failure != nil:
+		return f.Failure.Message
+	case f.Purchase != nil:
+		return f.sayPurchase(state)
+	case state == Stale && f.Family.Outdated:
+		return fmt.Sprintf("What is missing from run %s has changed since this rest was rehearsed, so it can no longer be bought.", f.Family.First)
+	case f.Decision != nil:
+		return f.sayDecided(state)
+	}
+	return f.sayUndecided(state)
+}
+
+// priced names the plan with its total: "B ($179.00)".
+func (f *Facts) priced() string {
+	p := f.plan()
+	if p.Quoted == 0 {
+		return p.ID
+	}
+	return p.ID + " (" + f.Currency.Format(p.Quoted) + ")"
+}
+
+func (f *Facts) sayUndecided(state State) string {
+	switch state {
+	case Incomplete:
+		return "Some of its tests could not be verified, so no plan can be accepted."
+	case NoPlan:
+		return "No plan qualifies, so there is nothing to accept."
+	case Replaced:
+		return fmt.Sprintf("Run %s has replaced this request for approval.", f.Request.ReplacedBy)
+	case Expired:
+		return "It expired before a plan was accepted."
+	case Withdrawn:
+		return "The request for approval was withdrawn."
+	case Stale:
+		return "The offers have changed since it was rehearsed, so it cannot be approved."
+	case Awaiting:
+		return fmt.Sprintf("Plan %s awaits approval.%s", f.priced(), f.saySigners())
+	default:
+		return fmt.Sprintf("Plan %s is recommended. Nothing is accepted or bought.", f.priced())
+	}
+}
+
+func (f *Facts) saySigners() string {
+	var names []string
+	for _, a := range f.Approvals {
+		if a.Subject == f.plan().ID {
+			names = append(names, cmp.Or(a.Name, a.By))
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return " So far it is approved by " + doc.List(names) + "."
+}
+
+func (f *Facts) sayDecided(state State) string {
+	by := cmp.Or(f.Decision.Name, f.Decision.By)
+	switch state {
+	case Declined:
+		return strings.TrimSpace(by + " declined it. " + f.Decision.Reason)
+	case Revoked:
+		return fmt.Sprintf("%s revoked the approval of plan %s by %s, so it must not be bought.", f.Revoked.RevokedBy, f.priced(), cmp.Or(f.Revoked.Name, f.Revoked.By))
+	case BriefExpired:
+		return fmt.Sprintf("%s accepted plan %s, and its brief has expired with no purchase recorded.", by, f.priced())
+	default:
+		return fmt.Sprintf("%s accepted plan %s. No purchase is recorded yet.", by, f.priced())
+	}
+}
+
+func (f *Facts) sayPurchase(state State) string {
+	p := f.Purchase
+	switch state {
+	case Applying:
+		return fmt.Sprintf("Plan %s is being applied. %s", f.priced(), f.sayMoney())
+	case Interrupted:
+		return fmt.Sprintf("Applying plan %s was cut off. %s", f.priced(), f.sayMoney())
+	case NeedsSettling:
+		return fmt.Sprintf("It is not known what became of %s. %s", sayOrders(p.with(merchant.Unknown, merchant.Conflict)), f.sayMoney())
+	case HandedOver:
+		return fmt.Sprintf("A person must finish %s, and record that here. %s", sayOrders(p.with(merchant.HandedOver)), f.sayMoney())
+	case BoughtNothing:
+		if f.Family.Complete {
+			return "This run bought nothing and paid nothing. Other runs have bought its items."
+		}
+		return fmt.Sprintf("Plan %s bought nothing, and nothing is paid.", f.priced())
+	case PartBought:
+		return fmt.Sprintf("Only part of it is bought, from %s. %s", suppliers(p.with(merchant.Applied)), f.sayMoney())
+	default:
+		if !p.Bought {
+			return fmt.Sprintf("This run bought part of it for %s, and the rest has been bought too.", f.Currency.Format(p.Paid))
+		}
+		return fmt.Sprintf("Plan %s is bought, for %s.", f.plan().ID, f.Currency.Format(p.Paid))
+	}
+}
+
+func (f *Facts) sayMoney() string {
+	p, format := f.Purchase, f.Currency.Format
+	switch {
+	case p.InDoubt > 0 && p.Paid > 0:
+		return fmt.Sprintf("%s is paid, and %s more may be.", format(p.Paid), format(p.InDoubt))
+	case p.InDoubt > 0:
+		return fmt.Sprintf("%s may have been paid.", format(p.InDoubt))
+	case p.Paid > 0:
+		return fmt.Sprintf("%s is paid so far.", format(p.Paid))
+	}
+	return "No payment is recorded so far."
+}
+
+func sayOrders(orders []Order) string {
+	if len(orders) == 1 {
+		return "the order from " + suppliers(orders)
+	}
+	return "the orders from " + suppliers(orders)
+}
+
+func suppliers(orders []Order) string {
+	var names []string
+	for _, o := range orders {
+		if !slices.Contains(names, o.Supplier) {
+			names = append(names, o.Supplier)
+		}
+	}
+	return doc.Several(names, "supplier")
+}
+
+// warnings returns what somebody should know before they accept or buy the plan.
+func (f *Facts) warnings(state State) (warnings []string) {
+	if state != Open && state != Awaiting && state != Withdrawn && state != Accepted {
+		return nil
+	}
+	p := f.plan()
+	switch {
+	case !f.Now.Before(p.ExpiresAt):
+		warnings = append(warnings, fmt.Sprintf("Plan %s has expired, since the time to order it ended %s.", p.ID, sayTime(p.OrderBy)))
+	case !p.OrderBy.IsZero() && f.Now.After(p.OrderBy):
+		warnings = append(warnings, fmt.Sprintf("The time to order plan %s ended %s. Ordered now, it may cost more or arrive later than was rehearsed.", p.ID, sayTime(p.OrderBy)))
+	}
+	other := func(a decision.Approval) bool { return a.Subject != p.ID }
+	if i := slices.IndexFunc(f.Approvals, other); i >= 0 && f.Decision == nil {
+		a := f.Approvals[i]
+		warnings = append(warnings, fmt.Sprintf("%s has approved plan %s, which does not count for plan %s.", cmp.Or(a.Name, a.By), a.Subject, p.ID))
+	}
+	return warnings
+}
+
+// sayTime gives a time of the report, which is in the request's zone.
+func sayTime(t time.Time) string { return t.Format("Monday, January 2, 2006, 3:04 PM") }
