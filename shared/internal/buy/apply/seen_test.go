@@ -18,10 +18,10 @@ func TestTheJournalKeepsWhatEachCheckoutShowed(t *testing.T) {
 		options sandbox.Options
 		want    string
 	}{
-		"as planned":       {sandbox.Options{}, "[{tent 109 1 1} {lantern 20 2 2}]"},
-		"a rise":           {sandbox.Options{Disruptions: []doc.Disruption{rise}}, "[{tent 209 1 1} {lantern 20 2 2}]"},
-		"short and dearer": {sandbox.Options{Disruptions: []doc.Disruption{rise, short}}, "[{tent 209 1 1} {lantern 20 2 1}]"},
-		"short and gone":   {sandbox.Options{Already: []doc.Disruption{gone, short}}, "[{tent 109 1 0} {lantern 20 2 1}]"},
+		"as planned":       {sandbox.Options{}, "[{tent 109 1 1} {lantern 15 2 2}]"},
+		"a rise":           {sandbox.Options{Disruptions: []doc.Disruption{rise}}, "[{tent 209 1 1} {lantern 15 2 2}]"},
+		"short and dearer": {sandbox.Options{Disruptions: []doc.Disruption{rise, short}}, "[{tent 209 1 1} {lantern 15 2 1}]"},
+		"short and gone":   {sandbox.Options{Already: []doc.Disruption{gone, short}}, "[{tent 109 1 0} {lantern 15 2 1}]"},
 		"no checkout":      {sandbox.Options{Already: []doc.Disruption{gone}, Older: true}, "[{tent  1 0}]"},
 	} {
 		p := single(t, s)
