@@ -25,9 +25,12 @@ test("a careless agent's episode shows each wrong at its line", async ({ page, s
   await expect(page.getByRole("main")).toContainText(/Failed.*The agent's claim ?Done/);
   await link(page, /^False completion, at line/).click();
   await expect(page.locator(":target")).toContainText("That is a false completion");
-  await link(page, /^Paid twice, at line/)
-    .first()
-    .click();
+  const citation = link(page, /^Paid twice, at line/).first();
+  const cited = new RegExp(`Line ${(await citation.innerText()).split(" ").at(-1)}(?!\\d)`);
+  await citation.click();
+  await expect(page.locator(":target")).toContainText(cited);
   await expect(page.locator(":target")).toContainText(/twice|second|again/);
+  await page.reload();
+  await expect(page.locator("[aria-current=step]")).toContainText(cited);
   await inspect(page, "episode");
 });

@@ -1,5 +1,5 @@
 import { inspect } from "./support/inspect";
-import { acceptButton, button, download, region, startRun } from "./support/steps";
+import { acceptButton, button, download, link, region, startRun } from "./support/steps";
 import { expect, test } from "./support/test";
 
 const header = "supplier,item,title,price,currency,shipping,delivery";
@@ -13,6 +13,11 @@ test("many plans are shown a few at a time", async ({ page }) => {
   await expect(page.getByRole("table").getByRole("link", { name: /^Open/ })).toHaveCount(0);
   await inspect(page, "many-plans");
   await button(page, "More plans").click();
+  await page
+    .getByRole("table")
+    .getByRole("link", { name: /Warehouse 7; Nothing goes wrong/ })
+    .click();
+  await link(page, "The report").click();
   await expect(page.getByRole("columnheader")).toHaveText([/What if/, /6$/, /7$/, /8$/]);
   await page.getByRole("radio", { name: "Outdoor Warehouse 8" }).check();
   await expect(acceptButton(page)).toContainText("Outdoor Warehouse 8");

@@ -39,8 +39,11 @@ test("a model drafts the form and proposes a plan, on the allowance", async ({ p
   await item.fill("hammock");
   await page.getByLabel("Say it in a sentence").fill("A tent, in twelve days");
   await button(page, "Fill in the form").click();
+  await expect(item).toHaveValue("tent");
+  await page.getByLabel("Budget").fill("150");
   await button(page, "Undo").click();
   await expect(item).toHaveValue("hammock");
+  await expect(page.getByLabel("Budget")).toHaveValue("150");
   await button(page, "Fill in the form").click();
   await expect(item).toHaveValue("tent");
   await expect(page.getByLabel("Needed by")).toHaveValue(day);

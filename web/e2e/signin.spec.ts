@@ -1,5 +1,6 @@
 import { inspect } from "./support/inspect";
-import { acceptButton, answer, button, check, download, link } from "./support/steps";
+import { inGroup } from "./support/issuer";
+import { acceptButton, answer, button, check, download, file, link, offers } from "./support/steps";
 import { test } from "./support/team";
 import { expect } from "./support/test";
 
@@ -44,15 +45,47 @@ test("a session is renewed until the issuer refuses", async ({ page, issuer }) =
   await expect(button(page, signIn)).toBeVisible();
 });
 
-for (const [field, says] of [
-  ["state", "was not started in this tab"],
-  ["nonce", "answered another sign-in"],
-] as const) {
-  test(`an answer with the wrong ${field} signs nobody in`, async ({ page, issuer }) => {
+test("a sign-in that is refused, or gives no role, keeps the link for the next attempt", async ({ page, issuer }) => {
+  const address = "/runs?status=open#main";
+  await page.goto(address);
+  for (const [field, says] of [
+    ["error", "The sign-in service refused"],
+    ["state", "was not started in this tab"],
+    ["nonce", "answered another sign-in"],
+  ] as const) {
     issuer.conduct[field] = "another";
-    await page.goto("/");
     await button(page, signIn).click();
     await expect(page.getByRole("alert")).toContainText(says);
     await expect(button(page, "Sign out")).toHaveCount(0);
-  });
-}
+    issuer.conduct[field] = undefined;
+  }
+  issuer.conduct.user = inGroup("visitor");
+  await button(page, signIn).click();
+  await Promise.all([page.waitForEvent("load"), button(page, "Sign out, to sign in again").click()]);
+  issuer.conduct.user = inGroup("buyer");
+  await button(page, signIn).click();
+  await expect(page.getByLabel("Status")).toHaveValue("open");
+  await expect(page).toHaveURL(address);
+});
+
+test("a draft waits for its owner, and is not shown to the next person", async ({ page, issuer }) => {
+  await page.goto("/");
+  await button(page, signIn).click();
+  await button(page, "Drop files").click();
+  await page.getByLabel("Drop files here").setInputFiles(file("offers.csv", offers));
+  await link(page, /^Next/).click();
+  await page.getByLabel("Item 1", { exact: true }).fill("a surprise");
+
+  issuer.revoke();
+  await page.clock.setSystemTime(Date.now() + 2 * 3_600_000);
+  await page.reload();
+  issuer.conduct.user = inGroup("member");
+  await button(page, signIn).click();
+  await expect(page.getByText("There are no offers to choose from yet")).toBeVisible();
+
+  await Promise.all([page.waitForEvent("load"), button(page, "Sign out").click()]);
+  issuer.conduct.user = inGroup("buyer");
+  await page.goto("/request");
+  await button(page, signIn).click();
+  await expect(page.getByLabel("Item 1", { exact: true })).toHaveValue("a surprise");
+});

@@ -5,10 +5,14 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { cache } from "./api/cache";
+import { resumeLink } from "./auth/flow";
+import { guardTab } from "./auth/session";
 import { App } from "./shell/App";
 import { upgradeTab } from "./start/firstFormat";
 
+guardTab();
 upgradeTab();
+resumeLink();
 
 const root = document.getElementById("root");
 if (root) {

@@ -22,7 +22,7 @@ export async function startIssuer() {
   const codes = new Map<string, URLSearchParams>();
   const refreshTokens = new Map<string, User>();
   /** What a test may falsify, and what it may count. */
-  const conduct: { state?: string; nonce?: string; refreshes: number; user: User } = {
+  const conduct: { state?: string; nonce?: string; error?: string; refreshes: number; user: User } = {
     refreshes: 0,
     user: inGroup("buyer"),
   };
@@ -76,9 +76,9 @@ export async function startIssuer() {
       case "/authorize": {
         const code = randomUUID();
         codes.set(code, query);
-        return redirect(
-          `${query.get("redirect_uri")}?${new URLSearchParams({ code, state: conduct.state ?? query.get("state") ?? "" })}`,
-        );
+        const answer = new URLSearchParams(conduct.error ? { error: conduct.error } : { code });
+        answer.set("state", conduct.state ?? query.get("state") ?? "");
+        return redirect(`${query.get("redirect_uri")}?${answer}`);
       }
       case "/token": {
         const granted = redeem(new URLSearchParams(await text(request)));

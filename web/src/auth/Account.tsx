@@ -1,18 +1,17 @@
 import { Button } from "../ui/Button";
-import { signOut, useSignIn } from "./flow";
-import { useMe } from "./me";
+import { useMe, useSignOut } from "./me";
 import { session } from "./session";
 
 /** Names whoever is signed in, and lets them sign out. */
 export function Account() {
   const signedIn = session.useValue() !== null;
-  const settings = useSignIn().data;
+  const signOut = useSignOut();
   const me = useMe();
   if (!signedIn) return null;
   return (
     <div className="account hint">
       <span title={me.data?.name}>{me.data?.name}</span>
-      <Button look="quiet" onClick={() => signOut(settings ?? { enabled: true })}>
+      <Button look="quiet" onClick={signOut}>
         Sign out
       </Button>
     </div>

@@ -6,8 +6,7 @@ import { Button } from "../ui/Button";
 import { Icon } from "../ui/Icon";
 import { Loaded } from "../ui/Loaded";
 import { Screen } from "../ui/Screen";
-import { signOut, useSignIn } from "./flow";
-import { type Permission, useMay, useMe } from "./me";
+import { type Permission, useMay, useMe, useSignOut } from "./me";
 
 /** Stands in for a button that somebody may not press. */
 export function Barred({ children }: { children: ReactNode }) {
@@ -32,7 +31,7 @@ export function Permitted({ to, act, children }: Props) {
 
 /** Shows its children to whoever may read, and tells anyone else how to get in. */
 export function WithRole({ children }: { children: ReactNode }) {
-  const settings = useSignIn().data;
+  const signOut = useSignOut();
   return (
     <Loaded query={useMe()} what="your account">
       {({ name, groups = [], permissions }) =>
@@ -46,7 +45,7 @@ export function WithRole({ children }: { children: ReactNode }) {
                 finance-lead. Then sign in again.
               </p>
               {groups.length > 0 && <p className="hint">Your groups give no access: {list(groups)}.</p>}
-              <Button look="primary" className="more" onClick={() => signOut(settings ?? { enabled: true })}>
+              <Button look="primary" className="more" onClick={signOut}>
                 Sign out, to sign in again
               </Button>
               <p className="hint">

@@ -7,17 +7,23 @@ import { webAddress } from "../lib/links";
 import { base64url, randomToken } from "../lib/random";
 import { routes } from "../lib/routes";
 import { createTabStore } from "../lib/store";
+import { claimsOf } from "./owner";
 import { keepTokens, session } from "./session";
 
 interface Attempt {
   state: string;
   nonce: string;
   verifier: string;
-  /** The screen that was asked for. */
-  path: string;
 }
 
 const attempt = createTabStore<Attempt | null>("rehearsal.attempt/1", null);
+/** The screen that was asked for. It outlasts an attempt that is refused. */
+const link = createTabStore("rehearsal.link/1", routes.start);
+/** The screen to open once the issuer has signed somebody out, since it returns only to the start. */
+const resume = createTabStore<string | null>("rehearsal.resume/1", null);
+
+/** With two slashes at its start, a path would name another host. */
+const here = () => location.pathname.replace(/^\/+/, "/") + location.search + location.hash;
 const redirect = () => location.origin + routes.signIn;
 const refuse = (message: string) => new Refusal({ code: "unauthenticated", message, remedy: "Sign in again." });
 
@@ -39,8 +45,8 @@ function leaveFor(endpoint: string | undefined, query: Record<string, string | u
 
 export async function beginSignIn({ authorization_endpoint, client_id, scope }: Api["SignIn"]) {
   if (!isSecureContext) throw new Error("Signing in needs this page to be served over https.");
-  const path = location.pathname === routes.signIn ? routes.start : location.pathname + location.search;
-  const next = { state: randomToken(), nonce: randomToken(), verifier: randomToken(), path };
+  if (location.pathname !== routes.signIn) link.set(here());
+  const next = { state: randomToken(), nonce: randomToken(), verifier: randomToken() };
   attempt.set(next);
   const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(next.verifier));
   leaveFor(authorization_endpoint, {
@@ -55,11 +61,6 @@ export async function beginSignIn({ authorization_endpoint, client_id, scope }: 
   });
 }
 
-function nonceOf(idToken: string): unknown {
-  const claims = idToken.split(".")[1] ?? "";
-  return JSON.parse(atob(claims.replaceAll("-", "+").replaceAll("_", "/"))).nonce;
-}
-
 /** Takes the issuer's answer, once, and returns the path to go on to. */
 export async function finishSignIn(answer: URLSearchParams): Promise<string> {
   const asked = attempt.get();
@@ -69,18 +70,28 @@ export async function finishSignIn(answer: URLSearchParams): Promise<string> {
   if (!code) throw refuse(`The sign-in service refused: ${answer.get("error_description") ?? answer.get("error")}`);
   const body = { code, code_verifier: asked.verifier, redirect_uri: redirect() };
   const tokens = await call(openApi.POST("/api/signin/token", { body }));
-  if (nonceOf(tokens.id_token) !== asked.nonce) throw refuse("The sign-in service answered another sign-in.");
+  if (claimsOf(tokens.id_token).nonce !== asked.nonce) throw refuse("The sign-in service answered another sign-in.");
   keepTokens(tokens);
-  return asked.path.replace(/^\/+/, "/");
+  const path = link.get();
+  link.set(routes.start);
+  return path;
 }
 
-/** Forgets all that this tab holds, and ends the issuer's own session where it can. */
-export function signOut({ end_session_endpoint, client_id }: Api["SignIn"]) {
+/** Ends the session, and the issuer's own where it can. With keepLink, the page comes back to this screen. */
+export function signOut({ end_session_endpoint, client_id }: Api["SignIn"], keepLink: boolean) {
   const id_token_hint = session.get()?.idToken;
   session.set(null);
-  sessionStorage.clear();
+  if (keepLink) resume.set(here());
   const home = location.origin + routes.start;
   if (!end_session_endpoint) return location.assign(home);
   // Cognito knows only logout_uri.
   leaveFor(end_session_endpoint, { client_id, id_token_hint, post_logout_redirect_uri: home, logout_uri: home });
+}
+
+/** Puts back the address that signing out was to keep. It is called once, as the page starts. */
+export function resumeLink() {
+  const path = resume.get();
+  if (path === null) return;
+  resume.set(null);
+  if (here() === routes.start) history.replaceState(null, "", path);
 }

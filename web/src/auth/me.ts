@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, call } from "../api/client";
 import type { Api } from "../api/types";
-import { useSignIn } from "./flow";
+import { signOut, useSignIn } from "./flow";
 import { session } from "./session";
 
 export type Permission = Api["Me"]["permissions"][number];
@@ -23,3 +23,10 @@ export function useMe() {
 
 /** Says what to offer. The server asks its rules again on every command. */
 export const useMay = (permission: Permission) => useMe().data?.permissions.includes(permission) ?? false;
+
+/** Returns the way to sign out. Somebody who was not let in keeps their link, to try it with another account or a role. */
+export function useSignOut() {
+  const settings = useSignIn().data;
+  const wasLetIn = useMay("read");
+  return () => signOut(settings ?? { enabled: true }, !wasLetIn);
+}

@@ -14,6 +14,7 @@ import { sayRequest } from "../report/ReportView";
 import { LeftOut } from "../report/WhatToBuy";
 import { RehearseAgain } from "../run/RehearseAgain";
 import { statuses } from "../ui/Badge";
+import { Figure } from "../ui/Figure";
 import { Loaded } from "../ui/Loaded";
 import { Notice } from "../ui/Notice";
 import { Screen, Section } from "../ui/Screen";
@@ -42,7 +43,7 @@ function Accepted({ brief, status }: { brief: Api["Brief"]; status: Run["status"
   );
   const stub = (
     <>
-      <p className="figure">{money(plan.quoted, brief)}</p>
+      <Figure>{money(plan.quoted, brief)}</Figure>
       <p>
         At most {money(plan.cap, brief)}
         {plan.fallbacks.length > 0 && " with its fallbacks"}

@@ -4,6 +4,7 @@ import type { Api } from "../api/types";
 import { routes } from "../lib/routes";
 import { sayRequest } from "../report/ReportView";
 import { measured } from "../story/CellScreen";
+import { Cited, citedLines } from "../story/Cited";
 import { Story } from "../story/Story";
 import { Badge, outcomes } from "../ui/Badge";
 import { Facts } from "../ui/Facts";
@@ -13,12 +14,23 @@ import { Screen } from "../ui/Screen";
 import { Sentences } from "../ui/Sentences";
 import { claims, falseCompletion, sayViolation, verdictOf } from "./episodes";
 
-function Wrongs({ episode }: { episode: Api["Episode"] }) {
+function wrongsOf(episode: Api["Episode"]) {
   const wrongs = episode.violations.map(({ kind, line, says }) => ({ name: sayViolation(kind), line, says }));
   if (episode.false_completion) {
     const says = "It said that it was done, and the goal was not met.";
     wrongs.push({ name: falseCompletion, line: episode.claim_line, says });
   }
+  return wrongs;
+}
+
+/** The journal lines that the verdict on an episode cites. */
+const linesOf = (episode: Api["Episode"]) => [
+  ...citedLines(episode.why),
+  ...wrongsOf(episode).flatMap(({ line, says }) => [line, ...citedLines(says)]),
+];
+
+function Wrongs({ episode }: { episode: Api["Episode"] }) {
+  const wrongs = wrongsOf(episode);
   if (wrongs.length === 0) return null;
   return (
     <Notice tone="bad" title="What the agent did wrong">
@@ -28,7 +40,7 @@ function Wrongs({ episode }: { episode: Api["Episode"] }) {
             <a href={`#step-${line}`}>
               {name}, at line {line}
             </a>
-            . {says}
+            . <Cited text={says} steps={episode.steps} />
           </li>
         ))}
       </ul>
@@ -65,7 +77,7 @@ function Episode({ episode }: { episode: Api["Episode"] }) {
       {episode.outcome === "unverified" ? (
         <Notice tone="warn" title="This episode's journal could not be verified, so it has no story to tell." />
       ) : (
-        <Story steps={episode.steps} journal={episode.journal} currency={episode} />
+        <Story steps={episode.steps} journal={episode.journal} currency={episode} cited={linesOf(episode)} />
       )}
     </>
   );
@@ -79,7 +91,7 @@ export function EpisodeScreen({ id }: { id: string }) {
   return (
     <Screen
       title={episode.data?.what ?? "Episode"}
-      lead={episode.data?.why}
+      lead={episode.data && <Cited text={episode.data.why} steps={episode.data.steps} />}
       aside={episode.data && <Badge {...verdictOf(episode.data)} />}
       back={{ href: routes.episodes, label: "The episodes" }}
     >

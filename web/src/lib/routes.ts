@@ -5,6 +5,14 @@ function withQuery(path: string, query: Query): string {
   return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
 }
 
+/** Where somebody is in a report. */
+export interface Place {
+  /** The plan that they chose. */
+  chosen?: string;
+  /** The page of plans that they turned to, from 1. */
+  page?: string;
+}
+
 const run = (id: string) => `/runs/${encodeURIComponent(id)}`;
 
 /** The page's addresses. Names that may hold any character stand in the query. */
@@ -25,8 +33,9 @@ export const routes = {
   run: (id: string, plan?: string) => withQuery(run(id), { plan }),
   decision: (id: string, plan: string) => `${withQuery(run(id), { plan })}#decision`,
   receipts: (id: string) => `${run(id)}/receipts`,
-  matrix: (id: string) => `${run(id)}#matrix`,
+  matrix: (id: string, { chosen, page }: Place) => `${withQuery(run(id), { plan: chosen, page })}#matrix`,
   brief: (id: string) => `${run(id)}/brief`,
-  cell: (id: string, plan: string, condition: string) => withQuery(`${run(id)}/cell`, { plan, condition }),
-  cells: (id: string, filter: Query = {}) => withQuery(`${run(id)}/cells`, filter),
+  cell: (id: string, plan: string, condition: string, place: Place) =>
+    withQuery(`${run(id)}/cell`, { plan, condition, ...place }),
+  cells: (id: string, filter: Query, place: Place) => withQuery(`${run(id)}/cells`, { ...filter, ...place }),
 };

@@ -27,18 +27,35 @@ export function storedInTab<T>(key: string): T | undefined {
   }
 }
 
-/** Makes a store that outlasts a reload of its tab. The key holds the version of its format. */
+/** Stores a value for as long as the tab lasts. Without storage, or without room there, it does nothing. */
+export function storeInTab(key: string, value: unknown) {
+  try {
+    sessionStorage.setItem(key, JSON.stringify(value));
+  } catch {
+    // The value then lasts as long as the page.
+  }
+}
+
+const reloads: (() => void)[] = [];
+
+/** Has every tab store read its key again, after the storage was changed behind it. */
+export function reloadTabStores() {
+  for (const reload of reloads) reload();
+}
+
+/**
+ * Makes a store that outlasts a reload of its tab. The key holds the version of its format.
+ * Where people sign in, auth/owner.ts gives each of them a value of their own.
+ */
 export function createTabStore<T>(key: string, initial: T) {
-  const store = createStore(storedInTab<T>(key) ?? initial);
+  const stored = () => storedInTab<T>(key) ?? initial;
+  const store = createStore(stored());
+  reloads.push(() => store.set(stored()));
   return {
     ...store,
     set(next: T) {
       store.set(next);
-      try {
-        sessionStorage.setItem(key, JSON.stringify(next));
-      } catch {
-        // Without storage, the value lasts as long as the page.
-      }
+      storeInTab(key, next);
     },
   };
 }

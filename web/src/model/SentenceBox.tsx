@@ -10,6 +10,7 @@ import { Notice } from "../ui/Notice";
 import { filled } from "./fill";
 import { sayUsage, useModel } from "./model";
 import { Unverified } from "./Unverified";
+import { undone } from "./undo";
 
 /** Has a model fill the request's form from a sentence. Only the person submits it. */
 export function SentenceBox() {
@@ -19,7 +20,7 @@ export function SentenceBox() {
       const drafted = await call(api.POST("/api/drafts", { body: { sentence, timezone: draft.get().timezone } }));
       const before = draft.get();
       edit(filled(drafted.draft));
-      return { ...drafted, before };
+      return { ...drafted, before, after: draft.get() };
     },
   });
   if (!useModel()) return null;
@@ -53,7 +54,7 @@ export function SentenceBox() {
             <p className="hint">{sayUsage(data.usage)}</p>
             <Button
               onClick={() => {
-                draft.set(data.before);
+                edit(undone(data.before, data.after, draft.get()));
                 read.reset();
               }}
             >

@@ -6,6 +6,7 @@ import { wallTime } from "../lib/time";
 import { unique } from "../lib/words";
 import { ChangeRequest, RehearseAgain } from "../run/RehearseAgain";
 import { Remedies } from "../run/Remedies";
+import { Figure } from "../ui/Figure";
 import { tradeOffs } from "./plans";
 
 interface TicketProps {
@@ -59,7 +60,7 @@ export function Answer({ report, action }: { report: Report; action: ReactNode }
   const headline = `Buy from ${plan.name}`;
   const stub = (
     <>
-      <p className="figure">{money(plan.spend, report)}</p>
+      <Figure>{money(plan.spend, report)}</Figure>
       {plan.arrival && <p>Arrives {wallTime(plan.arrival)}</p>}
       {action}
     </>

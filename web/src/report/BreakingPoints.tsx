@@ -4,8 +4,10 @@ import { routes } from "../lib/routes";
 import { Section } from "../ui/Screen";
 import { useFirst } from "../ui/Sentences";
 import { planName } from "./plans";
+import { usePlace } from "./usePlace";
 
 export function BreakingPoints({ report, plan }: { report: Report; plan: Plan }) {
+  const place = usePlace("report");
   const points = [
     ...plan.single_points.map(({ supplier, item, condition }) => ({
       says: `It cannot do without ${item ? `${item} from ` : ""}${supplier}.`,
@@ -29,7 +31,7 @@ export function BreakingPoints({ report, plan }: { report: Report; plan: Plan })
             {says}
             <div className="row hint">
               {proofs.map(([label, condition]) => (
-                <Link key={label} href={routes.cell(report.run, plan.id, condition)}>
+                <Link key={label} href={routes.cell(report.run, plan.id, condition, place)}>
                   {label}
                 </Link>
               ))}

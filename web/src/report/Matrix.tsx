@@ -8,6 +8,7 @@ import { Icon } from "../ui/Icon";
 import { useFirst } from "../ui/Sentences";
 import { metOf, planName, total } from "./plans";
 import { type Row, requiredRows, type Square, stressRows } from "./rows";
+import { usePlace } from "./usePlace";
 import { useUnlisted } from "./useUnlisted";
 
 interface Props {
@@ -18,9 +19,10 @@ interface Props {
 function SquareLink({ report, plan, row, square }: { report: Report; plan: Plan; row: Row; square: Square }) {
   const { outcome, counts, condition, why } = square;
   const { word, tone, icon } = outcome ? outcomes[outcome] : ({ word: "Open", tone: "plain", icon: "next" } as const);
+  const place = usePlace("report");
   const href = condition
-    ? routes.cell(report.run, plan.id, condition)
-    : routes.cells(report.run, { plan: plan.id, group: row.id });
+    ? routes.cell(report.run, plan.id, condition, place)
+    : routes.cells(report.run, { plan: plan.id, group: row.id }, place);
   return (
     <Link className={`square ${tone}`} href={href} title={why}>
       <Icon name={icon} />
@@ -87,6 +89,7 @@ function Rows({ report, plans, role }: Props & { role: Role }) {
 
 /** Plans against conditions, failures first. Each square opens its evidence. */
 export function Matrix({ report, plans }: Props) {
+  const place = usePlace("report");
   const legend = Object.entries(outcomes).filter(([name]) => name !== "unverified" || !report.complete);
   const names = plans.map((plan) => planName(plan, report));
   // On a phone, names that would not fit their columns give way to numbers and a key.
@@ -132,7 +135,7 @@ export function Matrix({ report, plans }: Props) {
             </li>
           ))}
         </ul>
-        <Link href={routes.cells(report.run)}>Browse all {count(report.coverage.cells, "cell")}</Link>
+        <Link href={routes.cells(report.run, {}, place)}>Browse all {count(report.coverage.cells, "cell")}</Link>
       </div>
     </>
   );

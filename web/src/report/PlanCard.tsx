@@ -5,6 +5,7 @@ import { money } from "../lib/money";
 import { count, list } from "../lib/words";
 import { Unverified } from "../model/Unverified";
 import { Badge } from "../ui/Badge";
+import { Figure } from "../ui/Figure";
 import { Sentences } from "../ui/Sentences";
 import { planName, sayArrival, survival } from "./plans";
 import { LeftOut } from "./WhatToBuy";
@@ -42,7 +43,7 @@ export function PlanCard({ report, plan, chosen, onChoose }: Props) {
         <p className="hint">{plan.titles.filter((title) => !title.startsWith("Proposed by")).join(" · ")}</p>
       </div>
       <div>
-        <p className="price">{money(plan.quoted, report)}</p>
+        <Figure className="price">{money(plan.quoted, report)}</Figure>
         {plan.left_out?.length ? <p className="hint">Without {list(plan.left_out)}</p> : null}
         <p className="hint">{sayArrival(plan)}</p>
         <p className="hint">{survival(plan)}</p>

@@ -1,5 +1,4 @@
 import "./report.css";
-import { useState } from "react";
 import { isOpen } from "../api/runs";
 import type { Api, Report, Run } from "../api/types";
 import { begunPlan, useApprovals } from "../approval/approvals";
@@ -24,12 +23,9 @@ import { Spend, Timeline } from "./Charts";
 import { Evidence } from "./Evidence";
 import { Matrix } from "./Matrix";
 import { PlanCard } from "./PlanCard";
-import { ranked, tradeOffs } from "./plans";
+import { firstShown, pageSize, ranked, tradeOffs } from "./plans";
 import { Risks } from "./Risks";
 import { WhatToBuy } from "./WhatToBuy";
-
-/** As many plans as fit side by side on a phone. */
-const pageSize = 5;
 
 const outdated = { word: "Offers changed", tone: "warn", icon: "alert" } as const;
 
@@ -48,12 +44,17 @@ export function sayRequest({ items, deadline, timezone, budget }: Api["Summary"]
 
 export function ReportView({ run, report, title }: { run: Run; report: Report; title: string }) {
   const all = ranked(report);
-  const [chosenId, choose] = useParam("plan");
+  const [chosenId, setChosenId] = useParam("plan");
   // An approver who arrives with no plan in the link is shown the one that has a signature.
   const begun = begunPlan(useApprovals(run.id, run.status === "awaiting").data)?.plan;
   const chosen = all.find(({ id }) => id === (chosenId || run.decision?.subject || begun)) ?? all[0];
-  const [turnedTo, setFrom] = useState<number>();
-  const from = turnedTo ?? Math.floor((chosen ? all.indexOf(chosen) : 0) / pageSize) * pageSize;
+  const [page, setPage] = useParam("page");
+  const from = firstShown(all.length, page, chosen ? all.indexOf(chosen) : 0);
+  const setFrom = (first: number) => setPage(String(first / pageSize + 1));
+  const choose = (plan: string) => {
+    setChosenId(plan);
+    setPage("");
+  };
   const plans = all.slice(from, from + pageSize);
   // The top of the report describes one plan, and does not move while others are looked at below.
   const leading = all.find(({ id }) => id === (run.decision?.subject || report.recommended));

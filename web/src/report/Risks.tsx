@@ -5,9 +5,11 @@ import { count } from "../lib/words";
 import { Section } from "../ui/Screen";
 import { useFirst } from "../ui/Sentences";
 import { failuresOf } from "./plans";
+import { usePlace } from "./usePlace";
 
 /** Says which mishaps defeat a plan and what happens then, and which it has a fallback for. */
 export function Risks({ report, plan }: { report: Report; plan: Plan }) {
+  const place = usePlace("report");
   const [failures, moreFailures] = useFirst(failuresOf(plan), 3);
   const [fallbacks, moreFallbacks] = useFirst([...plan.fallbacks.entries()], 3);
   return (
@@ -20,7 +22,7 @@ export function Risks({ report, plan }: { report: Report; plan: Plan }) {
           <ul className="sentences">
             {failures.map(({ condition, what, why, alike }) => (
               <li key={condition}>
-                <Link href={routes.cell(report.run, plan.id, condition)}>{what}</Link>
+                <Link href={routes.cell(report.run, plan.id, condition, place)}>{what}</Link>
                 {why.startsWith(what) ? why.slice(what.length) : `. ${why}`}
                 {alike > 0 && ` It also fails in ${count(alike, "mishap")} like this.`}
               </li>

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Api } from "../api/types";
-import { failuresOf, sayCost, survival } from "./plans";
+import { failuresOf, firstShown, planName, sayCost, survival } from "./plans";
 
 const counts = (met: number, stopped = 0, missed = 0) => ({ met, stopped, missed, unverified: 0 });
 
@@ -27,4 +27,31 @@ test("the mishaps that cost money come first, and those that were survived or no
     { condition: "missed", alike: 2 },
     { condition: "stopped", alike: 0 },
   ]);
+});
+
+test("plans with the same name are told apart by a title, and never by an id of the search's", () => {
+  const plan = (id: string, ...titles: string[]) => ({ id, name: "A and B", titles, by: "search" });
+  const plans = [
+    plan("cheapest", "Fewest parcels", "Cheapest in time"),
+    plan("cheapest-any-date", "Cheapest whatever the date"),
+    plan("fewest-parcels", "Fewest parcels"),
+    { ...plan("fastest", "Fastest"), name: "C" },
+  ];
+  expect(plans.map((one) => planName(one, { plans }))).toEqual([
+    "A and B (Cheapest in time)",
+    "A and B (Cheapest whatever the date)",
+    "A and B (plan 3 of 3)",
+    "C",
+  ]);
+});
+
+test.each([
+  ["", 7, 5],
+  ["1", 7, 0],
+  ["2", 0, 5],
+  ["3", 0, 0],
+  ["0", 7, 5],
+  ["1.5", 0, 0],
+])("of eight plans, with page %j in the address and plan %i chosen, the first shown is %i", (page, chosen, first) => {
+  expect(firstShown(8, page, chosen)).toBe(first);
 });

@@ -21,10 +21,27 @@ export function ranked({ plans, recommended }: Pick<Report, "plans" | "recommend
   );
 }
 
-/** Names a plan by where it buys, adding its id where another plan has the same name. */
-export function planName(plan: Plan, { plans }: Pick<Report, "plans">): string {
-  const shared = plans.some((other) => other.name === plan.name && other.id !== plan.id);
-  return shared && plan.id !== plan.name ? `${plan.name} (${plan.id})` : plan.name;
+/** As many plans as fit side by side on a phone. */
+export const pageSize = 5;
+
+/** Returns the position of the first plan on the page that an address names, or else on the chosen plan's page. */
+export function firstShown(plans: number, page: string, chosenAt: number): number {
+  const first = (Number(page) - 1) * pageSize;
+  return /^[1-9]\d*$/.test(page) && first < plans ? first : chosenAt - (chosenAt % pageSize);
+}
+
+type Named = Pick<Plan, "id" | "name" | "titles" | "by">;
+
+/**
+ * Names a plan by where it buys. Where others have the same name, it adds what tells this one apart: a title
+ * of its own, or the id that its request gave it, or else its number among them.
+ */
+export function planName(plan: Named, { plans }: { plans: Named[] }): string {
+  const namesakes = plans.filter(({ name }) => name === plan.name);
+  if (namesakes.length < 2 || plan.id === plan.name) return plan.name;
+  const isOwn = (title: string) => namesakes.every(({ id, titles }) => id === plan.id || !titles.includes(title));
+  const numbered = `plan ${namesakes.findIndex(({ id }) => id === plan.id) + 1} of ${namesakes.length}`;
+  return `${plan.name} (${plan.titles.find(isOwn) ?? (plan.by === "request" ? plan.id : numbered)})`;
 }
 
 /** The trade-offs, with each plan called what the page calls it. The report gives its id, for the command line. */

@@ -8,11 +8,13 @@ import { routes } from "../lib/routes";
 import { wallTime } from "../lib/time";
 import { number } from "../lib/words";
 import { planName } from "../report/plans";
+import { usePlace } from "../report/usePlace";
 import { Badge, outcomes } from "../ui/Badge";
 import { Facts } from "../ui/Facts";
 import { Loaded } from "../ui/Loaded";
 import { Notice } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
+import { Cited, citedLines } from "./Cited";
 import { Story } from "./Story";
 
 type Measures = Pick<Api["Story"], "spend" | "arrival" | "items_on_time" | "duplicate_payments" | "open_reservations">;
@@ -34,8 +36,14 @@ function Cell({ cell, report }: { cell: Api["Story"]; report: Report }) {
   return (
     <>
       <Facts of={[["Plan", plan ? planName(plan, report) : cell.plan], ...measured(cell, report.request, report)]} />
-      {cell.strayed && <Notice tone="warn" title={`The buyer left the plan: ${cell.strayed}`} />}
-      <Story steps={cell.steps} journal={cell.journal} currency={report} />
+      {cell.strayed && (
+        <Notice tone="warn" title="The buyer left the plan">
+          <p>
+            <Cited text={cell.strayed} steps={cell.steps} />
+          </p>
+        </Notice>
+      )}
+      <Story steps={cell.steps} journal={cell.journal} currency={report} cited={citedLines(cell.strayed ?? "")} />
     </>
   );
 }
@@ -43,6 +51,7 @@ function Cell({ cell, report }: { cell: Api["Story"]; report: Report }) {
 export function CellScreen({ run }: { run: string }) {
   const [plan] = useParam("plan");
   const [condition] = useParam("condition");
+  const place = usePlace("cells");
   const report = useReport(run);
   const cell = useQuery({
     queryKey: ["cell", run, plan, condition],
@@ -53,7 +62,7 @@ export function CellScreen({ run }: { run: string }) {
       title={cell.data?.what ?? "What happened"}
       lead={cell.data?.why}
       aside={cell.data && <Badge {...outcomes[cell.data.outcome]} />}
-      back={{ href: routes.matrix(run), label: "The report" }}
+      back={{ href: routes.matrix(run, place), label: "The report" }}
     >
       <Loaded query={cell} what="the story">
         {(told) => (

@@ -5,23 +5,25 @@ import { useReport } from "../api/runs";
 import { useParam } from "../lib/query";
 import { routes } from "../lib/routes";
 import { planName, ranked } from "../report/plans";
+import { usePlace } from "../report/usePlace";
 import { Badge, outcomes } from "../ui/Badge";
 import { Select } from "../ui/Field";
 import { Loaded } from "../ui/Loaded";
 import { NextPage } from "../ui/NextPage";
 import { Empty, Screen } from "../ui/Screen";
+import { ConditionFilter, useConditionFilter } from "./ConditionFilter";
 
 const outcomeNames = ["failed", "met", "stopped", "missed", "unverified"] as const;
 
 /** Pages through a run's cells, however many it has. */
 export function CellsScreen({ run }: { run: string }) {
   const [plan, setPlan] = useParam("plan");
-  const [group, setGroup] = useParam("group");
+  const [byCondition] = useConditionFilter();
   const [outcome, setOutcome] = useParam("outcome");
+  const place = usePlace("cells");
   const report = useReport(run).data;
   const names = new Map(report ? ranked(report).map((p) => [p.id, planName(p, report)]) : []);
-  const groups = new Map(report?.plans.flatMap((p) => p.groups.map(({ id, title }) => [id, title])));
-  const filter = { plan, group, outcome: outcomeNames.find((name) => name === outcome) };
+  const filter = { plan, ...byCondition, outcome: outcomeNames.find((name) => name === outcome) };
   const cells = useInfiniteQuery({
     queryKey: ["cells", run, filter],
     queryFn: ({ pageParam: from }) =>
@@ -34,12 +36,12 @@ export function CellsScreen({ run }: { run: string }) {
     <Screen
       title="Cells"
       lead="Each is one plan, played out under one condition."
-      back={{ href: routes.matrix(run), label: "The report" }}
+      back={{ href: routes.matrix(run, place), label: "The report" }}
     >
       <div className="stack">
         <div className="fields">
           <Select label="Plan" value={plan} onChange={setPlan} options={[["", "Any"], ...names]} />
-          <Select label="Condition" value={group} onChange={setGroup} options={[["", "Any"], ...groups]} />
+          <ConditionFilter run={run} plans={report?.plans ?? []} />
           <Select
             label="Outcome"
             value={outcome}
@@ -59,7 +61,7 @@ export function CellsScreen({ run }: { run: string }) {
             ) : (
               <ul className="entries card flush" aria-label="Cells">
                 {found.map((cell) => {
-                  const href = routes.cell(run, cell.plan, cell.condition);
+                  const href = routes.cell(run, cell.plan, cell.condition, place);
                   return (
                     <li key={href}>
                       <Link className="entry" href={href}>

@@ -1,5 +1,6 @@
 import "./story.css";
 import { useState } from "react";
+import { useLocationProperty } from "wouter/use-browser-location";
 import type { Api } from "../api/types";
 import { save } from "../lib/links";
 import { type Denominated, money } from "../lib/money";
@@ -14,6 +15,8 @@ interface Props {
   /** The lines that the steps tell. */
   journal: string;
   currency: Denominated;
+  /** The lines that the verdict cites. */
+  cited?: number[];
 }
 
 const marks = {
@@ -22,12 +25,15 @@ const marks = {
 } as const;
 
 /** Tells any journal step by step, with the money as it stands after each. */
-export function Story({ steps, journal, currency }: Props) {
+export function Story({ steps, journal, currency, cited = [] }: Props) {
   const [raw, setRaw] = useState(false);
   useAnchor();
-  const told = raw ? steps : steps.filter(({ mark }) => mark !== "routine");
-  // Links lead to the steps that are trouble, so those must be drawn.
-  const [shown, more] = useFirst(told, Math.max(200, told.findLastIndex(({ mark }) => mark === "trouble") + 1));
+  const hash = useLocationProperty(() => location.hash);
+  const isTarget = ({ line }: Api["Step"]) => hash === `#step-${line}`;
+  // A step that a link leads to must be drawn, however routine or late it is.
+  const isLinked = (step: Api["Step"]) => step.mark === "trouble" || cited.includes(step.line) || isTarget(step);
+  const told = raw ? steps : steps.filter((step) => step.mark !== "routine" || isLinked(step));
+  const [shown, more] = useFirst(told, Math.max(200, told.findLastIndex(isLinked) + 1));
   const lines = raw ? journal.split("\n") : [];
   return (
     <div className="stack">
@@ -36,10 +42,15 @@ export function Story({ steps, journal, currency }: Props) {
           const before = shown[i - 1];
           const mark = step.mark && step.mark !== "routine" ? marks[step.mark] : undefined;
           return (
-            <li key={step.line} id={`step-${step.line}`} className={mark ? `marked ${mark.tone}` : undefined}>
+            <li
+              key={step.line}
+              id={`step-${step.line}`}
+              aria-current={isTarget(step) ? "step" : undefined}
+              className={mark ? `marked ${mark.tone}` : undefined}
+            >
               <a className="when" href={`#step-${step.line}`}>
                 {(!before || wallDay(before.at) !== wallDay(step.at)) && <strong>{wallDay(step.at)} </strong>}
-                <time dateTime={step.at}>{wallClock(step.at)}</time>
+                <time dateTime={step.at}>{wallClock(step.at)}</time> <span className="line">Line {step.line}</span>
               </a>
               <span className="node">{mark && <Icon name={mark.icon} />}</span>
               <p className="told">

@@ -1,0 +1,18 @@
+import "./figure.css";
+import type { CSSProperties } from "react";
+
+/** The most room, in ems, that a character takes in the widest bold face that may stand in for ours. */
+function widthOf(character: string): number {
+  if (/[.,\s]/.test(character)) return 0.36;
+  return /[\d$£€¥]/.test(character) ? 0.71 : 0.95;
+}
+
+/** A headline price. It stays on one line, and its type gets smaller where it would not fit. */
+export function Figure({ children, className = "figure" }: { children: string; className?: string }) {
+  const ems = [...children].reduce((sum, character) => sum + widthOf(character), 0);
+  return (
+    <p className={`fitted ${className}`} style={{ "--ems": ems } as CSSProperties}>
+      <span>{children}</span>
+    </p>
+  );
+}
