@@ -25,6 +25,7 @@ type Failure struct {
 	Remedy   string            `json:"remedy,omitzero"`
 	Problems []refusal.Problem `json:"problems,omitempty"`
 	Changes  []string          `json:"changes,omitempty"`
+	RestOf   string            `json:"rest_of,omitzero" doc:"With already_applied: a part-bought run to finish, in place of buying again"`
 }
 
 func (f *Failure) Error() string { return f.Detail }
@@ -58,7 +59,7 @@ var statuses = map[refusal.Code]int{
 func failure(status int, why *refusal.Error) *Failure {
 	return &Failure{
 		Type: "about:blank", Title: http.StatusText(status), Status: status,
-		Detail: why.Message, Code: why.Code, Remedy: why.Remedy, Problems: why.Problems, Changes: why.Changes,
+		Detail: why.Message, Code: why.Code, Remedy: why.Remedy, Problems: why.Problems, Changes: why.Changes, RestOf: why.RestOf,
 	}
 }
 

@@ -22,6 +22,8 @@ type submission struct {
 	Again    string               `json:"again,omitzero" doc:"A run whose request is to meet today's catalogs"`
 	Amend    service.Amendments   `json:"amend,omitzero" doc:"Changes to the request of the run under again"`
 	Take     string               `json:"take,omitzero" maxLength:"100" doc:"The id of a remedy in the report of the run under again, to change its request by. Amend beats it"`
+	Rest     bool                 `json:"rest,omitzero" doc:"With again: rehearse only what that run's purchase still lacks, with the money that is left"`
+	Without  []string             `json:"without,omitempty" maxItems:"1000" doc:"Suppliers to leave out of a rest"`
 	Earlier  string               `json:"earlier,omitzero" doc:"The run that this request was made from, to compare it with"`
 	Timezone string               `json:"timezone,omitzero" doc:"For a request that names none"`
 	Within   int64                `json:"within,omitzero" minimum:"1" doc:"Makes it a request for approval that lasts this many seconds, such as 86400, rehearsed as ordered at the end of them"`
@@ -59,7 +61,7 @@ func (b *submission) command(key string) (service.Submission, error) {
 	}
 	return service.Submission{
 		Request: b.Request.data, Name: b.Request.name, Example: b.Example, Again: b.Again, Timezone: b.Timezone, Within: b.Within,
-		Amend: b.Amend, Take: b.Take, Earlier: b.Earlier, Model: b.Model, Plans: b.Plans, Key: key,
+		Amend: b.Amend, Take: b.Take, Rest: b.Rest, Without: b.Without, Earlier: b.Earlier, Model: b.Model, Plans: b.Plans, Key: key,
 	}, nil
 }
 

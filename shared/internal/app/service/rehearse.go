@@ -46,6 +46,10 @@ type Submission struct {
 	Amend Amendments `json:"amend,omitzero"`
 	// Take is the ID of one of that run's remedies, which changes the request too.
 	Take string `json:"take,omitzero"`
+	// Rest rehearses only what that run's purchase still lacks, and Without leaves some suppliers out of it.
+	// A run that is made from a rest is one too.
+	Rest    bool     `json:"rest,omitzero"`
+	Without []string `json:"without,omitempty"`
 	// Earlier names the run that this one is made from, and is compared with. Again implies it.
 	Earlier string `json:"earlier,omitzero"`
 	// Timezone serves a request that names none, in place of the service's.

@@ -52,6 +52,8 @@ const (
 const (
 	Revoked        Code = "revoked"
 	AlreadyApplied Code = "already_applied"
+	// NothingMissing means that a purchase has no rest to buy, or no longer the one that was rehearsed.
+	NothingMissing Code = "nothing_missing"
 	// Disabled means that the operator has not turned the feature on.
 	Disabled Code = "disabled"
 )
@@ -74,6 +76,8 @@ type Error struct {
 	Problems []Problem `json:"problems,omitempty"`
 	// Changes lists what moved in the source, a sentence each.
 	Changes []string `json:"changes,omitempty"`
+	// RestOf names a part-bought run that is to be finished, in place of what was refused.
+	RestOf string `json:"rest_of,omitzero"`
 }
 
 // New returns a refusal with a formatted message.

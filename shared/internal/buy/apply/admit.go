@@ -1,0 +1,127 @@
+package apply
+
+import (
+	"context"
+	"slices"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/rest"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+)
+
+// admit adds a run that is about to begin to the family's roster, or says why it may not begin.
+func (f *Family) admit(run string, l *rest.Link, again bool) error {
+	if !l.Rest {
+		if !again && f.Tally.Repeats(l) {
+			return f.Tally.Advise(refusal.New(refusal.AlreadyApplied, "Run %s has already been applied for some of these items.", l.First).Then(buyAgain))
+		}
+		f.roster.Others = latest(f.roster.Others, maxOthers, run)
+		return nil
+	}
+	if slices.Contains(f.roster.Begun, run) {
+		return ErrMoved // Another caller has just begun this very run.
+	}
+	if why := f.Tally.Outdated(run, l); why != nil {
+		return why
+	}
+	if err := f.Room(); err != nil {
+		return err
+	}
+	f.roster.Begun = append(f.roster.Begun, run)
+	return nil
+}
+
+// Room returns a refusal if the family can have no further rest.
+func (f *Family) Room() error {
+	if len(f.roster.Begun) < maxRests {
+		return nil
+	}
+	return refusal.New(refusal.LimitExceeded, "Run %s has had %d rests, which is the limit.", f.Tally.First, maxRests).
+		Then("Rehearse what is missing as a request of its own.")
+}
+
+// CheckRest refuses a rest that could not begin, so that nobody approves it. It passes any other run.
+func (d *Desk) CheckRest(ctx context.Context, org, run string) error {
+	l, err := d.Link(ctx, org, run)
+	if err != nil || l == nil || !l.Rest {
+		return err
+	}
+	t, err := d.Tally(ctx, org, l.First)
+	if err != nil {
+		return err
+	}
+	if why := t.Outdated(run, l); why != nil {
+		return why
+	}
+	return nil
+}
+
+// First returns the purchase of which a run is a rest, or else the run itself.
+func (d *Desk) First(ctx context.Context, org, run string) (string, error) {
+	l, err := d.Link(ctx, org, run)
+	if err != nil || l == nil || !l.Rest {
+		return run, err
+	}
+	return l.First, nil
+}
+
+// PartBought returns the part-bought family that a plain run with some snapshot goes back to, or nil if there is none.
+// That is the family of the run that it is made from, if any, or else that of the latest purchase of the same goods.
+func (d *Desk) PartBought(ctx context.Context, org, madeFrom string, s *doc.Snapshot) (*Family, error) {
+	candidates, err := d.forerunners(ctx, org, madeFrom, s)
+	if err != nil {
+		return nil, err
+	}
+	for _, run := range candidates {
+		first, err := d.First(ctx, org, run)
+		if err != nil {
+			return nil, err
+		}
+		t, err := d.Tally(ctx, org, first)
+		if err != nil {
+			return nil, err
+		}
+		if !t.PartBought() || len(t.Others) > 0 && !t.Missing() {
+			continue
+		}
+		f, err := d.Family(ctx, org, first)
+		if err != nil || f.First().Request.Destination == s.Request.Destination {
+			return f, err
+		}
+	}
+	return nil, nil
+}
+
+// forerunners returns the purchases that a plain run may repeat, the likeliest first.
+func (d *Desk) forerunners(ctx context.Context, org, madeFrom string, s *doc.Snapshot) (runs []string, _ error) {
+	if madeFrom != "" {
+		begun, err := d.Begun(ctx, org, madeFrom)
+		if err != nil {
+			return nil, err
+		}
+		if begun {
+			runs = append(runs, madeFrom)
+		}
+		l, err := d.Link(ctx, org, madeFrom)
+		if err != nil {
+			return nil, err
+		}
+		if l != nil {
+			runs = append(runs, l.First)
+		}
+	}
+	ids, err := Identities(s)
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range ids {
+		var c claim
+		if _, err := d.read(ctx, claimKey(org, id), claimFormat, &c); err != nil {
+			return nil, err
+		}
+		if len(c.Runs) > 0 && !slices.Contains(runs, c.Runs[0]) {
+			runs = append(runs, c.Runs[0])
+		}
+	}
+	return runs, nil
+}

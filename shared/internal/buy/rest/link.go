@@ -1,0 +1,144 @@
+package rest
+
+import (
+	"slices"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+)
+
+// A Link ties a run to the family that was short of some items when the run was frozen.
+type Link struct {
+	First string `json:"first"`
+	// Rest is false for a plain run that was made from the family, or that asks for the same goods.
+	Rest bool `json:"rest,omitzero"`
+	// Wants is [Family.Wants] of the run's snapshot.
+	Wants []int64 `json:"wants"`
+	// Spent is what the family had spent then, on which a rest's budget and approval rest.
+	Spent money.Amount `json:"spent,omitzero"`
+}
+
+// Facts are what a run's standing needs to know of its family. They are zero for a run that has none.
+type Facts struct {
+	// RestOf is the first purchase, if the run is a rest.
+	RestOf string
+	// Rests are the family's latest, oldest first, and Begun those that are being applied or have been.
+	Rests, Begun []string
+	// Paid and InDoubt are the whole family's. MoneyLeft is what they leave of the first budget, and may be negative.
+	Paid, InDoubt, MoneyLeft money.Amount
+	// Missing means that a further rest would have something to buy.
+	Missing bool
+	// These are as in a [Tally].
+	Complete           bool
+	Applying, Doubtful string
+	Others, Declined   []string
+	// Outdated marks a rest that has not begun, and that can no longer be accepted or bought.
+	Outdated bool
+	// Repeats names a part-bought purchase whose items this run, which is no rest and has not begun, would buy again.
+	Repeats string
+}
+
+// Facts returns those that hold for every member of the family.
+func (t *Tally) Facts() Facts {
+	return Facts{
+		Paid: t.Paid, InDoubt: t.InDoubt, MoneyLeft: t.Budget - t.Spent(), Missing: t.Missing(), Complete: t.Complete,
+		Applying: t.Applying, Doubtful: t.Doubtful, Others: t.Others, Declined: t.Declined,
+	}
+}
+
+// Outdated returns why a rest that has not begun may not, or nil if it may.
+func (t *Tally) Outdated(run string, l *Link) *refusal.Error {
+	again := "Rehearse what is missing now with: rehearsal again " + run + " --rest"
+	surplus := false
+	for i, units := range l.Wants {
+		surplus = surplus || units > t.Items[i].Missing
+	}
+	switch {
+	case t.Applying != "":
+		return refusal.New(refusal.NothingMissing, "Run %s is buying the rest of run %s, so run %s would buy it a second time.", t.Applying, t.First, run).
+			Then("See how that ends with: rehearsal receipts %s", t.Applying)
+	case surplus && !t.Missing():
+		return t.NothingMissing()
+	case surplus:
+		return refusal.New(refusal.NothingMissing, "Some of the items of run %s are no longer missing from run %s, so it would buy them a second time.", run, t.First).Then("%s", again)
+	case t.Spent() > l.Spent:
+		return refusal.New(refusal.NothingMissing, "More has been spent on run %s since its rest was rehearsed, so the budget of run %s no longer holds.", t.First, run).Then("%s", again)
+	}
+	return nil
+}
+
+// NothingMissing returns the refusal for a rest of a family that lacks nothing.
+func (t *Tally) NothingMissing() *refusal.Error {
+	switch {
+	case t.Doubtful != "":
+		return refusal.New(refusal.NothingMissing, "Nothing is known to be missing from run %s, since an order of run %s may have been paid.", t.First, t.Doubtful).
+			Then("Settle that order first; one that was not paid is then missing. See: rehearsal receipts %s", t.Doubtful)
+	case len(t.Others) > 0:
+		return refusal.New(refusal.NothingMissing, "What was missing from run %s has since been ordered by run %s.", t.First, doc.List(t.Others)).
+			Then("See: rehearsal receipts %s", t.Others[0])
+	}
+	return refusal.New(refusal.NothingMissing, "Nothing is missing from run %s, since all of it is bought.", t.First).Then("See: rehearsal receipts %s", t.First)
+}
+
+// Repeats reports whether a plain run asks for more than is missing of an item that the family has some of.
+func (t *Tally) Repeats(l *Link) bool {
+	for i, units := range l.Wants {
+		if c := t.Items[i]; c.Paid+c.InDoubt > 0 && units > c.Missing {
+			return true
+		}
+	}
+	return false
+}
+
+// Advise gives the refusal of a repeat its remedy. While the family is not complete, that is never to buy again.
+func (t *Tally) Advise(why *refusal.Error) *refusal.Error {
+	switch {
+	case t.Applying != "":
+		why.RestOf = t.First
+		return why.Then("Run %s has not finished. Carry on with: rehearsal apply %s", t.Applying, t.Applying)
+	case !t.Complete && t.Missing():
+		why.RestOf = t.First
+		return why.Then("That purchase is partly bought. Buy only what is missing with: rehearsal again %s --rest", t.First)
+	case t.Doubtful != "":
+		why.RestOf = t.First
+		return why.Then("One of its orders may or may not be paid. Settle that first, and then buy only what is missing. See: rehearsal receipts %s", t.Doubtful)
+	}
+	return why
+}
+
+// Check returns why a snapshot is not a rest of the family, or nil if it is one.
+func (f *Family) Check(t *Tally, s *doc.Snapshot) error {
+	first := f.First()
+	own := "To buy anything else, rehearse a new request."
+	if s.Currency.Code != first.Currency.Code || s.Request.Destination != first.Request.Destination {
+		return refusal.New(refusal.InvalidInput, "The rest of run %s must keep its currency and its destination.", t.First).Then("Change them back. %s", own)
+	}
+	var problems refusal.Problems
+	positions, wants := f.positions(s), f.Wants(s)
+	for _, item := range s.Request.Items {
+		switch i, known := positions[item.Name]; {
+		case !known || t.Items[i].Missing == 0:
+			problems.Add(refusal.Place{Field: "items"}, item.Name+" is not missing from run "+t.First+".", "Leave it out of the rest. "+own)
+		case wants[i] > t.Items[i].Missing:
+			problems.Add(refusal.Place{Field: "items"}, "Run "+t.First+" lacks only "+doc.Number(t.Items[i].Missing)+" of "+item.Name+".", "Ask for no more than that. "+own)
+		}
+	}
+	return problems.Err()
+}
+
+// Items returns what is missing, as the items of a request. One that a later snapshot has by the same name is described as it is there.
+func (f *Family) Items(t *Tally, later *doc.Snapshot) []doc.Item {
+	var items []doc.Item
+	for i, item := range f.First().Request.Items {
+		if t.Items[i].Missing == 0 {
+			continue
+		}
+		if j := later.Item(item.Name); j >= 0 {
+			item.AnyOf, item.Offers = later.Request.Items[j].AnyOf, slices.Clone(later.Request.Items[j].Offers)
+		}
+		item.Quantity, item.PerSet = t.Items[i].Missing, 0
+		items = append(items, item)
+	}
+	return items
+}

@@ -1,0 +1,223 @@
+// Package rest works out what is left to buy of a purchase that stopped short.
+// A first purchase and the rests that follow it are one family. It does no I/O.
+package rest
+
+import (
+	"slices"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+)
+
+// A Purchase is one that has begun, as far as its journal goes.
+type Purchase struct {
+	*receipt.Basis
+	Receipts *receipt.Receipts
+	Entries  []doc.Entry
+}
+
+// A Family is a first purchase, and all that has been done about its items since.
+type Family struct {
+	// Members has the first purchase and then each rest, in the order in which they began.
+	Members []Purchase
+	// Others are later purchases of the same goods that are no rests.
+	// What they bought is not missing, but their money is not the family's.
+	Others []Purchase
+}
+
+// A Tally is what a family has bought, in a form that is small enough to store.
+type Tally struct {
+	First string `json:"first"`
+	// Items runs beside the items of the first request.
+	Items []Count `json:"items"`
+	// Budget is the first request's.
+	Budget  money.Amount `json:"budget"`
+	Paid    money.Amount `json:"paid"`
+	InDoubt money.Amount `json:"in_doubt"`
+	// Complete means that the members have bought the request, and that nothing is in doubt.
+	Complete bool `json:"complete"`
+	// Applying names a run that has not finished, and Doubtful one with an order that may or may not be paid.
+	Applying string `json:"applying,omitzero"`
+	Doubtful string `json:"doubtful,omitzero"`
+	// Others names the runs outside the family that have bought some of what it lacks, or may have.
+	Others []string `json:"others,omitempty"`
+	// Declined names the suppliers that declined a payment and have taken none since.
+	Declined []string `json:"declined,omitempty"`
+}
+
+// A Count is the units of one item. Paid and InDoubt are the members' own.
+type Count struct {
+	Paid    int64 `json:"paid,omitzero"`
+	InDoubt int64 `json:"in_doubt,omitzero"`
+	Missing int64 `json:"missing,omitzero"`
+}
+
+// Spent returns the money that is gone, or may be.
+func (t *Tally) Spent() money.Amount { return t.Paid.Plus(t.InDoubt) }
+
+// Missing reports whether a rest would have anything to buy.
+func (t *Tally) Missing() bool {
+	return slices.ContainsFunc(t.Items, func(c Count) bool { return c.Missing > 0 })
+}
+
+// PartBought reports whether the family has some of its items, or may have, and is not complete.
+func (t *Tally) PartBought() bool {
+	return !t.Complete && slices.ContainsFunc(t.Items, func(c Count) bool { return c.Paid+c.InDoubt > 0 })
+}
+
+// First returns the snapshot of the first purchase.
+func (f *Family) First() *doc.Snapshot { return f.Members[0].Snapshot }
+
+// Tally counts what the family has, and what it lacks.
+func (f *Family) Tally() *Tally {
+	first := f.Members[0]
+	t := &Tally{First: first.Brief.Run, Budget: f.First().Request.Budget, Items: make([]Count, len(f.First().Request.Items))}
+	for _, p := range f.Members {
+		f.count(p, t.Items)
+		t.addMoney(p)
+	}
+	planned := plannedItems(first.Plan)
+	for i, item := range f.First().Request.Items {
+		if !item.Optional || planned[item.Name] {
+			t.Items[i].Missing = max(0, item.Quantity-t.Items[i].Paid-t.Items[i].InDoubt)
+		}
+	}
+	t.Complete = f.complete(t)
+	for _, p := range f.Others {
+		f.subtract(p, t)
+	}
+	return t
+}
+
+// plannedItems returns the items that a plan set out to buy.
+func plannedItems(p *doc.Plan) map[string]bool {
+	planned := map[string]bool{}
+	for _, id := range p.Start {
+		for _, line := range p.Order(id).Lines {
+			planned[line.Item] = true
+		}
+	}
+	return planned
+}
+
+// inDoubt reports whether an order may have been paid, or may yet be, although the merchant has not confirmed it.
+func inDoubt(outcome doc.State) bool {
+	return outcome != merchant.Applied && outcome != merchant.Held && outcome != merchant.Undone
+}
+
+// count adds a purchase's units to some counts. Until it has finished, all that it asks for is in doubt.
+func (f *Family) count(p Purchase, counts []Count) {
+	if p.Receipts.State != receipt.Finished {
+		for i, units := range f.Wants(p.Snapshot) {
+			counts[i].InDoubt += units
+		}
+		return
+	}
+	positions := f.positions(p.Snapshot)
+	for _, one := range p.Receipts.Receipts {
+		for _, goods := range one.Goods {
+			switch i, known := positions[goods.Item]; {
+			case !known:
+			case one.Outcome == merchant.Applied:
+				counts[i].Paid += goods.Units
+			case inDoubt(one.Outcome):
+				counts[i].InDoubt += goods.Units
+			}
+		}
+	}
+}
+
+func (t *Tally) addMoney(p Purchase) {
+	if p.Receipts.State != receipt.Finished {
+		t.Applying = p.Brief.Run
+		t.InDoubt = t.InDoubt.Plus(p.Plan.Cap)
+		return
+	}
+	for _, one := range p.Receipts.Receipts {
+		switch {
+		case one.Outcome == merchant.Applied:
+			t.Paid = t.Paid.Plus(one.Actual.Spend)
+			t.Declined = slices.DeleteFunc(t.Declined, func(name string) bool { return name == one.Supplier })
+		case inDoubt(one.Outcome):
+			t.Doubtful = p.Brief.Run
+			t.InDoubt = t.InDoubt.Plus(max(one.Reserved, one.Actual.Spend, one.Asked, one.Predicted.Spend))
+		case one.Reason == doc.Declined && !slices.Contains(t.Declined, one.Supplier):
+			t.Declined = append(t.Declined, one.Supplier)
+		}
+	}
+}
+
+// complete reports whether the members have bought the request. An optional item
+// may be missing only if one of them went on without it, as its plan allowed.
+func (f *Family) complete(t *Tally) bool {
+	if t.Applying != "" || t.Doubtful != "" {
+		return false
+	}
+	for i, item := range f.First().Request.Items {
+		if !item.Optional && t.Items[i].Missing > 0 {
+			return false
+		}
+	}
+	return !t.Missing() || slices.ContainsFunc(f.Members, func(p Purchase) bool { return p.Receipts.Bought })
+}
+
+// subtract takes what a purchase outside the family has bought from what is missing.
+func (f *Family) subtract(p Purchase, t *Tally) {
+	theirs := make([]Count, len(t.Items))
+	f.count(p, theirs)
+	helped := false
+	for i, c := range theirs {
+		units := min(t.Items[i].Missing, c.Paid+c.InDoubt)
+		t.Items[i].Missing -= units
+		helped = helped || units > 0
+	}
+	if helped {
+		t.Others = append(t.Others, p.Brief.Run)
+	}
+}
+
+// positions gives, for each item of a snapshot that the first request has too, its position
+// there. It is the same item if it has the same name, or else if the same offer will do for it.
+func (f *Family) positions(s *doc.Snapshot) map[string]int {
+	first := f.First()
+	named := map[string]int{}
+	for i, item := range first.Request.Items {
+		named[text.Fold(item.Name)] = i
+	}
+	positions := map[string]int{}
+	for _, item := range s.Request.Items {
+		if i, same := named[text.Fold(item.Name)]; same {
+			positions[item.Name] = i
+		}
+	}
+	for _, supplier := range s.Source.Suppliers {
+		earlier := first.Source.Supplier(supplier.Name)
+		for i := range supplier.Offers {
+			same := earlier.Offer(supplier.Offers[i].ID)
+			if same == nil || len(same.Items) == 0 {
+				continue
+			}
+			for _, item := range supplier.Offers[i].Items {
+				if _, known := positions[item]; !known {
+					positions[item] = first.Item(same.Items[0])
+				}
+			}
+		}
+	}
+	return positions
+}
+
+// Wants returns the units that a snapshot asks for of each item of the first request.
+func (f *Family) Wants(s *doc.Snapshot) []int64 {
+	wants := make([]int64, len(f.First().Request.Items))
+	positions := f.positions(s)
+	for _, item := range s.Request.Items {
+		if i, known := positions[item.Name]; known {
+			wants[i] += item.Quantity
+		}
+	}
+	return wants
+}
