@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,6 +20,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/bundle"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/report"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
@@ -63,11 +65,15 @@ func (a *app) declineCommand() *cobra.Command {
 }
 
 func (a *app) printBrief(ctx context.Context, c client, b *brief.Signed) error {
+	run, found := a.runNow(ctx, c, b.Run)
+	if a.json {
+		printWarnings(newPrinter(a.Stderr), run)
+	}
 	return a.print(jsontext.Value(b.JSON), func(out *printer) {
 		out.styled(strong, "%s accepted plan %s of run %s at %s.", b.AcceptedBy, b.Results.ID, b.Run, stamp(b.AcceptedAt))
 		out.line("%s", b.Statement)
 		tense := "expires"
-		if time.Now().After(b.ExpiresAt) {
+		if !cmp.Or(run.Now, time.Now()).Before(b.ExpiresAt) {
 			tense = "expired"
 		}
 		limit := b.Money().Format(b.Results.Cap)
@@ -75,6 +81,11 @@ func (a *app) printBrief(ctx context.Context, c client, b *brief.Signed) error {
 			limit += " with its fallbacks"
 		}
 		out.line("It costs %s and at most %s, and %s at %s.", b.Money().Format(b.Results.Quoted), limit, tense, stamp(b.ExpiresAt))
+		if found && run.Standing.State != standing.Accepted {
+			printStanding(out, run)
+		} else {
+			printWarnings(out, run)
+		}
 		for _, sentence := range []string{b.Results.ExtrasSays, report.Robustness(&b.Request, &b.Results), b.Results.GapSays} {
 			if sentence != "" {
 				out.line("%s", sentence)
@@ -94,16 +105,21 @@ func (a *app) printBrief(ctx context.Context, c client, b *brief.Signed) error {
 		out.section("Evidence", []string{
 			"plan    " + string(b.PlanHash), "report  " + string(b.ReportHash), "source  " + string(b.SourceHash), "signer  " + b.Signer.Fingerprint,
 		})
-		next := []string{"Save an order sheet for each supplier:", "  " + a.command("orders --out orders", b.Run)}
-		if len(b.Results.Fallbacks) > 0 {
-			next = append(next, "See all that a fallback buys, by its number:", "  "+a.command("orders --fallback 1", b.Run))
-		}
-		out.section("Next", append(next,
-			"Save the brief for a reviewer, as a page or with all its evidence:",
-			"  "+a.command("brief --out brief-"+b.Run+".html", b.Run), "  "+a.command("brief --out brief-"+b.Run+".zip", b.Run),
-			"Try buying it in a sandbox; without --dry-run, this spends money:", "  "+a.command("apply --dry-run", b.Run),
-		))
+		out.section("Next", a.briefSteps(c, run, b))
 	})
+}
+
+// briefSteps returns a run's next steps, with what else can be done with its brief.
+func (a *app) briefSteps(c client, run service.Run, b *brief.Signed) (lines []string) {
+	if run.Standing.Offers(standing.Apply) && run.Standing.State == standing.Accepted {
+		lines = []string{"Try buying it in a sandbox, which spends nothing:", "  " + a.command("apply --dry-run", b.Run)}
+	}
+	lines = append(lines, a.stepLines(c, run, "brief")...)
+	if run.Standing.Offers(standing.OrderByHand) && len(b.Results.Fallbacks) > 0 {
+		lines = append(lines, "See all that a fallback buys, by its number:", "  "+a.command("orders --fallback 1", b.Run))
+	}
+	return append(lines, "Save the brief for a reviewer, as a page or with all its evidence:",
+		"  "+a.command("brief --out brief-"+b.Run+".html", b.Run), "  "+a.command("brief --out brief-"+b.Run+".zip", b.Run))
 }
 
 func (a *app) briefCommand() *cobra.Command {

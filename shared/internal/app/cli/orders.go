@@ -12,6 +12,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/orders"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
@@ -68,15 +69,9 @@ func (a *app) withNextCommand(err error, run service.Run) error {
 	if !refusal.Is(err, refusal.NoBrief) && !refusal.Is(err, refusal.Revoked) {
 		return err
 	}
-	next := a.command("again", run.ID)
-	switch run.Status {
-	case service.Open:
-		next = a.command("accept", run.ID, run.Result.Recommended)
-	case service.Awaiting:
-		next = a.command("approvals", run.ID)
-	case service.NoPlan:
-		next = a.command("show", run.ID)
-	default:
+	next := a.command("show", run.ID)
+	if steps := run.Standing.Next; len(steps) > 0 {
+		next = a.stepCommand(steps[0])
 	}
 	why := refusal.As(err)
 	return refusal.New(why.Code, "%s", why.Message).Then("%s Next: %s", why.Remedy, next)
@@ -89,11 +84,15 @@ func (a *app) warnBeforeOrdering(ctx context.Context, c client, run service.Run)
 	if err == nil && b.Version == 0 {
 		warn.line("warning: An earlier release rehearsed this run and recorded no SKUs, so each is the catalog's key for the offer. To have the shops' own: %s", a.command("again", run.ID))
 	}
-	if run.Status == service.Applied {
+	switch s := run.Standing; {
+	case s.State == standing.BoughtNothing || s.State == standing.Stale:
+		warn.line("warning: %s Before you order by hand, see: %s", s.Says, a.command("show", run.ID))
+	case run.Status == service.Applied:
 		warn.line("warning: This plan has been applied, so some of it may be paid for. Before you order by hand, see: %s", a.command("receipts", run.ID))
-	} else if err == nil && !run.Now.Before(b.ExpiresAt) {
-		warn.line("warning: The brief expired at %s, so prices and stock may have moved. Keep to the limits.", stamp(b.ExpiresAt))
+	case err == nil && !run.Now.Before(b.ExpiresAt):
+		warn.line("warning: The brief expired at %s, so prices and stock may have moved, and its approval has lapsed. To renew it: %s", stamp(b.ExpiresAt), a.command("again", run.ID))
 	}
+	printWarnings(warn, run)
 }
 
 func (a *app) printOrders(out *printer, r ordersResult, dir string) {

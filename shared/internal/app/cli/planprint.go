@@ -5,12 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/report"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
 )
 
 // printPlans prints the table that compares a report's plans.
-func printPlans(out *printer, r *doc.Report) {
+func printPlans(out *printer, r *doc.Report, run service.Run) {
 	const most = 20
 	if len(r.Plans) == 0 {
 		return
@@ -23,7 +25,7 @@ func printPlans(out *printer, r *doc.Report) {
 	}
 	var rows []row
 	for _, p := range shown {
-		rows = append(rows, planRow(r, p))
+		rows = append(rows, planRow(r, p, run))
 	}
 	out.gap()
 	out.table(headings, rows)
@@ -33,7 +35,7 @@ func printPlans(out *printer, r *doc.Report) {
 	out.styled(faint, "  %s", report.MustPass(r))
 }
 
-func planRow(r *doc.Report, p *doc.PlanReport) row {
+func planRow(r *doc.Report, p *doc.PlanReport, run service.Run) row {
 	// A plan that stops has spent little or nothing, so its cost is what it would have paid.
 	cost, arrival, worst := p.Quoted, "cannot be bought", "-"
 	switch {
@@ -52,9 +54,16 @@ func planRow(r *doc.Report, p *doc.PlanReport) row {
 		line.cells = append(line.cells, p.Stress.String(), worst)
 	}
 	var remarks []string
-	switch {
+	switch own := p.ID == run.Standing.Plan; {
+	case run.Decision != nil && run.Decision.Subject == p.ID:
+		line.style, remarks = strong, []string{"accepted"}
+	case own && run.Standing.State == standing.Awaiting:
+		line.style, remarks = strong, []string{"awaits approval"}
 	case r.Recommended != nil && *r.Recommended == p.ID:
-		line.style, remarks = good, []string{"recommended"}
+		remarks = []string{"recommended"}
+		if own && run.Standing.State == standing.Open && len(run.Standing.Warnings) == 0 {
+			line.style = good
+		}
 	case r.MostRobust != nil && r.MostRobust.Plan == p.ID:
 		remarks = []string{"most robust"}
 	case p.Qualifies:

@@ -1,10 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -12,6 +12,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/report"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 )
@@ -34,13 +35,23 @@ func (a *app) showReport(ctx context.Context, c client, run service.Run, bundle 
 	for _, warning := range r.Warnings {
 		newPrinter(a.Stderr).line("warning: %s", warning)
 	}
+	if a.json {
+		printWarnings(newPrinter(a.Stderr), run)
+	}
 	return a.print(jsontext.Value(stored), func(out *printer) {
 		out.styled(strong, "%s", run.Title)
 		out.line("%s, by %s, for at most %s", needs(r.Request.Items), say(r, r.Request.Deadline), r.Money().Format(r.Request.Budget))
 		out.styled(faint, "Ordering %s (%s)", r.Request.OrderAt.Format("Monday, January 2, 2006, 3:04 PM"), r.Request.Timezone)
 		out.gap()
-		out.styled(strong, "%s", r.Answer)
-		printPlans(out, r)
+		if fresh := run.Standing.State == standing.Open || run.Standing.State == standing.NoPlan; fresh && run.Standing.RestOf == "" {
+			out.styled(strong, "%s", r.Answer)
+			printWarnings(out, run)
+		} else {
+			printStanding(out, run)
+			out.gap()
+			out.line("As rehearsed: %s", r.Answer)
+		}
+		printPlans(out, r, run)
 		if len(r.Remedies) > 0 {
 			out.section("What stands in the way", r.Advice)
 			out.section("What would work", a.remedyLines(r))
@@ -51,7 +62,7 @@ func (a *app) showReport(ctx context.Context, c client, run service.Run, bundle 
 			out.section("Why each plan fails", r.TradeOffs)
 		} else {
 			const most = 5
-			p := r.Plan(*r.Recommended)
+			p := cmp.Or(r.Plan(run.Standing.Plan), r.Plan(*r.Recommended))
 			out.section("The other plans", r.TradeOffs)
 			printOrderSummary(out, r, p, most)
 			out.section("Optional items", p.LeftOutSays)
@@ -108,36 +119,21 @@ func coverage(r *doc.Report) string {
 
 func (a *app) nextSteps(c client, run service.Run, r *doc.Report, bundle string) []string {
 	var steps []string
-	switch {
-	case run.Status == service.Revoked:
-		steps = []string{"An approval was revoked, so this run cannot be applied. Rehearse the request again."}
-	case run.Status == service.Accepted || run.Status == service.Applied:
-		steps = []string{
-			fmt.Sprintf("%s accepted plan %s at %s. For its order sheets and its brief:", run.Decision.Name, run.Decision.Subject, stamp(run.Decision.At)),
-			"  " + a.command("orders --out orders", run.ID),
-			"  " + a.command("brief --out brief.html", run.ID),
-		}
-	case run.Status == service.Declined:
-		steps = []string{strings.TrimSpace(fmt.Sprintf("%s declined it at %s. %s", run.Decision.Name, stamp(run.Decision.At), run.Decision.Reason))}
-	case r.Recommended != nil && run.Now.Before(r.ExpiresAt):
-		steps = []string{
-			fmt.Sprintf("Accept by %s, for a signed brief. Nothing is ordered.", stamp(r.ExpiresAt)),
-			"  " + a.command("accept", run.ID, *r.Recommended),
-		}
-		if extras := r.Plan(*r.Recommended).Extras; extras != nil && !extras.Bought {
-			steps = append(steps, "Or rehearse it again, with extra units allowed:", "  "+a.takeCommand(run.ID, "extra-units"))
-		}
-	case r.Recommended != nil:
-		steps = []string{fmt.Sprintf("This report expired at %s. Rehearse the request again.", stamp(r.ExpiresAt))}
+	s := run.Standing
+	if s.State == standing.Open && run.Now.Before(s.ExpiresAt) {
+		steps = []string{fmt.Sprintf("Accept by %s, for a signed brief.", stamp(s.ExpiresAt))}
 	}
-	if run.Status == service.Awaiting {
-		steps = append(steps, "It awaits approval. Pass on this link:", "  "+c.pageOf(run.ID))
+	// The report has listed its remedies already.
+	run.Standing.Next = slices.DeleteFunc(slices.Clone(s.Next), func(step standing.NextStep) bool { return step.Action == standing.Take })
+	steps = append(steps, a.stepLines(c, run, "show")...)
+	if p := r.Plan(s.Plan); s.State == standing.Open && p != nil && p.Extras != nil && !p.Extras.Bought {
+		steps = append(steps, "Or rehearse it again, with extra units allowed:", "  "+a.takeCommand(run.ID, "extra-units"))
 	}
-	if run.Status != service.Open && run.Status != service.Awaiting {
-		steps = append(steps, "Rehearse it again, with today's offers:", "  "+a.command("again", run.ID))
+	if run.Status == service.Accepted || run.Status == service.Applied {
+		steps = append(steps, "Save its brief:", "  "+a.command("brief --out brief.html", run.ID))
 	}
 	if len(r.Plans) > 0 {
-		steps = append(steps, "See all that a plan buys, its fallbacks and its results:", "  "+a.command("show", run.ID, report.Ranked(r)[0].ID))
+		steps = append(steps, "See all that a plan buys, its fallbacks and its results:", "  "+a.command("show", run.ID, cmp.Or(s.Plan, report.Ranked(r)[0].ID)))
 	}
 	if bundle != "" {
 		steps = append(steps, "Check the evidence:", "  "+(&app{}).command("verify", bundle))

@@ -13,49 +13,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-func (a *app) runsCommand() *cobra.Command {
-	var q service.RunQuery
-	cmd := &cobra.Command{
-		Use: "runs", Short: "List runs, newest first", Args: cobra.NoArgs,
-		RunE: a.connected(func(ctx context.Context, c client, _ []string) error {
-			if q.Limit < 1 || q.Limit > 200 {
-				return refusal.New(refusal.InvalidInput, "--limit is %d.", q.Limit).Then("Give a number from 1 to 200, and --after for more.")
-			}
-			page, err := c.Runs(ctx, c.who, q)
-			if err != nil {
-				return err
-			}
-			return a.print(page, func(out *printer) { a.printRuns(out, page) })
-		}),
-	}
-	cmd.Flags().IntVar(&q.Limit, "limit", 20, "how many to list")
-	cmd.Flags().StringVar((*string)(&q.Status), "status", "", "list only runs with this `status`; awaiting is an approver's inbox")
-	cmd.Flags().StringVar(&q.After, "after", "", "start after this `run`")
-	return cmd
-}
-
-func (a *app) printRuns(out *printer, page service.RunPage) {
-	if len(page.Runs) == 0 {
-		out.line("No runs. Try: %s", a.command("demo"))
-		return
-	}
-	var rows []row
-	for _, run := range page.Runs {
-		var plan string
-		switch {
-		case run.Decision != nil:
-			plan = run.Decision.Subject
-		case run.Result != nil:
-			plan = run.Result.Recommended
-		}
-		rows = append(rows, row{plain, []string{run.ID, stamp(run.Created), string(run.Status), plan, run.Title}})
-	}
-	out.table([]string{"Run", "Started", "Status", "Plan", "Title"}, rows)
-	if page.Next != "" {
-		out.line("For more: %s", a.command("runs --after "+page.Next))
-	}
-}
-
 func (a *app) showCommand() *cobra.Command {
 	var fallback int
 	cmd := &cobra.Command{
@@ -82,7 +39,7 @@ func (a *app) showCommand() *cobra.Command {
 			case err != nil:
 				return err
 			case len(args) == 2:
-				return a.showPlan(ctx, c, r, args[1])
+				return a.showPlan(ctx, c, run, r, args[1])
 			}
 			return a.showCell(ctx, c, r, args[1], args[2])
 		}),
@@ -109,7 +66,7 @@ func outcomeStyle(o doc.Outcome) lipgloss.Style {
 	return bad
 }
 
-func (a *app) showPlan(ctx context.Context, c client, r *doc.Report, id string) error {
+func (a *app) showPlan(ctx context.Context, c client, run service.Run, r *doc.Report, id string) error {
 	const mostCells = 40
 	failed, err := c.Cells(ctx, c.who, r.Run, service.CellQuery{Plan: id, Role: doc.Stress, Outcome: "failed", Limit: mostCells})
 	if err != nil {
@@ -159,7 +116,9 @@ func (a *app) showPlan(ctx context.Context, c client, r *doc.Report, id string) 
 			printFallbacks(out, p, len(p.Fallbacks), "")
 			next = append(next, "See all that a fallback buys, by its number:", "  "+a.command("show --fallback 1", r.Run, p.ID))
 		}
-		out.section("Next", next)
+		out.gap()
+		printStanding(out, run)
+		out.section("Next", append(next, a.stepLines(c, run, "show")...))
 	})
 }
 

@@ -29,6 +29,7 @@ type reportQuery struct {
 type runBrief struct {
 	Run         string         `json:"run"`
 	Status      service.Status `json:"status"`
+	Standing    standingBrief  `json:"standing"`
 	Answer      string         `json:"answer,omitzero"`
 	Recommended string         `json:"recommended,omitzero"`
 	Plans       []planBrief    `json:"plans,omitempty"`
@@ -94,7 +95,7 @@ func (s *Session) report(ctx context.Context, run string) (*doc.Report, error) {
 
 func (s *Session) getReport(ctx context.Context, in reportQuery) (runBrief, error) {
 	run, err := s.await(ctx, in.Run)
-	out := runBrief{Run: run.ID, Status: run.Status}
+	out := runBrief{Run: run.ID, Status: run.Status, Standing: briefly(run.Standing)}
 	if err != nil || run.Status == service.Running {
 		out.Next = "It is still running. Call get_report again."
 		return out, err
@@ -113,7 +114,7 @@ func (s *Session) getReport(ctx context.Context, in reportQuery) (runBrief, erro
 	}
 	for i, p := range report.Ranked(r) {
 		// An assistant must learn how its own plans did, wherever they rank.
-		if i < plansShown || p.By == doc.ByAssistant || p.By == doc.ByModel {
+		if i < plansShown || p.ID == run.Standing.Plan || p.By == doc.ByAssistant || p.By == doc.ByModel {
 			out.Plans = append(out.Plans, outline(r, p))
 		} else {
 			out.MoreIDs = append(out.MoreIDs, p.ID)
@@ -127,11 +128,11 @@ func (s *Session) getReport(ctx context.Context, in reportQuery) (runBrief, erro
 	}
 	for _, remedy := range r.Remedies {
 		out.Remedies = append(out.Remedies, remedyBrief{Take: remedy.ID, Says: remedy.Says})
-		out.Next = "Ask the person which remedy they want, then call start_rehearsal with this run as again, and with its take."
 	}
 	if r.Recommended != nil {
-		out.Recommended, out.Next = *r.Recommended, "Nothing is bought or accepted. Give a person the link from get_decision_link."
+		out.Recommended = *r.Recommended
 	}
+	out.Next = advise(run.Standing)
 	return out, nil
 }
 

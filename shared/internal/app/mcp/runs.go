@@ -9,6 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/assistant/desk"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/assistant/suggest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/tool"
 )
@@ -20,7 +21,7 @@ func (s *Session) runTools() tool.Set {
 	return tool.Set{
 		tool.New("start_rehearsal", "Freeze a purchase request, run the best plans and any of your own under every condition, and return the report. "+
 			"Give one of request, example and again. It buys nothing.", s.start),
-		tool.New("get_report", "Read a run's report in brief, or one plan in detail. It waits a while for a run that is under way.", s.getReport).Reading(),
+		tool.New("get_report", "Read where a run stands, with its report in brief or one plan in detail. It waits a while for a run that is under way.", s.getReport).Reading(),
 		tool.New("get_cell", "Read what happened to one plan under one condition, step by step.", s.getCell).Reading(),
 		tool.New("get_decision_link", "Get the link at which a person reads the evidence, and accepts or declines. Pass it on: only they may use it.", s.link).Reading(),
 	}
@@ -82,9 +83,10 @@ type runQuery struct {
 }
 
 type decisionLink struct {
-	URL     string         `json:"url"`
-	Status  service.Status `json:"status"`
-	Expires time.Time      `json:"decide_by,omitzero"`
+	URL      string         `json:"url"`
+	Status   service.Status `json:"status"`
+	Expires  time.Time      `json:"decide_by,omitzero"`
+	Standing standingBrief  `json:"standing"`
 }
 
 func (s *Session) link(ctx context.Context, in runQuery) (decisionLink, error) {
@@ -93,9 +95,9 @@ func (s *Session) link(ctx context.Context, in runQuery) (decisionLink, error) {
 		return decisionLink{}, ofRun(err)
 	}
 	site, err := s.Site()
-	link := decisionLink{URL: site + "/runs/" + run.ID, Status: run.Status}
-	if run.Status == service.Open || run.Status == service.Awaiting {
-		link.Expires = run.Result.ExpiresAt
+	link := decisionLink{URL: site + "/runs/" + run.ID, Status: run.Status, Standing: briefly(run.Standing)}
+	if state := run.Standing.State; state == standing.Open || state == standing.Awaiting {
+		link.Expires = run.Standing.ExpiresAt
 	}
 	return link, err
 }

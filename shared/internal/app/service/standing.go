@@ -113,7 +113,8 @@ func (s *Service) readReport(ctx context.Context, d *dossier) error {
 			d.outline = evidence.OutlineOf(f.Report, report.Ranked(f.Report))
 		}
 	}
-	d.Complete, d.Currency, d.Recommended, d.Deadline = d.result.Complete, d.result.Currency, d.result.Recommended, d.outline.Deadline
+	d.Complete, d.Currency, d.Recommended = d.result.Complete, d.result.Currency, d.result.Recommended
+	d.OrderAt, d.Deadline = d.outline.OrderAt, d.outline.Deadline
 	for _, p := range d.outline.Plans {
 		d.Plans = append(d.Plans, standing.Plan{ID: p.ID, Quoted: p.Quoted, OrderBy: p.OrderBy, ExpiresAt: p.ExpiresAt})
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/orders"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/report"
+	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 )
 
 //go:embed page.html
@@ -30,7 +31,9 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 // A printout is what the page's template shows.
 type printout struct {
 	*Brief
-	List *orders.BuyingList
+	// Expiry is the brief's, in the request's zone.
+	Expiry time.Time
+	List   *orders.BuyingList
 	// Fallbacks has the lists of the plan's first fallbacks, which are all of them unless the plan is very large.
 	Fallbacks []*orders.BuyingList
 }
@@ -57,7 +60,8 @@ func (p printout) Failures() []doc.Group {
 // Render returns the printable page of a brief for a plan, in this release's layout and wording.
 func (b *Brief) Render(s *doc.Snapshot, p *doc.Plan) ([]byte, error) {
 	page := bytes.NewBufferString(pageOpens)
-	err := pageTemplate().Execute(page, printout{Brief: b, List: orders.Of(s, p), Fallbacks: fitting(orders.Fallbacks(s, p, 1))})
+	expiry := s.Zone("").Time(calendar.InstantOf(b.ExpiresAt))
+	err := pageTemplate().Execute(page, printout{Brief: b, Expiry: expiry, List: orders.Of(s, p), Fallbacks: fitting(orders.Fallbacks(s, p, 1))})
 	// A copy of the page may be given other line endings, so it is compared without carriage returns.
 	return bytes.ReplaceAll(page.Bytes(), []byte("\r"), nil), err
 }

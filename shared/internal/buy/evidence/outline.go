@@ -11,8 +11,10 @@ import (
 // An Outline is the part of a report that says where its run stands, so that a list of runs need not read their reports.
 type Outline struct {
 	// Plans has those that qualify, best first.
-	Plans    []PlanOutline   `json:"plans"`
-	Deadline time.Time       `json:"deadline"`
+	Plans    []PlanOutline `json:"plans"`
+	Deadline time.Time     `json:"deadline"`
+	// OrderAt is the time of ordering that was rehearsed. It is zero if that was the time of the rehearsal itself.
+	OrderAt  time.Time       `json:"order_at,omitzero"`
 	Remedies []RemedyOutline `json:"remedies,omitempty"`
 }
 
@@ -35,6 +37,9 @@ type RemedyOutline struct {
 // OutlineOf returns the outline of a report, given its plans from best to worst.
 func OutlineOf(r *doc.Report, ranked []*doc.PlanReport) *Outline {
 	o := &Outline{Deadline: r.Request.Deadline}
+	if r.Request.OrderAt.Sub(r.FrozenAt).Abs() > time.Minute {
+		o.OrderAt = r.Request.OrderAt
+	}
 	for _, p := range ranked {
 		if p.Qualifies {
 			o.Plans = append(o.Plans, PlanOutline{p.ID, p.Hash, p.Quoted, p.Cap, p.OrderBy, p.ExpiresAt})

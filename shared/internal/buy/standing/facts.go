@@ -28,6 +28,8 @@ type Facts struct {
 	// Plans has those that qualify, best first.
 	Plans    []Plan
 	Deadline time.Time
+	// OrderAt is the time of ordering that was rehearsed, unless that was the time of the rehearsal itself.
+	OrderAt  time.Time
 	Remedies []Remedy
 
 	// Request is the run's request for approval, if it has had one.

@@ -153,6 +153,8 @@ func (f *Facts) warnings(state State) (warnings []string) {
 		warnings = append(warnings, fmt.Sprintf("Plan %s has expired, since the time to order it ended %s.", p.ID, sayTime(p.OrderBy)))
 	case !p.OrderBy.IsZero() && f.Now.After(p.OrderBy):
 		warnings = append(warnings, fmt.Sprintf("The time to order plan %s ended %s. Ordered now, it may cost more or arrive later than was rehearsed.", p.ID, sayTime(p.OrderBy)))
+	case !f.OrderAt.IsZero() && f.Now.After(f.OrderAt):
+		warnings = append(warnings, fmt.Sprintf("Plan %s was rehearsed as ordered %s, which has passed. Ordered now, it may arrive later than is shown.", p.ID, sayTime(f.OrderAt)))
 	}
 	other := func(a decision.Approval) bool { return a.Subject != p.ID }
 	if i := slices.IndexFunc(f.Approvals, other); i >= 0 && f.Decision == nil {

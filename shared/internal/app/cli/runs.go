@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+)
+
+const runsShown = 20
+
+func (a *app) runsCommand() *cobra.Command {
+	var q service.RunQuery
+	cmd := &cobra.Command{
+		Use: "runs", Short: "List runs, newest first, with where each stands and its next step", Args: cobra.NoArgs,
+		Example: "  rehearsal runs --status awaiting\n  rehearsal runs --state part_bought,needs_settling,handed_over,interrupted",
+		RunE: a.connected(func(ctx context.Context, c client, _ []string) error {
+			if q.Limit < 1 || q.Limit > 200 {
+				return refusal.New(refusal.InvalidInput, "--limit is %d.", q.Limit).Then("Give a number from 1 to 200, and --after for more.")
+			}
+			page, err := fullPage(ctx, c, q)
+			if err != nil {
+				return err
+			}
+			return a.print(page, func(out *printer) { a.printRuns(out, q, page) })
+		}),
+	}
+	cmd.Flags().IntVar(&q.Limit, "limit", runsShown, "how many to list")
+	cmd.Flags().StringVar((*string)(&q.Status), "status", "", "list only runs with this `status`; awaiting is an approver's inbox")
+	cmd.Flags().StringSliceVar(&q.States, "state", nil, "list only runs whose standing is one of these `states`, such as part_bought")
+	cmd.Flags().StringVar(&q.Search, "search", "", "list only runs with this `text` in their title or id")
+	cmd.Flags().StringVar(&q.After, "after", "", "start after this `run`")
+	return cmd
+}
+
+// fullPage asks for runs until it has as many as are wanted, or there are no more. One search may stop short of both.
+func fullPage(ctx context.Context, c client, q service.RunQuery) (all service.RunPage, _ error) {
+	for {
+		page, err := c.Runs(ctx, c.who, q)
+		if err != nil {
+			return all, err
+		}
+		all.Runs, all.Next = append(all.Runs, page.Runs...), page.Next
+		q.After, q.Limit = page.Next, q.Limit-len(page.Runs)
+		if page.Next == "" || q.Limit <= 0 {
+			return all, nil
+		}
+	}
+}
+
+func (a *app) printRuns(out *printer, q service.RunQuery, page service.RunPage) {
+	switch {
+	case len(page.Runs) > 0:
+	case q.After != "":
+		out.line("No runs follow that one.")
+		return
+	case filterFlags(q) != "":
+		out.line("No runs match. For all of them: %s", a.command("runs"))
+		return
+	default:
+		out.line("No runs. Try: %s", a.command("demo"))
+		return
+	}
+	var rows []row
+	var warnings []string
+	for _, run := range page.Runs {
+		rows = append(rows, a.runRow(run))
+		for _, warning := range run.Standing.Warnings {
+			warnings = append(warnings, run.ID+": "+warning)
+		}
+	}
+	out.table([]string{"Run", "Started", "Standing", "Plan", "Title", "Quoted ", "Paid ", "Next"}, rows)
+	out.section("Warnings", warnings)
+	if page.Next != "" {
+		flags := "runs" + filterFlags(q)
+		if q.Limit != runsShown {
+			flags += " --limit " + strconv.Itoa(q.Limit)
+		}
+		out.line("For more: %s", a.command(flags+" --after "+page.Next))
+	}
+}
+
+func (a *app) runRow(run service.Run) row {
+	s := run.Standing
+	var quoted, paid, next string
+	if s.Quoted > 0 {
+		quoted = s.Money().Format(s.Quoted)
+	}
+	if run.Status == service.Applied && s.State != "" {
+		paid = s.Money().Format(s.Paid)
+	}
+	if s.InDoubt > 0 {
+		paid += ", perhaps " + s.Money().Format(s.InDoubt) + " more"
+	}
+	if len(s.Next) > 0 {
+		next = a.stepCommand(s.Next[0])
+	}
+	return row{stateStyle(s.State), []string{run.ID, stamp(run.Created), cmp.Or(string(s.State), string(run.Status)), s.Plan, run.Title, quoted, paid, next}}
+}
+
+// filterFlags returns the flags that select a query's runs, each after a space.
+func filterFlags(q service.RunQuery) (flags string) {
+	for _, flag := range [][2]string{{"status", string(q.Status)}, {"state", strings.Join(q.States, ",")}, {"search", q.Search}} {
+		if flag[1] != "" {
+			flags += " --" + flag[0] + " " + quote(flag[1])
+		}
+	}
+	return flags
+}
