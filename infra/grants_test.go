@@ -60,6 +60,8 @@ func TestWhoWritesAndReadsRecords(t *testing.T) {
 		"purchase-heads":    {"API", "API Job"},
 		"purchase-requests": {"API", "API Job"},
 		"approvals":         {"API", "API Job"},
+		"asks":              {"API Job", "API Job"},
+		"ask-series":        {"API Job", "API Job"},
 		"runs":              {"API Job Report Fail", "API Job Report Fail"},
 		"unfinished-runs/1": {"API Job Report Fail", "API Job Report Fail"},
 		"expiries":          {"API Report", "API Report"},

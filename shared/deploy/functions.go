@@ -71,7 +71,7 @@ func Functions() []Function {
 			Name: Job, MemoryMB: 3008, DiskMB: 4096, Timeout: longest,
 			Reads: append([]string{PrefixUpload}, finished...), Writes: []string{PrefixFreeze, PrefixCatalog, PrefixExport},
 			Gets:     []string{"decisions", "decision-parts", "approvals", "allowance-reservations", "purchase*"},
-			Commits:  append([]string{"jobs", "catalogs", "revisions-*", "layouts", "matches", "purchase-families", "run-keys", "runs-in-flight"}, ledger...),
+			Commits:  append([]string{"jobs", "catalogs", "revisions-*", "layouts", "matches", "purchase-families", "run-keys", "asks", "ask-series", "runs-in-flight"}, ledger...),
 			Verifies: true, Starts: []string{Rehearse}, Options: serving,
 		},
 		{Name: Propose, MemoryMB: 3008, Timeout: longest, Reads: []string{PrefixFreeze}, Writes: []string{PrefixPropose}},

@@ -18,6 +18,11 @@ func (s *server) approvalRoutes() {
 			return answer(s.Service.Approvals(ctx, who, in.Run))
 		})
 
+	route(s, operation(http.MethodDelete, "/runs/{run}/ask", "withdrawAsk", "Withdraw a request for approval, after which its run cannot be approved"),
+		func(ctx context.Context, who auth.Principal, in *RunPath) (*reply[service.Run], error) {
+			return answer(s.Service.Withdraw(ctx, who, in.Run))
+		})
+
 	route(s, operation(http.MethodPost, "/runs/{run}/revoke", "revokeApproval", "Take back an approval, until its plan is applied"),
 		func(ctx context.Context, who auth.Principal, in *struct {
 			RunPath

@@ -36,7 +36,7 @@ func (s *server) decisionRoutes() {
 		})
 
 	accept := operation(http.MethodPost, "/runs/{run}/accept", "acceptPlan", "Accept a plan and get its signed brief; nothing is ordered")
-	accept.Description = "A refusal is a 409 whose code is source_changed, expired, not_qualifying, incomplete_evidence, already_decided or already_approved."
+	accept.Description = "A refusal is a 409 whose code is source_changed, expired, not_qualifying, incomplete_evidence, already_decided, already_approved, other_plan, withdrawn or replaced."
 	accept = stored[brief.Brief](s, accept)
 	accept.Responses["202"] = &huma.Response{Description: "The approval is recorded, and other seats are still to be filled"}
 	route(s, accept, func(ctx context.Context, who auth.Principal, in *struct {

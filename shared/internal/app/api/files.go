@@ -15,6 +15,7 @@ type requestFile struct {
 	Name     string               `json:"name" maxLength:"4096" doc:"What problems call it"`
 	Timezone string               `json:"timezone,omitzero" doc:"For a request that names none"`
 	Within   int64                `json:"within,omitzero" minimum:"1" doc:"As when creating a run"`
+	Plan     string               `json:"plan,omitzero" maxLength:"1000" doc:"As when creating a run"`
 	Model    *bool                `json:"model,omitzero" doc:"As when creating a run"`
 	Plans    []suggest.Suggestion `json:"plans,omitempty" maxItems:"10" doc:"As when creating a run"`
 	Earlier  string               `json:"earlier,omitzero" maxLength:"64" doc:"As when creating a run"`
@@ -29,6 +30,7 @@ func (s *server) fileRoutes() {
 		Body requestFile
 	}) (*reply[service.Job], error) {
 		sub := service.Submission{Request: in.Body.Request, Name: in.Body.Name, Timezone: in.Body.Timezone, Within: in.Body.Within, Files: in.Body.Files, Key: in.Key}
+		sub.Plan = in.Body.Plan
 		sub.Model, sub.Plans, sub.Earlier = in.Body.Model, in.Body.Plans, in.Body.Earlier
 		return answer(s.Service.StartJob(ctx, who, service.Errand{Rehearse: &sub}))
 	})

@@ -27,6 +27,7 @@ type submission struct {
 	Earlier  string               `json:"earlier,omitzero" doc:"The run that this request was made from, to compare it with"`
 	Timezone string               `json:"timezone,omitzero" doc:"For a request that names none"`
 	Within   int64                `json:"within,omitzero" minimum:"1" doc:"Makes it a request for approval that lasts this many seconds, such as 86400, rehearsed as ordered at the end of them"`
+	Plan     string               `json:"plan,omitzero" maxLength:"1000" doc:"With within: the plan to approve, by its id in the run under again; the recommended one if absent. The new run's ask gives its id there"`
 	Model    *bool                `json:"model,omitzero" doc:"Whether to ask the model for a plan; if absent, one that is set up is asked"`
 	Plans    []suggest.Suggestion `json:"plans,omitempty" maxItems:"10" doc:"An assistant's own plans, which are checked against the snapshot"`
 }
@@ -60,7 +61,7 @@ func (b *submission) command(key string) (service.Submission, error) {
 		return service.Submission{}, refusal.New(refusal.InvalidInput, "A run needs exactly one thing to rehearse.").Then("Give one of request, example and again.")
 	}
 	return service.Submission{
-		Request: b.Request.data, Name: b.Request.name, Example: b.Example, Again: b.Again, Timezone: b.Timezone, Within: b.Within,
+		Request: b.Request.data, Name: b.Request.name, Example: b.Example, Again: b.Again, Timezone: b.Timezone, Within: b.Within, Plan: b.Plan,
 		Amend: b.Amend, Take: b.Take, Rest: b.Rest, Without: b.Without, Earlier: b.Earlier, Model: b.Model, Plans: b.Plans, Key: key,
 	}, nil
 }
@@ -86,7 +87,7 @@ type started struct {
 func (s *server) runRoutes() {
 	create := operation(http.MethodPost, "/runs", "createRun", "Freeze a request and start its run")
 	create.DefaultStatus = http.StatusCreated
-	create.Description = "A repeat with the same Idempotency-Key and body answers 200 with the first run."
+	create.Description = "A repeat with the same Idempotency-Key and body answers 200 with the first run, and a request for approval that already stands answers 200 with its run."
 	route(s, create, func(ctx context.Context, who auth.Principal, in *struct {
 		Key  string `header:"Idempotency-Key" maxLength:"200"`
 		Body submission

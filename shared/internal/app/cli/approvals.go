@@ -2,43 +2,16 @@ package cli
 
 import (
 	"context"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/remote"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
-	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
-	"github.com/rehearsal/rehearsal/shared/internal/core/run"
 )
 
 func (a *app) approvalCommands() []*cobra.Command {
-	return []*cobra.Command{a.askCommand(), a.approvalsCommand(), a.revokeCommand()}
-}
-
-func (a *app) askCommand() *cobra.Command {
-	within := 24 * time.Hour
-	cmd := &cobra.Command{
-		Use: "ask REQUEST|RUN", Short: "Ask for approval, and print a link to pass on", Args: cobra.ExactArgs(1),
-		Long: "Rehearse a request, or a run's request again, for approvers who may take a while. The orders are\n" +
-			"rehearsed as placed at the end of the window, so that nobody signs arrival times that have gone stale.",
-		RunE: a.connected(func(ctx context.Context, c client, args []string) (err error) {
-			if within < time.Second {
-				return refusal.New(refusal.InvalidInput, "--within is %s.", within).Then("Give a time such as 24h.")
-			}
-			sub := service.Submission{Again: args[0]}
-			if !run.ValidID(args[0]) {
-				if sub, err = a.submission(args[0]); err != nil {
-					return err
-				}
-			}
-			sub.Within = int64(within / time.Second)
-			return a.rehearse(ctx, c, sub, "")
-		}),
-	}
-	cmd.Flags().Var((*span)(&within), "within", "how long approvers have, such as 8h or 3d")
-	return cmd
+	return []*cobra.Command{a.askCommand(), a.withdrawCommand(), a.approvalsCommand(), a.revokeCommand()}
 }
 
 // pageOf returns the address of a run's page.

@@ -38,6 +38,7 @@ type backend interface {
 	Bundle(ctx context.Context, who auth.Principal, id string, to bundle.Sink) error
 	PublicKey(ctx context.Context) (sign.PublicKey, error)
 	Approvals(ctx context.Context, who auth.Principal, id string) (service.Approvals, error)
+	Withdraw(ctx context.Context, who auth.Principal, id string) (service.Run, error)
 	Revoke(ctx context.Context, who auth.Principal, id, whose string) (service.Approvals, error)
 	layoutBackend
 	matchBackend

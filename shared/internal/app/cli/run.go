@@ -78,15 +78,18 @@ func (a *app) rehearse(ctx context.Context, c client, sub service.Submission, ou
 		}
 	}
 	var run service.Run
+	var created bool
 	err = a.answering(ctx, c, sub, func() (err error) {
-		run, _, err = c.Rehearse(ctx, c.who, sub)
+		run, created, err = c.Rehearse(ctx, c.who, sub)
 		return err
 	})
 	if err != nil {
 		return err
 	}
+	// A request for approval that was there already is not this command's to cancel.
+	repeated := sub.Within > 0 && !created
 	ended, err := a.await(ctx, c, run)
-	if ctx.Err() != nil {
+	if ctx.Err() != nil && !repeated {
 		// Otherwise the next server would finish a run that nobody wants.
 		ctx = context.WithoutCancel(ctx)
 		ended, err = c.Cancel(ctx, c.who, run.ID)
@@ -101,6 +104,9 @@ func (a *app) rehearse(ctx context.Context, c client, sub service.Submission, ou
 	}
 	a.sayWhatMoved(ctx, c, ended)
 	if err := a.showReport(ctx, c, ended, out); err != nil {
+		return err
+	}
+	if err := a.sayWhatIsAsked(c, ended, repeated); err != nil {
 		return err
 	}
 	if ended.Result.Recommended == "" {

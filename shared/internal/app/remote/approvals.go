@@ -2,6 +2,7 @@ package remote
 
 import (
 	"context"
+	"net/http"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
@@ -10,6 +11,11 @@ import (
 // Approvals is [service.Service.Approvals].
 func (c *Client) Approvals(ctx context.Context, _ auth.Principal, id string) (service.Approvals, error) {
 	return ask[service.Approvals](ctx, c, get(runPath(id)+"/approvals"))
+}
+
+// Withdraw is [service.Service.Withdraw].
+func (c *Client) Withdraw(ctx context.Context, _ auth.Principal, id string) (service.Run, error) {
+	return ask[service.Run](ctx, c, call{method: http.MethodDelete, path: runPath(id) + "/ask"}.once(""))
 }
 
 // Revoke is [service.Service.Revoke].

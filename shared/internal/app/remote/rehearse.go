@@ -16,7 +16,7 @@ import (
 )
 
 // Rehearse is [service.Service.Rehearse]. The files that a request names are
-// sent with it. A job does not say whether its run is new, so created is always true.
+// sent with it.
 func (c *Client) Rehearse(ctx context.Context, who auth.Principal, sub service.Submission) (_ service.Run, created bool, err error) {
 	sub.Timezone = cmp.Or(sub.Timezone, intake.LocalZone())
 	body := sub
@@ -42,7 +42,7 @@ func (c *Client) Rehearse(ctx context.Context, who auth.Principal, sub service.S
 		return service.Run{}, false, err
 	}
 	run, err := c.Run(ctx, who, job.Run)
-	return run, true, err
+	return run, !job.Repeated, err
 }
 
 // sendAgain stores a run's catalogs as they are today, and adds its lists to some amendments. It returns the files behind the new run.

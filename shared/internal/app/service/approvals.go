@@ -110,12 +110,16 @@ type Approvals struct {
 	Rules          string `json:"rules"`
 	Currency       string `json:"currency"`
 	CurrencyDigits int    `json:"currency_digits"`
-	// Plans has the accepted plan, or else each that qualifies.
+	// Ask is set for an undecided run that is, or was, before approvers.
+	Ask *Ask `json:"ask,omitzero"`
+	// Plans has the accepted plan, or else the one that the ask has fixed, or else each that qualifies.
 	Plans []PlanSeats `json:"plans"`
 	// History is every approval that was given, revoked ones too, oldest first.
 	History []decision.Approval `json:"history"`
 	// MayRevoke is true if the caller has an approval that can still be taken back.
 	MayRevoke bool `json:"may_revoke"`
+	// MayWithdraw is true if the run awaits approval, and the caller could withdraw it.
+	MayWithdraw bool `json:"may_withdraw"`
 }
 
 // PlanSeats are the seats of one plan.
@@ -163,13 +167,19 @@ func (s *Service) Approvals(ctx context.Context, who auth.Principal, id string) 
 		}
 		return all, nil
 	}
+	if all.Ask, err = s.askOf(ctx, record, docket); err != nil {
+		return Approvals{}, err
+	}
+	ask := cmp.Or(all.Ask, &Ask{})
+	ended := ask.State == AskWithdrawn || ask.State == AskReplaced
+	all.MayWithdraw = !ended && ask.State != AskUnmet && awaitsApprovers(record, docket) && s.Now().Before(record.Expires) && s.mayWithdraw(who, record)
 	for i := range f.Report.Plans {
-		if p := &f.Report.Plans[i]; p.Qualifies {
+		if p := &f.Report.Plans[i]; p.Qualifies && (ask.Plan == "" || ask.Plan == p.ID) {
 			seats, err := bench{s.config.Rules, who.Org, stakes(record, f.Report.Currency, p)}.show(who, p.ID, docket.Standing(p.Hash))
 			if err != nil {
 				return Approvals{}, err
 			}
-			seats.MaySign = seats.MaySign && s.Now().Before(p.ExpiresAt)
+			seats.MaySign = seats.MaySign && !ended && s.Now().Before(p.ExpiresAt)
 			all.Plans = append(all.Plans, seats)
 		}
 	}

@@ -46,11 +46,16 @@ func (s *Service) Accept(ctx context.Context, who auth.Principal, id, plan strin
 	if err := s.config.Rules.Allow(who, policy.Approve, bench.stakes); err != nil {
 		return nil, err
 	}
+	// This stores the plan that an ask offers, to which the desk then holds every approval.
+	ask, err := s.recordedAsk(ctx, record)
+	if err != nil {
+		return nil, err
+	}
 	motion := decision.Motion{
 		Org: who.Org, Run: id, Subject: plan, Hash: chosen.Hash, By: who.ID, Name: who.Name,
 		Roles: who.Roles(), Permissions: bench.permissions(who), Rules: s.config.Rules.Version(), Seat: bench.sign,
 		Gate: run.Key(who.Org, id), Expires: chosen.ExpiresAt,
-		Compare: a.compare, Issue: a.issue,
+		Compare: a.compare, CompareEach: inputOf(record).Asked || len(ask.Changes) > 0, Issue: a.issue,
 		Confirm: func(ctx context.Context) (bool, error) { return a.source.unchanged(ctx) },
 	}
 	if chosen.ExpiresAt.Before(record.Expires) {
@@ -127,6 +132,7 @@ func (a *acceptance) compare(ctx context.Context) (_ []store.Check, err error) {
 	if a.source, a.rechecked, changes, err = a.recheck(ctx, a.who, a.run.Run, a.grid.Snapshot); err != nil {
 		return nil, err
 	}
+	a.noteChanges(ctx, a.who.Org, a.run.ID, changes)
 	if len(changes) > 0 {
 		why := refusal.New(refusal.SourceChanged, "The offers have changed since run %s was rehearsed:", a.run.ID).Then("Rehearse again with today's offers.")
 		why.Changes = changes
@@ -157,13 +163,16 @@ type Changes struct {
 	CheckedAt time.Time `json:"checked_at"`
 }
 
-// Changes reads a run's catalogs again, and decides nothing.
+// Changes reads a run's catalogs again, and decides nothing. An undecided run is stale for as long as the last look found changes.
 func (s *Service) Changes(ctx context.Context, who auth.Principal, id string) (Changes, error) {
 	r, err := s.cellReader(ctx, who, id)
 	if err != nil {
 		return Changes{}, err
 	}
 	_, _, changes, err := s.recheck(ctx, who, r.Run, r.grid.Snapshot)
+	if err == nil {
+		s.noteChanges(ctx, who.Org, id, changes)
+	}
 	return Changes{Changes: changes, CheckedAt: s.Now()}, err
 }
 

@@ -107,8 +107,8 @@ func (s *Service) runErrand(ctx context.Context, who auth.Principal, e Errand, j
 		if e.Rehearse.Key == "" {
 			e.Rehearse.Key = "job " + job.ID
 		}
-		started, _, err := s.Rehearse(ctx, who, *e.Rehearse)
-		job.Run = started.ID
+		started, created, err := s.Rehearse(ctx, who, *e.Rehearse)
+		job.Run, job.Repeated = started.ID, !created
 		return err
 	}
 }

@@ -43,6 +43,8 @@ type Job struct {
 	Download     *transfer.Link      `json:"download,omitzero"`
 	Verification *audit.Verification `json:"verification,omitzero"`
 	Run          string              `json:"run,omitzero"`
+	// Repeated is true if Run was there already, as when the same approval is asked for twice.
+	Repeated bool `json:"repeated,omitzero"`
 }
 
 // The states of a job.

@@ -57,6 +57,8 @@ type Submission struct {
 	// Within, in seconds, makes it a request for approval. Its report lasts that
 	// long, and its orders are rehearsed as placed no earlier than the end of that.
 	Within int64 `json:"within,omitzero"`
+	// Plan names the plan to approve, as the run under Again has it. Without it, that is the recommended one.
+	Plan string `json:"plan,omitzero"`
 	// Model asks for a model's plan, or for none. Unset, a model takes part if one is set up.
 	Model *bool `json:"model,omitzero"`
 	// Plans are an assistant's own, to be rehearsed beside the others.
@@ -108,7 +110,7 @@ func (sub *Submission) withFiles(open intake.Opener) intake.Opener {
 }
 
 // Rehearse freezes a request and starts its run. created is false if the
-// submission's key has been used for it before.
+// submission's key has been used for it before, or if it asks for an approval that is already asked for.
 func (s *Service) Rehearse(ctx context.Context, who auth.Principal, sub Submission) (_ Run, created bool, err error) {
 	if err := s.allow(who, policy.Rehearse); err != nil {
 		return Run{}, false, err
@@ -128,23 +130,47 @@ func (s *Service) Rehearse(ctx context.Context, who auth.Principal, sub Submissi
 		return Run{}, false, err
 	}
 	if !found {
-		if full != nil {
-			return Run{}, false, full
-		}
-		if record, err = s.freeze(ctx, who, sub); err != nil {
-			return Run{}, false, err
-		}
-		frozen := record.ID
-		if record, created, err = s.runs.Create(ctx, record, once); record.ID != frozen {
-			s.settle(ctx, who.Org, frozen)
-		}
-		if err != nil {
+		if record, created, err = s.create(ctx, who, sub, once, full); err != nil {
 			return Run{}, false, err
 		}
 	}
 	// The run is recorded, so if it cannot be started now, the next look at it tries again.
-	view, err := s.view(ctx, s.ensure(ctx, record))
+	view, err := s.viewFor(ctx, who, s.ensure(ctx, record))
 	return view, created, err
+}
+
+// create freezes a submission and records its run. full is the refusal to give if that would take a place in flight.
+func (s *Service) create(ctx context.Context, who auth.Principal, given Submission, once run.Idempotency, full error) (record run.Run, created bool, err error) {
+	if full != nil && given.Within == 0 {
+		return record, false, full
+	}
+	sub, err := s.resolve(ctx, who, given)
+	if err != nil {
+		return record, false, err
+	}
+	ask, err := s.newAsk(ctx, who, given, sub)
+	if err != nil {
+		return record, false, err
+	}
+	if standing, found, err := s.standingAsk(ctx, ask); err != nil || found {
+		return standing, false, err
+	}
+	if full != nil {
+		return record, false, full
+	}
+	frozen, err := s.freeze(ctx, who, sub, given.Again != "", ask.stored())
+	if err != nil {
+		return record, false, err
+	}
+	if ask != nil {
+		record, created, err = s.createAsk(ctx, ask, frozen, once)
+	} else {
+		record, created, err = s.runs.Create(ctx, frozen, once)
+	}
+	if record.ID != frozen.ID {
+		s.settle(ctx, who.Org, frozen.ID)
+	}
+	return record, created, err
 }
 
 // room spares freezing a request that the ledger would refuse. A run whose
@@ -158,18 +184,18 @@ func (s *Service) room(ctx context.Context, who auth.Principal) error {
 }
 
 // freeze stores a snapshot and its manifest, and returns the run to record.
-func (s *Service) freeze(ctx context.Context, who auth.Principal, sub Submission) (run.Run, error) {
-	repeated := sub.Again != ""
-	sub, err := s.resolve(ctx, who, sub)
-	if err != nil {
-		return run.Run{}, err
-	}
+// sub is resolved, and repeated says that it came from an earlier run. ask is nil unless it asks for approval.
+func (s *Service) freeze(ctx context.Context, who auth.Principal, sub Submission, repeated bool, ask *askInput) (run.Run, error) {
 	now := s.Now()
 	in, err := s.input(ctx, who, sub, now)
 	if err != nil {
 		return run.Run{}, err
 	}
-	frozen, err := intake.Freeze(ctx, in)
+	freeze := intake.Freeze
+	if ask != nil {
+		freeze = ask.Wanted.Freeze
+	}
+	frozen, err := freeze(ctx, in)
 	if err != nil {
 		return run.Run{}, sub.placed(err)
 	}
@@ -203,7 +229,7 @@ func (s *Service) freeze(ctx context.Context, who auth.Principal, sub Submission
 	if err := s.invite(ctx, r, sub); err != nil {
 		return run.Run{}, err
 	}
-	input, err := json.Marshal(runInput{ByName: who.Name, Roles: who.Roles(), Earlier: sub.starters, MadeFrom: sub.Earlier, Asked: sub.Within > 0}, jsontext.AllowInvalidUTF8(true))
+	input, err := json.Marshal(runInput{ByName: who.Name, Roles: who.Roles(), Earlier: sub.starters, MadeFrom: sub.Earlier, Asked: ask != nil, Ask: ask}, jsontext.AllowInvalidUTF8(true))
 	return run.Run{Org: who.Org, ID: r.ID, Kind: purchase, By: who.ID, Title: title(&frozen.Snapshot.Request), Created: now, Input: input}, err
 }
 
@@ -217,6 +243,8 @@ type runInput struct {
 	MadeFrom string `json:"made_from,omitzero"`
 	// Asked is true of a request for approval.
 	Asked bool `json:"asked,omitzero"`
+	// Ask is absent from one that was made before they named a plan.
+	Ask *askInput `json:"ask,omitzero"`
 }
 
 func inputOf(record run.Run) (input runInput) {
@@ -242,7 +270,7 @@ func title(r *doc.Request) string {
 
 // resolve fills in a submission's Request and Timezone.
 func (s *Service) resolve(ctx context.Context, who auth.Principal, sub Submission) (Submission, error) {
-	sub.Key = ""
+	sub.Key, sub.Plan = "", ""
 	if sub.Timezone == "" {
 		sub.Timezone = s.config.Timezone
 	}

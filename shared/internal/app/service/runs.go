@@ -25,6 +25,8 @@ type Run struct {
 	Earlier string    `json:"earlier,omitzero" doc:"The run that it was made from"`
 	// Standing says more than Status does, and what the caller can do next.
 	Standing standing.Standing `json:"standing"`
+	// Ask is set for an undecided run that is, or was, before approvers.
+	Ask *Ask `json:"ask,omitzero"`
 	// Progress is set while it runs, Failure if it failed, and Result once it has a report.
 	Progress *evidence.Progress `json:"progress,omitzero"`
 	Failure  *refusal.Error     `json:"failure,omitzero"`

@@ -8,6 +8,9 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
+// WindowField is the place of a problem with the time that approvers have.
+const WindowField = "within"
+
 // postpone moves a request's order time to the end of the window for approval.
 // Its deadline has been read by then, so "friday" stays the Friday that was meant.
 func postpone(name string, r *doc.Request, in Input) []refusal.Problem {
@@ -15,7 +18,7 @@ func postpone(name string, r *doc.Request, in Input) []refusal.Problem {
 		return nil
 	}
 	end, window := calendar.InstantOf(in.Now.Add(in.Within)), calendar.Span(int64(in.Within/time.Second))
-	problem := refusal.Problem{Place: refusal.Place{File: name, Field: "within"}, Remedy: "Give approvers less time."}
+	problem := refusal.Problem{Place: refusal.Place{File: name, Field: WindowField}, Remedy: "Give approvers less time."}
 	switch {
 	case in.MaxValidFor > 0 && in.Within > in.MaxValidFor:
 		problem.Message = "Approvers would have " + window + ", and a report here may last " + calendar.Span(int64(in.MaxValidFor/time.Second)) + "."

@@ -39,6 +39,8 @@ type Motion struct {
 	// Compare compares the source with what was rehearsed. It returns guards
 	// that hold for as long as what it compared stays put, or a refusal.
 	Compare func(ctx context.Context) ([]store.Check, error)
+	// CompareEach has every approval compare the source, and not only the last.
+	CompareEach bool
 	// Issue makes the signed document.
 	Issue func(ctx context.Context, approvals []Approval) ([]byte, error)
 	// Confirm, if set, takes a last look just before the commit at the sources
@@ -52,12 +54,13 @@ const maxComparisons = 5
 // errMoved means that the source moved after it was compared.
 var errMoved = errors.New("the source moved")
 
-// errOvertaken means that somebody else approved or revoked meanwhile.
+// errOvertaken means that somebody else approved, revoked or changed the ask meanwhile.
 var errOvertaken = errors.New("the approvals changed")
 
 // Accept records an approval of a plan. If that is the last one needed, the same
 // commit decides the run, and Accept returns the decision with its signed
 // document; otherwise it returns no document. A refusal writes nothing.
+// The plan must be one that [Ask.Admits], at the moment of the commit.
 //
 // If that plan was accepted before, Accept returns what was stored, even after
 // expiry. Any other decision is a [refusal.AlreadyDecided].
@@ -118,6 +121,13 @@ func (d *Desk) attempt(ctx context.Context, m Motion) (Decision, []byte, error) 
 	if err != nil {
 		return Decision{}, nil, err
 	}
+	ask, err := d.Ask(ctx, m.Org, m.Run)
+	if err != nil {
+		return Decision{}, nil, err
+	}
+	if err := ask.Admits(docket, m.Subject, m.Hash); err != nil {
+		return Decision{}, nil, err
+	}
 	approval := Approval{
 		By: m.By, Name: m.Name, At: d.now().UTC(), Subject: m.Subject, Hash: m.Hash, Roles: m.Roles, Permissions: m.Permissions, Rules: m.Rules,
 	}
@@ -128,12 +138,14 @@ func (d *Desk) attempt(ctx context.Context, m Motion) (Decision, []byte, error) 
 		}
 	}
 	docket.Approvals = append(docket.Approvals, approval)
-	if len(seated) == 0 {
-		return Decision{}, nil, d.commit(ctx, m, docket, nil, nil)
+	var guards []store.Check
+	if len(seated) > 0 || m.CompareEach {
+		if guards, err = m.Compare(ctx); err != nil {
+			return Decision{}, nil, err
+		}
 	}
-	guards, err := m.Compare(ctx)
-	if err != nil {
-		return Decision{}, nil, err
+	if len(seated) == 0 {
+		return Decision{}, nil, d.commit(ctx, m, docket, ask, guards, nil)
 	}
 	document, err := m.Issue(ctx, seated)
 	if err != nil {
@@ -155,7 +167,7 @@ func (d *Desk) attempt(ctx context.Context, m Motion) (Decision, []byte, error) 
 	if err := d.lastLook(ctx, m); err != nil {
 		return Decision{}, nil, err
 	}
-	if err := d.commit(ctx, m, docket, guards, append(parts, store.Write{Record: record})); err != nil {
+	if err := d.commit(ctx, m, docket, ask, guards, append(parts, store.Write{Record: record})); err != nil {
 		return Decision{}, nil, err
 	}
 	decided, err := decode(record)
@@ -176,7 +188,7 @@ func (d *Desk) lastLook(ctx context.Context, m Motion) error {
 	return m.unexpiredAt(d.now())
 }
 
-func (d *Desk) commit(ctx context.Context, m Motion, docket Docket, guards []store.Check, writes []store.Write) error {
+func (d *Desk) commit(ctx context.Context, m Motion, docket Docket, ask Ask, guards []store.Check, writes []store.Write) error {
 	unchanged, save, err := docket.Save()
 	if err != nil {
 		return err
@@ -184,7 +196,7 @@ func (d *Desk) commit(ctx context.Context, m Motion, docket Docket, guards []sto
 	// The first check to fail is named, so the final answers come first.
 	undecided := store.Check{Key: key(m.Org, m.Run), Test: store.Absent}
 	unexpired := store.Check{Key: m.Gate, Test: store.Unexpired}
-	checks := []store.Check{undecided, unexpired, unchanged}
+	checks := []store.Check{undecided, unexpired, unchanged, ask.unchanged()}
 	for _, guard := range guards {
 		// A request may name one catalog twice; a commit may not.
 		if !slices.Contains(checks, guard) {
@@ -205,7 +217,7 @@ func (d *Desk) commit(ctx context.Context, m Motion, docket Docket, guards []sto
 		return fmt.Errorf("accept run %s: %w", m.Run, err)
 	case failed.Check == unexpired:
 		return d.whyShut(ctx, m)
-	case failed.Check == unchanged:
+	case failed.Check == unchanged, failed.Check == ask.unchanged():
 		return errOvertaken
 	}
 	return errMoved

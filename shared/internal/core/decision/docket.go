@@ -70,6 +70,16 @@ func (k Docket) Standing(plan canon.Hash) []Approval {
 	return slices.DeleteFunc(slices.Clone(k.Approvals), func(a Approval) bool { return a.Hash != plan || !a.RevokedAt.IsZero() })
 }
 
+// First returns the oldest approval that has not been revoked. Its plan is the only one that can be approved.
+func (k Docket) First() (Approval, bool) {
+	for _, a := range k.Approvals {
+		if a.RevokedAt.IsZero() {
+			return a, true
+		}
+	}
+	return Approval{}, false
+}
+
 // Revoked returns an approval on which a decision rests and that has been revoked since, if one has.
 func (k Docket) Revoked(decided Decision) (Approval, bool) {
 	for _, a := range k.Approvals {
@@ -102,7 +112,8 @@ func (d *Desk) Revoke(ctx context.Context, org, run, whose, by string) error {
 		given, changed := false, false
 		for i := range k.Approvals {
 			a := &k.Approvals[i]
-			if given = given || a.By == whose; a.By == whose && a.RevokedAt.IsZero() {
+			given = given || a.By == whose
+			if a.By == whose && a.RevokedAt.IsZero() {
 				a.RevokedBy, a.RevokedAt, changed = by, d.now().UTC(), true
 			}
 		}

@@ -46,6 +46,11 @@ const (
 	AlreadyDecided     Code = "already_decided"
 	// AlreadyApproved means that the seats that are left need somebody else.
 	AlreadyApproved Code = "already_approved"
+	// OtherPlan means that a request for approval, or an earlier approval, has fixed another of the run's plans.
+	OtherPlan Code = "other_plan"
+	// Withdrawn and Replaced mean that the request for approval has ended.
+	Withdrawn Code = "withdrawn"
+	Replaced  Code = "replaced"
 )
 
 // Refusals to apply a plan, or to revoke its approval.

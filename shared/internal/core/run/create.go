@@ -18,6 +18,12 @@ import (
 // answers as [Ledger.Recall] does, with created false. Otherwise a
 // [Ledger.Limited] may answer with a [refusal.TooManyRuns].
 func (l *Ledger) Create(ctx context.Context, r Run, once Idempotency) (stored Run, created bool, err error) {
+	return l.CreateWith(ctx, r, once, nil, nil)
+}
+
+// CreateWith is [Ledger.Create] with further checks and writes in its commit.
+// If one of those checks fails, the error wraps a [*store.CheckError].
+func (l *Ledger) CreateWith(ctx context.Context, r Run, once Idempotency, also []store.Check, with []store.Write) (stored Run, created bool, err error) {
 	if !ValidID(r.ID) {
 		return Run{}, false, fmt.Errorf("create run: %w id %q", store.ErrInvalid, r.ID)
 	}
@@ -39,7 +45,7 @@ func (l *Ledger) Create(ctx context.Context, r Run, once Idempotency) (stored Ru
 		checks = append(checks, store.Check{Key: claimed.Key, Test: store.Absent})
 		writes = append(writes, store.Write{Record: claimed})
 	}
-	if err := l.commitWithin(ctx, r, checks, writes); err != nil {
+	if err := l.commitWithin(ctx, r, append(checks, also...), append(writes, with...)); err != nil {
 		return l.settleCreate(ctx, r, once, err)
 	}
 	return r, true, nil

@@ -1,0 +1,149 @@
+package decision
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/store"
+)
+
+const askFormat = "rehearsal.ask/1"
+
+// An Ask is what has become of the request for a run's approval. It is kept apart from the
+// [Docket] so that whoever may start runs can replace one, without the right to write approvals.
+// Every approval is conditional on it, so none is recorded once it is withdrawn or replaced.
+type Ask struct {
+	Format string `json:"format"`
+	// Offer is set once the run has a report, in which the plan that was asked for has been looked for.
+	Offer *Offer `json:"offer,omitzero"`
+	// End is set, for good, when it is withdrawn or replaced.
+	End *End `json:"end,omitzero"`
+	// Changes is how the source had moved when it was last compared. It bars nothing by itself.
+	Changes []string `json:"changes,omitempty"`
+
+	key store.Key
+	tag string // empty while nothing is stored
+}
+
+// An Offer is the one plan that approvers are offered.
+type Offer struct {
+	// Subject and Hash name the plan. They are empty if it could not be offered, and then Says tells why.
+	Subject string     `json:"plan,omitzero"`
+	Hash    canon.Hash `json:"plan_hash,omitzero"`
+	// Quoted is in minor units.
+	Quoted  int64     `json:"quoted,omitzero"`
+	Expires time.Time `json:"expires,omitzero"`
+	Says    string    `json:"says,omitzero"`
+}
+
+// An End says who ended a request for approval.
+type End struct {
+	By string    `json:"by"`
+	At time.Time `json:"at"`
+	// Successor is the run whose request replaced it. Without one, it was withdrawn.
+	Successor string `json:"successor,omitzero"`
+}
+
+// Ask returns what is recorded of the request for a run's approval, which is nothing at first.
+func (d *Desk) Ask(ctx context.Context, org, run string) (Ask, error) {
+	a := Ask{Format: askFormat, key: store.Key{Org: org, Collection: "asks", ID: run}}
+	record, err := d.records.Get(ctx, a.key)
+	if errors.Is(err, store.ErrNotFound) {
+		return a, nil
+	}
+	if err == nil {
+		a.tag = record.Tag
+		err = canon.Decode(record.Value, askFormat, &a)
+	}
+	if err != nil {
+		return Ask{}, fmt.Errorf("read the request for approval of run %s: %w", run, err)
+	}
+	return a, nil
+}
+
+// unchanged holds until somebody changes the ask.
+func (a Ask) unchanged() store.Check {
+	if a.tag == "" {
+		return store.Check{Key: a.key, Test: store.Absent}
+	}
+	return store.Check{Key: a.key, Test: store.HasTag, Tag: a.tag}
+}
+
+// Save returns what stores a in a commit, provided that nobody has changed it since it was read.
+func (a Ask) Save() (store.Check, store.Write, error) {
+	value, err := json.Marshal(a, jsontext.AllowInvalidUTF8(true))
+	return a.unchanged(), store.Write{Record: store.Record{Key: a.key, Tag: rand.Text(), Value: value}}, err
+}
+
+// Amend stores a change to a run's ask, and returns the ask. change reports whether it changed anything, and may be called several times.
+func (d *Desk) Amend(ctx context.Context, org, run string, change func(*Ask) bool) (Ask, error) {
+	return d.amend(ctx, org, run, nil, change)
+}
+
+func (d *Desk) amend(ctx context.Context, org, run string, guards []store.Check, change func(*Ask) bool) (Ask, error) {
+	for {
+		a, err := d.Ask(ctx, org, run)
+		if err != nil || !change(&a) {
+			return a, err
+		}
+		unchanged, write, err := a.Save()
+		if err != nil {
+			return a, err
+		}
+		err = d.records.Commit(ctx, append(guards, unchanged), []store.Write{write})
+		if failed, ok := errors.AsType[*store.CheckError](err); !ok || failed.Check != unchanged {
+			a.tag = write.Tag
+			return a, err
+		}
+	}
+}
+
+// Withdraw ends the request for a run's approval, unless it has ended. by names who does it.
+// If the run is decided first, that is a [refusal.AlreadyDecided].
+func (d *Desk) Withdraw(ctx context.Context, org, run, by string) error {
+	undecided := store.Check{Key: key(org, run), Test: store.Absent}
+	_, failure := d.amend(ctx, org, run, []store.Check{undecided}, func(a *Ask) bool {
+		if a.End != nil {
+			return false
+		}
+		a.End = &End{By: by, At: d.now().UTC()}
+		return true
+	})
+	if failure == nil {
+		return nil
+	}
+	if decided, found, err := d.Get(ctx, org, run); err == nil && found {
+		return alreadyDecided(decided)
+	}
+	return fmt.Errorf("withdraw the request for approval of run %s: %w", run, failure)
+}
+
+// Admits returns a refusal unless a plan may be approved. All of a run's approvals are for one
+// plan: the one that is offered, or else the one that has the first standing approval.
+func (a Ask) Admits(k Docket, subject string, hash canon.Hash) error {
+	run := a.key.ID
+	first, approved := k.First()
+	switch {
+	case a.End != nil && a.End.Successor != "":
+		return refusal.New(refusal.Replaced, "%s replaced the request for approval of run %s with a newer one at %s.", a.End.By, run, spell(a.End.At)).
+			Then("Decide on run %s instead.", a.End.Successor)
+	case a.End != nil:
+		return refusal.New(refusal.Withdrawn, "%s withdrew the request for approval of run %s at %s.", a.End.By, run, spell(a.End.At)).
+			Then("If the purchase is still wanted, ask for approval again.")
+	case a.Offer != nil && a.Offer.Hash != "" && a.Offer.Hash != hash:
+		return refusal.New(refusal.OtherPlan, "Run %s asks for approval of plan %s, and not of plan %s.", run, a.Offer.Subject, subject).
+			Then("Approve plan %s, decline the run, or ask for approval of plan %s instead.", a.Offer.Subject, subject)
+	case approved && first.Hash != hash:
+		return refusal.New(refusal.OtherPlan, "%s has approved plan %s of run %s, so plan %s cannot be approved as well.", first.Name, first.Subject, run, subject).
+			Then("Approve plan %s, or have that approval revoked first.", first.Subject)
+	}
+	return nil
+}
