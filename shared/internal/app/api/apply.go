@@ -20,6 +20,10 @@ func (s *server) applyRoutes() {
 		func(context.Context, auth.Principal, *struct{}) (*reply[applying], error) {
 			return answer(applying{s.Service.CanApply()}, nil)
 		})
+	route(s, operation(http.MethodGet, "/runs/{run}/applying", "getOutlook", "Ask which orders applying would hand over to a person, and why"),
+		func(ctx context.Context, who auth.Principal, in *RunPath) (*reply[service.Outlook], error) {
+			return answer(s.Service.Outlook(ctx, who, in.Run))
+		})
 	begin := operation(http.MethodPost, "/runs/{run}/apply", "applyRun", "Buy the accepted plan, or resume doing so; a repeat sends nothing new")
 	begin.Description = "Get the receipts until their state is finished, and apply again if it is interrupted. " +
 		"A refusal is a 409 whose code is disabled, expired, revoked, incomplete_evidence or already_applied; buy_again overrides the last."
@@ -33,7 +37,10 @@ func (s *server) applyRoutes() {
 		func(ctx context.Context, who auth.Principal, in *RunPath) (*reply[*receipt.Receipts], error) {
 			return answer(s.Service.Receipts(ctx, who, in.Run))
 		})
-	route(s, operation(http.MethodPost, "/runs/{run}/settle", "settleOrder", "Say whether an order whose outcome is unknown was paid"),
+	settle := operation(http.MethodPost, "/runs/{run}/settle", "settleOrder", "Say whether an order was paid, where its merchant did not confirm that")
+	settle.Description = "It sends nothing. On an accepted run that was never applied, it begins a purchase that is made by hand. " +
+		"A further settlement corrects the last. A 409 whose code is amount_questioned or order_questioned is overridden by confirm."
+	route(s, settle,
 		func(ctx context.Context, who auth.Principal, in *struct {
 			RunPath
 			Body apply.Settlement

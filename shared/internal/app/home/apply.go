@@ -30,6 +30,9 @@ func newWorker(c *service.Config, getenv func(string) string, wallet ucp.Wallet,
 func ApplyAtOnce(getenv func(string) string) func(*service.Config) {
 	wallet, fault := ucp.WalletFromEnv(getenv)
 	return func(c *service.Config) {
+		if fault == nil {
+			c.Applying.Wallet = &wallet
+		}
 		c.Applying.Ready = func() error { return fault }
 		c.Applying.Launch = func(ctx context.Context, org, run string) error {
 			transport := ucp.Anywhere()
@@ -53,6 +56,7 @@ func ApplyBehind(getenv func(string) string) (adjust func(*service.Config), stop
 	}
 	transport, behind := ucp.Guarded(allowed), newBackground()
 	return func(c *service.Config) {
+		c.Applying.Wallet = &wallet
 		c.Applying.Launch = func(ctx context.Context, org, run string) error {
 			machine, err := asl.Load(statemachine.Apply(), map[string]asl.Task{"${ApplyFunction}": newWorker(c, getenv, wallet, transport).Task})
 			if err != nil {

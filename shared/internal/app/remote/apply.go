@@ -26,3 +26,8 @@ func (c *Client) Settle(ctx context.Context, _ auth.Principal, id string, findin
 	r, err := ask[receipt.Receipts](ctx, c, post(runPath(id)+"/settle", finding))
 	return &r, err
 }
+
+// Outlook is [service.Service.Outlook].
+func (c *Client) Outlook(ctx context.Context, _ auth.Principal, id string) (service.Outlook, error) {
+	return ask[service.Outlook](ctx, c, get(runPath(id)+"/applying"))
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/sandbox"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
@@ -24,6 +25,8 @@ type ApplyConfig struct {
 	// Launch has a worker carry on a purchase that has begun. It may be called
 	// any number of times, and may return before or after the worker ends.
 	Launch func(ctx context.Context, org, run string) error
+	// Wallet, if set, has the workers' tokens. It serves only to say beforehand which suppliers have none.
+	Wallet *ucp.Wallet
 }
 
 // CanApply reports whether the operator has turned applying on.
@@ -42,6 +45,9 @@ type Application struct {
 	Already    []string `json:"already,omitempty" maxItems:"100" doc:"The same, for those that have struck before the first checkout"`
 }
 
+// maxBeginnings bounds the tries to begin a purchase whose run keeps changing.
+const maxBeginnings = 5
+
 // Apply begins to buy a run's accepted plan, or resumes doing so, and returns
 // the receipts so far. Once the purchase has finished it sends nothing.
 func (s *Service) Apply(ctx context.Context, who auth.Principal, id string, a Application) (*receipt.Receipts, error) {
@@ -52,7 +58,7 @@ func (s *Service) Apply(ctx context.Context, who auth.Principal, id string, a Ap
 		return nil, refusal.New(refusal.InvalidInput, "A condition cannot be put on real merchants.").Then("Ask for a dry run, or give it to rehearsal sandbox.")
 	}
 	basis, err := s.begin(ctx, who, id, a.BuyAgain)
-	for tries := 1; errors.Is(err, apply.ErrMoved) && tries < 5; tries++ {
+	for tries := 1; errors.Is(err, apply.ErrMoved) && tries < maxBeginnings; tries++ {
 		basis, err = s.begin(ctx, who, id, a.BuyAgain)
 	}
 	if err != nil {
@@ -107,7 +113,37 @@ func (s *Service) dryRun(ctx context.Context, who auth.Principal, id string, a A
 	if err := o.SetConditions(basis.Snapshot, a.Conditions, a.Already); err != nil {
 		return nil, err
 	}
-	return apply.DryRun(ctx, basis, who.Name, s.Now(), o)
+	r, err := apply.DryRun(ctx, basis, who.Name, s.Now(), o)
+	if err != nil {
+		return nil, err
+	}
+	apply.NoteHandOvers(r, basis, s.config.Applying.Wallet)
+	return r, nil
+}
+
+// An Outlook is what applying a run would do.
+type Outlook struct {
+	Enabled bool `json:"enabled" doc:"Whether this server orders from real merchants"`
+	Begun   bool `json:"begun" doc:"Whether the run's purchase has begun"`
+	apply.Forecast
+	Currency       string `json:"currency"`
+	CurrencyDigits int    `json:"currency_digits"`
+}
+
+// Outlook says which of an accepted plan's orders applying would hand over to a person. It reaches no merchant.
+func (s *Service) Outlook(ctx context.Context, who auth.Principal, id string) (Outlook, error) {
+	basis, err := s.basis(ctx, who, id)
+	if err != nil {
+		return Outlook{}, err
+	}
+	docket, err := s.desk.Docket(ctx, who.Org, id)
+	if err != nil {
+		return Outlook{}, err
+	}
+	return Outlook{
+		Enabled: s.CanApply(), Begun: !docket.Closed.IsZero(), Forecast: apply.Foresee(basis, s.config.Applying.Wallet),
+		Currency: basis.Snapshot.Currency.Code, CurrencyDigits: basis.Snapshot.Currency.Digits,
+	}, nil
 }
 
 // purchase returns a purchase, with its signed head if it has finished.
@@ -124,27 +160,15 @@ func (s *Service) Receipts(ctx context.Context, who auth.Principal, id string) (
 	if err != nil {
 		return nil, err
 	}
+	return s.receipts(ctx, who, basis)
+}
+
+func (s *Service) receipts(ctx context.Context, who auth.Principal, basis *receipt.Basis) (*receipt.Receipts, error) {
 	p, _, err := s.purchase(ctx, who, basis)
 	if err != nil {
 		return nil, err
 	}
 	return p.Receipts, nil
-}
-
-// Settle records what the principal found out about an order whose outcome is unknown.
-func (s *Service) Settle(ctx context.Context, who auth.Principal, id string, finding apply.Settlement) (*receipt.Receipts, error) {
-	m, err := s.mandate(ctx, who, id)
-	if err != nil {
-		return nil, err
-	}
-	basis, err := s.purchases().Basis(ctx, who.Org, m.brief)
-	if err == nil {
-		err = s.purchases().Settle(ctx, who.Org, basis, who.Name, finding)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return s.Receipts(ctx, who, id)
 }
 
 // bundleReceipts adds a brief's purchase to its bundle, if there is one and it has finished.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
@@ -21,6 +22,8 @@ type Opening struct {
 	By string
 	// BuyAgain allows it although another run has bought the same goods.
 	BuyAgain bool
+	// ByHand means that a person places the orders, so that no worker is to carry it on.
+	ByHand bool
 	// Checks and Writes are made in the same commit.
 	Checks []store.Check
 	Writes []store.Write
@@ -37,6 +40,9 @@ func (d *Desk) Begin(ctx context.Context, org string, basis *receipt.Basis, o Op
 	first := doc.Entry{
 		At: calendar.InstantOf(d.Now()), By: doc.Buyer, Kind: doc.Begin, Format: receipt.JournalFormat,
 		Brief: basis.BriefHash, Plan: basis.Plan.Hash, Snapshot: basis.Snapshot.Hash, Reply: doc.Reply{Note: o.By},
+	}
+	if o.ByHand {
+		first.By = merchant.Person
 	}
 	err = b.commit(ctx, &first, slices.Concat(o.Checks, checks), slices.Concat(o.Writes, writes))
 	if _, failed := errors.AsType[*store.CheckError](err); failed || errors.Is(err, errOutrun) {

@@ -14,6 +14,7 @@ import (
 	"io"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/journal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
@@ -116,4 +117,24 @@ func (b *book) commit(ctx context.Context, e *doc.Entry, checks []store.Check, w
 func (b *book) finished() bool {
 	n := len(b.entries)
 	return n > 0 && (b.entries[n-1].Kind == doc.Finish || b.entries[n-1].By != doc.Buyer)
+}
+
+// boughtNothing reports whether a purchase has ended with nothing bought, in doubt or left to a person.
+func (b *book) boughtNothing() bool {
+	if len(b.entries) > 0 && b.entries[0].By == merchant.Person {
+		// Its orders have no receipts in the journal, so only its last settlement can say.
+		return b.entries[len(b.entries)-1].Reason == merchant.NothingBought
+	}
+	outcomes := map[doc.OrderID]doc.State{}
+	for i := range b.entries {
+		if e := &b.entries[i]; e.Kind == merchant.Receipt || e.Kind == merchant.Settled {
+			outcomes[e.Order] = e.State
+		}
+	}
+	for _, outcome := range outcomes {
+		if outcome != merchant.Held && outcome != merchant.Undone {
+			return false
+		}
+	}
+	return b.finished()
 }

@@ -2,21 +2,14 @@ package apply
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/evidence"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
-	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
-	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/sign"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
@@ -27,6 +20,8 @@ type Desk struct {
 	Records  store.Records
 	Evidence store.Evidence
 	Now      func() time.Time
+	// Idle, if set, reports whether it is certain that no worker is at a purchase.
+	Idle func(org, run string) bool
 }
 
 // Basis returns a brief with its plan and its snapshot, each checked against its hash.
@@ -45,12 +40,10 @@ func (d *Desk) Basis(ctx context.Context, org string, b *brief.Signed) (*receipt
 // A Purchase is a journal that has been checked, with its receipts.
 type Purchase struct {
 	*receipt.Receipts
+	Facts   Facts
 	Journal []byte
 	book    *book
 }
-
-// silence is longer than any worker that is alive goes without writing.
-const silence = 3 * time.Minute
 
 // Purchase returns what has become of a brief. One that was never applied is a [refusal.NotFound].
 func (d *Desk) Purchase(ctx context.Context, org string, basis *receipt.Basis) (*Purchase, error) {
@@ -64,12 +57,24 @@ func (d *Desk) Purchase(ctx context.Context, org string, basis *receipt.Basis) (
 	}
 	r, err := receipt.Read(basis, b.lines.Bytes())
 	if err != nil {
-		return nil, fmt.Errorf("the purchase of run %s is damaged: %w", run, err)
+		return nil, damaged(run, err)
 	}
-	if r.State == receipt.Applying && d.Now().Sub(r.UpdatedAt) > silence {
-		r.State, r.Says = receipt.Interrupted, "Applying was cut off. Apply again to carry on; nothing is paid twice."
+	facts, err := d.facts(ctx, b, basis.Plan)
+	if err != nil {
+		return nil, err
 	}
-	return &Purchase{r, b.lines.Bytes(), b}, nil
+	if facts.State == receipt.Interrupted {
+		r.State = receipt.Interrupted
+		r.Says = "Applying was cut off. " + facts.SayPaid(r.Money()) + " " + CarryOn
+	}
+	return &Purchase{Receipts: r, Facts: facts, Journal: b.lines.Bytes(), book: b}, nil
+}
+
+// CarryOn is the remedy for a purchase that was cut off.
+const CarryOn = "Apply again to carry on; nothing is paid twice."
+
+func damaged(run string, err error) error {
+	return fmt.Errorf("the purchase of run %s is damaged: %w", run, err)
 }
 
 // ErrUnsigned means that a purchase's head has not been signed yet, and that this signer could not sign it.
@@ -100,48 +105,4 @@ func (d *Desk) Seal(ctx context.Context, p *Purchase, signer sign.Signer) ([]byt
 		return seal, nil // The other signature is as good.
 	}
 	return seal, err
-}
-
-// A Settlement is what a person found out about an order whose outcome is unknown.
-type Settlement struct {
-	Order doc.OrderID `json:"order" minLength:"1"`
-	Paid  bool        `json:"paid" doc:"Whether the merchant has kept a payment"`
-	// Amount is what was paid, if that is not what was reserved.
-	Amount money.Amount `json:"amount,omitzero" minimum:"0"`
-	Note   string       `json:"note,omitzero" maxLength:"2000"`
-}
-
-// Settle journals a person's finding, which releases the order's reservation. It sends nothing.
-func (d *Desk) Settle(ctx context.Context, org string, basis *receipt.Basis, by string, s Settlement) error {
-	const longest = 8_000
-	if s.Amount < 0 || s.Amount > money.Max || s.Amount != 0 && !s.Paid || len(s.Note) > longest {
-		return refusal.New(refusal.InvalidInput, "The amount is impossible, or the note is too long.").Then("Give an amount only for an order that was paid, and a short note.")
-	}
-	for {
-		p, err := d.Purchase(ctx, org, basis)
-		if err != nil {
-			return err
-		}
-		i := slices.IndexFunc(p.Receipts.Receipts, func(r receipt.Receipt) bool { return r.Order == s.Order })
-		switch {
-		case p.State != receipt.Finished:
-			return refusal.New(refusal.NotReady, "Run %s is still being applied.", p.Run).Then("Apply it again to let it finish.")
-		case i < 0:
-			return refusal.New(refusal.NotFound, "Run %s has no receipt for an order %.100q.", p.Run, s.Order).Then("See its receipts for the orders' ids.")
-		}
-		one := p.Receipts.Receipts[i]
-		if one.Outcome != merchant.Unknown {
-			return refusal.New(refusal.AlreadyDecided, "Order %s is %s, and only an unknown outcome can be settled.", s.Order, one.Outcome).Then("See the run's receipts.")
-		}
-		e := doc.Entry{
-			At: calendar.InstantOf(d.Now()), By: merchant.Person, Kind: merchant.Settled, Order: s.Order,
-			Reply: doc.Reply{State: merchant.Held, Ref: by, Note: strings.TrimSpace(s.Note)},
-		}
-		if s.Paid {
-			e.State, e.Amount = merchant.Applied, cmp.Or(s.Amount, one.Reserved)
-		}
-		if err := p.book.Append(ctx, &e); !errors.Is(err, errOutrun) {
-			return err
-		}
-	}
 }

@@ -29,6 +29,8 @@ type Entry struct {
 	Limit money.Amount
 	// Key is the idempotency key.
 	Key string
+	// Reference is what a person calls an order that they settle.
+	Reference string
 	Reply
 
 	// Disruption counts from 1 in the condition, and Fallback in the plan.
@@ -213,6 +215,7 @@ func (e *Entry) Fields(c *journal.Codec) {
 	c.Prev()
 	journal.Text(c, "reason", &e.Reason)
 	journal.Text(c, "ref", &e.Ref)
+	journal.Text(c, "reference", &e.Reference)
 	journal.List(c, "seen", &e.Seen)
 	c.Seq()
 	journal.Text(c, "shipping_option", &e.ShippingOption)
@@ -228,7 +231,7 @@ func (e *Entry) Equal(o *Entry) bool {
 		e.Format == o.Format && e.Snapshot == o.Snapshot && e.Plan == o.Plan && e.Condition == o.Condition && e.Brief == o.Brief &&
 		e.Order == o.Order && e.Supplier == o.Supplier && slices.Equal(e.Lines, o.Lines) && e.Choice == o.Choice &&
 		e.Limit == o.Limit && e.Key == o.Key && e.Reply.Equal(&o.Reply) &&
-		e.Disruption == o.Disruption && e.Mishap == o.Mishap && e.Fallback == o.Fallback
+		e.Disruption == o.Disruption && e.Mishap == o.Mishap && e.Fallback == o.Fallback && e.Reference == o.Reference
 }
 
 // An EpisodeEntry is one line of an episode's journal, in which an agent is

@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"fmt"
 	"iter"
 	"slices"
 
@@ -83,6 +84,21 @@ type Fallback struct {
 	Reason Reason    `json:"reason,omitzero"`
 	Drop   []OrderID `json:"drop"`
 	Add    []OrderID `json:"add"`
+}
+
+// ReadCheckedPlan reads a plan that has passed [Plan.Check] before, as its hash shows. It needs no snapshot.
+func ReadCheckedPlan(stored []byte, checked canon.Hash) (*Plan, error) {
+	p := &Plan{Hash: canon.Sum(stored), Stored: stored, orders: map[OrderID]int{}}
+	if p.Hash != checked {
+		return nil, fmt.Errorf("the plan's hash is %s, and not %s", p.Hash, checked)
+	}
+	if err := canon.Unmarshal(stored, p); err != nil {
+		return nil, err
+	}
+	for i := range p.Orders {
+		p.orders[p.Orders[i].ID] = i
+	}
+	return p, nil
 }
 
 // Index returns the position in Orders of an order, or -1.

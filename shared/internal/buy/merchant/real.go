@@ -7,10 +7,11 @@ const (
 	// Receipt says what became of an order: Order, Supplier, Fallback, and a
 	// Reply whose State is the outcome.
 	Receipt doc.Kind = "receipt"
-	// Settled is a person's word on an unknown outcome, after Finish: Order,
+	// Settled is a person's word on an order, after Finish: Format, Order, Supplier, Reference,
 	// and a Reply with the outcome, the Amount, their name as Ref and their Note.
 	Settled doc.Kind = "settled"
-	// Person is the author of Settled.
+	// Person is the author of Settled, and of the first line of a purchase that is made by hand.
+	// That line hands every starting order over, and only settlements follow it.
 	Person doc.Author = "person"
 	// IsPaying is the state of an order whose payment is being processed.
 	IsPaying doc.State = "paying"
@@ -43,4 +44,17 @@ const (
 	KeyForgotten  doc.Reason = "key_forgotten"  // it is too late to send the call again
 	PaidElsewhere doc.Reason = "paid_elsewhere" // by somebody else
 	Dependent     doc.Reason = "dependent"      // another order failed
+)
+
+// The reasons for which a person buys an order, besides those above.
+const (
+	ByHand        doc.Reason = "by_hand"        // it was never sent to its merchant
+	OtherCurrency doc.Reason = "other_currency" // its prices are not in the budget's currency; only a forecast says so
+)
+
+// The Reason of a settlement says where it leaves the whole purchase, if at either end.
+// That spares lists and the repeat guard reading the snapshot and the plan.
+const (
+	Completes     doc.Reason = "completes"      // all that must be bought is bought
+	NothingBought doc.Reason = "nothing_bought" // no order is paid, in doubt or left to a person
 )

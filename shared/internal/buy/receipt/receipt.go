@@ -20,6 +20,10 @@ const (
 	JournalFormat = "rehearsal.purchase/1"
 )
 
+// SettlementFormat marks a settlement that may be of any order but one that its merchant confirmed as paid.
+// One with no format is of the first version, which settles only an unknown outcome, and only once.
+const SettlementFormat = "rehearsal.settlement/2"
+
 // The files that a purchase adds to a bundle.
 const (
 	File        = "receipts.json"
@@ -60,7 +64,7 @@ func NewBasis(b *brief.Signed, snapshot []byte) (*Basis, error) {
 // The states of a purchase.
 const (
 	Applying = "applying"
-	// Interrupted means that no worker has written for some time. Applying again resumes it.
+	// Interrupted means that no worker is at it, or that none has written for some time. Applying again resumes it.
 	Interrupted = "interrupted"
 	Finished    = "finished"
 )
@@ -68,7 +72,8 @@ const (
 // Receipts are what became of a brief.
 type Receipts struct {
 	Format string `json:"format"`
-	// Version is that of the run's evidence. The first version does not give it.
+	// Version is that of the run's evidence, or the current one once the journal has a line that
+	// the first version lacks. The first version does not give it.
 	Version   int        `json:"version,omitzero"`
 	Run       string     `json:"run"`
 	Plan      string     `json:"plan"`
@@ -79,6 +84,10 @@ type Receipts struct {
 	BeganAt   time.Time  `json:"began_at"`
 	UpdatedAt time.Time  `json:"updated_at"`
 	DryRun    bool       `json:"dry_run,omitzero"`
+	// HandOver is set only in a dry run, whose sandbox takes the orders that a real purchase would hand over too.
+	HandOver []HandOver `json:"hand_over,omitempty"`
+	// ByHand means that a person began the purchase by settling an order, so nothing was ever sent.
+	ByHand bool `json:"by_hand,omitzero"`
 
 	State string `json:"state" enum:"applying,interrupted,finished"`
 	// Bought is true when the plan or its fallbacks have paid for every required item, or for some item
@@ -92,10 +101,11 @@ type Receipts struct {
 	Currency       string `json:"currency"`
 	CurrencyDigits int    `json:"currency_digits"`
 	// Predicted is the rehearsal's as-quoted cell. Actual has an arrival only
-	// if everything is bought, and every merchant promised a date.
+	// if everything is bought, and every merchant promised a date. Until the
+	// purchase has finished, its spend is what has been paid so far.
 	Predicted Figures `json:"predicted"`
 	Actual    Figures `json:"actual"`
-	// Reserved is the money in orders whose outcome is unknown.
+	// Reserved is the money in orders whose outcome is unknown, or whose payment has no answer yet.
 	Reserved money.Amount `json:"reserved"`
 	// Receipts has one for each order that was taken up, once the purchase has finished.
 	Receipts []Receipt `json:"receipts"`
@@ -132,13 +142,34 @@ type Receipt struct {
 	Reserved  money.Amount `json:"reserved,omitzero"`
 	// Asked is the merchant's last total, whether or not it was paid.
 	Asked money.Amount `json:"asked,omitzero"`
-	// Ref is the merchant's number for the order, or else for its checkout.
+	// Ref is the reference that a person gave, or the merchant's number for the order, or else for its checkout.
 	// Link leads to the order, or to where a person can finish it.
 	Ref  string `json:"ref,omitzero"`
 	Link string `json:"link,omitzero"`
 	// Fallback is the number of the one that replaced it, or that goes on without it.
 	Fallback  int    `json:"fallback,omitzero"`
 	SettledBy string `json:"settled_by,omitzero"`
+	// Settlements are what people have said of it, oldest first. Each corrects the one before.
+	Settlements []Settled `json:"settlements,omitempty"`
+}
+
+// Settled is what a person said had become of an order.
+type Settled struct {
+	At     time.Time    `json:"at"`
+	By     string       `json:"by"`
+	Paid   bool         `json:"paid"`
+	Amount money.Amount `json:"amount,omitzero"`
+	Ref    string       `json:"ref,omitzero"`
+	Note   string       `json:"note,omitzero"`
+}
+
+// A HandOver is an order that applying would leave to a person.
+type HandOver struct {
+	Order    doc.OrderID  `json:"order"`
+	Supplier string       `json:"supplier"`
+	Reason   doc.Reason   `json:"reason" enum:"no_endpoint,no_token,other_currency"`
+	Quoted   money.Amount `json:"quoted"`
+	Says     string       `json:"says"`
 }
 
 // Goods are a line of an order, with what a person needs to buy it by hand.

@@ -3,36 +3,56 @@ package receipt
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/format1"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// word writes the sentences of the receipts, as the snapshot's version has them.
-func (r *reading) word(all *Receipts) {
-	first := r.Snapshot.Version() == doc.FirstVersion
+// word writes the sentences of a purchase that has finished, as the version of its receipts has them.
+func (r *reading) word(all *Receipts, facts *Facts) {
+	first := r.version() == doc.FirstVersion
 	outcomes := map[doc.State]int{}
 	for i := range all.Receipts {
 		c, one := r.receipts[i], &all.Receipts[i]
 		outcomes[one.Outcome]++
 		if first {
-			one.Says = format1.Receipt{Order: c.Order, Entry: c.receipt, Settled: c.settled, Outcome: one.Outcome, Spend: one.Actual.Spend}.Say(r.Snapshot, r.Plan)
+			one.Says = format1.Receipt{Order: c.Order, Entry: c.receipt, Settled: c.settled(), Outcome: one.Outcome, Spend: one.Actual.Spend}.Say(r.Snapshot, r.Plan)
 		} else {
 			one.Says = r.say(c, one)
 		}
 	}
-	switch {
-	case first && all.State == Applying:
-		all.Says = format1.Applying
-	case first:
+	if first {
 		all.Says = format1.Purchase(all.Money(), all.Bought, outcomes, all.Actual.Spend, all.Reserved)
-	case all.State == Applying:
-		all.Says = "The plan is being applied."
-	default:
-		all.Says = all.say(outcomes)
+	} else {
+		all.Says = all.say(outcomes, facts)
 	}
+}
+
+// SayPaid returns a sentence on what a purchase has paid, to whom, and what more it may have.
+func (f *Facts) SayPaid(c money.Currency) string {
+	var paid, doubted []string
+	for _, o := range f.Orders {
+		if o.Paid > 0 && !slices.Contains(paid, o.Supplier) {
+			paid = append(paid, o.Supplier)
+		}
+		if o.InDoubt > 0 && !slices.Contains(doubted, o.Supplier) {
+			doubted = append(doubted, o.Supplier)
+		}
+	}
+	sure := fmt.Sprintf("So far %s is paid to %s", c.Format(f.Paid), doc.Several(paid, "supplier"))
+	switch {
+	case paid == nil && doubted == nil:
+		return "So far nothing is paid."
+	case paid == nil:
+		return fmt.Sprintf("No payment is confirmed yet, and %s may have been paid to %s.", c.Format(f.InDoubt), doc.Several(doubted, "supplier"))
+	case doubted == nil:
+		return sure + "."
+	}
+	return fmt.Sprintf("%s, and %s more may have been paid to %s.", sure, c.Format(f.InDoubt), doc.Several(doubted, "supplier"))
 }
 
 // clauses give each reason that needs no figure in words. S stands for the supplier.
@@ -51,6 +71,7 @@ var clauses = map[doc.Reason]string{
 	merchant.KeyForgotten:  "too long has passed to send the call again safely",
 	merchant.PaidElsewhere: "somebody else paid it",
 	merchant.Dependent:     "another order failed",
+	merchant.ByHand:        "this plan is being bought by hand",
 }
 
 func (r *reading) why(c *course) string {
@@ -87,17 +108,15 @@ func (r *reading) why(c *course) string {
 func (r *reading) say(c *course, one *Receipt) string {
 	format := r.Snapshot.Currency.Format
 	switch {
-	case c.settled != nil && one.Outcome == merchant.Applied:
-		return strings.TrimSpace(fmt.Sprintf("%s found that %s was paid. %s", one.SettledBy, format(one.Actual.Spend), c.settled.Note))
-	case c.settled != nil:
-		return strings.TrimSpace(fmt.Sprintf("%s found that nothing was paid. %s", one.SettledBy, c.settled.Note))
+	case c.settled() != nil:
+		return r.saySettled(c)
 	case one.Outcome == merchant.Applied && one.Reason != "":
 		return fmt.Sprintf("Paid %s to %s, but %s.", format(one.Actual.Spend), c.Supplier, r.why(c))
 	case one.Outcome == merchant.Applied && one.Actual.Arrival.IsZero():
 		return fmt.Sprintf("Paid %s to %s, which promised no date.", format(one.Actual.Spend), c.Supplier)
 	case one.Outcome == merchant.Applied:
 		return fmt.Sprintf("Paid %s to %s.", format(one.Actual.Spend), c.Supplier)
-	case one.Outcome == merchant.Undone && r.goesWithout(one):
+	case one.Outcome == merchant.Undone && r.goesWithout(c):
 		return fmt.Sprintf("Not bought, since %s. It holds only optional items, so the rest goes ahead.", r.why(c))
 	case one.Fallback != 0 && one.Outcome == merchant.Undone:
 		return fmt.Sprintf("Replaced by the approved fallback, since %s.", r.why(c))
@@ -110,13 +129,42 @@ func (r *reading) say(c *course, one *Receipt) string {
 	case one.Outcome == merchant.HandedOver && one.Link != "":
 		return fmt.Sprintf("Finish it at the link%s, for at most %s, since %s.", sayChoice(one.Choice), format(c.Cap), r.why(c))
 	case one.Outcome == merchant.HandedOver:
-		goods := make([]string, len(one.Goods))
-		for i, g := range one.Goods {
-			goods[i] = doc.Goods(g.Quantity, g.Units/max(1, g.Quantity), cmp.Or(g.Title, g.Offer))
-		}
-		return fmt.Sprintf("Order %s by hand%s, for at most %s, since %s.", doc.Several(goods, "line"), sayChoice(one.Choice), format(c.Cap), r.why(c))
+		return fmt.Sprintf("Order %s by hand%s, for at most %s, since %s.", SayGoods(one.Goods), sayChoice(one.Choice), format(c.Cap), r.why(c))
 	}
 	return fmt.Sprintf("Not bought, since %s.", r.why(c))
+}
+
+// SayGoods returns an order's goods in words.
+func SayGoods(goods []Goods) string {
+	lines := make([]string, len(goods))
+	for i, g := range goods {
+		lines[i] = doc.Goods(g.Quantity, g.Units/max(1, g.Quantity), cmp.Or(g.Title, g.Offer))
+	}
+	return doc.Several(lines, "line")
+}
+
+// saySettled gives a person's last word on an order, and the one that it corrects.
+func (r *reading) saySettled(c *course) string {
+	paid := func(e *doc.Entry) string {
+		if e.State != merchant.Applied {
+			return "nothing was paid"
+		}
+		if e.Reference == "" {
+			return r.Snapshot.Currency.Format(e.Amount) + " was paid"
+		}
+		return fmt.Sprintf("%s was paid (reference %s)", r.Snapshot.Currency.Format(e.Amount), e.Reference)
+	}
+	last := c.settled()
+	says := fmt.Sprintf("%s recorded that %s", last.Ref, paid(last))
+	if last.Amount > c.Cap {
+		says += ", which is above the approved " + r.Snapshot.Currency.Format(c.Cap)
+	}
+	says += "."
+	if n := len(c.settlements); n > 1 {
+		earlier := c.settlements[n-2]
+		says += fmt.Sprintf(" This corrects the record by %s that %s.", earlier.Ref, paid(earlier))
+	}
+	return strings.TrimSpace(says + " " + last.Note)
 }
 
 // sayChoice returns what a person must pick at the checkout, after a comma, or "" if there is nothing to pick.
@@ -135,10 +183,13 @@ func sayChoice(c doc.Choice) string {
 }
 
 // say sums up a purchase that has finished, given how many of its orders had each outcome.
-func (r *Receipts) say(counts map[doc.State]int) string {
+func (r *Receipts) say(counts map[doc.State]int, facts *Facts) string {
 	spent := r.Money().Format(r.Actual.Spend)
 	if r.Bought {
 		return r.sayBought(spent)
+	}
+	if facts.BoughtNothing() {
+		return "Nothing was bought, and nothing is spent."
 	}
 	var parts []string
 	for _, outcome := range [...]struct {
@@ -152,10 +203,15 @@ func (r *Receipts) say(counts map[doc.State]int) string {
 			parts = append(parts, doc.Count(n, "order")+" "+outcome.words)
 		}
 	}
-	if r.Reserved > 0 {
-		return fmt.Sprintf("The purchase is not complete: %s. %s is spent, and %s more may be.", doc.Several(parts, "outcome"), spent, r.Money().Format(r.Reserved))
+	says := fmt.Sprintf("The purchase is not complete: %s.", doc.Several(parts, "outcome"))
+	switch doubt := r.Money().Format(facts.InDoubt); {
+	case facts.InDoubt == 0:
+		return fmt.Sprintf("%s %s is spent.", says, spent)
+	case facts.Paid == 0:
+		return fmt.Sprintf("%s No payment is confirmed, and %s may be spent.", says, doubt)
+	default:
+		return fmt.Sprintf("%s %s is spent, and %s more may be.", says, spent, doubt)
 	}
-	return fmt.Sprintf("The purchase is not complete: %s. %s is spent.", doc.Several(parts, "outcome"), spent)
 }
 
 func (r *Receipts) sayBought(spent string) string {

@@ -63,6 +63,13 @@ const (
 	Disabled Code = "disabled"
 )
 
+// Refusals of a settlement that looks like a mistake. The person may confirm it.
+const (
+	AmountQuestioned Code = "amount_questioned"
+	// OrderQuestioned means that a fallback's order is said to be paid, although the order that it replaces may be too.
+	OrderQuestioned Code = "order_questioned"
+)
+
 // AllowanceSpent means that too little is left to pay for a model.
 const AllowanceSpent Code = "allowance_spent"
 

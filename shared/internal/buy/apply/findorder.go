@@ -1,0 +1,109 @@
+package apply
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+)
+
+// findOrder returns the order that a person means by an id or by a supplier's name.
+//
+// A name stands for the supplier's order that waits to be settled. If none does, it stands for the
+// one that was taken up or that a fallback now calls for, and failing that for any in the plan.
+func findOrder(basis *receipt.Basis, facts *receipt.Facts, name string) (*doc.Order, error) {
+	plan := basis.Plan
+	if plan.Index(doc.OrderID(name)) >= 0 {
+		return plan.Order(doc.OrderID(name)), nil
+	}
+	due := dueByFallback(plan, facts)
+	var open, likely, all, choices []*doc.Order
+	for order := range plan.All() {
+		now, taken := facts.Order(order.ID)
+		if taken || due[order.ID] {
+			choices = append(choices, order)
+		}
+		if !strings.EqualFold(order.Supplier, strings.TrimSpace(name)) {
+			continue
+		}
+		all = append(all, order)
+		if taken || due[order.ID] {
+			likely = append(likely, order)
+		}
+		if now.Open() {
+			open = append(open, order)
+		}
+	}
+	for _, found := range [][]*doc.Order{open, likely, all} {
+		if len(found) == 1 {
+			return found[0], nil
+		}
+		if len(found) > 1 {
+			why := refusal.New(refusal.InvalidInput, "Plan %s has %d orders with %s.", plan.ID, len(found), found[0].Supplier)
+			return nil, listOrders(why, basis, found).Then("Give the id of the one that you mean.")
+		}
+	}
+	why := refusal.New(refusal.NotFound, "Plan %s of run %s has no order or supplier called %.100q.", plan.ID, basis.Brief.Run, name)
+	return nil, listOrders(why, basis, choices).Then("Give one of these ids.")
+}
+
+// listOrders adds to a refusal a line for each of the first few orders.
+func listOrders(why *refusal.Error, basis *receipt.Basis, orders []*doc.Order) *refusal.Error {
+	const most = 20
+	for _, o := range orders[:min(len(orders), most)] {
+		says := fmt.Sprintf("%s is %s from %s, quoted at %s.", o.ID, receipt.SayGoods(basis.Goods(o)), o.Supplier, basis.Snapshot.Currency.Format(o.Quoted))
+		why.Problems = append(why.Problems, refusal.Problem{Message: says})
+	}
+	return why
+}
+
+// dueByFallback returns the orders that fallbacks add in place of orders that are known not to be paid.
+func dueByFallback(plan *doc.Plan, facts *receipt.Facts) map[doc.OrderID]bool {
+	due := map[doc.OrderID]bool{}
+	for i := range plan.Fallbacks {
+		f := &plan.Fallbacks[i]
+		if _, taken := facts.Order(f.Order); taken && standsInTheWay(f, facts) == nil {
+			for _, id := range f.Add {
+				due[id] = true
+			}
+		}
+	}
+	return due
+}
+
+// standsInTheWay returns an order that a fallback drops and that is paid or may be, or nil.
+func standsInTheWay(f *doc.Fallback, facts *receipt.Facts) *receipt.OrderFacts {
+	for _, id := range f.Drop {
+		if now, _ := facts.Order(id); now.Open() || now.Outcome == merchant.Applied {
+			return &now
+		}
+	}
+	return nil
+}
+
+// questionFallback refuses to take up a fallback's order until the order that it replaces is known not to be paid.
+// That one would otherwise still wait for a person, who would buy the same goods again.
+func questionFallback(plan *doc.Plan, facts *receipt.Facts, order *doc.Order) error {
+	if dueByFallback(plan, facts)[order.ID] {
+		return nil
+	}
+	sameItem := func(line doc.Line) bool {
+		return slices.ContainsFunc(order.Lines, func(own doc.Line) bool { return own.Item == line.Item })
+	}
+	for _, other := range facts.Orders {
+		switch {
+		case !slices.ContainsFunc(other.Lines, sameItem):
+		case other.Open():
+			return refusal.New(refusal.OrderQuestioned, "Order %s with %s is a fallback for goods in order %s with %s, which is not settled.", order.ID, order.Supplier, other.ID, other.Supplier).
+				Then("If you bought it instead, first settle %s as not paid. If you bought both, confirm it: --confirm at the command line.", other.ID)
+		case other.Outcome == merchant.Applied:
+			return refusal.New(refusal.OrderQuestioned, "Order %s with %s is a fallback for goods in order %s with %s, which is paid.", order.ID, order.Supplier, other.ID, other.Supplier).
+				Then("If you bought both, confirm it: --confirm at the command line.")
+		}
+	}
+	return nil
+}

@@ -1,0 +1,216 @@
+package receipt
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+)
+
+// A walk follows a journal line by line, and holds it to its plan.
+type walk struct {
+	plan    *doc.Plan
+	courses map[doc.OrderID]*course
+	// taken is in the order of taking up, and receipts in the order of the receipts.
+	taken, receipts []*course
+	first, previous *doc.Entry
+	finished        bool
+}
+
+// A course is what a journal shows of one order.
+type course struct {
+	*doc.Order
+	payKey string
+	asked  money.Amount // just before the last payment was sent
+	// paying means that a payment awaits its answer, and mayBePaid that one
+	// got no clear answer or that somebody else seems to have paid.
+	paying, mayBePaid bool
+	paid              bool
+	amount            money.Amount // as paid
+	cancelled         bool
+	receipt           *doc.Entry
+	settlements       []*doc.Entry
+}
+
+func newWalk(plan *doc.Plan) *walk { return &walk{plan: plan, courses: map[doc.OrderID]*course{}} }
+
+func (w *walk) byHand() bool { return w.first.By == merchant.Person }
+
+// take takes in the next line, and keeps e.
+func (w *walk) take(e *doc.Entry) (err error) {
+	switch {
+	case w.first == nil:
+		err = w.begin(e)
+	case w.finished != (e.Kind == merchant.Settled):
+		err = errors.New("only a person's settlement follows the finish")
+	case e.Kind == merchant.Settled:
+		err = w.settle(e)
+	default:
+		err = w.step(e)
+	}
+	w.previous = e
+	return err
+}
+
+func (w *walk) begin(e *doc.Entry) error {
+	if e.Kind != doc.Begin || e.Format != JournalFormat || e.Plan != w.plan.Hash {
+		return errOtherBrief
+	}
+	w.first = e
+	w.takeUp(w.plan.Start)
+	if w.byHand() {
+		w.finished = true
+		for _, c := range w.taken {
+			w.leaveToPerson(c, merchant.HandedOver)
+		}
+	}
+	return nil
+}
+
+var errOtherBrief = errors.New("it does not begin at this brief")
+
+// leaveToPerson gives a receipt to an order that was never sent to its merchant.
+func (w *walk) leaveToPerson(c *course, outcome doc.State) {
+	c.receipt = &doc.Entry{Reply: doc.Reply{State: outcome, Reason: merchant.ByHand}}
+	w.receipts = append(w.receipts, c)
+}
+
+func (w *walk) takeUp(ids []doc.OrderID) {
+	for _, id := range ids {
+		if w.courses[id] == nil {
+			w.courses[id] = &course{Order: w.plan.Order(id)}
+			w.taken = append(w.taken, w.courses[id])
+		}
+	}
+}
+
+var errNotTakenUp = errors.New("its order is not one that the plan had taken up")
+
+func (w *walk) step(e *doc.Entry) error {
+	c := w.courses[e.Order]
+	switch {
+	case e.Kind == doc.Finish:
+		w.finished = true
+		if len(w.receipts) < len(w.courses) {
+			return errors.New("an order has no receipt")
+		}
+		return nil
+	case c == nil || e.Supplier != "" && e.Supplier != c.Supplier:
+		return errNotTakenUp
+	case len(w.receipts) > 0 && e.Kind != merchant.Receipt:
+		return errors.New("a step follows the receipts")
+	}
+	switch e.Kind {
+	case doc.Place:
+		if !slices.Equal(e.Lines, c.Lines) {
+			return errors.New("it orders other goods than the plan does")
+		}
+		if e.Choice != c.Choice {
+			return errors.New("it names another shipping option or code than the plan does")
+		}
+	case doc.Pay:
+		return c.pay(e, w.previous)
+	case doc.Answered, doc.Read:
+		c.hear(e, w.previous)
+	case doc.FellBack:
+		if e.Fallback < 1 || e.Fallback > len(w.plan.Fallbacks) || w.plan.Fallbacks[e.Fallback-1].Order != e.Order {
+			return errors.New("the plan has no such fallback")
+		}
+		w.takeUp(w.plan.Fallbacks[e.Fallback-1].Add)
+	case merchant.Receipt:
+		if c.receipt != nil || !c.bears(e) {
+			return errors.New("the receipt is repeated, or is not what the merchant's answers show")
+		}
+		c.receipt, w.receipts = e, append(w.receipts, c)
+	case doc.Cancel, doc.Stop:
+	default:
+		return fmt.Errorf("%q is no step of a purchase", e.Kind)
+	}
+	return nil
+}
+
+// settle takes in a person's word on an order. They may have bought a fallback's order that no worker took up.
+func (w *walk) settle(e *doc.Entry) error {
+	current := e.Format == SettlementFormat
+	if current && w.courses[e.Order] == nil && w.plan.Index(e.Order) >= 0 {
+		w.takeUp([]doc.OrderID{e.Order})
+		w.leaveToPerson(w.courses[e.Order], merchant.Held)
+	}
+	c := w.courses[e.Order]
+	switch {
+	case c == nil || e.Supplier != "" && e.Supplier != c.Supplier:
+		return errNotTakenUp
+	case !current && (c.outcome() != merchant.Unknown || e.Format != "" || w.previous.Format == SettlementFormat):
+		return errors.New("it settles what is not unknown")
+	case c.receipt.State == merchant.Applied:
+		return errors.New("it settles an order that its merchant confirmed as paid")
+	case e.State != merchant.Applied && e.State != merchant.Held, e.State == merchant.Held && e.Amount != 0, e.Amount < 0:
+		return errors.New("it says neither what was paid nor that nothing was")
+	}
+	c.settlements = append(c.settlements, e)
+	return nil
+}
+
+// settled returns the settlement that counts, which is the last, or nil.
+func (c *course) settled() *doc.Entry {
+	if len(c.settlements) == 0 {
+		return nil
+	}
+	return c.settlements[len(c.settlements)-1]
+}
+
+// outcome returns what became of an order that has its receipt.
+func (c *course) outcome() doc.State {
+	last := c.settled()
+	if last == nil || last.State == merchant.Held && c.receipt.State == merchant.Undone {
+		return c.receipt.State
+	}
+	return last.State
+}
+
+func (c *course) pay(e, look *doc.Entry) error {
+	switch {
+	case c.paid || c.payKey != "" && c.payKey != e.Key || e.Key == "":
+		return errors.New("it pays an order a second time")
+	case look.Kind != doc.Read || look.Order != e.Order || look.State != doc.IsPlaced:
+		return errors.New("it pays without reading the order first")
+	case look.Amount > c.Cap || c.ArriveBy != 0 && look.Arrives > c.ArriveBy:
+		return errors.New("it pays above the order's cap, or for a late delivery")
+	case look.Reason == doc.UnknownOption:
+		return errors.New("it pays for an order that would not be shipped as the plan says")
+	}
+	c.payKey, c.asked, c.paying = e.Key, look.Amount, true
+	return nil
+}
+
+func (c *course) hear(e, previous *doc.Entry) {
+	answers := func(verb doc.Kind) bool { return e.Kind == doc.Answered && previous.Kind == verb }
+	c.paying = false
+	if answers(doc.Pay) && e.Answer == doc.Unknown || e.State == doc.IsPaid || e.State == merchant.IsPaying {
+		c.mayBePaid = true
+	}
+	switch {
+	case e.Answer != doc.Done:
+	case answers(doc.Cancel) || e.State == doc.IsCancelled:
+		c.cancelled = true
+	case !c.paid && c.payKey != "" && (answers(doc.Pay) || e.State == doc.IsPaid || e.State == doc.IsDelivered):
+		c.paid, c.amount = true, e.Amount
+	}
+}
+
+// bears reports whether what passed with the merchant bears a receipt out.
+func (c *course) bears(e *doc.Entry) bool {
+	stands := c.paid && !c.cancelled
+	switch e.State {
+	case merchant.Applied:
+		return stands && (e.Amount == c.amount || c.amount == 0)
+	case merchant.Held, merchant.Undone, merchant.HandedOver:
+		return !stands
+	case merchant.Unknown:
+		return c.payKey != ""
+	}
+	return e.State == merchant.Conflict
+}

@@ -1,0 +1,12 @@
+package ucp
+
+import "net/url"
+
+// Pays reports whether the wallet has a token for a merchant.
+func (w Wallet) Pays(supplier, address string) bool { return w.find(supplier, address).Token != "" }
+
+// Confidential reports whether a token may be sent to an address.
+func Confidential(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && confidential(u)
+}
