@@ -10,5 +10,5 @@ import (
 // family returns what a run's standing needs to know of its rests, or of the purchase that it is a rest of.
 // partBought says that the run's own purchase has finished without buying everything.
 func (s *Service) family(ctx context.Context, record run.Run, partBought bool) (rest.Facts, error) {
-	return s.purchases().Facts(ctx, record.Org, record.ID, partBought)
+	return s.purchases().FamilyFacts(ctx, record.Org, record.ID, partBought)
 }

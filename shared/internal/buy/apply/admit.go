@@ -24,6 +24,14 @@ func (f *Family) admit(run string, l *rest.Link, again bool) error {
 	if why := f.Tally.Outdated(run, l); why != nil {
 		return why
 	}
+	return f.enrol(run)
+}
+
+// enrol lists a rest among those that have begun, unless it is there.
+func (f *Family) enrol(run string) error {
+	if slices.Contains(f.roster.Begun, run) {
+		return nil
+	}
 	if err := f.Room(); err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ type Opening struct {
 func (d *Desk) Begin(ctx context.Context, org string, basis *receipt.Basis, o Opening) error {
 	b := &book{records: d.Records, org: org, run: basis.Brief.Run}
 	b.lines.Reset()
-	checks, writes, err := d.claims(ctx, org, basis, o.BuyAgain)
+	checks, writes, err := d.claims(ctx, org, basis, o)
 	if err != nil {
 		return err
 	}

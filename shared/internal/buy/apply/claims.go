@@ -7,7 +7,6 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -47,10 +46,11 @@ func (g *guard) write(key store.Key, v any) error {
 	return err
 }
 
-// claims refuses a purchase that would buy something a second time, unless it is no rest and again is set.
+// claims refuses a purchase that would buy something a second time, unless it is no rest and o.BuyAgain is set.
+// It never refuses one that is made by hand, since that only records what a person has bought.
 // It returns what adds the run to its family, if it has one, and to the claim of each of its identities.
-func (d *Desk) claims(ctx context.Context, org string, basis *receipt.Basis, again bool) ([]store.Check, []store.Write, error) {
-	run := basis.Brief.Run
+func (d *Desk) claims(ctx context.Context, org string, basis *receipt.Basis, o Opening) ([]store.Check, []store.Write, error) {
+	run, again := basis.Brief.Run, o.BuyAgain || o.ByHand
 	ids, err := identities(basis.Snapshot, basis.Plan)
 	if err != nil {
 		return nil, nil, err
@@ -65,7 +65,12 @@ func (d *Desk) claims(ctx context.Context, org string, basis *receipt.Basis, aga
 		if err != nil {
 			return nil, nil, err
 		}
-		if err := f.admit(run, l, again); err != nil {
+		if o.ByHand && l.Rest {
+			err = f.enrol(run)
+		} else {
+			err = f.admit(run, l, again)
+		}
+		if err != nil {
 			return nil, nil, err
 		}
 		g.check(f.checks...)
@@ -202,20 +207,4 @@ func (d *Desk) alreadyApplied(ctx context.Context, org, earlier string) error {
 		return why // The repeat is refused even if the earlier run's evidence is gone.
 	}
 	return t.Advise(why)
-}
-
-// boughtNothing reports whether a purchase has ended with nothing bought, in doubt or left to a person.
-func (b *book) boughtNothing() bool {
-	outcomes := map[doc.OrderID]doc.State{}
-	for _, e := range b.entries {
-		if e.Kind == merchant.Receipt || e.Kind == merchant.Settled {
-			outcomes[e.Order] = e.State
-		}
-	}
-	for _, outcome := range outcomes {
-		if outcome != merchant.Held && outcome != merchant.Undone {
-			return false
-		}
-	}
-	return b.finished()
 }

@@ -61,8 +61,8 @@ func (d *Desk) Settle(ctx context.Context, org string, basis *receipt.Basis, by 
 		var checks []store.Check
 		var writes []store.Write
 		if s.Paid {
-			// The repeat guard forgets a purchase that bought nothing, so it is told again.
-			if checks, writes, err = d.claims(ctx, org, basis, true); err != nil {
+			// The repeat guard may have forgotten a purchase that bought nothing, so it is told again.
+			if checks, writes, err = d.claims(ctx, org, basis, Opening{ByHand: true}); err != nil {
 				return err
 			}
 		}
@@ -80,7 +80,7 @@ func (d *Desk) BeginByHand(ctx context.Context, org string, basis *receipt.Basis
 	if _, err := d.settlement(basis, []doc.Entry{first}, o.By, s); err != nil {
 		return err
 	}
-	o.ByHand, o.BuyAgain = true, true
+	o.ByHand = true
 	return d.Begin(ctx, org, basis, o)
 }
 

@@ -55,9 +55,9 @@ func (d *Desk) unchanged(ctx context.Context, org string, tags []keptTag) bool {
 	return true
 }
 
-// Facts returns what a run's standing needs to know of its family. short says
+// FamilyFacts returns what a run's standing needs to know of its family. short says
 // that the run has a purchase of its own that finished without buying everything.
-func (d *Desk) Facts(ctx context.Context, org, run string, short bool) (rest.Facts, error) {
+func (d *Desk) FamilyFacts(ctx context.Context, org, run string, short bool) (rest.Facts, error) {
 	l, err := d.Link(ctx, org, run)
 	if err != nil {
 		return rest.Facts{}, err
