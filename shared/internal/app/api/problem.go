@@ -26,6 +26,7 @@ type Failure struct {
 	Problems []refusal.Problem `json:"problems,omitempty"`
 	Changes  []string          `json:"changes,omitempty"`
 	RestOf   string            `json:"rest_of,omitzero" doc:"With already_applied: a part-bought run to finish, in place of buying again"`
+	Fixes    []refusal.Fix     `json:"fixes,omitempty"`
 }
 
 func (f *Failure) Error() string { return f.Detail }
@@ -53,13 +54,14 @@ var statuses = map[refusal.Code]int{
 	refusal.Unauthenticated: http.StatusUnauthorized,
 	refusal.TooManyRuns:     http.StatusTooManyRequests,
 	refusal.Unavailable:     http.StatusServiceUnavailable,
+	refusal.DataLost:        http.StatusServiceUnavailable,
 	refusal.Internal:        http.StatusInternalServerError,
 }
 
 func failure(status int, why *refusal.Error) *Failure {
 	return &Failure{
 		Type: "about:blank", Title: http.StatusText(status), Status: status,
-		Detail: why.Message, Code: why.Code, Remedy: why.Remedy, Problems: why.Problems, Changes: why.Changes, RestOf: why.RestOf,
+		Detail: why.Message, Code: why.Code, Remedy: why.Remedy, Problems: why.Problems, Changes: why.Changes, RestOf: why.RestOf, Fixes: why.Fixes,
 	}
 }
 

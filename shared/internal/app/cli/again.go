@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,6 +39,13 @@ func (a *app) againCommand() *cobra.Command {
 	flags.StringVar(&amend.OrderAt, "order-at", "", "a new `time` of ordering, or now")
 	flags.StringVar(&amend.Budget, "budget", "", "a new `amount` to spend at most")
 	flags.Int64Var(&amend.Times, "times", 0, "a new `number` by which to multiply every quantity")
+	flags.Func("stress", "a new `number` of disruptions for a stress condition to combine: 0, 1 or 2", func(text string) error {
+		if !slices.Contains([]string{"0", "1", "2"}, text) {
+			return errors.New("give 0, 1 or 2")
+		}
+		amend.Stress = new(int(text[0] - '0'))
+		return nil
+	})
 	flags.StringArrayVar(&quantities, "quantity", nil, "a new number of units, as `ITEM=N`; 0 leaves the item out")
 	flags.StringVar(&out, "out", "", "also write the evidence bundle to this `folder`")
 	model = modelFlags(cmd)

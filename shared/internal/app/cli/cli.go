@@ -96,7 +96,7 @@ func (a *app) addCommands(root *cobra.Command) {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Rehearse", slices.Concat([]*cobra.Command{a.serveCommand(), a.demoCommand(), a.runCommand(), a.catalogCommand(), a.columnsCommand()}, a.matchCommands(), []*cobra.Command{a.runsCommand(), a.showCommand(), a.againCommand(), a.compareCommand()})},
+		{"Rehearse", slices.Concat([]*cobra.Command{a.serveCommand(), a.demoCommand(), a.runCommand(), a.catalogCommand(), a.columnsCommand()}, a.matchCommands(), []*cobra.Command{a.runsCommand(), a.cancelCommand(), a.showCommand(), a.againCommand(), a.compareCommand()})},
 		{"Decide", slices.Concat([]*cobra.Command{a.acceptCommand(), a.declineCommand()}, a.approvalCommands())},
 		{"Review", []*cobra.Command{a.briefCommand(), a.verifyCommand(), a.keyCommand()}},
 		{"Buy", slices.Concat(a.orderCommands(), a.applyCommands())},
@@ -126,6 +126,7 @@ var exits = map[refusal.Code]int{
 	refusal.Unauthenticated: exitFailure,
 	refusal.Unavailable:     exitFailure,
 	refusal.TooManyRuns:     exitFailure,
+	refusal.DataLost:        exitFailure,
 	refusal.Internal:        exitFailure,
 }
 

@@ -31,7 +31,7 @@ var signInFlags = []struct{ name, variable, usage string }{
 
 func (a *app) serveCommand() *cobra.Command {
 	var addr, level string
-	var applying bool
+	var applying, shareEpisodes bool
 	flags := map[string]*string{}
 	cmd := &cobra.Command{
 		Use: "serve", Short: "Serve the page and the HTTP API", Args: cobra.NoArgs,
@@ -56,12 +56,17 @@ func (a *app) serveCommand() *cobra.Command {
 			if cmd.Flags().Changed("apply") {
 				on = applying
 			}
-			return a.serve(cmd.Context(), addr, settings, on, log)
+			if shareEpisodes && settings.OrgClaim != "" {
+				return refusal.New(refusal.InvalidInput, "--share-episodes does not go with an organisation claim, since this machine's episodes belong to none of the organisations.").
+					Then("Leave it out, and read them with \"rehearsal episodes\".")
+			}
+			return a.serve(cmd.Context(), addr, settings, on, shareEpisodes, log)
 		},
 	}
 	cmd.Flags().StringVar(&addr, "addr", "127.0.0.1:8080", "the `host:port` to listen on; port 0 picks a free one")
 	cmd.Flags().StringVar(&level, "log-level", "", "the least `level` to log: debug, info (each request; the default with sign-in), warn or error")
 	cmd.Flags().BoolVar(&applying, "apply", false, "let accepted plans be bought from real merchants (or $"+deploy.EnvApply+"=on)")
+	cmd.Flags().BoolVar(&shareEpisodes, "share-episodes", false, "show the episodes of agents tested on this machine to people who sign in")
 	for _, f := range signInFlags {
 		flags[f.variable] = cmd.Flags().String(f.name, "", f.usage+" (or $"+f.variable+")")
 	}
@@ -96,7 +101,7 @@ func mayBind(addr string, settings auth.Settings) error {
 	return nil
 }
 
-func (a *app) serve(ctx context.Context, addr string, settings auth.Settings, applying bool, log *slog.Logger) (err error) {
+func (a *app) serve(ctx context.Context, addr string, settings auth.Settings, applying, shareEpisodes bool, log *slog.Logger) (err error) {
 	if err := mayBind(addr, settings); err != nil {
 		return err
 	}
@@ -106,7 +111,7 @@ func (a *app) serve(ctx context.Context, addr string, settings auth.Settings, ap
 			return err
 		}
 	}
-	adjust(&options, func(c *service.Config) { c.MaxRuns = settings.MaxRuns })
+	adjust(&options, func(c *service.Config) { c.MaxRuns, c.ShareEpisodes = settings.MaxRuns, shareEpisodes })
 	h, err := a.openHome(options)
 	if err != nil {
 		return err

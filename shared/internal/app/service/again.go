@@ -25,6 +25,7 @@ type Amendments struct {
 	Deadline string `json:"deadline,omitzero"`
 	OrderAt  string `json:"order_at,omitzero"`
 	Times    int64  `json:"times,omitzero" minimum:"1" doc:"Multiplies every quantity of the list, in place of the request's own times"`
+	Stress   *int   `json:"stress,omitzero" minimum:"0" maximum:"2" doc:"How many disruptions a stress condition combines"`
 	// Quantities are totals, whatever the request's times.
 	Quantities map[string]int64 `json:"quantities,omitempty" doc:"Units in all, by item; 0 leaves the item out"`
 	// Lists serves a request from another machine, whose lists the server cannot read again by itself.
@@ -33,7 +34,7 @@ type Amendments struct {
 
 // none reports whether the request itself stays as it is.
 func (a Amendments) none() bool {
-	return a.Budget == "" && a.Deadline == "" && a.OrderAt == "" && a.Times == 0 && len(a.Quantities) == 0
+	return a.Budget == "" && a.Deadline == "" && a.OrderAt == "" && a.Times == 0 && a.Stress == nil && len(a.Quantities) == 0
 }
 
 // again returns the submission that rehearses an earlier run's request once more.
@@ -93,6 +94,9 @@ func (s *Service) amend(ctx context.Context, who auth.Principal, sub *Submission
 	}
 	if a.Times != 0 {
 		edited["times"] = a.Times
+	}
+	if a.Stress != nil {
+		edited["stress"] = *a.Stress
 	}
 	counts := map[string]int64{}
 	for _, item := range slices.Sorted(maps.Keys(a.Quantities)) {

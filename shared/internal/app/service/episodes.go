@@ -124,6 +124,21 @@ type EpisodePage struct {
 	Episodes []EpisodeSummary `json:"episodes"`
 	// Next is the "after" of the next page, if there is one.
 	Next string `json:"next,omitzero"`
+	// Withheld is set when agents may have been tested although the list does not show it.
+	Withheld string `json:"withheld,omitzero" doc:"Why episodes are not shown here, and where they are"`
+}
+
+// withheldEpisodes is true of every server that people sign in to, and reveals nothing of what it holds.
+const withheldEpisodes = "Episodes stay on the machine where rehearsal test ran, and are not shown to people who sign in. " +
+	"Read them there with rehearsal episodes. If that machine is this server, its operator can show them with rehearsal serve --share-episodes."
+
+// episodeOrg returns the organisation whose episodes a principal reads.
+// Only a machine's own user can test an agent, so nobody who signs in has any of their own.
+func (s *Service) episodeOrg(who auth.Principal) string {
+	if s.config.ShareEpisodes && who.Org == auth.DefaultOrg {
+		return auth.LocalOrg
+	}
+	return who.Org
 }
 
 // Episodes lists the stored episodes.
@@ -134,8 +149,12 @@ func (s *Service) Episodes(ctx context.Context, who auth.Principal, after string
 	if after != "" && !run.ValidID(after) {
 		return EpisodePage{}, refusal.New(refusal.InvalidInput, "%.64q is not the next of any page.", after).Then("Start again from the first page.")
 	}
-	found, err := s.config.Records.List(ctx, store.Query{Org: who.Org, Collection: episodes, After: after, Limit: limit, Descending: true})
+	org := s.episodeOrg(who)
+	found, err := s.config.Records.List(ctx, store.Query{Org: org, Collection: episodes, After: after, Limit: limit, Descending: true})
 	page := EpisodePage{Episodes: []EpisodeSummary{}, Next: found.Next}
+	if org != auth.LocalOrg {
+		page.Withheld = withheldEpisodes
+	}
 	for _, record := range found.Records {
 		var stored storedSummary
 		if err := canon.Decode(record.Value, summaryFormat, &stored); err != nil {
@@ -153,7 +172,7 @@ func (s *Service) EpisodeRecord(ctx context.Context, who auth.Principal, id stri
 	}
 	data, err := []byte(nil), store.ErrNotFound
 	if run.ValidID(id) {
-		data, err = store.ReadAll(ctx, s.config.Evidence, episodeObject(who.Org, id))
+		data, err = store.ReadAll(ctx, s.config.Evidence, episodeObject(s.episodeOrg(who), id))
 	}
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, refusal.New(refusal.NotFound, "There is no episode %.64q.", id).Then("\"rehearsal episodes\" lists them.")
@@ -162,7 +181,7 @@ func (s *Service) EpisodeRecord(ctx context.Context, who auth.Principal, id stri
 	}
 	var r trial.Record
 	if err = canon.Decode(data, trial.RecordFormat, &r); err == nil {
-		r.Snapshot, err = store.ReadAll(ctx, s.config.Evidence, episodeObject(who.Org, "snapshots/"+string(r.SnapshotHash)))
+		r.Snapshot, err = store.ReadAll(ctx, s.config.Evidence, episodeObject(s.episodeOrg(who), "snapshots/"+string(r.SnapshotHash)))
 	}
 	if err != nil {
 		return nil, refusal.New(refusal.IncompleteEvidence, "Episode %s cannot be read: %v.", id, err).Then("Run its scenario again.")

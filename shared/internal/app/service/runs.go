@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/evidence"
@@ -98,6 +99,9 @@ func (s *Service) ensure(ctx context.Context, record run.Run) run.Run {
 	}
 	err := s.config.Workflow.Ensure(ctx, record.Org, record.ID)
 	if why := refusal.As(err); why != nil {
+		if errors.Is(err, ErrTooHeavy) {
+			why.Fixes = s.lessStress(ctx, record)
+		}
 		var ended run.Run
 		if ended, err = s.runs.Fail(ctx, record.Org, record.ID, s.Now(), why); err == nil {
 			s.settle(ctx, record.Org, record.ID)

@@ -65,6 +65,8 @@ type Config struct {
 	Applying  ApplyConfig
 	// MaxRuns is how many runs each principal may have in flight, or 0 for any number.
 	MaxRuns int
+	// ShareEpisodes shows the episodes of the machine's own user to people who sign in, where they are all one organisation.
+	ShareEpisodes bool
 }
 
 // A Service is safe for concurrent use, and any number may share their stores.

@@ -16,9 +16,16 @@ import (
 // allowExtraUnits can be taken from any run whose request forbade extra units, since a report hints at them even when a plan qualifies.
 var allowExtraUnits = doc.Remedy{ID: "extra-units", ExtraUnits: true}
 
-// take applies one of a run's remedies to its request in sub. It returns the person's
+// take applies one of a run's remedies, or a failed run's fixes, to its request in sub. It returns the person's
 // own amendments, which beat the remedy, together with the remedy's budget and quantities.
 func (s *Service) take(ctx context.Context, who auth.Principal, run, id string, sub *Submission, own Amendments) (Amendments, error) {
+	record, err := s.runs.Get(ctx, who.Org, run)
+	if err != nil {
+		return own, err
+	}
+	if record.Failure != nil && len(record.Failure.Fixes) > 0 {
+		return own, takeFix(record, id, sub)
+	}
 	earlier, err := s.compared(ctx, who, run)
 	if err != nil {
 		return own, err

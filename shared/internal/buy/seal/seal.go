@@ -21,55 +21,81 @@ const (
 const shardBytes = 10 << 20
 
 // Seal returns what the plans face, and the shards. A run that would pass a
-// limit is refused, unless dropping a stress that nobody asked for is enough.
+// limit is refused, with the changes that would make it fit, unless dropping a
+// stress that nobody asked for is enough.
 func Seal(s *doc.Snapshot, p doc.Proposal) (doc.Trial, []doc.Shard, error) {
-	trial, shards, err := at(s, p, s.Request.Stress)
-	if refusal.Is(err, refusal.LimitExceeded) && s.Request.StressByDefault {
-		return at(s, p, 0)
+	stress := s.Request.Stress
+	trial, shards, why := at(s, p, stress)
+	if why != nil && s.Request.StressByDefault {
+		stress = 0
+		trial, shards, why = at(s, p, stress)
 	}
-	return trial, shards, err
+	if why != nil {
+		why.Fixes = fixes(s, p.Plans, stress)
+		return doc.Trial{}, nil, why.Then("%s", remedy(why.Fixes))
+	}
+	return trial, shards, nil
 }
 
-func at(s *doc.Snapshot, p doc.Proposal, stress int) (doc.Trial, []doc.Shard, error) {
-	m := newMenu(s, p.Plans, stress)
-	g := &doc.Grid{Snapshot: s, Proposal: p, Trial: doc.Trial{Stress: stress}}
-	if stress > 0 {
-		g.Probes = probes(s, p.Plans)
+func at(s *doc.Snapshot, p doc.Proposal, stress int) (doc.Trial, []doc.Shard, *refusal.Error) {
+	w := weigh(s, p.Plans, stress)
+	if w.cells > MaxCells {
+		return doc.Trial{}, nil, tooLarge("%s under %s, with %s, make %s, and a run may have %s.",
+			doc.Count(len(p.Plans), "plan"), doc.Count(w.menu.count(), "condition"), doc.Count(len(w.probes), "probe"),
+			doc.Count(w.cells, "cell"), doc.Number(MaxCells))
 	}
-	conditions := m.count()
-	cells := conditions*int64(len(p.Plans)) + int64(len(g.Probes))
-	if cells > MaxCells {
-		return doc.Trial{}, nil, tooLarge(stress, "%s under %s, with %s, make %s, and a run may have %s.",
-			doc.Count(len(p.Plans), "plan"), doc.Count(conditions, "condition"), doc.Count(len(g.Probes), "probe"),
-			doc.Count(cells, "cell"), doc.Number(MaxCells))
+	if w.bytes > MaxJournalBytes {
+		return doc.Trial{}, nil, tooLarge("The journals of its %s would take about %s MiB, and a run may have 4 GiB.",
+			doc.Count(w.cells, "cell"), doc.Number(w.bytes>>20))
 	}
-	sizes, total := map[string]int64{}, int64(0)
-	for _, plan := range p.Plans {
-		sizes[plan.ID] = journalSize(plan)
-		total += sizes[plan.ID] * conditions
-	}
-	for _, probe := range g.Probes {
-		total += sizes[probe.Plan]
-	}
-	if total > MaxJournalBytes {
-		return doc.Trial{}, nil, tooLarge(stress, "The journals of its %s would take about %s MiB, and a run may have 4 GiB.",
-			doc.Count(cells, "cell"), doc.Number(total>>20))
-	}
-	g.Conditions = m.conditions()
-	shards := cut(g, sizes)
+	g := &doc.Grid{Snapshot: s, Proposal: p, Trial: doc.Trial{Stress: stress, Conditions: w.menu.conditions(), Probes: w.probes}}
+	shards := cut(g, w.sizes)
 	if len(shards) > MaxShards {
-		return doc.Trial{}, nil, tooLarge(stress, "Its %s need %s, and a run may have %s.",
-			doc.Count(cells, "cell"), doc.Count(len(shards), "shard"), doc.Number(MaxShards))
+		return doc.Trial{}, nil, tooLarge("Its %s need %s, and a run may have %s.",
+			doc.Count(w.cells, "cell"), doc.Count(len(shards), "shard"), doc.Number(MaxShards))
 	}
 	return g.Trial, shards, nil
 }
 
-func tooLarge(stress int, format string, args ...any) error {
-	remedy := "Name fewer plans, conditions or items."
+// A workload is the size of a run whose conditions have not been spelt out yet.
+type workload struct {
+	menu   *menu
+	probes []doc.Condition
+	// sizes holds the estimated bytes in one journal of each plan, and bytes those in all the run's journals.
+	sizes        map[string]int64
+	cells, bytes int64
+}
+
+func weigh(s *doc.Snapshot, plans []*doc.Plan, stress int) workload {
+	w := workload{menu: newMenu(s, plans, stress), sizes: map[string]int64{}}
 	if stress > 0 {
-		remedy = fmt.Sprintf("Set stress: %d, or name fewer plans or items.", stress-1)
+		w.probes = probes(s, plans)
 	}
-	return refusal.New(refusal.LimitExceeded, "This run is too large. "+format, args...).Then("%s", remedy)
+	conditions := w.menu.count()
+	w.cells = conditions*int64(len(plans)) + int64(len(w.probes))
+	if w.cells > MaxCells {
+		return w // Its bytes could overflow.
+	}
+	for _, plan := range plans {
+		w.sizes[plan.ID] = journalSize(plan)
+		w.bytes += w.sizes[plan.ID] * conditions
+	}
+	for _, probe := range w.probes {
+		w.bytes += w.sizes[probe.Plan]
+	}
+	return w
+}
+
+func tooLarge(format string, args ...any) *refusal.Error {
+	return refusal.New(refusal.LimitExceeded, "This run is too large. "+format, args...)
+}
+
+// remedy names a lower stress only if that alone is enough.
+func remedy(fixes []refusal.Fix) string {
+	if len(fixes) > 0 && len(fixes[0].Set) == 1 && fixes[0].Set["stress"] != nil {
+		return fmt.Sprintf("Set stress: %d, or name fewer plans or items.", fixes[0].Set["stress"])
+	}
+	return "Name fewer plans, conditions or items."
 }
 
 // journalSize estimates the bytes in one of a plan's journals.

@@ -70,6 +70,12 @@ const (
 	OrderQuestioned Code = "order_questioned"
 )
 
+// AlreadyEnded means that a run cannot be cancelled, because it has finished or failed.
+const AlreadyEnded Code = "already_ended"
+
+// DataLost means that a part of the data folder is gone, which must be restored or given up before work goes on.
+const DataLost Code = "data_lost"
+
 // AllowanceSpent means that too little is left to pay for a model.
 const AllowanceSpent Code = "allowance_spent"
 
@@ -90,6 +96,17 @@ type Error struct {
 	Changes []string `json:"changes,omitempty"`
 	// RestOf names a part-bought run that is to be finished, in place of what was refused.
 	RestOf string `json:"rest_of,omitzero"`
+	// Fixes lists changes to the request of a run that was too large, best first. Any one is enough.
+	Fixes []Fix `json:"fixes,omitempty"`
+	// Steps are lines that a terminal shows below the remedy. They are never stored or sent.
+	Steps []string `json:"-"`
+}
+
+// A Fix is a change to a request that makes its run smaller.
+type Fix struct {
+	ID   string         `json:"id" doc:"Give it as take, with the run under again"`
+	Says string         `json:"says"`
+	Set  map[string]any `json:"set" doc:"The keys of the request that it replaces, with their new values"`
 }
 
 // New returns a refusal with a formatted message.
@@ -106,7 +123,7 @@ func (e *Error) Then(format string, args ...any) *Error {
 // Lines returns everything that e says, a line for each change or problem.
 func (e *Error) Lines() []string {
 	if len(e.Problems)+len(e.Changes) == 0 {
-		return []string{strings.TrimSpace(e.Message + " " + e.Remedy)}
+		return append([]string{strings.TrimSpace(e.Message + " " + e.Remedy)}, e.Steps...)
 	}
 	lines := []string{e.Message}
 	for _, change := range e.Changes {
@@ -118,7 +135,7 @@ func (e *Error) Lines() []string {
 	if e.Remedy != "" {
 		lines = append(lines, e.Remedy)
 	}
-	return lines
+	return append(lines, e.Steps...)
 }
 
 func (e *Error) Error() string { return strings.Join(e.Lines(), "\n") }
