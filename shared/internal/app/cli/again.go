@@ -19,21 +19,30 @@ import (
 func (a *app) againCommand() *cobra.Command {
 	var out, take string
 	var amend service.Amendments
-	var quantities []string
+	var quantities, without []string
+	var rest bool
 	var model func() *bool
 	cmd := &cobra.Command{
 		Use: "again RUN", Short: "Rehearse a run's request with today's catalogs, and say what moved", Args: cobra.ExactArgs(1),
 		Long: "Rehearse a run's request again, with its lists and catalogs as they are today. The flags change\n" +
-			"the request for this run, and leave its file as it is.",
-		Example: "  rehearsal again RUN --deadline friday --quantity \"copy paper=30\"\n  rehearsal again RUN --take budget",
+			"the request for this run, and leave its file as it is.\n" +
+			"For a run that was applied and is only partly bought, --rest rehearses just what is missing, with\n" +
+			"the money that is left, at the prices and stock that the shops showed.",
+		Example: "  rehearsal again RUN --deadline friday --quantity \"copy paper=30\"\n  rehearsal again RUN --take budget\n  rehearsal again RUN --rest",
 		RunE: a.connected(func(ctx context.Context, c client, args []string) (err error) {
 			if amend.Quantities, err = readQuantities(quantities); err != nil {
 				return err
 			}
-			return a.withAgainHint(a.rehearse(ctx, c, service.Submission{Again: args[0], Amend: amend, Take: take, Model: model()}, out), args[0])
+			sub := service.Submission{Again: args[0], Amend: amend, Take: take, Rest: rest, Without: without, Model: model()}
+			if rest {
+				return a.withRestHint(a.rehearse(ctx, c, sub, out), args[0])
+			}
+			return a.withAgainHint(a.rehearse(ctx, c, sub, out), args[0])
 		}),
 	}
 	flags := cmd.Flags()
+	flags.BoolVar(&rest, "rest", false, "rehearse only what the run's purchase still lacks")
+	flags.StringArrayVar(&without, "without", nil, "leave this `supplier` out of the rest")
 	flags.StringVar(&take, "take", "", "make the change with this `id`, of those that the run proposes")
 	flags.StringVar(&amend.Deadline, "deadline", "", "a new `time` by which everything must arrive")
 	flags.StringVar(&amend.OrderAt, "order-at", "", "a new `time` of ordering, or now")
@@ -65,6 +74,15 @@ func (a *app) withAgainHint(err error, run string) error {
 		`run it, and compare the two runs.`)
 }
 
+// withRestHint is withAgainHint for a rest, whose hint must never lead to the whole request.
+func (a *app) withRestHint(err error, run string) error {
+	why := refusal.As(err)
+	if why != nil && why.Remedy == "" && slices.ContainsFunc(why.Problems, func(p refusal.Problem) bool { return p.Field == "deadline" }) {
+		return why.Then("To give the rest a new deadline: %s", a.command("again --rest --deadline friday", run))
+	}
+	return err
+}
+
 func readQuantities(pairs []string) (map[string]int64, error) {
 	quantities := map[string]int64{}
 	for _, pair := range pairs {
@@ -81,7 +99,8 @@ func readQuantities(pairs []string) (map[string]int64, error) {
 // sayWhatMoved compares a run with the one that it was made from. Under --json,
 // standard output holds only the report, so this goes to standard error.
 func (a *app) sayWhatMoved(ctx context.Context, c client, run service.Run) {
-	if run.Earlier == "" || run.Result == nil {
+	// The price of a rest says nothing beside that of the whole.
+	if run.Earlier == "" || run.Result == nil || run.Standing.RestOf != "" {
 		return
 	}
 	moved, err := c.Compare(ctx, c.who, run.Earlier, run.ID)

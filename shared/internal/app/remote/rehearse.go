@@ -25,7 +25,7 @@ func (c *Client) Rehearse(ctx context.Context, who auth.Principal, sub service.S
 	var files sentRecord
 	switch {
 	case sub.Again != "":
-		files, err = c.sendAgain(ctx, sub.Again, &body.Amend)
+		files, err = c.sendAgain(ctx, sub.Again, sub.Rest, &body.Amend)
 	case sub.Example == "":
 		body.Request, body.Name = sub.Request, cmp.Or(sub.Name, "request")
 		body.Files, files, err = c.attach(ctx, sub)
@@ -46,10 +46,13 @@ func (c *Client) Rehearse(ctx context.Context, who auth.Principal, sub service.S
 }
 
 // sendAgain stores a run's catalogs as they are today, and adds its lists to some amendments. It returns the files behind the new run.
-func (c *Client) sendAgain(ctx context.Context, id string, amend *service.Amendments) (sentRecord, error) {
+func (c *Client) sendAgain(ctx context.Context, id string, rest bool, amend *service.Amendments) (sentRecord, error) {
 	files, err := c.recall(id)
 	if err != nil {
 		return files, err
+	}
+	if rest {
+		files.Lists = nil // A rest is of the items as they were frozen.
 	}
 	for _, list := range files.Lists {
 		data, _, err := service.ReadFile(list.Path, list.Label)

@@ -57,6 +57,9 @@ func (s *Service) again(ctx context.Context, who auth.Principal, sub Submission)
 		next.Files[i].Data = list.Data
 	}
 	next.Within, next.Model = cmp.Or(sub.Within, next.Within), cmp.Or(sub.Model, next.Model)
+	if err := s.narrow(ctx, who.Org, sub, &next); err != nil {
+		return sub, err
+	}
 	if sub.Take != "" {
 		if sub.Amend, err = s.take(ctx, who, sub.Again, sub.Take, &next, sub.Amend); err != nil {
 			return sub, err

@@ -33,7 +33,7 @@ func (s *Service) Me(who auth.Principal) Me {
 func stakes(record run.Run, currency string, p *doc.PlanReport) policy.Stakes {
 	input := inputOf(record)
 	requester := auth.Principal{Org: record.Org, ID: record.By, Groups: input.Roles}
-	return policy.Stakes{WorstSpend: int64(p.Cap), Currency: currency, Requester: requester, Earlier: input.Earlier}
+	return policy.Stakes{WorstSpend: int64(input.Spent.Plus(p.Cap)), Spent: int64(input.Spent), Currency: currency, Requester: requester, Earlier: input.Earlier}
 }
 
 // A bench is the seats that one plan needs.

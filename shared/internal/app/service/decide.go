@@ -120,6 +120,9 @@ func (a *acceptance) deserves(ctx context.Context) error {
 		}
 		return why.Then("Accept plan %s, or change the request and rehearse again.", *r.Recommended)
 	}
+	if err := a.purchases().CheckRest(ctx, a.who.Org, a.run.ID); err != nil {
+		return err
+	}
 	err := a.run.Audit(ctx, a.config.AuditBytes)
 	if err == nil {
 		a.grid, err = a.grids.Grid(ctx, a.run.Run)

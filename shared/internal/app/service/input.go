@@ -14,6 +14,6 @@ func (s *Service) input(_ context.Context, who auth.Principal, sub Submission, n
 	return intake.Input{
 		Name: sub.Name, Data: sub.Request, Now: now, Timezone: sub.Timezone, MaxValidFor: s.config.MaxValidFor,
 		Within: time.Duration(min(sub.Within, doc.MaxDelay)) * time.Second,
-		Open:   sub.withFiles(s.opener(who, sub).open), Recall: s.recall(who),
+		Open:   sub.withFiles(s.opener(who, sub).open), Recall: s.recall(who), Shown: sub.remainder.overlay(),
 	}, nil
 }

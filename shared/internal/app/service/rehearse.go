@@ -19,6 +19,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/run"
@@ -68,6 +69,8 @@ type Submission struct {
 
 	// starters is [runInput.Earlier], once Again or Earlier has been resolved.
 	starters []string
+	// remainder is set once a rest has been resolved.
+	remainder *remainder
 }
 
 // An Attachment stands for a file that a request names by its path.
@@ -133,6 +136,9 @@ func (s *Service) Rehearse(ctx context.Context, who auth.Principal, sub Submissi
 		if record, created, err = s.create(ctx, who, sub, once, full); err != nil {
 			return Run{}, false, err
 		}
+	}
+	if created {
+		s.enrol(ctx, record)
 	}
 	// The run is recorded, so if it cannot be started now, the next look at it tries again.
 	view, err := s.viewFor(ctx, who, s.ensure(ctx, record))
@@ -212,6 +218,10 @@ func (s *Service) freeze(ctx context.Context, who auth.Principal, sub Submission
 		s.rememberLayouts(ctx, who, frozen.Layouts)
 	}
 	r := s.evidence(who.Org, run.NewID(now))
+	restOf, err := s.tie(ctx, who.Org, r.ID, &sub, frozen)
+	if err != nil {
+		return run.Run{}, err
+	}
 	manifest := evidence.Manifest{
 		Format: evidence.ManifestFormat,
 		Origin: doc.Origin{Run: r.ID, FrozenAt: now.Truncate(time.Millisecond), Catalogs: frozen.Catalogs, Warnings: frozen.Warnings},
@@ -229,7 +239,11 @@ func (s *Service) freeze(ctx context.Context, who auth.Principal, sub Submission
 	if err := s.invite(ctx, r, sub); err != nil {
 		return run.Run{}, err
 	}
-	input, err := json.Marshal(runInput{ByName: who.Name, Roles: who.Roles(), Earlier: sub.starters, MadeFrom: sub.Earlier, Asked: ask != nil, Ask: ask}, jsontext.AllowInvalidUTF8(true))
+	kept := runInput{ByName: who.Name, Roles: who.Roles(), Earlier: sub.starters, MadeFrom: sub.Earlier, Asked: ask != nil, Ask: ask}
+	if restOf != nil {
+		kept.RestOf, kept.Spent = restOf.First, restOf.Spent
+	}
+	input, err := json.Marshal(kept, jsontext.AllowInvalidUTF8(true))
 	return run.Run{Org: who.Org, ID: r.ID, Kind: purchase, By: who.ID, Title: title(&frozen.Snapshot.Request), Created: now, Input: input}, err
 }
 
@@ -241,6 +255,9 @@ type runInput struct {
 	Earlier []string `json:"earlier,omitempty"`
 	// MadeFrom is the run whose request this one repeats or changes.
 	MadeFrom string `json:"made_from,omitzero"`
+	// RestOf is the purchase that a rest finishes, and Spent what its family had spent by then.
+	RestOf string       `json:"rest_of,omitzero"`
+	Spent  money.Amount `json:"spent,omitzero"`
 	// Asked is true of a request for approval.
 	Asked bool `json:"asked,omitzero"`
 	// Ask is absent from one that was made before they named a plan.
@@ -296,7 +313,8 @@ func (s *Service) resolve(ctx context.Context, who auth.Principal, sub Submissio
 			return sub, refusal.New(refusal.InvalidInput, "There is no example %.64q.", sub.Example).Then("The examples are %s.", doc.List(names))
 		}
 	}
-	return sub, nil
+	err := s.stayRest(ctx, who.Org, &sub)
+	return sub, err
 }
 
 // origin returns what a run was frozen from.

@@ -2,8 +2,19 @@ package service
 
 import (
 	"context"
+	"slices"
 
+	"github.com/rehearsal/rehearsal/shared/internal/buy/apply"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/evidence"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shown"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/rest"
+	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/run"
 )
 
@@ -11,4 +22,215 @@ import (
 // partBought says that the run's own purchase has finished without buying everything.
 func (s *Service) family(ctx context.Context, record run.Run, partBought bool) (rest.Facts, error) {
 	return s.purchases().FamilyFacts(ctx, record.Org, record.ID, partBought)
+}
+
+// A remainder is what a rest is frozen from, besides its request.
+type remainder struct {
+	family *apply.Family
+	shown  *shown.Overlay
+	// unknown is as [rest.Family.Shown] gives it.
+	unknown map[string]string
+}
+
+// overlay returns what corrects the catalogs of a rest, or nil for any other run.
+func (r *remainder) overlay() *shown.Overlay {
+	if r == nil {
+		return nil
+	}
+	return r.shown
+}
+
+// remainderOf reads a family that is to have a further rest, or says why it can have none.
+func (s *Service) remainderOf(ctx context.Context, org, first string, without []string) (*remainder, error) {
+	f, err := s.purchases().Family(ctx, org, first)
+	if err != nil {
+		return nil, err
+	}
+	if t := f.Tally; t.Applying != "" {
+		return nil, refusal.New(refusal.NotReady, "Run %s has not finished buying, so what is missing is not known yet.", t.Applying).
+			Then("Let it finish, or carry on with: rehearsal apply %s", t.Applying)
+	} else if !t.Missing() {
+		return nil, t.NothingMissing()
+	}
+	r := &remainder{family: f}
+	r.shown, r.unknown = f.Shown(calendar.InstantOf(s.Now()))
+	r.shown.Without = without
+	return r, f.Room()
+}
+
+// narrow makes next, the submission of the run under sub.Again, one for what
+// is missing. It does so if sub asks for the rest, or if that run is a rest itself.
+func (s *Service) narrow(ctx context.Context, org string, sub Submission, next *Submission) error {
+	purchases := s.purchases()
+	link, err := purchases.Link(ctx, org, sub.Again)
+	if err != nil {
+		return err
+	}
+	isRest := link != nil && link.Rest
+	if !isRest && !sub.Rest {
+		return checkPlain(sub)
+	}
+	begun, err := purchases.Begun(ctx, org, sub.Again)
+	if err != nil {
+		return err
+	}
+	if !isRest && !begun {
+		return noPurchase(sub.Again, link)
+	}
+	first, spentBefore := sub.Again, money.Amount(0)
+	if isRest {
+		first, spentBefore = link.First, link.Spent
+	}
+	next.Rest, next.Without = true, mergeNames(next.Without, sub.Without)
+	if next.remainder, err = s.remainderOf(ctx, org, first, next.Without); err != nil {
+		return err
+	}
+	earlier, err := s.frozenSnapshot(ctx, org, sub.Again)
+	if err != nil {
+		return err
+	}
+	f := next.remainder.family
+	items, budget := earlier.Request.Items, earlier.Request.Budget
+	// A rest that could still be bought keeps what a person has changed in it, unless they ask for the rest anew.
+	if sub.Rest || begun || f.Tally.Outdated(sub.Again, link) != nil {
+		items, budget = f.Items(f.Tally, earlier), spentBefore+budget-f.Tally.Spent()
+		next.Plans = nil // An assistant's plans were for other quantities.
+	}
+	if budget <= 0 && sub.Amend.Budget == "" {
+		return noMoneyLeft(f.Tally, earlier.Currency, sub.Again)
+	}
+	if begun {
+		next.Within = sub.Within // The request for approval was for the purchase that has been made.
+	}
+	return s.restateRest(next, earlier, items, max(budget, 1))
+}
+
+func checkPlain(sub Submission) error {
+	if len(sub.Without) == 0 {
+		return nil
+	}
+	return refusal.New(refusal.InvalidInput, "Suppliers can be left out only of a rest.").
+		Then("Ask for the rest of a run that was applied, or take the supplier out of the request.")
+}
+
+func noPurchase(id string, link *rest.Link) error {
+	why := refusal.New(refusal.InvalidInput, "Run %s has not been applied, so it has no rest.", id)
+	if link != nil {
+		return why.Then("Run %s is the one that is partly bought: rehearsal again %s --rest", link.First, link.First)
+	}
+	return why.Then("Apply it, or rehearse all of it again with: rehearsal again %s", id)
+}
+
+func noMoneyLeft(t *rest.Tally, c money.Currency, id string) error {
+	var problems refusal.Problems
+	problems.Add(refusal.Place{Field: "budget"}, "No money is left for the rest, since "+c.Format(t.Spent())+" is paid or may be.", "Give the rest a budget of its own.")
+	return refusal.As(problems.Err()).Then("To do so: rehearsal again %s --rest --budget AMOUNT", id)
+}
+
+// mergeNames returns the names of two lists, each once.
+func mergeNames(names, more []string) []string {
+	for _, name := range more {
+		if name = text.Clean(name); !slices.ContainsFunc(names, func(other string) bool { return text.Fold(other) == text.Fold(name) }) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (s *Service) frozenSnapshot(ctx context.Context, org, id string) (*doc.Snapshot, error) {
+	stored, err := s.evidence(org, id).Read(ctx, evidence.Snapshot)
+	if err != nil {
+		return nil, err
+	}
+	return doc.ReadSnapshot(stored)
+}
+
+// restateRest rewrites the request behind an earlier snapshot for some items and a budget.
+// Its lists are not read again, and a deadline such as "friday" stays the day that it was.
+func (s *Service) restateRest(sub *Submission, earlier *doc.Snapshot, items []doc.Item, budget money.Amount) error {
+	edited, err := request.Edit(sub.Request)
+	if err != nil {
+		return err
+	}
+	gone := func(name string) bool {
+		return name != "" && !slices.ContainsFunc(items, func(item doc.Item) bool { return item.Name == name })
+	}
+	edited.DropIdle(earlier, gone, sub.Without...)
+	edited.SetItems(items, 1)
+	asked, zone := &earlier.Request, earlier.Zone("")
+	edited["budget"] = request.WrittenBudget(budget, earlier.Currency)
+	edited["timezone"] = asked.Timezone
+	edited["deadline"] = request.Exactly(asked.Deadline, zone)
+	if was, _ := request.Read("", sub.Request, request.Defaults{Now: s.Now(), Timezone: asked.Timezone}); was.OrderNow || asked.OrderAt <= calendar.InstantOf(s.Now()) {
+		delete(edited, "order_at")
+	} else {
+		edited["order_at"] = request.Exactly(asked.OrderAt, zone)
+	}
+	sub.Files = slices.DeleteFunc(sub.Files, func(a Attachment) bool { return a.Catalog == "" })
+	sub.Request, err = edited.JSON()
+	return err
+}
+
+// stayRest makes a request that was changed by hand a rest, if the run that it was made from is one.
+func (s *Service) stayRest(ctx context.Context, org string, sub *Submission) error {
+	var link *rest.Link
+	if sub.Earlier != "" {
+		var err error
+		if link, err = s.purchases().Link(ctx, org, sub.Earlier); err != nil {
+			return err
+		}
+	}
+	if link == nil || !link.Rest {
+		if sub.Rest {
+			return refusal.New(refusal.InvalidInput, "Only a run that was applied has a rest.").Then("Name that run under again.")
+		}
+		return checkPlain(*sub)
+	}
+	earlier, _, err := s.origin(ctx, s.evidence(org, sub.Earlier))
+	if err != nil {
+		return err
+	}
+	sub.Rest, sub.Without = true, mergeNames(earlier.Without, sub.Without)
+	sub.remainder, err = s.remainderOf(ctx, org, link.First, sub.Without)
+	return err
+}
+
+// tie links a run that has just been frozen to the purchase that it finishes or would
+// repeat, and says so in its warnings. It returns the link of a rest, and otherwise nil.
+func (s *Service) tie(ctx context.Context, org, id string, sub *Submission, frozen *intake.Frozen) (*rest.Link, error) {
+	if sub.remainder == nil {
+		return nil, s.tiePlain(ctx, org, id, sub.Earlier, frozen)
+	}
+	f := sub.remainder.family
+	if err := f.Check(f.Tally, frozen.Snapshot); err != nil {
+		return nil, err
+	}
+	frozen.Warnings = append(f.Notes(f.Tally, frozen.Snapshot, sub.remainder.unknown, sub.Without), frozen.Warnings...)
+	link := &rest.Link{First: f.Tally.First, Rest: true, Wants: f.Wants(frozen.Snapshot), Spent: f.Tally.Spent()}
+	return link, s.purchases().Tie(ctx, org, id, link, frozen.Snapshot)
+}
+
+func (s *Service) tiePlain(ctx context.Context, org, id, madeFrom string, frozen *intake.Frozen) error {
+	f, err := s.purchases().PartBought(ctx, org, madeFrom, frozen.Snapshot)
+	if refusal.Is(err, refusal.IncompleteEvidence) {
+		return nil // A purchase whose evidence is damaged must not stop new runs. Applying still refuses its exact repeat.
+	}
+	if err != nil || f == nil {
+		return err
+	}
+	link := &rest.Link{First: f.Tally.First, Wants: f.Wants(frozen.Snapshot)}
+	if f.Tally.Repeats(link) {
+		frozen.Warnings = slices.Insert(frozen.Warnings, 0, f.Warning(f.Tally))
+	}
+	return s.purchases().Tie(ctx, org, id, link, frozen.Snapshot)
+}
+
+// enrol lists a new run among its family's rests, if it is one. Nothing that guards money depends on that list.
+func (s *Service) enrol(ctx context.Context, record run.Run) {
+	if inputOf(record).RestOf == "" {
+		return
+	}
+	if err := s.purchases().Enrol(ctx, record.Org, record.ID); err != nil {
+		s.config.Log.WarnContext(ctx, "could not list a rest with its purchase", "org", record.Org, "run", record.ID, "error", err)
+	}
 }

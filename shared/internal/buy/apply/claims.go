@@ -73,7 +73,8 @@ func (d *Desk) claims(ctx context.Context, org string, basis *receipt.Basis, o O
 		if err != nil {
 			return nil, nil, err
 		}
-		g.check(f.checks...)
+		// The commit checks the run's own journal itself, and may check no key twice.
+		g.check(slices.DeleteFunc(f.checks, func(c store.Check) bool { return c.Key.Collection == linesCollection && strings.HasPrefix(c.Key.ID, run+"/") })...)
 		if err := g.write(familyKey(org, l.First), f.roster); err != nil {
 			return nil, nil, err
 		}
@@ -129,9 +130,6 @@ func identities(s *doc.Snapshot, p *doc.Plan) ([]canon.Hash, error) {
 	return ids, nil
 }
 
-// Identities returns those by which a snapshot's goods are known before any plan is chosen.
-func Identities(s *doc.Snapshot) ([]canon.Hash, error) { return identities(s, nil) }
-
 func identityByName(items []doc.Item, to doc.Destination) (canon.Hash, error) {
 	return identity(items, namesOf(items), to)
 }
@@ -170,13 +168,13 @@ func (d *Desk) claim(ctx context.Context, g *guard, key store.Key, own string, a
 	if err != nil {
 		return err
 	}
+	if slices.Contains(earlier.Runs, own) {
+		return nil // It keeps its place, which tells the later purchases from the earlier.
+	}
 	runs := []string{own}
 	// A run that bought nothing stays while there is room, since a settlement may yet say that it did.
 	spare := remembered - 1 - len(earlier.Runs)
 	for _, run := range earlier.Runs {
-		if run == own {
-			continue
-		}
 		b, err := load(ctx, d.Records, key.Org, run)
 		switch {
 		case err != nil:

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/rest"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/decision"
@@ -46,6 +47,8 @@ type roster struct {
 type link struct {
 	Format string `json:"format"`
 	rest.Link
+	// Identities are those of the run's goods.
+	Identities []canon.Hash `json:"identities"`
 }
 
 func familyKey(org, id string) store.Key {
@@ -81,8 +84,12 @@ func (d *Desk) Link(ctx context.Context, org, run string) (*rest.Link, error) {
 }
 
 // Tie stores a run's link. It comes before the run is recorded, so that no rest is ever without one.
-func (d *Desk) Tie(ctx context.Context, org, run string, l rest.Link) error {
-	write, err := rewrite(familyKey(org, run+"/link"), link{linkFormat, l})
+func (d *Desk) Tie(ctx context.Context, org, run string, l *rest.Link, s *doc.Snapshot) error {
+	ids, err := identities(s, nil)
+	if err != nil {
+		return err
+	}
+	write, err := rewrite(familyKey(org, run+"/link"), link{linkFormat, *l, ids})
 	if err != nil {
 		return err
 	}
@@ -90,15 +97,19 @@ func (d *Desk) Tie(ctx context.Context, org, run string, l rest.Link) error {
 }
 
 // Enrol lists a rest that has been recorded among its family's, with the identities of its goods.
-func (d *Desk) Enrol(ctx context.Context, org, first, run string, ids []canon.Hash) error {
+func (d *Desk) Enrol(ctx context.Context, org, run string) error {
+	var l link
+	if _, err := d.read(ctx, familyKey(org, run+"/link"), linkFormat, &l); err != nil {
+		return err
+	}
 	for {
 		r := roster{Format: rosterFormat}
-		unchanged, err := d.read(ctx, familyKey(org, first), rosterFormat, &r)
+		unchanged, err := d.read(ctx, familyKey(org, l.First), rosterFormat, &r)
 		if err != nil {
 			return err
 		}
 		r.Rehearsed = latest(r.Rehearsed, maxRests, run)
-		r.Identities = latest(r.Identities, maxIdentities, ids...)
+		r.Identities = latest(r.Identities, maxIdentities, l.Identities...)
 		write, err := rewrite(unchanged.Key, r)
 		if err != nil {
 			return err
@@ -207,23 +218,23 @@ func (d *Desk) addOthers(ctx context.Context, f *Family, ids []canon.Hash) error
 }
 
 // since returns those of a claim's runs, which are newest first, that began after a family's first.
-func (d *Desk) since(ctx context.Context, f *Family, runs []string) ([]string, error) {
+func (d *Desk) since(ctx context.Context, f *Family, runs []string) (later []string, _ error) {
 	first := f.Tally.First
 	if i := slices.Index(runs, first); i >= 0 {
 		return runs[:i], nil
 	}
 	began := f.Members[0].Entries[0].At
-	for i, run := range runs {
+	for _, run := range runs {
 		b, err := load(ctx, d.Records, f.org, run)
 		if err != nil {
 			return nil, err
 		}
-		// A journal counts whole seconds. Within one, the ids tell which run is the older.
-		if len(b.entries) == 0 || b.entries[0].At < began || b.entries[0].At == began && run < first {
-			return runs[:i], nil
+		// A journal counts whole seconds. Within one, the ids tell which run is the newer.
+		if len(b.entries) > 0 && (b.entries[0].At > began || b.entries[0].At == began && run > first) {
+			later = append(later, run)
 		}
 	}
-	return runs, nil
+	return later, nil
 }
 
 // open reads a run's purchase, with all that it rests on.

@@ -67,6 +67,7 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 	unmatched := names.unmatched(shelf, answers)
 	names.resolvePlans()
 	names.resolveConditions()
+	names.checkWithout(in.Shown)
 	built := names.Built
 	asked := r.Request
 	asked.Rates = built.KeepUsedRates(r.Rates, r.Currency.Code)
@@ -80,6 +81,8 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 		Recipe:   recipeOf(r, shelf.answers, built.Used),
 		Layouts:  append(listLayouts, shelf.layouts...),
 	}
+	frozen.Recipe.Shown = in.Shown
+	frozen.Warnings = append(in.Shown.Apply(&built.Source, r.Currency), frozen.Warnings...)
 	frozen.Snapshot, frozen.Bytes, err = doc.Freeze(doc.Snapshot{Currency: r.Currency, Request: asked, Source: built.Source, Zones: built.Zones})
 	if err != nil {
 		return nil, fmt.Errorf("freeze the snapshot: %w", err)

@@ -14,6 +14,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shown"
 )
 
 // MaxFileBytes is the most that a catalog may hold.
@@ -55,6 +56,8 @@ type Input struct {
 	Open   Opener
 	// Recall is nil where no matches are remembered.
 	Recall Recall
+	// Shown, if set, corrects the catalogs by what their shops showed during a purchase.
+	Shown *shown.Overlay
 }
 
 // Recall returns the matches that people have confirmed or rejected for the items with some names.

@@ -11,6 +11,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shown"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/source"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
@@ -32,6 +33,8 @@ type Recipe struct {
 	Matches []match.Answer `json:"matches,omitempty"`
 	// Rates are all that the request gave. The snapshot has only those that were used, and a new offer may need another.
 	Rates map[string]money.Decimal `json:"rates,omitempty"`
+	// Shown is what was laid over the catalogs of a rest.
+	Shown *shown.Overlay `json:"shown,omitzero"`
 }
 
 // recipeOf keeps the answers with which each catalog was read, so that a later answer cannot change the reading.
@@ -103,6 +106,7 @@ func Recheck(ctx context.Context, s *doc.Snapshot, recipe Recipe, open Opener) (
 	if len(built.Problems) > 0 {
 		return shelf.notes, bounded(asChanges(built.Problems)), nil
 	}
+	recipe.Shown.Apply(&built.Source, s.Currency)
 	if same, err := s.HasSource(&built.Source); err != nil || same {
 		return shelf.notes, nil, err
 	}

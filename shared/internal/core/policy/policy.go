@@ -115,6 +115,8 @@ type Stakes struct {
 	// WorstSpend is its cap, the most that it may ever spend, in minor units of Currency.
 	WorstSpend int64
 	Currency   string
+	// Spent is the part of WorstSpend that is not the plan's own: what was spent on the purchase that it finishes.
+	Spent int64
 	// Requester is whoever rehearsed it, and Earlier the IDs of those whose request they rehearsed again.
 	Requester auth.Principal
 	Earlier   []string
@@ -123,6 +125,9 @@ type Stakes struct {
 // Say names the amount by which the rules judge, since it may be above any that a report measured.
 func (s Stakes) Say() string {
 	currency, _ := money.Lookup(s.Currency)
+	if s.Spent > 0 {
+		return "The rules go by the whole purchase, " + currency.Format(money.Amount(s.WorstSpend)) + ": the plan's cap, and the " + currency.Format(money.Amount(s.Spent)) + " that was spent before."
+	}
 	return "The rules go by the plan's cap, " + currency.Format(money.Amount(s.WorstSpend)) + ", the most that applying it can spend."
 }
 

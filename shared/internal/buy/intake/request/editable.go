@@ -144,9 +144,12 @@ func WrittenBudget(budget money.Amount, c money.Currency) string {
 }
 
 // DropIdle removes the conditions and the named plans that would have nothing to act on
-// once some items are dropped. The snapshot is that of the request before any change to them.
-func (e Editable) DropIdle(s *doc.Snapshot, dropped func(item string) bool) {
+// once some items are dropped, and any suppliers left out. The snapshot is that of the request before any change to them.
+func (e Editable) DropIdle(s *doc.Snapshot, dropped func(item string) bool, without ...string) {
 	idle := func(supplier string) bool {
+		if slices.ContainsFunc(without, func(name string) bool { return text.Fold(name) == text.Fold(supplier) }) {
+			return true
+		}
 		at := s.Source.Supplier(supplier)
 		return at != nil && !slices.ContainsFunc(at.Offers, func(o doc.Offer) bool {
 			return slices.ContainsFunc(o.Items, func(item string) bool { return !dropped(item) })

@@ -1,0 +1,228 @@
+package rest
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"sort"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shown"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
+	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+)
+
+// stockLasts is how long, in seconds, a shortage is believed. Otherwise a shop that has restocked could never be tried again.
+const stockLasts = 3 * calendar.Day
+
+// A named is an offer, a code or a shipping option of one supplier.
+type named struct{ supplier, name string }
+
+// sightings gathers what the shops showed, the later replacing the earlier.
+type sightings struct {
+	now calendar.Instant
+	// before is prices as they stood before the purchase that is being read.
+	prices, before map[named]shown.Price
+	stocks         map[named]shown.Stock
+	codes, options map[named]shown.Choice
+	// unknown has, by supplier, what went wrong with its last order that no correction accounts for.
+	unknown map[string]string
+}
+
+// Shown returns what the shops showed in the members' journals, and by supplier a sentence on what they did not.
+func (f *Family) Shown(now calendar.Instant) (*shown.Overlay, map[string]string) {
+	s := &sightings{
+		now: now, prices: map[named]shown.Price{}, stocks: map[named]shown.Stock{},
+		codes: map[named]shown.Choice{}, options: map[named]shown.Choice{}, unknown: map[string]string{},
+	}
+	for _, p := range f.Members {
+		s.before = maps.Clone(s.prices)
+		seen := s.readJournal(p)
+		for i := range p.Receipts.Receipts {
+			one := &p.Receipts.Receipts[i]
+			s.readChoice(one)
+			s.readFailure(p, one, seen[one.Order])
+		}
+	}
+	return &shown.Overlay{Prices: sorted(s.prices), Stocks: sorted(s.stocks), Codes: sorted(s.codes), Options: sorted(s.options)}, s.unknown
+}
+
+func sorted[T any](all map[named]T) (values []T) {
+	for _, key := range slices.SortedFunc(maps.Keys(all), func(a, b named) int {
+		return cmp.Or(cmp.Compare(a.supplier, b.supplier), cmp.Compare(a.name, b.name))
+	}) {
+		values = append(values, all[key])
+	}
+	return values
+}
+
+// A checkout is what a journal says of the lines of one order.
+type checkout struct {
+	// prices is by offer, and short is true if some offer had too few.
+	prices map[string]money.Decimal
+	short  bool
+}
+
+// readJournal takes in every price and shortage of a journal, and returns them by order too.
+func (s *sightings) readJournal(p Purchase) map[doc.OrderID]checkout {
+	checkouts := map[doc.OrderID]checkout{}
+	paid := map[doc.OrderID]bool{}
+	for _, one := range p.Receipts.Receipts {
+		paid[one.Order] = one.Outcome == merchant.Applied
+	}
+	for _, e := range p.Entries {
+		if p.Plan.Index(e.Order) < 0 {
+			continue
+		}
+		order := p.Plan.Order(e.Order)
+		if e.Kind == doc.Pay && paid[e.Order] {
+			delete(paid, e.Order) // A payment that is sent again takes no more stock.
+			s.takeStock(order)
+		}
+		c := checkouts[e.Order]
+		if c.prices == nil {
+			c.prices = map[string]money.Decimal{}
+		}
+		for _, seen := range e.Seen {
+			if each, ok := money.ParseDecimal(string(seen.Price)); ok {
+				c.prices[seen.Offer] = each
+				s.sawPrice(p, shown.Price{Supplier: order.Supplier, Offer: seen.Offer, Quantity: seen.Asked, Each: each})
+			}
+			c.short = c.short || seen.Short()
+			s.sawStock(named{order.Supplier, seen.Offer}, seen, e.At)
+		}
+		checkouts[e.Order] = c
+	}
+	return checkouts
+}
+
+// sawPrice keeps a price that is not the one that was rehearsed.
+func (s *sightings) sawPrice(p Purchase, price shown.Price) {
+	key := named{price.Supplier, price.Offer}
+	o := p.Snapshot.Source.Supplier(price.Supplier).Offer(price.Offer)
+	if o == nil || p.Snapshot.Currency.Line(price.Each, 1) > money.Max {
+		return
+	}
+	price.Was = shown.ListPrice(o, price.Quantity)
+	rehearsed := pricing.Each(o, price.Quantity, p.Snapshot.Request.OrderAt)
+	// A rest's snapshot has the earlier correction in place of the catalog's own price.
+	if earlier, known := s.before[key]; known && shown.ListPrice(o, earlier.Quantity) == earlier.Each {
+		price.Was, price.Quantity, rehearsed = earlier.Was, earlier.Quantity, earlier.Was
+	}
+	if price.Each == rehearsed {
+		delete(s.prices, key)
+		return
+	}
+	s.prices[key] = price
+}
+
+func (s *sightings) sawStock(key named, seen doc.Seen, at calendar.Instant) {
+	switch {
+	case seen.Short():
+		s.short(key, seen.Available, at)
+	case seen.Asked > s.stocks[key].Left:
+		delete(s.stocks, key)
+	}
+}
+
+func (s *sightings) short(key named, left int64, at calendar.Instant) {
+	if s.now < at.Add(stockLasts) {
+		s.stocks[key] = shown.Stock{Supplier: key.supplier, Offer: key.name, Left: max(0, left)}
+	}
+}
+
+// takeStock takes an order that was paid out of any stock that was known to be short.
+func (s *sightings) takeStock(order *doc.Order) {
+	for _, line := range order.Lines {
+		key := named{order.Supplier, line.Offer}
+		if stock, known := s.stocks[key]; known {
+			stock.Left = max(0, stock.Left-line.Quantity)
+			s.stocks[key] = stock
+		}
+	}
+}
+
+// readChoice drops a code that was refused, or that may be spent, and a shipping option that the shop does not have.
+func (s *sightings) readChoice(one *receipt.Receipt) {
+	code := shown.Choice{Supplier: one.Supplier, Name: one.DiscountCode}
+	switch {
+	case one.DiscountCode == "":
+	case one.Reason == doc.CodeNotTaken:
+		code.Why = "the shop refused it"
+	case one.Outcome == merchant.Applied || inDoubt(one.Outcome):
+		code.Why = "an earlier order has used it, and it may work only once"
+	}
+	if code.Why != "" {
+		s.codes[named{one.Supplier, code.Name}] = code
+	}
+	if one.Reason == doc.UnknownOption && one.ShippingOption != "" {
+		s.options[named{one.Supplier, one.ShippingOption}] = shown.Choice{Supplier: one.Supplier, Name: one.ShippingOption, Why: "the shop would not ship by it"}
+	}
+}
+
+// readFailure makes up for what a journal does not show of why an order failed, or else notes that it is not known.
+func (s *sightings) readFailure(p Purchase, one *receipt.Receipt, c checkout) {
+	if one.Outcome == merchant.Applied || inDoubt(one.Outcome) {
+		return
+	}
+	order, format := p.Plan.Order(one.Order), p.Snapshot.Currency.Format
+	switch one.Reason {
+	case doc.AboveLimit:
+		delete(s.unknown, one.Supplier)
+		if len(c.prices) == 0 && s.inferPrice(p, order, one.Asked) {
+			return
+		}
+		if more := one.Asked - total(p, order, c.prices); more > 0 {
+			s.unknown[one.Supplier] = fmt.Sprintf("%s asked %s for order %s of run %s, and it is not known what %s of that was for, so it may ask more than this plan allows.",
+				one.Supplier, format(one.Asked), one.Order, p.Brief.Run, format(more))
+		}
+	case doc.OutOfStock, doc.UnknownOffer:
+		delete(s.unknown, one.Supplier)
+		if !c.short && !s.inferShortage(p, order, one.Item) {
+			s.unknown[one.Supplier] = fmt.Sprintf("%s had too few of something in order %s of run %s, and did not say of what.", one.Supplier, one.Order, p.Brief.Run)
+		}
+	case doc.TooLate, doc.BelowMinimum, merchant.Undeliverable, merchant.Rejected:
+		s.unknown[one.Supplier] = fmt.Sprintf("Order %s of run %s failed at %s in a way that no catalog shows, and so may this one. %s", one.Order, p.Brief.Run, one.Supplier, one.Says)
+	default:
+	}
+}
+
+// inferPrice works out the price of an order's only offer from the total that the shop asked.
+func (s *sightings) inferPrice(p Purchase, order *doc.Order, asked money.Amount) bool {
+	if len(order.Lines) != 1 || asked <= order.Quoted || asked > money.Max {
+		return false
+	}
+	line, c := order.Lines[0], p.Snapshot.Currency
+	least := sort.Search(int(asked), func(each int) bool {
+		return total(p, order, map[string]money.Decimal{line.Offer: c.Decimal(money.Amount(each))}) >= asked
+	})
+	s.sawPrice(p, shown.Price{Supplier: order.Supplier, Offer: line.Offer, Quantity: line.Quantity, Each: c.Decimal(money.Amount(least)), Inferred: true})
+	return true
+}
+
+// inferShortage counts as sold out the offer that a shop blamed, or an order's only one.
+func (s *sightings) inferShortage(p Purchase, order *doc.Order, item string) (known bool) {
+	for _, line := range order.Lines {
+		if line.Item == item || len(order.Lines) == 1 {
+			s.short(named{order.Supplier, line.Offer}, 0, p.Entries[0].At)
+			known = true
+		}
+	}
+	return known
+}
+
+// total returns what an order costs with some of its offers at other prices.
+func total(p Purchase, order *doc.Order, prices map[string]money.Decimal) money.Amount {
+	supplier := p.Snapshot.Source.Supplier(order.Supplier)
+	bill := pricing.Bill{Way: pricing.WayOf(&supplier.Terms, order.Choice)}
+	for _, line := range order.Lines {
+		o := supplier.Offer(line.Offer)
+		each := cmp.Or(prices[line.Offer], pricing.Each(o, line.Quantity, p.Snapshot.Request.OrderAt))
+		bill.Add(o, p.Snapshot.Currency.Line(each, line.Quantity))
+	}
+	return bill.Total(&supplier.Terms)
+}

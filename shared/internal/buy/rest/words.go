@@ -1,0 +1,59 @@
+package rest
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+)
+
+// Notes returns what the report of a rest says of the purchase that it finishes.
+// unknown is as [Family.Shown] gives it, and without names the suppliers that the rest leaves out.
+func (f *Family) Notes(t *Tally, s *doc.Snapshot, unknown map[string]string, without []string) []string {
+	format := s.Currency.Format
+	notes := []string{fmt.Sprintf("This is the rest of run %s, which has bought nothing so far.", t.First)}
+	if paid := f.goods(t, func(c Count) int64 { return c.Paid }); paid != "" {
+		notes[0] = fmt.Sprintf("This is the rest of run %s. Already bought, for %s, and not ordered again: %s.", t.First, format(t.Paid), paid)
+	}
+	if doubtful := f.goods(t, func(c Count) int64 { return c.InDoubt }); doubtful != "" {
+		notes = append(notes, fmt.Sprintf("Left out until its order is settled as not paid, with %s set aside for it: %s.", format(t.InDoubt), doubtful))
+	}
+	if len(t.Others) > 0 {
+		notes = append(notes, "What run "+doc.List(t.Others)+" has ordered since is left out too.")
+	}
+	if all := t.Spent().Plus(s.Request.Budget); all > t.Budget {
+		notes = append(notes, fmt.Sprintf("With this budget the whole purchase may cost %s, above the %s that it first had.", format(all), format(t.Budget)))
+	}
+	if len(without) > 0 {
+		notes = append(notes, "It is rehearsed without "+doc.List(without)+".")
+	}
+	for _, supplier := range s.Source.Suppliers {
+		if slices.Contains(t.Declined, supplier.Name) {
+			notes = append(notes, fmt.Sprintf("%s declined a payment, and may again. Mend the payment first, or rehearse the rest with --without %q.", supplier.Name, supplier.Name))
+		}
+		if note := unknown[supplier.Name]; note != "" {
+			notes = append(notes, fmt.Sprintf("%s To avoid that, rehearse the rest with --without %q, or order it by hand and settle that order.", note, supplier.Name))
+		}
+	}
+	return notes
+}
+
+// Warning returns what the report of a plain run says if it [Tally.Repeats] the family's items.
+func (f *Family) Warning(t *Tally) string {
+	return fmt.Sprintf("Run %s is partly bought, and this run would pay again for what it has: %s. To buy only what is missing: rehearsal again %s --rest",
+		t.First, f.goods(t, func(c Count) int64 { return c.Paid + c.InDoubt }), t.First)
+}
+
+// goods lists some units of each item, or returns "" if there are none.
+func (f *Family) goods(t *Tally, units func(Count) int64) string {
+	var goods []string
+	for i, item := range f.First().Request.Items {
+		if n := units(t.Items[i]); n > 0 {
+			goods = append(goods, doc.Goods(n, 1, item.Name))
+		}
+	}
+	if goods == nil {
+		return ""
+	}
+	return doc.Several(goods, "item")
+}
