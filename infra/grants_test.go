@@ -59,6 +59,7 @@ func TestWhoWritesAndReadsRecords(t *testing.T) {
 		"purchase-lines":    {"API Apply", "API Job Apply"},
 		"purchase-heads":    {"API", "API Job"},
 		"purchase-requests": {"API", "API Job"},
+		"unfinished-purchases/1": {"API Apply", "API Apply"},
 		"approvals":         {"API", "API Job"},
 		"asks":              {"API Job", "API Job"},
 		"ask-series":        {"API Job", "API Job"},

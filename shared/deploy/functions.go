@@ -85,7 +85,8 @@ func Functions() []Function {
 		{Name: Fail, MemoryMB: 256, Timeout: time.Minute, Commits: ledger, Options: []string{EnvModel}},
 		{
 			Name: Apply, MemoryMB: oneCPU, Timeout: longest, Pays: true, Reads: []string{PrefixFreeze},
-			Gets: []string{"decisions", "decision-parts"}, Commits: []string{"purchase-lines"}, Options: []string{EnvFetchAllow, EnvUCPProfile},
+			Gets: []string{"decisions", "decision-parts"}, Commits: []string{"purchase-lines", "unfinished-purchases"},
+Options: []string{EnvFetchAllow, EnvUCPProfile},
 		},
 	}
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
-	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
@@ -116,45 +115,6 @@ func (a *app) receiptsCommand() *cobra.Command {
 			return a.printReceipts(r)
 		}),
 	}
-}
-
-func (a *app) settleCommand() *cobra.Command {
-	var (
-		finding apply.Settlement
-		unpaid  bool
-		amount  string
-	)
-	cmd := &cobra.Command{
-		Use: "settle RUN ORDER --paid|--not-paid", Short: "Say what became of an order whose outcome is unknown", Args: cobra.ExactArgs(2),
-		Long: "Record what the merchant or your statement says of a payment that got no answer. Nothing is sent.",
-		RunE: a.connected(func(ctx context.Context, c client, args []string) error {
-			if finding.Order = doc.OrderID(args[1]); finding.Paid == unpaid {
-				return refusal.New(refusal.InvalidInput, "Was order %.100q paid?", args[1]).Then("Give one of --paid and --not-paid.")
-			}
-			r, err := c.Receipts(ctx, c.who, args[0])
-			if err != nil {
-				return err
-			}
-			if amount != "" {
-				decimal, ok := money.ParseDecimal(amount)
-				if ok {
-					finding.Amount, ok = r.Money().Minor(decimal)
-				}
-				if !ok || finding.Amount == 0 {
-					return refusal.New(refusal.InvalidInput, "--amount is %q, which is no amount of %s.", amount, r.Currency).Then("Write a plain number, such as 179.")
-				}
-			}
-			if r, err = c.Settle(ctx, c.who, args[0], finding); err != nil {
-				return err
-			}
-			return a.printReceipts(r)
-		}),
-	}
-	cmd.Flags().BoolVar(&finding.Paid, "paid", false, "the merchant has the payment")
-	cmd.Flags().BoolVar(&unpaid, "not-paid", false, "the merchant has none, or gave it back")
-	cmd.Flags().StringVar(&amount, "amount", "", "the `number` that was paid, if not the one reserved")
-	cmd.Flags().StringVar(&finding.Note, "note", "", "how you know, for the record")
-	return cmd
 }
 
 func (a *app) printReceipts(r *receipt.Receipts) error {

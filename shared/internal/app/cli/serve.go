@@ -126,6 +126,9 @@ func (a *app) serve(ctx context.Context, addr string, settings auth.Settings, ap
 	if err := h.Resume(ctx); err != nil {
 		return fmt.Errorf("resume unfinished runs: %w", err)
 	}
+	if err := h.ResumePurchases(ctx); err != nil {
+		log.ErrorContext(ctx, "could not resume every unfinished purchase; apply each again", "error", err)
+	}
 	config := api.Config{Service: h.Service, Page: a.Page, Transfers: h.Transfers, Version: a.Version, Log: log}
 	if settings.Enabled() {
 		config.SignIn = auth.NewIssuer(settings)

@@ -66,12 +66,23 @@ func ApplyBehind(getenv func(string) string) (adjust func(*service.Config), stop
 			if err != nil {
 				return err
 			}
-			behind.start(ctx, org+"/"+run, func(ctx context.Context) {
+			// It is held before Launch returns, so that it never reads as cut off while its worker starts.
+			release := c.Applying.Presence.Hold(org, run)
+			started := behind.start(ctx, org+"/"+run, func(ctx context.Context) {
+				defer release()
 				if _, err := machine.Run(ctx, input, asl.Options{}); err != nil && ctx.Err() == nil {
-					c.Log.ErrorContext(ctx, "a purchase was cut off", "org", org, "run", run, "error", err)
+					c.Log.ErrorContext(ctx, "a purchase was cut off; apply it again to carry on", "org", org, "run", run, "error", err)
 				}
 			})
+			if !started {
+				release()
+			}
 			return nil
 		}
 	}, behind.close, nil
+}
+
+// ResumePurchases carries on every purchase that was cut off, if applying is on.
+func (h *Home) ResumePurchases(ctx context.Context) error {
+	return h.Service.ResumePurchases(ctx, h.records.Orgs)
 }

@@ -79,6 +79,7 @@ func Open(dir string, o Options) (*Home, error) {
 		Fetch: live.Fetch, Now: o.Now, Log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)),
 		Timezone: intake.LocalZone(), MaxValidFor: cmp.Or(o.MaxValidFor, deploy.DefaultMaxValidFor), AuditBytes: math.MaxInt64,
 	}
+	config.Applying.Presence = presence(filepath.Join(dir, "applying"))
 	if o.Serving {
 		if config.Transit, err = h.openTransit(); err != nil {
 			return nil, errors.Join(err, h.Close())

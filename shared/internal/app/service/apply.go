@@ -27,13 +27,19 @@ type ApplyConfig struct {
 	Launch func(ctx context.Context, org, run string) error
 	// Wallet, if set, has the workers' tokens. It serves only to say beforehand which suppliers have none.
 	Wallet *ucp.Wallet
+	// Presence, if set, shows at once that a purchase has lost its worker. Without it, only a long silence does.
+	Presence Presence
 }
 
 // CanApply reports whether the operator has turned applying on.
 func (s *Service) CanApply() bool { return s.config.Applying.Launch != nil }
 
 func (s *Service) purchases() *apply.Desk {
-	return &apply.Desk{Records: s.config.Records, Evidence: s.config.Evidence, Now: s.Now}
+	desk := &apply.Desk{Records: s.config.Records, Evidence: s.config.Evidence, Now: s.Now}
+	if presence := s.config.Applying.Presence; presence != nil {
+		desk.Idle = presence.Idle
+	}
+	return desk
 }
 
 // An Application asks that a run's accepted plan be applied.
@@ -57,23 +63,37 @@ func (s *Service) Apply(ctx context.Context, who auth.Principal, id string, a Ap
 	if len(a.Conditions)+len(a.Already) > 0 {
 		return nil, refusal.New(refusal.InvalidInput, "A condition cannot be put on real merchants.").Then("Ask for a dry run, or give it to rehearsal sandbox.")
 	}
+	if presence := s.config.Applying.Presence; presence != nil && s.CanApply() {
+		// Otherwise the purchase would read as cut off between its first line and its worker's start.
+		release := presence.Hold(who.Org, id)
+		defer release()
+	}
 	basis, err := s.begin(ctx, who, id, a.BuyAgain)
 	for tries := 1; errors.Is(err, apply.ErrMoved) && tries < maxBeginnings; tries++ {
 		basis, err = s.begin(ctx, who, id, a.BuyAgain)
 	}
 	if err != nil {
-		return nil, err
+		return nil, unsent(id, err)
 	}
-	p, _, err := s.purchase(ctx, who, basis)
-	if err == nil && p.State != receipt.Finished {
-		if err = s.config.Applying.Launch(ctx, who.Org, id); err == nil {
-			p, _, err = s.purchase(ctx, who, basis)
+	return s.carryOn(ctx, who, basis)
+}
+
+// carryOn launches a worker for a purchase that has begun, unless it has finished.
+func (s *Service) carryOn(ctx context.Context, who auth.Principal, basis *receipt.Basis) (*receipt.Receipts, error) {
+	before, err := s.purchases().Purchase(ctx, who.Org, basis)
+	if err != nil {
+		return nil, unsent(basis.Brief.Run, err)
+	}
+	if before.State != receipt.Finished {
+		if err := s.config.Applying.Launch(ctx, who.Org, basis.Brief.Run); err != nil {
+			return nil, s.cutOff(ctx, who.Org, basis, before.Facts.Facts, err)
 		}
 	}
+	r, err := s.receipts(ctx, who, basis)
 	if err != nil {
-		return nil, err
+		return nil, s.cutOff(ctx, who.Org, basis, before.Facts.Facts, err)
 	}
-	return p.Receipts, nil
+	return r, nil
 }
 
 // begin makes the one commit that begins a purchase, unless it has been made.
@@ -147,11 +167,23 @@ func (s *Service) Outlook(ctx context.Context, who auth.Principal, id string) (O
 }
 
 // purchase returns a purchase, with its signed head if it has finished.
-func (s *Service) purchase(ctx context.Context, who auth.Principal, basis *receipt.Basis) (p *apply.Purchase, seal []byte, err error) {
-	if p, err = s.purchases().Purchase(ctx, who.Org, basis); err == nil && p.State == receipt.Finished {
-		seal, err = s.purchases().Seal(ctx, p, s.config.Signer)
+func (s *Service) purchase(ctx context.Context, who auth.Principal, basis *receipt.Basis) (*apply.Purchase, []byte, error) {
+	for tries := 1; ; tries++ {
+		p, err := s.purchases().Purchase(ctx, who.Org, basis)
+		if err != nil || p.State != receipt.Finished {
+			return p, nil, err
+		}
+		seal, err := s.purchases().Seal(ctx, p, s.config.Signer)
+		if errors.Is(err, apply.ErrOtherHead) && tries < 3 {
+			continue // A settlement may have been added, and signed, since the journal was read.
+		}
+		if err != nil && seal != nil {
+			// A full disk must not hide the receipts. The next reader signs them again.
+			s.config.Log.WarnContext(ctx, "could not store a purchase's signed head", "org", who.Org, "run", p.Run, "error", err)
+			err = nil
+		}
+		return p, seal, err
 	}
-	return p, seal, err
 }
 
 // Receipts returns what has become of a run's brief. It starts nothing.

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
@@ -37,6 +38,8 @@ type book struct {
 	org, run string
 	lines    journal.Writer
 	entries  []doc.Entry
+	// unwritten means that the last of the entries failed to be stored, or may have.
+	unwritten bool
 }
 
 func (b *book) key(seq int) store.Key {
@@ -99,7 +102,16 @@ func (b *book) commit(ctx context.Context, e *doc.Entry, checks []store.Check, w
 	// Two workers may write the same bytes, so only the tag tells whose line it is.
 	line := store.Record{Key: b.key(len(b.entries)), Tag: rand.Text()}
 	line.Value = b.add(e)
-	failure := b.records.Commit(ctx, append([]store.Check{{Key: line.Key, Test: store.Absent}}, checks...), append(writes, store.Write{Record: line}))
+	checks = append([]store.Check{{Key: line.Key, Test: store.Absent}}, checks...)
+	writes = slices.Concat(writes, b.indexWrites(e), []store.Write{{Record: line}})
+	err := b.write(ctx, line, checks, writes)
+	b.unwritten = err != nil
+	return err
+}
+
+// write makes a commit that holds a line, and if that fails, finds out whether the line was stored all the same.
+func (b *book) write(ctx context.Context, line store.Record, checks []store.Check, writes []store.Write) error {
+	failure := b.records.Commit(ctx, checks, writes)
 	if failure == nil {
 		return nil
 	}

@@ -80,8 +80,12 @@ func damaged(run string, err error) error {
 // ErrUnsigned means that a purchase's head has not been signed yet, and that this signer could not sign it.
 var ErrUnsigned = errors.New("the receipts are not signed")
 
+// ErrOtherHead means that the stored signature is of a journal that the one in hand neither is nor extends.
+var ErrOtherHead = errors.New("is not the one whose head was signed")
+
 // Seal returns the signed head of a purchase that has finished. The first to ask
 // signs it, so that whoever holds the merchants' tokens need not hold the key.
+// If only storing it fails, it is returned with the error.
 func (d *Desk) Seal(ctx context.Context, p *Purchase, signer sign.Signer) ([]byte, error) {
 	key := store.Key{Org: p.book.org, Collection: sealsCollection, ID: p.Run}
 	check := store.Check{Key: key, Test: store.Absent}
@@ -90,7 +94,7 @@ func (d *Desk) Seal(ctx context.Context, p *Purchase, signer sign.Signer) ([]byt
 		return stored.Value, nil
 	case err == nil && !bytes.Contains(p.Journal, []byte(`"prev":"`+stored.Tag+`"`)):
 		// A signed journal may only grow, by settlements.
-		return nil, fmt.Errorf("the purchase of run %s is not the one whose head was signed", p.Run)
+		return nil, fmt.Errorf("the purchase of run %s %w", p.Run, ErrOtherHead)
 	case err == nil:
 		check.Test, check.Tag = store.HasTag, stored.Tag
 	case !errors.Is(err, store.ErrNotFound):

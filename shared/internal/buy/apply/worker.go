@@ -94,7 +94,7 @@ func (d *Desk) carry(ctx context.Context, org string, basis *receipt.Basis, shop
 		}
 		err = executor.Executor{Merchant: shops, Clock: clock, Journal: p.book}.Apply(ctx, basis.Plan, p.book.entries)
 		if outrun, idle = errors.Is(err, errOutrun), 0; !outrun {
-			return err
+			return p.book.cutOff(basis.Plan, err)
 		}
 	}
 }

@@ -1,0 +1,112 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/core/store"
+)
+
+// The index of unfinished purchases spans all organisations, so that a server can list it when it starts.
+// An entry is written with a purchase's first line, and deleted with its finish. Its ID is "RUN/ORG".
+const (
+	indexOrg        = "*"
+	indexCollection = "unfinished-purchases/1"
+)
+
+// indexed is the record which says that purchases from before the index have been added to it.
+var indexed = store.Key{Org: indexOrg, Collection: requestsCollection, ID: "indexed"}
+
+// A Ref names a purchase.
+type Ref struct{ Org, Run string }
+
+func (r Ref) entry() store.Record {
+	return store.Record{Key: store.Key{Org: indexOrg, Collection: indexCollection, ID: r.Run + "/" + r.Org}}
+}
+
+// indexWrites returns what the commit of a line does to the index.
+func (b *book) indexWrites(e *doc.Entry) []store.Write {
+	switch {
+	case e.Kind == doc.Begin && e.By == doc.Buyer:
+		return []store.Write{{Record: Ref{b.org, b.run}.entry()}}
+	case e.Kind == doc.Finish:
+		return []store.Write{{Record: Ref{b.org, b.run}.entry(), Delete: true}}
+	}
+	return nil
+}
+
+// Unfinished lists the purchases that have begun and not finished, in all organisations.
+// One that is damaged is listed too, so that its worker reports it.
+func (d *Desk) Unfinished(ctx context.Context) (all []Ref, _ error) {
+	query := store.Query{Org: indexOrg, Collection: indexCollection, Limit: 100}
+	for {
+		page, err := d.Records.List(ctx, query)
+		if err != nil {
+			return nil, fmt.Errorf("list the unfinished purchases: %w", err)
+		}
+		for _, record := range page.Records {
+			run, org, _ := strings.Cut(record.ID, "/")
+			if b, err := load(ctx, d.Records, org, run); err == nil && b.finished() {
+				// A release without the index finished it. If this fails, the next listing tries again.
+				_ = d.Records.Commit(ctx, nil, []store.Write{{Record: record, Delete: true}})
+				continue
+			}
+			all = append(all, Ref{org, run})
+		}
+		if page.Next == "" {
+			return all, nil
+		}
+		query.After = page.Next
+	}
+}
+
+// IndexEarlier adds to the index the purchases that a release without one left unfinished.
+// It does so once for a store. orgs lists the organisations that have records in a collection.
+func (d *Desk) IndexEarlier(ctx context.Context, orgs func(ctx context.Context, collection string) ([]string, error)) error {
+	if _, err := d.Records.Get(ctx, indexed); !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	buyers, err := orgs(ctx, linesCollection)
+	if err != nil {
+		return err
+	}
+	for _, org := range buyers {
+		if err := d.indexOrg(ctx, org); err != nil {
+			return err
+		}
+	}
+	return d.Records.Commit(ctx, nil, []store.Write{{Record: store.Record{Key: indexed}}})
+}
+
+// indexOrg goes backwards through an organisation's journals, and reads only the last line of each.
+func (d *Desk) indexOrg(ctx context.Context, org string) error {
+	query := store.Query{Org: org, Collection: linesCollection, Limit: 1, Descending: true}
+	for {
+		page, err := d.Records.List(ctx, query)
+		if err != nil || len(page.Records) == 0 {
+			return err
+		}
+		last := page.Records[0]
+		run, _, _ := strings.Cut(last.ID, "/")
+		if !endsPurchase(last.Value) {
+			if err := d.Records.Commit(ctx, nil, []store.Write{{Record: Ref{org, run}.entry()}}); err != nil {
+				return err
+			}
+		}
+		query.After = run + "/"
+	}
+}
+
+// endsPurchase reports whether a purchase whose journal ends in a line has finished.
+func endsPurchase(line []byte) bool {
+	var e struct {
+		By   doc.Author `json:"by"`
+		Kind doc.Kind   `json:"kind"`
+	}
+	return json.Unmarshal(line, &e) == nil && (e.Kind == doc.Finish || e.By != doc.Buyer)
+}
