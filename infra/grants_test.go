@@ -54,21 +54,21 @@ func TestWhoWritesAndReadsEvidence(t *testing.T) {
 func TestWhoWritesAndReadsRecords(t *testing.T) {
 	table := plain.ARN(plain.One("DynamoDB::Table", ""))
 	for collection, want := range map[string]struct{ writers, readers string }{
-		"decisions":         {"API", "API Job Apply"},
-		"decision-parts":    {"API", "API Job Apply"},
-		"purchase-lines":    {"API Apply", "API Job Apply"},
-		"purchase-heads":    {"API", "API Job"},
-		"purchase-requests": {"API", "API Job"},
+		"decisions":              {"API", "API Job Apply"},
+		"decision-parts":         {"API", "API Job Apply"},
+		"purchase-lines":         {"API Apply", "API Job Apply"},
+		"purchase-heads":         {"API", "API Job"},
+		"purchase-requests":      {"API", "API Job"},
 		"unfinished-purchases/1": {"API Apply", "API Apply"},
-		"approvals":         {"API", "API Job"},
-		"asks":              {"API Job", "API Job"},
-		"ask-series":        {"API Job", "API Job"},
-		"runs":              {"API Job Report Fail", "API Job Report Fail"},
-		"unfinished-runs/1": {"API Job Report Fail", "API Job Report Fail"},
-		"expiries":          {"API Report", "API Report"},
-		"catalogs":          {"API Job", "API Job"},
-		"revisions-0f":      {"API Job", "API Job"},
-		"jobs":              {"API Job", "API Job"},
+		"approvals":              {"API", "API Job"},
+		"asks":                   {"API Job", "API Job"},
+		"ask-series":             {"API Job", "API Job"},
+		"runs":                   {"API Job Report Fail", "API Job Report Fail"},
+		"unfinished-runs/1":      {"API Job Report Fail", "API Job Report Fail"},
+		"expiries":               {"API Report", "API Report"},
+		"catalogs":               {"API Job", "API Job"},
+		"revisions-0f":           {"API Job", "API Job"},
+		"jobs":                   {"API Job", "API Job"},
 	} {
 		// An organisation's name must not open another collection.
 		key := map[string]string{"dynamodb:LeadingKeys": collection + "/runs"}

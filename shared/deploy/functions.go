@@ -86,7 +86,7 @@ func Functions() []Function {
 		{
 			Name: Apply, MemoryMB: oneCPU, Timeout: longest, Pays: true, Reads: []string{PrefixFreeze},
 			Gets: []string{"decisions", "decision-parts"}, Commits: []string{"purchase-lines", "unfinished-purchases"},
-Options: []string{EnvFetchAllow, EnvUCPProfile},
+			Options: []string{EnvFetchAllow, EnvUCPProfile},
 		},
 	}
 }

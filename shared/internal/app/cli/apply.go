@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"slices"
 	"time"
@@ -23,6 +24,7 @@ import (
 type applyBackend interface {
 	Apply(ctx context.Context, who auth.Principal, id string, a service.Application) (*receipt.Receipts, error)
 	Receipts(ctx context.Context, who auth.Principal, id string) (*receipt.Receipts, error)
+	Outlook(ctx context.Context, who auth.Principal, id string) (service.Outlook, error)
 	Settle(ctx context.Context, who auth.Principal, id string, finding apply.Settlement) (*receipt.Receipts, error)
 }
 
@@ -48,20 +50,25 @@ func (a *app) applyCommand() *cobra.Command {
 			"Running it again carries on where it was cut off, and never pays twice.\n" +
 			"The exit status is 0 only if everything is bought.",
 		Example: `  rehearsal apply RUN --dry-run --condition '{"kind": "stock_out"}'` + "\n  rehearsal apply RUN",
-		RunE: a.connected(func(ctx context.Context, c client, args []string) error {
-			r, err := a.applyToEnd(ctx, c, args[0], application)
-			if err != nil && ctx.Err() != nil && !application.DryRun {
-				return refusal.New(refusal.Cancelled, "Applying was interrupted, and orders may have been paid.").
-					Then("Carry on with: %s", a.command("apply", args[0]))
-			}
-			if err == nil {
-				err = a.printReceipts(r)
-			}
-			if err == nil && !r.Bought {
+		RunE: func(cmd *cobra.Command, args []string) error {
+			var r *receipt.Receipts
+			err := a.connected(func(ctx context.Context, c client, args []string) (err error) {
+				if !application.DryRun {
+					a.warnOfHandOvers(ctx, c, args[0])
+				}
+				if r, err = a.applyToEnd(ctx, c, args[0], application); err != nil {
+					return err
+				}
+				return a.printReceipts(r)
+			})(cmd, args)
+			switch {
+			case err != nil && !application.DryRun:
+				return a.applyFailure(cmd.Context(), args[0], r, err)
+			case err == nil && !r.Bought:
 				return errNo
 			}
 			return err
-		}),
+		},
 	}
 	cmd.Flags().BoolVar(&application.DryRun, "dry-run", false, "apply it to a sandbox, in which every supplier takes orders; nothing is sent or stored")
 	cmd.Flags().BoolVar(&application.BuyAgain, "buy-again", false, "go on although another run has bought the same items for the same destination")
@@ -69,7 +76,22 @@ func (a *app) applyCommand() *cobra.Command {
 	return cmd
 }
 
+// warnOfHandOvers says, before a purchase begins, which of its orders will be left to a person.
+// If that cannot be found out, applying fails for the same cause and reports it.
+func (a *app) warnOfHandOvers(ctx context.Context, c client, id string) {
+	outlook, err := c.Outlook(ctx, c.who, id)
+	if err != nil || outlook.Begun || !outlook.Enabled || outlook.Says == "" {
+		return
+	}
+	out := newPrinter(a.Stderr)
+	out.line("%s", outlook.Says)
+	for _, h := range outlook.HandOver {
+		out.line("  %s", h.Says)
+	}
+}
+
 // applyToEnd applies a run, and follows a server's worker until it has finished.
+// With an error it returns the receipts as they were last heard, if they were.
 func (a *app) applyToEnd(ctx context.Context, c client, id string, application service.Application) (*receipt.Receipts, error) {
 	slow := time.NewTicker(3 * time.Second)
 	defer slow.Stop()
@@ -89,19 +111,33 @@ func (a *app) applyToEnd(ctx context.Context, c client, id string, application s
 	defer func() { close(done); <-told }()
 
 	r, err := c.Apply(ctx, c.who, id, application)
-	// A purchase that was cut off reads as interrupted until its new worker has written.
-	for began := time.Now(); err == nil && r.State != receipt.Finished; {
-		if r.State == receipt.Interrupted && time.Since(began) > time.Minute {
-			return nil, refusal.New(refusal.RunFailed, "The server has stopped applying run %s; its log has the cause.", id).Then("Apply again to carry on.")
+	if err != nil {
+		return nil, err
+	}
+	return follow(ctx, c, r)
+}
+
+// follow asks for a purchase's receipts until it has finished, or its worker has stopped.
+func follow(ctx context.Context, c client, r *receipt.Receipts) (*receipt.Receipts, error) {
+	began, seenWorking := time.Now(), false
+	for r.State != receipt.Finished {
+		// A purchase that has long been silent reads as interrupted until its new worker has written.
+		if r.State == receipt.Interrupted && (seenWorking || time.Since(began) > time.Minute) {
+			return r, refusal.New(refusal.RunFailed, "The server has stopped applying run %s; its log has the cause.", r.Run)
 		}
+		seenWorking = r.State == receipt.Applying
 		select {
 		case <-ctx.Done():
-			return nil, ctx.Err()
+			return r, ctx.Err()
 		case <-time.After(min(50*time.Millisecond+time.Since(began)/10, 2*time.Second)):
 		}
-		r, err = c.Receipts(ctx, c.who, id)
+		next, err := c.Receipts(ctx, c.who, r.Run)
+		if err != nil {
+			return r, err
+		}
+		r = next
 	}
-	return r, err
+	return r, nil
 }
 
 func (a *app) receiptsCommand() *cobra.Command {
@@ -123,7 +159,11 @@ func (a *app) printReceipts(r *receipt.Receipts) error {
 			out.styled(faint, "This is a dry run: no merchant was reached, and nothing is stored.")
 		}
 		out.styled(strong, "%s", r.Says)
-		out.line("Plan %s of run %s, approved by %s and applied by %s at %s.", r.Plan, r.Run, doc.List(r.Approvers), r.AppliedBy, stamp(r.BeganAt))
+		begun := "applied"
+		if r.ByHand {
+			begun = "first recorded as ordered by hand"
+		}
+		out.line("Plan %s of run %s, approved by %s and %s by %s at %s.", r.Plan, r.Run, doc.List(r.Approvers), begun, r.AppliedBy, stamp(r.BeganAt))
 		if r.State != receipt.Finished {
 			return
 		}
@@ -142,11 +182,15 @@ func (a *app) printReceipts(r *receipt.Receipts) error {
 			case merchant.Unknown:
 				next = append(next, a.command("settle --paid", r.Run, string(one.Order)), a.command("settle --not-paid", r.Run, string(one.Order)))
 			}
-			rows = append(rows, row{style, figures(one.Predicted, one.Actual, string(one.Order), one.Supplier, string(one.Outcome))})
+			rows = append(rows, row{style, figures(one.Predicted, one.Actual, string(one.Order), one.Supplier, outcomeOf(r, one))})
 			details = append(details, receiptLines(one)...)
 		}
+		paid := "Paid "
+		if r.DryRun {
+			paid = "In the sandbox "
+		}
 		out.gap()
-		out.table([]string{"Order", "Supplier", "Outcome", "Predicted ", "Paid ", "Predicted arrival", "Promised"},
+		out.table([]string{"Order", "Supplier", "Outcome", "Predicted ", paid, "Predicted arrival", "Promised"},
 			append(rows, row{strong, figures(r.Predicted, r.Actual, "In all", "", "")}))
 		out.section("Receipts", details)
 		if slices.ContainsFunc(r.Receipts, func(one receipt.Receipt) bool { return one.Reason == merchant.NoToken }) {
@@ -160,6 +204,18 @@ func (a *app) printReceipts(r *receipt.Receipts) error {
 	})
 }
 
+// outcomeOf returns an order's outcome for the table, which must not show a dry run's hand-over as paid.
+func outcomeOf(r *receipt.Receipts, one receipt.Receipt) string {
+	handed := slices.ContainsFunc(r.HandOver, func(h receipt.HandOver) bool { return h.Order == one.Order })
+	switch {
+	case handed && one.Outcome == merchant.Applied:
+		return "would be handed over"
+	case one.SettledBy != "":
+		return string(one.Outcome) + " (settled)"
+	}
+	return string(one.Outcome)
+}
+
 func arrival(f receipt.Figures) string {
 	if f.Arrival.IsZero() {
 		return "-"
@@ -169,6 +225,9 @@ func arrival(f receipt.Figures) string {
 
 func receiptLines(one receipt.Receipt) []string {
 	lines := []string{string(one.Order) + ": " + one.Says}
+	if n := len(one.Settlements); n > 2 {
+		lines = append(lines, fmt.Sprintf("  It has been settled %d times; --json lists them all.", n))
+	}
 	if one.Ref != "" && one.Outcome != merchant.Held && one.Outcome != merchant.Undone {
 		lines = append(lines, "  "+one.Supplier+" knows it as "+one.Ref)
 	}

@@ -3,6 +3,7 @@ package home
 import (
 	"context"
 	"net/http"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -70,7 +71,7 @@ func ApplyBehind(getenv func(string) string) (adjust func(*service.Config), stop
 			release := c.Applying.Presence.Hold(org, run)
 			started := behind.start(ctx, org+"/"+run, func(ctx context.Context) {
 				defer release()
-				if _, err := machine.Run(ctx, input, asl.Options{}); err != nil && ctx.Err() == nil {
+				if _, err := machine.Run(ctx, input, asl.Options{Sleep: pauseBriefly}); err != nil && ctx.Err() == nil {
 					c.Log.ErrorContext(ctx, "a purchase was cut off; apply it again to carry on", "org", org, "run", run, "error", err)
 				}
 			})
@@ -80,6 +81,17 @@ func ApplyBehind(getenv func(string) string) (adjust func(*service.Config), stop
 			return nil
 		}
 	}, behind.close, nil
+}
+
+// pauseBriefly cuts short the waits between a worker's tries, which are made for AWS. A purchase that
+// keeps failing, as on a full disk, then reads as cut off within seconds, and can be applied again.
+func pauseBriefly(ctx context.Context, wait time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(min(wait, time.Second)):
+		return nil
+	}
 }
 
 // ResumePurchases carries on every purchase that was cut off, if applying is on.

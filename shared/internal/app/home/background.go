@@ -17,11 +17,11 @@ type background struct {
 func newBackground() *background { return &background{active: map[string]context.CancelFunc{}} }
 
 // start begins work unless some of that name is under way. It outlives ctx.
-func (b *background) start(ctx context.Context, name string, work func(context.Context)) {
+func (b *background) start(ctx context.Context, name string, work func(context.Context)) (started bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.active[name] != nil || b.closed {
-		return
+		return false
 	}
 	ctx, b.active[name] = context.WithCancel(context.WithoutCancel(ctx))
 	b.all.Go(func() {
@@ -31,6 +31,7 @@ func (b *background) start(ctx context.Context, name string, work func(context.C
 		b.active[name]()
 		delete(b.active, name)
 	})
+	return true
 }
 
 func (b *background) has(name string) bool {
