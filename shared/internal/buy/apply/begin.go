@@ -39,6 +39,7 @@ func (d *Desk) Begin(ctx context.Context, org string, basis *receipt.Basis, o Op
 	}
 	first := doc.Entry{
 		At: calendar.InstantOf(d.Now()), By: doc.Buyer, Kind: doc.Begin, Format: receipt.JournalFormat,
+		Key:   string(basis.BriefHash), // Every key derives from this, so a restored backup sends the same ones.
 		Brief: basis.BriefHash, Plan: basis.Plan.Hash, Snapshot: basis.Snapshot.Hash, Reply: doc.Reply{Note: o.By},
 	}
 	if o.ByHand {

@@ -27,7 +27,7 @@ type Entry struct {
 	Choice
 	// Limit is the most that the buyer lets the merchant ask or take.
 	Limit money.Amount
-	// Key is the idempotency key.
+	// Key is the idempotency key. On the first line of a real purchase, it is what the keys derive from.
 	Key string
 	// Reference is what a person calls an order that they settle.
 	Reference string

@@ -5,14 +5,29 @@
 // the executor's state is a fold of its own entries. It can therefore be cut off
 // anywhere and run again on the journal so far, and nothing is paid twice.
 //
-// [Executor.Run] and [Executor.Apply] take the same steps in the same order, and
-// the same fallbacks. Apply adds the care that real merchants call for.
+// [Executor.Run] rehearses in a world, and [Executor.Apply] buys from real merchants.
+// Both are one loop, which makes the keys, sends and records. Both take the next step,
+// the caps, the deadline and the choice of a fallback from one state. They must differ in this:
+//
+//   - A real merchant quotes only by opening a checkout, so Apply quotes and places in one
+//     call. It does not wait between the stages, as a rehearsal does to let prices move.
+//   - A world's merchant obeys the limit that comes with a payment. A real one takes no limit,
+//     and others can reach its checkouts, so Apply reads each one before it pays or cancels.
+//     That read also settles a lost answer, for which Run needs a read of its own.
+//   - A world answers at once, has one buyer and never forgets a key. Apply bounds the time
+//     of each call, waits for a rival worker's payment, and resends less often and less long.
+//   - Only a real order can be handed to a person, end in conflict, or have been paid
+//     by a purchase whose journal is lost. Only a real purchase ends with receipts.
+//   - The verifier works out every line of a cell again, so Run cannot take on
+//     any of Apply's steps without new rules for worlds.
 package executor
 
 import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
+	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
@@ -43,64 +58,142 @@ type Executor struct {
 	Pace int64
 }
 
-// Run carries a plan to its end, going on from the entries journalled so far.
+// Run carries a plan to its end in a world, going on from the entries journalled so far.
 // After an error it can be run again.
 func (x Executor) Run(ctx context.Context, plan *doc.Plan, condition canon.Hash, history []doc.Entry) error {
-	s := state{plan: plan, condition: condition, pace: x.Pace}
+	r := &rehearsal{state: state{plan: plan, pace: x.Pace}, condition: condition}
+	replay(r, history)
+	return x.follow(ctx, r, &r.state)
+}
+
+// Apply carries a plan to its end with real merchants, going on from a journal
+// that has begun. It ends by journalling a receipt for every order that it took up.
+//
+// Any number of workers may apply one journal, provided that Append fails for
+// all but one of those who would write the same line. After an error the journal
+// must be read again.
+func (x Executor) Apply(ctx context.Context, plan *doc.Plan, history []doc.Entry) error {
+	if len(history) == 0 || history[0].Kind != doc.Begin || history[0].Plan != plan.Hash {
+		return errors.New("the journal does not begin with this plan")
+	}
+	l := &live{state: state{plan: plan, sendTime: SendTime}, trails: map[doc.OrderID]*trail{}}
+	replay(l, history)
+	l.looked = "" // However recent it seems, it was somebody else's look.
+	return x.follow(ctx, l, &l.state)
+}
+
+// A walk is what differs between a rehearsal and a real purchase.
+type walk interface {
+	// fold takes in an entry that has been journalled.
+	fold(e *doc.Entry)
+	// next returns the step that is due, with the earliest time for it in At.
+	next(now calendar.Instant) doc.Entry
+	// keyed returns what the key of a step tells apart, besides its purchase and its verb.
+	keyed(e *doc.Entry) string
+}
+
+func replay(w walk, history []doc.Entry) {
 	for i := range history {
 		if history[i].By == doc.Buyer {
-			s.fold(&history[i])
+			w.fold(&history[i])
 		}
 	}
+}
+
+// follow takes the steps of w, whose state is s, until it has finished.
+func (x Executor) follow(ctx context.Context, w walk, s *state) error {
 	var e doc.Entry
 	for !s.finished {
-		e = s.next()
-		if err := x.step(ctx, &s, &e); err != nil {
+		now := x.Clock.Now()
+		e = w.next(now)
+		if err := x.Clock.SleepUntil(ctx, e.At); err != nil {
+			return err
+		}
+		if e.At > now {
+			e = w.next(x.Clock.Now()) // A key may have grown too old during the wait.
+		}
+		if err := x.step(ctx, w, s, &e); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// step takes the step e, no earlier than e.At.
-func (x Executor) step(ctx context.Context, s *state, e *doc.Entry) error {
-	if err := x.Clock.SleepUntil(ctx, e.At); err != nil {
-		return err
-	}
-	call := merchant.Call{Verb: e.Kind, Order: e.Order, Supplier: e.Supplier, Lines: e.Lines, Choice: e.Choice, Limit: e.Limit}
-	var err error
-	switch e.Kind {
-	case doc.Quote, doc.Read:
-		if e.Reply, err = x.Merchant.Call(ctx, call); err != nil {
-			return err
+// step journals e, and makes the call that it stands for. A call that changes something
+// is journalled before it is sent, and any other once, with its reply.
+func (x Executor) step(ctx context.Context, w walk, s *state, e *doc.Entry) (err error) {
+	call := merchant.Call{Verb: e.Kind, Order: e.Order, Supplier: e.Supplier, Lines: e.Lines, Choice: e.Choice, Limit: e.Limit, Ref: e.Ref, Summed: s.root == ""}
+	if verb, ok := keyVerb(e.Kind); ok {
+		root := s.root
+		if root == "" {
+			root = x.Journal.First()
 		}
-	case doc.Place, doc.Pay, doc.Cancel:
-		e.Key = key(x.Journal.First(), e.Order, e.Kind)
+		e.Key = key(root, w.keyed(e), verb)
 		call.Key = e.Key
-		if err := x.record(ctx, s, e); err != nil {
+	}
+	switch e.Kind {
+	case doc.Quote, doc.Read, merchant.RecallPay, merchant.RecallCancel:
+		e.Reply, err = x.send(ctx, call, x.Clock.Now(), s.sendTime)
+	case doc.Place, doc.Pay, doc.Cancel:
+		if err := x.record(ctx, w, e); err != nil {
 			return err
 		}
+		written := e.At
 		*e = doc.Entry{Kind: doc.Answered, Order: call.Order}
-		if e.Reply, err = x.Merchant.Call(ctx, call); err != nil {
-			return err
-		}
+		e.Reply, err = x.send(ctx, call, written, s.sendTime)
 	default:
 	}
-	return x.record(ctx, s, e)
+	if err != nil {
+		return err
+	}
+	return x.record(ctx, w, e)
 }
 
-func (x Executor) record(ctx context.Context, s interface{ fold(*doc.Entry) }, e *doc.Entry) error {
+// send makes a call within some seconds of from, or not at all. With 0 seconds there is no limit.
+func (x Executor) send(ctx context.Context, call merchant.Call, from calendar.Instant, seconds int64) (doc.Reply, error) {
+	if seconds == 0 {
+		return x.Merchant.Call(ctx, call)
+	}
+	left := from.Add(seconds) - x.Clock.Now()
+	if left <= 0 {
+		return doc.Reply{Answer: doc.Unknown}, nil
+	}
+	limited, cancel := context.WithTimeout(ctx, time.Duration(left)*time.Second)
+	defer cancel()
+	reply, err := x.Merchant.Call(limited, call)
+	if err != nil && ctx.Err() == nil && limited.Err() != nil {
+		return doc.Reply{Answer: doc.Unknown, Note: "it did not answer in time"}, nil
+	}
+	return reply, err
+}
+
+func (x Executor) record(ctx context.Context, w walk, e *doc.Entry) error {
 	e.At, e.By = x.Clock.Now(), doc.Buyer
 	if err := x.Journal.Append(ctx, e); err != nil {
 		return err
 	}
-	s.fold(e)
+	w.fold(e)
 	return nil
 }
 
-// key returns a step's idempotency key: the first 32 hex digits of the SHA-256
-// of the journal's first line's hash, the order and the verb, parted by newlines.
-func key(first canon.Hash, order doc.OrderID, verb doc.Kind) string {
-	sum := sha256.Sum256([]byte(string(first) + "\n" + string(order) + "\n" + string(verb)))
+// keyVerb returns the verb whose key goes with a kind of step, if one does.
+func keyVerb(step doc.Kind) (doc.Kind, bool) {
+	switch step {
+	case doc.Place:
+		return doc.Place, true
+	case doc.Pay, merchant.RecallPay:
+		return doc.Pay, true
+	case doc.Cancel, merchant.RecallCancel:
+		return doc.Cancel, true
+	default:
+		return "", false
+	}
+}
+
+// key returns a step's idempotency key: the first 32 hex digits of the SHA-256 of its
+// three arguments, parted by newlines. The root is the key on the journal's first line,
+// which is the brief's hash. If that line has no key, the root is the line's own hash.
+func key(root canon.Hash, subject string, verb doc.Kind) string {
+	sum := sha256.Sum256([]byte(string(root) + "\n" + subject + "\n" + string(verb)))
 	return hex.EncodeToString(sum[:16])
 }

@@ -18,6 +18,7 @@ type live struct {
 	sending  doc.OrderID      // the order whose call is journalled and unanswered
 	looked   doc.OrderID      // the order that the last entry found fit for its next step
 	after    calendar.Instant // the earliest time for the next step
+	inquiry  *inquiry         // into a checkout that was found closed
 	receipts int              // journalled so far
 }
 
@@ -40,6 +41,8 @@ type trail struct {
 	quiet   calendar.Instant
 	// confused means that the merchant answered a payment with another checkout.
 	confused bool
+	// recalled means that the merchant has been asked whether an earlier purchase paid the checkout.
+	recalled bool
 
 	// codeless is the last word that the order is without its discount code, if that was so.
 	codeless doc.Reply
@@ -88,6 +91,8 @@ func (l *live) fold(e *doc.Entry) {
 		l.foldAnswer(l.find(e.Order), t, e)
 	case doc.Read:
 		l.foldLook(l.find(e.Order), t, e)
+	case merchant.RecallPay, merchant.RecallCancel:
+		l.foldRecall(l.find(e.Order), t, e)
 	case merchant.Receipt:
 		l.receipts++
 	default:
@@ -183,14 +188,14 @@ func (l *live) admit(o *progress, t *trail, e *doc.Entry) bool {
 		t.codeless = doc.Reply{Reason: why.Reason, Note: why.Note}
 	}
 	switch {
-	case why.Reason == doc.CodeNotTaken && e.Amount > l.limit(o):
+	case why.Reason == doc.CodeNotTaken && l.exceeds(o, e.Amount):
 	case why.Reason != "" && why.Reason != doc.CodeNotTaken && !needsPerson(why.Reason):
-	case e.Amount > l.limit(o):
+	case l.exceeds(o, e.Amount):
 		why = doc.Reply{Reason: doc.AboveLimit, Item: e.Item}
-	case o.ArriveBy != 0 && cmp.Or(e.Arrives, e.At) > o.ArriveBy:
+	case o.lateAt(cmp.Or(e.Arrives, e.At)):
 		why = doc.Reply{Reason: doc.TooLate}
 	default:
-		l.hold(o, e)
+		l.holdShown(o, e)
 		return true
 	}
 	l.fail(o, t, why)
@@ -199,12 +204,8 @@ func (l *live) admit(o *progress, t *trail, e *doc.Entry) bool {
 
 func needsPerson(r doc.Reason) bool { return r == doc.NeedsPerson || r == merchant.NoToken }
 
-// hold counts the amount in e against the plan's cap. With none, the last that is known stands.
-func (l *live) hold(o *progress, e *doc.Entry) {
-	amount := cmp.Or(e.Amount, o.amount)
-	l.committed += amount - o.amount
-	o.amount = amount
-}
+// holdShown counts the amount in e against the plan's cap. With none, the last that is known stands.
+func (l *live) holdShown(o *progress, e *doc.Entry) { l.hold(o, cmp.Or(e.Amount, o.amount)) }
 
 func (l *live) markPaid(o *progress, t *trail, e *doc.Entry) {
 	t.seen.Link = "" // It led to the checkout.
@@ -212,16 +213,16 @@ func (l *live) markPaid(o *progress, t *trail, e *doc.Entry) {
 	t.paid, t.why = true, doc.Reply{}
 	// The protocol lets a buyer name no limit, so a change since the last look can only be reported.
 	switch {
-	case e.Amount > l.limit(o):
+	case l.exceeds(o, e.Amount):
 		t.why.Reason = doc.AboveLimit
-	case o.ArriveBy != 0 && e.Arrives > o.ArriveBy:
+	case o.lateAt(e.Arrives):
 		t.why.Reason = doc.TooLate
 	case e.Reason == doc.CodeNotTaken:
 		t.why = doc.Reply{Reason: e.Reason, Note: cmp.Or(e.Note, t.codeless.Note)}
 	default:
 		t.why = t.codeless
 	}
-	l.hold(o, e)
+	l.holdShown(o, e)
 	switch o.stage = paid; {
 	case e.Reason == merchant.Changed:
 		l.abandon(o, t, merchant.Conflict, e.Reply)
@@ -235,7 +236,7 @@ func (l *live) markPaid(o *progress, t *trail, e *doc.Entry) {
 func (l *live) fail(o *progress, t *trail, why doc.Reply) {
 	why.Reason = cmp.Or(why.Reason, merchant.Rejected)
 	if t.why = why; !l.stopped && !l.doesWithout(t) {
-		l.failure = failure{o.ID, why.Reason, why.Item}
+		l.failure = failure{order: o.ID, reason: why.Reason, item: why.Item}
 	}
 }
 

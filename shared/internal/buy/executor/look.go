@@ -18,6 +18,8 @@ func (l *live) foldLook(o *progress, t *trail, e *doc.Entry) {
 	switch {
 	case isPaid && !t.paid && t.exposed:
 		l.markPaid(o, t, e)
+	case (isPaid || e.State == merchant.IsPaying) && !t.paid && !t.recalled && l.root != "":
+		l.inquiry = &inquiry{kind: merchant.RecallPay, order: o.ID}
 	case isPaid && !t.paid, e.State == merchant.IsPaying:
 		t.see(&e.Reply)
 		l.abandon(o, t, merchant.Conflict, doc.Reply{Reason: merchant.PaidElsewhere})
@@ -26,6 +28,8 @@ func (l *live) foldLook(o *progress, t *trail, e *doc.Entry) {
 		l.abandon(o, t, merchant.Unknown, doc.Reply{Reason: merchant.WrongOrder})
 	case e.State == doc.IsCancelled && t.paid && (t.verb != doc.Cancel || t.refused):
 		l.abandon(o, t, merchant.Conflict, doc.Reply{Reason: doc.OrderCancelled})
+	case e.State == doc.IsCancelled && !o.dropped && l.root != "":
+		l.inquiry = &inquiry{kind: merchant.RecallCancel, order: o.ID}
 	case e.State == doc.IsCancelled:
 		l.gone(o, t)
 	case !t.paid && e.At < t.quiet:

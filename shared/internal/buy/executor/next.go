@@ -6,14 +6,9 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 )
 
-// next returns the step that is due, with the earliest time for it in At.
-func (s *state) next() doc.Entry {
-	switch {
-	case s.round == 0:
-		return doc.Entry{Kind: doc.Begin, Format: doc.JournalFormat, Snapshot: s.plan.Snapshot, Plan: s.plan.Hash, Condition: s.condition}
-	case s.call.verb != "":
-		return s.pursue()
-	case s.failure.order != "":
+// planned returns the step that the plan calls for while no call is open, with the earliest time for it in At.
+func (s *state) planned() doc.Entry {
+	if s.failure.order != "" {
 		e := doc.Entry{Kind: doc.Stop, Order: s.failure.order, Reply: doc.Reply{Reason: s.failure.reason, Item: s.failure.item}}
 		if e.Fallback = s.fallback(); e.Fallback != 0 {
 			e.Kind = doc.FellBack
@@ -50,22 +45,11 @@ func request(verb doc.Kind, o *progress) doc.Entry {
 	return e
 }
 
-// pursue returns the next step towards settling the open call.
-func (s *state) pursue() doc.Entry {
-	if s.call.next == doc.Answered {
-		// The executor was cut off while sending, so the call may have arrived.
-		return doc.Entry{Kind: doc.Answered, Order: s.call.order, Reply: doc.Reply{Answer: doc.Unknown}}
-	}
-	e := request(s.call.next, s.find(s.call.order))
-	e.At = s.call.after
-	if e.Kind != doc.Read {
-		e.Limit = s.call.limit
-	}
-	return e
-}
-
 // fallback returns the number of the first fallback that answers the failure, or 0.
 func (s *state) fallback() int {
+	if s.failure.settled {
+		return s.failure.fallback
+	}
 	for i := range s.plan.Fallbacks {
 		f := &s.plan.Fallbacks[i]
 		if s.failure.answeredBy(f) && s.open(f) {

@@ -12,6 +12,7 @@ import (
 // A Call is one message to a supplier about one order.
 type Call struct {
 	// Verb is doc.Quote, doc.Place, doc.Pay, doc.Cancel or doc.Read.
+	// A real merchant takes RecallPay and RecallCancel too.
 	Verb     doc.Kind
 	Order    doc.OrderID
 	Supplier string
@@ -25,6 +26,9 @@ type Call struct {
 	Key string
 	// Ref is a real merchant's own name for the order, once it has given one.
 	Ref string
+	// Summed has a real merchant sent one line for each offer, as in a purchase whose journal
+	// gives no root for its keys. Such a purchase may have to send the same bytes again.
+	Summed bool
 }
 
 // A Merchant answers calls. A call that may or may not have arrived is answered

@@ -10,6 +10,11 @@ const (
 	// Settled is a person's word on an order, after Finish: Format, Order, Supplier, Reference,
 	// and a Reply with the outcome, the Amount, their name as Ref and their Note.
 	Settled doc.Kind = "settled"
+	// RecallPay asks whether the merchant remembers the Key of a payment for a checkout that was found
+	// paid, and RecallCancel that of its cancellation for some Fallback, or with none for a stop.
+	// The Answer is done if it does, and refused if it does not. Neither pays or cancels anything.
+	RecallPay    doc.Kind = "recall_pay"
+	RecallCancel doc.Kind = "recall_cancel"
 	// Person is the author of Settled, and of the first line of a purchase that is made by hand.
 	// That line hands every starting order over, and only settlements follow it.
 	Person doc.Author = "person"

@@ -160,6 +160,9 @@ func (v *visit) cancel() answer {
 	if c.closed != nil && (c.closed.Status == ucp.Canceled || !v.supplier.Terms.Cancellable) {
 		return v.shut()
 	}
+	if c.closed == nil {
+		v.spare(c)
+	}
 	shown := *v.show(c)
 	if c.closed != nil {
 		v.sell(c, -1)

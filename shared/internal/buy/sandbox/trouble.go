@@ -17,9 +17,10 @@ import (
 // A trouble is a disruption, with what it has done so far.
 type trouble struct {
 	doc.Disruption
-	active bool                 // it has struck, for good
-	sold   map[*doc.Offer]int64 // since then
-	hit    map[*session]bool    // the payments that it has struck in transit
+	active   bool                 // it has struck, for good
+	struckBy *session             // the checkout that it struck, until any checkout is read or paid again
+	sold     map[*doc.Offer]int64 // since then
+	hit      map[*session]bool    // the payments that it has struck in transit
 }
 
 func (t *trouble) covers(supplier *doc.Supplier, o *doc.Offer) bool {
@@ -33,7 +34,20 @@ func (t *trouble) aimsAt(c *session) bool {
 // strike lets loose whatever was waiting for a checkout to be about to be paid.
 func (s *Sandbox) strike(c *session) {
 	for _, t := range s.troubles {
-		t.active = t.active || t.aimsAt(c) && (t.Kind != doc.CodeRefused || len(c.codes) > 0)
+		t.struckBy = nil
+		if !t.active && c.closed == nil && t.aimsAt(c) && (t.Kind != doc.CodeRefused || len(c.codes) > 0) {
+			t.active, t.struckBy = true, c
+		}
+	}
+}
+
+// spare takes back what the last read of a checkout let loose. A buyer reads a checkout before it
+// cancels it too, and only the cancellation shows that this one was not about to be paid.
+func (s *Sandbox) spare(c *session) {
+	for _, t := range s.troubles {
+		if t.struckBy == c {
+			t.active, t.struckBy = false, nil
+		}
 	}
 }
 

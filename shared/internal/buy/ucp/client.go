@@ -60,6 +60,10 @@ func (c *Client) Call(ctx context.Context, call merchant.Call) (doc.Reply, error
 		reply = d.pay(ctx)
 	case call.Verb == doc.Cancel:
 		reply = d.cancel(ctx)
+	case call.Verb == merchant.RecallPay:
+		reply = d.recallPay(ctx)
+	case call.Verb == merchant.RecallCancel:
+		reply = d.recallCancel(ctx)
 	default:
 		return doc.Reply{}, fmt.Errorf("a merchant cannot %q", call.Verb)
 	}
@@ -124,12 +128,19 @@ func (d *dealing) place(ctx context.Context) doc.Reply {
 		}
 		return reply
 	}
-	if c.Status == Completed || c.Status == InProgress {
+	// A merchant that remembers the key may show its checkout as that is now. The next read tells what became of it.
+	switch paid := c.Status == Completed || c.Status == InProgress; {
+	case paid && (d.goods(c).Reason != "" || d.readdressed(c)):
 		return doc.Reply{Answer: doc.No, Reason: merchant.WrongOrder, Note: "it answered with a checkout that is already paid"}
+	case paid || c.Status == Canceled:
+		return doc.Reply{Answer: doc.Done, Ref: c.ID}
 	}
 	if update, choices := d.amend(c); update != nil {
 		id := c.ID
 		if c, reply = d.ask(ctx, http.MethodPut, id, "", d.call.Key+"\n"+id+"\n"+choices, update); c == nil {
+			if reply.Reason == doc.KeyReused {
+				reply = doc.Reply{Answer: doc.Done} // The checkout was given from memory, and has been closed since.
+			}
 			reply.Ref = id
 			return reply
 		}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
 // describe says where a checkout stands, and what keeps it from being paid.
@@ -75,6 +75,8 @@ func (d *dealing) obstacle(c *Checkout, priced bool) doc.Reply {
 		return goods
 	case d.readdressed(c):
 		return doc.Reply{Reason: merchant.Changed, Note: "it goes to another address"}
+	case said.Reason == doc.OutOfStock && said.Item != "" && d.position(said.Item) < d.position(goods.Item):
+		return said // The first line that is short picks the fallback.
 	case goods.Reason != "":
 		return goods
 	case said.Reason != "" && said.Reason != doc.NeedsPerson:
@@ -114,9 +116,15 @@ func (d *dealing) goods(c *Checkout) doc.Reply {
 			return doc.Reply{Reason: merchant.Changed, Note: "it holds other goods than were ordered"}
 		}
 	}
+	// What the checkout holds of an offer goes to the earlier of the lines that share it.
+	held := map[string]int64{}
+	for _, line := range c.LineItems {
+		held[line.Item.ID] += line.Quantity
+	}
 	for _, line := range d.order.Lines {
+		held[line.Offer] -= line.Quantity
 		switch {
-		case surplus[line.Offer] == 0:
+		case held[line.Offer] >= 0:
 		case explained < 0:
 			return doc.Reply{Reason: merchant.Changed, Item: line.Item, Note: "it holds less than was ordered"}
 		default:
@@ -124,6 +132,11 @@ func (d *dealing) goods(c *Checkout) doc.Reply {
 		}
 	}
 	return doc.Reply{}
+}
+
+// position returns which of the order's lines is for an item, or -1.
+func (d *dealing) position(item string) int {
+	return slices.IndexFunc(d.order.Lines, func(line doc.Line) bool { return line.Item == item })
 }
 
 // readdressed reports whether a checkout goes elsewhere than the destination.
@@ -151,14 +164,24 @@ func (d *dealing) readdressed(c *Checkout) bool {
 
 // dearer returns the first item that costs more than in the snapshot, which picks the fallback.
 func (d *dealing) dearer(c *Checkout) string {
-	s := d.Snapshot
-	for _, line := range d.order.Lines {
-		was := s.Currency.Line(pricing.Each(s.Source.Supplier(d.order.Supplier).Offer(line.Offer), line.Quantity, s.Request.OrderAt), 1)
-		if slices.ContainsFunc(c.LineItems, func(l LineItem) bool { return l.Item.ID == line.Offer && l.Item.Price != nil && *l.Item.Price > was }) {
+	for i, line := range d.order.Lines {
+		shown := c.LineItems
+		if len(shown) == len(d.order.Lines) && shown[i].Item.ID == line.Offer {
+			shown = shown[i : i+1] // Another line may have the same offer, at another price break.
+		}
+		was := d.planned(line.Offer, line.Quantity)
+		if slices.ContainsFunc(shown, func(l LineItem) bool {
+			return l.Item.ID == line.Offer && d.unitPrice(c, l).Compare(was) > 0 && !d.rounds(l, was)
+		}) {
 			return line.Item
 		}
 	}
 	return ""
+}
+
+// rounds reports whether a line gives only a unit price, and that is the nearest that the protocol has to price.
+func (d *dealing) rounds(line LineItem, price money.Decimal) bool {
+	return len(line.Totals) == 0 && *line.Item.Price == d.Snapshot.Currency.Line(price, 1)
 }
 
 // reasons translates the codes of messages.
@@ -204,6 +227,9 @@ func (d *dealing) blamed(c *Checkout, m Message) doc.Line {
 	}
 	if match := linePath.FindStringSubmatch(m.Path); match != nil {
 		if i, err := strconv.Atoi(match[1]); err == nil && i < len(lines) {
+			if len(lines) == len(d.order.Lines) && d.order.Lines[i].Offer == lines[i].Item.ID {
+				return d.order.Lines[i] // Another line may have the same offer.
+			}
 			return d.named(lines[i].Item.ID)
 		}
 	}

@@ -9,8 +9,8 @@ import (
 func (d *dealing) draft() *Checkout {
 	c := &Checkout{}
 	for _, line := range d.order.Lines {
-		// Two items may be bought as one offer.
-		if i := slices.IndexFunc(c.LineItems, func(l LineItem) bool { return l.Item.ID == line.Offer }); i >= 0 {
+		// Two items that one offer serves are two lines, each at its own price break, as they were rehearsed.
+		if i := slices.IndexFunc(c.LineItems, func(l LineItem) bool { return l.Item.ID == line.Offer }); i >= 0 && d.call.Summed {
 			c.LineItems[i].Quantity += line.Quantity
 		} else {
 			c.LineItems = append(c.LineItems, LineItem{Item: Item{ID: line.Offer}, Quantity: line.Quantity})

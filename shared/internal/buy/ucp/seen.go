@@ -51,7 +51,7 @@ func (d *dealing) asked() (all []doc.Seen, byOffer map[string]*doc.Seen) {
 
 // withShortage adds to a refusal that came with no checkout the offer that it calls out of stock.
 func (d *dealing) withShortage(r doc.Reply) doc.Reply {
-	i := slices.IndexFunc(d.order.Lines, func(line doc.Line) bool { return line.Item == r.Item })
+	i := d.position(r.Item)
 	if r.Reason == doc.OutOfStock && i >= 0 {
 		_, byOffer := d.asked()
 		r.Seen = d.bounded([]doc.Seen{*byOffer[d.order.Lines[i].Offer]})
@@ -69,7 +69,7 @@ func (d *dealing) planned(offer string, quantity int64) money.Decimal {
 // to a minor unit, so a finer one, as small parts have, is worked out from the line's subtotal.
 func (d *dealing) unitPrice(c *Checkout, line LineItem) money.Decimal {
 	currency, shown := d.Snapshot.Currency, line.Item.Price
-	if shown == nil || *shown < 0 || *shown > money.Max || line.Quantity > doc.MaxQuantity || !strings.EqualFold(c.Currency, currency.Code) {
+	if shown == nil || *shown < 0 || *shown > money.Max || line.Quantity < 1 || line.Quantity > doc.MaxQuantity || !strings.EqualFold(c.Currency, currency.Code) {
 		return ""
 	}
 	price := currency.Decimal(*shown)

@@ -1,0 +1,134 @@
+package executor
+
+import (
+	"cmp"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+)
+
+// A rehearsal is the state of a walk in a world.
+type rehearsal struct {
+	state
+	condition canon.Hash
+	call      call
+}
+
+// A call is a step that has been journalled and is not settled.
+type call struct {
+	verb  doc.Kind // absent when there is none
+	order doc.OrderID
+	limit money.Amount
+	next  doc.Kind // doc.Answered, doc.Read, or verb to send it again
+	after calendar.Instant
+	tries int
+}
+
+func (r *rehearsal) keyed(e *doc.Entry) string { return string(e.Order) }
+
+func (r *rehearsal) next(calendar.Instant) doc.Entry {
+	switch {
+	case r.round == 0:
+		return doc.Entry{Kind: doc.Begin, Format: doc.JournalFormat, Snapshot: r.plan.Snapshot, Plan: r.plan.Hash, Condition: r.condition}
+	case r.call.verb != "":
+		return r.pursue()
+	}
+	return r.planned()
+}
+
+// pursue returns the next step towards settling the open call.
+func (r *rehearsal) pursue() doc.Entry {
+	if r.call.next == doc.Answered {
+		// The executor was cut off while sending, so the call may have arrived.
+		return doc.Entry{Kind: doc.Answered, Order: r.call.order, Reply: doc.Reply{Answer: doc.Unknown}}
+	}
+	e := request(r.call.next, r.find(r.call.order))
+	e.At = r.call.after
+	if e.Kind != doc.Read {
+		e.Limit = r.call.limit
+	}
+	return e
+}
+
+func (r *rehearsal) fold(e *doc.Entry) {
+	switch e.Kind {
+	case doc.Quote:
+		r.settle(doc.Quote, e)
+	case doc.Place, doc.Pay, doc.Cancel:
+		r.call = call{verb: e.Kind, order: e.Order, limit: e.Limit, next: doc.Answered, tries: r.call.tries + 1}
+	case doc.Answered:
+		r.foldAnswer(e)
+	case doc.Read:
+		r.foldRead(e)
+	default:
+		r.state.fold(e)
+	}
+}
+
+func (r *rehearsal) foldAnswer(e *doc.Entry) {
+	switch e.Answer {
+	case doc.Slow:
+		r.retry(r.call.verb, e.At.Add(e.Wait))
+	case doc.Unknown:
+		r.retry(doc.Read, e.At)
+	default:
+		r.settle(r.call.verb, e)
+	}
+}
+
+// foldRead settles a call whose answer was lost, by what became of its order.
+func (r *rehearsal) foldRead(e *doc.Entry) {
+	verb := r.call.verb
+	r.call.tries++
+	switch {
+	case e.Answer == doc.No && e.Reason == doc.UnknownOrder && verb == doc.Place:
+		r.retry(verb, e.At)
+	case e.Answer != doc.Done:
+		r.retry(doc.Read, e.At.Add(max(e.Wait, int64(r.call.tries))))
+	case e.State == doc.IsCancelled && verb != doc.Cancel:
+		r.release(r.find(e.Order))
+		r.call, r.failure = call{}, failure{order: e.Order, reason: doc.OrderCancelled}
+	case verb == doc.Pay && e.State == doc.IsPlaced, verb == doc.Cancel && e.State != doc.IsCancelled:
+		r.retry(verb, e.At)
+	default:
+		r.settle(verb, e)
+	}
+}
+
+func (r *rehearsal) retry(next doc.Kind, after calendar.Instant) {
+	if r.call.tries < maxTries {
+		r.call.next, r.call.after = next, after
+		return
+	}
+	r.find(r.call.order).stage = stuck
+	if !r.stopped {
+		r.failure = failure{order: r.call.order, reason: doc.NoAnswer}
+	}
+	r.call = call{}
+}
+
+// settle takes in the final reply to a step.
+func (r *rehearsal) settle(verb doc.Kind, e *doc.Entry) {
+	o := r.find(e.Order)
+	r.call = call{}
+	switch {
+	case verb == doc.Cancel && e.Answer == doc.Done:
+		r.release(o)
+	case verb == doc.Cancel:
+		o.stage = stuck
+	case e.Answer == doc.HandedOver:
+		o.stage, r.failure = stuck, failure{order: o.ID, reason: doc.NeedsPerson}
+	case e.Answer != doc.Done:
+		r.failure = failure{order: o.ID, reason: cmp.Or(e.Reason, doc.NoAnswer), item: e.Item}
+	case verb == doc.Quote && r.exceeds(o, e.Amount):
+		r.failure = failure{order: o.ID, reason: cmp.Or(e.Reason, doc.AboveLimit)} // A quote says when it is without its code.
+	default:
+		o.stage++
+		r.hold(o, e.Amount)
+		if verb != doc.Pay && o.lateAt(e.Arrives) {
+			r.failure = failure{order: o.ID, reason: doc.TooLate}
+		}
+	}
+}
