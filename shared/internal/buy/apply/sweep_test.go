@@ -2,6 +2,7 @@ package apply
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"testing"
 
@@ -16,6 +17,10 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
+
+var schedulesFlag = flag.Int("schedules", sweepSize, "how many schedules the sweep of crashes tries; the other random tests grow with it")
+
+func size() int { return *schedulesFlag }
 
 // When a worker dies, relative to a write or a send.
 const (
@@ -171,7 +176,7 @@ func sandboxMarket(s *doc.Snapshot, p *doc.Plan, box *sandbox.Sandbox) market {
 	return market{shops, clock, func() (charges map[string]int, kept money.Amount) {
 		charges = map[string]int{}
 		for _, payment := range box.Ledger().Payments {
-			charges[payment.Supplier]++
+			charges[payment.Checkout]++
 			kept += payment.Amount
 		}
 		for _, refund := range box.Ledger().Refunds {
@@ -194,7 +199,7 @@ func disruption(kind doc.Mishap, supplier string) doc.Disruption {
 
 func TestSweepOfRandomPlans(t *testing.T) {
 	schedules, seed := 0, uint64(0)
-	for ; schedules < sweepSize; seed++ {
+	for ; schedules < size(); seed++ {
 		random := buytest.Seeded(seed)
 		s, _ := buytest.Freeze(t, random.RichSnapshot())
 		p := random.Plan(t, s)

@@ -31,6 +31,7 @@ type course struct {
 	paid              bool
 	amount            money.Amount // as paid
 	cancelled         bool
+	earlier           bool // it was paid or cancelled by an earlier purchase from the same brief
 	receipt           *doc.Entry
 	settlements       []*doc.Entry
 }
@@ -115,6 +116,8 @@ func (w *walk) step(e *doc.Entry) error {
 		return c.pay(e, w.previous)
 	case doc.Answered, doc.Read:
 		c.hear(e, w.previous)
+	case merchant.RecallPay, merchant.RecallCancel:
+		c.recall(e)
 	case doc.FellBack:
 		if e.Fallback < 1 || e.Fallback > len(w.plan.Fallbacks) || w.plan.Fallbacks[e.Fallback-1].Order != e.Order {
 			return errors.New("the plan has no such fallback")

@@ -90,6 +90,10 @@ func (r *reading) why(c *course) string {
 		if !c.paid && e.Amount > c.Cap {
 			clause += fmt.Sprintf(" and asked %s, above the approved %s", format(e.Amount), format(c.Cap))
 		}
+	case doc.OrderCancelled:
+		if c.earlier && !c.paid {
+			return "an earlier purchase from this brief cancelled it"
+		}
 	case doc.UnknownOption:
 		clause = fmt.Sprintf("%s would not ship it by %s", c.Supplier, cmp.Or(c.ShippingOption, "its usual way"))
 	case doc.TooLate:
@@ -112,6 +116,8 @@ func (r *reading) say(c *course, one *Receipt) string {
 		return r.saySettled(c)
 	case one.Outcome == merchant.Applied && one.Reason != "":
 		return fmt.Sprintf("Paid %s to %s, but %s.", format(one.Actual.Spend), c.Supplier, r.why(c))
+	case one.Outcome == merchant.Applied && c.earlier:
+		return fmt.Sprintf("An earlier purchase from this brief paid %s to %s. Nothing was paid again.", format(one.Actual.Spend), c.Supplier)
 	case one.Outcome == merchant.Applied && one.Actual.Arrival.IsZero():
 		return fmt.Sprintf("Paid %s to %s, which promised no date.", format(one.Actual.Spend), c.Supplier)
 	case one.Outcome == merchant.Applied:

@@ -12,7 +12,6 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
-	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
 // describe says where a checkout stands, and what keeps it from being paid.
@@ -160,28 +159,6 @@ func (d *dealing) readdressed(c *Checkout) bool {
 		}
 	}
 	return false
-}
-
-// dearer returns the first item that costs more than in the snapshot, which picks the fallback.
-func (d *dealing) dearer(c *Checkout) string {
-	for i, line := range d.order.Lines {
-		shown := c.LineItems
-		if len(shown) == len(d.order.Lines) && shown[i].Item.ID == line.Offer {
-			shown = shown[i : i+1] // Another line may have the same offer, at another price break.
-		}
-		was := d.planned(line.Offer, line.Quantity)
-		if slices.ContainsFunc(shown, func(l LineItem) bool {
-			return l.Item.ID == line.Offer && d.unitPrice(c, l).Compare(was) > 0 && !d.rounds(l, was)
-		}) {
-			return line.Item
-		}
-	}
-	return ""
-}
-
-// rounds reports whether a line gives only a unit price, and that is the nearest that the protocol has to price.
-func (d *dealing) rounds(line LineItem, price money.Decimal) bool {
-	return len(line.Totals) == 0 && *line.Item.Price == d.Snapshot.Currency.Line(price, 1)
 }
 
 // reasons translates the codes of messages.

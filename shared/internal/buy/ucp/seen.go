@@ -59,10 +59,30 @@ func (d *dealing) withShortage(r doc.Reply) doc.Reply {
 	return r
 }
 
-// planned returns the snapshot's price for one of an offer, in a line of some quantity.
-func (d *dealing) planned(offer string, quantity int64) money.Decimal {
-	s := d.Snapshot
-	return pricing.Each(s.Source.Supplier(d.order.Supplier).Offer(offer), quantity, s.Request.OrderAt)
+// foreseen returns the prices that the snapshot has for one of an offer in a line of some
+// quantity: when it was to be ordered, when it was to be paid, and now. A sale may part them.
+func (d *dealing) foreseen(offer string, quantity int64) []money.Decimal {
+	o, at := d.Snapshot.Source.Supplier(d.order.Supplier).Offer(offer), d.Snapshot.Request.OrderAt
+	return []money.Decimal{pricing.Each(o, quantity, at), pricing.Each(o, quantity, at.Add(2*doc.Pace)), pricing.Each(o, quantity, d.Now())}
+}
+
+// dearer returns the first item whose price has risen, which picks the fallback. As in a world, the end of a sale is no rise.
+func (d *dealing) dearer(c *Checkout) string {
+	for i, line := range d.order.Lines {
+		shown := c.LineItems
+		if len(shown) == len(d.order.Lines) && shown[i].Item.ID == line.Offer {
+			shown = shown[i : i+1] // Another line may have the same offer, at another price break.
+		}
+		if slices.ContainsFunc(shown, func(l LineItem) bool { return l.Item.ID == line.Offer && d.hasRisen(c, l) }) {
+			return line.Item
+		}
+	}
+	return ""
+}
+
+func (d *dealing) hasRisen(c *Checkout, line LineItem) bool {
+	price, foreseen := d.unitPrice(c, line), d.foreseen(line.Item.ID, line.Quantity)
+	return !slices.Contains(foreseen, price) && price.Compare(slices.MinFunc(foreseen, money.Decimal.Compare)) > 0
 }
 
 // unitPrice returns what a checkout asks for one of a line, or "". The protocol rounds a price
@@ -72,17 +92,18 @@ func (d *dealing) unitPrice(c *Checkout, line LineItem) money.Decimal {
 	if shown == nil || *shown < 0 || *shown > money.Max || line.Quantity < 1 || line.Quantity > doc.MaxQuantity || !strings.EqualFold(c.Currency, currency.Code) {
 		return ""
 	}
+	i := slices.IndexFunc(line.Totals, func(t Total) bool { return t.Type == "subtotal" && t.Amount >= 0 })
+	for _, price := range d.foreseen(line.Item.ID, line.Quantity) {
+		if currency.Line(price, 1) == *shown && (i < 0 || currency.Line(price, line.Quantity) == line.Totals[i].Amount) {
+			return price
+		}
+	}
 	price := currency.Decimal(*shown)
-	i := slices.IndexFunc(line.Totals, func(t Total) bool { return t.Type == "subtotal" })
-	if i < 0 || line.Totals[i].Amount < 0 {
+	if i < 0 {
 		return price
 	}
-	subtotal, planned := line.Totals[i].Amount, d.planned(line.Item.ID, line.Quantity)
-	whole, rest := int64(subtotal)/line.Quantity, int64(subtotal)%line.Quantity
-	switch {
-	case currency.Line(planned, 1) == *shown && currency.Line(planned, line.Quantity) == subtotal:
-		return planned
-	case whole != int64(*shown) && whole+1 != int64(*shown) || rest == 0:
+	whole, rest := int64(line.Totals[i].Amount)/line.Quantity, int64(line.Totals[i].Amount)%line.Quantity
+	if whole != int64(*shown) && whole+1 != int64(*shown) {
 		return price // The subtotal is not this price with its rounding undone.
 	}
 	minor, ok := money.ParseDecimal(fmt.Sprintf("%d.%06d", whole, rest*1_000_000/line.Quantity))
@@ -110,7 +131,7 @@ func (d *dealing) bounded(all []doc.Seen) []doc.Seen {
 		switch {
 		case s.Short():
 			return 0
-		case s.Price != d.planned(s.Offer, s.Asked):
+		case !slices.Contains(d.foreseen(s.Offer, s.Asked), s.Price):
 			return 1
 		}
 		return 2

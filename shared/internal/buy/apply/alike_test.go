@@ -1,0 +1,175 @@
+package apply
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/planner"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/sandbox"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/world"
+	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/journal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+)
+
+// An ending is what a rehearsal and a purchase of one cell must agree on.
+type ending struct {
+	spend money.Amount
+	// turns are its fallbacks, and its stop if it has one.
+	turns   []doc.Entry
+	entries []doc.Entry
+	journal []byte
+}
+
+func endingOf(data []byte) (end ending) {
+	end.journal = data
+	var lines journal.Reader
+	lines.Reset(data)
+	for e := (doc.Entry{}); lines.Next(&e) == nil; e = (doc.Entry{}) {
+		end.entries = append(end.entries, e)
+		switch e.Kind {
+		case doc.FellBack, doc.Stop:
+			end.turns = append(end.turns, e)
+		case doc.Paid:
+			end.spend += e.Amount
+		case doc.Cancelled:
+			end.spend -= e.Amount
+		}
+	}
+	return end
+}
+
+func (a ending) agrees(b ending) bool {
+	return a.spend == b.spend && slices.EqualFunc(a.turns, b.turns, func(x, y doc.Entry) bool { return x.Fallback == y.Fallback })
+}
+
+// both carries out a cell in a world, and then over UCP with a sandbox. Prices and dates move with
+// time, so the sandbox's clock shows for each call the time at which the world was sent the like.
+func both(t *testing.T, s *doc.Snapshot, p *doc.Plan, c *doc.Condition, older bool) (rehearsed, applied ending) {
+	rehearsed = endingOf(buytest.Must(new(world.World).Rehearse(t.Context(), s, p, c)))
+	now, moving := s.Request.OrderAt, *s
+	moving.Request.OrderNow = true
+	m := sandboxMarket(s, p, sandbox.New(&moving, sandbox.Options{Disruptions: c.Disruptions, Older: older, Now: func() time.Time { return now.UTC() }}))
+	m.shops.(*ucp.Client).Now = func() calendar.Instant { return now }
+	purchase := begun(t, &notebook{}, m.clock, s, p).finish(merchantFunc(func(ctx context.Context, call merchant.Call) (doc.Reply, error) {
+		now = rehearsed.timeOf(call, now)
+		return m.shops.Call(ctx, call)
+	}))
+	applied = endingOf(purchase.Journal)
+	if _, applied.spend = m.takings(); applied.spend != purchase.Actual.Spend {
+		t.Errorf("the merchants kept %d, and the receipts say %d", applied.spend, purchase.Actual.Spend)
+	}
+	return rehearsed, applied
+}
+
+// timeOf returns when a rehearsal last asked for a call's order to be quoted or placed, or else paid.
+func (a ending) timeOf(call merchant.Call, otherwise calendar.Instant) calendar.Instant {
+	for _, e := range slices.Backward(a.entries) {
+		if e.Order == call.Order && (e.Kind == doc.Quote || e.Kind == doc.Place || e.Kind == doc.Pay && call.Verb != doc.Place) {
+			return e.At
+		}
+	}
+	return otherwise
+}
+
+// sharing returns a snapshot in which some offers serve a second item.
+func sharing(random buytest.Random, s doc.Snapshot) doc.Snapshot {
+	for i := range s.Source.Suppliers {
+		for j := range s.Source.Suppliers[i].Offers {
+			o, item := &s.Source.Suppliers[i].Offers[j], s.Request.Items[random.IntN(len(s.Request.Items))].Name
+			if random.IntN(3) == 0 && !o.Serves(item) {
+				o.Items = append(o.Items, item)
+				slices.Sort(o.Items)
+			}
+		}
+	}
+	return s
+}
+
+func TestRandomCellsEndAlikeInAWorldAndOverUCP(t *testing.T) {
+	cells, withFallback, excepted := 0, 0, map[string]int{}
+	for seed := uint64(0); cells < size()/20; seed++ {
+		random := buytest.Seeded(seed)
+		s, _ := buytest.Freeze(t, sharing(random, random.RichSnapshot()))
+		for _, p := range buytest.Must(planner.Propose(t.Context(), s)).Plans {
+			conditions := []*doc.Condition{buytest.Condition(), random.Condition(s), random.Condition(s)}
+			for _, kind := range doc.Mishaps {
+				o := p.Order(p.Start[random.IntN(len(p.Start))])
+				d := disruption(kind, o.Supplier)
+				if kind != doc.CodeRefused && random.IntN(2) == 0 {
+					d.Item = o.Lines[random.IntN(len(o.Lines))].Item
+				}
+				conditions = append(conditions, buytest.Condition(d))
+			}
+			for _, c := range conditions {
+				older := random.IntN(4) == 0
+				rehearsed, applied := both(t, s, p, c, older)
+				cells++
+				if slices.ContainsFunc(rehearsed.turns, func(e doc.Entry) bool { return e.Kind == doc.FellBack }) {
+					withFallback++
+				}
+				if rehearsed.agrees(applied) {
+					continue
+				}
+				name := exception(p, c, older, rehearsed, applied)
+				if excepted[name]++; name == "" && excepted[name] < 40 {
+					t.Errorf("seed %d, plan %s, %+v, older %t: the world spent %d after %s, and the purchase %d after %s",
+						seed, p.ID, c.Disruptions, older, rehearsed.spend, rehearsed.say(), applied.spend, applied.say())
+				}
+			}
+		}
+	}
+	t.Logf("%d cells, %d of them with a fallback; exceptions: %v", cells, withFallback, excepted)
+}
+
+func (a ending) say() (all []string) {
+	for _, e := range a.turns {
+		i := slices.IndexFunc(a.entries, func(x doc.Entry) bool { return x.Equal(&e) })
+		all = append(all, fmt.Sprintf("{%s %d: %s %s %q, at a %s}", e.Kind, e.Fallback, e.Order, e.Reason, e.Item, a.stepBefore(i)))
+	}
+	return all
+}
+
+// stepBefore returns the buyer's last call before an entry.
+func (a ending) stepBefore(i int) doc.Kind {
+	for _, e := range slices.Backward(a.entries[:i]) {
+		if e.By == doc.Buyer && e.Supplier != "" {
+			return e.Kind
+		}
+	}
+	return ""
+}
+
+// The ways in which a purchase may part from its rehearsal. docs/apply.md explains each.
+const (
+	lateBeforePaying = "late before paying"
+)
+
+// exception returns the name of what explains the first turn at which two endings part, or "".
+func exception(p *doc.Plan, c *doc.Condition, older bool, rehearsed, applied ending) string {
+	n := 0
+	for n < len(rehearsed.turns) && n < len(applied.turns) && rehearsed.turns[n].Fallback == applied.turns[n].Fallback &&
+		rehearsed.turns[n].Order == applied.turns[n].Order && rehearsed.turns[n].Reason == applied.turns[n].Reason {
+		n++
+	}
+	if n == len(applied.turns) {
+		return ""
+	}
+	got := applied.turns[n]
+	o := p.Order(got.Order)
+	delayed := slices.ContainsFunc(c.Disruptions, func(d doc.Disruption) bool {
+		return d.Kind == doc.LateDelivery && (d.Supplier == "" || d.Supplier == o.Supplier)
+	})
+	paidLate := slices.ContainsFunc(rehearsed.entries, func(e doc.Entry) bool { return e.Kind == doc.Paid && e.Order == o.ID && e.Arrives > o.ArriveBy })
+	if got.Reason == doc.TooLate && (delayed || paidLate) {
+		return lateBeforePaying
+	}
+	return ""
+}

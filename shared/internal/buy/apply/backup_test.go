@@ -1,0 +1,175 @@
+package apply
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/sandbox"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
+	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+)
+
+// restored applies a plan's brief some seconds after its order time, from records that know nothing of an earlier purchase.
+func restored(t *testing.T, s *doc.Snapshot, p *doc.Plan, m market, later int64) *Purchase {
+	return begun(t, &notebook{}, &skippingClock{s.Request.OrderAt.Add(later)}, s, p).finish(m.shops)
+}
+
+// states returns "ORDER:OUTCOME" for each receipt.
+func states(p *Purchase) (all []string) {
+	for _, r := range p.Receipts.Receipts {
+		all = append(all, string(r.Order)+":"+string(r.Outcome))
+	}
+	return all
+}
+
+// byItem has a fallback for each item, and a dearer one for any other failure.
+func byItem(t *testing.T, s *doc.Snapshot) *doc.Plan {
+	both := func(id doc.OrderID, supplier string) doc.Order {
+		return buytest.Order(s, id, supplier, "tent", "lantern")
+	}
+	instead := func(item string, id doc.OrderID) doc.Fallback {
+		return doc.Fallback{Order: "a", Item: item, Drop: []doc.OrderID{"a"}, Add: []doc.OrderID{id}}
+	}
+	return buytest.Plan(t, s, "items", []doc.Order{both("a", "A"), both("b", "B"), both("c", "B"), both("d", "B")},
+		instead("lantern", "b"), instead("tent", "c"), instead("", "d"))
+}
+
+func TestApplyingFromABackupPaysNothingAgain(t *testing.T) {
+	s, _ := buytest.Freeze(t, buytest.Camping())
+	for _, c := range []struct {
+		plan       *doc.Plan
+		conditions string
+		want, says string
+	}{
+		{split(t, s), "[]", "a:applied b:applied", "An earlier purchase from this brief paid $119.00 to A. Nothing was paid again."},
+		{byItem(t, s), dearTent, "a:undone:order_cancelled c:applied", "an earlier purchase from this brief cancelled it"},
+		{byItem(t, s), `{"kind": "payment_declined", "supplier": "A"}`, "a:undone:order_cancelled d:applied", ""},
+		{split(t, s), `{"kind": "stock_out", "supplier": "B"}`, "a:applied b:held:order_cancelled", ""},
+	} {
+		for _, older := range []bool{false, true} {
+			options := sandbox.Options{Older: older}
+			if err := options.SetConditions(s, []string{c.conditions}, nil); err != nil {
+				t.Fatal(err)
+			}
+			box := sandbox.New(s, options)
+			m := sandboxMarket(s, c.plan, box)
+			first, paid := restored(t, s, c.plan, m, 0), box.Ledger().Payments
+			for _, later := range []int64{calendar.Minute, calendar.Hour} {
+				again := restored(t, s, c.plan, m, later)
+				if !reflect.DeepEqual(box.Ledger().Payments, paid) || outcomes(again) != c.want || again.Actual.Spend != first.Actual.Spend ||
+					again.Bought != first.Bought || !strings.Contains(again.Receipts.Receipts[0].Says, c.says) {
+					t.Errorf("%s: got %+v, with the ledger %+v\n%s", c.conditions, again.Receipts, box.Ledger(), again.Journal)
+				}
+			}
+		}
+	}
+}
+
+// The first purchase dies at each of its steps in turn, or finishes, and then its journal is lost.
+func TestApplyingFromABackupFinishesWhatWasCutOff(t *testing.T) {
+	schedules := 0
+	for seed := uint64(0); schedules < size()/40; seed++ {
+		random := buytest.Seeded(seed)
+		s, _ := buytest.Freeze(t, random.RichSnapshot())
+		p := random.Plan(t, s)
+		kind := doc.Mishaps[seed%uint64(len(doc.Mishaps))]
+		options := sandbox.Options{Older: seed%3 == 0, Disruptions: []doc.Disruption{disruption(kind, p.Order(p.Start[len(p.Start)-1]).Supplier)}}
+		want := restored(t, s, p, sandboxMarket(s, p, sandbox.New(s, options)), 0)
+		for fuse, died := 1, true; died; fuse++ {
+			m := sandboxMarket(s, p, sandbox.New(s, options))
+			worker := &mortal{Records: &notebook{}, shops: m.shops}
+			first := begun(t, worker, m.clock, s, p)
+			worker.fuse, worker.moment = fuse, after
+			died = worker.dies(first)
+			got := restored(t, s, p, m, 1)
+			if fault := judge(got, p, m); fault != "" || got.Actual.Spend != want.Actual.Spend || got.Bought != want.Bought {
+				t.Fatalf("seed %d, step %d: %s: got %s, want %s\n%s\n%s", seed, fuse, fault, states(got), states(want), got.Journal, want.Journal)
+			}
+			schedules++
+		}
+	}
+	t.Logf("%d schedules", schedules)
+}
+
+type transportFunc func(*http.Request) (*http.Response, error)
+
+func (f transportFunc) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
+
+// A merchant that cannot say which key cancelled a checkout must not lead to another fallback than the first purchase took.
+func TestABackupStopsWhereItCannotTellWhichFallbackWasTaken(t *testing.T) {
+	s, _ := buytest.Freeze(t, buytest.Camping())
+	p := byItem(t, s)
+	for name, answer := range map[string]func(*sandbox.Sandbox, string) *httptest.ResponseRecorder{
+		"silent": func(*sandbox.Sandbox, string) *httptest.ResponseRecorder {
+			return &httptest.ResponseRecorder{Code: http.StatusBadGateway}
+		},
+		"lenient": func(box *sandbox.Sandbox, checkout string) *httptest.ResponseRecorder {
+			return send(box, http.MethodGet, checkout, "")
+		},
+	} {
+		box := sandbox.New(s, sandbox.Options{Disruptions: []doc.Disruption{{Kind: doc.StockOut, Supplier: "A", Item: "tent"}}})
+		m := sandboxMarket(s, p, box)
+		restored(t, s, p, m, 0)
+		m.shops.(*ucp.Client).Transport = transportFunc(func(r *http.Request) (*http.Response, error) {
+			if checkout, cancels := strings.CutSuffix(r.URL.Path, "/cancel"); cancels {
+				return answer(box, checkout).Result(), nil
+			}
+			return box.RoundTrip(r)
+		})
+		if got := restored(t, s, p, m, 1); outcomes(got) != "a:held:order_cancelled" || len(box.Ledger().Payments) != 1 {
+			t.Errorf("%s: got %+v\n%s", name, box.Ledger(), got.Journal)
+		}
+	}
+}
+
+// Some merchants answer a key that they remember with its checkout as that is now.
+func TestABackupKnowsItsCheckoutWhenThatIsShownPaid(t *testing.T) {
+	s, _ := buytest.Freeze(t, buytest.Camping())
+	p, box := withAnyFallback(t, s), sandbox.New(s, sandbox.Options{})
+	m := sandboxMarket(s, p, box)
+	restored(t, s, p, m, 0)
+	m.shops.(*ucp.Client).Transport = transportFunc(func(r *http.Request) (*http.Response, error) {
+		reply, err := box.RoundTrip(r)
+		if err == nil && reply.StatusCode == http.StatusCreated && r.URL.Path == "/A"+ucp.SessionsPath {
+			reply.Body = io.NopCloser(send(box, http.MethodGet, r.URL.Path+"/"+box.Ledger().Payments[0].Checkout, "").Body)
+		}
+		return reply, err
+	})
+	if got := restored(t, s, p, m, 1); outcomes(got) != "a:applied" || len(box.Ledger().Payments) != 1 {
+		t.Errorf("got %+v\n%s", box.Ledger(), got.Journal)
+	}
+}
+
+func TestAPurchaseWhoseFirstLineHasNoKeyKeepsItsKeysAndItsLines(t *testing.T) {
+	s, _ := buytest.Freeze(t, buytest.Camping())
+	p := withFallback(t, s)
+	m := sandboxMarket(s, p, sandbox.New(s, sandbox.Options{Disruptions: []doc.Disruption{{Kind: doc.StockOut, Supplier: "A"}}}))
+	r := begun(t, &notebook{}, m.clock, s, p)
+	first := buytest.Must(load(t.Context(), r.Records, org, "run")).entries[0]
+	first.Key, r.Records = "", &notebook{}
+	old := buytest.Must(load(t.Context(), r.Records, org, "run"))
+	if err := old.Append(t.Context(), &first); err != nil {
+		t.Fatal(err)
+	}
+	got := r.finish(merchantFunc(func(ctx context.Context, c merchant.Call) (doc.Reply, error) {
+		sum := sha256.Sum256(fmt.Appendf(nil, "%s\n%s\n%s\n%s", old.First(), c.Order, c.Ref, c.Verb))
+		if c.Verb != doc.Read && (c.Key != hex.EncodeToString(sum[:16]) || !c.Summed) {
+			t.Errorf("got %+v", c)
+		}
+		return m.shops.Call(ctx, c)
+	}))
+	if outcomes(got) != "a:undone:out_of_stock b:applied" {
+		t.Errorf("got\n%s", got.Journal)
+	}
+}
