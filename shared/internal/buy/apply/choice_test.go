@@ -152,7 +152,7 @@ var choiceStories = []story{
 		},
 	},
 	{
-		name: "all that is optional is lost", change: optional("tent", "lantern"), conditions: noTent, want: "a:undone:out_of_stock", sent: "A/cancel", says: "not complete",
+		name: "all that is optional is lost", change: optional("tent", "lantern"), conditions: noTent, want: "a:undone:out_of_stock", sent: "A/cancel", says: "Nothing was bought",
 		plan: func(t *testing.T, s *doc.Snapshot) *doc.Plan {
 			return buytest.Plan(t, s, "all", single(t, s).Orders, doc.Fallback{Order: "a", Drop: []doc.OrderID{"a"}})
 		},
