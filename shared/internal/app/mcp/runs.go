@@ -32,6 +32,8 @@ type rehearsal struct {
 	Example  string               `json:"example,omitzero" jsonschema:"A built-in request: camping, office or electronics."`
 	Again    string               `json:"again,omitzero" jsonschema:"A run whose request is to meet today's catalogs."`
 	Take     string               `json:"take,omitzero" max:"100" jsonschema:"With again: the id of one of that run's remedies, such as budget or wait. It changes the request, so ask the person first."`
+	Rest     bool                 `json:"rest,omitzero" jsonschema:"With again: rehearse only what that run's purchase still lacks, with the money that is left. Use it for any run that is partly bought."`
+	Without  []string             `json:"without,omitempty" max:"100" jsonschema:"With rest: suppliers to leave out."`
 	Plans    []suggest.Suggestion `json:"plans,omitempty" max:"10" jsonschema:"Plans of your own. One that is not valid is left out, and the report's notes say why."`
 	UseModel bool                 `json:"use_model,omitzero" jsonschema:"Also ask the server's own model for a plan, which costs its operator money."`
 }
@@ -40,7 +42,7 @@ func (s *Session) start(ctx context.Context, in rehearsal) (runBrief, error) {
 	if len(slices.DeleteFunc([]string{in.Request, in.Example, in.Again}, func(s string) bool { return s == "" })) != 1 {
 		return runBrief{}, refusal.New(refusal.InvalidInput, "A run needs exactly one thing to rehearse.").Then("Give one of request, example and again.")
 	}
-	sub := service.Submission{Example: in.Example, Again: in.Again, Take: in.Take, Plans: in.Plans, Model: &in.UseModel}
+	sub := service.Submission{Example: in.Example, Again: in.Again, Take: in.Take, Rest: in.Rest, Without: in.Without, Plans: in.Plans, Model: &in.UseModel}
 	if in.Request != "" {
 		sub.Request, sub.Name = []byte(in.Request), "request"
 	}

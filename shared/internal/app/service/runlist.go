@@ -77,21 +77,29 @@ func (s *Service) match(ctx context.Context, who auth.Principal, record run.Run,
 		return Run{}, false, nil
 	}
 	record = s.revive(ctx, record)
-	if !slices.ContainsFunc(wanted, func(state standing.State) bool { return couldBe(record, state, s.Now()) }) {
+	if !couldBeAny(record, wanted, s.Now()) {
 		return Run{}, false, nil
 	}
-	view, err := s.viewFor(ctx, who, record)
-	return view, slices.Contains(wanted, view.Standing.State) && (q.Status == "" || q.Status == view.Status), err
+	d, err := s.dossier(ctx, record)
+	if err != nil || !slices.Contains(wanted, d.State()) || q.Status != "" && q.Status != d.status() {
+		return Run{}, false, err
+	}
+	view, err := s.show(ctx, who, d)
+	return view, true, err
 }
 
-// couldBe rules a state out from a run's record alone, so that the inbox reads nothing more of old runs.
+// couldBeAny rules some states out from a run's record alone, so that the inbox reads nothing more of old runs.
+func couldBeAny(record run.Run, states []standing.State, now time.Time) bool {
+	return slices.ContainsFunc(states, func(state standing.State) bool { return couldBe(record, state, now) })
+}
+
 func couldBe(record run.Run, state standing.State, now time.Time) bool {
 	switch state {
 	case standing.Running:
 		return record.State == run.Running
 	case standing.Failed, standing.Cancelled:
 		return record.State == run.Failed
-	case standing.Open, standing.Awaiting, standing.Withdrawn, standing.Accepted:
+	case standing.Open, standing.Awaiting, standing.Stale, standing.Accepted:
 		return record.State == run.Complete && now.Before(record.Expires)
 	default:
 		return record.State == run.Complete

@@ -26,7 +26,9 @@ type Facts struct {
 	Currency    money.Currency
 	Recommended string
 	// Plans has those that qualify, best first.
-	Plans    []Plan
+	Plans []Plan
+	// Expires is when the last of them can have expired.
+	Expires  time.Time
 	Deadline time.Time
 	// OrderAt is the time of ordering that was rehearsed, unless that was the time of the rehearsal itself.
 	OrderAt  time.Time
@@ -43,6 +45,7 @@ type Facts struct {
 	// Purchase is set once one has begun.
 	Purchase *Purchase
 	Family   Family
+	Repeats  Repeat
 	May      May
 }
 
@@ -56,14 +59,15 @@ type Plan struct {
 // A Remedy is a change to the request after which a plan would qualify.
 type Remedy struct{ ID, Says string }
 
-// A Request is a request for approval.
+// A Request is a request for approval, or the finding that a run's offers have changed.
 type Request struct {
-	// Plan is empty for one that names none.
-	Plan string
-	// Withdrawn, ReplacedBy and Stale each end it.
-	Withdrawn  bool
-	ReplacedBy string
-	Stale      bool
+	// Plan is the only one that can be approved, if that has been fixed. Warning says how it differs from the one that was chosen.
+	Plan, Warning string
+	// Stands is true while it awaits approval, expiry aside. Stale, Withdrawn and ReplacedBy each say why it does not.
+	Stands, Stale, Withdrawn bool
+	ReplacedBy               string
+	// EndedBy names who withdrew or replaced it.
+	EndedBy string
 }
 
 // A Purchase is what a run's journal shows.
@@ -75,6 +79,8 @@ type Purchase struct {
 	Paid, InDoubt money.Amount
 	// Orders has each order's last outcome, settlements included, once the purchase has finished.
 	Orders []Order
+	// Unreadable means that its journal could not be read, so that nothing else is known.
+	Unreadable bool
 }
 
 // An Order is what became of one order.
@@ -86,15 +92,30 @@ type Order struct {
 
 // A Family is a first purchase and the runs that were made to buy its rest.
 type Family struct {
-	// First is set for a rest, and Rests for a first purchase, oldest first.
+	// First is set for a rest. Rests are all those of the family, oldest first.
 	First string
 	Rests []string
-	// Complete is true if the family has paid for every item that its first request requires.
-	Complete bool
-	// Outdated is true of a rest that has not begun and never can, since its items are no longer those that are missing.
+	// Complete is true if the family has bought its first request, and Missing if a further rest would have something to buy.
+	// OverBudget means that no money is left for that.
+	Complete, Missing, OverBudget bool
+	// Outdated is true of a rest that has not begun and may not, since it is no longer what is missing.
 	Outdated bool
-	// Pending is another run of the family that should be seen to before any further rest is made.
-	Pending string
+	// Applying names a member whose purchase has not finished, and Doubtful one with an order that is not settled.
+	// Pending names another rest that has not begun, and still can.
+	Applying, Doubtful, Pending string
+	// Others are runs outside the family that have bought some of what it lacked.
+	Others []string
+	// Declined names the suppliers that declined a payment.
+	Declined []string
+	// Unreadable means that the records or the evidence of a member could not be read.
+	Unreadable bool
+}
+
+// A Repeat is an earlier purchase whose items a run would buy a second time.
+type Repeat struct {
+	Run string
+	// Finished is true if nothing is left to do for it, and Missing if its rest can be rehearsed.
+	Finished, Missing bool
 }
 
 // May says which commands would be taken from the person who is looking, as far as the rules and the operator go.
@@ -132,15 +153,13 @@ func (f *Facts) undecidedState() State {
 		return NoPlan
 	case asked && f.Request.ReplacedBy != "":
 		return Replaced
-	case f.Family.Outdated:
-		return Stale
-	case len(f.Acceptable()) == 0:
-		return Expired
 	case asked && f.Request.Withdrawn:
 		return Withdrawn
-	case asked && f.Request.Stale:
+	case len(f.Acceptable()) == 0:
+		return Expired
+	case f.Family.Outdated, asked && f.Request.Stale:
 		return Stale
-	case asked || len(f.Approvals) > 0:
+	case asked && f.Request.Stands:
 		return Awaiting
 	}
 	return Open
@@ -152,10 +171,10 @@ func (f *Facts) decidedState() State {
 		return Declined
 	case f.Revoked != nil:
 		return Revoked
-	case f.Family.Outdated:
-		return Stale
 	case !f.Now.Before(f.plan().ExpiresAt):
 		return BriefExpired
+	case f.Family.Outdated:
+		return Stale
 	}
 	return Accepted
 }
@@ -163,6 +182,8 @@ func (f *Facts) decidedState() State {
 func (f *Facts) purchaseState() State {
 	p := f.Purchase
 	switch {
+	case p.Unreadable:
+		return NeedsSettling
 	case !p.Finished && p.Interrupted:
 		return Interrupted
 	case !p.Finished:
@@ -171,7 +192,7 @@ func (f *Facts) purchaseState() State {
 		return NeedsSettling
 	case len(p.with(merchant.HandedOver)) > 0:
 		return HandedOver
-	case p.Bought:
+	case p.Bought, f.Family.Complete && f.Family.First == "":
 		return Bought
 	case len(p.with(merchant.Applied)) == 0:
 		return BoughtNothing
@@ -188,26 +209,23 @@ func (p *Purchase) with(outcomes ...doc.State) []Order {
 
 // asked returns the plan to which a request for approval holds the approvers, if one does.
 func (f *Facts) asked() string {
-	if f.Request == nil || f.Request.Withdrawn {
+	if f.Request == nil {
 		return ""
 	}
 	return f.Request.Plan
 }
 
-// plan returns the plan that the standing is about. It has only an ID if the report cannot be read.
+// plan returns the plan that the standing is about. It has no figures if the report cannot be read.
 func (f *Facts) plan() Plan {
-	var accepted, signed string
+	var accepted string
 	if f.Decision != nil {
 		accepted = f.Decision.Subject
 	}
-	if n := len(f.Approvals); n > 0 {
-		signed = f.Approvals[n-1].Subject
-	}
-	id := cmp.Or(accepted, f.asked(), signed, f.Recommended)
+	id := cmp.Or(accepted, f.asked(), f.Recommended)
 	if i := slices.IndexFunc(f.Plans, func(p Plan) bool { return p.ID == id }); i >= 0 {
 		return f.Plans[i]
 	}
-	return Plan{ID: id}
+	return Plan{ID: id, ExpiresAt: f.Expires}
 }
 
 // Acceptable returns the plans that have not expired and that no request for approval rules out.

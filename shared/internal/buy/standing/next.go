@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
 // steps gathers a run's next steps, best first.
@@ -26,24 +28,29 @@ func (f *Facts) next(state State) []NextStep {
 	case NoPlan:
 		s.remedies()
 		s.again()
-	case Open, Withdrawn:
+	case Open:
+		s.unfinishedRepeat()
 		s.accept()
 		s.ask()
+	case Withdrawn:
+		s.askAgain()
 	case Awaiting:
+		s.unfinishedRepeat()
 		s.accept()
 		s.add(true, NextStep{Action: Wait, Says: "Pass its link to those who must approve it, and see who has.", Command: command("approvals", f.Run)})
 		s.add(f.May.Withdraw, NextStep{Action: Withdraw, Says: "Withdraw the request for approval.", Command: command("withdraw", f.Run)})
 	case Replaced:
 		s.open(f.Request.ReplacedBy, "Go to the request that replaced it.")
 	case Accepted:
-		s.add(f.May.Apply, NextStep{Action: Apply, Says: "Buy it. This spends money.", Command: command("apply", f.Run)})
-		s.add(true, NextStep{Action: OrderByHand, Says: "Order it by hand from its order sheets, and record each order that you place.", Command: command("orders --out orders", f.Run)})
-	case Failed, Cancelled, Incomplete, Stale, Expired, Declined, BriefExpired, Revoked:
+		s.buy()
+	case Failed:
+		s.fixes()
+	case Cancelled, Incomplete, Stale, Expired, Declined, BriefExpired, Revoked:
 		s.again()
 	default:
 		s.purchase(state)
 	}
-	s.add(len(s.list) == 0, NextStep{Action: Wait, Says: "Your role allows no further step. Pass its link to somebody who may take one.", Command: command("show", f.Run)})
+	s.add(len(s.list) == 0, NextStep{Action: Wait, Says: "You can take no further step. Pass its link to somebody who may.", Command: command("show", f.Run)})
 	return s.list
 }
 
@@ -75,27 +82,110 @@ func (s *steps) ask() {
 	s.add(s.May.Rehearse, NextStep{Action: Ask, Says: fmt.Sprintf("Ask others to approve plan %s.", p.ID), Command: command("ask", s.Run, p.ID), Plan: p.ID})
 }
 
-// again offers a fresh rehearsal. For a run of a family, that is of what is missing now, and never of the whole request.
-func (s *steps) again() {
-	if s.Family.First != "" || len(s.Family.Rests) > 0 {
-		s.rest()
+// askAgain offers a new request for approval, which is a new run.
+func (s *steps) askAgain() {
+	if s.Family.Outdated || s.Repeats.Run != "" && !s.Repeats.Finished {
+		s.again()
 		return
 	}
-	s.add(s.May.Rehearse, NextStep{Action: Again, Says: "Rehearse it again, with today's offers." + s.lateHint(), Command: command("again", s.Run)})
+	plan := s.plan().ID
+	s.add(s.May.Rehearse, NextStep{Action: Ask, Says: fmt.Sprintf("Ask again for approval of plan %s.%s", plan, s.lateHint()), Command: command("ask", s.Run, plan), Plan: plan})
+	s.again()
+}
+
+// buy offers the ways to buy an accepted plan. It offers none that would pay again for part of a purchase that is not finished.
+func (s *steps) buy() {
+	if s.unfinishedRepeat() {
+		return
+	}
+	apply := NextStep{Action: Apply, Says: "Buy it. This spends money.", Command: command("apply", s.Run)}
+	if s.Repeats.Finished {
+		s.open(s.Repeats.Run, "See what the earlier run bought.")
+		apply = NextStep{Action: Apply, Says: "Buy the same items a second time. This spends money.", Command: command("apply --buy-again", s.Run), BuyAgain: true}
+	}
+	s.add(s.May.Apply, apply)
+	s.add(true, NextStep{Action: OrderByHand, Says: "Order it by hand from its order sheets, and record each order that you place.", Command: command("orders --out orders", s.Run)})
+}
+
+// unfinishedRepeat leads back to a purchase that this run would repeat, if that is not finished, and reports whether it is so.
+func (s *steps) unfinishedRepeat() bool {
+	r := s.Repeats
+	if r.Run == "" || r.Finished {
+		return false
+	}
+	says := fmt.Sprintf("Rehearse only what run %s still lacks.", r.Run)
+	s.add(r.Missing && s.May.Rehearse, NextStep{Action: Rest, Says: says, Command: command("again --rest", r.Run), Run: r.Run})
+	s.open(r.Run, fmt.Sprintf("Finish run %s in place of this one.", r.Run))
+	return true
+}
+
+// fixes offers the changes after which a run that was too large would fit. The same request would only fail again.
+func (s *steps) fixes() {
+	for _, fix := range s.Failure.Fixes {
+		s.add(s.May.Rehearse, NextStep{Action: Take, Says: fix.Says, Command: command("again --take "+quote(fix.ID), s.Run), Take: fix.ID})
+	}
+	if s.Failure.Code != refusal.LimitExceeded {
+		s.again()
+		return
+	}
+	says := cmp.Or(s.Failure.Remedy, "Make the request smaller, and rehearse that.")
+	s.add(len(s.list) == 0, NextStep{Action: Wait, Says: says, Command: command("show", s.Run)})
+}
+
+// again offers a fresh rehearsal. Where a purchase is partly made, that is of what is missing now, and never of the whole request.
+func (s *steps) again() {
+	if s.Family.First != "" {
+		s.finish()
+		s.add(len(s.list) == 0, NextStep{Action: OpenRun, Says: "Go to the first purchase.", Command: command("show", s.Family.First), Run: s.Family.First})
+		return
+	}
+	if !s.unfinishedRepeat() {
+		s.add(s.May.Rehearse, NextStep{Action: Again, Says: "Rehearse it again, with today's offers." + s.lateHint(), Command: command("again", s.Run)})
+	}
+}
+
+// finish offers what brings the run's family closer to having bought its request.
+func (s *steps) finish() {
+	f := s.Family
+	switch {
+	case f.Complete:
+	case f.Applying != "":
+		s.carryOn(f.Applying, "See how run %s ends, which is buying the rest.")
+	case f.Missing:
+		s.carryOn(f.Pending, "Carry on with run %s, which is for what is missing.")
+		s.rest()
+		s.carryOn(f.Doubtful, "Settle the open orders of run %s.")
+	case f.Doubtful != "":
+		s.carryOn(f.Doubtful, "Settle the open orders of run %s.")
+	case len(f.Others) > 0:
+		s.carryOn(f.Others[0], "See run %s, which ordered what was missing.")
+	}
+}
+
+// carryOn leads to another run, if one is named. says has a verb for its ID.
+func (s *steps) carryOn(run, says string) {
+	if run != "" && run != s.Run {
+		s.open(run, fmt.Sprintf(says, run))
+	}
 }
 
 func (s *steps) rest() {
-	first := cmp.Or(s.Family.First, s.Run)
-	switch {
-	case s.Family.Complete && first != s.Run:
-		s.open(first, "Nothing is missing any more. Go to the first purchase.")
-	case s.Family.Complete:
-	case s.Family.Pending != "":
-		s.open(s.Family.Pending, fmt.Sprintf("Carry on with run %s, which is part of the same purchase.", s.Family.Pending))
-	default:
-		says := "Rehearse only what is missing, with the money that is left." + s.lateHint()
-		s.add(s.May.Rehearse, NextStep{Action: Rest, Says: says, Command: command("again --rest", first), Run: s.Family.First})
+	f := s.Family
+	words, says := "again --rest", "Rehearse only what is missing, with the money that is left."
+	if f.OverBudget {
+		words, says = "again --rest --budget AMOUNT", "Rehearse only what is missing. No money is left, so give it a budget."
 	}
+	first := cmp.Or(f.First, s.Run)
+	// A rest that found no plan may have left out the only supplier of an item, so it does not insist on that.
+	if len(f.Declined) > 0 && (s.Purchase != nil || s.Recommended != "") {
+		without := words
+		for _, name := range f.Declined {
+			without += " --without=" + quote(name)
+		}
+		instead := fmt.Sprintf("%s Leave out %s, where the payment was declined.%s", says, doc.Several(f.Declined, "supplier"), s.lateHint())
+		s.add(s.May.Rehearse, NextStep{Action: Rest, Says: instead, Command: command(without, first), Run: f.First, Without: f.Declined})
+	}
+	s.add(s.May.Rehearse, NextStep{Action: Rest, Says: says + s.lateHint(), Command: command(words, first), Run: f.First})
 }
 
 func (s *steps) lateHint() string {
@@ -115,9 +205,9 @@ func (s *steps) purchase(state State) {
 		s.add(s.May.Apply, NextStep{Action: Apply, Says: "Apply it again to carry on. Nothing is paid twice.", Command: command("apply", s.Run)})
 	case NeedsSettling, HandedOver:
 		s.settle()
-	case PartBought, BoughtNothing:
-		s.rest()
+		s.finish()
 	default:
+		s.finish()
 	}
 	s.add(true, receipts)
 }

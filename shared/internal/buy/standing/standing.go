@@ -105,11 +105,12 @@ type NextStep struct {
 	Says    string `json:"says"`
 	Command string `json:"command" doc:"For a POSIX shell. AMOUNT and REFERENCE are for the person to fill in"`
 
-	Run     string      `json:"run,omitzero" doc:"The run to act on, if it is another"`
-	Order   doc.OrderID `json:"order,omitzero" doc:"For settle"`
-	Plan    string      `json:"plan,omitzero" doc:"For accept and ask"`
-	Take    string      `json:"take,omitzero" doc:"For take: the id of a remedy, or of a fix for a run that failed"`
-	Without []string    `json:"without,omitempty" doc:"For rest: suppliers to leave out, since they declined the payment"`
+	Run      string      `json:"run,omitzero" doc:"The run to act on, if it is another"`
+	Order    doc.OrderID `json:"order,omitzero" doc:"For settle"`
+	Plan     string      `json:"plan,omitzero" doc:"For accept and ask"`
+	Take     string      `json:"take,omitzero" doc:"For take: the id of a remedy, or of a fix for a run that failed"`
+	Without  []string    `json:"without,omitempty" doc:"For rest: suppliers to leave out, since they declined the payment"`
+	BuyAgain bool        `json:"buy_again,omitzero" doc:"For apply: it buys what another run has bought, and is refused without buy_again"`
 }
 
 // An Action is the kind of a step.
@@ -134,12 +135,15 @@ const (
 
 // Of returns the standing that follows from some facts.
 func Of(f *Facts) Standing {
-	s := Standing{State: f.State(), Currency: f.Currency.Code, CurrencyDigits: f.Currency.Digits, RestOf: f.Family.First, Rests: f.Family.Rests}
+	s := Standing{State: f.State(), Currency: f.Currency.Code, CurrencyDigits: f.Currency.Digits, RestOf: f.Family.First}
+	if s.RestOf == "" {
+		s.Rests = f.Family.Rests
+	}
 	s.Label, s.Says = labels[s.State], f.say(s.State)
 	plan := f.plan()
 	s.Plan, s.Quoted = plan.ID, plan.Quoted
 	switch s.State {
-	case Open, Awaiting, Withdrawn, Expired, Accepted, BriefExpired:
+	case Open, Awaiting, Expired, Accepted, BriefExpired:
 		s.ExpiresAt = plan.ExpiresAt.UTC()
 	default:
 	}

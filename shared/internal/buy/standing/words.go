@@ -49,7 +49,7 @@ func (f *Facts) sayUndecided(state State) string {
 	case Expired:
 		return "It expired before a plan was accepted."
 	case Withdrawn:
-		return "The request for approval was withdrawn."
+		return f.Request.EndedBy + " withdrew the request for approval, so it cannot be approved."
 	case Stale:
 		return "The offers have changed since it was rehearsed, so it cannot be approved."
 	case Awaiting:
@@ -88,6 +88,9 @@ func (f *Facts) sayDecided(state State) string {
 
 func (f *Facts) sayPurchase(state State) string {
 	p := f.Purchase
+	if p.Unreadable {
+		return "Its purchase has begun, and the journal cannot be read, so what was paid is not known. Ask the suppliers before you buy any of it again."
+	}
 	switch state {
 	case Applying:
 		return fmt.Sprintf("Plan %s is being applied. %s", f.priced(), f.sayMoney())
@@ -101,15 +104,35 @@ func (f *Facts) sayPurchase(state State) string {
 		if f.Family.Complete {
 			return "This run bought nothing and paid nothing. Other runs have bought its items."
 		}
-		return fmt.Sprintf("Plan %s bought nothing, and nothing is paid.", f.priced())
+		return fmt.Sprintf("Plan %s bought nothing, and nothing is paid.%s", f.priced(), f.sayOthers())
 	case PartBought:
-		return fmt.Sprintf("Only part of it is bought, from %s. %s", suppliers(p.with(merchant.Applied)), f.sayMoney())
+		return fmt.Sprintf("Only part of it is bought, from %s. %s%s", suppliers(p.with(merchant.Applied)), f.sayMoney(), f.sayOthers())
 	default:
+		if !p.Bought && p.Paid == 0 {
+			return "This run paid nothing, and its rest has bought all of it."
+		}
 		if !p.Bought {
 			return fmt.Sprintf("This run bought part of it for %s, and the rest has been bought too.", f.Currency.Format(p.Paid))
 		}
 		return fmt.Sprintf("Plan %s is bought, for %s.", f.plan().ID, f.Currency.Format(p.Paid))
 	}
+}
+
+func (f *Facts) sayOthers() string {
+	switch {
+	case len(f.Family.Others) == 0:
+		return ""
+	case f.Family.Missing:
+		return " Some of what it lacked has since been ordered by " + sayRuns(f.Family.Others) + "."
+	}
+	return " What it lacked has since been ordered by " + sayRuns(f.Family.Others) + "."
+}
+
+func sayRuns(ids []string) string {
+	if len(ids) == 1 {
+		return "run " + ids[0]
+	}
+	return "runs " + doc.List(ids)
 }
 
 func (f *Facts) sayMoney() string {
@@ -144,8 +167,20 @@ func suppliers(orders []Order) string {
 
 // warnings returns what somebody should know before they accept or buy the plan.
 func (f *Facts) warnings(state State) (warnings []string) {
-	if state != Open && state != Awaiting && state != Withdrawn && state != Accepted {
-		return nil
+	if f.Family.Unreadable {
+		warnings = append(warnings, "What is still missing cannot be worked out, since some of the evidence of this purchase cannot be read.")
+	}
+	if state != Open && state != Awaiting && state != Accepted {
+		return warnings
+	}
+	switch {
+	case f.Repeats.Finished:
+		warnings = append(warnings, fmt.Sprintf("Run %s has already bought these items for the same destination.", f.Repeats.Run))
+	case f.Repeats.Run != "":
+		warnings = append(warnings, fmt.Sprintf("Run %s has bought some of these items, or may have, so this would pay for them a second time.", f.Repeats.Run))
+	}
+	if f.Request != nil && f.Request.Warning != "" {
+		warnings = append(warnings, f.Request.Warning)
 	}
 	p := f.plan()
 	switch {
