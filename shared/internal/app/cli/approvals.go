@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
@@ -38,7 +39,7 @@ func (a *app) revokeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.printApprovals(c, all)
+			return a.printApprovals(ctx, c, all)
 		}),
 	}
 	cmd.Flags().StringVar(&whose, "by", "", "revoke the approval of the person with this `id`, as an administrator")
@@ -50,12 +51,16 @@ func (a *app) showApprovals(ctx context.Context, c client, id string) error {
 	if err != nil {
 		return err
 	}
-	return a.printApprovals(c, all)
+	return a.printApprovals(ctx, c, all)
 }
 
-func (a *app) printApprovals(c client, all service.Approvals) error {
+func (a *app) printApprovals(ctx context.Context, c client, all service.Approvals) error {
 	return a.print(all, func(out *printer) {
-		out.styled(strong, "Run %s is %s, under rules %s.", all.Run, all.Status, all.Rules)
+		out.styled(strong, "Run %s is %s, under rules %s.", all.Run, cmp.Or(string(all.Standing.State), string(all.Status)), all.Rules)
+		run, found := a.runNow(ctx, c, all.Run)
+		if found {
+			printStanding(out, run)
+		}
 		var rows []row
 		for _, p := range all.Plans {
 			most := money.Currency{Code: all.Currency, Digits: all.CurrencyDigits}.Format(p.Cap)
@@ -77,7 +82,8 @@ func (a *app) printApprovals(c client, all service.Approvals) error {
 			}
 		}
 		if all.Status == service.Awaiting {
-			out.line("The brief is issued when the last seat signs. Pass on this link: %s", c.pageOf(all.Run))
+			out.line("The brief is issued when the last seat signs.")
 		}
+		out.section("Next", a.stepLines(c, run, "approvals"))
 	})
 }

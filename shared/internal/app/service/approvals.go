@@ -8,6 +8,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/decision"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
@@ -105,11 +106,12 @@ func (b bench) sign(approvals []decision.Approval) ([]decision.Approval, error) 
 
 // Approvals is where a run stands with those who must sign it.
 type Approvals struct {
-	Run            string `json:"run"`
-	Status         Status `json:"status"`
-	Rules          string `json:"rules"`
-	Currency       string `json:"currency"`
-	CurrencyDigits int    `json:"currency_digits"`
+	Run            string            `json:"run"`
+	Status         Status            `json:"status"`
+	Standing       standing.Standing `json:"standing"`
+	Rules          string            `json:"rules"`
+	Currency       string            `json:"currency"`
+	CurrencyDigits int               `json:"currency_digits"`
 	// Ask is set for an undecided run that is, or was, before approvers.
 	Ask *Ask `json:"ask,omitzero"`
 	// Plans has the accepted plan, or else the one that the ask has fixed, or else each that qualifies.
@@ -149,7 +151,7 @@ func (s *Service) Approvals(ctx context.Context, who auth.Principal, id string) 
 	if err != nil {
 		return Approvals{}, err
 	}
-	view, err := s.view(ctx, record)
+	view, err := s.viewFor(ctx, who, record)
 	if err != nil {
 		return Approvals{}, err
 	}
@@ -157,7 +159,7 @@ func (s *Service) Approvals(ctx context.Context, who auth.Principal, id string) 
 	if err != nil {
 		return Approvals{}, err
 	}
-	all := Approvals{Run: id, Status: view.Status, Rules: s.config.Rules.Version(), History: docket.Approvals}
+	all := Approvals{Run: id, Status: view.Status, Standing: view.Standing, Rules: s.config.Rules.Version(), History: docket.Approvals}
 	all.Currency, all.CurrencyDigits = f.Report.Currency, f.Report.CurrencyDigits
 	all.MayRevoke = docket.Closed.IsZero() && view.Status != Declined &&
 		slices.ContainsFunc(docket.Approvals, func(a decision.Approval) bool { return a.By == who.ID && a.RevokedAt.IsZero() })
@@ -186,8 +188,8 @@ func (s *Service) Approvals(ctx context.Context, who auth.Principal, id string) 
 	return all, nil
 }
 
-func (b bench) show(who auth.Principal, plan string, standing []decision.Approval) (PlanSeats, error) {
-	required, seated, err := b.seat(standing)
+func (b bench) show(who auth.Principal, plan string, given []decision.Approval) (PlanSeats, error) {
+	required, seated, err := b.seat(given)
 	shown := PlanSeats{Plan: plan, Cap: money.Amount(b.stakes.WorstSpend)}
 	for _, name := range required {
 		seat := Seat{Name: name}
@@ -196,7 +198,7 @@ func (b bench) show(who auth.Principal, plan string, standing []decision.Approva
 		}
 		shown.Seats = append(shown.Seats, seat)
 	}
-	full, refused := b.sign(append(standing, decision.Approval{By: who.ID, Roles: who.Roles()}))
+	full, refused := b.sign(append(given, decision.Approval{By: who.ID, Roles: who.Roles()}))
 	shown.MaySign, shown.Last = refused == nil, len(full) > 0
 	return shown, err
 }
@@ -294,9 +296,9 @@ func (s *Service) stands(ctx context.Context, b *brief.Signed, docket decision.D
 	if err != nil {
 		return err
 	}
-	standing := docket.Standing(b.PlanHash)
+	unrevoked := docket.Standing(b.PlanHash)
 	covered := len(b.Approvals) > 0 && !slices.ContainsFunc(b.Approvals, func(a decision.Approval) bool {
-		return a.Hash != b.PlanHash || !slices.ContainsFunc(standing, func(given decision.Approval) bool { return given.By == a.By })
+		return a.Hash != b.PlanHash || !slices.ContainsFunc(unrevoked, func(given decision.Approval) bool { return given.By == a.By })
 	})
 	if !covered || key.Fingerprint() != b.Signer.Fingerprint {
 		return refusal.New(refusal.IncompleteEvidence, "The brief of run %s is not for the plan that was approved, or was not signed with this key.", b.Run).

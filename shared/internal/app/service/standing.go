@@ -11,11 +11,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/run"
 )
 
-// view is viewFor, for whoever started the run.
-func (s *Service) view(ctx context.Context, record run.Run) (Run, error) {
-	return s.viewFor(ctx, auth.Principal{Org: record.Org, ID: record.By, Groups: inputOf(record).Roles}, record)
-}
-
 // viewFor returns a run as it stands, with the steps that who can take.
 func (s *Service) viewFor(ctx context.Context, who auth.Principal, record run.Run) (Run, error) {
 	d, err := s.dossier(ctx, record)
