@@ -118,58 +118,64 @@ func TestRandomCellsEndAlikeInAWorldAndOverUCP(t *testing.T) {
 				if rehearsed.agrees(applied) {
 					continue
 				}
-				name := exception(p, c, older, rehearsed, applied)
-				if excepted[name]++; name == "" && excepted[name] < 40 {
+				name := exception(s, p, c, older, rehearsed, applied)
+				if excepted[name]++; name == "" {
 					t.Errorf("seed %d, plan %s, %+v, older %t: the world spent %d after %s, and the purchase %d after %s",
 						seed, p.ID, c.Disruptions, older, rehearsed.spend, rehearsed.say(), applied.spend, applied.say())
 				}
 			}
 		}
 	}
+	if withFallback < cells/20 {
+		t.Errorf("only %d of %d cells took a fallback", withFallback, cells)
+	}
 	t.Logf("%d cells, %d of them with a fallback; exceptions: %v", cells, withFallback, excepted)
 }
 
 func (a ending) say() (all []string) {
 	for _, e := range a.turns {
-		i := slices.IndexFunc(a.entries, func(x doc.Entry) bool { return x.Equal(&e) })
-		all = append(all, fmt.Sprintf("{%s %d: %s %s %q, at a %s}", e.Kind, e.Fallback, e.Order, e.Reason, e.Item, a.stepBefore(i)))
+		all = append(all, fmt.Sprintf("{%s %d: %s %s %q, at a %s}", e.Kind, e.Fallback, e.Order, e.Reason, e.Item, a.callBefore(e).Kind))
 	}
 	return all
 }
 
-// stepBefore returns the buyer's last call before an entry.
-func (a ending) stepBefore(i int) doc.Kind {
+// callBefore returns the buyer's last call before a turn.
+func (a ending) callBefore(turn doc.Entry) doc.Entry {
+	i := slices.IndexFunc(a.entries, func(e doc.Entry) bool { return e.Equal(&turn) })
 	for _, e := range slices.Backward(a.entries[:i]) {
 		if e.By == doc.Buyer && e.Supplier != "" {
-			return e.Kind
+			return e
 		}
 	}
-	return ""
+	return doc.Entry{}
 }
 
-// The ways in which a purchase may part from its rehearsal. docs/apply.md explains each.
-const (
-	lateBeforePaying = "late before paying"
-)
+// oneOffer returns the camping request with an offer of A's that serves both items, and is cheaper from three on.
+func oneOffer(t *testing.T, stock *int64) *doc.Snapshot {
+	camping := buytest.Camping()
+	kit := buytest.Offer("kit", "50", 24)
+	kit.Items, kit.Stock, kit.Prices = []string{"lantern", "tent"}, stock, append(kit.Prices, doc.Price{From: 3, Each: "40"})
+	camping.Source.Suppliers[0].Offers = []doc.Offer{kit}
+	s, _ := buytest.Freeze(t, camping)
+	return s
+}
 
-// exception returns the name of what explains the first turn at which two endings part, or "".
-func exception(p *doc.Plan, c *doc.Condition, older bool, rehearsed, applied ending) string {
-	n := 0
-	for n < len(rehearsed.turns) && n < len(applied.turns) && rehearsed.turns[n].Fallback == applied.turns[n].Fallback &&
-		rehearsed.turns[n].Order == applied.turns[n].Order && rehearsed.turns[n].Reason == applied.turns[n].Reason {
-		n++
+func TestTwoItemsOfOneOfferArePricedAndStockedAlike(t *testing.T) {
+	for name, c := range map[string]struct {
+		stock     *int64
+		condition *doc.Condition
+		spend     money.Amount
+		item      string // the one that is short
+	}{
+		"neither line reaches the break": {nil, buytest.Condition(), 16000, ""},
+		"the lines share the stock":      {new(int64(2)), buytest.Condition(), 17900, "lantern"},
+		"one is left":                    {nil, buytest.Condition(doc.Disruption{Kind: doc.StockOut, Supplier: "A", Left: 1}), 17900, "lantern"},
+		"none is left":                   {nil, buytest.Condition(doc.Disruption{Kind: doc.StockOut, Supplier: "A"}), 17900, "tent"},
+	} {
+		s := oneOffer(t, c.stock)
+		rehearsed, applied := both(t, s, byItem(t, s), c.condition, false)
+		if !rehearsed.agrees(applied) || applied.spend != c.spend || c.item != "" && applied.turns[0].Item != c.item {
+			t.Errorf("%s: got\n%s\nand\n%s", name, rehearsed.journal, applied.journal)
+		}
 	}
-	if n == len(applied.turns) {
-		return ""
-	}
-	got := applied.turns[n]
-	o := p.Order(got.Order)
-	delayed := slices.ContainsFunc(c.Disruptions, func(d doc.Disruption) bool {
-		return d.Kind == doc.LateDelivery && (d.Supplier == "" || d.Supplier == o.Supplier)
-	})
-	paidLate := slices.ContainsFunc(rehearsed.entries, func(e doc.Entry) bool { return e.Kind == doc.Paid && e.Order == o.ID && e.Arrives > o.ArriveBy })
-	if got.Reason == doc.TooLate && (delayed || paidLate) {
-		return lateBeforePaying
-	}
-	return ""
 }

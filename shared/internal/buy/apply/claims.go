@@ -74,7 +74,9 @@ func (d *Desk) claims(ctx context.Context, org string, basis *receipt.Basis, o O
 			return nil, nil, err
 		}
 		// The commit checks the run's own journal itself, and may check no key twice.
-		g.check(slices.DeleteFunc(f.checks, func(c store.Check) bool { return c.Key.Collection == linesCollection && strings.HasPrefix(c.Key.ID, run+"/") })...)
+		g.check(slices.DeleteFunc(f.checks, func(c store.Check) bool {
+			return c.Key.Collection == linesCollection && strings.HasPrefix(c.Key.ID, run+"/")
+		})...)
 		if err := g.write(familyKey(org, l.First), f.roster); err != nil {
 			return nil, nil, err
 		}
