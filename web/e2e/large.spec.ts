@@ -1,5 +1,5 @@
 import { inspect } from "./support/inspect";
-import { acceptButton, button, download, link, region, startRun } from "./support/steps";
+import { acceptButton, answer, button, download, link, region, startRun } from "./support/steps";
 import { expect, test } from "./support/test";
 
 const header = "supplier,item,title,price,currency,shipping,delivery";
@@ -23,6 +23,22 @@ test("many plans are shown a few at a time", async ({ page }) => {
   await expect(acceptButton(page)).toContainText("Outdoor Warehouse 8");
   await page.reload();
   await expect(page.getByRole("radio", { name: "Outdoor Warehouse 8" })).toBeChecked();
+});
+
+test("a run that is too large offers what would fit, and its request to change", async ({ page }) => {
+  const items = Array.from({ length: 280 }, (_, i) => `part-${i}`);
+  const rows = items.map((item) => `A,${item},,1,USD,5,24h`);
+  await page.goto(
+    await startRun(page, [header, ...rows].join("\n"), { items, budget: "900 USD", plans: ["A"], stress: 2 }),
+  );
+  await expect(page.getByRole("alert")).toContainText("This run is too large");
+  await expect(button(page, "Rehearse again")).toHaveCount(0);
+  await inspect(page, "too-large");
+  await link(page, "Change the request").click();
+  await expect(page.getByLabel("Budget")).toHaveValue(/^900/);
+  await page.goBack();
+  await button(page, /^Try one mishap at a time/).click();
+  await expect(answer(page)).toContainText("Buy from A");
 });
 
 test("the brief of a long plan prints every line", async ({ page }) => {

@@ -89,3 +89,10 @@ test("a draft waits for its owner, and is not shown to the next person", async (
   await button(page, signIn).click();
   await expect(page.getByLabel("Item 1", { exact: true })).toHaveValue("a surprise");
 });
+
+test("somebody who signs in is told that episodes are withheld, and not that there are none", async ({ page }) => {
+  await page.goto("/episodes");
+  await button(page, signIn).click();
+  await expect(page.getByRole("main")).toContainText(/Episodes are not shown here.*--share-episodes/);
+  await expect(page.getByRole("main")).not.toContainText("No agent has been tested");
+});

@@ -509,7 +509,7 @@ export interface paths {
         put?: never;
         /**
          * Freeze a request and start its run
-         * @description A repeat with the same Idempotency-Key and body answers 200 with the first run.
+         * @description A repeat with the same Idempotency-Key and body answers 200 with the first run, and a request for approval that already stands answers 200 with its run.
          */
         post: operations["createRun"];
         delete?: never;
@@ -546,7 +546,7 @@ export interface paths {
         put?: never;
         /**
          * Accept a plan and get its signed brief; nothing is ordered
-         * @description A refusal is a 409 whose code is source_changed, expired, not_qualifying, incomplete_evidence, already_decided or already_approved.
+         * @description A refusal is a 409 whose code is source_changed, expired, not_qualifying, incomplete_evidence, already_decided, already_approved, other_plan, withdrawn or replaced.
          */
         post: operations["acceptPlan"];
         delete?: never;
@@ -575,6 +575,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/runs/{run}/applying": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Ask which orders applying would hand over to a person, and why */
+        get: operations["getOutlook"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/runs/{run}/approvals": {
         parameters: {
             query?: never;
@@ -587,6 +604,23 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{run}/ask": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Withdraw a request for approval, after which its run cannot be approved */
+        delete: operations["withdrawAsk"];
         options?: never;
         head?: never;
         patch?: never;
@@ -907,7 +941,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Say whether an order whose outcome is unknown was paid */
+        /**
+         * Say whether an order was paid, where its merchant did not confirm that
+         * @description It sends nothing. On an accepted run that was never applied, it begins a purchase that is made by hand. A further settlement corrects the last. A 409 whose code is amount_questioned or order_questioned is overridden by confirm.
+         */
         post: operations["settleOrder"];
         delete?: never;
         options?: never;
@@ -1062,6 +1099,11 @@ export interface components {
             };
             /**
              * Format: int64
+             * @description How many disruptions a stress condition combines
+             */
+            stress?: number | null;
+            /**
+             * Format: int64
              * @description Multiplies every quantity of the list, in place of the request's own times
              */
             times?: number;
@@ -1102,15 +1144,34 @@ export interface components {
             seat?: string;
         };
         Approvals: {
+            ask?: components["schemas"]["Ask"];
             currency: string;
             /** Format: int64 */
             currency_digits: number;
             history: components["schemas"]["Approval"][];
             may_revoke: boolean;
+            may_withdraw: boolean;
             plans: components["schemas"]["PlanSeats"][];
             rules: string;
             run: string;
             status: string;
+        };
+        Ask: {
+            /** @description The first of the changes that make it stale */
+            changes?: string[];
+            /** Format: date-time */
+            ended_at?: string;
+            ended_by?: string;
+            /** Format: date-time */
+            expires_at?: string;
+            plan?: string;
+            /** Format: int64 */
+            quoted?: number;
+            replaced_by?: string;
+            /** @description How the plan has changed since it was chosen, or why it could not be offered */
+            says?: string;
+            /** @enum {string} */
+            state: "pending" | "standing" | "unmet" | "withdrawn" | "replaced" | "stale";
         };
         Attachment: {
             catalog?: string;
@@ -1602,6 +1663,8 @@ export interface components {
         EpisodePage: {
             episodes: components["schemas"]["EpisodeSummary"][];
             next?: string;
+            /** @description Why episodes are not shown here, and where they are */
+            withheld?: string;
         };
         EpisodeSummary: {
             agent: string;
@@ -1634,9 +1697,11 @@ export interface components {
         Error: {
             changes?: string[];
             code: string;
+            fixes?: components["schemas"]["Fix"][];
             message: string;
             problems?: components["schemas"]["Problem"][];
             remedy?: string;
+            rest_of?: string;
         };
         Example: {
             about: string;
@@ -1664,8 +1729,11 @@ export interface components {
             changes?: string[];
             code: string;
             detail: string;
+            fixes?: components["schemas"]["Fix"][];
             problems?: components["schemas"]["Problem"][];
             remedy?: string;
+            /** @description With already_applied: a part-bought run to finish, in place of buying again */
+            rest_of?: string;
             /** Format: int64 */
             status: number;
             title: string;
@@ -1724,6 +1792,15 @@ export interface components {
             /** Format: int64 */
             spend: number;
         };
+        Fix: {
+            /** @description Give it as take, with the run under again */
+            id: string;
+            says: string;
+            /** @description The keys of the request that it replaces, with their new values */
+            set: {
+                [key: string]: unknown;
+            };
+        };
         ForgottenMatches: {
             /** Format: int64 */
             forgotten: number;
@@ -1766,6 +1843,15 @@ export interface components {
             /** Format: int64 */
             unbought_count: number;
             unbought_items: string[];
+        };
+        HandOver: {
+            order: string;
+            /** Format: int64 */
+            quoted: number;
+            /** @enum {string} */
+            reason: "no_endpoint" | "no_token" | "other_currency";
+            says: string;
+            supplier: string;
         };
         Health: {
             /** Format: date-time */
@@ -1821,6 +1907,7 @@ export interface components {
             failure?: components["schemas"]["Error"];
             fetched?: components["schemas"]["CatalogView"];
             id: string;
+            repeated?: boolean;
             run?: string;
             /** @enum {string} */
             state: "running" | "done" | "failed";
@@ -2003,6 +2090,23 @@ export interface components {
             /** @description The US dollars that a run or a draft reserves */
             reserve: string;
         };
+        NextStep: {
+            /** @enum {string} */
+            action: "wait" | "cancel" | "accept" | "ask" | "withdraw" | "again" | "take" | "order_by_hand" | "apply" | "settle" | "rest" | "open_run" | "receipts";
+            /** @description For a POSIX shell. AMOUNT and REFERENCE are for the person to fill in */
+            command: string;
+            /** @description For settle */
+            order?: string;
+            /** @description For accept and ask */
+            plan?: string;
+            /** @description The run to act on, if it is another */
+            run?: string;
+            says: string;
+            /** @description For take: the id of a remedy, or of a fix for a run that failed */
+            take?: string;
+            /** @description For rest: suppliers to leave out, since they declined the payment */
+            without?: string[];
+        };
         OfferRef: {
             key: string;
             supplier: string;
@@ -2136,6 +2240,23 @@ export interface components {
             tax_included: boolean;
             /** Format: int64 */
             total: number;
+        };
+        Outlook: {
+            /** @description Whether the run's purchase has begun */
+            begun: boolean;
+            currency: string;
+            /** Format: int64 */
+            currency_digits: number;
+            /** @description Whether this server orders from real merchants */
+            enabled: boolean;
+            /** @description The starting orders that would be handed over */
+            hand_over: components["schemas"]["HandOver"][];
+            /** @description Whether it is certain that every one would be */
+            pays_nothing: boolean;
+            /** @description The whole of it in words, or empty if there is nothing to say */
+            says: string;
+            /** @description If false, a supplier with no payment token would be handed over too */
+            tokens_checked: boolean;
         };
         Pairing: {
             item: string;
@@ -2283,6 +2404,7 @@ export interface components {
             reserved?: number;
             says: string;
             settled_by?: string;
+            settlements?: components["schemas"]["Settled"][];
             shipping_option?: string;
             supplier: string;
         };
@@ -2294,11 +2416,13 @@ export interface components {
             began_at: string;
             bought: boolean;
             brief_hash: string;
+            by_hand?: boolean;
             currency: string;
             /** Format: int64 */
             currency_digits: number;
             dry_run?: boolean;
             format: string;
+            hand_over?: components["schemas"]["HandOver"][];
             head: string;
             left_out?: string[];
             /** Format: int64 */
@@ -2422,6 +2546,8 @@ export interface components {
             /** @description What problems call it */
             name: string;
             /** @description As when creating a run */
+            plan?: string;
+            /** @description As when creating a run */
             plans?: components["schemas"]["Suggestion"][];
             /** @description The file's bytes */
             request: string;
@@ -2489,6 +2615,7 @@ export interface components {
             by?: string;
         };
         Run: {
+            ask?: components["schemas"]["Ask"];
             by: string;
             by_name: string;
             /** Format: date-time */
@@ -2502,11 +2629,13 @@ export interface components {
             now: string;
             progress?: components["schemas"]["Progress"];
             result?: components["schemas"]["Ending"];
+            standing: components["schemas"]["Standing"];
             /** @enum {string} */
             status: "running" | "failed" | "cancelled" | "incomplete" | "no_plan" | "open" | "awaiting" | "expired" | "accepted" | "revoked" | "applied" | "declined";
             title: string;
         };
         RunPage: {
+            /** @description The after of the next page. Only a page without it is the last: a long search may give a short or empty page before that */
             next?: string;
             runs: components["schemas"]["Run"][];
         };
@@ -2540,13 +2669,31 @@ export interface components {
             decimal?: string;
             supplier?: string;
         };
-        Settlement: {
+        Settled: {
             /** Format: int64 */
             amount?: number;
+            /** Format: date-time */
+            at: string;
+            by: string;
             note?: string;
+            paid: boolean;
+            ref?: string;
+        };
+        Settlement: {
+            /**
+             * Format: int64
+             * @description What was paid. Without it, the amount that was settled before, or else the total of a checkout that was left open
+             */
+            amount?: number;
+            /** @description Record it although it was refused as amount_questioned or order_questioned */
+            confirm?: boolean;
+            note?: string;
+            /** @description The id of one of the plan's orders, or its supplier's name */
             order: string;
             /** @description Whether the merchant has kept a payment */
             paid: boolean;
+            /** @description The order's number, or another reference */
+            ref?: string;
         };
         ShopLine: {
             currency: string;
@@ -2676,6 +2823,47 @@ export interface components {
             remedy?: string;
             supplier?: string;
         };
+        Standing: {
+            currency?: string;
+            /** Format: int64 */
+            currency_digits: number;
+            /**
+             * Format: date-time
+             * @description The end of the time in which to accept or apply that plan. It is absent once that no longer matters
+             */
+            expires_at?: string;
+            /**
+             * Format: int64
+             * @description The money in this run's orders that may or may not be paid
+             */
+            in_doubt: number;
+            /** @description The state in a few words */
+            label: string;
+            /** @description What the caller can do, best first */
+            next: components["schemas"]["NextStep"][];
+            /**
+             * Format: int64
+             * @description What this run is known to have paid. Each rest has its own
+             */
+            paid: number;
+            /** @description The accepted plan, else the one that was asked for, else the recommended one */
+            plan?: string;
+            /**
+             * Format: int64
+             * @description That plan's own total
+             */
+            quoted?: number;
+            /** @description The purchase of which this run buys the rest */
+            rest_of?: string;
+            /** @description The runs that were made to buy the rest of this one, oldest first */
+            rests: string[];
+            /** @description The state in a sentence or two */
+            says: string;
+            /** @enum {string} */
+            state: "running" | "failed" | "cancelled" | "incomplete" | "no_plan" | "open" | "awaiting" | "withdrawn" | "replaced" | "stale" | "expired" | "declined" | "accepted" | "brief_expired" | "revoked" | "applying" | "interrupted" | "needs_settling" | "handed_over" | "part_bought" | "bought_nothing" | "bought";
+            /** @description What to read beside the plan */
+            warnings: string[];
+        };
         Step: {
             /** Format: date-time */
             at: string;
@@ -2748,12 +2936,16 @@ export interface components {
             example?: string;
             /** @description Whether to ask the model for a plan; if absent, one that is set up is asked */
             model?: boolean | null;
+            /** @description With within: the plan to approve, by its id in the run under again; the recommended one if absent. The new run's ask gives its id there */
+            plan?: string;
             /** @description An assistant's own plans, which are checked against the snapshot */
             plans?: components["schemas"]["Suggestion"][];
             /** @description A request, as an object or as YAML text. Its catalogs are stored ones, by name, or addresses. */
             request?: {
                 [key: string]: unknown;
             } | string;
+            /** @description With again: rehearse only what that run's purchase still lacks, with the money that is left */
+            rest?: boolean;
             /** @description The id of a remedy in the report of the run under again, to change its request by. Amend beats it */
             take?: string;
             /** @description For a request that names none */
@@ -2763,6 +2955,8 @@ export interface components {
              * @description Makes it a request for approval that lasts this many seconds, such as 86400, rehearsed as ordered at the end of them
              */
             within?: number;
+            /** @description Suppliers to leave out of a rest */
+            without?: string[];
         };
         Suggestion: {
             note?: string;
@@ -3992,6 +4186,8 @@ export interface operations {
                 after?: string;
                 limit?: number;
                 status?: "running" | "failed" | "cancelled" | "incomplete" | "no_plan" | "open" | "awaiting" | "expired" | "accepted" | "revoked" | "applied" | "declined";
+                /** @description States of a standing, with commas between them; a run may have any */
+                state?: string[];
                 /** @description Text in the title or the id */
                 q?: string;
             };
@@ -4157,6 +4353,37 @@ export interface operations {
             };
         };
     };
+    getOutlook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Outlook"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     getApprovals: {
         parameters: {
             query?: never;
@@ -4175,6 +4402,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Approvals"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    withdrawAsk: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
                 };
             };
             /** @description Error */

@@ -34,6 +34,16 @@ function Entry({ episode }: { episode: Api["EpisodeSummary"] }) {
   );
 }
 
+/** An empty list means that no agent was tested only if the server withholds nothing. */
+function NoEpisodes({ withheld }: { withheld?: string }) {
+  if (withheld) return <Empty title="Episodes are not shown here">{withheld}</Empty>;
+  return (
+    <Empty title="No agent has been tested yet">
+      Episodes appear here after <code>rehearsal test</code> runs with this server's data.
+    </Empty>
+  );
+}
+
 export function EpisodesScreen() {
   const episodes = useEpisodes();
   return (
@@ -43,11 +53,9 @@ export function EpisodesScreen() {
     >
       <div className="stack">
         <Loaded query={episodes} what="the episodes">
-          {(found) =>
+          {({ found, withheld }) =>
             found.length === 0 ? (
-              <Empty title="No agent has been tested yet">
-                Episodes appear here after <code>rehearsal test</code> runs with this server's data.
-              </Empty>
+              <NoEpisodes withheld={withheld} />
             ) : (
               <ul className="entries card flush" aria-label="Episodes">
                 {found.map((episode) => (

@@ -10,7 +10,7 @@ export function useEpisodes() {
     queryFn: ({ pageParam: after }) => call(api.GET("/api/episodes", { params: { query: { after, limit: 50 } } })),
     initialPageParam: "",
     getNextPageParam: (page) => page.next,
-    select: ({ pages }) => pages.flatMap((page) => page.episodes),
+    select: ({ pages }) => ({ found: pages.flatMap((page) => page.episodes), withheld: pages[0]?.withheld }),
     enabled: useMay("read"),
   });
 }

@@ -1,12 +1,11 @@
-import { Refusal } from "../api/refusal";
 import { useReport, useRun } from "../api/runs";
 import type { Run } from "../api/types";
 import { ReportView } from "../report/ReportView";
 import { Badge, statuses } from "../ui/Badge";
-import { Failure } from "../ui/Failure";
 import { Loaded } from "../ui/Loaded";
 import { Notice } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
+import { Failed } from "./Failed";
 import { Progress } from "./Progress";
 import { RehearseAgain } from "./RehearseAgain";
 
@@ -31,11 +30,13 @@ function Unfinished({ run }: { run: Run }) {
       {run.failure ? (
         <div className="stack">
           {run.status === "cancelled" ? (
-            <Notice tone="plain" title="This rehearsal was cancelled before it had a report." />
+            <>
+              <Notice tone="plain" title="This rehearsal was cancelled before it had a report." />
+              <RehearseAgain run={run.id} />
+            </>
           ) : (
-            <Failure error={new Refusal(run.failure)} />
+            <Failed run={run.id} why={run.failure} />
           )}
-          <RehearseAgain run={run.id} />
         </div>
       ) : (
         <Progress run={run} />

@@ -12,7 +12,7 @@ function usePlaces() {
   const team = useIsTeam();
   const reads = useMay("read");
   const barred = useMe().data !== undefined && !reads;
-  const tested = Boolean(useEpisodes().data?.length);
+  const tested = Boolean(useEpisodes().data?.found.length);
   const remembers = useHasRemembered();
   const operates = useModel()?.operator ?? false;
   return [
