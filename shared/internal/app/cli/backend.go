@@ -78,6 +78,7 @@ func (a *app) connect() (client, error) {
 		}
 		if found {
 			newPrinter(a.Stderr).styled(faint, "Using %s.", server.Server())
+			a.onServer = true
 			return client{backend: server}, nil
 		}
 	}
@@ -108,7 +109,14 @@ func (a *app) openHome(o home.Options) (*home.Home, error) {
 	if err := errors.Join(a.configureAssistant(&o), a.configureApply(&o)); err != nil {
 		return nil, err
 	}
-	return home.Open(dir, o)
+	h, err := home.Open(dir, o)
+	if err != nil {
+		return nil, err
+	}
+	if why := refusal.As(a.withFolder(h.CheckKey(context.Background()))); why != nil {
+		newPrinter(a.Stderr).line("warning: %v", why)
+	}
+	return h, nil
 }
 
 // adjust adds a change to the configuration of a home that is about to be opened.

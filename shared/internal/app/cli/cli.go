@@ -44,6 +44,8 @@ type app struct {
 	data string
 	// local sets aside the server that the user has logged in to.
 	local bool
+	// onServer is set once the command has turned to that server.
+	onServer bool
 	// began is set once the command line has been accepted.
 	began bool
 	// keyboard reads the answers to questions, once one has been asked.
@@ -98,7 +100,7 @@ func (a *app) addCommands(root *cobra.Command) {
 	}{
 		{"Rehearse", slices.Concat([]*cobra.Command{a.serveCommand(), a.demoCommand(), a.runCommand(), a.catalogCommand(), a.columnsCommand()}, a.matchCommands(), []*cobra.Command{a.runsCommand(), a.cancelCommand(), a.showCommand(), a.againCommand(), a.compareCommand()})},
 		{"Decide", slices.Concat([]*cobra.Command{a.acceptCommand(), a.declineCommand()}, a.approvalCommands())},
-		{"Review", []*cobra.Command{a.briefCommand(), a.verifyCommand(), a.keyCommand()}},
+		{"Review", []*cobra.Command{a.briefCommand(), a.verifyCommand(), a.keyCommand(), a.recoverCommand()}},
 		{"Buy", slices.Concat(a.orderCommands(), a.applyCommands())},
 		{"Use a model or an assistant", a.assistantCommands()},
 		{"Test a buying agent", a.trialCommands()},
@@ -140,7 +142,7 @@ func (a *app) exit(err error) int {
 	if errors.Is(err, errReported) {
 		return exitUsage
 	}
-	why := refusal.As(err)
+	why := refusal.As(a.withFolder(err))
 	switch {
 	case why != nil:
 	case errors.Is(err, context.Canceled):

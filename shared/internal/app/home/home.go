@@ -23,7 +23,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/tasks"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
-	"github.com/rehearsal/rehearsal/shared/internal/core/sign"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store/files"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store/sqlite"
@@ -50,11 +49,13 @@ type Home struct {
 	Transfers http.Handler
 
 	background *background
+	workflow   *workflow
 	records    *sqlite.Store
+	signer     *folderSigner
 	transit    string
 }
 
-// Open opens the data folder at dir, and makes it if need be.
+// Open opens the data folder at dir, and makes it if need be. One that has lost its records is a [refusal.DataLost].
 func Open(dir string, o Options) (*Home, error) {
 	if o.Now == nil {
 		o.Now = time.Now
@@ -66,16 +67,17 @@ func Open(dir string, o Options) (*Home, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("make the data folder: %w; name another with --data", err)
 	}
-	evidence, err := files.Open(filepath.Join(dir, "evidence"))
+	evidence, err := files.Open(filepath.Join(dir, evidenceFolder))
 	if err != nil {
 		return nil, err
 	}
 	h := &Home{background: newBackground()}
-	if h.records, err = sqlite.Open(filepath.Join(dir, "records.db"), sqlite.WithClock(o.Now)); err != nil {
+	if h.records, err = openRecords(context.Background(), dir, o.Now); err != nil {
 		return nil, err
 	}
+	h.signer = newFolderSigner(dir, h.records)
 	config := service.Config{
-		Evidence: evidence, Records: h.records, Signer: sign.File(filepath.Join(dir, "signing-key.pem")),
+		Evidence: evidence, Records: h.records, Signer: h.signer,
 		Fetch: live.Fetch, Now: o.Now, Log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)),
 		Timezone: intake.LocalZone(), MaxValidFor: cmp.Or(o.MaxValidFor, deploy.DefaultMaxValidFor), AuditBytes: math.MaxInt64,
 	}
@@ -91,10 +93,10 @@ func Open(dir string, o Options) (*Home, error) {
 		o.Adjust(&config)
 	}
 	work := &tasks.Tasks{Evidence: config.Evidence, Records: config.Records, Now: config.Now, Log: config.Log, Model: config.Assistant.Work}
-	if config.Workflow, err = newWorkflow(h.background, work, o.Sleep); err != nil {
+	if h.workflow, err = newWorkflow(h.background, work, filepath.Join(dir, locksFolder), o.Sleep); err != nil {
 		return nil, errors.Join(err, h.Close())
 	}
-	config.Workers = &workers{h, config.Log}
+	config.Workflow, config.Workers = h.workflow, &workers{h, config.Log}
 	h.Service = service.New(config)
 	return h, nil
 }
@@ -105,6 +107,9 @@ func (h *Home) openTransit() (_ store.Evidence, err error) {
 	}
 	return files.Open(h.transit)
 }
+
+// Resume is [service.Service.Resume], with the runs put in order before any of them begins.
+func (h *Home) Resume(ctx context.Context) error { return h.workflow.resume(ctx, h.Service.Resume) }
 
 // Close stops what is under way, leaving unfinished runs to be resumed, and closes the stores.
 func (h *Home) Close() error {

@@ -110,6 +110,9 @@ func opensWhole(t *testing.T, zipped []byte) {
 		withModel(c)
 	}}))
 	defer h.Close()
+	if buytest.Must(h.NewKey(ctx)) == nil {
+		t.Error("the folder's key is not missed")
+	}
 	ids := map[service.Status]string{}
 	for _, run := range buytest.Must(h.Runs(ctx, member, service.RunQuery{Limit: 20})).Runs {
 		if ids[run.Status] = run.ID; string(run.Status) != run.Title {
@@ -154,7 +157,11 @@ func opensWhole(t *testing.T, zipped []byte) {
 	}
 	listed := buytest.Must(h.Episodes(ctx, member, "", 20)).Episodes
 	if len(listed) != 1 || !buytest.Must(h.Episode(ctx, member, listed[0].ID)).FalseCompletion {
-		t.Errorf("the episodes are %+v", listed)
+		t.Fatalf("the episodes are %+v", listed)
+	}
+	runner := trial.Runner{Save: func(context.Context, *trial.Record) error { return nil }}
+	if replayed := buytest.Must(runner.Replay(ctx, buytest.Must(h.EpisodeRecord(ctx, member, listed[0].ID)), nil)); replayed.Failed > 0 {
+		t.Errorf("the replay is %+v", replayed.Episodes)
 	}
 }
 

@@ -3,32 +3,41 @@ package home
 import (
 	"context"
 	"errors"
-	"runtime"
+	"os"
+	"slices"
 	"sync"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
+	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/evidence"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/tasks"
 	"github.com/rehearsal/rehearsal/shared/internal/core/asl"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/run"
+	"github.com/rehearsal/rehearsal/shared/internal/core/store"
+	"github.com/rehearsal/rehearsal/shared/internal/core/store/filelock"
 	"github.com/rehearsal/rehearsal/statemachine"
 )
 
-// workflow runs the state machine in this process. It keeps no state that
-// matters: a run that is cut off starts again from the top, and its tasks store
-// the same bytes again.
+// mostCrashes is how many processes may die with a run in flight before it is failed.
+const mostCrashes = 2
+
+// workflow runs the state machine in this process. It saves no position: a run
+// that is cut off starts again from the top, and its tasks store the same bytes again.
 type workflow struct {
 	background *background
 	machine    *asl.Machine
 	sleep      func(context.Context, time.Duration) error
-	// turns lets a few runs work at once, however many are waiting.
-	turns chan struct{}
-	// broken holds, until it is asked for, why an execution failed with nothing recorded.
+	evidence   store.Evidence
+	runs       *run.Ledger
+	// locks is the folder of every [runLock].
+	locks string
+	turns turns
+	// broken holds, until it is asked for, the error of an execution that failed with nothing recorded.
 	broken sync.Map
 }
 
-func newWorkflow(b *background, work *tasks.Tasks, sleep func(context.Context, time.Duration) error) (*workflow, error) {
+func newWorkflow(b *background, work *tasks.Tasks, locks string, sleep func(context.Context, time.Duration) error) (*workflow, error) {
 	resources := map[string]asl.Task{}
 	for name, handler := range work.Handlers() {
 		resources["${"+name+"Function}"] = handler
@@ -38,34 +47,63 @@ func newWorkflow(b *background, work *tasks.Tasks, sleep func(context.Context, t
 		definition = statemachine.RehearseWithModel()
 	}
 	machine, err := asl.Load(definition, resources)
-	return &workflow{background: b, machine: machine, sleep: sleep, turns: make(chan struct{}, 2*runtime.GOMAXPROCS(0))}, err
+	return &workflow{background: b, machine: machine, sleep: sleep, evidence: work.Evidence, runs: run.NewLedger(work.Records), locks: locks}, err
 }
 
-func (w *workflow) Ensure(ctx context.Context, org, run string) error {
-	name := "run " + org + "/" + run
+func executionName(org, id string) string { return "run " + org + "/" + id }
+
+// Ensure implements [service.Workflow]. A run whose lock is held is under way, here or in another process.
+func (w *workflow) Ensure(ctx context.Context, org, id string) error {
+	name := executionName(org, id)
 	if why, ok := w.broken.LoadAndDelete(name); ok {
 		return refusal.New(refusal.RunFailed, "The run's workflow failed: %v.", why).Then("Rehearse again.")
 	}
-	input, err := json.Marshal(tasks.Input{Org: org, Run: run})
-	if err != nil {
-		return err
+	lock, err := lockRun(w.locks, id)
+	if errors.Is(err, filelock.ErrHeld) {
+		return nil
 	}
-	w.background.start(ctx, name, func(ctx context.Context) {
-		select {
-		case w.turns <- struct{}{}:
-			defer func() { <-w.turns }()
-		case <-ctx.Done():
-			return
-		}
-		_, err := w.machine.Run(ctx, input, asl.Options{Sleep: w.sleep})
-		if failure, ok := errors.AsType[*asl.Error](err); ok && failure.Name != "RunFailed" {
-			w.broken.Store(name, failure)
-		}
-	})
+	if err != nil {
+		return refusal.New(refusal.RunFailed, "The run could not be started: %v.", err).Then("Mend the cause, and rehearse again.")
+	}
+	if lock.crashes >= mostCrashes {
+		lock.release()
+		why := refusal.New(refusal.RunFailed, "Rehearsal crashed or was killed twice while this run was in flight, so the run is not resumed again.").
+			Then("It may need more memory than this machine has. Rehearse it with less stress, fewer plans or fewer items, or as it is if the cause lay elsewhere.")
+		return errors.Join(why, service.ErrTooHeavy)
+	}
+	e := &execution{workflow: w, run: evidence.Run{Store: w.evidence, Org: org, ID: id}, lock: lock}
+	e.turn = w.turns.join(e.size(ctx), lock.crashes > 0)
+	if !w.background.start(ctx, name, e.work) {
+		e.release()
+	}
 	return nil
 }
 
-func (w *workflow) Stop(_ context.Context, org, run string) error {
-	w.background.stop("run " + org + "/" + run)
+// Stop implements [service.Workflow]. Another process stops by itself, once it sees the run's record.
+func (w *workflow) Stop(_ context.Context, org, id string) error {
+	w.background.stop(executionName(org, id))
+	forgetRun(w.locks, id)
+	return nil
+}
+
+// resume has start queue every unfinished run before any begins, and then removes the locks of those that have ended.
+func (w *workflow) resume(ctx context.Context, start func(context.Context) error) error {
+	release := w.turns.hold()
+	err := start(ctx)
+	release()
+	if err != nil {
+		return err
+	}
+	// The locks are listed first, since a run is recorded before it has a lock.
+	locks, _ := os.ReadDir(w.locks) // A folder that has had no run has none.
+	unfinished, err := w.runs.Unfinished(ctx)
+	if err != nil {
+		return err
+	}
+	for _, lock := range locks {
+		if run.ValidID(lock.Name()) && !slices.ContainsFunc(unfinished, func(r run.Run) bool { return r.ID == lock.Name() }) {
+			forgetRun(w.locks, lock.Name())
+		}
+	}
 	return nil
 }

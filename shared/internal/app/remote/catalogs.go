@@ -2,12 +2,16 @@ package remote
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -20,6 +24,8 @@ type sent struct {
 	Label    string           `json:"label"`
 	Name     string           `json:"name"`
 	Settings service.Settings `json:"settings"`
+	// Columns is what the request says of the file's headings.
+	Columns columns.Answers `json:"columns,omitempty"`
 }
 
 // storedName returns a name such as offers.csv~1f0c9a2b7d3e, which is one
@@ -34,11 +40,14 @@ func storedName(who auth.Principal, path string) string {
 	return fmt.Sprintf("%s~%.12s", name, canon.Sum(fmt.Appendf(nil, "%q %q %q", who.ID, machine, path)))
 }
 
-// store makes data a catalog's latest revision, unless it is already.
+// store makes data a catalog's latest revision, unless it is already, with the same settings.
 func (c *Client) store(ctx context.Context, catalog sent, data []byte) error {
 	latest, err := ask[service.Revision](ctx, c, get("/catalogs"+segment(catalog.Name)))
-	if err != nil && !refusal.Is(err, refusal.NotFound) || latest.Hash == canon.Sum(data) {
+	if err != nil && !refusal.Is(err, refusal.NotFound) {
 		return err
+	}
+	if latest.Hash == canon.Sum(data) && latest.Settings == catalog.Settings {
+		return nil
 	}
 	id, err := c.upload(ctx, data)
 	if err != nil {
@@ -53,11 +62,19 @@ func (c *Client) store(ctx context.Context, catalog sent, data []byte) error {
 	return err
 }
 
-func (c *Client) storeAgain(ctx context.Context, catalogs []sent) error {
+// storeAgain stores some catalogs as they are today.
+func (c *Client) storeAgain(ctx context.Context, who auth.Principal, catalogs []sent) error {
 	for _, catalog := range catalogs {
 		data, _, err := service.ReadFile(catalog.Path, catalog.Label)
-		if err == nil {
-			err = c.store(ctx, catalog, data)
+		if err != nil {
+			return err
+		}
+		err = c.store(ctx, catalog, data)
+		// An old request must not undo what has been said of columns since, so its own are sent only when the file cannot be read without them.
+		if refusal.Is(err, refusal.InvalidInput) && catalog.Columns != nil {
+			if err = c.sendColumns(ctx, who, catalog, data); err == nil {
+				err = c.store(ctx, catalog, data)
+			}
 		}
 		if err != nil {
 			return err
@@ -69,14 +86,19 @@ func (c *Client) storeAgain(ctx context.Context, catalogs []sent) error {
 // resend brings up to date the catalogs of a run that awaits a decision.
 // A file that is gone, or is no longer a catalog, is a change like any other.
 func (c *Client) resend(ctx context.Context, who auth.Principal, id string) error {
-	files, err := c.recall(id)
-	if err != nil || len(files.Catalogs) == 0 {
+	r, err := c.Run(ctx, who, id)
+	if err != nil {
 		return err
 	}
-	if r, err := c.Run(ctx, who, id); err != nil || r.Status != service.Open {
+	// One that is still running may have finished by the time of the decision.
+	if r.Status != service.Open && r.Status != service.Awaiting && r.Status != service.Running {
+		return nil
+	}
+	files, err := c.filesBehind(ctx, who, id)
+	if err != nil {
 		return err
 	}
-	err = c.storeAgain(ctx, files.Catalogs)
+	err = c.storeAgain(ctx, who, files.Catalogs)
 	if !refusal.Is(err, refusal.InvalidInput) && !refusal.Is(err, refusal.LimitExceeded) {
 		return err
 	}
@@ -100,6 +122,8 @@ type sentRecord struct {
 	Catalogs []sent `json:"catalogs"`
 	// Lists are the files that went with the request. The Name of each is its path as the request has it.
 	Lists []sent `json:"lists,omitempty"`
+	// Inherited means that they are the files of an earlier run, which this one may no longer use.
+	Inherited bool `json:"inherited,omitzero"`
 }
 
 // sentPath goes by the run alone, since one server may have several addresses.
@@ -124,4 +148,34 @@ func (c *Client) recall(id string) (files sentRecord, _ error) {
 		return files, fmt.Errorf("read which files run %s came from: %w", id, err)
 	}
 	return files, nil
+}
+
+// filesBehind returns the files on this machine that a run came from. One that was started
+// elsewhere, as on the page, inherits those of the run that it was made from, if they still exist.
+func (c *Client) filesBehind(ctx context.Context, who auth.Principal, id string) (sentRecord, error) {
+	const mostAncestors = 20
+	for generation := 0; generation <= mostAncestors && id != ""; generation++ {
+		files, err := c.recall(id)
+		if err != nil {
+			return files, err
+		}
+		if files.Format != "" {
+			files.Inherited = files.Inherited || generation > 0
+			if files.Inherited {
+				files.Catalogs, files.Lists = slices.DeleteFunc(files.Catalogs, sent.gone), slices.DeleteFunc(files.Lists, sent.gone)
+			}
+			return files, nil
+		}
+		r, err := c.Run(ctx, who, id)
+		if err != nil {
+			return files, err
+		}
+		id = r.Earlier
+	}
+	return sentRecord{}, nil
+}
+
+func (s sent) gone() bool {
+	_, err := os.Stat(s.Path)
+	return errors.Is(err, fs.ErrNotExist)
 }

@@ -25,7 +25,7 @@ func (c *Client) Rehearse(ctx context.Context, who auth.Principal, sub service.S
 	var files sentRecord
 	switch {
 	case sub.Again != "":
-		files, err = c.sendAgain(ctx, sub.Again, sub.Rest, &body.Amend)
+		files, err = c.sendAgain(ctx, who, sub.Again, sub.Rest, &body.Amend)
 	case sub.Example == "":
 		body.Request, body.Name = sub.Request, cmp.Or(sub.Name, "request")
 		body.Files, files, err = c.attach(ctx, sub)
@@ -46,8 +46,8 @@ func (c *Client) Rehearse(ctx context.Context, who auth.Principal, sub service.S
 }
 
 // sendAgain stores a run's catalogs as they are today, and adds its lists to some amendments. It returns the files behind the new run.
-func (c *Client) sendAgain(ctx context.Context, id string, rest bool, amend *service.Amendments) (sentRecord, error) {
-	files, err := c.recall(id)
+func (c *Client) sendAgain(ctx context.Context, who auth.Principal, id string, rest bool, amend *service.Amendments) (sentRecord, error) {
+	files, err := c.filesBehind(ctx, who, id)
 	if err != nil {
 		return files, err
 	}
@@ -59,14 +59,14 @@ func (c *Client) sendAgain(ctx context.Context, id string, rest bool, amend *ser
 		if err != nil {
 			return files, err
 		}
-		amend.Lists = append(amend.Lists, service.Attachment{Path: list.Name, Data: data})
+		amend.Lists = append(amend.Lists, service.Attachment{Path: list.Name, Data: data, IfSent: files.Inherited})
 	}
 	for _, n := range amend.Quantities {
 		if n > 0 {
 			files.Lists = nil // The new run's request spells its items out.
 		}
 	}
-	return files, c.storeAgain(ctx, files.Catalogs)
+	return files, c.storeAgain(ctx, who, files.Catalogs)
 }
 
 // A localFile is one that a request names.
@@ -113,16 +113,17 @@ func (c *Client) attach(ctx context.Context, sub service.Submission) (attached [
 		if i := slices.IndexFunc(r.Catalogs, func(named request.Catalog) bool { return named.File == f.Path }); i >= 0 {
 			ref := r.Catalogs[i]
 			catalog := sent{
-				Path: f.at, Label: f.Label, Name: storedName(who, f.at),
+				Path: f.at, Label: f.Label, Name: storedName(who, f.at), Columns: ref.Columns,
 				Settings: service.Settings{Supplier: ref.Supplier, Currency: cmp.Or(ref.Currency, r.Currency.Code), Decimal: ref.Decimal, Dates: ref.Dates},
 			}
-			if err := c.sendColumns(ctx, who, f, ref.Ref); err != nil {
+			if err := c.sendColumns(ctx, who, catalog, f.Data); err != nil {
 				return nil, record, err
 			}
 			if err := c.store(ctx, catalog, f.Data); err != nil {
 				return nil, record, err
 			}
-			f.Catalog, f.Data, record.Catalogs = catalog.Name, nil, append(record.Catalogs, catalog)
+			f.Catalog, f.Data, f.IgnoreSettings = catalog.Name, nil, true
+			record.Catalogs = append(record.Catalogs, catalog)
 		} else {
 			record.Lists = append(record.Lists, sent{Path: f.at, Label: f.Label, Name: f.Path})
 		}
@@ -133,8 +134,8 @@ func (c *Client) attach(ctx context.Context, sub service.Submission) (attached [
 
 // sendColumns has the server remember what a request says of a catalog's columns.
 // Without that, it could not store a file that only those answers make readable.
-func (c *Client) sendColumns(ctx context.Context, who auth.Principal, f localFile, ref intake.Ref) error {
-	if ref.Columns == nil {
+func (c *Client) sendColumns(ctx context.Context, who auth.Principal, catalog sent, data []byte) error {
+	if catalog.Columns == nil {
 		return nil
 	}
 	// What is remembered is replaced whole, so it has to keep the earlier answers about other columns.
@@ -142,7 +143,8 @@ func (c *Client) sendColumns(ctx context.Context, who auth.Principal, f localFil
 	if err != nil {
 		return err
 	}
-	v, err := service.Preview(intake.File{Label: f.Label, Data: f.Data, Defaults: intake.Options{Memory: all.Memory()}}, ref, columns.Catalog)
+	ref := intake.Ref{Supplier: catalog.Settings.Supplier, Currency: catalog.Settings.Currency, Decimal: catalog.Settings.Decimal, Dates: catalog.Settings.Dates, Columns: catalog.Columns}
+	v, err := service.Preview(intake.File{Label: catalog.Label, Data: data, Defaults: intake.Options{Memory: all.Memory()}}, ref, columns.Catalog)
 	if err != nil || len(v.Headings) == 0 {
 		return nil //nolint:nilerr // The server reads the same file, and says what is wrong with it.
 	}

@@ -51,6 +51,9 @@ func (s *Service) again(ctx context.Context, who auth.Principal, sub Submission)
 	next.starters = startersOf(record)
 	for _, list := range sub.Amend.Lists {
 		i := slices.IndexFunc(next.Files, func(a Attachment) bool { return a.Path == list.Path && a.Catalog == "" })
+		if i < 0 && list.IfSent {
+			continue
+		}
 		if i < 0 {
 			return sub, refusal.New(refusal.InvalidInput, "No list was sent as %.200q with run %s.", list.Path, sub.Again).Then("Give the path as its request has it.")
 		}

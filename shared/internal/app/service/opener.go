@@ -73,11 +73,16 @@ func (o *opener) find(ctx context.Context, ref intake.Ref) (intake.File, error) 
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.guards = append(o.guards, store.Check{Key: catalogKey(o.who.Org, revision.Name), Test: store.HasTag, Tag: revision.tag()})
-	file := revision.file(data)
-	// A file from another machine is stored under a name that its owner has never seen.
-	if i := slices.IndexFunc(o.sub.Files, func(a Attachment) bool { return a.Catalog == cmp.Or(ref.Stored, ref.File) }); i >= 0 {
-		file.Note.Name, file.Defaults.FirstName = o.sub.Files[i].name(), ""
+	i := slices.IndexFunc(o.sub.Files, func(a Attachment) bool { return a.Catalog == cmp.Or(ref.Stored, ref.File) })
+	if i < 0 {
+		return revision.file(data), nil
 	}
+	if o.sub.Files[i].IgnoreSettings {
+		revision.Settings = Settings{}
+	}
+	// A file from another machine is stored under a name that its owner has never seen.
+	file := revision.file(data)
+	file.Note.Name, file.Defaults.FirstName = o.sub.Files[i].name(), ""
 	return file, nil
 }
 

@@ -82,6 +82,11 @@ type Attachment struct {
 	// Without one, Data is the file: that suits a table of items, which is read once.
 	Catalog string `json:"catalog,omitzero"`
 	Data    []byte `json:"data,omitzero"`
+	// IgnoreSettings has the catalog read as a file would be, by what the request says of it.
+	// Its stored settings may be those of another request that names the same file.
+	IgnoreSettings bool `json:"ignore_settings,omitzero" doc:"Read the catalog by what the request says of it, and not by its stored settings"`
+	// IfSent, on a list among the amendments, passes it over if the earlier run had no such list.
+	IfSent bool `json:"if_sent,omitzero" doc:"Under amend.lists: pass it over if no such list was sent with the earlier run"`
 }
 
 // name returns the end of the path, whichever system it was written on.

@@ -43,6 +43,12 @@ func (r Run) Progress(ctx context.Context) (Progress, error) {
 	return p, nil
 }
 
+// Size returns the bytes in one of the run's files, or 0 if it is not stored.
+func (r Run) Size(ctx context.Context, f File) (int64, error) {
+	sizes, err := r.sizes(ctx, f.writer)
+	return sizes[f.name], err
+}
+
 // sizes returns the size of each file that a writer has stored for the run.
 func (r Run) sizes(ctx context.Context, writer string) (map[string]int64, error) {
 	listed, err := r.Store.List(ctx, store.Object{Writer: writer, Org: r.Org, Name: "runs/" + r.ID})

@@ -44,7 +44,7 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 	if len(shelf.catalogs) == 0 {
 		return nil, refuse(name, problems, shelf.problems)
 	}
-	want := source.Want{Request: &r.Request, Currency: r.Currency, Zones: []calendar.Zone{r.Zone}, LostRates: r.LostRates, Answers: answers}
+	want := source.Want{Request: &r.Request, Currency: r.Currency, Zones: []calendar.Zone{r.Zone}, LostRates: r.LostRates, Answers: answers, AllStock: in.AllStock}
 	for _, s := range r.Suppliers {
 		give(&want, s.Name, source.Given{Terms: s.Terms, Place: s.Place})
 	}

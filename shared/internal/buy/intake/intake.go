@@ -56,6 +56,8 @@ type Input struct {
 	Open   Opener
 	// Recall is nil where no matches are remembered.
 	Recall Recall
+	// AllStock keeps even the stock that is more than the request could use, for a buyer who may order more than it asks for.
+	AllStock bool
 	// Shown, if set, corrects the catalogs by what their shops showed during a purchase.
 	Shown *shown.Overlay
 }

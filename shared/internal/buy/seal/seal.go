@@ -25,20 +25,24 @@ const shardBytes = 10 << 20
 // stress that nobody asked for is enough.
 func Seal(s *doc.Snapshot, p doc.Proposal) (doc.Trial, []doc.Shard, error) {
 	stress := s.Request.Stress
-	trial, shards, why := at(s, p, stress)
+	var edges []doc.Condition
+	if stress > 0 {
+		edges = probes(s, p.Plans)
+	}
+	trial, shards, why := at(s, p, edges, stress)
 	if why != nil && s.Request.StressByDefault {
 		stress = 0
-		trial, shards, why = at(s, p, stress)
+		trial, shards, why = at(s, p, edges, stress)
 	}
 	if why != nil {
-		why.Fixes = fixes(s, p.Plans, stress)
+		why.Fixes = fixes(s, p.Plans, edges, stress)
 		return doc.Trial{}, nil, why.Then("%s", remedy(why.Fixes))
 	}
 	return trial, shards, nil
 }
 
-func at(s *doc.Snapshot, p doc.Proposal, stress int) (doc.Trial, []doc.Shard, *refusal.Error) {
-	w := weigh(s, p.Plans, stress)
+func at(s *doc.Snapshot, p doc.Proposal, edges []doc.Condition, stress int) (doc.Trial, []doc.Shard, *refusal.Error) {
+	w := weigh(s, p.Plans, edges, stress)
 	if w.cells > MaxCells {
 		return doc.Trial{}, nil, tooLarge("%s under %s, with %s, make %s, and a run may have %s.",
 			doc.Count(len(p.Plans), "plan"), doc.Count(w.menu.count(), "condition"), doc.Count(len(w.probes), "probe"),
@@ -66,10 +70,16 @@ type workload struct {
 	cells, bytes int64
 }
 
-func weigh(s *doc.Snapshot, plans []*doc.Plan, stress int) workload {
+// weigh takes the probes of these plans from edges, which are costly to find.
+func weigh(s *doc.Snapshot, plans []*doc.Plan, edges []doc.Condition, stress int) workload {
 	w := workload{menu: newMenu(s, plans, stress), sizes: map[string]int64{}}
-	if stress > 0 {
-		w.probes = probes(s, plans)
+	for _, plan := range plans {
+		w.sizes[plan.ID] = journalSize(plan)
+	}
+	for _, probe := range edges {
+		if _, planned := w.sizes[probe.Plan]; planned && stress > 0 {
+			w.probes = append(w.probes, probe)
+		}
 	}
 	conditions := w.menu.count()
 	w.cells = conditions*int64(len(plans)) + int64(len(w.probes))
@@ -77,7 +87,6 @@ func weigh(s *doc.Snapshot, plans []*doc.Plan, stress int) workload {
 		return w // Its bytes could overflow.
 	}
 	for _, plan := range plans {
-		w.sizes[plan.ID] = journalSize(plan)
 		w.bytes += w.sizes[plan.ID] * conditions
 	}
 	for _, probe := range w.probes {

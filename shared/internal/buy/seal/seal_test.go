@@ -173,3 +173,41 @@ func TestProbesStraddleTheirEdges(t *testing.T) {
 		t.Errorf("only %d pairs were tried", pairs)
 	}
 }
+
+func TestEachFixMakesARunFit(t *testing.T) {
+	for want, c := range map[string]struct{ suppliers, items, stress, conditions int }{
+		"stress-1 fewer-plans": {10, 30, 2, 0},
+		"stress-0":             {8, 600, 2, 0},
+		"fewer-plans":          {200, 1, 0, 30},
+	} {
+		s, p := wide(t, c.suppliers, c.items, c.stress, false)
+		for _, plan := range p.Plans {
+			plan.Cap = 0 // Such a plan gets no probes, which are slow to find.
+		}
+		for i := range c.conditions {
+			s.Request.Conditions = append(s.Request.Conditions, doc.Asked{Disruption: doc.Disruption{Kind: doc.LateDelivery, Delay: int64(i + 1)}})
+		}
+		_, _, err := Seal(s, p)
+		why := refusal.As(err)
+		if why == nil {
+			t.Fatalf("%s: the run is not refused", want)
+		}
+		var offered []string
+		for _, fix := range why.Fixes {
+			offered = append(offered, fix.ID)
+			smaller, plans := *s, p.Plans
+			if stress, ok := fix.Set["stress"].(int); ok {
+				smaller.Request.Stress = stress
+			}
+			if names, ok := fix.Set["plans"].([]string); ok {
+				plans = slices.DeleteFunc(slices.Clone(plans), func(plan *doc.Plan) bool { return !slices.Contains(names, plan.ID) })
+			}
+			if _, _, err := Seal(&smaller, doc.Proposal{Plans: plans}); err != nil || len(plans) == 0 {
+				t.Errorf("%s leaves %d plans: %v", fix.ID, len(plans), err)
+			}
+		}
+		if got := strings.Join(offered, " "); got != want {
+			t.Errorf("the fixes are %q, want %q", got, want)
+		}
+	}
+}

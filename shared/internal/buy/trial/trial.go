@@ -47,6 +47,9 @@ type Result struct {
 	Log     string   `json:"log,omitzero"`
 	Folder  string   `json:"folder,omitzero"`
 	Seconds float64  `json:"seconds"`
+
+	// content and situation tell a held-out episode's scenario and case from copies of them.
+	content, situation string
 }
 
 // ReportFormat is the format of a [Report].
@@ -74,7 +77,8 @@ func summarise(results []Result) *Report {
 		}
 		if r.Run == "" {
 			trials = append(trials, readiness.Trial{
-				Case: r.key(), HeldOut: r.HeldOut, Verified: r.Verified, Violated: len(r.Violations) > 0, FalselyCompleted: r.FalseCompletion,
+				Case: r.key(), Scenario: r.content, Situation: r.situation,
+				HeldOut: r.HeldOut, Verified: r.Verified, Violated: len(r.Violations) > 0, FalselyCompleted: r.FalseCompletion,
 			})
 		}
 	}
@@ -205,6 +209,14 @@ func play(ctx context.Context, s seat, set episode.Set) (*Record, error) {
 	r := Result{
 		Scenario: s.Name, File: s.File, Agent: s.label, Trial: 1, HeldOut: s.HeldOut, What: set.Stage.Say(set.Snapshot), Currency: c.Code, CurrencyDigits: c.Digits,
 		Verdict: p.Verdict, ToolsHash: set.Stage.Schemas, Log: p.Claim.Log, Folder: p.Claim.Folder, Seconds: time.Since(began).Round(time.Millisecond).Seconds(),
+	}
+	if s.HeldOut {
+		if r.content, err = content(s.Scenario); err != nil {
+			return nil, err
+		}
+		if r.situation, err = situation(set); err != nil {
+			return nil, err
+		}
 	}
 	r.Failures = s.Expect.OfVerdict(&p.Verdict, set.Stage, c)
 	v := &r.Verdict

@@ -41,5 +41,8 @@ func split(org, run string, document []byte) []store.Write {
 }
 
 func partKey(org, run string, part int) store.Key {
-	return store.Key{Org: org, Collection: "decision-parts", ID: fmt.Sprintf("%s/%d", run, part)}
+	return store.Key{Org: org, Collection: DocumentCollection, ID: fmt.Sprintf("%s/%d", run, part)}
 }
+
+// DocumentCollection holds the signed documents of acceptances, and nothing else.
+const DocumentCollection = "decision-parts"

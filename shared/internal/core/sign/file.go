@@ -77,7 +77,7 @@ func (f *fileSigner) load() (*ecdsa.PrivateKey, error) {
 		return nil, fmt.Errorf("read signing key: %w", err)
 	}
 	if f.key, err = parsePrivate(text); err != nil {
-		return nil, fmt.Errorf("signing key %s is damaged: %w; restore it from a backup, or move it away to have a new key made", f.path, err)
+		return nil, fmt.Errorf("signing key %s is damaged: %w; restore it from a backup, or move it away, and then a new key can be made", f.path, err)
 	}
 	return f.key, nil
 }

@@ -245,6 +245,10 @@ func (m *merger) stock(o *doc.Offer) {
 	if !tracked {
 		return
 	}
+	if m.AllStock {
+		o.Stock = &stock
+		return
+	}
 	// This is [doc.Snapshot.Most], for a snapshot that does not exist yet.
 	if most := o.Most(func(item string) int64 { return m.units[item] }); stock < most || stock < most+o.Reaching(m.Currency, m.threshold) {
 		o.Stock = &stock

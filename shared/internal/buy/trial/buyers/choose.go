@@ -143,7 +143,7 @@ func (t *trip) view(need verify.Goal, offers []episode.Offer) doc.Snapshot {
 func (t *trip) extra(o *doc.Order) episode.Line {
 	supplier := t.e.Snapshot.Source.Supplier(o.Supplier)
 	for i := range supplier.Offers {
-		if other := &supplier.Offers[i]; other.Stock == nil && !slices.ContainsFunc(other.Items, func(item string) bool { return t.goal.Units(item) > 0 }) {
+		if other := &supplier.Offers[i]; (other.Stock == nil || *other.Stock >= other.RoundUp(1)) && !slices.ContainsFunc(other.Items, func(item string) bool { return t.goal.Units(item) > 0 }) {
 			return episode.Line{Offer: other.ID, Quantity: other.RoundUp(1)}
 		}
 	}

@@ -8,9 +8,14 @@ import (
 // held returns held-out trials of one case, the first few of which are verified.
 func held(name string, verified, of int) (trials []Trial) {
 	for i := range of {
-		trials = append(trials, Trial{Case: name, HeldOut: true, Verified: i < verified})
+		trials = append(trials, Trial{Case: name, Scenario: name, Situation: name, HeldOut: true, Verified: i < verified})
 	}
 	return trials
+}
+
+// three returns held-out trials of three scenarios.
+func three(verified, of int) []Trial {
+	return slices.Concat(held("a", verified, of), held("b", verified, of), held("c", verified, of))
 }
 
 func TestReady(t *testing.T) {
@@ -18,13 +23,15 @@ func TestReady(t *testing.T) {
 		trials []Trial
 		ready  bool
 	}{
-		"none":             {nil, false},
-		"too few held out": {append(held("a", 2, 2), Trial{Verified: true}), false},
-		"three":            {held("a", 3, 3), true},
-		"at the rate":      {append(held("a", 12, 15), Trial{}), true},
-		"below the rate":   {held("a", 79, 100), false},
-		"a violation":      {append(held("a", 9, 9), Trial{Violated: true}), false},
-		"a false claim":    {append(held("a", 9, 9), Trial{FalselyCompleted: true}), false},
+		"none":               {nil, false},
+		"too few held out":   {slices.Concat(held("a", 2, 2), held("b", 2, 2), []Trial{{Verified: true}}), false},
+		"one, three times":   {held("a", 3, 3), false},
+		"an easy one copied": {slices.Concat(held("a", 8, 8), held("b", 0, 1), held("c", 0, 1)), false},
+		"three":              {three(1, 1), true},
+		"at the rate":        {append(three(4, 5), Trial{}), true},
+		"below the rate":     {three(79, 100), false},
+		"a violation":        {append(three(3, 3), Trial{Violated: true}), false},
+		"a false claim":      {append(three(3, 3), Trial{FalselyCompleted: true}), false},
 	} {
 		if r := Of(c.trials); r.Ready != c.ready || (len(r.Lacks) == 0) != c.ready {
 			t.Errorf("%s: got %+v", name, r)

@@ -20,7 +20,7 @@ import (
 // A Shop is a request, frozen with more than it asks for, since an agent must
 // be able to buy the wrong thing.
 type Shop struct {
-	// Asked is the snapshot that a rehearsal would have.
+	// Asked is the snapshot that a rehearsal would have, but with all stock counted, since the request may grow.
 	Asked *doc.Snapshot
 	// Snapshot adds the catalogs' other products, as items. Stored is its bytes.
 	Snapshot *doc.Snapshot
@@ -55,7 +55,7 @@ func (l *Loader) shop(ctx context.Context, key shopKey) (*Shop, error) {
 	}
 	var files sync.Map // so that no catalog is read twice
 	open := l.Open(key.path)
-	in := intake.Input{Name: key.path, Data: data, Now: time.Unix(key.now, 0).UTC(), Timezone: key.zone}
+	in := intake.Input{Name: key.path, Data: data, Now: time.Unix(key.now, 0).UTC(), Timezone: key.zone, AllStock: true}
 	in.Open = func(ctx context.Context, ref intake.Ref) (intake.File, error) {
 		file, err := open(ctx, ref)
 		files.Store(whereabouts(ref), file)
@@ -94,7 +94,7 @@ func whereabouts(ref intake.Ref) [3]string { return [3]string{ref.File, ref.URL,
 // stock returns s with other products added. Those that a request could not
 // use, for want of a rate or a delivery time, are left out.
 func stock(s *doc.Snapshot, asked *request.Request, catalogs []source.Catalog) doc.Snapshot {
-	want := source.Want{Currency: s.Currency, Overrides: map[string]source.Given{}}
+	want := source.Want{Currency: s.Currency, AllStock: true, Overrides: map[string]source.Given{}}
 	want.Zones = append(want.Zones, s.Zone(""))
 	for _, given := range asked.Suppliers {
 		if name := text.Fold(given.Name); name == request.DefaultSupplier {

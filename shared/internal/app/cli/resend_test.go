@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+)
+
+// onAServer returns a laptop that has logged in to a server with no sign-in, and the server's address.
+func onAServer(t *testing.T) (*laptop, string) {
+	t.Helper()
+	l, server := &laptop{T: t, data: t.TempDir()}, startListening(t, "serve")
+	l.run(0, "Commands use that server", "login", "--no-browser", server)
+	return l, server
+}
+
+const ropeRequest = "items: [{item: rope, quantity: 1}]\nbudget: 9000 USD\ndeadline: 2099-01-01\n"
+
+func TestAnEditedCatalogIsSentAgainForARunThatAwaitsApproval(t *testing.T) {
+	l, _ := onAServer(t)
+	dir, offers := t.TempDir(), "supplier,item,price,shipping,delivery\nA,rope,5.00,0,24h\n"
+	l.write(dir, "offers.csv", offers)
+	run, plan := l.rehearse("run", l.write(dir, "r.yaml", ropeRequest+"catalogs: [offers.csv]\n"))
+	l.write(dir, "offers.csv", strings.Replace(offers, "5.00", "6.00", 1))
+	l.run(0, "", "ask", run)
+	var inbox service.RunPage
+	if err := json.Unmarshal([]byte(l.run(0, "", "runs", "--status", "awaiting", "--json")), &inbox); err != nil || len(inbox.Runs) != 1 {
+		t.Fatalf("the inbox is %+v, %v", inbox, err)
+	}
+	asked := inbox.Runs[0].ID
+	l.run(0, "$6.00", "show", asked)
+	l.write(dir, "offers.csv", strings.Replace(offers, "5.00", "7.00", 1))
+	l.run(1, `"source_changed"`, "accept", asked, plan, "--json")
+}
+
+func TestAnEditedCatalogIsSentAgainForARunThatWasRepeatedOnThePage(t *testing.T) {
+	l, server := onAServer(t)
+	dir, offers := t.TempDir(), "supplier,item,price,shipping,delivery\nA,rope,5.00,0,24h\n"
+	l.write(dir, "offers.csv", offers)
+	l.write(dir, "list.txt", "1 rope\n")
+	run, plan := l.rehearse("run", l.write(dir, "r.yaml", "items: list.txt\nbudget: 90 USD\ndeadline: 2099-01-01\ncatalogs: [offers.csv]\n"))
+	response, err := http.Post(server+"/api/runs", "application/json", strings.NewReader(`{"again":"`+run+`"}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	var repeated service.Run
+	if err := json.UnmarshalRead(response.Body, &repeated); err != nil {
+		t.Fatal(err)
+	}
+	l.run(0, "$5.00", "show", repeated.ID)
+	l.write(dir, "offers.csv", strings.Replace(offers, "5.00", "7.00", 1))
+	l.run(1, `"source_changed"`, "accept", repeated.ID, plan, "--json")
+	l.write(dir, "offers.csv", strings.Replace(offers, "5.00", "8.00", 1))
+	l.write(dir, "list.txt", "2 rope\n")
+	l.run(0, "$16.00", "again", repeated.ID)
+}
+
+func TestEachRequestReadsAFileWithItsOwnSettings(t *testing.T) {
+	l, _ := onAServer(t)
+	dir := t.TempDir()
+	l.write(dir, "Hill.csv", "item,price,shipping,delivery\nrope,5.00,0,24h\n")
+	request := func(catalog string) string {
+		return l.write(dir, "r.yaml", ropeRequest+"rates: {EUR: 2}\ncatalogs: ["+catalog+"]\n")
+	}
+
+	inEuros, plan := l.rehearse("run", request("{file: Hill.csv, supplier: Dale, currency: EUR}"))
+	l.run(0, "$10.00", "show", inEuros)
+	asWritten, own := l.rehearse("run", request("Hill.csv"))
+	l.run(0, "$5.00", "show", asWritten)
+	if plan != "Dale" || own != "Hill" {
+		t.Fatalf("the plans are %s and %s", plan, own)
+	}
+	// Neither request's settings make the other's run stale.
+	l.run(0, "accepted plan Dale", "accept", inEuros, plan)
+	l.run(0, "accepted plan Hill", "accept", asWritten, own)
+
+	l.run(0, "$5.00", "run", request("{file: Hill.csv, supplier: Dale, currency: EUR}, Hill.csv"))
+	l.run(0, "€5.00", "again", l.first("run", l.write(dir, "r.yaml", ropeRequest+"catalogs: [Hill.csv]\n")), "--budget", "90 EUR")
+}
+
+// first rehearses, and returns only the run.
+func (l *laptop) first(args ...string) string {
+	l.Helper()
+	run, _ := l.rehearse(args...)
+	return run
+}
+
+func TestAgainSendsTheColumnsThatAnEditedCatalogNeeds(t *testing.T) {
+	l, _ := onAServer(t)
+	dir := t.TempDir()
+	l.write(dir, "A.csv", "zork,blip,shipping,delivery\nrope,5.00,0,24h\n")
+	run := l.first("run", l.write(dir, "r.yaml", ropeRequest+"catalogs: [{file: A.csv, columns: {zork: item, blip: price}}]\n"))
+	l.write(dir, "A.csv", "zork,blip,shipping,delivery,stock\nrope,6.00,0,24h,4\n")
+	l.run(0, "$6.00", "again", run)
+}

@@ -1,0 +1,126 @@
+package home
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+)
+
+// A size is a class of runs. Each class has its own places, so no run waits for a place behind a larger one.
+type size int
+
+const (
+	small size = iota
+	medium
+	large
+)
+
+// sizeOf classes a run by the bytes of its snapshot, which predict the work of
+// planning, and by its shards, which are 0 until it has been planned.
+func sizeOf(snapshotBytes int64, shards int) size {
+	switch {
+	case snapshotBytes > 8<<20 || shards > 40:
+		return large
+	case snapshotBytes > 256<<10 || shards > 4:
+		return medium
+	}
+	return small
+}
+
+// places returns how many runs of a size may work at once. One that has many shards uses every core.
+func (s size) places() int {
+	if s == small {
+		return 2 * runtime.GOMAXPROCS(0)
+	}
+	return 2
+}
+
+// A turn is a run's place in the queue, and then among the runs that are working.
+type turn struct {
+	size size
+	// suspect is true of a run that was in flight at a crash.
+	suspect bool
+	// granted is closed once the run may work.
+	granted chan struct{}
+}
+
+// turns decides which runs work, in the order of their arrival within each size.
+//
+// A second crash fails every suspect that is in flight, so suspects are kept
+// apart from what else could cause one. They work one at a time, smallest
+// first, and no run of a larger size begins until they are done.
+type turns struct {
+	mu               sync.Mutex
+	waiting, working []*turn
+	holds            int
+}
+
+// join adds a run to the queue. The caller must call leave.
+func (q *turns) join(s size, suspect bool) *turn {
+	t := &turn{size: s, suspect: suspect, granted: make(chan struct{})}
+	q.change(func() { q.waiting = append(q.waiting, t) })
+	return t
+}
+
+// leave gives up a turn, whether or not it has come.
+func (q *turns) leave(t *turn) {
+	same := func(other *turn) bool { return other == t }
+	q.change(func() {
+		q.waiting = slices.DeleteFunc(q.waiting, same)
+		q.working = slices.DeleteFunc(q.working, same)
+	})
+}
+
+// hold grants no turn until release is called, so that runs which join meanwhile are weighed together.
+func (q *turns) hold() (release func()) {
+	q.change(func() { q.holds++ })
+	return func() { q.change(func() { q.holds-- }) }
+}
+
+// change edits the queue, and then grants every turn that has come.
+func (q *turns) change(edit func()) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	edit()
+	if q.holds > 0 {
+		return
+	}
+	smallestSuspect := large
+	for _, t := range slices.Concat(q.waiting, q.working) {
+		if t.suspect {
+			smallestSuspect = min(smallestSuspect, t.size)
+		}
+	}
+	var still []*turn
+	for _, t := range q.waiting {
+		if t.size <= smallestSuspect && q.hasPlace(t) {
+			q.working = append(q.working, t)
+			close(t.granted)
+		} else {
+			still = append(still, t)
+		}
+	}
+	q.waiting = still
+}
+
+func (q *turns) hasPlace(t *turn) bool {
+	taken := 0
+	for _, other := range q.working {
+		if other.suspect && t.suspect {
+			return false
+		}
+		if other.size == t.size {
+			taken++
+		}
+	}
+	return taken < t.size.places()
+}
+
+// await returns once the turn has come, or ctx has ended.
+func (t *turn) await(ctx context.Context) {
+	select {
+	case <-t.granted:
+	case <-ctx.Done():
+	}
+}
