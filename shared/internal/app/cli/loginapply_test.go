@@ -49,14 +49,23 @@ func TestApplyingAndSettlingOnAServer(t *testing.T) {
 	first, second := accepted(), accepted()
 	l.run(0, "Everything is bought, for $179.00", "apply", first)
 	l.run(0, "Everything is bought, for $179.00", "apply", first)
-	l.run(1, "only an unknown outcome", "settle", first, "o1", "--not-paid")
+	l.run(1, "nothing to settle", "settle", first, "o1", "--not-paid")
 	l.run(1, `"already_applied"`, "apply", second, "--json")
 	muddled.Store(true)
 	l.run(1, "$179.00 may have been taken", "apply", second, "--buy-again")
-	l.run(0, "shopper@example.com found that $178.50 was paid. On the statement", "settle", second, "o1", "--paid", "--amount", "178.50", "--note", "On the statement")
+	l.run(0, "shopper@example.com recorded that $178.50 was paid. On the statement", "settle", second, "o1", "--paid", "--amount", "178.50", "--note", "On the statement")
 	l.run(0, "Everything is bought, for $178.50", "receipts", second)
 	l.run(0, "Saved", "brief", second, "--out", filepath.Join(dir, "purchase.zip"))
 	l.run(0, "$178.50", "verify", filepath.Join(dir, "purchase.zip"))
+
+	// Here B has no UCP address, so its order is placed by hand.
+	byHand, plan := l.rehearse("run", l.write(dir, "hand.yaml", strings.Replace(l.example("request.yaml"), "Family home", "Cabin", 1)+"plans: [B]\n"))
+	l.run(0, "accepted plan", "accept", byHand, plan)
+	l.run(0, "Nothing will be paid", "apply", byHand, "--dry-run")
+	l.run(1, `"amount_questioned"`, "settle", byHand, "b", "--paid", "--amount", "1790", "--json")
+	l.run(2, "no amount of USD", "settle", byHand, "b", "--paid", "--amount", "1.234")
+	l.run(0, "(reference PO-7)", "settle", byHand, "b", "--paid", "--amount", "1790", "--ref", "PO-7", "--confirm")
+	l.run(0, "This corrects", "settle", byHand, "b", "--paid", "--amount", "179")
 
 	reply, err := http.Get(box + "/ledger")
 	if err != nil {

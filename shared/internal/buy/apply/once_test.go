@@ -119,7 +119,7 @@ func TestAPersonSettlesAnUnknownOutcomeOnce(t *testing.T) {
 		if p := r.finish(silent); p.Reserved != 14900 || p.book.boughtNothing() {
 			t.Errorf("got %+v", p.Receipts)
 		}
-		if missing, err, again := settle("b"), settle("a"), settle("a"); !refusal.Is(missing, refusal.NotFound) || err != nil || !refusal.Is(again, refusal.AlreadyDecided) {
+		if missing, err, again := settle("b"), settle("a"), settle("a"); !refusal.Is(missing, refusal.NotFound) || err != nil || again != nil {
 			t.Errorf("got %v, %v and %v", missing, err, again)
 		}
 		if p := r.finish(nil); p.Reserved != 0 || p.Bought != paid || (p.Actual.Spend == 14900) != paid || p.book.boughtNothing() == paid {

@@ -20,6 +20,7 @@ func TestAFalseJournalFailsThoughItIsChained(t *testing.T) {
 	basis := &receipt.Basis{Brief: &brief.Signed{}, BriefHash: canon.Sum(nil), Plan: p, Snapshot: s}
 	says := func(state doc.State) doc.Reply { return doc.Reply{Answer: doc.Done, State: state, Amount: 17900} }
 	const place, look, pay, outcome, finish = 1, 3, 4, 6, 7
+	settled := doc.Entry{Kind: merchant.Settled, Format: receipt.SettlementFormat, Order: "b", Reply: says(merchant.Applied)}
 	type entries = []doc.Entry
 	for want, forge := range map[string]func(entries) entries{
 		"":                      func(j entries) entries { return j },
@@ -37,7 +38,15 @@ func TestAFalseJournalFailsThoughItIsChained(t *testing.T) {
 		"has no receipt":        func(j entries) entries { return slices.Delete(j, outcome, finish) },
 		"follows the finish":    func(j entries) entries { return append(j, j[look]) },
 		"no such fallback":      func(j entries) entries { j[look].Kind, j[look].Fallback = doc.FellBack, 1; return j },
-		"what is not unknown":   func(j entries) entries { j = append(j, j[outcome]); j[finish+1].Kind = merchant.Settled; return j },
+		"confirmed as paid":     func(j entries) entries { return append(j, settled) },
+		"purchase is complete":  func(j entries) entries { j[0].By = merchant.Person; return append(j[:1], settled) },
+		"neither what was paid": func(j entries) entries {
+			j[0].By, j[1] = merchant.Person, settled
+			j[1].State = merchant.Held
+			return j[:2]
+		},
+		"only a person's":     func(j entries) entries { j[0].By = merchant.Person; return j },
+		"what is not unknown": func(j entries) entries { j = append(j, j[outcome]); j[finish+1].Kind = merchant.Settled; return j },
 	} {
 		var w journal.Writer
 		w.Reset()
