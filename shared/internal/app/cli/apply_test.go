@@ -16,6 +16,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/apptest"
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli"
@@ -111,6 +112,57 @@ func TestAProcessThatIsKilledPaysOnce(t *testing.T) {
 		p.applies(0, "applied")
 		p.charged(1)
 	}
+}
+
+func TestAKilledPurchaseShowsAtOnceAndAServerCarriesItOn(t *testing.T) {
+	doomed := make(chan *os.Process, 1)
+	var once sync.Once
+	p := acceptedPurchase(t, func(r *http.Response) error {
+		if strings.HasSuffix(r.Request.URL.Path, "/complete") {
+			once.Do(func() { _ = (<-doomed).Kill() })
+		}
+		return nil
+	})
+	cmd := p.process("apply", p.run)
+	p.Must(cmd.Start())
+	if doomed <- cmd.Process; cmd.Wait() == nil {
+		t.Fatal("it was not killed")
+	}
+	r, err := p.Receipts(t.Context(), apptest.Shopper, p.run)
+	if p.Must(err); r.State != receipt.Interrupted || r.Reserved != 17900 {
+		t.Fatalf("got %+v", r)
+	}
+
+	server := p.process("serve", "--apply", "--addr", "127.0.0.1:0")
+	server.Env = append(server.Env, "REHEARSAL_FETCH_ALLOW=127.0.0.1")
+	stdout, err := server.StdoutPipe()
+	p.Must(err)
+	p.Must(server.Start())
+	t.Cleanup(func() { _ = server.Wait() }) // The test's context has ended it.
+	p.Must(json.NewDecoder(stdout).Decode(new(struct{ URL string })))
+	for {
+		r, err = p.Receipts(t.Context(), apptest.Shopper, p.run)
+		if p.Must(err); r.State != receipt.Applying {
+			break
+		}
+		time.Sleep(time.Millisecond)
+	}
+	if !r.Bought {
+		t.Errorf("got %+v", r)
+	}
+	p.charged(1)
+}
+
+func TestApplyingSaysFirstWhatItWillHandOver(t *testing.T) {
+	p := acceptedPurchase(t, nil)
+	cmd := p.process("apply", p.run)
+	cmd.Env = append(cmd.Env, "REHEARSAL_PAYMENT_TOKEN=")
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
+	if cmd.Run() == nil || !strings.Contains(stderr.String(), "Nothing will be paid") || !strings.Contains(stderr.String(), "no payment token") {
+		t.Errorf("%v: %s", cmd.ProcessState, &stderr)
+	}
+	p.charged(0)
 }
 
 func TestTwoProcessesAtOncePayOnce(t *testing.T) {
