@@ -61,6 +61,7 @@ func TestWhoWritesAndReadsRecords(t *testing.T) {
 		"purchase-requests":      {"API", "API Job"},
 		"unfinished-purchases/1": {"API Apply", "API Apply"},
 		"approvals":              {"API", "API Job"},
+		"brief-issuers":          {"API", "API Job"},
 		"asks":                   {"API Job", "API Job"},
 		"ask-series":             {"API Job", "API Job"},
 		"runs":                   {"API Job Report Fail", "API Job Report Fail"},

@@ -70,7 +70,7 @@ func Functions() []Function {
 			// A new account may give a function no more memory than this.
 			Name: Job, MemoryMB: 3008, DiskMB: 4096, Timeout: longest,
 			Reads: append([]string{PrefixUpload}, finished...), Writes: []string{PrefixFreeze, PrefixCatalog, PrefixExport},
-			Gets:     []string{"decisions", "decision-parts", "approvals", "allowance-reservations", "purchase*"},
+			Gets:     []string{"decisions", "decision-parts", "approvals", "brief-issuers", "allowance-reservations", "purchase*"},
 			Commits:  append([]string{"jobs", "catalogs", "revisions-*", "layouts", "matches", "purchase-families", "run-keys", "asks", "ask-series", "runs-in-flight"}, ledger...),
 			Verifies: true, Starts: []string{Rehearse}, Options: serving,
 		},

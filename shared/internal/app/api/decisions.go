@@ -67,7 +67,7 @@ func (s *server) decisionRoutes() {
 			if err != nil {
 				return nil, err
 			}
-			return &file{ContentType: "application/json", Disposition: attachment("brief-" + in.Run + ".json"), Body: signed.JSON}, nil
+			return &file{ContentType: "application/json", Disposition: attachment(briefName(signed) + ".json"), Body: signed.JSON}, nil
 		})
 
 	route(s, raw(operation(http.MethodGet, "/runs/{run}/brief.html", "getBriefPage", "Get the brief as a printable page"), "text/html"),
@@ -77,7 +77,7 @@ func (s *server) decisionRoutes() {
 				return nil, err
 			}
 			page, err := signed.HTML()
-			return &file{ContentType: "text/html; charset=utf-8", Disposition: attachment("brief-" + in.Run + ".html"), Body: page}, err
+			return &file{ContentType: "text/html; charset=utf-8", Disposition: attachment(briefName(signed) + ".html"), Body: page}, err
 		})
 
 	route(s, raw(operation(http.MethodGet, "/runs/{run}/bundle.zip", "getBundle", "Get a small run's evidence and brief as a zip; a large one is zipped by a job"), "application/zip"),
@@ -87,8 +87,20 @@ func (s *server) decisionRoutes() {
 			if errors.Is(err, errTooLarge) {
 				err = refusal.New(refusal.LimitExceeded, "This run's bundle is too large to send at once.").Then("Start a job with a bundle errand, at /api/jobs.")
 			}
-			return &file{ContentType: "application/zip", Disposition: attachment("rehearsal-" + in.Run + ".zip"), Body: zip.data.Bytes()}, err
+			if err != nil {
+				return nil, err
+			}
+			name, err := s.Service.ZipName(ctx, who, in.Run)
+			return &file{ContentType: "application/zip", Disposition: attachment(name), Body: zip.data.Bytes()}, err
 		})
+}
+
+// briefName returns the name of a downloaded brief, without its ending.
+func briefName(b *brief.Signed) string {
+	if b.RevokedAt.IsZero() {
+		return "brief-" + b.Run
+	}
+	return "brief-" + b.Run + "-REVOKED"
 }
 
 // A smallBuffer holds no more than fits a Lambda's reply once it is in base64.

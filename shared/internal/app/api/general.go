@@ -5,6 +5,9 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/audit"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/example"
@@ -21,6 +24,16 @@ type examples struct {
 	Examples []example.Example `json:"examples"`
 }
 
+// identify notes who is calling an open operation, if they bear a token that is good.
+func (s *server) identify(ctx huma.Context, next func(huma.Context)) {
+	if r, _ := humago.Unwrap(ctx); r.Header.Get("Authorization") != "" {
+		if who, err := s.Authenticate(r); err == nil {
+			ctx = huma.WithValue(ctx, principalKey{}, who)
+		}
+	}
+	next(ctx)
+}
+
 func (s *server) generalRoutes() {
 	open(s, operation(http.MethodGet, "/health", "getHealth", "Say that the server is up, and what time it has"),
 		func(context.Context, *struct{}) (*reply[health], error) {
@@ -35,12 +48,17 @@ func (s *server) generalRoutes() {
 
 	verify := operation(http.MethodPost, "/verify", "verifyBrief", "Check a brief, as JSON or HTML; a bundle is checked by a job")
 	verify.MaxBodyBytes = 4 << 20
+	verify.Description = "It also says whether this server has revoked the brief. No sign-in is needed."
+	verify.Middlewares = append(verify.Middlewares, s.identify)
 	open(s, verify, func(ctx context.Context, in *struct {
 		Name    string `query:"name" default:"brief" maxLength:"200" doc:"What problems call the file"`
 		RawBody []byte `contentType:"application/octet-stream"`
 	}) (*reply[audit.Verification], error) {
-		return answer(s.Service.VerifyBrief(ctx, in.Name, in.RawBody))
+		who, _ := ctx.Value(principalKey{}).(auth.Principal)
+		return answer(s.Service.VerifyBrief(ctx, who.Org, in.Name, in.RawBody))
 	})
+	// An empty file is for the check to describe.
+	s.api.OpenAPI().Paths[verify.Path].Post.RequestBody.Required = false
 
 	route(s, operation(http.MethodGet, "/me", "getMe", "Say who is asking, and what they may do"),
 		func(_ context.Context, who auth.Principal, _ *struct{}) (*reply[service.Me], error) {

@@ -132,8 +132,8 @@ func (a *app) briefCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if run, err := c.Run(ctx, c.who, signed.Run); err == nil && run.Status == service.Revoked {
-				newPrinter(a.Stderr).line("warning: An approval of this plan has been revoked, which the brief itself does not show. See: %s", a.command("approvals", run.ID))
+			if !signed.RevokedAt.IsZero() {
+				newPrinter(a.Stderr).line("warning: An approval of this plan has been revoked, and the brief is marked so. See: %s", a.command("approvals", signed.Run))
 			}
 			if path == "" && format == "" {
 				return a.printBrief(ctx, c, signed)

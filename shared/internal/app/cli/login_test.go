@@ -116,7 +116,7 @@ func TestJourneyOnAServer(t *testing.T) {
 	l, _ := loggedIn(t)
 	dir := t.TempDir()
 	run, plan := l.rehearse("demo", "--out", filepath.Join(dir, "out"))
-	l.run(0, "is verified", "verify", filepath.Join(dir, "out"))
+	l.run(0, "NOT SIGNED", "verify", filepath.Join(dir, "out"))
 	l.run(0, run, "runs")
 	l.run(0, "No runs", "runs", "--local")
 	l.run(0, "lost-reply", "show", run, plan)

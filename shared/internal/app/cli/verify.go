@@ -7,12 +7,16 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/rehearsal/rehearsal/shared/internal/app/home"
+	"github.com/rehearsal/rehearsal/shared/internal/app/remote"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/audit"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/sign"
@@ -20,12 +24,17 @@ import (
 
 func (a *app) verifyCommand() *cobra.Command {
 	var keyPath string
+	var online bool
 	cmd := &cobra.Command{
-		Use: "verify PATH", Short: "Check a bundle or a brief, with no store and no network", Args: cobra.ExactArgs(1),
+		Use: "verify PATH", Short: "Check a bundle or a brief, with no need of a store or a network", Args: cobra.ExactArgs(1),
 		Long: "Check a bundle (a folder or a zip) or a brief (JSON or HTML), and say what was not checked.\n" +
-			"The exit status is 1 if anything is wrong. A brief that has expired still verifies.",
-		RunE: func(_ *cobra.Command, args []string) (err error) {
+			"The exit status is 1 if anything is wrong, or if the brief is marked as revoked or was revoked in this\n" +
+			"data folder. A brief that has expired still verifies, and so does a bundle that nobody has signed.",
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			options := audit.Options{Now: time.Now()}
+			if options.Register, err = a.register(cmd.Context(), online); err != nil {
+				return err
+			}
 			if keyPath != "" {
 				if options.Key, err = readKey(keyPath); err != nil {
 					return err
@@ -42,7 +51,43 @@ func (a *app) verifyCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&keyPath, "key", "", "require this signer: a PEM `file`, as \"rehearsal key\" prints")
+	cmd.Flags().BoolVar(&online, "online", false, "ask the server that you have logged in to whether the brief has been revoked")
 	return cmd
+}
+
+// register returns the records to ask about a revocation: the server's if online, and otherwise the data folder's, if it has any.
+func (a *app) register(ctx context.Context, online bool) (*audit.Register, error) {
+	dir, err := a.dataDir()
+	if online {
+		if err != nil {
+			return nil, err
+		}
+		return serverRegister(ctx, dir)
+	}
+	if err != nil || !home.HasRecords(dir) {
+		return nil, nil //nolint:nilerr // Checking needs no data folder.
+	}
+	return &audit.Register{Name: "this data folder", Lookup: func(b *brief.Signed) (time.Time, bool, error) {
+		at, issued, err := home.RevokedAt(ctx, dir, b)
+		if err != nil {
+			newPrinter(a.Stderr).line("warning: The data folder could not be asked whether the brief was revoked: %v.", err)
+		}
+		return at, issued, nil
+	}}, nil
+}
+
+func serverRegister(ctx context.Context, dir string) (*audit.Register, error) {
+	server, found, err := remote.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	if !found {
+		return nil, refusal.New(refusal.InvalidInput, "--online needs a server, and you have not logged in to one.").Then("Give \"rehearsal login\" its address, or leave the flag out.")
+	}
+	return &audit.Register{Name: server.Server(), Lookup: func(b *brief.Signed) (time.Time, bool, error) {
+		defer server.Close()
+		return server.RevokedAt(ctx, b)
+	}}, nil
 }
 
 func readKey(path string) (sign.PublicKey, error) {
@@ -80,15 +125,26 @@ func verifyPath(path string, options audit.Options) (audit.Verification, error) 
 }
 
 func printVerification(out *printer, path string, v audit.Verification) {
-	if !v.OK {
+	switch v.Verdict {
+	case audit.VerdictFailed:
 		out.styled(bad.Bold(true), "%s FAILS verification.", path)
+	case audit.VerdictRevoked:
+		out.styled(bad.Bold(true), "%s is REVOKED: a %s of run %s.", path, v.Kind, v.Run)
+	case audit.VerdictUnsigned:
+		out.styled(strong, "%s is consistent but NOT SIGNED: a %s of run %s.", path, v.Kind, v.Run)
+	case audit.VerdictSigned:
+		out.styled(good.Bold(true), "%s is verified: a %s of run %s.", path, v.Kind, v.Run)
+	}
+	if !v.OK {
 		for _, p := range v.Problems {
 			out.line("  %s", p)
 		}
-		out.line("Do not rely on it. Ask for a fresh copy, or rehearse again.")
+		if slices.ContainsFunc(v.Problems, func(p refusal.Problem) bool { return p.Remedy == "" }) {
+			out.line("Do not rely on it. Ask for a fresh copy, or rehearse again.")
+		}
 		return
 	}
-	out.styled(good.Bold(true), "%s is verified: a %s of run %s.", path, v.Kind, v.Run)
+	out.line("%s", v.Says)
 	if len(v.Reworded) > 0 {
 		out.styled(strong, "Its facts hold, but the wording of %s is not this release's, and could say anything. See \"Not checked\".", doc.Several(v.Reworded, "file"))
 	}
@@ -97,6 +153,9 @@ func printVerification(out *printer, path string, v audit.Verification) {
 		what = "brief"
 		out.line("%s accepted plan %s at %s.", v.AcceptedBy, v.Plan, stamp(v.AcceptedAt))
 		out.line("It is signed by key %s.", v.Signer)
+	}
+	if v.Revocation == audit.RevocationUnknown {
+		out.styled(faint, "To ask the server that issued it, log in there and add --online.")
 	}
 	switch {
 	case v.Purchase != "":

@@ -228,6 +228,9 @@ func (s *Service) Revoke(ctx context.Context, who auth.Principal, id, whose stri
 	if _, err := s.runs.Get(ctx, who.Org, id); err != nil {
 		return Approvals{}, err
 	}
+	if err := s.recordIssuer(ctx, who.Org, id); err != nil {
+		return Approvals{}, err
+	}
 	if err := s.desk.Revoke(ctx, who.Org, id, whose, who.Name); err != nil {
 		return Approvals{}, err
 	}

@@ -69,6 +69,12 @@ func (s *Service) Accept(ctx context.Context, who auth.Principal, id, plan strin
 		}
 	}
 	_, document, err := s.desk.Accept(ctx, motion)
+	if document != nil {
+		// The brief stands without this, and a revocation records it again.
+		if err := s.recordIssuer(ctx, who.Org, id); err != nil {
+			s.config.Log.WarnContext(ctx, "could not record who issued a brief", "org", who.Org, "run", id, "error", err)
+		}
+	}
 	return document, err
 }
 
@@ -198,7 +204,7 @@ func (s *Service) Decline(ctx context.Context, who auth.Principal, id, reason st
 	return s.desk.Decline(ctx, who.Org, id, who.ID, who.Name, strings.TrimSpace(reason))
 }
 
-// Brief returns the brief of a run that was accepted.
+// Brief returns the brief of a run that was accepted. It is marked if an approval has been revoked since.
 func (s *Service) Brief(ctx context.Context, who auth.Principal, id string) (*brief.Signed, error) {
 	if err := s.allow(who, policy.Read); err != nil {
 		return nil, err
@@ -217,7 +223,18 @@ func (s *Service) Brief(ctx context.Context, who auth.Principal, id string) (*br
 	if err != nil {
 		return nil, err
 	}
-	return brief.Open(document)
+	signed, err := brief.Open(document)
+	if err != nil {
+		return nil, err
+	}
+	docket, err := s.desk.Docket(ctx, who.Org, id)
+	if err != nil {
+		return nil, err
+	}
+	if approval, revoked := docket.Revoked(decided); revoked {
+		return signed.Revoked(approval.RevokedAt)
+	}
+	return signed, nil
 }
 
 // Bundle writes a run's evidence, with its brief if it has one.

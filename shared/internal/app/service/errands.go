@@ -6,9 +6,11 @@ import (
 	"errors"
 	"io"
 	"os"
+	"time"
 
 	"github.com/rehearsal/rehearsal/shared/deploy"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/audit"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/bundle"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
@@ -129,6 +131,18 @@ func (s *Service) Zip(ctx context.Context, who auth.Principal, id string, w io.W
 	return archive.Close()
 }
 
+// ZipName returns the name under which a run's zip is downloaded.
+func (s *Service) ZipName(ctx context.Context, who auth.Principal, id string) (string, error) {
+	signed, err := s.Brief(ctx, who, id)
+	switch {
+	case err != nil && !refusal.Is(err, refusal.NoBrief):
+		return "", err
+	case signed != nil && !signed.RevokedAt.IsZero():
+		return "rehearsal-" + id + "-REVOKED.zip", nil
+	}
+	return "rehearsal-" + id + ".zip", nil
+}
+
 func (s *Service) verifyUpload(ctx context.Context, who auth.Principal, e *VerifyErrand) (audit.Verification, error) {
 	body, err := s.openUpload(ctx, who, e.Upload)
 	if err != nil {
@@ -146,23 +160,26 @@ func (s *Service) verifyUpload(ctx context.Context, who auth.Principal, e *Verif
 	if err != nil {
 		return audit.Verification{}, err
 	}
-	return s.verify(ctx, e.Name, file, size)
+	return s.verify(ctx, who.Org, e.Name, file, size)
 }
 
-// VerifyBrief checks a brief, and whether this service's key signed it.
-// It is quick and reads nothing of any organisation's, so anyone may ask.
-func (s *Service) VerifyBrief(ctx context.Context, name string, data []byte) (audit.Verification, error) {
+// VerifyBrief checks a brief, whether this service's key signed it, and whether it has been revoked here.
+// It is quick and tells no more than [RevokedAt] does, so anyone may ask. org is the caller's, or empty if they have not signed in.
+func (s *Service) VerifyBrief(ctx context.Context, org, name string, data []byte) (audit.Verification, error) {
 	if bytes.HasPrefix(data, []byte("PK")) {
-		return audit.Verification{}, refusal.New(refusal.InvalidInput, "%s is a zip file, and only a brief is checked here.", name).
-			Then("Upload it and start a job with a verify errand, or use rehearsal verify.")
+		return audit.Verification{}, refusal.New(refusal.InvalidInput, "%s is a zip file, as a bundle or a spreadsheet is, and only a brief is checked here.", name).
+			Then("If it is a bundle, upload it and start a job with a verify errand, or use rehearsal verify.")
 	}
-	return s.verify(ctx, name, bytes.NewReader(data), int64(len(data)))
+	return s.verify(ctx, org, name, bytes.NewReader(data), int64(len(data)))
 }
 
-func (s *Service) verify(ctx context.Context, name string, file io.ReaderAt, size int64) (audit.Verification, error) {
+func (s *Service) verify(ctx context.Context, org, name string, file io.ReaderAt, size int64) (audit.Verification, error) {
 	own, err := s.PublicKey(ctx)
 	if err != nil {
 		return audit.Verification{}, err
 	}
-	return audit.File(name, file, size, audit.Options{Own: own, Now: s.Now()})
+	register := &audit.Register{Name: "this server", Lookup: func(b *brief.Signed) (time.Time, bool, error) {
+		return RevokedAt(ctx, s.config.Records, org, b)
+	}}
+	return audit.File(name, file, size, audit.Options{Own: own, Now: s.Now(), Register: register})
 }

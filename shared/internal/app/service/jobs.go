@@ -131,7 +131,11 @@ func (s *Service) Job(ctx context.Context, who auth.Principal, id string) (Job, 
 	case r.Job.State == JobRunning && (lost || s.Now().Sub(r.Created) > JobTime+time.Minute):
 		r.Job.State, r.Job.Failure = JobFailed, refusal.New(refusal.RunFailed, "The job was cut off before it finished.").Then("Start it again.")
 	case r.Job.State == JobDone && r.Errand.Bundle != nil:
-		link, err := s.config.Links.Download(ctx, exportObject(who.Org, id), "rehearsal-"+r.Errand.Bundle.Run+".zip")
+		name, err := s.ZipName(ctx, who, r.Errand.Bundle.Run)
+		if err != nil {
+			return Job{}, err
+		}
+		link, err := s.config.Links.Download(ctx, exportObject(who.Org, id), name)
 		r.Job.Download = &link
 		return r.Job, err
 	}

@@ -23,20 +23,38 @@ type Options struct {
 	// Own, if set, is the key of the server that checks. Another signer is no fault.
 	Own sign.PublicKey
 	Now time.Time
+	// Register, if set, is asked whether a brief has been revoked.
+	Register *Register
 }
+
+// A Verdict sums up a check.
+type Verdict string
+
+// The verdicts.
+const (
+	VerdictSigned   Verdict = "signed"   // it holds, under a signature
+	VerdictUnsigned Verdict = "unsigned" // it agrees with itself, and nothing says who made it
+	VerdictRevoked  Verdict = "revoked"  // it holds, and an approval has been taken back
+	VerdictFailed   Verdict = "failed"
+)
 
 // A Verification is the result of a check.
 type Verification struct {
-	// OK is true when nothing is wrong. An expired brief can be OK.
-	OK   bool   `json:"ok"`
-	Kind string `json:"kind" enum:"brief,bundle"`
-	Run  string `json:"run,omitzero"`
+	// OK is true when nothing is wrong. An expired brief can be OK, and so can a bundle that nobody signed. A revoked brief cannot.
+	OK bool `json:"ok"`
+	// Says gives the Verdict in a sentence or two.
+	Verdict Verdict `json:"verdict" enum:"signed,unsigned,revoked,failed"`
+	Says    string  `json:"says"`
+	Kind    string  `json:"kind" enum:"brief,bundle"`
+	Run     string  `json:"run,omitzero"`
 	// These are of the brief, if there is one and its signature holds.
-	Plan       string    `json:"plan,omitzero"`
-	Title      string    `json:"title,omitzero"`
-	AcceptedBy string    `json:"accepted_by,omitzero"`
-	AcceptedAt time.Time `json:"accepted_at,omitzero"`
-	Signer     string    `json:"signer,omitzero"`
+	Plan       string     `json:"plan,omitzero"`
+	Title      string     `json:"title,omitzero"`
+	AcceptedBy string     `json:"accepted_by,omitzero"`
+	AcceptedAt time.Time  `json:"accepted_at,omitzero"`
+	Signer     string     `json:"signer,omitzero"`
+	Revocation Revocation `json:"revocation,omitzero" enum:"none,revoked,unknown"`
+	RevokedAt  time.Time  `json:"revoked_at,omitzero"`
 	// ExpiresAt is the brief's, or else the report's.
 	ExpiresAt time.Time `json:"expires_at,omitzero"`
 	Expired   bool      `json:"expired"`
@@ -54,9 +72,17 @@ type audit struct {
 	Options
 	Verification
 	problems refusal.Problems
+	// revokedFile is the brief that Revocation is about, and failure the error of asking the register.
+	revokedFile string
+	failure     error
 }
 
 func (a *audit) fault(file string, line int, format string, args ...any) {
+	for i, arg := range args {
+		if err, ok := arg.(error); ok {
+			args[i] = plainly(err)
+		}
+	}
 	a.problems.Add(refusal.Place{File: file, Line: line}, fmt.Sprintf(format, args...)+".", "")
 }
 
@@ -64,10 +90,25 @@ func (a *audit) checked(format string, args ...any) {
 	a.Checked = append(a.Checked, fmt.Sprintf(format, args...))
 }
 
-func (a *audit) finish() Verification {
+func (a *audit) finish() (Verification, error) {
+	switch {
+	case a.problems.Len() > 0:
+		a.Verdict, a.Says = VerdictFailed, "It fails verification."
+	case a.Revocation == Revoked:
+		a.Verdict, a.Says = VerdictRevoked, "It has been revoked. Its signature holds, but it is no longer approved."
+	case a.Signer == "":
+		a.Verdict, a.Says = VerdictUnsigned, "Nothing in it is signed. Its files agree with each other, but anyone could have made them, and they show no approval."
+	case a.Revocation == RevocationUnknown:
+		a.Verdict, a.Says = VerdictSigned, "It is signed and unchanged. Whether it has been revoked since cannot be known here."
+	default:
+		a.Verdict, a.Says = VerdictSigned, "It is signed and unchanged, and has not been revoked."
+	}
+	if a.Revocation == Revoked {
+		a.problems.Add(refusal.Place{File: a.revokedFile}, "An approval of this brief was revoked at "+a.RevokedAt.Format("2006-01-02 15:04:05 UTC")+".", afterRevocation)
+	}
 	a.Problems, a.OK = a.problems.List(), a.problems.Len() == 0
 	a.Expired = !a.ExpiresAt.IsZero() && !a.Now.Before(a.ExpiresAt)
-	return a.Verification
+	return a.Verification, a.failure
 }
 
 // maxFileBytes bounds one file, so that a zip bomb is a quick refusal.
@@ -89,7 +130,7 @@ func File(name string, r io.ReaderAt, size int64, o Options) (Verification, erro
 		return Bundle(archive, o)
 	case err == nil || magic == [2]byte{'P', 'K'}:
 		a.Kind = "bundle"
-		a.fault(name, 0, "It is a damaged zip file")
+		a.problems.Add(refusal.Place{File: name}, "It is a damaged zip file, perhaps cut short.", downloadAgain)
 	case size > maxBriefBytes:
 		return Verification{}, refusal.New(refusal.LimitExceeded, "%s is no zip file, and is larger than any brief.", name).
 			Then("Give a bundle's folder or zip, or a brief as JSON or HTML.")
@@ -100,7 +141,7 @@ func File(name string, r io.ReaderAt, size int64, o Options) (Verification, erro
 		}
 		a.alone(name, bytes.TrimPrefix(data, []byte("\ufeff")))
 	}
-	return a.finish(), nil
+	return a.finish()
 }
 
 // alone checks a brief that comes without its bundle.
@@ -108,7 +149,7 @@ func (a *audit) alone(name string, data []byte) {
 	a.Kind = "brief"
 	embedded, line, isPage := brief.Embedded(data)
 	if isPage = isPage && !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")); !isPage {
-		embedded, line = data, 1
+		embedded, line = data, 0
 	}
 	signed := a.signature(name, line, embedded)
 	if signed == nil {
@@ -136,6 +177,10 @@ func (a *audit) alone(name string, data []byte) {
 
 // signature opens a brief, and returns nil if it cannot be trusted.
 func (a *audit) signature(name string, line int, data []byte) *brief.Signed {
+	if cause, remedy := notABrief(data); cause != "" {
+		a.problems.Add(refusal.Place{File: name, Line: line}, cause, remedy)
+		return nil
+	}
 	signed, err := brief.Open(data)
 	if err != nil {
 		a.fault(name, line, "The brief fails: %v", err)
@@ -156,6 +201,7 @@ func (a *audit) signature(name string, line int, data []byte) *brief.Signed {
 	default:
 		a.checked("The signer: it is the expected key.")
 	}
+	a.revocation(name, signed)
 	return signed
 }
 

@@ -196,7 +196,7 @@ func TestWhatABriefAloneShows(t *testing.T) {
 		if gaps := strings.Join(v.NotChecked, " "); !v.OK || v.Expired || v.AcceptedBy != apptest.Shopper.Name || !strings.Contains(gaps, "signer") || !strings.Contains(gaps, "journals") {
 			t.Errorf("got %+v", v)
 		}
-		if v := checkFile(data, audit.Options{Key: key, Now: time.Now().Add(time.Hour)}); !v.OK || !v.Expired || len(v.NotChecked) != 1 {
+		if v := checkFile(data, audit.Options{Key: key, Now: time.Now().Add(time.Hour)}); !v.OK || !v.Expired || len(v.NotChecked) != 2 {
 			t.Errorf("pinned and expired: %+v", v)
 		}
 		if v := checkFile(data, audit.Options{Key: stranger}); v.OK {

@@ -13,6 +13,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/bundle"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/orders"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/report"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/seal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
@@ -34,11 +35,10 @@ type bundleAudit struct {
 
 // Bundle checks a bundle by replaying its journals and working out its cells
 // and its report again.
-func Bundle(files fs.FS, o Options) (Verification, error) {
-	files, ok := root(files)
+func Bundle(given fs.FS, o Options) (Verification, error) {
+	files, ok := root(given)
 	if !ok {
-		return Verification{}, refusal.New(refusal.InvalidInput, "This is not a bundle: it has no %s, %s or %s.", doc.ReportFile, doc.SnapshotFile, doc.CellsFile).
-			Then("Give the folder that run --out wrote, a brief's zip, or a brief as JSON or HTML.")
+		return Verification{}, notABundle(given)
 	}
 	a := &bundleAudit{audit: audit{Options: o}, files: files, opened: map[string]bool{}, budget: 2 * seal.MaxJournalBytes}
 	a.Kind = "bundle"
@@ -54,7 +54,7 @@ func Bundle(files fs.FS, o Options) (Verification, error) {
 		a.strangers()
 		a.NotChecked = append(a.NotChecked, "That the snapshot is true to the catalogs that it was read from, which a bundle does not hold.")
 	}
-	return a.finish(), nil
+	return a.finish()
 }
 
 // read returns a file, or records why it cannot.
@@ -89,13 +89,27 @@ func (a *bundleAudit) has(name string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
+// unsigned judges a bundle that has no brief. It fails if it has any file that only comes with one.
+func (a *bundleAudit) unsigned() {
+	signs := []string{
+		bundle.PageFile, "brief.sig", "brief.signed", "signer.pem", bundle.RevokedFile, bundle.OrdersDir,
+		receipt.JournalFile, receipt.SealFile, receipt.File,
+	}
+	signs = slices.DeleteFunc(signs, func(name string) bool { return !a.has(name) })
+	switch {
+	case len(signs) > 0:
+		a.problems.Add(refusal.Place{File: bundle.BriefFile}, "The signed brief has been removed: the bundle has "+doc.List(signs)+", which only a signed one has.",
+			"Ask for the zip as it was downloaded. If you added those to an unsigned bundle yourself, move them out.")
+	case a.Key != nil:
+		a.fault(bundle.BriefFile, 0, "A signer is expected, and the bundle has no brief")
+	}
+	a.NotChecked = append(a.NotChecked, "Who made it: it has no signed brief, so this shows that it is consistent, and not where it came from.")
+}
+
 // brief checks the brief and the files that repeat it, if there are any.
 func (a *bundleAudit) brief() *brief.Signed {
-	if !slices.ContainsFunc([]string{bundle.BriefFile, bundle.PageFile, "brief.sig", "brief.signed"}, a.has) {
-		a.NotChecked = append(a.NotChecked, "Who made it: it has no signed brief, so this shows that it is consistent, and not where it came from.")
-		if a.Key != nil {
-			a.fault(bundle.BriefFile, 0, "A signer is expected, and the bundle has no brief")
-		}
+	if !a.has(bundle.BriefFile) {
+		a.unsigned()
 		return nil
 	}
 	data, ok := a.read(bundle.BriefFile)
@@ -110,6 +124,9 @@ func (a *bundleAudit) brief() *brief.Signed {
 	if err != nil {
 		a.fault(bundle.BriefFile, 1, "The brief cannot be shown as a page: %v", err)
 		return signed
+	}
+	if a.has(bundle.RevokedFile) && signed.RevokedAt.IsZero() {
+		a.fault(bundle.RevokedFile, 0, "The bundle was marked as revoked, and that mark has been removed from its brief")
 	}
 	// Somebody may put a brief beside the folder of its run. Then it is alone, newline and all.
 	if !slices.ContainsFunc(files[1:], func(f bundle.File) bool { return a.has(f.Name) }) {

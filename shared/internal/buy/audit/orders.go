@@ -17,6 +17,9 @@ func (a *bundleAudit) orderSheets(g *doc.Grid, signed *brief.Signed) {
 	if !a.has(bundle.OrdersDir) && (g.Snapshot.Version() == doc.FirstVersion || !a.has(bundle.PageFile)) {
 		return
 	}
+	if !a.has(bundle.OrdersDir) && !signed.RevokedAt.IsZero() {
+		return
+	}
 	before, checked := a.problems.Len(), 0
 	var elsewhere []*orders.Sheet
 	for _, sheet := range orders.Of(g.Snapshot, g.Plans[g.PlanIndex(signed.Results.ID)]).Sheets() {

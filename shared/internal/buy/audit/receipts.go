@@ -12,7 +12,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 )
 
-// receipts checks what became of a brief, if the bundle says. signed is nil if it has no brief that holds.
+// receipts checks what became of a brief, if the bundle says. signed is nil if it has no brief that holds, and then any receipts are already a fault.
 func (a *bundleAudit) receipts(signed *brief.Signed) {
 	names := []string{receipt.JournalFile, receipt.SealFile, receipt.File, doc.SnapshotFile}
 	switch {
@@ -22,9 +22,6 @@ func (a *bundleAudit) receipts(signed *brief.Signed) {
 		if signed != nil {
 			a.NotChecked = append(a.NotChecked, "Whether the plan was applied: the bundle has no receipts.")
 		}
-		return
-	case signed == nil:
-		a.fault(receipt.File, 0, "The bundle has receipts, and no brief for them to begin at")
 		return
 	}
 	files := map[string][]byte{}

@@ -4,6 +4,8 @@
 // P-256 signature over the SHA-256 of the same object without that key. The
 // public key is inside it, so a good signature shows that nothing has changed;
 // who signed is known only by comparing that key with one from elsewhere.
+//
+// A copy that is handed out after an approval was revoked also has "revoked_at", which is not signed either.
 package brief
 
 import (
@@ -57,6 +59,8 @@ type Brief struct {
 
 	Signer    Signer `json:"signer"`
 	Signature string `json:"signature,omitzero"`
+	// RevokedAt marks a copy that was handed out after a revocation. It is not signed.
+	RevokedAt time.Time `json:"revoked_at,omitzero" doc:"When an approval was taken back. Like the signature, it is left out of the signed bytes"`
 }
 
 // A StoredPlan is a [doc.Plan] as the bytes that were hashed.
@@ -187,6 +191,9 @@ func Open(data []byte) (*Signed, error) {
 		return nil, err
 	}
 	delete(fields, "signature")
+	if !s.RevokedAt.IsZero() {
+		delete(fields, revokedKey)
+	}
 	if s.Payload, err = canon.Marshal(fields); err != nil {
 		return nil, err
 	}

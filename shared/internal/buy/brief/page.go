@@ -79,9 +79,18 @@ func (s *Signed) HTML() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !s.RevokedAt.IsZero() {
+		page = s.withBanner(page)
+	}
 	page = append(page, jsonOpens...)
 	page = append(page, bytes.ReplaceAll(s.JSON, []byte("<"), []byte(`\u003c`))...)
 	return append(page, jsonCloses+pageEnds...), nil
+}
+
+// OpensLikePage reports whether some text starts as a brief's page does, whatever its line endings.
+func OpensLikePage(text []byte) bool {
+	start := text[:min(len(text), 2*len(pageOpens))]
+	return bytes.HasPrefix(bytes.ReplaceAll(start, []byte("\r"), nil), []byte(pageOpens))
 }
 
 // Embedded returns the JSON in a brief's page, and the line on which it stands.

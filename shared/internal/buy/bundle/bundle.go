@@ -26,6 +26,9 @@ const BriefFile = "brief.json"
 // PageFile is the brief as a printable page.
 const PageFile = "brief.html"
 
+// RevokedFile marks a bundle that was written after an approval was revoked.
+const RevokedFile = "REVOKED.txt"
+
 // OrdersDir is the folder of the accepted plan's order sheets.
 const OrdersDir = "orders"
 
@@ -36,13 +39,17 @@ type File struct {
 }
 
 // SignedFiles returns the files that a brief adds to a bundle: itself, its page,
-// and the three that openssl needs.
+// the three that openssl needs, and a notice if it has been revoked.
 func SignedFiles(b *brief.Signed) ([]File, error) {
 	page, err := b.HTML()
-	return []File{
+	files := []File{
 		{BriefFile, b.JSON}, {PageFile, page},
 		{"brief.signed", b.Payload}, {"brief.sig", b.DER}, {"signer.pem", b.Key.PEM()},
-	}, err
+	}
+	if !b.RevokedAt.IsZero() {
+		files = append(files, File{RevokedFile, []byte(b.RevocationNotice() + "\n")})
+	}
+	return files, err
 }
 
 // A Sink takes files one after another. Each is finished by the next Create.
@@ -50,7 +57,7 @@ type Sink interface {
 	Create(name string) (io.Writer, error)
 }
 
-// Write writes the evidence of a run, with its brief and order sheets if it has a brief.
+// Write writes the evidence of a run, with its brief and order sheets if it has a brief. A revoked one gets no sheets.
 // Journals that have changed since the report are written as they now are,
 // unless the bundle is signed: then that is a refusal.
 func Write(ctx context.Context, f *evidence.Finished, signed *brief.Signed, to Sink) error {
@@ -74,7 +81,7 @@ func Write(ctx context.Context, f *evidence.Finished, signed *brief.Signed, to S
 			return err
 		}
 	}
-	if signed != nil {
+	if signed != nil && signed.RevokedAt.IsZero() {
 		if err := writeOrders(ctx, f, signed, to); err != nil {
 			return err
 		}
