@@ -69,7 +69,7 @@ func TestTheLastSeatIssuesTheBrief(t *testing.T) {
 		t.Errorf("got %+v, %v", seats, err)
 	}
 	m.Edit("offers.csv", "129.00", "139.00")
-	m.signs(buyer, service.Awaiting, refusal.SourceChanged)
+	m.signs(buyer, service.Open, refusal.SourceChanged) // It is stale, and has left the inbox.
 	m.Edit("offers.csv", "139.00", "129.00")
 	b, err := brief.Open(m.signs(buyer, service.Accepted, ""))
 	m.Must(err)

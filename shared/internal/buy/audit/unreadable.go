@@ -100,7 +100,7 @@ func plainly(err error) string {
 	_, meaning := errors.AsType[*json.SemanticError](err)
 	_, packing := errors.AsType[flate.CorruptInputError](err)
 	switch {
-	case errors.Is(err, io.ErrUnexpectedEOF):
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
 		return "it is cut short"
 	case syntax:
 		return "its JSON is damaged"

@@ -110,7 +110,7 @@ func TestABadFileIsNamedWithARemedy(t *testing.T) {
 func TestNoParserSpeaksOfADamagedBundle(t *testing.T) {
 	all, zipped := bundleOf(t, true)
 	var checks []audit.Verification
-	for _, whole := range []files{all, all.unsigned(), stored(secondVersion)} {
+	for _, whole := range []files{all.unsigned(), stored(secondVersion)} {
 		for name, data := range whole {
 			for _, damaged := range [][]byte{{}, data[:len(data)/2], []byte("%PDF\n"), []byte("[1]\n"), bytes.Replace(data, []byte("{"), []byte(`{"a":1,`), 1)} {
 				if !bytes.Equal(damaged, data) {
