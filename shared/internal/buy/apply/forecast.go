@@ -108,6 +108,7 @@ func NoteHandOvers(r *receipt.Receipts, basis *receipt.Basis, wallet *ucp.Wallet
 			one.Says = "It cost " + r.Money().Format(one.Actual.Spend) + "."
 		}
 		one.Says = h.Says + " In the sandbox: " + one.Says
+		one.Ref = "" // Its supplier would know of no such order.
 	}
 	switch {
 	case f.HandOver == nil:
