@@ -59,7 +59,7 @@ func (a *app) applyCommand() *cobra.Command {
 				if r, err = a.applyToEnd(ctx, c, args[0], application); err != nil {
 					return err
 				}
-				return a.printReceipts(r)
+				return a.printReceipts(ctx, c, r)
 			})(cmd, args)
 			switch {
 			case err != nil && !application.DryRun:
@@ -148,12 +148,12 @@ func (a *app) receiptsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.printReceipts(r)
+			return a.printReceipts(ctx, c, r)
 		}),
 	}
 }
 
-func (a *app) printReceipts(r *receipt.Receipts) error {
+func (a *app) printReceipts(ctx context.Context, c client, r *receipt.Receipts) error {
 	return a.print(r, func(out *printer) {
 		if r.DryRun {
 			out.styled(faint, "This is a dry run: no merchant was reached, and nothing is stored.")
@@ -165,13 +165,14 @@ func (a *app) printReceipts(r *receipt.Receipts) error {
 		}
 		out.line("Plan %s of run %s, approved by %s and %s by %s at %s.", r.Plan, r.Run, doc.List(r.Approvers), begun, r.AppliedBy, stamp(r.BeganAt))
 		if r.State != receipt.Finished {
+			a.printPurchaseSteps(ctx, c, out, r)
 			return
 		}
 		figures := func(predicted, actual receipt.Figures, first ...string) []string {
 			return append(first, r.Money().Format(predicted.Spend), r.Money().Format(actual.Spend), arrival(predicted), arrival(actual))
 		}
 		var rows []row
-		var details, next []string
+		var details []string
 		for _, one := range r.Receipts {
 			style := bad
 			switch one.Outcome {
@@ -179,8 +180,6 @@ func (a *app) printReceipts(r *receipt.Receipts) error {
 				style = good
 			case merchant.Undone, merchant.HandedOver:
 				style = plain
-			case merchant.Unknown:
-				next = append(next, a.command("settle --paid", r.Run, string(one.Order)), a.command("settle --not-paid", r.Run, string(one.Order)))
 			}
 			rows = append(rows, row{style, figures(one.Predicted, one.Actual, string(one.Order), one.Supplier, outcomeOf(r, one))})
 			details = append(details, receiptLines(one)...)
@@ -193,14 +192,7 @@ func (a *app) printReceipts(r *receipt.Receipts) error {
 		out.table([]string{"Order", "Supplier", "Outcome", "Predicted ", paid, "Predicted arrival", "Promised"},
 			append(rows, row{strong, figures(r.Predicted, r.Actual, "In all", "", "")}))
 		out.section("Receipts", details)
-		if slices.ContainsFunc(r.Receipts, func(one receipt.Receipt) bool { return one.Reason == merchant.NoToken }) {
-			next = append(next, "Pay at the link; or set REHEARSAL_PAYMENT_TOKEN, and apply a new run with --buy-again.")
-		} else if !r.Bought && len(next) == 0 {
-			next = append(next, "Applying this run again sends nothing. To try again, rehearse and accept a new one.")
-		}
-		if !r.DryRun {
-			out.section("Next", append(next, "Save the rehearsal, the approval and the purchase as one file that anyone can verify:", "  "+a.command("brief --out purchase.zip", r.Run)))
-		}
+		a.printPurchaseSteps(ctx, c, out, r)
 	})
 }
 

@@ -15,7 +15,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
-	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
 func fetchReport(ctx context.Context, c client, id string) (*doc.Report, []byte, error) {
@@ -31,7 +30,7 @@ func fetchReport(ctx context.Context, c client, id string) (*doc.Report, []byte,
 func (a *app) showReport(ctx context.Context, c client, run service.Run, bundle string) error {
 	r, stored, err := fetchReport(ctx, c, run.ID)
 	if err != nil {
-		return a.withFixes(err, run.ID)
+		return a.withSteps(err, run)
 	}
 	for _, warning := range r.Warnings {
 		newPrinter(a.Stderr).line("warning: %s", warning)
@@ -103,19 +102,6 @@ func (a *app) remedyLines(r *doc.Report) (lines []string) {
 		lines = append(lines, fmt.Sprintf("%d. %s", i+1, remedy.Says), "     "+a.takeCommand(r.Run, remedy.ID))
 	}
 	return lines
-}
-
-// withFixes adds, to the failure of a run that was too large, the commands that rehearse a smaller one.
-func (a *app) withFixes(err error, run string) error {
-	why := refusal.As(err)
-	if why == nil || len(why.Fixes) == 0 {
-		return err
-	}
-	told := *why
-	for _, fix := range why.Fixes {
-		told.Steps = append(told.Steps, fix.Says, "  "+a.takeCommand(run, fix.ID))
-	}
-	return &told
 }
 
 func (a *app) takeCommand(run, remedy string) string {

@@ -99,7 +99,7 @@ func (a *app) rehearse(ctx context.Context, c client, sub service.Submission, ou
 	}
 	if folder != nil {
 		if err := errors.Join(c.Bundle(ctx, c.who, run.ID, folder), folder.Close()); err != nil {
-			return a.withFixes(err, run.ID)
+			return a.withSteps(err, ended)
 		}
 	}
 	a.sayWhatMoved(ctx, c, ended)

@@ -38,7 +38,7 @@ func (a *app) settleCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.printReceipts(r)
+			return a.printReceipts(ctx, c, r)
 		}),
 	}
 	cmd.Flags().BoolVar(&finding.Paid, "paid", false, "the merchant has the payment")

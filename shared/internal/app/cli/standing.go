@@ -2,13 +2,18 @@ package cli
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"charm.land/lipgloss/v2"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
 // printStanding prints where a run stands, until when, and what to beware of.
@@ -35,7 +40,7 @@ func printStanding(out *printer, run service.Run) {
 		out.line("This is the rest of run %s.", s.RestOf)
 	}
 	if len(s.Rests) > 0 {
-		out.line("Its rest was rehearsed as %s.", doc.Several(s.Rests, "run"))
+		out.line("Its rest was rehearsed as %s.", doc.List(s.Rests))
 	}
 	printWarnings(out, run)
 }
@@ -82,8 +87,8 @@ func (a *app) stepCommand(step standing.NextStep) string {
 	return a.command(verb) + " " + rest
 }
 
-// runNow returns a run as it stands after something was done with it. That is done whether or not
-// the run can be read, so a failure is only a warning, and the run then has just its ID.
+// runNow returns a run as it stands after a command has acted on it. The command has
+// succeeded whether or not the run can be read, so a failure to read it is only a warning.
 func (a *app) runNow(ctx context.Context, c client, id string) (run service.Run, found bool) {
 	run, err := c.Run(ctx, c.who, id)
 	if err != nil {
@@ -91,4 +96,40 @@ func (a *app) runNow(ctx context.Context, c client, id string) (run service.Run,
 		return service.Run{ID: id}, false
 	}
 	return run, true
+}
+
+// printPurchaseSteps ends a run's receipts with its standing and its next steps. A dry run changes neither.
+func (a *app) printPurchaseSteps(ctx context.Context, c client, out *printer, r *receipt.Receipts) {
+	run, found := a.runNow(ctx, c, r.Run)
+	if !found {
+		return
+	}
+	out.gap()
+	if r.DryRun {
+		out.line("The run itself stands as it did:")
+	}
+	printStanding(out, run)
+	lines := a.stepLines(c, run, "receipts")
+	if run.Standing.State == standing.HandedOver && slices.ContainsFunc(r.Receipts, func(one receipt.Receipt) bool { return one.Reason == merchant.NoToken }) {
+		lines = append(lines, "Or record those orders as not paid, set "+ucp.EnvToken+", and buy the rest:", "  "+a.command("again --rest", r.Run))
+	}
+	if !r.DryRun && r.State == receipt.Finished {
+		lines = append(lines, "Save the rehearsal, the approval and the purchase as one file that anyone can verify:", "  "+a.command("brief --out purchase.zip", r.Run))
+	}
+	out.section("Next", lines)
+}
+
+// withSteps adds its next steps to the failure of a run that has no report. It returns any other error as it is.
+func (a *app) withSteps(err error, run service.Run) error {
+	why := refusal.As(err)
+	if why == nil || run.Failure == nil {
+		return err
+	}
+	told := *why
+	for _, step := range run.Standing.Next {
+		if step.Action != standing.Wait {
+			told.Steps = append(told.Steps, step.Says, "  "+a.stepCommand(step))
+		}
+	}
+	return &told
 }

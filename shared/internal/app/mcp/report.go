@@ -100,6 +100,9 @@ func (s *Session) getReport(ctx context.Context, in reportQuery) (runBrief, erro
 		out.Next = "It is still running. Call get_report again."
 		return out, err
 	}
+	if run.Failure != nil {
+		return out, withFixes(run.ID, *run.Failure)
+	}
 	r, err := s.report(ctx, run.ID)
 	if err != nil {
 		return out, err

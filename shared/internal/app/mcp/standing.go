@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
 // A standingBrief is a [standing.Standing] with its amounts in words, as the other replies have them.
@@ -61,4 +62,15 @@ func advise(s standing.Standing) string {
 	default:
 		return s.Says + " The next step is a person's." + link
 	}
+}
+
+// withFixes returns the failure of a run, with any fixes that it has in terms of the tools.
+func withFixes(run string, why refusal.Error) error {
+	if len(why.Fixes) > 0 {
+		why.Remedy = "Ask the person which change they want, then call start_rehearsal with " + run + " as again, and with its take."
+	}
+	for _, fix := range why.Fixes {
+		why.Remedy += " Take " + fix.ID + ": " + fix.Says
+	}
+	return &why
 }

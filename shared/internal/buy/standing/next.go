@@ -176,16 +176,13 @@ func (s *steps) rest() {
 		words, says = "again --rest --budget AMOUNT", "Rehearse only what is missing. No money is left, so give it a budget."
 	}
 	first := cmp.Or(f.First, s.Run)
-	// A rest that found no plan may have left out the only supplier of an item, so it does not insist on that.
-	if len(f.Declined) > 0 && (s.Purchase != nil || s.Recommended != "") {
-		without := words
-		for _, name := range f.Declined {
-			without += " --without=" + quote(name)
-		}
-		instead := fmt.Sprintf("%s Leave out %s, where the payment was declined.%s", says, doc.Several(f.Declined, "supplier"), s.lateHint())
-		s.add(s.May.Rehearse, NextStep{Action: Rest, Says: instead, Command: command(without, first), Run: f.First, Without: f.Declined})
-	}
 	s.add(s.May.Rehearse, NextStep{Action: Rest, Says: says + s.lateHint(), Command: command(words, first), Run: f.First})
+	// Leaving a supplier out comes second, since it may be the only one that has an item.
+	for _, name := range f.Declined {
+		words += " --without=" + quote(name)
+	}
+	says = fmt.Sprintf("Rehearse what is missing without %s, where the payment was declined.", doc.Several(f.Declined, "supplier"))
+	s.add(s.May.Rehearse && len(f.Declined) > 0, NextStep{Action: Rest, Says: says, Command: command(words, first), Run: f.First, Without: f.Declined})
 }
 
 func (s *steps) lateHint() string {

@@ -11,6 +11,7 @@ import (
 )
 
 // check holds every list and detail route to the ledgers and the model, as one of the people sees them.
+// Approvals and briefs are slow to read, so it reads those of the run that was last acted on, and of one other.
 func (w *team) check() {
 	for item, times := range w.timesPaid(everyRun) {
 		if times > 1 {
@@ -19,7 +20,9 @@ func (w *team) check() {
 	}
 	who := pick(w, people...)
 	for _, r := range w.runs {
-		w.checkReceipts(who, r)
+		if r.begun || r.touched {
+			w.checkReceipts(who, r)
+		}
 	}
 	listed := w.list(who, "")
 	if len(listed) != len(w.runs) {
@@ -31,9 +34,13 @@ func (w *team) check() {
 			w.Fatalf("the list has\n%+v\nand the run is\n%+v", row, detail)
 		}
 		w.checkStanding(r, row)
-		w.checkDecision(who, r, row)
+		if r.touched {
+			w.checkDecision(who, r, row)
+		}
+		r.touched = false
 	}
 	some := pick(w, listed...)
+	w.checkDecision(who, w.run(some.ID), some)
 	w.checkFilter(who, listed, "&status=awaiting", func(row service.Run) bool { return row.Standing.State == "awaiting" })
 	w.checkFilter(who, listed, "&status="+string(some.Status), func(row service.Run) bool { return row.Status == some.Status })
 	w.checkFilter(who, listed, "&state="+string(some.Standing.State), func(row service.Run) bool { return row.Standing.State == some.Standing.State })

@@ -115,7 +115,7 @@ func (w *team) openShops(ctx context.Context, r *run) *shops {
 		if w.calm || snapshot.Source.Supplier(o.supplier) == nil || !slices.Contains(r.items, o.item) || !w.chance(3) {
 			continue
 		}
-		kinds := []string{"price_rise", "price_rise", "lost_reply", "silence"}
+		kinds := []string{"price_rise", "price_rise", "lost_reply", "silence", "silence"}
 		if o.fickle {
 			kinds = append(kinds, "stock_out", "payment_declined")
 		}

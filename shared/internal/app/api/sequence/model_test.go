@@ -35,6 +35,8 @@ type run struct {
 	shops   *shops
 	// byHand has what a person paid to each supplier outside the sandbox.
 	byHand map[string]money.Amount
+	// touched means that a command has named it since the last check.
+	touched bool
 	// receipts are as they were read for the last check.
 	receipts receipt.Receipts
 }
@@ -187,7 +189,7 @@ func (w *team) purchaseStates(r *run) []string {
 	complete := len(w.timesPaid(inFamily)) == len(r.root().items) &&
 		!slices.ContainsFunc(w.runs, func(other *run) bool { return inFamily(other) && other.unsettled() })
 	switch {
-	case r.unfinished() && time.Since(r.crashed) > 3*time.Minute:
+	case r.unfinished() && (!w.blind || time.Since(r.crashed) > 3*time.Minute):
 		return []string{"interrupted"}
 	case r.unfinished():
 		return []string{"applying", "interrupted"}

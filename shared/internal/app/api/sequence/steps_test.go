@@ -13,14 +13,18 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
+// window is the seconds that approvers are given.
 const window = 3600
+
+// mostRuns is where a sequence turns from making runs to acting on those that it has, since each makes every check slower.
+const mostRuns = 5
 
 // randomStep does one thing, mostly to a recent run, whether or not that makes sense. The server may refuse it.
 func (w *team) randomStep() {
 	r := w.runs[max(w.random.IntN(len(w.runs)), w.random.IntN(len(w.runs)), w.random.IntN(len(w.runs)))]
 	who := pick(w, people...)
 	switch n := w.random.IntN(40); {
-	case n < 14:
+	case n < 14 || len(w.runs) > mostRuns && n%2 == 0:
 		w.advance(r)
 	case n < 17:
 		w.follow(who, r, get[service.Run](w, who, r.path("")).Standing.Next[0])
@@ -45,12 +49,19 @@ func (w *team) randomStep() {
 		w.correct(pick(w, w.runs...))
 	case n < 37:
 		w.rehearse(who, map[string]any{"again": pick(w, w.runs...).id, "rest": true})
-	case n < 39:
+	case n < 38:
 		w.rehearse(who, map[string]any{"again": pick(w, w.runs...).id})
+	case n < 39:
+		if w.call(who, "POST "+r.path("/decline"), map[string]string{}, nil) == nil {
+			r.declined = true
+		}
 	default:
 		w.Log("the server restarts")
 		w.must(w.home.Close())
 		w.open()
+		if w.chance(2) {
+			w.must(w.home.Resume(w.Context()))
+		}
 	}
 }
 

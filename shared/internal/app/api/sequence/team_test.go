@@ -34,15 +34,15 @@ var people = []string{buyer, lead, member, owner}
 // An offer is all that its supplier sells, so a payment in a ledger tells which item it was for.
 type offer struct {
 	supplier, item string
-	price          int
+	price, hours   int
 	// fickle suppliers may sell out or decline. Every item has one that does neither.
 	fickle bool
 }
 
 var offers = []offer{
-	{"A", "dock", 100, true}, {"B", "dock", 120, false},
-	{"C", "chair", 60, true}, {"D", "chair", 75, false},
-	{"E", "lamp", 20, false},
+	{"A", "dock", 100, 72, true}, {"B", "dock", 120, 24, false},
+	{"C", "chair", 60, 72, true}, {"D", "chair", 75, 24, false},
+	{"E", "lamp", 20, 24, false},
 }
 
 var items = []string{"dock", "chair", "lamp"}
@@ -63,6 +63,8 @@ type team struct {
 	reached map[string]int
 	// calm ends the merchants' mischief and the crashes.
 	calm bool
+	// blind is true of a server that learns of a crash only by the silence that follows, as on AWS.
+	blind bool
 
 	dir, request, currency string
 	home                   *home.Home
@@ -78,7 +80,9 @@ func newTeam(t *testing.T, random *rand.Rand, reached map[string]int) *team {
 	w := &team{T: t, random: random, reached: reached, dir: t.TempDir()}
 	w.currency = pick(w, "USD", "EUR")
 	w.request = "title: Desks\nitems: [dock, chair, lamp]\nbudget: 600 " + w.currency +
-		"\ndeadline: 2027-12-01\ntimezone: UTC\nstress: 0\ncatalogs: [offers.csv]\nsuppliers:\n"
+		"\ndeadline: 2027-12-01\ntimezone: UTC\ncatalogs: [offers.csv]\n" +
+		pick(w, "stress: 0", "stress: 0", "stress: 1") + "\nsuppliers:\n" // Under stress, plans have fallbacks.
+	w.blind = w.chance(2)
 	lampByHand := w.chance(3)
 	for _, o := range offers {
 		if o.item != "lamp" || !lampByHand {
@@ -97,6 +101,9 @@ func (w *team) open() {
 	w.home, err = home.Open(w.dir, home.Options{Adjust: func(c *service.Config) {
 		c.Rules = rules
 		c.Applying.Launch = w.worker(c)
+		if w.blind {
+			c.Applying.Presence = nil
+		}
 	}})
 	w.must(err)
 	w.handler = api.New(api.Config{Service: w.home.Service, Authenticate: func(r *http.Request) (auth.Principal, error) {
@@ -111,7 +118,7 @@ func principal(role string) auth.Principal {
 func (w *team) putCatalog() {
 	text := "supplier,item,price,currency,shipping,delivery\n"
 	for _, o := range offers {
-		text += fmt.Sprintf("%s,%s,%d,%s,5,48h\n", o.supplier, o.item, o.price+w.edits, w.currency)
+		text += fmt.Sprintf("%s,%s,%d,%s,5,%dh\n", o.supplier, o.item, o.price+w.edits, w.currency, o.hours)
 	}
 	w.taken(w.call(buyer, "PUT /catalogs/offers.csv", []byte(text), nil))
 }
@@ -154,6 +161,9 @@ func (w *team) call(who, line string, body, reply any) *api.Failure {
 	}
 	if method != http.MethodGet {
 		w.Logf("%s: %s %.90q: %d %s", who, line, data, answer.Code, codeOf(failure))
+		for _, named := range w.runs {
+			named.touched = named.touched || strings.Contains(line, named.id)
+		}
 		synctest.Wait()
 		time.Sleep(time.Second) // No two things happen in the same second, which is all that a journal tells apart.
 	}
