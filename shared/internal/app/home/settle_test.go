@@ -124,6 +124,7 @@ func TestARunOfTheFirstVersionIsSettledAndStillVerifies(t *testing.T) {
 			c.Applying.Launch = worker.Work
 		}}))
 		t.Cleanup(func() { buytest.Must(0, h.Close()) })
+		buytest.Must(h.NewKey(ctx)) // The folder is stored without its key.
 		run := buytest.Must(h.Runs(ctx, member, service.RunQuery{Limit: 1, Status: service.Awaiting})).Runs[0].ID
 		buytest.Must(h.Accept(ctx, buyer, run, "B"))
 		if applied {
