@@ -13,8 +13,16 @@ import type { Api, Run } from "./types";
 
 export const ofRun = (run: string) => ({ params: { path: { run } } });
 
-/** Whether a plan of the run can still be accepted. */
-export const isOpen = ({ status }: Run) => status === "open" || status === "awaiting";
+/** Whether a plan of the run can still be accepted, or asked for. */
+export const isOpen = ({ standing: { state } }: Run) => state === "open" || state === "awaiting" || state === "withdrawn";
+
+/** How long a run's standing is good for, unless the person changes it. looks counts the times it has been fetched. */
+function refetchMs({ standing: { state, expires_at }, now }: Run, looks: number): number | false {
+  if (state === "running" || state === "applying") return pollMs(looks);
+  if (state === "interrupted") return 5000;
+  const leftMs = expires_at ? Date.parse(expires_at) - Date.parse(now) : 0;
+  return leftMs > 0 && Math.min(leftMs + 250, state === "awaiting" ? 15_000 : 60_000);
+}
 
 export function useRun(id: string) {
   return useQuery({
@@ -24,12 +32,13 @@ export function useRun(id: string) {
       setClock(run.now);
       return run;
     },
-    refetchInterval: ({ state }) =>
-      state.data?.status === "running"
-        ? pollMs(state.dataUpdateCount + state.errorUpdateCount)
-        : state.data?.status === "awaiting" && 15_000,
+    refetchInterval: ({ state }) => !!state.data && refetchMs(state.data, state.dataUpdateCount + state.errorUpdateCount),
   });
 }
+
+/** Fetches again every run on show, since a purchase can change the standing of its whole family. */
+export const refreshRuns = () =>
+  Promise.all([cache.invalidateQueries({ queryKey: ["run"] }), cache.invalidateQueries({ queryKey: ["runs"] })]);
 
 export const refreshRun = (id: string) => cache.invalidateQueries({ queryKey: ["run", id] });
 

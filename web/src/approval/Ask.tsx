@@ -1,11 +1,16 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { useRehearse } from "../api/runs";
+import { api, call } from "../api/client";
+import { Refusal } from "../api/refusal";
+import { ofRun, refreshRun, useRehearse } from "../api/runs";
+import type { Plan } from "../api/types";
 import { routes } from "../lib/routes";
 import { draft, edit } from "../request/draft";
 import { Button } from "../ui/Button";
-import { Failure } from "../ui/Failure";
+import { Confirm } from "../ui/Confirm";
+import { Failure, sayProblem } from "../ui/Failure";
 import { Input, Select } from "../ui/Field";
+import { Notice } from "../ui/Notice";
 
 const windows = [
   ["1", "1 hour"],
@@ -15,13 +20,23 @@ const windows = [
   ["72", "3 days"],
 ] as const;
 
-/** Rehearses the request again for approvers, so that what they sign still holds when they sign it. */
-export function Ask({ run, plan, primary }: { run: string; plan: string; primary: boolean }) {
+interface Props {
+  run: string;
+  plan: Plan;
+  /** What the page calls the plan. */
+  name: string;
+  primary: boolean;
+}
+
+/** Asks for approval of one plan. It is rehearsed again, so that what approvers sign still holds when they sign it. */
+export function Ask({ run, plan, name, primary }: Props) {
   const [hours, setHours] = useState("24");
   const ask = useRehearse(
     (next) => draft.get().run === run && edit({ run: next }),
-    (next) => routes.decision(next, plan),
+    // The plan may have another id in the new run, whose report opens at the one that was asked for.
+    (next) => routes.decision(next, ""),
   );
+  const tooLong = ask.error instanceof Refusal ? ask.error.problems.find(({ field }) => field === "within") : undefined;
   return (
     <div className="stack tight">
       <div className="row bottom">
@@ -29,16 +44,39 @@ export function Ask({ run, plan, primary }: { run: string; plan: string; primary
         <Button
           look={primary ? "primary" : undefined}
           busy={ask.isPending}
-          onClick={() => ask.mutate({ again: run, within: Number(hours) * 3600 })}
+          onClick={() => ask.mutate({ again: run, plan: plan.id, within: Number(hours) * 3600 })}
         >
           Ask for approval
         </Button>
       </div>
       <p className="hint">
-        It is rehearsed again as if ordered when that time is up, so the answer may change. You get a link to pass on.
+        The request is for “{name}” only. It is rehearsed again as if ordered when that time is up, so its price may change. You get a link to pass on.
       </p>
-      <Failure error={ask.error} />
+      {tooLong ? <Notice tone="bad" title={sayProblem({ ...tooLong, file: undefined, line: undefined })} /> : <Failure error={ask.error} />}
     </div>
+  );
+}
+
+export function Withdraw({ run }: { run: string }) {
+  const withdraw = useMutation({
+    mutationFn: () => call(api.DELETE("/api/runs/{run}/ask", ofRun(run))),
+    onSettled: () => refreshRun(run),
+  });
+  return (
+    <Confirm quiet opener="Withdraw the request">
+      {(cancel) => (
+        <>
+          <p>It leaves the inbox, and its link can no longer be used to approve. You can then ask for any plan.</p>
+          <div className="row">
+            <Button look="primary" busy={withdraw.isPending} onClick={() => withdraw.mutate()}>
+              Withdraw it
+            </Button>
+            <Button onClick={cancel}>Keep it</Button>
+          </div>
+          <Failure error={withdraw.error} />
+        </>
+      )}
+    </Confirm>
   );
 }
 

@@ -29,7 +29,7 @@ function Revoke({ approvals, approval }: { approvals: Api["Approvals"]; approval
           <p>
             {status === "awaiting"
               ? "The seat becomes empty again."
-              : "The brief can then never be applied. Copies that were downloaded will not show this."}
+              : "The brief can then never be applied. A copy that was downloaded will look the same, and fail the check on this server."}
           </p>
           <div className="row">
             <Button look="primary" busy={revoke.isPending} onClick={() => revoke.mutate()}>

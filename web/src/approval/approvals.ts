@@ -17,7 +17,3 @@ export const emptySeats = ({ seats }: Api["PlanSeats"]) => seats.flatMap((seat) 
 
 export const signedBy = ({ seats }: Api["PlanSeats"], id?: string) =>
   seats.some(({ approval }) => approval && approval.by === id);
-
-/** The plan that somebody has already signed, if any. */
-export const begunPlan = (approvals?: Api["Approvals"]) =>
-  approvals?.plans.find(({ seats }) => seats.some(({ approval }) => approval));

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useLocation } from "wouter";
 import { cache } from "../api/cache";
 import { api, call } from "../api/client";
-import { useSecondsLeft } from "../api/clock";
+import { serverNow, useSecondsLeft } from "../api/clock";
 import { isRefusal } from "../api/refusal";
 import { ofRun, refreshRun } from "../api/runs";
 import type { Api, Plan, Report } from "../api/types";
@@ -11,7 +11,7 @@ import { useMe } from "../auth/me";
 import { Barred } from "../auth/Permitted";
 import { money } from "../lib/money";
 import { routes } from "../lib/routes";
-import { countdown } from "../lib/time";
+import { countdown, wallTime } from "../lib/time";
 import { list } from "../lib/words";
 import { planName } from "../report/plans";
 import { RehearseAgain } from "../run/RehearseAgain";
@@ -26,6 +26,8 @@ interface Props {
   plan: Plan;
   /** Absent if the plan does not qualify. */
   seats?: Api["PlanSeats"];
+  /** The run's standing is about one plan, and has the warnings for that one only. */
+  warned: boolean;
 }
 
 function WhyNot({ seats }: { seats: Api["PlanSeats"] }) {
@@ -44,7 +46,7 @@ function WhyNot({ seats }: { seats: Api["PlanSeats"] }) {
   return <Barred>The rules do not let you fill an empty seat of this plan. {needs}</Barred>;
 }
 
-export function Accept({ report, plan, seats }: Props) {
+export function Accept({ report, plan, seats, warned }: Props) {
   const { run } = report;
   const name = planName(plan, report);
   const [, navigate] = useLocation();
@@ -55,15 +57,17 @@ export function Accept({ report, plan, seats }: Props) {
       // Until the last approval, there is no brief.
       return (await pending).response.status === 202 ? null : call(pending);
     },
-    onSuccess: (brief) => {
+    onSuccess: async (brief) => {
       if (!brief) return;
       cache.setQueryData(["brief", run], brief);
+      // The brief's screen goes by the standing, which must not be the one from before.
+      await refreshRun(run);
       navigate(routes.brief(run));
     },
     onError: (error) =>
       isRefusal(error, "source_changed") && error.changes.length > 0 && noteChanges(run, error.changes),
     // With no brief to go to, the button stays busy until the seats show the approval.
-    onSettled: (brief) => (brief === null ? refreshRun(run) : void refreshRun(run)),
+    onSettled: (brief) => (brief ? undefined : refreshRun(run)),
   });
   if (!plan.qualifies) {
     return (
@@ -83,6 +87,11 @@ export function Accept({ report, plan, seats }: Props) {
   const last = seats?.last ?? true;
   return (
     <>
+      {!warned && Date.parse(plan.order_by) < serverNow() && (
+        <Notice tone="warn" title={`The time to order “${name}” ended ${wallTime(plan.order_by)}.`}>
+          <p>Ordered now, it may cost more or arrive later than was rehearsed.</p>
+        </Notice>
+      )}
       <Button look="primary" className="accept" busy={accept.isPending} onClick={() => accept.mutate()}>
         <span>
           {last ? "Accept" : "Approve"} “{name}”: {money(plan.quoted, report)} as quoted, at most{" "}

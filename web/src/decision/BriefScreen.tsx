@@ -1,40 +1,42 @@
 import { useQuery } from "@tanstack/react-query";
-import { Link } from "wouter";
 import { api, call } from "../api/client";
-import { useSecondsLeft } from "../api/clock";
 import { ofRun, useRun } from "../api/runs";
 import type { Api, Run } from "../api/types";
 import { money } from "../lib/money";
 import { routes } from "../lib/routes";
 import { localTime, wallTime } from "../lib/time";
 import { count, list } from "../lib/words";
-import { Apply, ApplyLink } from "../purchase/Apply";
+import { Apply } from "../purchase/Apply";
 import { Ticket } from "../report/Answer";
 import { sayRequest } from "../report/ReportView";
 import { LeftOut } from "../report/WhatToBuy";
 import { RehearseAgain } from "../run/RehearseAgain";
-import { statuses } from "../ui/Badge";
+import { Family, StandingNotice, Warnings } from "../standing/StandingNotice";
+import { isIn, mayRepeat, offers } from "../standing/standing";
+import { useAnchor } from "../lib/useAnchor";
 import { Figure } from "../ui/Figure";
 import { Loaded } from "../ui/Loaded";
 import { Notice } from "../ui/Notice";
 import { Screen, Section } from "../ui/Screen";
 import { Checklist } from "./Checklist";
-import { Revoked } from "./Decided";
 import { DownloadButton, Downloads } from "./Downloads";
-import { Fallbacks } from "./Fallbacks";
+import { Fallbacks, Opens } from "./Fallbacks";
 import { saveSheets } from "./useOrders";
 
-function Lapsed({ at }: { at: string }) {
-  if (useSecondsLeft(at) > 0) return null;
-  return (
-    <Notice tone="warn" title={`This brief expired ${localTime(at)}.`}>
-      <p>It is still a true record, but prices and stock may have moved. Keep to the limits below.</p>
-    </Notice>
-  );
+/** Whether some order of the brief may be placed by hand now. Once a rest is under way, it is the rest's to buy. */
+const hasOrdersToPlace = (run: Run) =>
+  isIn(run, "accepted", "handed_over", "needs_settling") ||
+  (isIn(run, "part_bought", "bought_nothing") && (offers(run, "rest") || run.standing.rests.length === 0));
+
+/** Says how long an accepted brief lasts. Its orders may have to be placed sooner than that. */
+function sayTimes({ results: { order_by }, expires_at }: Api["Brief"]): string {
+  const sooner = Date.parse(order_by) < Date.parse(expires_at);
+  return `This brief expires ${localTime(expires_at)}.${sooner ? ` Its orders are to be placed by ${wallTime(order_by)}.` : ""}`;
 }
 
-function Accepted({ brief, status }: { brief: Api["Brief"]; status: Run["status"] }) {
-  const stands = status !== "revoked" && status !== "applied";
+function Accepted({ brief, run }: { brief: Api["Brief"]; run: Run }) {
+  useAnchor();
+  const stands = isIn(run, "accepted");
   const { results: plan } = brief;
   const approvers = list(
     brief.approvals.map(
@@ -48,36 +50,40 @@ function Accepted({ brief, status }: { brief: Api["Brief"]; status: Run["status"
         At most {money(plan.cap, brief)}
         {plan.fallbacks.length > 0 && " with its fallbacks"}
       </p>
-      {stands && <ApplyLink />}
+      {stands && offers(run, "apply") && (<a className="button" href="#apply">Have Rehearsal buy it</a>)}
     </>
   );
   return (
     <>
       <div className="stack">
-        {stands && <Lapsed at={brief.expires_at} />}
-        {status === "revoked" && <Revoked />}
-        {status === "applied" && (
-          <Notice tone="warn" title="This plan has been applied. Do not buy it again by hand.">
-            <Link href={routes.receipts(brief.run)}>Open its receipts</Link>
-          </Notice>
-        )}
+        {!stands && <StandingNotice run={run} here="brief" />}
+        <Family run={run} />
         <Ticket
           look={stands ? undefined : "spent"}
-          eyebrow={stands ? "Accepted" : statuses[status].word}
+          eyebrow={run.standing.label}
           headline={`Buy from ${plan.name}`}
           stub={stub}
         >
-          {stands && <p className="says">Accepting ordered nothing. Order by {wallTime(plan.order_by)}.</p>}
+          {stands && <p className="says">Accepting ordered nothing. {sayTimes(brief)}</p>}
+          <Warnings run={run} />
           <p className="remarks">
             Accepted by {approvers}, {localTime(brief.accepted_at)}.
           </p>
         </Ticket>
-        <Downloads run={brief.run} />
+        <Downloads run={run.id} record={!stands} />
       </div>
-      {stands && <Buying brief={brief} />}
-      <Section title="Next time" hint="Rehearse the same request with today's offers, or change it first.">
-        <RehearseAgain run={brief.run} minor />
-      </Section>
+      {hasOrdersToPlace(run) && <Buying brief={brief} />}
+      {stands && <Apply run={run} brief={brief} />}
+      {isIn(run, "brief_expired") && (
+        <Opens summary="Did you order it by hand in time? Record the orders">
+          <Checklist of={{ run: run.id, plan: plan.id }} accepted />
+        </Opens>
+      )}
+      {mayRepeat(run) && (
+        <Section title="Next time" hint="Rehearse the same request with today's offers, or change it first.">
+          <RehearseAgain run={run.id} minor />
+        </Section>
+      )}
     </>
   );
 }
@@ -86,7 +92,7 @@ function Buying({ brief }: { brief: Api["Brief"] }) {
   const { results: plan } = brief;
   return (
     <>
-      <Section title="Buy it by hand" hint="Pay in this order, and stop if an order costs more than its limit.">
+      <Section title="Buy it by hand" hint="Pay in this order, and stop if an order costs more than its limit. Mark each order that you place.">
         <div className="row">
           <DownloadButton label="All the order sheets" fetchAndSave={() => saveSheets(brief.run)} />
         </div>
@@ -109,11 +115,10 @@ function Buying({ brief }: { brief: Api["Brief"] }) {
       >
         <Fallbacks run={brief.run} plan={plan} accepted />
         <p>
-          {plan.fallbacks.length > 0 ? "Otherwise, cancel" : "This plan has no fallback. Cancel"} what you can and
-          rehearse again. If a payment gets no answer, look up the order before you pay again.
+          {plan.fallbacks.length > 0 ? "Otherwise, cancel" : "This plan has no fallback. Cancel"} what you can, record what you
+          paid, and rehearse what is missing. If a payment gets no answer, look up the order before you pay again.
         </p>
       </Section>
-      <Apply brief={brief} />
     </>
   );
 }
@@ -134,7 +139,7 @@ export function BriefScreen({ run }: { run: string }) {
       <Loaded query={brief} what="the brief">
         {(data) => (
           <Loaded query={about} what="the rehearsal">
-            {({ status }) => <Accepted brief={data} status={status} />}
+            {(found) => <Accepted brief={data} run={found} />}
           </Loaded>
         )}
       </Loaded>

@@ -4,6 +4,10 @@ import { money } from "../lib/money";
 import { createTabStore } from "../lib/store";
 import { wallTime } from "../lib/time";
 import { list as sayList } from "../lib/words";
+import { useReceiptOf } from "../purchase/apply";
+import { outcomes } from "../purchase/Receipts";
+import { Settle } from "../purchase/Settle";
+import { Badge } from "../ui/Badge";
 import { Loaded } from "../ui/Loaded";
 import { Choices } from "./Choices";
 import { DownloadButton } from "./Downloads";
@@ -14,7 +18,7 @@ const ticked = createTabStore<Record<string, boolean>>("rehearsal.ticked/1", {})
 
 interface Props {
   of: ListOf;
-  /** An accepted plan's lines can be ticked off, and its sheets saved. Any other plan's are only shown. */
+  /** An accepted plan's lines can be ticked off, its sheets saved and its orders recorded. Any other plan's are only shown. */
   accepted?: boolean;
 }
 
@@ -41,27 +45,32 @@ function Sheets({ of, order: { supplier, sheet, upload } }: Pick<OrderProps, "of
 
 function Order({ of, accepted, list, order }: OrderProps) {
   const ticks = ticked.useValue();
+  const receipt = useReceiptOf(of.run, order.id, accepted);
+  // An order that is paid, may be paid or was replaced must not read as one to place.
+  const toPlace = !receipt || receipt.outcome === "handed_over" || receipt.outcome === "held";
   return (
     <li className="order card stack tight">
       <div className="row spread">
         <h3>
           <span className="turn">{order.turn}</span> Order from {order.supplier}
         </h3>
-        {accepted && <Sheets of={of} order={order} />}
+        {receipt && <Badge {...outcomes[receipt.outcome]} />}
+        {accepted && toPlace && <Sheets of={of} order={order} />}
       </div>
-      <p>
+      {receipt && <p>{receipt.says}</p>}
+      {toPlace && (<p>
         Pay <strong>no more than {money(order.limit, order)}</strong>
         {order.currency !== list.currency && `, which is ${money(order.budget_limit, list)}`}
         {list.limit_says && ", and less if the others have used up the spare money"}. It should arrive{" "}
         {wallTime(order.arrives)}.
-      </p>
+      </p>)}
       <Choices of={order} />
       <ul className="bill">
         {order.lines.map((line, position) => {
           const key = JSON.stringify([of.run, order.id, position]);
           return (
             <li key={key}>
-              {accepted ? (
+              {accepted && toPlace ? (
                 <label className="tick">
                   <input
                     type="checkbox"
@@ -95,6 +104,7 @@ function Order({ of, accepted, list, order }: OrderProps) {
           </strong>
         </li>
       </ul>
+      {accepted && <Settle run={of.run} order={order.id} supplier={order.supplier} quoted={order.budget_total} currency={list} receipt={receipt} />}
     </li>
   );
 }

@@ -1,20 +1,24 @@
 import "./decision.css";
+import { Link } from "wouter";
+import { routes } from "../lib/routes";
 import { isOpen } from "../api/runs";
-import type { Plan, Report, Run } from "../api/types";
-import { Ask, PassOn } from "../approval/Ask";
+import type { Api, Plan, Report, Run } from "../api/types";
+import { Ask, PassOn, Withdraw } from "../approval/Ask";
 import { useApprovals } from "../approval/approvals";
 import { Seats } from "../approval/Seats";
 import { useIsTeam, useMay } from "../auth/me";
 import { money } from "../lib/money";
+import { localTime } from "../lib/time";
 import { planName, ranked } from "../report/plans";
 import { ChangeRequest, RehearseAgain } from "../run/RehearseAgain";
+import { Warnings } from "../standing/StandingNotice";
+import { isIn, mayRepeat, offers } from "../standing/standing";
 import { Select } from "../ui/Field";
 import { Loaded } from "../ui/Loaded";
 import { Section } from "../ui/Screen";
 import { Accept } from "./Accept";
-import { Decided } from "./Decided";
 import { Decline } from "./Decline";
-import { isWithdrawn, Withdrawn } from "./Standing";
+import { ReportStanding } from "./ReportStanding";
 
 interface Props {
   run: Run;
@@ -26,7 +30,6 @@ interface Props {
 
 function Signing({ run, report, plan }: { run: Run; report: Report; plan: Plan }) {
   const team = useIsTeam();
-  const rehearses = useMay("rehearse");
   return (
     <Loaded query={useApprovals(run.id)} what="the seats">
       {(approvals) => {
@@ -34,10 +37,16 @@ function Signing({ run, report, plan }: { run: Run; report: Report; plan: Plan }
         return (
           <>
             <Seats approvals={approvals} plan={plan.id} />
-            <Accept report={report} plan={plan} seats={seats} />
-            {team && seats && run.status === "awaiting" && <PassOn run={run.id} plan={plan.id} />}
-            {team && seats && run.status === "open" && rehearses && (
-              <Ask run={run.id} plan={plan.id} primary={!seats.may_sign} />
+            {plan.id === run.standing.plan && <Warnings run={run} />}
+            {isIn(run, "withdrawn") && !seats?.may_sign ? (
+              <p>{run.standing.says} Nobody can approve it until it is asked for again.</p>
+            ) : (
+              <Accept report={report} plan={plan} seats={seats} warned={plan.id === run.standing.plan} />
+            )}
+            {team && isIn(run, "awaiting") && <PassOn run={run.id} plan={plan.id} />}
+            {offers(run, "withdraw") && <Withdraw run={run.id} />}
+            {(team || isIn(run, "withdrawn")) && plan.qualifies && offers(run, "ask") && (
+              <Ask run={run.id} plan={plan} name={planName(plan, report)} primary={!seats?.may_sign} />
             )}
           </>
         );
@@ -54,8 +63,11 @@ function Signed({ run, plan }: { run: string; plan: string }) {
   );
 }
 
-function Undecided({ run, report, plan, onChoose, changes }: Props) {
-  if (isWithdrawn({ run, changes })) return <Withdrawn run={run} changes={changes} />;
+function Undecided({ run, report, plan: chosen, onChoose, changes }: Props) {
+  if (changes.length > 0 || isIn(run, "expired", "stale", "replaced")) return <ReportStanding run={run} changes={changes} />;
+  // A request for approval is of one plan, whichever is being looked at above.
+  const asked = isIn(run, "awaiting") ? report.plans.find(({ id }) => id === run.ask?.plan) : undefined;
+  const plan = asked ?? chosen;
   if (!isOpen(run) || !plan) {
     return (
       <>
@@ -72,11 +84,32 @@ function Undecided({ run, report, plan, onChoose, changes }: Props) {
   const options = choices.map((p) => [p.id, `${planName(p, report)}: ${money(p.quoted, report)}`] as const);
   return (
     <>
-      {choices.length > 1 && <Select label="Plan" value={plan.id} onChange={onChoose} options={options} />}
+      {asked && (
+        <p>
+          Approval is asked for <strong>“{planName(asked, report)}”</strong>, at {money(asked.quoted, report)}.
+          {choices.length > 1 && " No other plan can be approved unless this request is withdrawn."}
+        </p>
+      )}
+      {!asked && choices.length > 1 && <Select label="Plan" value={plan.id} onChange={onChoose} options={options} />}
       <Signing key={plan.id} run={run} report={report} plan={plan} />
       <div className="row">
         <ChangeRequest run={run.id} />
       </div>
+    </>
+  );
+}
+
+function Decided({ run, report, decision }: { run: Run; report: Report; decision: Api["Decision"] }) {
+  const who = `by ${decision.name ?? decision.by}, ${localTime(decision.at)}.`;
+  const plan = report.plans.find(({ id }) => id === decision.subject);
+  if (!plan) return <p>Declined {who}</p>;
+  return (
+    <>
+      <p>
+        “{planName(plan, report)}” was accepted {who} <Link href={routes.brief(run.id)}>Open the brief</Link>
+      </p>
+      <Signed run={run.id} plan={plan.id} />
+      {mayRepeat(run) && <RehearseAgain run={run.id} minor />}
     </>
   );
 }
@@ -88,15 +121,11 @@ export function Decision(props: Props) {
   return (
     <Section card id="decision" title="Your decision">
       {run.decision ? (
-        <>
-          <Decided run={run} report={props.report} />
-          {run.decision.subject && <Signed run={run.id} plan={run.decision.subject} />}
-          <RehearseAgain run={run.id} minor={run.status === "accepted" || run.status === "applied"} />
-        </>
+        <Decided run={run} report={props.report} decision={run.decision} />
       ) : (
         <>
           <Undecided {...props} />
-          {approves && <Decline run={run.id} />}
+          {approves && !isIn(run, "replaced") && <Decline run={run.id} />}
         </>
       )}
     </Section>

@@ -38,14 +38,20 @@ export function BundleButton({ run }: { run: string }) {
   return <DownloadButton label="All the evidence (zip)" fetchAndSave={zip} />;
 }
 
-export function Downloads({ run }: { run: string }) {
-  // The bytes are saved as they came, since they are what was signed.
-  const brief = (path: "/api/runs/{run}/brief" | "/api/runs/{run}/brief.html", ending: string) => async () =>
-    save(await call(api.GET(path, { ...ofRun(run), parseAs: "blob" })), `brief-${run}.${ending}`);
+/** Saves a brief's bytes as they came, since they are what was signed. Its name is the server's, which marks a revoked one. */
+async function saveBrief(run: string, path: "/api/runs/{run}/brief" | "/api/runs/{run}/brief.html", ending: string) {
+  const pending = api.GET(path, { ...ofRun(run), parseAs: "blob" });
+  const bytes = await call(pending);
+  const disposition = (await pending).response.headers.get("Content-Disposition") ?? "";
+  save(bytes, /filename="?([^";]+)/.exec(disposition)?.[1] ?? `brief-${run}.${ending}`);
+}
+
+/** A brief that is only a record is not urged on anybody. */
+export function Downloads({ run, record }: { run: string; record: boolean }) {
   return (
     <div className="row downloads">
-      <DownloadButton primary label="Printable brief" fetchAndSave={brief("/api/runs/{run}/brief.html", "html")} />
-      <DownloadButton label="Brief as JSON" fetchAndSave={brief("/api/runs/{run}/brief", "json")} />
+      <DownloadButton primary={!record} label="Printable brief" fetchAndSave={() => saveBrief(run, "/api/runs/{run}/brief.html", "html")} />
+      <DownloadButton label="Brief as JSON" fetchAndSave={() => saveBrief(run, "/api/runs/{run}/brief", "json")} />
       <BundleButton run={run} />
     </div>
   );

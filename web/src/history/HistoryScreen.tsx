@@ -1,27 +1,39 @@
 import { Link } from "wouter";
-import type { Run } from "../api/types";
 import { useParam } from "../lib/query";
 import { routes } from "../lib/routes";
 import { useSettled } from "../lib/useSettled";
-import { Badge, statuses } from "../ui/Badge";
+import { purchased, type State, unfinished } from "../standing/standing";
 import { Input, Select } from "../ui/Field";
-import { Loaded } from "../ui/Loaded";
-import { NextPage } from "../ui/NextPage";
 import { Empty, Screen } from "../ui/Screen";
-import { Entry, useRuns } from "./runs";
+import { Runs } from "./runs";
 
-const isStatus = (text: string): text is Run["status"] => Object.hasOwn(statuses, text);
+/** The choices of the filter: each one's name in the address, its words, and the states that it shows. */
+const filters: [name: string, words: string, states: State[]][] = [
+  ["open", "Ready to decide", ["open"]],
+  ["awaiting", "Awaiting approval", ["awaiting"]],
+  ["withdrawn", "Withdrawn or replaced", ["withdrawn", "replaced"]],
+  ["accepted", "Accepted, not yet bought", ["accepted"]],
+  ["unfinished", "Purchases to finish", unfinished],
+  ["bought", "Bought", ["bought"]],
+  ["bought_nothing", "Nothing bought", ["bought_nothing"]],
+  ["applied", "Every purchase", purchased],
+  ["expired", "Expired or out of date", ["expired", "brief_expired", "stale"]],
+  ["revoked", "Approval revoked", ["revoked"]],
+  ["declined", "Declined", ["declined"]],
+  ["no_plan", "No plan qualifies", ["no_plan"]],
+  ["incomplete", "Incomplete", ["incomplete"]],
+  ["running", "Running", ["running"]],
+  ["failed", "Failed", ["failed"]],
+  ["cancelled", "Cancelled", ["cancelled"]],
+];
 
 export function HistoryScreen() {
   const [search, setSearch] = useParam("q");
   const [status, setStatus] = useParam("status");
-  const filter = { q: useSettled(search), status: isStatus(status) ? status : undefined };
-  const runs = useRuns(filter);
+  const filter = { q: useSettled(search), state: filters.find(([name]) => name === status)?.[2] };
   const empty =
-    search || status ? (
-      <Empty title={runs.hasNextPage ? "None of the latest matches" : "No rehearsal matches"}>
-        Try a wider filter.
-      </Empty>
+    filter.q || filter.state ? (
+      <Empty title="No rehearsal matches">Try a wider filter.</Empty>
     ) : (
       <Empty title="Nothing has been rehearsed yet">
         <Link href={routes.start}>Start with an example</Link>
@@ -36,23 +48,10 @@ export function HistoryScreen() {
             label="Status"
             value={status}
             onChange={setStatus}
-            options={[["", "Any"], ...Object.entries(statuses).map(([name, { word }]) => [name, word] as const)]}
+            options={[["", "Any"], ...filters.map(([name, words]) => [name, words] as const)]}
           />
         </div>
-        <Loaded query={runs} what="the history">
-          {(found) =>
-            found.length === 0 ? (
-              empty
-            ) : (
-              <ul className="entries card flush" aria-label="Rehearsals">
-                {found.map((run) => (
-                  <Entry key={run.id} run={run} badge={<Badge {...statuses[run.status]} />} />
-                ))}
-              </ul>
-            )
-          }
-        </Loaded>
-        <NextPage query={runs} />
+        <Runs filter={filter} what="the history" label="Rehearsals" empty={empty} />
       </div>
     </Screen>
   );

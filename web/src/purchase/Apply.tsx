@@ -1,58 +1,112 @@
 import { useMutation } from "@tanstack/react-query";
+import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
-import { useSecondsLeft } from "../api/clock";
 import { isRefusal } from "../api/refusal";
-import type { Api } from "../api/types";
-import { useMay } from "../auth/me";
-import { Barred, Permitted } from "../auth/Permitted";
+import { useRun } from "../api/runs";
+import type { Api, Run } from "../api/types";
+import { Barred } from "../auth/Permitted";
 import { money } from "../lib/money";
 import { routes } from "../lib/routes";
 import { list, unique } from "../lib/words";
+import { StandingNotice } from "../standing/StandingNotice";
+import { isIn, offers, unfinished } from "../standing/standing";
+import { Loaded } from "../ui/Loaded";
+import { Sentences } from "../ui/Sentences";
 import { Button } from "../ui/Button";
 import { Confirm } from "../ui/Confirm";
 import { Failure } from "../ui/Failure";
 import { Notice } from "../ui/Notice";
 import { Section } from "../ui/Screen";
-import { sendApply, useApply, useApplying } from "./apply";
+import { sendApply, useApply, useOutlook } from "./apply";
 import { Receipts } from "./Receipts";
 
-function BoughtBefore({ refusal }: { refusal: Error }) {
-  const earlier = /^Run (\S+) /.exec(refusal.message)?.[1];
+interface BoughtBeforeProps {
+  earlier: string;
+  /** The button that buys it all a second time. */
+  buyAgain: ReactNode;
+}
+
+/** Points to the purchase that has these items. One that is unfinished is to be finished, and never bought over. */
+function BoughtBefore({ earlier, buyAgain }: BoughtBeforeProps) {
+  const receipts = <Link href={routes.receipts(earlier)}>See the earlier receipts</Link>;
   return (
-    <Notice tone="bad" title="These items have already been bought for this destination.">
-      <p>
-        Nothing was ordered just now. Going on buys them a second time.{" "}
-        {earlier && <Link href={routes.receipts(earlier)}>See the earlier receipts</Link>}
-      </p>
-    </Notice>
+    <Loaded query={useRun(earlier)} what="the earlier purchase">
+      {(run) =>
+        isIn(run, ...unfinished) ? (
+          <>
+            <Notice tone="bad" title="An earlier purchase of these items is not finished.">
+              <p>Nothing was ordered just now. Finish that one, so that nothing is paid twice. {receipts}</p>
+            </Notice>
+            <StandingNotice run={run} />
+          </>
+        ) : (
+          <Notice tone="bad" title="These items have already been bought for this destination.">
+            <p>Nothing was ordered just now. Going on buys them a second time. {receipts}</p>
+            {buyAgain}
+          </Notice>
+        )
+      }
+    </Loaded>
   );
 }
 
-function Order({ brief, cancel }: { brief: Api["Brief"]; cancel: () => void }) {
+interface OrderProps {
+  brief: Api["Brief"];
+  outlook: Api["Outlook"];
+}
+
+/** Says what applying will do: whom it pays, and whom it leaves to a person. */
+function Consequences({ brief, outlook: { hand_over, pays_nothing, says } }: OrderProps) {
+  const { results: plan } = brief;
+  const paid = plan.orders.filter(({ id }) => !hand_over.some(({ order }) => order === id));
+  const quoted = plan.quoted - hand_over.reduce((sum, order) => sum + order.quoted, 0);
+  return (
+    <>
+      {paid.length > 0 && (
+        <p>
+          <strong>This spends real money.</strong> Rehearsal will order from{" "}
+          {list(unique(paid.map(({ supplier }) => supplier)))}
+          {plan.fallbacks.length > 0 && ", or take the approved fallbacks,"} and pay {money(quoted, brief)} as quoted.
+          The whole plan costs at most {money(plan.cap, brief)}.
+        </p>
+      )}
+      {says && <p>{pays_nothing ? <strong>{says}</strong> : says}</p>}
+      <Sentences of={hand_over.map((order) => order.says)} />
+      <p>Once it begins, no approval can be revoked.</p>
+    </>
+  );
+}
+
+function Order({ brief, outlook, cancel }: OrderProps & { cancel: () => void }) {
   const { run, results: plan } = brief;
   const [, navigate] = useLocation();
   const apply = useApply(run, () => navigate(routes.receipts(run)));
-  const before = isRefusal(apply.error, "already_applied") ? apply.error : undefined;
+  const earlier = isRefusal(apply.error, "already_applied") && /^Run (\S+) /.exec(apply.error.message)?.[1];
   const cap = money(plan.cap, brief);
   return (
     <>
-      <p>
-        <strong>This spends real money.</strong> Rehearsal will order from{" "}
-        {list(unique(plan.orders.map(({ supplier }) => supplier)))}
-        {plan.fallbacks.length > 0 && ", or take the approved fallbacks,"} and pay {money(plan.quoted, brief)} as
-        quoted, at most {cap}. Once it begins, no approval can be revoked.
-      </p>
-      {before ? <BoughtBefore refusal={before} /> : <Failure error={apply.error} />}
+      <Consequences brief={brief} outlook={outlook} />
+      {/* "Buy again" stands apart from the first button, so that a double click cannot reach it. */}
       <div className="row">
-        {/* "Buy again" stands apart from the first button, so that a double click cannot reach it. */}
-        {!before && (
+        {!earlier && (
           <Button look="primary" busy={apply.isPending} onClick={() => apply.mutate({})}>
-            Order and pay, at most {cap}
+            {outlook.pays_nothing ? "Hand the orders over to me" : `Order and pay, at most ${cap}`}
           </Button>
         )}
         <Button onClick={cancel}>Do not order</Button>
-        {before && <Button onClick={() => apply.mutate({ buy_again: true })}>Buy again, at most {cap}</Button>}
       </div>
+      {earlier ? (
+        <BoughtBefore
+          earlier={earlier}
+          buyAgain={
+            <Button className="more" onClick={() => apply.mutate({ buy_again: true })}>
+              Buy again, at most {cap}
+            </Button>
+          }
+        />
+      ) : (
+        <Failure error={apply.error} />
+      )}
     </>
   );
 }
@@ -70,22 +124,8 @@ function DryRun({ run }: { run: string }) {
   );
 }
 
-/** Leads past the checklist, which may be long, for those who can apply. */
-export function ApplyLink() {
-  const enabled = useApplying().data?.enabled;
-  if (!useMay("apply") || !enabled) return null;
-  return (
-    <a className="button" href="#apply">
-      Have Rehearsal buy it
-    </a>
-  );
-}
-
 /** Offers to buy an accepted plan, which is a separate act with its own permission. */
-export function Apply({ brief }: { brief: Api["Brief"] }) {
-  const applying = useApplying().data;
-  const expired = useSecondsLeft(brief.expires_at) === 0;
-  if (!applying) return null;
+export function Apply({ run, brief }: { run: Run; brief: Api["Brief"] }) {
   return (
     <Section
       card
@@ -93,16 +133,20 @@ export function Apply({ brief }: { brief: Api["Brief"] }) {
       title="Or have Rehearsal buy it"
       hint="It checks each price and date again, and pays once. An order that it cannot place is handed to you."
     >
-      {!applying.enabled ? (
-        <Barred>Applying a plan is off on this server. Whoever runs it can turn it on.</Barred>
-      ) : expired ? (
-        <Barred>This brief has expired, so it cannot be applied. Rehearse again from its report.</Barred>
-      ) : (
-        <Permitted to="apply" act="apply a plan. Pass this page's link to somebody who may">
-          <Confirm opener="Apply this plan">{(cancel) => <Order brief={brief} cancel={cancel} />}</Confirm>
-        </Permitted>
-      )}
-      <DryRun run={brief.run} />
+      <Loaded query={useOutlook(run.id)} what="what applying would do">
+        {(outlook) =>
+          offers(run, "apply") ? (
+            <Confirm opener="Apply this plan">
+              {(cancel) => <Order brief={brief} outlook={outlook} cancel={cancel} />}
+            </Confirm>
+          ) : outlook.enabled ? (
+            <Barred>Your role does not let you apply a plan. Pass this page's link to somebody who may.</Barred>
+          ) : (
+            <Barred>Applying a plan is off on this server. Whoever runs it can turn it on.</Barred>
+          )
+        }
+      </Loaded>
+      <DryRun run={run.id} />
     </Section>
   );
 }

@@ -1,17 +1,16 @@
 import "./purchase.css";
 import type { Api } from "../api/types";
-import { Permitted } from "../auth/Permitted";
 import { Choices } from "../decision/Choices";
 import { type Denominated, money } from "../lib/money";
-import { wallTime } from "../lib/time";
+import { localTime, wallTime } from "../lib/time";
 import { sayQuantity } from "../lib/words";
 import { Badge, type Look } from "../ui/Badge";
 import { Notice } from "../ui/Notice";
 import { useFirst } from "../ui/Sentences";
 import { WebLink } from "../ui/WebLink";
-import { Settle } from "./Settle";
+import { Settle, waitsForPerson } from "./Settle";
 
-const looks: Record<Api["Receipt"]["outcome"], Look> = {
+export const outcomes: Record<Api["Receipt"]["outcome"], Look> = {
   applied: { word: "Paid", tone: "good", icon: "check" },
   held: { word: "Held", tone: "warn", icon: "pause" },
   undone: { word: "Undone", tone: "plain", icon: "again" },
@@ -55,15 +54,38 @@ function Compared({ of: { predicted, actual, reserved }, currency }: ComparedPro
   );
 }
 
+const toHandOver: Look = { word: "Would be handed to you", tone: "warn", icon: "out" };
+const toPay: Look = { word: "Would be paid", tone: "plain", icon: "check" };
+
+/** What people have said of an order, of which the last counts. */
+function Settlements({ of, currency }: { of: Api["Settled"][]; currency: Denominated }) {
+  if (of.length === 0) return null;
+  return (
+    <ol className="sentences hint" aria-label="What was recorded">
+      {of.map(({ at, by, paid, amount, ref, note }, i) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: The journal only grows, and two of its lines can be alike.
+        <li key={i}>
+          {by}, {localTime(at)}: {paid ? `paid ${money(amount ?? 0, currency)}` : "not paid"}
+          {ref && `, reference ${ref}`}
+          {note && `, “${note}”`}
+          {i < of.length - 1 && " (since corrected)"}
+        </li>
+      ))}
+    </ol>
+  );
+}
+
 function Receipt({ one, all }: { one: Api["Receipt"]; all: Api["Receipts"] }) {
   const [goods, more] = useFirst(one.goods, 10);
   const { outcome, supplier } = one;
   const placed = outcome !== "held" && outcome !== "undone";
+  const handedOver = all.hand_over?.some(({ order }) => order === one.order);
+  const look = handedOver ? toHandOver : all.dry_run && outcome === "applied" ? toPay : outcomes[outcome];
   return (
     <li className="card stack tight">
       <div className="row spread">
         <h3>Order from {supplier}</h3>
-        <Badge {...looks[outcome]} />
+        <Badge {...look} />
       </div>
       <p>{one.says}</p>
       <Choices of={one.reason === "code_refused" ? { shipping_option: one.shipping_option } : one} />
@@ -75,7 +97,7 @@ function Receipt({ one, all }: { one: Api["Receipt"]; all: Api["Receipts"] }) {
         ))}
       </ul>
       {more}
-      <Compared of={one} currency={all} />
+      {!handedOver && <Compared of={one} currency={all} />}
       {one.link && !all.dry_run && (
         <p>
           <WebLink href={one.link}>
@@ -88,10 +110,9 @@ function Receipt({ one, all }: { one: Api["Receipt"]; all: Api["Receipts"] }) {
           {supplier} knows it as <code>{one.ref}</code>
         </p>
       )}
-      {outcome === "unknown" && !all.dry_run && (
-        <Permitted to="apply" act="settle this. Pass this page's link to somebody who may">
-          <Settle one={one} all={all} />
-        </Permitted>
+      <Settlements of={one.settlements ?? []} currency={all} />
+      {!all.dry_run && (
+        <Settle run={all.run} order={one.order} supplier={supplier} quoted={one.predicted.spend} currency={all} receipt={one} open={waitsForPerson(one)} />
       )}
     </li>
   );
@@ -101,13 +122,16 @@ function Receipt({ one, all }: { one: Api["Receipt"]; all: Api["Receipts"] }) {
 export function Receipts({ of: all }: { of: Api["Receipts"] }) {
   return (
     <div className="stack">
-      <Notice
-        tone={all.dry_run ? "plain" : all.bought ? "good" : "warn"}
-        title={all.dry_run ? "A dry run: no shop was reached, and nothing was paid." : all.says}
-      >
-        {all.dry_run && <p>In the sandbox: {all.says}</p>}
-        {all.receipts.length !== 1 && <Compared of={all} currency={all} />}
-      </Notice>
+      {all.dry_run && (
+        <Notice tone="plain" title="A dry run: no shop was reached, and nothing was paid.">
+          <p>{all.hand_over ? all.says : `In the sandbox: ${all.says}`}</p>
+        </Notice>
+      )}
+      {all.receipts.length !== 1 && !all.hand_over && (
+        <section className="card" aria-label="All orders together">
+          <Compared of={all} currency={all} />
+        </section>
+      )}
       <ol className="stack" aria-label="Receipts">
         {all.receipts.map((one) => (
           <Receipt key={one.order} one={one} all={all} />

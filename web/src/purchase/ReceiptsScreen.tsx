@@ -1,70 +1,75 @@
-import { useRun } from "../api/runs";
-import type { Api } from "../api/types";
-import { Permitted } from "../auth/Permitted";
+import { useEffect } from "react";
+import { refreshRuns, useRun } from "../api/runs";
+import type { Api, Run } from "../api/types";
 import { BundleButton } from "../decision/Downloads";
-import { money } from "../lib/money";
 import { routes } from "../lib/routes";
 import { localTime } from "../lib/time";
-import { count, list } from "../lib/words";
+import { list } from "../lib/words";
 import { titleOf } from "../run/RunScreen";
-import { Button } from "../ui/Button";
-import { Failure } from "../ui/Failure";
+import { Family, StandingNotice } from "../standing/StandingNotice";
+import { isIn, lookOf } from "../standing/standing";
+import { Badge } from "../ui/Badge";
 import { Loaded, Waiting } from "../ui/Loaded";
-import { Notice } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
-import { useApply, useReceipts } from "./apply";
+import { useReceipts } from "./apply";
 import { Receipts } from "./Receipts";
 
-function Unfinished({ of }: { of: Api["Receipts"] }) {
-  const resume = useApply(of.run);
-  const far = `${money(of.actual.spend, of)} is known to be paid so far, after ${count(of.lines, "step")}.`;
-  if (of.state === "applying") {
+function Purchase({ run, all }: { run: Run; all: Api["Receipts"] }) {
+  if (all.state !== "finished") {
     return (
-      <div className="card stack tight">
-        <Waiting>Placing the orders…</Waiting>
-        <p className="hint">{far} It carries on if you leave.</p>
-      </div>
+      <StandingNotice run={run} here="receipts">
+        {isIn(run, "interrupted") ? (
+          <p>Do not buy by hand meanwhile.</p>
+        ) : (
+          <Waiting>It carries on if you leave.</Waiting>
+        )}
+      </StandingNotice>
     );
   }
+  const without = [...(all.left_out ?? []), ...(all.lost_items ?? [])];
   return (
-    <Notice tone="warn" title="This purchase was cut off before it finished.">
-      <p>{far} Carrying on pays for nothing twice. Do not buy by hand meanwhile.</p>
-      <Permitted to="apply" act="carry it on. Pass this page's link to somebody who may">
-        <Button look="primary" className="more" busy={resume.isPending} onClick={() => resume.mutate({})}>
-          Carry on
-        </Button>
-      </Permitted>
-      <Failure error={resume.error} />
-    </Notice>
+    <>
+      <StandingNotice run={run} here="receipts">
+        {without.length > 0 && <p>Optional, and not bought by this run: {list(without, 12)}.</p>}
+      </StandingNotice>
+      <Family run={run} />
+      <Receipts of={all} />
+      <div className="row">
+        <BundleButton run={run.id} />
+        <span className="hint">The rehearsal, the approvals and the purchase, for anyone to check.</span>
+      </div>
+    </>
   );
 }
 
-export function ReceiptsScreen({ run }: { run: string }) {
-  const about = useRun(run).data;
-  const receipts = useReceipts(run);
-  const { data } = receipts;
+function sayWho({ approvers, by_hand, applied_by, began_at }: Api["Receipts"]): string {
+  const how = by_hand ? "Ordered by hand, and first recorded" : "Applied";
+  return `Approved by ${list(approvers)}. ${how} by ${applied_by}, ${localTime(began_at)}.`;
+}
+
+export function ReceiptsScreen({ run: id }: { run: string }) {
+  const about = useRun(id);
+  const receipts = useReceipts(id);
+  const state = receipts.data?.state;
+  // The standing is fetched apart from the receipts, and must not lag behind them.
+  useEffect(() => void (state && refreshRuns()), [state]);
   return (
     <Screen
       narrow
-      title={about ? `Receipts: ${titleOf(about)}` : "Receipts"}
-      lead={data && `Approved by ${list(data.approvers)}. Applied by ${data.applied_by}, ${localTime(data.began_at)}.`}
-      back={{ href: routes.brief(run), label: "The brief" }}
+      title={about.data ? `Receipts: ${titleOf(about.data)}` : "Receipts"}
+      lead={receipts.data && sayWho(receipts.data)}
+      aside={about.data && <Badge {...lookOf(about.data)} />}
+      back={{ href: routes.brief(id), label: "The brief" }}
     >
-      <Loaded query={receipts} what="the receipts">
-        {(all) =>
-          all.state === "finished" ? (
-            <div className="stack">
-              <Receipts of={all} />
-              <div className="row">
-                <BundleButton run={run} />
-                <span className="hint">The rehearsal, the approvals and the purchase, for anyone to check.</span>
-              </div>
-            </div>
-          ) : (
-            <Unfinished of={all} />
-          )
-        }
-      </Loaded>
+      <div className="stack">
+        <Loaded query={receipts} what="the receipts">
+          {(all) => (
+            <Loaded query={about} what="the rehearsal">
+              {(run) => <Purchase run={run} all={all} />}
+            </Loaded>
+          )}
+        </Loaded>
+      </div>
     </Screen>
   );
 }

@@ -35,7 +35,7 @@ export function Ticket({ eyebrow, headline, children, stub, look }: TicketProps)
 const allowExtraUnits = { id: "extra-units", says: "Allow extra units and rehearse again" };
 
 /** The report's answer and its trade-off, before anything else. With no action left, it is only a record. */
-export function Answer({ report, action }: { report: Report; action: ReactNode }) {
+export function Answer({ report, action, warnings }: { report: Report; action: ReactNode; warnings: ReactNode }) {
   const plan = report.plans.find(({ id }) => id === report.recommended);
   if (!plan) {
     return (
@@ -73,6 +73,7 @@ export function Answer({ report, action }: { report: Report; action: ReactNode }
       stub={stub}
     >
       <Says text={report.answer.replace(`${headline}: `, "")} />
+      {warnings}
       {action && plan.extras?.bought === false && <Remedies run={report.run} of={[allowExtraUnits]} />}
       <Remarks of={[plan.gap_says ?? [], tradeOffs(report).slice(0, 2)].flat()} />
     </Ticket>

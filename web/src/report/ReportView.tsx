@@ -1,10 +1,9 @@
 import "./report.css";
 import { isOpen } from "../api/runs";
 import type { Api, Report, Run } from "../api/types";
-import { begunPlan, useApprovals } from "../approval/approvals";
-import { Decided } from "../decision/Decided";
 import { Decision } from "../decision/Decision";
-import { NextStep, Withdrawn } from "../decision/Standing";
+import { OtherAnswer } from "../decision/OtherAnswer";
+import { ReportStanding, ToDecision } from "../decision/ReportStanding";
 import { useChanges } from "../decision/useChanges";
 import { type Denominated, money } from "../lib/money";
 import { useParam } from "../lib/query";
@@ -13,7 +12,9 @@ import { useAnchor } from "../lib/useAnchor";
 import { count, list, number } from "../lib/words";
 import { ModelsPart } from "../model/ModelsPart";
 import { WhatMoved } from "../run/WhatMoved";
-import { Badge, statuses } from "../ui/Badge";
+import { Family, Warnings } from "../standing/StandingNotice";
+import { isIn, lookOf } from "../standing/standing";
+import { Badge } from "../ui/Badge";
 import { Button } from "../ui/Button";
 import { Screen, Section } from "../ui/Screen";
 import { Sentences } from "../ui/Sentences";
@@ -45,9 +46,7 @@ export function sayRequest({ items, deadline, timezone, budget }: Api["Summary"]
 export function ReportView({ run, report, title }: { run: Run; report: Report; title: string }) {
   const all = ranked(report);
   const [chosenId, setChosenId] = useParam("plan");
-  // An approver who arrives with no plan in the link is shown the one that has a signature.
-  const begun = begunPlan(useApprovals(run.id, run.status === "awaiting").data)?.plan;
-  const chosen = all.find(({ id }) => id === (chosenId || run.decision?.subject || begun)) ?? all[0];
+  const chosen = all.find(({ id }) => id === (chosenId || run.standing.plan)) ?? all[0];
   const [page, setPage] = useParam("page");
   const from = firstShown(all.length, page, chosen ? all.indexOf(chosen) : 0);
   const setFrom = (first: number) => setPage(String(first / pageSize + 1));
@@ -57,23 +56,27 @@ export function ReportView({ run, report, title }: { run: Run; report: Report; t
   };
   const plans = all.slice(from, from + pageSize);
   // The top of the report describes one plan, and does not move while others are looked at below.
-  const leading = all.find(({ id }) => id === (run.decision?.subject || report.recommended));
+  const leading = all.find(({ id }) => id === run.standing.plan);
   const prefersMore = report.request.items.some(({ optional }) => optional);
   const changes = useChanges(run);
+  const action = isOpen(run) && changes.length === 0 && <ToDecision run={run} />;
+  // The answer itself says where these stand.
+  const answered = isIn(run, "open", "no_plan", "incomplete") && changes.length === 0;
   useAnchor();
   return (
     <Screen
       title={title}
       lead={sayRequest(report.request, report)}
-      aside={<Badge {...(isOpen(run) && changes.length > 0 ? outdated : statuses[run.status])} />}
+      aside={<Badge {...(isOpen(run) && changes.length > 0 ? outdated : lookOf(run))} />}
     >
       <div className="stack">
-        <Withdrawn run={run} changes={changes} />
-        <Decided run={run} report={report} />
-        <Answer
-          report={report}
-          action={isOpen(run) && changes.length === 0 && <NextStep run={run} report={report} />}
-        />
+        {!answered && <ReportStanding run={run} changes={changes} />}
+        <Family run={run} />
+        {leading && leading.id !== report.recommended ? (
+          <OtherAnswer run={run} report={report} plan={leading} action={action} />
+        ) : (
+          <Answer report={report} action={action} warnings={<Warnings run={run} />} />
+        )}
       </div>
       {leading && (
         <div className="columns">

@@ -30,8 +30,8 @@ export function AgainFailure({ error }: { error: Error | null }) {
   );
 }
 
-/** Runs the same request against today's catalogs. */
-export function RehearseAgain({ run, minor }: { run: string; minor?: boolean }) {
+/** Runs the same request against today's catalogs. Unless it is bare, it also offers to change the request. */
+export function RehearseAgain({ run, minor, bare }: { run: string; minor?: boolean; bare?: boolean }) {
   const rehearse = useRehearse((next) => draft.get().run === run && edit({ run: next }));
   if (!useMay("rehearse")) return null;
   return (
@@ -45,7 +45,7 @@ export function RehearseAgain({ run, minor }: { run: string; minor?: boolean }) 
         >
           Rehearse again
         </Button>
-        <ChangeRequest run={run} />
+        {!bare && <ChangeRequest run={run} />}
       </div>
       <AgainFailure error={rehearse.error} />
     </div>

@@ -1,7 +1,8 @@
 import { useReport, useRun } from "../api/runs";
 import type { Run } from "../api/types";
 import { ReportView } from "../report/ReportView";
-import { Badge, statuses } from "../ui/Badge";
+import { lookOf } from "../standing/standing";
+import { Badge } from "../ui/Badge";
 import { Loaded } from "../ui/Loaded";
 import { Notice } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
@@ -26,7 +27,7 @@ function Finished({ run }: { run: Run }) {
 
 function Unfinished({ run }: { run: Run }) {
   return (
-    <Screen title={titleOf(run)} aside={<Badge {...statuses[run.status]} />} narrow>
+    <Screen title={titleOf(run)} aside={<Badge {...lookOf(run)} />} narrow>
       {run.failure ? (
         <div className="stack">
           {run.status === "cancelled" ? (

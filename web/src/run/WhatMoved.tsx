@@ -61,12 +61,14 @@ function Changes({ of }: { of: Comparison }) {
 
 /** Says what moved since the run that this one was made from, if there is one. */
 export function WhatMoved({ run }: { run: Run }) {
+  // A rest buys other items than the purchase that it was made from, so their prices do not compare.
+  const comparable = run.earlier !== undefined && !run.standing.rest_of;
   const comparison = useQuery({
     queryKey: ["comparison", run.id, run.decision?.subject],
     queryFn: () => call(api.GET("/api/runs/{run}/comparison", ofRun(run.id))),
-    enabled: run.earlier !== undefined,
+    enabled: comparable,
   });
-  if (run.earlier === undefined) return null;
+  if (!comparable) return null;
   return (
     <Section card title="Since last time">
       <Loaded query={comparison} what="the comparison">

@@ -1,4 +1,4 @@
-import type { Outcome, Run } from "../api/types";
+import type { Outcome } from "../api/types";
 import { Icon, type IconName } from "./Icon";
 import type { Tone } from "./Notice";
 
@@ -18,21 +18,6 @@ export const outcomes: Record<Outcome, Look & { means: string }> = {
     means: "not all arrives in time and within the budget, and money is spent or held",
   },
   unverified: { word: "Unverified", tone: "plain", icon: "question", means: "the evidence is missing or damaged" },
-};
-
-export const statuses: Record<Run["status"], Look> = {
-  open: { word: "Awaits a decision", tone: "warn", icon: "clock" },
-  accepted: { word: "Accepted", tone: "good", icon: "check" },
-  awaiting: { word: "Awaits approval", tone: "warn", icon: "clock" },
-  applied: { word: "Applied", tone: "good", icon: "check" },
-  revoked: { word: "Revoked", tone: "bad", icon: "cross" },
-  declined: { word: "Declined", tone: "plain", icon: "cross" },
-  expired: { word: "Expired", tone: "plain", icon: "clock" },
-  no_plan: { word: "Nothing qualifies", tone: "bad", icon: "cross" },
-  incomplete: { word: "Incomplete", tone: "bad", icon: "question" },
-  running: { word: "Running", tone: "plain", icon: "again" },
-  failed: { word: "Failed", tone: "bad", icon: "alert" },
-  cancelled: { word: "Cancelled", tone: "plain", icon: "pause" },
 };
 
 /** A state in a word, an icon and a colour, so that none has to serve alone. */

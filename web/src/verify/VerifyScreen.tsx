@@ -8,7 +8,7 @@ import { list } from "../lib/words";
 import { DropZone } from "../ui/DropZone";
 import { Failure, sayProblem } from "../ui/Failure";
 import { Waiting } from "../ui/Loaded";
-import { Notice } from "../ui/Notice";
+import { Notice, type Tone } from "../ui/Notice";
 import { Screen, Section } from "../ui/Screen";
 import { Sentences } from "../ui/Sentences";
 
@@ -35,16 +35,22 @@ async function check(file: File): Promise<Api["Verification"]> {
   }
 }
 
+const tones: Record<Api["Verification"]["verdict"], Tone> = {
+  signed: "good",
+  unsigned: "warn",
+  revoked: "bad",
+  failed: "bad",
+};
+
 function Result({ name, result }: { name: string; result: Api["Verification"] }) {
-  const { ok, title, plan, accepted_by, accepted_at, expired, expires_at } = result;
+  const { ok, verdict, says, title, plan, accepted_by, accepted_at, expired, expires_at } = result;
   // Anyone can sign a brief with a key of their own, so being intact is not enough for a green light.
-  const foreign = Boolean(result.signer) && !result.checked.some((line) => line.startsWith("The signer"));
-  const passed = foreign ? `${name} is intact, but this server did not sign it.` : `${name} is intact.`;
+  const foreign = verdict === "signed" && !result.checked.some((line) => line.startsWith("The signer"));
   return (
     <div className="stack">
       <Notice
-        tone={ok ? (foreign ? "warn" : "good") : "bad"}
-        title={ok ? passed : `${name} failed the check. Do not rely on it.`}
+        tone={foreign ? "warn" : tones[verdict]}
+        title={foreign ? `${name} is intact, but this server did not sign it.` : `${name}: ${says}`}
       >
         <Sentences of={result.problems.map(sayProblem)} />
         {ok && accepted_at && (

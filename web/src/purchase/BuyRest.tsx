@@ -1,0 +1,84 @@
+import { useState } from "react";
+import { Refusal } from "../api/refusal";
+import { refreshRuns, useRehearse } from "../api/runs";
+import type { Api, Run } from "../api/types";
+import { amountIn } from "../lib/money";
+import { list } from "../lib/words";
+import { isIn, type Step } from "../standing/standing";
+import { Button } from "../ui/Button";
+import { Failure } from "../ui/Failure";
+import { Input } from "../ui/Field";
+import { Form } from "../ui/Form";
+
+interface LimitsProps {
+  /** The fields of the request that stood in the way. */
+  fields: string[];
+  currency: string;
+  busy: boolean;
+  onSubmit: (amend: Api["Amendments"]) => void;
+}
+
+/** Asks for more money or more time, where the first request has none left. */
+function NewLimits({ fields, currency, busy, onSubmit }: LimitsProps) {
+  const [budget, setBudget] = useState("");
+  const [deadline, setDeadline] = useState("");
+  const [error, setError] = useState<string>();
+  const submit = () => {
+    const amount = amountIn(budget, currency);
+    const unread = fields.includes("budget") && !amount;
+    setError(unread ? `Write a number of ${currency}.` : undefined);
+    if (!unread) onSubmit({ budget: amount && `${amount} ${currency}`, deadline: deadline || undefined });
+  };
+  return (
+    <Form onSubmit={submit}>
+      <div className="fields">
+        {fields.includes("budget") && (
+          <Input
+            label={`Budget for the rest, in ${currency}`}
+            inputMode="decimal"
+            value={budget}
+            error={error}
+            onChange={setBudget}
+          />
+        )}
+        {fields.includes("deadline") && <Input type="date" label="Needed by" value={deadline} onChange={setDeadline} />}
+      </div>
+      <Button type="submit" look="primary" className="more" busy={busy}>
+        Rehearse the rest with this
+      </Button>
+    </Form>
+  );
+}
+
+/** Rehearses only what a purchase has not bought. That run needs its own approval, so this orders nothing. */
+export function BuyRest({ run, step, primary }: { run: Run; step: Step; primary: boolean }) {
+  const rehearse = useRehearse();
+  const [fields, setFields] = useState<string[]>([]);
+  const onError = (error: Error) => {
+    const named = error instanceof Refusal ? error.problems.map(({ field }) => field) : [];
+    setFields(["budget", "deadline"].filter((field) => fields.includes(field) || named.includes(field)));
+    void refreshRuns();
+  };
+  const start = (amend?: Api["Amendments"]) =>
+    rehearse.mutate({ again: step.run ?? run.id, rest: true, without: step.without, amend }, { onError });
+  return (
+    <div className="stack tight">
+      {fields.length === 0 && (
+        <Button
+          look={primary ? "primary" : undefined}
+          className="more"
+          icon="next"
+          busy={rehearse.isPending}
+          onClick={() => start()}
+        >
+          {isIn(run, "part_bought") ? "Buy the rest" : "Rehearse what is missing"}
+          {step.without && ` without ${list(step.without)}`}
+        </Button>
+      )}
+      <Failure error={rehearse.error} />
+      {fields.length > 0 && (
+        <NewLimits fields={fields} currency={run.standing.currency ?? ""} busy={rehearse.isPending} onSubmit={start} />
+      )}
+    </div>
+  );
+}
