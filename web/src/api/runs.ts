@@ -14,7 +14,8 @@ import type { Api, Run } from "./types";
 export const ofRun = (run: string) => ({ params: { path: { run } } });
 
 /** Whether a plan of the run can still be accepted, or asked for. */
-export const isOpen = ({ standing: { state } }: Run) => state === "open" || state === "awaiting" || state === "withdrawn";
+export const isOpen = ({ standing: { state } }: Run) =>
+  state === "open" || state === "awaiting" || state === "withdrawn";
 
 /** How long a run's standing is good for, unless the person changes it. looks counts the times it has been fetched. */
 function refetchMs({ standing: { state, expires_at }, now }: Run, looks: number): number | false {
@@ -32,7 +33,8 @@ export function useRun(id: string) {
       setClock(run.now);
       return run;
     },
-    refetchInterval: ({ state }) => !!state.data && refetchMs(state.data, state.dataUpdateCount + state.errorUpdateCount),
+    refetchInterval: ({ state }) =>
+      !!state.data && refetchMs(state.data, state.dataUpdateCount + state.errorUpdateCount),
   });
 }
 

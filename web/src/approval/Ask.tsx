@@ -50,9 +50,14 @@ export function Ask({ run, plan, name, primary }: Props) {
         </Button>
       </div>
       <p className="hint">
-        The request is for “{name}” only. It is rehearsed again as if ordered when that time is up, so its price may change. You get a link to pass on.
+        The request is for “{name}” only. It is rehearsed again as if ordered when that time is up, so its price may
+        change. You get a link to pass on.
       </p>
-      {tooLong ? <Notice tone="bad" title={sayProblem({ ...tooLong, file: undefined, line: undefined })} /> : <Failure error={ask.error} />}
+      {tooLong ? (
+        <Notice tone="bad" title={sayProblem({ ...tooLong, file: undefined, line: undefined })} />
+      ) : (
+        <Failure error={ask.error} />
+      )}
     </div>
   );
 }

@@ -5,6 +5,7 @@ import type { Api, Run } from "../api/types";
 import { money } from "../lib/money";
 import { routes } from "../lib/routes";
 import { localTime, wallTime } from "../lib/time";
+import { useAnchor } from "../lib/useAnchor";
 import { count, list } from "../lib/words";
 import { Apply } from "../purchase/Apply";
 import { Ticket } from "../report/Answer";
@@ -13,7 +14,6 @@ import { LeftOut } from "../report/WhatToBuy";
 import { RehearseAgain } from "../run/RehearseAgain";
 import { Family, StandingNotice, Warnings } from "../standing/StandingNotice";
 import { isIn, mayRepeat, offers } from "../standing/standing";
-import { useAnchor } from "../lib/useAnchor";
 import { Figure } from "../ui/Figure";
 import { Loaded } from "../ui/Loaded";
 import { Notice } from "../ui/Notice";
@@ -50,7 +50,11 @@ function Accepted({ brief, run }: { brief: Api["Brief"]; run: Run }) {
         At most {money(plan.cap, brief)}
         {plan.fallbacks.length > 0 && " with its fallbacks"}
       </p>
-      {stands && offers(run, "apply") && (<a className="button" href="#apply">Have Rehearsal buy it</a>)}
+      {stands && offers(run, "apply") && (
+        <a className="button" href="#apply">
+          Have Rehearsal buy it
+        </a>
+      )}
     </>
   );
   return (
@@ -92,7 +96,10 @@ function Buying({ brief }: { brief: Api["Brief"] }) {
   const { results: plan } = brief;
   return (
     <>
-      <Section title="Buy it by hand" hint="Pay in this order, and stop if an order costs more than its limit. Mark each order that you place.">
+      <Section
+        title="Buy it by hand"
+        hint="Pay in this order, and stop if an order costs more than its limit. Mark each order that you place."
+      >
         <div className="row">
           <DownloadButton label="All the order sheets" fetchAndSave={() => saveSheets(brief.run)} />
         </div>
@@ -115,8 +122,9 @@ function Buying({ brief }: { brief: Api["Brief"] }) {
       >
         <Fallbacks run={brief.run} plan={plan} accepted />
         <p>
-          {plan.fallbacks.length > 0 ? "Otherwise, cancel" : "This plan has no fallback. Cancel"} what you can, record what you
-          paid, and rehearse what is missing. If a payment gets no answer, look up the order before you pay again.
+          {plan.fallbacks.length > 0 ? "Otherwise, cancel" : "This plan has no fallback. Cancel"} what you can, record
+          what you paid, and rehearse what is missing. If a payment gets no answer, look up the order before you pay
+          again.
         </p>
       </Section>
     </>

@@ -58,12 +58,14 @@ function Order({ of, accepted, list, order }: OrderProps) {
         {accepted && toPlace && <Sheets of={of} order={order} />}
       </div>
       {receipt && <p>{receipt.says}</p>}
-      {toPlace && (<p>
-        Pay <strong>no more than {money(order.limit, order)}</strong>
-        {order.currency !== list.currency && `, which is ${money(order.budget_limit, list)}`}
-        {list.limit_says && ", and less if the others have used up the spare money"}. It should arrive{" "}
-        {wallTime(order.arrives)}.
-      </p>)}
+      {toPlace && (
+        <p>
+          Pay <strong>no more than {money(order.limit, order)}</strong>
+          {order.currency !== list.currency && `, which is ${money(order.budget_limit, list)}`}
+          {list.limit_says && ", and less if the others have used up the spare money"}. It should arrive{" "}
+          {wallTime(order.arrives)}.
+        </p>
+      )}
       <Choices of={order} />
       <ul className="bill">
         {order.lines.map((line, position) => {
@@ -104,7 +106,16 @@ function Order({ of, accepted, list, order }: OrderProps) {
           </strong>
         </li>
       </ul>
-      {accepted && <Settle run={of.run} order={order.id} supplier={order.supplier} quoted={order.budget_total} currency={list} receipt={receipt} />}
+      {accepted && (
+        <Settle
+          run={of.run}
+          order={order.id}
+          supplier={order.supplier}
+          quoted={order.budget_total}
+          currency={list}
+          receipt={receipt}
+        />
+      )}
     </li>
   );
 }

@@ -1,6 +1,5 @@
 import "./decision.css";
 import { Link } from "wouter";
-import { routes } from "../lib/routes";
 import { isOpen } from "../api/runs";
 import type { Api, Plan, Report, Run } from "../api/types";
 import { Ask, PassOn, Withdraw } from "../approval/Ask";
@@ -8,6 +7,7 @@ import { useApprovals } from "../approval/approvals";
 import { Seats } from "../approval/Seats";
 import { useIsTeam, useMay } from "../auth/me";
 import { money } from "../lib/money";
+import { routes } from "../lib/routes";
 import { localTime } from "../lib/time";
 import { planName, ranked } from "../report/plans";
 import { ChangeRequest, RehearseAgain } from "../run/RehearseAgain";
@@ -64,7 +64,8 @@ function Signed({ run, plan }: { run: string; plan: string }) {
 }
 
 function Undecided({ run, report, plan: chosen, onChoose, changes }: Props) {
-  if (changes.length > 0 || isIn(run, "expired", "stale", "replaced")) return <ReportStanding run={run} changes={changes} />;
+  if (changes.length > 0 || isIn(run, "expired", "stale", "replaced"))
+    return <ReportStanding run={run} changes={changes} />;
   // A request for approval is of one plan, whichever is being looked at above.
   const asked = isIn(run, "awaiting") ? report.plans.find(({ id }) => id === run.ask?.plan) : undefined;
   const plan = asked ?? chosen;

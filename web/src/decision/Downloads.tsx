@@ -50,7 +50,11 @@ async function saveBrief(run: string, path: "/api/runs/{run}/brief" | "/api/runs
 export function Downloads({ run, record }: { run: string; record: boolean }) {
   return (
     <div className="row downloads">
-      <DownloadButton primary={!record} label="Printable brief" fetchAndSave={() => saveBrief(run, "/api/runs/{run}/brief.html", "html")} />
+      <DownloadButton
+        primary={!record}
+        label="Printable brief"
+        fetchAndSave={() => saveBrief(run, "/api/runs/{run}/brief.html", "html")}
+      />
       <DownloadButton label="Brief as JSON" fetchAndSave={() => saveBrief(run, "/api/runs/{run}/brief", "json")} />
       <BundleButton run={run} />
     </div>

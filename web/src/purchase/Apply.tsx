@@ -10,13 +10,13 @@ import { routes } from "../lib/routes";
 import { list, unique } from "../lib/words";
 import { StandingNotice } from "../standing/StandingNotice";
 import { isIn, offers, unfinished } from "../standing/standing";
-import { Loaded } from "../ui/Loaded";
-import { Sentences } from "../ui/Sentences";
 import { Button } from "../ui/Button";
 import { Confirm } from "../ui/Confirm";
 import { Failure } from "../ui/Failure";
+import { Loaded } from "../ui/Loaded";
 import { Notice } from "../ui/Notice";
 import { Section } from "../ui/Screen";
+import { Sentences } from "../ui/Sentences";
 import { sendApply, useApply, useOutlook } from "./apply";
 import { Receipts } from "./Receipts";
 

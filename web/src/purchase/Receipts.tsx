@@ -112,7 +112,15 @@ function Receipt({ one, all }: { one: Api["Receipt"]; all: Api["Receipts"] }) {
       )}
       <Settlements of={one.settlements ?? []} currency={all} />
       {!all.dry_run && (
-        <Settle run={all.run} order={one.order} supplier={supplier} quoted={one.predicted.spend} currency={all} receipt={one} open={waitsForPerson(one)} />
+        <Settle
+          run={all.run}
+          order={one.order}
+          supplier={supplier}
+          quoted={one.predicted.spend}
+          currency={all}
+          receipt={one}
+          open={waitsForPerson(one)}
+        />
       )}
     </li>
   );
