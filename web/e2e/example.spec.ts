@@ -88,7 +88,7 @@ test("a declined run keeps its reason, and the history finds it", async ({ page 
   await page.getByText("Decline instead").press("Enter");
   await page.keyboard.press("Tab");
   await page.keyboard.type("The trip is off\n");
-  await expect(region(page, "Your decision")).toContainText("Reason: The trip is off");
+  await expect(page.getByText("Test buyer declined it. The trip is off")).toBeVisible();
 
   await link(page, "History").click();
   const runs = page.getByRole("list", { name: "Rehearsals" }).getByRole("listitem");

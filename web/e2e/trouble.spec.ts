@@ -28,7 +28,8 @@ test("an incomplete run recommends nothing, and cannot be accepted", async ({ pa
   // Evidence cannot be lost on cue between two stages of a real run, so its answers are rewritten as they would be.
   await page.route(`**/api${path}`, async (route) => {
     const json = await (await route.fetch()).json();
-    await route.fulfill({ json: { ...json, status: json.result ? "incomplete" : json.status } });
+    const incomplete = { status: "incomplete", standing: { ...json.standing, state: "incomplete", plan: undefined } };
+    await route.fulfill({ json: { ...json, ...(json.result && incomplete) } });
   });
   await page.route(`**/api${path}/report`, async (route) => {
     const json: Report = await (await route.fetch()).json();
@@ -72,7 +73,7 @@ test("a report expires by the server's clock, whatever the browser's says", asyn
   await page.clock.setSystemTime(Date.now() - 86_400_000);
   const run = await startRun(page, offers, { valid_for: "3s" });
   await page.goto(run);
-  await expect(region(page, "Your decision")).toContainText("This report has expired");
+  await expect(region(page, "Your decision")).toContainText("It expired before a plan was accepted");
   await expect(acceptButton(page)).toHaveCount(0);
   await inspect(page, "expired");
   await button(region(page, "Your decision"), "Rehearse again").click();
@@ -142,10 +143,10 @@ test("the page waits for a server that goes away, and carries on", async ({ page
 test("a run shows its progress and asks the server to cancel", async ({ page }) => {
   const path = await startRun(page, offers);
   // A real run this small ends before it can be seen, so its answers are held at one moment.
-  let stage: object = { status: "running", progress: { stage: "simulating", cells: 12_000, verified: 4500 } };
+  let stage: { status: string; progress?: object; failure?: object } = { status: "running", progress: { stage: "simulating", cells: 12_000, verified: 4500 } };
   await page.route(`**/api${path}`, async (route) => {
     const json = await (await route.fetch()).json();
-    await route.fulfill({ json: { ...json, result: undefined, ...stage } });
+    await route.fulfill({ json: { ...json, result: undefined, ...stage, standing: { ...json.standing, state: stage.status } } });
   });
   await page.goto(path);
   await expect(page.getByText("4,500 of 12,000 tries verified")).toBeVisible();

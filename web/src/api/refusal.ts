@@ -6,6 +6,8 @@ export class Refusal extends Error {
   readonly remedy?: string;
   readonly problems: Problem[];
   readonly changes: string[];
+  /** A part-bought run to finish, in place of buying its items again. */
+  readonly restOf?: string;
 
   constructor(why: Api["Error"]) {
     super(why.message);
@@ -13,6 +15,7 @@ export class Refusal extends Error {
     this.remedy = why.remedy;
     this.problems = why.problems ?? [];
     this.changes = why.changes ?? [];
+    this.restOf = why.rest_of;
   }
 }
 

@@ -28,12 +28,6 @@ const hasOrdersToPlace = (run: Run) =>
   isIn(run, "accepted", "handed_over", "needs_settling") ||
   (isIn(run, "part_bought", "bought_nothing") && (offers(run, "rest") || run.standing.rests.length === 0));
 
-/** Says how long an accepted brief lasts. Its orders may have to be placed sooner than that. */
-function sayTimes({ results: { order_by }, expires_at }: Api["Brief"]): string {
-  const sooner = Date.parse(order_by) < Date.parse(expires_at);
-  return `This brief expires ${localTime(expires_at)}.${sooner ? ` Its orders are to be placed by ${wallTime(order_by)}.` : ""}`;
-}
-
 function Accepted({ brief, run }: { brief: Api["Brief"]; run: Run }) {
   useAnchor();
   const stands = isIn(run, "accepted");
@@ -68,7 +62,7 @@ function Accepted({ brief, run }: { brief: Api["Brief"]; run: Run }) {
           headline={`Buy from ${plan.name}`}
           stub={stub}
         >
-          {stands && <p className="says">Accepting ordered nothing. {sayTimes(brief)}</p>}
+          {stands && <p className="says">Accepting ordered nothing. <strong>This brief expires {localTime(brief.expires_at)}.</strong><span>Its delivery dates assume an order by {wallTime(plan.order_by)}.</span></p>}
           <Warnings run={run} />
           <p className="remarks">
             Accepted by {approvers}, {localTime(brief.accepted_at)}.

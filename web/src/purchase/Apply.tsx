@@ -22,17 +22,18 @@ import { Receipts } from "./Receipts";
 
 interface BoughtBeforeProps {
   earlier: string;
+  toFinish: boolean;
   /** The button that buys it all a second time. */
   buyAgain: ReactNode;
 }
 
 /** Points to the purchase that has these items. One that is unfinished is to be finished, and never bought over. */
-function BoughtBefore({ earlier, buyAgain }: BoughtBeforeProps) {
+function BoughtBefore({ earlier, toFinish, buyAgain }: BoughtBeforeProps) {
   const receipts = <Link href={routes.receipts(earlier)}>See the earlier receipts</Link>;
   return (
     <Loaded query={useRun(earlier)} what="the earlier purchase">
       {(run) =>
-        isIn(run, ...unfinished) ? (
+        toFinish || isIn(run, ...unfinished) ? (
           <>
             <Notice tone="bad" title="An earlier purchase of these items is not finished.">
               <p>Nothing was ordered just now. Finish that one, so that nothing is paid twice. {receipts}</p>
@@ -81,7 +82,8 @@ function Order({ brief, outlook, cancel }: OrderProps & { cancel: () => void }) 
   const { run, results: plan } = brief;
   const [, navigate] = useLocation();
   const apply = useApply(run, () => navigate(routes.receipts(run)));
-  const earlier = isRefusal(apply.error, "already_applied") && /^Run (\S+) /.exec(apply.error.message)?.[1];
+  const repeat = isRefusal(apply.error, "already_applied") ? apply.error : undefined;
+  const earlier = repeat && (repeat.restOf ?? /^Run (\S+) /.exec(repeat.message)?.[1]);
   const cap = money(plan.cap, brief);
   return (
     <>
@@ -98,6 +100,7 @@ function Order({ brief, outlook, cancel }: OrderProps & { cancel: () => void }) 
       {earlier ? (
         <BoughtBefore
           earlier={earlier}
+          toFinish={repeat?.restOf !== undefined}
           buyAgain={
             <Button className="more" onClick={() => apply.mutate({ buy_again: true })}>
               Buy again, at most {cap}

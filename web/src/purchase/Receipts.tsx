@@ -63,7 +63,6 @@ function Settlements({ of, currency }: { of: Api["Settled"][]; currency: Denomin
   return (
     <ol className="sentences hint" aria-label="What was recorded">
       {of.map(({ at, by, paid, amount, ref, note }, i) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: The journal only grows, and two of its lines can be alike.
         <li key={i}>
           {by}, {localTime(at)}: {paid ? `paid ${money(amount ?? 0, currency)}` : "not paid"}
           {ref && `, reference ${ref}`}

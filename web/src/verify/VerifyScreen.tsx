@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { call, openApi } from "../api/client";
+import { api, call } from "../api/client";
 import { runJob, upload } from "../api/jobs";
 import { isRefusal, Refusal } from "../api/refusal";
 import type { Api } from "../api/types";
@@ -20,7 +20,7 @@ async function check(file: File): Promise<Api["Verification"]> {
   if (file.size < mostOpenBytes && (await file.slice(0, 2).text()) !== "PK") {
     const headers = { "Content-Type": "application/octet-stream" };
     return call(
-      openApi.POST("/api/verify", { params: { query: { name } }, headers, body: "", bodySerializer: () => file }),
+      api.POST("/api/verify", { params: { query: { name } }, headers, body: "", bodySerializer: () => file }),
     );
   }
   try {
@@ -35,23 +35,23 @@ async function check(file: File): Promise<Api["Verification"]> {
   }
 }
 
-const tones: Record<Api["Verification"]["verdict"], Tone> = {
-  signed: "good",
-  unsigned: "warn",
-  revoked: "bad",
-  failed: "bad",
+/** Each verdict's colour, and what it makes of a file's name. Only a signed file is green. */
+const verdicts: Record<Api["Verification"]["verdict"], [Tone, string]> = {
+  signed: ["good", "is intact."],
+  unsigned: ["warn", "is not signed."],
+  revoked: ["bad", "has been revoked. Do not buy from it."],
+  failed: ["bad", "failed the check. Do not rely on it."],
 };
 
 function Result({ name, result }: { name: string; result: Api["Verification"] }) {
   const { ok, verdict, says, title, plan, accepted_by, accepted_at, expired, expires_at } = result;
   // Anyone can sign a brief with a key of their own, so being intact is not enough for a green light.
   const foreign = verdict === "signed" && !result.checked.some((line) => line.startsWith("The signer"));
+  const [tone, words] = foreign ? (["warn", "is intact, but this server did not sign it."] as const) : verdicts[verdict];
   return (
     <div className="stack">
-      <Notice
-        tone={foreign ? "warn" : tones[verdict]}
-        title={foreign ? `${name} is intact, but this server did not sign it.` : `${name}: ${says}`}
-      >
+      <Notice tone={tone} title={`${name} ${words}`}>
+        {verdict !== "failed" && <p>{says}</p>}
         <Sentences of={result.problems.map(sayProblem)} />
         {ok && accepted_at && (
           <p>
