@@ -1,5 +1,17 @@
 import { inspect } from "./support/inspect";
-import { acceptButton, answer, button, check, download, file, fillLimits, inDays, link, offers, region } from "./support/steps";
+import {
+  acceptButton,
+  answer,
+  button,
+  check,
+  download,
+  file,
+  fillLimits,
+  inDays,
+  link,
+  offers,
+  region,
+} from "./support/steps";
 import { signInAs, test } from "./support/team";
 import { expect } from "./support/test";
 
@@ -105,7 +117,7 @@ test("a request names one plan, is not made twice, and can be withdrawn", async 
 
   await become("buyer", "/inbox");
   await expect(inbox).toHaveText([/Plan B \(\$139\.00\) awaits approval/]);
-  await link(page, "Review plan B").click();
+  await link(page, "Review the plan").click();
   await expect(answer(page)).toContainText(/asked for.*Buy from B.*\$139\.00/);
   await page.getByRole("article").first().getByRole("radio").check();
   await expect(acceptButton(page)).toContainText("“B”: $139.00");

@@ -71,9 +71,10 @@ test.describe("a price rise", () => {
 
     // Somebody who starts the whole request afresh is led back to the rest.
     await open(page, shop);
-    await buy(page);
-    await expect(page.getByRole("alert")).toContainText("An earlier purchase of these items is not finished");
-    await expect(button(page, /^Buy again/)).toHaveCount(0);
+    await expect(answer(page)).toContainText("this would pay for them a second time");
+    await acceptButton(page).click();
+    await expect(answer(page)).toContainText("Accepted");
+    await expect(page.getByRole("main")).not.toContainText(/Buy again|Apply this plan|Buy it by hand|Rehearse again/);
     await inspect(page, "repeat-of-part-bought");
     await button(page, "Buy the rest").click();
     await expect(answer(page)).toContainText(/Buy from B.*\$1,050\.00/);
@@ -151,8 +152,11 @@ test.describe("with a token for only one supplier", () => {
     // The person pays at the shop, which has no page of its own for that.
     const checkout = await chairs.locator("code").textContent();
     const credential = { type: "token", token: "success_token" };
-    const payment = { instruments: [{ id: "card", handler_id: "HANDLER", type: "card", selected: true, credential }] };
-    await fetch(`${shop.url}/B/checkout-sessions/${checkout}/complete`, { method: "POST", body: JSON.stringify({ payment }) });
+    const payment = { instruments: [{ id: "card", handler_id: "sandbox", type: "card", selected: true, credential }] };
+    await fetch(`${shop.url}/B/checkout-sessions/${checkout}/complete`, {
+      method: "POST",
+      body: JSON.stringify({ payment }),
+    });
 
     await page.getByRole("radio", { name: /^Yes/ }).check();
     await page.getByLabel("Amount, in USD").fill("1,000");

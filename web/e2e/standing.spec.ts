@@ -1,7 +1,19 @@
 import { execFileSync } from "node:child_process";
 import type { Api } from "../src/api/types";
 import { inspect } from "./support/inspect";
-import { acceptButton, answer, button, check, download, file, inDays, link, offers, region, startRun } from "./support/steps";
+import {
+  acceptButton,
+  answer,
+  button,
+  check,
+  download,
+  file,
+  inDays,
+  link,
+  offers,
+  region,
+  startRun,
+} from "./support/steps";
 import { expect, test } from "./support/test";
 
 test.use({ env: { REHEARSAL_APPLY: "on" } });
@@ -35,7 +47,7 @@ test("a brief that expires on screen stops offering to buy, and still takes a re
   await expect(page.getByRole("main")).not.toContainText(/Have Rehearsal buy it|Buy it by hand|Apply this plan/i);
   await expect(button(page, "Rehearse again")).toBeVisible();
   await inspect(page, "brief-expired");
-  await page.getByText("Did you order it by hand in time?").click();
+  await expect(region(page, "If you have ordered by hand")).toBeVisible();
   await button(page, "Mark as ordered by hand…").click();
   await page.getByLabel("Amount, in USD").fill("119");
   await button(page, "Record it").click();
@@ -63,7 +75,11 @@ test("the inbox and a filter search on past an empty page", async ({ page }) => 
   await expect(acceptButton(page)).toBeVisible();
   const found = await (await page.request.get(`/api${run}`)).json();
   // These are the pages of a server that has too many runs to search at once.
-  const pages: Record<string, object> = { "": { runs: [], next: "1" }, 1: { runs: [], next: "2" }, 2: { runs: [found] } };
+  const pages: Record<string, object> = {
+    "": { runs: [], next: "1" },
+    1: { runs: [], next: "2" },
+    2: { runs: [found] },
+  };
   await page.route("**/api/runs?*", (route) =>
     route.fulfill({ json: pages[new URL(route.request().url()).searchParams.get("after") ?? ""] }),
   );

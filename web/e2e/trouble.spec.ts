@@ -143,10 +143,15 @@ test("the page waits for a server that goes away, and carries on", async ({ page
 test("a run shows its progress and asks the server to cancel", async ({ page }) => {
   const path = await startRun(page, offers);
   // A real run this small ends before it can be seen, so its answers are held at one moment.
-  let stage: { status: string; progress?: object; failure?: object } = { status: "running", progress: { stage: "simulating", cells: 12_000, verified: 4500 } };
+  let stage: { status: string; progress?: object; failure?: object } = {
+    status: "running",
+    progress: { stage: "simulating", cells: 12_000, verified: 4500 },
+  };
   await page.route(`**/api${path}`, async (route) => {
     const json = await (await route.fetch()).json();
-    await route.fulfill({ json: { ...json, result: undefined, ...stage, standing: { ...json.standing, state: stage.status } } });
+    await route.fulfill({
+      json: { ...json, result: undefined, ...stage, standing: { ...json.standing, state: stage.status } },
+    });
   });
   await page.goto(path);
   await expect(page.getByText("4,500 of 12,000 tries verified")).toBeVisible();

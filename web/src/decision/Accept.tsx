@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useLocation } from "wouter";
 import { cache } from "../api/cache";
 import { api, call } from "../api/client";
-import { serverNow, useSecondsLeft } from "../api/clock";
+import { useSecondsLeft } from "../api/clock";
 import { isRefusal } from "../api/refusal";
 import { ofRun, refreshRun } from "../api/runs";
 import type { Api, Plan, Report } from "../api/types";
@@ -11,7 +11,7 @@ import { useMe } from "../auth/me";
 import { Barred } from "../auth/Permitted";
 import { money } from "../lib/money";
 import { routes } from "../lib/routes";
-import { countdown, wallTime } from "../lib/time";
+import { countdown } from "../lib/time";
 import { list } from "../lib/words";
 import { planName } from "../report/plans";
 import { RehearseAgain } from "../run/RehearseAgain";
@@ -26,8 +26,6 @@ interface Props {
   plan: Plan;
   /** Absent if the plan does not qualify. */
   seats?: Api["PlanSeats"];
-  /** The run's standing is about one plan, and has the warnings for that one only. */
-  warned: boolean;
 }
 
 function WhyNot({ seats }: { seats: Api["PlanSeats"] }) {
@@ -46,7 +44,7 @@ function WhyNot({ seats }: { seats: Api["PlanSeats"] }) {
   return <Barred>The rules do not let you fill an empty seat of this plan. {needs}</Barred>;
 }
 
-export function Accept({ report, plan, seats, warned }: Props) {
+export function Accept({ report, plan, seats }: Props) {
   const { run } = report;
   const name = planName(plan, report);
   const [, navigate] = useLocation();
@@ -87,11 +85,6 @@ export function Accept({ report, plan, seats, warned }: Props) {
   const last = seats?.last ?? true;
   return (
     <>
-      {!warned && Date.parse(plan.order_by) < serverNow() && (
-        <Notice tone="warn" title={`The time to order “${name}” ended ${wallTime(plan.order_by)}.`}>
-          <p>Ordered now, it may cost more or arrive later than was rehearsed.</p>
-        </Notice>
-      )}
       <Button look="primary" className="accept" busy={accept.isPending} onClick={() => accept.mutate()}>
         <span>
           {last ? "Accept" : "Approve"} “{name}”: {money(plan.quoted, report)} as quoted, at most{" "}

@@ -13,24 +13,29 @@ import { sayRequest } from "../report/ReportView";
 import { LeftOut } from "../report/WhatToBuy";
 import { RehearseAgain } from "../run/RehearseAgain";
 import { Family, StandingNotice, Warnings } from "../standing/StandingNotice";
-import { isIn, mayRepeat, offers } from "../standing/standing";
+import { isIn, leadsElsewhere, mayRepeat, offers } from "../standing/standing";
 import { Figure } from "../ui/Figure";
 import { Loaded } from "../ui/Loaded";
 import { Notice } from "../ui/Notice";
 import { Screen, Section } from "../ui/Screen";
 import { Checklist } from "./Checklist";
 import { DownloadButton, Downloads } from "./Downloads";
-import { Fallbacks, Opens } from "./Fallbacks";
+import { Fallbacks } from "./Fallbacks";
 import { saveSheets } from "./useOrders";
 
-/** Whether some order of the brief may be placed by hand now. Once a rest is under way, it is the rest's to buy. */
-const hasOrdersToPlace = (run: Run) =>
-  isIn(run, "accepted", "handed_over", "needs_settling") ||
-  (isIn(run, "part_bought", "bought_nothing") && (offers(run, "rest") || run.standing.rests.length === 0));
+/** Whether the brief's orders may be placed or recorded by hand. Once a rest is under way, it is the rest's to buy. */
+function hasChecklist(run: Run): boolean {
+  if (isIn(run, "accepted")) return offers(run, "order_by_hand");
+  if (isIn(run, "part_bought", "bought_nothing")) {
+    const alone = run.standing.rests.length === 0 && !run.standing.rest_of;
+    return !offers(run, "open_run") && (alone || offers(run, "rest"));
+  }
+  return isIn(run, "brief_expired", "handed_over", "needs_settling");
+}
 
 function Accepted({ brief, run }: { brief: Api["Brief"]; run: Run }) {
   useAnchor();
-  const stands = isIn(run, "accepted");
+  const stands = offers(run, "order_by_hand") && isIn(run, "accepted");
   const { results: plan } = brief;
   const approvers = list(
     brief.approvals.map(
@@ -54,7 +59,7 @@ function Accepted({ brief, run }: { brief: Api["Brief"]; run: Run }) {
   return (
     <>
       <div className="stack">
-        {!stands && <StandingNotice run={run} here="brief" />}
+        {(!stands || leadsElsewhere(run)) && <StandingNotice run={run} here="brief" />}
         <Family run={run} />
         <Ticket
           look={stands ? undefined : "spent"}
@@ -62,7 +67,12 @@ function Accepted({ brief, run }: { brief: Api["Brief"]; run: Run }) {
           headline={`Buy from ${plan.name}`}
           stub={stub}
         >
-          {stands && <p className="says">Accepting ordered nothing. <strong>This brief expires {localTime(brief.expires_at)}.</strong><span>Its delivery dates assume an order by {wallTime(plan.order_by)}.</span></p>}
+          {stands && (
+            <p className="says">
+              Accepting ordered nothing. <strong>This brief expires {localTime(brief.expires_at)}.</strong>
+              <span>Even at the same prices, it would be too late to order after {wallTime(plan.order_by)}.</span>
+            </p>
+          )}
           <Warnings run={run} />
           <p className="remarks">
             Accepted by {approvers}, {localTime(brief.accepted_at)}.
@@ -70,13 +80,8 @@ function Accepted({ brief, run }: { brief: Api["Brief"]; run: Run }) {
         </Ticket>
         <Downloads run={run.id} record={!stands} />
       </div>
-      {hasOrdersToPlace(run) && <Buying brief={brief} />}
+      {hasChecklist(run) && <Buying brief={brief} expired={isIn(run, "brief_expired")} />}
       {stands && <Apply run={run} brief={brief} />}
-      {isIn(run, "brief_expired") && (
-        <Opens summary="Did you order it by hand in time? Record the orders">
-          <Checklist of={{ run: run.id, plan: plan.id }} accepted />
-        </Opens>
-      )}
       {mayRepeat(run) && (
         <Section title="Next time" hint="Rehearse the same request with today's offers, or change it first.">
           <RehearseAgain run={run.id} minor />
@@ -86,14 +91,22 @@ function Accepted({ brief, run }: { brief: Api["Brief"]; run: Run }) {
   );
 }
 
-function Buying({ brief }: { brief: Api["Brief"] }) {
+const byHand = {
+  title: "Buy it by hand",
+  hint: "Pay in this order, and stop if an order costs more than its limit. Mark each order that you place.",
+};
+
+// A brief can expire while somebody is part of the way down its checklist, so that stays as a place to record.
+const afterExpiry = {
+  title: "If you have ordered by hand",
+  hint: "The brief has expired, and its prices may no longer hold. Mark the orders that you placed, so that nobody buys them again.",
+};
+
+function Buying({ brief, expired }: { brief: Api["Brief"]; expired: boolean }) {
   const { results: plan } = brief;
   return (
     <>
-      <Section
-        title="Buy it by hand"
-        hint="Pay in this order, and stop if an order costs more than its limit. Mark each order that you place."
-      >
+      <Section {...(expired ? afterExpiry : byHand)}>
         <div className="row">
           <DownloadButton label="All the order sheets" fetchAndSave={() => saveSheets(brief.run)} />
         </div>

@@ -37,11 +37,11 @@ function Signing({ run, report, plan }: { run: Run; report: Report; plan: Plan }
         return (
           <>
             <Seats approvals={approvals} plan={plan.id} />
-            {plan.id === run.standing.plan && <Warnings run={run} />}
-            {isIn(run, "withdrawn") && !seats?.may_sign ? (
-              <p>{run.standing.says} Nobody can approve it until it is asked for again.</p>
+            <Warnings run={run} />
+            {isIn(run, "withdrawn") ? (
+              <p>{run.standing.says} It can be approved only if it is asked for again.</p>
             ) : (
-              <Accept report={report} plan={plan} seats={seats} warned={plan.id === run.standing.plan} />
+              <Accept report={report} plan={plan} seats={seats} />
             )}
             {team && isIn(run, "awaiting") && <PassOn run={run.id} plan={plan.id} />}
             {offers(run, "withdraw") && <Withdraw run={run.id} />}
@@ -77,7 +77,7 @@ function Undecided({ run, report, plan: chosen, onChoose, changes }: Props) {
             ? "No plan qualifies, so there is nothing to accept."
             : "Some of what we tried could not be verified, so no plan can be accepted."}
         </p>
-        <RehearseAgain run={run.id} />
+        {offers(run, "again") && <RehearseAgain run={run.id} />}
       </>
     );
   }

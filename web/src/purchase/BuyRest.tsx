@@ -71,7 +71,7 @@ export function BuyRest({ run, step, primary }: { run: Run; step: Step; primary:
           busy={rehearse.isPending}
           onClick={() => start()}
         >
-          {isIn(run, "part_bought") ? "Buy the rest" : "Rehearse what is missing"}
+          {isIn(run, "bought_nothing") && !run.standing.rest_of ? "Rehearse what is missing" : "Buy the rest"}
           {step.without && ` without ${list(step.without)}`}
         </Button>
       )}

@@ -135,9 +135,10 @@ export function Receipts({ of: all }: { of: Api["Receipts"] }) {
         </Notice>
       )}
       {all.receipts.length !== 1 && !all.hand_over && (
-        <section className="card" aria-label="All orders together">
+        <div className="card stack tight">
+          <h2 className="in-all">In all</h2>
           <Compared of={all} currency={all} />
-        </section>
+        </div>
       )}
       <ol className="stack" aria-label="Receipts">
         {all.receipts.map((one) => (

@@ -6,7 +6,7 @@ import { routes } from "../lib/routes";
 import { localTime } from "../lib/time";
 import { list } from "../lib/words";
 import { titleOf } from "../run/RunScreen";
-import { Family, StandingNotice } from "../standing/StandingNotice";
+import { Family, StandingNotice, Warnings } from "../standing/StandingNotice";
 import { isIn, lookOf } from "../standing/standing";
 import { Badge } from "../ui/Badge";
 import { Loaded, Waiting } from "../ui/Loaded";
@@ -32,6 +32,7 @@ function Purchase({ run, all }: { run: Run; all: Api["Receipts"] }) {
       <StandingNotice run={run} here="receipts">
         {without.length > 0 && <p>Optional, and not bought by this run: {list(without, 12)}.</p>}
       </StandingNotice>
+      <Warnings run={run} />
       <Family run={run} />
       <Receipts of={all} />
       <div className="row">

@@ -13,7 +13,7 @@ import { count, list, number } from "../lib/words";
 import { ModelsPart } from "../model/ModelsPart";
 import { WhatMoved } from "../run/WhatMoved";
 import { Family, Warnings } from "../standing/StandingNotice";
-import { isIn, lookOf } from "../standing/standing";
+import { isIn, leadsElsewhere, lookOf } from "../standing/standing";
 import { Badge } from "../ui/Badge";
 import { Button } from "../ui/Button";
 import { Screen, Section } from "../ui/Screen";
@@ -61,7 +61,7 @@ export function ReportView({ run, report, title }: { run: Run; report: Report; t
   const changes = useChanges(run);
   const action = isOpen(run) && changes.length === 0 && <ToDecision run={run} />;
   // The answer itself says where these stand.
-  const answered = isIn(run, "open", "no_plan", "incomplete") && changes.length === 0;
+  const answered = isIn(run, "open", "no_plan", "incomplete") && changes.length === 0 && !leadsElsewhere(run);
   useAnchor();
   return (
     <Screen

@@ -24,7 +24,7 @@ function wayTo({ action, run: other, plan = "" }: Step, run: string): Way | unde
   const decision = routes.decision(run, plan);
   switch (action) {
     case "accept":
-      return { screen: "report", href: decision, label: `Review plan ${plan}` };
+      return { screen: "report", href: decision, label: "Review the plan" };
     case "ask":
       return { screen: "report", href: decision, label: "Ask for approval" };
     case "withdraw":

@@ -44,5 +44,8 @@ export const unfinished: State[] = ["applying", "interrupted", "needs_settling",
 /** Every state of a run that has receipts. */
 export const purchased: State[] = [...unfinished, "bought_nothing", "bought"];
 
+/** Whether a step leads to another run, as when this one would repeat an earlier purchase. */
+export const leadsElsewhere = ({ standing }: Run) => standing.next.some((step) => step.run !== undefined);
+
 /** Whether to offer the whole request afresh, for next time. That is never the way to finish a purchase. */
-export const mayRepeat = (run: Run) => isIn(run, "accepted", "bought") && !run.standing.rest_of;
+export const mayRepeat = (run: Run) => isIn(run, "accepted", "bought") && !run.standing.rest_of && !leadsElsewhere(run);
