@@ -143,6 +143,7 @@ test("the page waits for a server that goes away, and carries on", async ({ page
 test("a run shows its progress and asks the server to cancel", async ({ page }) => {
   const path = await startRun(page, offers);
   // A real run this small ends before it can be seen, so its answers are held at one moment.
+  const again = { action: "again", says: "Rehearse it again.", command: "rehearsal again" };
   let stage: { status: string; progress?: object; failure?: object } = {
     status: "running",
     progress: { stage: "simulating", cells: 12_000, verified: 4500 },
@@ -150,7 +151,12 @@ test("a run shows its progress and asks the server to cancel", async ({ page }) 
   await page.route(`**/api${path}`, async (route) => {
     const json = await (await route.fetch()).json();
     await route.fulfill({
-      json: { ...json, result: undefined, ...stage, standing: { ...json.standing, state: stage.status } },
+      json: {
+        ...json,
+        result: undefined,
+        ...stage,
+        standing: { ...json.standing, state: stage.status, next: [again] },
+      },
     });
   });
   await page.goto(path);

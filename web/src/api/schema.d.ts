@@ -1066,7 +1066,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Check a brief, as JSON or HTML; a bundle is checked by a job */
+        /**
+         * Check a brief, as JSON or HTML; a bundle is checked by a job
+         * @description It also says whether this server has revoked the brief. No sign-in is needed.
+         */
         post: operations["verifyBrief"];
         delete?: never;
         options?: never;
@@ -1154,6 +1157,7 @@ export interface components {
             plans: components["schemas"]["PlanSeats"][];
             rules: string;
             run: string;
+            standing: components["schemas"]["Standing"];
             status: string;
         };
         Ask: {
@@ -1176,6 +1180,10 @@ export interface components {
         Attachment: {
             catalog?: string;
             data?: string;
+            /** @description Under amend.lists: pass it over if no such list was sent with the earlier run */
+            if_sent?: boolean;
+            /** @description Read the catalog by what the request says of it, and not by its stored settings */
+            ignore_settings?: boolean;
             label?: string;
             /** @description As the request has it */
             path: string;
@@ -1248,6 +1256,11 @@ export interface components {
             report_hash: string;
             request: components["schemas"]["Summary"];
             results: components["schemas"]["PlanReport"];
+            /**
+             * Format: date-time
+             * @description When an approval was taken back. Like the signature, it is left out of the signed bytes
+             */
+            revoked_at?: string;
             run: string;
             signature?: string;
             signer: components["schemas"]["Signer"];
@@ -2093,6 +2106,8 @@ export interface components {
         NextStep: {
             /** @enum {string} */
             action: "wait" | "cancel" | "accept" | "ask" | "withdraw" | "again" | "take" | "order_by_hand" | "apply" | "settle" | "rest" | "open_run" | "receipts";
+            /** @description For apply: it buys what another run has bought, and is refused without buy_again */
+            buy_again?: boolean;
             /** @description For a POSIX shell. AMOUNT and REFERENCE are for the person to fill in */
             command: string;
             /** @description For settle */
@@ -3096,10 +3111,17 @@ export interface components {
             plan?: string;
             problems: components["schemas"]["Problem"][];
             purchase?: string;
+            /** @enum {string} */
+            revocation?: "none" | "revoked" | "unknown";
+            /** Format: date-time */
+            revoked_at?: string;
             reworded?: string[];
             run?: string;
+            says: string;
             signer?: string;
             title?: string;
+            /** @enum {string} */
+            verdict: "signed" | "unsigned" | "revoked" | "failed";
         };
         VerifyErrand: {
             name: string;
@@ -5302,7 +5324,7 @@ export interface operations {
             path?: never;
             cookie?: never;
         };
-        requestBody: {
+        requestBody?: {
             content: {
                 "application/octet-stream": string;
             };

@@ -1,10 +1,10 @@
 import { useReport, useRun } from "../api/runs";
 import type { Run } from "../api/types";
 import { ReportView } from "../report/ReportView";
+import { Family, StandingNotice } from "../standing/StandingNotice";
 import { lookOf } from "../standing/standing";
 import { Badge } from "../ui/Badge";
 import { Loaded } from "../ui/Loaded";
-import { Notice } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
 import { Failed } from "./Failed";
 import { Progress } from "./Progress";
@@ -20,7 +20,7 @@ function Finished({ run }: { run: Run }) {
       <Loaded query={report} what="the report">
         {() => null}
       </Loaded>
-      {report.error && <RehearseAgain run={run.id} />}
+      {report.error && (run.decision ? <StandingNotice run={run} here="report" /> : <RehearseAgain run={run.id} />)}
     </Screen>
   );
 }
@@ -31,10 +31,7 @@ function Unfinished({ run }: { run: Run }) {
       {run.failure ? (
         <div className="stack">
           {run.status === "cancelled" ? (
-            <>
-              <Notice tone="plain" title="This rehearsal was cancelled before it had a report." />
-              <RehearseAgain run={run.id} />
-            </>
+            <StandingNotice run={run} here="report" />
           ) : (
             <Failed run={run.id} why={run.failure} />
           )}
@@ -42,6 +39,7 @@ function Unfinished({ run }: { run: Run }) {
       ) : (
         <Progress run={run} />
       )}
+      <Family run={run} />
     </Screen>
   );
 }
