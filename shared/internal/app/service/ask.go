@@ -123,7 +123,7 @@ func (s *Service) readableReport(ctx context.Context, record run.Run) (*doc.Repo
 	}
 	f, err := s.evidence(record.Org, record.ID).Open(ctx, result)
 	if refusal.As(err) != nil {
-		return nil, nil
+		return nil, nil //nolint:nilerr // Opening the report gives the cause.
 	}
 	if err != nil {
 		return nil, err

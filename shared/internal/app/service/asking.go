@@ -222,7 +222,7 @@ func (s *Service) stillCurrent(ctx context.Context, a *newAsk, record run.Run) (
 	}
 	today, err := intake.Freeze(ctx, in)
 	if refusal.As(err) != nil {
-		return false, nil // The new run's freeze says what is wrong.
+		return false, nil //nolint:nilerr // The new run's freeze says what is wrong.
 	}
 	if err != nil {
 		return false, err
