@@ -63,7 +63,11 @@ func (a *app) showReport(ctx context.Context, c client, run service.Run, bundle 
 		} else {
 			const most = 5
 			p := cmp.Or(r.Plan(run.Standing.Plan), r.Plan(*r.Recommended))
-			out.section("The other plans", r.TradeOffs)
+			if p.ID == *r.Recommended {
+				out.section("The other plans", r.TradeOffs)
+			} else {
+				out.section("Compared with plan "+*r.Recommended+", which was recommended", r.TradeOffs)
+			}
 			printOrderSummary(out, r, p, most)
 			out.section("Optional items", p.LeftOutSays)
 			printFallbacks(out, p, most, a.command("show", run.ID, p.ID))

@@ -38,7 +38,7 @@ func TestEveryCommandTellsTheSameStanding(t *testing.T) {
 		run, _ := rehearseDesk(l, "deadline: 2000-01-14\n")
 		matches(t, l.run(0, "", "accept", run, "B"), `rehearsal apply --data \S+ `+run)
 		matches(t, l.run(0, "", "runs"), `accepted +B +desk +\$150.00 +rehearsal apply`)
-		matches(t, l.run(0, "", "show", run), `(?s)Accepted\. .* accepted plan B \(\$150.00\).*Its brief expires at.*B +\$150.00 [^\n]* accepted\n.*B: desk`)
+		matches(t, l.run(0, "", "show", run), `(?s)Accepted\. .* accepted plan B \(\$150.00\).*Its brief expires at.*B +\$150.00 [^\n]* accepted\n.*B: 1 × desk`)
 		page := filepath.Join(t.TempDir(), "brief.html")
 		l.run(0, "", "brief", run, "--out", page)
 		matches(t, string(buytest.Must(os.ReadFile(page))), `Order by</dt><dd>Sat, Jan 1, 2000, 12:15 AM, when this brief expires`)

@@ -61,7 +61,7 @@ func (s *Service) readResult(ctx context.Context, d *dossier) error {
 	d.Complete, d.Currency, d.Recommended = d.result.Complete, d.result.Currency, d.result.Recommended
 	d.Expires, d.OrderAt, d.Deadline = d.record.Expires, d.outline.OrderAt, d.outline.Deadline
 	for _, p := range d.outline.Plans {
-		d.Plans = append(d.Plans, standing.Plan{ID: p.ID, Quoted: p.Quoted, OrderBy: p.OrderBy, ExpiresAt: p.ExpiresAt})
+		d.Plans = append(d.Plans, standing.Plan{ID: p.ID, Name: p.Name, Quoted: p.Quoted, OrderBy: p.OrderBy, ExpiresAt: p.ExpiresAt})
 	}
 	for _, remedy := range d.outline.Remedies {
 		d.Remedies = append(d.Remedies, standing.Remedy(remedy))

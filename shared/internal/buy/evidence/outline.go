@@ -21,6 +21,7 @@ type Outline struct {
 // A PlanOutline repeats some fields of a [doc.PlanReport].
 type PlanOutline struct {
 	ID        string       `json:"id"`
+	Name      string       `json:"name"`
 	Hash      canon.Hash   `json:"hash"`
 	Quoted    money.Amount `json:"quoted"`
 	Cap       money.Amount `json:"cap"`
@@ -42,7 +43,7 @@ func OutlineOf(r *doc.Report, ranked []*doc.PlanReport) *Outline {
 	}
 	for _, p := range ranked {
 		if p.Qualifies {
-			o.Plans = append(o.Plans, PlanOutline{p.ID, p.Hash, p.Quoted, p.Cap, p.OrderBy, p.ExpiresAt})
+			o.Plans = append(o.Plans, PlanOutline{p.ID, p.Name, p.Hash, p.Quoted, p.Cap, p.OrderBy, p.ExpiresAt})
 		}
 	}
 	for _, remedy := range r.Remedies {
@@ -56,7 +57,7 @@ func (o *Outline) Small() bool {
 	const mostBytes, planBytes = 16 << 10, 220
 	size := 0
 	for _, p := range o.Plans {
-		size += planBytes + len(p.ID)
+		size += planBytes + len(p.ID) + len(p.Name)
 	}
 	for _, remedy := range o.Remedies {
 		size += len(remedy.ID) + len(remedy.Says)

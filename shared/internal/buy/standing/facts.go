@@ -51,7 +51,8 @@ type Facts struct {
 
 // A Plan is what a standing needs of a plan that qualifies.
 type Plan struct {
-	ID                 string
+	// Name says where it buys: "A and B".
+	ID, Name           string
 	Quoted             money.Amount
 	OrderBy, ExpiresAt time.Time
 }

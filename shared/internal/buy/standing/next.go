@@ -73,13 +73,13 @@ func (s *steps) remedies() {
 // accept offers the plan that the standing is about, or the best of the others if that one has expired.
 func (s *steps) accept() {
 	p := s.Acceptable()[0]
-	says := fmt.Sprintf("Approve plan %s, for %s. Nothing is ordered.", p.ID, s.Currency.Format(p.Quoted))
+	says := fmt.Sprintf("Approve %s, for %s. Nothing is ordered.", p.called(), s.Currency.Format(p.Quoted))
 	s.add(slices.Contains(s.May.Sign, p.ID), NextStep{Action: Accept, Says: says, Command: command("accept", s.Run, p.ID), Plan: p.ID})
 }
 
 func (s *steps) ask() {
 	p := s.Acceptable()[0]
-	s.add(s.May.Rehearse, NextStep{Action: Ask, Says: fmt.Sprintf("Ask others to approve plan %s.", p.ID), Command: command("ask", s.Run, p.ID), Plan: p.ID})
+	s.add(s.May.Rehearse, NextStep{Action: Ask, Says: fmt.Sprintf("Ask others to approve %s.", p.called()), Command: command("ask", s.Run, p.ID), Plan: p.ID})
 }
 
 // askAgain offers a new request for approval, which is a new run.
@@ -89,7 +89,7 @@ func (s *steps) askAgain() {
 		return
 	}
 	plan := s.plan().ID
-	s.add(s.May.Rehearse, NextStep{Action: Ask, Says: fmt.Sprintf("Ask again for approval of plan %s.%s", plan, s.lateHint()), Command: command("ask", s.Run, plan), Plan: plan})
+	s.add(s.May.Rehearse, NextStep{Action: Ask, Says: fmt.Sprintf("Ask again for approval of %s.%s", s.plan().called(), s.lateHint()), Command: command("ask", s.Run, plan), Plan: plan})
 	s.again()
 }
 

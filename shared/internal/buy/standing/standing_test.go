@@ -18,7 +18,7 @@ func open() *Facts {
 	expires, friday := noon.Add(time.Hour), noon.Add(48*time.Hour)
 	return &Facts{
 		Run: "r", Now: noon, Complete: true, Currency: money.Currency{Code: "USD", Digits: 2}, Recommended: "A", Expires: expires,
-		Plans: []Plan{{"A", 14900, friday, expires}, {"B", 17900, friday, expires}},
+		Plans: []Plan{{"A", "A", 14900, friday, expires}, {"B", "B", 17900, friday, expires}},
 		May:   May{Rehearse: true, Cancel: true, Withdraw: true, Sign: []string{"A", "B"}, Apply: true, Settle: true},
 	}
 }
@@ -51,6 +51,7 @@ var cases = map[string]struct {
 	"too large, with no fix":             {func(f *Facts) { f.Failure = refusal.New(refusal.LimitExceeded, "Too large.") }, Failed, "Too large", "show r"},
 	"no plan":                            {func(f *Facts) { f.Recommended, f.Plans, f.Remedies = "", nil, []Remedy{{ID: "budget"}} }, NoPlan, "No plan", "again --take budget r; again r"},
 	"open":                               {func(*Facts) {}, Open, "A ($149.00)", "accept r A; ask r A"},
+	"open, with a split plan":            {func(f *Facts) { f.Plans[0].Name = "A and B" }, Open, "The plan to buy from A and B ($149.00) is", "accept r A; ask r A"},
 	"open, to somebody who may not sign": {func(f *Facts) { f.May.Sign = nil }, Open, "", "ask r A"},
 	"a plan whose name is a flag": {func(f *Facts) {
 		f.Recommended, f.Plans[0].ID, f.May = "-it's", "-it's", May{Sign: []string{"-it's"}}

@@ -29,13 +29,24 @@ func (f *Facts) say(state State) string {
 	return f.sayUndecided(state)
 }
 
-// priced names the plan with its total: "B ($179.00)".
+// called names a plan within a sentence: "plan B", or "the plan to buy from A and B".
+func (p Plan) called() string {
+	if p.Name == "" || p.Name == p.ID {
+		return "plan " + p.ID
+	}
+	return "the plan to buy from " + p.Name
+}
+
+// capital makes what [Plan.called] returns fit to begin a sentence.
+func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+
+// priced names the standing's plan with its total: "plan B ($179.00)".
 func (f *Facts) priced() string {
 	p := f.plan()
 	if p.Quoted == 0 {
-		return p.ID
+		return p.called()
 	}
-	return p.ID + " (" + f.Currency.Format(p.Quoted) + ")"
+	return p.called() + " (" + f.Currency.Format(p.Quoted) + ")"
 }
 
 func (f *Facts) sayUndecided(state State) string {
@@ -53,9 +64,9 @@ func (f *Facts) sayUndecided(state State) string {
 	case Stale:
 		return "The offers have changed since it was rehearsed, so it cannot be approved."
 	case Awaiting:
-		return fmt.Sprintf("Plan %s awaits approval.%s", f.priced(), f.saySigners())
+		return fmt.Sprintf("%s awaits approval.%s", capital(f.priced()), f.saySigners())
 	default:
-		return fmt.Sprintf("Plan %s is recommended. Nothing is accepted or bought.", f.priced())
+		return fmt.Sprintf("%s is recommended. Nothing is accepted or bought.", capital(f.priced()))
 	}
 }
 
@@ -78,11 +89,11 @@ func (f *Facts) sayDecided(state State) string {
 	case Declined:
 		return strings.TrimSpace(by + " declined it. " + f.Decision.Reason)
 	case Revoked:
-		return fmt.Sprintf("%s revoked the approval of plan %s by %s, so it must not be bought.", f.Revoked.RevokedBy, f.priced(), cmp.Or(f.Revoked.Name, f.Revoked.By))
+		return fmt.Sprintf("%s revoked the approval of %s by %s, so it must not be bought.", f.Revoked.RevokedBy, f.priced(), cmp.Or(f.Revoked.Name, f.Revoked.By))
 	case BriefExpired:
-		return fmt.Sprintf("%s accepted plan %s, and its brief has expired with no purchase recorded.", by, f.priced())
+		return fmt.Sprintf("%s accepted %s, and its brief has expired with no purchase recorded.", by, f.priced())
 	default:
-		return fmt.Sprintf("%s accepted plan %s. No purchase is recorded yet.", by, f.priced())
+		return fmt.Sprintf("%s accepted %s. No purchase is recorded yet.", by, f.priced())
 	}
 }
 
@@ -93,9 +104,9 @@ func (f *Facts) sayPurchase(state State) string {
 	}
 	switch state {
 	case Applying:
-		return fmt.Sprintf("Plan %s is being applied. %s", f.priced(), f.sayMoney())
+		return fmt.Sprintf("%s is being applied. %s", capital(f.priced()), f.sayMoney())
 	case Interrupted:
-		return fmt.Sprintf("Applying plan %s was cut off. %s", f.priced(), f.sayMoney())
+		return fmt.Sprintf("Applying %s was cut off. %s", f.priced(), f.sayMoney())
 	case NeedsSettling:
 		return fmt.Sprintf("It is not known what became of %s. %s", sayOrders(p.with(merchant.Unknown, merchant.Conflict)), f.sayMoney())
 	case HandedOver:
@@ -104,7 +115,7 @@ func (f *Facts) sayPurchase(state State) string {
 		if f.Family.Complete {
 			return "This run bought nothing and paid nothing. Other runs have bought its items."
 		}
-		return fmt.Sprintf("Plan %s bought nothing, and nothing is paid.%s", f.priced(), f.sayOthers())
+		return fmt.Sprintf("%s bought nothing, and nothing is paid.%s", capital(f.priced()), f.sayOthers())
 	case PartBought:
 		return fmt.Sprintf("Only part of it is bought, from %s. %s%s", suppliers(p.with(merchant.Applied)), f.sayMoney(), f.sayOthers())
 	default:
@@ -114,7 +125,7 @@ func (f *Facts) sayPurchase(state State) string {
 		if !p.Bought {
 			return fmt.Sprintf("This run bought part of it for %s, and the rest has been bought too.", f.Currency.Format(p.Paid))
 		}
-		return fmt.Sprintf("Plan %s is bought, for %s.", f.plan().ID, f.Currency.Format(p.Paid))
+		return fmt.Sprintf("%s is bought, for %s.", capital(f.plan().called()), f.Currency.Format(p.Paid))
 	}
 }
 
@@ -185,16 +196,16 @@ func (f *Facts) warnings(state State) (warnings []string) {
 	p := f.plan()
 	switch {
 	case !f.Now.Before(p.ExpiresAt):
-		warnings = append(warnings, fmt.Sprintf("Plan %s has expired, since the time to order it ended %s.", p.ID, sayTime(p.OrderBy)))
+		warnings = append(warnings, fmt.Sprintf("%s has expired, since the time to order it ended %s.", capital(p.called()), sayTime(p.OrderBy)))
 	case !p.OrderBy.IsZero() && f.Now.After(p.OrderBy):
-		warnings = append(warnings, fmt.Sprintf("The time to order plan %s ended %s. Ordered now, it may cost more or arrive later than was rehearsed.", p.ID, sayTime(p.OrderBy)))
+		warnings = append(warnings, fmt.Sprintf("The time to order %s ended %s. Ordered now, it may cost more or arrive later than was rehearsed.", p.called(), sayTime(p.OrderBy)))
 	case !f.OrderAt.IsZero() && f.Now.After(f.OrderAt):
-		warnings = append(warnings, fmt.Sprintf("Plan %s was rehearsed as ordered %s, which has passed. Ordered now, it may arrive later than is shown.", p.ID, sayTime(f.OrderAt)))
+		warnings = append(warnings, fmt.Sprintf("%s was rehearsed as ordered %s, which has passed. Ordered now, it may arrive later than is shown.", capital(p.called()), sayTime(f.OrderAt)))
 	}
 	other := func(a decision.Approval) bool { return a.Subject != p.ID }
 	if i := slices.IndexFunc(f.Approvals, other); i >= 0 && f.Decision == nil {
 		a := f.Approvals[i]
-		warnings = append(warnings, fmt.Sprintf("%s has approved plan %s, which does not count for plan %s.", cmp.Or(a.Name, a.By), a.Subject, p.ID))
+		warnings = append(warnings, fmt.Sprintf("%s has approved plan %s, which does not count for %s.", cmp.Or(a.Name, a.By), a.Subject, p.called()))
 	}
 	return warnings
 }

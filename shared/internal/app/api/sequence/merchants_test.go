@@ -111,13 +111,17 @@ func (w *team) openShops(ctx context.Context, r *run) *shops {
 	w.must(err)
 	s := &shops{keeps: w.chance(2)}
 	var conditions []string
+	badDay := w.chance(4)
 	for _, o := range offers {
-		if w.calm || snapshot.Source.Supplier(o.supplier) == nil || !slices.Contains(r.items, o.item) || !w.chance(3) {
+		if w.calm || snapshot.Source.Supplier(o.supplier) == nil || !slices.Contains(r.items, o.item) || !badDay && !w.chance(3) {
 			continue
 		}
 		kinds := []string{"price_rise", "price_rise", "lost_reply", "silence", "silence"}
 		if o.fickle {
 			kinds = append(kinds, "stock_out", "payment_declined")
+		}
+		if badDay {
+			kinds = []string{"price_rise"}
 		}
 		if kind := pick(w, kinds...); kind == "silence" {
 			s.silent = o.supplier
