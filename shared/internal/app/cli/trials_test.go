@@ -138,7 +138,7 @@ func TestInitWritesAWorkingExample(t *testing.T) {
 	r := newTrialRig(t)
 	r.says(r.run(exitYes, "test", r.dir, r.path("scenario.yaml"), "--trials", "2", "--junit", r.path("out/junit.xml")), "4 passed, 0 failed")
 	r.run(exitYes, "test", "--check", r.dir)
-	r.says(r.run(exitNo, "test", r.dir, "--require-ready"), "it needs 3 held-out episodes and has 0")
+	r.says(r.run(exitNo, "test", r.dir, "--require-ready"), "it needs 3 distinct held-out scenarios and has 0")
 	var junit struct {
 		Cases []struct{} `xml:"testsuite>testcase"`
 	}

@@ -175,14 +175,23 @@ func TestProbesStraddleTheirEdges(t *testing.T) {
 }
 
 func TestEachFixMakesARunFit(t *testing.T) {
-	for want, c := range map[string]struct{ suppliers, items, stress, conditions int }{
-		"stress-1 fewer-plans": {10, 30, 2, 0},
-		"stress-0":             {8, 600, 2, 0},
-		"fewer-plans":          {200, 1, 0, 30},
+	for _, c := range []struct {
+		want                                 string
+		suppliers, items, stress, conditions int
+	}{
+		{"stress-1 fewer-plans", 10, 30, 2, 0},
+		{"stress-0", 8, 600, 2, 0},
+		{"fewer-plans", 200, 1, 0, 30},
+		{"fewer-plans", 60, 300, 2, 50}, // It takes less stress too.
+		{"no-conditions", 200, 1, 0, 30},
 	} {
+		want := c.want
 		s, p := wide(t, c.suppliers, c.items, c.stress, false)
 		for _, plan := range p.Plans {
 			plan.Cap = 0 // Such a plan gets no probes, which are slow to find.
+			if want == "no-conditions" {
+				plan.ID += " and others" // No request can name it.
+			}
 		}
 		for i := range c.conditions {
 			s.Request.Conditions = append(s.Request.Conditions, doc.Asked{Disruption: doc.Disruption{Kind: doc.LateDelivery, Delay: int64(i + 1)}})
@@ -198,6 +207,9 @@ func TestEachFixMakesARunFit(t *testing.T) {
 			smaller, plans := *s, p.Plans
 			if stress, ok := fix.Set["stress"].(int); ok {
 				smaller.Request.Stress = stress
+			}
+			if fix.Set["conditions"] != nil {
+				smaller.Request.Conditions = nil
 			}
 			if names, ok := fix.Set["plans"].([]string); ok {
 				plans = slices.DeleteFunc(slices.Clone(plans), func(plan *doc.Plan) bool { return !slices.Contains(names, plan.ID) })
