@@ -36,7 +36,11 @@ func TestCancelStopsAnotherProcess(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		t.Cleanup(func() { other.Close() })
+		t.Cleanup(func() {
+			if err := other.Close(); err != nil {
+				t.Error(err)
+			}
+		})
 		run, _, err := other.Rehearse(t.Context(), home.Person(), service.Submission{Example: "camping"})
 		if err != nil {
 			t.Fatal(err)

@@ -41,7 +41,7 @@ func startProcess(t *testing.T, dir string) *process {
 	now := func() time.Time { return time.Now().Add(ahead) }
 	p := &process{t: t, dir: dir, stalled: make(chan string, 100), through: make(chan struct{})}
 	p.Home = buytest.Must(Open(dir, Options{Now: now, Adjust: func(c *service.Config) { p.Evidence, c.Evidence = c.Evidence, p }}))
-	t.Cleanup(func() { p.Close() })
+	t.Cleanup(p.shutDown)
 	return p
 }
 
@@ -96,13 +96,19 @@ func (p *process) resume() *process {
 	return p
 }
 
+func (p *process) shutDown() {
+	if err := p.Close(); err != nil {
+		p.t.Error(err)
+	}
+}
+
 // crash returns a new process on the folder as a kill would have left it: with all that was written, and no lock held.
 func (p *process) crash() *process {
 	image := p.t.TempDir()
 	if err := os.CopyFS(image, os.DirFS(p.dir)); err != nil {
 		p.t.Fatal(err)
 	}
-	p.Close()
+	p.shutDown()
 	return startProcess(p.t, image)
 }
 
@@ -166,7 +172,7 @@ func TestShuttingDownIsNoCrash(t *testing.T) {
 	p = p.crash().resume()
 	for range 3 {
 		p.expect(id)
-		p.Close()
+		p.shutDown()
 		p = startProcess(t, p.dir).resume()
 	}
 	p.finish()
