@@ -69,10 +69,15 @@ func both(t *testing.T, s *doc.Snapshot, p *doc.Plan, c *doc.Condition, older bo
 	return rehearsed, applied
 }
 
-// timeOf returns when a rehearsal last asked for a call's order to be quoted or placed, or else paid.
+// timeOf returns when a rehearsal last made a call about an order, of those that come no later than this call's verb.
 func (a ending) timeOf(call merchant.Call, otherwise calendar.Instant) calendar.Instant {
+	verbs := []doc.Kind{doc.Quote, doc.Place, doc.Pay, doc.Cancel}
+	if call.Verb == doc.Read {
+		call.Verb = doc.Pay
+	}
+	verbs = verbs[:slices.Index(verbs, call.Verb)+1]
 	for _, e := range slices.Backward(a.entries) {
-		if e.Order == call.Order && (e.Kind == doc.Quote || e.Kind == doc.Place || e.Kind == doc.Pay && call.Verb != doc.Place) {
+		if e.Order == call.Order && slices.Contains(verbs, e.Kind) {
 			return e.At
 		}
 	}
@@ -177,5 +182,26 @@ func TestTwoItemsOfOneOfferArePricedAndStockedAlike(t *testing.T) {
 		if !rehearsed.agrees(applied) || applied.spend != c.spend || c.item != "" && applied.turns[0].Item != c.item {
 			t.Errorf("%s: got\n%s\nand\n%s", name, rehearsed.journal, applied.journal)
 		}
+	}
+}
+
+func TestADeclinedPaymentBlamesNoItemThoughItsPriceRose(t *testing.T) {
+	s, _ := buytest.Freeze(t, buytest.Camping())
+	c := buytest.Condition(doc.Disruption{Kind: doc.PriceRise, Supplier: "A", Item: "tent", To: "110"}, doc.Disruption{Kind: doc.PaymentDeclined, Supplier: "A"})
+	if rehearsed, applied := both(t, s, byItem(t, s), c, false); !rehearsed.agrees(applied) || applied.turns[0].Fallback != 3 {
+		t.Errorf("got %s and %s", rehearsed.say(), applied.say())
+	}
+}
+
+func TestAnOrderThatHasArrivedIsNotRefunded(t *testing.T) {
+	camping := buytest.Camping()
+	a := &camping.Source.Suppliers[0]
+	a.Terms.Cancellable, a.Offers[1].Delivery.Count = true, 0
+	s, _ := buytest.Freeze(t, camping)
+	p := buytest.Plan(t, s, "p", append(split(t, s).Orders, buytest.Order(s, "c", "B", "lantern")),
+		doc.Fallback{Order: "b", Drop: []doc.OrderID{"b"}, Add: []doc.OrderID{"c"}})
+	rehearsed, applied := both(t, s, p, buytest.Condition(doc.Disruption{Kind: doc.PaymentDeclined, Supplier: "B"}), false)
+	if !rehearsed.agrees(applied) || applied.spend != 11900 {
+		t.Errorf("the world spent %d, and the purchase %d", rehearsed.spend, applied.spend)
 	}
 }

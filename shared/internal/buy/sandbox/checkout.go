@@ -7,7 +7,9 @@ import (
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
+	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
@@ -29,6 +31,8 @@ type session struct {
 	// closed is the checkout as it was completed or cancelled, and taken is what it was charged.
 	closed *ucp.Checkout
 	taken  money.Amount
+	// due is when a completed checkout arrives.
+	due calendar.Instant
 }
 
 type line struct {
@@ -134,6 +138,7 @@ func (v *visit) complete() answer {
 		return v.refuse(shown, failure("payment_failed", "$.payment", "The payment was declined"))
 	}
 	if c.closed == nil {
+		_, c.due = v.price(c, pricing.Way{Option: c.option})
 		v.sell(c, 1)
 		order := ucp.Order{ID: newID("ord_"), URL: shown.ContinueURL}
 		if shown.Status, shown.ContinueURL, c.closed = ucp.Completed, "", shown; v.options.Older {
@@ -154,10 +159,10 @@ func (v *visit) token() string {
 	return cmp.Or(v.body.PaymentData, &ucp.Instrument{}).Credential.Token
 }
 
-// cancel also undoes a payment, for a supplier whose terms allow it.
+// cancel also undoes a payment, for a supplier whose terms allow it, until the goods have arrived.
 func (v *visit) cancel() answer {
 	c := v.session
-	if c.closed != nil && (c.closed.Status == ucp.Canceled || !v.supplier.Terms.Cancellable) {
+	if c.closed != nil && (c.closed.Status == ucp.Canceled || !v.supplier.Terms.Cancellable || c.due < v.now()) {
 		return v.shut()
 	}
 	if c.closed == nil {

@@ -50,7 +50,9 @@ func (d *dealing) describe(c *Checkout) doc.Reply {
 			}
 		}
 	}
-	if r.Item == "" && r.Reason != merchant.Changed && r.Amount > d.order.Quoted {
+	// An order that fails for another reason, such as a declined payment, must not take a dearer item's fallback.
+	mayFailOnPrice := r.Reason == "" || r.Reason == doc.NeedsPerson || r.Reason == merchant.Rejected
+	if mayFailOnPrice && r.Amount > d.order.Quoted {
 		r.Item = d.dearer(c)
 	}
 	if r.Reason != merchant.Changed {
