@@ -75,7 +75,7 @@ func TestARunThatIsTooLargeSaysWhatWouldFit(t *testing.T) {
 	request := local.write(dir, "r.yaml", "items: ["+strings.TrimSuffix(items, ", ")+"]\nbudget: 90 USD\ndeadline: 2099-01-01\ncatalogs: [offers.csv]\nplans: [A, B, C, D, E, F, G, H]\nstress: 2\n")
 	for _, l := range []*laptop{local, remote} {
 		l.run(2, "--take fewer-plans", "run", request)
-		run := regexp.MustCompile(`(\w+) --take stress-1`).FindStringSubmatch(l.stderr.String())[1]
+		run := regexp.MustCompile(`rehearsal again .*\b([0-9a-z]{16})\b`).FindStringSubmatch(l.stderr.String())[1]
 		l.run(2, `"fixes"`, "show", run, "--json")
 		l.run(1, "has failed already", "cancel", run)
 		l.run(2, "It proposes stress-1 and fewer-plans", "again", run, "--take", "luck")
