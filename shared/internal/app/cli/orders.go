@@ -71,7 +71,7 @@ func (a *app) withNextCommand(err error, run service.Run) error {
 	}
 	next := a.command("show", run.ID)
 	if steps := run.Standing.Next; len(steps) > 0 {
-		next = a.stepCommand(steps[0])
+		next = a.stepCommand(run.ID, steps[0])
 	}
 	why := refusal.As(err)
 	return refusal.New(why.Code, "%s", why.Message).Then("%s Next: %s", why.Remedy, next)

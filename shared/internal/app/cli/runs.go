@@ -98,7 +98,7 @@ func (a *app) runRow(run service.Run) row {
 		paid += ", perhaps " + s.Money().Format(s.InDoubt) + " more"
 	}
 	if len(s.Next) > 0 {
-		next = a.stepCommand(s.Next[0])
+		next = a.stepCommand(run.ID, s.Next[0])
 	}
 	return row{stateStyle(s.State), []string{run.ID, stamp(run.Created), cmp.Or(string(s.State), string(run.Status)), s.Plan, run.Title, quoted, paid, next}}
 }

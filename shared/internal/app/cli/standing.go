@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -69,22 +70,28 @@ func (a *app) stepLines(c client, run service.Run, given string) (lines []string
 		case step.Action == standing.Wait && run.Standing.State == standing.Awaiting:
 			lines = append(lines, "It awaits approval. Pass on this link:", "  "+c.pageOf(run.ID))
 			if given != "approvals" {
-				lines = append(lines, "See who has approved it:", "  "+a.stepCommand(step))
+				lines = append(lines, "See who has approved it:", "  "+a.stepCommand(run.ID, step))
 			}
 		case step.Action == standing.Receipts && given == "receipts":
 		case step.Action == standing.Settle:
-			lines = append(lines, step.Says, "  "+a.stepCommand(step), "  "+a.command("settle --not-paid", run.ID, string(step.Order)))
+			lines = append(lines, step.Says, "  "+a.stepCommand(run.ID, step), "  "+a.command("settle --not-paid", run.ID, string(step.Order)))
 		default:
-			lines = append(lines, step.Says, "  "+a.stepCommand(step))
+			lines = append(lines, step.Says, "  "+a.stepCommand(run.ID, step))
 		}
 	}
 	return lines
 }
 
 // stepCommand returns a step's command, with the flags that lead to the same data as this command's do.
-func (a *app) stepCommand(step standing.NextStep) string {
-	verb, rest, _ := strings.Cut(strings.TrimPrefix(step.Command, "rehearsal "), " ")
-	return a.command(verb) + " " + rest
+func (a *app) stepCommand(run string, step standing.NextStep) string {
+	// A command's arguments begin with its run, and perhaps with "--" before that.
+	id := cmp.Or(step.Run, run)
+	words, more, _ := strings.Cut(strings.TrimPrefix(step.Command, "rehearsal "), " "+id)
+	words, guarded := strings.CutSuffix(words, " --")
+	if guarded {
+		id = "-- " + id
+	}
+	return a.command(words) + " " + id + more
 }
 
 // runNow returns a run as it stands after a command has acted on it. The command has
@@ -128,7 +135,7 @@ func (a *app) withSteps(err error, run service.Run) error {
 	told := *why
 	for _, step := range run.Standing.Next {
 		if step.Action != standing.Wait {
-			told.Steps = append(told.Steps, step.Says, "  "+a.stepCommand(step))
+			told.Steps = append(told.Steps, step.Says, "  "+a.stepCommand(run.ID, step))
 		}
 	}
 	return &told
