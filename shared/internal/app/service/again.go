@@ -198,7 +198,13 @@ func (s *Service) Compare(ctx context.Context, who auth.Principal, earlier, late
 	if err != nil {
 		return nil, err
 	}
-	return compare.Runs(before, after), nil
+	moved := compare.Runs(before, after)
+	if first, err := s.purchases().First(ctx, who.Org, later); err != nil {
+		return nil, err
+	} else if first != later {
+		moved.Summary = "This run is only the rest of run " + first + ". " + moved.Summary
+	}
+	return moved, nil
 }
 
 func (s *Service) compared(ctx context.Context, who auth.Principal, id string) (side compare.Run, err error) {

@@ -30,7 +30,11 @@ func (s *Service) Reopen(ctx context.Context, who auth.Principal, id string) (r 
 	if err := s.allow(who, policy.Rehearse); err != nil {
 		return r, err
 	}
-	if _, err := s.runs.Get(ctx, who.Org, id); err != nil {
+	record, err := s.runs.Get(ctx, who.Org, id)
+	if err != nil {
+		return r, err
+	}
+	if r.Notes, err = s.restNotes(ctx, record); err != nil {
 		return r, err
 	}
 	sub, recipe, err := s.origin(ctx, s.evidence(who.Org, id))

@@ -225,6 +225,21 @@ func (s *Service) tiePlain(ctx context.Context, org, id, madeFrom string, frozen
 	return s.purchases().Tie(ctx, org, id, link, frozen.Snapshot)
 }
 
+// restNotes returns what the form should say of a request that is a rest, or that is partly bought.
+func (s *Service) restNotes(ctx context.Context, record run.Run) ([]string, error) {
+	if first := inputOf(record).RestOf; first != "" {
+		return []string{"This is the rest of run " + first + ", and stays one: it can ask only for what is still missing."}, nil
+	}
+	if begun, err := s.purchases().Begun(ctx, record.Org, record.ID); err != nil || !begun {
+		return nil, err
+	}
+	t, err := s.purchases().Tally(ctx, record.Org, record.ID)
+	if err != nil || !t.PartBought() {
+		return nil, err
+	}
+	return []string{"This is the whole request, of which some is already bought. To buy only what is missing, go back to the run and buy its rest."}, nil
+}
+
 // enrol lists a new run among its family's rests, if it is one. Nothing that guards money depends on that list.
 func (s *Service) enrol(ctx context.Context, record run.Run) {
 	if inputOf(record).RestOf == "" {
