@@ -101,7 +101,7 @@ func TestARestOfARest(t *testing.T) {
 }
 
 func TestARestOfSomeOfAnItem(t *testing.T) {
-	o := newOffice(t, "items: [20 pen]\nbudget: 100 USD\n", "supplier,item,price,pack,stock\nA,pen,6,6,2\nB,pen,2,1,\nC,ink,1,1,\n")
+	o := newOffice(t, "items: [20 pen]\nbudget: 100 USD\n", "supplier,item,price,pack,stock\nA,pen,6,6,2\nB,pen,2,1,8\nC,ink,1,1,\n")
 	first, _ := o.strands(`{"kind": "price_rise", "supplier": "B", "to": 3}`)
 	rest, s, _ := o.rehearsesRest(exitYes, "again", first, "--rest", "--without", "A")
 	o.asksFor(s, "$88.00", "8 pen")
@@ -237,4 +237,24 @@ func TestWhatCannotBeARestIsRefusedWithItsRemedy(t *testing.T) {
 	} {
 		o.sees(o.gives(exitUsage, slices.Concat([]string{"again", first, "--rest", "--budget", "9000"}, flags)...), says)
 	}
+}
+
+func TestTheRestOnAServerNeedsNoListFile(t *testing.T) {
+	l, _ := loggedIn(t)
+	dir := t.TempDir()
+	l.write(dir, "offers.csv", "supplier,item,price,stock\n"+officeOffers)
+	list := l.write(dir, "list.csv", "item,quantity\ndock,10\nchair,10\n")
+	first, plan := l.rehearse("run", l.write(dir, "r.yaml",
+		"items: list.csv\nbudget: 7000 USD\ndeadline: 2099-01-09\nstress: 0\ncatalogs: [{file: offers.csv, currency: USD}]\nsuppliers: {default: {shipping: 0, delivery: 1 day}}\n"))
+	l.run(0, "accepted plan", "accept", first, plan)
+	l.run(0, "$2,000.00", "settle", first, "A", "--paid", "--amount", "2000")
+	l.run(0, "--rest", "settle", first, "B", "--not-paid")
+	if err := os.Remove(list); err != nil {
+		t.Fatal(err)
+	}
+	rest, _ := l.rehearse("again", first, "--rest", "--without", "B")
+	again, plan := l.rehearse("again", rest)
+	l.run(0, "It costs $4,800.00", "accept", again, plan)
+	l.run(0, "$4,800.00", "settle", again, "C", "--paid", "--amount", "4800")
+	l.run(1, "Nothing is missing", "again", first, "--rest")
 }

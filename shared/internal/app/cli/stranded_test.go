@@ -157,7 +157,7 @@ var (
 	shellWord      = regexp.MustCompile(`'[^']*'|"[^"]*"|\S+`)
 )
 
-// follows gives the first command under "Next", again and again, until the first run is bought. Where there is
+// follows gives the first command that was printed and is no dry run, until the first run is bought. Where there is
 // a choice that only the person can make, they take the first command that has one of the preferred words.
 func (o *office) follows(first, printed string, preferred ...string) {
 	o.Helper()
@@ -166,9 +166,8 @@ func (o *office) follows(first, printed string, preferred ...string) {
 		if o.standingOf(first).State == standing.Bought {
 			return
 		}
-		_, next, _ := strings.Cut(printed, "\nNext\n")
-		commands := printedCommand.FindAllStringSubmatch(next, -1)
-		if commands == nil || strings.Contains(printed, "buy-again") {
+		commands := slices.DeleteFunc(printedCommand.FindAllStringSubmatch(printed, -1), func(c []string) bool { return strings.Contains(c[1], "--dry-run") })
+		if len(commands) == 0 || strings.Contains(printed, "buy-again") {
 			o.Fatalf("there is no next step, or it is to buy again:\n%s", transcript)
 		}
 		chosen := max(0, slices.IndexFunc(commands, func(c []string) bool {
@@ -198,7 +197,7 @@ func TestABasketStrandedByStockIsFinished(t *testing.T) {
 	o := newOffice(t, officeRequest, officeOffers)
 	first, printed := o.strands(`{"kind": "stock_out", "supplier": "B"}`)
 	o.hasPaid(map[string]int64{"dock": 10}, 2000_00)
-	o.follows(first, printed, "--take budget")
+	o.follows(first, printed)
 	o.hasPaid(wholeOffice, 6800_00)
 }
 
@@ -206,7 +205,7 @@ func TestABasketStrandedByADeclineIsFinished(t *testing.T) {
 	o := newOffice(t, officeRequest, officeOffers)
 	first, printed := o.strands(`{"kind": "payment_declined", "supplier": "B"}`)
 	o.hasPaid(map[string]int64{"dock": 10}, 2000_00)
-	o.follows(first, printed, "--take budget", "--without")
+	o.follows(first, printed)
 	o.hasPaid(wholeOffice, 6800_00)
 }
 
