@@ -205,7 +205,7 @@ func TestABasketStrandedByADeclineIsFinished(t *testing.T) {
 	o := newOffice(t, officeRequest, officeOffers)
 	first, printed := o.strands(`{"kind": "payment_declined", "supplier": "B"}`)
 	o.hasPaid(map[string]int64{"dock": 10}, 2000_00)
-	o.follows(first, printed)
+	o.follows(first, printed, "--take budget", "--without")
 	o.hasPaid(wholeOffice, 6800_00)
 }
 
@@ -224,19 +224,29 @@ func TestABasketThatIsHandedOverIsFinished(t *testing.T) {
 	o.sees(o.gives(exitNo, "again", first, "--rest"), "all of it is bought")
 }
 
-// muddles has B answer its first payment, and all else about that checkout, with somebody else's order. It takes the money, or does not.
+// muddles has B answer its first payment with somebody else's order, and then
+// go on showing that checkout as unpaid, whether or not it takes the money.
 func (o *office) muddles(takesMoney bool) {
 	var checkout string
+	shown := map[string][]byte{}
 	o.meddle = func(w http.ResponseWriter, r *http.Request) bool {
-		if path, pays := strings.CutSuffix(r.URL.Path, "/complete"); pays && checkout == "" && strings.HasPrefix(path, "/B/") {
-			if checkout = path; takesMoney {
+		path, pays := strings.CutSuffix(r.URL.Path, "/complete")
+		switch {
+		case pays && checkout == "" && strings.HasPrefix(path, "/B/"):
+			checkout = path
+			if takesMoney {
 				o.forward(httptest.NewRecorder(), r)
 			}
-		}
-		if checkout == "" || !strings.HasPrefix(r.URL.Path, checkout) {
+			fmt.Fprint(w, `{"id": "other", "status": "completed", "currency": "USD", "totals": [{"type": "total", "amount": 300000}]}`)
+			return true
+		case r.Method != http.MethodGet || !strings.Contains(path, ucp.SessionsPath):
 			return false
+		case path != checkout:
+			reply := httptest.NewRecorder()
+			o.forward(reply, r)
+			shown[path] = reply.Body.Bytes()
 		}
-		fmt.Fprint(w, `{"id": "other", "status": "completed", "currency": "USD", "totals": [{"type": "total", "amount": 300000}]}`)
+		_, _ = w.Write(shown[path])
 		return true
 	}
 }
