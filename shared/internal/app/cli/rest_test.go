@@ -10,6 +10,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
 // rehearsesRest gives a command that rehearses, and returns its run with the snapshot and what the report warns of.
@@ -257,4 +258,19 @@ func TestTheRestOnAServerNeedsNoListFile(t *testing.T) {
 	l.run(0, "It costs $4,800.00", "accept", again, plan)
 	l.run(0, "$4,800.00", "settle", again, "C", "--paid", "--amount", "4800")
 	l.run(1, "Nothing is missing", "again", first, "--rest")
+}
+
+func TestTheRestsOfAPurchaseAndOfARunMadeFromItDoNotBothBuy(t *testing.T) {
+	for bought, paid := range map[int64]money.Amount{10: 5600_00, 9: 5240_00} {
+		t.Run(doc.Number(bought), func(t *testing.T) {
+			o := newOffice(t, officeRequest, officeOffers)
+			first, _ := o.strands(dearerChairs)
+			changed, _ := o.quotes("again", first, "--quantity", "dock=0", "--quantity", "chair=9", "--budget", "3500")
+			o.gives(exitNo, "apply", o.accepted(changed))
+			rests := map[int64]string{10: o.accepted(o.costs(3600_00, "again", first, "--rest")), 9: o.accepted(o.costs(3240_00, "again", changed, "--rest"))}
+			o.gives(exitYes, "apply", rests[bought])
+			o.sees(o.gives(exitNo, "apply", rests[19-bought], "--json"), "nothing_missing")
+			o.hasPaid(map[string]int64{"dock": 10, "chair": bought}, paid)
+		})
+	}
 }

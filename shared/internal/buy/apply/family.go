@@ -27,7 +27,7 @@ const (
 // These limits keep the commit that begins a rest within [store.MaxCommitKeys].
 const (
 	maxRests      = 30
-	maxOthers     = 30
+	maxOthers     = 20
 	maxIdentities = 12
 )
 
@@ -179,62 +179,6 @@ func (d *Desk) family(ctx context.Context, org, first string, more []canon.Hash)
 func (f *Family) restOn(p rest.Purchase) {
 	next := (&book{org: f.org, run: p.Brief.Run}).key(len(p.Entries))
 	f.checks = append(f.checks, store.Check{Key: next, Test: store.Absent})
-}
-
-// addOthers counts the purchases outside the family that began after its first, under any of some identities.
-func (d *Desk) addOthers(ctx context.Context, f *Family, ids []canon.Hash) error {
-	first := f.Tally.First
-	runs := slices.Clone(f.roster.Others)
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
-		var c claim
-		unchanged, err := d.read(ctx, claimKey(f.org, id), claimFormat, &c)
-		if err != nil {
-			return err
-		}
-		f.checks = append(f.checks, unchanged)
-		later, err := d.since(ctx, f, c.Runs)
-		if err != nil {
-			return err
-		}
-		runs = append(runs, later...)
-	}
-	for _, run := range slices.Compact(slices.Sorted(slices.Values(runs))) {
-		if run == first || slices.Contains(f.roster.Begun, run) {
-			continue
-		}
-		p, err := d.open(ctx, f.org, run)
-		if err != nil {
-			return err
-		}
-		f.Others = append(f.Others, p)
-		if len(f.Others) <= maxOthers {
-			f.restOn(p)
-		}
-		if f.Tally = f.Family.Tally(); !f.Tally.Missing() {
-			break
-		}
-	}
-	return nil
-}
-
-// since returns those of a claim's runs, which are newest first, that began after a family's first.
-func (d *Desk) since(ctx context.Context, f *Family, runs []string) (later []string, _ error) {
-	first := f.Tally.First
-	if i := slices.Index(runs, first); i >= 0 {
-		return runs[:i], nil
-	}
-	began := f.Members[0].Entries[0].At
-	for _, run := range runs {
-		b, err := load(ctx, d.Records, f.org, run)
-		if err != nil {
-			return nil, err
-		}
-		// A journal counts whole seconds. Within one, the ids tell which run is the newer.
-		if len(b.entries) > 0 && (b.entries[0].At > began || b.entries[0].At == began && run > first) {
-			later = append(later, run)
-		}
-	}
-	return later, nil
 }
 
 // open reads a run's purchase, with all that it rests on.
