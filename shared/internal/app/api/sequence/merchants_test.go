@@ -30,7 +30,7 @@ func (w *team) worker(c *service.Config) func(ctx context.Context, org, id strin
 		defer kill()
 		p := &process{Records: c.Records, shops: r.shops, kill: kill, fuse: -1}
 		if !w.calm && w.chance(3) {
-			p.fuse = w.random.IntN(60)
+			p.fuse = w.random.IntN(45)
 		}
 		wallet, err := ucp.ParseWallet("The test's token", `{"default": "`+sandbox.Token+`"}`)
 		w.must(err)

@@ -11,11 +11,14 @@ import (
 )
 
 var (
-	seeds = flag.Uint64("seeds", 10, "how many sequences to drive")
+	seeds = flag.Uint64("seeds", 10, "how many sequences to drive, at least")
 	seed  = flag.Uint64("seed", 0, "drive only the sequence with this seed")
 )
 
-const stepsEach = 24
+const (
+	stepsEach = 24
+	mostSeeds = 60
+)
 
 // mustReach are the states that the sequences are there to visit.
 var mustReach = []string{
@@ -29,7 +32,9 @@ func TestRandomSequencesTellTheTruthAndCanBeFinished(t *testing.T) {
 		first, last = *seed, *seed
 	}
 	reached := map[string]int{}
-	for n := first; n <= last; n++ {
+	unreached := func(state string) bool { return *seed == 0 && reached[state] == 0 }
+	// Any change to the server changes where a seed leads, so more are taken while a state has not been reached.
+	for n := first; n <= last || n <= mostSeeds && !t.Failed() && slices.ContainsFunc(mustReach, unreached); n++ {
 		t.Run(fmt.Sprint("seed=", n), func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) { drive(newTeam(t, rand.New(rand.NewPCG(n, 14)), reached)) })
 		})
@@ -38,7 +43,7 @@ func TestRandomSequencesTellTheTruthAndCanBeFinished(t *testing.T) {
 		t.Logf("%-15s seen %d times", state, reached[state])
 	}
 	for _, state := range mustReach {
-		if reached[state] == 0 && *seed == 0 {
+		if unreached(state) {
 			t.Errorf("no sequence reached the state %s", state)
 		}
 	}
@@ -46,13 +51,13 @@ func TestRandomSequencesTellTheTruthAndCanBeFinished(t *testing.T) {
 
 // drive takes random steps, and then follows the server's own advice until everything is bought.
 func drive(w *team) {
-	w.rehearse(member, map[string]any{"request": w.request})
+	at, refused := w.rehearse(member, map[string]any{"request": w.request})
+	w.taken(refused)
 	for range stepsEach {
 		w.check()
 		w.randomStep()
 	}
 	w.calm = true
-	at := w.runs[0]
 	const mostSteps = 60
 	for range mostSteps {
 		if w.check(); w.allBought() {

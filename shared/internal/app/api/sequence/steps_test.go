@@ -29,10 +29,13 @@ func (w *team) randomStep() {
 	case n < 17:
 		w.follow(who, r, get[service.Run](w, who, r.path("")).Standing.Next[0])
 	case n < 20:
-		w.rehearse(who, map[string]any{"again": r.id, "within": window, "plan": w.somePlan(r)})
+		_, _ = w.rehearse(who, map[string]any{"again": r.id, "within": window, "plan": w.somePlan(r)})
 	case n < 24:
-		w.approve(pick(w, buyer, lead), r, w.somePlan(r))
+		_ = w.approve(pick(w, buyer, lead), r, w.somePlan(r))
 	case n < 26:
+		if i := slices.IndexFunc(w.runs, func(r *run) bool { return len(r.signed) > 0 && !r.begun }); i >= 0 && w.chance(2) {
+			r = w.runs[i]
+		}
 		w.revoke(r)
 	case n < 28:
 		w.withdraw(pick(w, who, owner), r)
@@ -44,13 +47,13 @@ func (w *team) randomStep() {
 		w.edits++
 		w.putCatalog()
 	case n < 33:
-		w.apply(pick(w, who, buyer), r)
+		_ = w.apply(pick(w, who, buyer), r)
 	case n < 35:
 		w.correct(pick(w, w.runs...))
 	case n < 37:
-		w.rehearse(who, map[string]any{"again": pick(w, w.runs...).id, "rest": true})
+		_, _ = w.rehearse(who, map[string]any{"again": pick(w, w.runs...).id, "rest": true})
 	case n < 38:
-		w.rehearse(who, map[string]any{"again": pick(w, w.runs...).id})
+		_, _ = w.rehearse(who, map[string]any{"again": pick(w, w.runs...).id})
 	case n < 39:
 		if w.call(who, "POST "+r.path("/decline"), map[string]string{}, nil) == nil {
 			r.declined = true
