@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -15,7 +16,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/run"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
-	"github.com/rehearsal/rehearsal/shared/internal/core/store/filelock"
 	"github.com/rehearsal/rehearsal/statemachine"
 )
 
@@ -59,7 +59,7 @@ func (w *workflow) Ensure(ctx context.Context, org, id string) error {
 		return refusal.New(refusal.RunFailed, "The run's workflow failed: %v.", why).Then("Rehearse again.")
 	}
 	lock, err := lockRun(w.locks, id)
-	if errors.Is(err, filelock.ErrHeld) {
+	if errors.Is(err, errHeld) {
 		return nil
 	}
 	if err != nil {
@@ -101,8 +101,9 @@ func (w *workflow) resume(ctx context.Context, start func(context.Context) error
 		return err
 	}
 	for _, lock := range locks {
-		if run.ValidID(lock.Name()) && !slices.ContainsFunc(unfinished, func(r run.Run) bool { return r.ID == lock.Name() }) {
-			forgetRun(w.locks, lock.Name())
+		id := strings.TrimSuffix(lock.Name(), lockSuffix)
+		if run.ValidID(id) && !slices.ContainsFunc(unfinished, func(r run.Run) bool { return r.ID == id }) {
+			forgetRun(w.locks, id)
 		}
 	}
 	return nil
