@@ -2,7 +2,6 @@ package apply
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -85,25 +84,50 @@ func standsInTheWay(f *doc.Fallback, facts *receipt.Facts) *receipt.OrderFacts {
 	return nil
 }
 
-// questionFallback refuses to take up a fallback's order until the order that it replaces is known not to be paid.
-// That one would otherwise still wait for a person, who would buy the same goods again.
-func questionFallback(plan *doc.Plan, facts *receipt.Facts, order *doc.Order) error {
-	if dueByFallback(plan, facts)[order.ID] {
-		return nil
-	}
-	sameItem := func(line doc.Line) bool {
-		return slices.ContainsFunc(order.Lines, func(own doc.Line) bool { return own.Item == line.Item })
-	}
-	for _, other := range facts.Orders {
-		switch {
-		case !slices.ContainsFunc(other.Lines, sameItem):
-		case other.Open():
-			return refusal.New(refusal.OrderQuestioned, "Order %s with %s is a fallback for goods in order %s with %s, which is not settled.", order.ID, order.Supplier, other.ID, other.Supplier).
-				Then("If you bought it instead, first settle %s as not paid. If you bought both, confirm it: --confirm at the command line.", other.ID)
-		case other.Outcome == merchant.Applied:
-			return refusal.New(refusal.OrderQuestioned, "Order %s with %s is a fallback for goods in order %s with %s, which is paid.", order.ID, order.Supplier, other.ID, other.Supplier).
-				Then("If you bought both, confirm it: --confirm at the command line.")
+// questionOrder refuses to mark an order as paid while the orders that are paid or open hold all that is needed of one
+// of its items. The person may have meant another order. An open one would still wait for somebody to buy the goods again.
+func questionOrder(basis *receipt.Basis, facts *receipt.Facts, order *doc.Order) error {
+	for _, item := range basis.Snapshot.Request.Items {
+		if unitsOf(basis, order, item.Name) == 0 {
+			continue
+		}
+		var held int64
+		var holder *receipt.OrderFacts
+		for _, other := range facts.Orders {
+			units := unitsOf(basis, other.Order, item.Name)
+			if units == 0 || !other.Open() && other.Outcome != merchant.Applied {
+				continue
+			}
+			held += units
+			if holder == nil || other.Open() {
+				holder = &other
+			}
+		}
+		if holder != nil && held >= item.Quantity {
+			return sameGoods(order, holder)
 		}
 	}
 	return nil
+}
+
+func unitsOf(basis *receipt.Basis, order *doc.Order, item string) (units int64) {
+	for _, goods := range basis.Goods(order) {
+		if goods.Item == item {
+			units += goods.Units
+		}
+	}
+	return units
+}
+
+func sameGoods(order *doc.Order, other *receipt.OrderFacts) error {
+	const confirm = "If you bought both, confirm it: --confirm at the command line."
+	state := "paid"
+	if other.Open() {
+		state = "not settled"
+	}
+	why := refusal.New(refusal.OrderQuestioned, "Order %s with %s is for the same goods as order %s with %s, which is %s.", order.ID, order.Supplier, other.ID, other.Supplier, state)
+	if !other.Open() && !other.Settled {
+		return why.Then(confirm)
+	}
+	return why.Then("If you bought it instead, first settle %s as not paid. %s", other.ID, confirm)
 }

@@ -111,8 +111,8 @@ func (d *Desk) settlement(basis *receipt.Basis, entries []doc.Entry, by string, 
 		return nil, refusal.New(refusal.AlreadyDecided, "%s confirmed that order %s is paid, so there is nothing to settle.", order.Supplier, order.ID).Then("See the run's receipts.")
 	case !taken && !s.Paid:
 		return nil, refusal.New(refusal.InvalidInput, "Order %s is a fallback's, and was never taken up, so it counts as not paid already.", order.ID).Then("Settle it only if you bought it.")
-	case !taken && !s.Confirm:
-		if err := questionFallback(basis.Plan, facts, order); err != nil {
+	case s.Paid && !s.Confirm && !now.Open() && now.Outcome != merchant.Applied:
+		if err := questionOrder(basis, facts, order); err != nil {
 			return nil, err
 		}
 	}

@@ -133,6 +133,21 @@ func TestAFallbackFollowedByHand(t *testing.T) {
 	r.settles(instead, "$328.00")
 }
 
+func TestGoodsThatAreMarkedPaidTwiceAreQuestioned(t *testing.T) {
+	r := unapplied(t, func(t *testing.T, s *doc.Snapshot) *doc.Plan {
+		orders := append(withFallback(t, s).Orders, buytest.Order(s, "less", "A", "lantern"), buytest.Order(s, "tent", "B", "tent"))
+		return buytest.Plan(t, s, "either", orders,
+			doc.Fallback{Order: "a", Item: "tent", Drop: []doc.OrderID{"a"}, Add: []doc.OrderID{"less", "tent"}},
+			doc.Fallback{Order: "a", Drop: []doc.OrderID{"a"}, Add: []doc.OrderID{"b"}})
+	})
+	r.settles(Settlement{Order: "a"}, "Nothing was bought")
+	r.settles(Settlement{Order: "b", Paid: true, Amount: 17900}, "Everything is bought")
+	r.refusesToSettle(Settlement{Order: "tent", Paid: true, Amount: 13900}, refusal.OrderQuestioned, "order b with B, which is paid")
+	r.refusesToSettle(Settlement{Order: "a", Paid: true, Amount: 14900}, refusal.OrderQuestioned, "first settle b as not paid")
+	r.settles(Settlement{Order: "b"}, "Nothing was bought")
+	r.settles(Settlement{Order: "a", Paid: true, Amount: 14900}, "Everything is bought, for $149.00")
+}
+
 func TestASuppliersNameMustMeanOneOrder(t *testing.T) {
 	r := unapplied(t, func(t *testing.T, s *doc.Snapshot) *doc.Plan {
 		orders := []doc.Order{buytest.Order(s, "a", "A", "tent", "lantern"), buytest.Order(s, "less", "A", "lantern"), buytest.Order(s, "b", "B", "tent")}
