@@ -2,7 +2,6 @@ package service
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -129,24 +128,6 @@ func (s *Service) readableReport(ctx context.Context, record run.Run) (*doc.Repo
 		return nil, err
 	}
 	return f.Report, nil
-}
-
-// noteChanges records what a comparison with the source found. Changes take an undecided
-// run out of the inbox, and none put it back. A failure to record them costs only that.
-func (s *Service) noteChanges(ctx context.Context, org, id string, changes []string) {
-	const most = 10
-	changes = changes[:min(len(changes), most)]
-	_, decided, err := s.desk.Get(ctx, org, id)
-	if err == nil && !decided {
-		_, err = s.desk.Amend(ctx, org, id, func(a *decision.Ask) bool {
-			differ := !slices.Equal(a.Changes, changes)
-			a.Changes = changes
-			return differ
-		})
-	}
-	if err != nil {
-		s.config.Log.WarnContext(ctx, "could not record whether a run is stale", "org", org, "run", id, "error", err)
-	}
 }
 
 // Withdraw takes back a request for approval, after which its run cannot be approved.

@@ -37,11 +37,19 @@ func newChoosingTeam(t *testing.T, edits ...string) *team {
 func (m *team) asks(sub service.Submission) (asked service.Run, created bool) {
 	m.T.Helper()
 	asked, created, err := m.Rehearse(m.T.Context(), member, sub)
-	for ; err == nil && asked.Status == service.Running; time.Sleep(time.Millisecond) {
-		asked, err = m.Run(m.T.Context(), member, asked.ID)
+	m.Must(err)
+	return m.ended(asked), created
+}
+
+// ended returns a run once it has ended.
+func (m *team) ended(r service.Run) service.Run {
+	m.T.Helper()
+	var err error
+	for ; err == nil && r.Status == service.Running; time.Sleep(time.Millisecond) {
+		r, err = m.Run(m.T.Context(), member, r.ID)
 	}
 	m.Must(err)
-	return asked, created
+	return r
 }
 
 func (m *team) asksFor(from, plan string) service.Run {
@@ -243,6 +251,48 @@ func TestAStaleAskLeavesTheInbox(t *testing.T) {
 	if says := m.approvalsOf(fresh.ID).Ask.Says; !strings.Contains(says, "now costs €189.00, and cost €179.00") {
 		t.Errorf("the change is told as %q", says)
 	}
+}
+
+func TestTheInboxNoticesAnEditedCatalog(t *testing.T) {
+	m := newChoosingTeam(t)
+	asked := m.asksFor(m.run, "B")
+	m.Edit("offers.csv", "129.00", "129.0")
+	m.wantInbox(asked.ID)
+	m.Edit("offers.csv", "129.0", "139.00")
+	m.wantInbox()
+	m.Edit("offers.csv", "139.00", "129.00")
+	m.wantInbox(asked.ID)
+	m.Must(os.Remove(filepath.Join(m.Dir, "offers.csv")))
+	m.wantInbox()
+}
+
+func TestAColleagueCannotEndAnAskByReplacingIt(t *testing.T) {
+	m := newChoosingTeam(t)
+	asksAs := func(who auth.Principal, from, plan string) string {
+		made, _, err := m.Rehearse(t.Context(), who, service.Submission{Again: from, Plan: plan, Within: 4 * hour})
+		m.Must(err)
+		m.ended(made)
+		return made.ID
+	}
+	colleague, first := teammate("colleague", "member"), m.asksFor(m.run, "B").ID
+	m.approves(lead, first, "B", "")
+	if same := asksAs(colleague, m.run, "B"); same != first {
+		t.Errorf("run %s repeats run %s", same, first)
+	}
+	other := asksAs(colleague, first, "A")
+	if same := asksAs(colleague, m.run, "A"); same != other {
+		t.Errorf("run %s repeats run %s", same, other)
+	}
+	if ask := m.approvalsOf(first).Ask; ask.State != service.AskStanding {
+		t.Errorf("a colleague's request left it %s", ask.State)
+	}
+
+	// An approver could have declined it, and anybody may renew one that is stale.
+	byLead := asksAs(lead, first, "A")
+	m.approves(buyer, first, "B", refusal.Replaced)
+	m.Edit("offers.csv", "129.00", "139.00")
+	asksAs(colleague, byLead, "A")
+	m.approves(buyer, byLead, "A", refusal.Replaced)
 }
 
 func TestNoOtherPlanIsOfferedInPlaceOfTheNamedOne(t *testing.T) {

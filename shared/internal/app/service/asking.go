@@ -14,9 +14,11 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/evidence"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/decision"
+	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/run"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
@@ -149,6 +151,7 @@ func (s *Service) latestAsk(ctx context.Context, a *newAsk) (id string, unchange
 }
 
 // standingAsk returns the run that already asks for the same thing, if one does.
+// If the series has another request that the asker may not end, it moves a to a series of the asker's own.
 func (s *Service) standingAsk(ctx context.Context, a *newAsk) (run.Run, bool, error) {
 	if a == nil {
 		return run.Run{}, false, nil
@@ -157,7 +160,32 @@ func (s *Service) standingAsk(ctx context.Context, a *newAsk) (run.Run, bool, er
 	if err != nil {
 		return run.Run{}, false, err
 	}
-	return s.repeats(ctx, a, latest)
+	record, same, err := s.repeats(ctx, a, latest)
+	if err != nil || same || latest == "" {
+		return record, same, err
+	}
+	if may, err := s.mayReplace(ctx, a.who, latest); err != nil || may {
+		return record, false, err
+	}
+	a.Series = string(canon.Sum(fmt.Appendf(nil, "%q %q", a.Series, a.who.ID)))
+	return s.standingAsk(ctx, a)
+}
+
+// mayReplace reports whether who may end a run's ask by making another. Anybody may once it can no longer be approved.
+// Until then it takes somebody who could withdraw or decline it, since its approvals are lost.
+func (s *Service) mayReplace(ctx context.Context, who auth.Principal, id string) (bool, error) {
+	record, err := s.runs.Get(ctx, who.Org, id)
+	if err != nil {
+		return false, err
+	}
+	if s.mayWithdraw(who, record) || s.allow(who, policy.Approve) == nil {
+		return true, nil
+	}
+	d, err := s.watchedDossier(ctx, who, record)
+	if err != nil {
+		return false, err
+	}
+	return d.State() != standing.Running && d.State() != standing.Awaiting, nil
 }
 
 // repeats reports whether the run with an ID still stands, and asks for what a does.
@@ -245,7 +273,7 @@ func (s *Service) createAsk(ctx context.Context, a *newAsk, frozen run.Run, once
 		checks := []store.Check{unchanged}
 		writes := []store.Write{{Record: store.Record{Key: unchanged.Key, Tag: frozen.ID, Value: []byte(frozen.ID)}}}
 		for _, id := range slices.Compact([]string{cmp.Or(latest, a.sub.Earlier), cmp.Or(a.sub.Earlier, latest)}) {
-			old, replaces, err := s.replaceable(ctx, a.who.Org, id)
+			old, replaces, err := s.replaceable(ctx, a.who, id)
 			if err != nil {
 				return run.Run{}, false, err
 			}
@@ -266,11 +294,15 @@ func (s *Service) createAsk(ctx context.Context, a *newAsk, frozen run.Run, once
 	}
 }
 
-// replaceable returns a run's ask, and whether it is still before approvers. An empty ID names none.
-func (s *Service) replaceable(ctx context.Context, org, id string) (decision.Ask, bool, error) {
+// replaceable returns a run's ask, and whether a new one by who ends it. An empty ID names none.
+func (s *Service) replaceable(ctx context.Context, who auth.Principal, id string) (decision.Ask, bool, error) {
 	if id == "" {
 		return decision.Ask{}, false, nil
 	}
+	if may, err := s.mayReplace(ctx, who, id); err != nil || !may {
+		return decision.Ask{}, false, err
+	}
+	org := who.Org
 	record, err := s.runs.Get(ctx, org, id)
 	if err != nil {
 		return decision.Ask{}, false, err

@@ -80,7 +80,7 @@ func (s *Service) match(ctx context.Context, who auth.Principal, record run.Run,
 	if !couldBeAny(record, wanted, s.Now()) {
 		return Run{}, false, nil
 	}
-	d, err := s.dossier(ctx, record)
+	d, err := s.watchedDossier(ctx, who, record)
 	if err != nil || !slices.Contains(wanted, d.State()) || q.Status != "" && q.Status != d.status() {
 		return Run{}, false, err
 	}

@@ -13,7 +13,7 @@ import (
 
 // viewFor returns a run as it stands, with the steps that who can take.
 func (s *Service) viewFor(ctx context.Context, who auth.Principal, record run.Run) (Run, error) {
-	d, err := s.dossier(ctx, record)
+	d, err := s.watchedDossier(ctx, who, record)
 	if err != nil {
 		return Run{}, err
 	}

@@ -28,6 +28,8 @@ type Ask struct {
 	End *End `json:"end,omitzero"`
 	// Changes is how the source had moved when it was last compared. It bars nothing by itself.
 	Changes []string `json:"changes,omitempty"`
+	// Catalogs is a hash of the run's catalogs when they were last found edited, so that each edit is compared once.
+	Catalogs canon.Hash `json:"catalogs,omitzero"`
 
 	key store.Key
 	tag string // empty while nothing is stored
