@@ -34,6 +34,7 @@ func ApplyAtOnce(getenv func(string) string) func(*service.Config) {
 		if fault == nil {
 			c.Applying.Wallet = &wallet
 		}
+		c.Applying.AtTerminal = true
 		c.Applying.Ready = func() error { return fault }
 		c.Applying.Launch = func(ctx context.Context, org, run string) error {
 			transport := ucp.Anywhere()
@@ -94,7 +95,7 @@ func pauseBriefly(ctx context.Context, wait time.Duration) error {
 	}
 }
 
-// ResumePurchases carries on every purchase that was cut off, if applying is on.
+// ResumePurchases carries on every purchase that was cut off on a server, if applying is on.
 func (h *Home) ResumePurchases(ctx context.Context) error {
 	return h.Service.ResumePurchases(ctx, h.records.Orgs)
 }

@@ -44,10 +44,32 @@ func (s *shop) indexOfUnfinished() []store.Record {
 	return buytest.Must(s.records.List(s.T.Context(), store.Query{Org: "*", Collection: "unfinished-purchases/1", Limit: 10})).Records
 }
 
+// asAServer applies in the caller's goroutine, where a test can cut it off, and counts as a server.
+func asAServer(c *service.Config) {
+	home.ApplyAtOnce(settings())(c)
+	c.Applying.AtTerminal = false
+}
+
+func TestAServerLeavesAPurchaseThatWasStoppedAtATerminal(t *testing.T) {
+	s, ctx := openShop(t, home.ApplyAtOnce(settings())), t.Context()
+	run, launches := s.signed(lead, buyer), 0
+	s.cutOff(run)
+	server := s.beside(func(c *service.Config) {
+		c.Applying.Launch = func(context.Context, string, string) error { launches++; return nil }
+	})
+	if s.Must(server.ResumePurchases(ctx)); launches != 0 {
+		t.Fatal("the server took it up unasked")
+	}
+	buytest.Must(server.Apply(ctx, buyer, run, service.Application{}))
+	if s.Must(server.ResumePurchases(ctx)); launches != 2 {
+		t.Errorf("applying it on the server and restarting launched %d workers", launches)
+	}
+}
+
 func TestARestartedServerCarriesOnAtOnce(t *testing.T) {
 	for name, indexed := range map[string]bool{"begun by this release": true, "begun by one with no index": false} {
 		t.Run(name, func(t *testing.T) {
-			s, ctx := openShop(t, home.ApplyAtOnce(settings())), t.Context()
+			s, ctx := openShop(t, asAServer), t.Context()
 			s.buys(s.signed(lead, buyer), service.Application{}, 1)
 			s.Edit("request.yaml", "Family home", "Cabin")
 			run := s.signed(lead, buyer)

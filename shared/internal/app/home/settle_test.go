@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -137,6 +138,22 @@ func TestARunOfTheFirstVersionIsSettledAndStillVerifies(t *testing.T) {
 			t.Errorf("got %+v", r)
 		}
 		proves(t, h, run, "Everything is bought, for €180.00")
+	}
+}
+
+func TestAPurchaseOutlivesItsKey(t *testing.T) {
+	s, ctx := openShop(t, home.ApplyAtOnce(settings("REHEARSAL_PAYMENT_TOKEN", ""))), t.Context()
+	begun, accepted := s.signed(lead, buyer), s.signed(lead, buyer)
+	buytest.Must(s.Apply(ctx, buyer, begun, service.Application{}))
+	s.Must(os.Remove(filepath.Join(s.Data, "signing-key.pem")))
+	h := s.beside(home.ApplyAtOnce(settings()))
+	buytest.Must(h.NewKey(ctx))
+	if r, err := h.Settle(ctx, buyer, begun, boughtByHand); err != nil || !r.Bought {
+		t.Fatalf("got %+v, %v", r, err)
+	}
+	proves(t, h, begun, "")
+	if _, err := h.Apply(ctx, buyer, accepted, service.Application{BuyAgain: true}); !refusal.Is(err, refusal.IncompleteEvidence) {
+		t.Errorf("applying a brief of the old key: %v", err)
 	}
 }
 

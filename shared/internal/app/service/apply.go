@@ -25,6 +25,8 @@ type ApplyConfig struct {
 	// Launch has a worker carry on a purchase that has begun. It may be called
 	// any number of times, and may return before or after the worker ends.
 	Launch func(ctx context.Context, org, run string) error
+	// AtTerminal means that Launch pays with the caller's own tokens, and stops when they do.
+	AtTerminal bool
 	// Wallet, if set, has the workers' tokens. It serves only to say beforehand which suppliers have none.
 	Wallet *ucp.Wallet
 	// Presence, if set, shows at once that a purchase has lost its worker. Without it, only a long silence does.
@@ -110,10 +112,17 @@ func (s *Service) begin(ctx context.Context, who auth.Principal, id string, agai
 		return nil, err
 	}
 	basis, err := s.purchases().Basis(ctx, who.Org, m.brief)
-	if err != nil || !m.begun.IsZero() {
-		return basis, err
+	if err != nil {
+		return nil, err
 	}
-	return basis, s.purchases().Begin(ctx, who.Org, basis, apply.Opening{By: who.Name, BuyAgain: again, Checks: m.checks, Writes: m.writes})
+	atTerminal := s.config.Applying.AtTerminal
+	switch {
+	case m.begun.IsZero():
+		err = s.purchases().Begin(ctx, who.Org, basis, apply.Opening{By: who.Name, BuyAgain: again, AtTerminal: atTerminal, Checks: m.checks, Writes: m.writes})
+	case !atTerminal:
+		err = s.purchases().Adopt(ctx, apply.Ref{Org: who.Org, Run: id})
+	}
+	return basis, err
 }
 
 func (s *Service) basis(ctx context.Context, who auth.Principal, id string) (*receipt.Basis, error) {
@@ -218,6 +227,12 @@ func (s *Service) bundleReceipts(ctx context.Context, who auth.Principal, signed
 		return refusal.New(refusal.NotReady, "The receipts of run %s have not been signed yet.", signed.Run).Then("Open them, which signs them, and ask for the bundle again.")
 	case err != nil:
 		return err
+	}
+	if p.CheckSeal(seal, signed.Key) != nil {
+		// Only the brief's key can vouch for its receipts. If that was lost, the bundle goes without them.
+		if key, err := s.PublicKey(ctx); err != nil || key.Fingerprint() != signed.Signer.Fingerprint {
+			return err
+		}
 	}
 	sealed, err := p.AsSealed(seal)
 	if err != nil {

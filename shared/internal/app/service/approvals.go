@@ -303,7 +303,9 @@ func (s *Service) stands(ctx context.Context, b *brief.Signed, docket decision.D
 	covered := len(b.Approvals) > 0 && !slices.ContainsFunc(b.Approvals, func(a decision.Approval) bool {
 		return a.Hash != b.PlanHash || !slices.ContainsFunc(unrevoked, func(given decision.Approval) bool { return given.By == a.By })
 	})
-	if !covered || key.Fingerprint() != b.Signer.Fingerprint {
+	// A purchase that has begun had its key checked then, and must still be finished if that key is lost.
+	otherKey := docket.Closed.IsZero() && key.Fingerprint() != b.Signer.Fingerprint
+	if !covered || otherKey {
 		return refusal.New(refusal.IncompleteEvidence, "The brief of run %s is not for the plan that was approved, or was not signed with this key.", b.Run).
 			Then("Rehearse again, and have the new plan approved.")
 	}

@@ -18,7 +18,7 @@ type Presence interface {
 	Idle(org, run string) bool
 }
 
-// ResumePurchases launches a worker for each purchase that has begun and has none, as after a crash.
+// ResumePurchases launches a worker for each of a server's purchases that has none, as after a crash.
 // With applying off it does nothing. orgs lists the organisations that have records in a collection.
 func (s *Service) ResumePurchases(ctx context.Context, orgs func(ctx context.Context, collection string) ([]string, error)) error {
 	if !s.CanApply() {

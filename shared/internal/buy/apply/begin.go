@@ -24,6 +24,8 @@ type Opening struct {
 	BuyAgain bool
 	// ByHand means that a person places the orders, so that no worker is to carry it on.
 	ByHand bool
+	// AtTerminal means that the worker runs in the person's own process, so that no server is to carry it on unasked.
+	AtTerminal bool
 	// Checks and Writes are made in the same commit.
 	Checks []store.Check
 	Writes []store.Write
@@ -45,7 +47,7 @@ func (d *Desk) Begin(ctx context.Context, org string, basis *receipt.Basis, o Op
 	if o.ByHand {
 		first.By = merchant.Person
 	}
-	err = b.commit(ctx, &first, slices.Concat(o.Checks, checks), slices.Concat(o.Writes, writes))
+	err = b.commit(ctx, &first, slices.Concat(o.Checks, checks), slices.Concat(o.Writes, writes, o.indexWrites(Ref{org, b.run})))
 	if _, failed := errors.AsType[*store.CheckError](err); failed || errors.Is(err, errOutrun) {
 		return ErrMoved
 	}

@@ -29,18 +29,45 @@ func (r Ref) entry() store.Record {
 	return store.Record{Key: store.Key{Org: indexOrg, Collection: indexCollection, ID: r.Run + "/" + r.Org}}
 }
 
-// indexWrites returns what the commit of a line does to the index.
-func (b *book) indexWrites(e *doc.Entry) []store.Write {
-	switch {
-	case e.Kind == doc.Begin && e.By == doc.Buyer:
-		return []store.Write{{Record: Ref{b.org, b.run}.entry()}}
-	case e.Kind == doc.Finish:
-		return []store.Write{{Record: Ref{b.org, b.run}.entry(), Delete: true}}
+// terminalTag marks the entry of a purchase that has only been applied at a terminal.
+const terminalTag = "terminal"
+
+// indexWrites returns what the commit that begins a purchase adds to the index.
+func (o Opening) indexWrites(r Ref) []store.Write {
+	if o.ByHand {
+		return nil
 	}
-	return nil
+	entry := r.entry()
+	if o.AtTerminal {
+		entry.Tag = terminalTag
+	}
+	return []store.Write{{Record: entry}}
 }
 
-// Unfinished lists the purchases that have begun and not finished, in all organisations.
+// indexWrites returns what the commit of a line takes out of the index.
+func (b *book) indexWrites(e *doc.Entry) []store.Write {
+	if e.Kind != doc.Finish {
+		return nil
+	}
+	return []store.Write{{Record: Ref{b.org, b.run}.entry(), Delete: true}}
+}
+
+// Adopt makes a server's own a purchase that was begun at a terminal, so that it is among the [Desk.Unfinished].
+func (d *Desk) Adopt(ctx context.Context, r Ref) error {
+	return d.index(ctx, r, store.Check{Key: r.entry().Key, Test: store.HasTag, Tag: terminalTag})
+}
+
+// index writes a purchase's entry, unless a check fails.
+func (d *Desk) index(ctx context.Context, r Ref, check store.Check) error {
+	err := d.Records.Commit(ctx, []store.Check{check}, []store.Write{{Record: r.entry()}})
+	if _, failed := errors.AsType[*store.CheckError](err); failed {
+		return nil
+	}
+	return err
+}
+
+// Unfinished lists the purchases that a server should carry on, in all organisations. It leaves out those
+// that were applied only at a terminal: their owners may have stopped them, and chose other payment tokens.
 // One that is damaged is listed too, so that its worker reports it.
 func (d *Desk) Unfinished(ctx context.Context) (all []Ref, _ error) {
 	query := store.Query{Org: indexOrg, Collection: indexCollection, Limit: 100}
@@ -56,7 +83,9 @@ func (d *Desk) Unfinished(ctx context.Context) (all []Ref, _ error) {
 				_ = d.Records.Commit(ctx, nil, []store.Write{{Record: record, Delete: true}})
 				continue
 			}
-			all = append(all, Ref{org, run})
+			if record.Tag != terminalTag {
+				all = append(all, Ref{org, run})
+			}
 		}
 		if page.Next == "" {
 			return all, nil
@@ -94,7 +123,8 @@ func (d *Desk) indexOrg(ctx context.Context, org string) error {
 		last := page.Records[0]
 		run, _, _ := strings.Cut(last.ID, "/")
 		if !endsPurchase(last.Value) {
-			if err := d.Records.Commit(ctx, nil, []store.Write{{Record: Ref{org, run}.entry()}}); err != nil {
+			r := Ref{org, run}
+			if err := d.index(ctx, r, store.Check{Key: r.entry().Key, Test: store.Absent}); err != nil {
 				return err
 			}
 		}
