@@ -94,16 +94,21 @@ func (p *purchase) charged(times int) {
 	}
 }
 
+// killsAt returns a purchase whose merchant, on first answering at a path, kills the process that is sent on doomed.
+func killsAt(t *testing.T, path string) (_ *purchase, doomed chan<- *os.Process) {
+	victim := make(chan *os.Process, 1)
+	var once sync.Once
+	return acceptedPurchase(t, func(r *http.Response) error {
+		if strings.HasSuffix(r.Request.URL.Path, path) {
+			once.Do(func() { _ = (<-victim).Kill() })
+		}
+		return nil
+	}), victim
+}
+
 func TestAProcessThatIsKilledPaysOnce(t *testing.T) {
 	for _, at := range []string{"/checkout-sessions", "/complete"} {
-		doomed := make(chan *os.Process, 1)
-		var once sync.Once
-		p := acceptedPurchase(t, func(r *http.Response) error {
-			if strings.HasSuffix(r.Request.URL.Path, at) {
-				once.Do(func() { _ = (<-doomed).Kill() })
-			}
-			return nil
-		})
+		p, doomed := killsAt(t, at)
 		cmd := p.process("apply", p.run)
 		p.Must(cmd.Start())
 		if doomed <- cmd.Process; cmd.Wait() == nil {
@@ -114,18 +119,33 @@ func TestAProcessThatIsKilledPaysOnce(t *testing.T) {
 	}
 }
 
+// serves starts a server that applies, and returns it with its address.
+func (p *purchase) serves() (*exec.Cmd, string) {
+	server := p.process("serve", "--apply", "--addr", "127.0.0.1:0")
+	server.Env = append(server.Env, "REHEARSAL_FETCH_ALLOW=127.0.0.1")
+	stdout, err := server.StdoutPipe()
+	p.Must(err)
+	p.Must(server.Start())
+	p.T.Cleanup(func() { _ = server.Wait() }) // The test's context has ended it.
+	var started struct {
+		URL string `json:"url"`
+	}
+	p.Must(json.NewDecoder(stdout).Decode(&started))
+	return server, strings.TrimSuffix(started.URL, "/")
+}
+
 func TestAKilledPurchaseShowsAtOnceAndAServerCarriesItOn(t *testing.T) {
-	doomed := make(chan *os.Process, 1)
-	var once sync.Once
-	p := acceptedPurchase(t, func(r *http.Response) error {
-		if strings.HasSuffix(r.Request.URL.Path, "/complete") {
-			once.Do(func() { _ = (<-doomed).Kill() })
-		}
-		return nil
-	})
-	cmd := p.process("apply", p.run)
-	p.Must(cmd.Start())
-	if doomed <- cmd.Process; cmd.Wait() == nil {
+	p, doomed := killsAt(t, "/complete")
+	server, address := p.serves()
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, address+"/api/runs/"+p.run+"/apply", strings.NewReader("{}"))
+	p.Must(err)
+	request.Header.Set("Content-Type", "application/json")
+	response, err := http.DefaultClient.Do(request)
+	p.Must(err)
+	if p.Must(response.Body.Close()); response.StatusCode >= http.StatusBadRequest {
+		t.Fatalf("applying gave %s", response.Status)
+	}
+	if doomed <- server.Process; server.Wait() == nil {
 		t.Fatal("it was not killed")
 	}
 	r, err := p.Receipts(t.Context(), apptest.Shopper, p.run)
@@ -133,13 +153,7 @@ func TestAKilledPurchaseShowsAtOnceAndAServerCarriesItOn(t *testing.T) {
 		t.Fatalf("got %+v", r)
 	}
 
-	server := p.process("serve", "--apply", "--addr", "127.0.0.1:0")
-	server.Env = append(server.Env, "REHEARSAL_FETCH_ALLOW=127.0.0.1")
-	stdout, err := server.StdoutPipe()
-	p.Must(err)
-	p.Must(server.Start())
-	t.Cleanup(func() { _ = server.Wait() }) // The test's context has ended it.
-	p.Must(json.NewDecoder(stdout).Decode(new(struct{ URL string })))
+	p.serves()
 	for {
 		r, err = p.Receipts(t.Context(), apptest.Shopper, p.run)
 		if p.Must(err); r.State != receipt.Applying {
