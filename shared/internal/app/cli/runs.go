@@ -95,7 +95,7 @@ func (a *app) runRow(run service.Run) row {
 		paid = s.Money().Format(s.Paid)
 	}
 	if s.InDoubt > 0 {
-		paid += ", perhaps " + s.Money().Format(s.InDoubt) + " more"
+		paid += " (" + s.Money().Format(s.InDoubt) + " unsettled)"
 	}
 	if len(s.Next) > 0 {
 		next = a.stepCommand(run.ID, s.Next[0])

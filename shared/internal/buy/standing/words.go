@@ -110,7 +110,8 @@ func (f *Facts) sayPurchase(state State) string {
 	case NeedsSettling:
 		return fmt.Sprintf("It is not known what became of %s. %s", sayOrders(p.with(merchant.Unknown, merchant.Conflict)), f.sayMoney())
 	case HandedOver:
-		return fmt.Sprintf("A person must finish %s, and record that here. %s", sayOrders(p.with(merchant.HandedOver)), f.sayMoney())
+		return fmt.Sprintf("A person must finish %s, for about %s, and record that here. %s",
+			sayOrders(p.with(merchant.HandedOver)), f.Currency.Format(p.InDoubt), f.sayPaid())
 	case BoughtNothing:
 		if f.Family.Complete {
 			return "This run bought nothing and paid nothing. Other runs have bought its items."
@@ -153,8 +154,13 @@ func (f *Facts) sayMoney() string {
 		return fmt.Sprintf("%s is paid, and %s more may be.", format(p.Paid), format(p.InDoubt))
 	case p.InDoubt > 0:
 		return fmt.Sprintf("%s may have been paid.", format(p.InDoubt))
-	case p.Paid > 0:
-		return fmt.Sprintf("%s is paid so far.", format(p.Paid))
+	}
+	return f.sayPaid()
+}
+
+func (f *Facts) sayPaid() string {
+	if f.Purchase.Paid > 0 {
+		return f.Currency.Format(f.Purchase.Paid) + " is paid so far."
 	}
 	return "No payment is recorded so far."
 }
