@@ -68,7 +68,7 @@ test.describe("with a payment token", () => {
     await accept(page, shop);
     await button(page, /^Order and pay/).click();
     await expect(receipts(page)).toContainText(/Held.*Not bought, since it was cancelled by somebody else/);
-    await expect(page.getByText("Plan A bought nothing")).toBeVisible();
+    await expect(page.getByText("bought nothing, and nothing is paid")).toBeVisible();
     await link(page, "The brief").click();
     await expect(region(page, "Buy it by hand").getByRole("checkbox", { name: /tent/ })).toBeVisible();
     await inspect(page, "brief-bought-nothing");

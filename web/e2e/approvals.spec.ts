@@ -106,7 +106,7 @@ test("a request names one plan, is not made twice, and can be withdrawn", async 
   const first = page.url();
   await page.getByLabel("Give approvers").selectOption("3 days");
   await button(page, "Ask for approval").click();
-  await expect(decision.getByRole("alert")).toContainText(/window.*deadline|deadline.*window/s);
+  await expect(decision.getByRole("alert")).toContainText(/would have 3 days.*miss the deadline.*Give approvers/);
   await page.getByLabel("Give approvers").selectOption("1 hour");
   await button(page, "Ask for approval").click();
   const passedOn = await page.getByLabel("Link for approvers").inputValue();

@@ -119,9 +119,16 @@ test.describe("a declined payment", () => {
 
 test("an unknown payment is settled before the rest is offered", async ({ page, shop }) => {
   const another = { id: "other", status: "completed", currency: "USD", totals: [{ type: "total", amount: 100_000 }] };
-  shop.onPayment = async (path) => (path.startsWith("/B/") ? another : undefined);
+  let release = () => {};
+  const held = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  shop.onPayment = async (path) => (path.startsWith("/B/") ? held.then(() => another) : undefined);
   await open(page, shop);
   await buy(page);
+  await expect(page.getByText(/is being applied. \$2,000\.00 is paid, and/)).toBeVisible();
+  release();
+  await expect(badge(page)).toHaveText("Needs settling");
   await expect(page.getByText("$2,000.00 is paid, and $1,000.00 more may be.")).toBeVisible();
   await expect(button(page, /^Buy the rest/)).toHaveCount(0);
   shop.onPayment = undefined;

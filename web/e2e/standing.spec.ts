@@ -95,7 +95,7 @@ import io, sys, zipfile
 old, out = zipfile.ZipFile(io.BytesIO(sys.stdin.buffer.read())), io.BytesIO()
 with zipfile.ZipFile(out, "w") as new:
     for name in old.namelist():
-        if "brief" not in name and "orders/" not in name:
+        if not name.startswith(("brief", "orders/", "signer")):
             new.writestr(name, old.read(name))
 sys.stdout.buffer.write(out.getvalue())
 `;

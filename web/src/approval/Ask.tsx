@@ -8,7 +8,7 @@ import { routes } from "../lib/routes";
 import { draft, edit } from "../request/draft";
 import { Button } from "../ui/Button";
 import { Confirm } from "../ui/Confirm";
-import { Failure, sayProblem } from "../ui/Failure";
+import { Failure } from "../ui/Failure";
 import { Input, Select } from "../ui/Field";
 import { Notice } from "../ui/Notice";
 
@@ -54,7 +54,9 @@ export function Ask({ run, plan, name, primary }: Props) {
         change. You get a link to pass on.
       </p>
       {tooLong ? (
-        <Notice tone="bad" title={sayProblem({ ...tooLong, file: undefined, line: undefined })} />
+        <Notice tone="bad" title={tooLong.message}>
+          <p>{tooLong.remedy}</p>
+        </Notice>
       ) : (
         <Failure error={ask.error} />
       )}

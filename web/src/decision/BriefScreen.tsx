@@ -64,7 +64,7 @@ function Accepted({ brief, run }: { brief: Api["Brief"]; run: Run }) {
         <Ticket
           look={stands ? undefined : "spent"}
           eyebrow={run.standing.label}
-          headline={`Buy from ${plan.name}`}
+          headline={`${stands ? "Buy from" : "From"} ${plan.name}`}
           stub={stub}
         >
           {stands && (
@@ -80,7 +80,7 @@ function Accepted({ brief, run }: { brief: Api["Brief"]; run: Run }) {
         </Ticket>
         <Downloads run={run.id} record={!stands} />
       </div>
-      {hasChecklist(run) && <Buying brief={brief} expired={isIn(run, "brief_expired")} />}
+      {hasChecklist(run) && <Buying brief={brief} run={run} />}
       {stands && <Apply run={run} brief={brief} />}
       {mayRepeat(run) && (
         <Section title="Next time" hint="Rehearse the same request with today's offers, or change it first.">
@@ -102,14 +102,17 @@ const afterExpiry = {
   hint: "The brief has expired, and its prices may no longer hold. Mark the orders that you placed, so that nobody buys them again.",
 };
 
-function Buying({ brief, expired }: { brief: Api["Brief"]; expired: boolean }) {
+function Buying({ brief, run }: { brief: Api["Brief"]; run: Run }) {
   const { results: plan } = brief;
   return (
     <>
-      <Section {...(expired ? afterExpiry : byHand)}>
-        <div className="row">
-          <DownloadButton label="All the order sheets" fetchAndSave={() => saveSheets(brief.run)} />
-        </div>
+      <Section {...(isIn(run, "brief_expired") ? afterExpiry : byHand)}>
+        {/* Later on, they would include orders that are paid. */}
+        {isIn(run, "accepted") && (
+          <div className="row">
+            <DownloadButton label="All the order sheets" fetchAndSave={() => saveSheets(brief.run)} />
+          </div>
+        )}
         {!brief.version && (
           <Notice tone="warn" title="An earlier release rehearsed this, and recorded no SKUs.">
             <p>Each SKU below is the catalog's key for the offer. Rehearse again to have the shops' own.</p>
