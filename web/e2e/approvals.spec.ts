@@ -128,7 +128,7 @@ test("a request names one plan, is not made twice, and can be withdrawn", async 
   await button(page, "Withdraw it").click();
   await expect(button(page, "Ask for approval")).toBeVisible();
   await become("buyer", passedOn);
-  await expect(decision).toContainText("The request for approval was withdrawn.");
+  await expect(decision).toContainText("member@example.com withdrew the request for approval");
   await expect(acceptButton(page)).toHaveCount(0);
   await link(page, "Inbox").click();
   await expect(page.getByText("Nothing awaits approval")).toBeVisible();

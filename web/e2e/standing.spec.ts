@@ -39,7 +39,7 @@ test("every screen names the plan that was accepted, and when its brief expires"
 });
 
 test("a brief that expires on screen stops offering to buy, and still takes a record", async ({ page }) => {
-  const run = await startRun(page, offers, { valid_for: "5s" });
+  const run = await startRun(page, offers, { valid_for: "8s" });
   const accept = () => page.request.post(`/api${run}/accept`, { data: { plan: "A" } });
   await expect.poll(async () => (await accept()).ok(), { intervals: [50] }).toBe(true);
   await page.goto(`${run}/brief`);
@@ -66,6 +66,30 @@ test("the server's warnings stand beside the plan, and beside its button", async
   await expect(answer(page)).toContainText(warning);
   await expect(region(page, "Your decision")).toContainText(warning);
   await inspect(page, "order-time-passed");
+  await page.unrouteAll({ behavior: "wait" });
+});
+
+test("a purchase that was cut off says what is paid, and carries on", async ({ page }) => {
+  const run = await startRun(page, offers);
+  await page.goto(run);
+  await acceptButton(page).click();
+  await expect(answer(page)).toContainText("Accepted");
+  await expect(await page.request.post(`/api${run}/apply`, { data: {} })).toBeOK();
+  // A server carries on by itself as it starts, so its answers are held as those of one that could not.
+  const says = "Applying it was cut off. $100.00 is paid so far.";
+  const next = [{ action: "apply", says: "Apply it again to carry on.", command: "rehearsal apply" }];
+  let cutOff = true;
+  await page.route(`**/api${run}{,/receipts,/apply}`, async (route) => {
+    cutOff &&= route.request().method() === "GET";
+    if (!cutOff) return route.continue();
+    const json = await (await route.fetch()).json();
+    const state = "interrupted";
+    await route.fulfill({ json: { ...json, state, standing: { ...json.standing, state, says, next } } });
+  });
+  await page.goto(`${run}/receipts`);
+  await expect(page.getByText(says)).toBeVisible();
+  await button(page, "Carry on").click();
+  await expect(page.getByRole("list", { name: "Receipts" })).toContainText("Handed to you");
   await page.unrouteAll({ behavior: "wait" });
 });
 

@@ -38,11 +38,7 @@ function Signing({ run, report, plan }: { run: Run; report: Report; plan: Plan }
           <>
             <Seats approvals={approvals} plan={plan.id} />
             <Warnings run={run} />
-            {isIn(run, "withdrawn") ? (
-              <p>{run.standing.says} It can be approved only if it is asked for again.</p>
-            ) : (
-              <Accept report={report} plan={plan} seats={seats} />
-            )}
+            {isIn(run, "withdrawn") ? <p>{run.standing.says}</p> : <Accept report={report} plan={plan} seats={seats} />}
             {team && isIn(run, "awaiting") && <PassOn run={run.id} plan={plan.id} />}
             {offers(run, "withdraw") && <Withdraw run={run.id} />}
             {(team || isIn(run, "withdrawn")) && plan.qualifies && offers(run, "ask") && (
