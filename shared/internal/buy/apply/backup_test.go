@@ -9,12 +9,14 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/sandbox"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
@@ -31,6 +33,11 @@ func states(p *Purchase) (all []string) {
 		all = append(all, string(r.Order)+":"+string(r.Outcome))
 	}
 	return all
+}
+
+// refunded reports whether a purchase paid an order and then cancelled it.
+func refunded(p *Purchase) bool {
+	return slices.ContainsFunc(p.Receipts.Receipts, func(r receipt.Receipt) bool { return r.Outcome == merchant.Undone && r.Fallback == 0 })
 }
 
 // byItem has a fallback for each item, and a dearer one for any other failure.
@@ -93,7 +100,9 @@ func TestApplyingFromABackupFinishesWhatWasCutOff(t *testing.T) {
 			worker.fuse, worker.moment = fuse, after
 			died = worker.dies(first)
 			got := restored(t, s, p, m, 1)
-			if fault := judge(got, p, m); fault != "" || got.Actual.Spend != want.Actual.Spend || got.Bought != want.Bought {
+			// A stop does not cancel what the first purchase paid, as it would have if that had gone on.
+			sameSpend := got.Actual.Spend == want.Actual.Spend || refunded(want) && got.Actual.Spend > want.Actual.Spend
+			if fault := judge(got, p, m); fault != "" || !sameSpend || got.Bought != want.Bought {
 				t.Fatalf("seed %d, step %d: %s: got %s, want %s\n%s\n%s", seed, fuse, fault, states(got), states(want), got.Journal, want.Journal)
 			}
 			schedules++
@@ -171,5 +180,52 @@ func TestAPurchaseWhoseFirstLineHasNoKeyKeepsItsKeysAndItsLines(t *testing.T) {
 	}))
 	if outcomes(got) != "a:undone:out_of_stock b:applied" {
 		t.Errorf("got\n%s", got.Journal)
+	}
+}
+
+// The first purchase bought everything, so a shop that is down the second time is no reason to undo another's order.
+func TestABackupCancelsNothingThatTheFirstPurchasePaid(t *testing.T) {
+	camping := buytest.Camping()
+	camping.Source.Suppliers[0].Terms.Cancellable = true
+	s, _ := buytest.Freeze(t, camping)
+	p, box := split(t, s), sandbox.New(s, sandbox.Options{})
+	m := sandboxMarket(s, p, box)
+	restored(t, s, p, m, 0)
+	m.shops.(*ucp.Client).Transport = withBDown(box)
+	if got := restored(t, s, p, m, 1); outcomes(got) != "a:applied b:held:no_answer" || len(box.Ledger().Refunds) != 0 {
+		t.Errorf("got %s, with the ledger %+v", outcomes(got), box.Ledger())
+	}
+}
+
+func withBDown(box *sandbox.Sandbox) transportFunc {
+	return func(r *http.Request) (*http.Response, error) {
+		if strings.HasPrefix(r.URL.Path, "/B") {
+			return nil, io.ErrUnexpectedEOF
+		}
+		return box.RoundTrip(r)
+	}
+}
+
+func TestABackupBuysNoFallbackForAShopThatItCannotAsk(t *testing.T) {
+	s, _ := buytest.Freeze(t, buytest.Camping())
+	orders := []doc.Order{buytest.Order(s, "a", "A", "tent"), buytest.Order(s, "b", "B", "lantern"), buytest.Order(s, "c", "A", "lantern")}
+	p := buytest.Plan(t, s, "split", orders, doc.Fallback{Order: "b", Drop: []doc.OrderID{"b"}, Add: []doc.OrderID{"c"}})
+	for name, c := range map[string]struct {
+		downAtFirst bool
+		want        string
+	}{
+		"the shop was paid":      {false, "a:applied b:undone:no_answer c:held:dependent"},
+		"its fallback was taken": {true, "a:applied b:undone:no_answer c:applied"},
+	} {
+		box := sandbox.New(s, sandbox.Options{})
+		m := sandboxMarket(s, p, box)
+		if c.downAtFirst {
+			m.shops.(*ucp.Client).Transport = withBDown(box)
+		}
+		restored(t, s, p, m, 0)
+		m.shops.(*ucp.Client).Transport = withBDown(box)
+		if got := restored(t, s, p, m, 1); outcomes(got) != c.want || len(box.Ledger().Payments) != 2 {
+			t.Errorf("%s: got %s, with the ledger %+v", name, outcomes(got), box.Ledger())
+		}
 	}
 }

@@ -35,6 +35,9 @@ type progress struct {
 	stage    stage
 	amount   money.Amount // as planned, quoted, reserved or paid, whichever is latest
 	dropped  bool
+	// inherited means that an earlier purchase from the same brief paid it. That
+	// purchase may have bought everything, so no failure of this one cancels the order.
+	inherited bool
 }
 
 type stage int
@@ -53,7 +56,7 @@ type failure struct {
 	order  doc.OrderID // absent when there is none
 	reason doc.Reason
 	item   string
-	// settled means that an earlier purchase has decided what follows: the fallback with this number, or with 0 a stop.
+	// settled means that what an earlier purchase did decides what follows: the fallback with this number, or with 0 a stop.
 	settled  bool
 	fallback int
 }

@@ -60,6 +60,8 @@ func (l *live) beforePayment(o *progress, t *trail, e *doc.Entry) {
 	t.see(&e.Reply)
 	switch spent := t.spent(doc.Pay, e.At); {
 	case !l.admit(o, t, e):
+	case l.unreached() != "":
+		l.failure = failure{order: l.unreached(), reason: doc.NoAnswer, settled: true}
 	case spent != "":
 		// Cancelling the checkout comes next, and shuts out a payment that is still on its way.
 		l.fail(o, t, doc.Reply{Reason: spent})

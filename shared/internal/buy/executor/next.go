@@ -20,7 +20,7 @@ func (s *state) planned() doc.Entry {
 	var behind *progress
 	for i := range s.orders {
 		switch o := &s.orders[i]; {
-		case o.dropped && (o.stage == placed || o.stage == paid && o.Cancellable):
+		case o.dropped && (o.stage == placed || o.stage == paid && o.Cancellable && !o.inherited):
 			return request(doc.Cancel, o)
 		case !o.dropped && o.stage < paid && (behind == nil || o.stage < behind.stage):
 			behind = o

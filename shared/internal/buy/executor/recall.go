@@ -41,6 +41,7 @@ func (l *live) foldRecall(o *progress, t *trail, e *doc.Entry) {
 		// The next look takes the payment for this purchase's own, or for somebody else's.
 		t.recalled = true
 		t.exposed = e.Answer == doc.Done
+		o.inherited = t.exposed
 	case !answered:
 		// Some fallback may have been bought, so none is safe.
 		l.repeat(o, t, 0)
@@ -63,4 +64,18 @@ func (l *live) repeat(o *progress, t *trail, fallback int) {
 	if fallback != 0 && l.open(&l.plan.Fallbacks[fallback-1]) {
 		l.failure.order, l.failure.fallback = l.plan.Fallbacks[fallback-1].Order, fallback
 	}
+}
+
+// unreached returns an order that an earlier purchase may have paid, and that this one has replaced because its
+// merchant gave no answer. It returns "" if there is none, or if nothing shows that there was an earlier purchase.
+func (l *live) unreached() doc.OrderID {
+	if !slices.ContainsFunc(l.orders, func(o progress) bool { return o.inherited }) {
+		return ""
+	}
+	for _, o := range l.orders {
+		if t := l.trails[o.ID]; t.why.Reason == doc.NoAnswer && t.verb == doc.Place && t.replacedBy != 0 && !l.doesWithout(t) {
+			return o.ID
+		}
+	}
+	return ""
 }
