@@ -15,7 +15,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
 
-// familiesCollection has three kinds of record: FIRST is a [roster], FIRST/tally a [keptTally], and RUN/link a [link].
+// familiesCollection has four kinds of record: FIRST is a [roster], FIRST/tally
+// a [keptTally], RUN/link a [link], and RUN/identities a [keptIdentities].
 const familiesCollection = "purchase-families"
 
 const (

@@ -48,3 +48,36 @@ func TestWhatAJournalTellsARest(t *testing.T) {
 		}
 	}
 }
+
+// notesOf returns what the report of a purchase's rest would say.
+func notesOf(r *rig, p *Purchase) string {
+	f := rest.Family{Members: []rest.Purchase{{Basis: r.basis, Receipts: p.Receipts, Entries: p.book.entries}}}
+	return strings.Join(f.Notes(f.Tally(), r.basis.Snapshot, nil, nil), " ")
+}
+
+func TestARestWarnsThatABackupMayHaveLostAnother(t *testing.T) {
+	s, _ := buytest.Freeze(t, buytest.Camping())
+	p := split(t, s)
+	m := sandboxMarket(s, p, sandbox.New(s, sandbox.Options{Disruptions: []doc.Disruption{{Kind: doc.StockOut, Supplier: "B"}}}))
+	for _, fromBackup := range []bool{false, true} {
+		r := begun(t, &notebook{}, m.clock, s, p)
+		if notes := notesOf(r, r.finish(m.shops)); strings.Contains(notes, "from a backup") != fromBackup {
+			t.Errorf("from a backup: %t, and the notes are %q", fromBackup, notes)
+		}
+	}
+}
+
+func TestARestWarnsOfACheckoutThatCanStillBePaid(t *testing.T) {
+	s, _ := buytest.Freeze(t, buytest.Camping())
+	p := split(t, s)
+	m := sandboxMarket(s, p, sandbox.New(s, sandbox.Options{Escalate: true}))
+	r := begun(t, &notebook{}, m.clock, s, p)
+	r.finish(m.shops)
+	if err := r.Settle(t.Context(), org, r.basis, "Ann", Settlement{Order: "b"}); err != nil {
+		t.Fatal(err)
+	}
+	notes := notesOf(r, r.finish(m.shops))
+	if !strings.Contains(notes, "The checkout of order b of run run may still be open at B") || strings.Contains(notes, "order a") {
+		t.Errorf("got %q", notes)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
 )
 
 // Notes returns what the report of a rest says of the purchase that it finishes.
@@ -27,6 +28,9 @@ func (f *Family) Notes(t *Tally, s *doc.Snapshot, unknown map[string]string, wit
 	if len(without) > 0 {
 		notes = append(notes, "It is rehearsed without "+doc.List(without)+".")
 	}
+	for _, p := range f.Members {
+		notes = append(notes, p.risks()...)
+	}
 	for _, supplier := range s.Source.Suppliers {
 		if slices.Contains(t.Declined, supplier.Name) {
 			notes = append(notes, fmt.Sprintf("%s declined a payment, and may again. Mend the payment first, or rehearse the rest with --without %q.", supplier.Name, supplier.Name))
@@ -34,6 +38,26 @@ func (f *Family) Notes(t *Tally, s *doc.Snapshot, unknown map[string]string, wit
 		if note := unknown[supplier.Name]; note != "" {
 			notes = append(notes, fmt.Sprintf("%s To avoid that, rehearse the rest with --without %q, or order it by hand and settle that order.", note, supplier.Name))
 		}
+	}
+	return notes
+}
+
+// risks returns a sentence for each way in which what a purchase lacks could be paid for without the family's knowing.
+func (p Purchase) risks() (notes []string) {
+	for _, one := range p.Receipts.Receipts {
+		leftOpen := func(e doc.Entry) bool {
+			return e.Kind == merchant.Receipt && e.Order == one.Order && inDoubt(e.State) && e.Link != ""
+		}
+		if one.Outcome == merchant.Held && slices.ContainsFunc(p.Entries, leftOpen) {
+			notes = append(notes, fmt.Sprintf("The checkout of order %s of run %s may still be open at %s. Tell whoever has its link not to pay there, or its items are bought twice.",
+				one.Order, p.Brief.Run, one.Supplier))
+		}
+	}
+	recalled := func(e doc.Entry) bool {
+		return (e.Kind == merchant.RecallPay || e.Kind == merchant.RecallCancel) && e.Answer == doc.Done
+	}
+	if slices.ContainsFunc(p.Entries, recalled) {
+		notes = append(notes, fmt.Sprintf("Run %s seems to have been applied again from a backup, which knows nothing of what was bought after it was taken. Ask the suppliers whether these items are paid for before you buy them.", p.Brief.Run))
 	}
 	return notes
 }
