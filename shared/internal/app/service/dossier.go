@@ -133,12 +133,12 @@ func (s *Service) readFamily(ctx context.Context, d *dossier) error {
 	if err != nil && ctx.Err() == nil {
 		// The evidence of one of the family may have been removed to free its space.
 		s.config.Log.WarnContext(ctx, "could not read a run's family", "org", d.record.Org, "run", d.Run, "error", err)
-		d.Family.Unreadable = true
+		d.Family = standing.Family{First: inputOf(d.record).RestOf, Unreadable: true}
 		return nil
 	}
 	d.Family = standing.Family{
 		First: f.RestOf, Complete: f.Complete, Missing: f.Missing, OverBudget: f.Missing && f.MoneyLeft <= 0, Outdated: f.Outdated,
-		Applying: f.Applying, Doubtful: f.Doubtful, Others: f.Others, Declined: f.Declined, Rests: f.Rests,
+		Applying: f.Applying, Doubtful: f.Doubtful, Others: f.Others, Declined: f.Declined, Rests: f.Rests, Paid: f.Paid,
 	}
 	d.Repeats.Run = f.Repeats
 	return err

@@ -15,6 +15,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/apply"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -45,7 +46,10 @@ func (r interruptedRecords) Commit(ctx context.Context, checks []store.Check, wr
 	return r.Records.Commit(ctx, checks, writes)
 }
 
-func newStrandedTeam(t *testing.T) *strandedTeam {
+func newStrandedTeam(t *testing.T) *strandedTeam { return strand(t, "10 chair") }
+
+// strand returns such a team, whose request gives the chairs in some other words.
+func strand(t *testing.T, chairs string) *strandedTeam {
 	rules, err := policy.Load("../../../../examples/team.cedar")
 	m := &strandedTeam{clock: storetest.NewClock(time.Date(2027, 6, 7, 12, 0, 0, 0, time.UTC))}
 	m.Rig = apptest.New(t, home.Options{Now: m.clock.Now, Adjust: func(c *service.Config) {
@@ -54,7 +58,7 @@ func newStrandedTeam(t *testing.T) *strandedTeam {
 	}})
 	m.Must(err)
 	m.Must(os.WriteFile(filepath.Join(m.Dir, "offers.csv"), []byte("supplier,item,price,currency\nA,dock,90,USD\nB,chair,60,USD\n"), 0o600))
-	m.first = m.rehearses(service.Submission{Dir: m.Dir, Request: []byte(`{items: [10 dock, 10 chair], budget: 1700 USD, deadline: friday, order_at: "2027-06-07 13:00",
+	m.first = m.rehearses(service.Submission{Dir: m.Dir, Request: []byte(`{items: [10 dock, ` + chairs + `], budget: 1700 USD, deadline: friday, order_at: "2027-06-07 13:00",
 timezone: UTC, stress: 0, catalogs: [offers.csv], suppliers: {default: {shipping: 0, delivery: 1 day}}}`)}).ID
 	m.accepts(m.first)
 	m.settles(m.first, apply.Settlement{Order: "A", Paid: true, Amount: 900_00})
@@ -184,4 +188,22 @@ func TestARestKeepsTheDeadlineAndDropsAnOrderTimeThatHasPassed(t *testing.T) {
 		t.Fatalf("got %v", err)
 	}
 	m.accepts(m.rehearses(service.Submission{Again: m.first, Rest: true, Amend: service.Amendments{Deadline: "friday"}}).ID)
+}
+
+func TestARestOfOnlyOptionalItemsCanBeBought(t *testing.T) {
+	m := strand(t, "{item: chair, quantity: 10, optional: true}")
+	rest := m.accepts(m.rest())
+	m.settles(rest, apply.Settlement{Order: "B", Paid: true, Amount: 600_00})
+	if run, err := m.Run(t.Context(), buyer, rest); err != nil || run.Standing.State != standing.Bought {
+		t.Errorf("got %+v and %v", run.Standing, err)
+	}
+}
+
+func TestARestThatBoughtNothingSaysWhatWasPaidBefore(t *testing.T) {
+	m := newStrandedTeam(t)
+	rest := m.accepts(m.rest())
+	m.settles(rest, apply.Settlement{Order: "B"})
+	if run, err := m.Run(t.Context(), buyer, rest); err != nil || !strings.Contains(run.Standing.Says, "have paid $900.00") {
+		t.Errorf("got %+v and %v", run.Standing, err)
+	}
 }

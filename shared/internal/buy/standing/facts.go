@@ -99,6 +99,8 @@ type Family struct {
 	// Complete is true if the family has bought its first request, and Missing if a further rest would have something to buy.
 	// OverBudget means that no money is left for that.
 	Complete, Missing, OverBudget bool
+	// Paid is what all its members have paid.
+	Paid money.Amount
 	// Outdated is true of a rest that has not begun and may not, since it is no longer what is missing.
 	Outdated bool
 	// Applying names a member whose purchase has not finished, and Doubtful one with an order that is not settled.

@@ -21,6 +21,11 @@ type steps struct {
 // next returns the steps that would be taken from the person who is looking. There is always one.
 func (f *Facts) next(state State) []NextStep {
 	s := &steps{Facts: f}
+	if f.Family.Unreadable && f.Family.First != "" && f.Purchase == nil && !f.Running {
+		// A rest can be neither accepted nor bought until what is missing can be worked out.
+		s.open(f.Family.First, "Go to the first purchase.")
+		return s.list
+	}
 	switch state {
 	case Running:
 		s.add(true, NextStep{Action: Wait, Says: "Wait for its report.", Command: command("show", f.Run)})

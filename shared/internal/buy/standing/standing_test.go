@@ -88,6 +88,13 @@ var cases = map[string]struct {
 		PartBought, "", "again --rest --budget AMOUNT r; receipts r"},
 	"part bought, with a rest under way": {func(f *Facts) { finish(f, 100, "applied", "held"); f.Family.Pending = "next" },
 		PartBought, "", "show next; again --rest r; receipts r"},
+	"a rest that bought nothing": {func(f *Facts) { finish(f, 0, "held"); f.Family.First, f.Family.Paid = "old", 200000 },
+		BoughtNothing, "This run bought nothing. Other runs of the same purchase have paid $2,000.00.", "again --rest old; receipts r"},
+	"part bought, with a rest that bought more": {func(f *Facts) { finish(f, 100, "applied", "held"); f.Family.Paid = 350 },
+		PartBought, "$1.00 is paid so far. Other runs of the same purchase have paid $2.50.", "again --rest r; receipts r"},
+	"a rest whose first purchase cannot be read": {func(f *Facts) { accept(f); f.Family = Family{First: "old", Unreadable: true} },
+		Accepted, "cannot be worked out", "show old"},
+	"an expired brief that may have been ordered by hand": {func(f *Facts) { accept(f); f.Now = f.Expires }, BriefExpired, "rehearsal settle", "again r"},
 	"completed by a rest": {func(f *Facts) { finish(f, 100, "applied", "held"); f.Family = Family{Complete: true} }, Bought, "the rest has been bought", "receipts r"},
 }
 

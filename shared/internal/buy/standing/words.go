@@ -116,9 +116,12 @@ func (f *Facts) sayPurchase(state State) string {
 		if f.Family.Complete {
 			return "This run bought nothing and paid nothing. Other runs have bought its items."
 		}
+		if f.Family.Paid > 0 {
+			return "This run bought nothing." + f.sayRelatives() + f.sayOthers()
+		}
 		return fmt.Sprintf("%s bought nothing, and nothing is paid.%s", capital(f.priced()), f.sayOthers())
 	case PartBought:
-		return fmt.Sprintf("Only part of it is bought, from %s. %s%s", suppliers(p.with(merchant.Applied)), f.sayMoney(), f.sayOthers())
+		return fmt.Sprintf("Only part of it is bought, from %s. %s%s", suppliers(p.with(merchant.Applied)), f.sayMoney(), f.sayRelatives()+f.sayOthers())
 	default:
 		if !p.Bought && p.Paid == 0 {
 			return "This run paid nothing, and its rest has bought all of it."
@@ -128,6 +131,15 @@ func (f *Facts) sayPurchase(state State) string {
 		}
 		return fmt.Sprintf("%s is bought, for %s.", capital(f.plan().called()), f.Currency.Format(p.Paid))
 	}
+}
+
+// sayRelatives gives what the other members of the run's family have paid, if they have.
+func (f *Facts) sayRelatives() string {
+	theirs := f.Family.Paid - f.Purchase.Paid
+	if theirs <= 0 {
+		return ""
+	}
+	return fmt.Sprintf(" Other runs of the same purchase have paid %s.", f.Currency.Format(theirs))
 }
 
 func (f *Facts) sayOthers() string {
@@ -186,6 +198,9 @@ func suppliers(orders []Order) string {
 func (f *Facts) warnings(state State) (warnings []string) {
 	if f.Family.Unreadable {
 		warnings = append(warnings, "What is still missing cannot be worked out, since some of the evidence of this purchase cannot be read.")
+	}
+	if state == BriefExpired {
+		warnings = append(warnings, "If any of it was ordered by hand, record that first, on its checklist or with rehearsal settle. Otherwise a new run would buy it again.")
 	}
 	if state != Open && state != Awaiting && state != Accepted {
 		return warnings
