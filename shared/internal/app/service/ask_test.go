@@ -266,6 +266,20 @@ func TestTheInboxNoticesAnEditedCatalog(t *testing.T) {
 	m.wantInbox()
 }
 
+func TestTheInboxNoticesANewRevisionOfAStoredCatalog(t *testing.T) {
+	m := newChoosingTeam(t)
+	upload := func() {
+		_, err := m.PutCatalog(t.Context(), owner, "offers.csv", m.Read("offers.csv"), service.Settings{})
+		m.Must(err)
+	}
+	upload()
+	asked, _ := m.asks(service.Submission{Request: m.Read("request.yaml"), Within: 4 * hour})
+	m.wantInbox(asked.ID)
+	m.Edit("offers.csv", "129.00", "139.00")
+	upload()
+	m.wantInbox()
+}
+
 func TestAColleagueCannotEndAnAskByReplacingIt(t *testing.T) {
 	m := newChoosingTeam(t)
 	asksAs := func(who auth.Principal, from, plan string) string {

@@ -14,7 +14,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/run"
 )
 
-// ErrTooHeavy, joined to a refusal from [Workflow.Ensure], says that the run's size is the likely cause.
+// ErrTooHeavy is joined to a refusal from [Workflow.Ensure] when the run's size is the likely cause.
 var ErrTooHeavy = errors.New("the run was too heavy")
 
 // lessStress returns the fixes that lower the stress of a run's request. They make it smaller, but are not known to be enough.

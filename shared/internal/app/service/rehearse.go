@@ -328,5 +328,11 @@ func (s *Service) origin(ctx context.Context, r evidence.Run) (sub Submission, r
 	if err != nil {
 		return sub, recipe, err
 	}
-	return sub, recipe, errors.Join(json.Unmarshal(manifest.Submission, &sub), json.Unmarshal(manifest.Recipe, &recipe))
+	return originIn(manifest.Submission, manifest.Recipe)
+}
+
+// originIn decodes the submission and the recipe of a manifest.
+func originIn(submission, stored jsontext.Value) (sub Submission, recipe intake.Recipe, err error) {
+	err = errors.Join(json.Unmarshal(submission, &sub), json.Unmarshal(stored, &recipe))
+	return sub, recipe, err
 }

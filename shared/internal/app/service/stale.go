@@ -82,12 +82,11 @@ func (s *Service) compareIfEdited(ctx context.Context, who auth.Principal, recor
 // catalogHashes returns one hash of a run's files and stored catalogs as they were frozen, and one as they are today.
 // It reads no snapshot and asks no shop.
 func (s *Service) catalogHashes(ctx context.Context, who auth.Principal, record run.Run) (frozen, today canon.Hash, _ error) {
-	r := s.evidence(record.Org, record.ID)
-	manifest, err := r.Manifest(ctx)
+	manifest, err := s.evidence(record.Org, record.ID).Manifest(ctx)
 	if err != nil {
 		return "", "", err
 	}
-	sub, recipe, err := s.origin(ctx, r)
+	sub, recipe, err := originIn(manifest.Submission, manifest.Recipe)
 	if err != nil {
 		return "", "", err
 	}

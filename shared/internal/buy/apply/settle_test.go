@@ -135,7 +135,8 @@ func TestAFallbackFollowedByHand(t *testing.T) {
 
 func TestGoodsThatAreMarkedPaidTwiceAreQuestioned(t *testing.T) {
 	r := unapplied(t, func(t *testing.T, s *doc.Snapshot) *doc.Plan {
-		orders := append(withFallback(t, s).Orders, buytest.Order(s, "less", "A", "lantern"), buytest.Order(s, "tent", "B", "tent"))
+		orders := withFallback(t, s).Orders
+		orders = append(orders, buytest.Order(s, "less", "A", "lantern"), buytest.Order(s, "tent", "B", "tent"))
 		return buytest.Plan(t, s, "either", orders,
 			doc.Fallback{Order: "a", Item: "tent", Drop: []doc.OrderID{"a"}, Add: []doc.OrderID{"less", "tent"}},
 			doc.Fallback{Order: "a", Drop: []doc.OrderID{"a"}, Add: []doc.OrderID{"b"}})
