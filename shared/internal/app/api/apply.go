@@ -47,4 +47,10 @@ func (s *server) applyRoutes() {
 		}) (*reply[*receipt.Receipts], error) {
 			return answer(s.Service.Settle(ctx, who, in.Run, in.Body))
 		})
+
+	giveUp := operation(http.MethodPost, "/runs/{run}/give-up", "giveUpRest", "Close a purchase that stopped short, without what it still lacks")
+	giveUp.Description = "It sends nothing, and records who gave up and when. A rest can still be rehearsed afterwards."
+	route(s, giveUp, func(ctx context.Context, who auth.Principal, in *RunPath) (*reply[service.Run], error) {
+		return answer(s.Service.GiveUp(ctx, who, in.Run))
+	})
 }

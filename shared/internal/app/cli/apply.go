@@ -15,6 +15,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -26,10 +27,11 @@ type applyBackend interface {
 	Receipts(ctx context.Context, who auth.Principal, id string) (*receipt.Receipts, error)
 	Outlook(ctx context.Context, who auth.Principal, id string) (service.Outlook, error)
 	Settle(ctx context.Context, who auth.Principal, id string, finding apply.Settlement) (*receipt.Receipts, error)
+	GiveUp(ctx context.Context, who auth.Principal, id string) (service.Run, error)
 }
 
 func (a *app) applyCommands() []*cobra.Command {
-	return []*cobra.Command{a.applyCommand(), a.receiptsCommand(), a.settleCommand(), a.sandboxCommand()}
+	return []*cobra.Command{a.applyCommand(), a.receiptsCommand(), a.settleCommand(), a.giveUpCommand(), a.sandboxCommand()}
 }
 
 // configureApply adds to the options with which a home is about to be opened.
@@ -158,7 +160,8 @@ func (a *app) printReceipts(ctx context.Context, c client, r *receipt.Receipts) 
 		if r.DryRun {
 			out.styled(faint, "This is a dry run: no merchant was reached, and nothing is stored.")
 		}
-		out.styled(strong, "%s", r.Says)
+		says, whole := wholePurchase(ctx, c, r)
+		out.styled(strong, "%s", says)
 		begun := "applied"
 		if r.ByHand {
 			begun = "first recorded as ordered by hand"
@@ -188,12 +191,32 @@ func (a *app) printReceipts(ctx context.Context, c client, r *receipt.Receipts) 
 		if r.DryRun {
 			paid = "In the sandbox "
 		}
+		totals := []row{{strong, figures(r.Predicted, r.Actual, "In all", "", "")}}
+		if whole != nil && whole.Paid != r.Actual.Spend {
+			totals = []row{
+				{plain, figures(r.Predicted, r.Actual, "This run", "", "")},
+				{strong, []string{"In all", "", "with its other runs", "", r.Money().Format(whole.Paid), "", ""}},
+			}
+		}
 		out.gap()
-		out.table([]string{"Order", "Supplier", "Outcome", "Predicted ", paid, "Predicted arrival", "Promised"},
-			append(rows, row{strong, figures(r.Predicted, r.Actual, "In all", "", "")}))
+		out.table([]string{"Order", "Supplier", "Outcome", "Predicted ", paid, "Predicted arrival", "Promised"}, append(rows, totals...))
 		out.section("Receipts", details)
 		a.printPurchaseSteps(ctx, c, out, r)
 	})
+}
+
+// wholePurchase returns the sentence that heads some receipts, and the total of their run's family if it has one.
+// Receipts know only of their own run, so where other runs or a person have gone on from it, the standing speaks for them.
+func wholePurchase(ctx context.Context, c client, r *receipt.Receipts) (string, *standing.FamilyTotal) {
+	if r.DryRun || r.State != receipt.Finished {
+		return r.Says, nil
+	}
+	run, err := c.Run(ctx, c.who, r.Run) // A failure is reported with the next steps.
+	whole := run.Standing.Family
+	if err != nil || whole == nil || whole.Paid == r.Actual.Spend && whole.GivenUp == nil && r.Bought == (whole.Missing == "") {
+		return r.Says, nil
+	}
+	return run.Standing.Says, whole
 }
 
 // outcomeOf returns an order's outcome for the table, which must not show a dry run's hand-over as paid.

@@ -37,6 +37,9 @@ func printStanding(out *printer, run service.Run) {
 	default:
 		out.line("Accept by %s, for a signed brief.", stamp(s.ExpiresAt))
 	}
+	if s.Family != nil && s.Family.GivenUp != nil {
+		out.line("The rest was given up at %s.", stamp(s.Family.GivenUp.At))
+	}
 	if s.RestOf != "" {
 		out.line("This is the rest of run %s.", s.RestOf)
 	}

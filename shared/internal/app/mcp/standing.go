@@ -55,6 +55,8 @@ func advise(s standing.Standing) string {
 		return s.Says + " To rehearse it with today's offers, call start_rehearsal with this run as again."
 	case standing.Rest:
 		return s.Says + " To rehearse only what is missing, call start_rehearsal with " + cmp.Or(step.Run, "this run") + " as again, and with rest. Do not rehearse the whole request again."
+	case standing.Change:
+		return s.Says + " The same rest would have no plan either. Ask the person for another supplier's offers, or whether they will do without it." + link
 	case standing.OpenRun:
 		return s.Says + " Call get_report with run " + step.Run + "."
 	case standing.Receipts:

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"context"
+	"net/http"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/apply"
@@ -30,4 +31,9 @@ func (c *Client) Settle(ctx context.Context, _ auth.Principal, id string, findin
 // Outlook is [service.Service.Outlook].
 func (c *Client) Outlook(ctx context.Context, _ auth.Principal, id string) (service.Outlook, error) {
 	return ask[service.Outlook](ctx, c, get(runPath(id)+"/applying"))
+}
+
+// GiveUp is [service.Service.GiveUp].
+func (c *Client) GiveUp(ctx context.Context, _ auth.Principal, id string) (service.Run, error) {
+	return ask[service.Run](ctx, c, call{method: http.MethodPost, path: runPath(id) + "/give-up"})
 }

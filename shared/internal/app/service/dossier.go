@@ -139,6 +139,13 @@ func (s *Service) readFamily(ctx context.Context, d *dossier) error {
 	d.Family = standing.Family{
 		First: f.RestOf, Complete: f.Complete, Missing: f.Missing, OverBudget: f.Missing && f.MoneyLeft <= 0, Outdated: f.Outdated,
 		Applying: f.Applying, Doubtful: f.Doubtful, Others: f.Others, Declined: f.Declined, Rests: f.Rests, Paid: f.Paid,
+		InDoubt: f.InDoubt, Suppliers: f.Suppliers, Lacks: f.Lacks, Avoidable: f.Avoidable, Without: f.Without,
+	}
+	if f.Waiver != nil {
+		d.Family.GivenUp = &standing.GivenUp{By: f.Waiver.By, At: f.Waiver.At}
+	}
+	if f.SoldOut != nil {
+		d.Family.SoldOut = f.SoldOut.Stock.Supplier
 	}
 	d.Repeats.Run = f.Repeats
 	return err
@@ -161,7 +168,7 @@ func (s *Service) readRelatives(ctx context.Context, who auth.Principal, d *doss
 		// If the earlier purchase cannot be tallied, the next step leads to it, where that is said.
 		if t, err := s.purchases().Tally(ctx, who.Org, d.Repeats.Run); err == nil {
 			d.Repeats.Missing = t.Missing() && t.Applying == "" && t.Spent() < t.Budget
-			d.Repeats.Finished = !t.Missing() && t.Applying == "" && t.Doubtful == "" || t.Complete
+			d.Repeats.Finished = !t.Missing() && t.Applying == "" && t.Doubtful == "" || t.Complete || t.Waiver != nil
 		}
 	}
 	return ctx.Err()

@@ -206,7 +206,10 @@ func (s *Service) tie(ctx context.Context, org, id string, sub *Submission, froz
 		return nil, err
 	}
 	frozen.Warnings = append(f.Notes(f.Tally, frozen.Snapshot, sub.remainder.unknown, sub.Without), frozen.Warnings...)
-	link := &rest.Link{First: f.Tally.First, Rest: true, Wants: f.Wants(frozen.Snapshot), Spent: f.Tally.Spent()}
+	link := &rest.Link{
+		First: f.Tally.First, Rest: true, Wants: f.Wants(frozen.Snapshot), Spent: f.Tally.Spent(),
+		Shown: &shown.Overlay{Stocks: sub.remainder.shown.Stocks, Without: sub.Without}, At: calendar.InstantOf(s.Now()), Waivers: f.Tally.Waivers,
+	}
 	return link, s.purchases().Tie(ctx, org, id, link, frozen.Snapshot)
 }
 

@@ -203,7 +203,7 @@ func TestARestThatBoughtNothingSaysWhatWasPaidBefore(t *testing.T) {
 	m := newStrandedTeam(t)
 	rest := m.accepts(m.rest())
 	m.settles(rest, apply.Settlement{Order: "B"})
-	if run, err := m.Run(t.Context(), buyer, rest); err != nil || !strings.Contains(run.Standing.Says, "have paid $900.00") {
+	if run, err := m.Run(t.Context(), buyer, rest); err != nil || !strings.Contains(run.Standing.Says, "has paid $900.00") {
 		t.Errorf("got %+v and %v", run.Standing, err)
 	}
 }

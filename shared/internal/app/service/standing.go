@@ -30,6 +30,9 @@ func (s *Service) show(ctx context.Context, who auth.Principal, d *dossier) (Run
 	if d.May, err = s.may(who, d); err != nil {
 		return Run{}, err
 	}
+	if d.May.GiveUp, err = s.mayGiveUp(ctx, who, d); err != nil {
+		return Run{}, err
+	}
 	input := inputOf(record)
 	return Run{
 		ID: record.ID, Title: record.Title, By: record.By, ByName: cmp.Or(input.ByName, record.By), Created: record.Created, Earlier: input.MadeFrom,
@@ -46,7 +49,7 @@ func statusesOf(state standing.State) []Status {
 		return []Status{Accepted, Open}
 	case standing.BriefExpired:
 		return []Status{Accepted}
-	case standing.Applying, standing.Interrupted, standing.NeedsSettling, standing.HandedOver, standing.PartBought, standing.BoughtNothing, standing.Bought:
+	case standing.Applying, standing.Interrupted, standing.NeedsSettling, standing.HandedOver, standing.PartBought, standing.BoughtNothing, standing.Closed, standing.Bought:
 		return []Status{Applied}
 	default:
 		return []Status{Status(state)}

@@ -21,7 +21,7 @@ const familiesCollection = "purchase-families"
 
 const (
 	rosterFormat = "rehearsal.family/1"
-	tallyFormat  = "rehearsal.family-tally/1"
+	tallyFormat  = "rehearsal.family-tally/2"
 	linkFormat   = "rehearsal.family-link/1"
 )
 
@@ -43,6 +43,8 @@ type roster struct {
 	Others []string `json:"others,omitempty"`
 	// Identities are those of the latest rests, under which a run outside the family may buy the same goods.
 	Identities []canon.Hash `json:"identities,omitempty"`
+	// Waivers are as in a [rest.Family].
+	Waivers []rest.Waiver `json:"waivers,omitempty"`
 }
 
 type link struct {
@@ -155,6 +157,7 @@ func (d *Desk) family(ctx context.Context, org, first string, more []canon.Hash)
 		return nil, err
 	}
 	f.checks = append(f.checks, unchanged)
+	f.Waivers = f.roster.Waivers
 	for _, run := range append([]string{first}, f.roster.Begun...) {
 		p, err := d.open(ctx, org, run)
 		if err != nil {

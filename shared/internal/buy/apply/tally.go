@@ -91,6 +91,10 @@ func (d *Desk) FamilyFacts(ctx context.Context, org, run string, short bool) (re
 	if isRest {
 		facts.RestOf = first
 		facts.Outdated = !slices.Contains(r.Begun, run) && t.Outdated(run, l) != nil
+		facts.SoldOut = t.SoldOut(l)
+		if l.Shown != nil {
+			facts.Without = l.Shown.Without
+		}
 	}
 	return facts, nil
 }

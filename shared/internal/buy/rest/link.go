@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shown"
+	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
@@ -17,6 +19,11 @@ type Link struct {
 	Wants []int64 `json:"wants"`
 	// Spent is what the family had spent then, on which a rest's budget and approval rest.
 	Spent money.Amount `json:"spent,omitzero"`
+	// Shown has the stock that a rest knew of and the suppliers that it left out, when it was frozen At some time.
+	Shown *shown.Overlay   `json:"shown,omitzero"`
+	At    calendar.Instant `json:"at,omitzero"`
+	// Waivers is how many the family had had then.
+	Waivers int `json:"waivers,omitzero"`
 }
 
 // Facts are what a run's standing needs to know of its family. They are zero for a run that has none.
@@ -30,9 +37,16 @@ type Facts struct {
 	// Missing means that a further rest would have something to buy.
 	Missing bool
 	// These are as in a [Tally].
-	Complete           bool
-	Applying, Doubtful string
-	Others, Declined   []string
+	Complete             bool
+	Applying, Doubtful   string
+	Others, Declined     []string
+	Avoidable, Suppliers []string
+	Lacks                string
+	Waiver               *Waiver
+	// Without names the suppliers that the run leaves out, if it is a rest.
+	Without []string
+	// SoldOut is the shortage that has made a rest outdated, if one has.
+	SoldOut *Shortage
 	// Outdated marks a rest that has not begun, and that can no longer be accepted or bought.
 	Outdated bool
 	// Repeats names a part-bought purchase whose items this run, which is no rest and has not begun, would buy again.
@@ -44,6 +58,7 @@ func (t *Tally) Facts() Facts {
 	return Facts{
 		Paid: t.Paid, InDoubt: t.InDoubt, MoneyLeft: t.Budget - t.Spent(), Missing: t.Missing(), Complete: t.Complete,
 		Applying: t.Applying, Doubtful: t.Doubtful, Others: t.Others, Declined: t.Declined,
+		Avoidable: t.Avoidable, Suppliers: t.Suppliers, Lacks: t.Lacks, Waiver: t.Waiver,
 	}
 }
 
@@ -64,6 +79,19 @@ func (t *Tally) Outdated(run string, l *Link) *refusal.Error {
 		return refusal.New(refusal.NothingMissing, "Some of the items of run %s are no longer missing from run %s, so it would buy them a second time.", run, t.First).Then("%s", again)
 	case t.Spent() > l.Spent:
 		return refusal.New(refusal.NothingMissing, "More has been spent on run %s since its rest was rehearsed, so the budget of run %s no longer holds.", t.First, run).Then("%s", again)
+	case t.Waivers > l.Waivers:
+		return refusal.New(refusal.NothingMissing, "What was missing from run %s has been given up since run %s was rehearsed.", t.First, run).Then("%s", again)
+	}
+	if s := t.SoldOut(l); s != nil {
+		return refusal.New(refusal.SourceChanged, "%s has shown less of %s than run %s was rehearsed with.", s.Stock.Supplier, s.Stock.Offer, run).Then("%s", again)
+	}
+	return nil
+}
+
+// SoldOut returns a shortage that a rest was rehearsed without, or nil if there is none.
+func (t *Tally) SoldOut(l *Link) *Shortage {
+	if i := slices.IndexFunc(t.Shortages, l.overrates); i >= 0 {
+		return &t.Shortages[i]
 	}
 	return nil
 }
@@ -91,13 +119,13 @@ func (t *Tally) Repeats(l *Link) bool {
 	return false
 }
 
-// Advise gives the refusal of a repeat its remedy. While the family is not complete, that is never to buy again.
+// Advise gives the refusal of a repeat its remedy. While the family is neither complete nor closed, that is never to buy again.
 func (t *Tally) Advise(why *refusal.Error) *refusal.Error {
 	switch {
 	case t.Applying != "":
 		why.RestOf = t.First
 		return why.Then("Run %s has not finished. Carry on with: rehearsal apply %s", t.Applying, t.Applying)
-	case !t.Complete && t.Missing():
+	case !t.Complete && t.Missing() && t.Waiver == nil:
 		why.RestOf = t.First
 		return why.Then("That purchase is partly bought. Buy only what is missing with: rehearsal again %s --rest", t.First)
 	case t.Doubtful != "":

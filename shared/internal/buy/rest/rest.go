@@ -26,6 +26,8 @@ type Family struct {
 	// Others are later purchases of the same goods that are no rests.
 	// What they bought is not missing, but their money is not the family's.
 	Others []Purchase
+	// Waivers has each time that somebody gave up on what was missing, oldest first.
+	Waivers []Waiver
 }
 
 // A Tally is what a family has bought, in a form that is small enough to store.
@@ -46,6 +48,15 @@ type Tally struct {
 	Others []string `json:"others,omitempty"`
 	// Declined names the suppliers that declined a payment and have taken none since.
 	Declined []string `json:"declined,omitempty"`
+	// Avoidable names those of them whose goods others sell too.
+	Avoidable []string `json:"avoidable,omitempty"`
+	// Suppliers names those that are paid, and Lacks says what is missing: "2 × toner".
+	Suppliers []string   `json:"suppliers,omitempty"`
+	Lacks     string     `json:"lacks,omitzero"`
+	Shortages []Shortage `json:"shortages,omitempty"`
+	// Waiver is set while the family does without what it lacks. Waivers counts all that it has had.
+	Waiver  *Waiver `json:"waiver,omitzero"`
+	Waivers int     `json:"waivers,omitzero"`
 }
 
 // A Count is the units of one item. Paid and InDoubt are the members' own.
@@ -63,9 +74,9 @@ func (t *Tally) Missing() bool {
 	return slices.ContainsFunc(t.Items, func(c Count) bool { return c.Missing > 0 })
 }
 
-// PartBought reports whether the family has some of its items, or may have, and is not complete.
+// PartBought reports whether the family has some of its items, or may have, and is neither complete nor closed.
 func (t *Tally) PartBought() bool {
-	return !t.Complete && slices.ContainsFunc(t.Items, func(c Count) bool { return c.Paid+c.InDoubt > 0 })
+	return !t.Complete && t.Waiver == nil && slices.ContainsFunc(t.Items, func(c Count) bool { return c.Paid+c.InDoubt > 0 })
 }
 
 // First returns the snapshot of the first purchase.
@@ -89,6 +100,9 @@ func (f *Family) Tally() *Tally {
 	for _, p := range f.Others {
 		f.subtract(p, t)
 	}
+	t.Lacks = f.goods(t, func(c Count) int64 { return c.Missing })
+	t.Avoidable, t.Shortages = f.avoidable(t), f.shortages()
+	t.Waiver, t.Waivers = f.waiver(t), len(f.Waivers)
 	return t
 }
 
@@ -140,6 +154,9 @@ func (t *Tally) addMoney(p Purchase) {
 		switch {
 		case one.Outcome == merchant.Applied:
 			t.Paid = t.Paid.Plus(one.Actual.Spend)
+			if !slices.Contains(t.Suppliers, one.Supplier) {
+				t.Suppliers = append(t.Suppliers, one.Supplier)
+			}
 			t.Declined = slices.DeleteFunc(t.Declined, func(name string) bool { return name == one.Supplier })
 		case inDoubt(one.Outcome):
 			t.Doubtful = p.Brief.Run

@@ -29,14 +29,21 @@ type sightings struct {
 	prices, before map[named]shown.Price
 	stocks         map[named]shown.Stock
 	codes, options map[named]shown.Choice
+	// shortAt is when each of stocks was shown.
+	shortAt map[named]calendar.Instant
 	// unknown has, by supplier, what went wrong with its last order that no correction accounts for.
 	unknown map[string]string
 }
 
 // Shown returns what the shops showed in the members' journals, and by supplier a sentence on what they did not.
 func (f *Family) Shown(now calendar.Instant) (*shown.Overlay, map[string]string) {
+	s := f.sightings(now)
+	return &shown.Overlay{Prices: sorted(s.prices), Stocks: sorted(s.stocks), Codes: sorted(s.codes), Options: sorted(s.options)}, s.unknown
+}
+
+func (f *Family) sightings(now calendar.Instant) *sightings {
 	s := &sightings{
-		now: now, prices: map[named]shown.Price{}, stocks: map[named]shown.Stock{},
+		now: now, shortAt: map[named]calendar.Instant{}, prices: map[named]shown.Price{}, stocks: map[named]shown.Stock{},
 		codes: map[named]shown.Choice{}, options: map[named]shown.Choice{}, unknown: map[string]string{},
 	}
 	for _, p := range f.Members {
@@ -48,7 +55,7 @@ func (f *Family) Shown(now calendar.Instant) (*shown.Overlay, map[string]string)
 			s.readFailure(p, one, seen[one.Order])
 		}
 	}
-	return &shown.Overlay{Prices: sorted(s.prices), Stocks: sorted(s.stocks), Codes: sorted(s.codes), Options: sorted(s.options)}, s.unknown
+	return s
 }
 
 func sorted[T any](all map[named]T) (values []T) {
@@ -70,7 +77,7 @@ type checkout struct {
 // readJournal takes in every price and shortage of a journal, and returns them by order too.
 func (s *sightings) readJournal(p Purchase) map[doc.OrderID]checkout {
 	checkouts := map[doc.OrderID]checkout{}
-	paid := map[doc.OrderID]bool{}
+	paid, taken := map[doc.OrderID]bool{}, map[doc.OrderID]bool{}
 	for _, one := range p.Receipts.Receipts {
 		paid[one.Order] = one.Outcome == merchant.Applied
 	}
@@ -79,8 +86,8 @@ func (s *sightings) readJournal(p Purchase) map[doc.OrderID]checkout {
 			continue
 		}
 		order := p.Plan.Order(e.Order)
-		if e.Kind == doc.Pay && paid[e.Order] {
-			delete(paid, e.Order) // A payment that is sent again takes no more stock.
+		if e.Kind == doc.Pay && paid[e.Order] && !taken[e.Order] {
+			taken[e.Order] = true // A payment that is sent again takes no more stock.
 			s.takeStock(order)
 		}
 		c := checkouts[e.Order]
@@ -93,9 +100,17 @@ func (s *sightings) readJournal(p Purchase) map[doc.OrderID]checkout {
 				s.sawPrice(p, shown.Price{Supplier: order.Supplier, Offer: seen.Offer, Quantity: seen.Asked, Each: each})
 			}
 			c.short = c.short || seen.Short()
-			s.sawStock(named{order.Supplier, seen.Offer}, seen, e.At)
+			// A checkout that is paid goes on showing what it has bought, which is no sign of new stock.
+			if seen.Short() || !taken[e.Order] {
+				s.sawStock(named{order.Supplier, seen.Offer}, seen, e.At)
+			}
 		}
 		checkouts[e.Order] = c
+	}
+	for id := range paid {
+		if paid[id] && !taken[id] { // A person paid for it.
+			s.takeStock(p.Plan.Order(id))
+		}
 	}
 	return checkouts
 }
@@ -132,6 +147,7 @@ func (s *sightings) sawStock(key named, seen doc.Seen, at calendar.Instant) {
 func (s *sightings) short(key named, left int64, at calendar.Instant) {
 	if s.now < at.Add(stockLasts) {
 		s.stocks[key] = shown.Stock{Supplier: key.supplier, Offer: key.name, Left: max(0, left)}
+		s.shortAt[key] = at
 	}
 }
 

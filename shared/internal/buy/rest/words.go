@@ -32,11 +32,19 @@ func (f *Family) Notes(t *Tally, s *doc.Snapshot, unknown map[string]string, wit
 		notes = append(notes, p.risks()...)
 	}
 	for _, supplier := range s.Source.Suppliers {
-		if slices.Contains(t.Declined, supplier.Name) {
-			notes = append(notes, fmt.Sprintf("%s declined a payment, and may again. Mend the payment first, or rehearse the rest with --without %q.", supplier.Name, supplier.Name))
+		declined, note := slices.Contains(t.Declined, supplier.Name), unknown[supplier.Name]
+		if !declined && note == "" {
+			continue
 		}
-		if note := unknown[supplier.Name]; note != "" {
-			notes = append(notes, fmt.Sprintf("%s To avoid that, rehearse the rest with --without %q, or order it by hand and settle that order.", note, supplier.Name))
+		var orWithout string
+		if f.soldWithout(t, []string{supplier.Name}, s) {
+			orWithout = fmt.Sprintf(", or rehearse the rest with --without %q", supplier.Name)
+		}
+		if declined {
+			notes = append(notes, fmt.Sprintf("%s declined a payment, and may again. Mend the payment first%s.", supplier.Name, orWithout))
+		}
+		if note != "" {
+			notes = append(notes, fmt.Sprintf("%s To avoid that, order it by hand and settle that order%s.", note, orWithout))
 		}
 	}
 	return notes

@@ -101,6 +101,14 @@ type Family struct {
 	Complete, Missing, OverBudget bool
 	// Paid is what all its members have paid.
 	Paid money.Amount
+	// InDoubt is what they may have paid besides. Suppliers names those that are paid, and Lacks says what is missing: "2 × toner".
+	InDoubt   money.Amount
+	Suppliers []string
+	Lacks     string
+	// GivenUp is set while the family does without what it lacks.
+	GivenUp *GivenUp
+	// SoldOut names a supplier that has shown less stock than this rest was rehearsed with.
+	SoldOut string
 	// Outdated is true of a rest that has not begun and may not, since it is no longer what is missing.
 	Outdated bool
 	// Applying names a member whose purchase has not finished, and Doubtful one with an order that is not settled.
@@ -110,6 +118,8 @@ type Family struct {
 	Others []string
 	// Declined names the suppliers that declined a payment.
 	Declined []string
+	// Avoidable names those of them whose goods others sell too, and Without the suppliers that this rest leaves out.
+	Avoidable, Without []string
 	// Unreadable means that the records or the evidence of a member could not be read.
 	Unreadable bool
 }
@@ -128,6 +138,8 @@ type May struct {
 	Sign []string
 	// Apply is false where applying is off. Settle does not depend on that.
 	Apply, Settle bool
+	// GiveUp is the right to apply the first purchase of the run's family.
+	GiveUp bool
 }
 
 // State returns the state that follows from the facts. It does not depend on May.
@@ -197,6 +209,8 @@ func (f *Facts) purchaseState() State {
 		return HandedOver
 	case p.Bought, f.Family.Complete && f.Family.First == "":
 		return Bought
+	case f.Family.GivenUp != nil:
+		return Closed
 	case len(p.with(merchant.Applied)) == 0:
 		return BoughtNothing
 	case f.Family.Complete:

@@ -32,7 +32,7 @@ func (f *Facts) next(state State) []NextStep {
 		s.add(f.May.Cancel, NextStep{Action: Cancel, Says: "Cancel it.", Command: command("cancel", f.Run)})
 	case NoPlan:
 		s.remedies()
-		s.again()
+		s.otherWays()
 	case Open:
 		s.unfinishedRepeat()
 		s.accept()
@@ -156,9 +156,12 @@ func (s *steps) finish() {
 	case f.Complete:
 	case f.Applying != "":
 		s.carryOn(f.Applying, "See how run %s ends, which is buying the rest.")
+	case f.GivenUp != nil:
+		s.carryOn(f.Pending, "Carry on with run %s, which is for what was given up.")
 	case f.Missing:
 		s.carryOn(f.Pending, "Carry on with run %s, which is for what is missing.")
 		s.rest()
+		s.giveUp()
 		s.carryOn(f.Doubtful, "Settle the open orders of run %s.")
 	case f.Doubtful != "":
 		s.carryOn(f.Doubtful, "Settle the open orders of run %s.")
@@ -182,12 +185,12 @@ func (s *steps) rest() {
 	}
 	first := cmp.Or(f.First, s.Run)
 	s.add(s.May.Rehearse, NextStep{Action: Rest, Says: says + s.lateHint(), Command: command(words, first), Run: f.First})
-	// Leaving a supplier out comes second, since it may be the only one that has an item.
-	for _, name := range f.Declined {
+	// Leaving a supplier out comes second, since the others may be dearer or too slow.
+	for _, name := range f.Avoidable {
 		words += " --without=" + quote(name)
 	}
-	says = fmt.Sprintf("Rehearse what is missing without %s, where the payment was declined.", doc.Several(f.Declined, "supplier"))
-	s.add(s.May.Rehearse && len(f.Declined) > 0, NextStep{Action: Rest, Says: says, Command: command(words, first), Run: f.First, Without: f.Declined})
+	says = fmt.Sprintf("Rehearse what is missing without %s, where the payment was declined.", doc.Several(f.Avoidable, "supplier"))
+	s.add(s.May.Rehearse && len(f.Avoidable) > 0, NextStep{Action: Rest, Says: says, Command: command(words, first), Run: f.First, Without: f.Avoidable})
 }
 
 func (s *steps) lateHint() string {
@@ -212,6 +215,7 @@ func (s *steps) purchase(state State) {
 		s.finish()
 	}
 	s.add(true, receipts)
+	s.restAfterAll()
 }
 
 func (s *steps) settle() {

@@ -11,7 +11,7 @@ import (
 
 // A Standing is where a run stands, as one person sees it.
 type Standing struct {
-	State State  `json:"state" enum:"running,failed,cancelled,incomplete,no_plan,open,awaiting,withdrawn,replaced,stale,expired,declined,accepted,brief_expired,revoked,applying,interrupted,needs_settling,handed_over,part_bought,bought_nothing,bought"`
+	State State  `json:"state" enum:"running,failed,cancelled,incomplete,no_plan,open,awaiting,withdrawn,replaced,stale,expired,declined,accepted,brief_expired,revoked,applying,interrupted,needs_settling,handed_over,part_bought,bought_nothing,closed,bought"`
 	Label string `json:"label" doc:"The state in a few words"`
 	Says  string `json:"says" doc:"The state in a sentence or two"`
 
@@ -23,11 +23,12 @@ type Standing struct {
 	Currency       string `json:"currency,omitzero"`
 	CurrencyDigits int    `json:"currency_digits"`
 
-	ExpiresAt time.Time  `json:"expires_at,omitzero" doc:"The end of the time in which to accept or apply that plan. It is absent once that no longer matters"`
-	Warnings  []string   `json:"warnings" doc:"What to read beside the plan"`
-	RestOf    string     `json:"rest_of,omitzero" doc:"The purchase of which this run buys the rest"`
-	Rests     []string   `json:"rests" doc:"The runs that were made to buy the rest of this one, oldest first"`
-	Next      []NextStep `json:"next" minItems:"1" doc:"What the caller can do, best first"`
+	ExpiresAt time.Time    `json:"expires_at,omitzero" doc:"The end of the time in which to accept or apply that plan. It is absent once that no longer matters"`
+	Warnings  []string     `json:"warnings" doc:"What to read beside the plan"`
+	RestOf    string       `json:"rest_of,omitzero" doc:"The purchase of which this run buys the rest"`
+	Rests     []string     `json:"rests" doc:"The runs that were made to buy the rest of this one, oldest first"`
+	Family    *FamilyTotal `json:"family,omitzero" doc:"The whole purchase, if this run is a rest or has stopped short"`
+	Next      []NextStep   `json:"next" minItems:"1" doc:"What the caller can do, best first"`
 }
 
 // Money returns the currency of the amounts.
@@ -79,6 +80,7 @@ const (
 	HandedOver    State = "handed_over"    // an order waits for a person
 	PartBought    State = "part_bought"
 	BoughtNothing State = "bought_nothing"
+	Closed        State = "closed" // somebody has given up on what is missing
 	Bought        State = "bought" // by this run, or together with its rests
 )
 
@@ -87,7 +89,7 @@ func States() []State {
 	return []State{
 		Running, Failed, Cancelled, Incomplete, NoPlan, Open, Awaiting, Withdrawn, Replaced, Stale, Expired,
 		Declined, Accepted, BriefExpired, Revoked,
-		Applying, Interrupted, NeedsSettling, HandedOver, PartBought, BoughtNothing, Bought,
+		Applying, Interrupted, NeedsSettling, HandedOver, PartBought, BoughtNothing, Closed, Bought,
 	}
 }
 
@@ -96,12 +98,12 @@ var labels = map[State]string{
 	Open: "Ready to decide", Awaiting: "Awaiting approval", Withdrawn: "Request withdrawn", Replaced: "Replaced", Stale: "Out of date", Expired: "Expired",
 	Declined: "Declined", Accepted: "Accepted", BriefExpired: "Brief expired", Revoked: "Approval revoked",
 	Applying: "Placing the orders", Interrupted: "Interrupted", NeedsSettling: "Needs settling", HandedOver: "To order by hand",
-	PartBought: "Partly bought", BoughtNothing: "Nothing bought", Bought: "Bought",
+	PartBought: "Partly bought", BoughtNothing: "Nothing bought", Closed: "Closed without the rest", Bought: "Bought",
 }
 
 // A NextStep is something that can be done next.
 type NextStep struct {
-	Action  Action `json:"action" enum:"wait,cancel,accept,ask,withdraw,again,take,order_by_hand,apply,settle,rest,open_run,receipts"`
+	Action  Action `json:"action" enum:"wait,cancel,accept,ask,withdraw,again,take,order_by_hand,apply,settle,rest,change,give_up,open_run,receipts"`
 	Says    string `json:"says"`
 	Command string `json:"command" doc:"For a POSIX shell. AMOUNT and REFERENCE are for the person to fill in"`
 
@@ -129,6 +131,8 @@ const (
 	Apply       Action = "apply"
 	Settle      Action = "settle"
 	Rest        Action = "rest"
+	Change      Action = "change" // give a rest other offers, and then rehearse it again
+	GiveUp      Action = "give_up"
 	OpenRun     Action = "open_run"
 	Receipts    Action = "receipts"
 )
@@ -150,6 +154,7 @@ func Of(f *Facts) Standing {
 	if f.Purchase != nil {
 		s.Paid, s.InDoubt = f.Purchase.Paid, f.Purchase.InDoubt
 	}
+	s.Family = f.familyTotal()
 	s.Warnings, s.Next = f.warnings(s.State), f.next(s.State)
 	return s
 }

@@ -82,19 +82,31 @@ var cases = map[string]struct {
 		HandedOver, "Shop 2", "settle --paid --amount AMOUNT --ref REFERENCE r o2; receipts r"},
 	"bought nothing": {func(f *Facts) { finish(f, 0, "held") }, BoughtNothing, "nothing is paid", "again --rest r; receipts r"},
 	"part bought":    {func(f *Facts) { finish(f, 200000, "applied", "held") }, PartBought, "$2,000.00 is paid", "again --rest r; receipts r"},
-	"part bought, after a decline": {func(f *Facts) { finish(f, 100, "applied", "held"); f.Family.Declined = []string{"Shop 2"} },
+	"part bought, after a decline": {func(f *Facts) { finish(f, 100, "applied", "held"); f.Family.Avoidable = []string{"Shop 2"} },
 		PartBought, "", "again --rest r; again --rest --without='Shop 2' r; receipts r"},
 	"part bought, with no money left": {func(f *Facts) { finish(f, 100, "applied", "held"); f.Family.OverBudget = true },
 		PartBought, "", "again --rest --budget AMOUNT r; receipts r"},
 	"part bought, with a rest under way": {func(f *Facts) { finish(f, 100, "applied", "held"); f.Family.Pending = "next" },
 		PartBought, "", "show next; again --rest r; receipts r"},
 	"a rest that bought nothing": {func(f *Facts) { finish(f, 0, "held"); f.Family.First, f.Family.Paid = "old", 200000 },
-		BoughtNothing, "This run bought nothing. Other runs of the same purchase have paid $2,000.00.", "again --rest old; receipts r"},
+		BoughtNothing, "This run bought nothing. The whole purchase has paid $2,000.00.", "again --rest old; receipts r"},
 	"part bought, with a rest that bought more": {func(f *Facts) { finish(f, 100, "applied", "held"); f.Family.Paid = 350 },
-		PartBought, "$1.00 is paid so far. Other runs of the same purchase have paid $2.50.", "again --rest r; receipts r"},
+		PartBought, "$3.50 is paid so far ($1.00 of it by this run).", "again --rest r; receipts r"},
 	"a rest whose first purchase cannot be read": {func(f *Facts) { accept(f); f.Family = Family{First: "old", Unreadable: true} },
 		Accepted, "cannot be worked out", "show old"},
 	"an expired brief that may have been ordered by hand": {func(f *Facts) { accept(f); f.Now = f.Expires }, BriefExpired, "rehearsal settle", "again r"},
+	"closed": {func(f *Facts) {
+		finish(f, 100, "applied", "held")
+		f.Family.Paid, f.Family.Lacks, f.Family.GivenUp = 100, "1 × toner", &GivenUp{By: "Ann"}
+	}, Closed, "for $1.00. Ann chose to do without 1 × toner.", "receipts r; again --rest r"},
+	"a rest that is being applied": {func(f *Facts) {
+		accept(f)
+		f.Purchase, f.Family = &Purchase{Paid: 100}, Family{First: "old", Paid: 250}
+	},
+		Applying, "$3.50 is paid so far ($1.00 of it by this run).", "receipts r"},
+	"a rest with no plan, that left a supplier out": {func(f *Facts) {
+		f.Recommended, f.Family = "", Family{First: "old", Missing: true, Without: []string{"B"}}
+	}, NoPlan, "", "again --rest old; again r"},
 	"completed by a rest": {func(f *Facts) { finish(f, 100, "applied", "held"); f.Family = Family{Complete: true} }, Bought, "the rest has been bought", "receipts r"},
 }
 

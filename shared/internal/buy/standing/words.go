@@ -20,7 +20,17 @@ func (f *Facts) say(state State) string {
 	case f.Failure != nil:
 		return f.Failure.Message
 	case f.Purchase != nil:
-		return f.sayPurchase(state)
+		return f.sayPurchase(state) + f.sayLack()
+	}
+	return f.sayUnbought(state) + f.sayFamilyPaid() + f.sayLack()
+}
+
+func (f *Facts) sayUnbought(state State) string {
+	switch {
+	case state == Stale && f.Family.Outdated && f.Family.GivenUp != nil:
+		return fmt.Sprintf("Run %s is closed, so this rest can no longer be bought.", f.Family.First)
+	case state == Stale && f.Family.SoldOut != "":
+		return fmt.Sprintf("%s has shown less stock than this rest was rehearsed with, so it can no longer be bought.", f.Family.SoldOut)
 	case state == Stale && f.Family.Outdated:
 		return fmt.Sprintf("What is missing from run %s has changed since this rest was rehearsed, so it can no longer be bought.", f.Family.First)
 	case f.Decision != nil:
@@ -112,34 +122,30 @@ func (f *Facts) sayPurchase(state State) string {
 	case HandedOver:
 		return fmt.Sprintf("A person must finish %s, for about %s, and record that here. %s",
 			sayOrders(p.with(merchant.HandedOver)), f.Currency.Format(p.InDoubt), f.sayPaid())
+	case Closed:
+		if f.Family.Paid == 0 {
+			return "The purchase is closed, with nothing bought and nothing paid."
+		}
+		return fmt.Sprintf("The purchase is closed with part of it bought, from %s, for %s%s.", f.paidSuppliers(), f.Currency.Format(f.paidInAll()), f.sayShare())
 	case BoughtNothing:
 		if f.Family.Complete {
-			return "This run bought nothing and paid nothing. Other runs have bought its items."
+			return "This run bought nothing and paid nothing. Other runs have bought its items." + f.sayFamilyPaid()
 		}
 		if f.Family.Paid > 0 {
-			return "This run bought nothing." + f.sayRelatives() + f.sayOthers()
+			return "This run bought nothing." + f.sayFamilyPaid() + f.sayOthers()
 		}
 		return fmt.Sprintf("%s bought nothing, and nothing is paid.%s", capital(f.priced()), f.sayOthers())
 	case PartBought:
-		return fmt.Sprintf("Only part of it is bought, from %s. %s%s", suppliers(p.with(merchant.Applied)), f.sayMoney(), f.sayRelatives()+f.sayOthers())
+		return fmt.Sprintf("Only part of it is bought, from %s. %s%s", f.paidSuppliers(), f.sayMoney(), f.sayOthers())
 	default:
 		if !p.Bought && p.Paid == 0 {
-			return "This run paid nothing, and its rest has bought all of it."
+			return "This run paid nothing, and its rest has bought all of it." + f.sayFamilyPaid()
 		}
 		if !p.Bought {
-			return fmt.Sprintf("This run bought part of it for %s, and the rest has been bought too.", f.Currency.Format(p.Paid))
+			return fmt.Sprintf("This run bought part of it for %s, and the rest has been bought too.", f.Currency.Format(p.Paid)) + f.sayFamilyPaid()
 		}
-		return fmt.Sprintf("%s is bought, for %s.", capital(f.plan().called()), f.Currency.Format(p.Paid))
+		return fmt.Sprintf("%s is bought, for %s.", capital(f.plan().called()), f.Currency.Format(p.Paid)) + f.sayFamilyPaid()
 	}
-}
-
-// sayRelatives gives what the other members of the run's family have paid, if they have.
-func (f *Facts) sayRelatives() string {
-	theirs := f.Family.Paid - f.Purchase.Paid
-	if theirs <= 0 {
-		return ""
-	}
-	return fmt.Sprintf(" Other runs of the same purchase have paid %s.", f.Currency.Format(theirs))
 }
 
 func (f *Facts) sayOthers() string {
@@ -160,19 +166,19 @@ func sayRuns(ids []string) string {
 }
 
 func (f *Facts) sayMoney() string {
-	p, format := f.Purchase, f.Currency.Format
+	paid, inDoubt, format := f.paidInAll(), f.inDoubtInAll(), f.Currency.Format
 	switch {
-	case p.InDoubt > 0 && p.Paid > 0:
-		return fmt.Sprintf("%s is paid, and %s more may be.", format(p.Paid), format(p.InDoubt))
-	case p.InDoubt > 0:
-		return fmt.Sprintf("%s may have been paid.", format(p.InDoubt))
+	case inDoubt > 0 && paid > 0:
+		return fmt.Sprintf("%s is paid%s, and %s more may be.", format(paid), f.sayShare(), format(inDoubt))
+	case inDoubt > 0:
+		return fmt.Sprintf("%s may have been paid.", format(inDoubt))
 	}
 	return f.sayPaid()
 }
 
 func (f *Facts) sayPaid() string {
-	if f.Purchase.Paid > 0 {
-		return f.Currency.Format(f.Purchase.Paid) + " is paid so far."
+	if paid := f.paidInAll(); paid > 0 {
+		return f.Currency.Format(paid) + " is paid so far" + f.sayShare() + "."
 	}
 	return "No payment is recorded so far."
 }
@@ -211,6 +217,7 @@ func (f *Facts) warnings(state State) (warnings []string) {
 	case f.Repeats.Run != "":
 		warnings = append(warnings, fmt.Sprintf("Run %s has bought some of these items, or may have, so this would pay for them a second time.", f.Repeats.Run))
 	}
+	warnings = append(warnings, f.declines()...)
 	if f.Request != nil && f.Request.Warning != "" {
 		warnings = append(warnings, f.Request.Warning)
 	}

@@ -111,7 +111,7 @@ func (w *team) follow(who string, r *run, step standing.NextStep) *run {
 		}
 	case standing.Ask:
 		r, refused = w.rehearse(who, map[string]any{"again": r.id, "within": window, "plan": step.Plan})
-	case standing.Again, standing.Take:
+	case standing.Again, standing.Take, standing.Change:
 		r, refused = w.rehearse(who, map[string]any{"again": r.id, "take": step.Take})
 	case standing.Rest:
 		r, refused = w.rehearse(who, map[string]any{"again": r.id, "rest": true, "without": step.Without})
