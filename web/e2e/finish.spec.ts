@@ -81,6 +81,7 @@ test.describe("a price rise", () => {
     await inspect(page, "rest");
     await buy(page);
     await expectFinished(page);
+    await expect(page.getByText("$3,050.00 is paid for the whole purchase")).toBeVisible();
     await inspect(page, "rest-bought");
     expect(await shop.payments()).toEqual(["A 200000", "B 105000"]);
   });
@@ -100,6 +101,18 @@ test.describe("a stock-out", () => {
     await buy(page);
     await expectFinished(page);
     expect(await shop.payments()).toEqual(["A 200000", "C 120000"]);
+  });
+
+  test("is closed by doing without the rest", async ({ page, shop }) => {
+    await open(page, shop);
+    await buy(page);
+    await expect(page.getByText(/Still missing: /)).toBeVisible();
+    await button(page, "Do without the rest").click();
+    await button(page, "Close the purchase").click();
+    await expect(badge(page)).toHaveText("Closed without the rest");
+    await expect(page.getByText(/for \$2,000\.00\. .* chose to do without /)).toBeVisible();
+    await expect(button(page, "Buy the rest")).toBeVisible();
+    expect(await shop.payments()).toEqual(["A 200000"]);
   });
 });
 

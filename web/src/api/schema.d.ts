@@ -796,6 +796,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/runs/{run}/give-up": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Close a purchase that stopped short, without what it still lacks
+         * @description It sends nothing, and records who gave up and when. A rest can still be rehearsed afterwards.
+         */
+        post: operations["giveUpRest"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/runs/{run}/journal": {
         parameters: {
             query?: never;
@@ -1780,6 +1800,16 @@ export interface components {
             supplier: string;
             whole: boolean;
         };
+        FamilyTotal: {
+            /** @description Who chose to do without that, and when */
+            given_up?: components["schemas"]["GivenUp"];
+            /** Format: int64 */
+            in_doubt: number;
+            /** @description What is not bought, in words */
+            missing?: string;
+            /** Format: int64 */
+            paid: number;
+        };
         FetchErrand: {
             /** @description When the prices hold; now, if absent */
             at?: string;
@@ -1825,6 +1855,11 @@ export interface components {
             matching: number;
             /** @description The best first */
             offers: components["schemas"]["OfferView"][];
+        };
+        GivenUp: {
+            /** Format: date-time */
+            at: string;
+            by: string;
         };
         Goods: {
             item: string;
@@ -2105,7 +2140,7 @@ export interface components {
         };
         NextStep: {
             /** @enum {string} */
-            action: "wait" | "cancel" | "accept" | "ask" | "withdraw" | "again" | "take" | "order_by_hand" | "apply" | "settle" | "rest" | "open_run" | "receipts";
+            action: "wait" | "cancel" | "accept" | "ask" | "withdraw" | "again" | "take" | "order_by_hand" | "apply" | "settle" | "rest" | "change" | "give_up" | "open_run" | "receipts";
             /** @description For apply: it buys what another run has bought, and is refused without buy_again */
             buy_again?: boolean;
             /** @description For a POSIX shell. AMOUNT and REFERENCE are for the person to fill in */
@@ -2847,6 +2882,8 @@ export interface components {
              * @description The end of the time in which to accept or apply that plan. It is absent once that no longer matters
              */
             expires_at?: string;
+            /** @description The whole purchase, if this run is a rest or has stopped short */
+            family?: components["schemas"]["FamilyTotal"];
             /**
              * Format: int64
              * @description The money in this run's orders that may or may not be paid
@@ -2875,7 +2912,7 @@ export interface components {
             /** @description The state in a sentence or two */
             says: string;
             /** @enum {string} */
-            state: "running" | "failed" | "cancelled" | "incomplete" | "no_plan" | "open" | "awaiting" | "withdrawn" | "replaced" | "stale" | "expired" | "declined" | "accepted" | "brief_expired" | "revoked" | "applying" | "interrupted" | "needs_settling" | "handed_over" | "part_bought" | "bought_nothing" | "bought";
+            state: "running" | "failed" | "cancelled" | "incomplete" | "no_plan" | "open" | "awaiting" | "withdrawn" | "replaced" | "stale" | "expired" | "declined" | "accepted" | "brief_expired" | "revoked" | "applying" | "interrupted" | "needs_settling" | "handed_over" | "part_bought" | "bought_nothing" | "closed" | "bought";
             /** @description What to read beside the plan */
             warnings: string[];
         };
@@ -4798,6 +4835,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["FallbackPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    giveUpRest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
                 };
             };
             /** @description Error */

@@ -16,6 +16,7 @@ const filters: [name: string, words: string, states: State[]][] = [
   ["unfinished", "Purchases to finish", unfinished],
   ["bought", "Bought", ["bought"]],
   ["bought_nothing", "Nothing bought", ["bought_nothing"]],
+  ["closed", "Closed without the rest", ["closed"]],
   ["applied", "Every purchase", purchased],
   ["expired", "Expired or out of date", ["expired", "brief_expired", "stale"]],
   ["revoked", "Approval revoked", ["revoked"]],

@@ -50,6 +50,11 @@ function NewLimits({ fields, currency, busy, onSubmit }: LimitsProps) {
   );
 }
 
+function labelFor(run: Run): string {
+  if (isIn(run, "no_plan")) return "Rehearse the rest afresh";
+  return isIn(run, "bought_nothing") && !run.standing.rest_of ? "Rehearse what is missing" : "Buy the rest";
+}
+
 /** Rehearses only what a purchase has not bought. That run needs its own approval, so this orders nothing. */
 export function BuyRest({ run, step, primary }: { run: Run; step: Step; primary: boolean }) {
   const rehearse = useRehearse();
@@ -71,7 +76,7 @@ export function BuyRest({ run, step, primary }: { run: Run; step: Step; primary:
           busy={rehearse.isPending}
           onClick={() => start()}
         >
-          {isIn(run, "bought_nothing") && !run.standing.rest_of ? "Rehearse what is missing" : "Buy the rest"}
+          {labelFor(run)}
           {step.without && ` without ${list(step.without)}`}
         </Button>
       )}

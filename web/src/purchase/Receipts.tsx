@@ -126,7 +126,8 @@ function Receipt({ one, all }: { one: Api["Receipt"]; all: Api["Receipts"] }) {
 }
 
 /** What became of each order of a finished purchase, with predicted beside actual. */
-export function Receipts({ of: all }: { of: Api["Receipts"] }) {
+export function Receipts({ of: all, family }: { of: Api["Receipts"]; family?: Api["FamilyTotal"] }) {
+  const shared = family !== undefined && family.paid !== all.actual.spend;
   return (
     <div className="stack">
       {all.dry_run && (
@@ -134,9 +135,18 @@ export function Receipts({ of: all }: { of: Api["Receipts"] }) {
           <p>{all.hand_over ? all.says : `In the sandbox: ${all.says}`}</p>
         </Notice>
       )}
-      {all.receipts.length !== 1 && !all.hand_over && (
+      {shared && (
         <div className="card stack tight">
           <h2 className="in-all">In all</h2>
+          <p>
+            <strong>{money(family.paid, all)}</strong> is paid for the whole purchase, {money(all.actual.spend, all)} of
+            it by this run.
+          </p>
+        </div>
+      )}
+      {all.receipts.length !== 1 && !all.hand_over && (
+        <div className="card stack tight">
+          <h2 className="in-all">{shared ? "This run" : "In all"}</h2>
           <Compared of={all} currency={all} />
         </div>
       )}

@@ -34,7 +34,7 @@ function Purchase({ run, all }: { run: Run; all: Api["Receipts"] }) {
       </StandingNotice>
       <Warnings run={run} />
       <Family run={run} />
-      <Receipts of={all} />
+      <Receipts of={all} family={run.standing.family} />
       <div className="row">
         <BundleButton run={run.id} />
         <span className="hint">The rehearsal, the approvals and the purchase, for anyone to check.</span>

@@ -60,8 +60,9 @@ export function ReportView({ run, report, title }: { run: Run; report: Report; t
   const prefersMore = report.request.items.some(({ optional }) => optional);
   const changes = useChanges(run);
   const action = isOpen(run) && changes.length === 0 && <ToDecision run={run} />;
-  // The answer itself says where these stand.
-  const answered = isIn(run, "open", "no_plan", "incomplete") && changes.length === 0 && !leadsElsewhere(run);
+  // The answer itself says where these stand, except for a rest with no plan, which has other ways on.
+  const stuck = isIn(run, "no_plan") && run.standing.rest_of !== undefined;
+  const answered = isIn(run, "open", "no_plan", "incomplete") && changes.length === 0 && !leadsElsewhere(run) && !stuck;
   useAnchor();
   return (
     <Screen

@@ -4,6 +4,7 @@ import type { Run } from "../api/types";
 import { routes } from "../lib/routes";
 import { useApply } from "../purchase/apply";
 import { BuyRest } from "../purchase/BuyRest";
+import { GiveUp } from "../purchase/GiveUp";
 import { RehearseAgain } from "../run/RehearseAgain";
 import { Button } from "../ui/Button";
 import { Failure } from "../ui/Failure";
@@ -39,6 +40,8 @@ function wayTo({ action, run: other, plan = "" }: Step, run: string): Way | unde
       return { screen: "receipts", href: routes.receipts(run), label: "Record what was paid" };
     case "receipts":
       return { screen: "receipts", href: routes.receipts(run), label: "Open its receipts" };
+    case "change":
+      return { href: `${routes.request}?${new URLSearchParams({ from: run })}`, label: "Add another catalog" };
     case "open_run":
       return { href: routes.run(other ?? run), label: "Open that run" };
     default:
@@ -74,6 +77,7 @@ interface StepProps {
 export function controlFor({ run, step, primary = false, here }: StepProps) {
   if (step.action === "again") return <RehearseAgain run={run.id} minor={!primary} bare={!here} />;
   if (step.action === "rest") return <BuyRest run={run} step={step} primary={primary} />;
+  if (step.action === "give_up") return <GiveUp run={run} />;
   if (step.action === "apply" && isIn(run, "interrupted")) return <CarryOn run={run.id} primary={primary} />;
   const way = wayTo(step.action === "wait" && isIn(run, "applying") ? { ...step, action: "receipts" } : step, run.id);
   if (!way || (here && way.screen === here)) return undefined;

@@ -10,11 +10,12 @@ import { isIn, lookOf, purchased } from "./standing";
 
 /** Says where a run stands, in the server's words, and offers its next steps. */
 export function StandingNotice({ run, here, children }: { run: Run; here?: Here; children?: ReactNode }) {
-  const { says, expires_at, warnings } = run.standing;
+  const { says, expires_at, warnings, family } = run.standing;
   const { tone } = lookOf(run);
   return (
     <Notice tone={tone === "good" && warnings.length > 0 ? "warn" : tone} title={says}>
       {expires_at && isIn(run, "expired", "brief_expired") && <p>It expired {localTime(expires_at)}.</p>}
+      {family?.given_up && <p>The rest was given up {localTime(family.given_up.at)}.</p>}
       {children}
       <NextSteps run={run} here={here} />
     </Notice>

@@ -27,6 +27,7 @@ const looks: Record<State, Omit<Look, "word">> = {
   handed_over: { tone: "warn", icon: "out" },
   part_bought: { tone: "warn", icon: "alert" },
   bought_nothing: { tone: "warn", icon: "cross" },
+  closed: { tone: "plain", icon: "check" },
   bought: { tone: "good", icon: "check" },
 };
 
@@ -42,7 +43,7 @@ export const offers = ({ standing }: Run, action: Step["action"]) =>
 export const unfinished: State[] = ["applying", "interrupted", "needs_settling", "handed_over", "part_bought"];
 
 /** Every state of a run that has receipts. */
-export const purchased: State[] = [...unfinished, "bought_nothing", "bought"];
+export const purchased: State[] = [...unfinished, "bought_nothing", "closed", "bought"];
 
 /** Whether a step leads to another run, as when this one would repeat an earlier purchase. */
 export const leadsElsewhere = ({ standing }: Run) => standing.next.some((step) => step.run !== undefined);

@@ -10,7 +10,7 @@ import (
 
 // Only B sells chairs in these offers.
 const (
-	soleOffers = "A,dock,200,\nB,chair,300,\n"
+	soleOffers = "A,dock,200,\nB,chair,300,\nC,lamp,40,\n"
 	sixChairs  = `{"kind": "stock_out", "supplier": "B", "left": 6}`
 )
 
