@@ -23,7 +23,7 @@ test.describe("with a payment token", () => {
     await inspect(page, "receipts");
     const bundle = await download(page, /zip/);
     await link(page, "The brief").click();
-    await expect(page.getByText("Plan A is bought, for $119.00.")).toBeVisible();
+    await expect(page.getByText("It is bought, for $119.00, from A.")).toBeVisible();
     await expect(region(page, "Buy it by hand")).toHaveCount(0);
     await link(page, "Check a brief").click();
     await expect(await check(page, bundle)).toContainText("is intact");

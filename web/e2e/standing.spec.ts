@@ -51,7 +51,7 @@ test("a brief that expires on screen stops offering to buy, and still takes a re
   await button(page, "Mark as ordered by hand…").click();
   await page.getByLabel("Amount, in USD").fill("119");
   await button(page, "Record it").click();
-  await expect(page.getByText("Plan A is bought, for $119.00.")).toBeVisible();
+  await expect(page.getByText("It is bought, for $119.00, from A.")).toBeVisible();
 });
 
 test("the server's warnings stand beside the plan, and beside its button", async ({ page }) => {

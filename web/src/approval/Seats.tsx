@@ -57,7 +57,7 @@ export function Seats({ approvals, plan }: { approvals: Api["Approvals"]; plan: 
   if (seats.length === 0 || (!team && seats.length === 1 && !seats[0]?.approval)) return null;
   const revoked = approvals.history.flatMap((a) =>
     a.plan === plan && a.revoked_at
-      ? `${a.revoked_by} revoked the approval of ${nameOf(a)}, ${localTime(a.revoked_at)}.`
+      ? `${a.revoked_by} revoked ${a.revoked_by === nameOf(a) ? "their own" : `${nameOf(a)}'s`} approval, ${localTime(a.revoked_at)}.`
       : [],
   );
   return (

@@ -43,7 +43,7 @@ function wayTo({ action, run: other, plan = "" }: Step, run: string): Way | unde
     case "change":
       return { href: `${routes.request}?${new URLSearchParams({ from: run })}`, label: "Add another catalog" };
     case "open_run":
-      return { href: routes.run(other ?? run), label: "Open that run" };
+      return { href: routes.run(other ?? run), label: `Open run ${other ?? run}` };
     default:
       return undefined;
   }

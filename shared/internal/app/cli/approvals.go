@@ -20,7 +20,7 @@ func (c client) pageOf(id string) string {
 	if server, ok := c.backend.(*remote.Client); ok {
 		return server.Server() + "/runs/" + id
 	}
-	return "http://127.0.0.1:8080/runs/" + id + " (while \"rehearsal serve\" runs)"
+	return "http://" + servedAt(c.dir) + "/runs/" + id + " (while \"rehearsal serve\" runs)"
 }
 
 func (a *app) approvalsCommand() *cobra.Command {
@@ -78,7 +78,7 @@ func (a *app) printApprovals(ctx context.Context, c client, all service.Approval
 		}
 		for _, given := range all.History {
 			if !given.RevokedAt.IsZero() {
-				out.styled(bad, "%s revoked the approval of plan %s by %s at %s.", given.RevokedBy, given.Subject, given.Name, stamp(given.RevokedAt))
+				out.styled(bad, "%s of plan %s at %s.", given.SayRevoked(), given.Subject, stamp(given.RevokedAt))
 			}
 		}
 		if all.Status == service.Awaiting {

@@ -52,6 +52,8 @@ type backend interface {
 type client struct {
 	backend
 	who auth.Principal
+	// dir is the data folder, if the backend is this machine's.
+	dir string
 }
 
 // connected adapts a command that needs the stores.
@@ -83,7 +85,7 @@ func (a *app) connect() (client, error) {
 		}
 	}
 	h, err := a.openHome(home.Options{})
-	return client{h, home.Person()}, err
+	return client{h, home.Person(), dir}, err
 }
 
 func (a *app) dataDir() (string, error) {

@@ -158,6 +158,10 @@ func (a *app) briefCommand() *cobra.Command {
 				return err
 			}
 			return a.print(map[string]string{"run": signed.Run, "file": path}, func(out *printer) {
+				if !signed.RevokedAt.IsZero() {
+					out.line("%s %s, as a record. A check of it will fail as REVOKED: %s", saved, path, (&app{}).command("verify", path))
+					return
+				}
 				out.line("%s %s. Anyone can check it with: %s", saved, path, (&app{}).command("verify", path))
 			})
 		}),

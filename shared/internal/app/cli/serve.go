@@ -63,7 +63,7 @@ func (a *app) serveCommand() *cobra.Command {
 			return a.serve(cmd.Context(), addr, settings, on, shareEpisodes, log)
 		},
 	}
-	cmd.Flags().StringVar(&addr, "addr", "127.0.0.1:8080", "the `host:port` to listen on; port 0 picks a free one")
+	cmd.Flags().StringVar(&addr, "addr", defaultAddress, "the `host:port` to listen on; port 0 picks a free one")
 	cmd.Flags().StringVar(&level, "log-level", "", "the least `level` to log: debug, info (each request; the default with sign-in), warn or error")
 	cmd.Flags().BoolVar(&applying, "apply", false, "let accepted plans be bought from real merchants (or $"+deploy.EnvApply+"=on)")
 	cmd.Flags().BoolVar(&shareEpisodes, "share-episodes", false, "show the episodes of agents tested on this machine to people who sign in")
@@ -140,6 +140,11 @@ func (a *app) serve(ctx context.Context, addr string, settings auth.Settings, ap
 		log.WarnContext(ctx, "serving plain http: put a proxy with TLS in front, or tokens cross the network in the clear")
 	}
 	server := &http.Server{ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, Handler: api.New(config)}
+	forget, err := a.noteAddress(listener.Addr().String())
+	if err != nil {
+		log.WarnContext(ctx, "could not note this address in the data folder, so other commands will link to "+defaultAddress, "error", err)
+	}
+	defer forget()
 	url := "http://" + listener.Addr().String()
 	if err := a.print(map[string]string{"url": url}, func(out *printer) { out.line("Rehearsal is at %s. Press Ctrl-C to stop.", url) }); err != nil {
 		return err

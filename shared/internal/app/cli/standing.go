@@ -76,7 +76,7 @@ func (a *app) stepLines(c client, run service.Run, given string) (lines []string
 				lines = append(lines, "See who has approved it:", "  "+a.stepCommand(run.ID, step))
 			}
 		case step.Action == standing.Receipts && given == "receipts":
-		case step.Action == standing.Settle:
+		case step.Action == standing.Settle && strings.HasPrefix(step.Command, "rehearsal settle --paid"):
 			lines = append(lines, step.Says, "  "+a.stepCommand(run.ID, step), "  "+a.command("settle --not-paid", run.ID, string(step.Order)))
 		default:
 			lines = append(lines, step.Says, "  "+a.stepCommand(run.ID, step))

@@ -167,7 +167,7 @@ func (a *app) test(ctx context.Context, h *home.Home, f *testFlags, args []strin
 
 // rehearseFile rehearses the request of a scenario that has no agent.
 func (a *app) rehearseFile(ctx context.Context, h *home.Home, path string) (*doc.Report, *doc.Grid, error) {
-	c := client{h, home.Person()}
+	c := client{backend: h, who: home.Person()}
 	sub, err := a.submission(path)
 	if err != nil {
 		return nil, nil, err

@@ -209,6 +209,9 @@ func (s *Service) receipts(ctx context.Context, who auth.Principal, basis *recei
 	if err != nil {
 		return nil, err
 	}
+	if p.State == receipt.Finished {
+		apply.NoteOverlaps(p.Receipts, s.overlaps(ctx, who.Org, p.Run))
+	}
 	return p.Receipts, nil
 }
 

@@ -286,7 +286,7 @@ func (s *Service) mandate(ctx context.Context, who auth.Principal, id string) (m
 }
 
 func wasRevoked(a decision.Approval) error {
-	return refusal.New(refusal.Revoked, "%s revoked the approval of %s at %s.", a.RevokedBy, a.Name, a.RevokedAt.Format("2006-01-02 15:04:05 UTC")).
+	return refusal.New(refusal.Revoked, "%s at %s.", a.SayRevoked(), a.RevokedAt.Format("2006-01-02 15:04:05 UTC")).
 		Then("Rehearse again, and have the new plan approved.")
 }
 

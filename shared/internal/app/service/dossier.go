@@ -158,11 +158,9 @@ func (s *Service) readRelatives(ctx context.Context, who auth.Principal, d *doss
 			return err
 		}
 	}
-	if d.State() == standing.Accepted && d.Family.First == "" && d.Repeats.Run == "" {
-		d.Repeats.Run, err = s.purchases().Repeated(ctx, who.Org, d.Run, func() (*receipt.Basis, error) { return s.basis(ctx, who, d.Run) })
-		if err != nil && ctx.Err() == nil {
-			s.config.Log.WarnContext(ctx, "could not tell whether a run repeats another", "org", who.Org, "run", d.Run, "error", err)
-		}
+	s.readOverlaps(ctx, d)
+	if d.Family.First == "" && d.Repeats.Run == "" {
+		d.Repeats.Run = s.twinOf(ctx, who, d)
 	}
 	if d.Repeats.Run != "" {
 		// If the earlier purchase cannot be tallied, the next step leads to it, where that is said.

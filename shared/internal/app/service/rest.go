@@ -214,6 +214,9 @@ func (s *Service) tie(ctx context.Context, org, id string, sub *Submission, froz
 }
 
 func (s *Service) tiePlain(ctx context.Context, org, id, madeFrom string, frozen *intake.Frozen) error {
+	if err := s.purchases().KeepAsked(ctx, org, id, frozen.Snapshot); err != nil {
+		return err
+	}
 	f, err := s.purchases().PartBought(ctx, org, madeFrom, frozen.Snapshot)
 	if refusal.Is(err, refusal.IncompleteEvidence) {
 		return nil // A purchase whose evidence is damaged must not stop new runs. Applying still refuses its exact repeat.

@@ -9,14 +9,15 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/rest"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/decision"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
 
-// familiesCollection has four kinds of record: FIRST is a [roster], FIRST/tally
-// a [keptTally], RUN/link a [link], and RUN/identities a [keptIdentities].
+// familiesCollection has these records: FIRST is a [roster], FIRST/tally
+// a [keptTally], RUN/link a [link], RUN/needs a [needs], and RUN/identities and RUN/asked each a [keptIdentities].
 const familiesCollection = "purchase-families"
 
 const (
@@ -185,25 +186,30 @@ func (f *Family) restOn(p rest.Purchase) {
 	f.checks = append(f.checks, store.Check{Key: next, Test: store.Absent})
 }
 
-// open reads a run's purchase, with all that it rests on.
-func (d *Desk) open(ctx context.Context, org, run string) (rest.Purchase, error) {
+// acceptedBasis returns what the purchase of an accepted run rests on.
+func (d *Desk) acceptedBasis(ctx context.Context, org, run string) (*receipt.Basis, error) {
 	decisions := decision.NewDesk(d.Records, d.Now)
 	decided, found, err := decisions.Get(ctx, org, run)
 	if err != nil {
-		return rest.Purchase{}, err
+		return nil, err
 	}
 	if !found {
-		return rest.Purchase{}, fmt.Errorf("run %s has no brief", run)
+		return nil, fmt.Errorf("run %s has no brief", run)
 	}
 	document, err := decisions.Document(ctx, decided)
 	if err != nil {
-		return rest.Purchase{}, err
+		return nil, err
 	}
 	signed, err := brief.Open(document)
 	if err != nil {
-		return rest.Purchase{}, fmt.Errorf("the brief of run %s fails: %w", run, err)
+		return nil, fmt.Errorf("the brief of run %s fails: %w", run, err)
 	}
-	basis, err := d.Basis(ctx, org, signed)
+	return d.Basis(ctx, org, signed)
+}
+
+// open reads a run's purchase, with all that it rests on.
+func (d *Desk) open(ctx context.Context, org, run string) (rest.Purchase, error) {
+	basis, err := d.acceptedBasis(ctx, org, run)
 	if err != nil {
 		return rest.Purchase{}, err
 	}

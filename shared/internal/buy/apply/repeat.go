@@ -3,6 +3,7 @@ package apply
 import (
 	"context"
 
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
@@ -23,6 +24,44 @@ func (d *Desk) Repeated(ctx context.Context, org, run string, basis func() (*rec
 	if err != nil {
 		return "", err
 	}
+	return d.claimant(ctx, org, run, ids)
+}
+
+// KeepAsked stores the identities of what a plain run asks for, for [Desk.Overtaken].
+func (d *Desk) KeepAsked(ctx context.Context, org, run string, s *doc.Snapshot) error {
+	ids, err := identities(s, nil)
+	if err != nil {
+		return err
+	}
+	write, err := rewrite(familyKey(org, run+"/asked"), keptIdentities{identitiesFormat, ids})
+	if err != nil {
+		return err
+	}
+	return d.Records.Commit(ctx, nil, []store.Write{write})
+}
+
+// Overtaken returns the first run of a family that has bought part of what an undecided run asks for, or "" if there is none.
+func (d *Desk) Overtaken(ctx context.Context, org, run string) (string, error) {
+	var asked keptIdentities
+	if _, err := d.read(ctx, familyKey(org, run+"/asked"), identitiesFormat, &asked); err != nil {
+		return "", err
+	}
+	first, err := d.claimant(ctx, org, run, asked.Identities)
+	if err != nil || first == "" {
+		return "", err
+	}
+	if facts, _, err := d.Facts(ctx, org, first); err != nil || facts.Facts == nil || facts.Bought {
+		return "", err
+	}
+	t, err := d.Tally(ctx, org, first)
+	if err != nil || !t.PartBought() || len(t.Others) > 0 && !t.Missing() {
+		return "", err
+	}
+	return first, nil
+}
+
+// claimant returns the first run of the family that last bought under any of some identities, leaving one run aside.
+func (d *Desk) claimant(ctx context.Context, org, run string, ids []canon.Hash) (string, error) {
 	for _, id := range ids {
 		var c claim
 		if _, err := d.read(ctx, claimKey(org, id), claimFormat, &c); err != nil {

@@ -54,6 +54,9 @@ func (d *Desk) Settle(ctx context.Context, org string, basis *receipt.Basis, by 
 		if err != nil {
 			return err
 		}
+		if err := d.questionTwice(ctx, org, basis, b.entries, s); err != nil {
+			return err
+		}
 		line, err := d.settlement(basis, b.entries, by, s)
 		if err != nil || line == nil {
 			return err
@@ -74,9 +77,12 @@ func (d *Desk) Settle(ctx context.Context, org string, basis *receipt.Basis, by 
 }
 
 // BeginByHand begins a purchase in which every starting order is handed over, so that s can be settled.
-// If s would be refused, it writes nothing. What a person has bought is recorded even if another run bought it too.
+// If s would be refused, it writes nothing. What another run has bought too is recorded once s confirms it.
 func (d *Desk) BeginByHand(ctx context.Context, org string, basis *receipt.Basis, o Opening, s Settlement) error {
 	first := doc.Entry{By: merchant.Person, Kind: doc.Begin, Format: receipt.JournalFormat, Plan: basis.Plan.Hash}
+	if err := d.questionTwice(ctx, org, basis, []doc.Entry{first}, s); err != nil {
+		return err
+	}
 	if _, err := d.settlement(basis, []doc.Entry{first}, o.By, s); err != nil {
 		return err
 	}

@@ -89,6 +89,8 @@ type Order struct {
 	ID       doc.OrderID
 	Supplier string
 	Outcome  doc.State
+	// Overlap is set if other runs have paid for some of its goods: "run R has paid for toner".
+	Overlap string
 }
 
 // A Family is a first purchase and the runs that were made to buy its rest.

@@ -50,7 +50,12 @@ func (f *Facts) next(state State) []NextStep {
 		s.buy()
 	case Failed:
 		s.fixes()
-	case Cancelled, Incomplete, Stale, Expired, Declined, BriefExpired, Revoked:
+	case BriefExpired:
+		if f.Repeats.Finished {
+			s.open(f.Repeats.Run, "See what the other run bought.")
+		}
+		s.again()
+	case Cancelled, Incomplete, Stale, Expired, Declined, Revoked:
 		s.again()
 	default:
 		s.purchase(state)
@@ -104,12 +109,14 @@ func (s *steps) buy() {
 		return
 	}
 	apply := NextStep{Action: Apply, Says: "Buy it. This spends money.", Command: command("apply", s.Run)}
+	byHand := "Order it by hand from its order sheets, and record each order that you place."
 	if s.Repeats.Finished {
+		byHand = "Order the same items a second time by hand, and record each order that you place."
 		s.open(s.Repeats.Run, "See what the earlier run bought.")
 		apply = NextStep{Action: Apply, Says: "Buy the same items a second time. This spends money.", Command: command("apply --buy-again", s.Run), BuyAgain: true}
 	}
 	s.add(s.May.Apply, apply)
-	s.add(true, NextStep{Action: OrderByHand, Says: "Order it by hand from its order sheets, and record each order that you place.", Command: command("orders --out orders", s.Run)})
+	s.add(true, NextStep{Action: OrderByHand, Says: byHand, Command: command("orders --out orders", s.Run)})
 }
 
 // unfinishedRepeat leads back to a purchase that this run would repeat, if that is not finished, and reports whether it is so.
@@ -224,6 +231,10 @@ func (s *steps) settle() {
 		s.add(s.May.Settle, NextStep{Action: Settle, Says: says, Command: command("settle --paid", s.Run, string(o.ID)), Order: o.ID})
 	}
 	for _, o := range s.Purchase.with(merchant.HandedOver) {
+		if o.Overlap != "" {
+			s.drop(o)
+			continue
+		}
 		says := fmt.Sprintf("Place order %s with %s by hand and record what you paid, or record it as not paid.", o.ID, o.Supplier)
 		s.add(s.May.Settle, NextStep{Action: Settle, Says: says, Command: command("settle --paid --amount AMOUNT --ref REFERENCE", s.Run, string(o.ID)), Order: o.ID})
 	}

@@ -99,7 +99,7 @@ func (f *Facts) sayDecided(state State) string {
 	case Declined:
 		return strings.TrimSpace(by + " declined it. " + f.Decision.Reason)
 	case Revoked:
-		return fmt.Sprintf("%s revoked the approval of %s by %s, so it must not be bought.", f.Revoked.RevokedBy, f.priced(), cmp.Or(f.Revoked.Name, f.Revoked.By))
+		return fmt.Sprintf("%s of %s, so it must not be bought.", f.Revoked.SayRevoked(), f.priced())
 	case BriefExpired:
 		return fmt.Sprintf("%s accepted %s, and its brief has expired with no purchase recorded.", by, f.priced())
 	default:
@@ -120,6 +120,9 @@ func (f *Facts) sayPurchase(state State) string {
 	case NeedsSettling:
 		return fmt.Sprintf("It is not known what became of %s. %s", sayOrders(p.with(merchant.Unknown, merchant.Conflict)), f.sayMoney())
 	case HandedOver:
+		if open := p.with(merchant.HandedOver); slices.ContainsFunc(open, func(o Order) bool { return o.Overlap != "" }) {
+			return fmt.Sprintf("A person must settle %s, but another run has paid for some of the same goods. %s", sayOrders(open), f.sayPaid())
+		}
 		return fmt.Sprintf("A person must finish %s, for about %s, and record that here. %s",
 			sayOrders(p.with(merchant.HandedOver)), f.Currency.Format(p.InDoubt), f.sayPaid())
 	case Closed:
@@ -144,7 +147,7 @@ func (f *Facts) sayPurchase(state State) string {
 		if !p.Bought {
 			return fmt.Sprintf("This run bought part of it for %s, and the rest has been bought too.", f.Currency.Format(p.Paid)) + f.sayFamilyPaid()
 		}
-		return fmt.Sprintf("%s is bought, for %s.", capital(f.plan().called()), f.Currency.Format(p.Paid)) + f.sayFamilyPaid()
+		return fmt.Sprintf("It is bought, for %s, from %s.", f.Currency.Format(p.Paid), suppliers(p.with(merchant.Applied))) + f.sayFamilyPaid()
 	}
 }
 
@@ -205,17 +208,16 @@ func (f *Facts) warnings(state State) (warnings []string) {
 	if f.Family.Unreadable {
 		warnings = append(warnings, "What is still missing cannot be worked out, since some of the evidence of this purchase cannot be read.")
 	}
-	if state == BriefExpired {
+	twice := f.twiceWarnings(state)
+	warnings = append(warnings, twice...)
+	if state == BriefExpired && twice == nil {
 		warnings = append(warnings, "If any of it was ordered by hand, record that first, on its checklist or with rehearsal settle. Otherwise a new run would buy it again.")
 	}
 	if state != Open && state != Awaiting && state != Accepted {
 		return warnings
 	}
-	switch {
-	case f.Repeats.Finished:
-		warnings = append(warnings, fmt.Sprintf("Run %s has already bought these items for the same destination.", f.Repeats.Run))
-	case f.Repeats.Run != "":
-		warnings = append(warnings, fmt.Sprintf("Run %s has bought some of these items, or may have, so this would pay for them a second time.", f.Repeats.Run))
+	if f.Repeats.Run != "" {
+		warnings = append(warnings, f.Repeats.warning())
 	}
 	warnings = append(warnings, f.declines()...)
 	if f.Request != nil && f.Request.Warning != "" {

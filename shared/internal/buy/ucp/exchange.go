@@ -62,7 +62,7 @@ func (c *Client) exchange(ctx context.Context, method, address, key string, body
 		return response{cause: "no connection could be made"}
 	}
 	if err != nil {
-		return response{cause: "no answer came"}
+		return response{cause: "the connection failed or timed out"}
 	}
 	defer reply.Body.Close()
 	data, err := io.ReadAll(io.LimitReader(reply.Body, maxReplyBytes))

@@ -66,7 +66,7 @@ const (
 // Refusals of a settlement that looks like a mistake. The person may confirm it.
 const (
 	AmountQuestioned Code = "amount_questioned"
-	// OrderQuestioned means that a fallback's order is said to be paid, although the order that it replaces may be too.
+	// OrderQuestioned means that an order is said to be paid, although another for the same goods is paid or may be.
 	OrderQuestioned Code = "order_questioned"
 )
 

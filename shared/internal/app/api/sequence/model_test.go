@@ -111,6 +111,9 @@ func (r *run) has(outcomes ...doc.State) bool {
 // unsettled reports whether a person or a worker may yet pay for something under a run, or find that it was paid.
 func (r *run) unsettled() bool { return r.unfinished() || r.has("unknown", "conflict", "handed_over") }
 
+// unanswered reports whether a shop may have a payment of a run that its receipts do not show.
+func (r *run) unanswered() bool { return r.unfinished() || r.has("unknown", "conflict") }
+
 func (w *team) allBought() bool {
 	return len(w.timesPaid(everyRun)) == len(items) && !slices.ContainsFunc(w.runs, (*run).unsettled)
 }

@@ -3,6 +3,7 @@ package sequence
 import (
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/api"
@@ -122,7 +123,7 @@ func (w *team) follow(who string, r *run, step standing.NextStep) *run {
 		first := r.report.Plan(r.accepted).Orders[0]
 		w.taken(w.settle(buyer, r, first.ID, first.Supplier, first.Total))
 	case standing.Settle:
-		refused = w.settleTruthfully(who, r, step.Order)
+		refused = w.settleTruthfully(who, r, step)
 	default:
 		w.Fatalf("the first step of run %s is %+v", r.id, step)
 	}
@@ -230,13 +231,14 @@ func (w *team) apply(who string, r *run) *api.Failure {
 }
 
 // settleTruthfully does what a receipt leaves to a person: finds out about a payment, or orders by hand, or decides not to.
-func (w *team) settleTruthfully(who string, r *run, order doc.OrderID) *api.Failure {
+func (w *team) settleTruthfully(who string, r *run, step standing.NextStep) *api.Failure {
+	order := step.Order
 	one := r.receipts.Receipts[slices.IndexFunc(r.receipts.Receipts, func(one receipt.Receipt) bool { return one.Order == order })]
 	switch {
 	case one.Outcome != "handed_over":
 		amount := r.paidTo(one.Supplier)
 		return w.call(who, "POST "+r.path("/settle"), map[string]any{"order": order, "paid": amount > 0, "amount": amount}, nil)
-	case !w.calm && w.chance(3):
+	case strings.Contains(step.Command, "--not-paid"), !w.calm && w.chance(3):
 		return w.settle(who, r, order, one.Supplier, 0)
 	}
 	return w.settle(who, r, order, one.Supplier, one.Predicted.Spend)
@@ -256,7 +258,8 @@ func (w *team) settle(who string, r *run, order doc.OrderID, supplier string, am
 	return nil
 }
 
-// correct changes or cancels an order that was placed by hand, or buys by hand one that was held and that nobody else is buying.
+// correct changes or cancels an order that was placed by hand, or buys by hand one that was held and that no shop is being paid for.
+// Another run may be waiting for a person to order the same item. To record an item that is paid for must be questioned.
 func (w *team) correct(r *run) {
 	if len(r.receipts.Receipts) == 0 {
 		return
@@ -265,7 +268,11 @@ func (w *team) correct(r *run) {
 	switch {
 	case one.Outcome == "applied" && r.byHand[one.Supplier] > 0:
 		w.taken(w.settle(buyer, r, one.Order, one.Supplier, pick(w, 0, one.Predicted.Spend-100)))
-	case one.Outcome == "held" && w.timesPaid(everyRun)[itemOf(one.Supplier)] == 0 && !slices.ContainsFunc(w.runs, (*run).unsettled):
+	case one.Outcome == "held" && w.timesPaid(everyRun)[itemOf(one.Supplier)] == 0 && !slices.ContainsFunc(w.runs, (*run).unanswered):
 		w.taken(w.settle(buyer, r, one.Order, one.Supplier, one.Predicted.Spend))
+	case one.Outcome == "held" && !slices.ContainsFunc(w.runs, (*run).unanswered):
+		if refused := w.settle(buyer, r, one.Order, one.Supplier, one.Predicted.Spend); codeOf(refused) != "order_questioned" {
+			w.Fatalf("recording the %s a second time gives %+v", itemOf(one.Supplier), refused)
+		}
 	}
 }
