@@ -52,8 +52,8 @@ func TestEveryCommandTellsTheSameStanding(t *testing.T) {
 
 		matches(t, l.run(0, "", "settle", run, "B", "--not-paid"), `(?s)Nothing bought\..*rehearsal again --rest --data \S+ `+run)
 		matches(t, l.run(0, "", "runs", "--status", "applied"), `bought_nothing +B +desk +\$150.00 +\$0.00`)
-		l.run(0, "Bought. Plan B is bought, for $140.00.", "settle", run, "B", "--paid", "--amount", "140")
-		l.run(0, "Bought. Plan B is bought, for $140.00.", "receipts", run)
+		l.run(0, "Bought. It is bought, for $140.00, from B.", "settle", run, "B", "--paid", "--amount", "140")
+		l.run(0, "Bought. It is bought, for $140.00, from B.", "receipts", run)
 		l.run(0, "No runs match.", "runs", "--state", "bought_nothing")
 		l.run(2, "give it as --state", "runs", "--status", "bought")
 	})

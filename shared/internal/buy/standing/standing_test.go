@@ -32,7 +32,7 @@ func finish(f *Facts, paid money.Amount, outcomes ...doc.State) {
 	accept(f)
 	f.Purchase, f.Family.Missing = &Purchase{Finished: true, Paid: paid}, true
 	for i, outcome := range outcomes {
-		f.Purchase.Orders = append(f.Purchase.Orders, Order{doc.OrderID("o" + doc.Number(i+1)), "Shop " + doc.Number(i+1), outcome})
+		f.Purchase.Orders = append(f.Purchase.Orders, Order{ID: doc.OrderID("o" + doc.Number(i+1)), Supplier: "Shop " + doc.Number(i+1), Outcome: outcome})
 	}
 }
 
