@@ -14,7 +14,7 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 
 # Two kinds of package run without the race detector, except under "make test-race", because it
 # would cost them minutes: those whose tests link an SDK of AWS or OpenAI, which it would compile
-# a second time, and those with long tests and no goroutine of their own.
+# a second time, and those with long tests whose goroutines, if they have any, the service's tests run too.
 WITH_SDK = $(shell go list -test -f '{{range .Deps}}{{if eq . "github.com/aws/smithy-go" "github.com/aws/jsii-runtime-go" "github.com/openai/openai-go/v3"}}{{$$.ImportPath}} {{end}}{{end}}' ./... | tr ' ' '\n' | grep -v '^\[' | sed 's/[._]test$$//' | sort -u)
 SEQUENTIAL = $(shell go list $(addprefix ./shared/internal/buy/,audit planner seal verify) ./shared/internal/app/api/sequence)
 WITHOUT_RACE = $(WITH_SDK) $(SEQUENTIAL)
