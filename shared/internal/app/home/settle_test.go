@@ -134,7 +134,10 @@ func TestARunOfTheFirstVersionIsSettledAndStillVerifies(t *testing.T) {
 			}
 			proves(t, h, run, "1 order for a person to finish")
 		}
-		if r := buytest.Must(h.Settle(ctx, buyer, run, boughtByHand)); r.Receipts[0].Ref != "PO-7" || !strings.Contains(r.Receipts[0].Says, "PO-7") {
+		// Another run in the folder has bought the same goods, which only --buy-again has already answered for.
+		settlement := boughtByHand
+		settlement.Confirm = !applied
+		if r := buytest.Must(h.Settle(ctx, buyer, run, settlement)); r.Receipts[0].Ref != "PO-7" || !strings.Contains(r.Receipts[0].Says, "PO-7") {
 			t.Errorf("got %+v", r)
 		}
 		proves(t, h, run, "Everything is bought, for €180.00")
