@@ -71,8 +71,10 @@ func TestTheRepeatGuardFollowsOrdersByHand(t *testing.T) {
 	}
 	buytest.Must(s.Settle(t.Context(), buyer, first, apply.Settlement{Order: "B"}))
 	s.buys(second, service.Application{}, 1)
-	// What a person has paid is recorded, even though it repeats a purchase.
-	if r := buytest.Must(s.Settle(t.Context(), buyer, s.signed(lead, buyer), boughtByHand)); !r.Bought {
+	// What a person has paid is recorded once they confirm it, even though it repeats a purchase.
+	confirmed := boughtByHand
+	confirmed.Confirm = true
+	if r := buytest.Must(s.Settle(t.Context(), buyer, s.signed(lead, buyer), confirmed)); !r.Bought {
 		t.Errorf("got %+v", r)
 	}
 }
