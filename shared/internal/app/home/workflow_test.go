@@ -2,8 +2,10 @@ package home
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path"
 	"runtime"
@@ -105,7 +107,13 @@ func (p *process) shutDown() {
 // crash returns a new process on the folder as a kill would have left it: with all that was written, and no lock held.
 func (p *process) crash() *process {
 	image := p.t.TempDir()
-	if err := os.CopyFS(image, os.DirFS(p.dir)); err != nil {
+	err := os.CopyFS(image, os.DirFS(p.dir))
+	// Shards after the first are still being written, so a temporary file may be renamed under the copy.
+	for tries := 0; errors.Is(err, fs.ErrNotExist) && tries < 100; tries++ {
+		image = p.t.TempDir()
+		err = os.CopyFS(image, os.DirFS(p.dir))
+	}
+	if err != nil {
 		p.t.Fatal(err)
 	}
 	p.shutDown()

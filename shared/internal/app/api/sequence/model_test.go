@@ -12,7 +12,7 @@ import (
 
 // A run is what the test knows of one from its report, from its own acts and from the ledger. It takes nothing from a standing.
 type run struct {
-	id     string
+	id, by string
 	report *doc.Report
 	items  []string
 	// first is the purchase that this run is a rest of, and spent is what had been paid or was in doubt when it was made.

@@ -152,7 +152,7 @@ func (w *team) rehearse(who string, body map[string]any) (*run, *api.Failure) {
 	if slices.ContainsFunc(w.runs, func(r *run) bool { return r.id == made.ID }) {
 		return w.run(made.ID), nil // The same request for approval stands already.
 	}
-	r := &run{id: made.ID, edits: w.edits, spent: w.spending(), signed: map[string]string{}, byHand: map[string]money.Amount{}}
+	r := &run{id: made.ID, by: who, edits: w.edits, spent: w.spending(), signed: map[string]string{}, byHand: map[string]money.Amount{}}
 	r.report = get[*doc.Report](w, who, r.path("/report"))
 	for _, item := range r.report.Request.Items {
 		r.items = append(r.items, item.Name)
@@ -172,7 +172,9 @@ func (w *team) rehearse(who string, body map[string]any) (*run, *api.Failure) {
 	r.asked = ask.Plan
 	for _, older := range w.runs[:len(w.runs)-1] {
 		before := older.accepted == "" && !older.declined && !older.withdrawn && (older.asked != "" || len(older.signed) > 0)
-		if theirs := get[service.Run](w, who, older.path("")).Ask; theirs != nil && theirs.ReplacedBy == r.id || older == from && before {
+		// A member approves nothing, so theirs need not replace anybody else's.
+		mayReplace := who != member || older.by == who
+		if theirs := get[service.Run](w, who, older.path("")).Ask; theirs != nil && theirs.ReplacedBy == r.id || older == from && before && mayReplace {
 			older.replaced = true
 		}
 	}
