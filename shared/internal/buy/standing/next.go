@@ -108,7 +108,7 @@ func (s *steps) buy() {
 	if s.unfinishedRepeat() {
 		return
 	}
-	apply := NextStep{Action: Apply, Says: "Buy it. This spends money.", Command: command("apply", s.Run)}
+	apply := NextStep{Action: Apply, Says: "Buy it. This spends money at each shop that takes orders from Rehearsal, and hands any other order over to you.", Command: command("apply", s.Run)}
 	byHand := "Order it by hand from its order sheets, and record each order that you place."
 	if s.Repeats.Finished {
 		byHand = "Order the same items a second time by hand, and record each order that you place."
