@@ -10,6 +10,9 @@ unexport AWS_PROFILE AWS_SESSION_TOKEN
 
 LINTER_VERSION := 2.12.2
 LINTER := .tools/golangci-lint-$(LINTER_VERSION)/bin/golangci-lint
+# The linter's cache names files by their full paths. If checkouts shared it, one would be shown
+# another's findings, with the exceptions that it can no longer read left out.
+export GOLANGCI_LINT_CACHE := $(abspath .tools/lint-cache)
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
 # Two kinds of package run without the race detector, except under "make test-race", because it
