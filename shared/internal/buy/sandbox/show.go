@@ -17,6 +17,7 @@ const (
 	checkoutCapability    = "dev.ucp.shopping.checkout"
 	fulfillmentCapability = "dev.ucp.shopping.fulfillment"
 	discountCapability    = "dev.ucp.shopping.discount"
+	sandboxCapability     = "dev.rehearsal.sandbox"
 	versions              = `[{"version":"` + ucp.Current + `"}]`
 	handlers              = `{"dev.rehearsal.sandbox":[{"id":"sandbox","version":"` + ucp.Current + `"}]}`
 )
@@ -160,18 +161,20 @@ func (v *visit) profile() answer {
 	}
 	checkout, fulfillment, discount := capability("checkout"), capability("fulfillment"), capability("discount")
 	fulfillment["extends"], discount["extends"] = checkoutCapability, checkoutCapability
+	own := object{"version": version, "spec": "https://rehearsal.dev/sandbox", "schema": "https://rehearsal.dev/sandbox.json"}
 	service := object{"version": version, "spec": site + "/specification/overview"}
 	schema := site + "/services/shopping/rest.openapi.json"
 	if v.options.Older {
 		checkout["name"], fulfillment["name"], discount["name"] = checkoutCapability, fulfillmentCapability, discountCapability
+		own["name"] = sandboxCapability
 		service["rest"] = object{"schema": schema, "endpoint": v.address}
 		return answer{http.StatusOK, object{"payment": olderPayment, "ucp": object{
-			"version": version, "services": object{"dev.ucp.shopping": service}, "capabilities": []object{checkout, fulfillment, discount},
+			"version": version, "services": object{"dev.ucp.shopping": service}, "capabilities": []object{checkout, fulfillment, discount, own},
 		}}}
 	}
 	service["transport"], service["schema"], service["endpoint"] = "rest", schema, v.address
 	return answer{http.StatusOK, object{"ucp": object{
 		"version": version, "services": object{"dev.ucp.shopping": []object{service}}, "payment_handlers": jsontext.Value(handlers),
-		"capabilities": object{checkoutCapability: []object{checkout}, fulfillmentCapability: []object{fulfillment}, discountCapability: []object{discount}},
+		"capabilities": object{checkoutCapability: []object{checkout}, fulfillmentCapability: []object{fulfillment}, discountCapability: []object{discount}, sandboxCapability: []object{own}},
 	}}}
 }
