@@ -28,7 +28,7 @@ func (s *Snapshot) check() error {
 	case !ascending(s.Source.Suppliers, func(s *Supplier) string { return s.Name }):
 		return errors.New("its suppliers are not sorted by name")
 	case s.Rules == FirstRules && s.hasLaterTerms():
-		return errors.New("it has discounts, shipping options, optional items or a word on extra units, which its rules do not know")
+		return errors.New("it has discounts, shipping options, quotes, optional items or a word on extra units, which its rules do not know")
 	}
 	for _, zone := range s.Zones {
 		if !ascending(zone.Offsets, func(o *calendar.Offset) calendar.Instant { return o.From }) ||
@@ -60,7 +60,7 @@ func (s *Snapshot) hasLaterTerms() bool {
 	return s.Request.NoExtraUnits || slices.ContainsFunc(s.Request.Items, func(item Item) bool { return item.Optional }) ||
 		slices.ContainsFunc(s.Source.Suppliers, func(supplier Supplier) bool {
 			t := &supplier.Terms
-			return t.UsualShipping != "" || len(t.ShippingOptions) > 0 || len(t.Discounts) > 0
+			return t.UsualShipping != "" || len(t.ShippingOptions) > 0 || len(t.Discounts) > 0 || t.Live
 		})
 }
 
@@ -99,7 +99,7 @@ func (s *Snapshot) checkSupplier(supplier *Supplier) error {
 			return fmt.Errorf("offer %q is impossible", o.ID)
 		}
 	}
-	return nil
+	return supplier.checkQuotes()
 }
 
 func (t *Terms) checkChoices() error {

@@ -23,6 +23,8 @@ type Supplier struct {
 	Terms Terms  `json:"terms"`
 	// Offers is sorted by ID.
 	Offers []Offer `json:"offers"`
+	// Quotes is sorted by [ShopQuote.Compare]. Only a supplier whose terms are Live has any.
+	Quotes []ShopQuote `json:"quotes,omitempty"`
 }
 
 // Terms apply to each order from one supplier. Thresholds compare with the
@@ -55,6 +57,8 @@ type Terms struct {
 	Cancellable bool `json:"cancellable,omitzero"`
 	// UCP is the merchant's base URL.
 	UCP string `json:"ucp,omitzero"`
+	// Live means that the terms were learnt from the shop's checkout, which was given the destination.
+	Live bool `json:"live,omitzero"`
 }
 
 // An Offer is one thing that a supplier sells. Its prices, stock, minimum and

@@ -25,6 +25,8 @@ type Bill struct {
 	Way
 	// Goods is what the lines cost before any discount.
 	Goods money.Amount
+	// Beyond is what [Beyond] gives for the order. It is part of the total.
+	Beyond money.Amount
 	// shipping is the highest fee that one of the offers has of its own.
 	shipping money.Amount
 }
@@ -46,18 +48,39 @@ func (b *Bill) Shipping(t *doc.Terms) money.Amount {
 	return max(b.shipping, b.Fee(t))
 }
 
-// Total returns the goods less their discount, with shipping and tax.
+// Total returns the goods less their discount, with shipping, tax and what the shop quoted beyond those.
 func (b *Bill) Total(t *doc.Terms) money.Amount {
-	net := (b.Goods - b.Discount()).Plus(b.Shipping(t))
-	if t.Tax == "" {
-		return net
+	total := (b.Goods - b.Discount()).Plus(b.Shipping(t))
+	if t.Tax != "" {
+		total = total.Plus(total.Percent(t.Tax))
 	}
-	return net.Plus(net.Percent(t.Tax))
+	if total > money.Max {
+		return total
+	}
+	return max(0, total.Plus(b.Beyond))
 }
 
 // Order returns the bill for some lines that are paid at an instant, and when the
 // slowest arrives. The supplier must have the lines' offers, and what the choice names.
 func Order(s *doc.Snapshot, supplier *doc.Supplier, choice doc.Choice, lines []doc.Line, paid calendar.Instant) (bill Bill, arrives calendar.Instant) {
+	bill, arrives = ByTerms(s, supplier, choice, lines, paid)
+	bill.Beyond = Beyond(s, supplier, choice, lines)
+	return bill, arrives
+}
+
+// Beyond returns how much more the shop quoted for an order than its terms give at the time of ordering.
+// It is negative if the shop quoted less, and 0 if it did not quote that order.
+func Beyond(s *doc.Snapshot, supplier *doc.Supplier, choice doc.Choice, lines []doc.Line) money.Amount {
+	quote := supplier.Quote(lines, choice)
+	if quote == nil {
+		return 0
+	}
+	bill, _ := ByTerms(s, supplier, choice, lines, s.Request.OrderAt)
+	return quote.Total - bill.Total(&supplier.Terms)
+}
+
+// ByTerms is [Order] without regard to the supplier's quotes.
+func ByTerms(s *doc.Snapshot, supplier *doc.Supplier, choice doc.Choice, lines []doc.Line, paid calendar.Instant) (bill Bill, arrives calendar.Instant) {
 	bill.Way = WayOf(&supplier.Terms, choice)
 	for _, line := range lines {
 		o := supplier.Offer(line.Offer)
