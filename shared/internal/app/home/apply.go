@@ -22,7 +22,7 @@ func newWorker(c *service.Config, getenv func(string) string, wallet ucp.Wallet,
 	return &apply.Worker{
 		Desk:      apply.Desk{Records: c.Records, Evidence: c.Evidence, Now: c.Now},
 		Wallet:    func(context.Context) (ucp.Wallet, error) { return wallet, nil },
-		Transport: transport, Profile: getenv(deploy.EnvUCPProfile),
+		Transport: transport, Agent: ucp.NewAgent(getenv(deploy.EnvUCPProfile)),
 	}
 }
 

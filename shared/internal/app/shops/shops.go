@@ -14,6 +14,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/deploy"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/fetch"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
@@ -45,6 +46,9 @@ func New(getenv func(string) string) (*Shops, error) {
 		limits: fetch.Limits{Time: limit, Bytes: intake.MaxFileBytes, Requests: maxPages},
 	}, nil
 }
+
+// Agent returns how Rehearsal presents itself to shops. It holds no payment token.
+func (s *Shops) Agent() *ucp.Agent { return ucp.NewAgent(s.profile) }
 
 // Fetch reads the catalog at ref.URL. Unless anywhere is true, it reaches only
 // public addresses and those that the operator allows. Whatever the shop does

@@ -24,8 +24,8 @@ type Worker struct {
 	// Wallet is asked for each purchase, so that a token that was changed is the one that is used.
 	Wallet    func(context.Context) (ucp.Wallet, error)
 	Transport http.RoundTripper
-	// Profile is the address of the buyer's own UCP profile, if it has one.
-	Profile string
+	// Agent is how the buyer presents itself to merchants.
+	Agent *ucp.Agent
 }
 
 // Task is [Worker.Work] for a state machine, whose input is {"org", "run"}.
@@ -68,7 +68,7 @@ func (w *Worker) Work(ctx context.Context, org, run string) error {
 		return err
 	}
 	clock := realClock{w.Now}
-	shops := &ucp.Client{Snapshot: basis.Snapshot, Plan: basis.Plan, Wallet: wallet, Transport: w.Transport, Profile: w.Profile, Now: clock.Now}
+	shops := &ucp.Client{Snapshot: basis.Snapshot, Plan: basis.Plan, Wallet: wallet, Transport: w.Transport, Agent: w.Agent, Now: clock.Now}
 	return w.carry(ctx, org, basis, shops, clock)
 }
 

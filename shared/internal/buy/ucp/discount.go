@@ -9,8 +9,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
 )
 
-const discountCapability = "dev.ucp.shopping.discount"
-
 // codePrefix starts the code of each message with which the discount extension rejects a discount code.
 const codePrefix = "discount_code_"
 

@@ -48,7 +48,7 @@ func (c *Client) exchange(ctx context.Context, method, address, key string, body
 	// Or net/http would itself resend whatever has an Idempotency-Key, and the journal would not show it.
 	request.GetBody = nil
 	request.Header.Set("Accept", "application/json")
-	request.Header.Set("UCP-Agent", "profile="+strconv.QuoteToASCII(c.Profile))
+	request.Header.Set("UCP-Agent", "profile="+strconv.QuoteToASCII(c.Agent.Profile()))
 	request.Header.Set("Request-Id", uuid.NewString())
 	if body != nil {
 		request.Header.Set("Content-Type", "application/json")

@@ -1,6 +1,5 @@
 // Package ucp orders from real merchants over the Universal Commerce Protocol's
-// REST binding. It speaks release 2026-04-08, and the 2026-01-11 of the
-// protocol's reference merchant.
+// REST and MCP bindings, in each of its [Releases].
 package ucp
 
 import (
@@ -11,10 +10,32 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// The releases of the protocol.
+// The releases of the protocol. They are dates, so a later one compares as greater.
 const (
-	Current = "2026-04-08"
 	Older   = "2026-01-11"
+	January = "2026-01-23"
+	Current = "2026-04-08" // which a merchant that names none is taken to speak
+	Newest  = "2026-08-25"
+)
+
+// Releases returns the releases that Rehearsal speaks, oldest first.
+func Releases() []string { return []string{Older, January, Current, Newest} }
+
+// The capabilities that Rehearsal knows.
+const (
+	CheckoutCapability    = "dev.ucp.shopping.checkout"
+	FulfillmentCapability = "dev.ucp.shopping.fulfillment"
+	DiscountCapability    = "dev.ucp.shopping.discount"
+	SearchCapability      = "dev.ucp.shopping.catalog.search"
+	PermalinkCapability   = "dev.ucp.shopping.permalink"
+	// SandboxCapability is how Rehearsal's own sandbox announces itself.
+	SandboxCapability = "dev.rehearsal.sandbox"
+)
+
+// The transports that Rehearsal speaks.
+const (
+	REST = "rest"
+	MCP  = "mcp"
 )
 
 // Paths below a merchant's address, and below its REST endpoint.
@@ -33,7 +54,7 @@ const (
 	Canceled   = "canceled"
 )
 
-// A Checkout is the body of every request and reply about one, in either release.
+// A Checkout is the body of every request and reply about one, in any release.
 type Checkout struct {
 	UCP         jsontext.Value `json:"ucp,omitzero"`
 	ID          string         `json:"id,omitzero"`
@@ -62,8 +83,10 @@ type Checkout struct {
 
 // A Buyer is how the merchant can reach whoever orders.
 type Buyer struct {
-	Email string `json:"email,omitzero"`
-	Phone string `json:"phone_number,omitzero"`
+	FirstName string `json:"first_name,omitzero"`
+	LastName  string `json:"last_name,omitzero"`
+	Email     string `json:"email,omitzero"`
+	Phone     string `json:"phone_number,omitzero"`
 }
 
 // A LineItem is a quantity of one item.
@@ -79,6 +102,18 @@ type Item struct {
 	ID    string        `json:"id"`
 	Title string        `json:"title,omitzero"`
 	Price *money.Amount `json:"price,omitzero"`
+	// Unit is what the item is sold by, since [Newest]. Without one, it is sold by the piece.
+	Unit *QuantityUnit `json:"quantity_unit,omitzero"`
+}
+
+// A QuantityUnit says what a line's quantity counts: steps of ten to the power of minus Scale
+// of the Unit. With a Scale of 2, a quantity of 150 is 1.50 units. An item's price is for a whole unit.
+type QuantityUnit struct {
+	Unit  string `json:"unit"` // a UN/CEFACT code, such as LBR; C62 is a piece
+	Scale int    `json:"scale,omitzero"`
+	Text  string `json:"display_text"`
+	// Increment is how many steps the merchant sells at a time, if not one.
+	Increment int64 `json:"increment,omitzero"`
 }
 
 // A Total is one row of a bill.
@@ -135,6 +170,7 @@ type Method struct {
 // An Address is a destination.
 type Address struct {
 	ID         string `json:"id,omitzero"`
+	Type       string `json:"type,omitzero"` // since [Newest]: shipping_address or business_location
 	FirstName  string `json:"first_name,omitzero"`
 	LastName   string `json:"last_name,omitzero"`
 	Street     string `json:"street_address,omitzero"`
@@ -158,9 +194,22 @@ type Option struct {
 	ID          string        `json:"id"`
 	Title       string        `json:"title"`
 	Description any           `json:"description,omitzero"`
+	Earliest    time.Time     `json:"earliest_fulfillment_time,omitzero"`
 	Latest      time.Time     `json:"latest_fulfillment_time,omitzero"`
 	Totals      Totals        `json:"totals,omitzero"`
 	Total       *money.Amount `json:"total,omitzero"`
+}
+
+// Prose returns an option's description, which is a string until [Newest] makes it an object with a text in each format.
+func (o Option) Prose() string {
+	text, _ := o.Description.(string)
+	formats, _ := o.Description.(map[string]any)
+	for _, format := range [...]string{"plain", "markdown", "html"} {
+		if text == "" {
+			text, _ = formats[format].(string)
+		}
+	}
+	return text
 }
 
 // A Message is an error, a warning or a remark on a checkout.
