@@ -2,14 +2,12 @@ package ucp
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
@@ -119,25 +117,13 @@ func (o Option) fee() money.Amount {
 	return *o.Total
 }
 
-// inDays matches the late end of "5-7 days" or "2 business days".
-var inDays = regexp.MustCompile(`(?i)\b(\d{1,3}) ?(business |working )?days?\b`)
-
-// promise returns the latest that an option arrives, or 0 if the merchant does not say.
+// promise returns the latest that an option arrives if it is paid now, or 0 if that cannot be read.
+// It counts as a rehearsal does, with the supplier's cut-off and working days.
 func (d *dealing) promise(o Option) calendar.Instant {
-	if year := o.Latest.Year(); year > 1970 && year < 9999 {
-		return calendar.InstantOf(o.Latest)
-	}
-	prose, _ := o.Description.(string)
-	match := inDays.FindStringSubmatch(prose + " " + o.Title)
-	if match == nil {
+	now := d.Now()
+	delivery, timing := o.Delivery(d.Snapshot.Zone(""), now)
+	if timing != TimeRead {
 		return 0
 	}
-	zone := d.Snapshot.Zone("")
-	date, clock := zone.Local(d.Now())
-	for days, _ := strconv.Atoi(match[1]); days > 0; {
-		if date++; match[2] == "" || date.Weekday() != time.Saturday && date.Weekday() != time.Sunday {
-			days--
-		}
-	}
-	return zone.At(date, clock)
+	return pricing.Arrival(d.Snapshot, d.terms(), pricing.Way{}, &doc.Offer{Delivery: delivery}, now)
 }
