@@ -31,7 +31,7 @@ func Open(getenv func(string) string) (cloud.Handler, error) {
 	worker := &apply.Worker{
 		Desk:      apply.Desk{Records: dynamo.New(env.AWS, env.Need(deploy.EnvTable), time.Now), Evidence: s3.New(env.AWS, env.Need(deploy.EnvBucket)), Now: time.Now},
 		Wallet:    func(ctx context.Context) (ucp.Wallet, error) { return wallet(ctx, secrets, secret) },
-		Transport: ucp.Guarded(allowed), Profile: env.Get(deploy.EnvUCPProfile),
+		Transport: ucp.Guarded(allowed), Agent: ucp.NewAgent(env.Get(deploy.EnvUCPProfile)),
 	}
 	return func(ctx context.Context, input []byte) ([]byte, error) {
 		output, err := worker.Task(ctx, input)
