@@ -107,7 +107,7 @@ func (o *Order) check(s *Snapshot) error {
 			return fmt.Errorf("%s has no offer %q", o.Supplier, line.Offer)
 		case !offer.Serves(line.Item):
 			return fmt.Errorf("offer %q will not do for %q", line.Offer, line.Item)
-		case line.Quantity < 1 || !s.hasUseFor(supplier, offer, line.Quantity):
+		case line.Quantity < 1 || !s.HasUseFor(supplier, offer, line.Quantity):
 			return fmt.Errorf("the request has no use for %d of %q", line.Quantity, line.Offer)
 		case line.Quantity != offer.RoundUp(line.Quantity):
 			return fmt.Errorf("%q cannot be ordered in a quantity of %d; %d would do", line.Offer, line.Quantity, offer.RoundUp(line.Quantity))

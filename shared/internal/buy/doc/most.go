@@ -29,9 +29,9 @@ func (s *Snapshot) Most(supplier *Supplier, o *Offer) int64 {
 
 func (s *Snapshot) units(item string) int64 { return s.Request.Items[s.Item(item)].Quantity }
 
-// hasUseFor reports whether a plan may order a quantity of an offer.
+// HasUseFor reports whether a plan may order a quantity of an offer.
 // Few lines hold extra units, so the costly search for their limit comes last.
-func (s *Snapshot) hasUseFor(supplier *Supplier, o *Offer, quantity int64) bool {
+func (s *Snapshot) HasUseFor(supplier *Supplier, o *Offer, quantity int64) bool {
 	return quantity <= o.Most(s.units) || !s.Request.NoExtraUnits && quantity <= s.Most(supplier, o)
 }
 

@@ -14,6 +14,16 @@ type Origin struct {
 	Catalogs []CatalogNote `json:"catalogs"`
 	// Warnings are the catalog readers' remarks that bear on this request.
 	Warnings []string `json:"warnings"`
+	// Asked lists the shops at which unpaid checkouts were opened, sorted by supplier. A report
+	// always has those whose terms are [Terms.Live], and also any that turned out to offer nothing.
+	Asked []AskedShop `json:"asked,omitempty"`
+}
+
+// An AskedShop is one that was asked for quotes, and so was given the destination's address.
+type AskedShop struct {
+	Supplier string `json:"supplier"`
+	// Contact names what else of the destination it was given, because it would not quote without: name, email or phone.
+	Contact []string `json:"contact,omitempty"`
 }
 
 // A CatalogNote dates one catalog.

@@ -67,6 +67,7 @@ func (g *guard) guardCodes() {
 func (g *guard) guardCode(f failure) {
 	n := f.order
 	bill, _ := pricing.Order(g.Snapshot, n.supplier, doc.Choice{ShippingOption: n.ShippingOption}, n.Lines, paidAt(g.Snapshot, f.round-1))
+	bill.Beyond = pricing.Beyond(g.Snapshot, n.supplier, n.Choice, n.Lines) // It is still the order that was quoted with its code.
 	if total := bill.Total(&n.supplier.Terms); total <= n.Cap && quoted(f.live)-n.Quoted+total <= g.Request.Budget {
 		return
 	}

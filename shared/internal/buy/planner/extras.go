@@ -107,6 +107,7 @@ func reached(t *doc.Terms, with, without *pricing.Bill) doc.Threshold {
 	if without.Discount() == 0 {
 		discount = with.Discount()
 	}
+	discount += max(0, without.Beyond-with.Beyond)
 	switch {
 	case without.Goods < t.MinimumOrder:
 		return doc.ReachesMinimumOrder

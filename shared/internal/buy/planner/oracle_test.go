@@ -24,9 +24,12 @@ type outcome struct {
 	slack   units
 	arrives calendar.Instant
 	parcels int
+	// idleCode means that some order gets around a quote by a code that takes nothing off.
+	idleCode bool
 }
 
 func (o outcome) plus(other outcome, s *doc.Snapshot) outcome {
+	o.idleCode = o.idleCode || other.idleCode
 	for i, item := range s.Request.Items {
 		most := item.Quantity
 		if s.Request.NoExtraUnits {
@@ -202,7 +205,19 @@ func everyOrder(s *doc.Snapshot, supplier *doc.Supplier) map[outcome]money.Amoun
 				for d := range t.Discounts {
 					least = min(least, t.total(goods, c.fee, n, d))
 				}
-				keepLeast(totals, so, least)
+				if len(supplier.Quotes) == 0 {
+					keepLeast(totals, so, least)
+					continue
+				}
+				for d := -1; d < len(t.Discounts); d++ {
+					one := so
+					total, quoted := quotedTotal(supplier, taken, n, d)
+					if !quoted {
+						total = t.total(goods, c.fee, n, d)
+						one.idleCode = d >= 0 && total == t.total(goods, c.fee, n, -1)
+					}
+					keepLeast(totals, one, total)
+				}
 			}
 			return
 		}
@@ -210,6 +225,9 @@ func everyOrder(s *doc.Snapshot, supplier *doc.Supplier) map[outcome]money.Amoun
 		sl, o := &slots[0], &supplier.Offers[slots[0].offer]
 		by = by.with(&sl.carriers)
 		for _, q := range sl.quantities[1:] {
+			if len(supplier.Quotes) > 0 && !s.HasUseFor(supplier, o, q.count) {
+				break // Such a line could get around a quote, but no plan may have it.
+			}
 			next := so.plus(q.adds, s)
 			if taken[sl.offer] += q.count; (o.Stock == nil || taken[sl.offer] <= *o.Stock) && !next.wasteful(s) {
 				try(slots[1:], next, goods+q.cost, by)
@@ -221,6 +239,29 @@ func everyOrder(s *doc.Snapshot, supplier *doc.Supplier) map[outcome]money.Amoun
 	}
 	try(slots, outcome{}, 0, carriers{})
 	return totals
+}
+
+// quotedTotal returns what a supplier quoted for some of each offer, by a carrier and with a discount as [till.total] counts them.
+func quotedTotal(supplier *doc.Supplier, taken []int64, carrier, discount int) (money.Amount, bool) {
+	var choice doc.Choice
+	if carrier > 0 {
+		choice.ShippingOption = supplier.Terms.ShippingOptions[carrier-1].Name
+	}
+	if discount >= 0 {
+		choice.DiscountCode = supplier.Terms.Discounts[discount].Code
+	}
+	var lines []doc.QuoteLine
+	for n, quantity := range taken {
+		if quantity > 0 {
+			lines = append(lines, doc.QuoteLine{Offer: supplier.Offers[n].ID, Quantity: quantity})
+		}
+	}
+	for _, q := range supplier.Quotes {
+		if q.Choice == choice && slices.Equal(q.Lines, lines) {
+			return q.Total, true
+		}
+	}
+	return 0, false
 }
 
 func keepLeast(totals map[outcome]money.Amount, o outcome, total money.Amount) {

@@ -58,6 +58,10 @@ func cheapestChoice(s *doc.Snapshot, supplier *doc.Supplier, lines []doc.Line, r
 			continue
 		}
 		for _, bill.Code = range codes {
+			bill.Beyond = pricing.Beyond(s, supplier, bill.Choice(), lines)
+			if bill.Code != nil && bill.Discount() == 0 && bill.Beyond == 0 {
+				continue // A code that takes nothing off is no way around a quote.
+			}
 			if total := bill.Total(terms); !found || total < least || total == least && arrives < soonest {
 				best, found, least, soonest = bill.Choice(), true, total, arrives
 			}

@@ -107,11 +107,14 @@ func (g *guard) reduce(f failure, without []string) *node {
 }
 
 // weakened reports whether a reduced order is worth planning anew, since it has fallen under a minimum
-// or a threshold that the failed order reached, or holds extra units that it may now need more or fewer of.
+// or a threshold that the failed order reached, is quoted above its terms, or holds extra units that it may now need more or fewer of.
 func (g *guard) weakened(f failure, reduced *node) bool {
 	n, terms := f.order, &f.order.supplier.Terms
 	if reduced == nil {
 		return terms.MinimumOrder > 0
+	}
+	if pricing.Beyond(g.Snapshot, n.supplier, reduced.Choice, reduced.Lines) > 0 {
+		return true
 	}
 	if terms.MinimumOrder == 0 && terms.FreeShippingOver == nil && len(terms.ShippingOptions)+len(terms.Discounts) == 0 {
 		return false

@@ -254,7 +254,7 @@ func (g *guard) shops(needs []solve.Need, s *swap, f failure, joinable []*node) 
 	for j := range shops {
 		shop := &shops[j]
 		if i := slices.IndexFunc(joinable, func(n *node) bool { return n.supplier == shop.Supplier }); i >= 0 {
-			shop.Terms = joinable[i].joiningTerms()
+			shop.Terms, shop.Joins = joinable[i].joiningTerms(), true
 		} else if len(shop.Terms.Discounts) > 0 {
 			terms, usable := *shop.Terms, g.usableCodes(shop.Supplier, s, f)
 			terms.Discounts = slices.DeleteFunc(slices.Clone(terms.Discounts), func(d doc.Discount) bool { return !usable(d.Code) })

@@ -74,7 +74,7 @@ func slacks(s *doc.Snapshot, p *doc.Plan) map[string]int64 {
 // unit, or by the last digit of a price that is finer.
 func highestPrice(s *doc.Snapshot, o *doc.Order, item string, limit money.Amount) (most, next money.Decimal, ok bool) {
 	supplier, paid := s.Source.Supplier(o.Supplier), s.Request.OrderAt.Add(2*doc.Pace)
-	rest := pricing.Bill{Way: pricing.WayOf(&supplier.Terms, o.Choice)}
+	rest := pricing.Bill{Way: pricing.WayOf(&supplier.Terms, o.Choice), Beyond: pricing.Beyond(s, supplier, o.Choice, o.Lines)}
 	var rising []doc.Line
 	var lowest money.Decimal
 	for _, line := range o.Lines {
@@ -113,7 +113,7 @@ func highestPrice(s *doc.Snapshot, o *doc.Order, item string, limit money.Amount
 // firstAbove returns the fewest steps at which a bill's total is above limit, given goods that grow with the steps.
 func firstAbove(limit money.Amount, t *doc.Terms, bill func(steps int) *pricing.Bill) (edge int, found bool) {
 	end := 1
-	for b := bill(end); b.Goods-b.Discount() <= limit; b = bill(end) {
+	for b := bill(end); b.Goods-b.Discount()+min(0, b.Beyond) <= limit; b = bill(end) {
 		if end *= 2; end > int(money.Max) {
 			return 0, false
 		}

@@ -17,6 +17,8 @@ type Bill struct {
 	// Choice is the order's, with the usual way of shipping named too if the supplier has a name for it.
 	doc.Choice
 	Charges
+	// Quoted means that the shop quoted this very order, so that the charges are the shop's own.
+	Quoted  bool
 	Arrives calendar.Instant
 }
 
@@ -37,5 +39,10 @@ func (v *Verifier) Bill(o *doc.Order, paid calendar.Instant) Bill {
 		bill.Arrives = max(bill.Arrives, arrival(v.snapshot, t.terms, offer, delivery, paid))
 	}
 	bill.Charges = v.market.charges(&t)
+	if q := quoteFor(supplier, o.Choice, o.Lines); q != nil {
+		bill.Quoted, bill.Discount, bill.Shipping, bill.Tax = true, q.Discount, q.Shipping, q.Tax
+		bill.Total = v.market.quotedTotal(q, supplier, o.Lines, bill.Total)
+		bill.Other = bill.Total - (bill.Goods - bill.Discount + bill.Shipping + bill.Tax)
+	}
 	return bill
 }

@@ -220,6 +220,9 @@ func (m *market) offer(draft *order, limit money.Amount) doc.Reply {
 		return no(doc.BelowMinimum, "")
 	}
 	total := m.charges(&t).Total
+	if q := quoteFor(draft.supplier, draft.choice, draft.lines); q != nil {
+		total = m.quotedTotal(q, draft.supplier, draft.lines, total)
+	}
 	if total > limit {
 		return doc.Reply{Answer: doc.No, Reason: cmp.Or(remark, doc.AboveLimit), Item: dearer, Amount: total}
 	}

@@ -60,9 +60,11 @@ func (t *tally) add(cost, fee money.Amount) {
 	t.goods, t.fee = min(t.goods+cost, money.Beyond), max(t.fee, fee)
 }
 
-// Charges are the parts of an order's total: Goods less Discount, plus Shipping and Tax.
+// Charges are the parts of an order's total: Goods less Discount, plus Shipping, Tax and Other.
 type Charges struct {
 	Goods, Discount, Shipping, Tax, Total money.Amount
+	// Other is the part of a shop's quote that the rest do not explain. It may be negative.
+	Other money.Amount
 }
 
 // charges takes the discount off the goods, tests what is left for free shipping, and taxes both.

@@ -14,6 +14,8 @@ import (
 // A Problem is some needs and the shops that could meet them, priced at one
 // instant. It does not change, and can be solved under many limits.
 type Problem struct {
+	snapshot *doc.Snapshot
+	paid     calendar.Instant
 	currency money.Currency
 	needs    []Need
 	// shops holds the real shops, and after them a stand-in for each optional need.
@@ -61,7 +63,7 @@ type tier struct {
 
 // New returns the problem of meeting needs from shops, paying at an instant.
 func New(s *doc.Snapshot, paid calendar.Instant, needs []Need, shops []Shop) *Problem {
-	p := &Problem{currency: s.Currency, needs: needs, shops: make([]shop, 0, len(shops)), lumpy: make([]bool, len(needs))}
+	p := &Problem{snapshot: s, paid: paid, currency: s.Currency, needs: needs, shops: make([]shop, 0, len(shops)), lumpy: make([]bool, len(needs))}
 	items := make(map[string]int32, len(needs))
 	for i, need := range needs {
 		items[need.Item] = int32(i)
@@ -94,6 +96,9 @@ func (p *Problem) addShop(s *doc.Snapshot, paid calendar.Instant, sh shop, items
 	var threshold money.Amount
 	if s.Rules != doc.FirstRules && !sh.standIn {
 		threshold = min(sh.Terms.HighestThreshold(), sh.Supplier.Terms.HighestThreshold())
+	}
+	if sh.raised && threshold > 0 {
+		threshold = sh.Terms.HighestThreshold() // The bound must allow for spare units that reach it.
 	}
 	sh.from = int32(len(p.lines))
 	for _, o := range sh.Offers {

@@ -21,12 +21,15 @@
 // Its bounds are floating point, less a margin for rounding. Each product that is added to something is first
 // converted explicitly, so that no compiler fuses the two, and every machine takes the same steps.
 //
+// That search knows only the shops' terms. Where a shop has quoted otherwise for some orders, quoted.go runs it several times.
+//
 // Bounds only rule purchases out: whatever is returned was priced by package pricing.
 package solve
 
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
@@ -50,6 +53,13 @@ type Shop struct {
 	Offers []Offer
 	// Ways, unless nil, are the only ways in which the order may be placed.
 	Ways []pricing.Way
+	// Joins means that the lines are added to another order, so that no quote of the supplier's is for them.
+	Joins bool
+
+	// held, if set, is the one quoted order that may be placed here. See [Shop.heldTo].
+	held *quotedOrder
+	// raised means that the minimum order was raised to rule out a quoted order.
+	raised bool
 }
 
 // An Offer is one that may be bought, with how many are left.
@@ -111,6 +121,14 @@ func (p *Problem) Solve(ctx context.Context, limits Limits) (Result, error) {
 
 // solve is Solve with leeway to leave items out. It also returns the positions of those that it left out.
 func (p *Problem) solve(ctx context.Context, limits Limits, leave leeway) (r Result, leftOut []int, err error) {
+	if slices.ContainsFunc(p.shops, func(sh shop) bool { return sh.hasQuotes() }) {
+		return p.solveQuoted(ctx, limits, leave)
+	}
+	return p.solveByTerms(ctx, limits, leave)
+}
+
+// solveByTerms is solve without regard to quotes.
+func (p *Problem) solveByTerms(ctx context.Context, limits Limits, leave leeway) (r Result, leftOut []int, err error) {
 	s := newSearch(ctx, p, limits, leave)
 	s.run()
 	if err := ctx.Err(); err != nil {

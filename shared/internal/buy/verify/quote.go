@@ -1,0 +1,43 @@
+package verify
+
+import (
+	"slices"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+)
+
+// quoteFor returns the shop's quote for exactly these lines and this choice, or nil.
+func quoteFor(supplier *doc.Supplier, choice doc.Choice, lines []doc.Line) *doc.ShopQuote {
+	if len(supplier.Quotes) == 0 {
+		return nil
+	}
+	ordered := make(map[string]int64, len(lines))
+	for _, line := range lines {
+		ordered[line.Offer] += line.Quantity
+	}
+	differs := func(line doc.QuoteLine) bool { return ordered[line.Offer] != line.Quantity }
+	for i := range supplier.Quotes {
+		if q := &supplier.Quotes[i]; q.Choice == choice && len(q.Lines) == len(ordered) && !slices.ContainsFunc(q.Lines, differs) {
+			return q
+		}
+	}
+	return nil
+}
+
+// quotedTotal returns what a quoted order costs, given what the terms ask for it now. That is the quote,
+// moved by as much as the terms' total has moved since the time of ordering, and never less than nothing.
+func (m *market) quotedTotal(q *doc.ShopQuote, supplier *doc.Supplier, lines []doc.Line, now money.Amount) money.Amount {
+	if now == money.Beyond {
+		return now
+	}
+	t, _ := newTally(&supplier.Terms, q.Choice)
+	for _, line := range lines {
+		offer := supplier.Offer(line.Offer)
+		cost, _ := m.cost(supplier, offer, line.Quantity, moment{at: m.snapshot.Request.OrderAt})
+		_, fee, _ := t.carriage(offer)
+		t.add(cost, fee)
+	}
+	moved := now - m.charges(&t).Total
+	return min(max(0, q.Total+moved), money.Beyond)
+}
