@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -247,7 +248,17 @@ func receiptLines(one receipt.Receipt) []string {
 		lines = append(lines, "  "+one.Supplier+" knows it as "+one.Ref)
 	}
 	if one.Link != "" {
-		return append(lines, "  "+one.Link)
+		lines = append(lines, "  "+one.Link)
+	}
+	if one.Cart != nil {
+		lead := "Open the cart with this order in it. "
+		if one.Link != "" {
+			lead = "If that link has lapsed, open the cart with this order in it. "
+		}
+		lines = append(lines, "  "+strings.TrimSpace(lead+one.Cart.Note()), "  "+one.Cart.URL)
+	}
+	if one.Link != "" || one.Cart != nil {
+		return lines
 	}
 	for _, goods := range one.Goods {
 		if goods.URL != "" && one.Outcome == merchant.HandedOver {

@@ -117,7 +117,7 @@ func (a *app) printOrders(out *printer, r ordersResult, dir string) {
 		return
 	}
 	var rows []row
-	var uploads, choices []string
+	var uploads, choices, carts []string
 	for i := range r.Orders {
 		o := &r.Orders[i]
 		rows = append(rows, row{plain, []string{
@@ -126,12 +126,14 @@ func (a *app) printOrders(out *printer, r ordersResult, dir string) {
 		if o.Choice != (doc.Choice{}) {
 			choices = append(choices, o.Supplier+": "+o.Checkout()+".")
 		}
+		carts = append(carts, cartLines(o)...)
 		if o.Upload != nil {
 			uploads = append(uploads, o.Upload.Shop+": "+filepath.Join(dir, o.Upload.File))
 		}
 	}
 	out.gap()
 	out.table([]string{"Order ", "Supplier", "Lines ", "Total ", "At most ", "Saved as"}, rows)
+	out.section("Carts", carts)
 	out.section("At the checkout", choices)
 	out.section("To upload to the shop's own site", uploads)
 	out.gap()
@@ -172,8 +174,22 @@ func printBuyingList(out *printer, list *orders.BuyingList) {
 			}})
 		}
 		out.table([]string{"SKU", "Quantity ", "Units ", "Needed ", "Price ", "Total ", "Limit ", "What"}, rows)
+		for _, line := range cartLines(o) {
+			out.line("  %s", line)
+		}
 	}
 	printSharing(out, list)
+}
+
+// cartLines gives the link that fills an order's cart, on a line of its own so that it is easy to click or copy.
+func cartLines(o *orders.ShopOrder) []string {
+	switch {
+	case o.Cart != nil:
+		return []string{strings.TrimSpace("Open the cart at " + o.Supplier + " with this order in it. " + o.CartSays), "  " + o.Cart.URL}
+	case o.CartSays != "":
+		return []string{o.Supplier + ": " + o.CartSays}
+	}
+	return nil
 }
 
 // sayLine gives the shop's title for a line, and then whatever the person's own list adds to that.

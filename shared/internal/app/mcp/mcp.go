@@ -12,6 +12,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/orders"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/tool"
 	"github.com/rehearsal/rehearsal/shared/internal/core/tool/toolmcp"
@@ -39,6 +40,7 @@ type Backend interface {
 	Run(ctx context.Context, who auth.Principal, id string) (service.Run, error)
 	Report(ctx context.Context, who auth.Principal, id string) ([]byte, error)
 	Story(ctx context.Context, who auth.Principal, id, plan, condition string) (service.Story, error)
+	Orders(ctx context.Context, who auth.Principal, id string, q service.OrdersQuery) (*orders.BuyingList, error)
 	Snapshot(ctx context.Context, who auth.Principal, id string) ([]byte, error)
 }
 

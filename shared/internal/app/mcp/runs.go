@@ -24,6 +24,8 @@ func (s *Session) runTools() tool.Set {
 		tool.New("get_report", "Read where a run stands, with its report in brief or one plan in detail. It waits a while for a run that is under way.", s.getReport).Reading(),
 		tool.New("get_cell", "Read what happened to one plan under one condition, step by step.", s.getCell).Reading(),
 		tool.New("get_decision_link", "Get the link at which a person reads the evidence, and accepts or declines. Pass it on: only they may use it.", s.link).Reading(),
+		tool.New("get_checklist", "Read what to order from each shop, once a person has accepted a plan. "+
+			"An order that is still to be placed may have a link that fills the shop's cart: pass it on whole, for the person to open and pay.", s.getChecklist).Reading(),
 	}
 }
 

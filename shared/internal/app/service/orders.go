@@ -26,7 +26,8 @@ func (s *Service) Orders(ctx context.Context, who auth.Principal, id string, q O
 	case err != nil:
 		return nil, err
 	case q.Fallback == 0:
-		return orders.Of(snapshot, plan), nil
+		list := orders.Of(snapshot, plan)
+		return list, s.withdrawCarts(ctx, who, id, snapshot, plan, list)
 	case q.Fallback < 0 || q.Fallback > len(plan.Fallbacks):
 		why := refusal.New(refusal.NotFound, "Plan %s of run %s has no fallback %d.", plan.ID, id, q.Fallback)
 		if len(plan.Fallbacks) == 0 {
@@ -34,7 +35,8 @@ func (s *Service) Orders(ctx context.Context, who auth.Principal, id string, q O
 		}
 		return nil, why.Then("Give a number from 1 to %d.", len(plan.Fallbacks))
 	}
-	return orders.OfFallback(snapshot, plan, q.Fallback), nil
+	list := orders.OfFallback(snapshot, plan, q.Fallback)
+	return list, s.withdrawCarts(ctx, who, id, snapshot, plan, list)
 }
 
 // A FallbackPage is the lists of some of a plan's fallbacks, in their order.
@@ -56,7 +58,7 @@ func (s *Service) Fallbacks(ctx context.Context, who auth.Principal, id, plan st
 	if next := from + len(page.Fallbacks); next <= len(p.Fallbacks) {
 		page.Next = next
 	}
-	return page, nil
+	return page, s.withdrawCarts(ctx, who, id, snapshot, p, page.Fallbacks...)
 }
 
 // planToBuy returns a run's plan with its snapshot. An empty name means the accepted plan.

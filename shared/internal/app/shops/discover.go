@@ -19,6 +19,10 @@ type visit struct {
 	profile string
 	// currency is the request's for this catalog, or else what the shop says of itself.
 	currency string
+	// paged is the address of the Shopify storefront that was read to its last page, if one was.
+	paged *url.URL
+	// outgrown is the address of a storefront that was too large to read, if one was.
+	outgrown *url.URL
 	// declined is why a UCP catalog that the shop announces gave nothing.
 	declined error
 }

@@ -10,14 +10,18 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/fetch"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
 const (
 	productsPath = "/products.json"
 	// shopifyPage is the most products that Shopify puts on a page.
 	shopifyPage = 250
+	// shopifyMost is the most products that Shopify lists at one address. It answers 400 for any page past them.
+	shopifyMost = 25_000
 )
 
 // storefront reads products.json until a page has nothing new. A short page
@@ -37,6 +41,12 @@ func (v *visit) storefront(ctx context.Context, address url.URL) ([]byte, error)
 		failure, _ := errors.AsType[*fetch.Error](err)
 		switch {
 		case n > 1 && failure != nil && failure.Status == http.StatusNotFound && previous < shopifyPage:
+		case n*shopifyPage > shopifyMost && failure != nil && failure.Status == http.StatusBadRequest:
+			v.outgrown = &address
+			return nil, errPastShopify
+		case n > 1 && failure != nil && (failure.Kind == fetch.PastLimit || v.OutOfTime()):
+			v.outgrown = &address
+			return nil, err
 		case err != nil:
 			return nil, midway(err, n)
 		case decode(data, &page) && page.Products != nil:
@@ -51,6 +61,9 @@ func (v *visit) storefront(ctx context.Context, address url.URL) ([]byte, error)
 		if previous = len(page.Products); all.add(page.Products) > 0 {
 			continue
 		}
+		if len(page.Products) == 0 { // A saved copy on some other host gives its one page again.
+			v.paged = &address
+		}
 		if v.currency == "" && strings.Contains(string(first), `"handle"`) {
 			v.currency = v.shopCurrency(ctx, strings.TrimSuffix(address.Path, productsPath))
 		}
@@ -59,6 +72,24 @@ func (v *visit) storefront(ctx context.Context, address url.URL) ([]byte, error)
 		}
 		return all.document(), nil
 	}
+}
+
+var errPastShopify = &fetch.Error{
+	Kind: fetch.PastLimit, Cause: "Shopify lists only the first " + doc.Number(shopifyMost) + " products at one address, and the rest could hold a better offer",
+}
+
+// narrow gives the refusal of a storefront that is too large the remedy of naming a part of it.
+func (v *visit) narrow(err error) error {
+	why := refusal.As(err)
+	if v.outgrown == nil || why == nil {
+		return err
+	}
+	root, what := shopifyRoot(*v.outgrown), "the collection that has your items"
+	if strings.Contains(v.outgrown.Path, "/collections/") {
+		what = "a smaller collection"
+	}
+	return why.Then("Name %s, as %s/collections/NAME. NAME ends the address of a collection's page, and %[2]s/collections.json lists each as its handle. "+
+		"Several collections of one shop count as one supplier.", what, root)
 }
 
 // midway makes a no to a later page a failure: half a catalog is not a catalog.

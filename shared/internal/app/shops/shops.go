@@ -66,13 +66,13 @@ func (s *Shops) Fetch(ctx context.Context, ref intake.Ref, anywhere bool) (intak
 	v := visit{Visit: client.Visit(s.limits), address: address, profile: s.profile, currency: ref.Currency}
 	data, err := v.catalog(ctx)
 	if failure, ok := errors.AsType[*fetch.Error](err); ok {
-		return intake.File{}, refuse(name, failure)
+		return intake.File{}, v.narrow(refuse(name, failure))
 	}
 	if err != nil {
 		return intake.File{}, err
 	}
 	return intake.File{
-		Note: doc.CatalogNote{Name: name, Kind: doc.FromShop, Dated: asked}, Label: name, Data: data,
+		Note: doc.CatalogNote{Name: name, Kind: doc.FromShop, Dated: asked}, Label: name, Data: data, Cart: v.cartOf(data),
 		Defaults: intake.Options{Supplier: strings.ToLower(address.Host), Currency: v.currency},
 	}, nil
 }

@@ -75,6 +75,9 @@ func fitting(lists []*orders.BuyingList) []*orders.BuyingList {
 	room := maxFallbackBytes
 	for n, list := range lists {
 		for i := range list.Orders {
+			if link := list.Orders[i].Cart; link != nil {
+				room -= len(link.URL)
+			}
 			for _, line := range list.Orders[i].Lines {
 				room -= len(line.SKU) + len(line.Title) + len(line.Item)
 			}

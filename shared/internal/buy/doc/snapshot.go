@@ -64,6 +64,8 @@ type Snapshot struct {
 	Currency money.Currency `json:"currency"`
 	Request  Request        `json:"request"`
 	Source   Source         `json:"source"`
+	// Carts has the suppliers whose carts a link can fill, sorted by supplier.
+	Carts []Cart `json:"carts,omitempty"`
 	// Zones holds the request's time zone and every supplier's, sorted by name.
 	Zones []calendar.Zone `json:"zones"`
 	// ListedCurrencies holds the other currencies in which offers are listed, sorted by code.

@@ -83,7 +83,7 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 	}
 	frozen.Recipe.Shown = in.Shown
 	frozen.Warnings = append(in.Shown.Apply(&built.Source, r.Currency), frozen.Warnings...)
-	frozen.Snapshot, frozen.Bytes, err = doc.Freeze(doc.Snapshot{Currency: r.Currency, Request: asked, Source: built.Source, Zones: built.Zones})
+	frozen.Snapshot, frozen.Bytes, err = doc.Freeze(doc.Snapshot{Currency: r.Currency, Request: asked, Source: built.Source, Carts: built.Carts, Zones: built.Zones})
 	if err != nil {
 		return nil, fmt.Errorf("freeze the snapshot: %w", err)
 	}

@@ -30,6 +30,8 @@ type File struct {
 	// Label is how problems name the file, such as its path as it was typed.
 	Label string
 	Data  []byte
+	// Cart is that of the shop that gave it, if a link can fill it.
+	Cart *doc.CartAddress
 	// Defaults are what the opener knows of the file. A request's own settings beat them.
 	Defaults Options
 }

@@ -105,6 +105,7 @@ func ReadCatalog(file File, options Options) (*catalog.Catalog, error) {
 	if err != nil {
 		return nil, file.named(err)
 	}
+	c.Cart = file.Cart
 	if note != "" {
 		c.Warn("%s", note)
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rehearsal/rehearsal/shared/internal/buy/cart"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/format1"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/report"
@@ -58,7 +59,11 @@ type ShopOrder struct {
 	Sheet string `json:"sheet"`
 	// Upload is set if the shop takes an order as a file in a layout of its own.
 	Upload *ShopUpload `json:"upload,omitzero"`
-	Lines  []ShopLine  `json:"lines"`
+	// Cart is set if a link can put the whole order in the shop's cart. CartSays then says what is left
+	// to do there, if anything. For a shop that takes such links, it otherwise says why there is none.
+	Cart     *cart.CartLink `json:"cart,omitzero"`
+	CartSays string         `json:"cart_says,omitzero"`
+	Lines    []ShopLine     `json:"lines"`
 	// Choice names the shipping option even when that is the usual one, if the supplier has a name for it.
 	doc.Choice
 
@@ -258,7 +263,20 @@ func shopOrder(s *doc.Snapshot, order *doc.Order, bill verify.Bill, extras []int
 		})
 	}
 	o.inShopCurrency(s, supplier, order)
+	o.Cart, o.CartSays = cartOf(s, order)
 	return o
+}
+
+// cartOf returns the link that fills the shop's cart with an order, and whatever has to be said of that.
+func cartOf(s *doc.Snapshot, order *doc.Order) (link *cart.CartLink, says string) {
+	link, err := cart.Of(s, order)
+	switch {
+	case err != nil:
+		return nil, "No link can fill the cart, since " + err.Error() + ". Add each line by hand."
+	case link == nil:
+		return nil, ""
+	}
+	return link, link.Note()
 }
 
 // skuOf returns the code by which a supplier takes an order for an offer.

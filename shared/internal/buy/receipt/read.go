@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rehearsal/rehearsal/shared/internal/buy/cart"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
@@ -151,6 +152,9 @@ func (r *reading) receipt(c *course, approvers []string) Receipt {
 	one.ShippingOption = cmp.Or(c.ShippingOption, r.Snapshot.Source.Supplier(c.Supplier).Terms.UsualShipping)
 	if i := slices.IndexFunc(r.Brief.Results.Orders, func(o doc.OrderReport) bool { return o.ID == c.ID }); i >= 0 {
 		one.Predicted.Arrival = r.local(calendar.InstantOf(r.Brief.Results.Orders[i].Arrives))
+	}
+	if one.Outcome == merchant.HandedOver {
+		one.Cart, _ = cart.Of(r.Snapshot, c.Order) // The order's checklist says why there is none.
 	}
 	switch {
 	case facts.Settled:

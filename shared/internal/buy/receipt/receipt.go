@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/cart"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
@@ -146,6 +147,8 @@ type Receipt struct {
 	// Link leads to the order, or to where a person can finish it.
 	Ref  string `json:"ref,omitzero"`
 	Link string `json:"link,omitzero"`
+	// Cart is set for an order that is handed over, if a link can put all of it in the shop's cart.
+	Cart *cart.CartLink `json:"cart,omitzero"`
 	// Fallback is the number of the one that replaced it, or that goes on without it.
 	Fallback  int    `json:"fallback,omitzero"`
 	SettledBy string `json:"settled_by,omitzero"`

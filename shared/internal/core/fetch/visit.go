@@ -72,6 +72,9 @@ func (v *Visit) Do(ctx context.Context, r Request) ([]byte, error) {
 	return nil, explain(err)
 }
 
+// OutOfTime reports whether the visit has used up its time.
+func (v *Visit) OutOfTime() bool { return !time.Now().Before(v.deadline) }
+
 func (v *Visit) persist(ctx context.Context, r Request) ([]byte, error) {
 	for try := 1; ; try++ {
 		reply, err := v.send(ctx, r)

@@ -64,6 +64,12 @@ func read(product jsonview.Object, variant jsonview.Value, currency string) *pla
 	v := variant.Object()
 	rec := &plain.Record{Line: variant.Line, Supplier: v.Get("seller").Get("name").Text(), URL: cmp.Or(v.Text("url"), product.Text("url"))}
 	rec.Key, rec.SKU, rec.GTIN = v.Text("id"), v.Text("sku"), v.Get("barcodes").First().Get("value").Text()
+	if scale := v.Get("quantity_unit").Get("scale"); scale.IsSet() {
+		var err error
+		if rec.InCart.Scale, err = strconv.Atoi(scale.Text()); err != nil {
+			rec.InCart.Scale = -1 // No link takes it.
+		}
+	}
 	// ACP's titles are whole, as in "Tee - Red", and UCP's give only the options.
 	if rec.Title = v.Text("title"); !strings.Contains(rec.Title, product.Text("title")) {
 		if rec.Title, rec.Variant = product.Text("title"), rec.Title; rec.Variant == "Default Title" {

@@ -24,6 +24,8 @@ type Catalog struct {
 	Skipped []Skip
 	// Terms holds those that the file gives apart from any offer.
 	Terms []SupplierTerms
+	// Cart is that of the shop that it was read from, if a link can fill it.
+	Cart *doc.CartAddress
 	// Warnings are whole sentences.
 	Warnings []string
 	// Symbols gives, by supplier as its offers spell it, a symbol such as "$" whose

@@ -17,6 +17,7 @@ type Offer struct {
 	// Variant sets it apart from others with its title, such as "Blue / Large".
 	Variant string
 	URL     string
+	InCart  InCart
 	// Currency is an ISO 4217 code. It is empty only when neither the file nor
 	// the [Options] name one.
 	Currency string

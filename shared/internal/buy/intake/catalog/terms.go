@@ -27,6 +27,8 @@ type Terms struct {
 	Holidays           []calendar.Date
 	Cancellable        *bool
 	UCP                string
+	// Cart has no form if it says that there is none.
+	Cart *doc.CartAddress
 	// These are sorted by name. One that is empty and not nil says that there are none.
 	Discounts       []Discount
 	ShippingOptions []ShippingOption
@@ -56,6 +58,7 @@ const (
 	Holidays         Term = "holidays"
 	Cancellable      Term = "cancellable"
 	UCP              Term = "ucp"
+	Cart             Term = "cart"
 	Discounts        Term = "discounts"
 	ShippingOptions  Term = "shipping_options"
 )
@@ -63,7 +66,7 @@ const (
 // AllTerms lists every term.
 var AllTerms = []Term{
 	Shipping, FreeShippingOver, MinimumOrder, Tax, Delivery, DeliversBy, Cutoff, Timezone, WorkingDays, Holidays, Cancellable, UCP,
-	Discounts, ShippingOptions,
+	Cart, Discounts, ShippingOptions,
 }
 
 // Amount returns the field of a term that is an amount of money, or else nil.
@@ -110,6 +113,8 @@ func (t *Terms) Set(term Term, s string, n value.Notation) (fault *value.Fault) 
 	case UCP:
 		next.UCP, fault = value.WebAddress(s)
 		next.UCP = strings.TrimRight(next.UCP, "/")
+	case Cart:
+		next.Cart, fault = readCart(s)
 	case Discounts:
 		next.Discounts, fault = readList(term, s, n, (*Discount).set)
 	case ShippingOptions:
@@ -150,6 +155,8 @@ func (t *Terms) Say(term Term, currency string) string {
 		return fmt.Sprint(*t.Cancellable)
 	case term == UCP:
 		return t.UCP
+	case term == Cart:
+		return sayCart(t.Cart)
 	case term == Discounts:
 		return sayList(t.Discounts, func(d Discount) string { return d.say(currency) })
 	case term == ShippingOptions:

@@ -20,6 +20,7 @@ type Record struct {
 	// Key may be empty, and the first other name then serves.
 	catalog.Names
 	Variant, URL string
+	InCart       catalog.InCart
 	// Unique replaces the key of entries that share one and differ in Unique.
 	Unique string
 

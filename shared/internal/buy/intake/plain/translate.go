@@ -131,6 +131,7 @@ func (t *translator) read(rec *Record) {
 
 func (t *translator) keep(o *catalog.Offer, rec *Record) {
 	t.note(rec.Notes...)
+	o.InCart = rec.InCart
 	if rules := rec.Shipping; rules != nil {
 		o.Shipping, o.ByCountry = rules.Fees, rules.Terms
 		t.note(rules.Notes...)

@@ -47,7 +47,7 @@ func readProduct(entry jsonview.Value, yield func(*plain.Record) bool) bool {
 		v := variant.Object()
 		rec = plain.Record{Line: variant.Line, Price: v.Get("price").Amount(), Currency: v.Text("price_currency")}
 		p.name(&rec, v.Text("sku"), v.Text("option1", "title"), v.Text("option2"), v.Text("option3"))
-		rec.GTIN = v.Text("barcode")
+		rec.GTIN, rec.InCart.VariantID = v.Text("barcode"), v.Text("id")
 		if v.Text("available") == "false" {
 			rec.Availability = catalog.OutOfStock
 		}

@@ -39,6 +39,8 @@ type row struct {
 	*catalog.Offer
 	file  string
 	items []int
+	// cart is that of its catalog.
+	cart *doc.CartAddress
 	// services are the ways in which it reaches the destination.
 	services []catalog.Service
 }
@@ -100,7 +102,7 @@ func (b *builder) match() {
 			if len(s.rows) == 0 || o.Supplier < s.name {
 				s.name = o.Supplier
 			}
-			r := row{Offer: o, file: c.Label, items: items}
+			r := row{Offer: o, file: c.Label, items: items, cart: c.Cart}
 			// A row for a larger quantity may be only a price break. It is counted once that is known.
 			if o.Prices[0].From == 1 && !b.admit(&counted, r) {
 				return

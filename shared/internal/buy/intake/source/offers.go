@@ -37,7 +37,7 @@ func (b *builder) offers(s *seller, terms doc.Terms) []doc.Offer {
 	usual := sync.OnceValues(func() (stated, bool) { return b.settle(s, catalog.Delivery, statedBy(s.rows)) })
 	m := merger{builder: b, seller: s, terms: terms, zone: b.zone(terms.Timezone), threshold: terms.HighestThreshold()}
 	offers := make([]doc.Offer, 0, len(families))
-	taken := map[string]int{}
+	taken, cart := map[string]int{}, b.newCart(s)
 	for _, key := range slices.Sorted(maps.Keys(families)) {
 		variants := b.variants(s, families[key], usual)
 		order := slices.SortedFunc(maps.Keys(variants), variant.compare)
@@ -60,9 +60,11 @@ func (b *builder) offers(s *seller, terms doc.Terms) []doc.Offer {
 					return nil
 				}
 				offers = append(offers, m.merge(id, v, parts[mark], whole.items))
+				cart.add(id, parts[mark])
 			}
 		}
 	}
+	b.keepCart(cart)
 	slices.SortFunc(offers, func(x, y doc.Offer) int { return cmp.Compare(x.ID, y.ID) })
 	return offers
 }

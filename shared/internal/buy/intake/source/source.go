@@ -55,6 +55,8 @@ type Catalog struct {
 // Built is a source, which is sound only if there are no problems.
 type Built struct {
 	Source doc.Source
+	// Carts is sorted by supplier.
+	Carts []doc.Cart
 	// Zones is sorted by name.
 	Zones    []calendar.Zone
 	Problems []refusal.Problem

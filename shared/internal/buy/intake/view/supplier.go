@@ -69,6 +69,11 @@ func survey(c *catalog.Catalog, offers []*catalog.Offer, o Options) *suppliers {
 			seller.Currencies = append(seller.Currencies, offer.Currency)
 		}
 	}
+	if c.Cart != nil {
+		for _, seller := range s.all {
+			seller.note(&catalog.Terms{Cart: c.Cart}, "")
+		}
+	}
 	for name, sign := range c.Symbols {
 		if sign == "$" {
 			s.named(name).Dollar = true

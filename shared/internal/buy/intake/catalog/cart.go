@@ -1,0 +1,87 @@
+package catalog
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/cart"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+)
+
+// InCart is what a link to a shop's cart needs to know of an offer, besides its key.
+type InCart struct {
+	// VariantID is Shopify's number for it.
+	VariantID string
+	// Scale is set for goods that UCP counts in fractions: 2 means hundredths.
+	Scale int
+}
+
+// variantPrefix is what stands before a variant's number in Shopify's global ids.
+const variantPrefix = "gid://shopify/ProductVariant/"
+
+// ShopifyVariant returns Shopify's number for an offer, or "". Where its catalog gives none,
+// its key may be a global id, or its link may choose the variant. A SKU is never taken for one.
+func (o *Offer) ShopifyVariant() string {
+	if o.InCart.VariantID != "" {
+		return o.InCart.VariantID
+	}
+	if rest, isGlobal := strings.CutPrefix(o.Key, variantPrefix); isGlobal {
+		number, _, _ := strings.Cut(rest, "?")
+		return number
+	}
+	if link, err := url.Parse(o.URL); err == nil {
+		return link.Query().Get("variant")
+	}
+	return ""
+}
+
+// readCart reads the term that says where a supplier's cart is. It gives an address with no form for "none".
+func readCart(s string) (*doc.CartAddress, *value.Fault) {
+	const remedy = `Write a Shopify shop's address, such as https://shop.example, or "permalink" and then a UCP permalink endpoint, or "none".`
+	s = text.Clean(s)
+	if strings.EqualFold(s, "none") {
+		return &doc.CartAddress{}, nil
+	}
+	at := &doc.CartAddress{Form: doc.ShopifyCart}
+	if first, rest, _ := strings.Cut(s, " "); strings.EqualFold(first, string(doc.PermalinkCart)) {
+		at.Form, s = doc.PermalinkCart, rest
+	}
+	address, fault := value.WebAddress(s)
+	if fault != nil {
+		return nil, &value.Fault{Cause: fault.Cause, Remedy: remedy}
+	}
+	if at.URL = strings.TrimRight(address, "/"); at.Form == doc.ShopifyCart {
+		at.URL = ShopifyRoot(at.URL)
+	}
+	if !cart.IsAddress(at.URL) {
+		return nil, &value.Fault{Cause: "has a query, a fragment or a character that a link cannot start with", Remedy: remedy}
+	}
+	return at, nil
+}
+
+// ShopifyRoot returns a Shopify shop's own address, given that or the address of its cart, a collection or its products.
+func ShopifyRoot(address string) string {
+	scheme, rest, _ := strings.Cut(address, "://")
+	parts := strings.Split(rest, "/")
+	for i, part := range parts {
+		if i > 0 && (part == "cart" || part == "collections" || part == "products" || part == "products.json") {
+			return scheme + "://" + strings.Join(parts[:i], "/")
+		}
+	}
+	return address
+}
+
+// sayCart returns a cart as a request writes it, or "" for nil.
+func sayCart(at *doc.CartAddress) string {
+	switch {
+	case at == nil:
+		return ""
+	case at.Form == doc.PermalinkCart:
+		return string(at.Form) + " " + at.URL
+	case at.Form == doc.ShopifyCart:
+		return at.URL
+	}
+	return "none"
+}

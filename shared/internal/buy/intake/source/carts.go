@@ -1,0 +1,74 @@
+package source
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/cart"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+)
+
+// A cartFiller gathers what one supplier's cart calls its offers.
+type cartFiller struct {
+	doc.Cart
+	// typed means that the request gave the cart, which then serves the offers of every catalog.
+	typed bool
+}
+
+// newCart returns the filler of a supplier's cart: the request's for it, else its catalogs', else the default.
+// Catalogs that name different carts are no problem, since no plan depends on them: the least address serves.
+func (b *builder) newCart(s *seller) *cartFiller {
+	f := &cartFiller{Cart: doc.Cart{Supplier: s.name}}
+	if given, ok := b.given(s.override, catalog.Cart); ok {
+		f.CartAddress, f.typed = *given.Cart, true
+		return f
+	}
+	for _, r := range s.rows {
+		if r.cart != nil && (f.URL == "" || r.cart.URL < f.URL) {
+			f.CartAddress = *r.cart
+		}
+	}
+	if given, ok := b.given(s.fallback, catalog.Cart); ok && (f.URL == "" || given.Cart.Form == "") {
+		f.CartAddress, f.typed = *given.Cart, true
+	}
+	return f
+}
+
+// add records the id that an offer's rows agree on. Rows that name two products give none, since a link could pick the wrong one.
+func (f *cartFiller) add(offer string, rows []row) {
+	if f.Form == "" {
+		return
+	}
+	item := sole(rows, f.itemOf)
+	if item.ID != "" {
+		item.Offer = offer
+		f.Items = append(f.Items, item)
+	}
+}
+
+// itemOf returns what the cart calls a row, or nothing if the row is from another shop or has no id.
+func (f *cartFiller) itemOf(r row) doc.CartItem {
+	if !f.typed && (r.cart == nil || *r.cart != f.CartAddress) {
+		return doc.CartItem{}
+	}
+	if f.Form == doc.PermalinkCart {
+		return doc.CartItem{ID: cmp.Or(r.InCart.VariantID, r.Key), Scale: r.InCart.Scale}
+	}
+	if number := r.ShopifyVariant(); cart.IsVariant(number) {
+		return doc.CartItem{ID: number, Scale: r.InCart.Scale}
+	}
+	return doc.CartItem{}
+}
+
+// keepCart adds a supplier's cart to those of the snapshot, if it has one.
+func (b *builder) keepCart(f *cartFiller) {
+	if f.Form == "" {
+		return
+	}
+	if f.typed && f.Items == nil {
+		b.Warnings = append(b.Warnings, f.Supplier+"'s catalog has no Shopify variant ids, so no link can fill its cart. Use the shop's address or its products.json as the catalog.")
+	}
+	slices.SortFunc(f.Items, func(x, y doc.CartItem) int { return cmp.Compare(x.Offer, y.Offer) })
+	b.Carts = append(b.Carts, f.Cart)
+}
