@@ -38,7 +38,7 @@ async function camp(transport, catalog) {
   };
   try {
     const { tools } = await client.listTools();
-    assert.equal(tools.length, 15);
+    assert.equal(tools.length, 16);
     for (const tool of tools) {
       assert.doesNotMatch(tool.name, /accept|approve|apply|decline/);
       assert.equal(tool.inputSchema.additionalProperties, false);

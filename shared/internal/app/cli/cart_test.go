@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+)
+
+// shopifyShop serves a storefront with a tent and a lantern, whose variants' ids start with a number.
+func shopifyShop(t *testing.T, ids int, tentPrice string) string {
+	shop := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.URL.Path != "/products.json":
+			http.NotFound(w, r)
+		case r.FormValue("page") != "1":
+			_, _ = io.WriteString(w, `{"products":[]}`)
+		default:
+			fmt.Fprintf(w, `{"products":[{"id":1,"handle":"tent","title":"tent","variants":[{"id":%d1,"sku":"T-1","price":%q,"available":true}]},`+
+				`{"id":2,"handle":"lantern","title":"lantern","variants":[{"id":%[1]d2,"sku":"L-1","price":"20.00","available":true}]}]}`, ids, tentPrice)
+		}
+	}))
+	t.Cleanup(shop.Close)
+	return shop.URL
+}
+
+func TestOneClickToAFullCart(t *testing.T) {
+	a, b := shopifyShop(t, 700, "100.00"), shopifyShop(t, 800, "110.00")
+	s := newShopper(t, "r.yaml", "items: [tent, {item: lantern, quantity: 2}]\nbudget: 300 USD\ndeadline: 2099-01-09\ntimezone: UTC\n"+
+		"catalogs: [{url: "+a+", supplier: A}, {url: "+b+", supplier: B}]\n"+
+		"suppliers: {default: {shipping: 10, delivery: 1 day}, A: {discounts: [{code: 'A&B', off: 10%}]}}\n")
+	full, fallback := a+"/cart/7001:1,7002:2?discount=A%26B", b+"/cart/8001:1,8002:2"
+	lacks := func(when, text string) {
+		t.Helper()
+		if strings.Contains(text, a+"/cart/") {
+			t.Errorf("a cart is offered %s:\n%s", when, text)
+		}
+	}
+	r, _ := s.rehearses(exitYes)
+	lacks("before the plan is accepted", s.gives(exitYes, "show", r.Run, *r.Recommended))
+
+	got := s.buys(r, "A")
+	s.sees(got.terminal, "Open the cart at A with this order in it. "+full)
+	s.sees(got.page, `href="`+full+`"`, `href="`+fallback+`"`)
+	s.sees(s.gives(exitYes, "orders", r.Run, "--json"), `"cart":{"url":"`+full+`"}`)
+	s.sees(s.gives(exitYes, "orders", r.Run, "--out", s.path("orders")), full)
+	var fallbacks string
+	for n := range r.Plan(*r.Recommended).Fallbacks {
+		fallbacks += s.gives(exitYes, "orders", r.Run, "--fallback", fmt.Sprint(n+1))
+	}
+	s.sees(fallbacks, fallback)
+
+	s.sees(s.gives(exitNo, "apply", r.Run, "--yes"), "Open the cart with this order in it. "+full)
+	s.sees(s.gives(exitYes, "orders", r.Run), full)
+	s.gives(exitYes, "brief", r.Run, "--out", s.path("handed.zip"))
+	s.sees(s.gives(exitYes, "verify", s.path("handed.zip")), "1 receipt, worked out again")
+
+	s.gives(exitYes, "settle", r.Run, "A", "--paid", "136")
+	lacks("for an order that is paid", s.gives(exitYes, "orders", r.Run)+s.gives(exitYes, "receipts", r.Run, "--json"))
+}
