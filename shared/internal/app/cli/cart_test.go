@@ -52,7 +52,7 @@ func TestOneClickToAFullCart(t *testing.T) {
 	}
 	s.sees(fallbacks, fallback)
 
-	s.sees(s.gives(exitNo, "apply", r.Run, "--yes"), "Open the cart with this order in it. "+full)
+	s.sees(s.gives(exitNo, "apply", r.Run), "Open the cart with this order in it. "+full)
 	s.sees(s.gives(exitYes, "orders", r.Run), full)
 	s.gives(exitYes, "brief", r.Run, "--out", s.path("handed.zip"))
 	s.sees(s.gives(exitYes, "verify", s.path("handed.zip")), "1 receipt, worked out again")

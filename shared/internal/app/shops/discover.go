@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/fetch"
 )
 
@@ -19,6 +20,8 @@ type visit struct {
 	profile string
 	// currency is the request's for this catalog, or else what the shop says of itself.
 	currency string
+	// shop is the shop's UCP profile, if it has one.
+	shop *ucp.Profile
 	// paged is the address of the Shopify storefront that was read to its last page, if one was.
 	paged *url.URL
 	// outgrown is the address of a storefront that was too large to read, if one was.
