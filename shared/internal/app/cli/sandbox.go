@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -25,21 +27,29 @@ func conditionFlags(cmd *cobra.Command, conditions, already *[]string) {
 
 func (a *app) sandboxCommand() *cobra.Command {
 	var (
-		addr, version       string
-		conditions, already []string
-		o                   sandbox.Options
+		addr, release, agentProfile string
+		conditions, already, plays  []string
+		o                           sandbox.Options
 	)
 	cmd := &cobra.Command{
 		Use: "sandbox REQUEST", Short: "Serve a request's suppliers as virtual UCP merchants", Args: cobra.ExactArgs(1),
 		Long: "Serve each of a request's suppliers as a merchant that speaks the Universal Commerce Protocol,\n" +
-			"supplier S under /S. They take the payment token " + sandbox.Token + ", and /ledger lists what they took.",
-		Example: `  rehearsal sandbox request.yaml --addr 127.0.0.1:8182 --condition '{"kind": "lost_reply"}'`,
+			"supplier S under /S. They take the payment token " + sandbox.Token + ", and /ledger lists what they took.\n\n" +
+			"With --play, each merchant does what some real shops do:" + sandbox.PlayHelp(),
+		Example: `  rehearsal sandbox request.yaml --addr 127.0.0.1:8182 --condition '{"kind": "lost_reply"}'` + "\n" +
+			"  rehearsal sandbox request.yaml --play mcp --play api-key",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if _, _, err := net.SplitHostPort(addr); err != nil || !auth.IsLoopback(addr) {
 				return refusal.New(refusal.InvalidInput, "--addr is %q, and a sandbox listens only on this machine.", addr).Then("Write one such as 127.0.0.1:8182.")
 			}
-			if o.Older = version == ucp.Older; !o.Older && version != ucp.Current {
-				return refusal.New(refusal.InvalidInput, "--ucp is %q.", version).Then("Give %s or %s.", ucp.Current, ucp.Older)
+			if err := o.SetPlays(release, plays); err != nil {
+				return err
+			}
+			if agentProfile != "" {
+				var err error
+				if o.AgentProfile, err = os.ReadFile(agentProfile); err != nil {
+					return refusal.New(refusal.InvalidInput, "--agent-profile cannot be read: %v.", err).Then("Give a file that holds the buyer's UCP profile.")
+				}
 			}
 			snapshot, err := a.snapshot(cmd.Context(), args[0])
 			if err == nil {
@@ -52,7 +62,9 @@ func (a *app) sandboxCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&addr, "addr", "127.0.0.1:8182", "the loopback `host:port` to listen on; port 0 picks a free one")
-	cmd.Flags().StringVar(&version, "ucp", ucp.Current, "the protocol's `release`; "+ucp.Older+" is its reference merchant's")
+	cmd.Flags().StringVar(&release, "ucp", "", "the protocol's `release`: "+strings.Join(sandbox.Releases(), ", ")+" (default "+ucp.Current+", unless a play needs another)")
+	cmd.Flags().StringArrayVar(&plays, "play", nil, "the `name` of something for the merchants to do, from the list above; may be repeated")
+	cmd.Flags().StringVar(&agentProfile, "agent-profile", "", "a `file` with the buyer's profile, for --play signatures, which fetches one only from loopback")
 	cmd.Flags().BoolVar(&o.Escalate, "escalate", false, "have every checkout ask for a person")
 	conditionFlags(cmd, &conditions, &already)
 	return cmd
@@ -83,8 +95,8 @@ func (a *app) serveSandbox(ctx context.Context, addr string, snapshot *doc.Snaps
 		addresses[supplier.Name] = sandbox.Address(url, supplier.Name)
 		lines = append(lines, fmt.Sprintf("%q: {ucp: %q}", supplier.Name, addresses[supplier.Name]))
 	}
-	err = a.print(map[string]any{"url": url, "suppliers": addresses}, func(out *printer) {
-		out.line("The sandbox is at %s. Press Ctrl-C to stop.", url)
+	err = a.print(map[string]any{"url": url, "release": o.Release, "suppliers": addresses}, func(out *printer) {
+		out.line("The sandbox is at %s. It speaks UCP %s. Press Ctrl-C to stop.", url, o.Release)
 		out.line("Apply with %s=%s, and see what was taken at %s/ledger.", ucp.EnvToken, sandbox.Token, url)
 		out.shortSection("Before rehearsing, put these under suppliers in the request", lines, 20)
 	})

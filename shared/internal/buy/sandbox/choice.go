@@ -8,7 +8,6 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 )
 
 // A namedWay is a way of shipping, with its id and title in a checkout.
@@ -17,10 +16,16 @@ type namedWay struct {
 	id, title string
 }
 
-// ways returns the supplier's ways of shipping that carry some lines, with the usual one first.
+// economy is the free and slow way of shipping that the play [PlainDescriptions] adds.
+var economy = &doc.ShippingOption{Name: "Economy", Delivery: doc.Delivery{Unit: doc.Days, Count: 60}}
+
+// ways returns the supplier's ways of shipping that carry some lines. The first is taken unless the buyer selects another.
 func (v *visit) ways(lines []line) []namedWay {
 	terms := &v.supplier.Terms
 	ways := []namedWay{{id: "standard", title: cmp.Or(terms.UsualShipping, "Standard")}}
+	if v.plays(PlainDescriptions) {
+		ways = slices.Insert(ways, 0, namedWay{pricing.Way{Option: economy}, "economy", economy.Name})
+	}
 	for i := range terms.ShippingOptions {
 		way := pricing.Way{Option: &terms.ShippingOptions[i]}
 		if !slices.ContainsFunc(lines, func(l line) bool { return !way.Carries(l.offer) }) {
@@ -33,8 +38,8 @@ func (v *visit) ways(lines []line) []namedWay {
 // selectedWay returns the way of shipping that the request selects, if it selects one, and whether that is on offer.
 func (v *visit) selectedWay(lines []line) (way pricing.Way, selected, offered bool) {
 	f := v.body.Fulfillment
-	if f == nil || len(f.Methods) == 0 || len(f.Methods[0].Groups) == 0 || f.Methods[0].Groups[0].Selected == "" {
-		return way, false, true
+	if len(f.Methods) == 0 || len(f.Methods[0].Groups) == 0 || f.Methods[0].Groups[0].Selected == "" {
+		return v.ways(lines)[0].Way, false, true
 	}
 	for _, w := range v.ways(lines) {
 		if w.id == f.Methods[0].Groups[0].Selected {
@@ -45,22 +50,30 @@ func (v *visit) selectedWay(lines []line) (way pricing.Way, selected, offered bo
 }
 
 // discount returns the first of a checkout's codes that the supplier takes, in any case, with a warning for each other.
-func (v *visit) discount(c *session) (taken *doc.Discount, warnings []ucp.Message) {
-	known := v.supplier.Terms.Discounts
+func (v *visit) discount(c *session) (taken *doc.Discount, warnings []message) {
 	for i, code := range c.codes {
-		warning := ucp.Message{Type: "warning", Path: fmt.Sprintf("$.discounts.codes[%d]", i)}
-		switch n := slices.IndexFunc(known, func(d doc.Discount) bool { return strings.EqualFold(d.Code, code) }); {
-		case n < 0:
+		warning := message{Type: "warning", Path: fmt.Sprintf("$.discounts.codes[%d]", i)}
+		switch known := v.knownCode(code); {
+		case known == nil:
 			warning.Code, warning.Content = "discount_code_invalid", "There is no such code"
 		case v.refusesCodes(v.supplier):
 			warning.Code, warning.Content = "discount_code_expired", "The code has expired"
 		case taken != nil:
 			warning.Code, warning.Content = "discount_code_combination_disallowed", "An order takes one code"
 		default:
-			taken = &known[n]
+			taken = known
 			continue
 		}
 		warnings = append(warnings, warning)
 	}
 	return taken, warnings
+}
+
+// knownCode returns the supplier's discount with a code, or nil.
+func (v *visit) knownCode(code string) *doc.Discount {
+	known := v.supplier.Terms.Discounts
+	if i := slices.IndexFunc(known, func(d doc.Discount) bool { return strings.EqualFold(d.Code, code) }); i >= 0 {
+		return &known[i]
+	}
+	return nil
 }

@@ -1,18 +1,15 @@
 package sandbox
 
 import (
-	"bytes"
-	"errors"
 	"io"
 	"net/http"
+	"regexp"
 	"strconv"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 )
 
@@ -21,17 +18,63 @@ const maxBodyBytes = 4 << 20
 // A visit is one request to one merchant.
 type visit struct {
 	*Sandbox
+	request  *http.Request
+	data     []byte      // the request's whole body
+	header   http.Header // of the answer
 	supplier *doc.Supplier
 	address  string // the merchant's
 	session  *session
-	body     ucp.Checkout
+	body     requestBody
 }
 
-// An answer with no status is lost.
+// An operation is something that a buyer can ask for, by a REST route or an MCP tool.
+type operation struct {
+	method, path, tool string
+	do                 func(*visit) answer
+}
+
+// The tools that are treated apart from the rest.
+const (
+	createTool   = "create_checkout"
+	completeTool = "complete_checkout"
+	cancelTool   = "cancel_checkout"
+	searchTool   = "search_catalog"
+)
+
+func (s *Sandbox) operations() []operation {
+	const one = sessionsPath + "/{id}"
+	all := []operation{
+		{http.MethodPost, sessionsPath, createTool, (*visit).create},
+		{http.MethodGet, one, "get_checkout", (*visit).get},
+		{http.MethodPut, one, "update_checkout", (*visit).update},
+		{http.MethodPost, one + "/complete", completeTool, (*visit).complete},
+		{http.MethodPost, one + "/cancel", cancelTool, (*visit).cancel},
+	}
+	if s.plays(Catalog) {
+		all = append(all, operation{http.MethodPost, "/catalog/search", searchTool, (*visit).search})
+	}
+	return all
+}
+
+// onCheckout reports whether the operation is about a checkout that exists.
+func (op operation) onCheckout() bool { return op.tool != createTool && op.tool != searchTool }
+
+// A call is a request for an operation, whichever transport carried it.
+type call struct {
+	operation
+	// id is the checkout's, key is for idempotency, and agent is the address of the buyer's profile.
+	id, key, agent string
+	payload        []byte
+}
+
+// An answer with no status is lost. Its body is JSON, unless it is nil or a page.
 type answer struct {
 	status int
 	body   any
 }
+
+// A page is plain text for a person.
+type page string
 
 type remembered struct {
 	request canon.Hash
@@ -45,61 +88,99 @@ func (a answer) write(w http.ResponseWriter) {
 	case http.StatusTooManyRequests:
 		w.Header().Set("Retry-After", strconv.Itoa(doc.ThrottleWait))
 	}
-	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
-	w.WriteHeader(a.status)
-	_ = json.MarshalWrite(w, a.body, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)) // The buyer has gone.
+	switch body := a.body.(type) {
+	case nil:
+		w.WriteHeader(a.status)
+	case page:
+		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+		w.WriteHeader(a.status)
+		_, _ = io.WriteString(w, string(body)) // The buyer has gone.
+	default:
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(a.status)
+		_, _ = w.Write(encode(body)) // The buyer has gone.
+	}
 }
 
-func (s *Sandbox) serve(w http.ResponseWriter, r *http.Request, do func(*visit) answer) {
-	data, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
+func encode(body any) []byte {
+	data, err := json.Marshal(body, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
-		s.problem(http.StatusBadRequest, "invalid_request", "The request is cut short, or too large.").write(w)
-		return
+		panic(err) // Every body is of a type that can be encoded.
 	}
-	s.answer(r, data, do).write(w)
+	return data
 }
 
-func (s *Sandbox) answer(r *http.Request, data []byte, do func(*visit) answer) answer {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.ledger.Requests++
-	v := &visit{Sandbox: s, supplier: s.snapshot.Source.Supplier(r.PathValue("supplier")), session: s.sessions[r.PathValue("id")]}
-	switch {
-	case v.supplier == nil:
-		return s.problem(http.StatusNotFound, "not_found", "There is no such supplier.")
-	case r.PathValue("id") != "" && (v.session == nil || v.session.supplier != v.supplier):
-		return s.problem(http.StatusNotFound, "not_found", "There is no such checkout.")
-	case len(data) > 0 && json.Unmarshal(data, &v.body) != nil:
-		return s.problem(http.StatusBadRequest, "invalid_request", "The body is not a checkout.")
+// route serves a path below each merchant's address. An empty method stands for all.
+func (s *Sandbox) route(method, path string, serve func(*visit) answer) {
+	s.mux.HandleFunc(method+" /{supplier}"+path, func(w http.ResponseWriter, r *http.Request) {
+		s.mu.Lock()
+		s.ledger.Requests++
+		s.mu.Unlock()
+		name, origin := r.PathValue("supplier"), "http://"+r.Host
+		if r.TLS != nil {
+			origin = "https://" + r.Host
+		}
+		data, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
+		v := &visit{Sandbox: s, request: r, data: data, header: w.Header(), supplier: s.snapshot.Source.Supplier(name), address: Address(origin, name)}
+		switch {
+		case err != nil:
+			v.problem(http.StatusBadRequest, "invalid_request", "The request is cut short, or too large.").write(w)
+		case v.supplier == nil:
+			v.problem(http.StatusNotFound, "not_found", "There is no such supplier.").write(w)
+		default:
+			serve(v).write(w)
+		}
+	})
+}
+
+var agentHeader = regexp.MustCompile(`(?:^|,)\s*profile="([^"\\]*)"`)
+
+func (v *visit) overREST(op operation) answer {
+	c := call{operation: op, id: v.request.PathValue("id"), key: v.request.Header.Get("Idempotency-Key"), payload: v.data}
+	if match := agentHeader.FindStringSubmatch(v.request.Header.Get("UCP-Agent")); match != nil {
+		c.agent = match[1]
 	}
-	v.address = Address("http://"+r.Host, v.supplier.Name)
-	paying := strings.HasSuffix(r.Pattern, "/complete")
+	return v.answer(c)
+}
+
+func (v *visit) answer(c call) answer {
+	// Admitting a buyer may fetch its profile, so it comes before the lock.
+	if refused, ok := v.admit(c); !ok {
+		return refused
+	}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.session = v.sessions[c.id]
+	paying := c.tool == completeTool
 	switch {
-	case paying && s.strikesOnce(doc.LostRequest, v.session):
+	case c.onCheckout() && (v.session == nil || v.session.supplier != v.supplier):
+		return v.problem(http.StatusNotFound, "not_found", "There is no such checkout.")
+	case len(c.payload) > 0 && json.Unmarshal(c.payload, &v.body) != nil:
+		return v.problem(http.StatusBadRequest, "invalid_request", "The body is not as the protocol has it.")
+	case paying && v.strikesOnce(doc.LostRequest, v.session):
 		return answer{}
-	case paying && s.strikesOnce(doc.Throttled, v.session):
-		return s.problem(http.StatusTooManyRequests, "rate_limited", "Wait, and try again.")
+	case paying && v.strikesOnce(doc.Throttled, v.session):
+		return v.problem(http.StatusTooManyRequests, "rate_limited", "Wait, and try again.")
 	}
-	before := len(s.ledger.Payments)
-	a := v.once(r, data, do)
-	if len(s.ledger.Payments) > before && s.strikesOnce(doc.LostReply, v.session) {
+	before := len(v.ledger.Payments)
+	a := v.once(c)
+	if len(v.ledger.Payments) > before && v.strikesOnce(doc.LostReply, v.session) {
 		return answer{}
 	}
 	return a
 }
 
 // once answers from memory a request whose idempotency key it has seen.
-func (v *visit) once(r *http.Request, data []byte, do func(*visit) answer) answer {
-	key := r.Header.Get("Idempotency-Key")
-	if key == "" || r.Method == http.MethodGet {
-		return do(v)
+func (v *visit) once(c call) answer {
+	if c.key == "" || c.method == http.MethodGet {
+		return c.do(v)
 	}
-	key, request := v.supplier.Name+"\n"+key, canon.Sum(append([]byte(r.URL.Path+"\n"), data...))
+	key, request := v.supplier.Name+"\n"+c.key, canon.Sum(append([]byte(c.tool+"\n"+c.id+"\n"), c.payload...))
 	first, seen := v.answered[key]
 	switch {
 	case !seen:
-		first = remembered{request, do(v)}
+		first = remembered{request, c.do(v)}
 		v.answered[key] = first
 	case first.request != request:
 		return v.problem(http.StatusConflict, "idempotency_conflict", "The key was used for another request.")
@@ -108,37 +189,17 @@ func (v *visit) once(r *http.Request, data []byte, do func(*visit) answer) answe
 }
 
 // problem is an answer about the protocol, and not about the purchase.
-func (s *Sandbox) problem(status int, code, sentence string) answer {
-	if s.options.Older {
-		return answer{status, ucp.Checkout{Detail: sentence}}
+func (v *visit) problem(status int, code, sentence string) answer {
+	if v.older() {
+		return answer{status, object{"detail": sentence}}
 	}
-	return answer{status, ucp.Checkout{Code: code, Content: sentence}}
+	return answer{status, object{"code": code, "content": sentence, "continue_url": v.link()}}
 }
 
-// RoundTrip serves a request in this process, with no socket.
-func (s *Sandbox) RoundTrip(r *http.Request) (reply *http.Response, err error) {
-	defer func() {
-		if p := recover(); p == http.ErrAbortHandler { //nolint:errorlint // It is never wrapped.
-			reply, err = nil, errors.New("the connection was dropped")
-		} else if p != nil {
-			panic(p)
-		}
-	}()
-	served := *r
-	if served.Body == nil {
-		served.Body = http.NoBody
+// link returns where a person can carry on: the checkout's page, or else the front page.
+func (v *visit) link() string {
+	if v.session == nil || v.session.supplier != v.supplier {
+		return v.address + "/"
 	}
-	w := &recorder{header: http.Header{}, status: http.StatusOK}
-	s.ServeHTTP(w, &served)
-	return &http.Response{StatusCode: w.status, Header: w.header, Body: io.NopCloser(&w.Buffer)}, nil
+	return v.address + pagePath + v.session.id
 }
-
-// A recorder spares the program from linking net/http/httptest.
-type recorder struct {
-	bytes.Buffer
-	header http.Header
-	status int
-}
-
-func (r *recorder) Header() http.Header    { return r.header }
-func (r *recorder) WriteHeader(status int) { r.status = status }

@@ -87,6 +87,9 @@ func (s *Sandbox) shelf(supplier *doc.Supplier, way pricing.Way, l line) (each m
 			each = t.To
 		}
 	}
+	if s.plays(LowTotal) {
+		each = each.Shift(-2)
+	}
 	return each, arrives
 }
 
