@@ -14,10 +14,10 @@ const accessFormat = `{"request":"$context.requestId","method":"$context.httpMet
 // addAPI adds the HTTP API. It has no authoriser, as the function checks sign-in itself.
 func (s *stack) addAPI() awsapigatewayv2.HttpApi {
 	api := awsapigatewayv2.NewHttpApi(s.Stack, new("Gateway"), &awsapigatewayv2.HttpApiProps{ApiName: s.StackName()})
-	api.AddRoutes(&awsapigatewayv2.AddRoutesOptions{
-		Path: new("/api/{proxy+}"), Methods: &[]awsapigatewayv2.HttpMethod{awsapigatewayv2.HttpMethod_ANY},
-		Integration: awsapigatewayv2integrations.NewHttpLambdaIntegration(new("Function"), s.functions[deploy.API], nil),
-	})
+	function := awsapigatewayv2integrations.NewHttpLambdaIntegration(new("Function"), s.functions[deploy.API], nil)
+	for _, path := range []string{"/api/{proxy+}", deploy.MCPMetadataPath} {
+		api.AddRoutes(&awsapigatewayv2.AddRoutesOptions{Path: &path, Methods: &[]awsapigatewayv2.HttpMethod{awsapigatewayv2.HttpMethod_ANY}, Integration: function})
+	}
 	// Under this prefix, a log group takes no room in the account's policy for log delivery.
 	log := s.logGroup("GatewayLog", new("/aws/vendedlogs/"+*s.StackName()+"/gateway"))
 	if stage, ok := api.DefaultStage().Node().DefaultChild().(awsapigatewayv2.CfnStage); ok {

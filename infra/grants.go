@@ -53,6 +53,10 @@ func (s *stack) grant(f deploy.Function) {
 		allow([]string{secret}, nil, "secretsmanager:GetSecretValue")
 	}
 
+	if secret := s.options[deploy.EnvClientSecretARN]; f.SignsIn && secret != "" {
+		allow([]string{secret}, nil, "secretsmanager:GetSecretValue")
+	}
+
 	executions := func(machine string) string {
 		return *s.FormatArn(&awscdk.ArnComponents{
 			Service: new("states"), Resource: new("execution"), ArnFormat: awscdk.ArnFormat_COLON_RESOURCE_NAME,

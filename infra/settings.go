@@ -25,6 +25,8 @@ type settings struct {
 	// options are the functions' settings, by environment variable.
 	options map[string]string
 	models  []check.BedrockModel
+	// assistantCallbacks are where the stack's own user pool may send a hosted assistant's user back to.
+	assistantCallbacks []string
 }
 
 // retentions are the numbers of days for which CloudWatch can keep a log.
@@ -62,6 +64,7 @@ func readSettings(context func(name string) any) (settings, error) {
 		r.fault("rules", "%v", err)
 	}
 	s.readModels(r)
+	s.readSignIn(r)
 	if !slices.Contains(retentions, s.logDays) {
 		r.fault("logDays", "CloudWatch keeps logs for one of %v days", retentions)
 	}

@@ -2,6 +2,8 @@ package main
 
 import (
 	"cmp"
+	"regexp"
+	"strings"
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	cognito "github.com/aws/aws-cdk-go/awscdk/v2/awscognito"
@@ -11,7 +13,68 @@ import (
 	"github.com/aws/jsii-runtime-go"
 
 	"github.com/rehearsal/rehearsal/shared/deploy"
+	"github.com/rehearsal/rehearsal/shared/start/check"
 )
+
+// maxRoleMap leaves room for the API's other settings in the 4 KB that Lambda allows.
+const maxRoleMap = 2000
+
+// readSignIn adds the settings that say how the issuer is used.
+func (s *settings) readSignIn(r *reader) {
+	own := s.options[deploy.EnvIssuer] != ""
+	for _, setting := range [][2]string{{"issuer", deploy.EnvIssuer}, {"roles", deploy.EnvRoleMap}, {"prompt", deploy.EnvPrompt}, {"mcpScope", deploy.EnvMCPScope}} {
+		name, variable := setting[0], setting[1]
+		s.options[variable] = r.text(name)
+		// Each is tried beside only what it depends on, so that a fault is laid to the right setting.
+		alone := map[string]string{variable: s.options[variable]}
+		if variable == deploy.EnvRoleMap {
+			for _, other := range []string{deploy.EnvIssuer, deploy.EnvOrgClaim, deploy.EnvRules} {
+				alone[other] = s.options[other]
+			}
+		}
+		if err := check.SignIn(func(asked string) string { return alone[asked] }); err != nil && alone[variable] != "" {
+			r.fault(name, "%v", err)
+		}
+	}
+	if len(s.options[deploy.EnvRoleMap]) > maxRoleMap {
+		r.fault("roles", "it is longer than %d bytes; use groups or domains in place of single addresses", maxRoleMap)
+	}
+
+	// These messages do not quote the value, which may be the secret itself.
+	arn := r.text("clientSecretArn")
+	switch s.options[deploy.EnvClientSecretARN] = arn; {
+	case r.text("clientSecret") != "":
+		r.fault("clientSecret", "a setting would show in the template; put the secret in Secrets Manager, and give clientSecretArn")
+	case arn != "" && !secretARN.MatchString(arn):
+		r.fault("clientSecretArn", "write the whole ARN that Secrets Manager gave, with the six characters at its end")
+	case arn != "" && !own:
+		r.fault("clientSecretArn", "the stack's own user pool needs no secret; give it with issuer and clientId")
+	}
+
+	const callback = `(https://[^\s,#]+|http://localhost[:/][^\s,#]*)`
+	if list := r.matching("assistantCallbacks", "", callback+`(,`+callback+`)*`, "write https URLs with commas between"); list != "" {
+		s.assistantCallbacks = strings.Split(list, ",")
+	}
+	if own && s.assistantCallbacks != nil {
+		r.fault("assistantCallbacks", "they are for the stack's own user pool; register the assistant at your issuer")
+	}
+}
+
+var secretARN = regexp.MustCompile(`^arn:aws:secretsmanager:[a-z0-9-]+:\d{12}:secret:[\w/+=.@-]+-[A-Za-z0-9]{6}$`)
+
+// addAssistantClient adds a client for hosted assistants, since Cognito lets none register itself.
+// With the page's client an assistant would get an ID token that can decide.
+func (s *stack) addAssistantClient(pool cognito.UserPool) {
+	client := pool.AddClient(new("Assistant"), &cognito.UserPoolClientOptions{
+		GenerateSecret: new(false), PreventUserExistenceErrors: new(true),
+		OAuth: &cognito.OAuthSettings{
+			Flows:        &cognito.OAuthFlows{AuthorizationCodeGrant: new(true)},
+			Scopes:       &[]cognito.OAuthScope{cognito.OAuthScope_OPENID(), cognito.OAuthScope_EMAIL(), cognito.OAuthScope_PROFILE()},
+			CallbackUrls: jsii.Strings(s.assistantCallbacks...),
+		},
+	})
+	s.output("AssistantClient", *client.UserPoolClientId(), "The client id to give a hosted assistant")
+}
 
 // addUserPool adds the issuer for a team that brings none, and points the functions' settings at it.
 func (s *stack) addUserPool(url string) {
@@ -44,6 +107,9 @@ func (s *stack) addUserPool(url string) {
 	})
 	s.options[deploy.EnvIssuer], s.options[deploy.EnvClientID] = *pool.UserPoolProviderUrl(), *client.UserPoolClientId()
 	s.options[deploy.EnvGroupsClaim] = cmp.Or(s.options[deploy.EnvGroupsClaim], "cognito:groups")
+	if s.assistantCallbacks != nil {
+		s.addAssistantClient(pool)
+	}
 	s.output("UserPool", *pool.UserPoolId(), "Where to invite more users")
 	groups := constructs.NewConstruct(s.Stack, new("Groups"))
 	for _, role := range deploy.Roles() {

@@ -14,6 +14,8 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2/awss3"
 	deployment "github.com/aws/aws-cdk-go/awscdk/v2/awss3deployment"
 	"github.com/aws/jsii-runtime-go"
+
+	"github.com/rehearsal/rehearsal/shared/deploy"
 )
 
 // contentPolicy is the one that rehearsal serve sends, and lets the page follow links to the bucket.
@@ -51,6 +53,13 @@ func (s *stack) addSite(api awsapigatewayv2.HttpApi, page string) (string, error
 	host := cloudfront.NewFunction(s.Stack, new("TellHost"), &cloudfront.FunctionProps{
 		FunctionName: new(*s.global() + "-host"), Runtime: cloudfront.FunctionRuntime_JS_2_0(), Code: cloudfront.FunctionCode_FromInline(new(hostTeller)),
 	})
+	toAPI := &cloudfront.BehaviorOptions{
+		Origin:               origins.NewHttpOrigin(new(*api.ApiId()+".execute-api."+*s.Region()+"."+*s.UrlSuffix()), nil),
+		ViewerProtocolPolicy: cloudfront.ViewerProtocolPolicy_HTTPS_ONLY, AllowedMethods: cloudfront.AllowedMethods_ALLOW_ALL(),
+		CachePolicy: cloudfront.CachePolicy_CACHING_DISABLED(), OriginRequestPolicy: cloudfront.OriginRequestPolicy_ALL_VIEWER_EXCEPT_HOST_HEADER(),
+		ResponseHeadersPolicy: cloudfront.ResponseHeadersPolicy_SECURITY_HEADERS(),
+		FunctionAssociations:  &[]*cloudfront.FunctionAssociation{{Function: host, EventType: cloudfront.FunctionEventType_VIEWER_REQUEST}},
+	}
 	site := cloudfront.NewDistribution(s.Stack, new("Site"), &cloudfront.DistributionProps{
 		Comment: s.StackName(),
 		DefaultBehavior: &cloudfront.BehaviorOptions{
@@ -58,13 +67,7 @@ func (s *stack) addSite(api awsapigatewayv2.HttpApi, page string) (string, error
 			ViewerProtocolPolicy: cloudfront.ViewerProtocolPolicy_REDIRECT_TO_HTTPS, ResponseHeadersPolicy: s.pageHeaders(),
 			FunctionAssociations: &[]*cloudfront.FunctionAssociation{{Function: routes, EventType: cloudfront.FunctionEventType_VIEWER_REQUEST}},
 		},
-		AdditionalBehaviors: &map[string]*cloudfront.BehaviorOptions{"/api/*": {
-			Origin:               origins.NewHttpOrigin(new(*api.ApiId()+".execute-api."+*s.Region()+"."+*s.UrlSuffix()), nil),
-			ViewerProtocolPolicy: cloudfront.ViewerProtocolPolicy_HTTPS_ONLY, AllowedMethods: cloudfront.AllowedMethods_ALLOW_ALL(),
-			CachePolicy: cloudfront.CachePolicy_CACHING_DISABLED(), OriginRequestPolicy: cloudfront.OriginRequestPolicy_ALL_VIEWER_EXCEPT_HOST_HEADER(),
-			ResponseHeadersPolicy: cloudfront.ResponseHeadersPolicy_SECURITY_HEADERS(),
-			FunctionAssociations:  &[]*cloudfront.FunctionAssociation{{Function: host, EventType: cloudfront.FunctionEventType_VIEWER_REQUEST}},
-		}},
+		AdditionalBehaviors: &map[string]*cloudfront.BehaviorOptions{"/api/*": toAPI, deploy.MCPMetadataPath: toAPI},
 	})
 	s.upload(page, bucket)
 	return "https://" + *site.DistributionDomainName(), nil

@@ -57,12 +57,14 @@ func newStack(app awscdk.App, chosen settings, page string) (awscdk.Stack, error
 	if err != nil {
 		return nil, err
 	}
+	s.options[deploy.EnvPublicURL] = url
 	if s.options[deploy.EnvIssuer] == "" {
 		s.addUserPool(url)
 	}
 	s.addAlarms(api)
 	s.output("URL", url, "The page, and what to give rehearsal login")
 	s.output("SignInCallback", url+deploy.SignInPath, "Where the issuer sends a browser back to the page")
+	s.output("SignOutCallback", url+"/", "Where the issuer sends a browser that has signed out")
 	if err := s.connectFunctions(); err != nil {
 		return nil, err
 	}

@@ -48,10 +48,11 @@ func TestMain(m *testing.M) {
 			return must(template.Read(must(json.Marshal(synthesized.ToJSON())), nil))
 		}
 	}
-	first := add(map[string]any{"owner": "colleague@example.com"})
+	first := add(map[string]any{"owner": "colleague@example.com", "assistantCallbacks": "https://assistant.example/back"})
 	second := add(map[string]any{
 		"model": "bedrock, bedrock:mistral.small price=1/3 region=eu-west-1", "allowance": 20.0,
 		"stage": "test", "apply": true, "rules": filepath.Join("..", "examples", "team.cedar"), "keepData": false, "logDays": 7.0, "rateLimit": "5", "alarmEmail": "ops@example.com", "maxRuns": 2.0, "maxValidFor": "1h",
+		"clientSecretArn": clientSecretARN, "roles": []any{"domain:example.com=member", "group:Buyers=buyer"}, "prompt": "consent", "mcpScope": "openid rehearse",
 		"issuer": "https://id.example.com", "clientId": "page", "orgClaim": "org", "groupsClaim": "teams", "timezone": "Asia/Tokyo", "fetchAllow": []any{"a.test", "b.test"},
 	})
 	plain, custom = first(), second()
@@ -141,7 +142,7 @@ func TestTheSite(t *testing.T) {
 
 func TestSignIn(t *testing.T) {
 	has(t, plain.One("Cognito::UserPool", ""), "AdminCreateUserConfig.AllowAdminCreateUserOnly", "true")
-	has(t, plain.One("Cognito::UserPoolClient", ""), "GenerateSecret", "false", "AllowedOAuthFlows", `["code"]`,
+	has(t, plain.One("Cognito::UserPoolClient", "UsersClient"), "GenerateSecret", "false", "AllowedOAuthFlows", `["code"]`,
 		"CallbackURLs", ".DomainName"+deploy.SignInPath, "CallbackURLs", deploy.LoginCallbacks()[2])
 	has(t, plain.Function(deploy.API), "Environment.Variables."+deploy.EnvIssuer, ".ProviderURL", "Environment.Variables."+deploy.EnvGroupsClaim, "cognito:groups")
 	has(t, plain.One("Cognito::UserPoolGroup", "Groupsowner"), "GroupName", "owner")
@@ -190,13 +191,16 @@ func TestBadSettingsAreNamed(t *testing.T) {
 		{"stage", "My Stage"}, {"owner", "colleague"}, {"keepData", "no"}, {"logDays", "31"}, {"rateLimit", "0"}, {"maxRuns", "-1"}, {"apply", "soon"},
 		{"rules", "absent.cedar"}, {"fetchTimeout", "soon"}, {"fetchAllow", "10.0.0.0/99"},
 		{"maxValidFor", "2 days"}, {"timezone", "Mars/Olympus"}, {"issuer", "https://id.example.com"}, {"orgClaim", "org"},
+		{"roles", "domain:example.com=ownr"}, {"roles", "example.com=owner"}, {"prompt", "always"}, {"mcpScope", `a"b`}, {"assistantCallbacks", "back"},
+		{"clientSecret", "hush"}, {"clientSecretArn", "hush"}, {"clientSecretArn", clientSecretARN},
+		{"issuer", "https://login.microsoftonline.com/common/v2.0", "clientId", "page"},
 		{"issuer", "http://id.example.com", "clientId", "page"}, {"owner", "colleague@example.com", "issuer", "https://id.example.com", "clientId", "page"},
 	} {
 		context := map[string]any{}
 		for i := 0; i < len(c); i += 2 {
 			context[c[i]] = c[i+1]
 		}
-		if _, err := readSettings(func(name string) any { return context[name] }); err == nil || !strings.HasPrefix(err.Error(), "setting "+c[0]) {
+		if _, err := readSettings(func(name string) any { return context[name] }); err == nil || !strings.HasPrefix(err.Error(), "setting "+c[0]) || strings.Contains(err.Error(), "hush") {
 			t.Errorf("%v: error is %v", c, err)
 		}
 	}

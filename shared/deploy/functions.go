@@ -40,6 +40,8 @@ type Function struct {
 	Verifies, Signs bool
 	// Pays allows reading the merchants' tokens.
 	Pays bool
+	// SignsIn allows reading the secret of the issuer's client.
+	SignsIn bool
 	// Starts and Stops are state machines, and Invokes are functions.
 	Starts, Stops, Invokes []string
 	// Options are the settings that it reads besides those that its grants imply.
@@ -62,9 +64,9 @@ func Functions() []Function {
 			Name: API, MemoryMB: 2048, Timeout: 29 * time.Second,
 			// A link has the authority of the role that made it.
 			Reads: append([]string{PrefixExport}, finished...), Writes: []string{PrefixFreeze, PrefixCatalog, PrefixUpload},
-			Commits: []string{"*"}, Verifies: true, Signs: true,
+			Commits: []string{"*"}, Verifies: true, Signs: true, SignsIn: true,
 			Starts: []string{Rehearse, Apply}, Stops: []string{Rehearse}, Invokes: []string{Job},
-			Options: append([]string{EnvApply, EnvIssuer, EnvClientID, EnvOrgClaim, EnvGroupsClaim}, serving...),
+			Options: append([]string{EnvApply, EnvIssuer, EnvClientID, EnvOrgClaim, EnvGroupsClaim, EnvRoleMap, EnvPrompt, EnvMCPScope, EnvPublicURL}, serving...),
 		},
 		{
 			// A new account may give a function no more memory than this.
@@ -102,6 +104,9 @@ func (f Function) Settings() []string {
 	}
 	if f.Verifies || f.Signs {
 		names = append(names, EnvKey)
+	}
+	if f.SignsIn {
+		names = append(names, EnvClientSecretARN)
 	}
 	if f.Pays {
 		names = append(names, EnvPaymentSecret)

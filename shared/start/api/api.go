@@ -2,7 +2,13 @@
 package api
 
 import (
+	"context"
+	"errors"
 	"runtime/debug"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
 
 	"github.com/rehearsal/rehearsal/shared/deploy"
 	"github.com/rehearsal/rehearsal/shared/internal/app/api"
@@ -21,9 +27,12 @@ func Main() { cloud.Main(Open) }
 func Open(getenv func(string) string) (cloud.Handler, error) {
 	env := cloud.NewEnv(getenv)
 	env.Need(deploy.EnvIssuer) // A deployment is never open to all.
-	signIn, err := auth.SettingsFromEnv(getenv)
+	signIn, err := auth.SettingsFromEnv(getenv, clientSecret(env))
 	env.Fault(err)
 	config := backend.Config(env)
+	if config.Rules != nil {
+		env.Fault(signIn.Roles.Check(config.Rules.Roles()))
+	}
 	config.Applying = backend.Applying(env)
 	config.Workers = workers.New(env.AWS, env.Need(deploy.EnvFunction(deploy.Job)))
 	if len(config.Assistant.Settings.Models) > 0 {
@@ -34,4 +43,24 @@ func Open(getenv func(string) string) (cloud.Handler, error) {
 		server.Version = info.Main.Version
 	}
 	return gateway.Handler(api.New(server)), env.Err()
+}
+
+// clientSecret reads the secret at each sign-in and renewal, so that a new value needs no deploy.
+func clientSecret(env *cloud.Env) auth.Secret {
+	arn := env.Get(deploy.EnvClientSecretARN)
+	if arn == "" {
+		return nil
+	}
+	secrets := secretsmanager.NewFromConfig(env.AWS)
+	return func(ctx context.Context) (string, error) {
+		found, err := secrets.GetSecretValue(ctx, &secretsmanager.GetSecretValueInput{SecretId: &arn})
+		if err != nil {
+			return "", err
+		}
+		secret := strings.TrimSpace(aws.ToString(found.SecretString))
+		if secret == "" || strings.HasPrefix(secret, `{"`) {
+			return "", errors.New("the secret is empty or is JSON; store the client secret alone, as plain text")
+		}
+		return secret, nil
+	}
 }

@@ -2086,6 +2086,7 @@ export interface components {
             org: string;
             permissions: ("read" | "rehearse" | "approve" | "apply" | "administer")[];
             rules: string;
+            why_no_role?: string;
         };
         Meaning: {
             /** @description The same in plain words */

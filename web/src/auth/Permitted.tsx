@@ -34,15 +34,16 @@ export function WithRole({ children }: { children: ReactNode }) {
   const signOut = useSignOut();
   return (
     <Loaded query={useMe()} what="your account">
-      {({ name, groups = [], permissions }) =>
+      {({ name, groups = [], permissions, why_no_role }) =>
         permissions.includes("read") ? (
           children
         ) : (
           <Screen narrow title="You have no role here yet" lead={`You are signed in as ${name}.`}>
             <div className="card stack">
+              {why_no_role && <p>{why_no_role}</p>}
               <p>
-                Ask whoever runs this Rehearsal to add you to a group that has one, such as member, buyer or
-                finance-lead. Then sign in again.
+                Ask whoever runs this Rehearsal to give you one, such as member, buyer or finance-lead. Then sign in
+                again.
               </p>
               {groups.length > 0 && <p className="hint">Your groups give no access: {list(groups)}.</p>}
               <Button look="primary" className="more" onClick={signOut}>

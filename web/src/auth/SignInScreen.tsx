@@ -1,6 +1,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link, Redirect } from "wouter";
+import { isRefusal } from "../api/refusal";
 import type { Api } from "../api/types";
 import { routes } from "../lib/routes";
 import { Button } from "../ui/Button";
@@ -11,7 +12,8 @@ import { beginSignIn, finishSignIn, useSignIn } from "./flow";
 import { session } from "./session";
 
 function SignInScreen({ settings, error }: { settings: Api["SignIn"]; error: Error | null }) {
-  const begin = useMutation({ mutationFn: () => beginSignIn(settings) });
+  // An account that belongs to no organisation has no session to sign out of, and the issuer would offer it again.
+  const begin = useMutation({ mutationFn: () => beginSignIn(settings, isRefusal(error, "forbidden")) });
   return (
     <Screen narrow title="Sign in" lead="Rehearsals, catalogs and decisions here belong to your organisation.">
       <div className="card stack">

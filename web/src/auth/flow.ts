@@ -43,7 +43,14 @@ function leaveFor(endpoint: string | undefined, query: Record<string, string | u
   location.assign(url);
 }
 
-export async function beginSignIn({ authorization_endpoint, client_id, scope }: Api["SignIn"]) {
+/** Adds to the server's own prompt, unless that already lets somebody choose their account. */
+function freshPrompt(endpoint: string | undefined) {
+  const prompt = new URLSearchParams(endpoint?.split("?")[1]).get("prompt") ?? "";
+  return /login|select_account/.test(prompt) ? prompt : `login ${prompt}`.trim();
+}
+
+/** With afresh, the issuer asks who is there even if it remembers somebody. */
+export async function beginSignIn({ authorization_endpoint, client_id, scope }: Api["SignIn"], afresh: boolean) {
   if (!isSecureContext) throw new Error("Signing in needs this page to be served over https.");
   if (location.pathname !== routes.signIn) link.set(here());
   const next = { state: randomToken(), nonce: randomToken(), verifier: randomToken() };
@@ -54,6 +61,7 @@ export async function beginSignIn({ authorization_endpoint, client_id, scope }: 
     client_id,
     scope,
     redirect_uri: redirect(),
+    prompt: afresh ? freshPrompt(authorization_endpoint) : undefined,
     state: next.state,
     nonce: next.nonce,
     code_challenge: base64url(new Uint8Array(digest)),

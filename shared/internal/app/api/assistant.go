@@ -66,7 +66,7 @@ func (s *server) assistantRoutes() {
 }
 
 func (s *server) serveMCP(w http.ResponseWriter, r *http.Request) {
-	who, err := s.Authenticate(r)
+	who, err := s.authenticateAssistant(w, r)
 	if err != nil {
 		problem(r.Context(), err).write(w)
 		return

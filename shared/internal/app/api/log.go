@@ -38,7 +38,7 @@ func (e *entry) WriteHeader(status int) {
 		return // Huma tries to send an error when the caller has gone in mid-reply.
 	}
 	e.status = status
-	if status == http.StatusUnauthorized {
+	if status == http.StatusUnauthorized && e.Header().Get("WWW-Authenticate") == "" {
 		e.Header().Set("WWW-Authenticate", `Bearer realm="rehearsal"`)
 	}
 	e.ResponseWriter.WriteHeader(status)

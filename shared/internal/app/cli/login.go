@@ -46,6 +46,9 @@ func (a *app) loginCommand() *cobra.Command {
 			}
 			return a.print(map[string]any{"server": server.Server(), "user": who}, func(out *printer) {
 				out.line("You are %s at %s. Commands use that server until \"rehearsal logout\".", who.Name, server.Server())
+				if who.WhyNoRole != "" {
+					out.line("You have no role there yet. %s", who.WhyNoRole)
+				}
 			})
 		},
 	}

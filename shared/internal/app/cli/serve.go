@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -17,16 +18,44 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
+	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
 // signInFlags each stand in for a variable.
 var signInFlags = []struct{ name, variable, usage string }{
 	{"oidc-issuer", deploy.EnvIssuer, "have people sign in at this OpenID Connect issuer's `URL`"},
-	{"oidc-client-id", deploy.EnvClientID, "the `id` of a public client that the issuer knows"},
+	{"oidc-client-id", deploy.EnvClientID, "the `id` of a client that the issuer knows, whose secret, if it has one, goes in $" + deploy.EnvClientSecret},
+	{"oidc-roles", deploy.EnvRoleMap, "a `map` to roles, such as email:ann@example.com=owner,domain:example.com=member,group:ID=buyer"},
+	{"oidc-prompt", deploy.EnvPrompt, "the `prompt` that the issuer is sent: login, consent or select_account"},
+	{"oidc-mcp-scope", deploy.EnvMCPScope, "the `scopes` that an assistant asks the issuer for"},
+	{"public-url", deploy.EnvPublicURL, "the `URL` at which people reach this server; a client secret and an assistant's sign-in need it"},
 	{"oidc-org-claim", deploy.EnvOrgClaim, "the `claim` that holds a user's organisation; without it there is one"},
 	{"oidc-groups-claim", deploy.EnvGroupsClaim, "the `claim` that holds a user's groups"},
 	{"max-runs", deploy.EnvMaxRuns, "the `number` of runs that a user may have in flight: 5 with sign-in, and 0 is any"},
+}
+
+// signInSettings reads the flags, by their variables' names, and then the environment.
+// The secret has no flag, since other users of a machine can read a command's arguments.
+func signInSettings(flags map[string]*string) (auth.Settings, error) {
+	var secret auth.Secret
+	if value := strings.TrimSpace(os.Getenv(deploy.EnvClientSecret)); value != "" {
+		secret = func(context.Context) (string, error) { return value, nil }
+	}
+	settings, err := auth.SettingsFromEnv(func(name string) string {
+		if flag := flags[name]; flag != nil && *flag != "" {
+			return *flag
+		}
+		return os.Getenv(name)
+	}, secret)
+	if err != nil {
+		return settings, err
+	}
+	rules, err := policy.Load(os.Getenv(deploy.EnvRules))
+	if err != nil {
+		return settings, err
+	}
+	return settings, settings.Roles.Check(rules.Roles())
 }
 
 func (a *app) serveCommand() *cobra.Command {
@@ -36,12 +65,7 @@ func (a *app) serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "serve", Short: "Serve the page and the HTTP API", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			settings, err := auth.SettingsFromEnv(func(name string) string {
-				if flag := flags[name]; flag != nil && *flag != "" {
-					return *flag
-				}
-				return os.Getenv(name)
-			})
+			settings, err := signInSettings(flags)
 			if err != nil {
 				return err
 			}
@@ -56,8 +80,8 @@ func (a *app) serveCommand() *cobra.Command {
 			if cmd.Flags().Changed("apply") {
 				on = applying
 			}
-			if shareEpisodes && settings.OrgClaim != "" {
-				return refusal.New(refusal.InvalidInput, "--share-episodes does not go with an organisation claim, since this machine's episodes belong to none of the organisations.").
+			if shareEpisodes && settings.HasOrgs() {
+				return refusal.New(refusal.InvalidInput, "--share-episodes does not go with an organisation claim or a map to organisations, since this machine's episodes belong to none of the organisations.").
 					Then("Leave it out, and read them with \"rehearsal episodes\".")
 			}
 			return a.serve(cmd.Context(), addr, settings, on, shareEpisodes, log)

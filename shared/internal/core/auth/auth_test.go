@@ -148,7 +148,7 @@ func TestSettings(t *testing.T) {
 		{"http://id.example.com", "c", "", bad}, {"http://localhost.example.com", "c", "", bad}, {"id.example.com", "c", "", bad}, {"https://a:b@id.example.com", "c", "", bad},
 	} {
 		env := map[string]string{deploy.EnvIssuer: c.issuer, deploy.EnvClientID: c.client, deploy.EnvMaxRuns: c.most}
-		s, err := auth.SettingsFromEnv(func(name string) string { return env[name] })
+		s, err := auth.SettingsFromEnv(func(name string) string { return env[name] }, nil)
 		if refusal.Is(err, refusal.InvalidInput) != (c.want == bad) || err == nil && (s.MaxRuns != c.want || s.Enabled() != (c.issuer != "")) {
 			t.Errorf("%+v gave %+v, %v", c, s, err)
 		}

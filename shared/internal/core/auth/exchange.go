@@ -1,14 +1,20 @@
 package auth
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/oauth2"
 
+	"github.com/rehearsal/rehearsal/shared/deploy"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
@@ -28,9 +34,8 @@ type Tokens struct {
 	ExpiresIn int `json:"expires_in"`
 }
 
-// Exchange redeems a grant as a public client. It has no secret to add, so it
-// lets a caller do nothing that they could not do at the issuer themselves.
-// It returns only an ID token that [Issuer.Authenticate] would take.
+// Exchange redeems a grant for the page or a command. It returns only an ID token
+// that [Issuer.Authenticate] would take, and the means to renew it.
 func (i *Issuer) Exchange(ctx context.Context, g Grant) (Tokens, error) {
 	byCode := g.Code != "" && g.CodeVerifier != "" && g.RedirectURI != "" && g.RefreshToken == ""
 	if !byCode && (g.RefreshToken == "" || g != Grant{RefreshToken: g.RefreshToken}) {
@@ -40,20 +45,77 @@ func (i *Issuer) Exchange(ctx context.Context, g Grant) (Tokens, error) {
 	if err != nil {
 		return Tokens{}, err
 	}
-	config := oauth2.Config{
-		ClientID: i.settings.ClientID, RedirectURL: g.RedirectURI,
-		Endpoint: oauth2.Endpoint{TokenURL: d.Token, AuthStyle: oauth2.AuthStyleInParams},
+	config := &oauth2.Config{ClientID: i.settings.ClientID, RedirectURL: g.RedirectURI, Endpoint: oauth2.Endpoint{TokenURL: d.Token}}
+	if i.settings.Secret != nil {
+		return i.exchangeWithSecret(ctx, config, g)
 	}
-	ctx = context.WithValue(ctx, oauth2.HTTPClient, i.client)
-	var token *oauth2.Token
-	if byCode {
-		token, err = config.Exchange(ctx, g.Code, oauth2.VerifierOption(g.CodeVerifier))
-	} else {
-		token, err = config.TokenSource(ctx, &oauth2.Token{RefreshToken: g.RefreshToken}).Token()
+	return i.exchangeInPublic(ctx, config, g)
+}
+
+// exchangeInPublic has no secret to add, so it lets a caller do nothing that they could not do at the issuer themselves.
+func (i *Issuer) exchangeInPublic(ctx context.Context, config *oauth2.Config, g Grant) (Tokens, error) {
+	config.Endpoint.AuthStyle = oauth2.AuthStyleInParams
+	from := origin(strings.TrimSuffix(g.RedirectURI, "/"+path.Base(g.RedirectURI)))
+	asBrowser := *i.client
+	asBrowser.Transport = fromOrigin(cmp.Or(from, i.settings.PublicURL, "http://localhost"))
+	clients := map[bool]*http.Client{false: i.client, true: &asBrowser}
+
+	withOrigin := i.wantsOrigin.Load()
+	token, err := redeem(ctx, clients[withOrigin], config, g)
+	if disputesOrigin(err) {
+		i.wantsOrigin.Store(!withOrigin)
+		token, err = redeem(ctx, clients[!withOrigin], config, g)
 	}
 	if err != nil {
 		return Tokens{}, notExchanged(err)
 	}
+	return i.tokens(ctx, token)
+}
+
+// exchangeWithSecret adds the secret only to a code that was sent to this server's
+// page or to "rehearsal login", or to a refresh token that this server gave out.
+func (i *Issuer) exchangeWithSecret(ctx context.Context, config *oauth2.Config, g Grant) (Tokens, error) {
+	page := i.settings.PublicURL + deploy.SignInPath
+	if g.Code != "" && g.RedirectURI != page && !slices.Contains(deploy.LoginCallbacks(), g.RedirectURI) {
+		return Tokens{}, refusal.New(refusal.InvalidInput, "This server redeems only codes that were sent to %s or to \"rehearsal login\".", page).
+			Then("Open the page at %s, or ask the operator to correct --public-url.", i.settings.PublicURL)
+	}
+	secret, err := i.settings.Secret(ctx)
+	if err != nil {
+		why := refusal.New(refusal.Unavailable, "The server cannot read its client secret, so nobody can sign in.").Then("Tell its operator. The log has the cause.")
+		return Tokens{}, fmt.Errorf("%w (%w)", why, err)
+	}
+	config.ClientSecret = secret
+	seals, err := newSealer(secret)
+	if err != nil {
+		return Tokens{}, err
+	}
+	if g.RefreshToken != "" {
+		var ours bool
+		if g.RefreshToken, ours = seals.open(g.RefreshToken); !ours {
+			return Tokens{}, denied("This server did not give out that refresh token, or its client secret has changed since.")
+		}
+	}
+	token, err := redeem(ctx, i.client, config, g)
+	if err != nil {
+		return Tokens{}, notExchanged(err)
+	}
+	if token.RefreshToken != "" {
+		token.RefreshToken = seals.seal(token.RefreshToken)
+	}
+	return i.tokens(ctx, token)
+}
+
+func redeem(ctx context.Context, client *http.Client, config *oauth2.Config, g Grant) (*oauth2.Token, error) {
+	ctx = context.WithValue(ctx, oauth2.HTTPClient, client)
+	if g.Code != "" {
+		return config.Exchange(ctx, g.Code, oauth2.VerifierOption(g.CodeVerifier))
+	}
+	return config.TokenSource(ctx, &oauth2.Token{RefreshToken: g.RefreshToken}).Token()
+}
+
+// tokens checks what the issuer gave, and leaves out its access token.
+func (i *Issuer) tokens(ctx context.Context, token *oauth2.Token) (Tokens, error) {
 	raw, _ := token.Extra("id_token").(string)
 	if raw == "" {
 		return Tokens{}, denied("The sign-in service gave no ID token.")
@@ -65,14 +127,27 @@ func (i *Issuer) Exchange(ctx context.Context, g Grant) (Tokens, error) {
 	return Tokens{IDToken: raw, RefreshToken: token.RefreshToken, ExpiresIn: int(time.Until(expiry).Seconds())}, nil
 }
 
-// notExchanged leaves out the issuer's description, which may quote the grant.
+var (
+	// errorCode matches the codes of RFC 6749 and their like, and nothing that could be a secret.
+	errorCode = regexp.MustCompile(`^[a-z]+(_[a-z]+)*$`)
+	// entraCode matches the number by which Entra's manual lists a refusal.
+	entraCode = regexp.MustCompile(`^AADSTS\d{1,10}`)
+)
+
+// notExchanged leaves out the issuer's description, which may quote the grant or the secret.
 func notExchanged(err error) error {
 	answer, ok := errors.AsType[*oauth2.RetrieveError](err)
 	if !ok {
 		return unreachable(err)
 	}
-	if status := answer.Response.StatusCode; status >= http.StatusInternalServerError || status == http.StatusTooManyRequests || answer.ErrorCode == "" {
+	if status := answer.Response.StatusCode; status >= http.StatusInternalServerError || status == http.StatusTooManyRequests || !errorCode.MatchString(answer.ErrorCode) {
 		return unreachable(fmt.Errorf("the token endpoint answered %d", status))
 	}
-	return denied(fmt.Sprintf("The sign-in service refused, with %.40q.", answer.ErrorCode))
+	message := fmt.Sprintf("The sign-in service refused, with %.60q.", strings.TrimSpace(answer.ErrorCode+" "+entraCode.FindString(answer.ErrorDescription)))
+	// Google calls a missing secret an invalid request, and Auth0 calls a wrong one a denial of access.
+	if answer.ErrorCode == "invalid_client" || answer.Response.StatusCode == http.StatusUnauthorized || strings.Contains(answer.ErrorDescription, "client_secret") {
+		return refusal.New(refusal.Unauthenticated, "%s It does not accept this server's client id and secret.", message).
+			Then("Ask the operator to check them. A client that has a secret needs %s, or on AWS clientSecretArn.", deploy.EnvClientSecret)
+	}
+	return denied(message)
 }

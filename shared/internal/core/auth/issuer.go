@@ -1,16 +1,19 @@
 package auth
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/coreos/go-oidc/v3/oidc"
+	"github.com/go-json-experiment/json"
 	"golang.org/x/sync/singleflight"
 
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -32,6 +35,8 @@ type Issuer struct {
 	client   *http.Client
 	flight   singleflight.Group
 	known    atomic.Pointer[discovery]
+	// wantsOrigin is whether the issuer last wanted an Origin header with a grant.
+	wantsOrigin atomic.Bool
 }
 
 // NewIssuer returns the issuer that s names. It makes no call until it is used,
@@ -48,6 +53,7 @@ type discovery struct {
 	EndSession    string   `json:"end_session_endpoint"`
 	Keys          string   `json:"jwks_uri"`
 	Scopes        []string `json:"scopes_supported"`
+	TakesClaims   bool     `json:"claims_parameter_supported"`
 
 	keys oidc.KeySet
 	at   time.Time
@@ -72,6 +78,10 @@ func (i *Issuer) discover(ctx context.Context) (*discovery, error) {
 		// Others wait on this call, so it must outlast the request that made it.
 		return nil, i.fetch(oidc.ClientContext(context.WithoutCancel(ctx), i.client))
 	})
+	if mismatch, ok := errors.AsType[*oidc.IssuerMismatchError](err); ok {
+		return nil, refusal.New(refusal.Unavailable, "The sign-in service calls itself %.200q, and this server was told %q, so nobody is let in.", mismatch.Discovered, mismatch.Provided).
+			Then("Ask the operator to write the issuer exactly as it does, with any slash at the end.")
+	}
 	if err != nil {
 		return nil, unreachable(err)
 	}
@@ -94,14 +104,49 @@ func (i *Issuer) fetch(ctx context.Context) error {
 		return errors.New("one of the issuer's endpoints is missing or is not https")
 	}
 	if !Private(d.EndSession) {
-		d.EndSession = ""
+		d.EndSession = unlistedSignOut(i.settings.Issuer)
+	}
+	if d.Authorization, err = i.settings.authorization(d); err != nil {
+		return err
 	}
 	d.keys = oidc.NewRemoteKeySet(ctx, d.Keys)
 	i.known.Store(d)
 	return nil
 }
 
-// SignIn is what a public client needs in order to send a browser to the issuer.
+// authorization returns the issuer's authorization endpoint with the parameters that every
+// sign-in needs. They travel in the address, so that a client need know none of them.
+func (s Settings) authorization(d *discovery) (string, error) {
+	u, err := url.Parse(d.Authorization)
+	if err != nil {
+		return "", err
+	}
+	query, prompt := u.Query(), s.Prompt
+	if s.Issuer == google {
+		// Google gives a refresh token only with consent. It has no sign-out, so it must offer a choice of account.
+		query.Set("access_type", "offline")
+		prompt = cmp.Or(prompt, "consent select_account")
+	}
+	if prompt != "" {
+		query.Set("prompt", prompt)
+	}
+	// An issuer may leave out of the ID token whatever is not asked for by name.
+	if d.TakesClaims {
+		wanted := map[string]any{}
+		for _, name := range append(s.groupsClaims(), "email", "email_verified", cmp.Or(s.OrgClaim, "email")) {
+			wanted[name] = nil
+		}
+		asked, err := json.Marshal(map[string]any{"id_token": wanted}, json.Deterministic(true))
+		if err != nil {
+			return "", err
+		}
+		query.Set("claims", string(asked))
+	}
+	u.RawQuery = query.Encode()
+	return u.String(), nil
+}
+
+// SignIn is what the page or a command needs in order to send a browser to the issuer.
 type SignIn struct {
 	Enabled               bool   `json:"enabled"`
 	AuthorizationEndpoint string `json:"authorization_endpoint,omitzero"`
@@ -132,35 +177,63 @@ func (i *Issuer) SignIn(ctx context.Context) (SignIn, error) {
 // Authenticate returns the principal whose ID token a request bears.
 // Its refusals are Unauthenticated, Forbidden and Unavailable.
 func (i *Issuer) Authenticate(r *http.Request) (Principal, error) {
-	words := strings.Fields(r.Header.Get("Authorization"))
-	if len(words) != 2 || !strings.EqualFold(words[0], "Bearer") {
+	raw, ok := bearerToken(r)
+	if !ok {
 		return Principal{}, denied("This server needs an ID token, as \"Authorization: Bearer TOKEN\".")
 	}
-	who, _, err := i.verify(r.Context(), words[1])
+	who, _, err := i.verify(r.Context(), raw)
 	return who, err
 }
 
-// verify also returns the token's expiry.
+func bearerToken(r *http.Request) (raw string, ok bool) {
+	words := strings.Fields(r.Header.Get("Authorization"))
+	if len(words) != 2 || !strings.EqualFold(words[0], "Bearer") {
+		return "", false
+	}
+	return words[1], true
+}
+
+// verify returns an ID token's principal and its expiry.
 func (i *Issuer) verify(ctx context.Context, raw string) (Principal, time.Time, error) {
-	d, err := i.discover(ctx)
+	misfit := denied("The token is not an ID token that this server's issuer made for it.")
+	token, c, err := i.read(ctx, raw, misfit)
 	if err != nil {
 		return Principal{}, time.Time{}, err
 	}
+	if !i.isIDToken(token, c) {
+		return Principal{}, time.Time{}, misfit
+	}
+	who, err := c.principal(i.settings)
+	return who, token.Expiry, err
+}
+
+// isIDToken reports whether a token is an ID token for this server's client.
+func (i *Issuer) isIDToken(token *oidc.IDToken, c claims) bool {
+	ours := slices.Contains(token.Audience, i.settings.ClientID) && (len(token.Audience) == 1 || c.text("azp") == i.settings.ClientID)
+	access := c["token_use"] != nil && c["token_use"] != "id" || c["scp"] != nil || i.isForAssistant(token, c)
+	return ours && !access
+}
+
+// read checks a token's signature, issuer and expiry, and returns misfit for one that is not the issuer's.
+// The caller must check the audience.
+func (i *Issuer) read(ctx context.Context, raw string, misfit error) (*oidc.IDToken, claims, error) {
+	d, err := i.discover(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
 	keys := &watchedKeys{KeySet: d.keys}
-	token, err := oidc.NewVerifier(i.settings.Issuer, keys, &oidc.Config{ClientID: i.settings.ClientID, SupportedSigningAlgs: algorithms}).Verify(ctx, raw)
+	token, err := oidc.NewVerifier(i.settings.Issuer, keys, &oidc.Config{SkipClientIDCheck: true, SupportedSigningAlgs: algorithms}).Verify(ctx, raw)
 	_, expired := errors.AsType[*oidc.TokenExpiredError](err)
 	var c claims
 	switch {
 	case keys.failure != nil:
-		return Principal{}, time.Time{}, unreachable(keys.failure)
+		return nil, nil, unreachable(keys.failure)
 	case expired:
-		return Principal{}, time.Time{}, denied("Your sign-in has expired.")
-	case err != nil || token.Claims(&c) != nil || token.Subject == "" || c["token_use"] != nil && c["token_use"] != "id",
-		len(token.Audience) > 1 && c.text("azp") != i.settings.ClientID:
-		return Principal{}, time.Time{}, denied("The token is not an ID token that this server's issuer made for it.")
+		return nil, nil, denied("Your sign-in has expired.")
+	case err != nil || token.Claims(&c) != nil || token.Subject == "":
+		return nil, nil, misfit
 	}
-	who, err := c.principal(i.settings)
-	return who, token.Expiry, err
+	return token, c, nil
 }
 
 // watchedKeys tells keys that could not be fetched from a bad signature,

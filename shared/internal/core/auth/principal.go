@@ -18,8 +18,10 @@ type Principal struct {
 	// ID is stable, and Name is what people call them.
 	ID   string `json:"id"`
 	Name string `json:"name"`
-	// Groups are the issuer's, under its names for them.
+	// Groups are the roles that the role map gives, or with no map the issuer's groups, under its names for them.
 	Groups []string `json:"groups,omitempty"`
+	// WhyNoRole tells somebody who has signed in why they have no groups.
+	WhyNoRole string `json:"why_no_role,omitzero"`
 }
 
 // LocalOrg is the organisation of a machine's own user. No token can name it.
@@ -37,7 +39,7 @@ func (p Principal) Roles() []string {
 // It is not the organisation of a machine's own user, whose runs name files on its disk.
 const DefaultOrg = "default"
 
-// claims are those of an ID token that has been verified.
+// claims are those of a token that has been verified.
 type claims map[string]any
 
 func (c claims) text(name string) string {
@@ -59,34 +61,92 @@ func (c claims) list(name string) (texts []string) {
 	return texts
 }
 
-func (c claims) principal(s Settings) (Principal, error) {
-	who := Principal{Org: DefaultOrg, ID: c.text("sub"), Name: c.name()}
+// groupsClaims returns the names of the claims that hold groups.
+func (s Settings) groupsClaims() []string {
 	if s.GroupsClaim != "" {
-		who.Groups = c.list(s.GroupsClaim)
-	} else {
-		who.Groups = append(c.list("groups"), c.list("cognito:groups")...)
+		return []string{s.GroupsClaim}
 	}
-	if s.OrgClaim == "" {
+	return []string{"groups", "cognito:groups"}
+}
+
+func (c claims) principal(s Settings) (Principal, error) {
+	var groups, orgs []string
+	for _, name := range s.groupsClaims() {
+		groups = append(groups, c.list(name)...)
+	}
+	who := Principal{Org: DefaultOrg, ID: c.text("sub"), Name: c.name(), Groups: groups}
+	if len(s.Roles) > 0 {
+		who.Groups, orgs = s.Roles.find(groups, c.verifiedEmail(), c.domain(s.Issuer))
+	}
+	if len(who.Groups) == 0 {
+		who.WhyNoRole = c.whyNoRole(s, groups)
+	}
+	switch {
+	case !s.HasOrgs():
 		return who, nil
-	}
-	orgs := c.list(s.OrgClaim)
-	if len(orgs) != 1 {
-		return Principal{}, refusal.New(refusal.Forbidden, "Your account must belong to one organisation, and its claim %q names %d.", s.OrgClaim, len(orgs)).
-			Then("Ask whoever manages sign-in to set it, and sign in again.")
+	case s.OrgClaim != "":
+		if orgs = c.list(s.OrgClaim); len(orgs) != 1 {
+			return Principal{}, refusal.New(refusal.Forbidden, "Your account must belong to one organisation, and its claim %q names %d.", s.OrgClaim, len(orgs)).
+				Then("Ask whoever manages sign-in to set it, and sign in again.")
+		}
+	case len(orgs) != 1:
+		message := fmt.Sprintf("Your account must belong to one organisation, and the role map puts it in %d. %s", len(orgs), who.WhyNoRole)
+		return Principal{}, refusal.New(refusal.Forbidden, "%s", strings.TrimSpace(message)).Then("Ask whoever runs this server to change the map, or sign in with another account.")
 	}
 	who.Org = orgKey(orgs[0])
 	return who, nil
 }
 
+// whyNoRole says what a token lacks. It quotes nothing of the role map, since a stranger may be reading.
+func (c claims) whyNoRole(s Settings, groups []string) string {
+	var reasons []string
+	if s.Roles.has(byEmail) || s.Roles.has(byDomain) {
+		switch email := c.verifiedEmail(); {
+		case c.text("email") == "":
+			reasons = append(reasons, "Your token holds no email address.")
+		case email == "":
+			reasons = append(reasons, "The issuer does not say that your email address is verified, so it does not count.")
+		case s.Roles.has(byDomain) && c.domain(s.Issuer) == "":
+			reasons = append(reasons, fmt.Sprintf("The role map does not list %.200s, and no Google Workspace domain manages that account.", email))
+		default:
+			reasons = append(reasons, fmt.Sprintf("The role map lists neither %.200s nor its domain.", email))
+		}
+	}
+	if len(s.Roles) == 0 || s.Roles.has(byGroup) {
+		switch {
+		case len(groups) > 0:
+			reasons = append(reasons, fmt.Sprintf("The role map lists none of your groups: %.400s.", visible(strings.Join(groups, ", "))))
+		case c.tooManyGroups():
+			reasons = append(reasons, "You are in too many groups for the issuer to list. The operator can use app roles, or have it send only the groups that are assigned to this application.")
+		case s.GroupsClaim == "" && len(c.list("roles")) > 0:
+			reasons = append(reasons, `Your token holds no groups. It does hold roles, which count once the operator sets the groups claim to "roles".`)
+		default:
+			reasons = append(reasons, fmt.Sprintf("Your token holds no groups in the claim %q. The operator can have the issuer send them, or map your email address to a role.", s.groupsClaims()[0]))
+		}
+	}
+	return strings.Join(reasons, " ")
+}
+
+// verifiedEmail returns the user's email address if the issuer vouches for it, and otherwise nothing.
+func (c claims) verifiedEmail() string {
+	email, verified := c.text("email"), c["email_verified"]
+	if verified == nil {
+		verified = c["xms_edov"] // Entra has only this claim, which says that the domain's owner is verified.
+	}
+	// Cognito gives the flag as a string for a federated user.
+	if (verified == true || verified == "true") && email == visible(email) {
+		return email
+	}
+	return ""
+}
+
 // name returns a verified email address. Users choose every other name
 // themselves, so it comes with a warning and the subject, which they do not choose.
 func (c claims) name() string {
-	email := c.text("email")
-	// Cognito gives the flag as a string for a federated user.
-	if verified := c["email_verified"]; (verified == true || verified == "true") && email != "" && email == visible(email) {
+	if email := c.verifiedEmail(); email != "" {
 		return email
 	}
-	chosen := visible(cmp.Or(c.text("preferred_username"), email, c.text("name"), c.text("cognito:username")))
+	chosen := visible(cmp.Or(c.text("preferred_username"), c.text("email"), c.text("name"), c.text("cognito:username")))
 	chosen = strings.NewReplacer("(", "", ")", "").Replace(chosen)
 	return fmt.Sprintf("%.64s (unverified name, id %s)", cmp.Or(chosen, "Somebody"), visible(c.text("sub")))
 }

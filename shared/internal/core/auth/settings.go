@@ -1,9 +1,11 @@
 package auth
 
 import (
+	"context"
 	"net"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -14,10 +16,19 @@ import (
 // DefaultMaxRuns is how many runs a signed-in user may have in flight, unless the operator says otherwise.
 const DefaultMaxRuns = 5
 
+// A Secret fetches a client's secret. It is a function, so that no print of the settings can show it.
+type Secret func(context.Context) (string, error)
+
 // Settings say how people sign in. Package deploy describes each.
 type Settings struct {
-	Issuer, ClientID      string
+	Issuer, ClientID string
+	// Secret is nil for a public client.
+	Secret                Secret
 	OrgClaim, GroupsClaim string
+	Roles                 RoleMap
+	Prompt, MCPScope      string
+	// PublicURL is an origin as a browser writes it, or is empty.
+	PublicURL string
 	// MaxRuns is 0 for no limit.
 	MaxRuns int
 }
@@ -25,23 +36,65 @@ type Settings struct {
 // Enabled reports whether people sign in at all.
 func (s Settings) Enabled() bool { return s.Issuer != "" }
 
+// HasOrgs reports whether people are sorted into organisations.
+func (s Settings) HasOrgs() bool { return s.OrgClaim != "" || s.Roles.hasOrgs() }
+
+var (
+	promptShape = regexp.MustCompile(`^((login|consent|select_account)( |$))*$`)
+	// scopeShape is RFC 6749's, and so is safe between a header's quotes.
+	scopeShape = regexp.MustCompile(`^[ !#-\[\]-~]*$`)
+)
+
 // SettingsFromEnv reads the variables that package deploy names. With none, sign-in is off.
-func SettingsFromEnv(getenv func(string) string) (Settings, error) {
+// Each home keeps the client's secret in its own way, and passes nil if there is none.
+func SettingsFromEnv(getenv func(string) string, secret Secret) (Settings, error) {
+	given := secret != nil
 	get := func(name string) string { return strings.TrimSpace(getenv(name)) }
-	s := Settings{Issuer: get(deploy.EnvIssuer), ClientID: get(deploy.EnvClientID), OrgClaim: get(deploy.EnvOrgClaim), GroupsClaim: get(deploy.EnvGroupsClaim)}
+	setting := func(name string) string {
+		value := get(name)
+		given = given || value != ""
+		return value
+	}
 	var problems refusal.Problems
 	fault := func(name, message, remedy string) { problems.Add(refusal.Place{Field: name}, message, remedy) }
+	s := Settings{
+		Issuer: get(deploy.EnvIssuer), ClientID: setting(deploy.EnvClientID), Secret: secret,
+		OrgClaim: setting(deploy.EnvOrgClaim), GroupsClaim: setting(deploy.EnvGroupsClaim),
+		Prompt: setting(deploy.EnvPrompt), MCPScope: setting(deploy.EnvMCPScope),
+		Roles: parseRoleMap(setting(deploy.EnvRoleMap), func(message, remedy string) { fault(deploy.EnvRoleMap, message, remedy) }),
+	}
 	switch {
-	case !s.Enabled() && s != Settings{}:
+	case !s.Enabled() && given:
 		fault(deploy.EnvIssuer, "Sign-in has settings but no issuer.", "Give the issuer's URL, or remove the others.")
 	case !s.Enabled():
 	case !Private(s.Issuer) || strings.ContainsAny(s.Issuer, "?#"):
 		fault(deploy.EnvIssuer, "The issuer is not a plain https URL.", "Give the one in its tokens' iss claim. Only a loopback address may use http.")
+	case lacksTenant(s.Issuer):
+		fault(deploy.EnvIssuer, "Entra's tokens name one tenant by its id, and this issuer does not.", "Write https://login.microsoftonline.com/TENANT-ID/v2.0, with the Directory (tenant) ID.")
 	default:
 		s.MaxRuns = DefaultMaxRuns
 	}
 	if s.Enabled() && s.ClientID == "" {
-		fault(deploy.EnvClientID, "Sign-in has no client id.", "Register a public client with the issuer, and give its id.")
+		fault(deploy.EnvClientID, "Sign-in has no client id.", "Register a client with the issuer, and give its id.")
+	}
+	address := get(deploy.EnvPublicURL)
+	switch s.PublicURL = origin(address); {
+	case address != "" && s.PublicURL == "":
+		fault(deploy.EnvPublicURL, "The server's address is not https, or has more than a host and a port.", "Write one such as https://rehearsal.example.com. Only a loopback address may use http.")
+	case address == "" && secret != nil:
+		fault(deploy.EnvPublicURL, "A server with a client secret must know its own address, to redeem no other site's codes.", "Give --public-url, such as https://rehearsal.example.com.")
+	}
+	if s.OrgClaim != "" && s.Roles.hasOrgs() {
+		fault(deploy.EnvRoleMap, "Both the role map and a claim name organisations.", "Take the organisations out of the map, or remove the organisation claim.")
+	}
+	if s.Issuer == google && s.Roles.has(byGroup) {
+		fault(deploy.EnvRoleMap, "The role map lists a group, and Google's tokens hold none.", "Use email: and domain: entries.")
+	}
+	if !promptShape.MatchString(s.Prompt) {
+		fault(deploy.EnvPrompt, strconv.Quote(s.Prompt)+" is no prompt.", "Give login, consent or select_account, or several with a space between.")
+	}
+	if !scopeShape.MatchString(s.MCPScope) {
+		fault(deploy.EnvMCPScope, strconv.Quote(s.MCPScope)+" is no list of scopes.", "Write them in ASCII with spaces between, and with no quotes or backslashes.")
 	}
 	if text := get(deploy.EnvMaxRuns); text != "" {
 		var err error
@@ -53,6 +106,16 @@ func SettingsFromEnv(getenv func(string) string) (Settings, error) {
 		return Settings{}, err
 	}
 	return s, nil
+}
+
+// origin returns a private address that has no path as a browser would write it, and otherwise nothing.
+func origin(address string) string {
+	u, err := url.Parse(lowerASCII(address))
+	if err != nil || !Private(address) || strings.Trim(u.Path, "/") != "" || strings.ContainsAny(address, `?#"`) {
+		return ""
+	}
+	usualPort := map[string]string{"http": ":80", "https": ":443"}[u.Scheme]
+	return u.Scheme + "://" + strings.TrimSuffix(u.Host, usualPort)
 }
 
 // Private reports whether a secret may be sent to a URL: it is https, or http

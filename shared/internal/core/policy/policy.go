@@ -175,6 +175,10 @@ func (r *Rules) Allow(who auth.Principal, action Action, stakes Stakes) error {
 	}
 	why := refusal.New(refusal.Forbidden, "You may not %s: %s, and rules %s do not permit it.", action, roles, r.version).
 		Then("Ask an owner to add you to a group that may, and sign in again.")
+	if who.WhyNoRole != "" {
+		why.Message += " " + who.WhyNoRole
+		why.Remedy = "Ask whoever runs this server to give you a role, and sign in again."
+	}
 	if free := stakes; stakes.WorstSpend > 0 {
 		free.WorstSpend = 0
 		if allowed, _ := r.ask(who, action, organisation(who), free); allowed {

@@ -28,6 +28,15 @@ func (r *Rules) notePeople(rule []byte) {
 	}
 }
 
+// Roles returns the roles that the file names, in order.
+func (r *Rules) Roles() (names []string) {
+	for _, who := range r.roles {
+		names = append(names, who.Groups...)
+	}
+	slices.Sort(names)
+	return names
+}
+
 // HardestFirst returns seats in the order of how few of the file's roles, and
 // then of its users, may fill them. It grants nothing, so a rule that fails only counts as a no.
 func (r *Rules) HardestFirst(org string, seats []string, stakes Stakes) []string {

@@ -1,0 +1,74 @@
+package auth
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/coreos/go-oidc/v3/oidc"
+
+	"github.com/rehearsal/rehearsal/shared/deploy"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+)
+
+// A Resource is the MCP endpoint as OAuth knows it: what an assistant asks the issuer for a token to.
+type Resource struct {
+	// URL is the audience of its tokens. It is a setting, and never comes from a request's headers.
+	URL, MetadataURL string
+	Issuer           string
+	Scopes           []string
+}
+
+// Resource describes the MCP endpoint, if the server knows its own address.
+func (i *Issuer) Resource() (_ Resource, known bool) {
+	s := i.settings
+	if s.PublicURL == "" {
+		return Resource{}, false
+	}
+	return Resource{
+		URL: s.PublicURL + deploy.MCPPath, MetadataURL: s.PublicURL + deploy.MCPMetadataPath,
+		Issuer: s.Issuer, Scopes: strings.Fields(cmp.Or(s.MCPScope, "openid email profile")),
+	}, true
+}
+
+// AuthenticateAssistant is [Issuer.Authenticate] for the MCP endpoint. It also takes an access
+// token that was made for that endpoint, which is good nowhere else, so that it can decide nothing.
+func (i *Issuer) AuthenticateAssistant(r *http.Request) (Principal, error) {
+	resource, known := i.Resource()
+	if !known {
+		who, err := i.Authenticate(r)
+		if refusal.Is(err, refusal.Unauthenticated) {
+			err = refusal.New(refusal.Unauthenticated, "%s", refusal.As(err).Message).
+				Then("Use \"rehearsal login\" and \"rehearsal mcp\". For an assistant to sign in by itself, the operator must give the server --public-url.")
+		}
+		return who, err
+	}
+	misfit := refusal.New(refusal.Unauthenticated, "This endpoint needs a signed JWT from %s whose audience is %s.", resource.Issuer, resource.URL).
+		Then("Have the assistant sign in. If it has, ask the operator to register that address with the issuer as an API.")
+	raw, ok := bearerToken(r)
+	if !ok {
+		return Principal{}, misfit
+	}
+	token, c, err := i.read(r.Context(), raw, misfit)
+	switch {
+	case err != nil:
+		return Principal{}, err
+	case i.isForAssistant(token, c):
+		// Okta's access token has the user's login as its subject. The rules must know them as the page
+		// does, or they could approve what they asked for through an assistant.
+		if c.text("uid") != "" && c.text("cid") != "" {
+			c["sub"] = c.text("uid")
+		}
+	case !i.isIDToken(token, c):
+		return Principal{}, misfit
+	}
+	return c.principal(i.settings)
+}
+
+// isForAssistant reports whether a token is an access token for the MCP endpoint.
+// Entra's audience is the app's id whatever was asked for, and scp tells its token from an ID token.
+func (i *Issuer) isForAssistant(token *oidc.IDToken, c claims) bool {
+	resource, known := i.Resource()
+	return known && (slices.Contains(token.Audience, resource.URL) || slices.Equal(token.Audience, []string{i.settings.ClientID}) && c.text("scp") != "")
+}

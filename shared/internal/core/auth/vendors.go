@@ -1,0 +1,70 @@
+package auth
+
+import (
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/oauth2"
+)
+
+// This file holds what particular issuers do beyond OpenID Connect.
+
+const google = "https://accounts.google.com"
+
+// lacksTenant reports whether an issuer is one of Entra's addresses that no token
+// names: common, organizations, consumers, or a tenant by its domain.
+func lacksTenant(issuer string) bool {
+	u, err := url.Parse(issuer)
+	if err != nil || !slices.Contains([]string{"login.microsoftonline.com", "login.microsoftonline.us"}, u.Host) {
+		return false
+	}
+	tenant, version, _ := strings.Cut(strings.TrimPrefix(u.Path, "/"), "/")
+	return !objectID.MatchString(tenant) || version != "v2.0"
+}
+
+// unlistedSignOut returns the sign-out address of an Auth0 tenant. Older ones leave it out of their discovery.
+func unlistedSignOut(issuer string) string {
+	if u, err := url.Parse(issuer); err == nil && strings.HasSuffix(u.Host, ".auth0.com") {
+		return "https://" + u.Host + "/oidc/logout"
+	}
+	return ""
+}
+
+// disputesOrigin reports whether Entra refused a grant only for having an Origin header, or for having
+// none. It demands one for a single-page app's redirect, forbids one for any other, and publishes nothing that tells which.
+func disputesOrigin(err error) bool {
+	answer, ok := errors.AsType[*oauth2.RetrieveError](err)
+	return ok && (strings.Contains(answer.ErrorDescription, "AADSTS9002327") || strings.Contains(answer.ErrorDescription, "AADSTS9002326"))
+}
+
+// fromOrigin is a transport that gives each request an Origin header, as a browser does.
+type fromOrigin string
+
+func (origin fromOrigin) RoundTrip(r *http.Request) (*http.Response, error) {
+	r = r.Clone(r.Context())
+	r.Header.Set("Origin", string(origin))
+	return http.DefaultTransport.RoundTrip(r)
+}
+
+// tooManyGroups reports whether Entra left a user's groups out of a token, as it does past 200.
+func (c claims) tooManyGroups() bool {
+	elsewhere, _ := c["_claim_names"].(map[string]any)
+	return elsewhere["groups"] != nil || c["hasgroups"] == true
+}
+
+// domain returns the domain to which the issuer says that a user belongs, if any. Anyone can open a
+// Google account under an address that they once held, so there only hd shows that a domain manages it.
+func (c claims) domain(issuer string) string {
+	email := c.verifiedEmail()
+	switch at := strings.LastIndex(email, "@"); {
+	case at < 0:
+		return ""
+	case issuer == google:
+		return c.text("hd")
+	default:
+		return email[at+1:]
+	}
+}
