@@ -22,7 +22,7 @@ WITH_SDK = $(shell go list -test -f '{{range .Deps}}{{if eq . "github.com/aws/sm
 SEQUENTIAL = $(shell go list $(addprefix ./shared/internal/,app/api/sequence buy/audit buy/intake/... buy/orders buy/planner/... buy/report buy/seal buy/verify core/money))
 WITHOUT_RACE = $(WITH_SDK) $(SEQUENTIAL)
 
-.PHONY: test test-go test-race test-web test-aws test-peers lint compiled page bench dist
+.PHONY: test test-go test-race test-web test-aws test-peers test-signin lint compiled page bench dist
 
 # The checks that keep only one core busy come before the linter, so that "make -j2" ends with none idle.
 test: test-go test-aws test-web test-peers lint
@@ -48,6 +48,10 @@ test-web: web/node_modules compiled
 test-peers: compiled
 	test/mcp/run
 	test/ucp/run
+
+# Signs in at npm's oidc-provider, with the page, the command and an assistant. It is no part of "make test".
+test-signin:
+	test/signin/run
 
 test-aws: compiled
 	test/aws/run

@@ -67,8 +67,8 @@ func (i *Issuer) AuthenticateAssistant(r *http.Request) (Principal, error) {
 }
 
 // isForAssistant reports whether a token is an access token for the MCP endpoint.
-// Entra's audience is the app's id whatever was asked for, and scp tells its token from an ID token.
+// Entra gives the app's id as the audience, whatever was asked for.
 func (i *Issuer) isForAssistant(token *oidc.IDToken, c claims) bool {
 	resource, known := i.Resource()
-	return known && (slices.Contains(token.Audience, resource.URL) || slices.Equal(token.Audience, []string{i.settings.ClientID}) && c.text("scp") != "")
+	return known && (slices.Contains(token.Audience, resource.URL) || slices.Equal(token.Audience, []string{i.settings.ClientID}) && c.isEntraAccess())
 }

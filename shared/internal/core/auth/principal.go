@@ -76,7 +76,8 @@ func (c claims) principal(s Settings) (Principal, error) {
 	}
 	who := Principal{Org: DefaultOrg, ID: c.text("sub"), Name: c.name(), Groups: groups}
 	if len(s.Roles) > 0 {
-		who.Groups, orgs = s.Roles.find(groups, c.verifiedEmail(), c.domain(s.Issuer))
+		email, domain := c.mailbox(s.Issuer)
+		who.Groups, orgs = s.Roles.find(groups, email, domain)
 	}
 	if len(who.Groups) == 0 {
 		who.WhyNoRole = c.whyNoRole(s, groups)
@@ -101,15 +102,15 @@ func (c claims) principal(s Settings) (Principal, error) {
 func (c claims) whyNoRole(s Settings, groups []string) string {
 	var reasons []string
 	if s.Roles.has(byEmail) || s.Roles.has(byDomain) {
-		switch email := c.verifiedEmail(); {
+		switch email, domain := c.mailbox(s.Issuer); {
 		case c.text("email") == "":
 			reasons = append(reasons, "Your token holds no email address.")
-		case email == "":
+		case c.verifiedEmail() == "":
 			reasons = append(reasons, "The issuer does not say that your email address is verified, so it does not count.")
-		case s.Roles.has(byDomain) && c.domain(s.Issuer) == "":
-			reasons = append(reasons, fmt.Sprintf("The role map does not list %.200s, and no Google Workspace domain manages that account.", email))
+		case email == "" && s.Issuer == google:
+			reasons = append(reasons, "Your account is neither Gmail's nor a Google Workspace domain's, so its address does not count.")
 		default:
-			reasons = append(reasons, fmt.Sprintf("The role map lists neither %.200s nor its domain.", email))
+			reasons = append(reasons, fmt.Sprintf("The role map lists neither %.200s nor the domain %.200s.", email, domain))
 		}
 	}
 	if len(s.Roles) == 0 || s.Roles.has(byGroup) {

@@ -55,16 +55,21 @@ func (c claims) tooManyGroups() bool {
 	return elsewhere["groups"] != nil || c["hasgroups"] == true
 }
 
-// domain returns the domain to which the issuer says that a user belongs, if any. Anyone can open a
-// Google account under an address that they once held, so there only hd shows that a domain manages it.
-func (c claims) domain(issuer string) string {
-	email := c.verifiedEmail()
-	switch at := strings.LastIndex(email, "@"); {
+// isEntraAccess tells Entra's access token from its ID token, which has the same audience.
+func (c claims) isEntraAccess() bool { return c.text("scp") != "" && c.text("azp") != "" }
+
+// mailbox returns a user's address and domain, as far as the issuer vouches for them. Anyone can keep a Google
+// account under an address that they once held, so Google vouches only for Gmail and for the Workspace domain in hd.
+func (c claims) mailbox(issuer string) (email, domain string) {
+	email = c.verifiedEmail()
+	at := strings.LastIndex(email, "@")
+	switch {
 	case at < 0:
-		return ""
-	case issuer == google:
-		return c.text("hd")
-	default:
-		return email[at+1:]
+		return "", ""
+	case issuer != google || strings.HasSuffix(email, "@gmail.com"):
+		return email, email[at+1:]
+	case c.text("hd") != "":
+		return email, c.text("hd")
 	}
+	return "", ""
 }

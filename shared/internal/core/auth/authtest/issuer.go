@@ -38,6 +38,12 @@ type Issuer struct {
 	URL string
 	// Down makes every request fail, and Revoked every refresh token.
 	Down, Revoked atomic.Bool
+	// Secret, if it is set before the first request, is demanded with every grant, as Google does.
+	Secret string
+	// SinglePage makes a grant need an Origin header, which is otherwise refused, as Entra does.
+	SinglePage atomic.Bool
+	// Grants counts the calls to the token endpoint.
+	Grants atomic.Int32
 	// Discoveries and Refreshes count those that were answered.
 	Discoveries, Refreshes atomic.Int32
 
@@ -118,8 +124,16 @@ func (i *Issuer) authorize(w http.ResponseWriter, r *http.Request) {
 }
 
 func (i *Issuer) token(r *http.Request) (int, any) {
-	if r.Header.Get("Authorization") != "" || r.PostFormValue("client_id") != ClientID {
+	i.Grants.Add(1)
+	switch fromPage := r.Header.Get("Origin") != ""; {
+	case r.Header.Get("Authorization") != "" || r.PostFormValue("client_id") != ClientID:
 		return http.StatusBadRequest, Claims{"error": "invalid_client"}
+	case r.PostFormValue("client_secret") != i.Secret:
+		return http.StatusBadRequest, Claims{"error": "invalid_request", "error_description": "client_secret is wrong: " + r.PostFormValue("client_secret")}
+	case !fromPage && i.SinglePage.Load():
+		return http.StatusBadRequest, Claims{"error": "invalid_request", "error_description": "AADSTS9002327: send an Origin."}
+	case fromPage && !i.SinglePage.Load():
+		return http.StatusBadRequest, Claims{"error": "invalid_request", "error_description": "AADSTS9002326: send no Origin."}
 	}
 	tokens := Claims{"id_token": i.Token(nil), "access_token": "unused", "token_type": "Bearer", "expires_in": 3600}
 	if _, ok := i.grants.Load("refresh " + r.PostFormValue("refresh_token")); ok && !i.Revoked.Load() {
