@@ -19,7 +19,7 @@ import (
 func (a *app) againCommand() *cobra.Command {
 	var out, take string
 	var amend service.Amendments
-	var quantities, without []string
+	var quantities, without, to []string
 	var rest bool
 	var model func() *bool
 	cmd := &cobra.Command{
@@ -31,6 +31,9 @@ func (a *app) againCommand() *cobra.Command {
 		Example: "  rehearsal again RUN --deadline friday --quantity \"copy paper=30\"\n  rehearsal again RUN --take budget\n  rehearsal again RUN --rest",
 		RunE: a.connected(func(ctx context.Context, c client, args []string) (err error) {
 			if amend.Quantities, err = readQuantities(quantities); err != nil {
+				return err
+			}
+			if amend.Destination, err = readDestination(to); err != nil {
 				return err
 			}
 			sub := service.Submission{Again: args[0], Amend: amend, Take: take, Rest: rest, Without: without, Model: model()}
@@ -56,6 +59,7 @@ func (a *app) againCommand() *cobra.Command {
 		return nil
 	})
 	flags.StringArrayVar(&quantities, "quantity", nil, "a new number of units, as `ITEM=N`; 0 leaves the item out")
+	flags.StringArrayVar(&to, "to", nil, "a part of the destination, as `FIELD=VALUE`, such as \"street=1 Main St\"")
 	flags.StringVar(&out, "out", "", "also write the evidence bundle to this `folder`")
 	model = modelFlags(cmd)
 	return cmd
@@ -81,6 +85,18 @@ func (a *app) withRestHint(err error, run string) error {
 		return why.Then("To give the rest a new deadline: %s", a.command("again --rest --deadline friday", run))
 	}
 	return err
+}
+
+func readDestination(pairs []string) (map[string]string, error) {
+	fields := map[string]string{}
+	for _, pair := range pairs {
+		field, value, found := strings.Cut(pair, "=")
+		if !found || value == strings.ToUpper(field) {
+			return nil, refusal.New(refusal.InvalidInput, "%.64q does not give a field of the destination and its value.", pair).Then(`Write it as --to "street=1 Main St".`)
+		}
+		fields[strings.TrimSpace(field)] = value
+	}
+	return fields, nil
 }
 
 func readQuantities(pairs []string) (map[string]int64, error) {

@@ -50,6 +50,8 @@ func (a *app) applyCommand() *cobra.Command {
 		Use: "apply RUN", Short: "Buy a run's accepted plan, exactly once", Args: cobra.ExactArgs(1),
 		Long: "Order the accepted plan from its merchants, and print a receipt for each order. This spends money.\n" +
 			ucp.EnvToken + " is the payment token; without one, each receipt has a link at which to pay.\n" +
+			ucp.EnvHandler + " names the token's payment handler, for a checkout that offers several.\n" +
+			"A shop that ships is paid only if the request has a full destination.\n" +
 			"Running it again carries on where it was cut off, and never pays twice.\n" +
 			"The exit status is 0 only if everything is bought.",
 		Example: `  rehearsal apply RUN --dry-run --condition '{"kind": "stock_out"}'` + "\n  rehearsal apply RUN",
@@ -79,15 +81,20 @@ func (a *app) applyCommand() *cobra.Command {
 	return cmd
 }
 
-// warnOfHandOvers says, before a purchase begins, which of its orders will be left to a person.
+// warnOfHandOvers says, before a purchase begins, where its goods go and which of its orders will be left to a person.
 // If that cannot be found out, applying fails for the same cause and reports it.
 func (a *app) warnOfHandOvers(ctx context.Context, c client, id string) {
 	outlook, err := c.Outlook(ctx, c.who, id)
-	if err != nil || outlook.Begun || !outlook.Enabled || outlook.Says == "" {
+	if err != nil || outlook.Begun || !outlook.Enabled {
 		return
 	}
 	out := newPrinter(a.Stderr)
-	out.line("%s", outlook.Says)
+	if outlook.Destination != "" {
+		out.line("Deliver to: %s", outlook.Destination)
+	}
+	if outlook.Says != "" {
+		out.line("%s", outlook.Says)
+	}
 	for _, h := range outlook.HandOver {
 		out.line("  %s", h.Says)
 	}

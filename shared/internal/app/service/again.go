@@ -28,13 +28,15 @@ type Amendments struct {
 	Stress   *int   `json:"stress,omitzero" minimum:"0" maximum:"2" doc:"How many disruptions a stress condition combines"`
 	// Quantities are totals, whatever the request's times.
 	Quantities map[string]int64 `json:"quantities,omitempty" doc:"Units in all, by item; 0 leaves the item out"`
+	// Destination leaves the fields that it does not name as they are.
+	Destination map[string]string `json:"destination,omitempty" doc:"Fields of the destination, such as street. A rest can only add those that are missing"`
 	// Lists serves a request from another machine, whose lists the server cannot read again by itself.
 	Lists []Attachment `json:"lists,omitempty" maxItems:"100" doc:"Today's data for the lists that were sent with the request, by path"`
 }
 
 // none reports whether the request itself stays as it is.
 func (a Amendments) none() bool {
-	return a.Budget == "" && a.Deadline == "" && a.OrderAt == "" && a.Times == 0 && a.Stress == nil && len(a.Quantities) == 0
+	return a.Budget == "" && a.Deadline == "" && a.OrderAt == "" && a.Times == 0 && a.Stress == nil && len(a.Quantities) == 0 && len(a.Destination) == 0
 }
 
 // again returns the submission that rehearses an earlier run's request once more.
@@ -103,6 +105,15 @@ func (s *Service) amend(ctx context.Context, who auth.Principal, sub *Submission
 	}
 	if a.Stress != nil {
 		edited["stress"] = *a.Stress
+	}
+	if len(a.Destination) > 0 {
+		to := map[string]any{}
+		given, _ := edited["destination"].(map[string]any)
+		maps.Copy(to, given)
+		for field, value := range a.Destination {
+			to[field] = value
+		}
+		edited["destination"] = to
 	}
 	counts := map[string]int64{}
 	for _, item := range slices.Sorted(maps.Keys(a.Quantities)) {

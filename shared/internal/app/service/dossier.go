@@ -123,7 +123,7 @@ func (s *Service) readPurchase(ctx context.Context, d *dossier) error {
 	}
 	d.Purchase = &standing.Purchase{Finished: f.State == receipt.Finished, Interrupted: f.State == receipt.Interrupted, Bought: f.Bought, Paid: f.Paid, InDoubt: f.InDoubt}
 	for _, o := range f.Orders {
-		d.Purchase.Orders = append(d.Purchase.Orders, standing.Order{ID: o.ID, Supplier: o.Supplier, Outcome: o.Outcome})
+		d.Purchase.Orders = append(d.Purchase.Orders, standing.Order{ID: o.ID, Supplier: o.Supplier, Outcome: o.Outcome, Link: o.Link})
 	}
 	return nil
 }

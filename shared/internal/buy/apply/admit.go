@@ -93,7 +93,7 @@ func (d *Desk) PartBought(ctx context.Context, org, madeFrom string, s *doc.Snap
 			continue
 		}
 		f, err := d.Family(ctx, org, first)
-		if err != nil || f.First().Request.Destination == s.Request.Destination {
+		if err != nil || s.Request.Destination.Completes(f.First().Request.Destination) {
 			return f, err
 		}
 	}

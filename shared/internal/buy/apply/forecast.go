@@ -18,6 +18,7 @@ type Forecast struct {
 	// TokensChecked is false where the payment tokens are out of reach, as they are of the API on AWS.
 	TokensChecked bool   `json:"tokens_checked" doc:"If false, a supplier with no payment token would be handed over too"`
 	Says          string `json:"says" doc:"The whole of it in words, or empty if there is nothing to say"`
+	Destination   string `json:"destination,omitzero" doc:"Where the merchants will be told to send the goods, on one line"`
 }
 
 // Foresee returns the forecast for a plan. wallet is nil if the tokens are not known.
@@ -33,13 +34,35 @@ func Foresee(basis *receipt.Basis, wallet *ucp.Wallet) Forecast {
 	if later != nil && !f.PaysNothing {
 		f.Says = strings.TrimSpace(fmt.Sprintf("%s A fallback's order with %s would be handed over.", f.Says, doc.Several(later, "supplier")))
 	}
+	to := basis.Snapshot.Request.Destination
+	f.Destination = to.Say()
+	if remark := remarkOnDestination(basis, wallet); remark != "" {
+		f.Says = strings.TrimSpace(f.Says + " " + remark)
+	}
 	return f
+}
+
+// remarkOnDestination says how to complete a destination, if some order would be paid but for that.
+func remarkOnDestination(basis *receipt.Basis, wallet *ucp.Wallet) string {
+	to := basis.Snapshot.Request.Destination
+	var remark string
+	for order := range basis.Plan.All() {
+		remedy := fmt.Sprintf("Add that to the request and rehearse it again, or use: rehearsal again %s %s", basis.Brief.Run, to.MissingFlags())
+		switch reason, _ := whyHandedOver(basis, wallet, order); {
+		case reason == merchant.NoDestination:
+			return fmt.Sprintf("The destination lacks its %s. %s", doc.List(to.Missing()), remedy)
+		case reason == "" && to.Missing() != nil:
+			remark = fmt.Sprintf("The destination lacks its %s, so a shop that ships is not paid, unless it is Rehearsal's sandbox. %s", doc.List(to.Missing()), remedy)
+		}
+	}
+	return remark
 }
 
 // foresee returns the forecast for some of a plan's orders.
 func foresee(basis *receipt.Basis, wallet *ucp.Wallet, ids []doc.OrderID) Forecast {
 	f := Forecast{TokensChecked: wallet != nil}
 	var suppliers, foreign []string
+	unaddressed := false
 	for _, id := range ids {
 		order := basis.Plan.Order(id)
 		reason, why := whyHandedOver(basis, wallet, order)
@@ -51,6 +74,7 @@ func foresee(basis *receipt.Basis, wallet *ucp.Wallet, ids []doc.OrderID) Foreca
 		if !slices.Contains(suppliers, order.Supplier) {
 			suppliers = append(suppliers, order.Supplier)
 		}
+		unaddressed = unaddressed || reason == merchant.NoDestination
 		if reason == merchant.OtherCurrency {
 			foreign = append(foreign, order.Supplier)
 		}
@@ -58,6 +82,8 @@ func foresee(basis *receipt.Basis, wallet *ucp.Wallet, ids []doc.OrderID) Foreca
 	every := len(f.HandOver) == len(ids)
 	switch {
 	case f.HandOver == nil:
+	case every && unaddressed:
+		f.Says = fmt.Sprintf("No shop that ships will be paid: every order will be handed over for a person to place, with %s.", doc.Several(suppliers, "supplier"))
 	case every && foreign == nil:
 		f.PaysNothing = true
 		f.Says = fmt.Sprintf("Nothing will be paid: every order will be handed over for a person to place, with %s.", doc.Several(suppliers, "supplier"))
@@ -82,6 +108,8 @@ func whyHandedOver(basis *receipt.Basis, wallet *ucp.Wallet, order *doc.Order) (
 		return merchant.NoToken, "since a payment token is sent only over https"
 	case wallet != nil && !wallet.Pays(order.Supplier, order.Endpoint):
 		return merchant.NoToken, "since there is no payment token for the supplier"
+	case basis.Snapshot.Request.Destination.Missing() != nil && !ucp.MayBeSandbox(order.Endpoint):
+		return merchant.NoDestination, "since the destination is not a full address, unless the supplier ships nothing"
 	}
 	for _, line := range order.Lines {
 		if listed := basis.Snapshot.Source.Supplier(order.Supplier).Offer(line.Offer).Listed; listed != "" {

@@ -57,12 +57,17 @@ type Reply struct {
 	Ref, Link, Note string
 	// Seen is what a real merchant's checkout showed of each offer. A cell never has it.
 	Seen []Seen
+	// Instrument is what a real checkout can be paid with. A payment's own line has it too.
+	Instrument Instrument
 }
+
+// An Instrument is how a token is presented: to which of a merchant's payment handlers, and as what.
+type Instrument struct{ Handler, Type string }
 
 // Equal reports whether two replies say the same.
 func (r *Reply) Equal(o *Reply) bool {
 	return r.Answer == o.Answer && r.Reason == o.Reason && r.Item == o.Item && r.Amount == o.Amount && r.Arrives == o.Arrives &&
-		r.State == o.State && r.Wait == o.Wait && r.Ref == o.Ref && r.Link == o.Link && r.Note == o.Note && slices.Equal(r.Seen, o.Seen)
+		r.State == o.State && r.Wait == o.Wait && r.Ref == o.Ref && r.Link == o.Link && r.Note == o.Note && r.Instrument == o.Instrument && slices.Equal(r.Seen, o.Seen)
 }
 
 // Seen is the price and the stock that a checkout showed for one of the supplier's offers.
@@ -202,6 +207,8 @@ func (e *Entry) Fields(c *journal.Codec) {
 	journal.Int(c, "disruption", &e.Disruption)
 	journal.Int(c, "fallback", &e.Fallback)
 	journal.Text(c, "format", &e.Format)
+	journal.Text(c, "handler", &e.Instrument.Handler)
+	journal.Text(c, "instrument", &e.Instrument.Type)
 	journal.Text(c, "item", &e.Item)
 	journal.Text(c, "key", &e.Key)
 	journal.Text(c, "kind", &e.Kind)

@@ -55,6 +55,10 @@ type Terms struct {
 	Holidays []calendar.Date `json:"holidays,omitempty"`
 	// Cancellable means that a paid order can be undone until it arrives.
 	Cancellable bool `json:"cancellable,omitzero"`
+	// PayDespite lists, sorted, which of [LowTotal] and [UnclearDelivery] do not keep an order from being paid.
+	PayDespite []Reason `json:"pay_despite,omitempty"`
+	// DeliveryTyped means that a supplier whose terms were learnt from its checkout was also given a delivery time.
+	DeliveryTyped bool `json:"delivery_typed,omitzero"`
 	// UCP is the merchant's base URL.
 	UCP string `json:"ucp,omitzero"`
 	// Live means that the terms were learnt from the shop's checkout, which was given the destination.

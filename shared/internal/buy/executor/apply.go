@@ -38,6 +38,12 @@ func (l *live) keyed(e *doc.Entry) string {
 	return subject
 }
 
+func (l *live) complete(call *merchant.Call) {
+	if t := l.trails[call.Order]; t != nil {
+		call.Instrument, call.Resend = t.instrument, t.verb == doc.Pay
+	}
+}
+
 // step returns the step that the plan calls for, or what must come before it.
 func (l *live) step(now calendar.Instant) doc.Entry {
 	switch {
@@ -57,6 +63,9 @@ func (l *live) step(now calendar.Instant) doc.Entry {
 	case doc.Pay, doc.Cancel:
 		if e.Ref = t.checkout; l.looked != e.Order {
 			e.Kind, e.Limit = doc.Read, 0
+		}
+		if e.Kind == doc.Pay {
+			e.Instrument = t.instrument
 		}
 		if e.Kind == doc.Cancel && l.root != "" {
 			e.Fallback = t.replacedBy
@@ -82,10 +91,12 @@ func (l *live) receipt(o *progress) doc.Entry {
 		e.State = merchant.Applied
 	case o.stage == handed:
 		e.State = merchant.HandedOver
-	case t.paid || t.replacedBy != 0:
+	case t.paid:
 		e.State, e.Link = merchant.Undone, ""
+	case t.replacedBy != 0:
+		e.State, e.Link = merchant.Undone, t.why.Link // Only the merchant's own refusal has one.
 	default:
-		e.State, e.Link = merchant.Held, ""
+		e.State, e.Link = merchant.Held, t.why.Link
 	}
 	if e.Reason == "" && o.stage == released {
 		e.Reason = merchant.Dependent

@@ -34,6 +34,9 @@ type trail struct {
 	sends       int
 	refused     bool
 
+	// instrument is what the last look found to pay with. Once a payment has been sent, it is that payment's.
+	instrument doc.Instrument
+
 	misses int // looks in a row that settled nothing
 	// exposed means that a payment may have arrived although nobody said so,
 	// and quiet is when it can no longer be on its way.
@@ -86,6 +89,9 @@ func (l *live) fold(e *doc.Entry) {
 			t.verb, t.first, t.sends, t.refused = e.Kind, e.At, 0, false
 		}
 		t.last, l.sending = e.At, e.Order
+		if e.Kind == doc.Pay {
+			t.instrument = e.Instrument
+		}
 	case doc.Answered:
 		l.sending = ""
 		l.foldAnswer(l.find(e.Order), t, e)
@@ -189,7 +195,7 @@ func (l *live) admit(o *progress, t *trail, e *doc.Entry) bool {
 	}
 	switch {
 	case why.Reason == doc.CodeNotTaken && l.exceeds(o, e.Amount):
-	case why.Reason != "" && why.Reason != doc.CodeNotTaken && !needsPerson(why.Reason):
+	case why.Reason != "" && why.Reason != doc.CodeNotTaken && !merchant.ForPerson(why.Reason):
 	case l.exceeds(o, e.Amount):
 		why = doc.Reply{Reason: doc.AboveLimit, Item: e.Item}
 	case o.lateAt(cmp.Or(e.Arrives, e.At)):
@@ -201,8 +207,6 @@ func (l *live) admit(o *progress, t *trail, e *doc.Entry) bool {
 	l.fail(o, t, why)
 	return false
 }
-
-func needsPerson(r doc.Reason) bool { return r == doc.NeedsPerson || r == merchant.NoToken }
 
 // holdShown counts the amount in e against the plan's cap. With none, the last that is known stands.
 func (l *live) holdShown(o *progress, e *doc.Entry) { l.hold(o, cmp.Or(e.Amount, o.amount)) }

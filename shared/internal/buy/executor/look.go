@@ -65,10 +65,13 @@ func (l *live) beforePayment(o *progress, t *trail, e *doc.Entry) {
 	case spent != "":
 		// Cancelling the checkout comes next, and shuts out a payment that is still on its way.
 		l.fail(o, t, doc.Reply{Reason: spent})
-	case needsPerson(e.Reason):
+	case merchant.IsGuess(e.Reason) && t.exposed:
+		// A person might buy it elsewhere, so the payment that may be on its way must be shut out.
+		l.fail(o, t, doc.Reply{Reason: e.Reason, Note: e.Note})
+	case merchant.ForPerson(e.Reason):
 		o.stage, t.why = handed, doc.Reply{Reason: e.Reason, Note: e.Note}
 	default:
-		l.looked = o.ID
+		l.looked, t.instrument = o.ID, e.Instrument
 	}
 }
 
@@ -98,6 +101,9 @@ func (l *live) foldMiss(o *progress, t *trail, e *doc.Entry) {
 // giveUp ends the pursuit of an order that cannot be read, or cannot be cancelled.
 func (l *live) giveUp(o *progress, t *trail, e *doc.Entry) {
 	why := doc.Reply{Reason: doc.NoAnswer, Note: e.Note}
+	if e.Answer == doc.No {
+		why.Link = e.Link
+	}
 	if t.confused || e.Reason == merchant.WrongOrder {
 		why.Reason = merchant.WrongOrder
 	}

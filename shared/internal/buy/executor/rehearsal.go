@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
@@ -132,3 +133,6 @@ func (r *rehearsal) settle(verb doc.Kind, e *doc.Entry) {
 		}
 	}
 }
+
+// complete adds nothing, since a world takes no tokens.
+func (*rehearsal) complete(*merchant.Call) {}

@@ -87,7 +87,7 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 	if err != nil {
 		return nil, fmt.Errorf("freeze the snapshot: %w", err)
 	}
-	frozen.Warnings = slices.Concat(frozen.Warnings, idleRises(frozen.Snapshot), idleRefusals(frozen.Snapshot))
+	frozen.Warnings = slices.Concat(frozen.Warnings, idleRises(frozen.Snapshot), idleRefusals(frozen.Snapshot), unaddressed(frozen.Snapshot))
 	return frozen, nil
 }
 

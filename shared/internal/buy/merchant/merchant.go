@@ -26,6 +26,10 @@ type Call struct {
 	Key string
 	// Ref is a real merchant's own name for the order, once it has given one.
 	Ref string
+	// Instrument goes with a real Pay, and is what the Read before it found. Resend means that a payment has been
+	// sent already. The Read then has that one's Instrument, and must find the same, since a key binds the bytes.
+	Instrument doc.Instrument
+	Resend     bool
 	// Summed has a real merchant sent one line for each offer, as in a purchase whose journal
 	// gives no root for its keys. Such a purchase may have to send the same bytes again.
 	Summed bool

@@ -43,6 +43,21 @@ const (
 	NoEndpoint    doc.Reason = "no_endpoint"   // the supplier takes no orders over UCP
 )
 
+// The reasons for which a checkout that its merchant would complete is not paid, besides [doc.LowTotal] and [doc.UnclearDelivery].
+const (
+	NoDestination       doc.Reason = "no_destination"       // it ships, and the request gives no full address
+	UnconfirmedShipping doc.Reason = "unconfirmed_shipping" // it does not show every line on its way to that address
+	NoHandler           doc.Reason = "no_handler"           // it has no payment handler that the token is known to be for
+)
+
+// IsGuess reports whether a reason says that paying would be a guess.
+func IsGuess(r doc.Reason) bool {
+	return r == NoDestination || r == UnconfirmedShipping || r == NoHandler || r == doc.LowTotal || r == doc.UnclearDelivery
+}
+
+// ForPerson reports whether an open checkout is left to a person for a reason, and does not fail for it.
+func ForPerson(r doc.Reason) bool { return r == doc.NeedsPerson || r == NoToken || IsGuess(r) }
+
 // A real buyer's reasons.
 const (
 	CutOff        doc.Reason = "cut_off"        // whoever sent the call has not journalled its answer

@@ -34,6 +34,8 @@ type OrderFacts struct {
 	// Reason and Item are why the order failed or was handed over, whatever was settled afterwards.
 	Reason doc.Reason
 	Item   string
+	// Link is where its merchant said that a person can carry on, until somebody has settled it.
+	Link string
 	// Settled means that the outcome is a person's word.
 	Settled bool
 	// Paid is known to be paid. InDoubt may have been: a payment that has no
@@ -107,6 +109,9 @@ func (c *course) soFar() OrderFacts {
 // final returns the facts of an order that has its receipt.
 func (c *course) final() OrderFacts {
 	one := OrderFacts{Order: c.Order, Outcome: c.outcome(), Reason: c.receipt.Reason, Item: c.receipt.Item, Settled: c.settled() != nil}
+	if !one.Settled && !c.paid {
+		one.Link = c.receipt.Link
+	}
 	switch {
 	case one.Settled:
 		one.Paid = c.settled().Amount

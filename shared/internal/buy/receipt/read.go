@@ -59,7 +59,8 @@ func Read(b *Basis, data []byte) (*Receipts, error) {
 
 // version returns that of the receipts: the snapshot's, unless the journal has a line that the first version could not write.
 func (r *reading) version() int {
-	if r.byHand() || r.previous.Format == SettlementFormat {
+	guessed := slices.ContainsFunc(r.receipts, func(c *course) bool { return merchant.IsGuess(c.receipt.Reason) })
+	if guessed || r.byHand() || r.previous.Format == SettlementFormat {
 		return doc.CurrentVersion
 	}
 	return r.Snapshot.Version()

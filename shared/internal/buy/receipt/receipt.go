@@ -170,7 +170,7 @@ type Settled struct {
 type HandOver struct {
 	Order    doc.OrderID  `json:"order"`
 	Supplier string       `json:"supplier"`
-	Reason   doc.Reason   `json:"reason" enum:"no_endpoint,no_token,other_currency"`
+	Reason   doc.Reason   `json:"reason" enum:"no_endpoint,no_token,no_destination,other_currency"`
 	Quoted   money.Amount `json:"quoted"`
 	Says     string       `json:"says"`
 }

@@ -23,8 +23,9 @@ type walk struct {
 // A course is what a journal shows of one order.
 type course struct {
 	*doc.Order
-	payKey string
-	asked  money.Amount // just before the last payment was sent
+	payKey     string
+	instrument doc.Instrument // of that payment, if the journal names it
+	asked      money.Amount   // just before the last payment was sent
 	// paying means that a payment awaits its answer, and mayBePaid that one
 	// got no clear answer or that somebody else seems to have paid.
 	paying, mayBePaid bool
@@ -182,10 +183,15 @@ func (c *course) pay(e, look *doc.Entry) error {
 		return errors.New("it pays without reading the order first")
 	case look.Amount > c.Cap || c.ArriveBy != 0 && look.Arrives > c.ArriveBy:
 		return errors.New("it pays above the order's cap, or for a late delivery")
+	case merchant.IsGuess(look.Reason):
+		return errors.New("it pays for an order that was to be left to a person")
+	case c.instrument != (doc.Instrument{}) && c.instrument != e.Instrument:
+		return errors.New("it sends a payment again through another handler")
 	case look.Reason == doc.UnknownOption:
 		return errors.New("it pays for an order that would not be shipped as the plan says")
 	}
 	c.payKey, c.asked, c.paying = e.Key, look.Amount, true
+	c.instrument = e.Instrument
 	return nil
 }
 

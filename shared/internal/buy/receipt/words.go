@@ -22,7 +22,7 @@ func (r *reading) word(all *Receipts, facts *Facts) {
 		if first {
 			one.Says = format1.Receipt{Order: c.Order, Entry: c.receipt, Settled: c.settled(), Outcome: one.Outcome, Spend: one.Actual.Spend}.Say(r.Snapshot, r.Plan)
 		} else {
-			one.Says = r.say(c, one)
+			one.Says = strings.TrimSpace(r.say(c, one) + " " + r.remedy(c, one))
 		}
 	}
 	if first {
@@ -57,21 +57,24 @@ func (f *Facts) SayPaid(c money.Currency) string {
 
 // clauses give each reason that needs no figure in words. S stands for the supplier.
 var clauses = map[doc.Reason]string{
-	doc.Declined:           "the payment was declined",
-	doc.BelowMinimum:       "it is below {S}'s minimum order",
-	doc.OrderCancelled:     "it was cancelled by somebody else, or lapsed",
-	doc.NotCancellable:     "the purchase stopped, and it could not be cancelled",
-	doc.NoAnswer:           "{S} gave no clear answer",
-	doc.NeedsPerson:        "{S} needs a person to finish the checkout",
-	merchant.Changed:       "somebody else changed it",
-	merchant.WrongOrder:    "{S} answered with another checkout's order",
-	merchant.Undeliverable: "{S} does not deliver to the destination",
-	merchant.NoToken:       "there is no payment token for {S}",
-	merchant.NoEndpoint:    "{S} takes no orders over UCP",
-	merchant.KeyForgotten:  "too long has passed to send the call again safely",
-	merchant.PaidElsewhere: "somebody else paid it",
-	merchant.Dependent:     "another order failed",
-	merchant.ByHand:        "this plan is being bought by hand",
+	doc.Declined:                 "the payment was declined",
+	doc.BelowMinimum:             "it is below {S}'s minimum order",
+	doc.OrderCancelled:           "it was cancelled by somebody else, or lapsed",
+	doc.NotCancellable:           "the purchase stopped, and it could not be cancelled",
+	doc.NoAnswer:                 "{S} gave no clear answer",
+	doc.NeedsPerson:              "{S} needs a person to finish the checkout",
+	merchant.Changed:             "somebody else changed it",
+	merchant.WrongOrder:          "{S} answered with another checkout's order",
+	merchant.Undeliverable:       "{S} does not deliver to the destination",
+	merchant.NoToken:             "there is no payment token for {S}",
+	merchant.NoEndpoint:          "{S} takes no orders over UCP",
+	merchant.KeyForgotten:        "too long has passed to send the call again safely",
+	merchant.PaidElsewhere:       "somebody else paid it",
+	merchant.Dependent:           "another order failed",
+	merchant.UnconfirmedShipping: "the checkout of {S} does not show that it is all shipped to the destination",
+	merchant.NoHandler:           "the payment token may not be meant for any of {S}'s payment handlers",
+	doc.UnclearDelivery:          "it is not clear when {S} would deliver it",
+	merchant.ByHand:              "this plan is being bought by hand",
 }
 
 func (r *reading) why(c *course) string {
@@ -94,6 +97,10 @@ func (r *reading) why(c *course) string {
 		if c.earlier && !c.paid {
 			return "an earlier purchase from this brief cancelled it"
 		}
+	case merchant.NoDestination:
+		clause = fmt.Sprintf("%s ships it and the destination lacks its %s", c.Supplier, doc.List(r.Snapshot.Request.Destination.Missing()))
+	case doc.LowTotal:
+		clause = fmt.Sprintf("%s asked %s, less than half of the rehearsed %s", c.Supplier, format(e.Amount), format(c.Quoted))
 	case doc.UnknownOption:
 		clause = fmt.Sprintf("%s would not ship it by %s", c.Supplier, cmp.Or(c.ShippingOption, "its usual way"))
 	case doc.TooLate:

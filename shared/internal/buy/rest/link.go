@@ -139,7 +139,7 @@ func (t *Tally) Advise(why *refusal.Error) *refusal.Error {
 func (f *Family) Check(t *Tally, s *doc.Snapshot) error {
 	first := f.First()
 	own := "To buy anything else, rehearse a new request."
-	if s.Currency.Code != first.Currency.Code || s.Request.Destination != first.Request.Destination {
+	if s.Currency.Code != first.Currency.Code || !s.Request.Destination.Completes(first.Request.Destination) {
 		return refusal.New(refusal.InvalidInput, "The rest of run %s must keep its currency and its destination.", t.First).Then("Change them back. %s", own)
 	}
 	var problems refusal.Problems

@@ -89,6 +89,8 @@ type Order struct {
 	ID       doc.OrderID
 	Supplier string
 	Outcome  doc.State
+	// Link is where its merchant said that a person can carry on.
+	Link string
 	// Overlap is set if other runs have paid for some of its goods: "run R has paid for toner".
 	Overlap string
 }

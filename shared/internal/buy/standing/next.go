@@ -221,6 +221,12 @@ func (s *steps) purchase(state State) {
 	default:
 		s.finish()
 	}
+	for _, o := range s.Purchase.with(merchant.Held) {
+		if o.Link != "" && receipts.Link == "" && s.Family.Missing {
+			receipts.Says = fmt.Sprintf("See its receipts. %s refused order %s, and gave this link to carry on at: %s", o.Supplier, o.ID, o.Link)
+			receipts.Link = o.Link
+		}
+	}
 	s.add(true, receipts)
 	s.restAfterAll()
 }
@@ -236,7 +242,11 @@ func (s *steps) settle() {
 			continue
 		}
 		says := fmt.Sprintf("Place order %s with %s by hand and record what you paid, or record it as not paid.", o.ID, o.Supplier)
-		s.add(s.May.Settle, NextStep{Action: Settle, Says: says, Command: command("settle --paid --amount AMOUNT --ref REFERENCE", s.Run, string(o.ID)), Order: o.ID})
+		if o.Link != "" {
+			says += " Finish it at " + o.Link
+		}
+		record := command("settle --paid --amount AMOUNT --ref REFERENCE", s.Run, string(o.ID))
+		s.add(s.May.Settle, NextStep{Action: Settle, Says: says, Command: record, Order: o.ID, Link: o.Link})
 	}
 }
 

@@ -109,6 +109,7 @@ type NextStep struct {
 
 	Run      string      `json:"run,omitzero" doc:"The run to act on, if it is another"`
 	Order    doc.OrderID `json:"order,omitzero" doc:"For settle"`
+	Link     string      `json:"link,omitzero" doc:"For settle and receipts: the merchant's own page for an order that it did not complete"`
 	Plan     string      `json:"plan,omitzero" doc:"For accept and ask"`
 	Take     string      `json:"take,omitzero" doc:"For take: the id of a remedy, or of a fix for a run that failed"`
 	Without  []string    `json:"without,omitempty" doc:"For rest: suppliers to leave out, since they declined the payment"`

@@ -1,7 +1,6 @@
 package ucp
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -108,17 +107,17 @@ func (d *dealing) place(ctx context.Context) doc.Reply {
 	case paid || c.Status == Canceled:
 		return doc.Reply{Answer: doc.Done, Ref: c.ID}
 	}
-	if update, choices := d.amend(c); update != nil {
-		id := c.ID
-		if c, reply = d.ask(ctx, http.MethodPut, id, "", d.call.Key+"\n"+id+"\n"+choices, update); c == nil {
-			if reply.Reason == doc.KeyReused {
-				reply = doc.Reply{Answer: doc.Done} // The checkout was given from memory, and has been closed since.
-			}
-			reply.Ref = id
+	if update := d.rescaled(c); update != nil {
+		if c, reply = d.update(ctx, c.ID, "units\n", update); c == nil {
 			return reply
 		}
 	}
-	if reply = d.describe(c); reply.Reason == merchant.Changed {
+	if update, choices := d.amend(c); update != nil {
+		if c, reply = d.update(ctx, c.ID, choices, update); c == nil {
+			return reply
+		}
+	}
+	if reply = d.blameDestination(c, d.describe(c)); reply.Reason == merchant.Changed {
 		// Nobody else knows of it yet, so the merchant did not take the order as it was given.
 		reply.Reason = merchant.Rejected
 	}
@@ -126,13 +125,27 @@ func (d *dealing) place(ctx context.Context) doc.Reply {
 	return d.remarkOnCode(c, reply)
 }
 
+// update replaces a new checkout. what tells this update's key from that of another.
+func (d *dealing) update(ctx context.Context, id, what string, body *Checkout) (*Checkout, doc.Reply) {
+	c, reply := d.ask(ctx, http.MethodPut, id, "", d.call.Key+"\n"+id+"\n"+what, body)
+	switch reply.Reason {
+	case doc.KeyReused:
+		reply = doc.Reply{Answer: doc.Done} // The checkout was given from memory, and has been closed since.
+	case doc.NeedsPerson:
+		reply.Answer = doc.HandedOver
+	default:
+	}
+	reply.Ref = id
+	return c, reply
+}
+
 func (d *dealing) read(ctx context.Context) doc.Reply {
 	c, reply := d.ask(ctx, http.MethodGet, d.call.Ref, "", "", nil)
 	if c == nil {
 		return reply
 	}
-	if reply = d.describe(c); reply.State == doc.IsPlaced && reply.Reason == "" {
-		reply.Reason, reply.Note = d.cannotPay()
+	if reply = d.describe(c); reply.State == doc.IsPlaced {
+		reply = d.clear(c, reply)
 	}
 	return d.remarkOnCode(c, reply)
 }
@@ -144,8 +157,6 @@ func (d *dealing) cannotPay() (doc.Reason, string) {
 		return merchant.NoToken, ""
 	case !d.shop.confidential:
 		return merchant.NoToken, "a token is sent only over https"
-	case d.means.Handler == "" && d.shop.handler == "":
-		return merchant.NoToken, "its profile names no payment handler"
 	}
 	return "", ""
 }
@@ -154,8 +165,16 @@ func (d *dealing) pay(ctx context.Context) doc.Reply {
 	if reason, note := d.cannotPay(); reason != "" {
 		return doc.Reply{Answer: doc.HandedOver, Reason: reason, Note: note}
 	}
+	as := d.call.Instrument
+	if as.Handler == "" {
+		// No checkout was read, so only the profile's handlers are known.
+		var whyNot string
+		if as, whyNot = d.instrument(nil); whyNot != "" {
+			return doc.Reply{Answer: doc.HandedOver, Reason: merchant.NoHandler, Note: whyNot}
+		}
+	}
 	instrument := Instrument{
-		ID: "instrument_1", HandlerID: cmp.Or(d.means.Handler, d.shop.handler), Type: "card", Selected: !d.shop.older,
+		ID: "instrument_1", HandlerID: as.Handler, Type: as.Type, Selected: !d.shop.older,
 		Credential: Credential{Type: "token", Token: d.means.Token},
 	}
 	body := &Checkout{Payment: &Payment{Instruments: []Instrument{instrument}}}
@@ -197,5 +216,5 @@ func (d *dealing) cancel(ctx context.Context) doc.Reply {
 	case c.Status == Canceled:
 		return doc.Reply{Answer: doc.Done}
 	}
-	return doc.Reply{Answer: doc.No, Reason: doc.NotCancellable, Note: d.objection(c).Note}
+	return doc.Reply{Answer: doc.No, Reason: doc.NotCancellable, Note: d.objection(c).Note, Link: c.ContinueURL}
 }

@@ -36,7 +36,7 @@ func (o Option) Delivery(zone calendar.Zone, now calendar.Instant) (doc.Delivery
 		return doc.Delivery{Unit: doc.OnDate, Date: date, At: at}, TimeRead
 	}
 	p := prose{today: today}
-	description := strings.ToLower(o.described())
+	description := strings.ToLower(html.UnescapeString(markup.ReplaceAllString(o.Prose(), " ")))
 	for _, clause := range clauses(description + "\n" + strings.ToLower(o.Title)) {
 		p.read(clause)
 	}
@@ -45,24 +45,13 @@ func (o Option) Delivery(zone calendar.Zone, now calendar.Instant) (doc.Delivery
 		return doc.Delivery{}, TimeUnreadable
 	case len(p.arrivals) > 0:
 		return p.latest()
-	case len(p.dispatches) > 0 || !o.Latest.IsZero() || slices.ContainsFunc(clauses(description), aboutTime.MatchString):
+	case len(p.dispatches) > 0 || !o.Latest.IsZero() || !o.Earliest.IsZero() || slices.ContainsFunc(clauses(description), aboutTime.MatchString):
 		return doc.Delivery{}, TimeUnreadable
 	}
 	return doc.Delivery{}, TimeAbsent
 }
 
 var markup = regexp.MustCompile(`<[^>]*>|[*_]`)
-
-// described returns an option's description as text. Release 2026-08-25 gives it in up to three formats.
-func (o Option) described() string {
-	formats, _ := o.Description.(map[string]any)
-	for _, given := range [...]any{o.Description, formats["plain"], formats["markdown"], formats["html"]} {
-		if text, _ := given.(string); text != "" {
-			return html.UnescapeString(markup.ReplaceAllString(text, " "))
-		}
-	}
-	return ""
-}
 
 const (
 	monthName = `(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?`

@@ -31,6 +31,9 @@ func (d *dealing) describe(c *Checkout) doc.Reply {
 		if len(c.LineItems) > 0 && d.goods(c).Reason != "" {
 			r.Reason, r.Note = merchant.Changed, "it holds other goods than were ordered"
 		}
+		if d.readdressed(c) {
+			r.Reason, r.Note = merchant.Changed, "it goes to another address"
+		}
 	case Incomplete, Escalated, Ready:
 		r = d.obstacle(c, priced)
 		r.State, r.Link = doc.IsPlaced, c.ContinueURL
@@ -43,12 +46,8 @@ func (d *dealing) describe(c *Checkout) doc.Reply {
 	if r.Answer = doc.Done; strings.EqualFold(c.Currency, d.Snapshot.Currency.Code) || r.State == doc.IsPaid {
 		r.Amount = total
 	}
-	for _, method := range c.methods() {
-		for _, g := range method.Groups {
-			if i := slices.IndexFunc(g.Options, func(o Option) bool { return o.ID == g.Selected }); i >= 0 {
-				r.Arrives = max(r.Arrives, d.promise(g.Options[i]))
-			}
-		}
+	for _, o := range c.selectedOptions() {
+		r.Arrives = max(r.Arrives, d.promise(o))
 	}
 	// An order that fails for another reason, such as a declined payment, must not take a dearer item's fallback.
 	mayFailOnPrice := r.Reason == "" || r.Reason == doc.NeedsPerson || r.Reason == merchant.Rejected
@@ -97,16 +96,30 @@ func (d *dealing) obstacle(c *Checkout, priced bool) doc.Reply {
 
 // waitsForPerson reports whether an open checkout needs something that the buyer cannot give.
 func (d *dealing) waitsForPerson(c *Checkout) bool {
-	// The reference merchant is never ready.
-	return c.Status == Escalated || c.Status == Incomplete && !d.shop.older || d.objection(c).Reason == doc.NeedsPerson
+	// The reference merchant is never ready, and nor is one that still waits for the payment itself.
+	unready := c.Status == Incomplete && !d.shop.older && !slices.ContainsFunc(c.Messages, Message.asksForPayment)
+	return c.Status == Escalated || unready || d.objection(c).Reason == doc.NeedsPerson
+}
+
+var paymentPath = regexp.MustCompile(`^\$\.payment(?:$|[.\[])`)
+
+// asksForPayment reports whether a message says only that the checkout has yet to be given a means of payment.
+func (m Message) asksForPayment() bool {
+	lacking := m.Code == "payment_required" || reasons[m.Code] == doc.NeedsPerson && paymentPath.MatchString(m.Path)
+	return lacking && (m.Severity == "recoverable" || m.Severity == "")
 }
 
 // goods compares a checkout's lines with the order's. A merchant that takes
 // something out says so in a message; any other difference is somebody's change.
 func (d *dealing) goods(c *Checkout) doc.Reply {
-	surplus := map[string]int64{}
+	surplus, held := map[string]int64{}, map[string]int64{}
 	for _, line := range c.LineItems {
-		surplus[line.Item.ID] += line.Quantity
+		whole, exact := line.units()
+		held[line.Item.ID] += whole
+		surplus[line.Item.ID] += whole
+		if !exact {
+			surplus[line.Item.ID]++ // A part of a unit is too much beside the full quantity, and too little otherwise.
+		}
 	}
 	for _, line := range d.order.Lines {
 		surplus[line.Offer] -= line.Quantity
@@ -118,10 +131,6 @@ func (d *dealing) goods(c *Checkout) doc.Reply {
 		}
 	}
 	// What the checkout holds of an offer goes to the earlier of the lines that share it.
-	held := map[string]int64{}
-	for _, line := range c.LineItems {
-		held[line.Item.ID] += line.Quantity
-	}
 	for _, line := range d.order.Lines {
 		held[line.Offer] -= line.Quantity
 		switch {
@@ -154,7 +163,7 @@ func (d *dealing) readdressed(c *Checkout) bool {
 	either := func(r rune) bool { return unicode.IsDigit(r) || unicode.IsLetter(r) }
 	for _, method := range c.methods() {
 		for _, got := range method.Destinations {
-			if got.ID == method.Selected && (len(got.Country) == 2 && differ(got.Country, want.Country, either) ||
+			if method.isShipping() && got.ID == method.Selected && (len(got.Country) == 2 && differ(got.Country, want.Country, either) ||
 				differ(got.PostalCode, want.PostalCode, either) || differ(got.Street, want.Street, unicode.IsDigit)) {
 				return true
 			}
@@ -183,6 +192,12 @@ func (d *dealing) objection(c *Checkout) (r doc.Reply) {
 				continue // The checkout can do without the code, and its total shows what that costs.
 			}
 			reason = doc.CodeNotTaken
+		}
+		if m.asksForPayment() {
+			if d.call.Verb != doc.Pay {
+				continue // The payment brings what it asks for.
+			}
+			reason = doc.NeedsPerson
 		}
 		if reason == "" && (strings.HasPrefix(m.Severity, "requires_") || c.Status == Escalated) {
 			reason = doc.NeedsPerson
@@ -232,6 +247,7 @@ var aboutStock = regexp.MustCompile(`(?i)\bstock\b|^product .* not found`)
 func (d *dealing) refused(status int, c *Checkout) doc.Reply {
 	detail, _ := c.Detail.(string)
 	r := d.objection(c)
+	r.Link = c.ContinueURL
 	r.Answer, r.Note = doc.No, cmp.Or(r.Note, c.Content, detail, fmt.Sprintf("it answered %d %s", status, http.StatusText(status)))
 	switch known := cmp.Or(reasons[strings.ToLower(c.Code)], r.Reason); {
 	case known == doc.OutOfStock || aboutStock.MatchString(detail):

@@ -36,7 +36,7 @@ func (d *dealing) dropsCode(c *Checkout) (note string, dropped bool) {
 // other reason comes first, except that nobody is asked to finish a checkout that is above its cap.
 func (d *dealing) remarkOnCode(c *Checkout, r doc.Reply) doc.Reply {
 	note, dropped := d.dropsCode(c)
-	byHand := r.Reason == doc.NeedsPerson || r.Reason == merchant.NoToken
+	byHand := merchant.ForPerson(r.Reason)
 	switch {
 	case !dropped || r.Answer != doc.Done || r.State != doc.IsPlaced && r.State != doc.IsPaid:
 	case r.Reason == "" || byHand && r.Amount > d.order.Cap:

@@ -10,3 +10,9 @@ func Confidential(address string) bool {
 	u, err := url.Parse(address)
 	return err == nil && confidential(u)
 }
+
+// MayBeSandbox reports whether an address is on this machine, as that of Rehearsal's own sandbox is.
+func MayBeSandbox(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && isLoopback(u)
+}

@@ -15,7 +15,8 @@ func (d *dealing) seen(c *Checkout) []doc.Seen {
 	all, byOffer := d.asked()
 	for _, line := range c.LineItems {
 		if s := byOffer[line.Item.ID]; s != nil && line.Quantity > 0 {
-			s.Available = min(s.Asked, s.Available+min(line.Quantity, s.Asked))
+			units, _ := line.units()
+			s.Available = min(s.Asked, s.Available+min(units, s.Asked))
 			if price := d.unitPrice(c, line); s.Price == "" || price.Compare(s.Price) > 0 {
 				s.Price = price
 			}
@@ -81,7 +82,8 @@ func (d *dealing) dearer(c *Checkout) string {
 }
 
 func (d *dealing) hasRisen(c *Checkout, line LineItem) bool {
-	price, foreseen := d.unitPrice(c, line), d.foreseen(line.Item.ID, line.Quantity)
+	units, _ := line.units()
+	price, foreseen := d.unitPrice(c, line), d.foreseen(line.Item.ID, units)
 	return !slices.Contains(foreseen, price) && price.Compare(slices.MinFunc(foreseen, money.Decimal.Compare)) > 0
 }
 
@@ -89,6 +91,7 @@ func (d *dealing) hasRisen(c *Checkout, line LineItem) bool {
 // to a minor unit, so a finer one, as small parts have, is worked out from the line's subtotal.
 func (d *dealing) unitPrice(c *Checkout, line LineItem) money.Decimal {
 	currency, shown := d.Snapshot.Currency, line.Item.Price
+	line.Quantity, _ = line.units() // The price is that of a whole unit.
 	if shown == nil || *shown < 0 || *shown > money.Max || line.Quantity < 1 || line.Quantity > doc.MaxQuantity || !strings.EqualFold(c.Currency, currency.Code) {
 		return ""
 	}

@@ -21,7 +21,7 @@ func (d *dealing) chooseShipping(c *Checkout) (chosen *Fulfillment, ids string, 
 		method.Groups = nil
 		for _, g := range groups {
 			best := g.Selected
-			if fit := d.fitting(g.Options); len(fit) > 0 {
+			if fit := d.fitting(g.Options); len(fit) > 0 && method.isShipping() {
 				best = slices.MinFunc(fit, d.compare).ID
 			}
 			changed, ids = changed || best != g.Selected, ids+best+"\n"
@@ -86,7 +86,7 @@ func (d *dealing) shipsOtherwise(c *Checkout) bool {
 	listed := false
 	for _, method := range c.methods() {
 		for _, g := range method.Groups {
-			if len(g.Options) == 0 {
+			if len(g.Options) == 0 || !method.isShipping() {
 				continue
 			}
 			listed = true
@@ -99,13 +99,17 @@ func (d *dealing) shipsOtherwise(c *Checkout) bool {
 	return !listed && d.order.ShippingOption != "" && !d.waitsForPerson(c)
 }
 
-// compare puts the cheapest option that is not late first, or else the least late.
+// compare puts the cheapest option that is in time first, then one whose time is unclear, and then the least late.
 func (d *dealing) compare(a, b Option) int {
 	lateness := func(o Option) calendar.Instant {
-		if d.order.ArriveBy == 0 {
+		late := d.promise(o) - d.order.ArriveBy
+		switch {
+		case d.unclear(o):
+			return 1
+		case d.order.ArriveBy == 0 || late <= 0:
 			return 0
 		}
-		return max(0, d.promise(o)-d.order.ArriveBy)
+		return 1 + late
 	}
 	return cmp.Or(cmp.Compare(lateness(a), lateness(b)), cmp.Compare(a.fee(), b.fee()))
 }
@@ -125,5 +129,12 @@ func (d *dealing) promise(o Option) calendar.Instant {
 	if timing != TimeRead {
 		return 0
 	}
-	return pricing.Arrival(d.Snapshot, d.terms(), pricing.Way{}, &doc.Offer{Delivery: delivery}, now)
+	parcel := doc.Offer{Delivery: delivery}
+	for _, line := range d.order.Lines {
+		parcel.ShipsAt = max(parcel.ShipsAt, d.Snapshot.Source.Supplier(d.order.Supplier).Offer(line.Offer).ShipsAt)
+	}
+	if delivery.Unit == doc.OnDate {
+		parcel.ShipsAt = 0 // A merchant that names the date has allowed for a preorder.
+	}
+	return pricing.Arrival(d.Snapshot, d.terms(), pricing.Way{}, &parcel, now)
 }

@@ -16,8 +16,9 @@ import (
 
 // The settings that hold payment tokens.
 const (
-	EnvToken  = "REHEARSAL_PAYMENT_TOKEN"  // the default
-	EnvTokens = "REHEARSAL_PAYMENT_TOKENS" // what [ParseWallet] reads
+	EnvToken   = "REHEARSAL_PAYMENT_TOKEN"   // the default
+	EnvHandler = "REHEARSAL_PAYMENT_HANDLER" // the handler that the default is for
+	EnvTokens  = "REHEARSAL_PAYMENT_TOKENS"  // what [ParseWallet] reads
 )
 
 // A Wallet holds the payment tokens. The zero Wallet has none.
@@ -25,8 +26,10 @@ type Wallet struct{ means map[string]means }
 
 type means struct {
 	Token string `json:"token"`
-	// Handler is the id of the merchant's payment handler, if not its first.
+	// Handler is the id or the reverse-domain name of the payment handler that issued the token.
 	Handler string `json:"handler"`
+	// Instrument is the type of instrument that the token stands for, such as card.
+	Instrument string `json:"instrument"`
 }
 
 // Format keeps the tokens out of whatever prints a wallet.
@@ -34,17 +37,20 @@ func (w Wallet) Format(f fmt.State, _ rune) { fmt.Fprintf(f, "wallet of %d token
 
 const defaultMeans = "default"
 
-// WalletFromEnv reads [EnvTokens] and [EnvToken].
+// WalletFromEnv reads [EnvTokens]. [EnvToken] and [EnvHandler] give what that leaves out of the default.
 func WalletFromEnv(getenv func(string) string) (Wallet, error) {
 	w, err := ParseWallet(EnvTokens, getenv(EnvTokens))
-	if token := getenv(EnvToken); err == nil && w.means[defaultMeans].Token == "" {
-		err = w.add(EnvToken, defaultMeans, means{Token: token, Handler: w.means[defaultMeans].Handler})
+	if err != nil {
+		return w, err
 	}
-	return w, err
+	m := w.means[defaultMeans]
+	m.Token = cmp.Or(m.Token, getenv(EnvToken))
+	m.Handler = cmp.Or(m.Handler, strings.TrimSpace(getenv(EnvHandler)))
+	return w, w.add(EnvToken, defaultMeans, m)
 }
 
 // ParseWallet reads a JSON object. Each key is a merchant's address, a supplier's
-// name or "default", and each value a token or {"token", "handler"}.
+// name or "default", and each value a token or {"token", "handler", "instrument"}.
 // Its errors call the text by name, and quote none of it.
 func ParseWallet(name, text string) (Wallet, error) {
 	w := Wallet{means: map[string]means{}}

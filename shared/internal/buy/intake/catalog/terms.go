@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -26,6 +27,7 @@ type Terms struct {
 	WorkingDays        *calendar.Week
 	Holidays           []calendar.Date
 	Cancellable        *bool
+	PayDespite         []doc.Reason
 	UCP                string
 	// Cart has no form if it says that there is none.
 	Cart *doc.CartAddress
@@ -57,6 +59,7 @@ const (
 	WorkingDays      Term = "working_days"
 	Holidays         Term = "holidays"
 	Cancellable      Term = "cancellable"
+	PayDespite       Term = "pay_despite" // only a request can give it
 	UCP              Term = "ucp"
 	Cart             Term = "cart"
 	Discounts        Term = "discounts"
@@ -66,7 +69,7 @@ const (
 // AllTerms lists every term.
 var AllTerms = []Term{
 	Shipping, FreeShippingOver, MinimumOrder, Tax, Delivery, DeliversBy, Cutoff, Timezone, WorkingDays, Holidays, Cancellable, UCP,
-	Cart, Discounts, ShippingOptions,
+	Cart, Discounts, ShippingOptions, PayDespite,
 }
 
 // Amount returns the field of a term that is an amount of money, or else nil.
@@ -108,6 +111,8 @@ func (t *Terms) Set(term Term, s string, n value.Notation) (fault *value.Fault) 
 		next.WorkingDays, fault = pointer(value.Week(s))
 	case Holidays:
 		next.Holidays, fault = n.DateList(s)
+	case PayDespite:
+		next.PayDespite, fault = readDoubts(s)
 	case Cancellable:
 		next.Cancellable, fault = pointer(value.Bool(s))
 	case UCP:
@@ -126,6 +131,19 @@ func (t *Terms) Set(term Term, s string, n value.Notation) (fault *value.Fault) 
 		*t = next
 	}
 	return fault
+}
+
+// readDoubts reads the doubts despite which an order is to be paid, and sorts them.
+func readDoubts(s string) ([]doc.Reason, *value.Fault) {
+	var all []doc.Reason
+	for _, word := range strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return r == ',' || r == ';' || r == ' ' }) {
+		if r := doc.Reason(word); r != doc.LowTotal && r != doc.UnclearDelivery {
+			return nil, &value.Fault{Cause: "is not a doubt that can be overruled", Remedy: "Write low_total, unclear_delivery or both."}
+		}
+		all = append(all, doc.Reason(word))
+	}
+	slices.Sort(all)
+	return slices.Compact(all), nil
 }
 
 func pointer[T any](v T, fault *value.Fault) (*T, *value.Fault) { return &v, fault }
@@ -153,6 +171,8 @@ func (t *Terms) Say(term Term, currency string) string {
 		return fmt.Sprint(t.Holidays)
 	case term == Cancellable && t.Cancellable != nil:
 		return fmt.Sprint(*t.Cancellable)
+	case term == PayDespite:
+		return sayList(t.PayDespite, func(r doc.Reason) string { return string(r) })
 	case term == UCP:
 		return t.UCP
 	case term == Cart:

@@ -77,7 +77,7 @@ func (r *reader) readSupplier(f field) Supplier {
 			r.readListTerm(&s, given, term)
 			continue
 		}
-		if term == catalog.Holidays || term == catalog.WorkingDays {
+		if term == catalog.Holidays || term == catalog.WorkingDays || term == catalog.PayDespite {
 			given = r.joined(given)
 		}
 		written, ok := parse(r, given, func(written string) (string, *value.Fault) { return written, s.Terms.Set(term, written, notation) })

@@ -122,6 +122,7 @@ func (b *builder) terms(s *seller) (t doc.Terms) {
 	if !b.FirstRules {
 		t.ShippingOptions, t.UsualShipping = b.options(s, matching)
 		t.Discounts = b.discounts(s, matching)
+		t.PayDespite = settle(catalog.PayDespite).PayDespite
 	}
 	t.Shipping = b.shipping(s, matching)
 	if over := settle(catalog.FreeShippingOver); over != unstated {
