@@ -16,7 +16,6 @@ type shop struct {
 	release  string // the one that both sides speak
 	older    bool   // that is [Older]
 	sessions string // the address of its checkouts
-	handler  string // the first that it lists
 	// noCodes means that it lists its capabilities, and the discount extension is not among them.
 	noCodes bool
 	// loopback means that its profile and its endpoint are both on this machine.
@@ -60,9 +59,6 @@ func (c *Client) discover(ctx context.Context, address string) (*shop, doc.Reply
 	s := &shop{
 		Profile: p, release: p.Release, older: p.Release == Older, sessions: strings.TrimRight(endpoint.String(), "/") + SessionsPath,
 		noCodes: p.Omits(DiscountCapability), loopback: isLoopback(base) && isLoopback(endpoint), confidential: confidential(base) && confidential(endpoint),
-	}
-	if len(p.handlers) > 0 {
-		s.handler = p.handlers[0].ID
 	}
 	if c.shops == nil {
 		c.shops = map[string]*shop{}

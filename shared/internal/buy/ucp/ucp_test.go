@@ -43,6 +43,7 @@ func (s *script) RoundTrip(r *http.Request) (*http.Response, error) {
 func (s *script) call(t *testing.T, address, tokens string, verb doc.Kind) doc.Reply {
 	camping := buytest.Camping()
 	camping.Source.Suppliers[0].Terms.UCP = address
+	camping.Request.Destination = doc.Destination{Name: "Ada Byron", Street: "1 Main St", City: "Davis", Region: "CA", PostalCode: "95616", Country: "US"}
 	var choice doc.Choice
 	if terms := &camping.Source.Suppliers[0].Terms; s.choice != nil {
 		day := doc.Delivery{Unit: doc.Days, Count: 1}
@@ -164,9 +165,9 @@ func TestWhatStandsInTheWayOfAPayment(t *testing.T) {
 }
 
 func TestWhichTokenGoesWhere(t *testing.T) {
-	const tokens = `{"default": "tok_default", "a": {"token": "tok_named", "handler": "second"}, "https://other.example/": "tok_address", "https://none.example": ""}`
+	const tokens = `{"default": "tok_default", "a": {"token": "tok_named", "handler": "com.example"}, "https://other.example/": "tok_address", "https://none.example": ""}`
 	for _, c := range []struct{ address, endpoint, want string }{
-		{shop, shop, `"handler_id":"second","type":"card","selected":true,"credential":{"type":"token","token":"tok_named"}`},
+		{shop, shop, `"handler_id":"first","type":"card","selected":true,"credential":{"type":"token","token":"tok_named"}`},
 		{"https://other.example", "/", `"handler_id":"first","type":"card","selected":true,"credential":{"type":"token","token":"tok_address"}`},
 		{"https://none.example", "/", ""},
 		{"http://shop.example", shop, ""},
