@@ -57,7 +57,7 @@ interface OrderProps {
 }
 
 /** Says what applying will do: whom it pays, and whom it leaves to a person. */
-function Consequences({ brief, outlook: { hand_over, pays_nothing, says } }: OrderProps) {
+function Consequences({ brief, outlook: { hand_over, pays_nothing, says, destination } }: OrderProps) {
   const { results: plan } = brief;
   const paid = plan.orders.filter(({ id }) => !hand_over.some(({ order }) => order === id));
   const quoted = plan.quoted - hand_over.reduce((sum, order) => sum + order.quoted, 0);
@@ -69,6 +69,11 @@ function Consequences({ brief, outlook: { hand_over, pays_nothing, says } }: Ord
           {list(unique(paid.map(({ supplier }) => supplier)))}
           {plan.fallbacks.length > 0 && ", or take the approved fallbacks,"} and pay {money(quoted, brief)} as quoted.
           The whole plan costs at most {money(plan.cap, brief)}.
+        </p>
+      )}
+      {destination && (
+        <p>
+          Deliver to: <strong>{destination}</strong>
         </p>
       )}
       {says && <p>{pays_nothing ? <strong>{says}</strong> : says}</p>}

@@ -8,6 +8,7 @@ import { GiveUp } from "../purchase/GiveUp";
 import { RehearseAgain } from "../run/RehearseAgain";
 import { Button } from "../ui/Button";
 import { Failure } from "../ui/Failure";
+import { WebLink } from "../ui/WebLink";
 import { isIn, type Step } from "./standing";
 
 /** A screen of one run. */
@@ -106,6 +107,11 @@ export function NextSteps({ run, here }: { run: Run; here?: Here }) {
         <li key={step.command}>
           {control}
           {step.action !== "receipts" && <p className="hint">{step.says}</p>}
+          {step.link && here !== "receipts" && (
+            <p className="hint">
+              <WebLink href={step.link}>Open the shop's own page for the order</WebLink>
+            </p>
+          )}
         </li>
       ))}
     </ul>

@@ -254,7 +254,11 @@ func receiptLines(one receipt.Receipt) []string {
 	if one.Ref != "" && one.Outcome != merchant.Held && one.Outcome != merchant.Undone {
 		lines = append(lines, "  "+one.Supplier+" knows it as "+one.Ref)
 	}
-	if one.Link != "" {
+	switch {
+	case one.Link == "":
+	case one.Outcome == merchant.Held || one.Outcome == merchant.Undone:
+		lines = append(lines, "  "+one.Supplier+" gave this link with its refusal: "+one.Link)
+	default:
 		lines = append(lines, "  "+one.Link)
 	}
 	if one.Cart != nil {

@@ -81,6 +81,9 @@ func (a *app) stepLines(c client, run service.Run, given string) (lines []string
 		default:
 			lines = append(lines, step.Says, "  "+a.stepCommand(run.ID, step))
 		}
+		if step.Link != "" && given != "receipts" { // The receipts have shown it.
+			lines = append(lines, "  The shop's link: "+step.Link)
+		}
 	}
 	return lines
 }

@@ -45,14 +45,19 @@ func Foresee(basis *receipt.Basis, wallet *ucp.Wallet) Forecast {
 // remarkOnDestination says how to complete a destination, if some order would be paid but for that.
 func remarkOnDestination(basis *receipt.Basis, wallet *ucp.Wallet) string {
 	to := basis.Snapshot.Request.Destination
+	if to.Missing() == nil {
+		return ""
+	}
+	lacks := "The destination lacks its " + doc.List(to.Missing())
+	remedy := fmt.Sprintf("Add that to the request and rehearse it again, or use: rehearsal again %s %s", basis.Brief.Run, to.MissingFlags())
 	var remark string
 	for order := range basis.Plan.All() {
-		remedy := fmt.Sprintf("Add that to the request and rehearse it again, or use: rehearsal again %s %s", basis.Brief.Run, to.MissingFlags())
-		switch reason, _ := whyHandedOver(basis, wallet, order); {
-		case reason == merchant.NoDestination:
-			return fmt.Sprintf("The destination lacks its %s. %s", doc.List(to.Missing()), remedy)
-		case reason == "" && to.Missing() != nil:
-			remark = fmt.Sprintf("The destination lacks its %s, so a shop that ships is not paid, unless it is Rehearsal's sandbox. %s", doc.List(to.Missing()), remedy)
+		switch reason, _ := whyHandedOver(basis, wallet, order); reason {
+		case merchant.NoDestination:
+			return lacks + ". " + remedy
+		case "":
+			remark = lacks + ", so a shop that ships is not paid, unless it is Rehearsal's sandbox. " + remedy
+		default:
 		}
 	}
 	return remark

@@ -238,6 +238,7 @@ func TestTheForecastNamesEachHandOver(t *testing.T) {
 		"tokens are hidden": {a: secure, b: secure, token: "?", says: "cannot be checked"},
 	} {
 		s, _ := buytest.Freeze(t, buytest.Camping())
+		s.Request.Destination = doc.Destination{Name: "Ada", Street: "1 Queen's Road", City: "Hong Kong", Country: "HK"}
 		basis := &receipt.Basis{Plan: split(t, s), Snapshot: s}
 		basis.Plan.Orders[0].Endpoint, basis.Plan.Orders[1].Endpoint = c.a, c.b
 		s.Source.Supplier("A").Offer("tent").Listed = c.listed

@@ -223,7 +223,7 @@ func (s *steps) purchase(state State) {
 	}
 	for _, o := range s.Purchase.with(merchant.Held) {
 		if o.Link != "" && receipts.Link == "" && s.Family.Missing {
-			receipts.Says = fmt.Sprintf("See its receipts. %s refused order %s, and gave this link to carry on at: %s", o.Supplier, o.ID, o.Link)
+			receipts.Says = fmt.Sprintf("See its receipts. %s refused order %s, and gave a link at which to carry on.", o.Supplier, o.ID)
 			receipts.Link = o.Link
 		}
 	}
@@ -243,7 +243,7 @@ func (s *steps) settle() {
 		}
 		says := fmt.Sprintf("Place order %s with %s by hand and record what you paid, or record it as not paid.", o.ID, o.Supplier)
 		if o.Link != "" {
-			says += " Finish it at " + o.Link
+			says += " The shop gave a link at which to finish it."
 		}
 		record := command("settle --paid --amount AMOUNT --ref REFERENCE", s.Run, string(o.ID))
 		s.add(s.May.Settle, NextStep{Action: Settle, Says: says, Command: record, Order: o.ID, Link: o.Link})
