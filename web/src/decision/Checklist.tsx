@@ -9,6 +9,7 @@ import { outcomes } from "../purchase/Receipts";
 import { Settle } from "../purchase/Settle";
 import { Badge } from "../ui/Badge";
 import { Loaded } from "../ui/Loaded";
+import { otherName, TotalFrom } from "../report/TotalFrom";
 import { Choices } from "./Choices";
 import { DownloadButton } from "./Downloads";
 import { Amounts, LineFacts } from "./OrderLine";
@@ -99,6 +100,7 @@ function Order({ of, accepted, list, order }: OrderProps) {
         <li className="hint">
           Tax <span className="amount">{order.tax_included ? money(order.tax, order) : "not included"}</span>
         </li>
+        {order.other_charges && <li className="hint">{otherName(order.other_charges)} <span className="amount">{money(order.other_charges, order)}</span></li>}
         <li>
           <strong>As quoted</strong>
           <strong>
@@ -106,6 +108,7 @@ function Order({ of, accepted, list, order }: OrderProps) {
           </strong>
         </li>
       </ul>
+      <TotalFrom of={order} />
       {accepted && (
         <Settle
           run={of.run}

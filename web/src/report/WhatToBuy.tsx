@@ -7,6 +7,7 @@ import { Section } from "../ui/Screen";
 import { Sentences, useFirst } from "../ui/Sentences";
 import { WebLink } from "../ui/WebLink";
 import { planName } from "./plans";
+import { otherName, TotalFrom } from "./TotalFrom";
 
 function Order({ report, order }: { report: Report; order: Api["OrderReport"] }) {
   const [lines, more] = useFirst(order.lines, 4);
@@ -37,11 +38,13 @@ function Order({ report, order }: { report: Report; order: Api["OrderReport"] })
         {order.discount && <li className="hint">Discount {amount(-order.discount)}</li>}
         <li className="hint">Shipping {amount(order.shipping)}</li>
         {order.tax_included && <li className="hint">Tax {amount(order.tax)}</li>}
+        {order.other_charges && <li className="hint">{otherName(order.other_charges)} {amount(order.other_charges)}</li>}
         <li>
           <strong>Total{!order.tax_included && ", before any tax"}</strong>
           <strong>{amount(order.total)}</strong>
         </li>
       </ul>
+      <TotalFrom of={order} />
     </li>
   );
 }

@@ -47,6 +47,7 @@ function Changes({ of }: { of: Comparison }) {
         {of.discount_difference !== 0 && <Change of={of} what="Discounts" by={of.discount_difference} />}
         {of.shipping_difference !== 0 && <Change of={of} what="Shipping" by={of.shipping_difference} />}
         {of.tax_difference !== 0 && <Change of={of} what="Tax" by={of.tax_difference} />}
+        {of.other_difference && <Change of={of} what="Other charges" by={of.other_difference} />}
       </ul>
       <Sentences of={of.choice_changes} />
       {others.length > 0 && (

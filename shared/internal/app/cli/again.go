@@ -187,6 +187,9 @@ func (p *printer) comparison(c *compare.Comparison, most int) {
 	if c.Tax != 0 {
 		rows = append(rows, row{plain, []string{signed(c.Tax), "Tax", ""}})
 	}
+	if c.Other != 0 {
+		rows = append(rows, row{plain, []string{signed(c.Other), "Other charges", ""}})
+	}
 	if rows != nil {
 		p.gap()
 		p.table([]string{"Change ", "Item", "Why"}, rows)

@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -101,7 +102,7 @@ func (a *app) printBrief(ctx context.Context, c client, b *brief.Signed) error {
 		out.section("Optional items", b.Results.LeftOutSays)
 		printFallbacks(out, &b.Results, len(b.Results.Fallbacks), "")
 		printLimits(out, &b.Results, math.MaxInt-1)
-		out.section("Sources", append(b.Sources, b.Notes...))
+		out.section("Sources", slices.Concat(b.Sources, report.IfNoneAsked(b.Asked), b.Notes))
 		out.section("Evidence", []string{
 			"plan    " + string(b.PlanHash), "report  " + string(b.ReportHash), "source  " + string(b.SourceHash), "signer  " + b.Signer.Fingerprint,
 		})

@@ -121,6 +121,8 @@ func claim(r *doc.Report, p *doc.PlanReport) string {
 	}
 	text := ": " + strings.Join(p.Titles, "; ")
 	switch {
+	case p.Optimal && slices.ContainsFunc(p.Orders, func(o doc.OrderReport) bool { return o.TotalFrom != "" }):
+		text += " (proved for the quotes and the terms as learnt)"
 	case p.Optimal:
 		text += " (proved)"
 	case p.Gap != nil && *p.Gap > 0:

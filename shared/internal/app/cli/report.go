@@ -75,7 +75,7 @@ func (a *app) showReport(ctx context.Context, c client, run service.Run, bundle 
 		}
 		out.section("The model", modelLines(r))
 		out.section("Not tested", r.NotTested)
-		out.section("Evidence", slices.Concat([]string{coverage(r)}, r.Sources, r.Notes))
+		out.section("Evidence", slices.Concat([]string{coverage(r)}, r.Sources, report.IfNoneAsked(r.Asked), r.Notes))
 		out.section("Next", a.nextSteps(c, run, r, bundle))
 	})
 }

@@ -112,7 +112,7 @@ func (s *Session) getReport(ctx context.Context, in reportQuery) (runBrief, erro
 		if p == nil {
 			return out, refusal.New(refusal.NotFound, "Run %s has no plan %.100q.", run.ID, in.Plan).Then("Call get_report without a plan to list them.")
 		}
-		out.Plans = []planBrief{detail(r, p)}
+		out.Plans, out.Notes = []planBrief{detail(r, p)}, report.IfNoneAsked(r.Asked)
 		return out, nil
 	}
 	for i, p := range report.Ranked(r) {

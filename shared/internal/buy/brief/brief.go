@@ -81,6 +81,7 @@ type Findings struct {
 	CurrencyDigits int               `json:"currency_digits"`
 	Request        doc.Summary       `json:"request"`
 	Catalogs       []doc.CatalogNote `json:"catalogs"`
+	Asked          []doc.AskedShop   `json:"asked,omitempty"`
 	// Results is the report on the accepted plan, which need not be the recommended one.
 	Results     doc.PlanReport `json:"results"`
 	Recommended *string        `json:"recommended"`
@@ -104,7 +105,7 @@ func FindingsOf(r *doc.Report, reportHash canon.Hash, p *doc.PlanReport) Finding
 	return Findings{
 		Run: r.Run, PlanHash: p.Hash, ReportHash: reportHash, SourceHash: r.SourceHash, SnapshotHash: r.SnapshotHash, CellsHash: r.CellsHash,
 		FrozenAt: r.FrozenAt, ExpiresAt: p.ExpiresAt, Currency: r.Currency, CurrencyDigits: r.CurrencyDigits, Request: r.Request,
-		Catalogs: r.Catalogs, Results: *p, Recommended: r.Recommended, Answer: r.Answer, TradeOffs: r.TradeOffs,
+		Catalogs: r.Catalogs, Asked: r.Asked, Results: *p, Recommended: r.Recommended, Answer: r.Answer, TradeOffs: r.TradeOffs,
 		Coverage: r.Coverage, Notes: r.Notes, NotTested: r.NotTested,
 	}
 }
@@ -155,6 +156,8 @@ func (b *Brief) word(s *doc.Snapshot, plan *doc.Plan) error {
 		again := " Only the file was checked again at the decision, not the shop itself."
 		if c.Kind == doc.FromShop {
 			again = " The shop itself was checked again at the decision."
+		} else if len(b.Asked) > 0 {
+			again = " The file was checked again at the decision, and so were the shops that gave quotes."
 		}
 		b.Sources = append(b.Sources, report.Dated(c)+again)
 	}

@@ -27,7 +27,7 @@ func (r Run) plan() *doc.PlanReport {
 }
 
 // A Comparison is what changed from one run to another. Amounts are minor units.
-// The differences of Items, Discount, Shipping and Tax add up to Difference.
+// The differences of Items, Discount, Shipping, Tax and Other add up to Difference.
 type Comparison struct {
 	Before ComparedRun `json:"before"`
 	After  ComparedRun `json:"after"`
@@ -38,6 +38,7 @@ type Comparison struct {
 	Discount   money.Amount  `json:"discount_difference" doc:"What the later plan costs more because its codes take off less; negative if they take off more"`
 	Shipping   money.Amount  `json:"shipping_difference"`
 	Tax        money.Amount  `json:"tax_difference"`
+	Other      money.Amount  `json:"other_difference,omitzero" doc:"What the later plan costs more in the parts of shops' quotes that are not itemised"`
 	Items      []ItemChange  `json:"items" doc:"Those that changed, the largest difference first"`
 	Choices    []string      `json:"choice_changes" doc:"Where the later plan ships in another way or uses another code"`
 	Request    []string      `json:"request_changes" doc:"How the request differs, besides its items"`
@@ -70,9 +71,11 @@ func Runs(before, after Run) *Comparison {
 		c.Difference, c.Choices = new(*c.After.Total-*c.Before.Total), choiceChanges(before, after)
 		for _, order := range after.plan().Orders {
 			c.Discount, c.Shipping, c.Tax = c.Discount-order.Discount, c.Shipping+order.Shipping, c.Tax+order.Tax
+			c.Other += order.Other
 		}
 		for _, order := range before.plan().Orders {
 			c.Discount, c.Shipping, c.Tax = c.Discount+order.Discount, c.Shipping-order.Shipping, c.Tax-order.Tax
+			c.Other -= order.Other
 		}
 	}
 	c.Summary = c.summary(before.Snapshot.Currency, after.Snapshot.Currency)

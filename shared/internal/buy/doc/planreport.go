@@ -44,7 +44,7 @@ type PlanReport struct {
 	LeftOut []string `json:"left_out,omitzero"`
 	// Surplus lists the items of which it buys more than is needed.
 	Surplus []Surplus `json:"surplus,omitempty"`
-	// Untaxed names the suppliers with no tax rate from which it or a fallback buys.
+	// Untaxed names the suppliers with no tax rate from which it or a fallback buys without a quote.
 	Untaxed []string `json:"untaxed,omitempty"`
 
 	// Orders are those placed when nothing goes wrong, in the order of payment.
@@ -126,11 +126,15 @@ type OrderReport struct {
 	Discount money.Amount `json:"discount,omitzero"`
 	Shipping money.Amount `json:"shipping"`
 	Tax      money.Amount `json:"tax"`
-	// TaxIncluded is false when the supplier's terms give no tax rate.
-	TaxIncluded bool         `json:"tax_included"`
-	Total       money.Amount `json:"total"`
-	Cap         money.Amount `json:"cap"`
-	Arrives     time.Time    `json:"arrives"`
+	// TaxIncluded is false when the supplier's terms give no tax rate, and it did not quote the order.
+	TaxIncluded bool `json:"tax_included"`
+	// Other is the part of a shop's quote that the goods, discount, shipping and tax do not explain. It may be negative.
+	Other money.Amount `json:"other_charges,omitzero"`
+	Total money.Amount `json:"total"`
+	// TotalFrom is absent from a run in which no shop was asked. Every total is then from typed terms.
+	TotalFrom Basis        `json:"total_from,omitzero" enum:"shop_quote,learnt_terms,typed_terms"`
+	Cap       money.Amount `json:"cap"`
+	Arrives   time.Time    `json:"arrives"`
 }
 
 // A LineReport is a line with what a person needs to buy it by hand.

@@ -31,6 +31,16 @@ type QuoteLine struct {
 	Quantity int64  `json:"quantity"`
 }
 
+// A Basis is where an order's total came from.
+type Basis string
+
+// The bases.
+const (
+	FromQuote       Basis = "shop_quote"   // the shop quoted this very order
+	FromLearntTerms Basis = "learnt_terms" // it is worked out from what the shop said of other orders
+	FromTypedTerms  Basis = "typed_terms"  // it is worked out from the terms in the request or a catalog
+)
+
 // NewQuote returns a quote for an order, with its lines summed by offer and sorted. Its amounts are left to fill in.
 func NewQuote(lines []Line, choice Choice) ShopQuote {
 	summed := make([]QuoteLine, 0, len(lines))

@@ -32,6 +32,9 @@ func (o *ShopOrder) inShopCurrency(s *doc.Snapshot, supplier *doc.Supplier, orde
 		return
 	}
 	o.Currency, o.CurrencyDigits = shop.Code, shop.Digits
+	// A shop's quote may have a discount or a tax that its terms do not explain. Those can only be converted.
+	quoted := o.TotalFrom == doc.FromQuote
+	taxExplained := !quoted || o.Tax == (o.Goods-o.Discount).Plus(o.Shipping).Percent(tax)
 	if fee := listedFee(supplier, order, o.Shipping); fee != "" {
 		o.Shipping = shop.Line(fee, 1)
 	} else {
@@ -43,7 +46,7 @@ func (o *ShopOrder) inShopCurrency(s *doc.Snapshot, supplier *doc.Supplier, orde
 	}
 	switch code := supplier.Terms.Discount(order.DiscountCode); {
 	case o.Discount == 0:
-	case code.Percent != "":
+	case code != nil && code.Percent != "" && (!quoted || o.Discount == o.Goods.Percent(code.Percent)):
 		o.Discount = goods.Percent(code.Percent)
 	case o.Discount == o.Goods:
 		o.Discount = goods
@@ -52,10 +55,14 @@ func (o *ShopOrder) inShopCurrency(s *doc.Snapshot, supplier *doc.Supplier, orde
 	}
 	o.Goods = goods
 	net := (goods - o.Discount).Plus(o.Shipping)
-	if o.Tax = 0; tax != "" {
+	switch {
+	case !taxExplained:
+		o.Tax = converted(o.Tax, rate)
+	case tax != "":
 		o.Tax = net.Percent(tax)
 	}
-	o.Total = net.Plus(o.Tax)
+	o.Other = converted(o.Other, rate)
+	o.Total = max(0, net.Plus(o.Tax).Plus(o.Other))
 	// Only the room above the total is converted, so that rounding never puts an order that
 	// is within its limit in the budget's currency above its limit in the shop's.
 	room := floor(new(big.Rat).Quo(big.NewRat(int64(o.BudgetLimit-o.BudgetTotal), 1), rate))
@@ -88,6 +95,11 @@ func convertedBack(fee money.Amount, rate *big.Rat) money.Amount {
 		}
 	}
 	return nearest(1)
+}
+
+// converted returns the amount in a shop's minor units that is nearest to one in the budget's.
+func converted(a money.Amount, rate *big.Rat) money.Amount {
+	return round(new(big.Rat).Quo(big.NewRat(int64(a), 1), rate))
 }
 
 // scaled returns a × up ÷ down, rounded down, or a itself if down is 0.

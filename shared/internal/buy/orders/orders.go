@@ -68,16 +68,20 @@ type ShopOrder struct {
 	doc.Choice
 
 	// Currency is that of its lines, or the budget's if they have several. The next amounts are in it.
-	// Total is Goods less Discount, with Shipping and Tax.
+	// Total is Goods less Discount, with Shipping, Tax and Other.
 	Currency       string       `json:"currency"`
 	CurrencyDigits int          `json:"currency_digits"`
 	Goods          money.Amount `json:"goods"`
 	Discount       money.Amount `json:"discount,omitzero"`
 	Shipping       money.Amount `json:"shipping"`
 	Tax            money.Amount `json:"tax"`
-	// TaxIncluded is false when the supplier's terms give no tax rate.
-	TaxIncluded bool         `json:"tax_included"`
-	Total       money.Amount `json:"total"`
+	// TaxIncluded is false when the supplier's terms give no tax rate, and it did not quote the order.
+	TaxIncluded bool `json:"tax_included"`
+	// Other is the part of a shop's quote that the goods, discount, shipping and tax do not explain. It may be negative.
+	Other money.Amount `json:"other_charges,omitzero"`
+	Total money.Amount `json:"total"`
+	// TotalFrom is absent from a run in which no shop was asked. Every total is then from typed terms.
+	TotalFrom doc.Basis `json:"total_from,omitzero" enum:"shop_quote,learnt_terms,typed_terms"`
 	// Limit is the most that it may cost while the plan's other orders cost what was quoted.
 	Limit money.Amount `json:"limit"`
 	// BudgetTotal and BudgetLimit are the total and the limit in the budget's currency, as they were rehearsed.
@@ -141,7 +145,7 @@ func (l *ShopLine) Money() money.Currency {
 // "Goods $40.00, less $4.00 with code SAVE10, express shipping $15.00, tax not included".
 func (o *ShopOrder) Checkout() string {
 	text := report.SayCharges(o.Money(), o.Goods, &doc.OrderReport{
-		Choice: o.Choice, Discount: o.Discount, Shipping: o.Shipping, Tax: o.Tax, TaxIncluded: o.TaxIncluded,
+		Choice: o.Choice, Discount: o.Discount, Shipping: o.Shipping, Tax: o.Tax, TaxIncluded: o.TaxIncluded, Other: o.Other, TotalFrom: o.TotalFrom,
 	})
 	return strings.ToUpper(text[:1]) + text[1:]
 }
@@ -248,7 +252,8 @@ func shopOrder(s *doc.Snapshot, order *doc.Order, bill verify.Bill, extras []int
 	supplier := s.Source.Supplier(order.Supplier)
 	o := ShopOrder{
 		ID: order.ID, Supplier: order.Supplier, Choice: bill.Choice, Currency: s.Currency.Code, CurrencyDigits: s.Currency.Digits,
-		Goods: bill.Goods, Discount: bill.Discount, Shipping: bill.Shipping, Tax: bill.Tax, TaxIncluded: supplier.Terms.Tax != "", Total: bill.Total, Limit: order.Cap,
+		Goods: bill.Goods, Discount: bill.Discount, Shipping: bill.Shipping, Tax: bill.Tax, TaxIncluded: supplier.Terms.Tax != "" || bill.Quoted,
+		Other: bill.Other, Total: bill.Total, TotalFrom: report.TotalFrom(s, supplier, &bill), Limit: order.Cap,
 		BudgetTotal: bill.Total, BudgetLimit: order.Cap, Arrives: s.Zone("").Time(bill.Arrives),
 	}
 	for i, line := range order.Lines {

@@ -41,6 +41,13 @@ func count(n int64) string { return strconv.FormatInt(n, 10) }
 
 func plain(c money.Currency, a money.Amount) string { return c.Plain(c.Decimal(a)) }
 
+func ifPositive(c money.Currency, a money.Amount) string {
+	if a <= 0 {
+		return ""
+	}
+	return plain(c, a)
+}
+
 // sheetColumns are those of a supplier's sheet. What holds for a whole order is repeated on
 // each of its lines, since a row of totals would be taken for a product by whatever imports it.
 var sheetColumns = []column{
@@ -74,7 +81,7 @@ var sheetColumns = []column{
 	orderColumn("shipping_option", func(o *ShopOrder) string { return o.ShippingOption }),
 	orderColumn("discount_code", func(o *ShopOrder) string { return o.DiscountCode }),
 	orderColumn("order_discount", func(o *ShopOrder) string {
-		if o.DiscountCode == "" {
+		if o.DiscountCode == "" && o.Discount == 0 {
 			return ""
 		}
 		return plain(o.Money(), o.Discount)
@@ -91,6 +98,10 @@ var sheetColumns = []column{
 		}
 		return "yes"
 	}),
+	// A cell cannot start with a minus sign, so what a quote leaves unexplained has a column for each sign.
+	orderColumn("order_other_charges", func(o *ShopOrder) string { return ifPositive(o.Money(), o.Other) }),
+	orderColumn("order_other_savings", func(o *ShopOrder) string { return ifPositive(o.Money(), -o.Other) }),
+	orderColumn("order_total_from", func(o *ShopOrder) string { return string(o.TotalFrom) }),
 }
 
 // spareColumns hold the spare money that the list's orders share, in the budget's currency.

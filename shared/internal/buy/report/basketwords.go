@@ -131,11 +131,13 @@ func sayGap(c money.Currency, claim *doc.Claim) string {
 }
 
 // SayCharges lists what adds up to an order's total:
-// "goods $40.00, less $4.00 with code SAVE10, express shipping $15.00, tax $2.55".
+// "goods $40.00, less $4.00 with code SAVE10, express shipping $15.00, tax $2.55". If any shop was asked, it ends with where the total came from.
 func SayCharges(c money.Currency, goods money.Amount, o *doc.OrderReport) string {
 	var discount string
 	if o.DiscountCode != "" {
 		discount = "less " + c.Format(o.Discount) + " with code " + o.DiscountCode + ", "
+	} else if o.Discount > 0 {
+		discount = "less " + c.Format(o.Discount) + ", "
 	}
 	shipping, tax := "shipping", "tax not included"
 	if o.ShippingOption != "" {
@@ -144,7 +146,16 @@ func SayCharges(c money.Currency, goods money.Amount, o *doc.OrderReport) string
 	if o.TaxIncluded {
 		tax = "tax " + c.Format(o.Tax)
 	}
-	return "goods " + c.Format(goods) + ", " + discount + shipping + " " + c.Format(o.Shipping) + ", " + tax
+	says := "goods " + c.Format(goods) + ", " + discount + shipping + " " + c.Format(o.Shipping) + ", " + tax
+	if o.Other > 0 {
+		says += ", other charges " + c.Format(o.Other)
+	} else if o.Other < 0 {
+		says += ", other savings " + c.Format(-o.Other)
+	}
+	if o.TotalFrom != "" {
+		says += "; " + basisWords[o.TotalFrom]
+	}
+	return says
 }
 
 // sayChoices tells the shopper which codes and shipping options a plan's price and date depend on.

@@ -169,6 +169,9 @@ func drawbacks(s *doc.Snapshot, r *doc.PlanReport, asQuoted *doc.Cell, condition
 		add("It cannot do without %s.", doc.Several(singlePoints(r.SinglePoints), "source"))
 	}
 	list = append(list, surplusDrawbacks(r)...)
+	if says := sayUnquoted(r); says != "" {
+		add("%s", says)
+	}
 	if len(r.Untaxed) > 0 {
 		add("Prices from %s: tax not included.", doc.Several(r.Untaxed, "supplier"))
 	}

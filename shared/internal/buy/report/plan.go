@@ -57,8 +57,8 @@ func itemise(s *doc.Snapshot, o *doc.Order, bill verify.Bill, extras []int64) do
 	supplier := s.Source.Supplier(o.Supplier)
 	r := doc.OrderReport{
 		ID: o.ID, Supplier: o.Supplier, Choice: bill.Choice, Discount: bill.Discount,
-		Shipping: bill.Shipping, Tax: bill.Tax, TaxIncluded: supplier.Terms.Tax != "",
-		Total: bill.Total, Cap: o.Cap, Arrives: s.Zone("").Time(bill.Arrives),
+		Shipping: bill.Shipping, Tax: bill.Tax, TaxIncluded: supplier.Terms.Tax != "" || bill.Quoted, Other: bill.Other,
+		Total: bill.Total, TotalFrom: TotalFrom(s, supplier, &bill), Cap: o.Cap, Arrives: s.Zone("").Time(bill.Arrives),
 	}
 	for i, line := range o.Lines {
 		offer := supplier.Offer(line.Offer)
@@ -125,13 +125,14 @@ func unitsBought(s *doc.Snapshot, p *doc.Plan, ids []doc.OrderID) map[string]int
 	return units
 }
 
-// untaxed names the suppliers with no tax rate from which some plans or their fallbacks buy.
+// untaxed names the suppliers with no tax rate from which some plans or their fallbacks buy without a quote.
 func untaxed(s *doc.Snapshot, plans ...*doc.Plan) []string {
 	var names []string
 	for _, p := range plans {
 		for i := range p.Orders {
-			if name := p.Orders[i].Supplier; s.Source.Supplier(name).Terms.Tax == "" {
-				names = append(names, name)
+			o, supplier := &p.Orders[i], s.Source.Supplier(p.Orders[i].Supplier)
+			if supplier.Terms.Tax == "" && (len(supplier.Quotes) == 0 || supplier.Quote(p.Order(o.ID).Lines, o.Choice) == nil) {
+				names = append(names, supplier.Name)
 			}
 		}
 	}

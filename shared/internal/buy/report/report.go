@@ -69,6 +69,7 @@ func (b *Builder) Add(cell *doc.Cell, line []byte) {
 // Finish returns the report, once every cell has been added, and its stored form.
 func (b *Builder) Finish(origin doc.Origin) (*doc.Report, []byte, error) {
 	g, s := b.grid, b.grid.Snapshot
+	origin.Asked = withAsked(s, origin.Asked)
 	r := &doc.Report{
 		Format: doc.ReportFormat, Origin: origin, Currency: s.Currency.Code, CurrencyDigits: s.Currency.Digits,
 		Request:      summarise(s),

@@ -86,17 +86,24 @@ func sources(r *doc.Report) []string {
 		case doc.FromShop:
 			says += " When you accept, we ask the shop whether its offers have changed."
 		case doc.FromFile, doc.FromUpload:
-			says += " When you accept, we read the file again, but we do not ask the shop."
+			if len(r.Asked) > 0 {
+				says += " When you accept, we read the file again."
+			} else {
+				says += " When you accept, we read the file again, but we do not ask the shop."
+			}
 		default: // An example has no shop to ask.
 		}
 		list = append(list, says)
+	}
+	if len(r.Asked) > 0 {
+		list = append(list, "When you accept, we ask "+sayShops(r.Asked)+" for quotes again.")
 	}
 	return list
 }
 
 func notes(g *doc.Grid, r *doc.Report) []string {
 	request := &g.Snapshot.Request
-	list := slices.Clone(g.Notes)
+	list := slices.Concat(sayAsked(g.Snapshot, r.Asked), g.Notes)
 	if g.Stress < request.Stress {
 		list = append(list, "Only the mishaps that a plan must survive were tried, since the others would have passed a run's limits. Name fewer items or plans to have them tried.")
 	}

@@ -154,7 +154,10 @@ func TestProbesStraddleTheirEdges(t *testing.T) {
 	for seed := range uint64(400) {
 		r := buytest.Seeded(seed)
 		s, _ := buytest.Freeze(t, r.RichSnapshot())
-		p, v := r.Plan(t, s), verify.New(s)
+		if seed%2 == 0 { // The same seed gives the same orders again, which are then priced with their quotes.
+			s, _ = buytest.Freeze(t, r.Quoting(s, buytest.Seeded(^seed).Plan(t, s)))
+		}
+		p, v := buytest.Seeded(^seed).Plan(t, s), verify.New(s)
 		asPlanned := func(disruptions ...doc.Disruption) bool {
 			c := buytest.Condition(disruptions...)
 			cell, _ := v.Cell(p, c, buytest.Must(new(world.World).Rehearse(t.Context(), s, p, c)))
