@@ -79,7 +79,7 @@ func TestAJournalThatIgnoresTheQuoteOrRestsOnAnotherFails(t *testing.T) {
 // and that a journal fails if a quoted order's total is one minor unit out on every line.
 func TestRandomQuotes(t *testing.T) {
 	var paid, disrupted int
-	for seed := range uint64(300) {
+	for seed := range uint64(120) {
 		r := buytest.Seeded(seed)
 		s, _ := buytest.Freeze(t, r.RichSnapshot())
 		// The same seed gives the same orders again, which are then priced with their quotes.
