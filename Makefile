@@ -22,7 +22,7 @@ WITH_SDK = $(shell go list -test -f '{{range .Deps}}{{if eq . "github.com/aws/sm
 SEQUENTIAL = $(shell go list $(addprefix ./shared/internal/,app/api/sequence buy/audit buy/intake/... buy/orders buy/planner/... buy/report buy/seal buy/verify core/money))
 WITHOUT_RACE = $(WITH_SDK) $(SEQUENTIAL)
 
-.PHONY: test test-go test-race test-web test-aws test-peers test-signin lint compiled page bench dist
+.PHONY: test test-go test-race test-web test-aws test-peers test-signin test-model lint compiled page bench dist
 
 # The checks that keep only one core busy come before the linter, so that "make -j2" ends with none idle.
 test: test-go test-aws test-web test-peers lint
@@ -52,6 +52,10 @@ test-peers: compiled
 # Signs in at npm's oidc-provider, with the page, the command and an assistant. It is no part of "make test".
 test-signin:
 	test/signin/run
+
+# A real model, which REHEARSAL_MODEL names. It may cost money, so "make test" leaves it out.
+test-model:
+	go test -vet=off -count=1 -v -timeout 40m ./shared/start/local -run '^TestARealModel$$' -real-model
 
 test-aws: compiled
 	test/aws/run

@@ -75,11 +75,35 @@ func TestADraftIsFrozenOnlyOnceConfirmed(t *testing.T) {
 }
 
 func TestModelCheck(t *testing.T) {
-	works, denied := modeltest.New(reading("friday 18:00")).Serve(t), modeltest.New(modeltest.Turn{Status: http.StatusForbidden}).Serve(t)
+	get, read := modeltest.Calls("get_sentence", `{"shopper":1}`), reading("friday 18:00")
+	script := modeltest.New(get, read, get, read)
+	works, denied := script.Serve(t), modeltest.New(modeltest.Turn{Status: http.StatusForbidden}).Serve(t)
 	s := newShell(t, entry(usage.Bedrock, works)+","+entry(usage.OpenAI, works))
-	s.want(0, "", []string{"model", "check"}, "nova-2-lite-v1:0 works: 1 call, 1,100 tokens, $0.00055.", "openai:scripted works")
+	s.want(0, "", []string{"model", "check"}, "nova-2-lite-v1:0 works: 2 calls, 2,200 tokens, $0.0011.", "openai:scripted works")
+	if sent := script.Requests(); strings.Contains(sent[0], "two lanterns") || !strings.Contains(sent[1], "two lanterns") {
+		t.Errorf("the sentence must come only as the tool's result:\n%s", sent[:2])
+	}
 	t.Setenv(usage.EnvModel, entry(usage.Bedrock, denied)+", openai:unpriced url="+works+", openai:keyless price=1/1 key=REHEARSAL_NO_KEY url="+works)
 	s.want(1, "", []string{"model", "check"}, "(HTTP 403)", "Refused for account", "price is not known", "put the API key in it")
+}
+
+func TestModelCheckNeedsASecondTurn(t *testing.T) {
+	get, read := modeltest.Calls("get_sentence", `{}`), reading("friday 18:00")
+	both := with(get, func(turn *modeltest.Turn) { turn.Calls = append(turn.Calls, read.Calls...) })
+	words := with(get, func(turn *modeltest.Turn) { turn.Calls, turn.Text = nil, "Let's make a plan." })
+	for _, c := range []struct {
+		turns  []modeltest.Turn
+		status int
+		want   string
+	}{
+		{[]modeltest.Turn{read}, 1, "It came before the result of get_sentence."},
+		{[]modeltest.Turn{both, {Status: http.StatusBadRequest}}, 1, "refused (HTTP 400)"},
+		{[]modeltest.Turn{words}, 1, "It never called a tool"},
+		{[]modeltest.Turn{get, with(read, func(turn *modeltest.Turn) { turn.Tokens = nil })}, 1, "no usage figures"},
+		{[]modeltest.Turn{get, {Status: http.StatusFailedDependency}, read}, 0, "works: 3 calls"},
+	} {
+		newShell(t, entry(usage.Bedrock, modeltest.New(c.turns...).Serve(t))).want(c.status, "", []string{"model", "check"}, c.want)
+	}
 }
 
 func TestTheAllowanceRunsOutAndIsToppedUp(t *testing.T) {

@@ -37,8 +37,11 @@ func dial(_ context.Context, m usage.Model) (model.Provider, error) {
 	return bedrock.New(aws.Config{Region: "us-east-1", HTTPClient: client, Credentials: credentials.NewStaticCredentialsProvider("dummy", "dummy", "")}, m), nil
 }
 
+// viaResponses stands beside the providers, for OpenAI through its other API.
+const viaResponses = "openai:gpt"
+
 func entry(provider, url string) string {
-	return map[string]string{usage.Bedrock: "bedrock", usage.OpenAI: "openai:scripted"}[provider] + " price=0.30/2.50 url=" + url
+	return map[string]string{usage.Bedrock: "bedrock", usage.OpenAI: "openai:scripted", viaResponses: "openai:gpt-5.6 api=responses"}[provider] + " price=0.30/2.50 url=" + url
 }
 
 func rigWith(t *testing.T, models string) *apptest.Rig {
@@ -151,7 +154,7 @@ func TestScriptedModels(t *testing.T) {
 	plain := rigWith(t, "")
 	plain.Edit("offers.csv", titled...)
 	want := cells(plain, plain.Go())
-	for provider, other := range map[string]string{usage.Bedrock: usage.OpenAI, usage.OpenAI: usage.Bedrock} {
+	for provider, other := range map[string]string{usage.Bedrock: usage.OpenAI, usage.OpenAI: viaResponses, viaResponses: usage.Bedrock} {
 		for name, c := range scenarios {
 			t.Run(provider+"/"+name, func(t *testing.T) {
 				t.Parallel()

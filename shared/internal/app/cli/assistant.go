@@ -80,7 +80,7 @@ func (a *app) modelCommand() *cobra.Command {
 		}),
 	}
 	cmd.AddCommand(&cobra.Command{
-		Use: "check", Short: "Have each model read one sentence, on the allowance", Args: cobra.NoArgs,
+		Use: "check", Short: "Have each model call a tool and use its result, on the allowance", Args: cobra.NoArgs,
 		RunE: a.connected(func(ctx context.Context, c client, _ []string) error { return a.checkModels(ctx, c) }),
 	})
 	return cmd

@@ -46,12 +46,13 @@ func (s *Service) Draft(ctx context.Context, who auth.Principal, in Sentence) (D
 	if err := s.allow(who, policy.Rehearse); err != nil {
 		return Drafted{}, err
 	}
-	drafted, _, err := s.draft(ctx, who, in)
+	drafted, _, err := s.draft(ctx, who, in, "")
 	return drafted, err
 }
 
 // draft also returns the provider's message about a failure, which is for an operator alone.
-func (s *Service) draft(ctx context.Context, who auth.Principal, in Sentence, models ...string) (_ Drafted, detail string, err error) {
+// If checked names a model, only that one is asked, and it must fetch the sentence with a tool.
+func (s *Service) draft(ctx context.Context, who auth.Principal, in Sentence, checked string) (_ Drafted, detail string, err error) {
 	work := draft.Work{Sentence: strings.TrimSpace(in.Sentence), Now: s.Now().Truncate(time.Second), Timezone: cmp.Or(in.Timezone, s.config.Timezone, "UTC")}
 	zone, fault := value.Zone(work.Timezone)
 	switch {
@@ -63,6 +64,10 @@ func (s *Service) draft(ctx context.Context, who auth.Principal, in Sentence, mo
 		return Drafted{}, "", refusal.New(refusal.InvalidInput, "%s", fault.Say("time zone", work.Timezone)).Then("%s", fault.Remedy)
 	}
 	work.Timezone = zone.String()
+	var models []string
+	if checked != "" {
+		models, work.Fetch = []string{checked}, true
+	}
 	outcome, bill, err := commission[draft.Outcome](ctx, s, who.Org, work, draft.OutcomeFormat, models...)
 	drafted := Drafted{Model: outcome.Model, Usage: bill}
 	switch {
@@ -118,8 +123,8 @@ type ModelCheck struct {
 	Usage   usage.Bill `json:"usage"`
 }
 
-// CheckModel has one model read a known sentence, on the allowance. That tests
-// its credentials, its use of tools and its usage figures.
+// CheckModel has one model fetch a known sentence with a tool and then read it, on the allowance.
+// That tests its credentials, its use of tools, its usage figures, and that its provider takes a second turn.
 func (s *Service) CheckModel(ctx context.Context, who auth.Principal, name string) (ModelCheck, error) {
 	switch err := s.allowOperator(who); {
 	case err != nil:
@@ -140,8 +145,8 @@ func (s *Service) CheckModel(ctx context.Context, who auth.Principal, name strin
 		return ModelCheck{}, err
 	case len(d.Items) != 2 || d.Items[0].Quantity+d.Items[1].Quantity != 3 || d.Budget != "200.00 USD" || !strings.HasSuffix(d.Deadline, "18:00"):
 		check.Problem = "It answered, but misread the sentence: " + checkSentence + "."
-	case check.Usage.Charged > check.Usage.Cost:
-		check.Problem = "It gave no usage figures, so each run would be charged its whole reservation."
+	case check.Usage.Charged > check.Usage.Cost && check.Usage.Charged == s.config.Assistant.Settings.Reserve:
+		check.Problem = "A call gave no usage figures, and a run with such a call is charged its whole reservation."
 	default:
 		check.OK = true
 	}

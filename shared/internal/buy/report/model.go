@@ -23,7 +23,7 @@ func sayBill(bill usage.Bill) string {
 	if bill.Unmetered > 0 {
 		says += " That leaves out " + doc.Count(bill.Unmetered, "call") + " with no usage figures"
 		if bill.Charged > bill.Cost {
-			says += ", so the allowance is charged the whole " + bill.Charged.String() + " reserved"
+			says += ", so the allowance is charged " + bill.Charged.String() + ", the most that the work could have cost"
 		}
 		says += "."
 	}

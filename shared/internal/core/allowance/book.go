@@ -148,6 +148,8 @@ func (t Ticket) price(intent Intent, result Result) usage.Call {
 	call := usage.Call{Model: m.Name, Price: m.Price, Failure: fmt.Sprintf("%.200s", result.Failure)}
 	if i >= 0 && result.Tokens != nil && result.Tokens.Plausible() {
 		call.Tokens, call.Cost = result.Tokens, m.Price.Of(*result.Tokens)
+	} else if i >= 0 && result.Rejected && intent.Ceiling.Plausible() {
+		call.AtMost = &intent.Ceiling
 	}
 	return call
 }

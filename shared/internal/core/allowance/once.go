@@ -49,6 +49,8 @@ type Result struct {
 	Transient bool           `json:"transient,omitzero"`
 	Millis    int64          `json:"millis"`
 	Reply     jsontext.Value `json:"reply,omitzero"`
+	// Rejected is true if the provider turned down the model's reply, and gave no count.
+	Rejected bool `json:"rejected,omitzero"`
 }
 
 // Once makes the book's nth call at most once, however many tries reach it, and

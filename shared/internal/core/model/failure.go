@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+
+	"github.com/rehearsal/rehearsal/shared/internal/core/allowance/usage"
 )
 
 // A Failure is a request that got no reply.
@@ -15,6 +17,9 @@ type Failure struct {
 	Reason string
 	// Unbilled is true only if the model cannot have worked on the request.
 	Unbilled bool
+	// Rejected is true if the provider turned down what the model made of the
+	// request. The model has stopped, but its work may be billed.
+	Rejected bool
 	// Transient is true if the same request may do better in a moment.
 	Transient bool
 	Err       error
@@ -23,6 +28,9 @@ type Failure struct {
 func (f *Failure) Error() string { return fmt.Sprintf("%s: %v", f.Reason, f.Err) }
 
 func (f *Failure) Unwrap() error { return f.Err }
+
+// statusOverloaded is what some providers send in place of 503.
+const statusOverloaded = 529
 
 // Classify returns the failure for an SDK's error. status is the HTTP
 // response's, or 0 if there was none.
@@ -36,11 +44,14 @@ func Classify(status int, err error) *Failure {
 	switch {
 	case status == http.StatusTooManyRequests:
 		f.Reason, f.Unbilled, f.Transient = "it was throttled", true, true
-	case status == http.StatusServiceUnavailable:
+	case status == http.StatusServiceUnavailable || status == statusOverloaded:
 		f.Reason, f.Unbilled, f.Transient = "it was unavailable", true, true
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		f.Reason, f.Unbilled = "access was denied", true
-	case status >= 500 || status == http.StatusRequestTimeout || status == http.StatusFailedDependency:
+	case status == http.StatusFailedDependency:
+		// This is how Bedrock reports a tool call that the model garbled.
+		f.Reason, f.Rejected, f.Transient = "the provider rejected its reply", true, true
+	case status > http.StatusNotImplemented || status == http.StatusInternalServerError || status == http.StatusRequestTimeout:
 		// A gateway may give up on a model that goes on working.
 		f.Reason, f.Transient = "the provider failed", true
 	case status >= 300:
@@ -49,6 +60,7 @@ func Classify(status int, err error) *Failure {
 		f.Reason, f.Unbilled = "it could not be reached", true
 	case errors.Is(err, context.DeadlineExceeded):
 		f.Reason = "it did not answer in time"
+		f.Err = fmt.Errorf("a slow model may need a longer %s: %w", usage.EnvTime, err)
 	case errors.Is(err, context.Canceled):
 		f.Reason, f.Transient = "it was interrupted", true
 	default:

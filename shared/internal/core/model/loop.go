@@ -40,6 +40,8 @@ type Task struct {
 	Tools          tool.Set
 	// Goal names the tool whose first successful call ends the task.
 	Goal string
+	// First, if set, names a tool whose result the model must have been sent before it may call Goal.
+	First string
 }
 
 // An Ending is how a task ended.
@@ -52,6 +54,8 @@ type Ending struct {
 	Refused string
 	// Detail is a provider's message about a failure, as in [allowance.Result].
 	Detail string
+	// Toolless is true if the model answered, but never called a tool.
+	Toolless bool
 }
 
 // Run has the ticket's models work on a task. Whatever a model does is an
@@ -77,6 +81,8 @@ type talk struct {
 	request Request
 	ending  Ending
 	ids     map[string]bool
+	// heard is true once the result of First is in the conversation.
+	heard bool
 }
 
 func (t *talk) run(ctx context.Context) error {
@@ -89,6 +95,7 @@ func (t *talk) run(ctx context.Context) error {
 		}
 		t.meter.detail = ""
 		t.ending.Model, t.ending.Text = t.meter.ticket.Models[t.meter.current].Name, cmp.Or(spoken(reply.Text), t.ending.Text)
+		t.ending.Toolless = len(t.ids) == 0 && len(reply.Calls) == 0
 		if reply.CutOff || len(reply.Calls) == 0 {
 			if idle++; idle > 1 {
 				return t.gaveUp(reply)
@@ -128,15 +135,26 @@ func (t *talk) remind(reply Reply) {
 	if reply.CutOff {
 		reminder = "Your reply was cut off, so nothing in it was done. Be brief, and finish by calling " + t.Goal + "."
 	}
-	said := cmp.Or(fmt.Sprintf("%.1000s", strings.TrimSpace(reply.Text)), "(no text)")
-	t.request.Messages = append(t.request.Messages, Message{FromModel: true, Text: said}, Message{Text: reminder})
+	text := fmt.Sprintf("%.1000s", strings.TrimSpace(reply.Text))
+	said := Message{FromModel: true, Text: cmp.Or(text, "(no text)")}
+	// Providers refuse reasoning that was cut off, or that nothing follows.
+	if len(reply.Parts) > 0 && !reply.CutOff && text != "" {
+		said.Parts, said.Author = reply.Parts, t.ending.Model
+	}
+	t.request.Messages = append(t.request.Messages, said, Message{Text: reminder})
 }
 
 // answer runs a reply's calls, and reports whether one reached the goal.
+// Every call is answered, since a provider that signs a reply wants all of it back.
 func (t *talk) answer(ctx context.Context, reply Reply) (done bool, _ error) {
 	said, answer := Message{FromModel: true, Text: strings.TrimSpace(reply.Text)}, Message{}
-	for _, call := range reply.Calls[:min(len(reply.Calls), callsPerTurn)] {
-		result, err := t.Tools.Call(ctx, call.Name, []byte(call.Arguments))
+	if len(reply.Parts) > 0 {
+		said.Parts, said.Author = reply.Parts, t.ending.Model
+	}
+	heard := t.heard
+	for i, call := range reply.Calls {
+		result, err := t.perform(ctx, i, call)
+		heard = heard || err == nil && call.Name == t.First
 		switch {
 		case err == nil && call.Name == t.Goal:
 			return true, nil
@@ -155,7 +173,19 @@ func (t *talk) answer(ctx context.Context, reply Reply) (done bool, _ error) {
 		said.Calls, answer.Results = append(said.Calls, call), append(answer.Results, Result{ID: call.ID, JSON: string(result), Failed: err != nil})
 	}
 	t.request.Messages = append(t.request.Messages, said, answer)
+	t.heard = heard
 	return false, nil
+}
+
+// perform runs the call at an index in a reply, unless it is one too many or comes too early.
+func (t *talk) perform(ctx context.Context, index int, call Call) ([]byte, error) {
+	switch {
+	case index >= callsPerTurn:
+		return nil, refusal.New(refusal.LimitExceeded, "Only the first %d calls of a reply are run.", callsPerTurn).Then("Make this one again.")
+	case call.Name == t.Goal && t.First != "" && !t.heard:
+		return nil, refusal.New(refusal.InvalidInput, "It came before the result of %s.", t.First).Then("Read that result, and then call %s again.", t.Goal)
+	}
+	return t.Tools.Call(ctx, call.Name, []byte(call.Arguments))
 }
 
 var identifier = regexp.MustCompile(`^[\w-]{1,64}$`)

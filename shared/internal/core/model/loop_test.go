@@ -1,6 +1,7 @@
 package model_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -99,7 +100,8 @@ func TestAModelThatHangsLeavesTimeForTheNext(t *testing.T) {
 	script := modeltest.New(modeltest.Turn{Before: func(ctx context.Context) { <-ctx.Done() }})
 	r := newRig(t, script, map[string]string{usage.EnvModel: "openai:a price=1/1, openai:b price=1/1", usage.EnvTime: "1s"})
 	r.Now = func() time.Time { return time.Unix(0, 0) } // So that a slow machine uses none of the time.
-	if ending, bill := r.run(t); !strings.Contains(ending.Failure, "did not answer in time") || bill.Unmetered != 2 || bill.Charged != usage.Dollar/2 {
+	if ending, bill := r.run(t); !strings.Contains(ending.Failure, "did not answer in time") || !strings.Contains(ending.Detail, usage.EnvTime) ||
+		bill.Unmetered != 2 || bill.Charged != usage.Dollar/2 {
 		t.Errorf("got %q and %+v", ending.Failure, bill)
 	}
 }
@@ -185,5 +187,46 @@ func TestReasoningIsNotAModelsWords(t *testing.T) {
 	turn.Text = "<think>Hm.\nB?</think>\nB it is.<thinking>Or"
 	if ending, _ := newRig(t, modeltest.New(turn), cheap).run(t); ending.Text != "B it is." {
 		t.Errorf("got %q", ending.Text)
+	}
+}
+
+func TestOnlyACallWhoseFateIsUnknownKeepsTheReservation(t *testing.T) {
+	for want, statuses := range map[string][]int{
+		"nothing": {400, 401, 402, 403, 404, 409, 413, 422, 429, 501, 503, 529}, "a part": {424}, "all": {408, 500, 502, 504},
+	} {
+		for _, status := range statuses {
+			_, bill := newRig(t, modeltest.New(modeltest.Turn{Status: status}), cheap).run(t)
+			if got := cmp.Or(map[usage.Cost]string{0: "nothing", usage.Dollar / 2: "all"}[bill.Charged], "a part"); got != want {
+				t.Errorf("HTTP %d is charged %s; want %s of the reservation", status, bill.Charged, want)
+			}
+		}
+	}
+}
+
+func TestLongReasoningIsReplayedAndCountsAsOneReply(t *testing.T) {
+	signed := modeltest.Calls("look", `{"n":0}`)
+	signed.Parts = []model.Part{{JSON: strings.Repeat("z", 300_000)}, {Call: true}}
+	script := modeltest.New(signed, modeltest.Calls("done", `{"n":0}`))
+	r := newRig(t, script, cheap)
+	for range 2 {
+		if ending, bill := r.run(t); ending.Failure != "" || bill.Calls != 2 {
+			t.Fatalf("got %q after %d calls", ending.Failure, bill.Calls)
+		}
+	}
+	if sent := script.Requests(); len(sent) != 2 || !strings.Contains(sent[1], signed.Parts[0].JSON) {
+		t.Errorf("%d requests were sent, or the second lacks the reasoning", len(sent))
+	}
+}
+
+func TestOnlyWordsThatWereFinishedKeepTheirReasoning(t *testing.T) {
+	for _, c := range []struct {
+		text         string
+		cutOff, kept bool
+	}{{"Hm.", false, true}, {"Hm.", true, false}, {" ", false, false}} {
+		script := modeltest.New(modeltest.Turn{Reply: model.Reply{Text: c.text, CutOff: c.cutOff, Parts: []model.Part{{JSON: "signed"}}}})
+		newRig(t, script, cheap).run(t)
+		if strings.Contains(script.Requests()[1], "signed") != c.kept {
+			t.Errorf("%+v is repeated as %s", c, script.Requests()[1])
+		}
 	}
 }

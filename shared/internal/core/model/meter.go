@@ -83,12 +83,12 @@ func (m *meter) tooDear() halt {
 }
 
 func (m *meter) call(ctx context.Context, model allowance.Priced, r Request) (allowance.Result, error) {
+	r = r.fitFor(model.Name)
 	encoded, err := json.Marshal(r, jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return allowance.Result{}, err
 	}
-	// No token is shorter than a byte.
-	ceiling := usage.TokenCount{Input: int64(len(encoded)) + framingTokens, Output: r.MaxTokens}
+	ceiling := r.ceiling(len(encoded))
 	limits := m.ticket.Limits
 	left := time.Duration(limits.Seconds)*time.Second - m.took
 	switch {
@@ -128,6 +128,32 @@ func (m *meter) call(ctx context.Context, model allowance.Priced, r Request) (al
 	return result, err
 }
 
+// fitFor returns the request without other models' parts, which the named one would refuse.
+func (r Request) fitFor(model string) Request {
+	r.Messages = slices.Clone(r.Messages)
+	for i, m := range r.Messages {
+		if m.Author != model {
+			r.Messages[i].Parts, r.Messages[i].Author = nil, ""
+		}
+	}
+	return r
+}
+
+// ceiling returns the most that a request could use, given its size in bytes.
+// No token is shorter than a byte. Encrypted reasoning takes far more bytes than
+// it had tokens, so a message's parts count for no more than the longest reply.
+func (r Request) ceiling(size int) usage.TokenCount {
+	input := int64(size) + framingTokens
+	for _, m := range r.Messages {
+		var kept int64
+		for _, part := range m.Parts {
+			kept += int64(len(part.JSON))
+		}
+		input -= max(0, kept-r.MaxTokens)
+	}
+	return usage.TokenCount{Input: input, Output: r.MaxTokens}
+}
+
 func (m *meter) send(ctx context.Context, name string, r Request) allowance.Result {
 	var result allowance.Result
 	var reply Reply
@@ -144,6 +170,7 @@ func (m *meter) send(ctx context.Context, name string, r Request) allowance.Resu
 	if err != nil {
 		f := Classify(0, err)
 		result.Failure, result.Detail, result.Transient = f.Reason, fmt.Sprintf("%.500v", f.Err), f.Transient
+		result.Rejected = f.Rejected
 		if f.Unbilled {
 			result.Tokens = new(usage.TokenCount)
 		}

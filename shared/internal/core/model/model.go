@@ -34,6 +34,41 @@ type Message struct {
 	Text      string   `json:"text,omitzero"`
 	Calls     []Call   `json:"calls,omitempty"`
 	Results   []Result `json:"results,omitempty"`
+	// Parts are those of the reply that this message repeats, and Author is the
+	// model that gave them. No other model is sent them.
+	Parts  []Part `json:"parts,omitempty"`
+	Author string `json:"author,omitzero"`
+}
+
+// A Part is a piece of a reply that its provider wants back unchanged and in its
+// place, such as signed reasoning. Only that provider's package can read it.
+type Part struct {
+	// Call is true if the part stands for the next of the reply's calls.
+	Call bool   `json:"call,omitzero"`
+	JSON string `json:"json,omitzero"`
+}
+
+// Ordered yields each part of a model's message in turn, with the call that it
+// stands for, if any. Calls that have no part come last, each with an empty one.
+func (m Message) Ordered(yield func(Part, *Call) bool) {
+	calls := m.Calls
+	for _, part := range m.Parts {
+		var call *Call
+		if part.Call {
+			if len(calls) == 0 {
+				continue
+			}
+			call, calls = &calls[0], calls[1:]
+		}
+		if !yield(part, call) {
+			return
+		}
+	}
+	for i := range calls {
+		if !yield(Part{Call: true}, &calls[i]) {
+			return
+		}
+	}
 }
 
 // A Call asks for a tool. In a [Reply], its Arguments may be any text;
@@ -55,6 +90,8 @@ type Result struct {
 type Reply struct {
 	Text  string `json:"text,omitzero"`
 	Calls []Call `json:"calls,omitempty"`
+	// Parts is empty unless the provider wants more back than the text and the calls.
+	Parts []Part `json:"parts,omitempty"`
 	// CutOff is true if it ran out of room before it had finished.
 	CutOff bool `json:"cut_off,omitzero"`
 	// Tokens is the provider's count, or nil if it gave none.

@@ -26,6 +26,8 @@ type Work struct {
 	Sentence string    `json:"sentence"`
 	Now      time.Time `json:"now"`
 	Timezone string    `json:"timezone"`
+	// Fetch has the model get the sentence with a tool, so that the work takes two turns.
+	Fetch bool `json:"fetch,omitzero"`
 }
 
 // An Outcome is what came of asking a model to read a sentence. Nothing in it is trusted.

@@ -25,6 +25,9 @@ type Call struct {
 	// none, and zero for a request that was turned away.
 	Tokens *TokenCount `json:"tokens,omitzero"`
 	Cost   Cost        `json:"cost"`
+	// AtMost is the most that the call could have used. It is set only where the
+	// provider rejected the model's reply, and so gave no Tokens.
+	AtMost *TokenCount `json:"at_most,omitzero"`
 	// Failure says in a few words why there was no reply.
 	Failure string `json:"failure,omitzero"`
 }
@@ -45,6 +48,9 @@ func (l Ledger) Check() error {
 		if !used.Plausible() || !c.Price.exact() || c.Cost != c.Price.Of(used) {
 			return fmt.Errorf("call %d does not cost what its price and tokens give", i+1)
 		}
+		if c.AtMost != nil && (c.Tokens != nil || !c.AtMost.Plausible()) {
+			return fmt.Errorf("call %d has a bound on its tokens that it cannot have", i+1)
+		}
 	}
 	return nil
 }
@@ -57,25 +63,30 @@ type Bill struct {
 	Cost   Cost       `json:"cost" doc:"US dollars, exactly"`
 	// Unmetered counts the calls whose usage is missing.
 	Unmetered int `json:"unmetered"`
-	// Charged is what the allowance pays: Cost, or the whole reservation if a
-	// call that may have cost something is unmetered.
+	// Charged is what the allowance pays: Cost, and the most that each rejected call could
+	// have cost. It is the whole reservation if any other call with a price is unmetered.
 	Charged Cost `json:"charged" doc:"US dollars, exactly"`
 }
 
 // Bill adds up the calls.
 func (l Ledger) Bill() Bill {
 	b := Bill{Calls: len(l.Calls)}
+	var rejected Cost
 	for _, c := range l.Calls {
-		if c.Tokens != nil {
+		switch {
+		case c.Tokens != nil:
 			b.Tokens.Input += c.Tokens.Input
 			b.Tokens.Output += c.Tokens.Output
 			b.Cost = b.Cost.Plus(c.Cost)
 			continue
-		}
-		if b.Unmetered++; c.Price != (Price{}) {
+		case c.AtMost != nil:
+			rejected = rejected.Plus(c.Price.Of(*c.AtMost))
+		case c.Price != (Price{}):
 			b.Charged = l.Reserved
 		}
+		b.Unmetered++
 	}
-	b.Charged = max(b.Charged, b.Cost)
+	bounded := min(b.Cost.Plus(rejected), l.Reserved)
+	b.Charged = max(b.Charged, bounded, b.Cost)
 	return b
 }

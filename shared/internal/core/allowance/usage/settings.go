@@ -30,6 +30,12 @@ const (
 	OpenAI  = "openai"
 )
 
+// The APIs through which a model of [OpenAI] can be asked.
+const (
+	Chat      = "chat"
+	Responses = "responses"
+)
+
 // DefaultModel is Nova 2 Lite, as an inference profile.
 const DefaultModel = "us.amazon.nova-2-lite-v1:0"
 
@@ -63,6 +69,8 @@ type Model struct {
 	Price *Price
 	// URL and Region may be empty. KeyVariable names the variable that holds an API key.
 	URL, Region, KeyVariable string
+	// API is [Chat] or [Responses], or empty to leave the choice to the provider's package.
+	API string
 }
 
 // ReadSettings reads the settings, and refuses with every fault in them.
@@ -137,10 +145,14 @@ func (s *Settings) add(words []string, fault func(message, remedy string)) {
 			if m.KeyVariable = value; !variable.MatchString(value) {
 				fault("has a key that names no variable", "Put the key in an environment variable, and give its name: key=MY_API_KEY.")
 			}
+		case option == "api" && m.Provider == OpenAI:
+			if m.API = value; value != Chat && value != Responses {
+				fault("has an api that is not known", "Write api=chat or api=responses.")
+			}
 		case option == "region" && m.Provider == Bedrock:
 			m.Region = value
 		default:
-			fault("has an unknown option", "The options are price=, url=, key= for openai and region= for bedrock. A comma goes between models.")
+			fault("has an unknown option", "The options are price=, url=, key= and api= for openai, and region= for bedrock. A comma goes between models.")
 		}
 	}
 	m.Name = m.Provider + ":" + m.ID

@@ -33,6 +33,23 @@ func TestALedgerMustAddUp(t *testing.T) {
 	}
 }
 
+func TestARejectedCallIsChargedItsBound(t *testing.T) {
+	price := usage.Price{Input: usage.Dollar}
+	known := usage.Call{Price: price, Tokens: &usage.TokenCount{Input: 10_000}, Cost: usage.Dollar / 100}
+	bounded := func(tokens int64) usage.Call {
+		return usage.Call{Price: price, AtMost: &usage.TokenCount{Input: tokens}}
+	}
+	for want, calls := range map[string][]usage.Call{"$0.03": {bounded(20_000), known}, "$0.50": {bounded(9_000_000), known}} {
+		ledger := usage.Ledger{Reserved: usage.Dollar / 2, Calls: calls}
+		if bill := ledger.Bill(); ledger.Check() != nil || bill.Charged.String() != want || bill.Cost != known.Cost || bill.Unmetered != 1 {
+			t.Errorf("got %+v, want %s charged", bill, want)
+		}
+	}
+	if (usage.Ledger{Calls: []usage.Call{bounded(-1)}}).Check() == nil {
+		t.Error("a bound below nothing passes the check")
+	}
+}
+
 func TestReadSettings(t *testing.T) {
 	read := func(env map[string]string) (usage.Settings, error) {
 		return usage.ReadSettings(func(name string) string { return env[name] })
@@ -41,8 +58,8 @@ func TestReadSettings(t *testing.T) {
 	if m := s.Models; err != nil || m[0].Price == nil || m[1].Name != m[0].Name+"#2" || m[2].ID != "qwen3:8b" || m[2].Price != nil || s.Reserve != usage.Dollar/2 {
 		t.Errorf("got %+v, %v", s, err)
 	}
-	_, err = read(map[string]string{usage.EnvModel: "openai:m price=0.0000001/1 key=sk-secret url=https://a:secret@b colour=red", usage.EnvTime: "1h", usage.EnvReserve: "0"})
-	if err == nil || !strings.Contains(err.Error(), "6 problems") || strings.Contains(err.Error(), "secret") {
+	_, err = read(map[string]string{usage.EnvModel: "openai:m price=0.0000001/1 key=sk-secret url=https://a:secret@b colour=red api=secret", usage.EnvTime: "1h", usage.EnvReserve: "0"})
+	if err == nil || !strings.Contains(err.Error(), "7 problems") || strings.Contains(err.Error(), "secret") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"regexp"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -45,6 +46,7 @@ func (p *provider) Ask(ctx context.Context, r model.Request) (model.Reply, error
 		InferenceConfig: &types.InferenceConfiguration{MaxTokens: new(int32(r.MaxTokens))},
 		ToolConfig:      &types.ToolConfiguration{},
 	}
+	p.advise(in)
 	for _, spec := range r.Tools {
 		schema := object(spec.Schema)
 		if strings.Contains(p.id, "amazon.nova") {
@@ -65,61 +67,26 @@ func (p *provider) Ask(ctx context.Context, r model.Request) (model.Reply, error
 	return reply(out)
 }
 
+// firstNova matches the first generation of Nova, whose ids have no number after the name.
+var firstNova = regexp.MustCompile(`amazon\.nova-[a-z]`)
+
+// advise sets what AWS advises for Nova when it calls tools, which differs by generation.
+// Other models keep their defaults, since some refuse a temperature.
+func (p *provider) advise(in *bedrockruntime.ConverseInput) {
+	switch {
+	case firstNova.MatchString(p.id):
+		in.InferenceConfig.Temperature = new(float32(0))
+		in.AdditionalModelRequestFields = document.NewLazyDocument(map[string]any{"inferenceConfig": map[string]any{"topK": 1}})
+	case strings.Contains(p.id, "amazon.nova-2-"):
+		in.InferenceConfig.Temperature, in.InferenceConfig.TopP = new(float32(0.7)), new(float32(0.9))
+	}
+}
+
 // object decodes a JSON object, which the loop has checked.
 func object(text []byte) map[string]any {
 	members := map[string]any{}
 	_ = json.Unmarshal(text, &members) // A number that is out of range is left out.
 	return members
-}
-
-func message(m model.Message) types.Message {
-	out := types.Message{Role: types.ConversationRoleUser}
-	if m.FromModel {
-		out.Role = types.ConversationRoleAssistant
-	}
-	if m.Text != "" {
-		out.Content = append(out.Content, &types.ContentBlockMemberText{Value: m.Text})
-	}
-	for _, call := range m.Calls {
-		out.Content = append(out.Content, &types.ContentBlockMemberToolUse{Value: types.ToolUseBlock{
-			ToolUseId: &call.ID, Name: &call.Name, Input: document.NewLazyDocument(object([]byte(call.Arguments))),
-		}})
-	}
-	// Not every model takes a result's status, and a refusal's text says that it is one.
-	for _, result := range m.Results {
-		out.Content = append(out.Content, &types.ContentBlockMemberToolResult{Value: types.ToolResultBlock{
-			ToolUseId: &result.ID, Content: []types.ToolResultContentBlock{&types.ToolResultContentBlockMemberText{Value: result.JSON}},
-		}})
-	}
-	return out
-}
-
-func reply(out *bedrockruntime.ConverseOutput) (model.Reply, error) {
-	r := model.Reply{CutOff: out.StopReason == types.StopReasonMaxTokens || out.StopReason == types.StopReasonModelContextWindowExceeded}
-	if u := out.Usage; u != nil && u.InputTokens != nil && u.OutputTokens != nil {
-		cached := int64(aws.ToInt32(u.CacheReadInputTokens)) + int64(aws.ToInt32(u.CacheWriteInputTokens))
-		r.Tokens = &usage.TokenCount{Input: int64(*u.InputTokens) + cached, Output: int64(*u.OutputTokens)}
-	}
-	said, ok := out.Output.(*types.ConverseOutputMemberMessage)
-	if !ok {
-		return r, errors.New("the response has no message")
-	}
-	for _, block := range said.Value.Content {
-		switch block := block.(type) {
-		case *types.ContentBlockMemberText:
-			r.Text += block.Value
-		case *types.ContentBlockMemberToolUse:
-			var arguments []byte
-			if block.Value.Input != nil {
-				var err error
-				if arguments, err = block.Value.Input.MarshalSmithyDocument(); err != nil {
-					return r, err
-				}
-			}
-			r.Calls = append(r.Calls, model.Call{ID: aws.ToString(block.Value.ToolUseId), Name: aws.ToString(block.Value.Name), Arguments: string(arguments)})
-		}
-	}
-	return r, nil
 }
 
 func failure(err error) error {

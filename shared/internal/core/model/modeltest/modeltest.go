@@ -1,5 +1,13 @@
 // Package modeltest serves scripted models on loopback, in each provider's wire
 // format. It links no SDK, and refuses a request that the provider would.
+//
+// A model whose id holds the name of a family behaves as that family does:
+//
+//	gemini    signs its first call, and wants the signature back
+//	deepseek  gives reasoning_content, and wants it back
+//	gpt-5     takes tools only through Responses, and wants its reasoning items back
+//	claude    gives signed and redacted reasoning, and wants both back in their places
+//	nova-pro  gives unsigned reasoning, and refuses to take it back
 package modeltest
 
 import (
@@ -84,7 +92,7 @@ func (s *Script) Ask(ctx context.Context, r model.Request) (model.Reply, error) 
 // Connect is a [model.Connector] that gives the script for any model.
 func (s *Script) Connect(context.Context, usage.Model) (model.Provider, error) { return s, nil }
 
-// Serve serves the script in both formats until the test ends, and returns its URL.
+// Serve serves the script in every format until the test ends, and returns its URL.
 func (s *Script) Serve(t testing.TB) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(r.Body)
@@ -94,17 +102,23 @@ func (s *Script) Serve(t testing.TB) string {
 			return
 		case strings.HasPrefix(r.URL.Path, "/model/") && strings.HasSuffix(r.URL.Path, "/converse"):
 			check, answer = checkConverse, answerConverse
+		case strings.HasSuffix(r.URL.Path, "/responses"):
+			check, answer = checkResponses, answerResponses
 		case !strings.HasSuffix(r.URL.Path, "/chat/completions"):
 			t.Errorf("a request for %s", r.URL.Path)
 		}
 		turn := Turn{Status: http.StatusBadRequest}
-		if err := check(r, body); err != nil {
+		f := familyOf(r, body)
+		if err := check(f, r, body); err != nil {
 			t.Errorf("the provider would refuse this request: %v\n%s", err, body)
 		} else {
 			turn = s.next(r.Context(), body)
 		}
 		w.Header().Set("Content-Type", "application/json")
-		reply := answer(w.Header(), turn)
+		for i := range turn.Calls {
+			turn.Calls[i].ID = string(f) + turn.Calls[i].ID
+		}
+		reply := answer(f, w.Header(), turn)
 		if turn.Status != 0 {
 			w.WriteHeader(turn.Status)
 		}
@@ -113,5 +127,34 @@ func (s *Script) Serve(t testing.TB) string {
 	t.Cleanup(server.Close)
 	return server.URL
 }
+
+// A family is a kind of model with rules of its own, or "" for any other.
+// Its name starts the id of each call that it makes.
+type family string
+
+const (
+	gemini   family = "gemini"
+	deepseek family = "deepseek"
+	gpt5     family = "gpt-5"
+	claude   family = "claude"
+	novaPro  family = "nova-pro"
+)
+
+func familyOf(r *http.Request, body []byte) family {
+	var in struct{ Model string }
+	_ = json.Unmarshal(body, &in) // The format's own check reports a body that cannot be read.
+	for _, f := range []family{gemini, deepseek, gpt5, claude, novaPro} {
+		if strings.Contains(r.URL.Path+in.Model, string(f)) {
+			return f
+		}
+	}
+	return ""
+}
+
+// made reports whether a model of this family made the call with an id.
+func (f family) made(id string) bool { return f != "" && strings.HasPrefix(id, string(f)) }
+
+// sign returns what stands for the reasoning behind the call with an id.
+func sign(id string) string { return "signed<" + id + ">" }
 
 type object = map[string]any

@@ -4,14 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
 	"strings"
 
-	sdk "github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
 
-	"github.com/rehearsal/rehearsal/shared/internal/core/allowance/usage"
 	"github.com/rehearsal/rehearsal/shared/internal/core/model"
 )
 
@@ -45,34 +44,10 @@ func (r *response) complaint() string {
 	return strings.Join(strings.Fields(cmp.Or(shaped.Error.Message, string(r.body))), " ")
 }
 
-func tokens(u sdk.CompletionUsage) *usage.TokenCount {
-	if !u.JSON.PromptTokens.Valid() || !u.JSON.CompletionTokens.Valid() {
-		return nil
+// failure returns the error for a request whose response was r, given the SDK's own.
+func (r *response) failure(err error) error {
+	if r.status >= http.StatusMultipleChoices {
+		return model.Classify(r.status, errors.New(r.complaint()))
 	}
-	// Some servers count a model's reasoning only in the total.
-	return &usage.TokenCount{Input: u.PromptTokens, Output: max(u.CompletionTokens, u.TotalTokens-u.PromptTokens)}
-}
-
-func content(m sdk.ChatCompletionMessage) (text string, calls []model.Call) {
-	text = m.Content
-	// Some servers give the text as a list of parts.
-	var parts []struct{ Type, Text string }
-	if json.Unmarshal([]byte(m.JSON.Content.Raw()), &parts) == nil {
-		var joined strings.Builder
-		for _, part := range parts {
-			if part.Type == "text" {
-				joined.WriteString(part.Text)
-			}
-		}
-		text = joined.String()
-	}
-	for _, call := range m.ToolCalls {
-		// Some give the arguments as an object, and not as its text.
-		arguments := call.Function.Arguments
-		if raw := call.Function.JSON.Arguments.Raw(); strings.HasPrefix(raw, "{") {
-			arguments = raw
-		}
-		calls = append(calls, model.Call{ID: call.ID, Name: call.Function.Name, Arguments: arguments})
-	}
-	return cmp.Or(text, m.Refusal), calls
+	return err
 }
