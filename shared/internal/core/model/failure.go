@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-
-	"github.com/rehearsal/rehearsal/shared/internal/core/allowance/usage"
 )
 
 // A Failure is a request that got no reply.
@@ -60,7 +58,6 @@ func Classify(status int, err error) *Failure {
 		f.Reason, f.Unbilled = "it could not be reached", true
 	case errors.Is(err, context.DeadlineExceeded):
 		f.Reason = "it did not answer in time"
-		f.Err = fmt.Errorf("a slow model may need a longer %s: %w", usage.EnvTime, err)
 	case errors.Is(err, context.Canceled):
 		f.Reason, f.Transient = "it was interrupted", true
 	default:

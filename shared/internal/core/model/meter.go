@@ -171,6 +171,9 @@ func (m *meter) send(ctx context.Context, name string, r Request) allowance.Resu
 		f := Classify(0, err)
 		result.Failure, result.Detail, result.Transient = f.Reason, fmt.Sprintf("%.500v", f.Err), f.Transient
 		result.Rejected = f.Rejected
+		if errors.Is(err, context.DeadlineExceeded) && !f.Unbilled {
+			result.Detail = "A slow model may need a longer " + usage.EnvTime + "."
+		}
 		if f.Unbilled {
 			result.Tokens = new(usage.TokenCount)
 		}
