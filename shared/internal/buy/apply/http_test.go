@@ -16,6 +16,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/sandbox"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/sandbox/sandboxtest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 )
 
@@ -241,7 +242,7 @@ func (st story) tell(t *testing.T, older bool) {
 		sent []string
 		sole = map[string]string{} // each path's key and body
 	)
-	served := recorded(t, older, box)
+	served := sandboxtest.Recorded(t, map[bool]string{false: ucp.Current, true: ucp.Older}[older], "purchase", box)
 	server.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		mu.Lock()
 		defer mu.Unlock()

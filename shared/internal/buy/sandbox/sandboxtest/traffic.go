@@ -1,4 +1,5 @@
-package apply
+// Package sandboxtest records what passes between a buyer and a sandbox.
+package sandboxtest
 
 import (
 	"bytes"
@@ -11,9 +12,10 @@ import (
 	"testing"
 )
 
-// recorded also appends each exchange to the file that REHEARSAL_TEST_TRAFFIC
-// names, if it is set, for test/ucp to hold to the protocol's schemas.
-func recorded(t *testing.T, older bool, box http.Handler) http.Handler {
+// Recorded also appends each exchange to the file that REHEARSAL_TEST_TRAFFIC
+// names, if it is set, for test/ucp to hold to the protocol's schemas. The exchanges are
+// of one release, and for one purpose, which is "quote" or "purchase".
+func Recorded(t *testing.T, release, purpose string, box http.Handler) http.Handler {
 	path := os.Getenv("REHEARSAL_TEST_TRAFFIC")
 	if path == "" {
 		return box
@@ -29,7 +31,7 @@ func recorded(t *testing.T, older bool, box http.Handler) http.Handler {
 		reply := httptest.NewRecorder()
 		box.ServeHTTP(reply, r)
 		if err := json.NewEncoder(file).Encode(map[string]any{
-			"older": older, "method": r.Method, "path": r.URL.Path, "headers": r.Header,
+			"test": t.Name(), "release": release, "purpose": purpose, "method": r.Method, "path": r.URL.Path, "headers": r.Header,
 			"request": request.String(), "status": reply.Code, "reply": reply.Body.String(),
 		}); err != nil {
 			t.Error(err)
