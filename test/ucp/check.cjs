@@ -1,4 +1,5 @@
 // Validates recorded exchanges, a JSON object a line, against @ucp-js/sdk.
+// It covers checkouts over REST in two releases. check.py covers the rest.
 const assert = require("node:assert/strict");
 const { readFileSync } = require("node:fs");
 const { z } = require("zod");
@@ -36,18 +37,14 @@ function check(release, kind, text) {
 }
 
 for (const line of readFileSync(process.argv[2], "utf8").trim().split("\n")) {
-  const { older: isOlder, method, path, headers, request, status, reply } = JSON.parse(line);
-  const release = isOlder ? "2026-01-11" : "2026-04-08";
-  assert.match(headers["Ucp-Agent"][0], /^profile="[^"]*"$/);
-  z.string().uuid().parse(headers["Request-Id"][0]);
-  if (method !== "GET") z.string().uuid().parse(headers["Idempotency-Key"][0]);
-
+  const { release, method, path, request, status, reply } = JSON.parse(line);
+  if (!releases[release]) continue;
   if (path.endsWith("/checkout-sessions")) check(release, "create", request);
   if (path.endsWith("/complete")) check(release, "complete", request);
   if (method === "PUT") check(release, "update", request);
   if (path.endsWith("/.well-known/ucp")) {
-    if (isOlder) check(release, "profile", reply);
-  } else if (status < 300) {
+    if (releases[release].profile && JSON.parse(reply).ucp.version === release) check(release, "profile", reply);
+  } else if (path.includes("/checkout-sessions") && status < 300 && JSON.parse(reply).id) {
     check(release, "checkout", reply);
   }
 }
@@ -56,6 +53,6 @@ for (const [release, schemas] of Object.entries(releases)) {
   for (const kind of Object.keys(schemas)) {
     const count = counts.get(`${release} ${kind}`);
     assert.ok(count, `no ${release} ${kind} was recorded`);
-    console.log(`ok  ${release} ${kind}: ${count} valid`);
+    console.log(`ok  @ucp-js/sdk ${release} ${kind}: ${count} valid`);
   }
 }

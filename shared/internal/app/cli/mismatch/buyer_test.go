@@ -89,9 +89,9 @@ func buy(t *testing.T, st story, o sandbox.Options) *purchase {
 		t.Setenv(name, value)
 	}
 
-	var rehearsed struct{ Run struct{ ID string } }
+	var rehearsed struct{ Run string }
 	p.decode(p.command(data, "run", p.writeRequest(address)), &rehearsed)
-	run := rehearsed.Run.ID
+	run := rehearsed.Run
 	p.command(data, "accept", run, "A")
 	if l := p.box.Ledger(); len(l.Open)+len(l.Payments)+len(l.Tokens) > 0 {
 		t.Errorf("rehearsing and accepting left the ledger %+v", l)
