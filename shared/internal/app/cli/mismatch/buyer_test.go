@@ -107,17 +107,26 @@ func buy(t *testing.T, st story, o sandbox.Options) *purchase {
 }
 
 // shop returns what the sandbox knows: a tent at 109, lanterns at 15, shipping at 10 in a day, and a code for 9 off.
+// In a hurried story that shipping takes a month, and a day's costs 25.
 func (p *purchase) shop() *doc.Snapshot {
 	camping := buytest.Camping()
 	r := &camping.Request
 	r.OrderNow, r.OrderAt, r.Deadline = true, calendar.InstantOf(time.Now()), calendar.InstantOf(p.deadline)
-	camping.Source.Suppliers[0].Terms.Discounts = []doc.Discount{{Code: "SAVE", Amount: 900}}
+	a := &camping.Source.Suppliers[0]
+	a.Terms.Discounts = []doc.Discount{{Code: "SAVE", Amount: 900}}
+	if p.hurried {
+		a.Terms.ShippingOptions = []doc.ShippingOption{{Name: "Express", Shipping: 2500, Delivery: a.Offers[0].Delivery}}
+		a.Offers = []doc.Offer{buytest.Offer("lantern", "15", 720), buytest.Offer("tent", "109", 720)}
+	}
 	s, _ := buytest.Freeze(p.t, camping)
 	return s
 }
 
 func (p *purchase) writeRequest(address string) string {
-	const shipping = "shipping: 10, delivery: 24h"
+	shipping := "shipping: 10, delivery: 24h"
+	if p.hurried {
+		shipping = "shipping: 10, delivery: 720h, shipping_options: [{name: Express, shipping: 25, delivery: 24h}]"
+	}
 	catalogs, terms := "catalogs: [offers.csv]", fmt.Sprintf("ucp: %q, %s", address, shipping)
 	switch p.source {
 	case itsCatalog:
@@ -128,7 +137,7 @@ func (p *purchase) writeRequest(address string) string {
 	folder := p.t.TempDir()
 	for name, text := range map[string]string{
 		"offers.csv": "supplier,item,price,currency\nA,tent,109.00,USD\nA,lantern,15.00,USD\n",
-		"request.yaml": fmt.Sprintf(`items: [{item: tent, quantity: 1}, {item: lantern, quantity: 2}]
+		"request.yaml": fmt.Sprintf(`items: [{item: tent, any_of: [tent, yurt], quantity: 1}, {item: lantern, quantity: 2}]
 budget: 200 USD
 timezone: UTC
 deadline: %s

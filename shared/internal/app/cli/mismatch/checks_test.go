@@ -15,15 +15,19 @@ import (
 
 func (p *purchase) played(play sandbox.Play) bool { return slices.Contains(p.options.Plays, play) }
 
-// rightAmount returns what the shop asks for the right goods in the usual way of shipping.
+// rightAmount returns what the shop asks for the right goods, shipped in time.
 func (p *purchase) rightAmount() money.Amount {
-	switch {
-	case p.played(sandbox.LowTotal):
-		return 139 + 1000
-	case p.terms == withCode:
-		return 13900 - 900 + 1000
+	var goods, shipping money.Amount = 13900, 1000
+	if p.played(sandbox.LowTotal) {
+		goods /= 100
 	}
-	return 13900 + 1000
+	if p.terms == withCode {
+		goods -= 900
+	}
+	if p.hurried {
+		shipping = 2500
+	}
+	return goods + shipping
 }
 
 // checkLedger holds the shop's own record of payments and tokens to the story.

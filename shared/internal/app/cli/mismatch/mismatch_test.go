@@ -17,6 +17,8 @@ type story struct {
 	// source is how the buyer knows the shop, and terms is more for the request to say of it.
 	source source
 	terms  string
+	// hurried means that only the shop's dearer way of shipping is in time.
+	hurried bool
 	// to is the destination, which is [fullAddress] if empty.
 	to string
 	// env has settings as NAME=VALUE, in which ADDRESS stands for the shop's. The sandbox's token is set unless it says otherwise.
@@ -46,8 +48,7 @@ const (
 )
 
 var stories = []story{
-	{name: "nothing unusual", want: applied},
-	{name: "a code", terms: withCode, want: applied},
+	{name: "a code and express shipping", terms: withCode, hurried: true, want: applied},
 	{name: "a sandbox needs no address", to: "{}", want: applied},
 
 	{name: "no destination", plays: "ships", to: "{}", want: "handed_over:no_destination"},
@@ -86,12 +87,13 @@ var stories = []story{
 	{name: "MCP with a key", plays: "mcp api-key", env: []string{apiKey}, want: applied},
 	{name: "MCP with OAuth", plays: "mcp oauth", env: []string{oauthClient}, want: applied},
 	{name: "MCP with a wrong secret", plays: "mcp oauth", env: []string{wrongSecret}, want: handedOver},
-	{name: "MCP, signed and updated", plays: "mcp signatures plain-descriptions", want: applied},
+	{name: "MCP, signed and updated", plays: "mcp signatures", hurried: true, want: applied},
 	{name: "REST with a key", plays: "api-key", env: []string{apiKey}, want: applied},
 	{name: "a link to a full cart", plays: "catalog permalink", source: itsCatalog, terms: withCode, env: []string{noToken}, want: "handed_over:no_token", more: (*purchase).fillsTheCart},
 	{name: "a link to a cart in hundredths", plays: "catalog permalink scale", source: itsCatalog, env: []string{noToken}, want: "handed_over:no_token", more: (*purchase).fillsTheCart},
 
 	{name: "asked", plays: "ships", source: asked, want: applied},
+	{name: "asked in a hurry", source: asked, hurried: true, want: applied},
 	{name: "asked, with an id in the update", plays: "update-id", source: asked, want: applied},
 	{name: "asked in hundredths", plays: "scale", source: asked, want: applied},
 	{name: "asked, with late shipping", plays: "plain-descriptions", source: asked, want: applied},
