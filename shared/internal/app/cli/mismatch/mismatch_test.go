@@ -44,7 +44,7 @@ const (
 	apiKey       = `REHEARSAL_UCP_CREDENTIALS={"ADDRESS": {"api_key": "` + sandbox.Key + `"}}`
 	oauthClient  = `REHEARSAL_UCP_CREDENTIALS={"ADDRESS": {"client_id": "` + sandbox.ClientID + `", "client_secret": "` + sandbox.ClientSecret + `"}}`
 	wrongSecret  = `REHEARSAL_UCP_CREDENTIALS={"ADDRESS": {"client_id": "` + sandbox.ClientID + `", "client_secret": "wrong_secret"}}`
-	withCode     = "discounts: [{code: SAVE, amount: 9}]"
+	withCode     = "discounts: [{code: SAVE, off: 9}]"
 )
 
 var stories = []story{
