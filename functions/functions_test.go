@@ -90,7 +90,7 @@ func TestAProgramLinksOnlyWhatItMayCall(t *testing.T) {
 			"bedrockruntime": f.Name == deploy.Model, "openai-go": false, "core/model": f.Name == deploy.Model,
 			"aws-cdk-go": false, "modernc.org/sqlite": false, "huma": f.Name == deploy.API,
 			"v2/service/s3": len(f.Reads) > 0, "v2/service/dynamodb": len(f.Commits) > 0, "v2/service/kms": f.Verifies,
-			"v2/service/sfn": len(f.Starts) > 0, "v2/service/lambda": len(f.Invokes) > 0, "v2/service/secretsmanager": f.Pays || f.SignsIn,
+			"v2/service/sfn": len(f.Starts) > 0, "v2/service/lambda": len(f.Invokes) > 0, "v2/service/secretsmanager": f.Pays || f.SignsIn || f.Shops,
 		} {
 			if strings.Contains(linked, part) && !allowed {
 				t.Errorf("%s links %s", f.Name, part)

@@ -9,10 +9,10 @@ import (
 )
 
 func TestOnlyTheApplyFunctionReadsTheTokens(t *testing.T) {
-	if len(plain.All("SecretsManager::Secret", "")) > 0 || plain.Function(deploy.API).Map("Environment.Variables")[deploy.EnvApply] != "" {
+	if len(plain.All("SecretsManager::Secret", "PaymentTokens")) > 0 || plain.Function(deploy.API).Map("Environment.Variables")[deploy.EnvApply] != "" {
 		t.Error("applying is on by default")
 	}
-	read := template.Call{Action: "secretsmanager:GetSecretValue", Resource: custom.One("SecretsManager::Secret", "").Name()}
+	read := template.Call{Action: "secretsmanager:GetSecretValue", Resource: custom.One("SecretsManager::Secret", "PaymentTokens").Name()}
 	for _, f := range deploy.WithModel() {
 		if got := custom.Role(custom.Function(f.Name)).Allows(read); got != (f.Name == deploy.Apply) {
 			t.Errorf("whether %s may read the tokens is %t", f.Name, got)

@@ -57,6 +57,12 @@ func (s *stack) grant(f deploy.Function) {
 		allow([]string{secret}, nil, "secretsmanager:GetSecretValue")
 	}
 
+	for _, setting := range [...]string{deploy.EnvUCPKeySecret, deploy.EnvUCPCredentialsSecret} {
+		if secret := s.options[setting]; f.Shops && secret != "" {
+			allow([]string{secret}, nil, "secretsmanager:GetSecretValue")
+		}
+	}
+
 	executions := func(machine string) string {
 		return *s.FormatArn(&awscdk.ArnComponents{
 			Service: new("states"), Resource: new("execution"), ArnFormat: awscdk.ArnFormat_COLON_RESOURCE_NAME,

@@ -102,7 +102,7 @@ func TestWhoSignsStartsAndInvokes(t *testing.T) {
 func TestEachFunctionHasItsOwnRoleAndNoOtherAction(t *testing.T) {
 	known := strings.Fields(`logs:CreateLogStream logs:PutLogEvents s3:GetObject s3:PutObject s3:ListBucket kms:Sign kms:GetPublicKey lambda:InvokeFunction
 		dynamodb:GetItem dynamodb:Query dynamodb:PutItem dynamodb:DeleteItem dynamodb:ConditionCheckItem
-		states:StartExecution states:DescribeExecution states:StopExecution`)
+		states:StartExecution states:DescribeExecution states:StopExecution secretsmanager:GetSecretValue`)
 	for _, f := range deploy.Functions() {
 		function := plain.Function(f.Name)
 		has(t, function, "Role", plain.ARN(plain.One("IAM::Role", f.Name+"Role")), "Runtime", "provided.al2023", "Architectures", "arm64")

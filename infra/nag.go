@@ -32,6 +32,8 @@ var exceptions = []exception{
 	{"ApplyMachine", "SF1", "Step Functions keeps every event for 90 days, and the purchase has its own journal."},
 	{"ApplyMachine", "SF2", "It has one task, and tracing needs a grant on all resources."},
 	{"PaymentTokens", "SMG4", "Merchants issue the tokens, so nothing here can rotate them."},
+	{"MerchantCredentials", "SMG4", "Merchants issue the credentials, so nothing here can rotate them."},
+	{"AgentKey", "SMG4", "Merchants may have pinned the key, so it changes only when its operator says so."},
 	{"Custom::CDKBucketDeployment", "IAM4", cdkOwn},
 	{"Custom::CDKBucketDeployment", "IAM5", cdkOwn},
 	{"Custom::CDKBucketDeployment", "L1", cdkOwn},

@@ -18,7 +18,7 @@ import (
 // settings are what the operator chooses, with -c NAME=VALUE or in cdk.json.
 type settings struct {
 	stage, owner, alarmEmail string
-	keepData                 bool
+	keepData, ucpCredentials bool
 	logDays, rateLimit       int
 	// binaries is a folder with NAME/bootstrap for each function, if they are built already.
 	binaries string
@@ -37,13 +37,14 @@ func readSettings(context func(name string) any) (settings, error) {
 	r := &reader{context: context}
 	const email = `[^@\s]+@[^@\s]+\.[^@\s]+`
 	s := settings{
-		stage:      r.matching("stage", "", `[a-z][a-z0-9]{0,19}`, "write up to 20 lower-case letters and digits, such as staging"),
-		owner:      r.matching("owner", "", email, "write an email address"),
-		alarmEmail: r.matching("alarmEmail", "", email, "write an email address"),
-		keepData:   r.matching("keepData", "true", "true|false", "write true or false") == "true",
-		logDays:    r.number("logDays", 30),
-		rateLimit:  r.number("rateLimit", 50),
-		binaries:   r.text("binaries"),
+		stage:          r.matching("stage", "", `[a-z][a-z0-9]{0,19}`, "write up to 20 lower-case letters and digits, such as staging"),
+		owner:          r.matching("owner", "", email, "write an email address"),
+		alarmEmail:     r.matching("alarmEmail", "", email, "write an email address"),
+		keepData:       r.matching("keepData", "true", "true|false", "write true or false") == "true",
+		ucpCredentials: r.matching("ucpCredentials", "off", "on|off", "write on or off") == "on",
+		logDays:        r.number("logDays", 30),
+		rateLimit:      r.number("rateLimit", 50),
+		binaries:       r.text("binaries"),
 		options: map[string]string{
 			deploy.EnvIssuer:      r.matching("issuer", "", `https://[^\s?#@/]+(/[^\s?#]*)?`, "write the https URL in its tokens' iss claim"),
 			deploy.EnvClientID:    r.text("clientId"),

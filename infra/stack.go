@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"maps"
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
@@ -43,6 +44,7 @@ func newStack(app awscdk.App, chosen settings, page string) (awscdk.Stack, error
 	s.setupLog = s.logGroup("SetupLog", nil)
 	s.addData()
 	s.addPaymentSecret()
+	s.addAgentSecrets()
 	s.addFunctions()
 	if s.options[deploy.EnvRules] != "" {
 		if err := s.addRules(); err != nil {
@@ -61,6 +63,7 @@ func newStack(app awscdk.App, chosen settings, page string) (awscdk.Stack, error
 	if s.options[deploy.EnvIssuer] == "" {
 		s.addUserPool(url)
 	}
+	s.options[deploy.EnvUCPProfile] = cmp.Or(s.options[deploy.EnvUCPProfile], url+deploy.UCPProfilePath)
 	s.addAlarms(api)
 	s.output("URL", url, "The page, and what to give rehearsal login")
 	s.output("SignInCallback", url+deploy.SignInPath, "Where the issuer sends a browser back to the page")

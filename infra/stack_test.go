@@ -51,7 +51,7 @@ func TestMain(m *testing.M) {
 	first := add(map[string]any{"owner": "colleague@example.com", "assistantCallbacks": "https://assistant.example/back"})
 	second := add(map[string]any{
 		"model": "bedrock, bedrock:mistral.small price=1/3 region=eu-west-1", "allowance": 20.0,
-		"stage": "test", "apply": true, "rules": filepath.Join("..", "examples", "team.cedar"), "keepData": false, "logDays": 7.0, "rateLimit": "5", "alarmEmail": "ops@example.com", "maxRuns": 2.0, "maxValidFor": "1h",
+		"stage": "test", "apply": true, "ucpCredentials": "on", "rules": filepath.Join("..", "examples", "team.cedar"), "keepData": false, "logDays": 7.0, "rateLimit": "5", "alarmEmail": "ops@example.com", "maxRuns": 2.0, "maxValidFor": "1h",
 		"clientSecretArn": clientSecretARN, "roles": []any{"domain:example.com=member", "group:Buyers=buyer"}, "prompt": "consent", "mcpScope": "openid rehearse",
 		"issuer": "https://id.example.com", "clientId": "page", "orgClaim": "org", "groupsClaim": "teams", "timezone": "Asia/Tokyo", "fetchAllow": []any{"a.test", "b.test"},
 	})
@@ -188,7 +188,7 @@ func TestStagesShareNoName(t *testing.T) {
 
 func TestBadSettingsAreNamed(t *testing.T) {
 	for _, c := range [][]string{
-		{"stage", "My Stage"}, {"owner", "colleague"}, {"keepData", "no"}, {"logDays", "31"}, {"rateLimit", "0"}, {"maxRuns", "-1"}, {"apply", "soon"},
+		{"stage", "My Stage"}, {"owner", "colleague"}, {"keepData", "no"}, {"logDays", "31"}, {"rateLimit", "0"}, {"maxRuns", "-1"}, {"apply", "soon"}, {"ucpCredentials", "key"},
 		{"rules", "absent.cedar"}, {"fetchTimeout", "soon"}, {"fetchAllow", "10.0.0.0/99"},
 		{"maxValidFor", "2 days"}, {"timezone", "Mars/Olympus"}, {"issuer", "https://id.example.com"}, {"orgClaim", "org"},
 		{"roles", "domain:example.com=ownr"}, {"roles", "example.com=owner"}, {"prompt", "always"}, {"mcpScope", `a"b`}, {"assistantCallbacks", "back"},

@@ -42,6 +42,8 @@ type Function struct {
 	Pays bool
 	// SignsIn allows reading the secret of the issuer's client.
 	SignsIn bool
+	// Shops allows reading the key that signs requests to merchants, and the credentials that they have given.
+	Shops bool
 	// Starts and Stops are state machines, and Invokes are functions.
 	Starts, Stops, Invokes []string
 	// Options are the settings that it reads besides those that its grants imply.
@@ -64,7 +66,7 @@ func Functions() []Function {
 			Name: API, MemoryMB: 2048, Timeout: 29 * time.Second,
 			// A link has the authority of the role that made it.
 			Reads: append([]string{PrefixExport}, finished...), Writes: []string{PrefixFreeze, PrefixCatalog, PrefixUpload},
-			Commits: []string{"*"}, Verifies: true, Signs: true, SignsIn: true,
+			Commits: []string{"*"}, Verifies: true, Signs: true, SignsIn: true, Shops: true,
 			Starts: []string{Rehearse, Apply}, Stops: []string{Rehearse}, Invokes: []string{Job},
 			Options: append([]string{EnvApply, EnvIssuer, EnvClientID, EnvOrgClaim, EnvGroupsClaim, EnvRoleMap, EnvPrompt, EnvMCPScope, EnvPublicURL}, serving...),
 		},
@@ -74,7 +76,7 @@ func Functions() []Function {
 			Reads: append([]string{PrefixUpload}, finished...), Writes: []string{PrefixFreeze, PrefixCatalog, PrefixExport},
 			Gets:     []string{"decisions", "decision-parts", "approvals", "brief-issuers", "allowance-reservations", "purchase*"},
 			Commits:  append([]string{"jobs", "catalogs", "revisions-*", "layouts", "matches", "purchase-families", "run-keys", "asks", "ask-series", "runs-in-flight"}, ledger...),
-			Verifies: true, Starts: []string{Rehearse}, Options: serving,
+			Verifies: true, Shops: true, Starts: []string{Rehearse}, Options: serving,
 		},
 		{Name: Propose, MemoryMB: 3008, Timeout: longest, Reads: []string{PrefixFreeze}, Writes: []string{PrefixPropose}},
 		{Name: Seal, MemoryMB: 3008, Timeout: longest, Reads: []string{PrefixFreeze, PrefixPropose}, Writes: []string{PrefixSeal}},
@@ -86,7 +88,7 @@ func Functions() []Function {
 		},
 		{Name: Fail, MemoryMB: 256, Timeout: time.Minute, Commits: ledger, Options: []string{EnvModel}},
 		{
-			Name: Apply, MemoryMB: oneCPU, Timeout: longest, Pays: true, Reads: []string{PrefixFreeze},
+			Name: Apply, MemoryMB: oneCPU, Timeout: longest, Pays: true, Shops: true, Reads: []string{PrefixFreeze},
 			Gets: []string{"decisions", "decision-parts"}, Commits: []string{"purchase-lines", "unfinished-purchases"},
 			Options: []string{EnvFetchAllow, EnvUCPProfile},
 		},
@@ -110,6 +112,9 @@ func (f Function) Settings() []string {
 	}
 	if f.Pays {
 		names = append(names, EnvPaymentSecret)
+	}
+	if f.Shops {
+		names = append(names, EnvUCPKeySecret, EnvUCPCredentialsSecret)
 	}
 	for _, machine := range slices.Concat(f.Starts, f.Stops) {
 		names = append(names, EnvMachine(machine))

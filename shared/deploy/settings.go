@@ -24,7 +24,16 @@ const (
 	EnvFetchTimeout = "REHEARSAL_FETCH_TIMEOUT"
 	// EnvUCPProfile is the URL of the agent profile that is shown to UCP merchants.
 	EnvUCPProfile = "REHEARSAL_UCP_PROFILE"
+	// EnvUCPCredentials holds merchants' API keys and OAuth clients, on one machine.
+	EnvUCPCredentials = "REHEARSAL_UCP_CREDENTIALS"
+	// EnvUCPCredentialsSecret is the ARN of the secret that holds them in a deployment, if it has one.
+	EnvUCPCredentialsSecret = "REHEARSAL_UCP_CREDENTIALS_SECRET"
+	// EnvUCPKeySecret is the ARN of the secret from which the key that signs requests to merchants follows.
+	EnvUCPKeySecret = "REHEARSAL_UCP_KEY_SECRET"
 )
+
+// UCPProfilePath is where a server has its agent profile for each release of UCP.
+const UCPProfilePath = "/api/ucp-profile/{release}"
 
 // EnvMachine returns the setting that holds a state machine's ARN.
 func EnvMachine(name string) string { return "REHEARSAL_MACHINE_" + strings.ToUpper(name) }

@@ -1,5 +1,5 @@
 // Package apply starts the function that orders from real merchants. It alone
-// can read their tokens. It links no model, and can sign nothing.
+// can read their tokens. It links no model, and can sign no brief.
 package apply
 
 import (
@@ -12,6 +12,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/deploy"
 	"github.com/rehearsal/rehearsal/shared/internal/app/cloud"
+	"github.com/rehearsal/rehearsal/shared/internal/app/cloud/secrets"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/apply"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/fetch"
@@ -27,11 +28,11 @@ func Open(getenv func(string) string) (cloud.Handler, error) {
 	env := cloud.NewEnv(getenv)
 	allowed, err := fetch.ParseAllowed(env.Get(deploy.EnvFetchAllow))
 	env.Fault(err)
-	secret, secrets := env.Get(deploy.EnvPaymentSecret), secretsmanager.NewFromConfig(env.AWS)
+	secret, manager := env.Get(deploy.EnvPaymentSecret), secretsmanager.NewFromConfig(env.AWS)
 	worker := &apply.Worker{
 		Desk:      apply.Desk{Records: dynamo.New(env.AWS, env.Need(deploy.EnvTable), time.Now), Evidence: s3.New(env.AWS, env.Need(deploy.EnvBucket)), Now: time.Now},
-		Wallet:    func(ctx context.Context) (ucp.Wallet, error) { return wallet(ctx, secrets, secret) },
-		Transport: ucp.Guarded(allowed), Agent: ucp.NewAgent(env.Get(deploy.EnvUCPProfile)),
+		Wallet:    func(ctx context.Context) (ucp.Wallet, error) { return wallet(ctx, manager, secret) },
+		Transport: ucp.Guarded(allowed), Agent: secrets.Equip(env, ucp.NewAgent(env.Get(deploy.EnvUCPProfile))),
 	}
 	return func(ctx context.Context, input []byte) ([]byte, error) {
 		output, err := worker.Task(ctx, input)
@@ -42,11 +43,11 @@ func Open(getenv func(string) string) (cloud.Handler, error) {
 	}, env.Err()
 }
 
-func wallet(ctx context.Context, secrets *secretsmanager.Client, arn string) (ucp.Wallet, error) {
+func wallet(ctx context.Context, manager *secretsmanager.Client, arn string) (ucp.Wallet, error) {
 	if arn == "" {
 		return ucp.Wallet{}, fmt.Errorf("applying is off, so %s is not set", deploy.EnvPaymentSecret)
 	}
-	found, err := secrets.GetSecretValue(ctx, &secretsmanager.GetSecretValueInput{SecretId: &arn})
+	found, err := manager.GetSecretValue(ctx, &secretsmanager.GetSecretValueInput{SecretId: &arn})
 	if err != nil {
 		return ucp.Wallet{}, fmt.Errorf("read the payment tokens: %w", err)
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/rehearsal/rehearsal/shared/deploy"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -75,6 +76,7 @@ func New(c Config) http.Handler {
 	s.episodeRoutes()
 	s.jobRoutes()
 	s.fileRoutes()
+	mux.Handle("GET "+deploy.UCPProfilePath, named("getAgentProfile", http.HandlerFunc(s.agentProfile)))
 	if c.Transfers != nil {
 		mux.Handle(transfer.Path, named("transfer", c.Transfers))
 	}

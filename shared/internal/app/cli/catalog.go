@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -12,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
-	"github.com/rehearsal/rehearsal/shared/internal/app/shops"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
@@ -41,7 +39,7 @@ func (a *app) catalogCommand() *cobra.Command {
 		if kind, ref.Columns, err = said(); err != nil {
 			return err
 		}
-		file, err := openCatalog(cmd.Context(), args[0], ref)
+		file, err := a.openCatalog(cmd.Context(), args[0], ref)
 		if err != nil {
 			return err
 		}
@@ -120,7 +118,7 @@ func (a *app) printCatalog(v *view.CatalogView, path, words string, most int) er
 	}{v, wholeRefusal(refusal.As(open))}), errReported)
 }
 
-func openCatalog(ctx context.Context, name string, ref intake.Ref) (intake.File, error) {
+func (a *app) openCatalog(ctx context.Context, name string, ref intake.Ref) (intake.File, error) {
 	if !request.IsAddress(name) {
 		data, _, err := service.ReadFile(name, name)
 		return intake.File{Note: doc.CatalogNote{Name: filepath.Base(name)}, Label: name, Data: data}, err
@@ -130,7 +128,7 @@ func openCatalog(ctx context.Context, name string, ref intake.Ref) (intake.File,
 		return intake.File{}, refusal.New(refusal.InvalidInput, "The catalog's URL %s.", fault.Cause).Then("%s", fault.Remedy)
 	}
 	ref.URL = address
-	live, err := shops.New(os.Getenv)
+	live, err := a.shops()
 	if err != nil {
 		return intake.File{}, err
 	}

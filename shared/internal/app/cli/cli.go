@@ -101,7 +101,7 @@ func (a *app) addCommands(root *cobra.Command) {
 		{"Rehearse", slices.Concat([]*cobra.Command{a.serveCommand(), a.demoCommand(), a.runCommand(), a.catalogCommand(), a.columnsCommand()}, a.matchCommands(), []*cobra.Command{a.runsCommand(), a.cancelCommand(), a.showCommand(), a.againCommand(), a.compareCommand()})},
 		{"Decide", slices.Concat([]*cobra.Command{a.acceptCommand(), a.declineCommand()}, a.approvalCommands())},
 		{"Review", []*cobra.Command{a.briefCommand(), a.verifyCommand(), a.keyCommand(), a.recoverCommand()}},
-		{"Buy", slices.Concat(a.orderCommands(), a.applyCommands())},
+		{"Buy", slices.Concat(a.orderCommands(), a.applyCommands(), []*cobra.Command{a.profileCommand()})},
 		{"Use a model or an assistant", a.assistantCommands()},
 		{"Test a buying agent", a.trialCommands()},
 		{"Use a server", []*cobra.Command{a.loginCommand(), a.logoutCommand()}},

@@ -72,7 +72,7 @@ func (a *app) columnsCommand() *cobra.Command {
 			return a.forgetColumns(ctx, c, all.Memory(), args[0])
 		}
 		ref := intake.Ref{Columns: answers}
-		file, err := openCatalog(ctx, args[0], ref)
+		file, err := a.openCatalog(ctx, args[0], ref)
 		if err != nil {
 			return err
 		}
@@ -120,7 +120,7 @@ func (a *app) showColumns(ctx context.Context, c client, file intake.File, ref i
 func (a *app) forgetColumns(ctx context.Context, c client, memory columns.Memory, name string) error {
 	id := name
 	if _, isID := memory[name]; !isID {
-		file, err := openCatalog(ctx, name, intake.Ref{})
+		file, err := a.openCatalog(ctx, name, intake.Ref{})
 		if err != nil {
 			return err
 		}

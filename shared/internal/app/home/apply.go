@@ -18,11 +18,11 @@ import (
 	"github.com/rehearsal/rehearsal/statemachine"
 )
 
-func newWorker(c *service.Config, getenv func(string) string, wallet ucp.Wallet, transport http.RoundTripper) *apply.Worker {
+func newWorker(c *service.Config, wallet ucp.Wallet, transport http.RoundTripper) *apply.Worker {
 	return &apply.Worker{
 		Desk:      apply.Desk{Records: c.Records, Evidence: c.Evidence, Now: c.Now},
 		Wallet:    func(context.Context) (ucp.Wallet, error) { return wallet, nil },
-		Transport: transport, Agent: ucp.NewAgent(getenv(deploy.EnvUCPProfile)),
+		Transport: transport, Agent: c.Agent,
 	}
 }
 
@@ -39,7 +39,7 @@ func ApplyAtOnce(getenv func(string) string) func(*service.Config) {
 		c.Applying.Launch = func(ctx context.Context, org, run string) error {
 			transport := ucp.Anywhere()
 			defer transport.CloseIdleConnections()
-			return newWorker(c, getenv, wallet, transport).Work(ctx, org, run)
+			return newWorker(c, wallet, transport).Work(ctx, org, run)
 		}
 	}
 }
@@ -60,7 +60,7 @@ func ApplyBehind(getenv func(string) string) (adjust func(*service.Config), stop
 	return func(c *service.Config) {
 		c.Applying.Wallet = &wallet
 		c.Applying.Launch = func(ctx context.Context, org, run string) error {
-			machine, err := asl.Load(statemachine.Apply(), map[string]asl.Task{"${ApplyFunction}": newWorker(c, getenv, wallet, transport).Task})
+			machine, err := asl.Load(statemachine.Apply(), map[string]asl.Task{"${ApplyFunction}": newWorker(c, wallet, transport).Task})
 			if err != nil {
 				return err
 			}

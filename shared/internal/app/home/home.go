@@ -19,7 +19,6 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/deploy"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
-	"github.com/rehearsal/rehearsal/shared/internal/app/shops"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/tasks"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
@@ -60,7 +59,7 @@ func Open(dir string, o Options) (*Home, error) {
 	if o.Now == nil {
 		o.Now = time.Now
 	}
-	live, err := shops.New(os.Getenv)
+	live, err := Shops(dir, os.Getenv)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +77,7 @@ func Open(dir string, o Options) (*Home, error) {
 	h.signer = newFolderSigner(dir, h.records)
 	config := service.Config{
 		Evidence: evidence, Records: h.records, Signer: h.signer,
-		Fetch: live.Fetch, Now: o.Now, Log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)),
+		Fetch: live.Fetch, Agent: live.Agent(), Now: o.Now, Log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)),
 		Timezone: intake.LocalZone(), MaxValidFor: cmp.Or(o.MaxValidFor, deploy.DefaultMaxValidFor), AuditBytes: math.MaxInt64,
 	}
 	config.Applying.Presence = presence(filepath.Join(dir, "applying"))

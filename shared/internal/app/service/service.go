@@ -9,6 +9,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/evidence"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/decision"
 	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
@@ -49,6 +50,8 @@ type Config struct {
 	// Fetch reads a catalog from its address. anywhere is true for somebody who
 	// could reach the address themselves; for others, only public ones are allowed.
 	Fetch func(ctx context.Context, ref intake.Ref, anywhere bool) (intake.File, error)
+	// Agent is how Rehearsal presents itself to merchants.
+	Agent *ucp.Agent
 	Now   func() time.Time
 	Log   *slog.Logger
 

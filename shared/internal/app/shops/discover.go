@@ -17,7 +17,7 @@ import (
 type visit struct {
 	*fetch.Visit
 	address *url.URL
-	profile string
+	agent   *ucp.Agent
 	// currency is the request's for this catalog, or else what the shop says of itself.
 	currency string
 	// shop is the shop's UCP profile, if it has one.
@@ -98,16 +98,16 @@ func isCatalog(data []byte) bool {
 // discover looks for a shop's catalog. A storefront comes before UCP over MCP,
 // since it lists every variant and asks for no profile.
 func (v *visit) discover(ctx context.Context, base string) ([]byte, error) {
-	endpoints, err := v.endpoints(ctx, v.below(base+profilePath))
+	catalog, err := v.findUCP(ctx, v.below(base))
 	if err != nil {
 		return nil, err
 	}
-	data, err := v.ucp(ctx, endpoints[overREST], v.askREST)
+	data, err := v.ucp(ctx, catalog, ucp.REST)
 	if absent(err) {
 		data, err = v.storefront(ctx, v.below(base+productsPath))
 	}
 	if absent(err) {
-		data, err = v.ucp(ctx, endpoints[overMCP], v.askMCP)
+		data, err = v.ucp(ctx, catalog, ucp.MCP)
 	}
 	if absent(err) {
 		data, err = v.findStoreAPI(ctx, base)

@@ -28,7 +28,7 @@ const (
 type Shops struct {
 	anywhere, guarded *fetch.Client
 	limits            fetch.Limits
-	profile           string
+	agent             *ucp.Agent
 }
 
 // New returns Shops with the operator's settings. Its error is a refusal of one of them.
@@ -42,13 +42,13 @@ func New(getenv func(string) string) (*Shops, error) {
 		return nil, refusal.New(refusal.InvalidInput, "%s is %q, which is no length of time.", deploy.EnvFetchTimeout, getenv(deploy.EnvFetchTimeout)).Then("Write one such as 25s or 5m.")
 	}
 	return &Shops{
-		anywhere: fetch.Anywhere(), guarded: fetch.Guarded(allowed), profile: getenv(deploy.EnvUCPProfile),
+		anywhere: fetch.Anywhere(), guarded: fetch.Guarded(allowed), agent: ucp.NewAgent(getenv(deploy.EnvUCPProfile)),
 		limits: fetch.Limits{Time: limit, Bytes: intake.MaxFileBytes, Requests: maxPages},
 	}, nil
 }
 
-// Agent returns how Rehearsal presents itself to shops. It holds no payment token.
-func (s *Shops) Agent() *ucp.Agent { return ucp.NewAgent(s.profile) }
+// Agent returns how Rehearsal presents itself to shops. A home gives it its key and credentials before use.
+func (s *Shops) Agent() *ucp.Agent { return s.agent }
 
 // Fetch reads the catalog at ref.URL. Unless anywhere is true, it reaches only
 // public addresses and those that the operator allows. Whatever the shop does
@@ -63,7 +63,7 @@ func (s *Shops) Fetch(ctx context.Context, ref intake.Ref, anywhere bool) (intak
 		client = s.anywhere
 	}
 	name, asked := fetch.Redact(ref.URL), time.Now().UTC().Truncate(time.Second)
-	v := visit{Visit: client.Visit(s.limits), address: address, profile: s.profile, currency: ref.Currency}
+	v := visit{Visit: client.Visit(s.limits), address: address, agent: s.agent, currency: ref.Currency}
 	data, err := v.catalog(ctx)
 	if failure, ok := errors.AsType[*fetch.Error](err); ok {
 		return intake.File{}, v.narrow(refuse(name, failure))

@@ -3,26 +3,88 @@ package ucp
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"net/url"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/google/uuid"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
 )
 
-// ask sends a request about the checkout with an id, or about a new one.
-// It returns that checkout, or else the reply that says why there is none.
+// ask sends a request about the checkout with an id, or about a new one. The request is given as
+// [Current] has it over REST, and is sent as the shop's own release and transport have it.
+// It returns that checkout, or else the reply that says why there is none, with any link that the shop gave.
 func (d *dealing) ask(ctx context.Context, method, id, action, key string, body *Checkout) (*Checkout, doc.Reply) {
-	address := d.shop.sessions
-	if id != "" {
-		address += "/" + url.PathEscape(id) + action
+	r := d.shop.channel.checkout(ctx, method, id, action, key, d.shape(method, id, body))
+	c, reply := d.interpret(r, id)
+	if c == nil {
+		if reply.Reason != merchant.WrongOrder { // That link would lead to somebody else's checkout.
+			reply.Link = cmp.Or(readFailure(r.body).ContinueURL, reply.Link)
+		}
+		return nil, reply
 	}
-	r := d.exchange(ctx, method, address, key, body)
+	if release := c.envelope().Version; isForeign(release) && action == "" {
+		d.leaveToPerson(c, release)
+	}
+	return c, doc.Reply{}
+}
+
+var unencodable = response{cause: "the request could not be encoded", barred: true}
+
+func (ch *channel) checkout(ctx context.Context, method, id, action, key string, body *Checkout) response {
+	if failure := ch.open(ctx); failure != nil {
+		return *failure
+	}
+	if key = uuid.NewHash(sha256.New(), uuid.Nil, []byte(key), 4).String(); body == nil {
+		key = ""
+	}
+	build := ch.overREST
+	if ch.transport == MCP {
+		if failure := ch.begin(ctx); failure != nil {
+			return *failure
+		}
+		build = ch.overMCP
+	}
+	r, err := build(method, id, action, key, body)
+	if err != nil {
+		return unencodable
+	}
+	return ch.send(ctx, r)
+}
+
+func (ch *channel) overREST(method, id, action, key string, body *Checkout) (r request, err error) {
+	r = request{method: method, address: ch.below(SessionsPath), key: key}
+	if id != "" {
+		r.address += "/" + url.PathEscape(id) + action
+	}
+	if body != nil {
+		r.body, err = json.Marshal(body, lenient)
+	}
+	return r, err
+}
+
+func (ch *channel) below(path string) string {
+	return strings.TrimRight(ch.endpoint.String(), "/") + path
+}
+
+func (d *dealing) interpret(r response, id string) (*Checkout, doc.Reply) {
+	said := readFailure(r.body)
+	if why := d.shop.channel.turnedAway(r); why != "" && said.ID == "" {
+		return nil, d.unwelcome(why)
+	}
 	if reply, unsettled := r.unsettled(); unsettled {
+		if said.Content != "" {
+			reply.Note += ": " + said.Content
+		}
 		return nil, reply
 	}
 	var c Checkout
-	switch whole := r.decode(&c); {
+	switch whole := decode(r.body, &c); {
 	case r.status/100 != 2:
+		c.Code, c.Content = said.Code, said.Content
 		return nil, d.withShortage(d.refused(r.status, &c))
 	case whole && c.ID == "" && len(c.Messages) > 0:
 		reply := d.objection(&c)
@@ -34,4 +96,23 @@ func (d *dealing) ask(ctx context.Context, method, id, action, key string, body 
 		return nil, doc.Reply{Answer: doc.Unknown, Reason: merchant.WrongOrder, Note: "it answered about checkout " + c.ID}
 	}
 	return &c, doc.Reply{}
+}
+
+// unwelcome is the reply when a shop refuses the agent itself. That says nothing of
+// a checkout which is open already, so whoever asked after one is left not knowing.
+func (d *dealing) unwelcome(why string) doc.Reply {
+	reply := doc.Reply{Answer: doc.No, Reason: doc.NeedsPerson, Note: why, Link: d.shop.link()}
+	if verb := d.call.Verb; verb == doc.Read || verb == doc.Cancel || verb == merchant.RecallPay || verb == merchant.RecallCancel {
+		reply.Answer, reply.Reason = doc.Unknown, ""
+	}
+	return reply
+}
+
+// leaveToPerson marks an open checkout that came in an unknown release as one that only a person can finish.
+func (d *dealing) leaveToPerson(c *Checkout, release string) {
+	if c.Status == Completed || c.Status == InProgress || c.Status == Canceled {
+		return
+	}
+	c.Status, c.ContinueURL = Escalated, cmp.Or(c.ContinueURL, d.shop.link())
+	c.Messages = []Message{{Type: "error", Code: "version_unsupported", Severity: "requires_buyer_input", Content: unknownRelease(release)}}
 }

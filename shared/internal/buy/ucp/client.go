@@ -27,6 +27,8 @@ type Client struct {
 	Redirect func(supplier string) string
 
 	shops map[string]*shop
+	// resuming means that an earlier Rehearsal began the purchase, with each shop's current profile, whatever its release.
+	resuming bool
 }
 
 // A dealing is one call to one shop.
@@ -41,6 +43,7 @@ type dealing struct {
 // Call implements [merchant.Merchant]. Placing an order opens a checkout, and paying completes it.
 func (c *Client) Call(ctx context.Context, call merchant.Call) (doc.Reply, error) {
 	d := &dealing{Client: c, call: call, order: c.Plan.Order(call.Order)}
+	c.resuming = call.Summed
 	address := d.order.Endpoint
 	if c.Redirect != nil {
 		address = c.Redirect(d.order.Supplier)

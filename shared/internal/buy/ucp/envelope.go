@@ -50,9 +50,9 @@ func (h handler) types() (types []string) {
 	return types
 }
 
-func decode(data []byte, v any) bool {
-	return json.Unmarshal(data, v, jsontext.AllowInvalidUTF8(true)) == nil
-}
+var lenient = jsontext.AllowInvalidUTF8(true)
+
+func decode(data []byte, v any) bool { return json.Unmarshal(data, v, lenient) == nil }
 
 // capabilities returns the versions of each capability that an envelope lists, by name.
 func (e envelope) capabilities() map[string][]capability {

@@ -4,72 +4,110 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"io"
 	"net"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/uuid"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/fetch"
 )
 
+// maxReplyBytes is the most that is read of an answer about a checkout. A catalog's reader sets its own limit.
 const maxReplyBytes = 8 << 20
+
+// A request is one HTTP request, before the agent puts its name to it.
+type request struct {
+	method, address string
+	key             string // its Idempotency-Key, if it changes anything
+	body            []byte
+	rpc             bool // the body is JSON-RPC, and the answer may come as a stream of events
+	large           bool // the transport limits the answer's size
+}
 
 // A response is what came of one HTTP request. Its status is 0 if no whole reply came.
 type response struct {
-	status int
-	body   []byte
-	wait   int64  // seconds, from Retry-After
-	cause  string // why no reply came
-	barred bool   // it was never sent, and never will be
+	status  int
+	body    []byte
+	wait    int64  // seconds, from Retry-After
+	session string // from Mcp-Session-Id
+	cause   string // why no reply came, or why the request was not sent
+	barred  bool   // it was never sent, and never will be
+	err     error  // the transport's, which may quote an address
+}
+
+// denied stands in for the answer to a request that could not be authenticated, and so was not sent.
+func denied(cause string) *response { return &response{status: http.StatusUnauthorized, cause: cause} }
+
+func (r request) build(ctx context.Context) (*http.Request, error) {
+	var content io.Reader
+	if r.body != nil {
+		content = bytes.NewReader(r.body)
+	}
+	built, err := http.NewRequestWithContext(ctx, r.method, r.address, content)
+	if err != nil {
+		return nil, err
+	}
+	// Or net/http would itself resend whatever has an Idempotency-Key, and the journal would not show it.
+	built.GetBody = nil
+	built.Header.Set("Accept", "application/json")
+	built.Header.Set("Request-Id", uuid.NewString())
+	if r.rpc {
+		built.Header.Set("Accept", "application/json, text/event-stream")
+	}
+	if r.body != nil {
+		built.Header.Set("Content-Type", "application/json")
+	}
+	if r.key != "" {
+		built.Header.Set("Idempotency-Key", r.key)
+	}
+	return built, nil
+}
+
+var unsendable = response{cause: "its address is not valid", barred: true}
+
+// get reads a public document, with no key or credential.
+func (c *Client) get(ctx context.Context, address string) response {
+	r := request{method: http.MethodGet, address: address}
+	built, err := r.build(ctx)
+	profile, profileErr := c.agent().address(Newest)
+	if err != nil || profileErr != nil {
+		return unsendable
+	}
+	introduce(built.Header, profile)
+	return c.exchange(built, r)
 }
 
 // exchange sends one request, once, and follows no redirect.
-func (c *Client) exchange(ctx context.Context, method, address, key string, body *Checkout) response {
-	var content io.Reader
-	if body != nil {
-		data, err := json.Marshal(body, jsontext.AllowInvalidUTF8(true))
-		if err != nil {
-			return response{cause: "the request could not be encoded", barred: true}
-		}
-		content = bytes.NewReader(data)
-	}
-	request, err := http.NewRequestWithContext(ctx, method, address, content)
-	if err != nil {
-		return response{cause: "its address is not valid", barred: true}
-	}
-	// Or net/http would itself resend whatever has an Idempotency-Key, and the journal would not show it.
-	request.GetBody = nil
-	request.Header.Set("Accept", "application/json")
-	request.Header.Set("UCP-Agent", "profile="+strconv.QuoteToASCII(c.Agent.Profile()))
-	request.Header.Set("Request-Id", uuid.NewString())
-	if body != nil {
-		request.Header.Set("Content-Type", "application/json")
-		request.Header.Set("Idempotency-Key", uuid.NewHash(sha256.New(), uuid.Nil, []byte(key), 4).String())
-	}
-	reply, err := c.Transport.RoundTrip(request)
+func (c *Client) exchange(built *http.Request, r request) response {
+	reply, err := c.Transport.RoundTrip(built)
 	if e, ok := errors.AsType[*fetch.Error](err); ok {
-		return response{cause: e.Cause, barred: e.Kind == fetch.NotPublic}
+		return response{cause: e.Cause, barred: e.Kind == fetch.NotPublic, err: err}
 	}
 	if e, ok := errors.AsType[*net.OpError](err); ok && e.Op == "dial" {
-		return response{cause: "no connection could be made"}
+		return response{cause: "no connection could be made", err: err}
 	}
 	if err != nil {
-		return response{cause: "the connection failed or timed out"}
+		return response{cause: "the connection failed or timed out", err: err}
 	}
 	defer reply.Body.Close()
-	data, err := io.ReadAll(io.LimitReader(reply.Body, maxReplyBytes))
-	if err != nil {
-		return response{cause: "its answer was cut short"}
+	content, read := io.Reader(reply.Body), io.ReadAll
+	if !r.large {
+		content = io.LimitReader(content, maxReplyBytes)
 	}
-	return response{status: reply.StatusCode, body: data, wait: c.secondsUntil(reply.Header.Get("Retry-After"))}
+	if r.rpc {
+		read = readAnswer
+	}
+	data, err := read(content)
+	if err != nil {
+		return response{cause: "its answer was cut short", err: err}
+	}
+	return response{status: reply.StatusCode, body: data, wait: c.secondsUntil(reply.Header.Get("Retry-After")), session: reply.Header.Get(sessionHeader)}
 }
 
 func (c *Client) secondsUntil(header string) int64 {
@@ -80,18 +118,17 @@ func (c *Client) secondsUntil(header string) int64 {
 	return max(0, seconds)
 }
 
-// unsettled returns the reply for a response that says neither yes nor no.
-func (r response) unsettled() (doc.Reply, bool) {
-	note := cmp.Or(r.cause, "it answered "+strconv.Itoa(r.status)+" "+http.StatusText(r.status))
-	switch {
-	case r.status == http.StatusTooManyRequests:
-		return doc.Reply{Answer: doc.Slow, Wait: r.wait, Note: note}, true
-	case r.status == 0, r.status >= 500, r.status/100 == 3, r.status == http.StatusRequestTimeout:
-		return doc.Reply{Answer: doc.Unknown, Wait: r.wait, Note: note}, true
-	}
-	return doc.Reply{}, false
+func (r response) note() string {
+	return cmp.Or(r.cause, strings.TrimSpace("it answered "+strconv.Itoa(r.status)+" "+http.StatusText(r.status)))
 }
 
-func (r response) decode(v any) bool {
-	return json.Unmarshal(r.body, v, jsontext.AllowInvalidUTF8(true)) == nil
+// unsettled returns the reply for a response that says neither yes nor no.
+func (r response) unsettled() (doc.Reply, bool) {
+	switch {
+	case r.status == http.StatusTooManyRequests:
+		return doc.Reply{Answer: doc.Slow, Wait: r.wait, Note: r.note()}, true
+	case r.status == 0, r.status >= 500, r.status/100 == 3, r.status == http.StatusRequestTimeout:
+		return doc.Reply{Answer: doc.Unknown, Wait: r.wait, Note: r.note()}, true
+	}
+	return doc.Reply{}, false
 }

@@ -2,6 +2,7 @@ package ucp
 
 import (
 	"cmp"
+	"net/url"
 )
 
 const shoppingService = "dev.ucp.shopping"
@@ -9,6 +10,11 @@ const shoppingService = "dev.ucp.shopping"
 // A Profile is what a merchant says of itself in one release.
 type Profile struct {
 	Release string
+
+	address *url.URL // the merchant's
+	older   bool     // it has the shape of [Older], as the merchant's messages then do
+	// confidential means that nobody on the way could have changed it.
+	confidential bool
 
 	others       map[string]string // the address of its profile in each other release
 	endpoints    map[string]string // by transport
@@ -45,7 +51,8 @@ func readProfile(data []byte) *Profile {
 			p.endpoints[b.Transport] = cmp.Or(p.endpoints[b.Transport], b.Endpoint)
 		}
 	case decode(service, &older):
-		p.Release, p.endpoints[REST], p.endpoints[MCP] = Older, older.REST.Endpoint, older.MCP.Endpoint
+		p.Release, p.older = cmp.Or(e.Version, Older), true
+		p.endpoints[REST], p.endpoints[MCP] = older.REST.Endpoint, older.MCP.Endpoint
 	}
 	return p
 }
@@ -76,3 +83,9 @@ func (p *Profile) Permalink() string {
 	}
 	return config.Endpoint
 }
+
+// ofJanuary reports whether a merchant speaks [Older] or [January].
+func (p *Profile) ofJanuary() bool { return p.older || p.Release <= January }
+
+// link returns the merchant's address, for a person to open.
+func (p *Profile) link() string { return origin(p.address) + p.address.EscapedPath() }

@@ -18,6 +18,8 @@ type Error struct {
 	Status int
 	// Cause is a clause, such as "it answered 404 Not Found".
 	Cause string
+	// Body is the start of the reply to a POST, which may say more. It is the server's own words, and not fit to show.
+	Body []byte
 }
 
 func (e *Error) Error() string { return e.Cause }

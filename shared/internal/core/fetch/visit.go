@@ -44,6 +44,8 @@ type Request struct {
 	Body   []byte
 	// Once gives up at the first failure.
 	Once bool
+	// Secret follows no redirect, which could take what the request holds to another host.
+	Secret bool
 }
 
 const (
@@ -51,6 +53,8 @@ const (
 	maxTries   = 6
 	blindTries = 3
 	firstWait  = 250 * time.Millisecond
+
+	maxFailureBytes = 16 << 10
 )
 
 // Do returns the body of a successful reply. Its error is ctx's, or an [*Error].
@@ -85,8 +89,11 @@ func (v *Visit) persist(ctx context.Context, r Request) ([]byte, error) {
 			defer reply.Body.Close()
 			return v.read(reply)
 		}
-		_ = reply.Body.Close() // Nothing in it is wanted.
 		failure := answered(reply.StatusCode)
+		if r.Body != nil {
+			failure.Body, _ = io.ReadAll(io.LimitReader(reply.Body, maxFailureBytes)) // The status will do without it.
+		}
+		_ = reply.Body.Close()
 		wait, told := retryAfter(reply.Header, time.Now())
 		if failure.Kind != Unreachable || r.Once || try == maxTries || !told && try >= blindTries {
 			return nil, failure
@@ -120,7 +127,11 @@ func (v *Visit) send(ctx context.Context, r Request) (*http.Response, error) {
 	for name, value := range r.Header {
 		request.Header.Set(name, value)
 	}
-	return v.client.Do(request)
+	client := *v.client
+	if r.Secret {
+		client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	}
+	return client.Do(request)
 }
 
 // read returns a reply's body. The transport undoes a gzip encoding, and a feed

@@ -8,8 +8,10 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/deploy"
 	"github.com/rehearsal/rehearsal/shared/internal/app/cloud"
+	"github.com/rehearsal/rehearsal/shared/internal/app/cloud/secrets"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/app/shops"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/allowance/usage"
 	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
 	"github.com/rehearsal/rehearsal/shared/internal/core/sign/kms"
@@ -30,6 +32,10 @@ func Config(env *cloud.Env) service.Config {
 	bucket := s3.New(env.AWS, env.Need(deploy.EnvBucket))
 	fetcher, err := shops.New(env.Get)
 	env.Fault(err)
+	var agent *ucp.Agent
+	if err == nil {
+		agent = secrets.Equip(env, fetcher.Agent())
+	}
 	maxValidFor, err := deploy.ParseMaxValidFor(env.Get(deploy.EnvMaxValidFor))
 	env.Fault(err)
 	maxRuns, err := deploy.ParseMaxRuns(env.Get(deploy.EnvMaxRuns))
@@ -47,7 +53,7 @@ func Config(env *cloud.Env) service.Config {
 		Records:  dynamo.New(env.AWS, env.Need(deploy.EnvTable), time.Now),
 		Signer:   kms.New(env.AWS, env.Need(deploy.EnvKey)),
 		Workflow: newWorkflow(env.AWS, env.Need(deploy.EnvMachine(deploy.Rehearse))),
-		Fetch:    fetcher.Fetch, Rules: rules,
+		Fetch:    fetcher.Fetch, Agent: agent, Rules: rules,
 		Now: time.Now, Log: env.Log,
 		Timezone: cmp.Or(env.Get(deploy.EnvTimezone), "UTC"), MaxValidFor: maxValidFor, MaxRuns: maxRuns, AuditBytes: auditBytes,
 	}

@@ -54,12 +54,8 @@ func rigOf(t *testing.T, id *issuer, folder string, functions []deploy.Function)
 	g.hooks = &r.hooks
 
 	key := must(kms.NewFromConfig(r.moto).CreateKey(t.Context(), &kms.CreateKeyInput{KeySpec: "ECC_NIST_P256", KeyUsage: "SIGN_VERIFY"}))
-	secret := must(secretsmanager.NewFromConfig(r.moto).CreateSecret(t.Context(), &secretsmanager.CreateSecretInput{
-		Name: new("tokens"), SecretString: new(`{"B": "success_token"}`),
-	}))
 	stack := must(template.Read(must(os.ReadFile(filepath.Join(built, folder, "Rehearsal.template.json"))), map[string]string{
 		"AWS::KMS::Key.Arn": *key.KeyMetadata.Arn, "AWS::Cognito::UserPool.ProviderURL": id.url, "AWS::Cognito::UserPoolClient.Ref": clientID,
-		"AWS::SecretsManager::Secret.Ref": *secret.ARN,
 	}))
 	r.create(t, stack)
 
@@ -88,7 +84,7 @@ func (r *rig) function(name string) *function {
 	panic("no function " + name)
 }
 
-// create makes the template's bucket, table and state machines.
+// create makes the template's bucket, table, secrets and state machines.
 func (r *rig) create(t *testing.T, stack *template.Template) {
 	bucket, table := stack.One("S3::Bucket", "Evidence").Name(), stack.One("DynamoDB::Table", "")
 	must(awss3.NewFromConfig(r.moto).CreateBucket(t.Context(), &awss3.CreateBucketInput{Bucket: &bucket}))
@@ -96,6 +92,12 @@ func (r *rig) create(t *testing.T, stack *template.Template) {
 	schema := &dynamodb.CreateTableInput{TableName: new(table.Name())}
 	must(0, json.Unmarshal(must(json.Marshal(table.Properties)), schema))
 	must(dynamodb.NewFromConfig(r.moto).CreateTable(t.Context(), schema))
+
+	for id, text := range map[string]string{"PaymentTokens": `{"B": "success_token"}`, "AgentKey": "what the key follows from"} {
+		for _, secret := range stack.All("SecretsManager::Secret", id) {
+			must(secretsmanager.NewFromConfig(r.moto).CreateSecret(t.Context(), &secretsmanager.CreateSecretInput{Name: new(secret.Name()), SecretString: &text}))
+		}
+	}
 
 	r.machine = r.createMachine(t, stack, deploy.Rehearse)
 	r.createMachine(t, stack, deploy.Apply)

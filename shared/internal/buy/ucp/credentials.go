@@ -1,0 +1,126 @@
+package ucp
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+)
+
+// Credentials are what merchants have given the buyer to sign in with. The zero value has none.
+type Credentials struct{ byAddress map[string]credential }
+
+type credential struct {
+	APIKey       string `json:"api_key"`
+	Bearer       string `json:"bearer_token"`
+	ClientID     string `json:"client_id"`
+	ClientSecret string `json:"client_secret"`
+	TokenURL     string `json:"token_url"`
+	Scope        string `json:"scope"`
+	// Endpoint is an address on the one origin that gets the credential. By default it is the merchant's own.
+	Endpoint string `json:"endpoint"`
+
+	merchant string // the address that it was given for
+}
+
+// Format keeps the secrets out of whatever prints the credentials.
+func (c Credentials) Format(f fmt.State, _ rune) {
+	fmt.Fprintf(f, "credentials for %d merchants", len(c.byAddress))
+}
+
+// ParseCredentials reads a JSON object whose keys are merchants' addresses.
+// Its errors call the text by name, and quote no more of it than a merchant's origin.
+func ParseCredentials(name, text string) (Credentials, error) {
+	const example = `Write it like {"https://shop.example": {"api_key": "KEY"}, "https://parts.example": {"client_id": "ID", "client_secret": "SECRET"}}.`
+	var entries map[string]credential
+	if json.Unmarshal([]byte(cmp.Or(strings.TrimSpace(text), "{}")), &entries, json.RejectUnknownMembers(true)) != nil {
+		return Credentials{}, refusal.New(refusal.InvalidInput, "%s is not a JSON object of merchants' credentials.", name).Then(example)
+	}
+	all := Credentials{byAddress: map[string]credential{}}
+	for address, c := range entries {
+		at := merchantAt(address)
+		if at == nil || !confidential(at) {
+			return Credentials{}, refusal.New(refusal.InvalidInput, "In %s, one of the keys is not a merchant's https address, and credentials go only over https or to this machine.", name).Then(example)
+		}
+		c.merchant, c.Endpoint = origin(at)+at.Path, cmp.Or(c.Endpoint, origin(at))
+		if fault := c.fault(); fault != "" {
+			return Credentials{}, refusal.New(refusal.InvalidInput, "In %s, the entry for %s %s.", name, origin(at), fault).Then(example)
+		}
+		if _, twice := all.byAddress[c.merchant]; twice {
+			return Credentials{}, refusal.New(refusal.InvalidInput, "In %s, a merchant at %s has two entries.", name, origin(at)).Then("Keep one.")
+		}
+		all.byAddress[c.merchant] = c
+	}
+	return all, nil
+}
+
+func (c credential) fault() string {
+	safe := func(address string) bool { at := merchantAt(address); return at != nil && confidential(at) }
+	switch {
+	case (c.ClientID == "") != (c.ClientSecret == ""):
+		return "needs both client_id and client_secret"
+	case c.APIKey == "" && c.Bearer == "" && c.ClientID == "":
+		return "has no api_key, bearer_token or client_id"
+	case c.Bearer != "" && c.ClientID != "":
+		return "has both a bearer_token and a client_id, and only one can be sent"
+	case !httpguts.ValidHeaderFieldValue(c.APIKey + c.Bearer):
+		return "has a line break or another control character in its key"
+	case !safe(c.Endpoint) || c.TokenURL != "" && !safe(c.TokenURL):
+		return "has an endpoint or a token_url that is not an https address"
+	}
+	return ""
+}
+
+func origin(u *url.URL) string { return u.Scheme + "://" + authority(u) }
+
+// find returns the credential for a merchant's address, or for the nearest address above it on the same origin.
+func (c Credentials) find(merchant *url.URL) (credential, bool) {
+	for path := merchant.Path; ; path = path[:max(0, strings.LastIndexByte(path, '/'))] {
+		if found, ok := c.byAddress[origin(merchant)+path]; ok || path == "" {
+			return found, ok
+		}
+	}
+}
+
+// goesTo reports whether a credential may be sent to an endpoint.
+func (c credential) goesTo(endpoint *url.URL) bool {
+	return origin(merchantAt(c.Endpoint)) == origin(endpoint)
+}
+
+// conceal takes secrets out of every string in a merchant's JSON, however they are escaped there.
+// One that is short enough to be part of an id by chance is taken out of sentences only.
+func conceal(data []byte, secrets []string) []byte {
+	secrets = slices.DeleteFunc(slices.Clone(secrets), func(s string) bool { return s == "" })
+	if len(secrets) == 0 {
+		return data
+	}
+	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
+	var out bytes.Buffer
+	in, concealed := jsontext.NewDecoder(bytes.NewReader(data), lenient), jsontext.NewEncoder(&out, lenient)
+	for sentence := false; ; {
+		token, err := in.ReadToken()
+		if err != nil {
+			return out.Bytes()
+		}
+		if token.Kind() == '"' {
+			text := token.String()
+			for _, secret := range secrets {
+				if sentence || len(secret) >= shortestSecret {
+					text = strings.NewReplacer(secret, "[secret]", url.QueryEscape(secret), "[secret]", url.PathEscape(secret), "[secret]").Replace(text)
+				}
+			}
+			token, sentence = jsontext.String(text), text == "content" || text == "message" || text == "detail"
+		}
+		if concealed.WriteToken(token) != nil {
+			return nil
+		}
+	}
+}
