@@ -48,7 +48,7 @@ func remarkOnDestination(basis *receipt.Basis, wallet *ucp.Wallet) string {
 	if to.Missing() == nil {
 		return ""
 	}
-	lacks := "The destination lacks its " + doc.List(to.Missing())
+	lacks := "The destination lacks its " + to.SayMissing()
 	remedy := fmt.Sprintf("Add that to the request and rehearse it again, or use: rehearsal again %s %s", basis.Brief.Run, to.MissingFlags())
 	var remark string
 	for order := range basis.Plan.All() {

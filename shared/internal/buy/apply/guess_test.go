@@ -113,7 +113,7 @@ func TestNothingIsPaidOnAGuess(t *testing.T) {
 	}{
 		"all is clear":  {want: "applied", sends: `"handler_id":"own","type":"card"`},
 		"no street":     {alter: func(d to, _ supplier) { d.Street, d.Region = "", "" }, want: "handed_over:no_destination", says: `--rest --to "street=STREET" --to "region=REGION"`},
-		"no address":    {alter: func(d to, _ supplier) { *d = doc.Destination{} }, change: []string{`"fulfillment"`, `"x"`}, want: "handed_over:no_destination"},
+		"no address":    {alter: func(d to, _ supplier) { *d = doc.Destination{} }, change: []string{`"fulfillment"`, `"x"`}, want: "handed_over:no_destination", says: "name, street, city, postal_code and country"},
 		"no parcel":     {change: []string{`"fulfillment"`, `"x"`}, want: "handed_over:unconfirmed_shipping", says: "no parcel holds tent"},
 		"a line apart":  {change: []string{`["1", "2"]`, `["1"]`}, want: "handed_over:unconfirmed_shipping", says: "no parcel holds lantern"},
 		"pickup":        {change: []string{`"shipping"`, `"pickup"`}, want: "handed_over:unconfirmed_shipping", says: "set for pickup"},

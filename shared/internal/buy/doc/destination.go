@@ -43,6 +43,9 @@ func (d Destination) parts() []string {
 	return []string{d.Name, d.Street, d.City, d.Region, d.PostalCode, d.Country, d.Email, d.Phone}
 }
 
+// SayMissing returns all of [Destination.Missing] in words: "street, city and country".
+func (d Destination) SayMissing() string { return Several(d.Missing(), "field") }
+
 // MissingFlags returns the flags with which "rehearsal again" completes a destination, each with a word for the person to replace.
 func (d Destination) MissingFlags() string {
 	flags := d.Missing()

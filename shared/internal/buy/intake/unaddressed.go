@@ -15,10 +15,10 @@ func unaddressed(s *doc.Snapshot) []string {
 			shops = append(shops, supplier.Name)
 		}
 	}
-	missing := s.Request.Destination.Missing()
-	if shops == nil || missing == nil {
+	to := s.Request.Destination
+	if shops == nil || to.Missing() == nil {
 		return nil
 	}
 	return []string{fmt.Sprintf("The destination lacks its %s, so an order that %s would ship can only be handed to you. To have Rehearsal pay for it, give the full address.",
-		doc.List(missing), doc.Several(shops, "supplier"))}
+		to.SayMissing(), doc.Several(shops, "supplier"))}
 }

@@ -98,7 +98,7 @@ func (r *reading) why(c *course) string {
 			return "an earlier purchase from this brief cancelled it"
 		}
 	case merchant.NoDestination:
-		clause = fmt.Sprintf("%s ships it and the destination lacks its %s", c.Supplier, doc.List(r.Snapshot.Request.Destination.Missing()))
+		clause = fmt.Sprintf("%s ships it and the destination lacks its %s", c.Supplier, r.Snapshot.Request.Destination.SayMissing())
 	case doc.LowTotal:
 		clause = fmt.Sprintf("%s asked %s, less than half of the rehearsed %s", c.Supplier, format(e.Amount), format(c.Quoted))
 	case doc.UnknownOption:

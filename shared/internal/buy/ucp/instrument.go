@@ -72,7 +72,7 @@ func (m means) choose(offered []handler) (_ handler, whyNot string) {
 	case listed == nil:
 		return handler{}, "the checkout names no payment handler"
 	case m.Handler == "":
-		return handler{}, "the token names no handler, and the checkout offers " + doc.List(listed)
+		return handler{}, "the token names no handler, and the checkout offers " + doc.Several(listed, "handler")
 	}
-	return handler{}, fmt.Sprintf("the token is for %s, and the checkout offers %s", m.Handler, doc.List(listed))
+	return handler{}, fmt.Sprintf("the token is for %s, and the checkout offers %s", m.Handler, doc.Several(listed, "handler"))
 }

@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
+)
+
+// shipsFromB has B's profile hide that it is a sandbox.
+func (o *office) shipsFromB() {
+	o.meddle = func(w http.ResponseWriter, r *http.Request) bool {
+		if r.URL.Path != "/B"+ucp.ProfilePath {
+			return false
+		}
+		profile := httptest.NewRecorder()
+		o.box.ServeHTTP(profile, r)
+		_, _ = w.Write([]byte(strings.ReplaceAll(profile.Body.String(), ucp.SandboxCapability, "com.example.other")))
+		return true
+	}
+}
+
+func lacksNone(t *testing.T, printed string, wants ...string) {
+	t.Helper()
+	for _, want := range wants {
+		if !strings.Contains(strings.Join(strings.Fields(printed), " "), want) {
+			t.Errorf("%q is missing from:\n%s", want, printed)
+		}
+	}
+}
+
+func TestARestCompletesTheDestinationAndPaysOnlyWhatWasHandedOver(t *testing.T) {
+	o := newOffice(t, officeRequest+"destination: {name: Ada Byron, city: Ulm, country: DE}\n", officeOffers)
+	o.shipsFromB()
+	run, printed := o.strands()
+	lacksNone(t, printed, "Deliver to: Ada Byron, Ulm, DE", "The destination lacks its street and postal_code",
+		"rehearsal again "+run+` --rest --to "street=STREET" --to "postal_code=POSTAL_CODE"`)
+	o.hasPaid(map[string]int64{"dock": 10}, 200000)
+
+	step := o.standingOf(run).Next[0]
+	if !strings.Contains(step.Link, "/B/checkout") {
+		t.Errorf("the next step has no link: %+v", step)
+	}
+	o.gives(exitYes, "settle", "--not-paid", run, string(step.Order))
+	lacksNone(t, o.gives(exitUsage, "again", run, "--rest", "--to", "street=STREET"), "does not give a field")
+	lacksNone(t, o.gives(exitUsage, "again", run, "--rest", "--to", "city=Bonn"), "must keep its currency and its destination")
+	rest, _ := o.quotes("again", run, "--rest", "--to", "street=Hauptstraße 1", "--to", "postal_code=01067")
+	lacksNone(t, o.gives(exitYes, "apply", o.accepted(rest)), "Deliver to: Ada Byron, Hauptstraße 1, Ulm, 01067, DE")
+	o.hasPaid(wholeOffice, 500000)
+}
+
+func TestARunWarnsOfADestinationThatCannotBeShippedTo(t *testing.T) {
+	const terms = "suppliers: {B: {ucp: 'https://b.invalid', pay_despite: [unclear_delivery, low_total]}, default: {shipping: 0, delivery: 1 day}}\n"
+	o := newOffice(t, officeRequest+terms, officeOffers)
+	lacksNone(t, o.gives(exitYes, "run", o.path("r.yaml")), "so an order that B would ship can only be handed to you")
+	run, _ := o.quotes("run", o.path("r.yaml"))
+	printed := o.gives(exitYes, "again", run, "--to", "name=Ada", "--to", "street=1 Queen's Road", "--to", "city=Hong Kong", "--to", "country=HK", "--out", o.path("out"))
+	if strings.Contains(printed, "destination lacks") {
+		t.Errorf("a full destination is warned of:\n%s", printed)
+	}
+	lacksNone(t, string(buytest.Must(os.ReadFile(o.path("out/snapshot.json")))), `"pay_despite":["low_total","unclear_delivery"]`)
+}
