@@ -111,9 +111,15 @@ func TestNothingIsPaidOnAGuess(t *testing.T) {
 		// says is in the receipt's words or link, and sends in the one payment, if one is sent.
 		want, says, sends string
 	}{
-		"all is clear":  {want: "applied", sends: `"handler_id":"own","type":"card"`},
-		"no street":     {alter: func(d to, _ supplier) { d.Street, d.Region = "", "" }, want: "handed_over:no_destination", says: `--rest --to "street=STREET" --to "region=REGION"`},
-		"no address":    {alter: func(d to, _ supplier) { *d = doc.Destination{} }, change: []string{`"fulfillment"`, `"x"`}, want: "handed_over:no_destination", says: "name, street, city, postal_code and country"},
+		"all is clear": {want: "applied", sends: `"handler_id":"own","type":"card"`},
+		"no street":    {alter: func(d to, _ supplier) { d.Street, d.Region = "", "" }, want: "handed_over:no_destination", says: `--rest --to "street=STREET" --to "region=REGION"`},
+		"no address":   {alter: func(d to, _ supplier) { *d = doc.Destination{} }, change: []string{`"fulfillment"`, `"x"`}, want: "handed_over:no_destination", says: "name, street, city, postal_code and country"},
+		"refused with no city": {alter: func(d to, _ supplier) { d.City = "" }, want: "handed_over:no_destination", meddle: func(_ *shipper, r *http.Request, _ string) (int, string) {
+			if r.Method == http.MethodPost {
+				return 400, `{"code": "invalid_address", "continue_url": "` + carryOn + `"}`
+			}
+			return 0, ""
+		}},
 		"no parcel":     {change: []string{`"fulfillment"`, `"x"`}, want: "handed_over:unconfirmed_shipping", says: "no parcel holds tent"},
 		"a line apart":  {change: []string{`["1", "2"]`, `["1"]`}, want: "handed_over:unconfirmed_shipping", says: "no parcel holds lantern"},
 		"pickup":        {change: []string{`"shipping"`, `"pickup"`}, want: "handed_over:unconfirmed_shipping", says: "set for pickup"},

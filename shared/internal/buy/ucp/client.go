@@ -98,10 +98,7 @@ func (c *Client) fitToKeep(r doc.Reply) doc.Reply {
 func (d *dealing) place(ctx context.Context) doc.Reply {
 	c, reply := d.ask(ctx, http.MethodPost, "", "", d.call.Key, d.draft())
 	if c == nil {
-		if reply.Reason == doc.NeedsPerson {
-			reply.Answer = doc.HandedOver
-		}
-		return reply
+		return d.notOpened(reply)
 	}
 	// A merchant that remembers the key may show its checkout as that is now. The next read tells what became of it.
 	switch paid := c.Status == Completed || c.Status == InProgress; {
@@ -131,15 +128,22 @@ func (d *dealing) place(ctx context.Context) doc.Reply {
 // update replaces a new checkout. what tells this update's key from that of another.
 func (d *dealing) update(ctx context.Context, id, what string, body *Checkout) (*Checkout, doc.Reply) {
 	c, reply := d.ask(ctx, http.MethodPut, id, "", d.call.Key+"\n"+id+"\n"+what, body)
-	switch reply.Reason {
-	case doc.KeyReused:
+	if reply.Reason == doc.KeyReused {
 		reply = doc.Reply{Answer: doc.Done} // The checkout was given from memory, and has been closed since.
-	case doc.NeedsPerson:
-		reply.Answer = doc.HandedOver
-	default:
 	}
 	reply.Ref = id
-	return c, reply
+	return c, d.notOpened(reply)
+}
+
+// notOpened hands an order over if its merchant's refusal to open it is one that a person can mend.
+func (d *dealing) notOpened(r doc.Reply) doc.Reply {
+	if r.Reason == merchant.Rejected && d.lacksDestination(&Checkout{}) {
+		r.Reason = merchant.NoDestination
+	}
+	if merchant.ForPerson(r.Reason) {
+		r.Answer = doc.HandedOver
+	}
+	return r
 }
 
 func (d *dealing) read(ctx context.Context) doc.Reply {
