@@ -57,6 +57,6 @@ func TestOneClickToAFullCart(t *testing.T) {
 	s.gives(exitYes, "brief", r.Run, "--out", s.path("handed.zip"))
 	s.sees(s.gives(exitYes, "verify", s.path("handed.zip")), "1 receipt, worked out again")
 
-	s.gives(exitYes, "settle", r.Run, "A", "--paid")
+	s.gives(exitYes, "settle", r.Run, "A", "--paid", "--amount", "136")
 	lacks("for an order that is paid", s.gives(exitYes, "orders", r.Run)+s.gives(exitYes, "receipts", r.Run, "--json"))
 }

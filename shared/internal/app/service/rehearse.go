@@ -245,6 +245,7 @@ func (s *Service) freeze(ctx context.Context, who auth.Principal, sub Submission
 		return run.Run{}, err
 	}
 	kept := runInput{ByName: who.Name, Roles: who.Roles(), Earlier: sub.starters, MadeFrom: sub.Earlier, Asked: ask != nil, Ask: ask}
+	kept.Told = toldOf(frozen.Snapshot, manifest.Origin.Asked)
 	if restOf != nil {
 		kept.RestOf, kept.Spent = restOf.First, restOf.Spent
 	}
@@ -267,6 +268,8 @@ type runInput struct {
 	Asked bool `json:"asked,omitzero"`
 	// Ask is absent from one that was made before they named a plan.
 	Ask *askInput `json:"ask,omitzero"`
+	// Told is set if shops were asked for quotes.
+	Told *Told `json:"told,omitzero"`
 }
 
 func inputOf(record run.Run) (input runInput) {

@@ -28,6 +28,8 @@ type Run struct {
 	Standing standing.Standing `json:"standing"`
 	// Ask is set for an undecided run that is, or was, before approvers.
 	Ask *Ask `json:"ask,omitzero"`
+	// Told is set if shops were asked for quotes. Accepting a plan, or rehearsing again, asks them again.
+	Told *Told `json:"told,omitzero"`
 	// Progress is set while it runs, Failure if it failed, and Result once it has a report.
 	Progress *evidence.Progress `json:"progress,omitzero"`
 	Failure  *refusal.Error     `json:"failure,omitzero"`

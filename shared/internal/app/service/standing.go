@@ -36,7 +36,7 @@ func (s *Service) show(ctx context.Context, who auth.Principal, d *dossier) (Run
 	input := inputOf(record)
 	return Run{
 		ID: record.ID, Title: record.Title, By: record.By, ByName: cmp.Or(input.ByName, record.By), Created: record.Created, Earlier: input.MadeFrom,
-		Status: d.status(), Standing: standing.Of(&d.Facts), Failure: record.Failure, Result: d.result, Decision: d.Decision, Ask: d.ask, Now: d.Now,
+		Status: d.status(), Standing: standing.Of(&d.Facts), Failure: record.Failure, Result: d.result, Decision: d.Decision, Ask: d.ask, Told: input.Told, Now: d.Now,
 	}, nil
 }
 
