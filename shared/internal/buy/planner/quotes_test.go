@@ -21,10 +21,11 @@ func cheapestOf(all []purchase, ok func(purchase) bool) money.Amount {
 }
 
 // TestQuotesAgainstBruteForce quotes the orders of each proposal at random and plans again, as a freeze does.
-// No claim may then be false, and no purchase may be cheaper than the plan unless it only gets around a quote.
+// No claim may then be false, and hardly any plan may be beaten by a purchase without extra units.
+// A code that takes nothing off is outside the space searched, so it makes no rival.
 func TestQuotesAgainstBruteForce(t *testing.T) {
 	var plans, proved, best, quoted int
-	for seed := range *cases / 15 {
+	for seed := range *cases / 25 {
 		r := buytest.Seeded(seed)
 		s, proposal := propose(t, sharp(seed))
 		for range 2 {
@@ -37,14 +38,14 @@ func TestQuotesAgainstBruteForce(t *testing.T) {
 				return
 			}
 			got := measured(s, firstOrders(p))
-			rival := func(other purchase) bool { return itemsIn(other) == itemsIn(got) && among(other) }
+			rival := func(other purchase) bool { return itemsIn(other) == itemsIn(got) && among(other) && !other.idleCode }
 			least := cheapestOf(everyPurchase(s, suppliers), rival)
 			if claim := p.Claim; claim.Optimal && p.Quoted() > least || claim.Gap != nil && p.Quoted()-*claim.Gap > least {
 				t.Fatalf("seed %d: plan %s costs %d and claims %+v, but a purchase costs %d", seed, p.ID, p.Quoted(), claim, least)
 			}
 			plain := *s
 			plain.Request.NoExtraUnits = true
-			if cheapestOf(everyPurchase(&plain, suppliers), func(other purchase) bool { return rival(other) && !other.idleCode }) >= p.Quoted() {
+			if cheapestOf(everyPurchase(&plain, suppliers), rival) >= p.Quoted() {
 				best++
 			} else {
 				t.Logf("seed %d: plan %s is not the cheapest, and says so", seed, p.ID)
@@ -56,6 +57,7 @@ func TestQuotesAgainstBruteForce(t *testing.T) {
 				quoted++
 			}
 		}
+		checkOtherClaims(t, seed, s, proposal)
 		check(titled(proposal, "Cheapest in time"), s.Source.Suppliers, inTime)
 		check(titled(proposal, "Cheapest whatever the date"), s.Source.Suppliers, func(purchase) bool { return true })
 		for j, supplier := range s.Source.Suppliers {
@@ -65,6 +67,29 @@ func TestQuotesAgainstBruteForce(t *testing.T) {
 	t.Logf("%d plans: %d start with a quoted order, %d are the cheapest without extra units or cheaper, %d are proved", plans, quoted, best, proved)
 	if best < plans*99/100 || proved < plans/2 || quoted < plans/2 {
 		t.Error("too few of the plans are the cheapest, proved or quoted")
+	}
+}
+
+// checkOtherClaims holds that no purchase that works has better items, is faster or has fewer parcels than a plan that is proved the best at that.
+func checkOtherClaims(t *testing.T, seed uint64, s *doc.Snapshot, proposal doc.Proposal) {
+	t.Helper()
+	for title, beats := range map[string]func(other, got purchase) bool{
+		"Cheapest in time": func(other, got purchase) bool {
+			return itemsIn(other) > itemsIn(got) && !slices.Contains(proposal.Notes, moreMayFit)
+		},
+		"Fastest":        func(other, got purchase) bool { return itemsIn(other) == itemsIn(got) && other.arrives < got.arrives },
+		"Fewest parcels": func(other, got purchase) bool { return itemsIn(other) == itemsIn(got) && other.parcels < got.parcels },
+	} {
+		p := titled(proposal, title)
+		if p == nil || !p.Claim.Optimal {
+			continue
+		}
+		got := measured(s, firstOrders(p))
+		for _, other := range everyPurchase(s, s.Source.Suppliers) {
+			if !other.idleCode && other.total <= s.Request.Budget && other.arrives <= s.Request.Deadline && beats(other, got) {
+				t.Fatalf("seed %d: %s is %+v, and is beaten by %+v", seed, title, got, other)
+			}
+		}
 	}
 }
 

@@ -120,23 +120,27 @@ func (q *quotedSearch) search(at part, problem *Problem, work int64) error {
 		return err
 	}
 	q.work += r.Work
+	q.addBargains(at, r.Bound)
 	at.bound = max(at.bound, r.Bound)
 	if r.Found() {
 		q.weigh(at, r, leftOut)
 	} else if !r.Proved {
 		q.giveUp(at.bound)
 	}
-	q.addBargains(at, r.Bound)
 	return nil
 }
 
 // addBargains adds a part for each further bargain, given what a part's purchases cost at least without any.
 func (q *quotedSearch) addBargains(at part, bound money.Amount) {
 	var held money.Amount
+	var parcels int
 	for _, sh := range at.shops {
 		if sh.held != nil {
-			held = held.Plus(sh.held.total)
+			held, parcels = held.Plus(sh.held.total), parcels+1
 		}
+	}
+	if q.limits.Parcels != 0 && parcels == q.limits.Parcels {
+		return
 	}
 	for n, o := range at.bargains {
 		j := shopOf(at.shops, o.supplier)
@@ -208,12 +212,13 @@ func (q *quotedSearch) bill(sh *Shop, o *Order) pricing.Bill {
 func (q *quotedSearch) split(at part, o *Order) (whole bool) {
 	j := shopOf(at.shops, o.Supplier)
 	sh := at.shops[j]
-	add := func(changed Shop) {
-		q.waiting = append(q.waiting, part{shops: replaced(at.shops, j, changed), bound: at.bound, plain: at.plain})
+	with := func(changed Shop) part {
+		return part{shops: replaced(at.shops, j, changed), bound: at.bound, plain: at.plain}
 	}
+	// The parts with another supplier or another choice go first, since work may run out.
 	if quote := o.Supplier.Quote(o.Lines, o.Choice); quote != nil {
 		if held := q.quotedOrder(&sh, quote); held != nil {
-			add(sh.heldTo(held))
+			q.waiting = slices.Insert(q.waiting, 0, with(sh.heldTo(held)))
 			whole = true
 		}
 	}
@@ -223,19 +228,19 @@ func (q *quotedSearch) split(at part, o *Order) (whole bool) {
 	if len(other.Ways) == 0 {
 		other.Offers = nil
 	}
-	add(other)
+	q.waiting = slices.Insert(q.waiting, 0, with(other))
 
 	sh.Ways = []pricing.Way{pricing.WayOf(sh.Terms, o.Choice)}
 	more, terms := sh, *sh.Terms
 	terms.MinimumOrder = q.bill(&sh, o).Goods + 1
 	more.Terms, more.raised = &terms, true
-	add(more)
+	q.waiting = append(q.waiting, with(more))
 
 	for _, line := range doc.NewQuote(o.Lines, o.Choice).Lines {
 		less := sh
 		less.Offers = slices.Clone(sh.Offers)
 		less.Offers[sh.offer(line.Offer)].Left = line.Quantity - 1
-		add(less)
+		q.waiting = append(q.waiting, with(less))
 	}
 	return whole && q.moreCostsMore(j)
 }

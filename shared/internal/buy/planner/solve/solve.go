@@ -5,6 +5,7 @@
 // A purchase has at most one order for each shop, with one shipping option and at most one code, and
 // an order has at most one line for each item and offer. A line holds any quantity that can be ordered,
 // however much more that is than its item needs. An offer's lines share its stock, and each order meets its minimum.
+// An order has no code that takes nothing off it, unless the shop has quoted it so.
 //
 // # The method
 //
