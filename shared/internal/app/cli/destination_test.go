@@ -64,3 +64,10 @@ func TestARunWarnsOfADestinationThatCannotBeShippedTo(t *testing.T) {
 	}
 	lacksNone(t, string(buytest.Must(os.ReadFile(o.path("out/snapshot.json")))), `"pay_despite":["low_total","unclear_delivery"]`)
 }
+
+func TestTheSandboxTakesARequestWhoseOrderTimeHasPassed(t *testing.T) {
+	o := newOffice(t, officeRequest, officeOffers)
+	o.save("r.yaml", strings.Replace(string(buytest.Must(os.ReadFile(o.path("r.yaml")))), "2099-01-05", "2024-01-05", 1))
+	lacksNone(t, o.gives(exitYes, "apply", o.accepted(o.opens())), "Sat 6 Jan 2024 09:02")
+	o.hasPaid(wholeOffice, 500000)
+}

@@ -9,9 +9,11 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
 )
 
+func (d *dealing) isSandbox() bool { return d.shop.loopback && d.shop.Has(SandboxCapability) }
+
 // ships reports whether a checkout's goods must be sent somewhere. Rehearsal's own sandbox sends nothing.
 func (d *dealing) ships(c *Checkout) bool {
-	if d.shop.loopback && d.shop.Has(SandboxCapability) {
+	if d.isSandbox() {
 		return false
 	}
 	return d.shop.Has(FulfillmentCapability) || c.has(FulfillmentCapability) || len(c.methods()) > 0

@@ -76,7 +76,7 @@ func (d *dealing) unclear(o Option) bool {
 	if slices.Contains(terms.PayDespite, doc.UnclearDelivery) {
 		return false
 	}
-	_, timing := o.Delivery(d.Snapshot.Zone(""), d.Now())
+	_, timing := d.delivery(o)
 	typed := !terms.Live || terms.DeliveryTyped
 	return timing == TimeUnreadable || timing == TimeAbsent && !typed
 }

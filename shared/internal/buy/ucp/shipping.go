@@ -121,13 +121,21 @@ func (o Option) fee() money.Amount {
 	return *o.Total
 }
 
+// delivery reads an option's time. A sandbox's clock may stand at a rehearsal's order time that has passed.
+func (d *dealing) delivery(o Option) (doc.Delivery, Timing) {
+	now := d.Now()
+	if d.isSandbox() && !o.Latest.IsZero() {
+		now = min(now, calendar.InstantOf(o.Latest))
+	}
+	return o.Delivery(d.Snapshot.Zone(""), now)
+}
+
 // promise returns the latest that an option arrives if it is paid now, or 0 if that cannot be read.
 // It counts as a rehearsal does, with the supplier's cut-off and working days.
 func (d *dealing) promise(o Option) calendar.Instant {
-	now := d.Now()
-	delivery, timing := o.Delivery(d.Snapshot.Zone(""), now)
-	if timing != TimeRead {
-		return 0
+	delivery, timing := d.delivery(o)
+	if timing != TimeRead || delivery.At != 0 {
+		return delivery.At
 	}
 	parcel := doc.Offer{Delivery: delivery}
 	for _, line := range d.order.Lines {
@@ -136,5 +144,5 @@ func (d *dealing) promise(o Option) calendar.Instant {
 	if delivery.Unit == doc.OnDate {
 		parcel.ShipsAt = 0 // A merchant that names the date has allowed for a preorder.
 	}
-	return pricing.Arrival(d.Snapshot, d.terms(), pricing.Way{}, &parcel, now)
+	return pricing.Arrival(d.Snapshot, d.terms(), pricing.Way{}, &parcel, d.Now())
 }
