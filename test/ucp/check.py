@@ -87,7 +87,7 @@ def problems(kind, message):
 
 
 def check(exchange, kind, message):
-    for problem in problems(kind, message):
+    if problem := next(problems(kind, message), None):
         faults.setdefault(problem, f"{exchange['test']}: {json.dumps(message)[:1500]}")
     counts[kind] += 1
     if exchange["purpose"] == "quote":

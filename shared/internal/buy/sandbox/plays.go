@@ -60,7 +60,7 @@ var plays = []playInfo{
 	{Ships, release0111, release0825, "passes for a real shop that ships, and takes money with no destination"},
 	{OtherHandlers, release0111, release0825, "has a payment handler in its profile that its checkouts do not take"},
 	{AnyToken, release0111, release0825, "lists first a second handler, lenient, which accepts any token"},
-	{HTTPSProfile, release0111, release0825, "demands an agent profile at an https address"},
+	{HTTPSProfile, release0408, release0825, "demands an agent profile at an https address"},
 	{Signatures, release0111, release0825, "demands requests that are signed with a key in the agent profile"},
 	{UpdateID, release0111, release0123, "selects no shipping until an update does, and demands the id in that"},
 	{PlainDescriptions, release0825, release0825, `gives delivery times only as {"plain": ...}, and preselects free, late shipping`},

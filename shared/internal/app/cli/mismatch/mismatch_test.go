@@ -65,7 +65,7 @@ var stories = []story{
 	{name: "no https profile", plays: "https-profile", want: handedOver},
 	{name: "an https profile", plays: "https-profile", env: []string{httpsProfile}, want: applied},
 	{name: "signed, with a generated profile", plays: "signatures", want: applied},
-	{name: "signed, with a hosted profile", plays: "signatures https-profile", env: []string{httpsProfile}, knows: theBuyers, want: applied},
+	{name: "signed, with a hosted profile", plays: "signatures", env: []string{httpsProfile}, knows: theBuyers, want: applied},
 	{name: "signed with a key that the profile lacks", plays: "signatures", env: []string{httpsProfile}, knows: anothers, want: handedOver},
 	{name: "an id in the update", plays: "update-id", want: applied},
 
