@@ -1,0 +1,136 @@
+package quote
+
+import (
+	"context"
+	"reflect"
+	"slices"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/planner"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/heard"
+)
+
+// Confirm plans, and asks the shops for the orders that the plans would place with them. While the answers
+// differ from the terms it plans again, for a few rounds. Freeze returns the snapshot that the shops' answers
+// give so far. A shop that stops answering gets a warning, and its other orders stay unconfirmed.
+func (a *Asker) Confirm(ctx context.Context, shops []*heard.Shop, freeze func() (*doc.Snapshot, error)) error {
+	s, err := freeze()
+	for round := 0; err == nil; round++ {
+		var orders []*doc.Order
+		if orders, err = a.candidates(ctx, s); err != nil {
+			for _, shop := range shops {
+				a.quoters[shop].warn("The time for quotes ran out while planning, so some orders at %s may not be confirmed.", shop.Name)
+			}
+			return ctx.Err()
+		}
+		if err = a.each(ctx, s, shops, func(ctx context.Context, t *talk) { t.confirm(ctx, orders, round) }); err != nil || round == maxRounds {
+			break
+		}
+		before := s
+		if s, err = freeze(); err == nil && !slices.ContainsFunc(shops, func(shop *heard.Shop) bool { return surprised(before, s, shop.Name) }) {
+			break
+		}
+	}
+	return err
+}
+
+// candidates returns the orders of the plans for a snapshot: those that start a plan, and then the fallbacks'.
+func (a *Asker) candidates(ctx context.Context, s *doc.Snapshot) ([]*doc.Order, error) {
+	ctx, stop := a.limited(ctx)
+	defer stop()
+	proposal, err := planner.Propose(ctx, s)
+	var starting, spare []*doc.Order
+	for _, p := range proposal.Plans {
+		for order := range p.All() {
+			if slices.Contains(p.Start, order.ID) {
+				starting = append(starting, order)
+			} else {
+				spare = append(spare, order)
+			}
+		}
+	}
+	return append(starting, spare...), err
+}
+
+// surprised reports whether a round has changed what a planner knows of a supplier.
+func surprised(before, after *doc.Snapshot, name string) bool {
+	was, is := before.Source.Supplier(name), after.Source.Supplier(name)
+	if was == nil || is == nil {
+		return was != is
+	}
+	if !reflect.DeepEqual(was.Terms, is.Terms) || !reflect.DeepEqual(was.Offers, is.Offers) {
+		return true
+	}
+	return slices.ContainsFunc(is.Quotes, func(q doc.ShopQuote) bool {
+		lines := make([]doc.Line, len(q.Lines))
+		for i, line := range q.Lines {
+			lines[i] = doc.Line{Offer: line.Offer, Quantity: line.Quantity}
+		}
+		return was.Quote(lines, q.Choice) == nil && pricing.Beyond(after, is, q.Choice, lines) != 0
+	})
+}
+
+// confirming is the share of the time after which no more orders are asked for, so that a decision has time to ask them all again.
+const confirming = 0.8
+
+// confirm asks for those of some orders that are the shop's and have not been asked for. After the last round, it only says if there are any.
+func (t *talk) confirm(ctx context.Context, orders []*doc.Order, round int) {
+	asked := 0
+	for _, order := range orders {
+		if order.Supplier != t.Name {
+			continue
+		}
+		q := heard.Question{Lines: doc.NewQuote(order.Lines, order.Choice).Lines, Choice: order.Choice}
+		if slices.ContainsFunc(t.Exchanges, func(e heard.Exchange) bool { return e.Purpose == heard.Order && e.Question.Same(q) }) {
+			continue
+		}
+		switch {
+		case t.stopped != nil || asked == maxOrders:
+			return
+		case round == maxRounds:
+			t.warn("%s's answers had not settled after %d rounds of planning, so some of its orders are not confirmed.", t.Name, maxRounds)
+			return
+		case !t.hasTime(confirming):
+			t.warn("The time for quotes ran out, so some orders at %s are not confirmed.", t.Name)
+			return
+		}
+		asked++
+		if t.stopped = t.confirmOne(ctx, q); t.stopped != nil {
+			t.warn("Some orders at %s are not confirmed, since %v.", t.Name, t.stopped)
+		}
+	}
+}
+
+func (t *talk) confirmOne(ctx context.Context, q heard.Question) error {
+	e, err := t.ask(ctx, heard.Order, q)
+	if err != nil {
+		return err
+	}
+	t.record(e)
+	a := e.Answer
+	if has(a) || a.Refusal == heard.BadCode || a.Refusal == heard.NoSuchWay && q.ShippingOption != "" {
+		return nil // The terms take it in.
+	}
+	for _, line := range q.Lines {
+		if t.exceeds(line) {
+			return nil
+		}
+		if line.Offer != a.Offer && a.Offer != "" || a.Refusal == heard.Barred || a.Refusal == heard.NoSuchWay {
+			continue
+		}
+		if err := t.measure(ctx, line, e); err != nil || t.exceeds(line) {
+			return err
+		}
+	}
+	t.warn("%s refused an order for %s%s. A plan with that order would fail there.", t.Name, sayLines(q), heard.Saying(a.Words))
+	return nil
+}
+
+func sayLines(q heard.Question) string {
+	parts := make([]string, len(q.Lines))
+	for i, line := range q.Lines {
+		parts[i] = doc.Number(line.Quantity) + " " + line.Offer
+	}
+	return doc.List(parts)
+}

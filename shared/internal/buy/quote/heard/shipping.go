@@ -1,0 +1,255 @@
+package heard
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+)
+
+// This file turns the ways of shipping that checkouts listed into a supplier's terms.
+
+// A route is one way of shipping across all of a supplier's offers.
+type route struct {
+	name string
+	// legs runs beside the offers. It has nil for one that is not shipped this way.
+	legs []*leg
+	// freeOver is the cost of goods from which it is free, if it is.
+	freeOver *money.Amount
+}
+
+// A leg is a route for one offer.
+type leg struct {
+	fee, goods money.Amount
+	delivery   doc.Delivery
+}
+
+func (f *fitter) shipping(hasFee bool) {
+	routes := f.routes()
+	if len(routes) == 0 {
+		f.keepTyped(hasFee)
+		return
+	}
+	slices.SortStableFunc(routes, f.byPreference)
+	usual := routes[0]
+	for i, l := range usual.legs {
+		if l != nil && l.delivery.Unit == "" {
+			l.delivery = f.typed.Offers[i].Delivery
+		}
+	}
+	if !usual.timed() {
+		f.Gap = NoTime
+		return
+	}
+	t := &f.Supplier.Terms
+	t.UsualShipping, t.ShippingOptions = usual.name, nil
+	t.Shipping, t.FreeShippingOver = usual.fee(), usual.freeOver
+	for i := range f.Supplier.Offers {
+		f.shipUsually(i, routes)
+	}
+	others := slices.DeleteFunc(routes[1:], func(r *route) bool {
+		if r.name != "" && !r.timed() {
+			f.warn("%s gives no delivery time for %s, so that way of shipping is left out. To use it, give its time under shipping_options.", f.shop.Name, r.name)
+		}
+		return r.name == "" || !r.timed()
+	})
+	others = others[:min(len(others), doc.MaxShippingOptions)]
+	slices.SortFunc(others, func(a, b *route) int { return cmp.Compare(a.name, b.name) })
+	for _, r := range others {
+		f.addOption(r)
+	}
+}
+
+// keepTyped serves a shop that listed no way of shipping.
+func (f *fitter) keepTyped(hasFee bool) {
+	sells := false
+	for i := range f.Supplier.Offers {
+		o := &f.Supplier.Offers[i]
+		switch sold := o.Stock == nil || *o.Stock > 0; {
+		case sold && o.Delivery.Unit == "":
+			sells, f.Gap = true, NoTime
+		case sold:
+			sells = true
+		case o.Delivery.Unit == "":
+			o.Delivery = doc.Delivery{Unit: doc.BusinessDays, Count: 1} // Nothing can be ordered, so any time will do.
+		}
+	}
+	if sells && !hasFee {
+		f.Gap = NoFee
+	} else if sells {
+		f.warn("%s's checkout did not say how it would ship, so the typed fee and time are used.", f.shop.Name)
+	}
+}
+
+// routes returns the ways in which the offers are shipped, each as the offer's own checkout showed it, or else the basket's.
+func (f *fitter) routes() (routes []*route) {
+	for i := range f.Supplier.Offers {
+		e := f.about(f.Supplier.Offers[i].ID)
+		if e == nil {
+			continue
+		}
+		for _, w := range e.Answer.Ways {
+			at := slices.IndexFunc(routes, func(r *route) bool { return r.name == w.Name })
+			if at < 0 {
+				at, routes = len(routes), append(routes, &route{name: w.Name, legs: make([]*leg, len(f.Supplier.Offers))})
+			}
+			delivery := cmp.Or(w.After(f.draft, e.At), f.typedOption(w.Name).Delivery)
+			routes[at].legs[i] = &leg{fee: f.convert(w.Fee + e.Answer.Fees), goods: f.goods(e), delivery: delivery}
+		}
+	}
+	for _, r := range routes {
+		f.correct(r)
+	}
+	return slices.DeleteFunc(routes, func(r *route) bool { return len(r.used()) == 0 })
+}
+
+// about returns the exchange that tells most about how one offer is shipped, or nil.
+func (f *fitter) about(offer string) (best *Exchange) {
+	for i := range f.shop.Exchanges {
+		e := &f.shop.Exchanges[i]
+		if len(e.Answer.Ways) > 0 && e.Answer.Item(offer) != nil && (best == nil || e.Purpose == Single) {
+			best = e
+		}
+	}
+	return best
+}
+
+// typedOption returns the typed shipping option whose name is within a shop's, or one that is empty.
+func (f *fitter) typedOption(name string) (best doc.ShippingOption) {
+	for _, o := range f.typed.Terms.ShippingOptions {
+		if strings.Contains(strings.ToLower(name), strings.ToLower(o.Name)) && len(o.Name) > len(best.Name) {
+			best = o
+		}
+	}
+	return best
+}
+
+// correct holds a route to every checkout: one that lacked it, was slower by it, or had it free.
+func (f *fitter) correct(r *route) {
+	var free boundary
+	for _, e := range f.shop.Exchanges {
+		w := e.Answer.Way(r.name)
+		if w == nil {
+			if e.Answer.Refusal == NoSuchWay && e.Question.ShippingOption == r.name && r.name != "" {
+				f.eachLeg(r, &e, func(l **leg) { *l = nil })
+			}
+			continue
+		}
+		free.note(f.goods(&e)-f.convert(e.Answer.CodeOff), w.Fee == 0)
+		promised, explained := w.After(f.draft, e.At), false
+		f.eachLeg(r, &e, func(l **leg) { explained = explained || !f.later(promised, (*l).delivery) })
+		if !explained {
+			f.eachLeg(r, &e, func(l **leg) { (*l).delivery = promised })
+		}
+	}
+	if free.without == nil {
+		return
+	}
+	typed := f.typedOption(r.name).FreeShippingOver
+	if typed == nil && f.typedOption(r.name).Name == "" && f.isCheapest(r.name) {
+		typed = f.typed.Terms.FreeShippingOver
+	}
+	if over, found := free.from(*cmp.Or(typed, new(money.Amount(-1)))); found {
+		r.freeOver = &over
+	}
+}
+
+// isCheapest reports whether no checkout listed a way that was cheaper than the one with a name.
+func (f *fitter) isCheapest(name string) bool {
+	return !slices.ContainsFunc(f.shop.Exchanges, func(e Exchange) bool {
+		w := e.Answer.Way(name)
+		return w != nil && slices.ContainsFunc(e.Answer.Ways, func(other Way) bool { return other.Fee < w.Fee })
+	})
+}
+
+// eachLeg calls do for each leg that a route has for the offers of an exchange.
+func (f *fitter) eachLeg(r *route, e *Exchange, do func(**leg)) {
+	for i := range r.legs {
+		if r.legs[i] != nil && e.Question.Quantity(f.Supplier.Offers[i].ID) > 0 {
+			do(&r.legs[i])
+		}
+	}
+}
+
+// later reports whether one delivery arrives noticeably after another. An absent one is neither earlier nor later.
+func (f *fitter) later(a, b doc.Delivery) bool { return Later(f.draft, a, b, f.draft.Request.OrderAt) }
+
+func (r *route) used() []*leg {
+	return slices.DeleteFunc(slices.Clone(r.legs), func(l *leg) bool { return l == nil })
+}
+
+func (r *route) timed() bool {
+	return !slices.ContainsFunc(r.used(), func(l *leg) bool { return l.delivery.Unit == "" })
+}
+
+// fee returns the least that an order pays. An offer that reached the threshold by itself says nothing of that.
+func (r *route) fee() money.Amount {
+	paying := slices.DeleteFunc(r.used(), func(l *leg) bool { return r.freeOver != nil && l.goods >= *r.freeOver })
+	if len(paying) == 0 {
+		return 0
+	}
+	return slices.MinFunc(paying, func(a, b *leg) int { return cmp.Compare(a.fee, b.fee) }).fee
+}
+
+// slowest returns the latest delivery among a route's legs.
+func (f *fitter) slowest(r *route) (slowest doc.Delivery) {
+	for _, l := range r.used() {
+		if slowest.Unit == "" || f.later(l.delivery, slowest) {
+			slowest = l.delivery
+		}
+	}
+	return slowest
+}
+
+// byPreference puts first the route that is to be the usual one: it has a time, carries the most offers, and is the cheapest.
+func (f *fitter) byPreference(a, b *route) int {
+	typedTime := !slices.ContainsFunc(f.typed.Offers, func(o doc.Offer) bool { return o.Delivery.Unit == "" })
+	rank := func(yes bool) int {
+		if yes {
+			return 0
+		}
+		return 1
+	}
+	return cmp.Or(cmp.Compare(rank(typedTime || a.timed()), rank(typedTime || b.timed())), cmp.Compare(len(b.used()), len(a.used())),
+		cmp.Compare(a.fee(), b.fee()), cmp.Compare(rank(f.later(f.slowest(b), f.slowest(a))), rank(f.later(f.slowest(a), f.slowest(b)))))
+}
+
+// shipUsually gives an offer its fee and time by the first of the routes. Terms cannot say that an offer
+// does not go the usual way, so one that does not is given the highest fee and the longest time of its other ways.
+func (f *fitter) shipUsually(offer int, routes []*route) {
+	o, usual := &f.Supplier.Offers[offer], routes[0].legs[offer]
+	o.Shipping, o.ListedShipping, o.Exceptions = 0, "", nil
+	if usual == nil {
+		usual = &leg{delivery: f.slowest(routes[0])}
+		for _, r := range routes {
+			if l := r.legs[offer]; l != nil && f.later(l.delivery, usual.delivery) {
+				usual.delivery = l.delivery
+			}
+			if l := r.legs[offer]; l != nil {
+				usual.fee = max(usual.fee, l.fee)
+			}
+		}
+	}
+	if o.Delivery = usual.delivery; usual.fee > f.Supplier.Terms.Shipping {
+		o.Shipping = usual.fee
+	}
+}
+
+func (f *fitter) addOption(r *route) {
+	option := doc.ShippingOption{Name: r.name, Shipping: r.fee(), FreeShippingOver: r.freeOver, Delivery: f.slowest(r)}
+	f.Supplier.Terms.ShippingOptions = append(f.Supplier.Terms.ShippingOptions, option)
+	for i, l := range r.legs {
+		e := doc.OptionException{Name: r.name, Unavailable: l == nil}
+		if l != nil && l.fee > option.Shipping {
+			e.Shipping = l.fee
+		}
+		if l != nil && f.later(option.Delivery, l.delivery) {
+			e.Delivery = &l.delivery
+		}
+		if o := &f.Supplier.Offers[i]; e != (doc.OptionException{Name: r.name}) {
+			o.Exceptions = append(o.Exceptions, e)
+		}
+	}
+}
