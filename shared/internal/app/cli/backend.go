@@ -63,7 +63,8 @@ func (a *app) connected(do func(ctx context.Context, c client, args []string) er
 		if err != nil {
 			return err
 		}
-		return errors.Join(do(cmd.Context(), c, args), c.Close())
+		ctx := service.WithListener(cmd.Context(), func(sentence string) { newPrinter(a.Stderr).line("%s", sentence) })
+		return errors.Join(do(ctx, c, args), c.Close())
 	}
 }
 

@@ -172,7 +172,7 @@ func (a *app) rehearseFile(ctx context.Context, h *home.Home, path string) (*doc
 	if err != nil {
 		return nil, nil, err
 	}
-	run, _, err := c.Rehearse(ctx, c.who, sub)
+	run, _, err := c.Rehearse(service.WithoutQuotes(ctx), c.who, sub)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -77,7 +77,7 @@ func Open(dir string, o Options) (*Home, error) {
 	h.signer = newFolderSigner(dir, h.records)
 	config := service.Config{
 		Evidence: evidence, Records: h.records, Signer: h.signer,
-		Fetch: live.Fetch, Agent: live.Agent(), Now: o.Now, Log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)),
+		Fetch: live.Fetch, Asker: live.Asker, Agent: live.Agent(), Now: o.Now, Log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)),
 		Timezone: intake.LocalZone(), MaxValidFor: cmp.Or(o.MaxValidFor, deploy.DefaultMaxValidFor), AuditBytes: math.MaxInt64,
 	}
 	config.Applying.Presence = presence(filepath.Join(dir, "applying"))

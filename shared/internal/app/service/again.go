@@ -142,6 +142,7 @@ func (s *Service) amend(ctx context.Context, who auth.Principal, sub *Submission
 	if err != nil {
 		return err
 	}
+	in.OnlyRequest = true
 	frozen, err := intake.Freeze(ctx, in)
 	if err != nil {
 		return sub.placed(err)

@@ -248,6 +248,7 @@ func (s *Service) stillCurrent(ctx context.Context, a *newAsk, record run.Run) (
 	if err != nil {
 		return false, err
 	}
+	in.OnlyRequest = true
 	today, err := intake.Freeze(ctx, in)
 	if refusal.As(err) != nil {
 		return false, nil //nolint:nilerr // The new run's freeze says what is wrong.

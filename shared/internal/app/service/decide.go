@@ -161,7 +161,7 @@ func (s *Service) recheck(ctx context.Context, who auth.Principal, r evidence.Ru
 		return nil, nil, nil, err
 	}
 	source := s.opener(who, sub)
-	catalogs, changes, err := intake.Recheck(ctx, snapshot, recipe, source.open)
+	catalogs, changes, err := intake.Recheck(ctx, snapshot, recipe, source.open, s.asker(ctx, sub))
 	return source, catalogs, changes, err
 }
 

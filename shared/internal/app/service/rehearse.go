@@ -202,6 +202,7 @@ func (s *Service) freeze(ctx context.Context, who auth.Principal, sub Submission
 	if err != nil {
 		return run.Run{}, err
 	}
+	in.Ask = s.asker(ctx, sub)
 	freeze := intake.Freeze
 	if ask != nil {
 		freeze = ask.Wanted.Freeze
@@ -229,7 +230,7 @@ func (s *Service) freeze(ctx context.Context, who auth.Principal, sub Submission
 	}
 	manifest := evidence.Manifest{
 		Format: evidence.ManifestFormat,
-		Origin: doc.Origin{Run: r.ID, FrozenAt: now.Truncate(time.Millisecond), Catalogs: frozen.Catalogs, Warnings: frozen.Warnings},
+		Origin: doc.Origin{Run: r.ID, FrozenAt: now.Truncate(time.Millisecond), Catalogs: frozen.Catalogs, Warnings: frozen.Warnings, Asked: frozen.Asked},
 	}
 	if manifest.Submission, err = json.Marshal(sub); err != nil {
 		return run.Run{}, err

@@ -50,6 +50,8 @@ type Config struct {
 	// Fetch reads a catalog from its address. anywhere is true for somebody who
 	// could reach the address themselves; for others, only public ones are allowed.
 	Fetch func(ctx context.Context, ref intake.Ref, anywhere bool) (intake.File, error)
+	// Asker, if set, returns what asks shops for the quotes of one rehearsal or decision, with anywhere as for Fetch.
+	Asker func(anywhere bool, now func() time.Time, tell func(string)) intake.Asker
 	// Agent is how Rehearsal presents itself to merchants.
 	Agent *ucp.Agent
 	Now   func() time.Time

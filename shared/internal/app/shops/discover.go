@@ -22,6 +22,10 @@ type visit struct {
 	currency string
 	// shop is the shop's UCP profile, if it has one.
 	shop *ucp.Profile
+	// checkout is the shop's UCP address, if that takes orders. It counts only for a shop that was read through UCP, or has no catalog.
+	checkout string
+	// unlisted means that a shop was looked at, and has no catalog of any kind.
+	unlisted bool
 	// paged is the address of the Shopify storefront that was read to its last page, if one was.
 	paged *url.URL
 	// outgrown is the address of a storefront that was too large to read, if one was.
@@ -103,14 +107,20 @@ func (v *visit) discover(ctx context.Context, base string) ([]byte, error) {
 		return nil, err
 	}
 	data, err := v.ucp(ctx, catalog, ucp.REST)
+	overUCP := !absent(err)
 	if absent(err) {
 		data, err = v.storefront(ctx, v.below(base+productsPath))
 	}
 	if absent(err) {
 		data, err = v.ucp(ctx, catalog, ucp.MCP)
+		overUCP = !absent(err)
 	}
 	if absent(err) {
 		data, err = v.findStoreAPI(ctx, base)
+	}
+	v.unlisted = absent(err) && v.declined == nil
+	if at := v.below(base); v.shop != nil && v.shop.Sells() && (overUCP || v.unlisted) {
+		v.checkout = at.String()
 	}
 	switch {
 	case !absent(err):

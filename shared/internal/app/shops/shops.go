@@ -14,6 +14,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/deploy"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/quote"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/fetch"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -26,9 +27,10 @@ const (
 
 // Shops is safe for concurrent use.
 type Shops struct {
-	anywhere, guarded *fetch.Client
-	limits            fetch.Limits
-	agent             *ucp.Agent
+	anywhere, guarded              *fetch.Client
+	limits                         fetch.Limits
+	agent                          *ucp.Agent
+	anyCheckouts, guardedCheckouts http.RoundTripper
 }
 
 // New returns Shops with the operator's settings. Its error is a refusal of one of them.
@@ -43,12 +45,23 @@ func New(getenv func(string) string) (*Shops, error) {
 	}
 	return &Shops{
 		anywhere: fetch.Anywhere(), guarded: fetch.Guarded(allowed), agent: ucp.NewAgent(getenv(deploy.EnvUCPProfile)),
+		anyCheckouts: ucp.Anywhere(), guardedCheckouts: ucp.Guarded(allowed),
 		limits: fetch.Limits{Time: limit, Bytes: intake.MaxFileBytes, Requests: maxPages},
 	}, nil
 }
 
 // Agent returns how Rehearsal presents itself to shops. A home gives it its key and credentials before use.
 func (s *Shops) Agent() *ucp.Agent { return s.agent }
+
+// Asker returns what asks shops for the quotes of one rehearsal or decision. It reaches the same
+// addresses as [Shops.Fetch], and gives tell each sentence that a person should read at once.
+func (s *Shops) Asker(anywhere bool, now func() time.Time, tell func(string)) intake.Asker {
+	transport := s.guardedCheckouts
+	if anywhere {
+		transport = s.anyCheckouts
+	}
+	return quote.New(quote.Config{Transport: transport, Agent: s.Agent(), Now: now, Time: s.limits.Time, Tell: tell})
+}
 
 // Fetch reads the catalog at ref.URL. Unless anywhere is true, it reaches only
 // public addresses and those that the operator allows. Whatever the shop does
@@ -65,6 +78,14 @@ func (s *Shops) Fetch(ctx context.Context, ref intake.Ref, anywhere bool) (intak
 	name, asked := fetch.Redact(ref.URL), time.Now().UTC().Truncate(time.Second)
 	v := visit{Visit: client.Visit(s.limits), address: address, agent: s.agent, currency: ref.Currency}
 	data, err := v.catalog(ctx)
+	supplier := strings.ToLower(address.Host)
+	idsOnly := v.unlisted && v.checkout != "" && (absent(err) || err == nil && !isCatalog(data))
+	if idsOnly {
+		// Several such shops may share a host, and nothing else tells them apart.
+		data, err, supplier = nil, nil, supplier+strings.TrimSuffix(strings.TrimRight(address.Path, "/"), profilePath)
+	} else if v.unlisted {
+		v.checkout = ""
+	}
 	if failure, ok := errors.AsType[*fetch.Error](err); ok {
 		return intake.File{}, v.narrow(refuse(name, failure))
 	}
@@ -73,7 +94,7 @@ func (s *Shops) Fetch(ctx context.Context, ref intake.Ref, anywhere bool) (intak
 	}
 	return intake.File{
 		Note: doc.CatalogNote{Name: name, Kind: doc.FromShop, Dated: asked}, Label: name, Data: data, Cart: v.cartOf(data),
-		Defaults: intake.Options{Supplier: strings.ToLower(address.Host), Currency: v.currency},
+		Checkout: v.checkout, IDsOnly: idsOnly, Defaults: intake.Options{Supplier: supplier, Currency: v.currency},
 	}, nil
 }
 

@@ -41,19 +41,29 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 		offered = shelf.offered()
 	}
 	problems = slices.Concat(problems, inLists, r.Settle(offered))
-	if len(shelf.catalogs) == 0 {
+	mayAsk := in.Ask != nil || in.OnlyRequest
+	if len(shelf.catalogs) == 0 && (len(problems)+len(shelf.problems) > 0 || len(r.Suppliers) == 0) {
 		return nil, refuse(name, problems, shelf.problems)
 	}
-	want := source.Want{Request: &r.Request, Currency: r.Currency, Zones: []calendar.Zone{r.Zone}, LostRates: r.LostRates, Answers: answers, AllStock: in.AllStock}
+	want := source.Want{Request: &r.Request, Currency: r.Currency, Zones: []calendar.Zone{r.Zone}, LostRates: r.LostRates, Answers: answers, AllStock: in.AllStock, Live: mayAsk}
 	for _, s := range r.Suppliers {
 		give(&want, s.Name, source.Given{Terms: s.Terms, Place: s.Place})
 	}
-	names := resolver{Request: r, whole: len(shelf.problems) == 0 && !r.LostCatalogs}
+	names := resolver{Request: r, whole: len(shelf.problems) == 0 && !r.LostCatalogs, mayAsk: mayAsk}
 	names.Built = source.Build(want, shelf.catalogs)
 	if names.Built.TooLarge {
 		return nil, refuse(name, problems, shelf.problems, names.Built.Problems)
 	}
-	if bare := shelf.bare(); bare != nil && len(names.Built.Problems) == 0 {
+	shops := &names.inquiry
+	if names.whole {
+		shops.idShops, names.problems = findIDShops(r, &want, shelf, names.Built)
+	}
+	if names.problems != nil {
+		return nil, refuse(name, problems, names.problems)
+	}
+	if shops.idShops != nil {
+		names.Built = source.Build(want, shops.catalogs(shelf, &want))
+	} else if bare := shelf.bare(); bare != nil && len(names.Built.Problems) == 0 {
 		return nil, refuse(name, problems, shelf.problems, bare)
 	}
 	if slips := names.checkSuppliers(); len(slips) > 0 {
@@ -61,7 +71,13 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 		for meant, s := range slips {
 			give(&want, meant, source.Given{Terms: s.Terms, Place: s.Place})
 		}
-		names.Built = source.Build(want, shelf.catalogs)
+		names.Built = source.Build(want, shops.catalogs(shelf, &want))
+	}
+	// No shop gets the address for a request that is refused anyway.
+	if in.Ask != nil && !in.OnlyRequest && len(problems)+len(shelf.problems) == 0 && names.soundSoFar(shelf, answers, in.Shown) {
+		if err := names.learn(ctx, in, &want, shelf); err != nil {
+			return nil, err
+		}
 	}
 	names.checkOffers()
 	unmatched := names.unmatched(shelf, answers)
@@ -69,9 +85,10 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 	names.resolveConditions()
 	names.checkWithout(in.Shown)
 	built := names.Built
-	asked := r.Request
-	asked.Rates = built.KeepUsedRates(r.Rates, r.Currency.Code)
-	if err := refuse(name, problems, unmatched.problems, names.problems, shelf.problems, built.Problems); err != nil {
+	draft := names.draft()
+	_, _, gaps := shops.fit(&draft, built)
+	draft.Request.Rates = built.KeepUsedRates(r.Rates, r.Currency.Code)
+	if err := refuse(name, problems, unmatched.problems, names.problems, shelf.problems, built.Problems, gaps); err != nil {
 		return nil, unmatched.explain(err)
 	}
 	// All that needs the catalogs comes first, so that their memory is free while the snapshot is encoded.
@@ -81,11 +98,10 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 		Recipe:   recipeOf(r, shelf.answers, built.Used),
 		Layouts:  append(listLayouts, shelf.layouts...),
 	}
-	frozen.Recipe.Shown = in.Shown
-	frozen.Warnings = append(in.Shown.Apply(&built.Source, r.Currency), frozen.Warnings...)
-	frozen.Snapshot, frozen.Bytes, err = doc.Freeze(doc.Snapshot{Currency: r.Currency, Request: asked, Source: built.Source, Carts: built.Carts, Zones: built.Zones})
-	if err != nil {
-		return nil, fmt.Errorf("freeze the snapshot: %w", err)
+	frozen.Recipe.Shown, frozen.Recipe.Checkouts = in.Shown, shelf.checkouts
+	frozen.Recipe.Live, frozen.Recipe.Shops = hasLive(&built.Source), shops.shops
+	if err := shops.freeze(ctx, in, draft, built, frozen); err != nil {
+		return nil, err
 	}
 	frozen.Warnings = slices.Concat(frozen.Warnings, idleRises(frozen.Snapshot), idleRefusals(frozen.Snapshot), unaddressed(frozen.Snapshot))
 	return frozen, nil

@@ -101,7 +101,7 @@ func (f folder) recheck(t tester, frozen *intake.Frozen) []string {
 	if err := canon.Decode([]byte(asJSON(t, frozen.Recipe)), intake.RecipeFormat, &recipe); err != nil {
 		t.Fatalf("read the recipe: %v", err)
 	}
-	_, changes, err := intake.Recheck(context.Background(), frozen.Snapshot, recipe, f.open)
+	_, changes, err := intake.Recheck(context.Background(), frozen.Snapshot, recipe, f.open, nil)
 	if err != nil {
 		t.Fatalf("Recheck: %v", err)
 	}

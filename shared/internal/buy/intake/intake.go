@@ -32,6 +32,10 @@ type File struct {
 	Data  []byte
 	// Cart is that of the shop that gave it, if a link can fill it.
 	Cart *doc.CartAddress
+	// Checkout is the UCP address of the shop that gave it, if that takes orders.
+	// With IDsOnly, the shop has no catalog, and there is no Data.
+	Checkout string
+	IDsOnly  bool
 	// Defaults are what the opener knows of the file. A request's own settings beat them.
 	Defaults Options
 }
@@ -56,6 +60,11 @@ type Input struct {
 	// and the order time is no earlier than the end of it.
 	Within time.Duration
 	Open   Opener
+	// Ask is nil where no shop is asked. Every supplier then needs a catalog and typed terms.
+	Ask Asker
+	// OnlyRequest is for a caller that reads nothing of the snapshot but its request.
+	// No shop is asked, and made-up offers stand in for those that would be.
+	OnlyRequest bool
 	// Recall is nil where no matches are remembered.
 	Recall Recall
 	// AllStock keeps even the stock that is more than the request could use, for a buyer who may order more than it asks for.
@@ -86,7 +95,9 @@ type Frozen struct {
 	// Catalogs is in the request's order.
 	Catalogs []doc.CatalogNote
 	Warnings []string
-	Recipe   Recipe
+	// Asked is sorted, and has every shop that was given the destination.
+	Asked  []doc.AskedShop
+	Recipe Recipe
 	// Layouts are what the request said of its tables' columns, to be remembered.
 	Layouts []columns.Layout
 }

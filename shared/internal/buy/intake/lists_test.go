@@ -83,7 +83,7 @@ func TestOpenEachOpensTogetherAndKeepsOrder(t *testing.T) {
 func TestAShopThatIsGoneIsNoChange(t *testing.T) {
 	const address = "https://shop.example/feed.csv"
 	frozen := folder{address: camping}.freeze(t, ask("catalogs: ["+address+"]"))
-	_, changes, err := intake.Recheck(t.Context(), frozen.Snapshot, frozen.Recipe, folder{}.open)
+	_, changes, err := intake.Recheck(t.Context(), frozen.Snapshot, frozen.Recipe, folder{}.open, nil)
 	if changes != nil || !refusal.Is(err, refusal.IncompleteEvidence) {
 		t.Errorf("got %q and %v", changes, err)
 	}

@@ -28,6 +28,9 @@ type shelf struct {
 	// answers has those with which each of catalogs was read, and layouts those that the request gave.
 	answers []columns.Answers
 	layouts []columns.Layout
+	// idShops are the shops that gave a checkout in place of a catalog, and checkouts the addresses of those that gave both.
+	idShops   []idShop
+	checkouts []string
 
 	// wanted holds the folded names that the request could ask for.
 	wanted map[string]bool
@@ -52,7 +55,7 @@ func openAll(ctx context.Context, refs []request.Catalog, budget string, wanted 
 		if err != nil {
 			return fmt.Errorf("open catalog: %w", err)
 		}
-		return s.add(file, refs[i].Ref, budget)
+		return s.add(file, refs[i], budget)
 	})
 }
 
@@ -87,7 +90,8 @@ func (s *shelf) read() []*catalog.Catalog {
 	return catalogs
 }
 
-func (s *shelf) add(file File, ref Ref, budget string) error {
+func (s *shelf) add(file File, named request.Catalog, budget string) error {
+	ref := named.Ref
 	c, err := ReadRef(file, ref, budget)
 	if refused := refusal.As(err); refused != nil {
 		s.problems = append(s.problems, refused.Problems...)
@@ -111,6 +115,13 @@ func (s *shelf) add(file File, ref Ref, budget string) error {
 	}
 	s.checkNamesake(c, file, ref)
 	s.catalogs = append(s.catalogs, source.Catalog{Catalog: c, Label: file.label(), Name: note.Name})
+	if c.IDsOnly {
+		s.idShops = append(s.idShops, idShop{name: c.Terms[0].Supplier, currency: ref.Currency, cart: c.Cart, place: named.Place})
+		return nil
+	}
+	if c.Checkout != "" {
+		s.checkouts = append(s.checkouts, c.Checkout)
+	}
 	for _, warning := range c.Warnings {
 		s.warnings = append(s.warnings, note.Name+": "+warning)
 	}
@@ -135,7 +146,7 @@ func (s *shelf) checkNamesake(c *catalog.Catalog, file File, ref Ref) {
 func (s *shelf) bare() []refusal.Problem {
 	var problems []refusal.Problem
 	for _, c := range s.catalogs {
-		if len(c.Offers) > 0 {
+		if len(c.Offers) > 0 || c.IDsOnly {
 			return nil
 		}
 		p := refusal.Problem{Place: refusal.Place{File: c.Label}, Message: "The catalog has no offers.", Remedy: "Add a row for each thing that is for sale."}

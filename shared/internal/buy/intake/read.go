@@ -96,6 +96,12 @@ func ReadCatalog(file File, options Options) (*catalog.Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
+	if file.IDsOnly {
+		c := catalog.OfIDs(cmp.Or(in.Supplier, file.Defaults.Supplier), file.Checkout)
+		c.Cart = file.Cart
+		c.Warn("It has a checkout and no catalog, so a request's items are tried there as its ids.")
+		return c, nil
+	}
 	var note string
 	in.Columns, note = options.recall(in, columns.Catalog)
 	c, err := recognise(in)
@@ -105,7 +111,7 @@ func ReadCatalog(file File, options Options) (*catalog.Catalog, error) {
 	if err != nil {
 		return nil, file.named(err)
 	}
-	c.Cart = file.Cart
+	c.Cart, c.Checkout = file.Cart, file.Checkout
 	if note != "" {
 		c.Warn("%s", note)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shown"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/source"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/heard"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
@@ -35,6 +36,12 @@ type Recipe struct {
 	Rates map[string]money.Decimal `json:"rates,omitempty"`
 	// Shown is what was laid over the catalogs of a rest.
 	Shown *shown.Overlay `json:"shown,omitzero"`
+	// Checkouts are the addresses that suppliers had from the shops that their catalogs were read from.
+	// A checkout that a shop has opened since does not change the source.
+	Checkouts []string `json:"checkouts,omitempty"`
+	// Live means that some suppliers were to be asked. Shops are those that were, with their answers.
+	Live  bool          `json:"live,omitzero"`
+	Shops []*heard.Shop `json:"shops,omitempty"`
 }
 
 // recipeOf keeps the answers with which each catalog was read, so that a later answer cannot change the reading.
@@ -60,8 +67,9 @@ const maxChanges = 20
 // if they give its source, byte for byte; catalogs then has a note for each of
 // the recipe's, in its order. A catalog that is gone or cannot be read is a
 // change, and has no note. Each change is a sentence without its full stop.
-// A shop that does not give its catalog is no change but a refusal.
-func Recheck(ctx context.Context, s *doc.Snapshot, recipe Recipe, open Opener) (catalogs []doc.CatalogNote, changes []string, err error) {
+// The shops that were asked are asked again, and what they now say otherwise is a change too.
+// A shop that does not give its catalog or its answers is no change but a refusal.
+func Recheck(ctx context.Context, s *doc.Snapshot, recipe Recipe, open Opener, ask Asker) (catalogs []doc.CatalogNote, changes []string, err error) {
 	if recipe.Format != RecipeFormat {
 		return nil, nil, fmt.Errorf("read the recipe: %w", &canon.FormatError{Got: recipe.Format, Want: RecipeFormat})
 	}
@@ -70,7 +78,7 @@ func Recheck(ctx context.Context, s *doc.Snapshot, recipe Recipe, open Opener) (
 		asked.Rates = recipe.Rates
 	}
 	want := source.Want{Request: &asked, Currency: s.Currency, Zones: append([]calendar.Zone{s.Zone("")}, s.Zones...), Answers: recipe.Matches}
-	want.FirstRules = s.Rules == doc.FirstRules
+	want.FirstRules, want.Live = s.Rules == doc.FirstRules, recipe.Live
 	for name, written := range recipe.Suppliers {
 		terms, err := request.ReadTerms(written)
 		if err != nil {
@@ -91,6 +99,9 @@ func Recheck(ctx context.Context, s *doc.Snapshot, recipe Recipe, open Opener) (
 	shelf, err := openAll(ctx, refs, s.Currency.Code, wanted, func(ctx context.Context, ref Ref) (File, error) {
 		file, err := open(ctx, ref)
 		file.Defaults.Memory = nil // The recipe has every answer that was used.
+		if !file.IDsOnly && !slices.Contains(recipe.Checkouts, file.Checkout) {
+			file.Checkout = ""
+		}
 		return file, err
 	})
 	if err != nil {
@@ -102,13 +113,26 @@ func Recheck(ctx context.Context, s *doc.Snapshot, recipe Recipe, open Opener) (
 	if len(shelf.problems) > 0 {
 		return shelf.notes, bounded(asChanges(shelf.problems)), nil
 	}
-	built := source.Build(want, shelf.catalogs)
+	shops := inquiry{shops: recipe.Shops}
+	for _, shop := range recipe.Shops {
+		if shop.IDsOnly {
+			shops.idShops = append(shops.idShops, idShop{name: shop.Name})
+		}
+	}
+	built := source.Build(want, shops.catalogs(shelf, &want))
 	if len(built.Problems) > 0 {
 		return shelf.notes, bounded(asChanges(built.Problems)), nil
 	}
+	// With the answers of then, only the catalogs can make the source differ.
+	built.Source, _, _ = shops.fit(&doc.Snapshot{Currency: s.Currency, Request: asked, Zones: s.Zones}, built)
 	recipe.Shown.Apply(&built.Source, s.Currency)
-	if same, err := s.HasSource(&built.Source); err != nil || same {
-		return shelf.notes, nil, err
+	same, err := s.HasSource(&built.Source)
+	if err != nil {
+		return nil, nil, err
+	}
+	if same {
+		changes, err = shops.askAgain(ctx, s, ask)
+		return shelf.notes, bounded(changes), err
 	}
 	for i, item := range s.Request.Items {
 		if lapse := built.Lapse(i); lapse != "" {
@@ -121,6 +145,21 @@ func Recheck(ctx context.Context, s *doc.Snapshot, recipe Recipe, open Opener) (
 		changes = []string{"A detail of the offers changed"}
 	}
 	return shelf.notes, bounded(changes), nil
+}
+
+// askAgain returns what the shops now say otherwise. If they say nothing new and one could not be asked, the error is a refusal.
+func (q *inquiry) askAgain(ctx context.Context, s *doc.Snapshot, ask Asker) ([]string, error) {
+	if q.shops == nil {
+		return nil, nil
+	}
+	if ask == nil {
+		return nil, unchecked([]refusal.Problem{{Message: "The run rests on shops' quotes, and no shop is asked here."}})
+	}
+	changes, err := ask.Again(ctx, s, q.shops)
+	if failures := q.failures(); err == nil && changes == nil && failures != nil {
+		return nil, unchecked(failures)
+	}
+	return changes, err
 }
 
 // wasSold reports whether a snapshot has an offer for an item.

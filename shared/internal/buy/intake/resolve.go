@@ -17,9 +17,11 @@ import (
 type resolver struct {
 	Request *request.Request
 	Built   *source.Built
+	inquiry inquiry
 	// whole means that every catalog was read. Otherwise a name that is not
 	// found may be in one that was not, and is no problem of its own.
 	whole    bool
+	mayAsk   bool
 	problems []refusal.Problem
 }
 
@@ -36,6 +38,9 @@ func (r *resolver) checkOffers() {
 		if !r.whole {
 			return
 		}
+		if shop := r.inquiry.shop(stray.Supplier); shop != nil && shop.IDsOnly && (r.Built.Matched(stray.Item) || r.Request.Items[stray.Item].Optional) {
+			continue // Its ids are only tried.
+		}
 		at := r.Request.ItemPlaces[stray.Item]
 		if at.Field != "" {
 			at.Field = strings.TrimSuffix(at.Field, ".item") + ".offers"
@@ -43,6 +48,9 @@ func (r *resolver) checkOffers() {
 		message := stray.Supplier + " has no offer with the key " + text.Quote(stray.Key) + "."
 		if _, known := r.Built.Supplier(stray.Supplier); !known {
 			message = "No catalog has a supplier named " + text.Quote(stray.Supplier) + "."
+		}
+		if shop := r.inquiry.shop(stray.Supplier); shop != nil && shop.IDsOnly {
+			message = shop.Name + " " + shop.Limits[stray.Key].Why(stray.Key) + "."
 		}
 		r.problem(at, message, "Choose the offers for "+text.Quote(r.Request.Items[stray.Item].Name)+" again, or add the catalog that has this one.")
 	}
@@ -56,6 +64,9 @@ func (r *resolver) checkSuppliers() map[string]request.Supplier {
 		if _, ok := r.Built.Supplier(s.Name); !ok && text.Fold(s.Name) != request.DefaultSupplier {
 			if meant := r.unknownSupplier(s.Name, s.Place, request.DefaultSupplier); meant != "" {
 				slips[meant] = s
+			}
+			if s.HasAddress() && r.whole && r.mayAsk {
+				r.problems[len(r.problems)-1].Remedy += " For a shop with no catalog, add quote: live, and the items are tried as its ids."
 			}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/source"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
@@ -18,6 +19,7 @@ const (
 	// fewUnmatched is how many of a list's own lines are reported one by one. More are one problem.
 	fewUnmatched = 5
 	matchRemedy  = "Choose offers with rehearsal match REQUEST, or use an offer's exact id, SKU, GTIN, MPN or title, as the item or under any_of."
+	idRemedy     = "Give the id of something that the shop has, as the item or under any_of."
 	skipRemedy   = " To go without an item, name it under skip in the request."
 )
 
@@ -57,7 +59,10 @@ func (r *resolver) unmatched(s *shelf, answers []match.Answer) (u unmatched) {
 	if questions := s.namingQuestions(); questions != nil {
 		return unmatched{problems: questions} // Once they are answered, the items may match.
 	}
-	if u.items, u.remedy = len(own)+len(listed), matchRemedy; listed != nil {
+	if u.items, u.remedy = len(own)+len(listed), matchRemedy; r.onlyIDs(s) {
+		u.remedy = idRemedy
+	}
+	if listed != nil {
 		u.remedy += skipRemedy
 	}
 	if len(listed) > fewUnmatched {
@@ -75,7 +80,7 @@ func (r *resolver) unmatched(s *shelf, answers []match.Answer) (u unmatched) {
 	}
 	for n, i := range own[:len(items)] {
 		message := strings.TrimSpace("No offer matches the item " + text.Quote(r.Request.Items[i].Name) + ". " + r.Built.Lapse(i))
-		u.problems = append(u.problems, refusal.Problem{Place: r.Request.ItemPlaces[i], Message: message, Remedy: sayNearest(nearest[n])})
+		u.problems = append(u.problems, refusal.Problem{Place: r.Request.ItemPlaces[i], Message: message, Remedy: r.sayNearest(s, nearest[n])})
 	}
 	// The problem for several items, or the only one, says what to do. Otherwise the refusal says it once for all.
 	if len(u.problems) == 1 || len(listed) > fewUnmatched {
@@ -134,6 +139,19 @@ func (r *resolver) unmatchedTogether(items []int) refusal.Problem {
 	last := len(names) - 1
 	message := fmt.Sprintf("No offer matches %s: %s and %s.", doc.Count(len(items), "item"), strings.Join(names[:last], ", "), names[last])
 	return refusal.Problem{Place: r.Request.ItemPlaces[items[0]], Message: message}
+}
+
+// sayNearest has nothing to say where no catalog lists any offer.
+func (r *resolver) sayNearest(s *shelf, hits []match.Hit) string {
+	if r.onlyIDs(s) {
+		return ""
+	}
+	return sayNearest(hits)
+}
+
+// onlyIDs reports whether every supplier is a shop with no catalog.
+func (r *resolver) onlyIDs(s *shelf) bool {
+	return r.inquiry.idShops != nil && !slices.ContainsFunc(s.catalogs, func(c source.Catalog) bool { return len(c.Offers) > 0 })
 }
 
 func sayNearest(hits []match.Hit) string {

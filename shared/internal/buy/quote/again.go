@@ -55,12 +55,14 @@ func (c *comparison) run(ctx context.Context) error {
 	to := c.snapshot.Request.Destination
 	c.tell(Notice(Called(c.Name, c.Address), to))
 	if c.Personal {
-		c.tell(c.Name + " will not quote without knowing the buyer, so it also gets your " + doc.List(personalParts(to)) + ".")
+		c.tell(c.Name + " will not quote without knowing the buyer, so it also gets your " + doc.List(heard.Contact(to)) + ".")
 	}
 	var asked []heard.Exchange
 	for _, was := range c.Exchanges {
 		// An order that is the basket, shipped as cheaply, would only repeat it.
-		repeats := func(e heard.Exchange) bool { return e.Question.Same(was.Question) && e.Answer.Total == was.Answer.Total }
+		repeats := func(e heard.Exchange) bool {
+			return e.Question.Same(was.Question) && e.Answer.Total == was.Answer.Total
+		}
 		if !c.restsOn(was) || slices.ContainsFunc(asked, repeats) {
 			continue
 		}

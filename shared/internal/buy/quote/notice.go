@@ -14,7 +14,12 @@ func Notice(shop string, to doc.Destination) string {
 
 // Gets returns the sentence that says what an asked shop is sent.
 func Gets(to doc.Destination) string {
-	parts := given(part{"street", to.Street}, part{"city", to.City}, part{"region", to.Region}, part{"postal code", to.PostalCode}, part{"country", to.Country})
+	var parts []string
+	for _, part := range [...][2]string{{"street", to.Street}, {"city", to.City}, {"region", to.Region}, {"postal code", to.PostalCode}, {"country", to.Country}} {
+		if part[1] != "" {
+			parts = append(parts, part[0])
+		}
+	}
 	if parts == nil {
 		return "It gets the items, in unpaid checkouts that are then cancelled."
 	}
@@ -28,21 +33,6 @@ func Called(name, address string) string {
 		return name
 	}
 	return name + " (" + at.Host + ")"
-}
-
-type part struct{ name, value string }
-
-func given(parts ...part) (names []string) {
-	for _, p := range parts {
-		if p.value != "" {
-			names = append(names, p.name)
-		}
-	}
-	return names
-}
-
-func personalParts(to doc.Destination) []string {
-	return given(part{"name", to.Name}, part{"email", to.Email}, part{"phone", to.Phone})
 }
 
 func withoutPerson(to doc.Destination) doc.Destination {

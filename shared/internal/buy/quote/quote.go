@@ -160,7 +160,7 @@ func (t *talk) ask(ctx context.Context, purpose heard.Purpose, q heard.Question)
 	if purpose == heard.Order {
 		in.Terms = t.supplier().Terms
 	}
-	personal := personalParts(in.To)
+	personal := heard.Contact(in.To)
 	if !t.Personal {
 		in.To = withoutPerson(in.To)
 	}
@@ -174,7 +174,6 @@ func (t *talk) ask(ctx context.Context, purpose heard.Purpose, q heard.Question)
 	if err == nil && answer.WantsBuyer && !answer.Whole() && !t.Personal && personal != nil {
 		t.Personal = true
 		t.tell(t.Name + " will not quote without knowing the buyer, so it also gets your " + doc.List(personal) + ".")
-		t.warn("%s would not quote without knowing the buyer, so it was also given the %s.", t.Name, doc.List(personal))
 		return t.ask(ctx, purpose, q)
 	}
 	return heard.Exchange{Purpose: purpose, At: t.now(), Question: q, Answer: answer}, err

@@ -53,7 +53,7 @@ func Config(env *cloud.Env) service.Config {
 		Records:  dynamo.New(env.AWS, env.Need(deploy.EnvTable), time.Now),
 		Signer:   kms.New(env.AWS, env.Need(deploy.EnvKey)),
 		Workflow: newWorkflow(env.AWS, env.Need(deploy.EnvMachine(deploy.Rehearse))),
-		Fetch:    fetcher.Fetch, Agent: agent, Rules: rules,
+		Fetch:    fetcher.Fetch, Asker: fetcher.Asker, Agent: agent, Rules: rules,
 		Now: time.Now, Log: env.Log,
 		Timezone: cmp.Or(env.Get(deploy.EnvTimezone), "UTC"), MaxValidFor: maxValidFor, MaxRuns: maxRuns, AuditBytes: auditBytes,
 	}

@@ -26,6 +26,10 @@ type Catalog struct {
 	Terms []SupplierTerms
 	// Cart is that of the shop that it was read from, if a link can fill it.
 	Cart *doc.CartAddress
+	// Checkout is the UCP address of the shop that it was read from, which serves the suppliers that are given no other.
+	Checkout string
+	// IDsOnly means that the shop lists nothing, and has only a checkout. Its one supplier is in Terms.
+	IDsOnly bool
 	// Warnings are whole sentences.
 	Warnings []string
 	// Symbols gives, by supplier as its offers spell it, a symbol such as "$" whose

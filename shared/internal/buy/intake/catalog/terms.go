@@ -29,6 +29,7 @@ type Terms struct {
 	Cancellable        *bool
 	PayDespite         []doc.Reason
 	UCP                string
+	Quote              Quoting
 	// Cart has no form if it says that there is none.
 	Cart *doc.CartAddress
 	// These are sorted by name. One that is empty and not nil says that there are none.
@@ -61,6 +62,7 @@ const (
 	Cancellable      Term = "cancellable"
 	PayDespite       Term = "pay_despite" // only a request can give it
 	UCP              Term = "ucp"
+	Quote            Term = "quote"
 	Cart             Term = "cart"
 	Discounts        Term = "discounts"
 	ShippingOptions  Term = "shipping_options"
@@ -69,7 +71,7 @@ const (
 // AllTerms lists every term.
 var AllTerms = []Term{
 	Shipping, FreeShippingOver, MinimumOrder, Tax, Delivery, DeliversBy, Cutoff, Timezone, WorkingDays, Holidays, Cancellable, UCP,
-	Cart, Discounts, ShippingOptions, PayDespite,
+	Quote, Cart, Discounts, ShippingOptions, PayDespite,
 }
 
 // Amount returns the field of a term that is an amount of money, or else nil.
@@ -118,6 +120,8 @@ func (t *Terms) Set(term Term, s string, n value.Notation) (fault *value.Fault) 
 	case UCP:
 		next.UCP, fault = value.WebAddress(s)
 		next.UCP = strings.TrimRight(next.UCP, "/")
+	case Quote:
+		next.Quote, fault = readQuoting(s)
 	case Cart:
 		next.Cart, fault = readCart(s)
 	case Discounts:
@@ -175,6 +179,8 @@ func (t *Terms) Say(term Term, currency string) string {
 		return sayList(t.PayDespite, func(r doc.Reason) string { return string(r) })
 	case term == UCP:
 		return t.UCP
+	case term == Quote:
+		return string(t.Quote)
 	case term == Cart:
 		return sayCart(t.Cart)
 	case term == Discounts:

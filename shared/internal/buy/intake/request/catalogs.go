@@ -1,6 +1,8 @@
 package request
 
 import (
+	"slices"
+
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/tree"
@@ -16,7 +18,7 @@ type Catalog struct {
 
 func (r *reader) readCatalogs(f field) {
 	before := len(r.problems)
-	if f.absent() || f.Kind == tree.List && len(f.Items) == 0 {
+	if (f.absent() || f.Kind == tree.List && len(f.Items) == 0) && !slices.ContainsFunc(r.Suppliers, Supplier.HasAddress) {
 		r.problem(f, "The request has no catalogs.", "Name at least one, such as catalogs: [offers.csv].")
 	}
 	entries := r.list(f, MaxCatalogs, "catalog")

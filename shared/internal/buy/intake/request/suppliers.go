@@ -26,6 +26,9 @@ type Supplier struct {
 	Written map[catalog.Term]string
 }
 
+// HasAddress reports whether the entry gives one supplier a UCP address, which makes it a shop even without a catalog.
+func (s Supplier) HasAddress() bool { return s.Terms.UCP != "" && text.Fold(s.Name) != DefaultSupplier }
+
 // ReadTerms returns the terms that a [Supplier] had written.
 func ReadTerms(written map[catalog.Term]string) (*catalog.Terms, error) {
 	terms := new(catalog.Terms)

@@ -91,6 +91,10 @@ func (v *Overlay) Apply(source *doc.Source, c money.Currency) (notes []string) {
 			notes = append(notes, fmt.Sprintf("%s's shipping option %s is left out, since %s.", s.Name, option.Name, option.Why))
 		}
 	}
+	for i := range source.Suppliers {
+		s := &source.Suppliers[i]
+		s.Quotes = slices.DeleteFunc(s.Quotes, func(q doc.ShopQuote) bool { return !s.Sells(&q) })
+	}
 	return notes
 }
 

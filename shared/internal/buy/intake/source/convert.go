@@ -19,10 +19,7 @@ func (b *builder) convert(price money.Decimal, currency string, at refusal.Place
 	case currency == budget:
 	case ok:
 		price = price.Times(rate)
-		if b.usedRates == nil {
-			b.usedRates = map[string]money.Decimal{}
-		}
-		b.usedRates[currency] = rate
+		b.UseRate(currency, rate)
 	case currency == "":
 		if b.first("currency of " + at.File) {
 			b.problem(at, "It is not said which currency this is in.", "Set currency on this catalog in the request, or write its code.")

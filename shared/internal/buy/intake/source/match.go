@@ -16,6 +16,10 @@ type seller struct {
 	override, fallback Given
 	// rows are its offers that match.
 	rows []row
+	// checkout is the least UCP address among the shops that its rows were read from.
+	checkout string
+	// live means that it is asked. hasFee and hasTime say what somebody has typed for all of its rows.
+	live, hasFee, hasTime bool
 	// listsOptions means that its shipping options are made of the services of its rows.
 	listsOptions bool
 	// unusedCountries are those, sorted, for which its rows list shipping that the destination cannot use.
@@ -101,6 +105,9 @@ func (b *builder) match() {
 			}
 			if len(s.rows) == 0 || o.Supplier < s.name {
 				s.name = o.Supplier
+			}
+			if c.Checkout != "" && (s.checkout == "" || c.Checkout < s.checkout) {
+				s.checkout = c.Checkout
 			}
 			r := row{Offer: o, file: c.Label, items: items, cart: c.Cart}
 			// A row for a larger quantity may be only a price break. It is counted once that is known.

@@ -85,7 +85,7 @@ func (b *builder) variants(s *seller, family []row, usual func() (stated, bool))
 			var found bool
 			from, found = usual()
 			v.delivery = from.Delivery
-			if !found && !s.faulty[string(catalog.Delivery)] && !s.faulty[""] && !b.askForCountry(s, r, catalog.Delivery) && b.first("delivery of "+s.folded) {
+			if !found && !s.live && !s.faulty[string(catalog.Delivery)] && !s.faulty[""] && !b.askForCountry(s, r, catalog.Delivery) && b.first("delivery of "+s.folded) {
 				b.problem(r.place(string(catalog.Delivery)), s.name+" gives no delivery time.", "Set "+setting(s, catalog.Delivery, "3 days")+" in the request.")
 			}
 		}

@@ -31,6 +31,8 @@ type Want struct {
 	Default Given
 	// FirstRules asks for the source as [doc.FirstRules] read catalogs, with no discounts or shipping options.
 	FirstRules bool
+	// Live allows suppliers to be asked. Their terms are then marked, and may lack a fee or a time, which the shop is to give.
+	Live bool
 	// AllStock keeps every stock that a catalog gives, even one that is more than the request could use.
 	AllStock bool
 	// LostRates means that a missing rate has been reported already.

@@ -124,6 +124,11 @@ func (b *builder) terms(s *seller) (t doc.Terms) {
 		t.Discounts = b.discounts(s, matching)
 		t.PayDespite = settle(catalog.PayDespite).PayDespite
 	}
+	t.UCP = cmp.Or(settle(catalog.UCP).UCP, s.checkout)
+	if b.checkAskable(s, t.UCP); b.Live {
+		b.decideAsking(s, t.UCP)
+	}
+	t.Live, t.DeliveryTyped = s.live, s.live && s.hasTime
 	t.Shipping = b.shipping(s, matching)
 	if over := settle(catalog.FreeShippingOver); over != unstated {
 		t.FreeShippingOver = new(b.amount(over.FreeShippingOver, over.currency, over.place))
@@ -131,7 +136,7 @@ func (b *builder) terms(s *seller) (t doc.Terms) {
 	if least := settle(catalog.MinimumOrder); least != unstated {
 		t.MinimumOrder = b.amount(least.MinimumOrder, least.currency, least.place)
 	}
-	t.Tax, t.UCP = b.tax(s), settle(catalog.UCP).UCP
+	t.Tax = b.tax(s)
 	t.DeliversBy, t.Cutoff = settle(catalog.DeliversBy).DeliversBy, settle(catalog.Cutoff).Cutoff
 	t.Timezone, t.Holidays = settle(catalog.Timezone).Timezone, settle(catalog.Holidays).Holidays
 	if week := settle(catalog.WorkingDays).WorkingDays; week != nil {
@@ -152,7 +157,7 @@ func (b *builder) shipping(s *seller, matching []stated) money.Amount {
 	case bare < 0 && winner.Terms == s.fallback.Terms:
 	case found:
 		return b.amount(winner.Shipping, winner.currency, winner.place)
-	case bare >= 0 && !s.faulty[string(catalog.Shipping)] && !s.faulty[""] && !b.askForCountry(s, s.rows[bare], catalog.Shipping):
+	case bare >= 0 && !s.live && !s.faulty[string(catalog.Shipping)] && !s.faulty[""] && !b.askForCountry(s, s.rows[bare], catalog.Shipping):
 		message := s.name + " gives no shipping fee"
 		remedy := "Set " + setting(s, catalog.Shipping, "10") + " in the request, with 0 if it is free."
 		if country := b.Request.Destination.Country; s.rows[bare].Shipping != nil && country != "" {

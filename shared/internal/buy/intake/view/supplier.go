@@ -19,6 +19,7 @@ type SupplierView struct {
 	Dollar     bool              `json:"dollar,omitzero" doc:"Some of its prices say only $, and no setting says which dollar that is"`
 	Terms      map[string]string `json:"terms" doc:"For people, by their keys under a request's suppliers"`
 	Needs      []string          `json:"needs" enum:"currency,shipping,delivery" doc:"What some of its offers lack, so that a request has to give it"`
+	IDsOnly    bool              `json:"ids_only,omitzero" doc:"It has a checkout and no catalog, so a request's items are tried there as its ids"`
 	// A country may meet the needs for shipping and delivery, so it is asked for before them.
 	NeedsCountry bool     `json:"needs_country,omitzero" doc:"It lists shipping by country, and no country was given"`
 	Countries    []string `json:"countries,omitempty" doc:"Those for which its offers list shipping"`
@@ -68,6 +69,10 @@ func survey(c *catalog.Catalog, offers []*catalog.Offer, o Options) *suppliers {
 		if offer.Currency != "" && !slices.Contains(seller.Currencies, offer.Currency) {
 			seller.Currencies = append(seller.Currencies, offer.Currency)
 		}
+	}
+	for _, seller := range s.all {
+		seller.note(&catalog.Terms{UCP: c.Checkout}, "")
+		seller.IDsOnly = c.IDsOnly
 	}
 	if c.Cart != nil {
 		for _, seller := range s.all {

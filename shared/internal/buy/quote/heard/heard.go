@@ -168,6 +168,16 @@ func Need(r *doc.Request, o *doc.Offer) (need int64) {
 	return min(need, doc.MaxQuantity)
 }
 
+// Contact names the parts of a destination that only a Personal shop is given.
+func Contact(to doc.Destination) (parts []string) {
+	for _, part := range [...][2]string{{"name", to.Name}, {"email", to.Email}, {"phone", to.Phone}} {
+		if part[1] != "" {
+			parts = append(parts, part[0])
+		}
+	}
+	return parts
+}
+
 // Why returns a clause that says why a shop takes no order for an offer. Its subject is the shop.
 func (l Limit) Why(offer string) string {
 	switch l.Refusal {

@@ -1,0 +1,240 @@
+package intake
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shown"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/source"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/heard"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+)
+
+// Limits on asking.
+const (
+	maxAskedShops  = 20
+	maxAskedOffers = 200 // at each shop
+)
+
+// An Asker puts questions to shops' checkouts. It gives a shop that it cannot ask a Failure, and its error is never a shop's fault.
+type Asker interface {
+	// Learn fills in what each shop says of its offers in a draft.
+	Learn(ctx context.Context, draft *doc.Snapshot, shops []*heard.Shop) error
+	// Confirm adds what they ask for the orders of the plans. Freeze gives the snapshot that follows from the answers so far.
+	Confirm(ctx context.Context, shops []*heard.Shop, freeze func() (*doc.Snapshot, error)) error
+	// Again repeats the questions that a snapshot rests on, and says how the answers differ.
+	Again(ctx context.Context, s *doc.Snapshot, shops []*heard.Shop) (changes []string, err error)
+}
+
+// An inquiry is the shops that one request asks, and what they have said.
+type inquiry struct {
+	idShops []idShop
+	// shops is sorted by name.
+	shops []*heard.Shop
+	// places holds, by folded name, where the request names a shop.
+	places map[string]refusal.Place
+}
+
+func (q *inquiry) shop(name string) *heard.Shop {
+	if i := slices.IndexFunc(q.shops, func(s *heard.Shop) bool { return text.Fold(s.Name) == text.Fold(name) }); i >= 0 {
+		return q.shops[i]
+	}
+	return nil
+}
+
+// catalogs returns a shelf's catalogs, and those of the shops that have only ids. Such a shop offers every id until it has been asked.
+func (q *inquiry) catalogs(s *shelf, want *source.Want) []source.Catalog {
+	return withIDs(s.catalogs, q.idShops, want, func(name, id string) bool {
+		shop := q.shop(name)
+		return shop == nil || shop.Priced(id)
+	})
+}
+
+func hasLive(s *doc.Source) bool {
+	return slices.ContainsFunc(s.Suppliers, func(s doc.Supplier) bool { return s.Terms.Live })
+}
+
+// soundSoFar reports whether there are shops to ask, and nothing is wrong that their answers could not mend.
+func (r *resolver) soundSoFar(s *shelf, answers []match.Answer, v *shown.Overlay) bool {
+	if !hasLive(&r.Built.Source) {
+		return false
+	}
+	trial := *r
+	trial.problems = slices.Clone(r.problems)
+	trial.checkOffers()
+	trial.resolvePlans()
+	trial.resolveConditions()
+	trial.checkWithout(v)
+	return len(trial.problems)+len(trial.unmatched(s, answers).problems)+len(r.Built.Problems) == 0
+}
+
+// draft returns the snapshot as far as it is known before any shop has answered.
+func (r *resolver) draft() doc.Snapshot {
+	return doc.Snapshot{Currency: r.Request.Currency, Request: r.Request.Request, Source: r.Built.Source, Carts: r.Built.Carts, Zones: r.Built.Zones}
+}
+
+// learn asks the shops for their terms, and builds the source again without the ids that they do not sell.
+func (r *resolver) learn(ctx context.Context, in Input, want *source.Want, s *shelf) error {
+	q, name := &r.inquiry, text.Clean(in.Name)
+	if err := refuse(name, q.choose(r.Request, r.Built, in)); err != nil {
+		return err
+	}
+	if err := in.Ask.Learn(ctx, new(r.draft()), q.shops); err != nil {
+		return fmt.Errorf("ask the shops: %w", err)
+	}
+	if err := refuse(name, q.failures()); err != nil {
+		return err
+	}
+	if q.idShops != nil {
+		r.Built = source.Build(*want, q.catalogs(s, want))
+		q.explain(r.Built, r.Request.Items)
+	}
+	return nil
+}
+
+// choose lists the shops to ask, which are the source's live suppliers that a rest does not leave out.
+func (q *inquiry) choose(r *request.Request, built *source.Built, in Input) (problems []refusal.Problem) {
+	q.places = map[string]refusal.Place{}
+	for _, s := range r.Suppliers {
+		q.places[text.Fold(s.Name)] = s.Place
+	}
+	for _, s := range built.Source.Suppliers {
+		if !s.Terms.Live || in.Shown.LeavesOut(s.Name) {
+			continue
+		}
+		shop := &heard.Shop{Name: s.Name, Address: s.Terms.UCP, Currency: cmp.Or(s.Offers[0].Listed, r.Currency.Code)}
+		if i := slices.IndexFunc(q.idShops, func(id idShop) bool { return id.name == s.Name }); i >= 0 {
+			shop.IDsOnly, shop.Currency, q.places[text.Fold(s.Name)] = true, cmp.Or(q.idShops[i].currency, shop.Currency), q.idShops[i].place
+		}
+		if q.shops = append(q.shops, shop); len(s.Offers) > maxAskedOffers {
+			problems = append(problems, q.problem(shop, fmt.Sprintf("%s would be asked about %s, and the limit is %d.", s.Name, doc.Count(len(s.Offers), "offer"), maxAskedOffers),
+				"Split the request, or give the shop's catalog and its terms with quote: never."))
+		}
+	}
+	if len(q.shops) > maxAskedShops {
+		problems = append(problems, q.problem(q.shops[maxAskedShops], fmt.Sprintf("%s would be asked for quotes, and the limit is %d.", doc.Count(len(q.shops), "shop"), maxAskedShops),
+			"Give some of them their shipping and delivery, with quote: never."))
+	}
+	return problems
+}
+
+func (q *inquiry) place(shop *heard.Shop) refusal.Place {
+	return cmp.Or(q.places[text.Fold(shop.Name)], refusal.Place{Field: "suppliers"})
+}
+
+func (q *inquiry) problem(shop *heard.Shop, message, remedy string) refusal.Problem {
+	return refusal.Problem{Place: q.place(shop), Message: message, Remedy: remedy}
+}
+
+// failures returns a problem for each shop that could not be asked.
+func (q *inquiry) failures() (problems []refusal.Problem) {
+	for _, shop := range q.shops {
+		if shop.Failure != "" {
+			message := shop.Name + " could not be asked for quotes: " + strings.TrimSuffix(shop.Failure, ".") + "."
+			problems = append(problems, q.problem(shop, strings.Join(append([]string{message}, shop.Warnings...), " "), shop.Remedy))
+		}
+	}
+	return problems
+}
+
+// explain says, for each item with no offer, what the shops that have only ids answered.
+func (q *inquiry) explain(built *source.Built, items []doc.Item) {
+	for i, item := range items {
+		for _, shop := range q.shops {
+			var causes []string
+			for _, id := range idsOf(item, shop.Name) {
+				if limit, refused := shop.Limits[id]; refused && shop.IDsOnly && !built.Matched(i) {
+					causes = append(causes, limit.Why(id))
+				}
+			}
+			if causes != nil {
+				built.Explain(i, shop.Name+" "+doc.List(causes)+".")
+			}
+		}
+	}
+}
+
+// fit returns a source with the shops' answers laid over it, which shares nothing that an overlay changes. Of draft it reads all but the source.
+func (q *inquiry) fit(draft *doc.Snapshot, built *source.Built) (fitted doc.Source, warnings []string, problems []refusal.Problem) {
+	if q.shops == nil {
+		return built.Source, nil, nil
+	}
+	fitted.Suppliers = slices.Clone(built.Source.Suppliers)
+	for i := range fitted.Suppliers {
+		s := &fitted.Suppliers[i]
+		shop := q.shop(s.Name)
+		if s.Offers = slices.Clone(s.Offers); shop == nil || !s.Terms.Live {
+			continue
+		}
+		fit := shop.Fit(draft, s, built.HasFee(s.Name))
+		*s, warnings = fit.Supplier, append(warnings, fit.Warnings...)
+		switch fit.Gap {
+		case heard.NoFee:
+			problems = append(problems, built.Lacks(s.Name, catalog.Shipping, q.place(shop)))
+		case heard.NoTime:
+			problems = append(problems, built.Lacks(s.Name, catalog.Delivery, q.place(shop)))
+		case heard.NoRate:
+			budget := draft.Currency.Code
+			problems = append(problems, q.problem(shop, fmt.Sprintf("%s charges in %s, the budget is in %s, and there is no rate between them.", s.Name, fit.Currency, budget),
+				fmt.Sprintf("Give the budget in %[1]s, or add rates: {%[1]s: …} to the request, with what one %[1]s costs in %[2]s.", fit.Currency, budget)))
+		}
+		if rate := draft.Request.Rates[fit.Currency]; rate != "" && fit.Currency != draft.Currency.Code {
+			built.UseRate(fit.Currency, rate)
+		}
+	}
+	return fitted, warnings, problems
+}
+
+// freeze has the shops confirm the plans' orders, and completes frozen with the snapshot and with what there is to say of the asking.
+func (q *inquiry) freeze(ctx context.Context, in Input, draft doc.Snapshot, built *source.Built, frozen *Frozen) error {
+	var corrections, warnings []string
+	encode := func() (_ *doc.Snapshot, err error) {
+		s := draft
+		var gaps []refusal.Problem
+		if s.Source, warnings, gaps = q.fit(&draft, built); gaps != nil {
+			return nil, refuse(text.Clean(in.Name), gaps)
+		}
+		if corrections = in.Shown.Apply(&s.Source, s.Currency); in.OnlyRequest {
+			standIn(&s.Source)
+		}
+		if frozen.Snapshot, frozen.Bytes, err = doc.Freeze(s); err != nil {
+			return nil, fmt.Errorf("freeze the snapshot: %w", err)
+		}
+		return frozen.Snapshot, nil
+	}
+	if q.shops != nil {
+		if err := in.Ask.Confirm(ctx, q.shops, encode); err != nil {
+			return err
+		}
+	}
+	if _, err := encode(); err != nil {
+		return err
+	}
+	frozen.Warnings = slices.Concat(corrections, frozen.Warnings, warnings)
+	for _, shop := range q.shops {
+		frozen.Warnings = append(frozen.Warnings, shop.Warnings...)
+		asked := doc.AskedShop{Supplier: shop.Name}
+		if shop.Personal {
+			asked.Contact = heard.Contact(draft.Request.Destination)
+		}
+		frozen.Asked = append(frozen.Asked, asked)
+	}
+	return nil
+}
+
+// standIn gives a delivery time to the offers of the suppliers that would be asked, and were not.
+func standIn(s *doc.Source) {
+	for _, supplier := range s.Suppliers {
+		for i := range supplier.Offers {
+			supplier.Offers[i].Delivery = cmp.Or(supplier.Offers[i].Delivery, doc.Delivery{Unit: doc.Minutes})
+		}
+	}
+}
