@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/scenario"

@@ -3,11 +3,9 @@ package intake
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/source"
