@@ -92,7 +92,10 @@ func (q *Quoter) Ask(ctx context.Context, in Setting, question heard.Question) (
 		defer q.cancel(closing, d, c.ID)
 	}
 	for n := 0; c != nil && n < quoteUpdates; n++ {
-		update, _ := d.amend(c)
+		update := d.rescaled(c)
+		if update == nil {
+			update, _ = d.amend(c)
+		}
 		if update == nil {
 			break
 		}

@@ -2,7 +2,6 @@ package ucp
 
 import (
 	"cmp"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -104,14 +103,11 @@ func (d *dealing) readLines(c *Checkout, a *heard.Answer) {
 
 // priced returns a line's whole units and what they cost before any discount, if it says.
 func (l LineItem) priced() (units int64, cost money.Amount, ok bool) {
-	steps := int64(1)
-	if l.Item.Unit != nil {
-		steps = int64(math.Pow10(min(max(l.Item.Unit.Scale, 0), 15)))
-	}
-	if units = l.Quantity / steps; units < 1 || units > doc.MaxQuantity {
+	units, exact := l.units()
+	if units < 1 || units > doc.MaxQuantity {
 		return 0, 0, false
 	}
-	if i := slices.IndexFunc(l.Totals, func(t Total) bool { return t.Type == "subtotal" }); i >= 0 && l.Quantity%steps == 0 {
+	if i := slices.IndexFunc(l.Totals, func(t Total) bool { return t.Type == "subtotal" }); i >= 0 && exact {
 		return units, l.Totals[i].Amount, l.Totals[i].Amount >= 0 && l.Totals[i].Amount <= money.Max
 	}
 	if price := l.Item.Price; price != nil && *price >= 0 && *price <= money.Max/money.Amount(units) {

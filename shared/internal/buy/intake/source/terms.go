@@ -128,7 +128,7 @@ func (b *builder) terms(s *seller) (t doc.Terms) {
 	if b.checkAskable(s, t.UCP); b.Live {
 		b.decideAsking(s, t.UCP)
 	}
-	t.Live = s.live
+	t.Live, t.DeliveryTyped = s.live, s.live && s.hasTime
 	t.Shipping = b.shipping(s, matching)
 	if over := settle(catalog.FreeShippingOver); over != unstated {
 		t.FreeShippingOver = new(b.amount(over.FreeShippingOver, over.currency, over.place))
