@@ -162,7 +162,7 @@ func TestFailureToOpenIsNoRefusal(t *testing.T) {
 		t.Errorf("Freeze returned %v", err)
 	}
 	frozen := offers(camping).freeze(t, ask())
-	if _, _, err := intake.Recheck(context.Background(), frozen.Snapshot, frozen.Recipe, in.Open); !errors.Is(err, broken) {
+	if _, _, err := intake.Recheck(context.Background(), frozen.Snapshot, frozen.Recipe, in.Open, nil); !errors.Is(err, broken) {
 		t.Errorf("Recheck returned %v", err)
 	}
 }
