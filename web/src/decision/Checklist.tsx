@@ -7,9 +7,9 @@ import { list as sayList } from "../lib/words";
 import { useReceiptOf } from "../purchase/apply";
 import { outcomes } from "../purchase/Receipts";
 import { Settle } from "../purchase/Settle";
+import { otherName, TotalFrom } from "../report/TotalFrom";
 import { Badge } from "../ui/Badge";
 import { Loaded } from "../ui/Loaded";
-import { otherName, TotalFrom } from "../report/TotalFrom";
 import { Choices } from "./Choices";
 import { DownloadButton } from "./Downloads";
 import { Amounts, LineFacts } from "./OrderLine";
@@ -100,7 +100,11 @@ function Order({ of, accepted, list, order }: OrderProps) {
         <li className="hint">
           Tax <span className="amount">{order.tax_included ? money(order.tax, order) : "not included"}</span>
         </li>
-        {order.other_charges && <li className="hint">{otherName(order.other_charges)} <span className="amount">{money(order.other_charges, order)}</span></li>}
+        {order.other_charges && (
+          <li className="hint">
+            {otherName(order.other_charges)} <span className="amount">{money(order.other_charges, order)}</span>
+          </li>
+        )}
         <li>
           <strong>As quoted</strong>
           <strong>

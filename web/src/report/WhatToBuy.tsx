@@ -38,7 +38,11 @@ function Order({ report, order }: { report: Report; order: Api["OrderReport"] })
         {order.discount && <li className="hint">Discount {amount(-order.discount)}</li>}
         <li className="hint">Shipping {amount(order.shipping)}</li>
         {order.tax_included && <li className="hint">Tax {amount(order.tax)}</li>}
-        {order.other_charges && <li className="hint">{otherName(order.other_charges)} {amount(order.other_charges)}</li>}
+        {order.other_charges && (
+          <li className="hint">
+            {otherName(order.other_charges)} {amount(order.other_charges)}
+          </li>
+        )}
         <li>
           <strong>Total{!order.tax_included && ", before any tax"}</strong>
           <strong>{amount(order.total)}</strong>
