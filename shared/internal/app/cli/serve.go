@@ -136,6 +136,9 @@ func (a *app) serve(ctx context.Context, addr string, settings auth.Settings, ap
 		}
 	}
 	adjust(&options, func(c *service.Config) { c.MaxRuns, c.ShareEpisodes = settings.MaxRuns, shareEpisodes })
+	if settings.PublicURL != "" {
+		adjust(&options, func(c *service.Config) { c.Agent.DefaultTo(settings.PublicURL + deploy.UCPProfilePath) })
+	}
 	h, err := a.openHome(options)
 	if err != nil {
 		return err

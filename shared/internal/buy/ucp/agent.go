@@ -1,6 +1,7 @@
 package ucp
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"fmt"
@@ -35,6 +36,9 @@ type Agent struct {
 // NewAgent returns an agent whose profile is hosted at an address, which may hold [ReleaseMark].
 // With no address, each request carries the whole profile as a data: address.
 func NewAgent(profile string) *Agent { return &Agent{profile: strings.TrimSpace(profile)} }
+
+// DefaultTo gives the agent's profile an address, unless it has one.
+func (a *Agent) DefaultTo(profile string) { a.profile = cmp.Or(a.profile, profile) }
 
 var passingKey = sync.OnceValue(sign.Passing)
 

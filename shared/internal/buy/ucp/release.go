@@ -27,8 +27,8 @@ func (d *dealing) shape(method, id string, body *Checkout) *Checkout {
 	if method == http.MethodPut && (d.shop.older || d.shop.ofJanuary() && d.shop.channel.transport == REST && !d.call.Summed) {
 		c.ID = id
 	}
-	if c.Fulfillment != nil && (d.shop.release < Newest || d.call.Summed) {
-		c.Fulfillment = c.Fulfillment.untyped()
+	if c.Fulfillment != nil {
+		c.Fulfillment = d.shapeFulfillment(*c.Fulfillment)
 	}
 	switch {
 	case !d.shop.older:
@@ -42,16 +42,21 @@ func (d *dealing) shape(method, id string, body *Checkout) *Checkout {
 	return &c
 }
 
-// untyped returns f with no type on its destinations, which only [Newest] has.
-func (f *Fulfillment) untyped() *Fulfillment {
-	plain := *f
-	plain.Methods = slices.Clone(f.Methods)
-	for i := range plain.Methods {
-		method := &plain.Methods[i]
+func (d *dealing) shapeFulfillment(f Fulfillment) *Fulfillment {
+	f.Methods = slices.Clone(f.Methods)
+	for i := range f.Methods {
+		method := &f.Methods[i]
+		// January's SDK demands the list, even before the lines have ids.
+		if method.LineItemIDs == nil && d.shop.ofJanuary() && !d.shop.older && !d.call.Summed {
+			method.LineItemIDs = []string{}
+		}
+		if d.shop.release >= Newest && !d.call.Summed {
+			continue
+		}
 		method.Destinations = slices.Clone(method.Destinations)
 		for j := range method.Destinations {
 			method.Destinations[j].Type = ""
 		}
 	}
-	return &plain
+	return &f
 }

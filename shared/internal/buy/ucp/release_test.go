@@ -43,8 +43,11 @@ func TestAnEarlierRehearsalsPurchaseGoesOnAsItBegan(t *testing.T) {
 		}
 		d := &dealing{shop: p.client.shops[p.url], call: merchant.Call{Summed: true}}
 		echoed := &Checkout{Fulfillment: &Fulfillment{Methods: []Method{{Destinations: []Address{{Type: "shipping_address"}}}}}}
-		if d.shape(http.MethodPut, "c1", echoed).Fulfillment.Methods[0].Destinations[0].Type != "" {
-			t.Errorf("%s: a destination has gained a type", release)
+		for _, d.call.Summed = range []bool{true, false} {
+			got := d.shape(http.MethodPut, "c1", echoed).Fulfillment.Methods[0]
+			if (got.Destinations[0].Type != "") != (!d.call.Summed && release >= Newest) || (got.LineItemIDs != nil) != (!d.call.Summed && release == January) {
+				t.Errorf("%s, begun earlier %t: the method is %+v", release, d.call.Summed, got)
+			}
 		}
 	}
 }
