@@ -28,7 +28,7 @@ func TestTheProfilesThatAreWrittenKeepTheirKey(t *testing.T) {
 
 func TestBadCredentialsStopACommandWithoutBeingShown(t *testing.T) {
 	t.Setenv(deploy.EnvUCPCredentials, `{"http://shop.example": {"api_key": "hush"}}`)
-	if said := newShopper(t).gives(exitUsage, "runs"); !strings.Contains(said, deploy.EnvUCPCredentials) || strings.Contains(said, "hush") {
+	if said := (shopper{t, t.TempDir(), t.TempDir()}).gives(exitUsage, "runs"); !strings.Contains(said, deploy.EnvUCPCredentials) || strings.Contains(said, "hush") {
 		t.Error(said)
 	}
 }
