@@ -60,3 +60,21 @@ func TestOneClickToAFullCart(t *testing.T) {
 	s.gives(exitYes, "settle", r.Run, "A", "--paid", "--amount", "136")
 	lacks("for an order that is paid", s.gives(exitYes, "orders", r.Run)+s.gives(exitYes, "receipts", r.Run, "--json"))
 }
+
+func TestAShopThatIsAskedGivesItsCartAndHowItCounts(t *testing.T) {
+	const limits = "items: [{item: green tea, quantity: 2}]\nbudget: 100 USD\ndeadline: 2099-01-09\ntimezone: UTC\n"
+	s := newShopper(t, "offers.csv", "supplier,item,price,currency,shipping,delivery\nA,green tea,12,USD,5,2 days\n", "shop.yaml", limits+"catalogs: [offers.csv]\n")
+	shop := startListening(t, "sandbox", s.path("shop.yaml"), "--ucp", "2026-08-25", "--play", "permalink", "--play", "scale") + "/A"
+	link := shop + "/buy/~Z3JlZW4gdGVh:200"
+	for names, linked := range map[string]bool{
+		"catalogs: [" + shop + "]":                          true,
+		"suppliers: {A: {ucp: '" + shop + "'}}":             true,
+		"suppliers: {A: {ucp: '" + shop + "', cart: none}}": false,
+	} {
+		s.save("r.yaml", limits+names)
+		r, _ := s.rehearses(exitYes)
+		if got := s.gives(exitYes, "accept", r.Run, *r.Recommended); strings.Contains(got, link+"\n") != linked {
+			t.Errorf("with %s, the brief is:\n%s", names, got)
+		}
+	}
+}

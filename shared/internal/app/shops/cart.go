@@ -8,7 +8,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/cart"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 )
 
 // onePage matches the path of one Shopify product, or of a list of them, below any market's prefix such as /en-ca.
@@ -28,7 +27,7 @@ func (v *visit) cartOf(data []byte) *doc.CartAddress {
 	case v.shop == nil:
 		return nil
 	}
-	if at := cart.Permalink(v.shop.Permalink(), v.shop.Has(ucp.DiscountCapability)); at != nil {
+	if at := v.shop.Cart(); at != nil {
 		return at
 	}
 	if hasShopifyIDs.Match(data) {

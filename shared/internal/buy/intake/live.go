@@ -78,7 +78,7 @@ func (r *resolver) soundSoFar(s *shelf, answers []match.Answer, v *shown.Overlay
 
 // draft returns the snapshot as far as it is known before any shop has answered.
 func (r *resolver) draft() doc.Snapshot {
-	return doc.Snapshot{Currency: r.Request.Currency, Request: r.Request.Request, Source: r.Built.Source, Carts: r.Built.Carts, Zones: r.Built.Zones}
+	return doc.Snapshot{Currency: r.Request.Currency, Request: r.Request.Request, Source: r.Built.Source, Zones: r.Built.Zones}
 }
 
 // learn asks the shops for their terms, and builds the source again without the ids that they do not sell.
@@ -198,6 +198,7 @@ func (q *inquiry) freeze(ctx context.Context, in Input, draft doc.Snapshot, buil
 	var corrections, warnings []string
 	encode := func() (_ *doc.Snapshot, err error) {
 		s := draft
+		s.Carts = q.carts(built)
 		var gaps []refusal.Problem
 		if s.Source, warnings, gaps = q.fit(&draft, built); gaps != nil {
 			return nil, refuse(text.Clean(in.Name), gaps)

@@ -26,6 +26,7 @@ func (t *talk) learn(ctx context.Context) error {
 	if err := t.quoter.Meet(ctx); err != nil {
 		return err
 	}
+	t.Cart = t.quoter.Cart()
 	r := &t.snapshot.Request
 	if r.Destination.Country == "" && t.quoter.NeedsCountry() {
 		t.Remedy = "Add one, as in destination: {country: US}. To buy from it, give the whole address."

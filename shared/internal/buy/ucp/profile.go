@@ -3,6 +3,9 @@ package ucp
 import (
 	"cmp"
 	"net/url"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/cart"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 )
 
 const shoppingService = "dev.ucp.shopping"
@@ -69,6 +72,11 @@ func (p *Profile) Omits(capability string) bool { return len(p.capabilities) > 0
 // Sells reports whether a profile offers checkout over a transport that Rehearsal speaks.
 func (p *Profile) Sells() bool {
 	return !p.Omits(CheckoutCapability) && cmp.Or(p.endpoints[REST], p.endpoints[MCP]) != ""
+}
+
+// Cart returns the cart that a link can fill, or nil if the profile announces none that UCP allows.
+func (p *Profile) Cart() *doc.CartAddress {
+	return cart.Permalink(p.Permalink(), p.Has(DiscountCapability))
 }
 
 // Permalink returns the endpoint of the permalink capability as the merchant wrote it, or "".

@@ -62,6 +62,9 @@ func (q *Quoter) NeedsCountry() bool {
 	return q.shop.Has(FulfillmentCapability) && !(q.shop.loopback && q.shop.Has(SandboxCapability))
 }
 
+// Cart returns the cart that the shop's profile announces, or nil.
+func (q *Quoter) Cart() *doc.CartAddress { return q.shop.Cart() }
+
 // IsToldCurrency reports whether the shop's release has the buyer name a checkout's currency.
 func (q *Quoter) IsToldCurrency() bool { return q.shop.older }
 

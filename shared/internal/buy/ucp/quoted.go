@@ -87,6 +87,7 @@ func (d *dealing) readLines(c *Checkout, a *heard.Answer) {
 		for _, line := range c.LineItems {
 			if units, cost, ok := line.priced(); line.Item.ID == asked.Offer && ok {
 				item.Title, item.Quantity, item.Cost = line.Item.Title, item.Quantity+units, item.Cost.Plus(cost)
+				item.Scale = cmp.Or(line.Item.Unit, &QuantityUnit{}).Scale
 			}
 		}
 		if item.Quantity > 0 && item.Quantity <= doc.MaxQuantity && item.Cost <= money.Max {

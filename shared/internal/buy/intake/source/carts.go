@@ -64,6 +64,9 @@ func (f *cartFiller) itemOf(r row) doc.CartItem {
 // keepCart adds a supplier's cart to those of the snapshot, if it has one.
 func (b *builder) keepCart(f *cartFiller) {
 	if f.Form == "" {
+		if f.typed {
+			b.NoCarts = append(b.NoCarts, f.Supplier)
+		}
 		return
 	}
 	if f.typed && f.Items == nil {

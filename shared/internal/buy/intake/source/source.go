@@ -57,8 +57,9 @@ type Catalog struct {
 // Built is a source, which is sound only if there are no problems.
 type Built struct {
 	Source doc.Source
-	// Carts is sorted by supplier.
-	Carts []doc.Cart
+	// Carts is sorted by supplier. NoCarts names the suppliers for which the request wants none.
+	Carts   []doc.Cart
+	NoCarts []string
 	// Zones is sorted by name.
 	Zones    []calendar.Zone
 	Problems []refusal.Problem

@@ -26,6 +26,8 @@ type Shop struct {
 
 	// Failure is a clause that says why it could not be asked, and Remedy a sentence.
 	Failure, Remedy string `json:"-"`
+	// Cart is the one that its profile announces, if any.
+	Cart *doc.CartAddress `json:"-"`
 	// Warnings are whole sentences about the asking itself.
 	Warnings []string `json:"-"`
 }
@@ -124,6 +126,8 @@ type Item struct {
 	Title    string       `json:"title,omitzero"`
 	Quantity int64        `json:"quantity"`
 	Cost     money.Amount `json:"cost"`
+	// Scale is set if the checkout counts it in fractions of a unit: 2 means hundredths.
+	Scale int `json:"scale,omitzero"`
 }
 
 // A Way is one way to ship a whole order. One with no name is the only way, or the cheapest for each parcel.
