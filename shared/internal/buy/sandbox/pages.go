@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -49,7 +50,7 @@ func (v *visit) fillCart() answer {
 		c.lines = append(c.lines, l)
 	}
 	query := v.request.URL.Query()
-	c.codes = append(query["discounts/codes/0"], query["/discounts/codes/0"]...)
+	c.codes = slices.Concat(query["discounts/codes/0"], query["/discounts/codes/0"])
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	v.sessions[c.id] = c

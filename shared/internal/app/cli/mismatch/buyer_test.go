@@ -127,12 +127,14 @@ func (p *purchase) writeRequest(address string) string {
 	if p.hurried {
 		shipping = "shipping: 10, delivery: 720h, shipping_options: [{name: Express, shipping: 25, delivery: 24h}]"
 	}
-	catalogs, terms := "catalogs: [offers.csv]", fmt.Sprintf("ucp: %q, %s", address, shipping)
+	var catalogs, terms string
 	switch p.source {
+	case typed:
+		catalogs, terms = "catalogs: [offers.csv]", fmt.Sprintf("ucp: %q, %s", address, shipping)
 	case itsCatalog:
 		catalogs, terms = fmt.Sprintf("catalogs: [{url: %q, supplier: A}]", address), shipping
 	case asked:
-		catalogs, terms = "", fmt.Sprintf("ucp: %q", address)
+		terms = fmt.Sprintf("ucp: %q", address)
 	}
 	folder := p.t.TempDir()
 	for name, text := range map[string]string{

@@ -96,7 +96,10 @@ func (p *purchase) fillsTheCart() {
 	if p.receipt.Cart == nil {
 		p.t.Fatal("the receipt has no link to a cart")
 	}
-	reply := buytest.Must(http.Get(p.receipt.Cart.URL))
+	reply, err := http.Get(p.receipt.Cart.URL)
+	if err != nil {
+		p.t.Fatal(err)
+	}
 	defer reply.Body.Close()
 	page := strings.ReplaceAll(string(buytest.Must(io.ReadAll(reply.Body))), " lb ", " ")
 	for _, part := range []string{"\n1 of tent\n", "\n2 of lantern\n", fmt.Sprintf("%d.00", p.rightAmount()/100)} {
