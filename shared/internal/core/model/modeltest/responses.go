@@ -67,8 +67,8 @@ func checkItems(f family, items []inputItem) error {
 			}
 			awaited = awaited[1:]
 		default:
-			if item.Role == "" || reasoning != "" && item.Phase != "commentary" {
-				return fmt.Errorf("item %d is a message that has lost its role or its phase", i)
+			if item.Type != "message" || item.Role == "" || reasoning != "" && item.Phase != "commentary" {
+				return fmt.Errorf("item %d is a message that has lost its type, its role or its phase", i)
 			}
 		}
 	}

@@ -97,7 +97,9 @@ func items(m model.Message) (list []responses.ResponseInputItemUnionParam) {
 		if m.FromModel {
 			role = responses.EasyInputMessageRoleAssistant
 		}
-		list = append(list, responses.ResponseInputItemParamOfMessage(m.Text, role))
+		item := responses.ResponseInputItemParamOfMessage(m.Text, role)
+		item.OfMessage.Type = responses.EasyInputMessageTypeMessage // OpenAI can do without this, but llama.cpp cannot.
+		list = append(list, item)
 	}
 	for part, call := range m.Ordered {
 		if call == nil {
