@@ -112,11 +112,14 @@ func agentProfile(release string, keys []jose.JSONWebKey) map[string]any {
 	body := map[string]any{"version": release, "capabilities": listed, "services": struct{}{}}
 	profile := map[string]any{"ucp": body, "signing_keys": keys}
 	if release > Older {
+		body["capabilities"], body["payment_handlers"] = keyed, struct{}{}
+	}
+	// Until then a service must have an endpoint, and a buyer has none.
+	if release >= Current {
 		service := func(transport, schema string) entry {
 			return entry{Version: release, Transport: transport, Spec: site + "/specification/overview", Schema: site + "/services/shopping/" + schema}
 		}
 		body["services"] = map[string][]entry{shoppingService: {service(REST, "rest.openapi.json"), service(MCP, "mcp.openrpc.json")}}
-		body["capabilities"], body["payment_handlers"] = keyed, struct{}{}
 	}
 	if release >= Newest {
 		profile["keys"] = keys
