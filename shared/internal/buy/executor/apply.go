@@ -38,10 +38,11 @@ func (l *live) keyed(e *doc.Entry) string {
 	return subject
 }
 
-func (l *live) complete(call *merchant.Call) {
+func (l *live) complete(call merchant.Call) merchant.Call {
 	if t := l.trails[call.Order]; t != nil {
 		call.Instrument, call.Resend = t.instrument, t.verb == doc.Pay
 	}
+	return call
 }
 
 // step returns the step that the plan calls for, or what must come before it.

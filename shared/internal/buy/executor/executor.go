@@ -91,7 +91,7 @@ type walk interface {
 	// keyed returns what the key of a step tells apart, besides its purchase and its verb.
 	keyed(e *doc.Entry) string
 	// complete adds to a call what its merchant must know of the earlier ones.
-	complete(call *merchant.Call)
+	complete(call merchant.Call) merchant.Call
 }
 
 func replay(w walk, history []doc.Entry) {
@@ -125,7 +125,7 @@ func (x Executor) follow(ctx context.Context, w walk, s *state) error {
 // is journalled before it is sent, and any other once, with its reply.
 func (x Executor) step(ctx context.Context, w walk, s *state, e *doc.Entry) (err error) {
 	call := merchant.Call{Verb: e.Kind, Order: e.Order, Supplier: e.Supplier, Lines: e.Lines, Choice: e.Choice, Limit: e.Limit, Ref: e.Ref, Summed: s.root == ""}
-	w.complete(&call)
+	call = w.complete(call)
 	if verb, ok := keyVerb(e.Kind); ok {
 		root := s.root
 		if root == "" {

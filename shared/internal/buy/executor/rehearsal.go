@@ -135,4 +135,4 @@ func (r *rehearsal) settle(verb doc.Kind, e *doc.Entry) {
 }
 
 // complete adds nothing, since a world takes no tokens.
-func (*rehearsal) complete(*merchant.Call) {}
+func (*rehearsal) complete(call merchant.Call) merchant.Call { return call }
