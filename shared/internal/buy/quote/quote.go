@@ -176,7 +176,7 @@ func (t *talk) ask(ctx context.Context, purpose heard.Purpose, q heard.Question)
 		t.tell(t.Name + " will not quote without knowing the buyer, so it also gets your " + doc.List(personal) + ".")
 		return t.ask(ctx, purpose, q)
 	}
-	return heard.Exchange{Purpose: purpose, At: t.now(), Question: q, Answer: answer}, err
+	return heard.Exchange{Purpose: purpose, At: t.quoter.Now(), Question: q, Answer: answer}, err
 }
 
 // record keeps an exchange, without the titles that are known already.

@@ -99,6 +99,9 @@ func (v *visit) capability(release, name string) object {
 		capability["config"] = object{"endpoint": v.address + buyPath}
 	case sandboxCapability:
 		capability["spec"], capability["schema"] = ownSite+"sandbox", ownSite+"sandbox.json"
+		if !v.snapshot.Request.OrderNow { // A buyer that asks for quotes must know when delivery times count from.
+			capability["config"] = object{"now": v.now().UTC()}
+		}
 	}
 	return capability
 }

@@ -125,7 +125,7 @@ func (q *Quoter) dealingFor(in Setting, question heard.Question) *dealing {
 		supplier.Offers = append(supplier.Offers, doc.Offer{ID: line.Offer, Items: []string{line.Offer}, Prices: []doc.Price{{From: 1, Each: "0"}}, Pack: 1, Multiple: 1})
 	}
 	q.client.Snapshot = &doc.Snapshot{
-		Currency: in.Currency, Request: doc.Request{Destination: in.To, Timezone: in.Zone.Name, OrderAt: q.client.Now()},
+		Currency: in.Currency, Request: doc.Request{Destination: in.To, Timezone: in.Zone.Name, OrderAt: q.Now()},
 		Source: doc.Source{Suppliers: []doc.Supplier{supplier}}, Zones: []calendar.Zone{in.Zone},
 	}
 	return &dealing{Client: &q.client, call: merchant.Call{Verb: doc.Place}, order: order, shop: q.shop}

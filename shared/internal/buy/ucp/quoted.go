@@ -219,7 +219,7 @@ func (d *dealing) waysOf(options []Option) (ways []heard.Way) {
 				break
 			}
 		}
-		if delivery, timing := o.Delivery(d.Snapshot.Zone(""), d.Now()); timing == TimeRead {
+		if delivery, timing := o.Delivery(d.Snapshot.Zone(""), d.Snapshot.Request.OrderAt); timing == TimeRead {
 			w.Delivery = delivery
 		}
 		ways = append(ways, w)

@@ -111,7 +111,7 @@ func buy(t *testing.T, st story, o sandbox.Options) *purchase {
 func (p *purchase) shop() *doc.Snapshot {
 	camping := buytest.Camping()
 	r := &camping.Request
-	r.OrderNow, r.OrderAt, r.Deadline = true, calendar.InstantOf(time.Now()), calendar.InstantOf(p.deadline)
+	r.OrderNow, r.OrderAt, r.Deadline = p.clock == 0, calendar.InstantOf(time.Now().AddDate(0, 0, p.clock)), calendar.InstantOf(p.deadline)
 	a := &camping.Source.Suppliers[0]
 	a.Terms.Discounts = []doc.Discount{{Code: "SAVE", Amount: 900}}
 	if p.hurried {

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/sandbox"
@@ -88,6 +89,12 @@ func (p *purchase) checkReceipt() {
 func (p *purchase) onlyReadTheProfile() {
 	if n := p.beyondProfile.Load(); n > 0 {
 		p.t.Errorf("%d requests were sent in a release that the buyer cannot know", n)
+	}
+}
+
+func (p *purchase) expectsADay() {
+	if wait := time.Until(p.receipt.Predicted.Arrival); wait.Round(24*time.Hour) != 24*time.Hour {
+		p.t.Errorf("a day's delivery was taken for one of %s", wait)
 	}
 }
 

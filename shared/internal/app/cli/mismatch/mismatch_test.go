@@ -19,6 +19,8 @@ type story struct {
 	terms  string
 	// hurried means that only the shop's dearer way of shipping is in time.
 	hurried bool
+	// clock is how many days from now the sandbox's clock stands, if it stands.
+	clock int
 	// to is the destination, which is [fullAddress] if empty.
 	to string
 	// env has settings as NAME=VALUE, in which ADDRESS stands for the shop's. The sandbox's token is set unless it says otherwise.
@@ -94,6 +96,8 @@ var stories = []story{
 
 	{name: "asked", plays: "ships", source: asked, want: applied},
 	{name: "asked in a hurry", source: asked, hurried: true, want: applied},
+	{name: "asked, with a clock that stands ahead", source: asked, clock: 3, want: applied, more: (*purchase).expectsADay},
+	{name: "asked, with a clock that stands behind", source: asked, clock: -30, want: applied, more: (*purchase).expectsADay},
 	{name: "asked, with an id in the update", plays: "update-id", source: asked, want: applied},
 	{name: "asked in hundredths", plays: "scale", source: asked, want: applied},
 	{name: "asked, with late shipping", plays: "plain-descriptions", source: asked, want: applied},
