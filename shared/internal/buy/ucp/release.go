@@ -1,6 +1,7 @@
 package ucp
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"net/http"
 	"slices"
@@ -16,22 +17,28 @@ func unknownRelease(release string) string {
 	return fmt.Sprintf("it speaks UCP release %.20q, and Rehearsal knows only those from %s to %s; order on its site, or update Rehearsal", release, Older, Newest)
 }
 
-// shape returns a request's body as the shop's release has it.
+// shape returns a request's body as the shop's release has it. A purchase that an earlier Rehearsal began,
+// whose calls are Summed, may be repeating a request under its key. It gets nothing that was not sent then.
 func (d *dealing) shape(method, id string, body *Checkout) *Checkout {
 	if body == nil {
 		return nil
 	}
 	c := *body
-	// Over MCP, the id stands beside the checkout. A purchase that an earlier Rehearsal began may
-	// be repeating an update, which had an id only in the older release, and must not differ now.
+	// Over MCP, the id stands beside the checkout.
 	if method == http.MethodPut && (d.shop.older || d.shop.ofJanuary() && d.shop.channel.transport == REST && !d.call.Summed) {
 		c.ID = id
 	}
 	if c.Fulfillment != nil {
 		c.Fulfillment = d.shapeFulfillment(*c.Fulfillment)
 	}
+	if d.shop.older {
+		d.shapeOlder(&c)
+	}
+	return &c
+}
+
+func (d *dealing) shapeOlder(c *Checkout) {
 	switch {
-	case !d.shop.older:
 	case c.Payment != nil && len(c.Payment.Instruments) > 0 && c.LineItems == nil:
 		instrument := c.Payment.Instruments[0]
 		instrument.Selected, instrument.Brand, instrument.LastDigits = false, new(""), new("")
@@ -39,7 +46,34 @@ func (d *dealing) shape(method, id string, body *Checkout) *Checkout {
 	case c.LineItems != nil && c.Payment == nil:
 		c.Currency, c.Payment = d.Snapshot.Currency.Code, &Payment{}
 	}
-	return &c
+	if d.call.Summed {
+		return
+	}
+	// The release's Python merchant fails without these, although its schemas ask for neither. It puts in the true title itself.
+	if c.PaymentData != nil {
+		c.RiskSignals = &struct{}{}
+	}
+	c.LineItems = slices.Clone(c.LineItems)
+	for i := range c.LineItems {
+		c.LineItems[i].Item.Title = c.LineItems[i].Item.ID
+	}
+	if c.ID == "" && c.Buyer != nil {
+		for i := range c.methods() {
+			c.Fulfillment.Methods[i].nameDestinations(c.Buyer.Email)
+		}
+	}
+}
+
+// nameDestinations gives each destination an id that follows from the buyer and the place. The Python merchant
+// files all its buyers' addresses under the ids that they came with, and fails when two share one.
+func (m *Method) nameDestinations(email string) {
+	for i, to := range m.Destinations {
+		sum := sha256.Sum256(fmt.Appendf(nil, "%q", []string{email, to.Street, to.City, to.Region, to.PostalCode, to.Country}))
+		m.Destinations[i].ID = fmt.Sprintf("destination_%x", sum[:8])
+		if m.Selected == to.ID {
+			m.Selected = m.Destinations[i].ID
+		}
+	}
 }
 
 func (d *dealing) shapeFulfillment(f Fulfillment) *Fulfillment {

@@ -14,10 +14,11 @@ func TestEachReleaseGetsItsOwnShapes(t *testing.T) {
 		lines   = `"line_items":[{"item":{"id":"tent"},"quantity":1}],"discounts":{"codes":["SAVE"]}`
 		payment = `{"payment":{"instruments":[{"id":"i","handler_id":"h","type":"card","selected":true}]}}`
 	)
+	titled := strings.Replace(lines, `"tent"`, `"tent","title":"tent"`, 1)
 	for release, want := range map[string][3]string{
 		Older: {
-			`{"currency":"USD",` + lines + `,"payment":{}}`, `{"id":"c1","currency":"USD",` + lines + `,"payment":{}}`,
-			`{"payment_data":{"id":"i","handler_id":"h","type":"card","brand":"","last_digits":""}}`,
+			`{"currency":"USD",` + titled + `,"payment":{}}`, `{"id":"c1","currency":"USD",` + titled + `,"payment":{}}`,
+			`{"payment_data":{"id":"i","handler_id":"h","type":"card","brand":"","last_digits":""},"risk_signals":{}}`,
 		},
 		January: {"{" + lines + "}", `{"id":"c1",` + lines + "}", payment},
 		Current: {"{" + lines + "}", "{" + lines + "}", payment},
@@ -33,6 +34,12 @@ func TestEachReleaseGetsItsOwnShapes(t *testing.T) {
 }
 
 func TestAnEarlierRehearsalsPurchaseGoesOnAsItBegan(t *testing.T) {
+	older := newPeer(t, Older, REST)
+	for operation, added := range map[string]string{"create": "title", "update": "title", "complete": "risk_signals"} {
+		if older.ask(t, operation, merchant.Call{Summed: true}); strings.Contains(older.last().body, added) {
+			t.Errorf("%s sent %s", operation, older.last().body)
+		}
+	}
 	for _, release := range []string{January, Newest, "2027-03-01"} {
 		p := newPeer(t, release, REST)
 		p.documents[ProfilePath] = profileIn(release, REST, "/api", `, "supported_versions": {"2026-01-11": "/older"}`)
@@ -49,6 +56,24 @@ func TestAnEarlierRehearsalsPurchaseGoesOnAsItBegan(t *testing.T) {
 				t.Errorf("%s, begun earlier %t: the method is %+v", release, d.call.Summed, got)
 			}
 		}
+	}
+}
+
+func TestInTheFirstReleaseEachBuyersDestinationHasItsOwnID(t *testing.T) {
+	p := newPeer(t, Older, REST)
+	shop, _ := p.client.discover(t.Context(), p.url)
+	named := func(email, street string, summed bool) string {
+		d := &dealing{Client: p.client, shop: shop, call: merchant.Call{Summed: summed}}
+		to := &Fulfillment{Methods: []Method{{Destinations: []Address{{ID: "given", Street: street}}, Selected: "given"}}}
+		got := d.shape(http.MethodPost, "", &Checkout{Buyer: &Buyer{Email: email}, Fulfillment: to}).methods()[0]
+		if got.Selected != got.Destinations[0].ID || to.Methods[0].Destinations[0].ID != "given" {
+			t.Errorf("%+v became %+v", to, got)
+		}
+		return got.Selected
+	}
+	first := named("ann", "1 Main St", false)
+	if first != named("ann", "1 Main St", false) || first == named("bo", "1 Main St", false) || first == named("ann", "2 Main St", false) || named("ann", "", true) != "given" {
+		t.Errorf("the first id is %s", first)
 	}
 }
 

@@ -76,6 +76,7 @@ type Checkout struct {
 
 	// The older release has these instead. Detail is usually a sentence.
 	PaymentData *Instrument `json:"payment_data,omitzero"`
+	RiskSignals *struct{}   `json:"risk_signals,omitzero"`
 	OrderID     string      `json:"order_id,omitzero"`
 	OrderURL    string      `json:"order_permalink_url,omitzero"`
 	Detail      any         `json:"detail,omitzero"`
