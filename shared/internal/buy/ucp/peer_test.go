@@ -24,10 +24,10 @@ type peer struct {
 	client    *Client
 
 	mu    sync.Mutex
-	heard []heard
+	heard []received
 }
 
-type heard struct {
+type received struct {
 	*http.Request
 	body string
 }
@@ -59,7 +59,7 @@ func newPeer(t *testing.T, release, transport string) *peer {
 		body := string(buytest.Must(io.ReadAll(r.Body)))
 		r.Body = io.NopCloser(strings.NewReader(body))
 		p.mu.Lock()
-		p.heard = append(p.heard, heard{r.Clone(context.WithoutCancel(r.Context())), body})
+		p.heard = append(p.heard, received{r.Clone(context.WithoutCancel(r.Context())), body})
 		p.mu.Unlock()
 		p.answer(w, r)
 	}))
@@ -73,13 +73,13 @@ func newPeer(t *testing.T, release, transport string) *peer {
 	return p
 }
 
-func (p *peer) all() []heard {
+func (p *peer) all() []received {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.heard
 }
 
-func (p *peer) last() heard { return p.all()[len(p.all())-1] }
+func (p *peer) last() received { return p.all()[len(p.all())-1] }
 
 // ask sends one of the five operations, with a small body.
 func (p *peer) ask(t *testing.T, operation string, call merchant.Call) (*Checkout, doc.Reply) {

@@ -15,7 +15,7 @@ import (
 )
 
 // keyOf returns the key in the profile that a request carries.
-func keyOf(t *testing.T, r heard, release string) jose.JSONWebKey {
+func keyOf(t *testing.T, r received, release string) jose.JSONWebKey {
 	var profile struct {
 		UCP  envelope          `json:"ucp"`
 		Keys []jose.JSONWebKey `json:"signing_keys"`
