@@ -77,6 +77,9 @@ func (a *app) rehearse(ctx context.Context, c client, sub service.Submission, ou
 			return err
 		}
 	}
+	if a.onServer {
+		a.sayWhoMayBeAsked(ctx, c, sub)
+	}
 	var run service.Run
 	var created bool
 	err = a.answering(ctx, c, sub, func() (err error) {

@@ -20,7 +20,10 @@ const patience = 20 * time.Second
 func (s *Session) runTools() tool.Set {
 	return tool.Set{
 		tool.New("start_rehearsal", "Freeze a purchase request, run the best plans and any of your own under every condition, and return the report. "+
-			"Give one of request, example and again. It buys nothing.", s.start),
+			"Give one of request, example and again. It buys nothing. "+
+			"A shop with a UCP checkout is asked for quotes if its terms say quote: live, or if nobody gave its shipping fee or delivery time. It then gets the items and the "+
+			"destination's address in unpaid checkouts, which are cancelled, and the name, email and phone only if it will not quote without them. "+
+			"Tell the person before you start such a run; quote: never forbids it.", s.start),
 		tool.New("get_report", "Read where a run stands, with its report in brief or one plan in detail. It waits a while for a run that is under way.", s.getReport).Reading(),
 		tool.New("get_cell", "Read what happened to one plan under one condition, step by step.", s.getCell).Reading(),
 		tool.New("get_decision_link", "Get the link at which a person reads the evidence, and accepts or declines. Pass it on: only they may use it.", s.link).Reading(),
@@ -30,7 +33,7 @@ func (s *Session) runTools() tool.Set {
 }
 
 type rehearsal struct {
-	Request  string               `json:"request,omitzero" jsonschema:"YAML text, such as: {items: [{item: tent, quantity: 1}], budget: 200 USD, deadline: friday 18:00, catalogs: [offers.csv]}. Catalogs are stored names or addresses. An item may have optional: true. Optional keys: suppliers: {A: {discounts: [{code: X, off: 10%, over: 50}], shipping_options: [{name: express, shipping: 15, delivery: 1 day}]}}, extra_units: false, title, timezone, destination: {country: US}, stress (0 to 2), and conditions that a plan must survive, such as [{kind: stock_out, supplier: A, item: tent}]."`
+	Request  string               `json:"request,omitzero" jsonschema:"YAML text, such as: {items: [{item: tent, quantity: 1}], budget: 200 USD, deadline: friday 18:00, catalogs: [offers.csv]}. Catalogs are stored names or addresses. At a UCP shop with no catalog, an item's name and any_of are tried as its ids. An item may have optional: true. Optional keys: suppliers: {A: {discounts: [{code: X, off: 10%, over: 50}], shipping_options: [{name: express, shipping: 15, delivery: 1 day}]}}, extra_units: false, title, timezone, destination: {country: US}, stress (0 to 2), and conditions that a plan must survive, such as [{kind: stock_out, supplier: A, item: tent}]."`
 	Example  string               `json:"example,omitzero" jsonschema:"A built-in request: camping, office or electronics."`
 	Again    string               `json:"again,omitzero" jsonschema:"A run whose request is to meet today's catalogs."`
 	Take     string               `json:"take,omitzero" max:"100" jsonschema:"With again: the id of one of that run's remedies, such as budget or wait. It changes the request, so ask the person first."`

@@ -5,15 +5,24 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/heard"
 )
 
 // Notice returns the sentence that tells a person what a shop is about to get.
 func Notice(shop string, to doc.Destination) string {
-	return "Asking " + shop + " for quotes. " + Gets(to)
+	return "Asking " + shop + " for quotes. It gets " + gets(to)
 }
 
-// Gets returns the sentence that says what an asked shop is sent.
-func Gets(to doc.Destination) string {
+// Forewarning is [Notice] for a request that is about to go to a server, which cannot tell the person in time.
+func Forewarning(shops []string, to doc.Destination) string {
+	notice := "The server may ask " + doc.List(shops) + " for quotes. A shop that is asked gets " + gets(to)
+	if contact := heard.Contact(to); contact != nil {
+		notice += " It gets your " + doc.List(contact) + " only if it will not quote without."
+	}
+	return notice
+}
+
+func gets(to doc.Destination) string {
 	var parts []string
 	for _, part := range [...][2]string{{"street", to.Street}, {"city", to.City}, {"region", to.Region}, {"postal code", to.PostalCode}, {"country", to.Country}} {
 		if part[1] != "" {
@@ -21,15 +30,15 @@ func Gets(to doc.Destination) string {
 		}
 	}
 	if parts == nil {
-		return "It gets the items, in unpaid checkouts that are then cancelled."
+		return "the items, in unpaid checkouts that are then cancelled."
 	}
-	return "It gets the items and your address (" + strings.Join(parts, ", ") + "), in unpaid checkouts that are then cancelled."
+	return "the items and your address (" + strings.Join(parts, ", ") + "), in unpaid checkouts that are then cancelled."
 }
 
 // Called names a supplier with the host that gets its checkouts, since a request may call a shop anything.
 func Called(name, address string) string {
 	at, err := url.Parse(address)
-	if err != nil || strings.EqualFold(at.Host, name) || strings.EqualFold(at.Host+at.Path, name) {
+	if err != nil || at.Host == "" || strings.EqualFold(at.Host, name) || strings.EqualFold(at.Host+at.Path, name) {
 		return name
 	}
 	return name + " (" + at.Host + ")"

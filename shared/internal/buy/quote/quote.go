@@ -106,8 +106,8 @@ type talk struct {
 	// snapshot has the request, and the shop's offers as far as they are known.
 	snapshot  *doc.Snapshot
 	checkouts int
-	// told counts the checkouts left open that have been reported.
-	told int
+	// leftOpen is the latest warning of checkouts that may be open.
+	leftOpen string
 	// stopped is why the shop is asked no further orders, if it is not.
 	stopped error
 }
@@ -136,10 +136,14 @@ func (a *Asker) each(ctx context.Context, s *doc.Snapshot, shops []*heard.Shop, 
 func (a *Asker) now() calendar.Instant { return calendar.InstantOf(a.config.Now()) }
 
 func (t *talk) reportLeftOpen() {
-	if n := t.quoter.LeftOpen - t.told; n > 0 {
-		t.told += n
-		t.warn("%s may still hold %s that could not be cancelled. Nothing was paid, and a shop lets a checkout expire.", t.Name, doc.Count(n, "unpaid checkout"))
-		t.tell(t.Warnings[len(t.Warnings)-1])
+	if t.quoter.LeftOpen == 0 {
+		return
+	}
+	warning := fmt.Sprintf("%s may still hold %s that could not be cancelled. Nothing was paid.", t.Name, doc.Count(t.quoter.LeftOpen, "unpaid checkout"))
+	if warning != t.leftOpen {
+		t.Warnings = append(slices.DeleteFunc(t.Warnings, func(w string) bool { return w == t.leftOpen }), warning)
+		t.leftOpen = warning
+		t.tell(warning)
 	}
 }
 

@@ -83,14 +83,10 @@ func (q *Quoter) Ask(ctx context.Context, in Setting, question heard.Question) (
 	if ctx.Err() != nil {
 		return heard.Answer{}, errNoTime
 	}
-	d, key := q.dealingFor(in, question), uuid.NewString()
-	// The opening is seen through even if the caller leaves, since only its reply names what to cancel.
+	d := q.dealingFor(in, question)
 	closing, stop := outlast(ctx, QuoteGrace)
 	defer stop()
-	c, reply := q.send(closing, d, http.MethodPost, "", "", key, d.draft())
-	if c == nil && reply.Answer == doc.Unknown {
-		q.LeftOpen++
-	}
+	c, reply := q.open(ctx, closing, d)
 	if c != nil {
 		defer q.cancel(closing, d, c.ID)
 	}
@@ -111,6 +107,23 @@ func (q *Quoter) Ask(ctx context.Context, in Setting, question heard.Question) (
 		return heard.Answer{}, q.failure(reply)
 	}
 	return q.fitWords(d.refusalIn(reply)), nil
+}
+
+// open opens a checkout. It is seen through even if ctx ends, since only its reply names what to cancel:
+// a reply that is on its way gets part of the time that closing has left, and then the request is sent again.
+func (q *Quoter) open(ctx, closing context.Context, d *dealing) (*Checkout, doc.Reply) {
+	opening, stop := outlast(ctx, QuoteGrace/3)
+	defer stop()
+	key := uuid.NewString()
+	c, reply := q.send(opening, d, http.MethodPost, "", "", key, d.draft())
+	lost := reply.Answer == doc.Unknown
+	if lost && opening.Err() != nil {
+		c, reply = q.send(closing, d, http.MethodPost, "", "", key, d.draft())
+	}
+	if lost && c == nil {
+		q.LeftOpen++
+	}
+	return c, reply
 }
 
 var errNoTime = errors.New("the time for quotes ran out")
@@ -195,7 +208,11 @@ func (q *Quoter) fitWords(a heard.Answer) heard.Answer {
 
 // outlast returns a context that ends some time after another has.
 func outlast(ctx context.Context, by time.Duration) (context.Context, context.CancelFunc) {
-	longer, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	end, limited := ctx.Deadline()
+	if !limited {
+		end = time.Now().Add(quoteTries * quoteUpdates * quoteReplyTime)
+	}
+	longer, cancel := context.WithDeadline(context.WithoutCancel(ctx), end.Add(by))
 	stop := context.AfterFunc(ctx, func() { time.AfterFunc(by, cancel) })
 	return longer, func() {
 		stop()
