@@ -8,7 +8,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/quote"
+	quotes "github.com/rehearsal/rehearsal/shared/internal/buy/quote"
 )
 
 // sayWhoMayBeAsked tells the person, before a submission goes to a server, which shops may get their address.
@@ -22,7 +22,7 @@ func (a *app) sayWhoMayBeAsked(ctx context.Context, c client, sub service.Submis
 		shops, to = foresee(ctx, sub)
 	}
 	if shops != nil {
-		newPrinter(a.Stderr).line("%s", quote.Forewarning(shops, to))
+		newPrinter(a.Stderr).line("%s", quotes.Forewarning(shops, to))
 	}
 }
 
@@ -33,7 +33,7 @@ func askedBy(ctx context.Context, c client, id string) (shops []string, to doc.D
 		return nil, to
 	}
 	for _, shop := range run.Told.Shops {
-		shops = append(shops, quote.Called(shop.Supplier, "//"+shop.Host))
+		shops = append(shops, quotes.Called(shop.Supplier, "//"+shop.Host))
 	}
 	// Only which parts are filled in matters here.
 	parts := map[string]string{}
@@ -59,7 +59,7 @@ func foresee(ctx context.Context, sub service.Submission) (shops []string, to do
 		if p.Stored != "" {
 			shops = append(shops, "any shop in "+p.Stored+" that has a UCP address")
 		} else {
-			shops = append(shops, quote.Called(p.Supplier, p.Address))
+			shops = append(shops, quotes.Called(p.Supplier, p.Address))
 		}
 	}
 	return shops, to

@@ -385,3 +385,18 @@ func TestAShopThatFallsSilentLeavesItsOrdersUnconfirmed(t *testing.T) {
 		t.Errorf("got %s", frozen.Bytes)
 	}
 }
+
+func TestACheckoutThatAnEarlierRunDidNotUseIsNoChange(t *testing.T) {
+	b, s := newBuyer(t), newShop(t, nil)
+	b.files["own.csv"] = "supplier,item,price,shipping,delivery\nF,rose,30,0,1 day\nF,pot,15,0,1 day\n"
+	const request = basket + "\ncatalogs: [own.csv]\nsuppliers: {}"
+	earlier := b.freeze(s, request)
+	b.checkout = s.URL
+	if changes, err := b.recheck(earlier); changes != nil || err != nil {
+		t.Errorf("got %q, %v", changes, err)
+	}
+	later := b.freeze(s, request)
+	b.checkout = ""
+	changes, _ := b.recheck(later)
+	contains(t, changes, "F's checkout address went from "+s.URL+" to none")
+}

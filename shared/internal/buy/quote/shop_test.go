@@ -231,8 +231,10 @@ type buyer struct {
 	ctx   context.Context
 	now   time.Time
 	files map[string]string
-	told  []string
-	waits []time.Duration
+	// checkout is that of the shop that every file is taken to come from.
+	checkout string
+	told     []string
+	waits    []time.Duration
 }
 
 func newBuyer(t *testing.T) *buyer {
@@ -250,7 +252,7 @@ func (b *buyer) asker() *quote.Asker {
 }
 
 func (b *buyer) open(_ context.Context, ref intake.Ref) (intake.File, error) {
-	return intake.File{Data: []byte(b.files[ref.File])}, nil
+	return intake.File{Data: []byte(b.files[ref.File]), Checkout: b.checkout}, nil
 }
 
 const destination = "destination: {name: Ann Lee, street: 1 Main St, city: Salem, region: OR, postal_code: '97301', country: US, email: ann@example.com}\n"

@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"io"
+	"net/http"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/rehearsal/rehearsal/shared/deploy"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/sandbox"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
+)
+
+const flowerRequest = `items: [2 rose, 3 pot]
+budget: 200 USD
+order_at: 2099-01-05 09:00
+deadline: 2099-01-07 18:00
+timezone: UTC
+stress: 0
+destination: {name: Ann Lee, street: 1 Main St, city: Salem, region: OR, postal_code: "97301", country: US}
+`
+
+// florist starts a sandbox whose shop F charges $131.25 for the flower request, and returns the sandbox's address.
+func florist(l *laptop, flags ...string) string {
+	dir := l.TempDir()
+	l.write(dir, "offers.csv", "supplier,item,price,shipping,tax,delivery\nF,rose,35,10,5%,2 days\nF,pot,15,10,5%,1 day\n")
+	return startListening(l.T, "sandbox", append(flags, l.write(dir, "truth.yaml", flowerRequest+"catalogs: [offers.csv]\n"))...)
+}
+
+func ledgerAt(t *testing.T, box string) (ledger sandbox.Ledger) {
+	reply, err := http.Get(box + "/ledger")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reply.Body.Close()
+	if err := json.Unmarshal(buytest.Must(io.ReadAll(reply.Body)), &ledger); err != nil {
+		t.Fatal(err)
+	}
+	return ledger
+}
+
+func TestAnAddressAndIDsAreEnough(t *testing.T) {
+	t.Setenv(deploy.EnvApply, "on")
+	t.Setenv(deploy.EnvFetchAllow, "127.0.0.1")
+	t.Setenv(ucp.EnvToken, sandbox.Token)
+	remote, _ := loggedIn(t)
+	for notice, l := range map[string]*laptop{"Asking 127.0.0.1:": {T: t, data: t.TempDir()}, "The server may ask 127.0.0.1:": remote} {
+		box := florist(l)
+		request := l.write(t.TempDir(), "r.yaml", flowerRequest+"catalogs: ['"+box+"/F']\n")
+		l.run(0, "tried there as its ids", "catalog", box+"/F")
+		first, _ := l.rehearse("run", request)
+		lacksNone(t, l.stderr.String(), notice, "your address (street, city, region, postal code, country)")
+		l.run(0, "$115.50", "again", first, "--quantity", "pot=2")
+		lacksNone(t, l.stderr.String(), notice)
+		run, plan := l.rehearse("again", first)
+		l.run(0, "accepted plan", "accept", run, plan)
+		if ledger := ledgerAt(t, box); len(ledger.Open)+len(ledger.Payments) > 0 {
+			t.Errorf("the quotes left %+v", ledger)
+		}
+		l.run(0, "Everything is bought, for $131.25", "apply", run)
+	}
+}
+
+func TestAServerAsksOnlyWhereItMayFetch(t *testing.T) {
+	l, _ := loggedIn(t)
+	request := l.write(t.TempDir(), "r.yaml", flowerRequest+"suppliers: {F: {ucp: '"+florist(l)+"/F'}}\n")
+	l.run(2, "F could not be asked for quotes", "run", request)
+}
+
+func TestTheRestOfAPurchaseAsksAgain(t *testing.T) {
+	l := &laptop{T: t, data: t.TempDir()}
+	box := florist(l)
+	run, plan := l.rehearse("run", l.write(t.TempDir(), "r.yaml", flowerRequest+"suppliers: {F: {ucp: '"+box+"/F'}}\n"))
+	l.run(0, "accepted plan", "accept", run, plan)
+	l.run(0, "", "settle", run, "F", "--not-paid")
+	rest, plan := l.rehearse("again", run, "--rest")
+	lacksNone(t, l.stderr.String(), "Asking F (127.0.0.1:")
+	l.run(0, "$131.25", "accept", rest, plan)
+}
+
+func TestARequestForApprovalAsksAndIsNotRepeated(t *testing.T) {
+	t.Setenv(deploy.EnvFetchAllow, "127.0.0.1")
+	l, _ := loggedIn(t)
+	request := l.write(t.TempDir(), "r.yaml", flowerRequest+"suppliers: {F: {ucp: '"+florist(l)+"/F'}}\n")
+	first, _ := l.rehearse("ask", request, "--within", "1h")
+	if second, _ := l.rehearse("ask", request, "--within", "1h"); second != first {
+		t.Errorf("the same request was asked for as %s and as %s", first, second)
+	}
+}
+
+func TestOnlyARehearsalAsksAShop(t *testing.T) {
+	l := &laptop{T: t, data: t.TempDir()}
+	dir := t.TempDir()
+	request := l.write(dir, "r.yaml", flowerRequest+"catalogs: ['"+florist(l)+"/F']\n")
+	l.run(2, "Only a rehearsal asks a shop", "sandbox", request, "--addr", "127.0.0.1:0")
+	if printed := l.run(2, "Only a rehearsal asks a shop", "test", l.write(dir, "s.yaml", "name: s\nrequest: r.yaml\n")); strings.Contains(printed, "Asking") {
+		t.Error(printed)
+	}
+}
+
+func TestAShopReadThroughUCPTakesOrdersWithoutBeingAsked(t *testing.T) {
+	l := &laptop{T: t, data: t.TempDir()}
+	box, dir := florist(l, "--play", "catalog"), t.TempDir()
+	l.run(0, "", "run", l.write(dir, "r.yaml", flowerRequest+"catalogs: ['"+box+"/F']\nsuppliers: {default: {shipping: 10, delivery: 1 day}}\n"), "--out", dir+"/out")
+	snapshot := string(buytest.Must(os.ReadFile(dir + "/out/snapshot.json")))
+	if lacksNone(t, snapshot, `"ucp":"`+box+`/F"`); strings.Contains(snapshot, `"live"`) {
+		t.Error(snapshot)
+	}
+}
