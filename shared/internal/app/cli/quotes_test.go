@@ -31,6 +31,20 @@ func florist(l *laptop, flags ...string) string {
 	return startListening(l.T, "sandbox", append(flags, l.write(dir, "truth.yaml", flowerRequest+"catalogs: [offers.csv]\n"))...)
 }
 
+// recommended runs a command that rehearses, here or on a server, and returns the run and the plan to accept.
+func recommended(l *laptop, args ...string) (run, plan string) {
+	l.Helper()
+	var report struct {
+		Run  string `json:"run"`
+		Plan string `json:"recommended"`
+	}
+	printed, _, _ := strings.Cut(l.run(0, "", append(args, "--json")...), "\n")
+	if err := json.Unmarshal([]byte(printed), &report); err != nil {
+		l.Fatal(err)
+	}
+	return report.Run, report.Plan
+}
+
 func ledgerAt(t *testing.T, box string) (ledger sandbox.Ledger) {
 	reply, err := http.Get(box + "/ledger")
 	if err != nil {
@@ -52,11 +66,11 @@ func TestAnAddressAndIDsAreEnough(t *testing.T) {
 		box := florist(l)
 		request := l.write(t.TempDir(), "r.yaml", flowerRequest+"catalogs: ['"+box+"/F']\n")
 		l.run(0, "tried there as its ids", "catalog", box+"/F")
-		first, _ := l.rehearse("run", request)
+		first, _ := recommended(l, "run", request)
 		lacksNone(t, l.stderr.String(), notice, "your address (street, city, region, postal code, country)")
 		l.run(0, "$115.50", "again", first, "--quantity", "pot=2")
 		lacksNone(t, l.stderr.String(), notice)
-		run, plan := l.rehearse("again", first)
+		run, plan := recommended(l, "again", first)
 		l.run(0, "accepted plan", "accept", run, plan)
 		if ledger := ledgerAt(t, box); len(ledger.Open)+len(ledger.Payments) > 0 {
 			t.Errorf("the quotes left %+v", ledger)
@@ -74,10 +88,10 @@ func TestAServerAsksOnlyWhereItMayFetch(t *testing.T) {
 func TestTheRestOfAPurchaseAsksAgain(t *testing.T) {
 	l := &laptop{T: t, data: t.TempDir()}
 	box := florist(l)
-	run, plan := l.rehearse("run", l.write(t.TempDir(), "r.yaml", flowerRequest+"suppliers: {F: {ucp: '"+box+"/F'}}\n"))
+	run, plan := recommended(l, "run", l.write(t.TempDir(), "r.yaml", flowerRequest+"suppliers: {F: {ucp: '"+box+"/F'}}\n"))
 	l.run(0, "accepted plan", "accept", run, plan)
 	l.run(0, "", "settle", run, "F", "--not-paid")
-	rest, plan := l.rehearse("again", run, "--rest")
+	rest, plan := recommended(l, "again", run, "--rest")
 	lacksNone(t, l.stderr.String(), "Asking F (127.0.0.1:")
 	l.run(0, "$131.25", "accept", rest, plan)
 }
@@ -86,8 +100,8 @@ func TestARequestForApprovalAsksAndIsNotRepeated(t *testing.T) {
 	t.Setenv(deploy.EnvFetchAllow, "127.0.0.1")
 	l, _ := loggedIn(t)
 	request := l.write(t.TempDir(), "r.yaml", flowerRequest+"suppliers: {F: {ucp: '"+florist(l)+"/F'}}\n")
-	first, _ := l.rehearse("ask", request, "--within", "1h")
-	if second, _ := l.rehearse("ask", request, "--within", "1h"); second != first {
+	first, _ := recommended(l, "ask", request, "--within", "1h")
+	if second, _ := recommended(l, "ask", request, "--within", "1h"); second != first {
 		t.Errorf("the same request was asked for as %s and as %s", first, second)
 	}
 }
