@@ -1113,6 +1113,10 @@ export interface components {
             /** @description In the same currency, unless it names another */
             budget?: string;
             deadline?: string;
+            /** @description Fields of the destination, such as street. A rest can only add those that are missing */
+            destination?: {
+                [key: string]: string;
+            };
             /** @description Today's data for the lists that were sent with the request, by path */
             lists?: components["schemas"]["Attachment"][];
             order_at?: string;
@@ -1197,6 +1201,10 @@ export interface components {
             /** @enum {string} */
             state: "pending" | "standing" | "unmet" | "withdrawn" | "replaced" | "stale";
         };
+        AskedShop: {
+            contact?: string[];
+            supplier: string;
+        };
         Attachment: {
             catalog?: string;
             data?: string;
@@ -1254,6 +1262,7 @@ export interface components {
             accepted_by: string;
             answer: string;
             approvals: components["schemas"]["Approval"][];
+            asked?: components["schemas"]["AskedShop"][];
             catalogs: components["schemas"]["CatalogNote"][];
             cells_hash: string;
             coverage: components["schemas"]["Coverage"];
@@ -1309,6 +1318,11 @@ export interface components {
             shared_spare?: number | null;
             /** Format: int64 */
             total: number;
+        };
+        CartLink: {
+            /** @description The order's discount code, if the link cannot carry it */
+            code_to_enter?: string;
+            url: string;
         };
         CatalogChoice: {
             settings?: components["schemas"]["Settings"];
@@ -1511,6 +1525,11 @@ export interface components {
             more_offer_changes: number;
             /** @description How the offers and terms differ for the items that both runs have */
             offer_changes: string[];
+            /**
+             * Format: int64
+             * @description What the later plan costs more in the parts of shops' quotes that are not itemised
+             */
+            other_difference?: number;
             /** @description How the request differs, besides its items */
             request_changes: string[];
             /** Format: int64 */
@@ -1897,7 +1916,7 @@ export interface components {
             /** Format: int64 */
             quoted: number;
             /** @enum {string} */
-            reason: "no_endpoint" | "no_token" | "other_currency";
+            reason: "no_endpoint" | "no_token" | "no_destination" | "other_currency";
             says: string;
             supplier: string;
         };
@@ -2146,6 +2165,8 @@ export interface components {
             buy_again?: boolean;
             /** @description For a POSIX shell. AMOUNT and REFERENCE are for the person to fill in */
             command: string;
+            /** @description For settle and receipts: the merchant's own page for an order that it did not complete */
+            link?: string;
             /** @description For settle */
             order?: string;
             /** @description For accept and ask */
@@ -2283,6 +2304,8 @@ export interface components {
             id: string;
             lines: components["schemas"]["LineReport"][];
             /** Format: int64 */
+            other_charges?: number;
+            /** Format: int64 */
             shipping: number;
             shipping_option?: string;
             supplier: string;
@@ -2291,6 +2314,8 @@ export interface components {
             tax_included: boolean;
             /** Format: int64 */
             total: number;
+            /** @enum {string} */
+            total_from?: "shop_quote" | "learnt_terms" | "typed_terms";
         };
         Outlook: {
             /** @description Whether the run's purchase has begun */
@@ -2298,6 +2323,8 @@ export interface components {
             currency: string;
             /** Format: int64 */
             currency_digits: number;
+            /** @description Where the merchants will be told to send the goods, on one line */
+            destination?: string;
             /** @description Whether this server orders from real merchants */
             enabled: boolean;
             /** @description The starting orders that would be handed over */
@@ -2438,6 +2465,7 @@ export interface components {
             approvers: string[];
             /** Format: int64 */
             asked?: number;
+            cart?: components["schemas"]["CartLink"];
             discount_code?: string;
             /** Format: int64 */
             fallback?: number;
@@ -2555,6 +2583,7 @@ export interface components {
         Report: {
             advice: string[];
             answer: string;
+            asked?: components["schemas"]["AskedShop"][];
             catalogs: components["schemas"]["CatalogNote"][];
             cells_hash: string;
             complete: boolean;
@@ -2684,6 +2713,7 @@ export interface components {
             /** @enum {string} */
             status: "running" | "failed" | "cancelled" | "incomplete" | "no_plan" | "open" | "awaiting" | "expired" | "accepted" | "revoked" | "applied" | "declined";
             title: string;
+            told?: components["schemas"]["Told"];
         };
         RunPage: {
             /** @description The after of the next page. Only a page without it is the last: a long search may give a short or empty page before that */
@@ -2781,6 +2811,8 @@ export interface components {
             budget_limit: number;
             /** Format: int64 */
             budget_total: number;
+            cart?: components["schemas"]["CartLink"];
+            cart_says?: string;
             currency: string;
             /** Format: int64 */
             currency_digits: number;
@@ -2793,6 +2825,8 @@ export interface components {
             /** Format: int64 */
             limit: number;
             lines: components["schemas"]["ShopLine"][];
+            /** Format: int64 */
+            other_charges?: number;
             sheet: string;
             /** Format: int64 */
             shipping: number;
@@ -2803,6 +2837,8 @@ export interface components {
             tax_included: boolean;
             /** Format: int64 */
             total: number;
+            /** @enum {string} */
+            total_from?: "shop_quote" | "learnt_terms" | "typed_terms";
             /** Format: int64 */
             turn: number;
             upload?: components["schemas"]["ShopUpload"];
@@ -3037,6 +3073,8 @@ export interface components {
             currencies: string[];
             /** @description Some of its prices say only $, and no setting says which dollar that is */
             dollar?: boolean;
+            /** @description It has a checkout and no catalog, so a request's items are tried there as its ids */
+            ids_only?: boolean;
             name: string;
             /** @description What some of its offers lack, so that a request has to give it */
             needs: ("currency" | "shipping" | "delivery")[];
@@ -3118,6 +3156,16 @@ export interface components {
             expires_in: number;
             id_token: string;
             refresh_token?: string;
+        };
+        Told: {
+            /** @description The keys of the destination that are filled in. The name, email and phone go only to a shop that will not quote without them */
+            parts: string[];
+            shops: components["schemas"]["ToldShop"][];
+        };
+        ToldShop: {
+            /** @description That of its UCP address. It is empty if the shop had none of the items */
+            host: string;
+            supplier: string;
         };
         TopUp: {
             /** @description US dollars, such as 10 or 2.50 */

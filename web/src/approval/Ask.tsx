@@ -6,6 +6,7 @@ import { ofRun, refreshRun, useRehearse } from "../api/runs";
 import type { Plan } from "../api/types";
 import { routes } from "../lib/routes";
 import { draft, edit } from "../request/draft";
+import { AsksAgain } from "../run/AsksAgain";
 import { Button } from "../ui/Button";
 import { Confirm } from "../ui/Confirm";
 import { Failure } from "../ui/Failure";
@@ -53,6 +54,7 @@ export function Ask({ run, plan, name, primary }: Props) {
         The request is for “{name}” only. It is rehearsed again as if ordered when that time is up, so its price may
         change. You get a link to pass on.
       </p>
+      <AsksAgain run={run} />
       {tooLong ? (
         <Notice tone="bad" title={tooLong.message}>
           <p>{tooLong.remedy}</p>

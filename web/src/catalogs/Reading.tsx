@@ -49,6 +49,15 @@ export function ListReading({ list: { items, warnings, skipped } }: { list: Api[
 /** Says what was read from a catalog and what was skipped. */
 export function Reading({ view }: { view: Api["CatalogView"] }) {
   if (view.list) return <ListReading list={view.list} />;
+  const shop = view.suppliers.find(({ ids_only }) => ids_only);
+  if (shop) {
+    return (
+      <p role="status">
+        {shop.name} has <strong>a checkout and no catalog</strong>. On the next screen, name each item by the shop's own
+        id for it. When you rehearse, the shop is asked for its prices and shipping.
+      </p>
+    );
+  }
   const { offers, available, skipped } = view.totals;
   return (
     <>

@@ -10,6 +10,7 @@ import { Settle } from "../purchase/Settle";
 import { otherName, TotalFrom } from "../report/TotalFrom";
 import { Badge } from "../ui/Badge";
 import { Loaded } from "../ui/Loaded";
+import { CartLink } from "./CartLink";
 import { Choices } from "./Choices";
 import { DownloadButton } from "./Downloads";
 import { Amounts, LineFacts } from "./OrderLine";
@@ -68,6 +69,8 @@ function Order({ of, accepted, list, order }: OrderProps) {
         </p>
       )}
       <Choices of={order} />
+      {accepted && toPlace && <CartLink cart={order.cart} supplier={order.supplier} />}
+      {accepted && toPlace && !order.cart && order.cart_says && <p className="hint">{order.cart_says}</p>}
       <ul className="bill">
         {order.lines.map((line, position) => {
           const key = JSON.stringify([of.run, order.id, position]);

@@ -5,7 +5,8 @@ import { number } from "../lib/words";
 import type { Offer } from "./offer";
 
 /** Says why an offer is on show, or why it is ticked. */
-function reasonFor({ exact, rejected, by_model }: Offer): string | undefined {
+function reasonFor({ exact, rejected, by_model, untried }: Offer): string | undefined {
+  if (untried) return "tried as the shop's own id when you rehearse";
   if (rejected) return "rejected before";
   if (exact) return "has that name";
   return by_model ? "suggested by the model, unverified" : undefined;

@@ -4,6 +4,8 @@ import type { Api } from "../api/types";
 export type Candidate = Api["MatchCandidate"] & {
   /** It is ticked, but no catalog of the request has it any more. */
   gone?: boolean;
+  /** Its shop has no catalog, so only a run can say whether it sells anything under this id. */
+  untried?: boolean;
 };
 
 /** As much as names an offer. Whatever else is known of it is shown too. */

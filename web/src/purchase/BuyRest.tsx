@@ -4,6 +4,7 @@ import { refreshRuns, useRehearse } from "../api/runs";
 import type { Api, Run } from "../api/types";
 import { amountIn } from "../lib/money";
 import { list } from "../lib/words";
+import { AsksAgain } from "../run/AsksAgain";
 import { isIn, type Step } from "../standing/standing";
 import { Button } from "../ui/Button";
 import { Failure } from "../ui/Failure";
@@ -80,6 +81,7 @@ export function BuyRest({ run, step, primary }: { run: Run; step: Step; primary:
           {step.without && ` without ${list(step.without)}`}
         </Button>
       )}
+      <AsksAgain run={step.run ?? run.id} />
       <Failure error={rehearse.error} />
       {fields.length > 0 && (
         <NewLimits fields={fields} currency={run.standing.currency ?? ""} busy={rehearse.isPending} onSubmit={start} />

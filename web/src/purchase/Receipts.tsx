@@ -1,5 +1,6 @@
 import "./purchase.css";
 import type { Api } from "../api/types";
+import { CartLink } from "../decision/CartLink";
 import { Choices } from "../decision/Choices";
 import { type Denominated, money } from "../lib/money";
 import { localTime, wallTime } from "../lib/time";
@@ -104,6 +105,7 @@ function Receipt({ one, all }: { one: Api["Receipt"]; all: Api["Receipts"] }) {
           </WebLink>
         </p>
       )}
+      {!all.dry_run && <CartLink cart={one.cart} supplier={supplier} minor={Boolean(one.link)} />}
       {one.ref && placed && !all.dry_run && (
         <p className="hint">
           {supplier} knows it as <code>{one.ref}</code>

@@ -1,8 +1,8 @@
 import { list } from "../lib/words";
 import { Button } from "../ui/Button";
 import { Section } from "../ui/Screen";
-import { everySupplier, isTree } from "./build";
-import { draft, edit, type Kept } from "./draft";
+import { isTree } from "./build";
+import { draft, edit, everySupplier, type Kept } from "./draft";
 import { unmark, useErrors } from "./marks";
 import { mishaps } from "./mishaps";
 import { keptField } from "./problems";

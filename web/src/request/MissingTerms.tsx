@@ -1,7 +1,7 @@
 import type { Api } from "../api/types";
 import { useFirst } from "../ui/Sentences";
 import { missingTerms } from "./build";
-import { termField } from "./draft";
+import { draft, termField } from "./draft";
 import { AnswerInput } from "./Marked";
 
 const questions = {
@@ -9,12 +9,14 @@ const questions = {
   delivery: { label: "Delivery time from", hint: "For all its offers, such as 3 days or 2-4 business days" },
 };
 
-/** Asks for the terms that the suppliers' catalogs leave out. */
+/** Asks for the terms that the suppliers' catalogs leave out, unless a supplier will be asked itself. */
 export function MissingTerms({ suppliers }: { suppliers: Api["SupplierView"][] }) {
+  const now = draft.useValue();
   const missing = suppliers.flatMap((supplier) =>
-    missingTerms(supplier).map((term) => ({ term, name: supplier.name })),
+    missingTerms(now, supplier).map((term) => ({ term, name: supplier.name })),
   );
   const [first, more] = useFirst(missing, 8);
+  if (missing.length === 0) return null;
   return (
     <>
       <div className="fields wide">

@@ -21,6 +21,7 @@ import { KeptParts } from "./KeptParts";
 import { Limits } from "./Limits";
 import { marks } from "./marks";
 import { useProposals } from "./proposals";
+import { withKeptCheckouts } from "./quoting";
 import { Reopen, Reopened } from "./Reopen";
 import { SourceList } from "./SourceList";
 import { Survive } from "./Survive";
@@ -28,6 +29,7 @@ import { currenciesOf, type Sources, useSources } from "./sources";
 import { Terms } from "./Terms";
 import { type Matched, matchedItems } from "./ticks";
 import { useSubmit } from "./useSubmit";
+import { WhoIsTold } from "./WhoIsTold";
 
 /** Returns the currencies of the ticked offers. Only those need a rate. */
 function currenciesInUse(matched: Matched[], { suppliers }: Sources): string[] {
@@ -77,9 +79,11 @@ function RequestForm() {
         <Limits currency={sources.currency} foreign={foreign.sort()} />
         <Address sources={sources} />
       </Section>
-      <Section card title="Catalogs">
-        <SourceList sources={sources.all} />
-      </Section>
+      {sources.all.length > 0 && (
+        <Section card title="Catalogs">
+          <SourceList sources={sources.all} />
+        </Section>
+      )}
       <Section
         card
         title="Suppliers' terms"
@@ -103,6 +107,7 @@ function RequestForm() {
           Have the model propose a plan too. It sees the items and their offers.
         </label>
       )}
+      <WhoIsTold sources={sources} />
       <div className="row">
         <Button type="submit" look="primary" className="large" icon="next" busy={busy || sources.reading}>
           Rehearse
@@ -114,12 +119,12 @@ function RequestForm() {
 }
 
 function Drafted() {
-  const { catalogs } = draft.useValue();
+  const now = draft.useValue();
   return (
     <div className="stack">
       <Reopened />
       <Unfinished />
-      {catalogs.length > 0 ? (
+      {now.catalogs.length + withKeptCheckouts([], now).length > 0 ? (
         <RequestForm />
       ) : (
         <Empty title="There are no offers to choose from yet">

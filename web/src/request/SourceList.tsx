@@ -70,11 +70,15 @@ function SourceRow({
         <div className="source">
           <p>
             <strong>{name}</strong>
-            {suppliers.length > 0 && (
-              <span className="hint">
-                {count(offers, "offer")} from {list(suppliers.map((supplier) => supplier.name))}, in{" "}
-                {list(currenciesOf(suppliers))}
-              </span>
+            {suppliers.some(({ ids_only }) => ids_only) ? (
+              <span className="hint">A checkout with no catalog, so items go by its own ids</span>
+            ) : (
+              suppliers.length > 0 && (
+                <span className="hint">
+                  {count(offers, "offer")} from {list(suppliers.map((supplier) => supplier.name))}, in{" "}
+                  {list(currenciesOf(suppliers))}
+                </span>
+              )
             )}
           </p>
           {/* A faulty catalog shows all its settings below, and this among them. */}

@@ -1,12 +1,14 @@
 import { useState } from "react";
 import { count, list } from "../lib/words";
 import { useFirst } from "../ui/Sentences";
-import { anySupplier, everySupplier, feeCurrency, missingTerms, type Term, terms, termValue } from "./build";
+import { AskOrType } from "./AskOrType";
+import { anySupplier, feeCurrency, missingTerms, type Term, terms, termValue } from "./build";
 import { Disclosure } from "./Disclosure";
-import { draft, termField } from "./draft";
+import { draft, everySupplier, termField } from "./draft";
 import { entryNames, ListedTerms } from "./ListedTerms";
 import { AnswerInput } from "./Marked";
 import { useErrors } from "./marks";
+import { isAsked } from "./quoting";
 import type { Sources, Supplier } from "./sources";
 import { isFilled, rowsOf, termLists } from "./termRows";
 
@@ -32,7 +34,9 @@ function SupplierTerms({ supplier, currency }: { supplier: Supplier; currency: s
   const fees = feeCurrency(supplier, currency);
   const typed = (term: Term) => termValue(term, answers[termField(supplier.name, term)] ?? "", fees);
   const usual = (term: Term) => termValue(term, answers[termField(everySupplier, term)] ?? "", currency);
-  const missing: Term[] = missingTerms(supplier).filter((term) => !usual(term));
+  const missing: Term[] = missingTerms(now, supplier).filter((term) => !usual(term));
+  const asked = isAsked(now, supplier);
+  const cartField = termField(supplier.name, "cart");
   const hint = (term: Term) => {
     const said = supplier.terms[term];
     // A catalog's delivery is its first offer's, and others may have their own.
@@ -56,16 +60,23 @@ function SupplierTerms({ supplier, currency }: { supplier: Supplier; currency: s
       <Disclosure
         summary={
           <>
-            {title} <span className="hint">{list([...stated, ...listed], Number.POSITIVE_INFINITY)}</span>
+            {title}{" "}
+            <span className="hint">
+              {list([...(asked ? ["will be asked"] : []), ...stated, ...listed], Number.POSITIVE_INFINITY)}
+            </span>
           </>
         }
         needed={
           missing.length > 0 ||
           rows.length > 0 ||
+          Boolean(answers[cartField] || errors[cartField] || errors[termField(supplier.name, "quote")]) ||
+          (asked && !supplier.ids_only) ||
           terms.some((term) => typed(term) || errors[termField(supplier.name, term)])
         }
       >
         <fieldset className="stack tight" aria-label={title}>
+          <AskOrType supplier={supplier} />
+          {asked && <p className="hint">Nothing below is needed. It counts only where the shop does not say.</p>}
           <div className="given-terms">
             {terms.map((term) => (
               <AnswerInput
@@ -77,6 +88,15 @@ function SupplierTerms({ supplier, currency }: { supplier: Supplier; currency: s
               />
             ))}
           </div>
+          {(supplier.lacksAddress || answers[cartField] !== undefined) && (
+            <AnswerInput
+              name={cartField}
+              label="The shop's address"
+              inputMode="url"
+              placeholder="https://"
+              hint="With it, the checklist links to the shop's cart with the order in it"
+            />
+          )}
           {termLists.map((own) => (
             <ListedTerms
               key={own}
@@ -106,6 +126,7 @@ export function Terms({ sources: { suppliers, currency } }: { sources: Sources }
     .filter(
       (name) =>
         rowsOf(now, name).length > 0 ||
+        suppliers.some((one) => one.name === name && isAsked(now, one)) ||
         terms.some((term) => answers[termField(name, term)] || errors[termField(name, term)]),
     );
   if (fresh.length > 0) setSingled([...singled, ...fresh]);

@@ -1,5 +1,16 @@
 import { foldName } from "../matches/offer";
-import { type Draft, described, isBlank, isColumnsOf, isMultiplied, type Kept, quantityKey, termField } from "./draft";
+import {
+  type Draft,
+  described,
+  everySupplier,
+  isBlank,
+  isColumnsOf,
+  isMultiplied,
+  type Kept,
+  quantityKey,
+  termField,
+} from "./draft";
+import { isAsked, quotingOf } from "./quoting";
 import { currenciesOf, type Sources, type Supplier } from "./sources";
 import { entryOf, isFilled, rowsOf, termLists } from "./termRows";
 import { ticksAmong, ticksOf } from "./ticks";
@@ -9,19 +20,19 @@ import { inCurrency, withUnit } from "./units";
 export const terms = ["shipping", "delivery", "tax", "free_shipping_over", "minimum_order"] as const;
 export type Term = (typeof terms)[number];
 
-/** The name under which terms fill in what a supplier's catalog leaves out. */
-export const everySupplier = "default";
-
 export const anySupplier: Supplier = { name: everySupplier, currencies: [], needs: [], offers: 0, terms: {} };
 
-export const addressParts = ["name", "street", "city", "region", "postal_code"] as const;
+export const addressParts = ["name", "street", "city", "region", "postal_code", "email", "phone"] as const;
 
 /** A rate is kept by both currencies, so that it is not taken for another when the budget's changes. */
 export const rateField = (code: string, budgetCurrency: string) => `rates.${code}.${budgetCurrency}`;
 
-/** The terms that a request has to give for a supplier. One that ships by country may have them once it knows the country. */
-export const missingTerms = ({ needs, needs_country }: Supplier) =>
-  needs_country ? [] : needs.filter((need) => need !== "currency");
+/**
+ * The terms that a request has to give for a supplier. One that is asked gives its own,
+ * and one that ships by country may have them once it knows the country.
+ */
+export const missingTerms = (draft: Draft, supplier: Supplier) =>
+  supplier.needs_country || isAsked(draft, supplier) ? [] : supplier.needs.filter((need) => need !== "currency");
 
 /** The currency in which a supplier's fees are typed. */
 export const feeCurrency = ({ currencies }: Pick<Supplier, "currencies">, budgetCurrency: string) =>
@@ -59,7 +70,7 @@ export function termValue(term: Term, typed: string, currency: string): string {
   return term === "delivery" ? withUnit(typed, " days") : inCurrency(typed, currency);
 }
 
-function termLeaves(draft: Draft, { suppliers, currency }: Sources): Kept[] {
+function termLeaves(draft: Draft, { suppliers, currency, known }: Sources): Kept[] {
   return [...suppliers, anySupplier].flatMap((supplier) => {
     const { name } = supplier;
     const fees = feeCurrency(supplier, currency);
@@ -70,7 +81,11 @@ function termLeaves(draft: Draft, { suppliers, currency }: Sources): Kept[] {
       const rows = rowsOf(draft, name, list).filter(isFilled);
       return leaf(rows.length > 0 ? rows.map((row) => entryOf(row, fees)) : undefined, "suppliers", name, list);
     });
-    return [...single, ...listed];
+    // The form cannot name the shops of a catalog that it could not read, so the run must ask none of them.
+    const unnamed = known ? draft.answers[termField(name, "quote")] : "never";
+    const quote = leaf(supplier === anySupplier ? unnamed : quotingOf(draft, supplier), "suppliers", name, "quote");
+    const cart = leaf(draft.answers[termField(name, "cart")]?.trim(), "suppliers", name, "cart");
+    return [...single, ...listed, quote, cart];
   });
 }
 

@@ -1,8 +1,8 @@
 import { serverNow } from "../api/clock";
 import { foreignCurrency, taxDoubt } from "../lib/money";
 import { wallNow } from "../lib/time";
-import { anySupplier, everySupplier, feeCurrency, rateField, terms, wantedItems } from "./build";
-import { type Draft, isMultiplied, termField } from "./draft";
+import { anySupplier, feeCurrency, rateField, terms, wantedItems } from "./build";
+import { type Draft, everySupplier, isMultiplied, termField } from "./draft";
 import type { Errors } from "./marks";
 import type { Sources, Supplier } from "./sources";
 import { columnsOf, isFilled, rowField, rowMistakes, rowsOf, termLists } from "./termRows";

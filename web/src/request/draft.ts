@@ -194,6 +194,9 @@ export function renameCatalog(from: string, to: string) {
   });
 }
 
+/** The name under which terms fill in what a supplier's catalog leaves out. */
+export const everySupplier = "default";
+
 /** The field that holds one of a supplier's terms. */
 export const termField = (supplier: string, term: string) => `suppliers.${foldName(supplier)}.${term}`;
 

@@ -1,10 +1,10 @@
 import type { Problem } from "../api/types";
 import { foldName } from "../matches/offer";
 import { pageRemedy, pageWords } from "../ui/advice";
-import { addressParts, everySupplier, keptConditions, rateField, terms, wantedItems } from "./build";
+import { addressParts, keptConditions, rateField, terms, wantedItems } from "./build";
 import { noBudget, noDeadline, noRate, nothingTicked } from "./checks";
 import type { Draft, Kept } from "./draft";
-import { termField } from "./draft";
+import { everySupplier, termField } from "./draft";
 import { type Marks, noMarks } from "./marks";
 import type { Sources } from "./sources";
 import { columnsOf, isFilled, rowField, rowsOf, termLists } from "./termRows";
@@ -74,7 +74,7 @@ function fieldOf(problem: Problem, draft: Draft, sources: Sources): string | und
 
   const [, supplier = "", term = ""] = /^suppliers\.(.*)\.(\w+)$/s.exec(field) ?? [];
   const isShown = supplier === everySupplier || sources.suppliers.some(({ name }) => name === supplier);
-  if (isShown && terms.some((shown) => shown === term)) return termField(supplier, term);
+  if (isShown && [...terms, "quote", "cart"].includes(term)) return termField(supplier, term);
 
   const kept = keptOf(field, draft);
   return termRowOf(field, draft) ?? (kept && keptField(kept));
@@ -107,9 +107,11 @@ export const spoken = (message: string) =>
   );
 
 /** Says a problem in words that fit the field beside it. */
-function sayBeside(field: string, problem: Problem): string {
+function sayBeside(field: string, problem: Problem, { suppliers }: Sources): string {
   const { file, line, message, remedy = "" } = problem;
-  if (field.endsWith(".item") && message.startsWith("No offer")) return nothingTicked;
+  if (field.endsWith(".item") && message.startsWith("No offer")) {
+    return suppliers.some(({ ids_only }) => ids_only) ? `${message} Check the id, or remove the item.` : nothingTicked;
+  }
   if (field.endsWith(".item") && problem.field?.endsWith(".offers")) return `${message} Untick it below.`;
   if (field === "items" && message.includes("no items")) return "Name at least one thing.";
   if (field === "budget" && message.includes("no budget")) return noBudget;
@@ -129,7 +131,7 @@ export function placeProblems(problems: Problem[], draft: Draft, sources: Source
   for (const problem of problems) {
     const field = fieldOf(problem, draft, sources);
     const catalog = catalogOf(problem, sources);
-    if (field) placed.errors[field] ??= sayBeside(field, problem);
+    if (field) placed.errors[field] ??= sayBeside(field, problem, sources);
     else if (catalog) placed.catalogs.set(catalog, [...(placed.catalogs.get(catalog) ?? []), problem]);
     else placed.rest.push(`${spoken(pageWords(problem.message))} ${pageRemedy(problem.remedy)}`.trim());
   }

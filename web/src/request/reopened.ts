@@ -61,6 +61,8 @@ function fill(form: Draft, { path, value }: Kept): boolean {
   } else if (key === "suppliers" && term) {
     // A request's bare fee is in the budget's currency, and the form's is in the supplier's.
     form.answers[termField(part, term)] = termValue(term, value, form.currency);
+  } else if (key === "suppliers" && (path[2] === "quote" || path[2] === "cart")) {
+    form.answers[termField(part, path[2])] = value;
   } else return false;
   return true;
 }
@@ -69,7 +71,7 @@ function fill(form: Draft, { path, value }: Kept): boolean {
 export function reopenedDraft(run: string, { request, notes }: Api["Reopened"]): Draft {
   const { items, catalogs, budget, extra_units, conditions = ["lost_reply"], ...rest } = request;
   const listed = items as ListItem[];
-  const named = catalogs as Named[];
+  const named = (catalogs ?? []) as Named[];
   const [amount = "", currency = ""] = String(budget).split(" ");
   const asked = listOf(conditions);
   const form: Draft = {

@@ -7,9 +7,13 @@ import { localCurrency } from "../lib/places";
 import { unique } from "../lib/words";
 import { foldName } from "../matches/offer";
 import { currencyField, type Draft } from "./draft";
+import { withKeptCheckouts } from "./quoting";
 import { dollars } from "./units";
 
-export type Supplier = Api["SupplierView"];
+export type Supplier = Api["SupplierView"] & {
+  /** Its catalog is a saved copy of a Shopify shop's products, which does not say where the shop is. */
+  lacksAddress?: boolean;
+};
 
 /** One of the request's catalogs, as a run will read it. */
 export interface Source {
@@ -45,6 +49,7 @@ export function mergeSuppliers(suppliers: Supplier[]): Supplier[] {
       ...other,
       needs: one.needs.filter((need) => other.needs.includes(need)),
       needs_country: one.needs_country || other.needs_country,
+      ids_only: one.ids_only && other.ids_only,
       terms: { ...one.terms, ...other.terms },
       currencies: currenciesOf([other, one]),
     });
@@ -91,7 +96,7 @@ function searchedQuery(choice: Choice, country: string) {
   const body = { catalogs: [choice], country, limit: 1 };
   return {
     queryKey: ["catalogs", "suppliers", body],
-    queryFn: async (): Promise<{ suppliers: Supplier[] }> => {
+    queryFn: async (): Promise<{ suppliers: Supplier[]; format?: string }> => {
       const [read] = (await call(api.POST("/api/offers/search", { body }))).catalogs;
       if (read?.failure) throw new Refusal(read.failure);
       return { suppliers: read?.suppliers ?? [] };
@@ -99,19 +104,24 @@ function searchedQuery(choice: Choice, country: string) {
   };
 }
 
-export function useSources({ catalogs, country, answers, currency: chosen }: Draft): Sources {
+export function useSources({ catalogs, country, answers, kept, currency: chosen }: Draft): Sources {
   const views = useQueries({
     queries: catalogs.map((choice) =>
       choice.stored && choice.settings ? searchedQuery(choice, country) : viewQuery(choice, country),
     ),
   });
-  const read = views.map((view) => view.data?.suppliers ?? []);
+  const read = views.map(({ data }) =>
+    (data?.suppliers ?? []).map((one) => ({
+      ...one,
+      lacksAddress: data?.format === "shopify-json" && !one.terms.cart,
+    })),
+  );
   const currency = chosen || likelyCurrency(read.flat());
   const all = catalogs.map((choice, i) => ({
     ...sourceOf(choice, read[i] ?? [], currency, answers),
     failure: views[i]?.error ?? undefined,
   }));
-  const suppliers = mergeSuppliers(all.flatMap((source) => source.suppliers));
+  const suppliers = withKeptCheckouts(mergeSuppliers(all.flatMap((source) => source.suppliers)), { kept });
   const known = views.every((view) => view.data) ? new Set(suppliers.map(({ name }) => foldName(name))) : undefined;
   return { all, suppliers, known, currency, reading: views.some((view) => view.isPending) };
 }

@@ -8,6 +8,7 @@ import { Button } from "../ui/Button";
 import { Failure } from "../ui/Failure";
 import { Notice } from "../ui/Notice";
 import { Sentences } from "../ui/Sentences";
+import { AsksAgain } from "./AsksAgain";
 
 /** Opens a run's request in the form. */
 export function ChangeRequest({ run }: { run: string }) {
@@ -47,6 +48,7 @@ export function RehearseAgain({ run, minor, bare }: { run: string; minor?: boole
         </Button>
         {!bare && <ChangeRequest run={run} />}
       </div>
+      <AsksAgain run={run} />
       <AgainFailure error={rehearse.error} />
     </div>
   );

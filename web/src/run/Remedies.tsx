@@ -2,6 +2,7 @@ import { useRehearse } from "../api/runs";
 import { useMay } from "../auth/me";
 import { Button } from "../ui/Button";
 import { Sentences } from "../ui/Sentences";
+import { AsksAgain } from "./AsksAgain";
 import { AgainFailure } from "./RehearseAgain";
 
 interface Props {
@@ -27,6 +28,7 @@ export function Remedies({ run, of }: Props) {
           {says}
         </Button>
       ))}
+      <AsksAgain run={run} />
       <AgainFailure error={rehearse.error} />
     </div>
   );

@@ -11,7 +11,7 @@ import { ListReading, Reading } from "../catalogs/Reading";
 import { today } from "../catalogs/typed";
 import { list, unique } from "../lib/words";
 import { Country } from "../request/Address";
-import { missingTerms } from "../request/build";
+import { AskOrType } from "../request/AskOrType";
 import { chooseCatalog, draft, dropCatalog } from "../request/draft";
 import { MissingTerms } from "../request/MissingTerms";
 import { Button } from "../ui/Button";
@@ -77,14 +77,16 @@ export function ChosenCatalog({ choice }: { choice: Choice }) {
                 />
               </div>
             )}
-            {read.suppliers.some((supplier) => missingTerms(supplier).length > 0) && (
-              <MissingTerms suppliers={read.suppliers} />
-            )}
+            {read.suppliers
+              .filter(({ terms, needs }) => terms.ucp && needs.some((need) => need !== "currency"))
+              .slice(0, 8)
+              .map((supplier) => !supplier.ids_only && <AskOrType key={supplier.name} supplier={supplier} />)}
+            <MissingTerms suppliers={read.suppliers} />
           </>
         )}
       </Loaded>
       <CatalogQuestions choice={choice} />
-      {view.data && (
+      {view.data && !view.data.suppliers.some(({ ids_only }) => ids_only) && (
         <details>
           <summary>{view.data.next ? "See its first offers" : "See its offers"}</summary>
           <OfferList offers={view.data.offers} />

@@ -3,11 +3,11 @@ import { webAddress } from "../lib/links";
 import { Icon } from "./Icon";
 
 /** Links to a shop's page if the address is a web address, and is plain text otherwise. */
-export function WebLink({ href, children }: { href?: string; children: ReactNode }) {
+export function WebLink({ href, className, children }: { href?: string; className?: string; children: ReactNode }) {
   const address = webAddress(href);
   if (!address) return children;
   return (
-    <a href={address} target="_blank" rel="noopener noreferrer">
+    <a href={address} className={className} target="_blank" rel="noopener noreferrer">
       {children} <Icon name="out" />
       <span className="unseen">(opens in a new tab)</span>
     </a>
