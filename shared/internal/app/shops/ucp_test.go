@@ -24,6 +24,9 @@ func TestACatalogIsReadAsACheckoutIs(t *testing.T) {
 			fmt.Fprintf(w, `{"products": [{"id": "p", "title": "For %s"}]}`, value)
 		}
 	}
+	strict := func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, `{"code": "invalid_profile_url"}`, http.StatusBadRequest)
+	}
 	moved := http.RedirectHandler(elsewhere, http.StatusTemporaryRedirect).ServeHTTP
 	for name, c := range map[string]struct {
 		credential string
@@ -35,7 +38,7 @@ func TestACatalogIsReadAsACheckoutIs(t *testing.T) {
 		"no key":               {"", routes{"/catalog/search": needs("X-API-Key", "hush_hush")}, "add them to REHEARSAL_UCP_CREDENTIALS"},
 		"a moved search":       {`{"api_key": "hush_hush"}`, routes{"/catalog/search": moved}, "307"},
 		"a moved token":        {oauth, routes{"/token": moved}, "token endpoint"},
-		"a profile is refused": {"", routes{"/catalog/search": func(w http.ResponseWriter, _ *http.Request) { http.Error(w, `{"code": "invalid_profile_url"}`, 400) }}, "rehearsal ucp-profile"},
+		"a profile is refused": {"", routes{"/catalog/search": strict}, "rehearsal ucp-profile"},
 		"an earlier release": {"", routes{
 			"GET /.well-known/ucp": reply(`{"ucp": {"version": "2027-03-01", "supported_versions": {"2026-04-08": "/april"}}}`),
 			"/april":               profile("rest", "/v1"), "/v1/catalog/search": search("%s", "filters"),

@@ -155,7 +155,8 @@ func readAnswer(body io.Reader) ([]byte, error) {
 	var event []byte
 	for first := true; ; {
 		line, err := lines.ReadBytes('\n')
-		if err != nil && !errors.Is(err, io.EOF) {
+		ended := errors.Is(err, io.EOF)
+		if err != nil && !ended {
 			return nil, err
 		}
 		text := bytes.TrimSpace(line)
@@ -166,13 +167,13 @@ func readAnswer(body io.Reader) ([]byte, error) {
 		if data, ok := bytes.CutPrefix(line, []byte("data:")); ok {
 			event = append(event, data...)
 		}
-		if len(text) > 0 && err == nil {
+		if len(text) > 0 && !ended {
 			continue
 		}
 		if answer := (rpcAnswer{}); decode(event, &answer) && (answer.Result != nil || answer.Error != nil) {
 			return event, nil
 		}
-		if event = nil; err != nil {
+		if event = nil; ended {
 			return nil, nil
 		}
 	}

@@ -31,6 +31,13 @@ func (d *dealing) shape(method, id string, body *Checkout) *Checkout {
 	if c.Fulfillment != nil {
 		c.Fulfillment = d.shapeFulfillment(*c.Fulfillment)
 	}
+	// The Python reference merchant fails on an item with no title. It puts in the true one itself.
+	if d.shop.ofJanuary() && !d.call.Summed {
+		c.LineItems = slices.Clone(c.LineItems)
+		for i := range c.LineItems {
+			c.LineItems[i].Item.Title = c.LineItems[i].Item.ID
+		}
+	}
 	if d.shop.older {
 		d.shapeOlder(&c)
 	}
@@ -49,13 +56,9 @@ func (d *dealing) shapeOlder(c *Checkout) {
 	if d.call.Summed {
 		return
 	}
-	// The release's Python merchant fails without these, although its schemas ask for neither. It puts in the true title itself.
+	// The release's Python merchant fails without this, although its schema does not ask for it.
 	if c.PaymentData != nil {
 		c.RiskSignals = &struct{}{}
-	}
-	c.LineItems = slices.Clone(c.LineItems)
-	for i := range c.LineItems {
-		c.LineItems[i].Item.Title = c.LineItems[i].Item.ID
 	}
 	if c.ID == "" && c.Buyer != nil {
 		for i := range c.methods() {

@@ -20,7 +20,7 @@ func TestEachReleaseGetsItsOwnShapes(t *testing.T) {
 			`{"currency":"USD",` + titled + `,"payment":{}}`, `{"id":"c1","currency":"USD",` + titled + `,"payment":{}}`,
 			`{"payment_data":{"id":"i","handler_id":"h","type":"card","brand":"","last_digits":""},"risk_signals":{}}`,
 		},
-		January: {"{" + lines + "}", `{"id":"c1",` + lines + "}", payment},
+		January: {"{" + titled + "}", `{"id":"c1",` + titled + "}", payment},
 		Current: {"{" + lines + "}", "{" + lines + "}", payment},
 		Newest:  {"{" + lines + "}", "{" + lines + "}", payment},
 	} {
@@ -45,7 +45,7 @@ func TestAnEarlierRehearsalsPurchaseGoesOnAsItBegan(t *testing.T) {
 		p.documents[ProfilePath] = profileIn(release, REST, "/api", `, "supported_versions": {"2026-01-11": "/older"}`)
 		p.documents["/older"] = profileIn(Older, REST, "/v1", "")
 		p.ask(t, "update", merchant.Call{Summed: true})
-		if got := p.last(); got.URL.Path != "/api/checkout-sessions/c1" || !strings.HasPrefix(got.body, `{"line_items"`) {
+		if got := p.last(); got.URL.Path != "/api/checkout-sessions/c1" || !strings.HasPrefix(got.body, `{"line_items":[{"item":{"id":"tent"},`) {
 			t.Errorf("%s: %s got %s", release, got.URL, got.body)
 		}
 		d := &dealing{shop: p.client.shops[p.url], call: merchant.Call{Summed: true}}

@@ -35,7 +35,7 @@ func TestTheJanuaryReleasesSignTheBody(t *testing.T) {
 			p.do(t, operation)
 			r := p.last()
 			key := keyOf(t, r, release)
-			signed, err := jose.ParseSigned(r.Header.Get("Request-Signature"), []jose.SignatureAlgorithm{jose.ES256})
+			signed, err := jose.ParseSignedCompact(r.Header.Get("Request-Signature"), []jose.SignatureAlgorithm{jose.ES256})
 			if err != nil || signed.DetachedVerify([]byte(r.body), key) != nil || signed.DetachedVerify([]byte(r.body+" "), key) == nil || signed.Signatures[0].Header.KeyID != key.KeyID {
 				t.Errorf("%s in %s has %v: %v", operation, release, r.Header, err)
 			}
