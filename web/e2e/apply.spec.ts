@@ -4,8 +4,9 @@ import { applying, receipts, type Shop, test } from "./support/shop";
 import { acceptButton, button, check, download, link, offers, region, startRun } from "./support/steps";
 import { expect } from "./support/test";
 
-async function accept(page: Page, shop: Shop) {
-  await page.goto(await startRun(page, offers, { plans: ["A"], suppliers: { A: { ucp: `${shop.url}/A` } } }));
+async function accept(page: Page, shop: Shop, destination = {}) {
+  const suppliers = { A: { ucp: `${shop.url}/A` } };
+  await page.goto(await startRun(page, offers, { plans: ["A"], suppliers, destination }));
   await acceptButton(page).click();
   await button(page, "Apply this plan…").click();
 }
@@ -14,8 +15,10 @@ test.describe("with a payment token", () => {
   test.use({ env: { ...applying, REHEARSAL_PAYMENT_TOKEN: "success_token" } });
 
   test("a plan is bought once, and again only on purpose; an unknown is settled", async ({ page, shop }) => {
-    await accept(page, shop);
+    const destination = { name: "Ada", city: "Ulm" };
+    await accept(page, shop, destination);
     await expect(page.getByRole("group", { name: "Apply this plan" })).toContainText("This spends real money");
+    await expect(page.getByRole("group", { name: "Apply this plan" })).toContainText(/Deliver to: Ada, Ulm.*lacks its/);
     expect(await shop.payments()).toHaveLength(0);
     await button(page, /^Order and pay, at most \$130\.90/).click();
     await expect(receipts(page)).toContainText("Paid");
@@ -28,7 +31,7 @@ test.describe("with a payment token", () => {
     await link(page, "Check a brief").click();
     await expect(await check(page, bundle)).toContainText("is intact");
 
-    await accept(page, shop);
+    await accept(page, shop, destination);
     await button(page, /^Order and pay/).click();
     await expect(page.getByRole("alert")).toContainText("already been bought");
     await expect(link(page, "See the earlier receipts")).toBeVisible();
