@@ -51,6 +51,7 @@ type Asker struct {
 	deadline time.Time
 	quoters  map[*heard.Shop]*talk
 	telling  sync.Mutex
+	told     []string
 }
 
 // New returns an Asker, whose time starts with its first question.
@@ -73,13 +74,16 @@ func sleep(ctx context.Context, d time.Duration) error {
 	}
 }
 
-// limited returns a context that ends with the time for quotes, and early enough that the caller's own leaves time to cancel.
+// reserve is the part of a caller's own time that is left for cancelling, and for what the caller does next.
+const reserve = ucp.QuoteGrace + 2*time.Second
+
+// limited returns a context that ends with the time for quotes, or earlier if the caller has less.
 func (a *Asker) limited(ctx context.Context) (context.Context, context.CancelFunc) {
 	if a.began.IsZero() {
 		a.began = time.Now()
 		a.deadline = a.began.Add(a.config.Time)
-		if end, limited := ctx.Deadline(); limited && end.Add(-ucp.QuoteGrace).Before(a.deadline) {
-			a.deadline = end.Add(-ucp.QuoteGrace)
+		if end, limited := ctx.Deadline(); limited && end.Add(-reserve).Before(a.deadline) {
+			a.deadline = end.Add(-reserve)
 		}
 	}
 	return context.WithDeadline(ctx, a.deadline)
@@ -93,7 +97,8 @@ func (a *Asker) hasTime(share float64) bool {
 func (a *Asker) tell(sentence string) {
 	a.telling.Lock()
 	defer a.telling.Unlock()
-	if a.config.Tell != nil {
+	if a.config.Tell != nil && !slices.Contains(a.told, sentence) {
+		a.told = append(a.told, sentence)
 		a.config.Tell(sentence)
 	}
 }

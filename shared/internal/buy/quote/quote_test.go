@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -183,6 +184,70 @@ func TestAShopThatARestLeavesOutIsNotAsked(t *testing.T) {
 	}
 	if changes, err := b.recheck(frozen); changes != nil || err != nil || s.heard("Salem") {
 		t.Errorf("got %q, %v and %q", changes, err, b.told)
+	}
+}
+
+func TestARestGoesByTheShopsNewerWord(t *testing.T) {
+	b, s := newBuyer(t), newShop(t, nil)
+	in := b.input(s, basket)
+	in.Shown = &shown.Overlay{Stocks: []shown.Stock{{Supplier: "F", Offer: "pot"}}}
+	frozen, err := intake.Freeze(b.ctx, in)
+	if err != nil || b.cheapest(frozen) != 12000 {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAShopThatHangsIsGivenUpOnAndItsCheckoutCancelled(t *testing.T) {
+	b := newBuyer(t)
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	var opened atomic.Int64
+	s := newShop(t, func(s *shop) {
+		s.meddle = func(_ http.ResponseWriter, r *http.Request, serve func(http.ResponseWriter)) bool {
+			hangs := r.URL.Path == ucp.SessionsPath && opened.Add(1) == 1
+			if hangs {
+				serve(httptest.NewRecorder())
+				interrupt()
+				<-r.Context().Done()
+			}
+			return hangs
+		}
+	})
+	if _, err := intake.Freeze(ctx, b.input(s, basket)); !errors.Is(err, context.Canceled) || len(b.told) != 1 {
+		t.Errorf("got %v and %q", err, b.told)
+	}
+}
+
+func TestAnyShopsAnswersGiveQuotedPlansThatStayCurrent(t *testing.T) {
+	for seed := range uint64(150) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			r := rand.New(rand.NewPCG(seed, 1))
+			b, s := newBuyer(t), newShop(t, func(s *shop) {
+				for _, id := range []string{"rose", "pot", "seed"} {
+					s.products[id] = product{money.Amount(50 + r.IntN(4000)), 1 + r.Int64N(30)}
+				}
+				s.older, s.mute, s.minimum = r.IntN(2) == 0, r.IntN(5) == 0, money.Amount(r.IntN(2)*r.IntN(6000))
+				threshold, byWeight, rate := money.Amount(r.IntN(30000)), money.Amount(r.IntN(2)*70), money.Decimal(fmt.Sprint(r.IntN(3)*7))
+				extra("tax", func(c cart, _ money.Amount) money.Amount { return c.goods.Percent(rate) }, true)(s)
+				s.parcels = func(c cart) [][]object {
+					ways := []object{option("Post", 500+byWeight*money.Amount(c.units["pot"]), fmt.Sprint(4+min(c.units["seed"], 1), " days"))}
+					if c.goods >= threshold {
+						ways[0]["totals"] = []object{row("total", 0)}
+					}
+					if c.units["pot"] < 4 {
+						ways = append(ways, option("Courier", 1500, "1 day"))
+					}
+					return [][]object{ways}
+				}
+			})
+			b.files["rival.csv"] = "supplier,item,price,shipping,delivery\nR,pot,25,9,1 day\nR,rose,25,9,1 day\nR,seed,25,9,1 day\n"
+			frozen := b.freeze(s, fmt.Sprintf("items: [%d rose, %d pot, %d seed]\ncatalogs: [rival.csv]\ndeadline: 2027-06-%d\nstress: 1\n"+
+				"suppliers: {F: {ucp: SHOP, discounts: [{code: 10OFF, off: 10%%}]}}", 1+r.IntN(9), 1+r.IntN(9), 1+r.IntN(9), 10+r.IntN(4)))
+			b.cheapest(frozen)
+			if changes, err := b.recheck(frozen); changes != nil || err != nil || strings.Contains(fmt.Sprint(frozen.Warnings), "refused an order") {
+				t.Errorf("asked again: %q, %v, after %q", changes, err, frozen.Warnings)
+			}
+		})
 	}
 }
 

@@ -316,7 +316,7 @@ func (b *buyer) cheapest(frozen *intake.Frozen) money.Amount {
 	for _, id := range best.Start {
 		o := best.Order(id)
 		if at := frozen.Snapshot.Source.Supplier(o.Supplier); at.Terms.Live && at.Quote(o.Lines, o.Choice) == nil {
-			b.Errorf("the order %+v is not quoted", o)
+			b.Errorf("the order %+v is not quoted: %q", o, frozen.Warnings)
 		}
 	}
 	return best.Quoted()

@@ -70,12 +70,12 @@ func (v *Overlay) Apply(source *doc.Source, c money.Currency) (notes []string) {
 	}
 	source.Suppliers = slices.DeleteFunc(source.Suppliers, func(s doc.Supplier) bool { return v.LeavesOut(s.Name) })
 	for _, p := range v.Prices {
-		if o := source.Supplier(p.Supplier).Offer(p.Offer); o != nil {
+		if o := unasked(source, p.Supplier, p.Offer); o != nil {
 			notes = append(notes, p.apply(o, c))
 		}
 	}
 	for _, s := range v.Stocks {
-		if o := source.Supplier(s.Supplier).Offer(s.Offer); o != nil && (o.Stock == nil || *o.Stock > s.Left) {
+		if o := unasked(source, s.Supplier, s.Offer); o != nil && (o.Stock == nil || *o.Stock > s.Left) {
 			notes = append(notes, s.apply(o))
 		}
 	}
@@ -96,6 +96,14 @@ func (v *Overlay) Apply(source *doc.Source, c money.Currency) (notes []string) {
 		s.Quotes = slices.DeleteFunc(s.Quotes, func(q doc.ShopQuote) bool { return !s.Sells(&q) })
 	}
 	return notes
+}
+
+// unasked returns an offer whose price and stock are its catalog's, or nil. A shop that has just been asked has given the newer word.
+func unasked(source *doc.Source, supplier, offer string) *doc.Offer {
+	if s := source.Supplier(supplier); s != nil && !s.Terms.Live {
+		return s.Offer(offer)
+	}
+	return nil
 }
 
 // apply makes the shop's price that of the quantity that it was shown for, and of every larger one.

@@ -126,7 +126,7 @@ func (f *fitter) typedOption(name string) (best doc.ShippingOption) {
 	return best
 }
 
-// correct holds a route to every checkout: one that lacked it, was slower by it, or had it free.
+// correct holds a route to every checkout: one that lacked it, was dearer or slower by it, or had it free.
 func (f *fitter) correct(r *route) {
 	var free boundary
 	for _, e := range f.shop.Exchanges {
@@ -138,6 +138,9 @@ func (f *fitter) correct(r *route) {
 			continue
 		}
 		free.note(f.goods(&e)-f.convert(e.Answer.CodeOff), w.Fee == 0)
+		if e.Purpose == Order && w.Fee > 0 {
+			f.raiseFee(r, &e, f.convert(w.Fee+e.Answer.Fees))
+		}
 		promised, explained := w.After(f.draft, e.At), false
 		f.eachLeg(r, &e, func(l **leg) { explained = explained || !f.later(promised, (*l).delivery) })
 		if !explained {
@@ -154,6 +157,28 @@ func (f *fitter) correct(r *route) {
 	if over, found := free.from(*cmp.Or(typed, new(money.Amount(-1)))); found {
 		r.freeOver = &over
 	}
+}
+
+// raiseFee makes a route cost at least some fee for an order's offers. Otherwise a planner would turn to one
+// unquoted order after another, each of which seems cheaper only because the shop has not been asked for it.
+func (f *fitter) raiseFee(r *route, e *Exchange, fee money.Amount) {
+	explained := false
+	f.eachLeg(r, e, func(l **leg) { explained = explained || (*l).fee >= fee })
+	if explained {
+		return
+	}
+	// An offer of which as many went for less is not the cause, unless that holds for them all.
+	suspects := *e
+	suspects.Question.Lines = slices.DeleteFunc(slices.Clone(e.Question.Lines), func(line doc.QuoteLine) bool {
+		return slices.ContainsFunc(f.shop.Exchanges, func(other Exchange) bool {
+			w := other.Answer.Way(r.name)
+			return w != nil && w.Fee > 0 && f.convert(w.Fee+other.Answer.Fees) < fee && other.Question.Quantity(line.Offer) >= line.Quantity
+		})
+	})
+	if len(suspects.Question.Lines) == 0 {
+		suspects = *e
+	}
+	f.eachLeg(r, &suspects, func(l **leg) { (*l).fee, (*l).goods = fee, 0 })
 }
 
 // isCheapest reports whether no checkout listed a way that was cheaper than the one with a name.
