@@ -3,16 +3,24 @@ package cli
 import (
 	"io"
 	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/rehearsal/rehearsal/shared/deploy"
+	"github.com/rehearsal/rehearsal/shared/internal/app/apptest"
+	"github.com/rehearsal/rehearsal/shared/internal/app/home"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/sandbox"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
 const flowerRequest = `items: [2 rose, 3 pot]
@@ -104,6 +112,35 @@ func TestARequestForApprovalAsksAndIsNotRepeated(t *testing.T) {
 	if second, _ := recommended(l, "ask", request, "--within", "1h"); second != first {
 		t.Errorf("the same request was asked for as %s and as %s", first, second)
 	}
+}
+
+func TestOnlyAcceptingAsksAgainAndWhatItHeardStands(t *testing.T) {
+	l, r := &laptop{T: t, data: t.TempDir()}, apptest.New(t, home.Options{})
+	var box atomic.Pointer[url.URL]
+	var requests atomic.Int64
+	box.Store(buytest.Must(url.Parse(florist(l))))
+	shop := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		requests.Add(1)
+		httputil.NewSingleHostReverseProxy(box.Load()).ServeHTTP(w, request)
+	}))
+	defer shop.Close()
+	run := r.Submit(service.Submission{Dir: r.Dir, Request: []byte(flowerRequest + "suppliers: {F: {ucp: '" + shop.URL + "/F'}}\n")})
+	look := func() []string {
+		before := requests.Load()
+		found, err := r.Changes(t.Context(), apptest.Shopper, run.ID)
+		if r.Must(err); requests.Load() != before {
+			t.Error("a look at the run asked its shop")
+		}
+		return found.Changes
+	}
+	box.Store(buytest.Must(url.Parse(florist(l, "--already", `{"kind": "stock_out", "supplier": "F", "item": "pot"}`))))
+	if changes := look(); changes != nil {
+		t.Errorf("got %q", changes)
+	}
+	if _, err := r.Accept(t.Context(), apptest.Shopper, run.ID, run.Result.Recommended); !refusal.Is(err, refusal.SourceChanged) {
+		t.Fatalf("got %v", err)
+	}
+	lacksNone(t, strings.Join(look(), "\n"), "F no longer has 3 of pot")
 }
 
 func TestOnlyARehearsalAsksAShop(t *testing.T) {

@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -178,8 +179,13 @@ func (s *Service) Changes(ctx context.Context, who auth.Principal, id string) (C
 	if err != nil {
 		return Changes{}, err
 	}
-	_, _, changes, err := s.recheck(ctx, who, r.Run, r.grid.Snapshot)
-	if err == nil {
+	// Looking at a run must not open checkouts, so what a decision last heard from its shops stands.
+	_, _, changes, err := s.recheck(WithoutQuotes(ctx), who, r.Run, r.grid.Snapshot)
+	if err == nil && changes == nil && slices.ContainsFunc(r.grid.Snapshot.Source.Suppliers, func(at doc.Supplier) bool { return at.Terms.Live }) {
+		var ask decision.Ask
+		ask, err = s.desk.Ask(ctx, who.Org, id)
+		changes = ask.Changes
+	} else if err == nil {
 		s.noteChanges(ctx, who.Org, id, changes)
 	}
 	return Changes{Changes: changes, CheckedAt: s.Now()}, err

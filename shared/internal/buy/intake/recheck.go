@@ -67,7 +67,7 @@ const maxChanges = 20
 // if they give its source, byte for byte; catalogs then has a note for each of
 // the recipe's, in its order. A catalog that is gone or cannot be read is a
 // change, and has no note. Each change is a sentence without its full stop.
-// The shops that were asked are asked again, and what they now say otherwise is a change too.
+// Unless ask is nil, the shops that were asked are asked again, and what they now say otherwise is a change too.
 // A shop that does not give its catalog or its answers is no change but a refusal.
 func Recheck(ctx context.Context, s *doc.Snapshot, recipe Recipe, open Opener, ask Asker) (catalogs []doc.CatalogNote, changes []string, err error) {
 	if recipe.Format != RecipeFormat {
@@ -149,11 +149,8 @@ func Recheck(ctx context.Context, s *doc.Snapshot, recipe Recipe, open Opener, a
 
 // askAgain returns what the shops now say otherwise. If they say nothing new and one could not be asked, the error is a refusal.
 func (q *inquiry) askAgain(ctx context.Context, s *doc.Snapshot, ask Asker) ([]string, error) {
-	if q.shops == nil {
+	if q.shops == nil || ask == nil {
 		return nil, nil
-	}
-	if ask == nil {
-		return nil, unchecked([]refusal.Problem{{Message: "The run rests on shops' quotes, and no shop is asked here."}})
 	}
 	changes, err := ask.Again(ctx, s, q.shops)
 	if failures := q.failures(); err == nil && changes == nil && failures != nil {

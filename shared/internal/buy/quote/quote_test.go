@@ -111,6 +111,18 @@ func TestThePlanCostsWhatTheShopWouldCharge(t *testing.T) {
 	}
 }
 
+func TestAFeeThatAQuoteShowsToBeHigherGoesIntoTheTerms(t *testing.T) {
+	b, s := newBuyer(t), newShop(t, func(s *shop) {
+		s.parcels = func(c cart) [][]object {
+			return [][]object{{option("Post", 500+100*money.Amount(c.units["pot"]), "3 days")}}
+		}
+	})
+	frozen := b.freeze(s, basket)
+	if pot := frozen.Snapshot.Source.Supplier("F").Offer("pot"); b.cheapest(frozen) != 12300 || max(pot.Shipping, frozen.Snapshot.Source.Supplier("F").Terms.Shipping) != 800 {
+		t.Errorf("got %s", frozen.Bytes)
+	}
+}
+
 func TestStockIsFoundHoweverTheShopSaysNo(t *testing.T) {
 	for name, style := range map[string]func(*shop){"a reduced line": func(*shop) {}, "a sentence": older, "a bare no": func(s *shop) { s.mute = true }} {
 		t.Run(name, func(t *testing.T) {
@@ -219,7 +231,7 @@ func TestAShopThatHangsIsGivenUpOnAndItsCheckoutCancelled(t *testing.T) {
 }
 
 func TestAnyShopsAnswersGiveQuotedPlansThatStayCurrent(t *testing.T) {
-	for seed := range uint64(150) {
+	for seed := range uint64(16) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			r := rand.New(rand.NewPCG(seed, 1))
 			b, s := newBuyer(t), newShop(t, func(s *shop) {

@@ -304,11 +304,19 @@ func (b *buyer) recheck(frozen *intake.Frozen) ([]string, error) {
 	return changes, err
 }
 
-// cheapest returns the total of the cheapest plan that is in time. Every order that it starts with at an asked shop must be quoted.
+// cheapest returns the total of the cheapest plan that is in time and in stock. Every order that it starts with at an asked shop must be quoted.
 func (b *buyer) cheapest(frozen *intake.Frozen) money.Amount {
 	b.Helper()
 	proposal, err := planner.Propose(b.ctx, frozen.Snapshot)
-	plans := slices.DeleteFunc(proposal.Plans, func(p *doc.Plan) bool { return p.Order(p.Start[0]).ArriveBy == 0 })
+	plans := slices.DeleteFunc(proposal.Plans, func(p *doc.Plan) bool {
+		return slices.ContainsFunc(p.Start, func(id doc.OrderID) bool {
+			o := p.Order(id)
+			return o.ArriveBy == 0 || slices.ContainsFunc(o.Lines, func(l doc.Line) bool {
+				stock := frozen.Snapshot.Source.Supplier(o.Supplier).Offer(l.Offer).Stock
+				return stock != nil && *stock < l.Quantity
+			})
+		})
+	})
 	if err != nil || len(plans) == 0 {
 		b.Fatalf("no plan: %v %q", err, proposal.Advice)
 	}
