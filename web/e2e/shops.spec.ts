@@ -70,7 +70,10 @@ test("a shop with only a checkout is asked, once the form has said what it gets"
   await inspect(page, "asking");
   expect((await rehearsed(page)).suppliers).toEqual({ [name]: { quote: "live" } });
   await expect(answer(page)).toContainText("$139.00");
-  await expect(page.getByText(`This asks ${name}`).first()).toContainText("It gets your street");
+  const again = page.getByText(`This asks ${name} for a quote again. It gets your street`);
+  await expect(again).toBeVisible();
+  await acceptButton(page).click();
+  await expect(region(page, "Next time").locator(again)).toBeVisible();
   expect(await shop.payments()).toEqual([]);
 });
 

@@ -14,6 +14,7 @@ import { routes } from "../lib/routes";
 import { countdown } from "../lib/time";
 import { list } from "../lib/words";
 import { planName } from "../report/plans";
+import { AsksAgain } from "../run/AsksAgain";
 import { RehearseAgain } from "../run/RehearseAgain";
 import { Button } from "../ui/Button";
 import { Failure } from "../ui/Failure";
@@ -98,6 +99,7 @@ export function Accept({ report, plan, seats }: Props) {
         <Icon name="clock" /> {countdown(left)} left. The offers are checked again{" "}
         {last ? "when you accept" : "at the last approval"}.
       </p>
+      {last && !accept.error && <AsksAgain run={run} />}
       <Failure error={accept.error} />
       {isRefusal(accept.error, "incomplete_evidence", "source_changed") && <RehearseAgain run={run} />}
     </>

@@ -1,4 +1,5 @@
 import "./checklist.css";
+import { useRun } from "../api/runs";
 import type { Api } from "../api/types";
 import { money } from "../lib/money";
 import { createTabStore } from "../lib/store";
@@ -8,6 +9,7 @@ import { useReceiptOf } from "../purchase/apply";
 import { outcomes } from "../purchase/Receipts";
 import { Settle } from "../purchase/Settle";
 import { otherName, TotalFrom } from "../report/TotalFrom";
+import { isIn } from "../standing/standing";
 import { Badge } from "../ui/Badge";
 import { Loaded } from "../ui/Loaded";
 import { CartLink } from "./CartLink";
@@ -50,6 +52,8 @@ function Order({ of, accepted, list, order }: OrderProps) {
   const receipt = useReceiptOf(of.run, order.id, accepted);
   // An order that is paid, may be paid or was replaced must not read as one to place.
   const toPlace = !receipt || receipt.outcome === "handed_over" || receipt.outcome === "held";
+  const run = useRun(of.run).data;
+  const toFill = accepted && toPlace && run !== undefined && !isIn(run, "applying", "interrupted");
   return (
     <li className="order card stack tight">
       <div className="row spread">
@@ -69,8 +73,8 @@ function Order({ of, accepted, list, order }: OrderProps) {
         </p>
       )}
       <Choices of={order} />
-      {accepted && toPlace && <CartLink cart={order.cart} supplier={order.supplier} />}
-      {accepted && toPlace && !order.cart && order.cart_says && <p className="hint">{order.cart_says}</p>}
+      {toFill && <CartLink cart={order.cart} supplier={order.supplier} />}
+      {toFill && !order.cart && order.cart_says && <p className="hint">{order.cart_says}</p>}
       <ul className="bill">
         {order.lines.map((line, position) => {
           const key = JSON.stringify([of.run, order.id, position]);
@@ -139,7 +143,7 @@ function sayReplaced({ replaces, goes_without }: Api["Replacement"], buysAny: bo
 /** Every line of a plan's orders, or of a fallback's, in the order of payment. */
 export function Checklist({ of, accepted }: Props) {
   return (
-    <Loaded query={useOrders(of)} what="the orders">
+    <Loaded query={useOrders(of, accepted)} what="the orders">
       {(list) => (
         <div className="stack">
           {list.fallback && <p>{sayReplaced(list.fallback, list.orders.length > 0)}</p>}

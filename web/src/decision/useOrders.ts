@@ -9,9 +9,10 @@ export interface ListOf {
   fallback?: number;
 }
 
-export function useOrders({ run, plan, fallback }: ListOf) {
+/** A list gains its links to carts when its plan is accepted, so it is then fetched afresh. */
+export function useOrders({ run, plan, fallback }: ListOf, accepted = false) {
   return useQuery({
-    queryKey: ["orders", run, plan, fallback],
+    queryKey: ["orders", run, plan, fallback, accepted],
     queryFn: () => call(api.GET("/api/runs/{run}/orders", { params: { path: { run }, query: { plan, fallback } } })),
     staleTime: Number.POSITIVE_INFINITY,
   });

@@ -59,6 +59,7 @@ export function MatchBar({ matched, proposals: { query, model }, children }: Pro
     // The button goes once nothing is left to confirm.
     status.current?.focus();
   };
+  const isUntried = matched.some(({ ticked }) => ticked.length > 0 && ticked.every(({ untried }) => untried));
   const ready = matched.filter(canBeBought).length;
   return (
     <div className="match-bar stack tight">
@@ -69,7 +70,7 @@ export function MatchBar({ matched, proposals: { query, model }, children }: Pro
               <strong>
                 {number(ready)} of {count(matched.length, "item")}
               </strong>{" "}
-              can be bought.
+              can be bought{isUntried && ", if the shops know their ids"}.
             </>
           ) : query.isFetching ? (
             "Looking for offers…"

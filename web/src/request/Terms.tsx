@@ -76,7 +76,7 @@ function SupplierTerms({ supplier, currency }: { supplier: Supplier; currency: s
       >
         <fieldset className="stack tight" aria-label={title}>
           <AskOrType supplier={supplier} />
-          {asked && <p className="hint">Nothing below is needed. It counts only where the shop does not say.</p>}
+          {asked && <p className="hint">What you type below counts only where the shop does not say.</p>}
           <div className="given-terms">
             {terms.map((term) => (
               <AnswerInput

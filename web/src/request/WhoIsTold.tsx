@@ -16,7 +16,9 @@ const personal = ["name", "email", "phone"];
 const all = (words: string[]) => list(words, Number.POSITIVE_INFINITY);
 
 export const sayShops = (shops: Told[]) =>
-  all(shops.map(({ supplier, host }) => (host && host !== supplier ? `${supplier} (${host})` : supplier)));
+  all(
+    shops.map(({ supplier, host }) => (host && host !== supplier.split("/")[0] ? `${supplier} (${host})` : supplier)),
+  );
 
 /** Says which parts of a destination go to some shops, by the keys of the parts that are filled in. */
 export function sayParts(parts: string[], shops: number): string {
@@ -24,9 +26,7 @@ export function sayParts(parts: string[], shops: number): string {
   const [sent, held] = [false, true].map((kind) => all(words.filter((part) => personal.includes(part) === kind)));
   const who = shops > 1 ? "Each" : "It";
   return [
-    sent
-      ? `${who} gets your ${sent}.`
-      : `${who} gets the address that you give, apart from your name, email and phone.`,
+    sent ? `${who} gets your ${sent}.` : `${who} gets no address, since none is filled in.`,
     held && `Your ${held} ${held.includes(" and ") ? "go" : "goes"} only to a shop that will not quote otherwise.`,
   ]
     .filter(Boolean)

@@ -41,6 +41,13 @@ function termOf({ field = "", message, remedy = "" }: Problem, { suppliers }: So
   return named && termField(named.name, field);
 }
 
+/** Finds the term that a shop was asked for and did not give. */
+function unansweredOf({ message, remedy = "" }: Problem, { suppliers }: Sources): string | undefined {
+  const term = /suppliers: \{.*: \{(shipping|delivery): /s.exec(remedy)?.[1];
+  const asked = suppliers.find(({ name }) => foldName(message).startsWith(foldName(`${name}'s checkout`)));
+  return term && asked && termField(asked.name, term);
+}
+
 /** Finds the field of a discount code or a shipping option. A problem with a whole entry or list stands at its first field. */
 function termRowOf(field: string, draft: Draft): string | undefined {
   const [, supplier = "", key, index = "0", part] =
@@ -67,6 +74,8 @@ function fieldOf(problem: Problem, draft: Draft, sources: Sources): string | und
   if (problem.remedy?.includes("destination: {country")) return "destination.country";
   if (file) return termOf(problem, sources);
   if (ownFields.includes(field)) return field;
+  const unanswered = unansweredOf(problem, sources);
+  if (unanswered) return unanswered;
 
   const [, index, quantity] = /^items\[(\d+)\](\.quantity)?/.exec(field) ?? [];
   const item = index && wantedItems(draft)[Number(index)];
@@ -107,10 +116,12 @@ export const spoken = (message: string) =>
   );
 
 /** Says a problem in words that fit the field beside it. */
-function sayBeside(field: string, problem: Problem, { suppliers }: Sources): string {
+function sayBeside(field: string, problem: Problem, sources: Sources): string {
   const { file, line, message, remedy = "" } = problem;
   if (field.endsWith(".item") && message.startsWith("No offer")) {
-    return suppliers.some(({ ids_only }) => ids_only) ? `${message} Check the id, or remove the item.` : nothingTicked;
+    return sources.suppliers.some(({ ids_only }) => ids_only)
+      ? `${message} Check the id, or remove the item.`
+      : nothingTicked;
   }
   if (field.endsWith(".item") && problem.field?.endsWith(".offers")) return `${message} Untick it below.`;
   if (field === "items" && message.includes("no items")) return "Name at least one thing.";
@@ -119,6 +130,9 @@ function sayBeside(field: string, problem: Problem, { suppliers }: Sources): str
   if (field === "deadline" && message.includes("the order time")) return `${message} Choose a later one.`;
   if (field.startsWith("rates.") && remedy.includes("rates: {")) return noRate;
   if (field.startsWith("kept.")) return `${pageWords(message)} Remove this to go on without it.`;
+  if (unansweredOf(problem, sources)) {
+    return `${message} ${field.endsWith(".shipping") ? "Fill in the whole address, or give the fee here." : "Give it here."}`;
+  }
   if (!file) return `${spoken(pageWords(message))} ${pageRemedy(remedy) || "Change it here."}`;
   if (field === "destination.country") return `${message} Choose it here.`;
   if (/ gives (no|its) /.test(message)) return `${message} Give it here.`;

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { buildRequest, missingTerms } from "./build";
 import { type Draft, newDraft } from "./draft";
+import { placeProblems } from "./problems";
 import { withKeptCheckouts } from "./quoting";
 import { reopenedDraft } from "./reopened";
 import type { Supplier } from "./sources";
@@ -43,6 +44,22 @@ test("a reopened request keeps a shop that it knows only by its checkout", () =>
   const found = withKeptCheckouts([], form);
   expect(found).toMatchObject([{ name: "Flowers", ids_only: true }]);
   expect(sent(form, found)).toEqual(suppliers);
+});
+
+test("a term that the shop did not give is asked for in its own field", () => {
+  const message = "Shop's checkout gives no delivery time that can be read.";
+  const problem = {
+    field: "catalogs[0]",
+    message,
+    remedy: "Set suppliers: {Shop: {delivery: 3 days}} in the request.",
+  };
+  const { errors } = placeProblems([problem], newDraft(), {
+    all: [],
+    suppliers: [shop],
+    currency: "USD",
+    reading: false,
+  });
+  expect(errors).toEqual({ "suppliers.shop.delivery": `${message} Give it here.` });
 });
 
 test("the notice tells the address from who it is for", () => {

@@ -1,7 +1,7 @@
 import { useRun } from "../api/runs";
 import { sayParts, sayShops } from "../request/WhoIsTold";
 
-/** Says, beside a button that freezes a run's request again, which shops that will give the address to. */
+/** Says, beside a button that accepts a run or rehearses it again, which shops that will give the address to. */
 export function AsksAgain({ run }: { run: string }) {
   const told = useRun(run).data?.told;
   if (!told) return null;
