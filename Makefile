@@ -22,7 +22,7 @@ WITH_SDK = $(shell go list -test -f '{{range .Deps}}{{if eq . "github.com/aws/sm
 SEQUENTIAL = $(shell go list $(addprefix ./shared/internal/,app/api/sequence app/cli/mismatch buy/audit buy/intake/... buy/orders buy/planner/... buy/report buy/seal buy/verify core/money))
 WITHOUT_RACE = $(WITH_SDK) $(SEQUENTIAL)
 
-.PHONY: test test-go test-race test-web test-aws test-peers test-signin test-model lint compiled page bench dist
+.PHONY: test test-go test-race test-web test-aws test-peers test-signin test-model test-reference lint compiled page bench dist
 
 # The checks that keep only one core busy come before the linter, so that "make -j2" ends with none idle.
 test: test-go test-aws test-web test-peers lint
@@ -56,6 +56,12 @@ test-signin:
 # A real model, which REHEARSAL_MODEL names. It may cost money, so "make test" leaves it out.
 test-model:
 	go test -vet=off -count=1 -v -timeout 40m ./shared/start/local -run '^TestARealModel$$' -real-model
+
+# One of UCP's reference merchants, which you have started at the address in MERCHANT.
+test-reference:
+	@test -n "$(MERCHANT)" || { echo "Give the merchant's address, such as MERCHANT=http://127.0.0.1:3000."; exit 2; }
+	go build -o .tools/rehearsal ./cmd/rehearsal
+	go test -vet=off -count=1 -v -timeout 30m ./test/reference -merchant $(MERCHANT) -binary $(abspath .tools/rehearsal) -terms '$(or $(TERMS),{})'
 
 test-aws: compiled
 	test/aws/run
