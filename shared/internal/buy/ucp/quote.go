@@ -59,7 +59,7 @@ func (q *Quoter) Meet(ctx context.Context) error {
 
 // NeedsCountry reports whether the shop's profile says that it ships. Rehearsal's own sandbox quotes without a destination.
 func (q *Quoter) NeedsCountry() bool {
-	return q.shop.Has(FulfillmentCapability) && !(q.shop.loopback && q.shop.Has(SandboxCapability))
+	return q.shop.Has(FulfillmentCapability) && (!q.shop.loopback || !q.shop.Has(SandboxCapability))
 }
 
 // Cart returns the cart that the shop's profile announces, or nil.
