@@ -147,6 +147,7 @@ func TestOnlyARehearsalAsksAShop(t *testing.T) {
 	l := &laptop{T: t, data: t.TempDir()}
 	dir := t.TempDir()
 	request := l.write(dir, "r.yaml", flowerRequest+"catalogs: ['"+florist(l)+"/F']\n")
+	l.run(0, "has no offers to match", "match", request)
 	l.run(2, "Only a rehearsal asks a shop", "sandbox", request, "--addr", "127.0.0.1:0")
 	if printed := l.run(2, "Only a rehearsal asks a shop", "test", l.write(dir, "s.yaml", "name: s\nrequest: r.yaml\n")); strings.Contains(printed, "Asking") {
 		t.Error(printed)

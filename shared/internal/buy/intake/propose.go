@@ -80,6 +80,9 @@ func MatchRequest(ctx context.Context, in Input, others []doc.Item) (*Matching, 
 	if m.Warnings = r.Basket.Warnings; others == nil {
 		others = r.Items
 	}
+	if len(r.Catalogs) == 0 || slices.ContainsFunc(read.catalogs, func(c source.Catalog) bool { return c.IDsOnly }) {
+		m.Warnings = append(m.Warnings, "A shop with no catalog has no offers to match. A rehearsal tries each item's name and any_of there as its ids.")
+	}
 	return m, m.setItems(ctx, others, in.Recall)
 }
 
