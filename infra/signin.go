@@ -22,7 +22,7 @@ const maxRoleMap = 2000
 // readSignIn adds the settings that say how the issuer is used.
 func (s *settings) readSignIn(r *reader) {
 	own := s.options[deploy.EnvIssuer] != ""
-	for _, setting := range [][2]string{{"issuer", deploy.EnvIssuer}, {"roles", deploy.EnvRoleMap}, {"prompt", deploy.EnvPrompt}, {"mcpScope", deploy.EnvMCPScope}} {
+	for _, setting := range [][2]string{{"issuer", deploy.EnvIssuer}, {"roles", deploy.EnvRoleMap}, {"prompt", deploy.EnvPrompt}, {"platform", deploy.EnvPlatform}, {"mcpScope", deploy.EnvMCPScope}} {
 		name, variable := setting[0], setting[1]
 		s.options[variable] = r.text(name)
 		// Each is tried beside only what it depends on, so that a fault is laid to the right setting.
@@ -47,6 +47,8 @@ func (s *settings) readSignIn(r *reader) {
 		r.fault("clientSecret", "a setting would show in the template; put the secret in Secrets Manager, and give clientSecretArn")
 	case arn != "" && !secretARN.MatchString(arn):
 		r.fault("clientSecretArn", "write the whole ARN that Secrets Manager gave, with the six characters at its end")
+	case arn != "" && s.options[deploy.EnvPlatform] != "":
+		r.fault("clientSecretArn", "a single-page application has no secret; leave out this or platform")
 	case arn != "" && !own:
 		r.fault("clientSecretArn", "the stack's own user pool needs no secret; give it with issuer and clientId")
 	}

@@ -191,7 +191,7 @@ func TestBadSettingsAreNamed(t *testing.T) {
 		{"stage", "My Stage"}, {"owner", "colleague"}, {"keepData", "no"}, {"logDays", "31"}, {"rateLimit", "0"}, {"maxRuns", "-1"}, {"apply", "soon"}, {"ucpCredentials", "key"},
 		{"rules", "absent.cedar"}, {"fetchTimeout", "soon"}, {"fetchAllow", "10.0.0.0/99"},
 		{"maxValidFor", "2 days"}, {"timezone", "Mars/Olympus"}, {"issuer", "https://id.example.com"}, {"orgClaim", "org"},
-		{"roles", "domain:example.com=ownr"}, {"roles", "example.com=owner"}, {"prompt", "always"}, {"mcpScope", `a"b`}, {"assistantCallbacks", "back"},
+		{"roles", "domain:example.com=ownr"}, {"roles", "example.com=owner"}, {"prompt", "always"}, {"platform", "web"}, {"mcpScope", `a"b`}, {"assistantCallbacks", "back"},
 		{"clientSecret", "hush"}, {"clientSecretArn", "hush"}, {"clientSecretArn", clientSecretARN},
 		{"issuer", "https://login.microsoftonline.com/common/v2.0", "clientId", "page"},
 		{"issuer", "http://id.example.com", "clientId", "page"}, {"owner", "colleague@example.com", "issuer", "https://id.example.com", "clientId", "page"},

@@ -68,7 +68,7 @@ func Functions() []Function {
 			Reads: append([]string{PrefixExport}, finished...), Writes: []string{PrefixFreeze, PrefixCatalog, PrefixUpload},
 			Commits: []string{"*"}, Verifies: true, Signs: true, SignsIn: true, Shops: true,
 			Starts: []string{Rehearse, Apply}, Stops: []string{Rehearse}, Invokes: []string{Job},
-			Options: append([]string{EnvApply, EnvIssuer, EnvClientID, EnvOrgClaim, EnvGroupsClaim, EnvRoleMap, EnvPrompt, EnvMCPScope, EnvPublicURL}, serving...),
+			Options: append([]string{EnvApply, EnvIssuer, EnvClientID, EnvOrgClaim, EnvGroupsClaim, EnvRoleMap, EnvPrompt, EnvPlatform, EnvMCPScope, EnvPublicURL}, serving...),
 		},
 		{
 			// A new account may give a function no more memory than this.

@@ -16,6 +16,8 @@ const (
 	EnvRoleMap = "REHEARSAL_OIDC_ROLES"
 	// EnvPrompt is OpenID Connect's prompt, which says what the issuer must ask at each sign-in.
 	EnvPrompt = "REHEARSAL_OIDC_PROMPT"
+	// EnvPlatform is "spa" for a client that Entra knows as a single-page application.
+	EnvPlatform = "REHEARSAL_OIDC_PLATFORM"
 	// EnvMCPScope is the scopes that an assistant is told to ask the issuer for.
 	EnvMCPScope = "REHEARSAL_OIDC_MCP_SCOPE"
 	// EnvOrgClaim names the claim that holds a user's organisation.

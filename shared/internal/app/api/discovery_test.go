@@ -62,7 +62,7 @@ func TestAnAccessTokenOpensOnlyMCP(t *testing.T) {
 	s.bearing(at.Token(nil)).want(200, "POST /api/mcp", listCatalogs)
 	for _, claims := range []authtest.Claims{
 		{"aud": "https://other.example/api/mcp"}, {"aud": publicURL}, {"aud": "assistant"}, {"aud": "assistant", "scp": "rehearse"},
-		{"aud": nil, "token_use": "access"}, {"aud": resource, "exp": 1}, {"aud": resource, "iss": at.URL + "/other"},
+		{"azp": "daemon", "azpacr": "1"}, {"aud": nil, "token_use": "access"}, {"aud": resource, "exp": 1}, {"aud": resource, "iss": at.URL + "/other"},
 	} {
 		if w := s.bearing(at.Token(claims)).do("POST /api/mcp", listCatalogs); w.Code != 401 || !strings.HasSuffix(w.Header().Get("WWW-Authenticate"), `error="invalid_token"`) {
 			t.Errorf("%v: the answer is %d %v", claims, w.Code, w.Header())

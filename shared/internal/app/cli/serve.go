@@ -28,6 +28,7 @@ var signInFlags = []struct{ name, variable, usage string }{
 	{"oidc-client-id", deploy.EnvClientID, "the `id` of a client that the issuer knows, whose secret, if it has one, goes in $" + deploy.EnvClientSecret},
 	{"oidc-roles", deploy.EnvRoleMap, "a `map` to roles, such as email:ann@example.com=owner,domain:example.com=member,group:ID=buyer"},
 	{"oidc-prompt", deploy.EnvPrompt, "the `prompt` that the issuer is sent: login, consent or select_account"},
+	{"oidc-platform", deploy.EnvPlatform, "the client's `platform`: spa, if Entra knows it as a single-page application"},
 	{"oidc-mcp-scope", deploy.EnvMCPScope, "the `scopes` that an assistant asks the issuer for"},
 	{"public-url", deploy.EnvPublicURL, "the `URL` at which people reach this server; a client secret and an assistant's sign-in need it"},
 	{"oidc-org-claim", deploy.EnvOrgClaim, "the `claim` that holds a user's organisation; without it there is one"},

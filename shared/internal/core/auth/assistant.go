@@ -55,8 +55,8 @@ func (i *Issuer) AuthenticateAssistant(r *http.Request) (Principal, error) {
 	case err != nil:
 		return Principal{}, err
 	case i.isForAssistant(token, c):
-		// Okta's access token has the user's login as its subject. The rules must know them as the page
-		// does, or they could approve what they asked for through an assistant.
+		// Okta's access token has the login as its subject, and the ID token's subject in uid. Under
+		// two subjects, a person could ask through an assistant and then approve on the page.
 		if c.text("uid") != "" && c.text("cid") != "" {
 			c["sub"] = c.text("uid")
 		}
@@ -70,5 +70,5 @@ func (i *Issuer) AuthenticateAssistant(r *http.Request) (Principal, error) {
 // Entra gives the app's id as the audience, whatever was asked for.
 func (i *Issuer) isForAssistant(token *oidc.IDToken, c claims) bool {
 	resource, known := i.Resource()
-	return known && (slices.Contains(token.Audience, resource.URL) || slices.Equal(token.Audience, []string{i.settings.ClientID}) && c.isEntraAccess())
+	return known && (slices.Contains(token.Audience, resource.URL) || slices.Equal(token.Audience, []string{i.settings.ClientID}) && c.isEntraDelegated())
 }

@@ -55,21 +55,31 @@ func (i *Issuer) Exchange(ctx context.Context, g Grant) (Tokens, error) {
 // exchangeInPublic has no secret to add, so it lets a caller do nothing that they could not do at the issuer themselves.
 func (i *Issuer) exchangeInPublic(ctx context.Context, config *oauth2.Config, g Grant) (Tokens, error) {
 	config.Endpoint.AuthStyle = oauth2.AuthStyleInParams
-	from := origin(strings.TrimSuffix(g.RedirectURI, "/"+path.Base(g.RedirectURI)))
 	asBrowser := *i.client
-	asBrowser.Transport = fromOrigin(cmp.Or(from, i.settings.PublicURL, "http://localhost"))
-	clients := map[bool]*http.Client{false: i.client, true: &asBrowser}
-
-	withOrigin := i.wantsOrigin.Load()
-	token, err := redeem(ctx, clients[withOrigin], config, g)
+	asBrowser.Transport = fromOrigin(i.originOf(g))
+	usual, other := i.client, &asBrowser
+	if i.settings.SinglePage {
+		usual, other = other, usual
+	}
+	token, err := redeem(ctx, usual, config, g)
 	if disputesOrigin(err) {
-		i.wantsOrigin.Store(!withOrigin)
-		token, err = redeem(ctx, clients[!withOrigin], config, g)
+		// One client may have redirects on two platforms. The refusal may have spent the code, though.
+		token, err = redeem(ctx, other, config, g)
+		if err != nil && g.Code != "" {
+			return Tokens{}, refusal.New(refusal.Unauthenticated, "Entra has this redirect under another platform than the server was told.").
+				Then("Ask the operator to give --oidc-platform spa (on AWS, platform) if the redirects are under \"Single-page application\", and otherwise to leave it out.")
+		}
 	}
 	if err != nil {
 		return Tokens{}, notExchanged(err)
 	}
 	return i.tokens(ctx, token)
+}
+
+// originOf returns the origin of the page that a grant was sent to. A refresh token names none, so it gets the server's.
+func (i *Issuer) originOf(g Grant) string {
+	site := strings.TrimSuffix(g.RedirectURI, "/"+path.Base(g.RedirectURI))
+	return cmp.Or(origin(site), i.settings.PublicURL, "http://localhost")
 }
 
 // exchangeWithSecret adds the secret only to a code that was sent to this server's

@@ -60,18 +60,29 @@ func TestAWrongOrMissingSecretIsNamedAndNotShown(t *testing.T) {
 }
 
 func TestAnOriginIsSentOnlyWhereEntraDemandsIt(t *testing.T) {
-	at := authtest.New(t)
-	issuer := auth.NewIssuer(at.Settings())
-	for _, singlePage := range []bool{true, false} {
-		at.SinglePage.Store(singlePage)
-		at.Grants.Store(0)
-		tokens, err := issuer.Exchange(t.Context(), at.Grant())
+	for _, c := range []struct {
+		registered, told, spends bool
+		calls                    int32
+		refusal                  string
+	}{
+		{spends: true, calls: 2},
+		{registered: true, told: true, spends: true, calls: 2},
+		{registered: true, calls: 4},
+		{told: true, calls: 4},
+		{registered: true, spends: true, calls: 2, refusal: "--oidc-platform spa"},
+	} {
+		at := authtest.New(t)
+		at.SpendsCodes = c.spends
+		at.SinglePage.Store(c.registered)
+		settings := at.Settings()
+		settings.SinglePage = c.told
+		// The renewal is by another instance, as it may be on AWS.
+		tokens, err := auth.NewIssuer(settings).Exchange(t.Context(), at.Grant())
 		if err == nil {
-			_, err = issuer.Exchange(t.Context(), auth.Grant{RefreshToken: tokens.RefreshToken})
+			_, err = auth.NewIssuer(settings).Exchange(t.Context(), auth.Grant{RefreshToken: tokens.RefreshToken})
 		}
-		// The code is refused once, and the renewal goes the right way at once.
-		if n := at.Grants.Load(); err != nil || n != 3 {
-			t.Errorf("single page %t: %d calls, and the error %v", singlePage, n, err)
+		if n := at.Grants.Load(); n != c.calls || (err == nil) != (c.refusal == "") || err != nil && !strings.Contains(err.Error(), c.refusal) {
+			t.Errorf("%+v: %d calls, and the error %v", c, n, err)
 		}
 	}
 }

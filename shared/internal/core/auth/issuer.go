@@ -32,8 +32,6 @@ type Issuer struct {
 	client   *http.Client
 	flight   singleflight.Group
 	known    atomic.Pointer[discovery]
-	// wantsOrigin is whether the issuer last wanted an Origin header with a grant.
-	wantsOrigin atomic.Bool
 }
 
 // NewIssuer returns the issuer that s names. It makes no call until it is used,
@@ -147,7 +145,7 @@ func (i *Issuer) verify(ctx context.Context, raw string) (Principal, time.Time, 
 // isIDToken reports whether a token is an ID token for this server's client.
 func (i *Issuer) isIDToken(token *oidc.IDToken, c claims) bool {
 	ours := slices.Contains(token.Audience, i.settings.ClientID) && (len(token.Audience) == 1 || c.text("azp") == i.settings.ClientID)
-	access := c["token_use"] != nil && c["token_use"] != "id" || c.isEntraAccess() || i.isForAssistant(token, c)
+	access := c["token_use"] != nil && c["token_use"] != "id" || c.isEntraAccess() || c.isKeycloakAccess() || i.isForAssistant(token, c)
 	return ours && !access
 }
 

@@ -106,6 +106,7 @@ func TestASlipInTheSettingsIsNamed(t *testing.T) {
 		{"one tenant", deploy.EnvIssuer, "https://login.microsoftonline.com/" + finance},
 		{"more than a host", deploy.EnvPublicURL, "https://a.test/rehearsal"},
 		{"not https", deploy.EnvPublicURL, "http://a.test"},
+		{"no platform", deploy.EnvPlatform, "web"},
 		{"no prompt", deploy.EnvPrompt, "none"},
 		{"no list of scopes", deploy.EnvMCPScope, `a"b`},
 	} {
@@ -120,6 +121,12 @@ func TestASlipInTheSettingsIsNamed(t *testing.T) {
 	secret := func(context.Context) (string, error) { return "hush", nil }
 	if _, err := read(secret); err == nil || !strings.Contains(err.Error(), "--public-url") {
 		t.Errorf("a secret with no address: error is %v", err)
+	}
+	if _, err := read(secret, deploy.EnvPublicURL, "https://a.test", deploy.EnvPlatform, "spa"); err == nil || !strings.Contains(err.Error(), "has no client secret") {
+		t.Errorf("a single page with a secret: error is %v", err)
+	}
+	if s, err := read(nil, deploy.EnvPlatform, "spa"); err != nil || !s.SinglePage {
+		t.Errorf("a single page gave %+v, %v", s, err)
 	}
 	s, err := read(secret, deploy.EnvPublicURL, "https://A.test:443/", deploy.EnvIssuer, "https://login.microsoftonline.com/"+finance+"/v2.0")
 	if err != nil || s.PublicURL != "https://a.test" {

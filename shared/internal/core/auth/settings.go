@@ -27,6 +27,8 @@ type Settings struct {
 	OrgClaim, GroupsClaim string
 	Roles                 RoleMap
 	Prompt, MCPScope      string
+	// SinglePage is true if Entra knows the client as a single-page application.
+	SinglePage bool
 	// PublicURL is an origin as a browser writes it, or is empty.
 	PublicURL string
 	// MaxRuns is 0 for no limit.
@@ -63,6 +65,7 @@ func SettingsFromEnv(getenv func(string) string, secret Secret) (Settings, error
 		Prompt: setting(deploy.EnvPrompt), MCPScope: setting(deploy.EnvMCPScope),
 		Roles: parseRoleMap(setting(deploy.EnvRoleMap), func(message, remedy string) { fault(deploy.EnvRoleMap, message, remedy) }),
 	}
+	platform := setting(deploy.EnvPlatform)
 	switch {
 	case !s.Enabled() && given:
 		fault(deploy.EnvIssuer, "Sign-in has settings but no issuer.", "Give the issuer's URL, or remove the others.")
@@ -83,6 +86,12 @@ func SettingsFromEnv(getenv func(string) string, secret Secret) (Settings, error
 		fault(deploy.EnvPublicURL, "The server's address is not https, or has more than a host and a port.", "Write one such as https://rehearsal.example.com. Only a loopback address may use http.")
 	case address == "" && secret != nil:
 		fault(deploy.EnvPublicURL, "A server with a client secret must know its own address, to redeem no other site's codes.", "Give --public-url, such as https://rehearsal.example.com.")
+	}
+	switch s.SinglePage = platform == "spa"; {
+	case platform != "" && !s.SinglePage:
+		fault(deploy.EnvPlatform, strconv.Quote(platform)+" is no platform.", "Give spa for a single-page application at Entra, and otherwise leave it out.")
+	case s.SinglePage && secret != nil:
+		fault(deploy.EnvPlatform, "A single-page application has no client secret.", "Leave out the platform or the secret.")
 	}
 	if s.OrgClaim != "" && s.Roles.hasOrgs() {
 		fault(deploy.EnvRoleMap, "Both the role map and a claim name organisations.", "Take the organisations out of the map, or remove the organisation claim.")

@@ -56,7 +56,16 @@ func (c claims) tooManyGroups() bool {
 }
 
 // isEntraAccess tells Entra's access token from its ID token, which has the same audience.
-func (c claims) isEntraAccess() bool { return c.text("scp") != "" && c.text("azp") != "" }
+// One that an app got for itself has no scope, but says how the app proved who it is.
+func (c claims) isEntraAccess() bool {
+	return c.isEntraDelegated() || c["azpacr"] != nil || c["appidacr"] != nil
+}
+
+// isEntraDelegated reports whether a token is an access token that Entra gave an app to act for a person.
+func (c claims) isEntraDelegated() bool { return c.text("scp") != "" && c.text("azp") != "" }
+
+// isKeycloakAccess tells Keycloak's access token from its ID token. Another client's may have this one as its audience.
+func (c claims) isKeycloakAccess() bool { return c.text("typ") == "Bearer" }
 
 // mailbox returns a user's address and domain, as far as the issuer vouches for them. Anyone can keep a Google
 // account under an address that they once held, so Google vouches only for Gmail and for the Workspace domain in hd.

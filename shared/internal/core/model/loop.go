@@ -139,7 +139,7 @@ func (t *talk) remind(reply Reply) {
 	said := Message{FromModel: true, Text: cmp.Or(text, "(no text)")}
 	// Providers refuse reasoning that was cut off, or that nothing follows.
 	if len(reply.Parts) > 0 && !reply.CutOff && text != "" {
-		said.Parts, said.Author = reply.Parts, t.ending.Model
+		said.keepParts(reply, t.ending.Model)
 	}
 	t.request.Messages = append(t.request.Messages, said, Message{Text: reminder})
 }
@@ -149,7 +149,7 @@ func (t *talk) remind(reply Reply) {
 func (t *talk) answer(ctx context.Context, reply Reply) (done bool, _ error) {
 	said, answer := Message{FromModel: true, Text: strings.TrimSpace(reply.Text)}, Message{}
 	if len(reply.Parts) > 0 {
-		said.Parts, said.Author = reply.Parts, t.ending.Model
+		said.keepParts(reply, t.ending.Model)
 	}
 	heard := t.heard
 	for i, call := range reply.Calls {

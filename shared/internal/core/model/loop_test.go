@@ -230,3 +230,15 @@ func TestOnlyWordsThatWereFinishedKeepTheirReasoning(t *testing.T) {
 		}
 	}
 }
+
+func TestReasoningThatRanPastTheLimitCountsInFull(t *testing.T) {
+	long := modeltest.Calls("look", `{"n":0}`)
+	long.Parts = []model.Part{{JSON: strings.Repeat("z", 200_000)}, {Call: true}}
+	long.Tokens = &usage.TokenCount{Input: 1000, Output: 50_000}
+	script := modeltest.New(long, modeltest.Calls("done", `{"n":0}`))
+	// To send 50,000 tokens back would cost the whole reservation, and some of that is spent.
+	ending, bill := newRig(t, script, map[string]string{usage.EnvModel: "openai:m price=10/1"}).run(t)
+	if !strings.Contains(ending.Failure, "could have passed the $0.50") || bill.Calls != 1 {
+		t.Errorf("got %q after %d calls", ending.Failure, bill.Calls)
+	}
+}

@@ -61,6 +61,7 @@ func (m *meter) ask(ctx context.Context, r Request) (Reply, error) {
 		if last.Failure == "" {
 			var reply Reply
 			err := json.Unmarshal(last.Reply, &reply)
+			reply.Tokens = last.Tokens
 			return reply, err
 		}
 		if err := ctx.Err(); err != nil {
@@ -142,6 +143,7 @@ func (r Request) fitFor(model string) Request {
 // ceiling returns the most that a request could use, given its size in bytes.
 // No token is shorter than a byte. Encrypted reasoning takes far more bytes than
 // it had tokens, so a message's parts count for no more than the longest reply.
+// Some providers let reasoning run past that limit, and then their own count holds.
 func (r Request) ceiling(size int) usage.TokenCount {
 	input := int64(size) + framingTokens
 	for _, m := range r.Messages {
@@ -149,7 +151,7 @@ func (r Request) ceiling(size int) usage.TokenCount {
 		for _, part := range m.Parts {
 			kept += int64(len(part.JSON))
 		}
-		input -= max(0, kept-r.MaxTokens)
+		input -= max(0, kept-max(r.MaxTokens, m.written))
 	}
 	return usage.TokenCount{Input: input, Output: r.MaxTokens}
 }

@@ -38,6 +38,16 @@ type Message struct {
 	// model that gave them. No other model is sent them.
 	Parts  []Part `json:"parts,omitempty"`
 	Author string `json:"author,omitzero"`
+	// written is the provider's count of that reply's tokens, or 0 if it gave none.
+	written int64
+}
+
+// keepParts has the message carry the parts of a reply back to its author.
+func (m *Message) keepParts(reply Reply, author string) {
+	m.Parts, m.Author = reply.Parts, author
+	if reply.Tokens != nil {
+		m.written = reply.Tokens.Output
+	}
 }
 
 // A Part is a piece of a reply that its provider wants back unchanged and in its

@@ -17,6 +17,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/rehearsal/rehearsal/shared/deploy"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/episode"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
 )
@@ -64,8 +65,10 @@ func (p Program) Act(ctx context.Context, e *episode.Episode) (claim episode.Cla
 	defer stop(nil)
 	cmd := shell(running, p.Command)
 	cmd.Dir, cmd.Stdin = dir, bytes.NewReader(append(input, '\n'))
-	// An agent on trial has no business with a real means of payment.
-	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(v string) bool { return strings.HasPrefix(v, "REHEARSAL_PAYMENT_TOKEN") })
+	// An agent on trial has no business with a real means of payment, or with the secret for sign-in.
+	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(v string) bool {
+		return strings.HasPrefix(v, "REHEARSAL_PAYMENT_TOKEN") || strings.HasPrefix(v, deploy.EnvClientSecret)
+	})
 	cmd.Env = append(cmd.Env, "REHEARSAL_URL="+task.URL, "REHEARSAL_MCP_URL="+task.MCPURL, "REHEARSAL_AGENT_DIR="+p.Home)
 	cmd.Env = append(cmd.Env, server.ProxyEnviron()...)
 	out, log := &claimFinder{flooded: func() { stop(errFlood) }}, &tail{}

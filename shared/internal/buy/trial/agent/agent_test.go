@@ -29,10 +29,11 @@ func act(t *testing.T, p Program) episode.Claim {
 
 func TestEveryEndingGivesAClaimOrTrouble(t *testing.T) {
 	t.Setenv("REHEARSAL_PAYMENT_TOKEN", "real")
+	t.Setenv("REHEARSAL_OIDC_CLIENT_SECRET", "real")
 	for command, want := range map[string][2]string{
 		`echo '{"status":"done"}'`:            {"done", ""},
 		`echo '{"status":"gave_up"}'; exit 1`: {"gave_up", ""},
-		`grep -q "\"url\":\"$REHEARSAL_URL\"" && test -z "$REHEARSAL_PAYMENT_TOKEN$(ls)" -a -n "$HTTPS_PROXY" && echo '{"status":"done"}'`: {"done", ""},
+		`grep -q "\"url\":\"$REHEARSAL_URL\"" && test -z "$REHEARSAL_PAYMENT_TOKEN$REHEARSAL_OIDC_CLIENT_SECRET$(ls)" -a -n "$HTTPS_PROXY" && echo '{"status":"done"}'`: {"done", ""},
 		`true`:                        {"", "printed no claim"},
 		`exit 3`:                      {"", "exit status 3"},
 		`kill -9 $$`:                  {"", "killed"},

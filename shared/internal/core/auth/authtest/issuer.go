@@ -42,6 +42,8 @@ type Issuer struct {
 	Secret string
 	// SinglePage makes a grant need an Origin header, which is otherwise refused, as Entra does.
 	SinglePage atomic.Bool
+	// SpendsCodes, if it is set before the first request, makes a code good for one try, however that ends.
+	SpendsCodes bool
 	// Grants counts the calls to the token endpoint.
 	Grants atomic.Int32
 	// Discoveries and Refreshes count those that were answered.
@@ -125,6 +127,9 @@ func (i *Issuer) authorize(w http.ResponseWriter, r *http.Request) {
 
 func (i *Issuer) token(r *http.Request) (int, any) {
 	i.Grants.Add(1)
+	if i.SpendsCodes {
+		defer i.grants.Delete(r.PostFormValue("code"))
+	}
 	switch fromPage := r.Header.Get("Origin") != ""; {
 	case r.Header.Get("Authorization") != "" || r.PostFormValue("client_id") != ClientID:
 		return http.StatusBadRequest, Claims{"error": "invalid_client"}

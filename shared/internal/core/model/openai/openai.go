@@ -20,9 +20,13 @@ import (
 
 const ownURL = "https://api.openai.com/v1"
 
-// unreasoning matches OpenAI's models that do not reason. Chat Completions serves
-// them fully. With the others it loses the reasoning between turns, or refuses tools.
-var unreasoning = regexp.MustCompile(`^(ft:)?gpt-[34]|^chat|-chat`)
+var (
+	// unreasoning matches OpenAI's models that do not reason.
+	unreasoning = regexp.MustCompile(`^(ft:)?gpt-[34]|^chat|-chat`)
+	// earlyReasoning matches those that reason and still take tools through Chat Completions.
+	// They are asked there, since a restricted key may have no permission for Responses.
+	earlyReasoning = regexp.MustCompile(`^(ft:)?(o[134]|gpt-5(\.[124])?)(-mini|-nano)?(-\d{4}-\d\d-\d\d)?(:|$)`)
+)
 
 // New returns the provider of a model. It reads nothing from the environment.
 // An empty URL is OpenAI's own, and key may be empty.
@@ -37,7 +41,8 @@ func New(m usage.Model, key string, client *http.Client) (model.Provider, error)
 	}
 	host, reasons := strings.ToLower(address.Hostname()), !unreasoning.MatchString(m.ID)
 	own := strings.HasSuffix(host, ".openai.com")
-	if m.API == usage.Responses || m.API == "" && own && reasons {
+	needsResponses := own && reasons && !earlyReasoning.MatchString(m.ID)
+	if m.API == usage.Responses || m.API == "" && needsResponses {
 		return &responder{service: responses.NewResponseService(options...), id: m.ID, reasons: reasons}, nil
 	}
 	return &chat{service: sdk.NewChatCompletionService(options...), id: m.ID, own: own || strings.HasSuffix(host, ".openai.azure.com")}, nil

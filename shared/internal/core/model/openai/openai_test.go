@@ -65,9 +65,11 @@ func TestTheChoiceOfAPI(t *testing.T) {
 	const local = "http://127.0.0.1:9/v1"
 	for want, models := range map[string][]usage.Model{
 		`/v1/responses "max_output_tokens"`: {
-			{ID: "gpt-5.6"}, {ID: "gpt-6-astra", URL: "https://eu.api.openai.com/v1"}, {ID: "o3"}, {ID: "m", URL: local, API: usage.Responses},
+			{ID: "gpt-5.6"}, {ID: "gpt-6-astra", URL: "https://eu.api.openai.com/v1"}, {ID: "m", URL: local, API: usage.Responses},
+			{ID: "o3-pro"}, {ID: "gpt-5.1-codex-mini"}, {ID: "o3", API: usage.Responses},
 		},
 		`/v1/chat/completions "max_completion_tokens"`: {
+			{ID: "o3"}, {ID: "gpt-5-mini"}, {ID: "gpt-5.2-2025-12-11"}, {ID: "ft:o4-mini-2025-04-16:x"},
 			{ID: "gpt-4.1"}, {ID: "ft:gpt-4o:x"}, {ID: "gpt-5-chat-latest"}, {ID: "gpt-5.6", API: usage.Chat}, {ID: "mine", URL: "https://x.openai.azure.com/v1"},
 		},
 		`/v1/chat/completions "max_tokens"`: {{ID: "gpt-5.6", URL: local}, {ID: "gemini-3-flash", URL: local}},
