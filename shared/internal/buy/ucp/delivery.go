@@ -56,26 +56,29 @@ var markup = regexp.MustCompile(`<[^>]*>|[*_]`)
 const (
 	monthName = `(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?`
 	dayNumber = `(\d{1,2})(?:st|nd|rd|th)?\b`
-	unitName  = `(minute|min|hour|hr|h|day|week|wk|month)s?\b`
+	// sending matches the words that say when a parcel leaves the shop.
+	sending  = `ships|shipped|(?:ship|sent|posted) (?:out|in|within|on|by|the|same|next|today|tomorrow)\b|d[ie]spatch|leaves`
+	unitName = `(minute|min|hour|hr|h|day|week|wk|month)s?\b`
 )
 
 var (
 	// aside matches words that have a time or a number in them, and are not about the delivery.
 	aside = regexp.MustCompile(`\b(?:order(?:ed)?|placed) (?:within|in the next|by|before|today)\b.*?(?:\b(?:for|to|and)\b|[,;\n]|\. |$)|` +
-		`\d+[ -]days? (?:free )?(?:returns?|refund|guarantee|warranty)|returns? (?:within|for|in) \d+ days|\d+ days a week|[$€£¥] ?[\d.,]*\d`)
+		`\d+[ -]days? (?:free )?(?:returns?|refund|guarantee|warranty)|returns? (?:within|for|in) \d+ days|\d+ days a week|[$€£¥] ?[\d.,]*\d|` +
+		`\d[\d.,]* ?(?:[$€£¥]|(?:usd|eur|gbp|cad|aud|kg|lbs?|oz|cm)\b)|\b24/7\b|\breal[ -]time\b|\bmon(?:day)? ?(?:-|to|through) ?(?:fri|sat|satur|sun)(?:day)?\b`)
 	// clauseStart matches the first word of what is said about sending a parcel, or about its arrival.
-	clauseStart = regexp.MustCompile(`\b(?:ships|shipped|dispatch|leaves|arriv|deliver|then\b|plus\b)|[;\n+]`)
-	dispatch    = regexp.MustCompile(`\b(?:ships|shipped|dispatch|leaves|handling|processing|made to order)`)
+	clauseStart = regexp.MustCompile(`\b(?:` + sending + `|arriv|deliver|then\b|plus\b)|[;\n+]`)
+	dispatch    = regexp.MustCompile(`\b(?:` + sending + `|handling|process|production|prepar|made to order)`)
 	toTheBuyer  = regexp.MustCompile(`\bto you`)
-	openEnded   = regexp.MustCompile(`\bat least\b|\bor (?:more|longer|later)\b|\b(?:as (?:soon|early|fast|little) as|earliest|minimum of|more than|after) (?:\d|to|` + monthName + `)|\d[.,]\d+ ?` + unitName)
+	openEnded   = regexp.MustCompile(`\bat least\b|\bor (?:more|longer|later)\b|\b(?:as (?:soon|early|fast|little) as|earliest|minimum of|more than|after) (?:\d|to|` + monthName + `)|(?:\d[.,]\d+ ?|(?:twen|thir|for|fif|six|nine)ty[ -]\w+ (?:\w+ )?)` + unitName)
 	aboutTime   = regexp.MustCompile(`\d|[^\x00-\x{24f}\pP\pS\pZ]|\b(?:arriv|ships\b|dispatch|soon|when|eta\b|estimat|expect|var(?:y|ies)|delay|(?:back|pre)-?order|tb[acd]\b|time|` +
-		`(?:hour|day|week|month|fortnight)s?\b|liefer|livr|entrega|consegna)`)
+		`(?:hour|day|week|weekend|month|year|fortnight)s?\b|(?:mon|tues?|wed|wednes|thu|thurs?|fri|sat|satur|sun)(?:day)?\b|` + strings.Replace(monthName, "may|", "in may|", 1) + `|liefer|livr|entrega|consegna)`)
 
-	span       = regexp.MustCompile(`\b(\d+|an?|one|two|three|four|five|six|seven|eight|nine|ten|next)[ -]?(business|working|work|calendar)?[ -]?(week)??` + unitName)
+	span       = regexp.MustCompile(`\b(\d+|an?|one|two|three|four|five|six|seven|eight|nine|ten|next)(?:nd|rd)?[ -]?(business|working|work|calendar)?[ -]?(week)??` + unitName)
 	isoDate    = regexp.MustCompile(`\b\d{4}-\d\d-\d\d`)
 	monthFirst = regexp.MustCompile(`\b` + monthName + ` ` + dayNumber + `(?: ?(?:-|to|and|or) ?` + dayNumber + `)?(?:,? (\d{4}))?`)
 	dayFirst   = regexp.MustCompile(`\b` + dayNumber + ` (?:of )?` + monthName + `(?:,? (\d{4}))?`)
-	namedDay   = regexp.MustCompile(`\b(today|tonight|same[ -]day|day after tomorrow|tomorrow|overnight|(?:by|on|arrives|arriving|or|to) (?:sun|mon|tues|wednes|thurs|fri|satur)day)\b`)
+	namedDay   = regexp.MustCompile(`\b(today|tonight|same[ -]day|day after tomorrow|tomorrow|overnight|(?:by|on|arrives|arriving|get it|or|to) (?:sun|mon|tues|wednes|thurs|fri|satur)day)\b`)
 	dashes     = strings.NewReplacer("–", "-", "—", "-", "\u2011", "-", "\u00a0", " ", "\u202f", " ")
 	numerals   = []string{"zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"}
 	plusAfter  = regexp.MustCompile(`(\d)\+`)

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
@@ -147,29 +146,6 @@ func (d *dealing) goods(c *Checkout) doc.Reply {
 // position returns which of the order's lines is for an item, or -1.
 func (d *dealing) position(item string) int {
 	return slices.IndexFunc(d.order.Lines, func(line doc.Line) bool { return line.Item == item })
-}
-
-// readdressed reports whether a checkout goes elsewhere than the destination.
-// Merchants respell streets, so of those only the numbers count.
-func (d *dealing) readdressed(c *Checkout) bool {
-	want := d.address()
-	differ := func(a, b string, counts func(rune) bool) bool {
-		bare := func(s string) string {
-			return strings.ToLower(strings.Join(strings.FieldsFunc(s, func(r rune) bool { return !counts(r) }), ""))
-		}
-		a, b = bare(a), bare(b)
-		return !strings.HasPrefix(a, b) && !strings.HasPrefix(b, a)
-	}
-	either := func(r rune) bool { return unicode.IsDigit(r) || unicode.IsLetter(r) }
-	for _, method := range c.methods() {
-		for _, got := range method.Destinations {
-			if method.isShipping() && got.ID == method.Selected && (len(got.Country) == 2 && differ(got.Country, want.Country, either) ||
-				differ(got.PostalCode, want.PostalCode, either) || differ(got.Street, want.Street, unicode.IsDigit)) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // reasons translates the codes of messages.

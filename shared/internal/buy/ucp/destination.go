@@ -1,9 +1,7 @@
 package ucp
 
 import (
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
@@ -93,33 +91,4 @@ func (d *dealing) unconfirmed(c *Checkout) string {
 		}
 	}
 	return ""
-}
-
-var (
-	houseNumber = regexp.MustCompile(`\d+`)
-	// streetKinds are the words that merchants shorten, and that many streets share.
-	streetKinds = strings.Fields(`street st str strasse straße road rd avenue ave av lane ln drive dr boulevard blvd way court ct place pl square sq
-		parkway pkwy highway hwy terrace rue via calle de la the north south east west n s e w apt apartment suite ste unit flat floor`)
-)
-
-// resembles reports whether an address that a merchant shows is the one that was sent, however it is respelt.
-// A postal service may know a town by another name, so a postal code stands for the city.
-func (a Address) resembles(sent Address) bool {
-	bare := func(text string) string { return strings.ReplaceAll(words(text), " ", "") }
-	samePlace := bare(a.City) == bare(sent.City)
-	if sent.PostalCode != "" {
-		shown, given := bare(a.PostalCode), bare(sent.PostalCode)
-		const zip = 5 // A ZIP code may gain or lose its last four digits.
-		samePlace = shown == given || min(len(shown), len(given)) == zip && shown[:zip] == given[:zip]
-	}
-	names := slices.DeleteFunc(strings.Fields(words(sent.Street)), func(word string) bool {
-		return slices.Contains(streetKinds, word) || houseNumber.FindString(word) == word
-	})
-	sameStreet := len(names) == 0 || slices.ContainsFunc(names, func(name string) bool {
-		const stem = 5 // "Hauptstraße" may come back as "Hauptstr."
-		letters := []rune(name)
-		return strings.Contains(words(a.Street), " "+string(letters[:min(stem, len(letters))]))
-	})
-	sameHouse := houseNumber.FindString(a.Street) == houseNumber.FindString(sent.Street)
-	return a.Country != "" && a.Street != "" && samePlace && sameStreet && sameHouse
 }

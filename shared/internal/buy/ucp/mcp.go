@@ -231,11 +231,15 @@ func (a rpcAnswer) data() []byte {
 	return a.Error.Data
 }
 
+// internalError is JSON-RPC's code for a fault at any point in a call.
+const internalError = -32603
+
 // JSON-RPC's codes for a call that was not understood, and UCP's for an agent's profile that was not.
 var notActedOn = map[int]bool{-32700: true, -32600: true, -32601: true, -32602: true, -32001: true}
 
 var (
-	aboutSignIn = regexp.MustCompile(`(?i)unauthori[sz]ed|unauthenticated|authentication`)
+	// aboutSignIn looks only at how an error starts, since one about a card or a bank may have the same words further on.
+	aboutSignIn = regexp.MustCompile(`(?i)^\W*(?:\w+\W+)?(?:unauthori[sz]ed|unauthenticated)|^\W*authentication`)
 	aboutKey    = regexp.MustCompile(`(?i)idempoten`)
 )
 
@@ -252,7 +256,7 @@ func (e *rpcError) as(r response) response {
 		r.status = http.StatusTooManyRequests
 	case aboutKey.MatchString(said):
 		r.status = http.StatusConflict
-	case aboutSignIn.MatchString(said) || f.code() == "signature_missing":
+	case !isReason && e.Code != internalError && (aboutSignIn.MatchString(f.Code) || aboutSignIn.MatchString(e.Message)) || f.code() == "signature_missing":
 		r.status = http.StatusUnauthorized
 	case notActedOn[e.Code] || isReason || len(f.Errors) > 0 || strings.HasPrefix(f.code(), codePrefix):
 		r.status = http.StatusBadRequest

@@ -79,6 +79,11 @@ func TestWhatAnMCPAnswerMeans(t *testing.T) {
 		{200, `{"error": {"code": -32000, "data": {"retry_after": 60}}}`, fmt.Sprint(doc.Slow, " 60")},
 		{200, `{"error": {"code": -32602, "message": "Bad arguments"}}`, "refused rejected"},
 		{200, `{"error": {"code": -32001, "data": {"code": "invalid_profile_url", "continue_url": "https://shop.example"}}}`, "refused needs_person https://shop.example"},
+		{200, `{"error": {"code": -32000, "message": "Authentication required"}}`, "refused needs_person SHOP"},
+		{200, `{"error": {"code": -32000, "message": "401 Unauthorized"}}`, "refused needs_person SHOP"},
+		{200, `{"error": {"code": -32603, "message": "Authentication service timed out"}}`, "unknown"},
+		{200, `{"result": {"isError": true, "content": [{"text": "The bank's authentication timed out"}]}}`, "unknown"},
+		{200, `{"error": {"code": -32000, "message": "Authentication of the card failed", "data": {"code": "payment_failed"}}}`, fmt.Sprint("refused ", doc.Declined)},
 		{409, `{"error": {"code": -32000}}`, fmt.Sprint("refused ", doc.KeyReused)},
 		{404, "", "unknown"},
 	} {
@@ -89,7 +94,7 @@ func TestWhatAnMCPAnswerMeans(t *testing.T) {
 		if checkout != nil {
 			got = checkout.ID
 		}
-		if got != c.want {
+		if got != strings.Replace(c.want, "SHOP", p.url, 1) {
 			t.Errorf("%d %s gives %q, want %q", c.status, c.body, got, c.want)
 		}
 	}
