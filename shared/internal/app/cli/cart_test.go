@@ -78,3 +78,19 @@ func TestAShopThatIsAskedGivesItsCartAndHowItCounts(t *testing.T) {
 		}
 	}
 }
+
+func TestNoCartIsOfferedForGoodsThatAnotherRunHasPaidFor(t *testing.T) {
+	shop := shopifyShop(t, 700, "100.00")
+	s := newShopper(t, "r.yaml", "items: [tent]\nbudget: 300 USD\ndeadline: 2099-01-09\ntimezone: UTC\n"+
+		"catalogs: [{url: "+shop+", supplier: A}]\nsuppliers: {default: {shipping: 10, delivery: 1 day}}\n")
+	first, _ := s.rehearses(exitYes)
+	second, _ := s.rehearses(exitYes)
+	s.buys(first, "A")
+	s.buys(second, "A")
+	s.sees(s.gives(exitNo, "apply", first.Run), shop+"/cart/")
+	s.gives(exitYes, "settle", second.Run, "A", "--paid", "--amount", "110")
+	got := s.gives(exitYes, "orders", first.Run) + s.gives(exitNo, "apply", first.Run)
+	if s.sees(got, "Do not place this order"); strings.Contains(got, shop+"/cart/") {
+		t.Errorf("a cart is still offered:\n%s", got)
+	}
+}

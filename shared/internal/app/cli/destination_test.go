@@ -71,3 +71,31 @@ func TestTheSandboxTakesARequestWhoseOrderTimeHasPassed(t *testing.T) {
 	lacksNone(t, o.gives(exitYes, "apply", o.accepted(o.opens())), "Sat 6 Jan 2024 09:02")
 	o.hasPaid(wholeOffice, 500000)
 }
+
+func TestCompletingTheAddressInTheRequestBuysNothingTwice(t *testing.T) {
+	const partial, full = "destination: {name: Ada Byron, city: Ulm, country: DE", "destination: {street: Hauptstraße 1, postal_code: '89073', name: Ada Byron, city: Ulm, country: DE"
+	o := newOffice(t, officeRequest+partial+"}\n", officeOffers)
+	o.shipsFromB()
+	first, _ := o.strands()
+	request := string(buytest.Must(os.ReadFile(o.path("r.yaml"))))
+
+	o.save("r.yaml", strings.Replace(request, partial, full, 1))
+	second, _, warnings := o.rehearsesRest(exitYes, "run", o.path("r.yaml"))
+	lacksNone(t, warnings, first)
+	lacksNone(t, o.gives(exitNo, "apply", o.accepted(second)), "has already been applied", first)
+	o.hasPaid(map[string]int64{"dock": 10}, 200000)
+
+	o.save("r.yaml", strings.Replace(request, partial, strings.Replace(full, "Ada Byron", "Bo Lind", 1), 1))
+	another, _ := o.quotes("run", o.path("r.yaml"))
+	o.gives(exitYes, "apply", o.accepted(another))
+}
+
+func TestCompletingTheAddressOfAFinishedPurchaseNeedsBuyAgain(t *testing.T) {
+	o := newOffice(t, officeRequest+"destination: {city: Ulm, country: DE}\n", officeOffers)
+	o.gives(exitYes, "apply", o.accepted(o.opens()))
+	o.save("r.yaml", strings.Replace(string(buytest.Must(os.ReadFile(o.path("r.yaml")))), "city: Ulm", "name: Ada, city: Ulm", 1))
+	second, _ := o.quotes("run", o.path("r.yaml"))
+	lacksNone(t, o.gives(exitNo, "apply", o.accepted(second)), "--buy-again")
+	o.hasPaid(wholeOffice, 500000)
+	o.gives(exitYes, "apply", second, "--buy-again")
+}

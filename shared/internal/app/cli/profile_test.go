@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/rehearsal/rehearsal/shared/deploy"
@@ -30,5 +33,27 @@ func TestBadCredentialsStopACommandWithoutBeingShown(t *testing.T) {
 	t.Setenv(deploy.EnvUCPCredentials, `{"http://shop.example": {"api_key": "hush"}}`)
 	if said := (shopper{t, t.TempDir(), t.TempDir()}).gives(exitUsage, "runs"); !strings.Contains(said, deploy.EnvUCPCredentials) || strings.Contains(said, "hush") {
 		t.Error(said)
+	}
+}
+
+func TestAServerWithAPublicAddressNamesItsOwnProfile(t *testing.T) {
+	for set, want := range map[string]string{"": "https://buyer.example/api/ucp-profile/", "https://set.example/{release}": "https://set.example/"} {
+		t.Setenv(deploy.EnvUCPProfile, set)
+		t.Setenv(deploy.EnvFetchAllow, "127.0.0.1")
+		var named atomic.Value
+		shop := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if agent := r.Header.Get("UCP-Agent"); agent != "" {
+				named.Store(agent)
+			}
+			http.NotFound(w, r)
+		}))
+		l := &laptop{T: t, data: t.TempDir()}
+		l.run(exitYes, "Commands use that server", "login", "--no-browser", startListening(t, "serve", "--public-url", "https://buyer.example"))
+		request := l.write(t.TempDir(), "r.yaml", "items: [pen]\nbudget: 10 USD\ndeadline: 2099-01-09\nsuppliers: {A: {ucp: '"+shop.URL+"'}}\n")
+		l.run(exitUsage, "", "run", request)
+		shop.Close()
+		if got := named.Load(); got != `profile="`+want+ucp.Newest+`"` {
+			t.Errorf("with %q set, the shop was told %v", set, got)
+		}
 	}
 }

@@ -12,7 +12,8 @@ import (
 )
 
 // withdrawCarts takes out of a plan's lists the link to each cart that nobody should fill: all of them
-// unless the plan's acceptance stands, and then those of the orders that are paid, may be paid or were replaced.
+// unless the plan's acceptance stands, and then those of the orders that are paid, may be paid,
+// were replaced, or have goods that another run has paid for.
 func (s *Service) withdrawCarts(ctx context.Context, who auth.Principal, id string, snapshot *doc.Snapshot, plan *doc.Plan, lists ...*orders.BuyingList) error {
 	if len(snapshot.Carts) == 0 {
 		return nil
@@ -45,7 +46,11 @@ func (s *Service) toPlace(ctx context.Context, who auth.Principal, id string, pl
 	if err != nil {
 		return nil, err
 	}
+	overlaps := s.overlaps(ctx, who.Org, id)
 	return func(order doc.OrderID) bool {
+		if _, boughtElsewhere := overlaps[order]; boughtElsewhere {
+			return false
+		}
 		return all.State == receipt.Finished && !all.Bought && !slices.ContainsFunc(all.Receipts, func(one receipt.Receipt) bool {
 			return one.Order == order && one.Outcome != merchant.HandedOver && one.Outcome != merchant.Held
 		})

@@ -118,7 +118,7 @@ func (d *Desk) forerunners(ctx context.Context, org, madeFrom string, s *doc.Sna
 			runs = append(runs, l.First)
 		}
 	}
-	ids, err := identities(s, nil)
+	ids, err := d.allIdentities(ctx, org, "", s, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -51,7 +51,7 @@ func (g *guard) write(key store.Key, v any) error {
 // It returns what adds the run to its family, if it has one, and to the claim of each of its identities.
 func (d *Desk) claims(ctx context.Context, org string, basis *receipt.Basis, o Opening) ([]store.Check, []store.Write, error) {
 	run, again := basis.Brief.Run, o.BuyAgain || o.ByHand
-	ids, err := identities(basis.Snapshot, basis.Plan)
+	ids, err := d.allIdentities(ctx, org, run, basis.Snapshot, basis.Plan)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -60,6 +60,9 @@ func (d *Desk) claims(ctx context.Context, org string, basis *receipt.Basis, o O
 		return nil, nil, err
 	}
 	var g guard
+	if err := d.keepOutline(ctx, &g, org, basis.Snapshot.Request.Destination); err != nil {
+		return nil, nil, err
+	}
 	if l != nil {
 		f, err := d.family(ctx, org, l.First, ids)
 		if err != nil {
@@ -100,6 +103,10 @@ func (d *Desk) claims(ctx context.Context, org string, basis *receipt.Basis, o O
 // it matches, which outlast a change of name or plan; and by those that are bought.
 // Without a plan there are only the first two.
 func identities(s *doc.Snapshot, p *doc.Plan) ([]canon.Hash, error) {
+	return identitiesAt(s, p, s.Request.Destination)
+}
+
+func identitiesAt(s *doc.Snapshot, p *doc.Plan, to doc.Destination) ([]canon.Hash, error) {
 	matched := map[string][]string{}
 	for _, supplier := range s.Source.Suppliers {
 		for i := range supplier.Offers {
@@ -121,7 +128,7 @@ func identities(s *doc.Snapshot, p *doc.Plan) ([]canon.Hash, error) {
 	}
 	var ids []canon.Hash
 	for _, known := range ways {
-		id, err := identity(s.Request.Items, known, s.Request.Destination)
+		id, err := identity(s.Request.Items, known, to)
 		if err != nil {
 			return nil, err
 		}

@@ -18,6 +18,7 @@ import (
 
 // familiesCollection has these records: FIRST is a [roster], FIRST/tally
 // a [keptTally], RUN/link a [link], RUN/needs a [needs], and RUN/identities and RUN/asked each a [keptIdentities].
+// It also has the organisation's [outlines].
 const familiesCollection = "purchase-families"
 
 const (

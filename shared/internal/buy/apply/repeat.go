@@ -29,7 +29,7 @@ func (d *Desk) Repeated(ctx context.Context, org, run string, basis func() (*rec
 
 // KeepAsked stores the identities of what a plain run asks for, for [Desk.Overtaken].
 func (d *Desk) KeepAsked(ctx context.Context, org, run string, s *doc.Snapshot) error {
-	ids, err := identities(s, nil)
+	ids, err := d.allIdentities(ctx, org, run, s, nil)
 	if err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func (d *Desk) keptIdentities(ctx context.Context, org, run string, basis func()
 	if err != nil {
 		return nil, err
 	}
-	if kept.Identities, err = identities(b.Snapshot, b.Plan); err != nil {
+	if kept.Identities, err = d.allIdentities(ctx, org, run, b.Snapshot, b.Plan); err != nil {
 		return nil, err
 	}
 	if write, err := rewrite(key, kept); err == nil {

@@ -222,7 +222,7 @@ func (s *steps) purchase(state State) {
 		s.finish()
 	}
 	for _, o := range s.Purchase.with(merchant.Held) {
-		if o.Link != "" && receipts.Link == "" && s.Family.Missing {
+		if o.Link != "" && o.Overlap == "" && receipts.Link == "" && s.Family.Missing {
 			receipts.Says = fmt.Sprintf("See its receipts. %s refused order %s, and gave a link at which to carry on.", o.Supplier, o.ID)
 			receipts.Link = o.Link
 		}
