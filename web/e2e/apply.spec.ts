@@ -96,6 +96,32 @@ test.describe("with a payment token", () => {
   });
 });
 
+test.describe("with a shop that ships", () => {
+  test.use({ env: { ...applying, REHEARSAL_PAYMENT_TOKEN: "success_token" }, play: "ships" });
+
+  test("the rest asks for what the address lacks, and is then paid", async ({ page, shop }) => {
+    await accept(page, shop, { name: "Ada", city: "Ulm" });
+    await button(page, /^Order and pay/).click();
+    await expect(receipts(page)).toContainText("the destination lacks its street, postal_code and country");
+    await page.getByRole("radio", { name: /^No/ }).check();
+    await button(page, "Record it").click();
+    await page.getByLabel("Street").fill("Hauptstraße 1");
+    await page.getByLabel("Postal code").fill("89073");
+    await page.getByLabel("Country").selectOption("DE");
+    await expect(page.getByLabel("City")).toHaveCount(0);
+    await inspect(page, "missing-address");
+    await button(page, "Rehearse what is missing").click();
+    await acceptButton(page).click();
+    await button(page, "Apply this plan…").click();
+    await expect(page.getByRole("group", { name: "Apply this plan" })).toContainText(
+      "Ada, Hauptstraße 1, Ulm, 89073, DE",
+    );
+    await button(page, /^Order and pay/).click();
+    await expect(receipts(page)).toContainText("Paid");
+    expect(await shop.payments()).toEqual(["A 11900"]);
+  });
+});
+
 test.describe("with no payment token", () => {
   test.use({ env: applying });
 

@@ -32,14 +32,15 @@ function sandboxArguments(folder: string, goods?: Goods): string[] {
 }
 
 /** Gives each test a sandbox, of the camping example unless it has goods, behind a front that can interfere. */
-export const test = base.extend<{ goods: Goods | undefined; shop: Shop }>({
+export const test = base.extend<{ goods: Goods | undefined; play: string | undefined; shop: Shop }>({
   goods: [undefined, { option: true }],
+  play: [undefined, { option: true }],
 
-  shop: async ({ server, goods }, use) => {
+  shop: async ({ server, goods, play }, use) => {
     const sandbox = await startServer({
       binary: process.env.PAGE_TEST_BINARY ?? "",
       data: join(server.data, "sandbox"),
-      command: ["sandbox", ...sandboxArguments(server.data, goods)],
+      command: ["sandbox", ...sandboxArguments(server.data, goods), ...(play ? ["--play", play] : [])],
     });
     const front = await listen(async (asked, reply) => {
       const instead = asked.url?.endsWith("/complete") && (await shop.onPayment?.(asked.url));

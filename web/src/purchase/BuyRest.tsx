@@ -10,6 +10,8 @@ import { Button } from "../ui/Button";
 import { Failure } from "../ui/Failure";
 import { Input } from "../ui/Field";
 import { Form } from "../ui/Form";
+import { useReceipts } from "./apply";
+import { MissingAddress } from "./MissingAddress";
 
 interface LimitsProps {
   /** The fields of the request that stood in the way. */
@@ -65,11 +67,26 @@ export function BuyRest({ run, step, primary }: { run: Run; step: Step; primary:
     setFields(["budget", "deadline"].filter((field) => fields.includes(field) || named.includes(field)));
     void refreshRuns();
   };
+  const from = step.run ?? run.id;
+  const lacksAddress = useReceipts(from).data?.receipts.some(({ reason }) => reason === "no_destination");
+  const [destination, setDestination] = useState<Api["Destination"]>();
   const start = (amend?: Api["Amendments"]) =>
-    rehearse.mutate({ again: step.run ?? run.id, rest: true, without: step.without, amend }, { onError });
+    rehearse.mutate({ again: from, rest: true, without: step.without, amend }, { onError });
+  const label = labelFor(run) + (step.without ? ` without ${list(step.without)}` : "");
   return (
     <div className="stack tight">
-      {fields.length === 0 && (
+      {fields.length === 0 && lacksAddress && (
+        <MissingAddress
+          run={from}
+          label={label}
+          busy={rehearse.isPending}
+          onSubmit={(added) => {
+            setDestination(added);
+            start({ destination: added });
+          }}
+        />
+      )}
+      {fields.length === 0 && !lacksAddress && (
         <Button
           look={primary ? "primary" : undefined}
           className="more"
@@ -77,14 +94,18 @@ export function BuyRest({ run, step, primary }: { run: Run; step: Step; primary:
           busy={rehearse.isPending}
           onClick={() => start()}
         >
-          {labelFor(run)}
-          {step.without && ` without ${list(step.without)}`}
+          {label}
         </Button>
       )}
-      <AsksAgain run={step.run ?? run.id} />
+      <AsksAgain run={from} />
       <Failure error={rehearse.error} />
       {fields.length > 0 && (
-        <NewLimits fields={fields} currency={run.standing.currency ?? ""} busy={rehearse.isPending} onSubmit={start} />
+        <NewLimits
+          fields={fields}
+          currency={run.standing.currency ?? ""}
+          busy={rehearse.isPending}
+          onSubmit={(limits) => start({ ...limits, destination })}
+        />
       )}
     </div>
   );
