@@ -7,6 +7,8 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 )
 
 // shopifyShop serves a storefront with a tent and a lantern, whose variants' ids start with a number.
@@ -84,12 +86,15 @@ func TestNoCartIsOfferedForGoodsThatAnotherRunHasPaidFor(t *testing.T) {
 	s := newShopper(t, "r.yaml", "items: [tent]\nbudget: 300 USD\ndeadline: 2099-01-09\ntimezone: UTC\n"+
 		"catalogs: [{url: "+shop+", supplier: A}]\nsuppliers: {default: {shipping: 10, delivery: 1 day}}\n")
 	first, _ := s.rehearses(exitYes)
-	second, _ := s.rehearses(exitYes)
 	s.buys(first, "A")
-	s.buys(second, "A")
-	s.sees(s.gives(exitNo, "apply", first.Run), shop+"/cart/")
-	s.gives(exitYes, "settle", second.Run, "A", "--paid", "--amount", "110")
-	got := s.gives(exitYes, "orders", first.Run) + s.gives(exitNo, "apply", first.Run)
+	s.gives(exitNo, "apply", first.Run)
+	s.gives(exitYes, "settle", first.Run, "A", "--not-paid")
+	var rest doc.Report
+	s.decodes(&rest, exitYes, "again", first.Run, "--rest")
+	s.gives(exitYes, "accept", rest.Run, *rest.Recommended)
+	s.sees(s.gives(exitNo, "apply", rest.Run), shop+"/cart/")
+	s.gives(exitYes, "settle", first.Run, "A", "--paid", "--amount", "110")
+	got := s.gives(exitYes, "orders", rest.Run) + s.gives(exitNo, "apply", rest.Run)
 	if s.sees(got, "Do not place this order"); strings.Contains(got, shop+"/cart/") {
 		t.Errorf("a cart is still offered:\n%s", got)
 	}
