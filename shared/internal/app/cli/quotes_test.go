@@ -163,3 +163,42 @@ func TestAShopReadThroughUCPTakesOrdersWithoutBeingAsked(t *testing.T) {
 		t.Error(snapshot)
 	}
 }
+
+func TestTheReportSaysWhereEachTotalCameFrom(t *testing.T) {
+	l, dir := &laptop{T: t, data: t.TempDir()}, t.TempDir()
+	l.write(dir, "rival.csv", "supplier,item,price,shipping,delivery\nR,pot,5,0,1 day\n")
+	asked := l.write(dir, "r.yaml", flowerRequest+"catalogs: [rival.csv]\nsuppliers: {F: {ucp: '"+florist(l)+"/F'}}\n")
+	printed := strings.Join(strings.Fields(l.run(0, "", "run", asked)), " ")
+	lacksNone(t, printed, "quoted by the shop", "worked out from typed terms", "(proved for the quotes and the terms as learnt)", "We gave the delivery address to F")
+	typed := l.write(dir, "t.yaml", strings.Replace(flowerRequest, "2 rose, ", "", 1)+"catalogs: [rival.csv]\n")
+	l.run(0, "No shop was asked for a quote", "run", typed)
+}
+
+func TestAnOfferThatTwoItemsShareIsBoughtAsItWasQuoted(t *testing.T) {
+	t.Setenv(deploy.EnvApply, "on")
+	t.Setenv(ucp.EnvToken, sandbox.Token)
+	l, dir := &laptop{T: t, data: t.TempDir()}, t.TempDir()
+	request := strings.Replace(flowerRequest, "[2 rose, 3 pot]", "[{item: a, any_of: [pot], quantity: 2}, {item: b, any_of: [pot], quantity: 2}]", 1)
+	l.write(dir, "offers.csv", "supplier,item,price,min_quantity,shipping,delivery\nF,pot,15,1,10,1 day\nF,pot,10,4,10,1 day\n")
+	box := startListening(t, "sandbox", l.write(dir, "truth.yaml", request+"catalogs: [offers.csv]\n"))
+	run, plan := recommended(l, "run", l.write(dir, "r.yaml", request+"suppliers: {F: {ucp: '"+box+"/F'}}\n"))
+	l.run(0, "$50.00", "accept", run, plan)
+	l.run(0, "Everything is bought, for $50.00", "apply", run)
+}
+
+func TestAnOrderThatTheShopRefusesIsNotRecommended(t *testing.T) {
+	l := &laptop{T: t, data: t.TempDir()}
+	box := httputil.NewSingleHostReverseProxy(buytest.Must(url.Parse(florist(l))))
+	shop := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body := string(buytest.Must(io.ReadAll(r.Body)))
+		if strings.Contains(body, `"rose"`) && strings.Contains(body, `"pot"`) {
+			http.Error(w, `{"detail": "Not in one order"}`, http.StatusBadRequest)
+			return
+		}
+		r.Body = io.NopCloser(strings.NewReader(body))
+		box.ServeHTTP(w, r)
+	}))
+	defer shop.Close()
+	printed := l.run(1, "F refuses the order", "run", l.write(t.TempDir(), "r.yaml", flowerRequest+"suppliers: {F: {ucp: '"+shop.URL+"/F'}}\n"))
+	lacksNone(t, strings.Join(strings.Fields(printed+l.stderr.String()), " "), "F refused the order when it was asked for a quote", "Not in one order")
+}

@@ -91,7 +91,7 @@ func inBoth(one, other doc.Source, sentence string) (both doc.Source, rest []str
 				rest = append(rest, fmt.Sprintf(sentence, supplier.Name, o.ID, doc.List(o.Items)))
 			}
 		}
-		supplier.Quotes = nil // Each run has quotes for its own orders, and the totals show what they changed.
+		supplier.Quotes, supplier.Refused = nil, nil // Each run has quotes for its own orders, and the totals show what they changed.
 		if supplier.Offers = offers; offers != nil {
 			both.Suppliers = append(both.Suppliers, supplier)
 		}

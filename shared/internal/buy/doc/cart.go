@@ -31,6 +31,9 @@ const (
 	PermalinkCart CartForm = "permalink" // UCP's URL/ID:QUANTITY,…?discounts/codes/0=CODE
 )
 
+// ShopifyVariantPrefix is what stands before a variant's number in Shopify's global ids.
+const ShopifyVariantPrefix = "gid://shopify/ProductVariant/"
+
 // A CartItem is what a shop's cart calls an offer.
 type CartItem struct {
 	Offer string `json:"offer"`

@@ -99,6 +99,9 @@ func (s *Snapshot) checkSupplier(supplier *Supplier) error {
 			return fmt.Errorf("offer %q is impossible", o.ID)
 		}
 	}
+	if err := supplier.checkRefused(); err != nil {
+		return err
+	}
 	return supplier.checkQuotes()
 }
 

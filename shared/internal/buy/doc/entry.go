@@ -161,6 +161,7 @@ const (
 	OrderCancelled Reason = "order_cancelled"
 	NotCancellable Reason = "not_cancellable"
 	KeyReused      Reason = "key_reused"
+	Rejected       Reason = "rejected" // for a cause that no other reason names
 	// CodeNotTaken is given for a discount code that the supplier does not have, and for an order whose code is
 	// refused and which is above its limit without it. In a reply that is done, it says that the Amount is without the code.
 	CodeNotTaken Reason = "code_refused"

@@ -25,6 +25,8 @@ type Supplier struct {
 	Offers []Offer `json:"offers"`
 	// Quotes is sorted by [ShopQuote.Compare]. Only a supplier whose terms are Live has any.
 	Quotes []ShopQuote `json:"quotes,omitempty"`
+	// Refused is in the order in which the shop refused them. Only a supplier whose terms are Live has any.
+	Refused []RefusedOrder `json:"refused,omitempty"`
 }
 
 // Terms apply to each order from one supplier. Thresholds compare with the

@@ -46,7 +46,10 @@ func Foresee(ctx context.Context, in Input) (shops []Prospect, to doc.Destinatio
 			l.note(want.Default.Terms)
 		}
 		typed := (l.fee || l.rows && !l.rowLacksFee) && (l.time || l.rows && !l.rowLacksTime)
-		if l.address != "" && want.WouldAsk(l.name) && (!typed || want.Quoting(l.name) == catalog.QuoteLive) {
+		// One that is named with quote: live may have its address in a catalog that only the server reads.
+		own := want.Overrides[text.Fold(l.name)].Terms
+		named := own != nil && own.Quote == catalog.QuoteLive
+		if named || l.address != "" && want.WouldAsk(l.name) && (!typed || want.Quoting(l.name) == catalog.QuoteLive) {
 			shops = append(shops, Prospect{Supplier: l.name, Address: l.address})
 		}
 	}

@@ -78,7 +78,7 @@ func (r *resolver) soundSoFar(s *shelf, answers []match.Answer, v *shown.Overlay
 
 // draft returns the snapshot as far as it is known before any shop has answered.
 func (r *resolver) draft() doc.Snapshot {
-	return doc.Snapshot{Currency: r.Request.Currency, Request: r.Request.Request, Source: r.Built.Source, Zones: r.Built.Zones}
+	return doc.Snapshot{Currency: r.Request.Currency, Request: r.Request.Request, Source: r.Built.Source, Zones: r.Built.Zones, Carts: r.Built.Carts}
 }
 
 // learn asks the shops for their terms, and builds the source again without the ids that they do not sell.

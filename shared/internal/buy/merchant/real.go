@@ -37,7 +37,7 @@ const (
 const (
 	Changed       doc.Reason = "changed"       // its goods or its address are not those that were sent
 	WrongOrder    doc.Reason = "wrong_order"   // the answer is about another checkout
-	Rejected      doc.Reason = "rejected"      // for a cause that only the Note gives
+	Rejected      doc.Reason = doc.Rejected    // for a cause that only the Note gives
 	Undeliverable doc.Reason = "undeliverable" // to the destination
 	NoToken       doc.Reason = "no_token"      // there is none that may be sent to this merchant
 	NoEndpoint    doc.Reason = "no_endpoint"   // the supplier takes no orders over UCP

@@ -121,7 +121,19 @@ func (l *shortlist) adviseUnbuyable() []string {
 	if l.gaveUp {
 		return []string{"The search reached its work limit without finding a plan; name suppliers under plans, or split the request."}
 	}
+	for _, supplier := range l.Source.Suppliers {
+		if len(supplier.Refused) > 0 {
+			advice = append(advice, sayRefused(supplier.Name))
+		}
+	}
+	if len(advice) > 0 {
+		return abridge(advice, "shops refused an order too")
+	}
 	return []string{"No plan was found that buys everything: items that draw on the same offers need more than is in stock."}
+}
+
+func sayRefused(supplier string) string {
+	return supplier + " refused the order when it was asked for a quote; split the request, or add a catalog from another supplier."
 }
 
 // adviseBesidesStock says whether the required items would be late or over budget even in the quantities that are in stock.
@@ -161,6 +173,8 @@ func (m *market) adviseNamed(singles []single) []string {
 	var advice []string
 	for _, one := range singles {
 		switch name := one.from[0].Name; {
+		case waivers[one.waived].refusals:
+			advice = append(advice, sayRefused(name))
 		case waivers[one.waived].stock:
 			advice = append(advice, fmt.Sprintf("%s has too little in stock of %s.", name, doc.List(understocked(one.Orders[0]))))
 		case waivers[one.waived].minimum:

@@ -60,10 +60,10 @@ func (e *effort) market(s *doc.Snapshot) *market {
 }
 
 // A waiver sets aside rules that a world will enforce, to find the nearest thing to a plan.
-type waiver struct{ stock, minimum bool }
+type waiver struct{ stock, minimum, refusals bool }
 
 // waivers lists the waivers from the mildest.
-var waivers = [...]waiver{{}, {minimum: true}, {stock: true}, {stock: true, minimum: true}}
+var waivers = [...]waiver{{}, {minimum: true}, {stock: true}, {stock: true, minimum: true}, {refusals: true}}
 
 // basket returns the problem of buying the market's needs from some suppliers.
 func (m *market) basket(suppliers []doc.Supplier, w waiver) *solve.Problem {
@@ -89,7 +89,7 @@ func allShops(suppliers []doc.Supplier, w waiver) []solve.Shop {
 		if w.minimum {
 			terms.MinimumOrder = 0
 		}
-		shops[j] = solve.Shop{Supplier: supplier, Terms: &terms, Offers: make([]solve.Offer, len(supplier.Offers))}
+		shops[j] = solve.Shop{Supplier: supplier, Terms: &terms, Offers: make([]solve.Offer, len(supplier.Offers)), WaivesRefusals: w.refusals}
 		for n := range supplier.Offers {
 			o := solve.Offer{Offer: &supplier.Offers[n], Left: solve.Plenty}
 			if !w.stock {

@@ -205,13 +205,17 @@ func everyOrder(s *doc.Snapshot, supplier *doc.Supplier) map[outcome]money.Amoun
 				for d := range t.Discounts {
 					least = min(least, t.total(goods, c.fee, n, d))
 				}
-				if len(supplier.Quotes) == 0 {
+				if len(supplier.Quotes)+len(supplier.Refused) == 0 {
 					keepLeast(totals, so, least)
 					continue
 				}
 				for d := -1; d < len(t.Discounts); d++ {
 					one := so
-					total, quoted := quotedTotal(supplier, taken, n, d)
+					lines, choice := orderOf(supplier, taken, n, d)
+					if supplier.Refusal(lines, choice) != nil {
+						continue
+					}
+					total, quoted := quotedTotal(supplier, lines, choice)
 					if !quoted {
 						total = t.total(goods, c.fee, n, d)
 						one.idleCode = d >= 0 && total == t.total(goods, c.fee, n, -1)
@@ -225,7 +229,7 @@ func everyOrder(s *doc.Snapshot, supplier *doc.Supplier) map[outcome]money.Amoun
 		sl, o := &slots[0], &supplier.Offers[slots[0].offer]
 		by = by.with(&sl.carriers)
 		for _, q := range sl.quantities[1:] {
-			if len(supplier.Quotes) > 0 && !s.HasUseFor(supplier, o, q.count) {
+			if len(supplier.Quotes)+len(supplier.Refused) > 0 && !s.HasUseFor(supplier, o, q.count) {
 				break // Such a line could get around a quote, but no plan may have it.
 			}
 			next := so.plus(q.adds, s)
@@ -241,23 +245,27 @@ func everyOrder(s *doc.Snapshot, supplier *doc.Supplier) map[outcome]money.Amoun
 	return totals
 }
 
-// quotedTotal returns what a supplier quoted for some of each offer, by a carrier and with a discount as [till.total] counts them.
-func quotedTotal(supplier *doc.Supplier, taken []int64, carrier, discount int) (money.Amount, bool) {
-	var choice doc.Choice
+// orderOf returns the order for some of each offer, by a carrier and with a discount as [till.total] counts them.
+func orderOf(supplier *doc.Supplier, taken []int64, carrier, discount int) (lines []doc.Line, choice doc.Choice) {
 	if carrier > 0 {
 		choice.ShippingOption = supplier.Terms.ShippingOptions[carrier-1].Name
 	}
 	if discount >= 0 {
 		choice.DiscountCode = supplier.Terms.Discounts[discount].Code
 	}
-	var lines []doc.QuoteLine
 	for n, quantity := range taken {
 		if quantity > 0 {
-			lines = append(lines, doc.QuoteLine{Offer: supplier.Offers[n].ID, Quantity: quantity})
+			lines = append(lines, doc.Line{Offer: supplier.Offers[n].ID, Quantity: quantity})
 		}
 	}
+	return lines, choice
+}
+
+// quotedTotal returns what a supplier quoted for an order that has one line for each offer.
+func quotedTotal(supplier *doc.Supplier, lines []doc.Line, choice doc.Choice) (money.Amount, bool) {
+	same := func(a doc.QuoteLine, b doc.Line) bool { return a.Offer == b.Offer && a.Quantity == b.Quantity }
 	for _, q := range supplier.Quotes {
-		if q.Choice == choice && slices.Equal(q.Lines, lines) {
+		if q.Choice == choice && slices.EqualFunc(q.Lines, lines, same) {
 			return q.Total, true
 		}
 	}

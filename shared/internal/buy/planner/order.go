@@ -58,6 +58,9 @@ func cheapestChoice(s *doc.Snapshot, supplier *doc.Supplier, lines []doc.Line, r
 			continue
 		}
 		for _, bill.Code = range codes {
+			if supplier.Refusal(lines, bill.Choice()) != nil {
+				continue
+			}
 			bill.Beyond = pricing.Beyond(s, supplier, bill.Choice(), lines)
 			if bill.Code != nil && bill.Discount() == 0 && bill.Beyond == 0 {
 				continue // A code that takes nothing off is no way around a quote.

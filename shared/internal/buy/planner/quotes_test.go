@@ -185,3 +185,47 @@ func TestAFallbackCostsItsQuote(t *testing.T) {
 		t.Errorf("got %+v", cell)
 	}
 }
+
+// TestRefusalsAgainstBruteForce has shops refuse the cheapest plan's first order, and holds the next cheapest plan to its claim.
+func TestRefusalsAgainstBruteForce(t *testing.T) {
+	avoided := 0
+	for seed := range *cases / 25 {
+		s, proposal := propose(t, sharp(seed))
+		first := titled(proposal, "Cheapest in time")
+		if first == nil {
+			continue
+		}
+		order, next := firstOrders(first)[0], buytest.Seeded(seed).Quoting(s)
+		refused := doc.RefusedOrder{}
+		for _, line := range doc.NewQuote(order.Lines, order.Choice).Lines {
+			refused.Offers = append(refused.Offers, line.Offer)
+		}
+		if seed%2 == 0 {
+			refused.Choice = &order.Choice
+		}
+		supplier := next.Source.Supplier(order.Supplier)
+		supplier.Terms.Live, supplier.Refused = true, []doc.RefusedOrder{refused}
+		s, proposal = propose(t, next)
+		checkOtherClaims(t, seed, s, proposal)
+		p := titled(proposal, "Cheapest in time")
+		if p == nil {
+			continue
+		}
+		avoided++
+		got := measured(s, firstOrders(p))
+		least := cheapestOf(everyPurchase(s, s.Source.Suppliers), func(other purchase) bool {
+			return itemsIn(other) == itemsIn(got) && other.arrives <= s.Request.Deadline && !other.idleCode
+		})
+		if p.Claim.Optimal && p.Quoted() > least {
+			t.Fatalf("seed %d: plan %s is proved at %d, but a purchase costs %d", seed, p.ID, p.Quoted(), least)
+		}
+		for o := range p.All() {
+			if s.Source.Supplier(o.Supplier).Refusal(o.Lines, o.Choice) != nil {
+				t.Fatalf("seed %d: plan %s has the refused order %+v", seed, p.ID, o)
+			}
+		}
+	}
+	if t.Logf("%d plans avoid a refusal", avoided); avoided == 0 {
+		t.Error("the cases show too little")
+	}
+}

@@ -180,7 +180,7 @@ func (g *guard) holds(n *node, round int) bool {
 	if holds, known := g.held[key]; known {
 		return holds
 	}
-	holds := true
+	holds := n.supplier.Refusal(n.Lines, n.Choice) == nil
 	for step, most := range [...]money.Amount{n.Quoted, n.Cap, n.Cap} {
 		bill, arrives := pricing.Order(g.Snapshot, n.supplier, n.Choice, n.Lines, paidAt(g.Snapshot, round).Add(-int64(step)*doc.Pace))
 		holds = holds && bill.Goods >= n.supplier.Terms.MinimumOrder && bill.Total(&n.supplier.Terms) <= most && (n.ArriveBy == 0 || arrives <= n.ArriveBy)

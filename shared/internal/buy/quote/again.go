@@ -59,6 +59,9 @@ func (c *comparison) run(ctx context.Context) error {
 	}
 	var asked []heard.Exchange
 	for _, was := range c.Exchanges {
+		if supplier := c.supplier(); supplier != nil {
+			was.Question = was.Under(&supplier.Terms)
+		}
 		// An order that is the basket, shipped as cheaply, would only repeat it.
 		repeats := func(e heard.Exchange) bool {
 			return e.Question.Same(was.Question) && e.Answer.Total == was.Answer.Total

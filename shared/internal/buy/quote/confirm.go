@@ -18,13 +18,13 @@ func (a *Asker) Confirm(ctx context.Context, shops []*heard.Shop, freeze func() 
 	s, err := freeze()
 	for round := 0; err == nil; round++ {
 		var orders []*doc.Order
-		if orders, err = a.candidates(ctx, s); err != nil {
+		if orders, err = a.candidates(ctx, s, round < maxRounds); err != nil {
 			for _, shop := range shops {
 				a.quoters[shop].warn("The time for quotes ran out while planning, so some orders at %s may not be confirmed.", shop.Name)
 			}
 			return ctx.Err()
 		}
-		if err = a.each(ctx, s, shops, func(ctx context.Context, t *talk) { t.confirm(ctx, orders, round) }); err != nil || round == maxRounds {
+		if err = a.each(ctx, s, shops, func(ctx context.Context, t *talk) { t.confirm(ctx, orders, round) }); err != nil || round == maxRounds+lastRounds {
 			break
 		}
 		before := s
@@ -35,8 +35,8 @@ func (a *Asker) Confirm(ctx context.Context, shops []*heard.Shop, freeze func() 
 	return err
 }
 
-// candidates returns the orders of the plans for a snapshot: those that start a plan, and then the fallbacks'.
-func (a *Asker) candidates(ctx context.Context, s *doc.Snapshot) ([]*doc.Order, error) {
+// candidates returns the orders of the plans for a snapshot: those that start a plan, and then the fallbacks' if they are wanted.
+func (a *Asker) candidates(ctx context.Context, s *doc.Snapshot, fallbacks bool) ([]*doc.Order, error) {
 	ctx, stop := a.limited(ctx)
 	defer stop()
 	proposal, err := planner.Propose(ctx, s)
@@ -45,7 +45,7 @@ func (a *Asker) candidates(ctx context.Context, s *doc.Snapshot) ([]*doc.Order, 
 		for order := range p.All() {
 			if slices.Contains(p.Start, order.ID) {
 				starting = append(starting, order)
-			} else {
+			} else if fallbacks {
 				spare = append(spare, order)
 			}
 		}
@@ -59,7 +59,7 @@ func surprised(before, after *doc.Snapshot, name string) bool {
 	if was == nil || is == nil {
 		return was != is
 	}
-	if !reflect.DeepEqual(was.Terms, is.Terms) || !reflect.DeepEqual(was.Offers, is.Offers) {
+	if !reflect.DeepEqual(was.Terms, is.Terms) || !reflect.DeepEqual(was.Offers, is.Offers) || !reflect.DeepEqual(was.Refused, is.Refused) {
 		return true
 	}
 	return slices.ContainsFunc(is.Quotes, func(q doc.ShopQuote) bool {
@@ -82,14 +82,15 @@ func (t *talk) confirm(ctx context.Context, orders []*doc.Order, round int) {
 			continue
 		}
 		q := heard.Question{Lines: doc.NewQuote(order.Lines, order.Choice).Lines, Choice: order.Choice}
-		if slices.ContainsFunc(t.Exchanges, func(e heard.Exchange) bool { return e.Purpose == heard.Order && e.Question.Same(q) }) {
+		answered := slices.ContainsFunc(t.Exchanges, func(e heard.Exchange) bool { return e.Purpose == heard.Order && e.Under(&t.supplier().Terms).Same(q) })
+		if answered || t.supplier().Refusal(order.Lines, order.Choice) != nil {
 			continue
 		}
 		switch {
 		case t.stopped != nil || asked == maxOrders:
 			return
-		case round == maxRounds:
-			t.warn("%s's answers had not settled after %d rounds of planning, so some of its orders are not confirmed.", t.Name, maxRounds)
+		case round == maxRounds+lastRounds:
+			t.warn("%s's answers had not settled after %d rounds of planning, so some of its orders are not confirmed.", t.Name, round)
 			return
 		case !t.hasTime(confirming):
 			t.warn("The time for quotes ran out, so some orders at %s are not confirmed.", t.Name)
@@ -109,7 +110,8 @@ func (t *talk) confirmOne(ctx context.Context, q heard.Question) error {
 	}
 	t.record(e)
 	a := e.Answer
-	if has(a) || a.Refusal == heard.BadCode || a.Refusal == heard.NoSuchWay && q.ShippingOption != "" {
+	lacksOption := a.Refusal == heard.NoSuchWay && q.ShippingOption != "" && a.Way(q.ShippingOption) == nil
+	if has(a) || a.Refusal == heard.BadCode || lacksOption {
 		return nil // The terms take it in.
 	}
 	for _, line := range q.Lines {
@@ -123,7 +125,8 @@ func (t *talk) confirmOne(ctx context.Context, q heard.Question) error {
 			return err
 		}
 	}
-	t.warn("%s refused an order for %s%s. A plan with that order would fail there.", t.Name, sayLines(q), heard.Saying(a.Words))
+	t.Exchanges[len(t.Exchanges)-1].Unexplained = true
+	t.warn("%s refused an order for %s%s. Other orders with those goods count as refused too, unless it quoted them.", t.Name, sayLines(q), heard.Saying(a.Words))
 	return nil
 }
 

@@ -28,6 +28,8 @@ const (
 	// maxRounds is how often the plans' orders are confirmed, and maxOrders how many in a round at each shop.
 	maxRounds = 4
 	maxOrders = 16
+	// lastRounds follow those, and confirm only the orders that start a plan.
+	lastRounds = 4
 )
 
 // Config is what an Asker stands on.
@@ -164,7 +166,7 @@ var errTooMany = fmt.Errorf("it took more than %d checkouts", maxCheckouts)
 
 // ask puts one question. Only a plan's order goes with the supplier's ways of shipping; any other takes the cheapest.
 func (t *talk) ask(ctx context.Context, purpose heard.Purpose, q heard.Question) (heard.Exchange, error) {
-	in := ucp.Setting{To: t.snapshot.Request.Destination, Zone: t.snapshot.Zone("")}
+	in := ucp.Setting{To: t.snapshot.Request.Destination, Zone: t.snapshot.Zone(""), Cart: t.snapshot.Cart(t.Name)}
 	in.Currency, _ = money.Lookup(t.Currency)
 	if purpose == heard.Order {
 		in.Terms = t.supplier().Terms
@@ -185,7 +187,7 @@ func (t *talk) ask(ctx context.Context, purpose heard.Purpose, q heard.Question)
 		t.tell(t.Name + " will not quote without knowing the buyer, so it also gets your " + doc.List(personal) + ".")
 		return t.ask(ctx, purpose, q)
 	}
-	return heard.Exchange{Purpose: purpose, At: t.quoter.Now(), Question: q, Answer: answer}, err
+	return heard.Exchange{Purpose: purpose, At: t.quoter.Now(), Question: q, Answer: answer, Usual: in.Terms.UsualShipping}, err
 }
 
 // record keeps an exchange, without the titles that are known already.

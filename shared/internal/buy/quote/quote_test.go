@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shown"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
@@ -346,7 +347,7 @@ func TestASilentShopIsNoChangeButAGapInTheEvidence(t *testing.T) {
 	contains(t, b.refusal(s, basket), "F could not be asked for quotes")
 }
 
-func TestAShopThatNeverSettlesIsAskedForFourRounds(t *testing.T) {
+func TestAShopThatNeverSettlesIsAskedForEightRounds(t *testing.T) {
 	b := newBuyer(t)
 	// Whichever item a plan picks, the shop finds that it costs more than it had said.
 	var ids []string
@@ -367,7 +368,7 @@ func TestAShopThatNeverSettlesIsAskedForFourRounds(t *testing.T) {
 		}
 	})
 	frozen := b.freeze(s, "items: [{item: vase, quantity: 1, any_of: ["+strings.Join(ids, ", ")+"]}]")
-	contains(t, frozen.Warnings, "had not settled after 4 rounds")
+	contains(t, frozen.Warnings, "had not settled after 8 rounds")
 }
 
 func TestEveryCheckoutIsCancelledWhicheverReplyIsLost(t *testing.T) {
@@ -476,4 +477,30 @@ func TestACheckoutThatAnEarlierRunDidNotUseIsNoChange(t *testing.T) {
 	b.checkout = ""
 	changes, _ := b.recheck(later)
 	contains(t, changes, "F's checkout address went from "+s.URL+" to none")
+}
+
+func TestAShopifyStorefrontIsAskedByItsVariantsIDs(t *testing.T) {
+	for _, terms := range []string{"{quote: live}", "{ucp: SHOP}"} {
+		b, s := newBuyer(t), newShop(t, func(s *shop) {
+			s.older, s.products = true, map[string]product{doc.ShopifyVariantPrefix + "11": {3600, 9}, doc.ShopifyVariantPrefix + "12": {1500, 9}}
+		})
+		b.cart = &doc.CartAddress{Form: doc.ShopifyCart, URL: s.URL}
+		b.files["p.json"] = `{"products": [{"id": 1, "handle": "rose", "title": "rose", "variants": [{"id": 11, "sku": "R-1", "price": "35.00", "available": true}]},
+			{"id": 2, "handle": "pot", "title": "pot", "variants": [{"id": 12, "sku": "P-1", "price": "15.00", "available": true}]}]}`
+		frozen := b.freeze(s, basket+"\ncatalogs: [{file: p.json, supplier: F, currency: USD}]\nsuppliers: {F: "+terms+"}")
+		if got := b.cheapest(frozen); got != 12200 {
+			t.Errorf("with %s, the total is %d: %q", terms, got, frozen.Warnings)
+		}
+		s.change(func(s *shop) { s.products[doc.ShopifyVariantPrefix+"12"] = product{1500, 2} })
+		changes, _ := b.recheck(frozen)
+		contains(t, changes, "F no longer has 3 of ")
+	}
+}
+
+func TestAShopWhoseAddressOnlyTheServerKnowsIsForeseen(t *testing.T) {
+	b, s := newBuyer(t), newShop(t, nil)
+	foreseen, _ := intake.Foresee(b.ctx, b.input(s, basket+"\ncatalogs: [{stored: all.csv}]\nsuppliers: {F: {quote: live}, default: {shipping: 5, delivery: 1 day}}"))
+	if !slices.Equal(foreseen, []intake.Prospect{{Supplier: "F"}}) {
+		t.Errorf("got %v", foreseen)
+	}
 }

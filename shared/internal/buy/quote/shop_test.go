@@ -51,6 +51,8 @@ type shop struct {
 	minimum    money.Amount
 	wantsEmail bool
 	escalates  bool
+	// refuses, if set, picks the orders that it refuses without blaming a line.
+	refuses func(cart) bool
 	// parcels returns the options of each parcel, and extras the rows of the bill between the shipping and the total.
 	parcels func(cart) [][]object
 	extras  func(c cart, shipping money.Amount) (rows []object, added money.Amount)
@@ -174,6 +176,9 @@ func (s *shop) checkout(id string, sent *ucp.Checkout) (int, object) {
 		c.goods, c.units[line.Item.ID] = c.goods+p.price*money.Amount(line.Quantity), line.Quantity
 		lines = append(lines, object{"id": fmt.Sprint("l", i), "quantity": line.Quantity, "item": object{"id": line.Item.ID, "title": "A " + line.Item.ID + "\x1b", "price": p.price}})
 	}
+	if s.refuses != nil && s.refuses(c) {
+		return http.StatusBadRequest, object{"detail": "Not in one order"}
+	}
 	if c.goods < s.minimum && s.older {
 		return http.StatusBadRequest, object{"detail": "Below the minimum order"}
 	} else if c.goods < s.minimum {
@@ -233,6 +238,7 @@ type buyer struct {
 	files map[string]string
 	// checkout is that of the shop that every file is taken to come from.
 	checkout string
+	cart     *doc.CartAddress
 	told     []string
 	waits    []time.Duration
 }
@@ -252,7 +258,7 @@ func (b *buyer) asker() *quote.Asker {
 }
 
 func (b *buyer) open(_ context.Context, ref intake.Ref) (intake.File, error) {
-	return intake.File{Data: []byte(b.files[ref.File]), Checkout: b.checkout}, nil
+	return intake.File{Data: []byte(b.files[ref.File]), Checkout: b.checkout, Cart: b.cart}, nil
 }
 
 const destination = "destination: {name: Ann Lee, street: 1 Main St, city: Salem, region: OR, postal_code: '97301', country: US, email: ann@example.com}\n"

@@ -38,7 +38,11 @@ func (v *visit) show(c *session) *checkout {
 		out.Messages = append(out.Messages, failure("below_minimum_order", "$.totals", "The least order is %s", v.snapshot.Currency.Format(terms.MinimumOrder)))
 	}
 	byTerms := bill.Total(terms)
-	bill.Beyond = v.beyondTerms(c)
+	ordered, choice := v.asAsked(c)
+	if c.shipped && c.supplier.Refusal(ordered, choice) != nil {
+		out.Messages = append(out.Messages, failure("order_refused", "$", "The shop refused such an order when it was asked for a quote"))
+	}
+	bill.Beyond = pricing.Beyond(v.snapshot, c.supplier, choice, ordered)
 	c.shown, c.choice = bill.Total(terms), bill.Choice()
 	out.Totals, out.Fulfillment = v.totals(&bill, byTerms), v.fulfillment(c, code, ids)
 	if len(c.codes) > 0 {
@@ -97,9 +101,9 @@ func (v *visit) price(c *session, way pricing.Way) (bill pricing.Bill, arrives c
 	return bill, arrives
 }
 
-// beyondTerms returns how much more than its terms give the real shop quoted for this very order,
-// so that a dry run costs what was rehearsed. The order is the one that was asked for, even if its code is refused now.
-func (v *visit) beyondTerms(c *session) money.Amount {
+// asAsked returns the order that a checkout was asked for, even if its code is refused now.
+// What the real shop said of that order holds here too, so that a dry run goes as was rehearsed.
+func (v *visit) asAsked(c *session) ([]doc.Line, doc.Choice) {
 	asked := pricing.Way{Option: c.option}
 	for _, code := range c.codes {
 		asked.Code = cmp.Or(asked.Code, v.knownCode(code))
@@ -108,7 +112,7 @@ func (v *visit) beyondTerms(c *session) money.Amount {
 	for _, l := range c.lines {
 		lines = append(lines, doc.Line{Offer: l.offer.ID, Quantity: l.quantity})
 	}
-	return pricing.Beyond(v.snapshot, c.supplier, asked.Choice(), lines)
+	return lines, asked.Choice()
 }
 
 // totals returns the rows of a bill. What it has beyond its total byTerms is a fee, or a further discount.

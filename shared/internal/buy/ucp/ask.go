@@ -18,7 +18,8 @@ import (
 // [Current] has it over REST, and is sent as the shop's own release and transport have it.
 // It returns that checkout, or else the reply that says why there is none, with any link that the shop gave.
 func (d *dealing) ask(ctx context.Context, method, id, action, key string, body *Checkout) (*Checkout, doc.Reply) {
-	r := d.shop.channel.checkout(ctx, method, id, action, key, d.shape(method, id, body))
+	ids := d.checkoutIDs()
+	r := d.shop.channel.checkout(ctx, method, id, action, key, d.shape(method, id, ids.toShop(body)))
 	c, reply := d.interpret(r, id)
 	if c == nil {
 		if reply.Reason != merchant.WrongOrder { // That link would lead to somebody else's checkout.
@@ -26,6 +27,7 @@ func (d *dealing) ask(ctx context.Context, method, id, action, key string, body 
 		}
 		return nil, reply
 	}
+	ids.fromShop(c)
 	if release := c.envelope().Version; isForeign(release) && action == "" {
 		d.leaveToPerson(c, release)
 	}

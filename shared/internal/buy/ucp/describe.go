@@ -209,9 +209,14 @@ func (d *dealing) blamed(c *Checkout, m Message) doc.Line {
 // named returns the line whose offer has the longest id that is in some words.
 func (d *dealing) named(words string) doc.Line {
 	var best doc.Line
+	ids, longest := d.checkoutIDs(), 0
 	for _, line := range d.order.Lines {
-		if strings.Contains(words, line.Offer) && len(line.Offer) > len(best.Offer) {
-			best = line
+		id := cmp.Or(ids[line.Offer], line.Offer)
+		if !strings.Contains(words, id) {
+			id = line.Offer
+		}
+		if strings.Contains(words, id) && len(id) > longest {
+			best, longest = line, len(id)
 		}
 	}
 	return best

@@ -8,9 +8,11 @@ import (
 // draft returns the request that opens the order's checkout.
 func (d *dealing) draft() *Checkout {
 	c := &Checkout{}
+	// Two items that one offer serves are two lines, each at its own price break, as they were rehearsed.
+	// A quoted order has one line for each offer, since that is how the shop was asked for it.
+	summed := d.call.Summed || d.Snapshot.Source.Supplier(d.order.Supplier).Quote(d.order.Lines, d.order.Choice) != nil
 	for _, line := range d.order.Lines {
-		// Two items that one offer serves are two lines, each at its own price break, as they were rehearsed.
-		if i := slices.IndexFunc(c.LineItems, func(l LineItem) bool { return l.Item.ID == line.Offer }); i >= 0 && d.call.Summed {
+		if i := slices.IndexFunc(c.LineItems, func(l LineItem) bool { return l.Item.ID == line.Offer }); i >= 0 && summed {
 			c.LineItems[i].Quantity += line.Quantity
 		} else {
 			c.LineItems = append(c.LineItems, LineItem{Item: Item{ID: line.Offer}, Quantity: line.Quantity})

@@ -75,6 +75,8 @@ type Setting struct {
 	Zone     calendar.Zone
 	// Terms name the ways of shipping that the question's choice is among. Without names, the cheapest is taken.
 	Terms doc.Terms
+	// Cart, if set, has the numbers by which a Shopify shop's checkout knows the offers.
+	Cart *doc.Cart
 }
 
 // Ask opens a checkout for an order as a purchase would, reads it and cancels it. [Quoter.Meet] comes
@@ -140,6 +142,9 @@ func (q *Quoter) dealingFor(in Setting, question heard.Question) *dealing {
 	q.client.Snapshot = &doc.Snapshot{
 		Currency: in.Currency, Request: doc.Request{Destination: in.To, Timezone: in.Zone.Name, OrderAt: q.Now()},
 		Source: doc.Source{Suppliers: []doc.Supplier{supplier}}, Zones: []calendar.Zone{in.Zone},
+	}
+	if in.Cart != nil {
+		q.client.Snapshot.Carts = []doc.Cart{{Supplier: supplier.Name, CartAddress: in.Cart.CartAddress, Items: in.Cart.Items}}
 	}
 	return &dealing{Client: &q.client, call: merchant.Call{Verb: doc.Place}, order: order, shop: q.shop}
 }

@@ -219,6 +219,9 @@ func (m *market) offer(draft *order, limit money.Amount) doc.Reply {
 	if t.goods < draft.supplier.Terms.MinimumOrder {
 		return no(doc.BelowMinimum, "")
 	}
+	if isRefused(draft.supplier, draft.choice, draft.lines) {
+		return no(doc.Rejected, "")
+	}
 	total := m.charges(&t).Total
 	if q := quoteFor(draft.supplier, draft.choice, draft.lines); q != nil {
 		total = m.quotedTotal(q, draft.supplier, draft.lines, total)

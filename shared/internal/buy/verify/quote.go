@@ -25,6 +25,22 @@ func quoteFor(supplier *doc.Supplier, choice doc.Choice, lines []doc.Line) *doc.
 	return nil
 }
 
+// isRefused reports whether the shop refused an order with only offers that these lines have, and did not quote this one.
+func isRefused(supplier *doc.Supplier, choice doc.Choice, lines []doc.Line) bool {
+	for _, refused := range supplier.Refused {
+		held := 0
+		for _, offer := range refused.Offers {
+			if slices.ContainsFunc(lines, func(line doc.Line) bool { return line.Offer == offer }) {
+				held++
+			}
+		}
+		if held == len(refused.Offers) && (refused.Choice == nil || *refused.Choice == choice) {
+			return quoteFor(supplier, choice, lines) == nil
+		}
+	}
+	return false
+}
+
 // quotedTotal returns what a quoted order costs, given what the terms ask for it now. That is the quote,
 // moved by as much as the terms' total has moved since the time of ordering, and never less than nothing.
 func (m *market) quotedTotal(q *doc.ShopQuote, supplier *doc.Supplier, lines []doc.Line, now money.Amount) money.Amount {

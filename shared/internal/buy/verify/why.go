@@ -112,6 +112,8 @@ func SayFailure(c *doc.Cause, currency money.Currency) string {
 		return c.Supplier + " declines the payment"
 	case doc.BelowMinimum:
 		return "the order is below " + c.Supplier + "'s minimum"
+	case doc.Rejected:
+		return c.Supplier + " refuses the order"
 	case doc.TooLate:
 		return c.Supplier + " can no longer deliver in time"
 	default:

@@ -108,6 +108,9 @@ func (w *World) quote(supplier *doc.Supplier, choice doc.Choice, lines []doc.Lin
 	if bill.Goods < supplier.Terms.MinimumOrder {
 		return refusal(doc.BelowMinimum), ""
 	}
+	if supplier.Refusal(lines, choice) != nil {
+		return refusal(doc.Rejected), ""
+	}
 	bill.Beyond = pricing.Beyond(w.snapshot, supplier, choice, lines)
 	reply.Answer, reply.Amount = doc.Done, bill.Total(&supplier.Terms)
 	return reply, dearer

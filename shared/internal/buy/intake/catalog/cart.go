@@ -18,16 +18,13 @@ type InCart struct {
 	Scale int
 }
 
-// variantPrefix is what stands before a variant's number in Shopify's global ids.
-const variantPrefix = "gid://shopify/ProductVariant/"
-
 // ShopifyVariant returns Shopify's number for an offer, or "". Where its catalog gives none,
 // its key may be a global id, or its link may choose the variant. A SKU is never taken for one.
 func (o *Offer) ShopifyVariant() string {
 	if o.InCart.VariantID != "" {
 		return o.InCart.VariantID
 	}
-	if rest, isGlobal := strings.CutPrefix(o.Key, variantPrefix); isGlobal {
+	if rest, isGlobal := strings.CutPrefix(o.Key, doc.ShopifyVariantPrefix); isGlobal {
 		number, _, _ := strings.Cut(rest, "?")
 		return number
 	}

@@ -3,7 +3,9 @@ package source
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
@@ -41,6 +43,20 @@ func (b *builder) decideAsking(s *seller, address string) {
 	}
 	s.hasTime = s.states(catalog.Delivery) || !slices.ContainsFunc(s.rows, func(r row) bool { return !timed[text.Fold(r.Key)] })
 	s.live = address != "" && asks(b.Quoting(s.name), s.hasFee && s.hasTime)
+}
+
+// storefrontToAsk returns the address of the Shopify storefront that a seller was read from, if the request says by its name to ask it.
+func (b *builder) storefrontToAsk(s *seller) string {
+	if s.override.terms().Quote != catalog.QuoteLive {
+		return ""
+	}
+	cart := b.newCart(s)
+	if cart.Form != doc.ShopifyCart || cart.typed {
+		return ""
+	}
+	scheme, rest, _ := strings.Cut(cart.URL, "://")
+	host, _, _ := strings.Cut(rest, "/")
+	return scheme + "://" + host
 }
 
 // checkAskable reports a supplier that the request wants asked, and that has no address.

@@ -124,7 +124,7 @@ func (b *builder) terms(s *seller) (t doc.Terms) {
 		t.Discounts = b.discounts(s, matching)
 		t.PayDespite = settle(catalog.PayDespite).PayDespite
 	}
-	t.UCP = cmp.Or(settle(catalog.UCP).UCP, s.checkout)
+	t.UCP = cmp.Or(settle(catalog.UCP).UCP, s.checkout, b.storefrontToAsk(s))
 	if b.checkAskable(s, t.UCP); b.Live {
 		b.decideAsking(s, t.UCP)
 	}

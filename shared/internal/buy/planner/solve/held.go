@@ -58,7 +58,9 @@ func (q *quotedSearch) quotedOrder(sh *Shop, quote *doc.ShopQuote) *quotedOrder 
 		return nil
 	}
 	// The terms price each line by itself, so what they give for an offer that items share depends on how it is divided.
-	if o.total, o.saving = bill.Total(sh.Terms), -bill.Beyond; shared {
+	// An order that is quoted in spite of a refusal is in none of the parts that avoid the refusal, so it needs its own.
+	covered := slices.ContainsFunc(sh.Supplier.Refused, func(r doc.RefusedOrder) bool { return r.Covers(lines, quote.Choice) })
+	if o.total, o.saving = bill.Total(sh.Terms), -bill.Beyond; shared || covered {
 		o.saving = money.Max
 	}
 	return o

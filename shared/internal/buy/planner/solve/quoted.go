@@ -161,6 +161,10 @@ func (q *quotedSearch) weigh(at part, r Result, leftOut []int) {
 			q.giveUp(at.bound)
 			return
 		}
+		if refused := sh.refusal(o); refused != nil {
+			q.avoid(at, shopOf(at.shops, o.Supplier), refused)
+			return
+		}
 		bill := q.bill(sh, o)
 		total = total.Plus(bill.Total(q.termsOf(sh)))
 		// A code that takes nothing off makes another order of a quoted one, but the shop would ask no less for it.

@@ -56,6 +56,8 @@ type Shop struct {
 	Ways []pricing.Way
 	// Joins means that the lines are added to another order, so that no quote of the supplier's is for them.
 	Joins bool
+	// WaivesRefusals allows the orders that the supplier has refused.
+	WaivesRefusals bool
 
 	// held, if set, is the one quoted order that may be placed here. See [Shop.heldTo].
 	held *quotedOrder
@@ -122,7 +124,7 @@ func (p *Problem) Solve(ctx context.Context, limits Limits) (Result, error) {
 
 // solve is Solve with leeway to leave items out. It also returns the positions of those that it left out.
 func (p *Problem) solve(ctx context.Context, limits Limits, leave leeway) (r Result, leftOut []int, err error) {
-	if slices.ContainsFunc(p.shops, func(sh shop) bool { return sh.hasQuotes() }) {
+	if slices.ContainsFunc(p.shops, func(sh shop) bool { return sh.hasQuotes() || sh.hasRefusals() }) {
 		return p.solveQuoted(ctx, limits, leave)
 	}
 	return p.solveByTerms(ctx, limits, leave)

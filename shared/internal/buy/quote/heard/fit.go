@@ -65,6 +65,7 @@ func (s *Shop) Fit(draft *doc.Snapshot, typed *doc.Supplier, hasFee bool) Fit {
 	f.codes()
 	f.tax()
 	f.quotes()
+	f.refusals()
 	return f.Fit
 }
 
@@ -274,11 +275,32 @@ func (f *fitter) tax() {
 func (f *fitter) quotes() {
 	for _, e := range f.shop.Exchanges {
 		a := &e.Answer
-		q := doc.ShopQuote{Lines: e.Question.Lines, Choice: e.Question.Choice}
+		q := doc.ShopQuote{Lines: e.Question.Lines, Choice: e.Under(&f.Supplier.Terms).Choice}
 		if e.Purpose != Order || !a.Whole() || !f.Supplier.Sells(&q) {
 			continue
 		}
 		q.Total, q.Shipping, q.Tax, q.Discount = f.convert(a.Total), f.convert(a.Shipping+a.Fees), f.convert(a.Tax), f.convert(a.Discount)
 		f.Supplier.AddQuote(q)
+	}
+}
+
+// refusals records the orders that the shop refused without a cause that the terms could take in. The first refusal of some
+// offers may be due to the way of shipping or the code. Once they are refused with another choice too, they count as refused with any.
+func (f *fitter) refusals() {
+	f.Supplier.Refused = nil
+	for _, e := range f.shop.Exchanges {
+		if !e.Unexplained {
+			continue
+		}
+		refused := doc.RefusedOrder{Choice: new(e.Under(&f.Supplier.Terms).Choice)}
+		for _, line := range e.Question.Lines {
+			refused.Offers = append(refused.Offers, line.Offer)
+		}
+		earlier := slices.IndexFunc(f.Supplier.Refused, func(r doc.RefusedOrder) bool { return slices.Equal(r.Offers, refused.Offers) })
+		if earlier >= 0 && e.Answer.Refusal != NoSuchWay {
+			f.Supplier.Refused[earlier].Choice = nil
+		} else {
+			f.Supplier.Refused = append(f.Supplier.Refused, refused)
+		}
 	}
 }

@@ -3,6 +3,7 @@
 package heard
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -45,6 +46,21 @@ type Exchange struct {
 	At       calendar.Instant `json:"at"`
 	Question Question         `json:"question"`
 	Answer   Answer           `json:"answer"`
+	// Usual names the way of shipping that was the usual one when an order was asked for.
+	Usual string `json:"usual,omitzero"`
+	// Unexplained marks an order that the shop refused for a reason that no term expresses.
+	Unexplained bool `json:"unexplained,omitzero"`
+}
+
+// Under returns an exchange's question as some terms spell it. Later answers may have made another way of
+// shipping the usual one, and the usual way is the one that an order does not name.
+func (e *Exchange) Under(t *doc.Terms) Question {
+	q := e.Question
+	q.ShippingOption = cmp.Or(q.ShippingOption, e.Usual)
+	if q.ShippingOption == t.UsualShipping {
+		q.ShippingOption = ""
+	}
+	return q
 }
 
 // A Purpose is why a checkout was opened.
