@@ -17,7 +17,7 @@ test("the example leads to a brief that survives a reload and passes its check",
   await page.getByRole("radio", { name: "C", exact: true }).check();
   await expect(region(page, "Your decision")).toContainText("cannot be accepted");
   await page.getByRole("radio", { name: "B", exact: true }).check();
-  await expect(acceptButton(page)).toHaveText(/“B”: \$179\.00 as quoted, at most \$196\.90.*Nothing will be ordered/);
+  await expect(acceptButton(page)).toHaveText(/“B”: \$179\.00 as planned, at most \$196\.90.*Nothing will be ordered/);
   await acceptButton(page).click();
   await expect(region(page, "Buy it by hand")).toContainText("no more than $196.90");
   await page.getByRole("checkbox", { name: /tent/ }).check();

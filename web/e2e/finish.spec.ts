@@ -161,7 +161,7 @@ test.describe("with a token for only one supplier", () => {
     await acceptButton(page).click();
     await button(page, "Apply this plan…").click();
     await expect(page.getByRole("group", { name: "Apply this plan" })).toContainText(
-      /order from A and pay \$2,000\.00 as quoted.*The order with B.*will be handed over/,
+      /order from A and pay \$2,000\.00 as planned.*The order with B.*will be handed over/,
     );
     await inspect(page, "hand-over-announced");
     await button(page, /^Order and pay/).click();

@@ -97,5 +97,5 @@ test("a plan over the budget shows its price, and a remedy is one click", async 
   await expect(region(page, "What it costs")).toContainText("$130.00, $10.00 over the budget");
   await expect(region(page, "Ways to buy")).toContainText(/\$130\.00Would arrive/);
   await button(answer(page), /^Raise the budget/).click();
-  await expect(acceptButton(page)).toContainText("$130.00 as quoted");
+  await expect(acceptButton(page)).toContainText("$130.00 as planned");
 });

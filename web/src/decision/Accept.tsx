@@ -88,7 +88,7 @@ export function Accept({ report, plan, seats }: Props) {
     <>
       <Button look="primary" className="accept" busy={accept.isPending} onClick={() => accept.mutate()}>
         <span>
-          {last ? "Accept" : "Approve"} “{name}”: {money(plan.quoted, report)} as quoted, at most{" "}
+          {last ? "Accept" : "Approve"} “{name}”: {money(plan.quoted, report)} as planned, at most{" "}
           {money(plan.cap, report)}
           <small>
             {last ? "You get a signed brief." : "Somebody else must approve it too."} Nothing will be ordered.

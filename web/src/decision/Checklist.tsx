@@ -113,7 +113,7 @@ function Order({ of, accepted, list, order }: OrderProps) {
           </li>
         )}
         <li>
-          <strong>As quoted</strong>
+          <strong>As planned</strong>
           <strong>
             <Amounts of={order} />
           </strong>
@@ -159,7 +159,7 @@ export function Checklist({ of, accepted }: Props) {
           </ol>
           {list.orders.length > 1 && (
             <p>
-              Together they are {money(list.total, list)} as quoted. Pay no more than {money(list.limit, list)} in all.
+              Together they are {money(list.total, list)} as planned. Pay no more than {money(list.limit, list)} in all.
             </p>
           )}
         </div>

@@ -46,7 +46,7 @@ export function LineFacts({ line }: { line: Line }) {
   );
 }
 
-/** An amount as quoted, with the most that it may rise to under it. */
+/** An amount as planned, with the most that it may rise to under it. */
 export function Amounts({ of }: { of: Line | Api["ShopOrder"] }) {
   return (
     <span className="amount with-limit">

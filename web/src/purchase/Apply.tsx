@@ -67,7 +67,7 @@ function Consequences({ brief, outlook: { hand_over, pays_nothing, says, destina
         <p>
           <strong>This spends real money.</strong> Rehearsal will order from{" "}
           {list(unique(paid.map(({ supplier }) => supplier)))}
-          {plan.fallbacks.length > 0 && ", or take the approved fallbacks,"} and pay {money(quoted, brief)} as quoted.
+          {plan.fallbacks.length > 0 && ", or take the approved fallbacks,"} and pay {money(quoted, brief)} as planned.
           The whole plan costs at most {money(plan.cap, brief)}.
         </p>
       )}

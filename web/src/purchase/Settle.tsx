@@ -20,7 +20,7 @@ interface Props {
   run: string;
   order: string;
   supplier: string;
-  /** The order's quote. It and what was paid are in the budget's currency. */
+  /** The order's planned total. It and what was paid are in the budget's currency. */
   quoted: number;
   currency: Denominated;
   /** Absent until a purchase has taken up the order. */
@@ -42,7 +42,7 @@ function SettleForm({ close, ...props }: Props & { close?: () => void }) {
   const { run, order, quoted, currency, receipt } = props;
   const question = questionFor(props);
   const last = receipt?.settlements?.at(-1);
-  // A quote is not filled in, since it would then be recorded as the spend by somebody who did not look.
+  // That total is not filled in, since it would then be recorded as the spend by somebody who did not look.
   const known = receipt?.actual.spend || receipt?.reserved;
   const [answer, setAnswer] = useState<"yes" | "no" | undefined>(question ? undefined : "yes");
   const [amount, setAmount] = useState(known ? decimal(known, currency.currency_digits) : "");
@@ -90,7 +90,7 @@ function SettleForm({ close, ...props }: Props & { close?: () => void }) {
           <>
             <Input
               label={`Amount, in ${currency.currency}`}
-              hint={`With shipping and tax. It was quoted at ${money(quoted, currency)}.`}
+              hint={`With shipping and tax. It was planned at ${money(quoted, currency)}.`}
               inputMode="decimal"
               value={amount}
               error={error}

@@ -74,7 +74,7 @@ func (a *app) printRuns(out *printer, q service.RunQuery, page service.RunPage) 
 			warnings = append(warnings, run.ID+": "+warning)
 		}
 	}
-	out.table([]string{"Run", "Started", "Standing", "Plan", "Title", "Quoted ", "Paid ", "Next"}, rows)
+	out.table([]string{"Run", "Started", "Standing", "Plan", "Title", "Planned ", "Paid ", "Next"}, rows)
 	out.section("Warnings", warnings)
 	if page.Next != "" {
 		flags := "runs" + filterFlags(q)

@@ -54,7 +54,7 @@ func findOrder(basis *receipt.Basis, facts *receipt.Facts, name string) (*doc.Or
 func listOrders(why *refusal.Error, basis *receipt.Basis, orders []*doc.Order) *refusal.Error {
 	const most = 20
 	for _, o := range orders[:min(len(orders), most)] {
-		says := fmt.Sprintf("%s is %s from %s, quoted at %s.", o.ID, receipt.SayGoods(basis.Goods(o)), o.Supplier, basis.Snapshot.Currency.Format(o.Quoted))
+		says := fmt.Sprintf("%s is %s from %s, planned at %s.", o.ID, receipt.SayGoods(basis.Goods(o)), o.Supplier, basis.Snapshot.Currency.Format(o.Quoted))
 		why.Problems = append(why.Problems, refusal.Problem{Message: says})
 	}
 	return why

@@ -74,7 +74,7 @@ func foresee(basis *receipt.Basis, wallet *ucp.Wallet, ids []doc.OrderID) Foreca
 		if reason == "" {
 			continue
 		}
-		says := fmt.Sprintf("The order with %s, quoted at %s, will be handed over for a person to place, %s.", order.Supplier, basis.Snapshot.Currency.Format(order.Quoted), why)
+		says := fmt.Sprintf("The order with %s, planned at %s, will be handed over for a person to place, %s.", order.Supplier, basis.Snapshot.Currency.Format(order.Quoted), why)
 		f.HandOver = append(f.HandOver, receipt.HandOver{Order: id, Supplier: order.Supplier, Reason: reason, Quoted: order.Quoted, Says: says})
 		if !slices.Contains(suppliers, order.Supplier) {
 			suppliers = append(suppliers, order.Supplier)

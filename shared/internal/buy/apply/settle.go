@@ -171,16 +171,16 @@ func amountPaid(c money.Currency, order *doc.Order, last *doc.Entry, s Settlemen
 	const remedy = "Check the amount. If it is right, confirm it: --confirm at the command line."
 	switch {
 	case s.Amount == 0 && known == 0 && order.Quoted > 0 && last.State != merchant.Unknown:
-		return 0, refusal.New(refusal.InvalidInput, "How much was paid for order %s? %s's quote was %s.", order.ID, order.Supplier, c.Format(order.Quoted)).
+		return 0, refusal.New(refusal.InvalidInput, "How much was paid for order %s? The plan was to pay %s %s.", order.ID, order.Supplier, c.Format(order.Quoted)).
 			Then("Give the amount in %s, with shipping and tax: --amount at the command line.", c.Code)
 	case s.Amount == 0 || s.Amount == known:
 		return known, nil
 	case s.Confirm:
 	case s.Amount > order.Cap:
-		return 0, refusal.New(refusal.AmountQuestioned, "%s is above the %s that was approved for order %s with %s, which was quoted at %s.",
+		return 0, refusal.New(refusal.AmountQuestioned, "%s is above the %s that was approved for order %s with %s, which was planned at %s.",
 			c.Format(s.Amount), c.Format(order.Cap), order.ID, order.Supplier, c.Format(order.Quoted)).Then(remedy)
 	case 2*s.Amount < order.Quoted:
-		return 0, refusal.New(refusal.AmountQuestioned, "%s is less than half of the %s that order %s with %s was quoted at.",
+		return 0, refusal.New(refusal.AmountQuestioned, "%s is less than half of the %s that order %s with %s was planned at.",
 			c.Format(s.Amount), c.Format(order.Quoted), order.ID, order.Supplier).Then(remedy)
 	}
 	return s.Amount, nil

@@ -244,7 +244,7 @@ func saySharing(c money.Currency, spare, planCap money.Amount, othersStand bool)
 	if spare <= 0 {
 		return who + " have no money to spare: together they must not cost more than " + c.Format(planCap) + "."
 	}
-	return who + " share " + c.Format(spare) + " of spare money, and it can be spent only once. If one costs more than quoted, " +
+	return who + " share " + c.Format(spare) + " of spare money, and it can be spent only once. If one costs more than planned, " +
 		"the others have that much less to spare: together they must not cost more than " + c.Format(planCap) + "."
 }
 

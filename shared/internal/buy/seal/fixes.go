@@ -45,7 +45,7 @@ func fixes(s *doc.Snapshot, plans []*doc.Plan, edges []doc.Condition, stress int
 		return nil
 	}
 	return []refusal.Fix{{
-		ID: "no-conditions", Says: "Drop the required conditions, and test each plan only as it is quoted.",
+		ID: "no-conditions", Says: "Drop the required conditions, and test each plan only with nothing going wrong.",
 		Set: map[string]any{"stress": 0, "conditions": []string{}},
 	}}
 }
