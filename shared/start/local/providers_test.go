@@ -55,7 +55,7 @@ func TestReasoningGoesBackOnlyToTheModelThatGaveIt(t *testing.T) {
 func TestOnlyNovaGetsNovasSettings(t *testing.T) {
 	for id, want := range map[string]string{
 		"us.amazon.nova-pro-v1:0":      `{"maxTokens":4096,"temperature":0} {"inferenceConfig":{"topK":1}}`,
-		"eu.amazon.nova-2-lite-v1:0":   `{"maxTokens":4096,"temperature":0.7,"topP":0.9} null`,
+		"eu.amazon.nova-2-lite-v1:0":   `{"maxTokens":4096,"temperature":0} null`,
 		"us.anthropic.claude-sonnet-5": `{"maxTokens":4096} null`,
 	} {
 		script := modeltest.New(reading("friday"))

@@ -70,15 +70,14 @@ func (p *provider) Ask(ctx context.Context, r model.Request) (model.Reply, error
 // firstNova matches the first generation of Nova, whose ids have no number after the name.
 var firstNova = regexp.MustCompile(`amazon\.nova-[a-z]`)
 
-// advise sets what AWS advises for Nova when it calls tools, which differs by generation.
+// advise sets what AWS advises for Nova when it calls tools. Only the first generation is given topK.
 // Other models keep their defaults, since some refuse a temperature.
 func (p *provider) advise(in *bedrockruntime.ConverseInput) {
-	switch {
-	case firstNova.MatchString(p.id):
+	if strings.Contains(p.id, "amazon.nova") {
 		in.InferenceConfig.Temperature = new(float32(0))
+	}
+	if firstNova.MatchString(p.id) {
 		in.AdditionalModelRequestFields = document.NewLazyDocument(map[string]any{"inferenceConfig": map[string]any{"topK": 1}})
-	case strings.Contains(p.id, "amazon.nova-2-"):
-		in.InferenceConfig.Temperature, in.InferenceConfig.TopP = new(float32(0.7)), new(float32(0.9))
 	}
 }
 
