@@ -40,7 +40,7 @@ func (d *Desk) KeepAsked(ctx context.Context, org, run string, s *doc.Snapshot) 
 	return d.Records.Commit(ctx, nil, []store.Write{write})
 }
 
-// Overtaken returns the first run of a family that has bought part of what an undecided run asks for, or "" if there is none.
+// Overtaken returns the first run of a family that has bought all or part of what an undecided run asks for, or "" if there is none.
 func (d *Desk) Overtaken(ctx context.Context, org, run string) (string, error) {
 	var asked keptIdentities
 	if _, err := d.read(ctx, familyKey(org, run+"/asked"), identitiesFormat, &asked); err != nil {
@@ -50,12 +50,19 @@ func (d *Desk) Overtaken(ctx context.Context, org, run string) (string, error) {
 	if err != nil || first == "" {
 		return "", err
 	}
-	if facts, _, err := d.Facts(ctx, org, first); err != nil || facts.Facts == nil || facts.Bought {
+	facts, _, err := d.Facts(ctx, org, first)
+	if err != nil || facts.Facts == nil {
 		return "", err
 	}
+	if facts.Bought {
+		return first, nil
+	}
 	t, err := d.Tally(ctx, org, first)
-	if err != nil || !t.PartBought() || len(t.Others) > 0 && !t.Missing() {
+	if err != nil {
 		return "", err
+	}
+	if !t.Complete && t.Waiver == nil && (!t.PartBought() || len(t.Others) > 0 && !t.Missing()) {
+		return "", nil
 	}
 	return first, nil
 }
