@@ -274,3 +274,13 @@ func TestTheRestsOfAPurchaseAndOfARunMadeFromItDoNotBothBuy(t *testing.T) {
 		})
 	}
 }
+
+func TestARestKeepsOnlyATitleThatSomebodyChose(t *testing.T) {
+	for given, want := range map[string]string{"dock, chair": "", "New office": "New office"} {
+		o := newOffice(t, "title: "+given+"\n"+officeRequest, officeOffers)
+		first, _ := o.strands(dearerChairs)
+		if _, s, _ := o.rehearsesRest(exitYes, "again", first, "--rest"); s.Request.Title != want {
+			t.Errorf("the rest of %q is called %q", given, s.Request.Title)
+		}
+	}
+}

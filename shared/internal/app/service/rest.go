@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/apply"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -157,6 +158,9 @@ func (s *Service) restateRest(sub *Submission, earlier *doc.Snapshot, items []do
 	}
 	edited.DropIdle(earlier, gone, sub.Without...)
 	edited.SetItems(items, 1)
+	if listsItems(&earlier.Request) {
+		delete(edited, "title") // Without one, the rest is called by its own items.
+	}
 	asked, zone := &earlier.Request, earlier.Zone("")
 	edited["budget"] = request.WrittenBudget(budget, earlier.Currency)
 	edited["timezone"] = asked.Timezone
@@ -169,6 +173,18 @@ func (s *Service) restateRest(sub *Submission, earlier *doc.Snapshot, items []do
 	sub.Files = slices.DeleteFunc(sub.Files, func(a Attachment) bool { return a.Catalog == "" })
 	sub.Request, err = edited.JSON()
 	return err
+}
+
+// listsItems reports whether a request has the title that the page gives it when nobody types one.
+func listsItems(r *doc.Request) bool {
+	const named = 3
+	var names []string
+	for _, item := range r.Items[:min(named, len(r.Items))] {
+		names = append(names, item.Name)
+	}
+	const longest = 150
+	whole := strings.Join(names, ", ")
+	return strings.TrimSuffix(r.Title, " and more") == whole || len(r.Title) >= longest && strings.HasPrefix(whole, r.Title)
 }
 
 // stayRest makes a request that was changed by hand a rest, if the run that it was made from is one.
