@@ -95,8 +95,8 @@ func (a *app) serveSandbox(ctx context.Context, addr string, snapshot *doc.Snaps
 		addresses[supplier.Name] = sandbox.Address(url, supplier.Name)
 		lines = append(lines, fmt.Sprintf("%q: {ucp: %q}", supplier.Name, addresses[supplier.Name]))
 	}
-	err = a.print(map[string]any{"url": url, "release": o.Release, "suppliers": addresses}, func(out *printer) {
-		out.line("The sandbox is at %s. It speaks UCP %s. Press Ctrl-C to stop.", url, o.Release)
+	err = a.print(map[string]any{"url": url, "release": o.Spoken(), "suppliers": addresses}, func(out *printer) {
+		out.line("The sandbox is at %s. It speaks UCP %s. Press Ctrl-C to stop.", url, o.Spoken())
 		out.line("Apply with %s=%s, and see what was taken at %s/ledger.", ucp.EnvToken, sandbox.Token, url)
 		out.shortSection("Before rehearsing, put these under suppliers in the request", lines, 20)
 	})

@@ -59,6 +59,26 @@ func signInSettings(flags map[string]*string) (auth.Settings, error) {
 	return settings, settings.Roles.Check(rules.Roles())
 }
 
+// namingFlags has a refusal's problems name a setting as it was given: by its flag, by its variable, or by both if it is missing.
+func namingFlags(err error, flags map[string]*string) error {
+	why := refusal.As(err)
+	if why == nil {
+		return err
+	}
+	for i, problem := range why.Problems {
+		for _, f := range signInFlags {
+			switch {
+			case f.variable != problem.Field:
+			case *flags[f.variable] != "":
+				why.Problems[i].Field = "--" + f.name
+			case os.Getenv(f.variable) == "":
+				why.Problems[i].Field = "--" + f.name + " or " + f.variable
+			}
+		}
+	}
+	return why
+}
+
 func (a *app) serveCommand() *cobra.Command {
 	var addr, level string
 	var applying, shareEpisodes bool
@@ -68,7 +88,7 @@ func (a *app) serveCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			settings, err := signInSettings(flags)
 			if err != nil {
-				return err
+				return namingFlags(err, flags)
 			}
 			log, err := a.serverLog(level, settings)
 			if err != nil {

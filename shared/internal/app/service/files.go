@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -70,11 +71,29 @@ func ReadFile(path, label string) (data []byte, saved time.Time, err error) {
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, saved, refusal.New(refusal.InvalidInput, "There is no file %s.", label).Then("Check the path.")
+		return nil, saved, refusal.New(refusal.InvalidInput, "There is no file %s.", label).Then("Check the path.%s", addressHint(path))
 	case err != nil:
 		return nil, saved, refusal.New(refusal.InvalidInput, "%s cannot be read: %v.", label, cmp.Or(errors.Unwrap(err), err)).Then("Check the file and its permissions.")
 	case len(data) > intake.MaxFileBytes:
 		return nil, saved, tooLarge
 	}
 	return data, saved, nil
+}
+
+var (
+	hostName = regexp.MustCompile(`(?i)^(localhost|[\w.-]+:\d+|\d+(\.\d+){3}|([a-z\d-]+\.)+[a-z]{2,})$`)
+	fileName = regexp.MustCompile(`(?i)\.(csv|tsv|txt|jsonl?|ndjson|ya?ml|xml|xls[xm]?|ods|html?|md|pdf|zip|gz)$`)
+)
+
+// addressHint returns a further sentence if the first part of a path that does not exist looks like a host.
+func addressHint(path string) string {
+	for parent := filepath.Dir(path); parent != path; path, parent = parent, filepath.Dir(parent) {
+		if _, err := os.Stat(parent); err == nil {
+			break
+		}
+	}
+	if name := filepath.Base(path); !hostName.MatchString(name) || fileName.MatchString(name) {
+		return ""
+	}
+	return " If it is a shop's address, begin it with https://, or with http:// for one on this machine."
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/heard"
@@ -17,13 +18,20 @@ func (a *Asker) Learn(ctx context.Context, draft *doc.Snapshot, shops []*heard.S
 	return a.each(ctx, draft, shops, func(ctx context.Context, t *talk) {
 		if err := t.learn(ctx); err != nil {
 			t.Failure = err.Error()
-			t.Remedy = cmp.Or(t.Remedy, "Check its address and try again, or give its catalog and its terms with quote: never.")
+			t.Remedy = cmp.Or(t.Remedy, "Try again once that is mended, "+orType)
 		}
 	})
 }
 
+// orType ends a remedy with the way to do without asking.
+const orType = "or give its catalog and its terms with quote: never."
+
 func (t *talk) learn(ctx context.Context) error {
 	if err := t.quoter.Meet(ctx); err != nil {
+		// A cause that is known, such as the shop's release, is followed by a semicolon and its own remedy.
+		if !strings.Contains(err.Error(), "; ") {
+			t.Remedy = "Check its address and try again, " + orType
+		}
 		return err
 	}
 	t.Cart = t.quoter.Cart()

@@ -126,3 +126,11 @@ func (s *Sandbox) plays(p Play) bool { return slices.Contains(s.options.Plays, p
 
 // older reports whether the merchants speak 2026-01-11, which they do as its reference merchant does.
 func (s *Sandbox) older() bool { return s.options.Release == release0111 }
+
+// Spoken returns the release in which the merchants take checkouts, or claim to.
+func (o *Options) Spoken() string {
+	if slices.Contains(o.Plays, UnknownRelease) {
+		return futureRelease
+	}
+	return o.Release
+}

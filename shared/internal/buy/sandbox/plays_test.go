@@ -219,3 +219,10 @@ func TestTheReleaseFitsThePlays(t *testing.T) {
 		}
 	}
 }
+
+func TestTheReleaseThatIsAnnouncedIsTheOneThatIsPlayed(t *testing.T) {
+	var o Options
+	if err := o.SetPlays("", []string{string(UnknownRelease)}); err != nil || o.Spoken() != futureRelease {
+		t.Errorf("it speaks %s: %v", o.Spoken(), err)
+	}
+}

@@ -40,15 +40,20 @@ func (c Credentials) Format(f fmt.State, _ rune) {
 // Its errors call the text by name, and quote no more of it than a merchant's origin.
 func ParseCredentials(name, text string) (Credentials, error) {
 	const example = `Write it like {"https://shop.example": {"api_key": "KEY"}, "https://parts.example": {"client_id": "ID", "client_secret": "SECRET"}}.`
-	var entries map[string]credential
-	if json.Unmarshal([]byte(cmp.Or(strings.TrimSpace(text), "{}")), &entries, json.RejectUnknownMembers(true)) != nil {
+	var entries map[string]jsontext.Value
+	if json.Unmarshal([]byte(cmp.Or(strings.TrimSpace(text), "{}")), &entries) != nil {
 		return Credentials{}, refusal.New(refusal.InvalidInput, "%s is not a JSON object of merchants' credentials.", name).Then(example)
 	}
 	all := Credentials{byAddress: map[string]credential{}}
-	for address, c := range entries {
+	for address, entry := range entries {
 		at := merchantAt(address)
 		if at == nil || !confidential(at) {
 			return Credentials{}, refusal.New(refusal.InvalidInput, "In %s, one of the keys is not a merchant's https address, and credentials go only over https or to this machine.", name).Then(example)
+		}
+		var c credential
+		if json.Unmarshal(entry, &c, json.RejectUnknownMembers(true)) != nil {
+			fault := misfit(entry, "api_key", "bearer_token", "client_id", "client_secret", "token_url", "scope", "endpoint")
+			return Credentials{}, refusal.New(refusal.InvalidInput, "In %s, the entry for %s %s.", name, origin(at), fault).Then(example)
 		}
 		c.merchant, c.Endpoint = origin(at)+at.Path, cmp.Or(c.Endpoint, origin(at))
 		if fault := c.fault(); fault != "" {

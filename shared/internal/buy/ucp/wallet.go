@@ -54,16 +54,15 @@ func WalletFromEnv(getenv func(string) string) (Wallet, error) {
 // Its errors call the text by name, and quote none of it.
 func ParseWallet(name, text string) (Wallet, error) {
 	w := Wallet{means: map[string]means{}}
-	malformed := refusal.New(refusal.InvalidInput, "%s is not a JSON object of payment tokens.", name).
-		Then(`Write it like {"https://shop.example": "tok_1", "Acme": {"token": "tok_2", "handler": "gpay"}}.`)
+	const example = `Write it like {"https://shop.example": "tok_1", "Acme": {"token": "tok_2", "handler": "gpay"}}.`
 	var entries map[string]jsontext.Value
 	if json.Unmarshal([]byte(cmp.Or(strings.TrimSpace(text), "{}")), &entries) != nil {
-		return Wallet{}, malformed
+		return Wallet{}, refusal.New(refusal.InvalidInput, "%s is not a JSON object of payment tokens.", name).Then(example)
 	}
 	for key, value := range entries {
 		var m means
 		if json.Unmarshal(value, &m.Token) != nil && json.Unmarshal(value, &m, json.RejectUnknownMembers(true)) != nil {
-			return Wallet{}, malformed
+			return Wallet{}, refusal.New(refusal.InvalidInput, "In %s, an entry %s.", name, misfit(value, "token", "handler", "instrument")).Then(example)
 		}
 		if err := w.add(name, key, m); err != nil {
 			return Wallet{}, err

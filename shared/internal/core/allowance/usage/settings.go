@@ -138,8 +138,8 @@ func (s *Settings) add(words []string, fault func(message, remedy string)) {
 			}
 		case option == "url":
 			m.URL = value
-			if u, err := url.Parse(value); err != nil || u.Host == "" || u.User != nil || u.Scheme != "http" && u.Scheme != "https" {
-				fault("has a url that will not do", "Write one with no password, such as url=http://localhost:11434/v1.")
+			if why := urlFault(value); why != "" {
+				fault("has a url that "+why, "Write one such as url=http://localhost:11434/v1.")
 			}
 		case option == "key" && m.Provider == OpenAI:
 			if m.KeyVariable = value; !variable.MatchString(value) {
@@ -152,7 +152,7 @@ func (s *Settings) add(words []string, fault func(message, remedy string)) {
 		case option == "region" && m.Provider == Bedrock:
 			m.Region = value
 		default:
-			fault("has an unknown option", "The options are price=, url=, key= and api= for openai, and region= for bedrock. A comma goes between models.")
+			fault("has an unknown option"+optionName(word), "The options are price=, url=, key= and api= for openai, and region= for bedrock. A comma goes between models.")
 		}
 	}
 	m.Name = m.Provider + ":" + m.ID
@@ -160,6 +160,31 @@ func (s *Settings) add(words []string, fault func(message, remedy string)) {
 		m.Name = fmt.Sprintf("%s:%s#%d", m.Provider, m.ID, n)
 	}
 	s.Models = append(s.Models, m)
+}
+
+// urlFault returns what is wrong with a model's address, or "" if nothing is.
+func urlFault(address string) string {
+	scheme, _, _ := strings.Cut(strings.ToLower(address), "://")
+	switch u, err := url.Parse(address); {
+	case scheme != "http" && scheme != "https":
+		return "does not begin with http:// or https://"
+	case err != nil || u.Host == "":
+		return "cannot be read"
+	case u.User != nil:
+		return "holds a user or a password"
+	}
+	return ""
+}
+
+// namedOption matches a short word before an equals sign and a value, which a misplaced key would not be.
+var namedOption = regexp.MustCompile(`^([A-Za-z_-]{1,12}=)[^=]`)
+
+// optionName returns a comma and an option's name, or "" if it is not safe to repeat.
+func optionName(word string) string {
+	if found := namedOption.FindStringSubmatch(word); found != nil {
+		return ", " + strconv.Quote(found[1])
+	}
+	return ""
 }
 
 func parsePrice(text string) *Price {
