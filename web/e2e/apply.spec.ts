@@ -97,18 +97,46 @@ test.describe("with a payment token", () => {
 });
 
 test.describe("with a shop that ships", () => {
-  test.use({ env: { ...applying, REHEARSAL_PAYMENT_TOKEN: "success_token" }, play: "ships" });
+  test.use({
+    env: { ...applying, REHEARSAL_PAYMENT_TOKEN: "success_token", REHEARSAL_FETCH_ALLOW: "127.0.0.1" },
+    play: "ships",
+  });
+
+  test("half an address is warned of, and can be completed before anything is ordered", async ({ page, shop }) => {
+    const suppliers = { A: { ucp: `${shop.url}/A`, quote: "live" } };
+    const destination = { name: "Ada", city: "Ulm", country: "DE" };
+    const warning = page.locator(".notice").getByText(/^The destination lacks its street and postal_code, so/);
+    await page.goto(await startRun(page, offers, { plans: ["A"], suppliers, destination }));
+    await expect(warning).toHaveCount(1);
+    await expect(button(page, "Complete the address")).toBeVisible();
+    await acceptButton(page).click();
+    await button(page, "Apply this plan…").click();
+    await expect(warning).toHaveCount(1);
+    const confirmation = page.getByRole("group", { name: "Apply this plan" });
+    await expect(confirmation).toContainText("Nothing will be paid");
+    await expect(confirmation).not.toContainText(/will order from|rehearsal again/);
+    await confirmation.getByRole("button", { name: "Complete the address" }).click();
+    await page.getByLabel("Street").fill("Hauptstraße 1");
+    await page.getByLabel("Postal code").fill("89073");
+    await button(page, "Rehearse with this address").click();
+    await acceptButton(page).click();
+    await button(page, "Apply this plan…").click();
+    await expect(warning).toHaveCount(0);
+    await button(page, /^Order and pay/).click();
+    await expect(receipts(page)).toContainText("Paid");
+  });
 
   test("the rest asks for what the address lacks, and is then paid", async ({ page, shop }) => {
     await accept(page, shop, { name: "Ada", city: "Ulm" });
     await button(page, /^Order and pay/).click();
     await expect(receipts(page)).toContainText("the destination lacks its street, postal_code and country");
-    await page.getByRole("radio", { name: /^No/ }).check();
+    await expect(receipts(page)).not.toContainText("rehearsal again");
+    await page.getByRole("radio", { name: /^No.*try again/ }).check();
     await button(page, "Record it").click();
     await page.getByLabel("Street").fill("Hauptstraße 1");
     await page.getByLabel("Postal code").fill("89073");
     await page.getByLabel("Country").selectOption("DE");
-    await expect(page.getByLabel("City")).toHaveCount(0);
+    await expect(page.getByLabel("City")).toHaveValue("Ulm");
     await inspect(page, "missing-address");
     await button(page, "Rehearse what is missing").click();
     await acceptButton(page).click();

@@ -1113,7 +1113,7 @@ export interface components {
             /** @description In the same currency, unless it names another */
             budget?: string;
             deadline?: string;
-            /** @description Fields of the destination, such as street. A rest can only add those that are missing */
+            /** @description Fields of the destination, such as street. Once something is bought or in doubt, a rest can only add to them */
             destination?: {
                 [key: string]: string;
             };
@@ -1819,7 +1819,16 @@ export interface components {
             supplier: string;
             whole: boolean;
         };
+        FamilyAddress: {
+            /** @description The fields that a rest cannot change, since something is bought for them or in doubt */
+            fixed: components["schemas"]["Destination"];
+            /** @description A shop that ships will not be paid until the latest destination is completed */
+            incomplete?: boolean;
+            /** @description The destination of the purchase that began last, which a further rest keeps */
+            latest: components["schemas"]["Destination"];
+        };
         FamilyTotal: {
+            address?: components["schemas"]["FamilyAddress"];
             /** @description Who chose to do without that, and when */
             given_up?: components["schemas"]["GivenUp"];
             /** Format: int64 */
@@ -2163,7 +2172,7 @@ export interface components {
             action: "wait" | "cancel" | "accept" | "ask" | "withdraw" | "again" | "take" | "order_by_hand" | "apply" | "settle" | "rest" | "change" | "give_up" | "open_run" | "receipts";
             /** @description For apply: it buys what another run has bought, and is refused without buy_again */
             buy_again?: boolean;
-            /** @description For a POSIX shell. AMOUNT and REFERENCE are for the person to fill in */
+            /** @description For a POSIX shell. Words in capitals, such as AMOUNT and STREET, are for the person to fill in */
             command: string;
             /** @description For settle and receipts: the merchant's own page for an order that it did not complete */
             link?: string;
@@ -2485,6 +2494,7 @@ export interface components {
             settled_by?: string;
             settlements?: components["schemas"]["Settled"][];
             shipping_option?: string;
+            shop?: string;
             supplier: string;
         };
         Receipts: {

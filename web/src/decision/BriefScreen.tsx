@@ -8,6 +8,7 @@ import { localTime, wallTime } from "../lib/time";
 import { useAnchor } from "../lib/useAnchor";
 import { count, list } from "../lib/words";
 import { Apply } from "../purchase/Apply";
+import { AddressWarning } from "../purchase/CompleteAddress";
 import { Ticket } from "../report/Answer";
 import { sayRequest } from "../report/ReportView";
 import { LeftOut } from "../report/WhatToBuy";
@@ -61,6 +62,7 @@ function Accepted({ brief, run }: { brief: Api["Brief"]; run: Run }) {
       <div className="stack">
         {(!stands || leadsElsewhere(run)) && <StandingNotice run={run} here="brief" />}
         <Family run={run} />
+        {stands && <AddressWarning run={run} />}
         <Ticket
           look={stands ? undefined : "spent"}
           eyebrow={run.standing.label}

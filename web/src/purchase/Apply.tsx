@@ -18,6 +18,7 @@ import { Notice } from "../ui/Notice";
 import { Section } from "../ui/Screen";
 import { Sentences } from "../ui/Sentences";
 import { sendApply, useApply, useOutlook } from "./apply";
+import { CompleteAddress, lacksAddress } from "./CompleteAddress";
 import { Receipts } from "./Receipts";
 
 interface BoughtBeforeProps {
@@ -59,6 +60,8 @@ interface OrderProps {
 /** Says what applying will do: whom it pays, and whom it leaves to a person. */
 function Consequences({ brief, outlook: { hand_over, pays_nothing, says, destination } }: OrderProps) {
   const { results: plan } = brief;
+  // The page has a button in place of the command that ends the forecast.
+  const forecast = says.replace(/ Add that to the request.*/, "");
   const paid = plan.orders.filter(({ id }) => !hand_over.some(({ order }) => order === id));
   const quoted = plan.quoted - hand_over.reduce((sum, order) => sum + order.quoted, 0);
   return (
@@ -76,7 +79,7 @@ function Consequences({ brief, outlook: { hand_over, pays_nothing, says, destina
           Deliver to: <strong>{destination}</strong>
         </p>
       )}
-      {says && <p>{pays_nothing ? <strong>{says}</strong> : says}</p>}
+      {forecast && <p>{pays_nothing ? <strong>{forecast}</strong> : forecast}</p>}
       <Sentences of={hand_over.map((order) => order.says)} />
       <p>Once it begins, no approval can be revoked.</p>
     </>
@@ -90,9 +93,11 @@ function Order({ brief, outlook, cancel }: OrderProps & { cancel: () => void }) 
   const repeat = isRefusal(apply.error, "already_applied") ? apply.error : undefined;
   const earlier = repeat && (repeat.restOf ?? /^Run (\S+) /.exec(repeat.message)?.[1]);
   const cap = money(plan.cap, brief);
+  const about = useRun(run).data;
   return (
     <>
       <Consequences brief={brief} outlook={outlook} />
+      {about && lacksAddress(outlook.says) && <CompleteAddress run={about} />}
       {/* "Buy again" stands apart from the first button, so that a double click cannot reach it. */}
       <div className="row">
         {!earlier && (

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { Refusal } from "../api/refusal";
-import { refreshRuns, useRehearse } from "../api/runs";
+import { refreshRuns, useRehearse, useRun } from "../api/runs";
 import type { Api, Run } from "../api/types";
 import { amountIn } from "../lib/money";
 import { list } from "../lib/words";
@@ -10,7 +10,6 @@ import { Button } from "../ui/Button";
 import { Failure } from "../ui/Failure";
 import { Input } from "../ui/Field";
 import { Form } from "../ui/Form";
-import { useReceipts } from "./apply";
 import { MissingAddress } from "./MissingAddress";
 
 interface LimitsProps {
@@ -68,16 +67,20 @@ export function BuyRest({ run, step, primary }: { run: Run; step: Step; primary:
     void refreshRuns();
   };
   const from = step.run ?? run.id;
-  const lacksAddress = useReceipts(from).data?.receipts.some(({ reason }) => reason === "no_destination");
+  const address = useRun(from).data?.standing.family?.address;
+  const [correcting, setCorrecting] = useState(false);
+  const asksAddress = address !== undefined && (address.incomplete || correcting);
+  const mayCorrect = address !== undefined && Object.keys(address.latest).length > Object.keys(address.fixed).length;
   const [destination, setDestination] = useState<Api["Destination"]>();
   const start = (amend?: Api["Amendments"]) =>
     rehearse.mutate({ again: from, rest: true, without: step.without, amend }, { onError });
   const label = labelFor(run) + (step.without ? ` without ${list(step.without)}` : "");
   return (
     <div className="stack tight">
-      {fields.length === 0 && lacksAddress && (
+      {fields.length === 0 && asksAddress && (
         <MissingAddress
-          run={from}
+          given={address.latest}
+          fixed={address.fixed}
           label={label}
           busy={rehearse.isPending}
           onSubmit={(added) => {
@@ -86,7 +89,7 @@ export function BuyRest({ run, step, primary }: { run: Run; step: Step; primary:
           }}
         />
       )}
-      {fields.length === 0 && !lacksAddress && (
+      {fields.length === 0 && !asksAddress && (
         <Button
           look={primary ? "primary" : undefined}
           className="more"
@@ -95,6 +98,11 @@ export function BuyRest({ run, step, primary }: { run: Run; step: Step; primary:
           onClick={() => start()}
         >
           {label}
+        </Button>
+      )}
+      {fields.length === 0 && !asksAddress && mayCorrect && (
+        <Button look="quiet" className="more" onClick={() => setCorrecting(true)}>
+          Correct the address first
         </Button>
       )}
       <AsksAgain run={from} />

@@ -1,9 +1,7 @@
 import { useState } from "react";
-import { useReport } from "../api/runs";
 import type { Api } from "../api/types";
 import { countryOptions } from "../lib/places";
 import { Button } from "../ui/Button";
-import { Failure } from "../ui/Failure";
 import { Input, Select } from "../ui/Field";
 import { Form } from "../ui/Form";
 
@@ -17,34 +15,34 @@ const labels = {
 const parts = ["name", "street", "city", "region", "postal_code"] as const;
 
 interface Props {
-  run: string;
+  given: Api["Destination"];
+  /** The fields that can no longer be changed, since something is bought for them. */
+  fixed?: Api["Destination"];
   /** What the button says. */
   label: string;
   busy: boolean;
+  /** Gets only the fields that were changed. */
   onSubmit: (destination: Api["Destination"]) => void;
 }
 
-/** Asks for the fields that a run's destination left blank. A rest cannot change the others. */
-export function MissingAddress({ run, label, busy, onSubmit }: Props) {
-  const report = useReport(run);
-  const [added, setAdded] = useState<Api["Destination"]>({});
-  if (!report.data) return <Failure error={report.error} />;
-  const given = report.data.request.destination ?? {};
+/** Lets a person complete or correct a destination. */
+export function MissingAddress({ given, fixed = {}, label, busy, onSubmit }: Props) {
+  const [changed, setChanged] = useState<Api["Destination"]>({});
   const field = (part: keyof Api["Destination"]) => ({
-    value: added[part] ?? "",
-    onChange: (value: string) => setAdded({ ...added, [part]: value }),
+    value: changed[part] ?? given[part] ?? "",
+    onChange: (value: string) => setChanged({ ...changed, [part]: value }),
   });
-  const submit = () => onSubmit(Object.fromEntries(Object.entries(added).filter(([, value]) => value.trim() !== "")));
+  const submit = () => onSubmit(Object.fromEntries(Object.entries(changed).filter(([, value]) => value.trim() !== "")));
   return (
     <Form onSubmit={submit}>
-      <p className="hint">A shop that ships is paid only with a full address. Add what it lacks.</p>
+      <p className="hint">A shop that ships is paid only with a full address.</p>
       <div className="fields">
         {parts
-          .filter((part) => !given[part])
+          .filter((part) => !fixed[part])
           .map((part) => (
             <Input key={part} label={labels[part]} {...field(part)} />
           ))}
-        {!given.country && (
+        {!fixed.country && (
           <Select label="Country" options={[["", "No country given"], ...countryOptions()]} {...field("country")} />
         )}
       </div>

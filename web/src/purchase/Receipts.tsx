@@ -87,7 +87,7 @@ function Receipt({ one, all }: { one: Api["Receipt"]; all: Api["Receipts"] }) {
         <h3>Order from {supplier}</h3>
         <Badge {...look} />
       </div>
-      <p>{one.says}</p>
+      <p>{inPageWords(one.says)}</p>
       <Choices of={one.reason === "code_refused" ? { shipping_option: one.shipping_option } : one} />
       <ul className="sentences">
         {goods.map(({ item, offer, title, url, ...amount }) => (
@@ -103,6 +103,11 @@ function Receipt({ one, all }: { one: Api["Receipt"]; all: Api["Receipts"] }) {
           <WebLink href={one.link}>
             {outcome === "handed_over" ? `Finish and pay at ${supplier}` : `See it at ${supplier}`}
           </WebLink>
+        </p>
+      )}
+      {one.shop && (
+        <p>
+          <WebLink href={one.shop}>Go to {supplier}</WebLink>
         </p>
       )}
       {!all.dry_run && <CartLink cart={one.cart} supplier={supplier} minor={Boolean(one.link)} />}
@@ -158,5 +163,13 @@ export function Receipts({ of: all, family }: { of: Api["Receipts"]; family?: Ap
         ))}
       </ol>
     </div>
+  );
+}
+
+/** Puts the page's own way to complete an address in place of the command. */
+function inPageWords(says: string): string {
+  return says.replace(
+    /rehearse the rest with the full address: rehearsal again .*/,
+    "give the full address on this page.",
   );
 }

@@ -79,7 +79,12 @@ function SettleForm({ close, ...props }: Props & { close?: () => void }) {
           legend={question}
           options={[
             ["yes", "Yes, it was paid"],
-            ["no", receipt?.outcome === "handed_over" ? "No, and I will not place it" : "No, or it was refunded"],
+            [
+              "no",
+              receipt?.outcome === "handed_over"
+                ? "No. Close this order, so that I can try again or do without"
+                : "No, or it was refunded",
+            ],
           ]}
           value={answer}
           onChange={revising<"yes" | "no">(setAnswer)}

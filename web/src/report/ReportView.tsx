@@ -11,6 +11,7 @@ import { localZone, wallTime } from "../lib/time";
 import { useAnchor } from "../lib/useAnchor";
 import { count, list, number } from "../lib/words";
 import { ModelsPart } from "../model/ModelsPart";
+import { AddressWarning } from "../purchase/CompleteAddress";
 import { WhatMoved } from "../run/WhatMoved";
 import { Family, Warnings } from "../standing/StandingNotice";
 import { isIn, leadsElsewhere, lookOf } from "../standing/standing";
@@ -73,6 +74,7 @@ export function ReportView({ run, report, title }: { run: Run; report: Report; t
       <div className="stack">
         {!answered && <ReportStanding run={run} changes={changes} />}
         <Family run={run} />
+        {action && <AddressWarning run={run} />}
         {leading && leading.id !== report.recommended ? (
           <OtherAnswer run={run} report={report} plan={leading} action={action} />
         ) : (

@@ -255,6 +255,8 @@ func receiptLines(one receipt.Receipt) []string {
 		lines = append(lines, "  "+one.Supplier+" knows it as "+one.Ref)
 	}
 	switch {
+	case one.Shop != "":
+		lines = append(lines, "  The shop: "+one.Shop)
 	case one.Link == "":
 	case one.Outcome == merchant.Held || one.Outcome == merchant.Undone:
 		lines = append(lines, "  "+one.Supplier+" gave this link with its refusal: "+one.Link)

@@ -47,7 +47,7 @@ func TestARestCompletesTheDestinationAndPaysOnlyWhatWasHandedOver(t *testing.T) 
 	}
 	o.gives(exitYes, "settle", "--not-paid", run, string(step.Order))
 	lacksNone(t, o.gives(exitUsage, "again", run, "--rest", "--to", "street=STREET"), "does not give a field")
-	lacksNone(t, o.gives(exitUsage, "again", run, "--rest", "--to", "city=Bonn"), "must keep its currency and its destination")
+	lacksNone(t, o.gives(exitUsage, "again", run, "--rest", "--to", "city=Bonn"), "must keep its destination")
 	rest, _ := o.quotes("again", run, "--rest", "--to", "street=Hauptstraße 1", "--to", "postal_code=01067")
 	lacksNone(t, o.gives(exitYes, "apply", o.accepted(rest)), "Deliver to: Ada Byron, Hauptstraße 1, Ulm, 01067, DE")
 	o.hasPaid(wholeOffice, 500000)

@@ -1,35 +1,60 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"time"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
 	quotes "github.com/rehearsal/rehearsal/shared/internal/buy/quote"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/rest"
 )
 
 // sayWhoMayBeAsked tells the person, before a submission goes to a server, which shops may get their address.
-func (a *app) sayWhoMayBeAsked(ctx context.Context, c client, sub service.Submission) {
+// It says nothing, and returns the refusal, if that is a rest to an address that the server would refuse.
+func (a *app) sayWhoMayBeAsked(ctx context.Context, c client, sub service.Submission) error {
 	var shops []string
 	var to doc.Destination
 	switch {
 	case sub.Again != "":
-		shops, to = askedBy(ctx, c, sub.Again)
+		run, err := c.Run(ctx, c.who, sub.Again)
+		if err != nil {
+			break // Rehearsing it again will say why it cannot be read.
+		}
+		var address rest.FamilyAddress
+		if family := run.Standing.Family; family != nil && (sub.Rest || run.Standing.RestOf != "") {
+			address = family.Address
+		}
+		added := destinationOf(sub.Amend.Destination)
+		if added.Contradicts(address.Fixed) {
+			return address.Refusal(cmp.Or(run.Standing.RestOf, run.ID))
+		}
+		shops, to = askedBy(run, added, address.Latest)
 	case sub.Example == "":
 		shops, to = foresee(ctx, sub)
 	}
 	if shops != nil {
 		newPrinter(a.Stderr).line("%s", quotes.Forewarning(shops, to))
 	}
+	return nil
 }
 
-// askedBy returns the shops that an earlier run asked. If the run cannot be read, rehearsing it again will say why.
-func askedBy(ctx context.Context, c client, id string) (shops []string, to doc.Destination) {
-	run, err := c.Run(ctx, c.who, id)
-	if err != nil || run.Told == nil {
+// destinationOf reads some fields as a request would. It leaves out any that is faulty, which the server will report.
+func destinationOf(fields map[string]string) doc.Destination {
+	written, _ := json.Marshal(map[string]any{"destination": fields})
+	r, _ := request.Read("", written, request.Defaults{Now: time.Now(), Timezone: "UTC"})
+	return r.Destination
+}
+
+// askedBy returns the shops that an earlier run asked, and a destination with every part that it had or that more has.
+func askedBy(run service.Run, more ...doc.Destination) (shops []string, to doc.Destination) {
+	if run.Told == nil {
 		return nil, to
 	}
 	for _, shop := range run.Told.Shops {
@@ -39,6 +64,11 @@ func askedBy(ctx context.Context, c client, id string) (shops []string, to doc.D
 	parts := map[string]string{}
 	for _, part := range run.Told.Parts {
 		parts[part] = part
+	}
+	for _, d := range more {
+		for _, part := range d.Given() {
+			parts[part] = part
+		}
 	}
 	return shops, doc.Destination{
 		Name: parts["name"], Street: parts["street"], City: parts["city"], Region: parts["region"],

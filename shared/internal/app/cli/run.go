@@ -78,7 +78,9 @@ func (a *app) rehearse(ctx context.Context, c client, sub service.Submission, ou
 		}
 	}
 	if a.onServer {
-		a.sayWhoMayBeAsked(ctx, c, sub)
+		if err := a.sayWhoMayBeAsked(ctx, c, sub); err != nil {
+			return err
+		}
 	}
 	var run service.Run
 	var created bool

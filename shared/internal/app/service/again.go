@@ -29,7 +29,7 @@ type Amendments struct {
 	// Quantities are totals, whatever the request's times.
 	Quantities map[string]int64 `json:"quantities,omitempty" doc:"Units in all, by item; 0 leaves the item out"`
 	// Destination leaves the fields that it does not name as they are.
-	Destination map[string]string `json:"destination,omitempty" doc:"Fields of the destination, such as street. A rest can only add those that are missing"`
+	Destination map[string]string `json:"destination,omitempty" doc:"Fields of the destination, such as street. Once something is bought or in doubt, a rest can only add to them"`
 	// Lists serves a request from another machine, whose lists the server cannot read again by itself.
 	Lists []Attachment `json:"lists,omitempty" maxItems:"100" doc:"Today's data for the lists that were sent with the request, by path"`
 }

@@ -139,7 +139,7 @@ func (s *Service) readFamily(ctx context.Context, d *dossier) error {
 	d.Family = standing.Family{
 		First: f.RestOf, Complete: f.Complete, Missing: f.Missing, OverBudget: f.Missing && f.MoneyLeft <= 0, Outdated: f.Outdated,
 		Applying: f.Applying, Doubtful: f.Doubtful, Others: f.Others, Declined: f.Declined, Rests: f.Rests, Paid: f.Paid,
-		InDoubt: f.InDoubt, Suppliers: f.Suppliers, Lacks: f.Lacks, Avoidable: f.Avoidable, Without: f.Without,
+		InDoubt: f.InDoubt, Suppliers: f.Suppliers, Lacks: f.Lacks, Avoidable: f.Avoidable, Without: f.Without, Address: f.Address,
 	}
 	if f.Waiver != nil {
 		d.Family.GivenUp = &standing.GivenUp{By: f.Waiver.By, At: f.Waiver.At}

@@ -198,6 +198,9 @@ func (s *Service) room(ctx context.Context, who auth.Principal) error {
 // sub is resolved, and repeated says that it came from an earlier run. ask is nil unless it asks for approval.
 func (s *Service) freeze(ctx context.Context, who auth.Principal, sub Submission, repeated bool, ask *askInput) (run.Run, error) {
 	now := s.Now()
+	if err := sub.checkHeading(now); err != nil {
+		return run.Run{}, err
+	}
 	in, err := s.input(ctx, who, sub, now)
 	if err != nil {
 		return run.Run{}, err

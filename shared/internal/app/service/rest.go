@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/apply"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -103,7 +104,24 @@ func (s *Service) narrow(ctx context.Context, org string, sub Submission, next *
 	if begun {
 		next.Within = sub.Within // The request for approval was for the purchase that has been made.
 	}
-	return s.restateRest(next, earlier, items, max(budget, 1))
+	to := f.Tally.Address.Latest
+	if !begun {
+		to = f.Tally.Address.After(earlier.Request.Destination)
+	}
+	return s.restateRest(next, earlier, items, max(budget, 1), to)
+}
+
+// checkHeading refuses a rest for another currency or destination before any shop is given the address.
+func (sub *Submission) checkHeading(now time.Time) error {
+	if sub.remainder == nil {
+		return nil
+	}
+	r, problems := request.Read("", sub.Request, request.Defaults{Now: now, Timezone: sub.Timezone})
+	if len(problems) > 0 {
+		return nil // The freeze reports them, and asks no shop.
+	}
+	f := sub.remainder.family
+	return f.CheckHeading(f.Tally, r.Currency, r.Destination)
 }
 
 func checkPlain(sub Submission) error {
@@ -146,9 +164,9 @@ func (s *Service) frozenSnapshot(ctx context.Context, org, id string) (*doc.Snap
 	return doc.ReadSnapshot(stored)
 }
 
-// restateRest rewrites the request behind an earlier snapshot for some items and a budget.
+// restateRest rewrites the request behind an earlier snapshot for some items, a budget and a destination.
 // Its lists are not read again, and a deadline such as "friday" stays the day that it was.
-func (s *Service) restateRest(sub *Submission, earlier *doc.Snapshot, items []doc.Item, budget money.Amount) error {
+func (s *Service) restateRest(sub *Submission, earlier *doc.Snapshot, items []doc.Item, budget money.Amount, to doc.Destination) error {
 	edited, err := request.Edit(sub.Request)
 	if err != nil {
 		return err
@@ -163,6 +181,9 @@ func (s *Service) restateRest(sub *Submission, earlier *doc.Snapshot, items []do
 	}
 	asked, zone := &earlier.Request, earlier.Zone("")
 	edited["budget"] = request.WrittenBudget(budget, earlier.Currency)
+	if to != asked.Destination {
+		edited["destination"] = to
+	}
 	edited["timezone"] = asked.Timezone
 	edited["deadline"] = request.Exactly(asked.Deadline, zone)
 	if was, _ := request.Read("", sub.Request, request.Defaults{Now: s.Now(), Timezone: asked.Timezone}); was.OrderNow || asked.OrderAt <= calendar.InstantOf(s.Now()) {

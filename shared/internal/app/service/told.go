@@ -36,14 +36,6 @@ func toldOf(s *doc.Snapshot, asked []doc.AskedShop) *Told {
 	if told.Shops == nil {
 		return nil
 	}
-	to := s.Request.Destination
-	for _, part := range [...]struct{ key, value string }{
-		{"name", to.Name}, {"street", to.Street}, {"city", to.City}, {"region", to.Region},
-		{"postal_code", to.PostalCode}, {"country", to.Country}, {"email", to.Email}, {"phone", to.Phone},
-	} {
-		if part.value != "" {
-			told.Parts = append(told.Parts, part.key)
-		}
-	}
+	told.Parts = s.Request.Destination.Given()
 	return told
 }

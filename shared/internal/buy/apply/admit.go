@@ -93,7 +93,7 @@ func (d *Desk) PartBought(ctx context.Context, org, madeFrom string, s *doc.Snap
 			continue
 		}
 		f, err := d.Family(ctx, org, first)
-		if err != nil || s.Request.Destination.Completes(f.First().Request.Destination) {
+		if to := s.Request.Destination; err != nil || to.Completes(f.First().Request.Destination) || to.Completes(f.Tally.Address.Fixed) {
 			return f, err
 		}
 	}

@@ -40,7 +40,7 @@ func DryRun(ctx context.Context, basis *receipt.Basis, by string, now time.Time,
 	}
 	p.DryRun = true
 	for i := range p.Receipts.Receipts {
-		p.Receipts.Receipts[i].Link = "" // The sandbox is gone.
+		p.Receipts.Receipts[i].Link, p.Receipts.Receipts[i].Shop = "", "" // The sandbox is gone.
 	}
 	return p.Receipts, nil
 }

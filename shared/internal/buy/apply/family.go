@@ -23,7 +23,7 @@ const familiesCollection = "purchase-families"
 
 const (
 	rosterFormat = "rehearsal.family/1"
-	tallyFormat  = "rehearsal.family-tally/2"
+	tallyFormat  = "rehearsal.family-tally/3"
 	linkFormat   = "rehearsal.family-link/1"
 )
 
@@ -178,7 +178,11 @@ func (d *Desk) family(ctx context.Context, org, first string, more []canon.Hash)
 	if err != nil {
 		return nil, err
 	}
-	return f, d.addOthers(ctx, f, slices.Concat(f.identities, f.roster.Identities, more, []canon.Hash{missing}))
+	missingNow, err := identityByName(f.Items(f.Tally, f.First()), f.Tally.Address.Latest)
+	if err != nil {
+		return nil, err
+	}
+	return f, d.addOthers(ctx, f, slices.Concat(f.identities, f.roster.Identities, more, slices.Compact([]canon.Hash{missing, missingNow})))
 }
 
 // restOn adds the check that a purchase's journal has not grown.

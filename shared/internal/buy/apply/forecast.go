@@ -79,7 +79,7 @@ func foresee(basis *receipt.Basis, wallet *ucp.Wallet, ids []doc.OrderID) Foreca
 		if !slices.Contains(suppliers, order.Supplier) {
 			suppliers = append(suppliers, order.Supplier)
 		}
-		unaddressed = unaddressed || reason == merchant.NoDestination
+		unaddressed = unaddressed || reason == merchant.NoDestination && !ships(basis, order)
 		if reason == merchant.OtherCurrency {
 			foreign = append(foreign, order.Supplier)
 		}
@@ -113,6 +113,8 @@ func whyHandedOver(basis *receipt.Basis, wallet *ucp.Wallet, order *doc.Order) (
 		return merchant.NoToken, "since a payment token is sent only over https"
 	case wallet != nil && !wallet.Pays(order.Supplier, order.Endpoint):
 		return merchant.NoToken, "since there is no payment token for the supplier"
+	case basis.Snapshot.Request.Destination.Missing() != nil && ships(basis, order):
+		return merchant.NoDestination, "since the supplier ships it and the destination is not a full address"
 	case basis.Snapshot.Request.Destination.Missing() != nil && !ucp.MayBeSandbox(order.Endpoint):
 		return merchant.NoDestination, "since the destination is not a full address, unless the supplier ships nothing"
 	}
@@ -122,6 +124,11 @@ func whyHandedOver(basis *receipt.Basis, wallet *ucp.Wallet, order *doc.Order) (
 		}
 	}
 	return "", ""
+}
+
+// ships reports whether an order's supplier is known to ship.
+func ships(basis *receipt.Basis, order *doc.Order) bool {
+	return basis.Snapshot.Source.Supplier(order.Supplier).Terms.Ships
 }
 
 // NoteHandOvers adds to a dry run's receipts what a real purchase would hand over, and words them so

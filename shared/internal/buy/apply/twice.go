@@ -50,7 +50,7 @@ func NoteOverlaps(r *receipt.Receipts, overlaps map[doc.OrderID]Overlap) {
 		case !found:
 		case one.Outcome == merchant.HandedOver:
 			one.Says = fmt.Sprintf("Do not place this order, since %s. Record it as not paid, unless you have paid it already.", overlap.Clause())
-			one.Link, one.Cart = "", nil
+			one.Link, one.Shop, one.Cart = "", "", nil
 		case one.Outcome == merchant.Applied:
 			one.Says += fmt.Sprintf(" This is bought twice, since %s too.", overlap.Clause())
 		default:

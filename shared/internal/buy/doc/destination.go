@@ -34,6 +34,11 @@ func (d Destination) Completes(earlier Destination) bool {
 	return slices.EqualFunc(earlier.parts(), d.parts(), func(was, is string) bool { return was == "" || was == is })
 }
 
+// Contradicts reports whether d and another destination both give some field, and give it differently.
+func (d Destination) Contradicts(other Destination) bool {
+	return !slices.EqualFunc(d.parts(), other.parts(), func(a, b string) bool { return a == "" || b == "" || a == b })
+}
+
 // Say returns a destination on one line, or "" if nothing of it is given.
 func (d Destination) Say() string {
 	return strings.Join(slices.DeleteFunc(d.parts(), func(part string) bool { return part == "" }), ", ")
@@ -41,6 +46,17 @@ func (d Destination) Say() string {
 
 func (d Destination) parts() []string {
 	return []string{d.Name, d.Street, d.City, d.Region, d.PostalCode, d.Country, d.Email, d.Phone}
+}
+
+// Given returns the fields that are filled in, as a request names them.
+func (d Destination) Given() (fields []string) {
+	values := d.parts()
+	for i, field := range [...]string{"name", "street", "city", "region", "postal_code", "country", "email", "phone"} {
+		if values[i] != "" {
+			fields = append(fields, field)
+		}
+	}
+	return fields
 }
 
 // SayMissing returns all of [Destination.Missing] in words: "street, city and country".

@@ -65,6 +65,8 @@ type Terms struct {
 	UCP string `json:"ucp,omitzero"`
 	// Live means that the terms were learnt from the shop's checkout, which was given the destination.
 	Live bool `json:"live,omitzero"`
+	// Ships means that a shop which was asked said that it ships, and is not Rehearsal's sandbox. It is paid only with a full address.
+	Ships bool `json:"ships,omitzero"`
 }
 
 // An Offer is one thing that a supplier sells. Its prices, stock, minimum and

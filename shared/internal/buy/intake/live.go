@@ -176,6 +176,7 @@ func (q *inquiry) fit(draft *doc.Snapshot, built *source.Built) (fitted doc.Sour
 		}
 		fit := shop.Fit(draft, s, built.HasFee(s.Name))
 		*s, warnings = fit.Supplier, append(warnings, fit.Warnings...)
+		s.Terms.Ships = shop.Ships
 		switch fit.Gap {
 		case heard.NoFee:
 			problems = append(problems, built.Lacks(s.Name, catalog.Shipping, q.place(shop)))

@@ -11,7 +11,7 @@ import (
 func unaddressed(s *doc.Snapshot) []string {
 	var shops []string
 	for _, supplier := range s.Source.Suppliers {
-		if t := &supplier.Terms; t.UCP != "" && (t.Live || !ucp.MayBeSandbox(t.UCP)) {
+		if t := &supplier.Terms; t.UCP != "" && (t.Ships || !ucp.MayBeSandbox(t.UCP)) {
 			shops = append(shops, supplier.Name)
 		}
 	}

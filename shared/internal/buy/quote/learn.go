@@ -34,9 +34,9 @@ func (t *talk) learn(ctx context.Context) error {
 		}
 		return err
 	}
-	t.Cart = t.quoter.Cart()
+	t.Cart, t.Ships = t.quoter.Cart(), t.quoter.NeedsCountry()
 	r := &t.snapshot.Request
-	if r.Destination.Country == "" && t.quoter.NeedsCountry() {
+	if r.Destination.Country == "" && t.Ships {
 		t.Remedy = "Add one, as in destination: {country: US}. To buy from it, give the whole address."
 		return errors.New("it ships, and the request has no destination country")
 	}

@@ -157,6 +157,9 @@ func (r *reading) receipt(c *course, approvers []string) Receipt {
 	if one.Outcome == merchant.HandedOver {
 		one.Cart, _ = cart.Of(r.Snapshot, c.Order) // The order's checklist says why there is none.
 	}
+	if one.Outcome == merchant.HandedOver && one.Link == "" {
+		one.Shop = c.Endpoint
+	}
 	switch {
 	case facts.Settled:
 		r.showSettlements(c, &one)

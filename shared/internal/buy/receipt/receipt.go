@@ -147,6 +147,8 @@ type Receipt struct {
 	// Link leads to the order, or to where a person can finish it.
 	Ref  string `json:"ref,omitzero"`
 	Link string `json:"link,omitzero"`
+	// Shop is the supplier's own address, for an order that is handed over with no link.
+	Shop string `json:"shop,omitzero"`
 	// Cart is set for an order that is handed over, if a link can put all of it in the shop's cart.
 	Cart *cart.CartLink `json:"cart,omitzero"`
 	// Fallback is the number of the one that replaced it, or that goes on without it.

@@ -43,6 +43,7 @@ type Facts struct {
 	Avoidable, Suppliers []string
 	Lacks                string
 	Waiver               *Waiver
+	Address              FamilyAddress
 	// Without names the suppliers that the run leaves out, if it is a rest.
 	Without []string
 	// SoldOut is the shortage that has made a rest outdated, if one has.
@@ -58,7 +59,7 @@ func (t *Tally) Facts() Facts {
 	return Facts{
 		Paid: t.Paid, InDoubt: t.InDoubt, MoneyLeft: t.Budget - t.Spent(), Missing: t.Missing(), Complete: t.Complete,
 		Applying: t.Applying, Doubtful: t.Doubtful, Others: t.Others, Declined: t.Declined,
-		Avoidable: t.Avoidable, Suppliers: t.Suppliers, Lacks: t.Lacks, Waiver: t.Waiver,
+		Avoidable: t.Avoidable, Suppliers: t.Suppliers, Lacks: t.Lacks, Waiver: t.Waiver, Address: t.Address,
 	}
 }
 
@@ -137,11 +138,10 @@ func (t *Tally) Advise(why *refusal.Error) *refusal.Error {
 
 // Check returns why a snapshot is not a rest of the family, or nil if it is one.
 func (f *Family) Check(t *Tally, s *doc.Snapshot) error {
-	first := f.First()
-	own := "To buy anything else, rehearse a new request."
-	if s.Currency.Code != first.Currency.Code || !s.Request.Destination.Completes(first.Request.Destination) {
-		return refusal.New(refusal.InvalidInput, "The rest of run %s must keep its currency and its destination.", t.First).Then("Change them back. %s", own)
+	if err := f.CheckHeading(t, s.Currency, s.Request.Destination); err != nil {
+		return err
 	}
+	own := "To buy anything else, rehearse a new request."
 	var problems refusal.Problems
 	positions, wants := f.positions(s), f.Wants(s)
 	for _, item := range s.Request.Items {

@@ -57,6 +57,8 @@ type Tally struct {
 	// Waiver is set while the family does without what it lacks. Waivers counts all that it has had.
 	Waiver  *Waiver `json:"waiver,omitzero"`
 	Waivers int     `json:"waivers,omitzero"`
+	// Address is where a further rest goes.
+	Address FamilyAddress `json:"address"`
 }
 
 // A Count is the units of one item. Paid and InDoubt are the members' own.
@@ -102,6 +104,7 @@ func (f *Family) Tally() *Tally {
 	}
 	t.Lacks = f.goods(t, func(c Count) int64 { return c.Missing })
 	t.Avoidable, t.Shortages = f.avoidable(t), f.shortages()
+	t.Address = f.address(t)
 	t.Waiver, t.Waivers = f.waiver(t), len(f.Waivers)
 	return t
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/rest"
 	"github.com/rehearsal/rehearsal/shared/internal/core/decision"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -124,6 +125,8 @@ type Family struct {
 	Declined []string
 	// Avoidable names those of them whose goods others sell too, and Without the suppliers that this rest leaves out.
 	Avoidable, Without []string
+	// Address is where a further rest goes.
+	Address rest.FamilyAddress
 	// Unreadable means that the records or the evidence of a member could not be read.
 	Unreadable bool
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/rest"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
@@ -18,6 +19,8 @@ type FamilyTotal struct {
 	InDoubt money.Amount `json:"in_doubt"`
 	Missing string       `json:"missing,omitzero" doc:"What is not bought, in words"`
 	GivenUp *GivenUp     `json:"given_up,omitzero" doc:"Who chose to do without that, and when"`
+	// Address is where a further rest goes.
+	Address rest.FamilyAddress `json:"address,omitzero"`
 }
 
 // GivenUp says who closed a purchase without what it lacks, and when.
@@ -30,7 +33,7 @@ func (f *Facts) familyTotal() *FamilyTotal {
 	if f.Family.Unreadable || !f.related() && f.Family.Lacks == "" {
 		return nil
 	}
-	return &FamilyTotal{Paid: f.paidInAll(), InDoubt: f.inDoubtInAll(), Missing: f.Family.Lacks, GivenUp: f.Family.GivenUp}
+	return &FamilyTotal{Paid: f.paidInAll(), InDoubt: f.inDoubtInAll(), Missing: f.Family.Lacks, GivenUp: f.Family.GivenUp, Address: f.Family.Address}
 }
 
 // related reports whether the run is a rest, or has one.

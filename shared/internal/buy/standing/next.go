@@ -190,6 +190,10 @@ func (s *steps) rest() {
 	if f.OverBudget {
 		words, says = "again --rest --budget AMOUNT", "Rehearse only what is missing. No money is left, so give it a budget."
 	}
+	if f.Address.Incomplete {
+		words += " " + f.Address.Latest.MissingFlags()
+		says += " Give it the destination's " + f.Address.Latest.SayMissing() + "."
+	}
 	first := cmp.Or(f.First, s.Run)
 	s.add(s.May.Rehearse, NextStep{Action: Rest, Says: says + s.lateHint(), Command: command(words, first), Run: f.First})
 	// Leaving a supplier out comes second, since the others may be dearer or too slow.

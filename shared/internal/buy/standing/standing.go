@@ -105,7 +105,7 @@ var labels = map[State]string{
 type NextStep struct {
 	Action  Action `json:"action" enum:"wait,cancel,accept,ask,withdraw,again,take,order_by_hand,apply,settle,rest,change,give_up,open_run,receipts"`
 	Says    string `json:"says"`
-	Command string `json:"command" doc:"For a POSIX shell. AMOUNT and REFERENCE are for the person to fill in"`
+	Command string `json:"command" doc:"For a POSIX shell. Words in capitals, such as AMOUNT and STREET, are for the person to fill in"`
 
 	Run      string      `json:"run,omitzero" doc:"The run to act on, if it is another"`
 	Order    doc.OrderID `json:"order,omitzero" doc:"For settle"`

@@ -21,6 +21,8 @@ type Shop struct {
 	Currency string `json:"currency"`
 	// Personal means that it would not quote without the buyer's name, email and phone.
 	Personal bool `json:"personal,omitzero"`
+	// Ships means that its profile says so, and that it is not Rehearsal's sandbox.
+	Ships bool `json:"ships,omitzero"`
 	// Limits holds, by offer, those of which it has fewer than were asked for.
 	Limits    map[string]Limit `json:"limits,omitempty"`
 	Exchanges []Exchange       `json:"exchanges,omitempty"`

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/rehearsal/rehearsal/shared/deploy"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/sandbox"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
+)
+
+// halfAddressed applies a run for half an address at an asked shop that ships, here and on a server.
+func halfAddressed(t *testing.T, then func(l *laptop, box, run, applied string)) {
+	t.Setenv(deploy.EnvApply, "on")
+	t.Setenv(deploy.EnvFetchAllow, "127.0.0.1")
+	t.Setenv(ucp.EnvToken, sandbox.Token)
+	remote, _ := loggedIn(t)
+	for _, l := range []*laptop{{T: t, data: t.TempDir()}, remote} {
+		dir, request := t.TempDir(), "items: [2 rose, 3 pot]\nbudget: 200 USD\ndeadline: 2099-01-07\nstress: 0\ndestination: {city: Salme, country: US}\n"
+		l.write(dir, "offers.csv", "supplier,item,price,shipping,delivery\nF,rose,35,10,2 days\nF,pot,15,10,1 day\n")
+		box := startListening(t, "sandbox", "--play", "ships", l.write(dir, "truth.yaml", request+"catalogs: [offers.csv]\n"))
+		request += "suppliers: {F: {ucp: '" + box + "/F'}}\n"
+		run, plan := recommended(l, "run", l.write(t.TempDir(), "r.yaml", request))
+		l.run(0, "accepted plan", "accept", run, plan)
+		then(l, box, run, l.run(exitNo, "", "apply", run)+l.stderr.String())
+	}
+}
+
+func settlesUnpaid(l *laptop, run string) string {
+	l.Helper()
+	return l.run(0, "", "settle", "--not-paid", run, "F")
+}
+
+func TestAnAskedShopThatShipsIsForecastToBeHandedOver(t *testing.T) {
+	halfAddressed(t, func(l *laptop, _, run, applied string) {
+		lacksNone(t, applied, "Nothing will be paid")
+		lacksNone(t, settlesUnpaid(l, run), `again --rest --to "name=NAME" --to "street=STREET" --to "region=REGION" --to "postal_code=POSTAL_CODE"`)
+	})
+}
+
+func TestAFamilyKeepsItsLatestAddress(t *testing.T) {
+	halfAddressed(t, func(l *laptop, box, first, _ string) {
+		settlesUnpaid(l, first)
+		draft, _ := recommended(l, "again", first, "--rest", "--to", "city=Salem", "--to", "street=1 Main St", "--to", "region=OR")
+		lacksNone(t, l.stderr.String(), "(street, city, region, country)")
+		second, plan := recommended(l, "again", draft, "--to", "postal_code=97301")
+		l.run(0, "accepted plan", "accept", second, plan)
+		l.run(exitNo, "", "apply", second)
+		lacksNone(t, settlesUnpaid(l, second), `again --rest --to "name=NAME" --data`)
+
+		third, plan := recommended(l, "again", first, "--rest", "--to", "name=Ann Lee", "--quantity", "pot=2")
+		l.run(0, "accepted plan", "accept", third, plan)
+		l.run(0, "Ann Lee, 1 Main St, Salem, OR, 97301, US", "apply", third)
+
+		l.run(exitUsage, "must keep its destination", "again", first, "--rest", "--to", "city=Bend")
+		if said := l.stderr.String(); strings.Contains(said, "your address") {
+			t.Errorf("a rest that is refused was announced:\n%s", said)
+		}
+		recommended(l, "again", first, "--rest", "--to", "country=us")
+		if paid := ledgerAt(t, box).Payments; len(paid) != 1 {
+			t.Errorf("the payments are %+v", paid)
+		}
+	})
+}
+
+func TestAHandOverWithNoLinkGivesTheShopsAddress(t *testing.T) {
+	o := newOffice(t, officeRequest+"destination: {city: Ulm, country: DE}\n", officeOffers)
+	o.shipsFromB()
+	ships := o.meddle
+	o.meddle = func(w http.ResponseWriter, r *http.Request) bool {
+		if !strings.HasPrefix(r.URL.Path, "/B/checkout") {
+			return ships(w, r)
+		}
+		reply := httptest.NewRecorder()
+		o.box.ServeHTTP(reply, r)
+		w.WriteHeader(reply.Code)
+		_, _ = w.Write([]byte(strings.ReplaceAll(reply.Body.String(), "continue_url", "other")))
+		return true
+	}
+	_, printed := o.strands()
+	lacksNone(t, printed, "The shop: http://127.0.0.1:")
+}
