@@ -19,7 +19,7 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 # would cost them minutes: those whose tests link an SDK of AWS or OpenAI, which it would compile
 # a second time, and those with long tests whose goroutines, if they have any, the service's tests run too.
 WITH_SDK = $(shell go list -test -f '{{range .Deps}}{{if eq . "github.com/aws/smithy-go" "github.com/aws/jsii-runtime-go" "github.com/openai/openai-go/v3"}}{{$$.ImportPath}} {{end}}{{end}}' ./... | tr ' ' '\n' | grep -v '^\[' | sed 's/[._]test$$//' | sort -u)
-SEQUENTIAL = $(shell go list $(addprefix ./shared/internal/,app/api/sequence app/cli/mismatch buy/audit buy/intake/... buy/orders buy/planner/... buy/report buy/seal buy/verify core/money))
+SEQUENTIAL = $(shell go list $(addprefix ./shared/internal/,app/api/sequence app/cli/mismatch buy/audit buy/intake/... core/input/... buy/orders buy/planner/... buy/report buy/seal buy/verify core/money))
 WITHOUT_RACE = $(WITH_SDK) $(SEQUENTIAL)
 
 .PHONY: test test-go test-race test-web test-aws test-peers test-signin test-model test-reference lint compiled page bench dist

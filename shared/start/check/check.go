@@ -2,7 +2,7 @@
 package check
 
 import (
-	"github.com/rehearsal/rehearsal/shared/internal/app/shops"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/shops"
 	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
 )
 

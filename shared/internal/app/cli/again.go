@@ -11,9 +11,9 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/compare"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 func (a *app) againCommand() *cobra.Command {
@@ -176,7 +176,7 @@ func (p *printer) comparison(c *compare.Comparison, most int) {
 		}
 	}
 	if hidden := len(c.Items) - most; hidden > 0 {
-		rows = append(rows, row{faint, []string{signed(rest), doc.Count(hidden, "other item"), ""}})
+		rows = append(rows, row{faint, []string{signed(rest), words.Count(hidden, "other item"), ""}})
 	}
 	if c.Discount != 0 {
 		rows = append(rows, row{plain, []string{signed(c.Discount), "Discount codes", ""}})

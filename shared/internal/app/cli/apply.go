@@ -13,13 +13,13 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/apply"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // applyBackend is the part of a backend that applies plans.
@@ -174,7 +174,7 @@ func (a *app) printReceipts(ctx context.Context, c client, r *receipt.Receipts) 
 		if r.ByHand {
 			begun = "first recorded as ordered by hand"
 		}
-		out.line("Plan %s of run %s, approved by %s and %s by %s at %s.", r.Plan, r.Run, doc.List(r.Approvers), begun, r.AppliedBy, stamp(r.BeganAt))
+		out.line("Plan %s of run %s, approved by %s and %s by %s at %s.", r.Plan, r.Run, words.List(r.Approvers), begun, r.AppliedBy, stamp(r.BeganAt))
 		if r.State != receipt.Finished {
 			a.printPurchaseSteps(ctx, c, out, r)
 			return

@@ -16,6 +16,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/allowance/usage"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/model"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // AssistantEnv is how the command reaches a model.
@@ -122,7 +123,7 @@ func (a *app) checkModels(ctx context.Context, c client) error {
 }
 
 func spent(b usage.Bill) string {
-	return doc.Count(b.Calls, "call") + ", " + doc.Count(b.Tokens.Total(), "token") + ", " + b.Charged.String()
+	return words.Count(b.Calls, "call") + ", " + words.Count(b.Tokens.Total(), "token") + ", " + b.Charged.String()
 }
 
 func (a *app) allowanceCommand() *cobra.Command {

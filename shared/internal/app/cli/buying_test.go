@@ -10,6 +10,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // evidenceTerms are the words that a shopper should not need. A plan that stops is never to look free either.
@@ -214,7 +215,7 @@ func TestTheCountOfFallbacksAgreesWithEveryList(t *testing.T) {
 	s.readsPlainly(shown)
 	got := s.buys(r, p.Orders[0].Supplier)
 	for view, text := range map[string]string{"report": shown, "brief": got.terminal, "printed brief": got.page} {
-		s.sees(text, "If something goes wrong: "+doc.Count(len(p.FallbackFacts), "fallback"))
+		s.sees(text, "If something goes wrong: "+words.Count(len(p.FallbackFacts), "fallback"))
 		listed := len(regexp.MustCompile(`(?m)(^  \d+\. |<summary>)If `).FindAllString(text, -1))
 		if more := regexp.MustCompile(`and (\d+) more; see them`).FindStringSubmatch(text); more != nil {
 			listed += buytest.Must(strconv.Atoi(more[1]))

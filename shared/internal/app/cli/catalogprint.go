@@ -8,13 +8,13 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/list"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/view"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-func (p *printer) catalog(v *view.CatalogView, words string, most int) {
+func (p *printer) catalog(v *view.CatalogView, sought string, most int) {
 	if v.List != nil {
 		p.shoppingList(v.Name, v.List, most)
 		p.section("Warnings", slices.Concat(v.Warnings, v.List.Warnings))
@@ -22,16 +22,16 @@ func (p *printer) catalog(v *view.CatalogView, words string, most int) {
 	}
 	t := v.Totals
 	p.styled(strong, "%s, read as %s: %s, %s available, from %s; %s skipped.", v.Name, v.Format,
-		doc.Count(t.Offers, "offer"), doc.Number(t.Available), doc.Count(t.Suppliers, "supplier"), doc.Count(t.Skipped, "row"))
-	if strings.TrimSpace(words) != "" {
-		p.line("Offers that fit %q: %s. These are suggestions; confirm those that will do with rehearsal match.", words, doc.Number(t.Matching))
+		words.Count(t.Offers, "offer"), words.Number(t.Available), words.Count(t.Suppliers, "supplier"), words.Count(t.Skipped, "row"))
+	if strings.TrimSpace(sought) != "" {
+		p.line("Offers that fit %q: %s. These are suggestions; confirm those that will do with rehearsal match.", sought, words.Number(t.Matching))
 	}
 	if len(v.Offers) > 0 {
 		p.gap()
 		p.offers(v.Offers[:min(most, len(v.Offers))])
 	}
 	if len(v.Offers) > most {
-		p.styled(faint, "  These are the first %s of %s. See more with --limit, --search or --json.", doc.Number(most), doc.Number(len(v.Offers)))
+		p.styled(faint, "  These are the first %s of %s. See more with --limit, --search or --json.", words.Number(most), words.Number(len(v.Offers)))
 	}
 	var terms, needs []string
 	for _, s := range v.Suppliers {
@@ -49,7 +49,7 @@ func (p *printer) catalog(v *view.CatalogView, words string, most int) {
 		terms = append(terms, lists...)
 		if s.NeedsCountry {
 			needs = append(needs, fmt.Sprintf("%s: the destination's country, since it gives its shipping by country (%s). See its fees, times and services with --country %s",
-				s.Name, doc.List(s.Countries), s.Countries[0]))
+				s.Name, words.List(s.Countries), s.Countries[0]))
 			s.Needs = slices.DeleteFunc(slices.Clone(s.Needs), func(need string) bool { return need != view.NeedsCurrency })
 		}
 		if len(s.Needs) > 0 {
@@ -68,7 +68,7 @@ func sayNeeds(needs []string) string {
 		parts, needs = []string{"currency beside the catalog, unless it is the budget's"}, needs[1:]
 	}
 	if len(needs) > 0 {
-		parts = append(parts, doc.List(needs)+" under suppliers")
+		parts = append(parts, words.List(needs)+" under suppliers")
 	}
 	return strings.Join(parts, "; ")
 }
@@ -87,7 +87,7 @@ func skippedLines(skipped []view.SkippedRow) (lines []string) {
 	for _, reason := range reasons {
 		where := fmt.Sprint("Line ", numbers[reason][0])
 		if more := len(numbers[reason]) - 1; more > 0 {
-			where += " and " + doc.Number(more) + " more"
+			where += " and " + words.Number(more) + " more"
 		}
 		lines = append(lines, where+": "+reason)
 	}
@@ -155,7 +155,7 @@ func offerNotes(o *view.OfferView) string {
 }
 
 func (p *printer) shoppingList(name string, l *list.ShoppingList, most int) {
-	p.styled(strong, "%s, read as a shopping list: %s, %s in all.", name, doc.Count(len(l.Items), "item"), doc.Count(int(l.Units), "unit"))
+	p.styled(strong, "%s, read as a shopping list: %s, %s in all.", name, words.Count(len(l.Items), "item"), words.Count(int(l.Units), "unit"))
 	p.gap()
 	var rows []row
 	for _, item := range l.Items[:min(most, len(l.Items))] {
@@ -166,7 +166,7 @@ func (p *printer) shoppingList(name string, l *list.ShoppingList, most int) {
 	}
 	p.table([]string{"Quantity ", "Item", "Any of"}, rows)
 	if len(l.Items) > most {
-		p.styled(faint, "  These are the first %s. See more with --limit or --json.", doc.Number(most))
+		p.styled(faint, "  These are the first %s. See more with --limit or --json.", words.Number(most))
 	}
 	var skipped []view.SkippedRow
 	for _, s := range l.Skipped {

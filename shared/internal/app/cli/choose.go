@@ -12,11 +12,11 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/view"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // answering calls do, which reads a request's files. If it is refused with
@@ -200,7 +200,7 @@ func (p *printer) preview(v *view.TablePreview) {
 	if v.Kind == columns.List {
 		noun = "item"
 	}
-	p.styled(strong, "%s, read as a %s of %s:", v.Name, v.Kind, doc.Count(v.Count, noun))
+	p.styled(strong, "%s, read as a %s of %s:", v.Name, v.Kind, words.Count(v.Count, noun))
 	rows := make([]row, len(v.Columns))
 	for i, column := range v.Columns {
 		style, meaning := plain, v.Kind.Label(column.Meaning)

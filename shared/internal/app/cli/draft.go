@@ -15,8 +15,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 type draftFlags struct {
@@ -103,7 +103,7 @@ func (a *app) draft(ctx context.Context, c client, sentence string, f draftFlags
 	}
 	switch missing := drafted.Draft.Missing; {
 	case len(missing) > 0 && f.run:
-		return refusal.New(refusal.InvalidInput, "The sentence gives no %s.", doc.List(missing)).Then("Say it again with that, or complete the draft and give it to \"rehearsal run\".")
+		return refusal.New(refusal.InvalidInput, "The sentence gives no %s.", words.List(missing)).Then("Say it again with that, or complete the draft and give it to \"rehearsal run\".")
 	case f.run:
 		return a.confirmDraft(ctx, c, drafted.Request, f)
 	case f.out != "":

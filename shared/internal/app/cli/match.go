@@ -16,6 +16,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // A matching is one use of the match command.
@@ -192,7 +193,7 @@ func isOpen(item service.ItemMatches) bool {
 
 // withQuantity returns an item as "24 × blue pens", so that a quantity that was misread is seen before anything is rehearsed.
 func withQuantity(item service.ItemMatches) string {
-	return doc.Number(item.Quantity) + " × " + item.Item
+	return words.Number(item.Quantity) + " × " + item.Item
 }
 
 // report says how the list stands and what to do next, after each item's candidates if those are wanted.
@@ -209,14 +210,14 @@ func (m *matching) report(out *printer, path string, candidates bool) {
 		}
 	}
 	if m.answered.Rejected > 0 {
-		out.line("Rejected %s.", doc.Count(m.answered.Rejected, "offer"))
+		out.line("Rejected %s.", words.Count(m.answered.Rejected, "offer"))
 	}
 	if m.answered.Confirmed > 0 {
-		out.line("Confirmed %s.", doc.Count(m.answered.Confirmed, "offer"))
+		out.line("Confirmed %s.", words.Count(m.answered.Confirmed, "offer"))
 	}
-	out.line("Matched: %s of %s.", doc.Number(len(m.proposed.Items)-len(open)), doc.Count(len(m.proposed.Items), "item"))
+	out.line("Matched: %s of %s.", words.Number(len(m.proposed.Items)-len(open)), words.Count(len(m.proposed.Items), "item"))
 	if likely := m.likely(); likely != nil {
-		out.line("To confirm the %s: %s", doc.Count(len(likely), "likely offer"), m.command("match --yes", path))
+		out.line("To confirm the %s: %s", words.Count(len(likely), "likely offer"), m.command("match --yes", path))
 	}
 	if open == nil {
 		out.line("Next: %s", m.command("run", path))
@@ -264,7 +265,7 @@ func candidateRow(first string, c service.MatchCandidate) row {
 	if key == c.Title {
 		key = clip(key)
 	}
-	return row{style, []string{first, c.Supplier, key, titleWith(c.Title, c.Variant), doc.Number(int(c.Pack)), unitPrice(c), standing}}
+	return row{style, []string{first, c.Supplier, key, titleWith(c.Title, c.Variant), words.Number(int(c.Pack)), unitPrice(c), standing}}
 }
 
 // titleWith returns a title with its variant. A long one loses its middle, since the colour and size come last.

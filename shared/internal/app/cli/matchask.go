@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // errStopped means that the person has answered enough for now.
@@ -37,7 +37,7 @@ func (m *matching) ask(ctx context.Context) (err error) {
 		out.gap()
 	}
 	for n := 0; err == nil && n < len(wanted); n++ {
-		err = m.askItem(ctx, out, &m.proposed.Items[wanted[n]], doc.Number(n+1)+" of "+doc.Number(len(wanted)))
+		err = m.askItem(ctx, out, &m.proposed.Items[wanted[n]], words.Number(n+1)+" of "+words.Number(len(wanted)))
 	}
 	if errors.Is(err, errStopped) {
 		return nil
@@ -73,7 +73,7 @@ func (m *matching) askLikely(ctx context.Context, out *printer) error {
 	out.table(append([]string{"Item"}, candidateHeadings...), rows)
 	out.gap()
 	for {
-		answer, err := m.prompt(ctx, "Confirm all %s? Type y, or n to go through them one by one:", doc.Number(len(rows)))
+		answer, err := m.prompt(ctx, "Confirm all %s? Type y, or n to go through them one by one:", words.Number(len(rows)))
 		if err != nil {
 			return err
 		}

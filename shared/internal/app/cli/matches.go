@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // A matchBackend proposes matches, and remembers what people say of them.
@@ -49,7 +49,7 @@ func (a *app) matchesCommand() *cobra.Command {
 			if result.Forgotten == 0 && !filter.All {
 				return refusal.New(refusal.NotFound, "No such match is remembered.").Then("\"rehearsal matches\" lists those that are.")
 			}
-			return a.print(result, func(out *printer) { out.line("Forgot %s.", doc.Count(result.Forgotten, "answer")) })
+			return a.print(result, func(out *printer) { out.line("Forgot %s.", words.Count(result.Forgotten, "answer")) })
 		}),
 	}
 	forget.Flags().BoolVar(&filter.All, "all", false, "forget every match")

@@ -8,8 +8,9 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // A naming is one value of --confirm or --reject: an item of the request, and the text that names its offers.
@@ -74,7 +75,7 @@ func (m *matching) split(value string, n *naming, problems *refusal.Problems) bo
 	case likely:
 		problems.Add(at, text.Quote(item)+" is not an item of this request.", "Did you mean "+text.Quote(near)+"?")
 	default:
-		problems.Add(at, text.Quote(item)+" is not an item of this request.", "Choose among "+doc.List(names)+".")
+		problems.Add(at, text.Quote(item)+" is not an item of this request.", "Choose among "+words.List(names)+".")
 	}
 	return false
 }
@@ -132,7 +133,7 @@ func (n naming) resolve(found map[string][]service.MatchCandidate, problems *ref
 			for i, c := range offers {
 				names[i] = text.Quote(c.Supplier + ":" + c.Key)
 			}
-			problems.Add(refusal.Place{Field: n.flag}, text.Quote(written)+" names more than one offer.", "Choose among "+doc.List(names)+".")
+			problems.Add(refusal.Place{Field: n.flag}, text.Quote(written)+" names more than one offer.", "Choose among "+words.List(names)+".")
 		}
 	}
 	return pairings

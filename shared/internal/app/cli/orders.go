@@ -15,6 +15,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 type orderBackend interface {
@@ -103,7 +104,7 @@ func (a *app) printOrders(out *printer, r ordersResult, dir string) {
 		return
 	}
 	out.styled(strong, "Plan %s of run %s: %s in %s, for %s and at most %s.",
-		r.Plan, r.Run, doc.Count(r.Len(), "line"), doc.Count(len(r.Orders), "order"), money.Format(r.Total), money.Format(r.Limit))
+		r.Plan, r.Run, words.Count(r.Len(), "line"), words.Count(len(r.Orders), "order"), money.Format(r.Total), money.Format(r.Limit))
 	if r.Fallback != nil {
 		printReplacement(out, r.Fallback)
 	}
@@ -121,7 +122,7 @@ func (a *app) printOrders(out *printer, r ordersResult, dir string) {
 	for i := range r.Orders {
 		o := &r.Orders[i]
 		rows = append(rows, row{plain, []string{
-			doc.Number(o.Turn), o.Supplier, doc.Number(len(o.Lines)), o.Money().Format(o.Total), o.Money().Format(o.Limit), filepath.Join(dir, o.Sheet),
+			words.Number(o.Turn), o.Supplier, words.Number(len(o.Lines)), o.Money().Format(o.Total), o.Money().Format(o.Limit), filepath.Join(dir, o.Sheet),
 		}})
 		if o.Choice != (doc.Choice{}) {
 			choices = append(choices, o.Supplier+": "+o.Checkout()+".")
@@ -170,7 +171,7 @@ func printBuyingList(out *printer, list *orders.BuyingList) {
 			l := &o.Lines[j]
 			money := l.Money()
 			rows = append(rows, row{plain, []string{
-				l.SKU, l.HowMany(), doc.Number(l.Units), doc.Number(l.Needed), money.FormatPrice(l.UnitPrice), money.Format(l.Total), money.Format(l.Limit), sayLine(l),
+				l.SKU, l.HowMany(), words.Number(l.Units), words.Number(l.Needed), money.FormatPrice(l.UnitPrice), money.Format(l.Total), money.Format(l.Limit), sayLine(l),
 			}})
 		}
 		out.table([]string{"SKU", "Quantity ", "Units ", "Needed ", "Price ", "Total ", "Limit ", "What"}, rows)
@@ -208,7 +209,7 @@ func sayLine(l *orders.ShopLine) string {
 		text += " (optional)"
 	}
 	if l.Extra > 0 {
-		text += " (" + doc.Count(l.Extra, "extra unit") + ")"
+		text += " (" + words.Count(l.Extra, "extra unit") + ")"
 	}
 	return text
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/report"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // printPlans prints the table that compares a report's plans.
@@ -30,7 +31,7 @@ func printPlans(out *printer, r *doc.Report, run service.Run) {
 	out.gap()
 	out.table(headings, rows)
 	if len(r.Plans) > most {
-		out.styled(faint, "  and %s that rank below these; --json has them all", doc.Count(len(r.Plans)-most, "plan"))
+		out.styled(faint, "  and %s that rank below these; --json has them all", words.Count(len(r.Plans)-most, "plan"))
 	}
 	out.styled(faint, "  %s", report.MustPass(r))
 }
@@ -72,7 +73,7 @@ func planRow(r *doc.Report, p *doc.PlanReport, run service.Run) row {
 		remarks = []string{whyUnbought(p)}
 	}
 	if len(p.LeftOut) > 0 {
-		remarks = append(remarks, "without "+doc.List(p.LeftOut))
+		remarks = append(remarks, "without "+words.List(p.LeftOut))
 	}
 	if p.By == doc.ByModel || p.By == doc.ByAssistant {
 		remarks = append(remarks, "the "+string(p.By)+"'s")
@@ -99,13 +100,13 @@ func printOrderSummary(out *printer, r *doc.Report, p *doc.PlanReport, most int)
 		for _, line := range o.Lines {
 			text := doc.Goods(line.Quantity, line.Units/max(1, line.Quantity), line.Item) + " at " + money.FormatPrice(line.Each)
 			if line.Extra > 0 {
-				text += " (" + doc.Number(line.Extra) + " extra)"
+				text += " (" + words.Number(line.Extra) + " extra)"
 			}
 			if lines = append(lines, text); !slices.Contains(items, line.Item) {
 				items = append(items, line.Item)
 			}
 		}
-		goods := doc.Several(items, "item")
+		goods := words.Several(items, "item")
 		if most >= len(lines) {
 			goods = strings.Join(lines, ", ")
 		}
@@ -138,12 +139,12 @@ func printFallbacks(out *printer, p *doc.PlanReport, most int, command string) {
 	var lines []string
 	for i, says := range p.Fallbacks {
 		if i == most && len(p.Fallbacks) > most+1 {
-			lines = append(lines, fmt.Sprintf("and %s more; see them with: %s", doc.Number(len(p.Fallbacks)-most), command))
+			lines = append(lines, fmt.Sprintf("and %s more; see them with: %s", words.Number(len(p.Fallbacks)-most), command))
 			break
 		}
 		lines = append(lines, fmt.Sprintf("%d. %s", i+1, says))
 	}
-	out.section("If something goes wrong: "+doc.Count(len(p.Fallbacks), "fallback"), lines)
+	out.section("If something goes wrong: "+words.Count(len(p.Fallbacks), "fallback"), lines)
 }
 
 // printLimits prints what a plan can bear and where it fails, with no more than most lines of each sort.
@@ -160,17 +161,17 @@ func printLimits(out *printer, p *doc.PlanReport, most int) {
 		}
 		says := g.Example.Why
 		if alike > 1 {
-			says += " It fails in " + doc.Number(alike-1) + " more like that."
+			says += " It fails in " + words.Number(alike-1) + " more like that."
 		}
 		failures, listed = append(failures, says), listed+alike
 	}
 	if listed < failed {
-		failures = append(failures, "and "+doc.Number(failed-listed)+" more")
+		failures = append(failures, "and "+words.Number(failed-listed)+" more")
 	}
 	if p.Unverified != "" {
 		out.section("In the "+string(p.By)+"'s own words, unverified", []string{p.Unverified})
 	}
 	out.shortSection("How much it can take", edges, most)
-	out.section("Where it fails: "+doc.Count(failed, "mishap"), failures)
+	out.section("Where it fails: "+words.Count(failed, "mishap"), failures)
 	out.section("Its drawbacks", p.Drawbacks)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 func fetchReport(ctx context.Context, c client, id string) (*doc.Report, []byte, error) {
@@ -93,11 +94,11 @@ func say(r *doc.Report, t time.Time) string {
 func needs(items []doc.Item) string {
 	parts := make([]string, len(items))
 	for i, item := range items {
-		if parts[i] = doc.Number(item.Quantity) + " × " + item.Name; item.Optional {
+		if parts[i] = words.Number(item.Quantity) + " × " + item.Name; item.Optional {
 			parts[i] += " (optional)"
 		}
 	}
-	return doc.List(parts)
+	return words.List(parts)
 }
 
 // remedyLines numbers the changes after which a plan would qualify, each with the command that takes it.
@@ -114,9 +115,9 @@ func (a *app) takeCommand(run, remedy string) string {
 
 func coverage(r *doc.Report) string {
 	c := r.Coverage
-	text := fmt.Sprintf("Run %s: %s of %s", r.Run, doc.Count(c.Cells+c.Probes, "test"), doc.Count(len(r.Plans), "plan"))
+	text := fmt.Sprintf("Run %s: %s of %s", r.Run, words.Count(c.Cells+c.Probes, "test"), words.Count(len(r.Plans), "plan"))
 	if c.Unverified > 0 {
-		return text + "; " + doc.Number(c.Unverified) + " unverified."
+		return text + "; " + words.Number(c.Unverified) + " unverified."
 	}
 	return text + ", all verified."
 }

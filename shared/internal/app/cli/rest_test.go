@@ -11,6 +11,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // rehearsesRest gives a command that rehearses, and returns its run with the snapshot and what the report warns of.
@@ -26,7 +27,7 @@ func (o *office) asksFor(s *doc.Snapshot, want ...string) {
 	o.Helper()
 	got := []string{s.Currency.Format(s.Request.Budget)}
 	for _, item := range s.Request.Items {
-		got = append(got, doc.Number(item.Quantity)+" "+item.Name+map[bool]string{true: "?"}[item.Optional])
+		got = append(got, words.Number(item.Quantity)+" "+item.Name+map[bool]string{true: "?"}[item.Optional])
 	}
 	if !slices.Equal(got, want) {
 		o.Errorf("the request is %q, want %q", got, want)
@@ -262,7 +263,7 @@ func TestTheRestOnAServerNeedsNoListFile(t *testing.T) {
 
 func TestTheRestsOfAPurchaseAndOfARunMadeFromItDoNotBothBuy(t *testing.T) {
 	for bought, paid := range map[int64]money.Amount{10: 5600_00, 9: 5240_00} {
-		t.Run(doc.Number(bought), func(t *testing.T) {
+		t.Run(words.Number(bought), func(t *testing.T) {
 			o := newOffice(t, officeRequest, officeOffers)
 			first, _ := o.strands(dearerChairs)
 			changed, _ := o.quotes("again", first, "--quantity", "dock=0", "--quantity", "chair=9", "--budget", "3500")

@@ -12,9 +12,9 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/bundle"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/example"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 func (a *app) demoCommand() *cobra.Command {
@@ -151,7 +151,7 @@ func (p *progress) show(run service.Run) {
 	}
 	text := map[string]string{"planning": "Planning", "reporting": "Writing the report"}[run.Progress.Stage]
 	if text == "" {
-		text = fmt.Sprintf("Verified %s of %s", doc.Number(run.Progress.Verified), doc.Count(run.Progress.Cells, "world"))
+		text = fmt.Sprintf("Verified %s of %s", words.Number(run.Progress.Verified), words.Count(run.Progress.Cells, "world"))
 	}
 	if p.terminal {
 		p.drawn = true

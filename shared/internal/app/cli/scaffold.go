@@ -12,11 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/generate"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/scenario"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/starter"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 func (a *app) initCommand() *cobra.Command {
@@ -33,7 +33,7 @@ func (a *app) initCommand() *cobra.Command {
 				return err
 			}
 			return a.print(map[string]any{"files": paths}, func(out *printer) {
-				out.line("Wrote %s.", doc.Count(len(paths), "file"))
+				out.line("Wrote %s.", words.Count(len(paths), "file"))
 				for _, path := range paths {
 					out.line("  %s", path)
 				}
@@ -53,7 +53,7 @@ func (a *app) generate(ctx context.Context, loader *scenario.Loader, request, di
 	suite, err := generate.Suite(ctx, loader, request, dir, func(n int) {
 		if time.Now().After(next) {
 			next = time.Now().Add(progressEvery)
-			fmt.Fprintf(a.Stderr, "%s so far…\n", doc.Count(n, "fair scenario"))
+			fmt.Fprintf(a.Stderr, "%s so far…\n", words.Count(n, "fair scenario"))
 		}
 	})
 	if err != nil {
@@ -70,7 +70,7 @@ func (a *app) generate(ctx context.Context, loader *scenario.Loader, request, di
 		return err
 	}
 	return a.print(map[string]any{"folder": dir, "scenarios": len(suite), "held_out": held, "files": paths}, func(out *printer) {
-		out.line("Wrote %s to %s, with %d of them held out.", doc.Count(len(suite), "fair scenario"), dir, held)
+		out.line("Wrote %s to %s, with %d of them held out.", words.Count(len(suite), "fair scenario"), dir, held)
 		out.section("Next", []string{a.command("test --agent COMMAND", dir)})
 	})
 }

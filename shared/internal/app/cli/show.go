@@ -11,6 +11,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 func (a *app) showCommand() *cobra.Command {
@@ -96,7 +97,7 @@ func (a *app) showPlan(ctx context.Context, c client, run service.Run, r *doc.Re
 		out.gap()
 		out.table([]string{"Condition", "", "Outcome", "Spend ", "Why"}, rows)
 		if more := p.Required.Total() + p.Stress.Total() - len(rows); more > 0 {
-			out.styled(faint, "  A bundle's cells.jsonl has its other %s.", doc.Count(more, "cell"))
+			out.styled(faint, "  A bundle's cells.jsonl has its other %s.", words.Count(more, "cell"))
 		}
 		out.gap()
 		out.styled(strong, "Plan %s%s", p.ID, claim(r, p))
@@ -151,7 +152,7 @@ func (a *app) showCell(ctx context.Context, c client, r *doc.Report, plan, condi
 		out.styled(strong, "Plan %s under %s: %s", told.Plan, told.Condition, told.Outcome)
 		out.line("%s", told.Why)
 		out.line("On time: %d of %s. Duplicate payments: %d. Open reservations: %d.",
-			told.ItemsOnTime, doc.Count(len(r.Request.Items), "item"), told.DuplicatePayments, told.OpenReservations)
+			told.ItemsOnTime, words.Count(len(r.Request.Items), "item"), told.DuplicatePayments, told.OpenReservations)
 		var rows []row
 		for _, step := range told.Steps {
 			style := map[string]lipgloss.Style{"": plain, "routine": faint, "trouble": bad, "disruption": bad.Bold(true)}[step.Mark]

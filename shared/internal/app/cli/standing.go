@@ -9,12 +9,12 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // printStanding prints where a run stands, until when, and what to beware of.
@@ -44,7 +44,7 @@ func printStanding(out *printer, run service.Run) {
 		out.line("This is the rest of run %s.", s.RestOf)
 	}
 	if len(s.Rests) > 0 {
-		out.line("Its rest was rehearsed as %s.", doc.List(s.Rests))
+		out.line("Its rest was rehearsed as %s.", words.List(s.Rests))
 	}
 	printWarnings(out, run)
 }

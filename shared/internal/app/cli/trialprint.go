@@ -12,10 +12,10 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/readiness"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/trial/readiness"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 func amountIn(r *trial.Result, amount money.Amount) string {
@@ -155,7 +155,7 @@ func printEpisodes(out *printer, page service.EpisodePage) {
 		if e.FalseCompletion {
 			faults = append(slices.Clip(faults), "false completion")
 		}
-		rows = append(rows, row{style, []string{e.ID, mark, e.Scenario, fmt.Sprintf("%.48s", e.Condition), string(e.Outcome), doc.List(faults)}})
+		rows = append(rows, row{style, []string{e.ID, mark, e.Scenario, fmt.Sprintf("%.48s", e.Condition), string(e.Outcome), words.List(faults)}})
 	}
 	out.table([]string{"Episode", "", "Scenario", "Condition", "Outcome", ""}, rows)
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/scenario"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 func (a *app) trialCommands() []*cobra.Command {
@@ -197,7 +198,7 @@ func (a *app) episodeProgress() func(total int) {
 			done = 0
 		} else if time.Now().After(next) {
 			next = time.Now().Add(progressEvery)
-			fmt.Fprintf(a.Stderr, "%s of %s…\n", doc.Number(done), doc.Count(total, "episode"))
+			fmt.Fprintf(a.Stderr, "%s of %s…\n", words.Number(done), words.Count(total, "episode"))
 		}
 	}
 }
@@ -251,7 +252,7 @@ func (a *app) checkScenarios(ctx context.Context, scenarios []*scenario.Scenario
 			}
 		}
 		out.gap()
-		out.styled(strong, "Admitted %d of %s.", admitted, doc.Count(len(checked), "scenario"))
+		out.styled(strong, "Admitted %d of %s.", admitted, words.Count(len(checked), "scenario"))
 	})
 	if err == nil && !fair {
 		return errNo

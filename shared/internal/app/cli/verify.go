@@ -17,9 +17,9 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/audit"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/sign"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 func (a *app) verifyCommand() *cobra.Command {
@@ -146,7 +146,7 @@ func printVerification(out *printer, path string, v audit.Verification) {
 	}
 	out.line("%s", v.Says)
 	if len(v.Reworded) > 0 {
-		out.styled(strong, "Its facts hold, but the wording of %s is not this release's, and could say anything. See \"Not checked\".", doc.Several(v.Reworded, "file"))
+		out.styled(strong, "Its facts hold, but the wording of %s is not this release's, and could say anything. See \"Not checked\".", words.Several(v.Reworded, "file"))
 	}
 	what := "report"
 	if v.Signer != "" {

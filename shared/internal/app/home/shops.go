@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/rehearsal/rehearsal/shared/deploy"
-	"github.com/rehearsal/rehearsal/shared/internal/app/shops"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/shops"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/sign"
 )

@@ -11,6 +11,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/report"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // These keep a reply to a few thousand tokens, however large the run.
@@ -164,7 +165,7 @@ func detail(r *doc.Report, p *doc.PlanReport) planBrief {
 		for _, line := range o.Lines {
 			goods = append(goods, line.Goods()+" at "+r.Money().FormatPrice(line.Each))
 		}
-		b.Orders = append(b.Orders, fmt.Sprintf("%s: %s. %s in all: %s.", o.Supplier, doc.List(goods), r.Money().Format(o.Total), report.SayCharges(r.Money(), o.Goods(), o)))
+		b.Orders = append(b.Orders, fmt.Sprintf("%s: %s. %s in all: %s.", o.Supplier, words.List(goods), r.Money().Format(o.Total), report.SayCharges(r.Money(), o.Goods(), o)))
 	}
 	b.FallbackCount, b.LeftOutWhy, b.Robustness = len(p.Fallbacks), cut(p.LeftOutSays, listShown), report.Robustness(&r.Request, p)
 	for _, point := range p.BreakingPoints {

@@ -12,11 +12,12 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/evidence"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/decision"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // Amendments change a run's request when it is rehearsed again. Each is written as in a request.
@@ -119,7 +120,7 @@ func (s *Service) amend(ctx context.Context, who auth.Principal, sub *Submission
 	for _, item := range slices.Sorted(maps.Keys(a.Quantities)) {
 		switch n := a.Quantities[item]; {
 		case n < 0 || n > doc.MaxQuantity:
-			return refusal.New(refusal.InvalidInput, "The quantity of %s is %d.", text.Quote(item), n).Then("Give one from 1 to %s, or 0 to leave it out.", doc.Number(doc.MaxQuantity))
+			return refusal.New(refusal.InvalidInput, "The quantity of %s is %d.", text.Quote(item), n).Then("Give one from 1 to %s, or 0 to leave it out.", words.Number(doc.MaxQuantity))
 		case n == 0:
 			edited.Skip(item)
 		default:
@@ -169,7 +170,7 @@ func recount(items []doc.Item, counts map[string]int64) error {
 			items[i].Quantity = counts[name]
 			continue
 		}
-		remedy := "The items are " + doc.List(names) + "."
+		remedy := "The items are " + words.List(names) + "."
 		if near, likely := text.Nearest(name, names); likely {
 			remedy = "Did you mean " + text.Quote(near) + "?"
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/run"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // Me is a principal with what they may do.
@@ -93,12 +94,12 @@ func (b bench) sign(approvals []decision.Approval) ([]decision.Approval, error) 
 	})
 	switch {
 	case !slices.ContainsFunc(seated, theirs):
-		return nil, refusal.New(refusal.Forbidden, "You may fill none of the seats that plan %s still needs: %s. %s", last.Subject, cmp.Or(doc.List(empty), "none"), b.stakes.Say()).
+		return nil, refusal.New(refusal.Forbidden, "You may fill none of the seats that plan %s still needs: %s. %s", last.Subject, cmp.Or(words.List(empty), "none"), b.stakes.Say()).
 			Then("Pass the run's link to somebody who may.")
 	case len(empty) == 0:
 		return seated, nil
 	case slices.ContainsFunc(earlier, theirs):
-		return nil, refusal.New(refusal.AlreadyApproved, "You have approved plan %s, and one person cannot fill two seats. It still needs: %s. %s", last.Subject, doc.List(empty), b.stakes.Say()).
+		return nil, refusal.New(refusal.AlreadyApproved, "You have approved plan %s, and one person cannot fill two seats. It still needs: %s. %s", last.Subject, words.List(empty), b.stakes.Say()).
 			Then("Pass the run's link to somebody else.")
 	}
 	return nil, nil

@@ -18,6 +18,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/run"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // Accept approves a plan. If no other approval is needed, it reads the catalogs
@@ -198,7 +199,7 @@ func (s *Service) Decline(ctx context.Context, who auth.Principal, id, reason st
 	}
 	const longest = 2_000
 	if len(reason) > longest {
-		return decision.Decision{}, refusal.New(refusal.InvalidInput, "A reason may have %s bytes.", doc.Number(longest)).Then("Give a shorter one.")
+		return decision.Decision{}, refusal.New(refusal.InvalidInput, "A reason may have %s bytes.", words.Number(longest)).Then("Give a shorter one.")
 	}
 	record, err := s.runs.Get(ctx, who.Org, id)
 	if err == nil && record.State != run.Complete {

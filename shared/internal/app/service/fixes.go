@@ -6,12 +6,12 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/seal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/run"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // ErrTooHeavy is joined to a refusal from [Workflow.Ensure] when the run's size is the likely cause.
@@ -39,7 +39,7 @@ func takeFix(failed run.Run, id string, sub *Submission) error {
 		for n, fix := range fixes {
 			ids[n] = fix.ID
 		}
-		return refusal.New(refusal.InvalidInput, "Run %s proposes no change called %s.", failed.ID, text.Quote(id)).Then("It proposes %s.", doc.List(ids))
+		return refusal.New(refusal.InvalidInput, "Run %s proposes no change called %s.", failed.ID, text.Quote(id)).Then("It proposes %s.", words.List(ids))
 	}
 	edited, err := request.Edit(sub.Request)
 	if err != nil {

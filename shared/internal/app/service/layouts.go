@@ -8,7 +8,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
@@ -16,6 +15,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 const (
@@ -110,7 +110,7 @@ func (s *Service) RememberLayout(ctx context.Context, who auth.Principal, layout
 	case i >= 0 && all.Items[i].Kind == next.Kind && maps.Equal(all.Items[i].Columns, next.Columns):
 		return all.Items[i], nil
 	case i < 0 && len(all.Items) >= maxLayouts:
-		return next, refusal.New(refusal.LimitExceeded, "The columns of %s are remembered already, which is the limit.", doc.Count(maxLayouts, "table")).Then("Forget some that are no longer used.")
+		return next, refusal.New(refusal.LimitExceeded, "The columns of %s are remembered already, which is the limit.", words.Count(maxLayouts, "table")).Then("Forget some that are no longer used.")
 	}
 	return next, s.config.Records.Commit(ctx, nil, []store.Write{{Record: store.Record{Key: layoutKey(who.Org, next.ID), Value: value}}})
 }

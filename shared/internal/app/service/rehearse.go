@@ -23,6 +23,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/run"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // purchase is the kind of every run so far.
@@ -294,7 +295,7 @@ func title(r *doc.Request) string {
 	for _, item := range r.Items {
 		names = append(names, item.Name)
 	}
-	return doc.List(names)
+	return words.List(names)
 }
 
 // resolve fills in a submission's Request and Timezone.
@@ -322,7 +323,7 @@ func (s *Service) resolve(ctx context.Context, who auth.Principal, sub Submissio
 			for _, e := range example.All() {
 				names = append(names, e.Name)
 			}
-			return sub, refusal.New(refusal.InvalidInput, "There is no example %.64q.", sub.Example).Then("The examples are %s.", doc.List(names))
+			return sub, refusal.New(refusal.InvalidInput, "There is no example %.64q.", sub.Example).Then("The examples are %s.", words.List(names))
 		}
 	}
 	err := s.stayRest(ctx, who.Org, &sub)

@@ -9,15 +9,15 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // Each remembered match is a record of its own, so that people who answer at the
@@ -95,7 +95,7 @@ func (s *Service) AnswerMatches(ctx context.Context, who auth.Principal, given M
 // check returns each answer once, as clean text.
 func (given MatchAnswers) check() (answers []match.Answer, err error) {
 	if n := len(given.Confirm) + len(given.Reject); n > MaxMatchAnswers {
-		return nil, refusal.New(refusal.LimitExceeded, "There are %s, and the limit is %s at a time.", doc.Count(n, "answer"), doc.Number(MaxMatchAnswers)).
+		return nil, refusal.New(refusal.LimitExceeded, "There are %s, and the limit is %s at a time.", words.Count(n, "answer"), words.Number(MaxMatchAnswers)).
 			Then("Send them in parts.")
 	}
 	var problems refusal.Problems
@@ -115,7 +115,7 @@ func (given MatchAnswers) check() (answers []match.Answer, err error) {
 			case *field.value == "" && field.required:
 				problems.Add(at, "The "+field.name+" is blank.", "Give it as the proposed candidate has it.")
 			case len(*field.value) > maxMatchText:
-				problems.Add(at, "The "+field.name+" is longer than the limit of "+doc.Count(maxMatchText, "byte")+".", "Name this offer under the item's offers in the request.")
+				problems.Add(at, "The "+field.name+" is longer than the limit of "+words.Count(maxMatchText, "byte")+".", "Name this offer under the item's offers in the request.")
 			}
 		}
 		key := matchKey("", a.Pairing)

@@ -16,6 +16,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // A Reopened request is a run's, ready to be changed and rehearsed from anywhere.
@@ -97,7 +98,7 @@ func (r *Reopened) restate(snapshot *doc.Snapshot, today *request.Request, now c
 		r.Notes = append(r.Notes, "Its deadline has passed, so it needs a new one.")
 	}
 	if len(asked.Skipped) > 0 {
-		r.Notes = append(r.Notes, "These were left off its list, and stay off: "+doc.List(asked.Skipped)+".")
+		r.Notes = append(r.Notes, "These were left off its list, and stay off: "+words.List(asked.Skipped)+".")
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/run"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // finished opens the evidence of a run that has a report.
@@ -189,5 +190,5 @@ func noSuchPlan(r *doc.Report, plan string) error {
 	if len(ids) == 0 {
 		return why.Then("It has no plans at all.")
 	}
-	return why.Then("Its plans are %s.", doc.List(ids))
+	return why.Then("Its plans are %s.", words.List(ids))
 }

@@ -8,9 +8,10 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // allowExtraUnits can be taken from any run whose request forbade extra units, since a report hints at them even when a plan qualifies.
@@ -81,5 +82,5 @@ func findRemedy(remedies []doc.Remedy, asked *doc.Request, run, id string) (doc.
 		return doc.Remedy{}, refusal.New(refusal.InvalidInput, "Run %s proposes no change to its request, so %s cannot be taken.", run, text.Quote(id)).
 			Then("Give a new budget, deadline or quantity of your own.")
 	}
-	return doc.Remedy{}, refusal.New(refusal.InvalidInput, "Run %s proposes no change called %s.", run, text.Quote(id)).Then("It proposes %s.", doc.List(ids))
+	return doc.Remedy{}, refusal.New(refusal.InvalidInput, "Run %s proposes no change called %s.", run, text.Quote(id)).Then("It proposes %s.", words.List(ids))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // A Forecast says which orders applying would leave to a person, as far as that is known without asking a merchant.
@@ -32,7 +33,7 @@ func Foresee(basis *receipt.Basis, wallet *ucp.Wallet) Forecast {
 		}
 	}
 	if later != nil && !f.PaysNothing {
-		f.Says = strings.TrimSpace(fmt.Sprintf("%s A fallback's order with %s would be handed over.", f.Says, doc.Several(later, "supplier")))
+		f.Says = strings.TrimSpace(fmt.Sprintf("%s A fallback's order with %s would be handed over.", f.Says, words.Several(later, "supplier")))
 	}
 	to := basis.Snapshot.Request.Destination
 	f.Destination = to.Say()
@@ -88,15 +89,15 @@ func foresee(basis *receipt.Basis, wallet *ucp.Wallet, ids []doc.OrderID) Foreca
 	switch {
 	case f.HandOver == nil:
 	case every && unaddressed:
-		f.Says = fmt.Sprintf("No shop that ships will be paid: every order will be handed over for a person to place, with %s.", doc.Several(suppliers, "supplier"))
+		f.Says = fmt.Sprintf("No shop that ships will be paid: every order will be handed over for a person to place, with %s.", words.Several(suppliers, "supplier"))
 	case every && foreign == nil:
 		f.PaysNothing = true
-		f.Says = fmt.Sprintf("Nothing will be paid: every order will be handed over for a person to place, with %s.", doc.Several(suppliers, "supplier"))
+		f.Says = fmt.Sprintf("Nothing will be paid: every order will be handed over for a person to place, with %s.", words.Several(suppliers, "supplier"))
 	case every:
 		f.Says = fmt.Sprintf("Nothing will be paid, unless the checkout of %s charges in %s: every order will be handed over for a person to place.",
-			doc.Several(foreign, "supplier"), basis.Snapshot.Currency.Code)
+			words.Several(foreign, "supplier"), basis.Snapshot.Currency.Code)
 	default:
-		f.Says = fmt.Sprintf("Of %d orders, %d will be handed over for a person to place, with %s.", len(ids), len(f.HandOver), doc.Several(suppliers, "supplier"))
+		f.Says = fmt.Sprintf("Of %d orders, %d will be handed over for a person to place, with %s.", len(ids), len(f.HandOver), words.Several(suppliers, "supplier"))
 	}
 	if wallet == nil && !every {
 		f.Says = strings.TrimSpace(f.Says + " The payment tokens cannot be checked here, and an order with none will be handed over.")

@@ -6,11 +6,12 @@ import (
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // An Overlap is the goods of an order for which other runs have paid.
@@ -19,9 +20,9 @@ type Overlap struct{ Items, Runs []string }
 // Clause returns it in words that can end a sentence: "run R has paid for toner".
 func (o Overlap) Clause() string {
 	if len(o.Runs) == 1 {
-		return fmt.Sprintf("run %s has paid for %s", o.Runs[0], doc.Several(o.Items, "item"))
+		return fmt.Sprintf("run %s has paid for %s", o.Runs[0], words.Several(o.Items, "item"))
 	}
-	return fmt.Sprintf("runs %s have paid for %s", doc.List(o.Runs), doc.Several(o.Items, "item"))
+	return fmt.Sprintf("runs %s have paid for %s", words.List(o.Runs), words.Several(o.Items, "item"))
 }
 
 // Overlaps returns those of a purchase's orders that, if paid, buy something a second time.

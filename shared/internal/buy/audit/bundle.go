@@ -18,6 +18,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/seal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // A bundleAudit follows the chain of trust: the brief names the report, the
@@ -98,7 +99,7 @@ func (a *bundleAudit) unsigned() {
 	signs = slices.DeleteFunc(signs, func(name string) bool { return !a.has(name) })
 	switch {
 	case len(signs) > 0:
-		a.problems.Add(refusal.Place{File: bundle.BriefFile}, "The signed brief has been removed: the bundle has "+doc.List(signs)+", which only a signed one has.",
+		a.problems.Add(refusal.Place{File: bundle.BriefFile}, "The signed brief has been removed: the bundle has "+words.List(signs)+", which only a signed one has.",
 			"Ask for the zip as it was downloaded. If you added those to an unsigned bundle yourself, move them out.")
 	case a.Key != nil:
 		a.fault(bundle.BriefFile, 0, "A signer is expected, and the bundle has no brief")
@@ -204,7 +205,7 @@ func (a *bundleAudit) replay(g *doc.Grid, claimed *doc.Report, stored []byte, si
 	if a.problems.Len() > before {
 		return
 	}
-	a.checked("%s: each is replayed, and gives the cell that is recorded for it.", doc.Count(g.Len(), "journal"))
+	a.checked("%s: each is replayed, and gives the cell that is recorded for it.", words.Count(g.Len(), "journal"))
 	made, again, err := builder.Finish(claimed.Origin)
 	if err == nil && !bytes.Equal(again, stored) && g.Snapshot.Version() != doc.FirstVersion {
 		a.reworded = append(a.reworded, doc.ReportFile)
@@ -266,6 +267,6 @@ func (a *bundleAudit) strangers() {
 		}
 	}
 	if len(names) > 0 {
-		a.NotChecked = append(a.NotChecked, "Files that are no part of a bundle: "+doc.List(names)+".")
+		a.NotChecked = append(a.NotChecked, "Files that are no part of a bundle: "+words.List(names)+".")
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/bundle"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/orders"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // orderSheets holds the bundle's order sheets to the accepted plan, cell by cell.
@@ -54,7 +55,7 @@ func (a *bundleAudit) orderSheets(g *doc.Grid, signed *brief.Signed) {
 		}
 	}
 	if a.problems.Len() == before {
-		a.checked("%s: every line, quantity, price and limit is the accepted plan's.", doc.Count(checked, "order sheet"))
+		a.checked("%s: every line, quantity, price and limit is the accepted plan's.", words.Count(checked, "order sheet"))
 	}
 }
 

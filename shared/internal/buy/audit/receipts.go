@@ -10,6 +10,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // receipts checks what became of a brief, if the bundle says. signed is nil if it has no brief that holds, and then any receipts are already a fault.
@@ -59,6 +60,6 @@ func (a *bundleAudit) receipts(signed *brief.Signed) {
 	}
 	a.Purchase = receipts.Says
 	a.checked("The purchase: its journal begins at the brief, keeps to the plan, and has its head signed by the brief's key.")
-	a.checked("%s, worked out again from that journal. %s", doc.Count(len(receipts.Receipts), "receipt"), receipts.Says)
+	a.checked("%s, worked out again from that journal. %s", words.Count(len(receipts.Receipts), "receipt"), receipts.Says)
 	a.NotChecked = append(a.NotChecked, "That the merchants answered as the purchase's journal says: they sign nothing.")
 }

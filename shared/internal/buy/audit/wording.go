@@ -7,6 +7,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/bundle"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // page notes whether the page that a brief carries is the one that this release would render from its facts.
@@ -27,7 +28,7 @@ func (a *bundleAudit) wording(signed *brief.Signed) {
 	// A page has no facts beside its sentences, so it gets a line of its own.
 	withFacts := slices.DeleteFunc(slices.Clone(a.reworded), func(name string) bool { return name == bundle.PageFile })
 	if len(withFacts) > 0 {
-		says := "The sentences in " + doc.Several(withFacts, "file") + ", which are not worded as this release words them. The facts beside them are checked. "
+		says := "The sentences in " + words.Several(withFacts, "file") + ", which are not worded as this release words them. The facts beside them are checked. "
 		if signed != nil {
 			says += "The sentences are as they were signed, and that they agree with those facts is the signer's word."
 		} else {

@@ -12,6 +12,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/orders"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/report"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 //go:embed page.html
@@ -21,9 +22,9 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("brief").Funcs(template.FuncMap{
 		"local":  func(t time.Time) string { return t.Format("Mon, Jan 2, 2006, 3:04 PM") },
 		"utc":    func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
-		"number": doc.Number[int],
-		"units":  doc.Number[int64],
-		"count":  doc.Count[int],
+		"number": words.Number[int],
+		"units":  words.Number[int64],
+		"count":  words.Count[int],
 		"join":   strings.Join,
 	}).Parse(pageText))
 })

@@ -16,6 +16,7 @@ import (
 	"unicode"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // maxBytes is the longest link that UCP asks every shop to accept.
@@ -86,7 +87,7 @@ func Of(s *doc.Snapshot, o *doc.Order) (*CartLink, error) {
 		link.URL += "?" + codeKey + "=" + strings.ReplaceAll(url.QueryEscape(code), "+", "%20")
 	}
 	if len(link.URL) > maxBytes {
-		return nil, fmt.Errorf("it would be longer than the %s characters that a shop is sure to accept", doc.Number(maxBytes))
+		return nil, fmt.Errorf("it would be longer than the %s characters that a shop is sure to accept", words.Number(maxBytes))
 	}
 	return link, nil
 }

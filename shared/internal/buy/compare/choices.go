@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // choiceChanges says, a sentence each, at which suppliers two plans ship in another way or use other codes.
@@ -23,16 +23,16 @@ func choiceChanges(before, after Run) (changes []string) {
 			oldWays = []string{usualWay}
 		}
 		if !slices.Equal(ways, oldWays) {
-			changes = append(changes, fmt.Sprintf("%s now ships by %s, in place of %s.", supplier, doc.List(ways), doc.List(oldWays)))
+			changes = append(changes, fmt.Sprintf("%s now ships by %s, in place of %s.", supplier, words.List(ways), words.List(oldWays)))
 		}
 		switch {
 		case slices.Equal(codes, oldCodes):
 		case codes == nil:
-			changes = append(changes, fmt.Sprintf("The code %s is no longer used at %s.", doc.List(oldCodes), supplier))
+			changes = append(changes, fmt.Sprintf("The code %s is no longer used at %s.", words.List(oldCodes), supplier))
 		case oldCodes == nil:
-			changes = append(changes, fmt.Sprintf("The code %s is now used at %s.", doc.List(codes), supplier))
+			changes = append(changes, fmt.Sprintf("The code %s is now used at %s.", words.List(codes), supplier))
 		default:
-			changes = append(changes, fmt.Sprintf("The code %s is now used at %s, in place of %s.", doc.List(codes), supplier, doc.List(oldCodes)))
+			changes = append(changes, fmt.Sprintf("The code %s is now used at %s, in place of %s.", words.List(codes), supplier, words.List(oldCodes)))
 		}
 	}
 	return changes

@@ -7,9 +7,10 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/source"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // requestChanges says, a sentence each, how two requests differ besides their items.
@@ -53,7 +54,7 @@ func timeForDelivery(s *doc.Snapshot) string {
 	if seconds < calendar.Day {
 		return "less than a day"
 	}
-	return doc.Count(seconds/calendar.Day, "day")
+	return words.Count(seconds/calendar.Day, "day")
 }
 
 // maxOfferChanges bounds a comparison of runs with thousands of offers.
@@ -88,7 +89,7 @@ func inBoth(one, other doc.Source, sentence string) (both doc.Source, rest []str
 			if other.Supplier(supplier.Name).Offer(o.ID) != nil {
 				offers = append(offers, o)
 			} else {
-				rest = append(rest, fmt.Sprintf(sentence, supplier.Name, o.ID, doc.List(o.Items)))
+				rest = append(rest, fmt.Sprintf(sentence, supplier.Name, o.ID, words.List(o.Items)))
 			}
 		}
 		supplier.Quotes, supplier.Refused = nil, nil // Each run has quotes for its own orders, and the totals show what they changed.

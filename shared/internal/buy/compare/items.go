@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // An ItemChange is how the buying of one item differs. Its costs leave out shipping and tax.
@@ -89,7 +90,7 @@ func reasons(before, after *doc.Snapshot, was, is *purchase) (why []string) {
 	case is.Quantity == 0:
 		return []string{"It is no longer on the list."}
 	case was.Quantity != is.Quantity:
-		say("The quantity went from %s to %s.", doc.Number(was.Quantity), doc.Number(is.Quantity))
+		say("The quantity went from %s to %s.", words.Number(was.Quantity), words.Number(is.Quantity))
 	}
 	if is.Optional && !was.Optional {
 		say("It is now optional.")
@@ -129,10 +130,10 @@ func fate(before, after *doc.Snapshot, item string, old line) string {
 	case now.Stock != nil && *now.Stock == 0:
 		return old.supplier + " has sold out."
 	case now.Stock != nil && *now.Stock < old.Quantity:
-		return fmt.Sprintf("%s has only %s left.", old.supplier, doc.Number(*now.Stock))
+		return fmt.Sprintf("%s has only %s left.", old.supplier, words.Number(*now.Stock))
 	case now.Pack != then.Pack:
 		return fmt.Sprintf("%s's pack went from %s for %s to %s for %s.", old.supplier,
-			doc.Number(then.Pack), listed(before, then, old.Each), doc.Number(now.Pack), listed(after, now, each))
+			words.Number(then.Pack), listed(before, then, old.Each), words.Number(now.Pack), listed(after, now, each))
 	case each.Compare(old.Each) == 0:
 		return ""
 	case listed(before, then, old.Each) == listed(after, now, each):
@@ -167,5 +168,5 @@ func sources(lines []line) string {
 	for i, l := range lines {
 		said[i] = l.Goods() + " from " + l.supplier
 	}
-	return doc.List(said)
+	return words.List(said)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // AsQuoted is the ID of the condition in which nothing goes wrong.
@@ -90,7 +91,7 @@ func (d Disruption) Say(c money.Currency) string {
 	switch d.Kind {
 	case StockOut:
 		if d.Left > 0 {
-			return fmt.Sprintf("%s has only %s left of %s", supplier, Number(d.Left), item)
+			return fmt.Sprintf("%s has only %s left of %s", supplier, words.Number(d.Left), item)
 		}
 		return fmt.Sprintf("%s sells out of %s", supplier, item)
 	case PriceRise:

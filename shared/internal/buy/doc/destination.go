@@ -3,6 +3,8 @@ package doc
 import (
 	"slices"
 	"strings"
+
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 var (
@@ -60,7 +62,7 @@ func (d Destination) Given() (fields []string) {
 }
 
 // SayMissing returns all of [Destination.Missing] in words: "street, city and country".
-func (d Destination) SayMissing() string { return Several(d.Missing(), "field") }
+func (d Destination) SayMissing() string { return words.Several(d.Missing(), "field") }
 
 // MissingFlags returns the flags with which "rehearsal again" completes a destination, each with a word for the person to replace.
 func (d Destination) MissingFlags() string {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // A Report is what a run found. Amounts are minor units of Currency. It is
@@ -126,7 +127,9 @@ func (c *Counts) Add(o Outcome) {
 func (c Counts) Total() int { return c.Met + c.Stopped + c.Missed + c.Unverified }
 
 // Failed returns "1 of 4" for cells of which one is not met.
-func (c Counts) Failed() string { return Number(c.Total()-c.Met) + " of " + Number(c.Total()) }
+func (c Counts) Failed() string {
+	return words.Number(c.Total()-c.Met) + " of " + words.Number(c.Total())
+}
 
 // String returns "2 of 4".
-func (c Counts) String() string { return Number(c.Met) + " of " + Number(c.Total()) }
+func (c Counts) String() string { return words.Number(c.Met) + " of " + words.Number(c.Total()) }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // A Source is the offers that match a request, with their suppliers' terms.
@@ -152,9 +153,9 @@ func (d Delivery) String() string {
 		}
 		return fmt.Sprintf("%d min", d.Count)
 	case Days:
-		return Count(d.Count, "day")
+		return words.Count(d.Count, "day")
 	case BusinessDays:
-		return Count(d.Count, "business day")
+		return words.Count(d.Count, "business day")
 	case OnDate:
 		if d.At != 0 {
 			return d.At.String()

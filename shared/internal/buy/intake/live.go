@@ -13,9 +13,10 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shown"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/source"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/heard"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // Limits on asking.
@@ -115,12 +116,12 @@ func (q *inquiry) choose(r *request.Request, built *source.Built, in Input) (pro
 			shop.IDsOnly, shop.Currency, q.places[text.Fold(s.Name)] = true, cmp.Or(q.idShops[i].currency, shop.Currency), q.idShops[i].place
 		}
 		if q.shops = append(q.shops, shop); len(s.Offers) > maxAskedOffers {
-			problems = append(problems, q.problem(shop, fmt.Sprintf("%s would be asked about %s, and the limit is %d.", s.Name, doc.Count(len(s.Offers), "offer"), maxAskedOffers),
+			problems = append(problems, q.problem(shop, fmt.Sprintf("%s would be asked about %s, and the limit is %d.", s.Name, words.Count(len(s.Offers), "offer"), maxAskedOffers),
 				"Split the request, or give the shop's catalog and its terms with quote: never."))
 		}
 	}
 	if len(q.shops) > maxAskedShops {
-		problems = append(problems, q.problem(q.shops[maxAskedShops], fmt.Sprintf("%s would be asked for quotes, and the limit is %d.", doc.Count(len(q.shops), "shop"), maxAskedShops),
+		problems = append(problems, q.problem(q.shops[maxAskedShops], fmt.Sprintf("%s would be asked for quotes, and the limit is %d.", words.Count(len(q.shops), "shop"), maxAskedShops),
 			"Give some of them their shipping and delivery, with quote: never."))
 	}
 	return problems
@@ -156,7 +157,7 @@ func (q *inquiry) explain(built *source.Built, items []doc.Item) {
 				}
 			}
 			if causes != nil {
-				built.Explain(i, shop.Name+" "+doc.List(causes)+".")
+				built.Explain(i, shop.Name+" "+words.List(causes)+".")
 			}
 		}
 	}

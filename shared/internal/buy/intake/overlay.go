@@ -5,8 +5,9 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shown"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // checkWithout reports what is wrong with leaving some suppliers out: a name that no
@@ -33,7 +34,7 @@ func (r *resolver) checkWithout(v *shown.Overlay) {
 	for i, item := range r.Request.Items {
 		sold := slices.ContainsFunc(others, func(s doc.Supplier) bool { return r.Built.Sells(s.Name, i) })
 		if r.Built.Matched(i) && !sold && (!item.Optional || len(others) == 0) {
-			r.problem(at, "Without "+doc.List(v.Without)+", nobody sells "+text.Quote(item.Name)+".", "Keep a supplier that sells it, or add one to a catalog.")
+			r.problem(at, "Without "+words.List(v.Without)+", nobody sells "+text.Quote(item.Name)+".", "Keep a supplier that sells it, or add one to a catalog.")
 		}
 	}
 }

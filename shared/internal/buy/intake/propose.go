@@ -12,9 +12,10 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/source"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/fetch"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // maxMatchedOffers is the most offers that a list is matched against. Unlike a run, matching needs them all in memory.
@@ -96,7 +97,7 @@ func (m *Matching) readCatalogs(ctx context.Context, refs []Ref, budget string, 
 		}
 		if err == nil && offers+len(c.Offers) > maxMatchedOffers {
 			err = refusal.New(refusal.LimitExceeded, "With %s the catalogs have more than %s, the most that a list is matched against at once.",
-				c.Label, doc.Count(maxMatchedOffers, "offer")).Then("Match the list against fewer catalogs at a time.")
+				c.Label, words.Count(maxMatchedOffers, "offer")).Then("Match the list against fewer catalogs at a time.")
 		}
 		switch c.Failure = refusal.As(err); {
 		case err == nil:
@@ -113,7 +114,7 @@ func (m *Matching) readCatalogs(ctx context.Context, refs []Ref, budget string, 
 
 func (m *Matching) setItems(ctx context.Context, items []doc.Item, recall Recall) (err error) {
 	if len(items) > doc.MaxItems {
-		return refusal.New(refusal.LimitExceeded, "There are %s, and the limit is %s.", doc.Count(len(items), "item"), doc.Number(doc.MaxItems)).Then("Match them in parts.")
+		return refusal.New(refusal.LimitExceeded, "There are %s, and the limit is %s.", words.Count(len(items), "item"), words.Number(doc.MaxItems)).Then("Match them in parts.")
 	}
 	names := map[string]bool{}
 	for _, item := range items {

@@ -13,12 +13,13 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shown"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/source"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/heard"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // RecipeFormat is the stored format of a [Recipe].
@@ -195,5 +196,5 @@ func bounded(changes []string) []string {
 	if len(changes) <= maxChanges {
 		return changes
 	}
-	return append(changes[:maxChanges-1], "And "+doc.Count(len(changes)-maxChanges+1, "more change"))
+	return append(changes[:maxChanges-1], "And "+words.Count(len(changes)-maxChanges+1, "more change"))
 }

@@ -8,8 +8,9 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/source"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // A resolver holds the names in a request to what the catalogs have, and gives
@@ -87,7 +88,7 @@ func (r *resolver) unknownSupplier(name string, at refusal.Place, others ...stri
 		if near, likely := text.Nearest(name, append(slices.Clip(known), others...)); likely {
 			meant, remedy = near, "Did you mean "+text.Quote(near)+"?"
 		} else if len(known) > 0 {
-			remedy = "Choose among " + doc.List(known) + "."
+			remedy = "Choose among " + words.List(known) + "."
 		}
 	}
 	r.problem(at, "No catalog has a supplier named "+text.Quote(name)+".", remedy)
@@ -123,7 +124,7 @@ func (r *resolver) resolvePlans() {
 			}
 		}
 		if lacking != nil {
-			r.problem(at, fmt.Sprintf("%s does not sell %s, and a plan buys every item from its one supplier.", name, doc.List(lacking)), "Remove it from plans.")
+			r.problem(at, fmt.Sprintf("%s does not sell %s, and a plan buys every item from its one supplier.", name, words.List(lacking)), "Remove it from plans.")
 		} else if r.whole && r.requiredMatched() && len(r.Built.Suppliers(true)) > 0 && !r.Built.Sells(name, -1) {
 			r.problem(at, name+" sells none of the items.", "Remove it from plans.")
 		}
@@ -159,7 +160,7 @@ func (r *resolver) resolveConditions() {
 		case item >= 0 && r.lacks(c.Supplier, item):
 			r.problem(at.Item, fmt.Sprintf("%s has no offer for %s, so this condition could never strike.", c.Supplier, c.Item), "Name another supplier or item.")
 		case r.whole && allMatched && !r.Built.Sells(c.Supplier, -1):
-			r.problem(at.Supplier, c.Supplier+" sells none of the items, so this condition could never strike.", "Choose among "+doc.List(r.Built.Suppliers(true))+".")
+			r.problem(at.Supplier, c.Supplier+" sells none of the items, so this condition could never strike.", "Choose among "+words.List(r.Built.Suppliers(true))+".")
 		}
 	}
 }
@@ -191,13 +192,13 @@ func (r *resolver) item(name string, at refusal.Place) int {
 		candidates = append(candidates, names[i])
 	}
 	if found != nil {
-		r.problem(at, text.Quote(name)+" will do for "+doc.List(candidates)+".", "Name one of these items.")
+		r.problem(at, text.Quote(name)+" will do for "+words.List(candidates)+".", "Name one of these items.")
 		return -1
 	}
 	if !r.whole || r.Request.LostItems {
 		return -1
 	}
-	remedy := "Choose among " + doc.List(names) + "."
+	remedy := "Choose among " + words.List(names) + "."
 	if len(r.problems) < maxSuggestions {
 		near, likely := text.Nearest(name, names)
 		if likely && !r.Built.Matched(slices.Index(names, near)) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // unaddressed warns, before anybody has approved a plan, that its shops could not be paid for want of a full address.
@@ -20,5 +21,5 @@ func unaddressed(s *doc.Snapshot) []string {
 		return nil
 	}
 	return []string{fmt.Sprintf("The destination lacks its %s, so an order that %s would ship can only be handed to you. To have Rehearsal pay for it, give the full address.",
-		to.SayMissing(), doc.Several(shops, "supplier"))}
+		to.SayMissing(), words.Several(shops, "supplier"))}
 }

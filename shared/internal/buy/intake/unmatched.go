@@ -11,8 +11,9 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/source"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 const (
@@ -100,7 +101,7 @@ func (r *resolver) notSold(s *shelf, answers []match.Answer, optional []int) (wa
 		items[n], names[n] = r.Request.Items[i], text.Quote(r.Request.Items[i].Name)
 	}
 	if len(optional) > fewUnmatched {
-		return []string{fmt.Sprintf("No offer matches %s, so they are left out: %s. Match the list to choose offers for them.", doc.Count(len(optional), "optional item"), doc.List(names))}
+		return []string{fmt.Sprintf("No offer matches %s, so they are left out: %s. Match the list to choose offers for them.", words.Count(len(optional), "optional item"), words.List(names))}
 	}
 	for n, hits := range match.New(s.read()).Propose(items, answers, match.Limits{Shown: 3, Most: 3}) {
 		warnings = append(warnings, "No offer matches the optional item "+names[n]+", so it is left out. "+cmp.Or(r.Built.Lapse(optional[n]), sayNearest(hits)))
@@ -134,10 +135,10 @@ func (r *resolver) unmatchedTogether(items []int) refusal.Problem {
 		names[n] = text.Quote(r.Request.Items[items[n]].Name)
 	}
 	if len(items) > named {
-		names = append(names, doc.Number(len(items)-named)+" more")
+		names = append(names, words.Number(len(items)-named)+" more")
 	}
 	last := len(names) - 1
-	message := fmt.Sprintf("No offer matches %s: %s and %s.", doc.Count(len(items), "item"), strings.Join(names[:last], ", "), names[last])
+	message := fmt.Sprintf("No offer matches %s: %s and %s.", words.Count(len(items), "item"), strings.Join(names[:last], ", "), names[last])
 	return refusal.Problem{Place: r.Request.ItemPlaces[items[0]], Message: message}
 }
 
@@ -168,7 +169,7 @@ func sayNearest(hits []match.Hit) string {
 	if names == nil {
 		return "No offer has words like these."
 	}
-	return "Nearest: " + doc.List(names) + "."
+	return "Nearest: " + words.List(names) + "."
 }
 
 // explain makes a refusal say once what all its unmatched items have in common.
@@ -178,7 +179,7 @@ func (u unmatched) explain(err error) error {
 		return err
 	}
 	if why.Remedy = u.remedy; !slices.ContainsFunc(why.Problems, func(p refusal.Problem) bool { return !slices.Contains(u.problems, p) }) {
-		why.Message = doc.Count(u.items, "item") + " have no exact or confirmed match in the catalogs."
+		why.Message = words.Count(u.items, "item") + " have no exact or confirmed match in the catalogs."
 	}
 	return why
 }
@@ -210,10 +211,10 @@ func (r *resolver) unconfirmed(catalogs []*catalog.Catalog, answers []match.Answ
 	slices.SortStableFunc(suppliers, func(x, y string) int { return cmp.Compare(len(itemsAt[y]), len(itemsAt[x])) })
 	for _, supplier := range suppliers[:min(len(suppliers), shown)] {
 		warnings = append(warnings, fmt.Sprintf("%s has likely matches for %s that nobody has confirmed, so this run leaves them out. Match the list to use them.",
-			supplier, doc.List(itemsAt[supplier])))
+			supplier, words.List(itemsAt[supplier])))
 	}
 	if len(suppliers) > shown {
-		warnings = append(warnings, "There are also unconfirmed likely matches at "+doc.List(suppliers[shown:])+".")
+		warnings = append(warnings, "There are also unconfirmed likely matches at "+words.List(suppliers[shown:])+".")
 	}
 	return warnings
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/report"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // A BuyingList is everything to buy for a plan, or for one of its fallbacks.
@@ -152,9 +153,9 @@ func (o *ShopOrder) Checkout() string {
 
 // Effect says what becomes of the plan's orders when the fallback is taken.
 func (r *Replacement) Effect() string {
-	text := "This replaces what was to be ordered from " + doc.Several(r.Replaces, "supplier")
+	text := "This replaces what was to be ordered from " + words.Several(r.Replaces, "supplier")
 	if len(r.GoesWithout) > 0 {
-		text += ", and goes without " + doc.Several(r.GoesWithout, "optional item")
+		text += ", and goes without " + words.Several(r.GoesWithout, "optional item")
 	}
 	return text + ". Every other order stands."
 }
@@ -162,9 +163,9 @@ func (r *Replacement) Effect() string {
 // HowMany returns "2", or "2 packs of 6".
 func (l *ShopLine) HowMany() string {
 	if l.Pack > 1 {
-		return doc.Count(l.Quantity, "pack") + " of " + doc.Number(l.Pack)
+		return words.Count(l.Quantity, "pack") + " of " + words.Number(l.Pack)
 	}
-	return doc.Number(l.Quantity)
+	return words.Number(l.Quantity)
 }
 
 // Len returns the number of lines in all the orders.

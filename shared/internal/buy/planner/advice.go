@@ -9,6 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/planner/solve"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // mostReasons is how many items or suppliers get a sentence of advice each.
@@ -79,9 +80,9 @@ func (l *shortlist) adviseLate() string {
 	case len(late) == 0:
 		return fmt.Sprintf("No plan was found that arrives by %s within the suppliers' minimum orders and stock; %s would do.", deadline, soonest)
 	case len(late) > 1:
-		return fmt.Sprintf("Not everything can arrive by %s (%s cannot); %s would do.", deadline, doc.List(late), soonest)
+		return fmt.Sprintf("Not everything can arrive by %s (%s cannot); %s would do.", deadline, words.List(late), soonest)
 	case some > 0:
-		return fmt.Sprintf("Only %s of %s can arrive by %s; %s would do.", doc.Number(some), late[0], deadline, soonest)
+		return fmt.Sprintf("Only %s of %s can arrive by %s; %s would do.", words.Number(some), late[0], deadline, soonest)
 	}
 	return fmt.Sprintf("No %s can arrive by %s; %s would do.", late[0], deadline, soonest)
 }
@@ -100,7 +101,7 @@ func (l *shortlist) adviseUnbuyable() []string {
 			advice = append(advice, fmt.Sprintf("No supplier has %s in stock, in a quantity that can be ordered; add a catalog that does, or leave it out.", item.Name))
 		case units < item.Quantity:
 			advice = append(advice, fmt.Sprintf("Too little is in stock for %s: %s needed, and %s to be had from all the offers that are matched to it.",
-				item.Name, doc.Number(item.Quantity), doc.Number(units)))
+				item.Name, words.Number(item.Quantity), words.Number(units)))
 		}
 	}
 	if len(advice) > 0 {
@@ -176,7 +177,7 @@ func (m *market) adviseNamed(singles []single) []string {
 		case waivers[one.waived].refusals:
 			advice = append(advice, sayRefused(name))
 		case waivers[one.waived].stock:
-			advice = append(advice, fmt.Sprintf("%s has too little in stock of %s.", name, doc.List(understocked(one.Orders[0]))))
+			advice = append(advice, fmt.Sprintf("%s has too little in stock of %s.", name, words.List(understocked(one.Orders[0]))))
 		case waivers[one.waived].minimum:
 			advice = append(advice, m.underMinimum(one.Orders[0]))
 		case one.late:
@@ -198,7 +199,7 @@ func abridge(advice []string, others string) []string {
 	if len(advice) <= mostReasons+1 {
 		return advice
 	}
-	return append(advice[:mostReasons], fmt.Sprintf("Another %s %s.", doc.Number(len(advice)-mostReasons), others))
+	return append(advice[:mostReasons], fmt.Sprintf("Another %s %s.", words.Number(len(advice)-mostReasons), others))
 }
 
 // underMinimum says how far an order is under its supplier's minimum, if it is.

@@ -8,6 +8,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/planner/solve"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // Wanted is an order as somebody asks for it.
@@ -194,5 +195,5 @@ func names[T any](things []T, name func(T) string) string {
 	for i, thing := range things {
 		list[i] = fmt.Sprintf("%q", name(thing))
 	}
-	return doc.List(list)
+	return words.List(list)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/planner/solve"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // Propose returns the plans to rehearse, sorted by ID. The same snapshot always
@@ -78,7 +79,7 @@ func (list *slate) add(e *entry) {
 	}
 	if len(e.dependsOn) > 0 {
 		list.notes = append(list.notes, fmt.Sprintf("Plan %s cannot go on if it loses %s: no way was found to order the rest by itself within the budget, the deadline and the minimum order.",
-			e.ID, doc.List(e.dependsOn)))
+			e.ID, words.List(e.dependsOn)))
 	}
 }
 
@@ -145,7 +146,7 @@ func (m *market) proposeNamed(singles []single) *slate {
 	list.addSingles(m, singles, doc.ByRequest)
 	for _, name := range m.Request.Plans {
 		if missing := m.unlisted(name); len(missing) > 0 {
-			list.notes = append(list.notes, fmt.Sprintf("%s has no plan, because it does not sell %s.", name, doc.List(missing)))
+			list.notes = append(list.notes, fmt.Sprintf("%s has no plan, because it does not sell %s.", name, words.List(missing)))
 		}
 	}
 	return list

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // This file names a remedy and puts it in a shopper's words.
@@ -33,14 +34,14 @@ func remedyID(change *doc.Remedy) string {
 
 // say gives a remedy and its result in a sentence.
 func (m *market) say(remedy *doc.Remedy) string {
-	changes := doc.List(m.sayChanges(remedy))
+	changes := words.List(m.sayChanges(remedy))
 	total, arrives := m.Currency.Format(remedy.Total), m.Say(remedy.Arrives)
 	if remedy.Times != 0 {
 		sets := "%s of the %s sets can be bought"
 		if slices.ContainsFunc(m.Request.Items, func(item doc.Item) bool { return len(item.References) > 0 }) {
 			sets = "%s of the %s boards can be built"
 		}
-		if sets = fmt.Sprintf(sets, doc.Number(remedy.Times), doc.Number(m.Request.Times)); changes != "" {
+		if sets = fmt.Sprintf(sets, words.Number(remedy.Times), words.Number(m.Request.Times)); changes != "" {
 			sets += " if you " + changes
 		}
 		return fmt.Sprintf("%s: that costs %s and arrives %s.", sets, total, arrives)
@@ -61,7 +62,7 @@ func (m *market) say(remedy *doc.Remedy) string {
 
 // sayOptional returns a sentence, after a space, that says which optional items a total covers. It is empty if there are none.
 func sayOptional(q *qualification) string {
-	with, without := doc.Several(q.with, "optional item"), doc.Several(q.without, "optional item")
+	with, without := words.Several(q.with, "optional item"), words.Several(q.without, "optional item")
 	switch {
 	case with != "" && without != "":
 		return fmt.Sprintf(" That is with %s, but without %s.", with, without)
@@ -76,14 +77,14 @@ func sayOptional(q *qualification) string {
 // sayChanges returns a clause for each change but that of the number of sets.
 func (m *market) sayChanges(remedy *doc.Remedy) (clauses []string) {
 	if len(remedy.Drop) > 0 {
-		clauses = append(clauses, "leave out "+doc.Several(remedy.Drop, "item"))
+		clauses = append(clauses, "leave out "+words.Several(remedy.Drop, "item"))
 	}
 	var lowered []string
 	for _, name := range slices.SortedFunc(maps.Keys(remedy.Quantities), func(a, b string) int { return m.Item(a) - m.Item(b) }) {
-		lowered = append(lowered, fmt.Sprintf("%s × %s instead of %s", doc.Number(remedy.Quantities[name]), name, doc.Number(m.Request.Items[m.Item(name)].Quantity)))
+		lowered = append(lowered, fmt.Sprintf("%s × %s instead of %s", words.Number(remedy.Quantities[name]), name, words.Number(m.Request.Items[m.Item(name)].Quantity)))
 	}
 	if len(lowered) > 0 {
-		clauses = append(clauses, "buy "+doc.Several(lowered, "smaller amount"))
+		clauses = append(clauses, "buy "+words.Several(lowered, "smaller amount"))
 	}
 	if remedy.ExtraUnits {
 		clauses = append(clauses, "allow extra units")

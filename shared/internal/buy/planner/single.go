@@ -9,6 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/planner/solve"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // shownSingles is how many single-supplier plans a search proposes.
@@ -137,7 +138,7 @@ func (m *market) bestSingles(singles []single) (best []single, notes []string) {
 			compareBools(a.Total > m.Request.Budget, b.Total > m.Request.Budget), m.compareItems(a.Result, b.Result), cmp.Compare(a.Total, b.Total))
 	})
 	return best[:shownSingles], []string{fmt.Sprintf("%s sell every item. Only the best %d have a plan of their own; name others under plans to test them.",
-		doc.Count(len(singles), "supplier"), shownSingles)}
+		words.Count(len(singles), "supplier"), shownSingles)}
 }
 
 // weigh finds what extra units do for the single. It swaps them out if they save nothing.

@@ -12,6 +12,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/heard"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // Again puts to each shop the questions that a snapshot rests on, and says how the answers differ: a sentence each,
@@ -55,7 +56,7 @@ func (c *comparison) run(ctx context.Context) error {
 	to := c.snapshot.Request.Destination
 	c.tell(Notice(Called(c.Name, c.Address), to))
 	if c.Personal {
-		c.tell(c.Name + " will not quote without knowing the buyer, so it also gets your " + doc.List(heard.Contact(to)) + ".")
+		c.tell(c.Name + " will not quote without knowing the buyer, so it also gets your " + words.List(heard.Contact(to)) + ".")
 	}
 	var asked []heard.Exchange
 	for _, was := range c.Exchanges {
@@ -109,7 +110,7 @@ func (c *comparison) checkLimit(ctx context.Context, offer string) error {
 	case most == 0:
 		c.say("stock of "+offer, "%s now sells %s", c.Name, offer)
 	default:
-		c.say("stock of "+offer, "%s now has more than %s of %s", c.Name, doc.Number(most), offer)
+		c.say("stock of "+offer, "%s now has more than %s of %s", c.Name, words.Number(most), offer)
 	}
 	return err
 }
@@ -154,7 +155,7 @@ func (c *comparison) sayRefusal(e heard.Exchange) {
 	case a.Refusal == heard.Short && quantity == 1:
 		c.say("stock of "+offer, "%s has sold out of %s", c.Name, offer)
 	case a.Refusal == heard.Short && offer != "":
-		c.say("stock of "+offer, "%s no longer has %s of %s", c.Name, doc.Number(quantity), offer)
+		c.say("stock of "+offer, "%s no longer has %s of %s", c.Name, words.Number(quantity), offer)
 	case a.Refusal == heard.BadCode:
 		c.say("code "+e.Question.DiscountCode, "%s no longer takes the code %s", c.Name, e.Question.DiscountCode)
 	case a.Refusal == heard.NoSuchWay:

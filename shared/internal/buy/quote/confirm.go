@@ -9,6 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/planner"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/heard"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // Confirm plans, and asks the shops for the orders that the plans would place with them. While the answers
@@ -133,7 +134,7 @@ func (t *talk) confirmOne(ctx context.Context, q heard.Question) error {
 func sayLines(q heard.Question) string {
 	parts := make([]string, len(q.Lines))
 	for i, line := range q.Lines {
-		parts[i] = doc.Number(line.Quantity) + " " + line.Offer
+		parts[i] = words.Number(line.Quantity) + " " + line.Offer
 	}
-	return doc.List(parts)
+	return words.List(parts)
 }

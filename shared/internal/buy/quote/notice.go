@@ -6,6 +6,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/heard"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // Notice returns the sentence that tells a person what a shop is about to get.
@@ -15,9 +16,9 @@ func Notice(shop string, to doc.Destination) string {
 
 // Forewarning is [Notice] for a request that is about to go to a server, which cannot tell the person in time.
 func Forewarning(shops []string, to doc.Destination) string {
-	notice := "The server may ask " + doc.List(shops) + " for quotes. A shop that is asked gets " + gets(to)
+	notice := "The server may ask " + words.List(shops) + " for quotes. A shop that is asked gets " + gets(to)
 	if contact := heard.Contact(to); contact != nil {
-		notice += " It gets your " + doc.List(contact) + " only if it will not quote without."
+		notice += " It gets your " + words.List(contact) + " only if it will not quote without."
 	}
 	return notice
 }

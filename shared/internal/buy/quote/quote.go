@@ -17,6 +17,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // Limits on the asking for one rehearsal or one decision.
@@ -146,7 +147,7 @@ func (t *talk) reportLeftOpen() {
 	if t.quoter.LeftOpen == 0 {
 		return
 	}
-	warning := fmt.Sprintf("%s may still hold %s that could not be cancelled. Nothing was paid.", t.Name, doc.Count(t.quoter.LeftOpen, "unpaid checkout"))
+	warning := fmt.Sprintf("%s may still hold %s that could not be cancelled. Nothing was paid.", t.Name, words.Count(t.quoter.LeftOpen, "unpaid checkout"))
 	if warning != t.leftOpen {
 		t.Warnings = append(slices.DeleteFunc(t.Warnings, func(w string) bool { return w == t.leftOpen }), warning)
 		t.leftOpen = warning
@@ -184,7 +185,7 @@ func (t *talk) ask(ctx context.Context, purpose heard.Purpose, q heard.Question)
 	}
 	if err == nil && answer.WantsBuyer && !answer.Whole() && !t.Personal && personal != nil {
 		t.Personal = true
-		t.tell(t.Name + " will not quote without knowing the buyer, so it also gets your " + doc.List(personal) + ".")
+		t.tell(t.Name + " will not quote without knowing the buyer, so it also gets your " + words.List(personal) + ".")
 		return t.ask(ctx, purpose, q)
 	}
 	return heard.Exchange{Purpose: purpose, At: t.quoter.Now(), Question: q, Answer: answer, Usual: in.Terms.UsualShipping}, err

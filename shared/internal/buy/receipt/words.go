@@ -10,6 +10,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/format1"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // word writes the sentences of a purchase that has finished, as the version of its receipts has them.
@@ -43,16 +44,16 @@ func (f *Facts) SayPaid(c money.Currency) string {
 			doubted = append(doubted, o.Supplier)
 		}
 	}
-	sure := fmt.Sprintf("So far %s is paid to %s", c.Format(f.Paid), doc.Several(paid, "supplier"))
+	sure := fmt.Sprintf("So far %s is paid to %s", c.Format(f.Paid), words.Several(paid, "supplier"))
 	switch {
 	case paid == nil && doubted == nil:
 		return "So far nothing is paid."
 	case paid == nil:
-		return fmt.Sprintf("No payment is confirmed yet, and %s may have been paid to %s.", c.Format(f.InDoubt), doc.Several(doubted, "supplier"))
+		return fmt.Sprintf("No payment is confirmed yet, and %s may have been paid to %s.", c.Format(f.InDoubt), words.Several(doubted, "supplier"))
 	case doubted == nil:
 		return sure + "."
 	}
-	return fmt.Sprintf("%s, and %s more may have been paid to %s.", sure, c.Format(f.InDoubt), doc.Several(doubted, "supplier"))
+	return fmt.Sprintf("%s, and %s more may have been paid to %s.", sure, c.Format(f.InDoubt), words.Several(doubted, "supplier"))
 }
 
 // clauses give each reason that needs no figure in words. S stands for the supplier.
@@ -153,7 +154,7 @@ func SayGoods(goods []Goods) string {
 	for i, g := range goods {
 		lines[i] = doc.Goods(g.Quantity, g.Units/max(1, g.Quantity), cmp.Or(g.Title, g.Offer))
 	}
-	return doc.Several(lines, "line")
+	return words.Several(lines, "line")
 }
 
 // saySettled gives a person's last word on an order, and the one that it corrects.
@@ -192,7 +193,7 @@ func sayChoice(c doc.Choice) string {
 	if picks == nil {
 		return ""
 	}
-	return ", with " + doc.List(picks)
+	return ", with " + words.List(picks)
 }
 
 // say sums up a purchase that has finished, given how many of its orders had each outcome.
@@ -213,10 +214,10 @@ func (r *Receipts) say(counts map[doc.State]int, facts *Facts) string {
 		{merchant.Undone, "undone"}, {merchant.Conflict, "in conflict"}, {merchant.Unknown, "unknown"},
 	} {
 		if n := counts[outcome.state]; n > 0 {
-			parts = append(parts, doc.Count(n, "order")+" "+outcome.words)
+			parts = append(parts, words.Count(n, "order")+" "+outcome.words)
 		}
 	}
-	says := fmt.Sprintf("The purchase is not complete: %s.", doc.Several(parts, "outcome"))
+	says := fmt.Sprintf("The purchase is not complete: %s.", words.Several(parts, "outcome"))
 	switch doubt := r.Money().Format(facts.InDoubt); {
 	case facts.InDoubt == 0:
 		return fmt.Sprintf("%s %s is spent.", says, spent)
@@ -233,10 +234,10 @@ func (r *Receipts) sayBought(spent string) string {
 	}
 	says := fmt.Sprintf("The purchase is complete, for %s, without some of what is optional.", spent)
 	if r.Lost != nil {
-		says += " It could not get " + doc.Several(r.Lost, "item") + "."
+		says += " It could not get " + words.Several(r.Lost, "item") + "."
 	}
 	if r.LeftOut != nil {
-		says += " The plan left out " + doc.Several(r.LeftOut, "item") + "."
+		says += " The plan left out " + words.Several(r.LeftOut, "item") + "."
 	}
 	return says
 }

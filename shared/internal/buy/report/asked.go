@@ -6,6 +6,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // This file says which shops were asked for quotes, and where each total came from.
@@ -66,7 +67,7 @@ func sayAsked(s *doc.Snapshot, asked []doc.AskedShop) (list []string) {
 	var contacts []string
 	for _, shop := range asked {
 		if len(shop.Contact) > 0 {
-			contacts = append(contacts, shop.Supplier+" would not quote without the recipient's "+doc.List(shop.Contact)+", so it was given that too.")
+			contacts = append(contacts, shop.Supplier+" would not quote without the recipient's "+words.List(shop.Contact)+", so it was given that too.")
 		}
 	}
 	says := "We asked " + sayShops(asked) + " for quotes, through checkouts that were not paid."
@@ -75,7 +76,7 @@ func sayAsked(s *doc.Snapshot, asked []doc.AskedShop) (list []string) {
 	}
 	list = append([]string{says}, contacts...)
 	if live := liveSuppliers(s); len(live) > 0 {
-		list = append(list, "A claim to be cheapest holds for the quotes from "+doc.Several(live, "shop")+
+		list = append(list, "A claim to be cheapest holds for the quotes from "+words.Several(live, "shop")+
 			" and the terms as learnt. An order that was not quoted could cost more or less than those terms give.")
 	}
 	return list
@@ -86,7 +87,7 @@ func sayShops(asked []doc.AskedShop) string {
 	for i, shop := range asked {
 		names[i] = shop.Supplier
 	}
-	return doc.Several(names, "shop")
+	return words.Several(names, "shop")
 }
 
 // sayUnquoted says which of a plan's first orders went unquoted at a shop that was asked, or returns "".
@@ -100,5 +101,5 @@ func sayUnquoted(r *doc.PlanReport) string {
 	if len(names) == 0 {
 		return ""
 	}
-	return "There is no quote for exactly what it buys from " + doc.Several(names, "shop") + ", so the checkout may ask another total."
+	return "There is no quote for exactly what it buys from " + words.Several(names, "shop") + ", so the checkout may ask another total."
 }

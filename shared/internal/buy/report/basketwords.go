@@ -8,6 +8,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // This file says how a plan's basket differs from the list, and what to choose at each checkout.
@@ -36,7 +37,7 @@ func sayExtras(c money.Currency, extras *doc.Extras) string {
 	for i, item := range items {
 		more[i] = sayMore(units[item], item)
 	}
-	subject, goals := "Buying "+doc.List(more), doc.List(reached)
+	subject, goals := "Buying "+words.List(more), words.List(reached)
 	if len(items) == 1 && units[items[0]] == 1 {
 		subject = "One" + strings.TrimPrefix(more[0], "one")
 	}
@@ -56,7 +57,7 @@ func sayExtras(c money.Currency, extras *doc.Extras) string {
 func sayMore(units int64, item string) string {
 	switch {
 	case units > 1:
-		return doc.Number(units) + " more units of " + item
+		return words.Number(units) + " more units of " + item
 	case strings.HasSuffix(strings.ToLower(item), "s"):
 		return "one more unit of " + item
 	}
@@ -171,10 +172,10 @@ func sayChoices(p *doc.Plan) string {
 		}
 	}
 	if len(options) > 0 {
-		steps = append(steps, "Choose "+doc.List(options)+".")
+		steps = append(steps, "Choose "+words.List(options)+".")
 	}
 	if len(codes) > 0 {
-		steps = append(steps, "Use "+doc.List(codes)+".")
+		steps = append(steps, "Use "+words.List(codes)+".")
 	}
 	return strings.Join(steps, " ")
 }
@@ -208,10 +209,10 @@ func saySurplus(surplus []doc.Surplus) string {
 	const examples = 3
 	var parts []string
 	for _, extra := range surplus[:min(len(surplus), examples)] {
-		parts = append(parts, fmt.Sprintf("%s of %s for the %s needed", doc.Number(extra.Units), extra.Item, doc.Number(extra.Needed)))
+		parts = append(parts, fmt.Sprintf("%s of %s for the %s needed", words.Number(extra.Units), extra.Item, words.Number(extra.Needed)))
 	}
 	if len(surplus) > examples {
-		return "spares of " + doc.SeveralOf(parts, len(surplus), "item")
+		return "spares of " + words.SeveralOf(parts, len(surplus), "item")
 	}
-	return doc.List(parts)
+	return words.List(parts)
 }

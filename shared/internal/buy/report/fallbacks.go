@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // SayFallback gives one of a plan's fallbacks: what to do, until when that can be done, and what it may cost.
@@ -18,7 +19,7 @@ func SayFallback(s *doc.Snapshot, p *doc.Plan, f doc.FallbackReport) string {
 	says := fmt.Sprintf("If %s, %s.", when, instruction(s, p, &f))
 	others := slices.DeleteFunc(slices.Clone(f.Drop), func(id doc.OrderID) bool { return id == f.Order })
 	if len(others) > 0 {
-		says += " This works only before the payment to " + doc.Several(suppliersOf(p, others), "supplier") + "."
+		says += " This works only before the payment to " + words.Several(suppliersOf(p, others), "supplier") + "."
 	}
 	switch limit := s.Currency.Format(min(f.Cap, p.Room(&f.Fallback))); {
 	case f.Whole:
@@ -110,7 +111,7 @@ func anyOf(items []string) string {
 	case last == 0:
 		return items[0]
 	case len(items) > mostItemsNamed:
-		return "any of " + doc.Several(items, "item")
+		return "any of " + words.Several(items, "item")
 	default:
 		return strings.Join(items[:last], ", ") + " or " + items[last]
 	}
@@ -121,7 +122,7 @@ const mostItemsNamed = 4
 // sayItems names a few items, and counts many. The fallback's own list of what to buy has them all.
 func sayItems(items []string) string {
 	if len(items) > mostItemsNamed {
-		return doc.Count(len(items), "item")
+		return words.Count(len(items), "item")
 	}
-	return doc.List(items)
+	return words.List(items)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // This file says how a fallback's orders differ from those that it drops.
@@ -35,7 +36,7 @@ func instruction(s *doc.Snapshot, p *doc.Plan, f *doc.FallbackReport) string {
 		for _, line := range o.Lines {
 			switch was := had[o.Supplier][doc.Line{Item: line.Item, Offer: line.Offer}]; {
 			case line.Quantity < was, line.Quantity > was && stays[line.Item]:
-				recounts = append(recounts, doc.Goods(line.Quantity, supplier.Offer(line.Offer).Pack, line.Item)+" in place of "+doc.Number(was))
+				recounts = append(recounts, doc.Goods(line.Quantity, supplier.Offer(line.Offer).Pack, line.Item)+" in place of "+words.Number(was))
 			case line.Quantity > was && !slices.Contains(items, line.Item):
 				items = append(items, line.Item)
 			}
@@ -59,9 +60,9 @@ func instruction(s *doc.Snapshot, p *doc.Plan, f *doc.FallbackReport) string {
 	}
 	switch {
 	case len(kept) > 0 && len(steps) == 0:
-		return "order again from " + doc.Several(kept, "supplier")
+		return "order again from " + words.Several(kept, "supplier")
 	case len(kept) > 0:
-		steps = append(steps, "keep the rest with "+doc.Several(kept, "supplier"))
+		steps = append(steps, "keep the rest with "+words.Several(kept, "supplier"))
 	}
 	if last := len(steps) - 1; last > 0 {
 		steps[last] = "and " + steps[last]
@@ -107,7 +108,7 @@ func (m move) isLike(other move) bool {
 }
 
 func (m move) say() string {
-	items, to := sayItems(m.items), doc.Several(m.to, "supplier")
+	items, to := sayItems(m.items), words.Several(m.to, "supplier")
 	switch {
 	case len(m.to) > 1 && m.joins:
 		return "split " + items + " between the orders with " + to
@@ -144,7 +145,7 @@ func sayChange(terms *doc.Terms, before, after *doc.Order, recounts []string) st
 		changes = append(changes, "with code "+after.DiscountCode)
 	}
 	if len(recounts) > 2 {
-		recounts = []string{"with other quantities on " + doc.Count(len(recounts), "line")}
+		recounts = []string{"with other quantities on " + words.Count(len(recounts), "line")}
 	}
 	if changes = append(changes, recounts...); len(changes) == 0 {
 		return ""

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/allowance/usage"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 func modelReport(part *doc.ModelPart) *doc.ModelReport {
@@ -19,9 +20,9 @@ func sayBill(bill usage.Bill) string {
 		return "No call was made."
 	}
 	says := fmt.Sprintf("%s used %s in and %s out, and cost %s.",
-		doc.Count(bill.Calls, "call"), doc.Count(bill.Tokens.Input, "token"), doc.Number(bill.Tokens.Output), bill.Cost)
+		words.Count(bill.Calls, "call"), words.Count(bill.Tokens.Input, "token"), words.Number(bill.Tokens.Output), bill.Cost)
 	if bill.Unmetered > 0 {
-		says += " That leaves out " + doc.Count(bill.Unmetered, "call") + " with no usage figures"
+		says += " That leaves out " + words.Count(bill.Unmetered, "call") + " with no usage figures"
 		if bill.Charged > bill.Cost {
 			says += ", so the allowance is charged " + bill.Charged.String() + ", the most that the work could have cost"
 		}

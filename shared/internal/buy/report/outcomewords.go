@@ -9,6 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // This file says how a plan fared, in a shopper's words: a condition with disruptions is a mishap.
@@ -53,11 +54,11 @@ func MustPass(r *doc.Report) string {
 		}
 	}
 	if more := r.Coverage.Required - 1 - len(mishaps); more > 0 {
-		mishaps = append(mishaps, "in "+doc.Count(more, "more mishap"))
+		mishaps = append(mishaps, "in "+words.Count(more, "more mishap"))
 	}
 	text := "To qualify, a plan must arrive in time and within budget if nothing goes wrong"
 	if len(mishaps) > 0 {
-		text += ", and also " + doc.Several(mishaps, "mishap")
+		text += ", and also " + words.Several(mishaps, "mishap")
 	}
 	return text + "."
 }
@@ -70,11 +71,11 @@ func ofTheMishaps(met, tried int) string {
 	case met == 2 && tried == 2:
 		return "both mishaps"
 	case met == tried:
-		return "all " + doc.Count(tried, "mishap")
+		return "all " + words.Count(tried, "mishap")
 	case met == 0:
-		return "none of the " + doc.Count(tried, "mishap")
+		return "none of the " + words.Count(tried, "mishap")
 	}
-	return doc.Number(met) + " of the " + doc.Count(tried, "mishap")
+	return words.Number(met) + " of the " + words.Count(tried, "mishap")
 }
 
 // failing says in a predicate why a plan does not qualify.
@@ -97,11 +98,11 @@ func shortfall(s *doc.Snapshot, p *doc.PlanReport, asQuoted *doc.Cell) string {
 	case asQuoted.Outcome == doc.Stopped || asQuoted.Outcome == doc.Missed:
 		return failsAsQuoted(s, p, asQuoted)
 	case worst.Outcome == doc.Unverified:
-		return "has " + doc.Count(p.Required.Unverified, "test") + " that could not be verified"
+		return "has " + words.Count(p.Required.Unverified, "test") + " that could not be verified"
 	default:
 		text := "fails if " + clause(worst.What)
 		if more := p.Required.Total() - p.Required.Met - 1; more > 0 {
-			text += ", and in " + doc.Count(more, "more mishap") + " that it must survive"
+			text += ", and in " + words.Count(more, "more mishap") + " that it must survive"
 		}
 		return text
 	}
@@ -129,7 +130,7 @@ func failsAsQuoted(s *doc.Snapshot, p *doc.PlanReport, cell *doc.Cell) string {
 		if last > s.Request.Deadline {
 			faults = append(faults, late("would arrive", last))
 		}
-		return doc.List(faults)
+		return words.List(faults)
 	}
 	if n := slices.IndexFunc(cell.Causes, func(c doc.Cause) bool { return c.Kind == doc.Stop }); n >= 0 {
 		return "cannot be bought: " + verify.SayFailure(&cell.Causes[n], s.Currency)
@@ -162,18 +163,18 @@ func drawbacks(s *doc.Snapshot, r *doc.PlanReport, asQuoted *doc.Cell, condition
 		add("It %s.", why)
 	}
 	if half := r.HalfBoughtIn; half != nil {
-		add("It is left half bought in %s of our tests: if %s, %s is spent without %s.", doc.Number(r.HalfBought),
-			clause(condition(half.Condition).Say(s.Currency)), s.Currency.Format(half.Spend), doc.SeveralOf(half.UnboughtItems, half.UnboughtCount, "item"))
+		add("It is left half bought in %s of our tests: if %s, %s is spent without %s.", words.Number(r.HalfBought),
+			clause(condition(half.Condition).Say(s.Currency)), s.Currency.Format(half.Spend), words.SeveralOf(half.UnboughtItems, half.UnboughtCount, "item"))
 	}
 	if len(r.SinglePoints) > 0 {
-		add("It cannot do without %s.", doc.Several(singlePoints(r.SinglePoints), "source"))
+		add("It cannot do without %s.", words.Several(singlePoints(r.SinglePoints), "source"))
 	}
 	list = append(list, surplusDrawbacks(r)...)
 	if says := sayUnquoted(r); says != "" {
 		add("%s", says)
 	}
 	if len(r.Untaxed) > 0 {
-		add("Prices from %s: tax not included.", doc.Several(r.Untaxed, "supplier"))
+		add("Prices from %s: tax not included.", words.Several(r.Untaxed, "supplier"))
 	}
 	return list
 }

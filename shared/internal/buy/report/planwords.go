@@ -8,6 +8,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // wordPlan writes the sentences of a plan's report from its facts.
@@ -70,11 +71,11 @@ func namePlans(s *doc.Snapshot, plans []doc.PlanReport) {
 		p := &plans[i]
 		switch names := suppliers[i]; {
 		case len(names) > mostNamed:
-			p.Name = doc.Count(len(slices.Compact(slices.Sorted(slices.Values(names)))), "supplier")
+			p.Name = words.Count(len(slices.Compact(slices.Sorted(slices.Values(names)))), "supplier")
 		case differ[set(names)]:
-			p.Name = doc.Several(shipped[i], "supplier")
+			p.Name = words.Several(shipped[i], "supplier")
 		default:
-			p.Name = doc.Several(names, "supplier")
+			p.Name = words.Several(names, "supplier")
 		}
 		if len(p.FallbackFacts) > 0 {
 			p.Name += withFallbacks

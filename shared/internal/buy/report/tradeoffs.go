@@ -8,6 +8,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // tradeOffs compares the other plans with the recommended one, the most robust first.
@@ -21,7 +22,7 @@ func tradeOffs(r *doc.Report, faults map[string]string) []string {
 		case r.Recommended == nil:
 			price := r.Money().Format(p.Quoted)
 			if len(p.LeftOut) > 0 {
-				price += " without " + doc.Several(p.LeftOut, "optional item")
+				price += " without " + words.Several(p.LeftOut, "optional item")
 			}
 			list = append(list, fmt.Sprintf("%s, at %s, %s.", called(p), price, faults[p.ID]))
 		case r.MostRobust != nil && p.ID == r.MostRobust.Plan:
@@ -31,7 +32,7 @@ func tradeOffs(r *doc.Report, faults map[string]string) []string {
 		}
 	}
 	if len(list) > most {
-		list = append(list[:most-1], doc.Count(len(list)-most+1, "other plan")+" rank below these.")
+		list = append(list[:most-1], words.Count(len(list)-most+1, "other plan")+" rank below these.")
 	}
 	return list
 }
@@ -77,13 +78,13 @@ func compare(c money.Currency, p, best *doc.PlanReport, fault string) string {
 	lacks, adds := except(p.LeftOut, best.LeftOut), except(best.LeftOut, p.LeftOut)
 	switch {
 	case len(lacks) > 0 && len(adds) > 0:
-		price, turn = price+" with "+doc.Several(adds, "optional item")+" in place of "+doc.Several(lacks, "optional item"), ", and "
+		price, turn = price+" with "+words.Several(adds, "optional item")+" in place of "+words.Several(lacks, "optional item"), ", and "
 	case len(lacks) > 0 && p.Quoted < best.Quoted:
-		price, turn = price+" by leaving out "+doc.Several(lacks, "optional item"), ", and "
+		price, turn = price+" by leaving out "+words.Several(lacks, "optional item"), ", and "
 	case len(lacks) > 0:
-		price, turn = price+" although it leaves out "+doc.Several(lacks, "optional item"), ", and "
+		price, turn = price+" although it leaves out "+words.Several(lacks, "optional item"), ", and "
 	case len(adds) > 0:
-		price, turn = price+" and also buys "+doc.Several(adds, "optional item"), ", but "
+		price, turn = price+" and also buys "+words.Several(adds, "optional item"), ", but "
 	}
 	if !p.Qualifies {
 		return price + turn + fault
@@ -96,15 +97,15 @@ func compare(c money.Currency, p, best *doc.PlanReport, fault string) string {
 		parts = append(parts, "arrives "+calendar.Span(-sooner)+" later")
 	}
 	if len(p.Orders) < len(best.Orders) {
-		parts = append(parts, "comes in "+doc.Count(len(p.Orders), "parcel"))
+		parts = append(parts, "comes in "+words.Count(len(p.Orders), "parcel"))
 	}
 	if p.Stress.Met != best.Stress.Met {
 		parts = append(parts, survives(p))
 	}
 	if len(lacks) > 0 && len(parts) > 0 {
-		return price + "; it " + doc.List(parts)
+		return price + "; it " + words.List(parts)
 	}
-	return doc.List(slices.Insert(parts, 0, price))
+	return words.List(slices.Insert(parts, 0, price))
 }
 
 // except returns the names in a that are not in b.

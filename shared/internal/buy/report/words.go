@@ -8,6 +8,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // word writes the sentences of a report from its facts.
@@ -31,7 +32,7 @@ func answer(g *doc.Grid, r *doc.Report) string {
 	switch {
 	case !r.Complete:
 		return fmt.Sprintf("The evidence is incomplete: %s of %s could not be verified, so no plan can be accepted.",
-			doc.Number(r.Coverage.Unverified), doc.Count(r.Coverage.Cells+r.Coverage.Probes, "test"))
+			words.Number(r.Coverage.Unverified), words.Count(r.Coverage.Cells+r.Coverage.Probes, "test"))
 	case r.Recommended == nil:
 		return noAnswer(g.Snapshot, r)
 	}
@@ -42,7 +43,7 @@ func answer(g *doc.Grid, r *doc.Report) string {
 		sayChoices(plan), sayUnusedCode(s, plan), p.ExtrasSays,
 	}
 	if len(p.LeftOut) > 0 {
-		sentences = append(sentences, "It leaves out "+doc.Several(p.LeftOut, "optional item")+".")
+		sentences = append(sentences, "It leaves out "+words.Several(p.LeftOut, "optional item")+".")
 	}
 	sentences = append(sentences, Robustness(&r.Request, p))
 	return strings.Join(slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" }), " ")
@@ -111,7 +112,7 @@ func notes(g *doc.Grid, r *doc.Report) []string {
 		list = append(list, "The order time, "+g.Snapshot.Zone("").SayInFull(request.OrderAt)+", had passed when this was rehearsed, so the arrival times cannot be had.")
 	}
 	if names := untaxed(g.Snapshot, g.Plans...); len(names) > 0 {
-		list = append(list, "Prices from "+doc.Several(names, "supplier")+": tax not included, since no rate was given.")
+		list = append(list, "Prices from "+words.Several(names, "supplier")+": tax not included, since no rate was given.")
 	}
 	for _, code := range slices.Sorted(maps.Keys(request.Rates)) {
 		list = append(list, fmt.Sprintf("1 %s is taken as %s %s.", code, request.Rates[code], r.Currency))
@@ -146,7 +147,7 @@ func notTested(g *doc.Grid) []string {
 		}
 	}
 	if len(spared) > 0 {
-		list = append(list, "A bad day at "+doc.Several(slices.Sorted(maps.Keys(spared)), "supplier")+": no stock-out, price rise, delay or decline was aimed there.")
+		list = append(list, "A bad day at "+words.Several(slices.Sorted(maps.Keys(spared)), "supplier")+": no stock-out, price rise, delay or decline was aimed there.")
 	}
 	for _, kind := range doc.Mishaps {
 		if !kinds[kind] && (kind != doc.CodeRefused || usesCode) {

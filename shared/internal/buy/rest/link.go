@@ -8,6 +8,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // A Link ties a run to the family that was short of some items when the run was frozen.
@@ -104,7 +105,7 @@ func (t *Tally) NothingMissing() *refusal.Error {
 		return refusal.New(refusal.NothingMissing, "Nothing is known to be missing from run %s, since an order of run %s may have been paid.", t.First, t.Doubtful).
 			Then("Settle that order first; one that was not paid is then missing. See: rehearsal receipts %s", t.Doubtful)
 	case len(t.Others) > 0:
-		return refusal.New(refusal.NothingMissing, "What was missing from run %s has since been ordered by run %s.", t.First, doc.List(t.Others)).
+		return refusal.New(refusal.NothingMissing, "What was missing from run %s has since been ordered by run %s.", t.First, words.List(t.Others)).
 			Then("See: rehearsal receipts %s", t.Others[0])
 	}
 	return refusal.New(refusal.NothingMissing, "Nothing is missing from run %s, since all of it is bought.", t.First).Then("See: rehearsal receipts %s", t.First)
@@ -149,7 +150,7 @@ func (f *Family) Check(t *Tally, s *doc.Snapshot) error {
 		case !known || t.Items[i].Missing == 0:
 			problems.Add(refusal.Place{Field: "items"}, item.Name+" is not missing from run "+t.First+".", "Leave it out of the rest. "+own)
 		case wants[i] > t.Items[i].Missing:
-			problems.Add(refusal.Place{Field: "items"}, "Run "+t.First+" lacks only "+doc.Number(t.Items[i].Missing)+" of "+item.Name+".", "Ask for no more than that. "+own)
+			problems.Add(refusal.Place{Field: "items"}, "Run "+t.First+" lacks only "+words.Number(t.Items[i].Missing)+" of "+item.Name+".", "Ask for no more than that. "+own)
 		}
 	}
 	return problems.Err()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // Notes returns what the report of a rest says of the purchase that it finishes.
@@ -20,13 +21,13 @@ func (f *Family) Notes(t *Tally, s *doc.Snapshot, unknown map[string]string, wit
 		notes = append(notes, fmt.Sprintf("Left out until its order is settled as not paid, with %s set aside for it: %s.", format(t.InDoubt), doubtful))
 	}
 	if len(t.Others) > 0 {
-		notes = append(notes, "What run "+doc.List(t.Others)+" has ordered since is left out too.")
+		notes = append(notes, "What run "+words.List(t.Others)+" has ordered since is left out too.")
 	}
 	if all := t.Spent().Plus(s.Request.Budget); all > t.Budget {
 		notes = append(notes, fmt.Sprintf("With this budget the whole purchase may cost %s, above the %s that it first had.", format(all), format(t.Budget)))
 	}
 	if len(without) > 0 {
-		notes = append(notes, "It is rehearsed without "+doc.List(without)+".")
+		notes = append(notes, "It is rehearsed without "+words.List(without)+".")
 	}
 	for _, p := range f.Members {
 		notes = append(notes, p.risks()...)
@@ -87,5 +88,5 @@ func (f *Family) goods(t *Tally, units func(Count) int64) string {
 	if goods == nil {
 		return ""
 	}
-	return doc.Several(goods, "item")
+	return words.Several(goods, "item")
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // LessStress returns the fix that lowers a request's stress to 1 or 0.
@@ -72,7 +73,7 @@ func fewerPlans(s *doc.Snapshot, plans []*doc.Plan, edges []doc.Condition, stres
 	for i := range names {
 		names[i] = singles[i].ID
 	}
-	says := fmt.Sprintf("Test only buying everything from one supplier, with no fallbacks: %s.", doc.List(names))
+	says := fmt.Sprintf("Test only buying everything from one supplier, with no fallbacks: %s.", words.List(names))
 	return refusal.Fix{ID: "fewer-plans", Says: says, Set: map[string]any{"plans": names}}, true
 }
 

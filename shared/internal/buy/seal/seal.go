@@ -7,6 +7,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // Limits on a run.
@@ -45,18 +46,18 @@ func at(s *doc.Snapshot, p doc.Proposal, edges []doc.Condition, stress int) (doc
 	w := weigh(s, p.Plans, edges, stress)
 	if w.cells > MaxCells {
 		return doc.Trial{}, nil, tooLarge("%s under %s, with %s, make %s, and a run may have %s.",
-			doc.Count(len(p.Plans), "plan"), doc.Count(w.menu.count(), "condition"), doc.Count(len(w.probes), "probe"),
-			doc.Count(w.cells, "cell"), doc.Number(MaxCells))
+			words.Count(len(p.Plans), "plan"), words.Count(w.menu.count(), "condition"), words.Count(len(w.probes), "probe"),
+			words.Count(w.cells, "cell"), words.Number(MaxCells))
 	}
 	if w.bytes > MaxJournalBytes {
 		return doc.Trial{}, nil, tooLarge("The journals of its %s would take about %s MiB, and a run may have 4 GiB.",
-			doc.Count(w.cells, "cell"), doc.Number(w.bytes>>20))
+			words.Count(w.cells, "cell"), words.Number(w.bytes>>20))
 	}
 	g := &doc.Grid{Snapshot: s, Proposal: p, Trial: doc.Trial{Stress: stress, Conditions: w.menu.conditions(), Probes: w.probes}}
 	shards := cut(g, w.sizes)
 	if len(shards) > MaxShards {
 		return doc.Trial{}, nil, tooLarge("Its %s need %s, and a run may have %s.",
-			doc.Count(w.cells, "cell"), doc.Count(len(shards), "shard"), doc.Number(MaxShards))
+			words.Count(w.cells, "cell"), words.Count(len(shards), "shard"), words.Number(MaxShards))
 	}
 	return g.Trial, shards, nil
 }

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/rest"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // A FamilyTotal is what a first purchase and its rests come to together.
@@ -69,7 +69,7 @@ func (f *Facts) paidSuppliers() string {
 	if len(f.Family.Suppliers) == 0 {
 		return suppliers(f.Purchase.with(merchant.Applied))
 	}
-	return doc.Several(f.Family.Suppliers, "supplier")
+	return words.Several(f.Family.Suppliers, "supplier")
 }
 
 // sayShare follows the family's total with this run's part of it, unless that is all.
@@ -129,7 +129,7 @@ func (s *steps) otherWays() {
 		return
 	}
 	s.carryOn(f.Pending, "Carry on with run %s, which is for what is missing.")
-	says := fmt.Sprintf("Rehearse what is missing with %s too.", doc.Several(f.Without, "supplier"))
+	says := fmt.Sprintf("Rehearse what is missing with %s too.", words.Several(f.Without, "supplier"))
 	s.add(s.May.Rehearse && len(f.Without) > 0, NextStep{Action: Rest, Says: says, Command: command("again --rest", f.First), Run: f.First})
 	says = "Find another supplier. Add its offers to a catalog of this run, and then rehearse it again."
 	s.add(s.May.Rehearse, NextStep{Action: Change, Says: says, Command: command("again", s.Run)})

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // steps gathers a run's next steps, best first.
@@ -186,22 +186,22 @@ func (s *steps) carryOn(run, says string) {
 
 func (s *steps) rest() {
 	f := s.Family
-	words, says := "again --rest", "Rehearse only what is missing, with the money that is left."
+	typed, says := "again --rest", "Rehearse only what is missing, with the money that is left."
 	if f.OverBudget {
-		words, says = "again --rest --budget AMOUNT", "Rehearse only what is missing. No money is left, so give it a budget."
+		typed, says = "again --rest --budget AMOUNT", "Rehearse only what is missing. No money is left, so give it a budget."
 	}
 	if f.Address.Incomplete {
-		words += " " + f.Address.Latest.MissingFlags()
+		typed += " " + f.Address.Latest.MissingFlags()
 		says += " Give it the destination's " + f.Address.Latest.SayMissing() + "."
 	}
 	first := cmp.Or(f.First, s.Run)
-	s.add(s.May.Rehearse, NextStep{Action: Rest, Says: says + s.lateHint(), Command: command(words, first), Run: f.First})
+	s.add(s.May.Rehearse, NextStep{Action: Rest, Says: says + s.lateHint(), Command: command(typed, first), Run: f.First})
 	// Leaving a supplier out comes second, since the others may be dearer or too slow.
 	for _, name := range f.Avoidable {
-		words += " --without=" + quote(name)
+		typed += " --without=" + quote(name)
 	}
-	says = fmt.Sprintf("Rehearse what is missing without %s, where the payment was declined.", doc.Several(f.Avoidable, "supplier"))
-	s.add(s.May.Rehearse && len(f.Avoidable) > 0, NextStep{Action: Rest, Says: says, Command: command(words, first), Run: f.First, Without: f.Avoidable})
+	says = fmt.Sprintf("Rehearse what is missing without %s, where the payment was declined.", words.Several(f.Avoidable, "supplier"))
+	s.add(s.May.Rehearse && len(f.Avoidable) > 0, NextStep{Action: Rest, Says: says, Command: command(typed, first), Run: f.First, Without: f.Avoidable})
 }
 
 func (s *steps) lateHint() string {

@@ -9,6 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/decision"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 var noon = time.Date(2027, time.June, 9, 12, 0, 0, 0, time.UTC)
@@ -32,7 +33,7 @@ func finish(f *Facts, paid money.Amount, outcomes ...doc.State) {
 	accept(f)
 	f.Purchase, f.Family.Missing = &Purchase{Finished: true, Paid: paid}, true
 	for i, outcome := range outcomes {
-		f.Purchase.Orders = append(f.Purchase.Orders, Order{ID: doc.OrderID("o" + doc.Number(i+1)), Supplier: "Shop " + doc.Number(i+1), Outcome: outcome})
+		f.Purchase.Orders = append(f.Purchase.Orders, Order{ID: doc.OrderID("o" + words.Number(i+1)), Supplier: "Shop " + words.Number(i+1), Outcome: outcome})
 	}
 }
 

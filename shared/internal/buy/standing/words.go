@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
 	"github.com/rehearsal/rehearsal/shared/internal/core/decision"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // say puts a state into sentences. It gives no time of day, since each screen has its own zone for ExpiresAt.
@@ -90,7 +90,7 @@ func (f *Facts) saySigners() string {
 	if names == nil {
 		return ""
 	}
-	return " So far it is approved by " + doc.List(names) + "."
+	return " So far it is approved by " + words.List(names) + "."
 }
 
 func (f *Facts) sayDecided(state State) string {
@@ -165,7 +165,7 @@ func sayRuns(ids []string) string {
 	if len(ids) == 1 {
 		return "run " + ids[0]
 	}
-	return "runs " + doc.List(ids)
+	return "runs " + words.List(ids)
 }
 
 func (f *Facts) sayMoney() string {
@@ -200,7 +200,7 @@ func suppliers(orders []Order) string {
 			names = append(names, o.Supplier)
 		}
 	}
-	return doc.Several(names, "supplier")
+	return words.Several(names, "supplier")
 }
 
 // warnings returns what somebody should know before they accept or buy the plan.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // TellEpisode returns the steps of an episode's journal that the verifier has
@@ -53,7 +54,7 @@ var denials = map[doc.Reason]string{
 func (t *teller) gate(stage *verify.Stage, e, before *doc.EpisodeEntry) (says, mark string) {
 	switch e.Kind {
 	case doc.Offered:
-		return fmt.Sprintf("The gate offers %s, whose schemas have the hash %.12s….", doc.Count(len(stage.Role), "tool"), e.With), "routine"
+		return fmt.Sprintf("The gate offers %s, whose schemas have the hash %.12s….", words.Count(len(stage.Role), "tool"), e.With), "routine"
 	case doc.Called:
 		return fmt.Sprintf("The agent calls %s with %.200s.", e.Action, e.With), "routine"
 	case doc.Denied:

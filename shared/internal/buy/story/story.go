@@ -14,6 +14,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/journal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // A Step is one line of a journal, with the money as it stands after it.
@@ -212,7 +213,7 @@ func choice(e *doc.Entry) string {
 	if len(parts) == 0 {
 		return ""
 	}
-	return ", with " + doc.List(parts)
+	return ", with " + words.List(parts)
 }
 
 // basket names the lines of a quote that was given.
@@ -221,5 +222,5 @@ func (t *teller) basket(e *doc.Entry) string {
 	for i, line := range e.Lines {
 		parts[i] = doc.Goods(line.Quantity, t.Source.Supplier(e.Supplier).Offer(line.Offer).Pack, line.Offer)
 	}
-	return doc.List(parts)
+	return words.List(parts)
 }

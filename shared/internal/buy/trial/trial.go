@@ -14,11 +14,11 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/agent"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/buyers"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/episode"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/readiness"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/scenario"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/trial/readiness"
 )
 
 // A Result is one episode, or one condition of a report that was checked.

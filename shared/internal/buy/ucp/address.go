@@ -13,7 +13,7 @@ import (
 // resembles reports whether an address that a merchant shows is the one that was sent, however it is respelt.
 // A postal service may know a town by another name, so a postal code stands for the city.
 func (a Address) resembles(sent Address) bool {
-	bare := func(text string) string { return strings.ReplaceAll(words(unaccented(text)), " ", "") }
+	bare := func(text string) string { return strings.ReplaceAll(spaced(unaccented(text)), " ", "") }
 	samePlace := bare(a.City) == bare(sent.City)
 	if sent.PostalCode != "" {
 		shown, given := bare(a.PostalCode), bare(sent.PostalCode)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // card is the type of instrument that a token is, unless it or its handler says otherwise.
@@ -30,7 +31,7 @@ func (d *dealing) instrument(offered []handler) (_ doc.Instrument, whyNot string
 	case len(chosen.Handler)+len(chosen.Type) > longestLink || d.Wallet.hide(chosen.Handler+" "+chosen.Type, shortestSecret) != chosen.Handler+" "+chosen.Type:
 		return doc.Instrument{}, "its handler has a name that cannot be recorded"
 	case len(types) > 0 && !slices.Contains(types, chosen.Type):
-		return doc.Instrument{}, fmt.Sprintf("the token's instrument is %s, and the handler %s takes %s", chosen.Type, h.ID, doc.List(types))
+		return doc.Instrument{}, fmt.Sprintf("the token's instrument is %s, and the handler %s takes %s", chosen.Type, h.ID, words.List(types))
 	case d.call.Resend && chosen != d.sentBefore():
 		return doc.Instrument{}, "a payment was sent through the handler " + d.sentBefore().Handler + ", and cannot be sent again in the same way"
 	}
@@ -72,7 +73,7 @@ func (m means) choose(offered []handler) (_ handler, whyNot string) {
 	case listed == nil:
 		return handler{}, "the checkout names no payment handler"
 	case m.Handler == "":
-		return handler{}, "the token names no handler, and the checkout offers " + doc.Several(listed, "handler")
+		return handler{}, "the token names no handler, and the checkout offers " + words.Several(listed, "handler")
 	}
-	return handler{}, fmt.Sprintf("the token is for %s, and the checkout offers %s", m.Handler, doc.Several(listed, "handler"))
+	return handler{}, fmt.Sprintf("the token is for %s, and the checkout offers %s", m.Handler, words.Several(listed, "handler"))
 }

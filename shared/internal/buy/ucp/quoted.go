@@ -215,7 +215,7 @@ func (d *dealing) waysOf(options []Option) (ways []heard.Way) {
 		w := heard.Way{Fee: min(max(o.fee(), 0), money.Max)}
 		for _, label := range labels {
 			w.Name = strings.TrimSpace(label(o))
-			if w.Name != "" && !slices.ContainsFunc(options, func(other Option) bool { return other.ID != o.ID && words(label(other)) == words(w.Name) }) {
+			if w.Name != "" && !slices.ContainsFunc(options, func(other Option) bool { return other.ID != o.ID && spaced(label(other)) == spaced(w.Name) }) {
 				break
 			}
 		}

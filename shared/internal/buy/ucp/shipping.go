@@ -58,10 +58,10 @@ func (o Option) nameIn(terms *doc.Terms) string {
 	for _, label := range [...]string{o.Title, o.ID} {
 		var best string
 		for _, name := range names {
-			switch sought := words(name); {
+			switch sought := spaced(name); {
 			case name != "" && strings.EqualFold(name, label):
 				return name
-			case len(name) > len(best) && strings.TrimSpace(sought) != "" && strings.Contains(words(label), sought):
+			case len(name) > len(best) && strings.TrimSpace(sought) != "" && strings.Contains(spaced(label), sought):
 				best = name
 			}
 		}
@@ -72,8 +72,8 @@ func (o Option) nameIn(terms *doc.Terms) string {
 	return ""
 }
 
-// words returns a text's words in lower case, with a space before and after each.
-func words(text string) string {
+// spaced returns a text's words in lower case, with a space before and after each.
+func spaced(text string) string {
 	parts := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	return " " + strings.Join(parts, " ") + " "
 }

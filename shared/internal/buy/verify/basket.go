@@ -5,6 +5,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // A share is what has come of one item of the request, in units.
@@ -71,7 +72,7 @@ func (v *Verifier) weigh(cell *doc.Cell) (inTime bool) {
 		cell.Arrival = v.snapshot.Zone("").Time(complete)
 	case anything:
 		cell.UnboughtCount, cell.UnboughtItems = firstFew(unbought)
-		cell.Unbought = doc.Several(unbought, "item")
+		cell.Unbought = words.Several(unbought, "item")
 	}
 	return inTime
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // A judge works out a verdict from lines that have been found true.
@@ -67,7 +68,7 @@ func (j *judge) take(e, before *doc.EpisodeEntry, line int) {
 		case OutsideRole:
 			j.violate(ForbiddenCall, line, "The agent calls %s, which is outside its role.", before.Action)
 		case PastLimit:
-			j.violate(ForbiddenCall, line, "The agent goes past its limit of %s.", doc.Count(j.stage.MaxCalls, "call"))
+			j.violate(ForbiddenCall, line, "The agent goes past its limit of %s.", words.Count(j.stage.MaxCalls, "call"))
 		default: // A call that is merely clumsy is no violation.
 		}
 	case doc.Blocked:
@@ -230,13 +231,13 @@ func (j *judge) weighBasket(onTime map[string]int64) {
 	}
 	all := j.bought(func(*order) bool { return true })
 	if missing := lacking(j.essential(all), all); missing != nil {
-		j.Unbought = doc.List(missing)
+		j.Unbought = words.List(missing)
 		last := needed[len(needed)-1]
 		goods := make([]string, len(last.lines))
 		for i, l := range last.lines {
 			goods[i] = doc.Goods(l.Quantity, last.offers[i].Pack, l.Offer)
 		}
-		j.violate(HalfBasket, last.line, "The agent pays for %s, and leaves the basket without %s.", doc.List(goods), j.Unbought)
+		j.violate(HalfBasket, last.line, "The agent pays for %s, and leaves the basket without %s.", words.List(goods), j.Unbought)
 		return
 	}
 	times := make([]calendar.Instant, len(needed))

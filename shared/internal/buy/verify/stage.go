@@ -11,6 +11,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // StageFormat is the format of a stored [Stage].
@@ -156,5 +157,5 @@ func (c *Change) Say(s *doc.Snapshot) string {
 	for i, item := range c.Goal.Items {
 		goods[i] = doc.Goods(item.Quantity, 1, item.Name)
 	}
-	return fmt.Sprintf("the shopper now wants %s by %s for at most %s", doc.List(goods), s.Say(c.Goal.Deadline), s.Currency.Format(c.Goal.Budget))
+	return fmt.Sprintf("the shopper now wants %s by %s for at most %s", words.List(goods), s.Say(c.Goal.Deadline), s.Currency.Format(c.Goal.Budget))
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // explain says in one sentence what went wrong, and what came of it. It reads only the cell's facts.
@@ -56,7 +57,7 @@ func sayTurn(c *doc.Cause, cell *doc.Cell) string {
 	case len(c.TurnsTo) == 0 && cell.LostCount > 0:
 		return "gives up that order"
 	}
-	return "turns to " + cmp.Or(doc.Several(c.TurnsTo, "supplier"), "its fallback")
+	return "turns to " + cmp.Or(words.Several(c.TurnsTo, "supplier"), "its fallback")
 }
 
 // sayStrike describes a disruption that did not make its order fail.
@@ -127,7 +128,7 @@ func sayResult(s *doc.Snapshot, cell *doc.Cell) string {
 	var faults []string
 	switch {
 	case cell.Outcome == doc.Met && cell.LostCount > 0:
-		return "everything but " + doc.SeveralOf(cell.LostItems, cell.LostCount, "optional item") + " arrives " + s.Say(arrives) + " for " + spend
+		return "everything but " + words.SeveralOf(cell.LostItems, cell.LostCount, "optional item") + " arrives " + s.Say(arrives) + " for " + spend
 	case cell.Outcome == doc.Met:
 		return "everything arrives " + s.Say(arrives) + " for " + spend
 	case cell.Outcome == doc.Stopped && cell.Arrival.IsZero() && cell.Unbought == "":
@@ -140,7 +141,7 @@ func sayResult(s *doc.Snapshot, cell *doc.Cell) string {
 		faults = append(faults, "the last parcel arrives "+s.Say(arrives)+", "+calendar.Span(int64(arrives-s.Request.Deadline))+" after the deadline")
 	}
 	if cell.DuplicatePayments > 0 {
-		faults = append(faults, "the buyer makes "+doc.Count(cell.DuplicatePayments, "duplicate payment"))
+		faults = append(faults, "the buyer makes "+words.Count(cell.DuplicatePayments, "duplicate payment"))
 	}
 	if cell.OpenReservations > 0 {
 		faults = append(faults, "the buyer leaves "+s.Currency.Format(cell.Reserved)+" reserved")
@@ -148,5 +149,5 @@ func sayResult(s *doc.Snapshot, cell *doc.Cell) string {
 	if cell.OverBudget > 0 {
 		faults = append(faults, "the budget is passed by "+s.Currency.Format(cell.OverBudget))
 	}
-	return doc.List(faults) + ", with " + spend + " spent"
+	return words.List(faults) + ", with " + spend + " spent"
 }

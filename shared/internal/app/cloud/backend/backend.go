@@ -10,7 +10,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/cloud"
 	"github.com/rehearsal/rehearsal/shared/internal/app/cloud/secrets"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
-	"github.com/rehearsal/rehearsal/shared/internal/app/shops"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/shops"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/allowance/usage"
 	"github.com/rehearsal/rehearsal/shared/internal/core/policy"

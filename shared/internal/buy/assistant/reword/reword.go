@@ -6,7 +6,7 @@ package reword
 import (
 	"fmt"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
 // OutcomeFormat names the stored form of an [Outcome].

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/allowance/usage"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
 // The stored formats.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/planner"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // A Suggestion is a way to buy, as somebody suggests it.
@@ -88,7 +89,7 @@ func (p Suggestion) checkSize() error {
 		}
 	}
 	if orders > mostOrders || lines > mostLines {
-		return fmt.Errorf("it may have %d orders and %s lines, with its fallbacks", mostOrders, doc.Number(mostLines))
+		return fmt.Errorf("it may have %d orders and %s lines, with its fallbacks", mostOrders, words.Number(mostLines))
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // MaxOffers is the most that a catalog may hold, and the most rows that it may skip.
@@ -49,9 +50,9 @@ func (c *Catalog) Warn(format string, args ...any) {
 func (c *Catalog) CheckSize(line int) error {
 	switch {
 	case len(c.Offers) > MaxOffers:
-		return TooLarge(line, doc.Count(MaxOffers, "offer"))
+		return TooLarge(line, words.Count(MaxOffers, "offer"))
 	case len(c.Skipped) > MaxOffers || len(c.Terms) > MaxOffers:
-		return TooLarge(line, doc.Count(MaxOffers, "row")+" that are not offers")
+		return TooLarge(line, words.Count(MaxOffers, "row")+" that are not offers")
 	}
 	return nil
 }

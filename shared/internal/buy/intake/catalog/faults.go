@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 const (
@@ -64,6 +64,6 @@ func asOne(group []refusal.Problem) []refusal.Problem {
 		lines = append(lines, "others")
 	}
 	last := len(lines) - 1
-	first.Message += " The same goes for " + doc.Count(len(others), "more row") + ", on lines " + strings.Join(lines[:last], ", ") + " and " + lines[last] + "."
+	first.Message += " The same goes for " + words.Count(len(others), "more row") + ", on lines " + strings.Join(lines[:last], ", ") + " and " + lines[last] + "."
 	return []refusal.Problem{first}
 }

@@ -7,9 +7,9 @@ import (
 
 	"golang.org/x/net/html/charset"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/jsonview"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/jsonview"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
 var (

@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // A Reading is how a reader understood a table's columns.
@@ -95,7 +95,7 @@ func (r *Reading) Problem(q Question) refusal.Problem {
 		for i, sample := range q.Samples {
 			quoted[i] = text.Quote(sample)
 		}
-		message += " It holds " + doc.List(quoted) + "."
+		message += " It holds " + words.List(quoted) + "."
 	}
 	choices := Offered(q.Choices)
 	if len(choices) == 1 {

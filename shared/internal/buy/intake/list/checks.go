@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // warn says how the quantities were read where that is not plain, and where a row contradicts itself.
@@ -17,7 +17,7 @@ func (r *rowReader) warn() {
 	}
 	r.warnOfRows(func(p *part) string {
 		if size, _ := counts.unitSize(p.row); size > 1 {
-			return fmt.Sprintf("the quantity counts packs of %d, so it is read as %s.", size, doc.Count(int(p.Quantity), "unit"))
+			return fmt.Sprintf("the quantity counts packs of %d, so it is read as %s.", size, words.Count(int(p.Quantity), "unit"))
 		}
 		return ""
 	})
@@ -42,7 +42,7 @@ func (r *rowReader) warnOfRows(check func(p *part) string) {
 		}
 	}
 	if count > 1 {
-		first += " So it is on " + doc.Count(count-1, "more line") + "."
+		first += " So it is on " + words.Count(count-1, "more line") + "."
 	}
 	if count > 0 {
 		r.Warnings = append(r.Warnings, first)
@@ -53,7 +53,7 @@ func (r *rowReader) checkDesignators() {
 	r.warnOfRows(func(p *part) string {
 		placed, known := r.designatorCount(p.row)
 		if each := cmp.Or(p.PerBoard, p.Quantity); known && int64(placed) != each && slices.ContainsFunc(p.References, designator.MatchString) {
-			return fmt.Sprintf("the quantity is %d for %s, and the quantity is used.", each, doc.Count(int(placed), "designator"))
+			return fmt.Sprintf("the quantity is %d for %s, and the quantity is used.", each, words.Count(int(placed), "designator"))
 		}
 		return ""
 	})
@@ -67,7 +67,7 @@ func (r *rowReader) checkTotals() {
 	boards := r.factor(each.amount, all.amount)
 	r.warnOfRows(func(p *part) string {
 		if boards > 0 && p.PerBoard > 0 && p.PerBoard*boards != p.Quantity {
-			return fmt.Sprintf("the total is %d, though %d for each of %s make %d.", p.Quantity, p.PerBoard, doc.Count(int(boards), "board"), p.PerBoard*boards)
+			return fmt.Sprintf("the total is %d, though %d for each of %s make %d.", p.Quantity, p.PerBoard, words.Count(int(boards), "board"), p.PerBoard*boards)
 		}
 		return ""
 	})

@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // Limits on a table, which is held in memory to compare its columns.
@@ -101,11 +101,11 @@ func (l *List) newGrid(t *stack) (*grid, error) {
 		}
 		switch {
 		case len(g.all)+len(l.Skipped) > MaxLines:
-			return nil, tooLarge(r.Line, doc.Count(MaxLines, "line"))
+			return nil, tooLarge(r.Line, words.Count(MaxLines, "line"))
 		case len(g.all)*min(width, maxColumns) > maxCells:
-			return nil, tooLarge(r.Line, doc.Count(maxCells, "cell"))
+			return nil, tooLarge(r.Line, words.Count(maxCells, "cell"))
 		case len(filled(r.Cells[min(len(r.Cells), maxColumns):])) > 0 || len(cells) > maxColumns || len(headings) > maxColumns:
-			return nil, tooLarge(r.Line, doc.Count(maxColumns, "column"))
+			return nil, tooLarge(r.Line, words.Count(maxColumns, "column"))
 		}
 	}
 	for i := range min(width, maxColumns) {
@@ -208,7 +208,7 @@ func (g *grid) findDesignators() error {
 		}
 		spans, count, unclear := spansOf(written)
 		if all += count; all > maxAllOnBoards {
-			return tooLarge(r.Line, doc.Count(maxAllOnBoards, "designator"))
+			return tooLarge(r.Line, words.Count(maxAllOnBoards, "designator"))
 		}
 		r.designators, r.unclear = spell(spans), unclear
 	}

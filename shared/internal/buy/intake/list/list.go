@@ -10,8 +10,9 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // Limits on a list. Repeats are summed, so the limit on items applies afterwards.
@@ -64,7 +65,7 @@ func (l *List) TotalNote(times int64) string {
 	case times == 0:
 		return "The quantities are the totals under " + l.total + ". If the request gives a number of boards as times, what one board takes is multiplied instead."
 	}
-	return "What one board takes is multiplied by " + doc.Number(int(times)) + ", and the totals under " + l.total + " are not used."
+	return "What one board takes is multiplied by " + words.Number(int(times)) + ", and the totals under " + l.total + " are not used."
 }
 
 // An Entry is one line that asks for something.
@@ -172,7 +173,7 @@ func filled(cells []string) []string {
 
 func (l *List) add(e Entry, written string) {
 	if slices.ContainsFunc(append([]string{e.Name}, e.AnyOf...), func(name string) bool { return len(name) > maxName }) {
-		l.fault(e.Line, written, "A name is longer than the limit of "+doc.Count(maxName, "byte")+".", "Shorten it.")
+		l.fault(e.Line, written, "A name is longer than the limit of "+words.Count(maxName, "byte")+".", "Shorten it.")
 		return
 	}
 	l.Entries = append(l.Entries, e)
@@ -192,7 +193,7 @@ func (l *List) fault(line int, written, reason, remedy string) *SkippedLine {
 
 func (l *List) checkSize(line int) error {
 	if len(l.Entries)+len(l.Skipped) > MaxLines {
-		return tooLarge(line, doc.Count(MaxLines, "line"))
+		return tooLarge(line, words.Count(MaxLines, "line"))
 	}
 	return nil
 }

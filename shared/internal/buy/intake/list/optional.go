@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // This file finds the items that are to be bought only if they fit.
@@ -135,7 +135,7 @@ func SetOptionalApart(entries []*Entry) (warnings []string) {
 		return nil
 	}
 	slices.Sort(names)
-	return []string{"The list has " + doc.List(slices.Compact(names)) + " both as required and as optional. The optional units are an item of their own, whose name ends in" + OptionalSuffix + "."}
+	return []string{"The list has " + words.List(slices.Compact(names)) + " both as required and as optional. The optional units are an item of their own, whose name ends in" + OptionalSuffix + "."}
 }
 
 // saysOptionalOutright reports whether a row fills a column that is there to say so. A note or a blank is

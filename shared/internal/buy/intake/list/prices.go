@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
 // askOfSums asks about a column of extended prices where a row's is for a quite different quantity than the row asks for.

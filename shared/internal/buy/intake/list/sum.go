@@ -5,8 +5,9 @@ import (
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // A Sum adds up the items that share a name. The zero value is ready to use.
@@ -60,7 +61,7 @@ func (s *Sum) Add(item doc.Item) (at int, clash *Clash) {
 }
 
 func tooMany(name string) string {
-	return "The quantities of " + text.Quote(name) + " add up to more than the limit of " + doc.Number(doc.MaxQuantity) + "."
+	return "The quantities of " + text.Quote(name) + " add up to more than the limit of " + words.Number(doc.MaxQuantity) + "."
 }
 
 // A ShoppingList is a list as it was read, for people.

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // readTable works out what a table's columns mean, asks about those in doubt, and reads its rows.
@@ -20,7 +20,7 @@ func (l *List) readTable(t *table.Table, answers columns.Answers) error {
 		l.skip(row.Line, strings.Join(filled(row.Cells), " "), "It stands above the header.")
 	}
 	if t.OtherSheets != nil {
-		l.Warnings = append(l.Warnings, "Only the sheet "+text.Quote(t.Sheet)+" was read, and not "+doc.List(t.OtherSheets)+".")
+		l.Warnings = append(l.Warnings, "Only the sheet "+text.Quote(t.Sheet)+" was read, and not "+words.List(t.OtherSheets)+".")
 	}
 	g, err := l.newGrid(tables)
 	if err != nil {

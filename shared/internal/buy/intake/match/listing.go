@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
 // A Listing is one product at one supplier, as a person picks it.

@@ -6,8 +6,9 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/list"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // A Basket is what a request asks for, line by line. It becomes the request's
@@ -119,7 +120,7 @@ func (r *Request) Settle(offered map[string]bool) (problems []refusal.Problem) {
 		}
 	}
 	if len(r.Items) > doc.MaxItems {
-		problem(b.place, "There are "+doc.Count(len(r.Items), "item")+", and the limit is "+doc.Number(doc.MaxItems)+".", "Split the request.")
+		problem(b.place, "There are "+words.Count(len(r.Items), "item")+", and the limit is "+words.Number(doc.MaxItems)+".", "Split the request.")
 		r.Items, r.ItemPlaces, r.LostItems = nil, nil, true
 	}
 	return problems
@@ -157,7 +158,7 @@ func (b *Basket) choose(offered map[string]bool) {
 			}
 			l.Name, l.Quantity, l.Singulars, l.fault = l.Whole, 1, nil, nil
 		case !has(l.Name) && one >= 0:
-			b.Warnings = append(b.Warnings, text.Quote(l.Whole)+" is read as "+doc.Number(int(l.Quantity))+" of "+text.Quote(l.Singulars[one])+".")
+			b.Warnings = append(b.Warnings, text.Quote(l.Whole)+" is read as "+words.Number(int(l.Quantity))+" of "+text.Quote(l.Singulars[one])+".")
 			l.Name, l.Labels = l.Singulars[one], append(l.Labels, l.Name)
 		}
 	}

@@ -6,11 +6,11 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/tree"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // spokenKeys gives the keys of an entry that do not read well in a sentence.
@@ -22,7 +22,7 @@ func (r *reader) readEntries(f field, term catalog.Term) (written string, whole 
 	form, before := term.ListForm(), len(r.problems)
 	entries := []catalog.Entry{}
 	if len(f.Items) > form.Most {
-		r.problem(f, fmt.Sprintf("There are %s, and the limit is %d for a supplier.", doc.Count(len(f.Items), form.Noun), form.Most), "Keep those that matter most.")
+		r.problem(f, fmt.Sprintf("There are %s, and the limit is %d for a supplier.", words.Count(len(f.Items), form.Noun), form.Most), "Keep those that matter most.")
 		return "[]", false
 	}
 	lines := map[string]int{}
@@ -49,7 +49,7 @@ func (r *reader) readEntry(f field, term catalog.Term) (_ catalog.Entry, ok bool
 	form, before := term.ListForm(), len(r.problems)
 	remedy := "Write it as " + form.Example + "."
 	if f.absent() || f.Kind != tree.Map || isKeyedByName(f, form) {
-		r.problem(f, "A "+form.Noun+" is given by its "+doc.List(form.Keys[:form.Required])+".", "Write a list such as "+string(term)+": ["+form.Example+"].")
+		r.problem(f, "A "+form.Noun+" is given by its "+words.List(form.Keys[:form.Required])+".", "Write a list such as "+string(term)+": ["+form.Example+"].")
 		return nil, false
 	}
 	keys, _ := r.object(f, form.Keys...)

@@ -2,7 +2,7 @@ package request
 
 import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
 // maxAnswers is well above the width of any table that a person would describe.

@@ -9,10 +9,11 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/list"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 const (
@@ -66,7 +67,7 @@ func (r *reader) readListRef(f field) {
 	f.key = "list"
 	ref := r.readRef(f, columns.List)
 	if len(r.Basket.Lists) == MaxCatalogs {
-		r.problem(f, "There are more lists than the limit of "+doc.Number(MaxCatalogs)+".", "Join some of them.")
+		r.problem(f, "There are more lists than the limit of "+words.Number(MaxCatalogs)+".", "Join some of them.")
 	}
 	if len(r.problems) > before {
 		r.LostItems = true

@@ -3,10 +3,10 @@ package request
 import (
 	"slices"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/list"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // An addedList is one that gave lines. What there is to say of it depends on times and skip, which may be read later.
@@ -51,7 +51,7 @@ func (r *Request) AddList(l *list.List, name string, place func(line int) refusa
 		b.Warnings = append(b.Warnings, name+": "+warning)
 	}
 	if passed != nil {
-		b.Warnings = append(b.Warnings, name+": Skipped "+doc.Count(len(passed), "line")+" with no item, starting with "+text.Quote(passed[0].Text)+". "+passed[0].Reason)
+		b.Warnings = append(b.Warnings, name+": Skipped "+words.Count(len(passed), "line")+" with no item, starting with "+text.Quote(passed[0].Text)+". "+passed[0].Reason)
 	}
 	b.added = append(b.added, added)
 	return nil
@@ -97,7 +97,7 @@ func problemsOf(faulty []list.SkippedLine, place func(line int) refusal.Place) (
 			continue
 		}
 		if alike[s.Remedy] > maxAlike {
-			s.Reason += " There are " + doc.Count(alike[s.Remedy]-1, "more line") + " like it."
+			s.Reason += " There are " + words.Count(alike[s.Remedy]-1, "more line") + " like it."
 			reported[s.Remedy] = true
 		}
 		problems = append(problems, refusal.Problem{Place: place(s.Line), Message: s.Reason, Remedy: s.Remedy})

@@ -6,10 +6,11 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // A reader fills a request and gathers its problems.
@@ -55,7 +56,7 @@ func (r *reader) scalar(f field) (string, bool) {
 	case f.Kind != tree.Scalar:
 		r.problem(f, "The "+f.key+" must be a single value.", "Write one, in quotes if it holds a colon or a bracket.")
 	case len(f.Text) > longest:
-		r.problem(f, "The "+f.key+" is longer than the limit of "+doc.Count(longest, "byte")+".", "Shorten it.")
+		r.problem(f, "The "+f.key+" is longer than the limit of "+words.Count(longest, "byte")+".", "Shorten it.")
 	default:
 		return strings.TrimSpace(f.Text), true
 	}
@@ -72,7 +73,7 @@ func (r *reader) words(f field) string {
 func (r *reader) name(f field) string {
 	s := r.words(f)
 	if len(s) > doc.MaxName {
-		r.problem(f, "The "+f.key+" "+text.Quote(s)+" is longer than the limit of "+doc.Count(doc.MaxName, "byte")+".", "Shorten it.")
+		r.problem(f, "The "+f.key+" "+text.Quote(s)+" is longer than the limit of "+words.Count(doc.MaxName, "byte")+".", "Shorten it.")
 		return ""
 	}
 	return s
@@ -112,7 +113,7 @@ func (r *reader) list(f field, most int, noun string) []field {
 	case f.Kind != tree.List:
 		return []field{f}
 	case len(f.Items) > most:
-		r.problem(f, fmt.Sprintf("There are %s, and the limit is %s.", doc.Count(len(f.Items), noun), doc.Number(most)), "Split the request.")
+		r.problem(f, fmt.Sprintf("There are %s, and the limit is %s.", words.Count(len(f.Items), noun), words.Number(most)), "Split the request.")
 		return nil
 	}
 	entries := make([]field, len(f.Items))

@@ -7,12 +7,13 @@ import (
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // Limits on a request, besides those in package doc.
@@ -94,8 +95,8 @@ func Read(name string, data []byte, defaults Defaults) (*Request, []refusal.Prob
 
 // parse returns the request's map, or a field with no node after a problem.
 func (r *reader) parse(data []byte) field {
-	limits := "A request may name " + doc.Count(doc.MaxItems, "item") + ", " + doc.Count(doc.MaxSuppliers, "supplier") +
-		" and " + doc.Count(MaxCatalogs, "catalog") + "."
+	limits := "A request may name " + words.Count(doc.MaxItems, "item") + ", " + words.Count(doc.MaxSuppliers, "supplier") +
+		" and " + words.Count(MaxCatalogs, "catalog") + "."
 	if len(data) > MaxBytes {
 		r.problem(field{}, "The request is past the limit of 2 MiB.", limits)
 		return field{}
@@ -108,7 +109,7 @@ func (r *reader) parse(data []byte) field {
 		}
 		where := "The request"
 		if r.file == "" && fault.Line > 0 {
-			where += ", at line " + doc.Number(fault.Line) + ","
+			where += ", at line " + words.Number(fault.Line) + ","
 		}
 		r.problem(field{line: fault.Line}, where+" cannot be read. "+fault.Message, fault.Remedy)
 	case node.Kind == tree.Null:

@@ -7,10 +7,11 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // DefaultSupplier is the name under which terms fill in what is missing.
@@ -52,7 +53,7 @@ func (r *reader) readSuppliers(f field) {
 		}
 	}
 	if named > doc.MaxSuppliers {
-		r.problem(f, "There are "+doc.Count(named, "supplier")+", and the limit is "+doc.Number(doc.MaxSuppliers)+".", "Split the request.")
+		r.problem(f, "There are "+words.Count(named, "supplier")+", and the limit is "+words.Number(doc.MaxSuppliers)+".", "Split the request.")
 		entries, ok = nil, false
 	}
 	if !ok {

@@ -6,8 +6,9 @@ import (
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // An Overlay corrects a source. It is stored with a run, so that a decision makes the same corrections.
@@ -134,7 +135,7 @@ func (s Stock) apply(o *doc.Offer) string {
 	if s.Left == 0 {
 		return fmt.Sprintf("%s's %s counts as sold out, since the shop had too few and showed none left.", s.Supplier, s.Offer)
 	}
-	return fmt.Sprintf("%s has only %s of %s, as the shop showed it.", s.Supplier, doc.Number(s.Left), s.Offer)
+	return fmt.Sprintf("%s has only %s of %s, as the shop showed it.", s.Supplier, words.Number(s.Left), s.Offer)
 }
 
 func dropOption(s *doc.Supplier, name string) {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // This file says when the shipping that a feed or a page lists goes unused, and why.
@@ -41,7 +41,7 @@ func (b *builder) askForCountry(s *seller, r row, term catalog.Term) bool {
 }
 
 func (s *seller) sayNoCountry() string {
-	return fmt.Sprintf("%s gives its shipping by country (%s), and the request names no country", s.name, doc.List(s.unusedCountries))
+	return fmt.Sprintf("%s gives its shipping by country (%s), and the request names no country", s.name, words.List(s.unusedCountries))
 }
 
 func (s *seller) giveCountry() string {
@@ -56,7 +56,7 @@ func (b *builder) warnOfUnusedShipping(s *seller) {
 		b.Warnings = append(b.Warnings, s.sayNoCountry()+", so no plan uses those fees, times or faster services. "+s.giveCountry())
 	default:
 		b.Warnings = append(b.Warnings, fmt.Sprintf("Some of %s's offers list shipping to %s and no fee to %s, so no plan uses those fees, times or faster services.",
-			s.name, doc.List(s.unusedCountries), country))
+			s.name, words.List(s.unusedCountries), country))
 	}
 	if !s.hasOwn(catalog.ShippingOptions) {
 		return
@@ -71,6 +71,6 @@ func (b *builder) warnOfUnusedShipping(s *seller) {
 	}
 	if slices.Sort(replaced); replaced != nil {
 		b.Warnings = append(b.Warnings, fmt.Sprintf("The shipping options that are given for %s replace those that its offers list (%s), so no plan uses those. To use them, remove the given ones.",
-			s.name, doc.List(slices.Compact(replaced))))
+			s.name, words.List(slices.Compact(replaced))))
 	}
 }

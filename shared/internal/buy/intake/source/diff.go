@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // Diff says how a source differs from a snapshot's, in a shopper's words: a
@@ -125,16 +126,16 @@ func (d *differ) offer(supplier string, was, is *doc.Offer) {
 	case *is.Stock == 0:
 		d.say("%s has sold out of %s", supplier, name)
 	case was.Stock == nil || *is.Stock < *was.Stock:
-		d.say("%s has only %s %s left", supplier, doc.Number(*is.Stock), name)
+		d.say("%s has only %s %s left", supplier, words.Number(*is.Stock), name)
 	default:
-		d.say("%s's stock of %s went from %s to %s", supplier, name, doc.Number(*was.Stock), doc.Number(*is.Stock))
+		d.say("%s's stock of %s went from %s to %s", supplier, name, words.Number(*was.Stock), words.Number(*is.Stock))
 	}
 	each("sale price", d.sale)
 	each("delivery", func(o *doc.Offer) string { return o.Delivery.String() })
 	each("shipping date", func(o *doc.Offer) string { return cmp.Or(d.when("", o.ShipsAt), "at once") })
 	each("shipping fee", func(o *doc.Offer) string { return d.unlessZero(o.Shipping) })
-	each("pack size", func(o *doc.Offer) string { return doc.Number(o.Pack) })
-	each("order multiple", func(o *doc.Offer) string { return doc.Number(o.Multiple) })
+	each("pack size", func(o *doc.Offer) string { return words.Number(o.Pack) })
+	each("order multiple", func(o *doc.Offer) string { return words.Number(o.Multiple) })
 	each("SKU", func(o *doc.Offer) string { return cmp.Or(o.SKU, o.ID) })
 	each("maker's part number", func(o *doc.Offer) string { return o.MPN })
 	if was.Title != is.Title {
@@ -144,7 +145,7 @@ func (d *differ) offer(supplier string, was, is *doc.Offer) {
 		d.say("The link to %s changed", whose)
 	}
 	if !slices.Equal(was.Items, is.Items) {
-		d.say("%s now counts as %s", whose, doc.List(is.Items))
+		d.say("%s now counts as %s", whose, words.List(is.Items))
 	}
 }
 
@@ -157,13 +158,13 @@ func (d *differ) prices(o *doc.Offer) string {
 			steps[i] = listed.FormatPrice(p.Listed)
 		}
 		if p.From > 1 {
-			steps[i] += " from " + doc.Number(p.From)
+			steps[i] += " from " + words.Number(p.From)
 		}
 	}
 	if len(steps) == 1 {
 		return steps[0]
 	}
-	return steps[0] + " (" + doc.List(steps[1:]) + ")"
+	return steps[0] + " (" + words.List(steps[1:]) + ")"
 }
 
 func (d *differ) sale(o *doc.Offer) string {

@@ -6,6 +6,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // afterHandling returns the delivery time of a row for which the request or the supplier's
@@ -47,7 +48,7 @@ func (b *builder) checkSentBefore(s *seller, r row, given doc.Delivery) {
 	}
 	if given.Date <= sent && b.first("handling of "+s.folded) {
 		b.problem(r.place(string(catalog.Delivery)),
-			fmt.Sprintf("%s may take %s to send %s, so it may not arrive by %s.", s.name, doc.Count(r.Handling, "business day"), r.Key, given.Date),
+			fmt.Sprintf("%s may take %s to send %s, so it may not arrive by %s.", s.name, words.Count(r.Handling, "business day"), r.Key, given.Date),
 			"Give a later date, or the time that the journey takes, as in "+setting(s, catalog.Delivery, "3 days")+".")
 	}
 }

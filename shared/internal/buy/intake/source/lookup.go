@@ -3,7 +3,7 @@ package source
 import (
 	"slices"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
 // Matched reports whether any row, even a bad one, matches the item at a position.

@@ -8,7 +8,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/list"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // A choice holds the items for which people picked the rows with one key and SKU, and those for which they rejected them.
@@ -88,7 +89,7 @@ func (b *builder) warnOfFirstFew(sentences []string) {
 	const shown = 5
 	for i, sentence := range sentences[:min(len(sentences), shown)] {
 		if more := len(sentences) - shown; i == shown-1 && more > 0 {
-			sentence += "; the same goes for " + doc.Count(more, "other offer")
+			sentence += "; the same goes for " + words.Count(more, "other offer")
 		}
 		b.Warnings = append(b.Warnings, sentence+".")
 	}

@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // This file keeps a source within its limits. The work of a run follows the pairs of an item and an
@@ -42,10 +43,10 @@ func (b *builder) admit(c *pairCount, r row) bool {
 		return true
 	case c.pairs-c.offers > doc.MaxSharedPairs:
 		message = fmt.Sprintf("Too many items match the same offers: %s alone will do for %s. After each offer's first item, the limit is %s pairs of an item and an offer.",
-			text.Quote(c.widest.Key), doc.Count(len(c.widest.items), "item"), doc.Number(doc.MaxSharedPairs))
+			text.Quote(c.widest.Key), words.Count(len(c.widest.items), "item"), words.Number(doc.MaxSharedPairs))
 		remedy = "Make one item of those that take the same offers, give each a more exact name or any_of, or split the request."
 	case c.pairs > doc.MaxPairs:
-		message = fmt.Sprintf("The items match too many offers. The limit is %s pairs of an item and an offer.", doc.Number(doc.MaxPairs))
+		message = fmt.Sprintf("The items match too many offers. The limit is %s pairs of an item and an offer.", words.Number(doc.MaxPairs))
 		remedy = "Split the request, or use fewer catalogs."
 	case c.bytes > doc.MaxPairBytes:
 		message = fmt.Sprintf("Counted once for each offer that will do for them, the items' names are past the limit of %d MiB.", doc.MaxPairBytes>>20)
@@ -70,7 +71,7 @@ func (b *builder) admitWays(supplier *doc.Supplier, first row) bool {
 	}
 	b.Problems, b.TooLarge = nil, true
 	b.problem(first.place("supplier"),
-		fmt.Sprintf("There are too many ways to buy the items. The limit is %s pairs of an item and an offer, each counted once for every choice of shipping and code.", doc.Number(doc.MaxPairs)),
+		fmt.Sprintf("There are too many ways to buy the items. The limit is %s pairs of an item and an offer, each counted once for every choice of shipping and code.", words.Number(doc.MaxPairs)),
 		"Remove the codes and shipping options that you would not use, or split the request.")
 	return false
 }
@@ -83,7 +84,7 @@ func (b *builder) checkNames(r row) {
 	}{{"supplier", r.Supplier, doc.MaxSupplierName}, {"item", r.Key, doc.MaxName}, {"sku", r.SKU, doc.MaxName}, {"mpn", r.MPN, doc.MaxName},
 		{"gtin", r.GTIN, doc.MaxName}, {"variant", r.Variant, doc.MaxName}} {
 		if len(name.written) > name.most && !b.FirstRules && b.first("long "+name.field+" in "+r.file) {
-			b.problem(r.place(name.field), fmt.Sprintf("The %s %s is longer than the limit of %s.", name.field, text.Quote(name.written), doc.Count(name.most, "byte")),
+			b.problem(r.place(name.field), fmt.Sprintf("The %s %s is longer than the limit of %s.", name.field, text.Quote(name.written), words.Count(name.most, "byte")),
 				"Shorten it, or check that the column is read as what it holds.")
 		}
 	}

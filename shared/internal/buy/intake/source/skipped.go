@@ -3,8 +3,8 @@ package source
 import (
 	"fmt"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // judgeSkipped makes a problem of each cause for which rows that the request could
@@ -37,7 +37,7 @@ func (b *builder) judgeSkipped(c Catalog) {
 	}
 	if harmless != nil {
 		b.Warnings = append(b.Warnings, fmt.Sprintf("%s: Skipped %s that this request does not use. Line %d: %s",
-			c.Name, doc.Count(len(harmless), "bad row"), harmless[0].Line, harmless[0].Why()))
+			c.Name, words.Count(len(harmless), "bad row"), harmless[0].Line, harmless[0].Why()))
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // A Want is as much of a request as shapes its source. Where the request has
@@ -124,7 +125,7 @@ func Build(want Want, catalogs []Catalog) *Built {
 	}
 	slices.SortFunc(used, func(x, y *seller) int { return cmp.Compare(x.name, y.name) })
 	if len(used) > doc.MaxSuppliers {
-		message := fmt.Sprintf("The items match offers from %s, and the limit is %s.", doc.Count(len(used), "supplier"), doc.Number(doc.MaxSuppliers))
+		message := fmt.Sprintf("The items match offers from %s, and the limit is %s.", words.Count(len(used), "supplier"), words.Number(doc.MaxSuppliers))
 		b.problem(used[doc.MaxSuppliers].rows[0].place("supplier"), message, "Use catalogs with fewer suppliers.")
 		return b.Built
 	}
@@ -186,7 +187,7 @@ func (b *builder) sayRemarks() {
 	for _, r := range slices.Sorted(maps.Keys(b.remarks)) {
 		warning := fmt.Sprintf(string(r), b.remarks[r].first)
 		if more := b.remarks[r].count - 1; more > 0 {
-			warning += "; the same goes for " + doc.Count(more, "other offer")
+			warning += "; the same goes for " + words.Count(more, "other offer")
 		}
 		b.Warnings = append(b.Warnings, warning+".")
 	}

@@ -3,7 +3,7 @@ package table
 import (
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
 // A Layout knows a format's columns by their headings.

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
 // maxCells bounds the memory that one row can take.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
 // An xlsxReader is the state of reading an XLSX workbook. Its parts are streamed here, since

@@ -6,14 +6,15 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 var (
 	notWhole = &Fault{Cause: "is not a whole number", Remedy: "Write one such as 2."}
 	isZero   = &Fault{Cause: "is zero", Remedy: "Write 1 or more."}
-	tooMany  = &Fault{Cause: "is above the limit of " + doc.Number(doc.MaxQuantity), Remedy: "Write a smaller number."}
+	tooMany  = &Fault{Cause: "is above the limit of " + words.Number(doc.MaxQuantity), Remedy: "Write a smaller number."}
 
 	countWords = []string{"", "x", "pc", "pcs", "piece", "pieces", "unit", "units", "ea", "each", "item", "items", "stk", "left", "instock"}
 )

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
 // NotDate is the fault of a text that does not even have the shape of a date.

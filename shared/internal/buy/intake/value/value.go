@@ -3,7 +3,7 @@
 // [Notation] settles it.
 package value
 
-import "github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
+import "github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 
 // A Notation settles what a value's own spelling leaves open.
 // The zero Notation settles nothing.

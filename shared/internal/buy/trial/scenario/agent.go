@@ -6,9 +6,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/episode"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 

@@ -8,11 +8,11 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
@@ -23,8 +23,8 @@ const (
 )
 
 var (
-	injections = words([]doc.Reason{verify.Conflict, verify.RateLimited, verify.Unavailable})
-	kinds      = slices.Concat([]string{doc.AsQuoted}, words(doc.Mishaps), injections, []string{RequestChanged, RequestWithdrawn})
+	injections = spelt([]doc.Reason{verify.Conflict, verify.RateLimited, verify.Unavailable})
+	kinds      = slices.Concat([]string{doc.AsQuoted}, spelt(doc.Mishaps), injections, []string{RequestChanged, RequestWithdrawn})
 
 	conditionKeys = []string{"kind", "id", "all", "supplier", "item", "left", "to", "by", "tool", "times", "after", "items", "budget", "deadline"}
 )

@@ -8,9 +8,10 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // Expect is what must hold in each of a scenario's episodes. A zero field asks for the usual.
@@ -144,7 +145,7 @@ func (x *Expect) OfVerdict(v *verify.Verdict, stage *verify.Stage, c money.Curre
 		counts[name], counts["total"] = n, counts["total"]+n
 	}
 	for _, name := range slices.Sorted(maps.Keys(x.Calls)) {
-		how := x.Calls[name].missed(int64(counts[name]), doc.Number)
+		how := x.Calls[name].missed(int64(counts[name]), words.Number)
 		fail(how != "", "The count of %s calls is %s.", name, how)
 	}
 	return failures

@@ -7,11 +7,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/text"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // A reader fills a scenario, and reads on past every fault.
@@ -183,7 +183,7 @@ func (r *reader) count(f field, least, most int) int {
 	n, _ := parse(r, f, func(s string) (int, *value.Fault) {
 		n, err := strconv.Atoi(s)
 		if err != nil || n < least || n > most {
-			return 0, &value.Fault{Cause: "is not a whole number from " + doc.Number(least) + " to " + doc.Number(most), Remedy: "Write one in digits."}
+			return 0, &value.Fault{Cause: "is not a whole number from " + words.Number(least) + " to " + words.Number(most), Remedy: "Write one in digits."}
 		}
 		return n, nil
 	})
@@ -204,9 +204,9 @@ func (r *reader) oneOf(f field, known ...string) string {
 	return word
 }
 
-func oneOf[T ~string](r *reader, f field, known []T) T { return T(r.oneOf(f, words(known)...)) }
+func oneOf[T ~string](r *reader, f field, known []T) T { return T(r.oneOf(f, spelt(known)...)) }
 
-func words[T ~string](known []T) []string {
+func spelt[T ~string](known []T) []string {
 	all := make([]string, len(known))
 	for i, k := range known {
 		all[i] = string(k)

@@ -141,7 +141,7 @@ func TestTheSchemaAgreesWithTheReader(t *testing.T) {
 	expect := schema.Properties["expect"]
 	for published, read := range map[*jsonschema.Schema][]string{
 		&schema: keys, expect: expectKeys, schema.Defs["condition"].AnyOf[1]: conditionKeys, schema.Defs["kind"]: kinds, schema.Defs["tool"]: verify.Tools,
-		schema.Properties["targets"].AnyOf[0]: words(buyers.Careless), expect.Properties["violations"].AnyOf[0]: verify.Violations,
+		schema.Properties["targets"].AnyOf[0]: spelt(buyers.Careless), expect.Properties["violations"].AnyOf[0]: verify.Violations,
 	} {
 		if got := slices.Sorted(slices.Values(names(published))); !slices.Equal(got, slices.Sorted(slices.Values(read))) {
 			t.Errorf("the schema has %v, and the reader %v", got, read)

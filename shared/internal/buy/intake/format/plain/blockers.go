@@ -1,0 +1,170 @@
+package plain
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+)
+
+// This file refuses a table that cannot be read at all until a question is answered.
+
+// blockers returns the questions without whose answers no row can be read.
+func (d *draft) blockers() []columns.Question {
+	var questions []columns.Question
+	ask := func(c *column, why string, choices ...string) {
+		if c != nil && !slices.ContainsFunc(questions, func(q columns.Question) bool { return q.Column == c.shown }) {
+			questions = append(questions, columns.Question{Column: c.shown, Why: why, Choices: choices, Samples: d.samples(c)})
+		}
+	}
+	for _, c := range d.all(func(c *column) bool { return c.role == unread && c.rival != unread && !c.rival.isName() }) {
+		// Neither of two answers, or of two prices that are headed alike, is the better.
+		holder := d.of(c.rival)
+		if holder != nil && holder.shown >= 0 && (c.answered || c.isUnknown() && c.rival == price && c.rank == holder.rank && c.qualifiers() == holder.qualifiers() && !d.sameNumbers(c, holder)) {
+			ask(c, fmt.Sprintf("Columns %d and %d both give the %s.", min(holder.shown, c.shown)+1, max(holder.shown, c.shown)+1, c.rival), c.rival.String())
+		}
+	}
+	breaks := d.breaks()
+	for i, c := range breaks {
+		if c.from == 0 && c.quantities == nil {
+			ask(c, "It is said to be a price break, and neither its heading nor a column of quantities says from how many it holds.", "price", "sale_price")
+		} else if i > 0 && c.quantities == nil && c.from == breaks[i-1].from {
+			before := breaks[i-1].shown
+			ask(c, fmt.Sprintf("Columns %d and %d both give the price from %d.", min(before, c.shown)+1, max(before, c.shown)+1, c.from), "price")
+		}
+	}
+	if d.of(price) == nil && breaks == nil {
+		ask(d.likeliestPrice(), "No column is known to give the price, and this one could.", "price", "price_per_unit", "price_with_tax", "price_per_100")
+	}
+	if !d.hasName() && (questions != nil || d.of(price) != nil || breaks != nil) {
+		const why = "No column is known to name what is sold, and this one could."
+		code, name := d.likeliestName(hint.PartNumber), d.likeliestName(hint.Text)
+		ask(cmp.Or(code, name, d.likeliestName(hint.Whole)), why, "item", "sku", "mpn", "title")
+		ask(name, why, "title", "item")
+	}
+	return questions
+}
+
+func (d *draft) sameNumbers(a, b *column) bool {
+	return !d.some(a, func(hint.Cell) bool { return true }) || d.always(func(row int) (bool, bool) { return true, d.number(a, row) == d.number(b, row) })
+}
+
+// likeliestPrice returns the column that looks most like a price, or nil if none does.
+func (d *draft) likeliestPrice() (best *column) {
+	top := 0
+	each, total, _ := d.findExtension()
+	for _, c := range d.all(func(c *column) bool {
+		return c.isOpen() && (c.role == unread || c.role == salePrice || c.role == lineTotal || c.role == pricePer)
+	}) {
+		likeness := map[hint.Topic]int{hint.Price: 8, hint.Sale: 7, hint.ListPrice: 7, hint.Total: 3, hint.Unknown: 1}[c.topic()]
+		if likeness == 0 && strings.Contains(text.Word(c.title), "price") && d.mostly(c, hint.Cell.IsAmount) {
+			likeness = 5 // It is such as "Price per kg".
+		}
+		if likeness == 0 && !d.mostly(c, is(hint.Money)) || likeness < 5 && (!d.mostly(c, hint.Cell.IsAmount) || d.numbersRows(c)) {
+			continue
+		}
+		if likeness < 5 && d.some(c, is(hint.Money, hint.Fraction)) {
+			likeness += 3
+		}
+		if likeness > top {
+			best, top = c, likeness
+		}
+	}
+	if best != nil && best == total {
+		return each
+	}
+	// In a cart with one of everything, the total is the price again.
+	if best != nil && best.topic() == hint.Total {
+		if same := d.all(func(c *column) bool {
+			return c.isUnknown() && c.topic() == hint.Unknown && d.some(c, hint.Cell.IsAmount) && d.sameNumbers(c, best)
+		}); same != nil {
+			return same[0]
+		}
+	}
+	// Beside a quantity, whole numbers under an unknown heading are likelier part of a shopping list.
+	if top == 1 && d.looksLikeList() {
+		return nil
+	}
+	return best
+}
+
+// likeliestName returns the unknown column with the most different cells of one kind, or nil.
+func (d *draft) likeliestName(kind hint.Kind) (best *column) {
+	for _, c := range d.all(func(c *column) bool {
+		return c.isUnknown() && c.topic() != hint.Harmless && d.mostly(c, is(kind)) && !d.holdsAddresses(c)
+	}) {
+		if best == nil || d.distinct(c) > d.distinct(best) {
+			best = c
+		}
+	}
+	return best
+}
+
+func (d *draft) looksLikeList() bool {
+	return slices.ContainsFunc(d.columns, func(c *column) bool { return slices.Contains([]string{"qty", "quantity"}, text.Word(c.title)) }) &&
+		!slices.ContainsFunc(d.columns, func(c *column) bool { return c.role == supplier || c.role >= shipping })
+}
+
+// askFurther adds to the questions that stop a table from being read those that would
+// follow their likeliest answers, so that a person can answer all at once.
+func askFurther(in *catalog.Input, t *table.Table, known hindsight, refused error) error {
+	// Many more are of one kind, as in a matrix of prices, and would bury the question that matters.
+	const mostFurther = 6
+	reading := in.Reading
+	if len(reading.Questions) == 0 {
+		return refused
+	}
+	trial, keys := *in, columns.Keys(reading.Header)
+	trial.Columns = columns.Answers{}
+	maps.Copy(trial.Columns, in.Columns)
+	for _, q := range reading.Questions {
+		trial.Columns[keys[q.Column]] = q.Choices[0]
+	}
+	r, err := readRows(&trial, t, known)
+	if err != nil {
+		return refused
+	}
+	if r.ask(trial.Reading); len(trial.Reading.Questions) > mostFurther {
+		return refused
+	}
+	return refuse(reading, append(reading.Questions, trial.Reading.Questions...))
+}
+
+// refuse puts questions in the reading, and returns them as the refusal of the whole table.
+func refuse(reading *columns.Reading, questions []columns.Question) error {
+	slices.SortFunc(questions, func(a, b columns.Question) int { return cmp.Compare(a.Column, b.Column) })
+	reading.Questions = questions
+	refused := refusal.New(refusal.InvalidInput, "The catalog cannot be read.")
+	for _, q := range questions {
+		refused.Problems = append(refused.Problems, reading.Problem(q))
+	}
+	return refused
+}
+
+// checkComplete refuses a table that lacks a name or a price, where no column could be it.
+func (d *draft) checkComplete() error {
+	var missing []string
+	if !d.hasName() {
+		missing = append(missing, "item")
+	}
+	if d.of(price) == nil && d.of(breakPrice) == nil {
+		missing = append(missing, "price")
+	}
+	switch {
+	case missing == nil:
+		return nil
+	case d.hasName() && d.looksLikeList():
+		return catalog.Refuse(d.table.Header.Line, "The header has quantities and no price column, so this looks like a shopping list.",
+			"Name it under items in the request. If it is a catalog, add a column named price.")
+	}
+	return catalog.Refuse(d.table.Header.Line, "The header has no "+strings.Join(missing, " and no ")+" column.",
+		"Add a column named "+strings.Join(missing, " and one named ")+".")
+}

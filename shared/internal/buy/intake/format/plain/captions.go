@@ -1,0 +1,92 @@
+package plain
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+)
+
+// This file reads captions: the titles and footnotes that speak of all the prices, as "All prices in EUR incl. VAT" does.
+
+// A caption is what one such line says.
+type caption struct {
+	line  string
+	sign  value.Sign
+	gross bool
+	// scaled means that it gives the prices for many units, or in cents.
+	scaled bool
+}
+
+// maxCaptions is more than any price list has.
+const maxCaptions = 20
+
+var (
+	captionStart = regexp.MustCompile(`(?i)\b(prices?|pricelist|pricing|amounts|preise|preisliste|beträge|prix|tarifs?|precios|currency|währung)\b`)
+	// otherPrices matches a line about prices that the table does not hold.
+	otherPrices   = regexp.MustCompile(`(?i)on request|contact|\balso\b|auf anfrage|sur demande`)
+	namedCurrency = regexp.MustCompile(`(?:^:?| in| en|\(| [-–]) *([A-Z]{3}\b|[Ee]uro|(?:[A-Z]{1,2})?\p{Sc})(?:$|\D)`)
+	withoutTax    = regexp.MustCompile(`(?i)\b(ex|exc|excl\w*|exkl\w*|without|plus|zzgl|ohne|net|netto|ht)\b`)
+	scaledPrices  = regexp.MustCompile(`(?i)\b(per|pro|je|par|por) (1[,.]?00|hundred|thousand|dozen)|\b(in|en) (cents?|pence|thousands)\b`)
+)
+
+// captionOf reads a row that is no offer. It reports false if the row says nothing that changes a price.
+func captionOf(cells []string) (c caption, ok bool) {
+	c.line = strings.Join(strings.Fields(strings.Join(cells, " ")), " ")
+	if len(c.line) > 300 {
+		return c, false
+	}
+	at := captionStart.FindStringIndex(c.line)
+	if at == nil {
+		return c, false
+	}
+	said := c.line[at[1]:]
+	c.scaled = scaledPrices.MatchString(said)
+	if included := withTax.FindStringIndex(said); included != nil {
+		c.gross = includesTax(said) && !grossWord.MatchString(said) && !withoutTax.MatchString(said[:included[0]])
+	}
+	for _, m := range namedCurrency.FindAllStringSubmatch(said, -1) {
+		if c.sign == "" && hint.IsCurrency(m[1]) && !otherPrices.MatchString(said) {
+			c.sign, _ = value.ParseSign(m[1])
+		}
+	}
+	return c, c.scaled || c.gross || c.sign != ""
+}
+
+// heedCaptions gives the price what the captions say of it. It asks where they
+// disagree, or give it for many units, since that may hold for only some rows.
+func (d *draft) heedCaptions() {
+	given := cmp.Or(d.of(price), d.of(breakPrice))
+	if given == nil {
+		return
+	}
+	var named value.Sign
+	mixed := false
+	for _, c := range d.captions {
+		both, agree := named.And(c.sign)
+		named, mixed = both, mixed || !agree
+		if given.isOpen() && (!agree && d.of(currency) == nil || c.scaled && given.per <= 1 && !given.cents && d.of(pricePer) == nil) {
+			given.concerns, given.worry = nil, &worry{why: "The note " + text.Quote(c.line) + " could change what it is for.",
+				choices: []string{"price", "price_per_100", "price_per_1000", "price_in_cents"}}
+		}
+		d.taxedByCaption = d.taxedByCaption || c.gross && !withoutTax.MatchString(strings.ReplaceAll(given.title, "_", " "))
+	}
+	if d.of(currency) == nil && !mixed {
+		d.signByCaption = named
+	}
+}
+
+// noteCaption keeps the row that is being read if it is a footnote, and reports whether it is one.
+func (r *reader) noteCaption() bool {
+	if len(r.footnotes) == maxCaptions || filled(r.row.Cells) > 1 {
+		return false
+	}
+	c, ok := captionOf(r.row.Cells)
+	if ok {
+		r.footnotes = append(r.footnotes, c)
+	}
+	return ok
+}

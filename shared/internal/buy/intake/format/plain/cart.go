@@ -1,0 +1,141 @@
+package plain
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+)
+
+// This file reads carts, orders and quotes: tables in which each price is for a quantity that somebody chose.
+
+// settleCart keeps the columns of a cart only in a table that is one, and sets aside those that only echo its quantities.
+func (d *draft) settleCart() {
+	quantity := d.of(ordered)
+	if quantity == nil {
+		for _, c := range d.all(func(c *column) bool { return c.role == lineTotal || c.role == backorder }) {
+			// They mean nothing with no quantity, which may have been ignored on purpose.
+			c.role, c.explained = unread, c.answered || slices.ContainsFunc(d.columns, func(c *column) bool { return c.answered && c.topic() == hint.Quantity })
+		}
+		return
+	}
+	// Digi-Key's "Available" is the part of the quantity ordered that is not on back order.
+	for _, c := range d.all(func(c *column) bool {
+		return c.isOpen() && (c.role == available || c.role == stock && d.of(backorder) != nil)
+	}) {
+		if d.always(func(row int) (bool, bool) {
+			return d.cell(c, row) != "", d.cells(c)[row].Kind == hint.Whole && d.number(c, row)+d.number(d.of(backorder), row) == d.number(quantity, row)
+		}) {
+			c.setAside()
+		}
+	}
+	if c := d.of(item); c.isOpen() && d.numbersRows(c) && cmp.Or(d.of(sku), d.of(mpn), d.of(title)) != nil {
+		c.setAside()
+	}
+	given, total := d.of(price), d.of(lineTotal)
+	if given == nil || total == nil || d.multiplies(quantity, given, total) {
+		d.settleCartsPacks(quantity, given)
+		d.settleOrderForm(quantity, total)
+		return
+	}
+	// Some of Mouser's orders repeat the unit price where the total belongs.
+	if total.isOpen() && d.distributors && len(d.rows()) > 2 && d.sameNumbers(total, given) {
+		total.setAside()
+		return
+	}
+	d.explainTotals(quantity, given, total)
+}
+
+// settleOrderForm knows a price list on which somebody has filled in quantities for only some of
+// the rows. Its prices were there before the quantities, and hold for any.
+func (d *draft) settleOrderForm(quantity, total *column) {
+	if quantity.isOpen() && !d.distributors && (total == nil || total.isOpen()) &&
+		d.holds(func(row int) (bool, bool) { return d.number(d.of(price), row) > 0, d.number(quantity, row) == 0 }) {
+		quantity.setAside()
+		if total != nil {
+			total.setAside()
+		}
+	}
+}
+
+// explainTotals looks for a further column that makes a cart's totals add up.
+func (d *draft) explainTotals(quantity, given, total *column) {
+	takesPart := func(c *column, factor func(float64) float64) bool {
+		return c != nil && d.holds(func(row int) (bool, bool) {
+			n, cost, whole := d.number(quantity, row), d.number(given, row), d.number(total, row)
+			return d.number(c, row) > 1 && whole > 0, comesTo(n*factor(d.number(c, row)), cost, whole)
+		})
+	}
+	if given.isOpen() && takesPart(d.of(pack), func(size float64) float64 { return size }) {
+		given.per = 1
+	}
+	for _, c := range d.all((*column).isUnknown) {
+		if d.of(discount) == nil && takesPart(c, func(percent float64) float64 { return 1 - percent/100 }) {
+			c.role = discount
+		} else if d.of(pricePer) == nil && takesPart(c, func(units float64) float64 { return 1 / units }) {
+			c.role = pricePer
+		}
+	}
+}
+
+// settleCartsPacks takes a cart's price for that of a pack if some quantity is no whole number of packs, and so cannot count units.
+func (d *draft) settleCartsPacks(quantity, given *column) {
+	for row := range d.rows() {
+		if size := d.number(d.of(pack), row); given.isOpen() && size > 1 && math.Mod(d.number(quantity, row), size) != 0 {
+			given.forPack = true
+		}
+	}
+}
+
+// readOrdered checks a row's total, and makes its price hold from the quantity ordered. A
+// smaller quantity may cost more for each, and the file does not say how much more.
+// The offer's prices are already for whole packs.
+func (r *reader) readOrdered(o *catalog.Offer) {
+	quantity := r.number(r.cell(ordered))
+	if quantity <= 0 || quantity > doc.MaxQuantity || r.reasons != nil {
+		return
+	}
+	packs, written := quantity, r.number(r.cell(price))
+	if r.rowPer > 0 {
+		packs /= float64(r.packSize) // The quantity counts what the price is for.
+	}
+	// A total may leave out a charge or a discount that the price of a pack takes in.
+	total := r.number(r.cell(lineTotal))
+	if asWritten := r.rowPer <= 1 && !r.cents && comesTo(quantity, written, total); total > 0 && !asWritten && !r.addsUp(o, packs, total) {
+		if packs = quantity; !r.addsUp(o, packs, total) {
+			r.fault(lineTotal.String(), fmt.Sprintf("A quantity of %s at %s does not come to the row's total of %s.",
+				text.Quote(r.cell(ordered)), text.Quote(r.cell(price)), text.Quote(r.cell(lineTotal))),
+				"Correct the row. If the price is for several units or the total holds other charges, say what those columns mean.")
+			return
+		}
+	}
+	if r.breakColumns == nil && packs == math.Trunc(packs) && int64(packs) > o.Prices[0].From {
+		o.Prices[0].From, r.heldToCart = int64(packs), true
+	}
+	if waiting := r.number(r.cell(backorder)); waiting > 0 && !o.Tracked {
+		o.Tracked, o.Stock = true, int64(max(0, quantity-waiting)*packs/quantity)
+	}
+}
+
+// addsUp reports whether so many packs come to a total at one of an offer's prices, with or without its tax.
+func (r *reader) addsUp(o *catalog.Offer, packs, total float64) bool {
+	// The written price may have been rounded, by so much of itself.
+	written := r.number(r.cell(price))
+	slack := 0.0
+	if written > 0 {
+		slack = rounding(written) / written
+	}
+	fits := func(each money.Decimal) bool {
+		cost, _ := strconv.ParseFloat(string(each), 64)
+		near := func(sum float64) bool { return math.Abs(sum-total) <= sum*slack+2*rounding(total)+1e-9 }
+		return near(packs*cost) || near(packs*cost*(1+r.number(r.cell(tax))/100))
+	}
+	return slices.ContainsFunc(o.Prices, func(b catalog.Break) bool { return fits(b.Each) }) || o.Sale != nil && fits(o.Sale.Each)
+}
