@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
 // A span is a flag that takes a length of time, written as in a request.

@@ -22,8 +22,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/format/squarespace"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/format/storeapi"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/format/woocommerce"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 

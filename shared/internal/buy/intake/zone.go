@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
 // LocalZone returns the IANA name of the machine's time zone, or "" if that

@@ -6,8 +6,8 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/cart"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
 // InCart is what a link to a shop's cart needs to know of an offer, besides its key.

@@ -7,8 +7,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/goods"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
@@ -113,7 +114,7 @@ func (o *ShippingOption) set(key, s string, n value.Notation) (fault *value.Faul
 	case "shipping":
 		o.Shipping, fault = n.Fee(s)
 	case "delivery":
-		o.Delivery, fault = n.Delivery(s)
+		o.Delivery, fault = goods.Delivery(n, s)
 	case "free_shipping_over":
 		o.FreeShippingOver, fault = n.Price(s)
 	}

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/tree"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
 // shortForms match one entry of a table's cell. Their groups are in the order of the term's keys.

@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/jsonview"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/table"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/net/html/charset"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/jsonview"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/table"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 

@@ -1,8 +1,8 @@
 package catalog
 
 import (
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
 // Quoting says whether a supplier's checkout is asked for its terms. Unset, it is asked only for want of a fee or a delivery time.

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/jsonview"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/table"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 

@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/goods"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
@@ -98,7 +99,7 @@ func (t *Terms) Set(term Term, s string, n value.Notation) (fault *value.Fault) 
 	case Tax:
 		next.Tax, fault = value.Percent(s, "100")
 	case Delivery:
-		next.Delivery, fault = n.Delivery(s)
+		next.Delivery, fault = goods.Delivery(n, s)
 	case DeliversBy:
 		next.DeliversBy, fault = pointer(value.Clock(s))
 	case Cutoff:

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/table"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"

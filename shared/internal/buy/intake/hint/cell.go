@@ -7,8 +7,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/goods"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
 // A Kind is what a cell seems to hold.
@@ -126,7 +127,7 @@ func ofMixed(cell string, n value.Notation) Cell {
 			return Cell{Kind: Date}
 		}
 	}
-	if _, fault := n.Delivery(cell); fault == nil && strings.Contains(cell, " ") {
+	if _, fault := goods.Delivery(n, cell); fault == nil && strings.Contains(cell, " ") {
 		return Cell{Kind: Duration}
 	}
 	if count, fault := n.Count(cell); fault == nil {
@@ -143,7 +144,7 @@ func ofMixed(cell string, n value.Notation) Cell {
 }
 
 func ofUnit(cell string) (Cell, bool) {
-	u, ok := value.ParseUnit(cell)
+	u, ok := goods.ParseUnit(cell)
 	if u.Count > 1 {
 		return Cell{Units, float64(u.Count)}, ok
 	}
@@ -152,10 +153,10 @@ func ofUnit(cell string) (Cell, bool) {
 
 // ofWords is OfCell for a cell with no digits.
 func ofWords(cell string) Cell {
-	switch value.ParseStockWord(cell) {
-	case value.InStock:
+	switch goods.ParseStockWord(cell) {
+	case goods.InStock:
 		return Cell{Kind: InStock}
-	case value.SoldOut, value.Preorder:
+	case goods.SoldOut, goods.Preorder:
 		return Cell{Kind: NotInStock}
 	}
 	if yes, fault := value.Bool(cell); fault == nil && yes || cell == "x" || cell == "X" {

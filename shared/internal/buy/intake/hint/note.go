@@ -6,7 +6,8 @@ import (
 	"unicode"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/goods"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
 // A Note is what a remark states about how something is sold. A zero field is not stated.
@@ -62,7 +63,7 @@ func (n *Note) takeIn(before, number, after string) {
 	switch next {
 	case "", "only", "per", "pack", "pk", "ct", "count", "x":
 	default:
-		if value.KindOfWord(next) != value.Piece {
+		if goods.KindOfWord(next) != goods.Piece {
 			return
 		}
 		after = rest
@@ -78,12 +79,12 @@ func (n *Note) takeIn(before, number, after string) {
 		stated = &n.Per
 	case ends && last == "of" && second == "multiples":
 		stated = &n.Multiple
-	case ends && (last == "of" || last == "de" || last == "à" || last == "zu") && value.KindOfWord(second) == value.Container:
+	case ends && (last == "of" || last == "de" || last == "à" || last == "zu") && goods.KindOfWord(second) == goods.Container:
 		stated = &n.Pack
 	case ends && (isMinimum(last) || isMinimum(second) && (last == "order" || last == "qty" || last == "quantity")):
 		stated = &n.Least
 	case next == "per":
-		if container, _ := firstWord(rest); value.KindOfWord(container) == value.Container {
+		if container, _ := firstWord(rest); goods.KindOfWord(container) == goods.Container {
 			stated = &n.Pack
 		}
 	case next == "pack" || next == "pk" || next == "ct" || next == "count":
@@ -92,7 +93,7 @@ func (n *Note) takeIn(before, number, after string) {
 		}
 	case next == "x" && before == "":
 		// It is a pack in "24 x 330 ml", and a size in "10 x 20 cm".
-		if measure, _ := lastWord(after); value.IsWeightWord(measure) {
+		if measure, _ := lastWord(after); goods.IsWeightWord(measure) {
 			stated = &n.Pack
 		}
 	}

@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/goods"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
 // A counter reads how many each row of a grid asks for.
@@ -150,8 +151,8 @@ func (c *counter) read(cell string) (int64, *SkippedLine) {
 
 // unitsIn returns how many single units a unit such as "dozen" holds, or 0 if it does not say.
 func unitsIn(cell string) int64 {
-	unit, ok := value.ParseUnit(cell)
-	if !ok || unit.Count == 1 && unit.Kind != value.Piece {
+	unit, ok := goods.ParseUnit(cell)
+	if !ok || unit.Count == 1 && unit.Kind != goods.Piece {
 		return 0
 	}
 	return unit.Count
@@ -163,7 +164,7 @@ func (c *counter) unitSize(row int) (int64, *SkippedLine) {
 		return size, nil
 	}
 	if cell := cmp.Or(cellsAt(row, c.packs)...); cell != "" {
-		size, fault := value.Notation{Decimal: value.Point}.Pack(cell)
+		size, fault := goods.Pack(value.Notation{Decimal: value.Point}, cell)
 		if fault != nil {
 			return 0, &SkippedLine{Reason: fault.Say("pack", cell), Remedy: fault.Remedy}
 		}

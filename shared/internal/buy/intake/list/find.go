@@ -7,7 +7,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/table"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 

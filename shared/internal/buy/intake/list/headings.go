@@ -7,7 +7,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/table"
 )
 
 // A role is what a column holds. Its value is the name of a meaning in [columns.List].

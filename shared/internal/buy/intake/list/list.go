@@ -9,7 +9,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/table"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"

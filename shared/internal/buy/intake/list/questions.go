@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/goods"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/table"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
@@ -93,7 +93,7 @@ func (in *inquiry) askForQuantity(rivals []*column) {
 		in.ask(c, nil, "It could be how many to buy, and it differs from "+counts.name()+".", quantity, total)
 	}
 	if counts != nil {
-		if unit := counts.headingUnit(); !counts.answered && unit.Count == 1 && unit.Kind != value.Piece {
+		if unit := counts.headingUnit(); !counts.answered && unit.Count == 1 && unit.Kind != goods.Piece {
 			in.ask(counts, nil, "A quantity counts single units, and this heading names something else. Taken as the quantity, its numbers stand as they are.", quantity)
 		}
 		return
@@ -160,19 +160,19 @@ func (c *column) name() string {
 var scales = map[string]int64{"x100": 100, "100s": 100, "hundreds": 100, "x1000": 1000, "1000s": 1000, "000s": 1000, "000": 1000, "k": 1000, "thousands": 1000}
 
 // headingUnit returns the unit that a quantity's heading names, as "Qty (dozen)" does. Its Count is 0 if it names none.
-func (c *column) headingUnit() value.Unit {
+func (c *column) headingUnit() goods.Unit {
 	_, note := table.Split(c.heading)
 	words := hint.Words(c.heading)
 	if note == "" && len(words) > 0 && !slices.Contains(words, "per") {
 		note = words[len(words)-1]
 	}
 	if scale := scales[text.Word(note)]; scale > 0 {
-		return value.Unit{Kind: value.Container, Count: scale}
+		return goods.Unit{Kind: goods.Container, Count: scale}
 	}
-	if unit, ok := value.ParseUnit(note); ok && !strings.Contains(note, "per") {
+	if unit, ok := goods.ParseUnit(note); ok && !strings.Contains(note, "per") {
 		return unit
 	}
-	return value.Unit{}
+	return goods.Unit{}
 }
 
 // askIfCount asks about a column of counts that stands beside the quantity, unless something explains it.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/goods"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 )
 
 // assignRoles gives each column the role that a person, its heading or its cells show.
@@ -237,6 +237,6 @@ func (g *grid) nameCandidates() []*column {
 }
 
 func isUnit(cell string) bool {
-	_, ok := value.ParseUnit(cell)
+	_, ok := goods.ParseUnit(cell)
 	return ok
 }

@@ -3,7 +3,7 @@ package request
 import (
 	"regexp"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
 var (

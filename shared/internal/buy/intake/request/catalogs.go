@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/tree"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )

@@ -8,8 +8,8 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/view"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
 func read(t *testing.T, table string) *catalog.Catalog {

@@ -14,11 +14,11 @@ import (
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/buyers"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/episode"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/tree"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/format/plain"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/format/shopfile"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
 // An option is one choice, such as Large for the Size.

@@ -2,7 +2,7 @@ package magento
 
 import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/format/shopfile"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/table"
 )
 
 const (

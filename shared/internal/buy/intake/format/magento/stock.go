@@ -6,7 +6,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/format/plain"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/format/shopfile"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/table"
 )
 
 // usualMaximum is Magento's own limit on a cart's line, which says nothing of the product.

@@ -7,8 +7,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/format/plain"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/format/shopfile"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/table"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
 // An export is a sheet, with what its rows say about each other.

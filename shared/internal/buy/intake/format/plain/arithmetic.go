@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/goods"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
@@ -205,7 +205,7 @@ func (d *draft) followsFrom(c, given *column) bool {
 // checkUnitPrice finds fault with a row whose price of a unit does not come to its price of a pack.
 func (r *reader) checkUnitPrice() {
 	// A price for each pound or litre does not come to that of a pack by its count.
-	if u, _ := value.ParseUnit(r.cell(pack)); u.Kind == value.Measure || r.unit.Kind == value.Measure {
+	if u, _ := goods.ParseUnit(r.cell(pack)); u.Kind == goods.Measure || r.unit.Kind == goods.Measure {
 		return
 	}
 	each, whole := r.number(r.cell(unitPrice)), r.number(r.cell(price))

@@ -8,7 +8,8 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/goods"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
@@ -35,14 +36,14 @@ func (r *reader) readPer() int64 {
 	case cell == "M":
 		return 1000
 	}
-	if u, ok := value.ParseUnit(cell); ok && u.Count == 1 && !strings.ContainsAny(cell, "023456789") && u.Kind != value.Piece {
+	if u, ok := goods.ParseUnit(cell); ok && u.Count == 1 && !strings.ContainsAny(cell, "023456789") && u.Kind != goods.Piece {
 		return 0
-	} else if ok && u.Kind != value.Measure {
+	} else if ok && u.Kind != goods.Measure {
 		return u.Count
 	}
 	// What stands around the number, as in "per 100" or "100 m", names the units.
 	per := parse(r, pricePer, cmp.Or(numberIn.FindString(cell), cell), value.Notation.Quantity)
-	if r.unit.Kind == value.Container {
+	if r.unit.Kind == goods.Container {
 		per *= r.packSize
 	}
 	return per

@@ -7,10 +7,11 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/goods"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/table"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
 // A heading is what the words at the top of a column say.
@@ -104,8 +105,8 @@ func (h *heading) annotate(whole, name, note string) bool {
 	default:
 		h.inUnits = slices.Contains(unitNotes, strings.TrimPrefix(text.Word(note), "per"))
 		// "Pack size (ml)" is a volume.
-		u, isUnit := value.ParseUnit(note)
-		return h.role != pack || !isUnit || u.Kind != value.Measure
+		u, isUnit := goods.ParseUnit(note)
+		return h.role != pack || !isUnit || u.Kind != goods.Measure
 	}
 	return true
 }

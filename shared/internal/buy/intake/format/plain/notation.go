@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/table"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 

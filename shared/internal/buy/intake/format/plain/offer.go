@@ -4,8 +4,9 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/goods"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
@@ -165,7 +166,7 @@ func (r *reader) readSwitch(o *catalog.Offer, c *column) {
 	}
 	says, known := availabilityOf(cell)
 	switch {
-	case value.ParseStockWord(cell) != 0:
+	case goods.ParseStockWord(cell) != 0:
 	case c.role == status && (len(cell) > 1 || cell == "1" || cell[0] < '0' || cell[0] > '9'):
 		return
 	case c.role == status:
@@ -192,12 +193,12 @@ func stockCount(n value.Notation, s string) (int64, *value.Fault) {
 }
 
 func availabilityOf(cell string) (catalog.Availability, bool) {
-	switch value.ParseStockWord(cell) {
-	case value.InStock:
+	switch goods.ParseStockWord(cell) {
+	case goods.InStock:
 		return catalog.InStock, true
-	case value.SoldOut:
+	case goods.SoldOut:
 		return catalog.OutOfStock, true
-	case value.Preorder:
+	case goods.Preorder:
 		return catalog.Preorder, true
 	}
 	yes, fault := value.Bool(cell)

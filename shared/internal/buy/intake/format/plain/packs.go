@@ -6,8 +6,8 @@ import (
 	"unicode"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/goods"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
@@ -66,7 +66,7 @@ func (d *draft) doubtPacks() {
 	if size := d.of(pack); size.isOpen() && c != nil {
 		size.worry = &worry{why: "Beside a weight, a volume or a length, it could be a size and not a number of things.", choices: []string{"pack"}}
 		size.concerns = func(r *reader, cell string) bool {
-			return r.packSize > 1 && r.unit.Kind == value.Measure && r.unit.Count == 1 && !strings.ContainsFunc(cell, unicode.IsLetter)
+			return r.packSize > 1 && r.unit.Kind == goods.Measure && r.unit.Count == 1 && !strings.ContainsFunc(cell, unicode.IsLetter)
 		}
 	}
 	if c.isOpen() {
@@ -86,12 +86,12 @@ var countWords = []string{"hundred", "hun", "hu", "per c", "thousand", "thou", "
 
 // readPack reads how many units an offer holds: from its pack, or else from its unit, as in "box of 12".
 func (r *reader) readPack(o *catalog.Offer) {
-	o.Pack, r.unit = optional(r, pack, value.Notation.Pack), value.Unit{}
+	o.Pack, r.unit = optional(r, pack, goods.Pack), goods.Unit{}
 	if cell := r.cell(unit); cell != "" {
 		u, known := r.units[cell]
 		if !known {
-			if u, known = value.ParseUnit(cell); !known {
-				u = value.Unit{}
+			if u, known = goods.ParseUnit(cell); !known {
+				u = goods.Unit{}
 			}
 			remember(r.units, cell, u)
 		}

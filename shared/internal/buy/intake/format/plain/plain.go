@@ -11,9 +11,10 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/goods"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/table"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
@@ -47,7 +48,7 @@ type reader struct {
 	reasons []catalog.Reason
 	// These are what has been read of the row: its unit, its pack, its least quantity,
 	// how many units its price is for, and whether that includes tax or is only presumed to.
-	unit                     value.Unit
+	unit                     goods.Unit
 	packSize, least, rowPer  int64
 	taxed, presumed, soldOut bool
 
@@ -56,7 +57,7 @@ type reader struct {
 	lastSign     value.Sign
 	moments      map[writing]value.Moment
 	stated       map[string]statedTerms
-	units        map[string]value.Unit
+	units        map[string]goods.Unit
 	reelWords    map[string]bool
 	key          []byte
 	// breaks is allocated for many offers at once.
@@ -76,7 +77,7 @@ type reader struct {
 func newReader(in *catalog.Input, t *table.Table, cols *layout, c *catalog.Catalog) *reader {
 	return &reader{
 		layout: cols, in: in, table: t, catalog: c, supplier: in.Supplier,
-		moments: map[writing]value.Moment{}, stated: map[string]statedTerms{}, units: map[string]value.Unit{}, reelWords: map[string]bool{},
+		moments: map[writing]value.Moment{}, stated: map[string]statedTerms{}, units: map[string]goods.Unit{}, reelWords: map[string]bool{},
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/goods"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
@@ -75,7 +75,7 @@ func (d *draft) doubtPrice(c *column) {
 	case perNamedUnit && d.of(pack) == nil:
 		c.per = 0
 	case perNamedUnit:
-		c.worry, c.concerns = packOrUnit, func(r *reader, _ string) bool { return r.packSize > 1 && r.unit.Kind == value.Container }
+		c.worry, c.concerns = packOrUnit, func(r *reader, _ string) bool { return r.packSize > 1 && r.unit.Kind == goods.Container }
 	case d.of(pack) != nil && c.per == 0 && !c.forPack && d.of(pricePer) == nil:
 		perUnit := unitWordHeading.MatchString(text.Word(c.title))
 		if !perUnit && d.of(unit) == nil {
@@ -83,7 +83,7 @@ func (d *draft) doubtPrice(c *column) {
 		}
 		c.worry, c.concerns = packOrUnit, func(r *reader, _ string) bool {
 			// A price is for the unit of measure beside it. "Each" could be the pack or what is in it.
-			return r.packSize > 1 && r.unit.Kind != value.Container && r.unit.Count < 2 && (perUnit || r.unit.Kind == value.Piece)
+			return r.packSize > 1 && r.unit.Kind != goods.Container && r.unit.Count < 2 && (perUnit || r.unit.Kind == goods.Piece)
 		}
 	}
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
 // This file settles the counts whose headings could mean several things: "Quantity" and "Min Order".

@@ -8,8 +8,8 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/format/shippingterms"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/table"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
 // A Record is an entry of another format, in the plain table's terms. Its

@@ -4,8 +4,8 @@ import (
 	"cmp"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/goods"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
@@ -43,7 +43,7 @@ func (r *reader) readRemarks(o *catalog.Offer) {
 			o.Multiple = n.Multiple / gcd(n.Multiple, r.packSize)
 		}
 		r.rowPer = cmp.Or(n.Per, r.rowPer)
-		if says := value.ParseStockWord(cell); n.Gone || says == value.SoldOut || says == value.Preorder {
+		if says := goods.ParseStockWord(cell); n.Gone || says == goods.SoldOut || says == goods.Preorder {
 			o.Availability = catalog.OutOfStock
 		}
 		if both, agree := r.sign.And(n.Currency); agree {

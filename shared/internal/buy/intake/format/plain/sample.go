@@ -8,8 +8,8 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/table"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/table"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
 // sampleSize is how many rows are looked at to tell what the columns are. Every row is then checked against the result.

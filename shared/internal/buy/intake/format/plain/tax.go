@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
 var (

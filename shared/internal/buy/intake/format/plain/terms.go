@@ -2,7 +2,7 @@ package plain
 
 import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
 // statedTerms is what one spelling of a row's terms came to.

@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/goods"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
 // This file judges the cells of a column that is not understood. A cell is worth a question
@@ -129,7 +130,7 @@ func (u *unknown) isDescriptive() bool {
 func (u *unknown) judge(r *reader, written string) *worry {
 	descriptive := u.isDescriptive() || u.wordy && (u.topic == hint.Unknown || u.topic == hint.Total)
 	if descriptive && (!u.namesPacks || u.topic == hint.Remark) {
-		if says := value.ParseStockWord(written); says == value.SoldOut || says == value.Preorder {
+		if says := goods.ParseStockWord(written); says == goods.SoldOut || says == goods.Preorder {
 			return u.judgeSoldOut(r)
 		}
 		return u.judgeText(r, written)

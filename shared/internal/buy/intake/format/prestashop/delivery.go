@@ -6,6 +6,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/format/shippingterms"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/goods"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
@@ -22,7 +23,7 @@ func (e *export) delivery(written string) *shippingterms.Rules {
 	}
 	rules := &shippingterms.Rules{}
 	e.deliveries[written] = rules
-	d, fault := e.notation.Delivery(written)
+	d, fault := goods.Delivery(e.notation, written)
 	if m := lastSpan.FindStringSubmatch(text.Fold(written)); fault != nil && m != nil {
 		count, _ := strconv.Atoi(m[1])
 		switch {
@@ -31,7 +32,7 @@ func (e *export) delivery(written string) *shippingterms.Rules {
 		case m[4] != "":
 			count *= 5
 		}
-		d, fault = e.notation.Delivery(strconv.Itoa(count) + " business days")
+		d, fault = goods.Delivery(e.notation, strconv.Itoa(count)+" business days")
 	}
 	if fault != nil {
 		rules.Note("The delivery time " + text.Quote(written) + " cannot be read, and is left out.")

@@ -9,8 +9,8 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/format/shippingterms"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/jsonview"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
 // shippingOf returns an offer's own rules, or else its organisation's.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/format/plain"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/jsonview"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
 // ReadJSON is the [catalog.Reader] of products.json, and of one product's own.

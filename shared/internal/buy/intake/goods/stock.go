@@ -1,4 +1,4 @@
-package value
+package goods
 
 import (
 	"strings"
@@ -47,7 +47,7 @@ func ParseStockWord(s string) StockWord {
 		switch c := s[i]; {
 		case c >= utf8.RuneSelf:
 			return stockWords[text.Word(s)]
-		case isLetter(c):
+		case 'a' <= c|0x20 && c|0x20 <= 'z':
 			word = append(word, c|0x20)
 		case isDigit(c):
 			return 0
@@ -55,3 +55,5 @@ func ParseStockWord(s string) StockWord {
 	}
 	return stockWords[string(word)]
 }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }

@@ -1,4 +1,6 @@
-package value
+// Package goods reads what catalogs and lists say about goods in words: the unit of sale,
+// the size of a pack, the state of stock and the time of delivery.
+package goods
 
 import (
 	"regexp"
@@ -7,6 +9,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
 // A Unit is what something is sold as, such as "each", "box of 12" or "5 kg".
@@ -116,13 +119,13 @@ func ParseUnit(s string) (u Unit, ok bool) {
 }
 
 // Pack reads how many units a pack holds, as a number or as [ParseUnit] does.
-func (n Notation) Pack(s string) (int64, *Fault) {
+func Pack(n value.Notation, s string) (int64, *value.Fault) {
 	count, fault := n.Quantity(s)
-	if fault != notWhole {
+	if fault != value.NotWhole {
 		return count, fault
 	}
 	if u, ok := ParseUnit(s); ok {
 		return u.Count, nil
 	}
-	return 0, &Fault{Cause: fault.Cause, Remedy: "Write how many units one pack holds, such as 12 or box of 12."}
+	return 0, &value.Fault{Cause: fault.Cause, Remedy: "Write how many units one pack holds, such as 12 or box of 12."}
 }

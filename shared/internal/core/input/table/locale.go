@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/value"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
 // localSign matches the part of a number format that gives a currency's sign and a locale, as [$$-1009] and [$kr-nb-NO] do.

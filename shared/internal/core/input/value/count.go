@@ -5,16 +5,20 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
+// MaxQuantity is the largest count that [Notation.Quantity] reads.
+const MaxQuantity = 1_000_000_000
+
+// NotWhole is the fault of a text that is not a whole number.
+var NotWhole = &Fault{Cause: "is not a whole number", Remedy: "Write one such as 2."}
+
 var (
-	notWhole = &Fault{Cause: "is not a whole number", Remedy: "Write one such as 2."}
-	isZero   = &Fault{Cause: "is zero", Remedy: "Write 1 or more."}
-	tooMany  = &Fault{Cause: "is above the limit of " + words.Number(doc.MaxQuantity), Remedy: "Write a smaller number."}
+	isZero  = &Fault{Cause: "is zero", Remedy: "Write 1 or more."}
+	tooMany = &Fault{Cause: "is above the limit of " + words.Number(MaxQuantity), Remedy: "Write a smaller number."}
 
 	countWords = []string{"", "x", "pc", "pcs", "piece", "pieces", "unit", "units", "ea", "each", "item", "items", "stk", "left", "instock"}
 )
@@ -25,12 +29,12 @@ func (n Notation) Count(s string) (int64, *Fault) {
 	if s == "" || len(s) > 15 || !digits(s) {
 		before, number, after := aroundNumber(text.Narrow(s))
 		if !slices.Contains(countWords, text.Word(after)) || strings.ContainsAny(after, "%-+") {
-			return 0, notWhole
+			return 0, NotWhole
 		}
 		d, fault := n.Number(before + number)
 		switch {
 		case fault == notNumber || strings.Contains(string(d), "."):
-			return 0, notWhole
+			return 0, NotWhole
 		case fault != nil:
 			return 0, fault
 		case len(d) > 15:
@@ -40,12 +44,12 @@ func (n Notation) Count(s string) (int64, *Fault) {
 	}
 	count, err := strconv.ParseInt(s, 10, 64)
 	if err != nil {
-		return 0, notWhole
+		return 0, NotWhole
 	}
 	return count, nil
 }
 
-// Quantity reads a count from 1 to [doc.MaxQuantity].
+// Quantity reads a count from 1 to [MaxQuantity].
 func (n Notation) Quantity(s string) (int64, *Fault) {
 	count, fault := n.Count(s)
 	switch {
@@ -55,7 +59,7 @@ func (n Notation) Quantity(s string) (int64, *Fault) {
 		return 0, fault
 	case count == 0:
 		return 0, isZero
-	case count > doc.MaxQuantity:
+	case count > MaxQuantity:
 		return 0, tooMany
 	}
 	return count, nil

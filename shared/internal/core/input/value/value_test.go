@@ -79,11 +79,6 @@ func TestTimes(t *testing.T) {
 		"Friday, June 25, 2027 at 6 PM": "{2027-06-25 18:00:00 0 true false}",
 	})
 	check(t, Span, map[string]string{"90s": "90", "1h30m": "5400", "1.5 hours": "5400", "PT2H": "7200", "5": "!no unit", "-1h": "!negative", "3 months": "!not a length", "731d": "!limit"})
-	check(t, Notation{}.Delivery, map[string]string{
-		"42h": "42h", "3 Days": "3 days", "2 weeks": "14 days", "2-4 business days": "4 business days", "2 to 4 working days": "4 business days",
-		"24–48 h": "48h", "24h-2 days": "2 days", "next day": "1 day", "next business day": "1 business day", "1.5 days": "36h", "within 5 days": "5 days",
-		"2027-06-25": "2027-06-25", "5-3 days": "!backwards", "3": "!no unit", "3-5": "!no unit", "soon": "!neither", "": "!neither",
-	})
 }
 
 func TestPlaces(t *testing.T) {
