@@ -56,7 +56,7 @@ func checkAnswers(answers columns.Answers, reading *columns.Reading) error {
 	}
 	reading.Answers = answers
 	headings := slices.DeleteFunc(slices.Clone(reading.Header), func(heading string) bool { return heading == "" })
-	for _, key := range answers.Strays(reading.Header) {
+	for _, key := range answers.Unmatched(reading.Header) {
 		remedy := "Its headings are " + strings.Join(headings[:min(len(headings), 40)], ", ") + "."
 		if len(headings) == 0 {
 			remedy = "The table has no row of headings, so name a column by its place, as in \"column 1\"."

@@ -88,7 +88,7 @@ func unreadTable(file File, kind columns.Kind, readAsLines bool) *columns.Readin
 		return nil
 	}
 	in := &catalog.Input{Data: file.Data}
-	if in.Foreign() != nil {
+	if in.RefuseBinary() != nil {
 		return nil
 	}
 	t, err := in.Table(countWords)

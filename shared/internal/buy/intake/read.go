@@ -152,7 +152,7 @@ func recognise(in *catalog.Input) (*catalog.Catalog, error) {
 	if len(in.Data) > MaxFileBytes {
 		return nil, catalog.TooLarge(0, "64 MiB")
 	}
-	if err := in.Foreign(); err != nil {
+	if err := in.RefuseBinary(); err != nil {
 		return nil, err
 	}
 	for _, read := range readers {
@@ -167,7 +167,7 @@ func recognise(in *catalog.Input) (*catalog.Catalog, error) {
 		if _, legacy := in.Text(); legacy > 0 {
 			c.Warn("Line %d is not UTF-8, so it and any like it were read as Windows-1252.", legacy)
 		}
-		if why := c.WhyNothing(); why != "" {
+		if why := c.WhyEmpty(); why != "" {
 			c.Warn("It has no offer that can be bought. %s", why)
 		}
 		return c, nil

@@ -35,7 +35,7 @@ func (r *resolver) problem(at refusal.Place, message, remedy string) {
 
 // checkOffers reports the entries under the items' offers that name no offer.
 func (r *resolver) checkOffers() {
-	for _, stray := range r.Built.Strays {
+	for _, stray := range r.Built.Unmatched {
 		if !r.whole {
 			return
 		}

@@ -57,8 +57,8 @@ func (c *Catalog) CheckSize(line int) error {
 	return nil
 }
 
-// WhyNothing says why nothing in a catalog can be bought, or returns "" if something can.
-func (c *Catalog) WhyNothing() string {
+// WhyEmpty says why nothing in a catalog can be bought, or returns "" if something can.
+func (c *Catalog) WhyEmpty() string {
 	for i := range c.Offers {
 		if c.Offers[i].Available() {
 			return ""

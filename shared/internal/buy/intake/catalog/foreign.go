@@ -33,8 +33,8 @@ var binaries = []struct{ start, holds, is, remedy string }{
 	{"\xff\xd8\xff", "", "an image", "Type its offers into a table with the columns supplier, item and price."},
 }
 
-// Foreign returns the refusal of a binary file that no [Reader] reads, or nil.
-func (in *Input) Foreign() error {
+// RefuseBinary returns the refusal of a binary file that no [Reader] reads, or nil.
+func (in *Input) RefuseBinary() error {
 	for _, b := range binaries {
 		if bytes.HasPrefix(in.Data, []byte(b.start)) && bytes.Contains(in.Data, []byte(b.holds)) && !table.IsWorkbook(in.Data) {
 			return Refuse(0, "The catalog is "+b.is+".", b.remedy)

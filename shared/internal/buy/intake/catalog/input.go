@@ -124,18 +124,15 @@ func (in *Input) Headings() (map[string]bool, error) {
 // It returns [ErrOtherFormat] if there is none.
 func (in *Input) Table(score func(cells []string) int) (t *table.Table, err error) {
 	if in.sheets == nil {
-		switch s, legacy := in.Text(); {
+		switch s, _ := in.Text(); {
 		case table.IsWorkbook(in.Data):
-			if in.sheets, err = table.Open(in.Data); err == nil {
-				err = in.sheets.SpreadMerged()
-			}
-			if err != nil {
+			if in.sheets, err = table.Open(in.Data); err != nil {
 				return nil, err
 			}
 		case jsonview.Starts(s) || isMarkup(s):
 			return nil, ErrOtherFormat
 		default:
-			in.sheets = table.FromText(s, legacy)
+			in.sheets = table.FromText(s)
 		}
 	}
 	if t = in.sheets.Find(score); t == nil {

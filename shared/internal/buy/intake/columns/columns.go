@@ -100,19 +100,19 @@ func (a Answers) For(header []string) []string {
 	return meanings
 }
 
-// Strays returns, sorted, the keys that point at no column of a header.
-func (a Answers) Strays(header []string) (strays []string) {
+// Unmatched returns, sorted, the keys that point at no column of a header.
+func (a Answers) Unmatched(header []string) (unmatched []string) {
 	known := map[string]bool{}
 	for i, key := range Keys(header) {
 		known[fold(key)], known[position(i)] = true, true
 	}
 	for key := range a {
 		if !known[fold(key)] {
-			strays = append(strays, key)
+			unmatched = append(unmatched, key)
 		}
 	}
-	slices.Sort(strays)
-	return strays
+	slices.Sort(unmatched)
+	return unmatched
 }
 
 // Unknown returns the message and the remedy for a meaning that this kind of table does not have.

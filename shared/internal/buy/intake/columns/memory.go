@@ -95,7 +95,7 @@ func (l Layout) Check() error {
 	if strings.Join(l.Headings, "") == "" {
 		problems.Add(refusal.Place{Field: "headings"}, "The table has no headings by which to remember it.", "Put a row of headings above its first row.")
 	}
-	for _, key := range l.Columns.Strays(l.Headings) {
+	for _, key := range l.Columns.Unmatched(l.Headings) {
 		problems.Add(refusal.Place{Field: "columns"}, "There is no column "+text.Quote(key)+".", "Spell it as the table does.")
 	}
 	l.Columns.check(&problems, l.Kind)

@@ -18,7 +18,7 @@ func findByShape(file *table.File, s string, answers columns.Answers) *table.Tab
 		return t
 	}
 	var best shape
-	for _, t := range file.Cuts() {
+	for _, t := range file.Candidates() {
 		if next := shapeOf(t); next.regular > best.regular || next.regular == best.regular && next.width > best.width {
 			best = next
 		}

@@ -94,7 +94,7 @@ func (l *List) newGrid(t *stack) (*grid, error) {
 			if t.Sheet != "" {
 				width = max(width, len(r.Cells))
 			}
-			r.Torn = r.Torn || len(filled(r.Cells[min(len(r.Cells), width):])) > 0
+			r.Malformed = r.Malformed || len(filled(r.Cells[min(len(r.Cells), width):])) > 0
 			r.Cells = slices.Clone(r.Cells[:min(len(r.Cells), maxColumns)])
 			tagged := cutTags(r.Cells)
 			g.all = append(g.all, row{Row: r, lone: len(cells) == 1, unfitted: unfitted, optional: optionalPart, tagged: tagged})
@@ -141,7 +141,7 @@ func (g *grid) use(rows []row) {
 	for _, c := range g.columns {
 		c.cells, c.filled, c.tally, c.amounts = make([]string, len(rows)), 0, nil, nil
 		for i, r := range rows {
-			if cell := r.Cell(c.index); !r.Torn && !saysNothing(cell) {
+			if cell := r.Cell(c.index); !r.Malformed && !saysNothing(cell) {
 				c.cells[i], c.filled = cell, c.filled+1
 			}
 		}

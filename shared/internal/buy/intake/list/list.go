@@ -118,9 +118,6 @@ func Read(data []byte, answers columns.Answers) (*List, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := file.SpreadMerged(); err != nil {
-		return nil, err
-	}
 	var s string
 	if table.IsWorkbook(data) {
 		s = sheetText(file)
@@ -158,7 +155,7 @@ func isOtherFormat(s string) bool {
 func sheetText(file *table.File) string {
 	var b strings.Builder
 	line := 1
-	for _, t := range file.Cuts() {
+	for _, t := range file.Candidates() {
 		for row := range t.Rows {
 			b.WriteString(strings.Repeat("\n", row.Line-line) + strings.Join(filled(row.Cells), "\t"))
 			line = row.Line

@@ -39,7 +39,7 @@ func (r *rowReader) readRows() {
 func (r *rowReader) read(p *part) {
 	row := &r.rows[p.row]
 	written := row.written()
-	if row.Torn {
+	if row.Malformed {
 		r.fault(row.Line, written, "The row's cells do not fit the header.", "Put quotes around a cell that holds the separator, and close every quote.")
 		return
 	}

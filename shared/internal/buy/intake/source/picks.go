@@ -38,7 +38,7 @@ func (b *builder) applyChoices() {
 		for _, ref := range item.Offers {
 			found := directory.Find(ref.Supplier, ref.Key)
 			if found == nil {
-				b.Strays = append(b.Strays, Stray{i, ref})
+				b.Unmatched = append(b.Unmatched, Stray{i, ref})
 			}
 			for _, at := range found {
 				b.choose(listings[at], choice{picked: []int{i}})

@@ -69,8 +69,8 @@ type Built struct {
 	TooLarge bool
 	// Used holds those of the answers that shaped the source.
 	Used []match.Answer
-	// Strays are left for the caller to report.
-	Strays []Stray
+	// Unmatched are left for the caller to report.
+	Unmatched []Stray
 
 	catalogs []Catalog
 	// sellers holds every supplier of every catalog, by folded name.

@@ -9,7 +9,6 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
@@ -73,7 +72,7 @@ func isoMoment(stored string) string {
 	if clock, _, _ = strings.Cut(clock, "."); strings.Trim(clock, "0:") == "" {
 		clock = ""
 	}
-	return text.Clean(day + " " + clock)
+	return day + " " + clock
 }
 
 // unmistakable returns a number's cell such that no reader takes its decimal point for a thousands mark.
@@ -81,7 +80,7 @@ func unmistakable(cell string) string {
 	if couldBeThousands(cell) {
 		return cell + "0"
 	}
-	return text.Clean(cell)
+	return cell
 }
 
 // IsFormula reports whether a cell holds a formula that was saved without its result.

@@ -7,37 +7,20 @@ import (
 )
 
 // A File is text or a workbook, in which to look for a table.
-type File struct {
-	// Legacy is the first line that was read as Windows-1252, or 0.
-	Legacy int
+type File struct{ sheets []sheet }
 
-	sheets []sheet
-}
-
-// A sheet is a workbook's, written as CSV with a line a row, or a text, which has no name.
-type sheet struct {
-	name, text string
-	merges     []merge
-}
-
-// Open reads a file as a workbook if it is one, and else as text in any encoding.
-// Its error is a refusal with one problem, of a workbook that is damaged or too large.
+// Open reads a file as a workbook if it is one, and otherwise as text in any encoding.
+// Its error is a refusal with one problem: the workbook is damaged or too large.
 func Open(data []byte) (*File, error) {
-	read := readerOf(data)
-	if read == nil {
-		return FromText(text.Decode(data)), nil
+	if read := readerOf(data); read != nil {
+		return readWorkbook(data, read)
 	}
-	sheets, err := readWorkbook(data, read)
-	if err != nil {
-		return nil, err
-	}
-	return &File{sheets: sheets}, nil
+	s, _ := text.Decode(data)
+	return FromText(s), nil
 }
 
-// FromText is Open for what [text.Decode] has returned.
-func FromText(s string, legacy int) *File {
-	return &File{Legacy: legacy, sheets: []sheet{{text: s}}}
-}
+// FromText is [Open] for what [text.Decode] has returned.
+func FromText(s string) *File { return &File{sheets: []sheet{{text: s}}} }
 
 // Find is [Find] for a file. Of a workbook's visible sheets, the first with the
 // best header wins.
@@ -45,7 +28,7 @@ func (f *File) Find(score func(cells []string) int) *Table {
 	var best *Table
 	var found []*Table
 	for _, sheet := range f.sheets {
-		t := Find(sheet.text, score)
+		t := sheet.find(score)
 		if t == nil {
 			continue
 		}
@@ -62,14 +45,14 @@ func (f *File) Find(score func(cells []string) int) *Table {
 	return best
 }
 
-// Cuts returns the first sheet that is not blank, cut at each of the usual separators
-// in turn, for a caller that knows no header. Every row of such a table is in its Rows.
-func (f *File) Cuts() (tables []*Table) {
+// Candidates serves a caller that knows no header. It returns the first sheet that is not
+// blank, once for each of the usual separators, as a table whose Rows are all of the sheet's.
+func (f *File) Candidates() (tables []*Table) {
 	for _, s := range f.sheets {
 		if strings.TrimSpace(s.text) == "" {
 			continue
 		}
-		start, separators := startOf(s.text)
+		start, separators := s.start()
 		if s.name != "" {
 			separators = ","
 		}

@@ -23,30 +23,14 @@ func (t *Table) IsMergedUp(line, column int) bool {
 	return at > 0 && t.merges[at-1].column == column+1 && t.merges[at-1].last >= line
 }
 
-// SpreadMerged copies each merged cell down the rows that it spans, as a person
-// reads it. A row with no figure of its own is left alone, since it only
-// continues a header or a note. Its error is that of [Open].
-func (f *File) SpreadMerged() (err error) {
-	room := maxText
-	for i := 0; i < len(f.sheets) && err == nil; i++ {
-		s := &f.sheets[i]
-		if s.merges != nil {
-			s.text, err = spread(s.text, s.merges, room)
-		}
-		room -= len(s.text)
-	}
-	return err
-}
-
-// spread is SpreadMerged for one sheet, which may grow to room bytes.
-func spread(sheet string, merges []merge, room int) (string, error) {
-	merges = slices.SortedFunc(slices.Values(merges), func(a, b merge) int { return cmp.Compare(a.first, b.first) })
-	var b strings.Builder
+// spreadMerged copies each merged cell down the rows that it spans, as a person reads it, and takes
+// the new sheet's size from out. A row with no digit is left alone, since it only continues a header or a note.
+func (s *sheet) spreadMerged(out *sheetWriter) error {
+	merges := slices.SortedFunc(slices.Values(s.merges), func(a, b merge) int { return cmp.Compare(a.first, b.first) })
 	var open []merge
-	line := 1
-	for row := range (scanner{rest: sheet, line: 1, separator: ','}).rows() {
-		if row.Torn {
-			return sheet, nil
+	for row := range (scanner{rest: s.text, cells: s.cells, line: 1, separator: ','}).rows() {
+		if row.Malformed {
+			return nil
 		}
 		for ; len(merges) > 0 && merges[0].first <= row.Line; merges = merges[1:] {
 			if m := merges[0]; m.first == row.Line && row.Cell(m.column-1) != "" {
@@ -56,7 +40,7 @@ func spread(sheet string, merges []merge, room int) (string, error) {
 		}
 		// Merges do not overlap, so there is at most one for a column.
 		if open = slices.DeleteFunc(open, func(m merge) bool { return m.last < row.Line }); len(open) > maxCells {
-			return "", damaged()
+			return damaged()
 		}
 		cells := row.Cells
 		if slices.ContainsFunc(cells, func(cell string) bool { return strings.ContainsAny(cell, "0123456789") }) {
@@ -65,16 +49,12 @@ func spread(sheet string, merges []merge, room int) (string, error) {
 				cells[m.column-1] = cmp.Or(cells[m.column-1], m.cell)
 			}
 		}
-		b.WriteString(strings.Repeat("\n", row.Line-line))
 		for i, cell := range cells {
-			if i > 0 {
-				b.WriteByte(',')
+			if err := out.put(row.Line, i+1, cell); err != nil {
+				return err
 			}
-			b.WriteString(quoted(cell))
-		}
-		if line = row.Line; b.Len() > room {
-			return "", tooMuchText()
 		}
 	}
-	return b.String() + "\n", nil
+	s.text, s.cells = out.text.String()+"\n", out.cells
+	return nil
 }

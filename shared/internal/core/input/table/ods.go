@@ -199,7 +199,7 @@ func (c *odsCell) read() string {
 			return ""
 		}
 		_, formula, _ := strings.Cut(c.formula, "=")
-		return text.Clean("=" + formula)
+		return "=" + formula
 	case c.value == "", shown == "TRUE", shown == "FALSE", strings.HasPrefix(shown, "#") && strings.Trim(shown, "#") != "":
 		return shown // It is a text, a truth value, or an error such as #DIV/0!.
 	}
@@ -224,5 +224,5 @@ func (c *odsCell) read() string {
 		yes, _ := strconv.ParseBool(c.value)
 		return boolean(yes)
 	}
-	return cmp.Or(shown, text.Clean(c.value))
+	return cmp.Or(shown, c.value)
 }

@@ -17,6 +17,8 @@ type scanner struct {
 	rest      string
 	line      int
 	separator byte
+	// cells is set for a workbook's sheet, and gives the place of each cell that is left in rest.
+	cells []place
 }
 
 func (sc scanner) rows() iter.Seq[Row] {
@@ -35,16 +37,19 @@ func (sc scanner) rows() iter.Seq[Row] {
 
 // next returns the next row that is not blank, with its cells in buffer.
 func (sc *scanner) next(buffer []string) (Row, bool) {
+	if sc.cells != nil {
+		return sc.nextInSheet(buffer)
+	}
 	for sc.rest != "" {
 		row, blank := Row{Line: sc.line, Cells: buffer[:0]}, true
 		for more := true; more; {
-			cell, torn := sc.cell()
+			cell, malformed := sc.cell()
 			if len(row.Cells) < maxCells {
 				row.Cells = append(row.Cells, cell)
 			} else {
-				torn = torn || cell != ""
+				malformed = malformed || cell != ""
 			}
-			row.Torn, blank = row.Torn || torn, blank && cell == ""
+			row.Malformed, blank = row.Malformed || malformed, blank && cell == ""
 			if row.Unended = sc.rest == ""; row.Unended {
 				break
 			}
@@ -60,7 +65,7 @@ func (sc *scanner) next(buffer []string) (Row, bool) {
 }
 
 // cell reads up to the next separator or line end.
-func (sc *scanner) cell() (cell string, torn bool) {
+func (sc *scanner) cell() (cell string, malformed bool) {
 	s, separator := sc.rest, sc.separator
 	for s != "" && s[0] == ' ' && separator != ' ' {
 		s = s[1:]

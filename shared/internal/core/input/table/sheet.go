@@ -13,24 +13,73 @@ const (
 	sheetColumns = 1 << 14
 )
 
-// A sheetWriter takes a workbook's cells, sheet by sheet, and writes each sheet
-// as CSV with a line a row. It holds every format to the same limits.
+// A sheet is one of a workbook's, or else a whole text file, which has only its text.
+type sheet struct {
+	name string
+	// A workbook's text holds each row's cells end to end, with "\n" after the row. The blank
+	// cells are left out, and cells gives the place of the others. This takes 8 bytes a cell.
+	text   string
+	cells  []place
+	merges []merge
+}
+
+// A place is a cell's column, counted from 1, and its length in bytes.
+type place struct{ column, size int32 }
+
+// nextInSheet is [scanner.next] for a workbook's sheet.
+func (sc *scanner) nextInSheet(buffer []string) (Row, bool) {
+	for {
+		line, rest, ok := strings.Cut(sc.rest, "\n")
+		if !ok {
+			return Row{}, false
+		}
+		row := Row{Line: sc.line, Cells: buffer[:0]}
+		sc.rest, sc.line = rest, sc.line+1
+		for ; line != ""; sc.cells = sc.cells[1:] {
+			column, size := int(sc.cells[0].column), sc.cells[0].size
+			row.Cells = append(row.Cells, make([]string, min(column, maxCells)-len(row.Cells))...)
+			if row.Malformed = column > maxCells; !row.Malformed {
+				row.Cells[column-1] = line[:size]
+			}
+			line = line[size:]
+		}
+		if len(row.Cells) > 0 && (sc.separator == ',' || row.splitAt(sc.separator)) {
+			return row, true
+		}
+	}
+}
+
+// splitAt mends a row of a CSV file that a spreadsheet program split at its commas, although
+// it has another separator. It reports false if the row is then blank.
+func (r *Row) splitAt(separator byte) (ok bool) {
+	for i, cell := range r.Cells {
+		if strings.ContainsAny(cell, `,"`) {
+			r.Cells[i] = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
+		}
+	}
+	sc := scanner{rest: strings.Join(r.Cells, ",") + "\n", line: r.Line, separator: separator}
+	*r, ok = sc.next(r.Cells)
+	return ok
+}
+
+// A sheetWriter collects a workbook's cells, sheet by sheet. It applies the same limits to every format.
 type sheetWriter struct {
 	// sheets holds those that are finished and visible, and count includes the hidden ones.
 	sheets []sheet
 	count  int
-	// room is what the finished sheets have left of maxText.
-	room int
+	// bytesLeft is what remains of maxText.
+	bytesLeft int
 
 	text   strings.Builder
+	cells  []place
 	merges []merge
-	// line and column are the place of the last cell that was written.
+	// line and column are those of the last cell that was added.
 	line, column int
 }
 
-// put writes a clean cell, at a place that counts from 1. Cells must come in reading order.
+// put adds a cell, at a place that counts from 1. Cells must come in reading order.
 func (w *sheetWriter) put(line, column int, cell string) error {
-	switch {
+	switch cell = unwrap(text.Clean(cell)); {
 	case cell == "":
 		return nil
 	case line > sheetRows || column > sheetColumns:
@@ -38,13 +87,15 @@ func (w *sheetWriter) put(line, column int, cell string) error {
 	case column < 1 || line < max(w.line, 1) || line == w.line && column <= w.column:
 		return damaged()
 	case line > w.line:
+		w.bytesLeft -= line - w.line
 		w.text.WriteString(strings.Repeat("\n", line-max(w.line, 1)))
 		w.line, w.column = line, 1
 	}
-	for ; w.column < column; w.column++ {
-		w.text.WriteByte(',')
-	}
-	if w.text.WriteString(quoted(cell)); w.text.Len() > w.room {
+	w.text.WriteString(cell)
+	w.cells = append(w.cells, place{int32(column), int32(len(cell))})
+	w.bytesLeft -= column - w.column + len(cell)
+	w.column = column
+	if w.bytesLeft < 0 {
 		return tooMuchText()
 	}
 	return nil
@@ -65,18 +116,11 @@ func (w *sheetWriter) merge(m merge) error {
 func (w *sheetWriter) finish(name string, visible bool) error {
 	if w.text.WriteByte('\n'); visible {
 		slices.SortFunc(w.merges, byPlace)
-		w.sheets = append(w.sheets, sheet{name: text.Clean(name), text: w.text.String(), merges: w.merges})
+		w.sheets = append(w.sheets, sheet{name: text.Clean(name), text: w.text.String(), cells: w.cells, merges: w.merges})
 	}
-	*w = sheetWriter{sheets: w.sheets, count: w.count + 1, room: w.room - w.text.Len()}
+	*w = sheetWriter{sheets: w.sheets, count: w.count + 1, bytesLeft: w.bytesLeft}
 	if w.count > maxSheets {
 		return tooManySheets()
 	}
 	return nil
-}
-
-func quoted(cell string) string {
-	if strings.ContainsAny(cell, `,"`) {
-		return `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
-	}
-	return cell
 }

@@ -108,7 +108,7 @@ func (r *xmlReader) read() string {
 		}
 		return isoMoment(stored)
 	case "":
-		return cmp.Or(stored, text.Clean(r.cell.formula))
+		return cmp.Or(stored, r.cell.formula)
 	}
 	return stored
 }

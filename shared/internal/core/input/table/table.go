@@ -39,9 +39,9 @@ type Row struct {
 	Line int
 	// Cells are as [text.Clean] leaves them.
 	Cells []string
-	// Torn means that a quote opens and never closes, or that there are more
+	// Malformed means that a quote opens and never closes, or that there are more
 	// cells than any table has. Cells may then be cut in the wrong places.
-	Torn bool
+	Malformed bool
 	// Unended means that the text stops in this row, with no line end.
 	Unended bool
 }
@@ -63,8 +63,10 @@ const (
 // Find returns the table in a text from [text.Decode], or nil if it has no
 // header. Score says how well a row's cells would do as the header, and 0 means
 // not at all. The best row wins, with the separator that made it so.
-func Find(s string, score func(cells []string) int) *Table {
-	start, candidates := startOf(s)
+func Find(s string, score func(cells []string) int) *Table { return sheet{text: s}.find(score) }
+
+func (s sheet) find(score func(cells []string) int) *Table {
+	start, candidates := s.start()
 	var best *Table
 	top, head := 0, start.rest[:min(len(start.rest), headerBytes)]
 	for _, separator := range []byte(candidates) {
@@ -85,22 +87,26 @@ func Find(s string, score func(cells []string) int) *Table {
 		}
 	}
 	if best != nil {
-		best.Lines = strings.Count(s, "\n")
+		best.Lines = strings.Count(s.text, "\n")
 	}
 	return best
 }
 
-// startOf returns a scanner at the first row of a text, and the separators to try, the likeliest first.
-func startOf(s string) (start scanner, candidates string) {
-	start = scanner{rest: s, line: 1}
-	candidates = ",;\t|"
-	if first, rest, _ := strings.Cut(s, "\n"); len(first) < 64 {
-		// Excel's own hint: sep=;
-		if hint := strings.TrimLeft(first, `"`); len(hint) > 4 && strings.EqualFold(hint[:4], "sep=") && hint[4] < 0x80 {
-			start.rest, start.line, candidates = rest, 2, hint[4:5]+candidates
-		}
+// start returns a scanner at the first row, and the separators to try, the likeliest first.
+func (s sheet) start() (start scanner, candidates string) {
+	const usual = ",;\t|"
+	start = scanner{rest: s.text, cells: s.cells, line: 1, separator: ','}
+	// Excel lets the first line name the separator, as in sep=;
+	first, rest, _ := strings.Cut(s.text, "\n")
+	hint := strings.TrimLeft(first, `"`)
+	if len(first) >= 64 || len(hint) <= 4 || !strings.EqualFold(hint[:4], "sep=") || hint[4] >= 0x80 {
+		return start, usual
 	}
-	return start, candidates
+	if s.cells != nil {
+		start.next(nil)
+	}
+	start.rest, start.line = rest, 2
+	return start, hint[4:5] + usual
 }
 
 // Split parts a column's name from a note in brackets after it:

@@ -35,7 +35,7 @@ func TestRows(t *testing.T) {
 		var rows []string
 		for row := range Find(s, scoreAB).Rows {
 			said := fmt.Sprintf("%d%q", row.Line, row.Cells)
-			if row.Torn {
+			if row.Malformed {
 				said += "torn"
 			}
 			rows = append(rows, said)

@@ -14,7 +14,7 @@ const (
 	maxSheets = 256
 	maxParts  = 10_000
 	maxDepth  = 64
-	// maxText bounds the cells of all sheets as CSV, since a few bytes of a
+	// maxText bounds the cells of all sheets, at one more byte for each column and row, since a few bytes of a
 	// workbook can repeat a long string or skip thousands of columns.
 	maxText = 64 << 20
 )
@@ -42,17 +42,27 @@ func readerOf(data []byte) workbookReader {
 	return markupReaderOf(data)
 }
 
-func readWorkbook(data []byte, read workbookReader) (sheets []sheet, err error) {
+func readWorkbook(data []byte, read workbookReader) (f *File, err error) {
 	defer func() {
 		if recover() != nil { // Excelize trusts a number format to be well formed.
-			sheets, err = nil, damaged()
+			f, err = nil, damaged()
 		}
 	}()
-	out := &sheetWriter{room: maxText}
+	out := &sheetWriter{bytesLeft: maxText}
 	if err := read(data, out); err != nil {
 		return nil, err
 	}
-	return out.sheets, nil
+	for i, s := range out.sheets {
+		if s.merges == nil {
+			continue
+		}
+		spread := &sheetWriter{bytesLeft: out.bytesLeft + len(s.text) + len(s.cells)}
+		if err := out.sheets[i].spreadMerged(spread); err != nil {
+			return nil, err
+		}
+		out.bytesLeft = spread.bytesLeft
+	}
+	return &File{sheets: out.sheets}, nil
 }
 
 func refuse(code refusal.Code, message, remedy string) error {

@@ -15,9 +15,6 @@ import (
 func rowsOf(tb testing.TB, data []byte) string {
 	tb.Helper()
 	f, err := Open(data)
-	if err == nil {
-		err = f.SpreadMerged()
-	}
 	if err != nil {
 		why := refusal.As(err)
 		if why == nil || len(why.Problems) != 1 {
@@ -183,6 +180,15 @@ func TestAnHTMLTable(t *testing.T) {
 	}
 }
 
+func TestACSVFileThatWasSplitAtTheWrongSeparatorIsMended(t *testing.T) {
+	const rows = "<tr><td>a;b<tr><td>tent;109<td>50<tr><td>;<tr><td>peg;2</table>"
+	for above, want := range map[string]string{"<table>": "2 tent|109,50\n4 peg|2", "<table><tr><td>sep=;": "3 tent|109,50\n5 peg|2"} {
+		if got := rowsOf(t, []byte(above+rows)); got != want {
+			t.Errorf("after %q: got %q", above, got)
+		}
+	}
+}
+
 func TestAFormulaThatWasSavedAsZeroIsNoZero(t *testing.T) {
 	for calculation, want := range map[string]string{`<calcPr fullCalcOnLoad="1"/>`: "2 =B2*2|0", "": "2 0|0"} {
 		data := zipped(t, "xl/workbook.xml", `<workbook><sheet name="S" id="1"/>`+calculation+`</workbook>`,
@@ -199,7 +205,7 @@ func FuzzODS(f *testing.F) {
 	f.Add(odsContent(`<table-row number-rows-repeated="2"><table-cell value-type="percentage" value="1e-3" number-rows-spanned="2"><p>1<s c="2"/></p></table-cell><covered-table-cell/></table-row>`))
 	f.Add(odsContent(`<table-row><table-cell value-type="time" time-value="PT1H"/><table-cell value-type="currency" currency="EUR" value="2" number-columns-repeated="3"/></table-row>`))
 	f.Fuzz(func(t *testing.T, content string) {
-		out := &sheetWriter{room: 1 << 20}
+		out := &sheetWriter{bytesLeft: 1 << 20}
 		checkSheets(t, out, walkXML(strings.NewReader(content), newODSReader(out).visit))
 	})
 }
@@ -209,20 +215,20 @@ func FuzzMarkupWorkbook(f *testing.F) {
 	f.Add([]byte(xmlSheet))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if read := markupReaderOf(data); read != nil {
-			out := &sheetWriter{room: 1 << 20}
+			out := &sheetWriter{bytesLeft: 1 << 20}
 			checkSheets(t, out, read(data, out))
 		}
 	})
 }
 
-// checkSheets checks that a reader either refused its file or kept within its room.
+// checkSheets checks that a reader either refused its file or kept within its limit.
 // The fuzz targets call readers directly, so that no panic is hidden from them.
 func checkSheets(t *testing.T, out *sheetWriter, err error) {
 	t.Helper()
 	if err != nil && refusal.As(err) == nil {
 		t.Fatalf("not a refusal: %v", err)
 	}
-	if err == nil && out.room < -maxSheets {
-		t.Fatalf("the sheets are %d bytes past their room", -out.room)
+	if err == nil && out.bytesLeft < 0 {
+		t.Fatalf("the sheets are %d bytes past their limit", -out.bytesLeft)
 	}
 }

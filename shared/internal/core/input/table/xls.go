@@ -223,7 +223,7 @@ func (x *xlsReader) add(c xlsCell) error {
 	if c.column >= xlsColumns {
 		return damaged()
 	}
-	if x.size += len(c.text); x.size > x.out.room {
+	if x.size += len(c.text); x.size > x.out.bytesLeft {
 		return tooMuchText()
 	}
 	if c.text != "" {

@@ -114,7 +114,7 @@ func FuzzXLS(f *testing.F) {
 	f.Add(fixture(f, "cells.xls"))
 	f.Add(compound("Book", biff(0x500, 1, rec(recordCodePage, 932), rec(recordMulRK, 1, 0, 0, int32(6), 0))))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		out := &sheetWriter{room: 1 << 20}
+		out := &sheetWriter{bytesLeft: 1 << 20}
 		checkSheets(t, out, readXLS(data, out))
 	})
 }
@@ -129,7 +129,7 @@ func TestNoDamagedByteMakesTheXLSReaderPanic(t *testing.T) {
 		for _, with := range []byte{0, 1, 0x7f, 0xff} {
 			damaged := slices.Clone(data)
 			damaged[at] = with
-			out := &sheetWriter{room: 1 << 20}
+			out := &sheetWriter{bytesLeft: 1 << 20}
 			checkSheets(t, out, readXLS(damaged, out))
 		}
 	}

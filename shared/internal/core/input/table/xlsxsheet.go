@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
-
-	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
 // A storedCell is a cell as its sheet has it.
@@ -80,7 +78,7 @@ func (w *xlsxReader) read(c *storedCell) (string, error) {
 		return "", nil
 	case stored == "", stored == "0" && w.stale && c.formula != "":
 		// A formula that was never calculated must not pass for a blank or a zero, which have meanings.
-		return text.Clean(c.formula), nil
+		return c.formula, nil
 	}
 	switch c.kind {
 	case "s":
@@ -98,5 +96,5 @@ func (w *xlsxReader) read(c *storedCell) (string, error) {
 		style, _ := strconv.Atoi(c.style)
 		return w.number(strings.TrimSpace(stored), style), nil
 	}
-	return text.Clean(unescape(stored)), nil
+	return unescape(stored), nil
 }

@@ -81,7 +81,7 @@ func (e *export) records(yield func(*plain.Record) bool) {
 	var rec plain.Record
 	for row := range e.Rows {
 		switch kind := text.Word(e.Cell(row, rowKind)); {
-		case plain.Unsound(e.Table, row, &rec):
+		case plain.RejectRow(e.Table, row, &rec):
 			// The rows after a damaged product must not pass for variants of the one before it.
 			if kind == "product" && rec.NoOffer == "" {
 				if !e.offers(&f, yield) {

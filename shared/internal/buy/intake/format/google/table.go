@@ -83,7 +83,7 @@ func ReadTable(in *catalog.Input) (*catalog.Catalog, error) {
 		var rec plain.Record
 		var it item
 		for row := range t.Rows {
-			if !plain.Unsound(t, row, &rec) {
+			if !plain.RejectRow(t, row, &rec) {
 				it.line, it.groups = row.Line, it.groups[:0]
 				for field := range it.values {
 					it.values[field] = row.Cell(at[field])

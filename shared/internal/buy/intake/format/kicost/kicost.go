@@ -148,7 +148,7 @@ func quotes(all []plain.Record, t *table.Table, row table.Row, part block, distr
 	switch {
 	case part.cell(row, "refs") == "" && part.cell(row, "qty") == "":
 		return []plain.Record{{Line: row.Line, NoOffer: "The row is a total, a rate or part of an order form."}}
-	case plain.Unsound(t, row, &unsound):
+	case plain.RejectRow(t, row, &unsound):
 		return []plain.Record{unsound}
 	}
 	for _, d := range distributors {

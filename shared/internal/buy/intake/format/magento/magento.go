@@ -32,7 +32,7 @@ func (e *export) records(yield func(*plain.Record) bool) {
 	// product is the last main row's record, which the rows after it may give tier prices.
 	var rec, product plain.Record
 	for row := range e.Rows {
-		if plain.Unsound(e.Table, row, &rec) {
+		if plain.RejectRow(e.Table, row, &rec) {
 			if !yield(&rec) {
 				return
 			}

@@ -130,7 +130,7 @@ func tableOfRows(list jsonview.Value, said columns.Answers) *table.Table {
 		row := table.Row{Line: v.Line}
 		for cell := range v.Items() {
 			column := len(row.Cells)
-			if row.Torn = column > maxKeys; row.Torn {
+			if row.Malformed = column > maxKeys; row.Malformed {
 				break
 			}
 			row.Cells = append(row.Cells, cellOf(cell, column < len(amounts) && amounts[column]))

@@ -140,7 +140,7 @@ func (r *reader) survey() *survey {
 	widths := map[int]int{}
 	for row := range r.table.Rows {
 		widths[len(row.Cells)]++
-		if row.Torn || filled(row.Cells[min(len(row.Cells), len(r.table.Header.Cells)):]) > 0 {
+		if row.Malformed || filled(row.Cells[min(len(row.Cells), len(r.table.Header.Cells)):]) > 0 {
 			continue
 		}
 		for _, of := range roles {

@@ -69,14 +69,14 @@ func OnHand(count string) string {
 	return count
 }
 
-// Unsound reports whether a row of another format's table is damaged, or is
+// RejectRow reports whether a row of another format's table is damaged, or is
 // part of the sheet's layout. If so, it makes rec say that.
-func Unsound(t *table.Table, row table.Row, rec *Record) bool {
+func RejectRow(t *table.Table, row table.Row, rec *Record) bool {
 	cells, width, text := row.Cells, len(t.Header.Cells), t.Sheet == ""
 	first := slices.IndexFunc(cells, func(cell string) bool { return cell != "" })
 	fault := catalog.Reason{Remedy: "Export the file again."}
 	switch {
-	case row.Torn:
+	case row.Malformed:
 		fault.Message = "The row has a quote that never closes, or far too many cells."
 	case text && len(cells) > width && filled(cells[width:]) > 0:
 		fault.Message = "The row has more cells than the header names."

@@ -33,7 +33,7 @@ func (d *draft) rows() []table.Row {
 		if len(d.sample) >= sampleSize && !slices.ContainsFunc(d.unseen, hasNumber) {
 			continue
 		}
-		if row.Torn || filled(row.Cells) < 2 || slices.ContainsFunc(row.Cells, isTotal) || slices.Equal(row.Cells, d.table.Header.Cells) ||
+		if row.Malformed || filled(row.Cells) < 2 || slices.ContainsFunc(row.Cells, isTotal) || slices.Equal(row.Cells, d.table.Header.Cells) ||
 			slices.ContainsFunc(prices, func(c *column) bool { return isLabel(row.Cell(c.index)) }) {
 			continue
 		}

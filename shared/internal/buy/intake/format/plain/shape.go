@@ -14,8 +14,8 @@ import (
 func (r *reader) misshapen() bool {
 	cells, headings := r.row.Cells, len(r.table.Header.Cells)
 	switch {
-	case r.table.Sheet != "" && !r.row.Torn: // A workbook's cells cannot slip.
-	case r.row.Torn:
+	case r.table.Sheet != "" && !r.row.Malformed: // A workbook's cells cannot slip.
+	case r.row.Malformed:
 		r.fault("", "The row has a quote that never closes, or far too many cells.", `Close the quote, and write one inside a cell as "".`)
 	case len(cells) > r.width && r.overflows(headings):
 		message := fmt.Sprintf("The row has %d cells, and the header names %d.", len(cells), r.width)

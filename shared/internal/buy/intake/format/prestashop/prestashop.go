@@ -50,7 +50,7 @@ type export struct {
 func (e *export) statusMeansSoldOut() bool {
 	var rec plain.Record
 	for row := range e.Rows {
-		if plain.Unsound(e.Table, row, &rec) {
+		if plain.RejectRow(e.Table, row, &rec) {
 			continue
 		}
 		count, counted := shopfile.Whole(plain.OnHand(e.Cell(row, quantity)))

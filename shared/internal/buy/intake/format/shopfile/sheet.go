@@ -32,7 +32,7 @@ func (s Sheet) Records(read func(row table.Row, rec *plain.Record)) iter.Seq[*pl
 	return func(yield func(*plain.Record) bool) {
 		var rec plain.Record
 		for row := range s.Rows {
-			if !plain.Unsound(s.Table, row, &rec) {
+			if !plain.RejectRow(s.Table, row, &rec) {
 				read(row, &rec)
 			}
 			if !yield(&rec) {

@@ -91,7 +91,7 @@ func ReadCSV(in *catalog.Input) (*catalog.Catalog, error) {
 		var rec plain.Record
 		products := &lineage{export: e, table: t}
 		for row := range t.Rows {
-			if !plain.Unsound(t, row, &rec) {
+			if !plain.RejectRow(t, row, &rec) {
 				e.variant(row, products.of(row), &rec)
 			}
 			if !yield(&rec) {

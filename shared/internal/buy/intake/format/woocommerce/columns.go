@@ -136,7 +136,7 @@ func (e *export) isInOrder() bool {
 	reviews, categories := at[salePrice]-2, at[price]+1
 	onlyPrices := false
 	for row := range e.Rows {
-		if row.Torn || len(row.Cells) <= categories || row.Cell(at[kind]) == "" {
+		if row.Malformed || len(row.Cells) <= categories || row.Cell(at[kind]) == "" {
 			continue
 		}
 		if !isFlag(row.Cell(at[published])) || !isFlag(row.Cell(at[inStock])) || !isFlag(row.Cell(at[soldSingly])) || !isFlag(row.Cell(reviews)) {
