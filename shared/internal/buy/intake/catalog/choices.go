@@ -15,8 +15,8 @@ import (
 
 // This file holds the two terms that are lists: discount codes and shipping options.
 
-// MaxChoiceName is the most characters in a discount code or in the name of a shipping option.
-const MaxChoiceName = 100
+// maxChoiceName is the most characters in a discount code or in the name of a shipping option.
+const maxChoiceName = 100
 
 // A Discount is a code as it was written. It has Percent or Amount.
 type Discount struct {
@@ -125,8 +125,8 @@ func choiceName(s string) (string, *value.Fault) {
 	switch s = text.Clean(s); {
 	case s == "":
 		return "", &value.Fault{Cause: "is blank", Remedy: "Write it as the shop does."}
-	case utf8.RuneCountInString(s) > MaxChoiceName:
-		return "", &value.Fault{Cause: fmt.Sprintf("is longer than the limit of %d characters", MaxChoiceName), Remedy: "Shorten it."}
+	case utf8.RuneCountInString(s) > maxChoiceName:
+		return "", &value.Fault{Cause: fmt.Sprintf("is longer than the limit of %d characters", maxChoiceName), Remedy: "Shorten it."}
 	}
 	return s, nil
 }

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
@@ -34,17 +35,13 @@ func (l Layout) Field(heading string) (field int, ok bool) {
 	return field, ok
 }
 
-// Locate returns each field's first column in a header, or -1, and how many it found.
-func (l Layout) Locate(header []string) (at []int, found int) {
-	at = make([]int, l.fields)
-	for field := range at {
-		at[field] = -1
-	}
+// Locate returns each field's first column in a header, or -1.
+func (l Layout) Locate(header []string) []int {
+	at := slices.Repeat([]int{-1}, l.fields)
 	for column, heading := range header {
 		if field, ok := l.Field(heading); ok && at[field] < 0 {
 			at[field] = column
-			found++
 		}
 	}
-	return at, found
+	return at
 }

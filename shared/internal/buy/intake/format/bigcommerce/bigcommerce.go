@@ -17,16 +17,15 @@ import (
 
 // Read is the [catalog.Reader] of a product export.
 func Read(in *catalog.Input) (*catalog.Catalog, error) {
-	t, err := in.Table(score)
+	sheet, err := shopfile.Find(in, locate)
 	if err != nil {
 		return nil, err
 	}
-	at, _ := layout.Locate(t.Header.Cells)
-	e := &export{Sheet: shopfile.Sheet{Table: t, At: at}, notation: in.Notation}
+	e := &export{Sheet: sheet, notation: in.Notation}
 	if !e.namesKinds() {
 		return nil, catalog.ErrOtherFormat
 	}
-	c, err := plain.Translate(in, plain.Translation{Format: "bigcommerce", Table: t, Knows: knows, Records: e.records})
+	c, err := plain.Translate(in, plain.Translation{Format: "bigcommerce", Table: e.Table, Knows: knows, Records: e.records})
 	if e.comparisons > maxComparisons {
 		return nil, catalog.TooLarge(0, "price rules times the variants that they may apply to")
 	}

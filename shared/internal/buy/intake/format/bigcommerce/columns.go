@@ -60,14 +60,14 @@ var knows = shopfile.Knows(layout, `
 // Marks are the headings, as [table.Split] names them, of which a file in this format has at least one.
 var Marks = []string{"itemtype", "inventorytracking", "trackinventory", "productinventoried", "productcodesku", "isvisible", "productvisible", "allowpurchases"}
 
-func score(cells []string) int {
-	at, found := layout.Locate(cells)
+func locate(cells []string) []int {
+	at := layout.Locate(cells)
 	if max(at[price], at[calculatedPrice]) < 0 || max(at[name], at[sku]) < 0 {
-		return 0
+		return nil
 	}
 	// The default legacy template has no column for the kind of row.
 	if at[rowKind] >= 0 && max(at[tracking], at[visible], at[purchasable], at[salePrice]) >= 0 || at[purchasable] >= 0 && max(at[tracking], at[visible]) >= 0 {
-		return found
+		return at
 	}
-	return 0
+	return nil
 }

@@ -34,12 +34,12 @@ func knows(heading string) bool { return knowsBare(strings.TrimPrefix(heading, "
 // Marks are the headings, as [table.Split] names them, of which a file in this format has at least one.
 var Marks = []string{"id", "itemid", "offerid", "gid", "gitemid", "gofferid"}
 
-func score(cells []string) int {
-	at, found := attributes.Locate(bare(cells))
+func locate(cells []string) []int {
+	at := attributes.Locate(bare(cells))
 	if at[id] < 0 || at[price] < 0 {
-		return 0
+		return nil
 	}
-	return found
+	return at
 }
 
 // isFeed tells a feed from a plain table, which may have an id and a price too.
@@ -69,36 +69,29 @@ func isFeed(t *table.Table, header []string, at []int) bool {
 
 // ReadTable is the [catalog.Reader] of a feed as TSV, CSV or XLSX.
 func ReadTable(in *catalog.Input) (*catalog.Catalog, error) {
-	t, err := in.Table(score)
+	sheet, err := shopfile.Find(in, locate)
 	if err != nil {
 		return nil, err
 	}
-	header := bare(t.Header.Cells)
-	at, _ := attributes.Locate(header)
+	t, at, header := sheet.Table, sheet.At, bare(sheet.Header.Cells)
 	if !isFeed(t, header, at) {
 		return nil, catalog.ErrOtherFormat
 	}
 	f, columns := newFeed(in), groupColumns(header)
 	return plain.Translate(in, plain.Translation{Format: "google-table", Table: t, Knows: knows, UniqueKeys: true, Records: func(yield func(*plain.Record) bool) {
-		var rec plain.Record
 		var it item
-		for row := range t.Rows {
-			if !plain.RejectRow(t, row, &rec) {
-				it.line, it.groups = row.Line, it.groups[:0]
-				for field := range it.values {
-					it.values[field] = row.Cell(at[field])
-				}
-				for _, g := range columns {
-					if g.cell = row.Cell(g.column); g.cell != "" {
-						it.groups = append(it.groups, g)
-					}
-				}
-				f.read(&it, &rec)
+		sheet.Records(func(row table.Row, rec *plain.Record) {
+			it.line, it.groups = row.Line, it.groups[:0]
+			for field := range it.values {
+				it.values[field] = row.Cell(at[field])
 			}
-			if !yield(&rec) {
-				return
+			for _, g := range columns {
+				if g.cell = row.Cell(g.column); g.cell != "" {
+					it.groups = append(it.groups, g)
+				}
 			}
-		}
+			f.read(&it, rec)
+		})(yield)
 	}})
 }
 

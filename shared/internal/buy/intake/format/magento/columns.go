@@ -96,14 +96,14 @@ var Marks = []string{
 	"specialpricefromdate", "specialpricetodate", "specialfromdate", "specialtodate", "useconfigmanagestock", "superproductssku",
 }
 
-func score(cells []string) int {
-	at, found := layout.Locate(cells)
+func locate(cells []string) []int {
+	at := layout.Locate(cells)
 	if at[sku] < 0 || at[price] < 0 {
-		return 0
+		return nil
 	}
 	online, _ := table.Split(table.Row{Cells: cells}.Cell(at[status]))
 	if online == "productonline" || max(at[attributeSet], at[specialFrom], at[specialUntil], at[managed+1]) >= 0 || at[inStock] >= 0 && at[quantity] >= 0 {
-		return found
+		return at
 	}
-	return 0
+	return nil
 }

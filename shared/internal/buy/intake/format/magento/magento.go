@@ -5,6 +5,8 @@ package magento
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
@@ -17,15 +19,14 @@ import (
 
 // Read is the [catalog.Reader] of a product export.
 func Read(in *catalog.Input) (*catalog.Catalog, error) {
-	t, err := in.Table(score)
+	sheet, err := shopfile.Find(in, locate)
 	if err != nil {
 		return nil, err
 	}
-	at, _ := layout.Locate(t.Header.Cells)
-	e := newExport(shopfile.Sheet{Table: t, At: at})
+	e := newExport(sheet)
 	in.Notation.Dates = cmp.Or(in.Notation.Dates, e.dateOrder())
 	e.notation = value.Notation{Decimal: cmp.Or(in.Notation.Decimal, value.Point)}
-	return plain.Translate(in, plain.Translation{Format: "magento", Table: t, Knows: knows, Records: e.records})
+	return plain.Translate(in, plain.Translation{Format: "magento", Table: e.Table, Knows: knows, Records: e.records})
 }
 
 func (e *export) records(yield func(*plain.Record) bool) {
@@ -91,9 +92,9 @@ func (e *export) read(row table.Row, rec *plain.Record) {
 	}
 	switch kind := text.Word(cell(kind)); {
 	case kind == "configurable":
-		rec.NoOffer = "The product is sold only as its variations."
+		rec.NoOffer = shopfile.OnlyVariations
 	case kind == "grouped":
-		rec.NoOffer = "The product only groups others."
+		rec.NoOffer = shopfile.OnlyGroups
 	case kind == "bundle" || kind == "giftcard" && rec.Price == "":
 		rec.NoOffer = "The product's price depends on what the buyer chooses for it."
 	case shopfile.IsOff(cell(status)):
@@ -127,12 +128,7 @@ func hasCostlyOption(cell string) bool {
 			hasFree[option] = hasFree[option] || shopfile.IsNothing(attribute(choice, "price"))
 		}
 	}
-	for _, free := range hasFree {
-		if !free {
-			return true
-		}
-	}
-	return false
+	return slices.Contains(slices.Collect(maps.Values(hasFree)), false)
 }
 
 // attribute returns one value from a list such as sku=T-1,color=Green.

@@ -169,11 +169,11 @@ func cellOf(v jsonview.Value, amount bool) string {
 	case v.IsObject(), v.IsList() && v.First().IsObject():
 		return text.Clean(v.Raw())
 	case v.IsList():
-		var b strings.Builder
+		var parts []string
 		for part := range v.Items() {
-			b.WriteString(cellOf(part, amount) + "; ")
+			parts = append(parts, cellOf(part, amount))
 		}
-		return strings.TrimSuffix(b.String(), "; ")
+		return strings.Join(parts, "; ")
 	case amount:
 		return v.Amount()
 	}

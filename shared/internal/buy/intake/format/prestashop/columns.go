@@ -80,7 +80,7 @@ var Marks = []string{"productid", "active", "finalprice", "taxrulesid", "priceta
 
 // locate returns each field's column, or nil if cells are not the header of an export.
 func locate(cells []string) []int {
-	at, _ := layout.Locate(cells)
+	at := layout.Locate(cells)
 	// The back office says in brackets whether a price has tax, and a layout takes no notice of brackets.
 	for column, heading := range cells {
 		if field, known := layout.Field(text.Word(heading)); known && (field == netPrice || field == grossPrice) {
@@ -120,5 +120,3 @@ func isBackOffice(cells []string) bool {
 	last := text.Word(cells[9])
 	return net != "" && net == gross && slices.ContainsFunc([]string{"posi", "pozi", "pozy", "пози"}, func(start string) bool { return strings.HasPrefix(last, start) })
 }
-
-func score(cells []string) int { return shopfile.Found(locate(cells)) }

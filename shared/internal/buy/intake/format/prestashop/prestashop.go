@@ -19,21 +19,21 @@ import (
 
 // Read is the [catalog.Reader] of both layouts.
 func Read(in *catalog.Input) (*catalog.Catalog, error) {
-	t, err := in.Table(score)
+	sheet, err := shopfile.Find(in, locate)
 	if err != nil {
 		return nil, err
 	}
-	e := &export{Sheet: shopfile.Sheet{Table: t, At: locate(t.Header.Cells)}, notation: in.Notation, deliveries: map[string]*shippingterms.Rules{}}
+	e := &export{Sheet: sheet, notation: in.Notation, deliveries: map[string]*shippingterms.Rules{}}
 	if e.Has(priceImpact) && !e.Has(netPrice) && !e.Has(grossPrice) && !e.Has(eitherPrice) {
-		return nil, catalog.Refuse(t.Header.Line, "The catalog is PrestaShop's file of combinations, which gives only what each adds to its product's price.",
+		return nil, catalog.Refuse(e.Header.Line, "The catalog is PrestaShop's file of combinations, which gives only what each adds to its product's price.",
 			"Use the shop's file of products.")
 	}
 	if !e.Has(active) && !e.statusMeansSoldOut() {
 		e.At[active] = e.At[status]
 	}
-	translation := plain.Translation{Format: "prestashop", Table: t, Knows: knows, Records: e.Records(e.read)}
-	if isBackOffice(t.Header.Cells) {
-		translation.Knows = func(heading string) bool { return slices.Contains(t.Header.Cells[:backOfficeWidth], heading) }
+	translation := plain.Translation{Format: "prestashop", Table: e.Table, Knows: knows, Records: e.Records(e.read)}
+	if isBackOffice(e.Header.Cells) {
+		translation.Knows = func(heading string) bool { return slices.Contains(e.Header.Cells[:backOfficeWidth], heading) }
 	}
 	return plain.Translate(in, translation)
 }

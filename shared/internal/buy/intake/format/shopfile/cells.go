@@ -11,10 +11,13 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// These notes are about what several kinds of shop can do.
+// These notes, and reasons why a product is no offer, serve several kinds of shop.
 const (
-	SharedStock = "Variations share their product's stock, and each is read as having all of it."
-	ItemFee     = "A product has a shipping cost of its own for each unit, which is not read. Allow for it in the shipping under suppliers in the request."
+	OnlyVariations = "The product is sold only as its variations."
+	OnlyGroups     = "The product only groups others."
+	SoldElsewhere  = "The product is sold on another site."
+	SharedStock    = "Variations share their product's stock, and each is read as having all of it."
+	ItemFee        = "A product has a shipping cost of its own for each unit, which is not read. Allow for it in the shipping under suppliers in the request."
 )
 
 // IsYes reports whether a flag is set, as by 1, 1.0, Y, TRUE or Enabled.

@@ -4,8 +4,10 @@ package shopfile
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/format/plain"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/table"
 )
@@ -15,6 +17,18 @@ type Sheet struct {
 	*table.Table
 	// At gives each field's column, or -1.
 	At []int
+}
+
+// Find returns an export's table, or [catalog.ErrOtherFormat]. Locate returns each field's column or -1, and
+// nil if the cells are not the format's header. Of several headers, the one with the most fields wins.
+func Find(in *catalog.Input, locate func(cells []string) []int) (Sheet, error) {
+	t, err := in.Table(func(cells []string) int {
+		return len(slices.DeleteFunc(locate(cells), func(column int) bool { return column < 0 }))
+	})
+	if err != nil {
+		return Sheet{}, err
+	}
+	return Sheet{Table: t, At: locate(t.Header.Cells)}, nil
 }
 
 // Has reports whether the sheet has a column for a field.
@@ -58,15 +72,8 @@ func Knows(layout table.Layout, unread string) func(heading string) bool {
 	}
 	return func(heading string) bool {
 		name := letters(heading)
-		if _, read := layout.Field(heading); read || whole[name] {
-			return true
-		}
-		for _, start := range starts {
-			if strings.HasPrefix(name, start) {
-				return true
-			}
-		}
-		return false
+		_, read := layout.Field(heading)
+		return read || whole[name] || slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(name, start) })
 	}
 }
 
@@ -79,14 +86,4 @@ func letters(heading string) string {
 		}
 		return r
 	}, name)
-}
-
-// Found counts the fields that have a column, which is how well a row does as the header.
-func Found(at []int) (found int) {
-	for _, column := range at {
-		if column >= 0 {
-			found++
-		}
-	}
-	return found
 }

@@ -62,95 +62,80 @@ func knows(heading string) bool {
 // Marks are the headings, as [table.Split] names them, of which a file in this format has at least one.
 var Marks = []string{"handle", "urlhandle"}
 
-func score(cells []string) int {
-	at, found := layout.Locate(cells)
+func locate(cells []string) []int {
+	at := layout.Locate(cells)
 	if at[handle] < 0 || at[price] < 0 {
-		return 0
+		return nil
 	}
 	// A plain table may well have a column named handle.
 	onlyHandle := max(at[option1], at[tracker], at[quantity], at[policy], at[published], at[image]) < 0
 	if onlyHandle && len(cells[at[handle]]) == len("Handle") && plain.Column(cells[at[price]]) != "" {
-		return 0
+		return nil
 	}
-	return found
+	return at
 }
 
 // ReadCSV is the [catalog.Reader] of a product export.
 func ReadCSV(in *catalog.Input) (*catalog.Catalog, error) {
-	t, err := in.Table(score)
+	sheet, err := shopfile.Find(in, locate)
 	if err != nil {
 		return nil, err
 	}
-	at, _ := layout.Locate(t.Header.Cells)
-	e := &export{at: at}
-	_, e.currency = table.Split(t.Header.Cells[at[price]])
-	if _, fault := value.ParseSign(e.currency); fault != nil {
-		e.currency = ""
+	_, currency := table.Split(sheet.Header.Cells[sheet.At[price]])
+	if _, fault := value.ParseSign(currency); fault != nil {
+		currency = ""
 	}
-	return plain.Translate(in, plain.Translation{Format: "shopify-csv", Table: t, Knows: knows, Records: func(yield func(*plain.Record) bool) {
-		var rec plain.Record
-		products := &lineage{export: e, table: t}
-		for row := range t.Rows {
-			if !plain.RejectRow(t, row, &rec) {
-				e.variant(row, products.of(row), &rec)
-			}
-			if !yield(&rec) {
-				return
-			}
-		}
+	return plain.Translate(in, plain.Translation{Format: "shopify-csv", Table: sheet.Table, Knows: knows, Records: func(yield func(*plain.Record) bool) {
+		sheet.Records((&export{Sheet: sheet, currency: currency}).read)(yield)
 	}})
 }
 
-// An export is what a header says.
+// An export is the state of one pass over the rows.
 type export struct {
-	at       []int
+	shopfile.Sheet
 	currency string
-}
-
-func (e *export) product(row table.Row) product {
-	shown, fault := true, (*value.Fault)(nil)
-	if cell := row.Cell(e.at[published]); cell != "" && !strings.EqualFold(cell, "true") {
-		shown, fault = value.Bool(cell)
-	}
-	return product{
-		handle: row.Cell(e.at[handle]), title: row.Cell(e.at[title]), mpn: row.Cell(e.at[mpn]),
-		hidden: hiddenBy(row.Cell(e.at[status]), shown || fault != nil),
-	}
-}
-
-// A lineage finds each row's product. Only a product's first row has its title
-// and state, and the others follow it unless the sheet has been sorted.
-type lineage struct {
-	*export
-	table    *table.Table
+	// last is the previous row's product. byHandle is filled only for a sheet that has been sorted.
 	last     product
 	byHandle map[string]product
 }
 
-func (l *lineage) of(row table.Row) *product {
-	own, follows := row.Cell(l.at[handle]), row.Cell(l.at[title]) == ""
+func (e *export) product(row table.Row) product {
+	shown, fault := true, (*value.Fault)(nil)
+	if cell := row.Cell(e.At[published]); cell != "" && !strings.EqualFold(cell, "true") {
+		shown, fault = value.Bool(cell)
+	}
+	return product{
+		handle: row.Cell(e.At[handle]), title: row.Cell(e.At[title]), mpn: row.Cell(e.At[mpn]),
+		hidden: hiddenBy(row.Cell(e.At[status]), shown || fault != nil),
+	}
+}
+
+// productOf returns a row's product. Only a product's first row has its title
+// and state, and its other rows follow that one unless the sheet has been sorted.
+func (e *export) productOf(row table.Row) *product {
+	own, follows := row.Cell(e.At[handle]), row.Cell(e.At[title]) == ""
 	switch {
-	case own == l.last.handle && own != "" && (follows || row.Cell(l.at[published])+row.Cell(l.at[status]) == ""):
+	case own == e.last.handle && own != "" && (follows || row.Cell(e.At[published])+row.Cell(e.At[status]) == ""):
 	case own == "" && follows:
 	case !follows:
-		l.last = l.product(row)
+		e.last = e.product(row)
 	default:
-		if l.byHandle == nil {
-			l.byHandle = map[string]product{}
-			for other := range l.table.Rows {
-				if other.Cell(l.at[title]) != "" && len(l.byHandle) <= catalog.MaxOffers {
-					l.byHandle[other.Cell(l.at[handle])] = l.product(other)
+		if e.byHandle == nil {
+			e.byHandle = map[string]product{}
+			for other := range e.Rows {
+				if other.Cell(e.At[title]) != "" && len(e.byHandle) <= catalog.MaxOffers {
+					e.byHandle[other.Cell(e.At[handle])] = e.product(other)
 				}
 			}
 		}
-		l.last = cmp.Or(l.byHandle[own], l.product(row))
+		e.last = cmp.Or(e.byHandle[own], e.product(row))
 	}
-	return &l.last
+	return &e.last
 }
 
-func (e *export) variant(row table.Row, p *product, rec *plain.Record) {
-	// An apostrophe keeps a spreadsheet from taking a code for a number.
-	cell := func(field int) string { return strings.TrimPrefix(row.Cell(e.at[field]), "'") }
+func (e *export) read(row table.Row, rec *plain.Record) {
+	p := e.productOf(row)
+	cell := func(field int) string { return e.Cell(row, field) }
 	*rec = plain.Record{Line: row.Line, Price: cell(price), Currency: e.currency}
 	p.name(rec, cell(sku), cell(option1), cell(option2), cell(option3))
 	rec.GTIN, _, _ = strings.Cut(cell(barcode), ";")
@@ -164,5 +149,5 @@ func (e *export) variant(row table.Row, p *product, rec *plain.Record) {
 		}
 	}
 	oversold := strings.EqualFold(cell(policy), "continue") || strings.EqualFold(cell(policy), "true")
-	count(rec, cell(quantity), cell(tracker) != "" || e.at[tracker] < 0 && cell(quantity) != "", oversold)
+	count(rec, cell(quantity), cell(tracker) != "" || e.At[tracker] < 0 && cell(quantity) != "", oversold)
 }

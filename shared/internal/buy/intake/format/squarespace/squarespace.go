@@ -42,27 +42,25 @@ var knows = shopfile.Knows(layout, "Product ID, Product Type, Product Page, Desc
 // Marks are the headings, as [table.Split] names them, of which a file in this format has at least one.
 var Marks = []string{"variantid", "hostedimageurls", "optionvalue1"}
 
-func score(cells []string) int {
-	at, found := layout.Locate(cells)
+func locate(cells []string) []int {
+	at := layout.Locate(cells)
 	if at[price] < 0 || max(at[title], at[sku]) < 0 {
-		return 0
+		return nil
 	}
 	lockedID := at[variantID] >= 0 && strings.HasSuffix(text.Word(cells[at[variantID]]), "noneditable")
 	if lockedID || at[images] >= 0 || at[onSale] >= 0 && at[firstOption] >= 0 {
-		return found
+		return at
 	}
-	return 0
+	return nil
 }
 
 // Read is the [catalog.Reader] of a product export.
 func Read(in *catalog.Input) (*catalog.Catalog, error) {
-	t, err := in.Table(score)
+	sheet, err := shopfile.Find(in, locate)
 	if err != nil {
 		return nil, err
 	}
-	at, _ := layout.Locate(t.Header.Cells)
-	sheet := shopfile.Sheet{Table: t, At: at}
-	return plain.Translate(in, plain.Translation{Format: "squarespace", Table: t, Knows: knows, Records: func(yield func(*plain.Record) bool) {
+	return plain.Translate(in, plain.Translation{Format: "squarespace", Table: sheet.Table, Knows: knows, Records: func(yield func(*plain.Record) bool) {
 		sheet.Records((&reader{Sheet: sheet}).read)(yield)
 	}})
 }

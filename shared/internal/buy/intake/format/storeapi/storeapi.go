@@ -58,11 +58,11 @@ func read(product jsonview.Value, varied map[string]bool) plain.Record {
 	span := prices.Get("price_range").Object()
 	switch kind := p.Text("type"); {
 	case kind == "grouped":
-		rec.NoOffer = "The product only groups others."
+		rec.NoOffer = shopfile.OnlyGroups
 	case kind == "external":
-		rec.NoOffer = "The product is sold on another site."
+		rec.NoOffer = shopfile.SoldElsewhere
 	case id != "" && varied[id]:
-		rec.NoOffer = "The product is sold only as its variations."
+		rec.NoOffer = shopfile.OnlyVariations
 	case span.Text("min_amount") != span.Text("max_amount"):
 		rec.NoOffer = "The product's variations differ in price, and are not listed. Name the shop's address as the catalog to read them."
 	case p.Text("is_purchasable") == "false" || prices.Text("price") == "":

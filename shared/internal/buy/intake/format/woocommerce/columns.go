@@ -57,15 +57,9 @@ var usual = [...]int{
 
 const firstMeasure = 19
 
-// locateByName returns the column of each field whose heading is known, and -1 for the others.
-func locateByName(cells []string) []int {
-	at, _ := layout.Locate(cells)
-	return at
-}
-
 // locate returns each field's column, or nil if cells are not an export's header.
 func locate(cells []string) []int {
-	at := locateByName(cells)
+	at := layout.Locate(cells)
 	for field, column := range usualColumns(cells) {
 		if at[field] < 0 {
 			at[field] = column
@@ -123,8 +117,6 @@ func usualColumns(cells []string) []int {
 	}
 	return nil
 }
-
-func score(cells []string) int { return shopfile.Found(locate(cells)) }
 
 // isInOrder reports whether the columns that were found by their place can be trusted. They
 // cannot if somebody has inserted or removed one, which shows when flags or prices stand where they should not.

@@ -18,19 +18,19 @@ import (
 
 // Read is the [catalog.Reader] of a product export.
 func Read(in *catalog.Input) (*catalog.Catalog, error) {
-	t, err := in.Table(score)
+	sheet, err := shopfile.Find(in, locate)
 	if err != nil {
 		return nil, err
 	}
-	e := &export{Sheet: shopfile.Sheet{Table: t, At: locate(t.Header.Cells)}}
+	e := &export{Sheet: sheet}
 	if !e.isInOrder() {
-		if e.At = locateByName(t.Header.Cells); !isExport(t.Header.Cells, e.At) {
+		if e.At = layout.Locate(e.Header.Cells); !isExport(e.Header.Cells, e.At) {
 			return nil, catalog.ErrOtherFormat
 		}
 	}
-	e.charged = slices.IndexFunc(t.Header.Cells, func(heading string) bool { return strings.EqualFold(heading, "price") })
+	e.charged = slices.IndexFunc(e.Header.Cells, func(heading string) bool { return strings.EqualFold(heading, "price") })
 	e.parents = sync.OnceValue(e.findParents)
-	return plain.Translate(in, plain.Translation{Format: "woocommerce", Table: t, Knows: e.knows(), Records: e.Records(e.read)})
+	return plain.Translate(in, plain.Translation{Format: "woocommerce", Table: e.Table, Knows: e.knows(), Records: e.Records(e.read)})
 }
 
 type export struct {
@@ -82,11 +82,11 @@ func readProduct(line int, cell func(field int) string, from family, rec *plain.
 	}
 	switch kinds = text.Fold(kinds); {
 	case strings.Contains(kinds, "variable"):
-		rec.NoOffer = "The product is sold only as its variations."
+		rec.NoOffer = shopfile.OnlyVariations
 	case strings.Contains(kinds, "grouped"):
-		rec.NoOffer = "The product only groups others."
+		rec.NoOffer = shopfile.OnlyGroups
 	case strings.Contains(kinds, "external"):
-		rec.NoOffer = "The product is sold on another site."
+		rec.NoOffer = shopfile.SoldElsewhere
 	case shopfile.IsOff(cell(published)) || shopfile.IsOff(from.published): // 0, -1 and 2 are private, a draft and pending.
 		rec.NoOffer = "The product is not published."
 	case rec.Price == "":
