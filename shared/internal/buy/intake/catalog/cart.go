@@ -10,7 +10,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// InCart is what a link to a shop's cart needs to know of an offer, besides its key.
+// InCart is what a link to a shop's cart needs to know about an offer, besides its key.
 type InCart struct {
 	// VariantID is Shopify's number for it.
 	VariantID string
@@ -18,8 +18,8 @@ type InCart struct {
 	Scale int
 }
 
-// ShopifyVariant returns Shopify's number for an offer, or "". Where its catalog gives none,
-// its key may be a global id, or its link may choose the variant. A SKU is never taken for one.
+// ShopifyVariant returns Shopify's variant id for an offer, or "". It comes from the catalog,
+// from a key that is a global id, or from the offer's link. A SKU is never used.
 func (o *Offer) ShopifyVariant() string {
 	if o.InCart.VariantID != "" {
 		return o.InCart.VariantID
@@ -34,7 +34,7 @@ func (o *Offer) ShopifyVariant() string {
 	return ""
 }
 
-// readCart reads the term that says where a supplier's cart is. It gives an address with no form for "none".
+// readCart reads the address of a supplier's cart. For "none", it returns an address with no Form.
 func readCart(s string) (*doc.CartAddress, *value.Fault) {
 	const remedy = `Write a Shopify shop's address, such as https://shop.example, or "permalink" and then a UCP permalink endpoint, or "none".`
 	s = text.Clean(s)

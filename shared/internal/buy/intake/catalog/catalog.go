@@ -1,5 +1,5 @@
-// Package catalog is what every catalog format is read into. It keeps what a
-// file says, in the file's own currencies, and knows nothing of a request.
+// Package catalog defines what every catalog format is read into. It keeps what a file
+// says, in the file's own currencies, and knows nothing of a request.
 package catalog
 
 import (
@@ -25,18 +25,17 @@ type Catalog struct {
 	Skipped []Skip
 	// Terms holds those that the file gives apart from any offer.
 	Terms []SupplierTerms
-	// Cart is that of the shop that it was read from, if a link can fill it.
+	// Cart is the address of the shop's cart, if a link can fill it.
 	Cart *doc.CartAddress
-	// Checkout is the UCP address of the shop that it was read from, which serves the suppliers that are given no other.
+	// Checkout is the shop's UCP address, the default for suppliers that are given none.
 	Checkout string
 	// IDsOnly means that the shop lists nothing, and has only a checkout. Its one supplier is in Terms.
 	IDsOnly bool
 	// Warnings are whole sentences.
 	Warnings []string
-	// Symbols gives, by supplier as its offers spell it, a symbol such as "$" whose
-	// currency had to be assumed, because neither the rows nor a setting named one.
+	// Symbols maps a supplier's name, as its offers spell it, to a symbol such as "$" whose currency had to be assumed.
 	Symbols map[string]value.Sign
-	// Reading is set for a table. An offer that one of its questions concerns may be misread.
+	// Reading is set for a table. An offer may be misread if one of its questions concerns that line.
 	Reading *columns.Reading
 }
 
@@ -70,7 +69,7 @@ func (c *Catalog) WhyEmpty() string {
 	case len(c.Skipped) == 0:
 		return "It lists no products."
 	}
-	// The last is the likeliest to be more than a title.
+	// Prefer a row that names a product. Otherwise take the last, which is the least likely to be a title.
 	skip := &c.Skipped[len(c.Skipped)-1]
 	if i := slices.IndexFunc(c.Skipped, func(s Skip) bool { return s.Kind != NoOffer || s.Key != "" }); i >= 0 {
 		skip = &c.Skipped[i]
@@ -90,12 +89,12 @@ type Skip struct {
 	Reasons []Reason
 }
 
-// A SkipKind says whom a skipped row concerns.
+// A SkipKind says which requests a skipped row is a problem for.
 type SkipKind int
 
 // The kinds of skipped row.
 const (
-	NoOffer  SkipKind = iota // a title, a total or the like, which concerns nobody
+	NoOffer  SkipKind = iota // a title, a total or the like, which is no problem
 	BadOffer                 // a problem for a request that could use it
 	BadTerms                 // a problem for a request that could use its supplier
 )

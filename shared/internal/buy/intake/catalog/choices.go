@@ -13,8 +13,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// This file holds the two terms that are lists: discount codes and shipping options.
-
 // maxChoiceName is the most characters in a discount code or in the name of a shipping option.
 const maxChoiceName = 100
 
@@ -131,7 +129,7 @@ func choiceName(s string) (string, *value.Fault) {
 	return s, nil
 }
 
-// readList reads a term that is a list. The result is sorted by name, and is not nil even if it is empty.
+// readList reads a term that is a list. The result is sorted by name, and is never nil.
 func readList[T any](term Term, s string, n value.Notation, set func(*T, string, string, value.Notation) *value.Fault) ([]T, *value.Fault) {
 	form := term.ListForm()
 	entries, fault := Entries(term, s)

@@ -10,8 +10,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// shortForms match one entry of a table's cell. Their groups are in the order of the term's keys.
-// Only a comma before a space parts two values, since 4,99 is one.
+// shortForms match one entry in a table's cell, with groups in the order of the term's keys.
+// Only a comma followed by a space separates values, since 4,99 is one value.
 var shortForms = map[Term]*regexp.Regexp{
 	Discounts:       regexp.MustCompile(`(?i)^([^:=]+)[:=] *(.+?)(?:,? (?:over|from|above) (.+))?$`),
 	ShippingOptions: regexp.MustCompile(`(?i)^([^:=]+)[:=] *(.+?), (.+?)(?:,? free (?:shipping )?(?:over|from|above) (.+))?$`),

@@ -18,7 +18,7 @@ const (
 	linesNamed = 8
 )
 
-// particulars matches what differs between two messages of one cause: quoted cells and numbers.
+// particulars matches what differs between two messages with the same cause: quoted cells and numbers.
 var particulars = regexp.MustCompile(`".*"|\d[\d.,]*`)
 
 // Faults returns what is wrong with bad rows, in the order of their lines, as problems that

@@ -14,8 +14,8 @@ const (
 	copyItsTable = "Copy its table into a spreadsheet, and save that as XLSX or CSV."
 )
 
-// binaries are the files that people take for catalogs, by their first bytes
-// and by something that they hold. The first that fits is meant.
+// binaries are the kinds of file that people mistake for catalogs, identified by
+// their first bytes and by a string in them. The first match wins.
 var binaries = []struct{ start, holds, is, remedy string }{
 	{"PK\x03\x04", "opendocument.text", "an OpenDocument text (.odt)", copyItsTable},
 	{"PK\x03\x04", "Index/Document.iwa", "an Apple Numbers spreadsheet", "Export it to Excel or CSV."},
@@ -49,7 +49,7 @@ var (
 	requestKeys = regexp.MustCompile(`(?m)^\W*(budget|catalogs)"? *:`)
 )
 
-// Unrecognised returns the refusal of a file that every [Reader] passed on.
+// Unrecognised returns the refusal of a file that no [Reader] recognises.
 func (in *Input) Unrecognised() error {
 	const remedy = "Save it as a table with the columns supplier, item and price."
 	s, _ := in.Text()

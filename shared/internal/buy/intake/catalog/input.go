@@ -96,12 +96,12 @@ func productsIn(v jsonview.Value) jsonview.Value {
 	return v
 }
 
-// Headings returns every name that a table's header in the file could have, as [table.Split] gives it.
-// Its error is the refusal of a workbook that cannot be opened.
+// Headings returns the name, as [table.Split] gives it, of every cell that could be in a
+// table's header. Its error is the refusal of a workbook that cannot be opened.
 func (in *Input) Headings() (map[string]bool, error) {
 	const longest = 100
 	names := map[string]bool{}
-	// No row is taken for the header, so all that could be are seen.
+	// Every row scores 0, so the search visits all of the candidates.
 	_, err := in.Table(func(cells []string) int {
 		if len(cells) < 2 {
 			return 0

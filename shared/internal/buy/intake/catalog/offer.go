@@ -38,11 +38,9 @@ type Offer struct {
 	Delivery doc.Delivery
 	// Handling is the most business days before it is sent, where the file gives no transit time.
 	Handling int64
-	// Terms are the supplier's, as far as they stand beside this offer.
-	// Offers may share them, so they must not be changed.
+	// Terms are the supplier's terms as this offer's row gives them. Offers may share them, so they must not be changed.
 	Terms *Terms
-	// ByCountry holds terms that depend on the destination, and beat Terms.
-	// Offers may share it, and Shipping too.
+	// ByCountry holds terms that depend on the destination, and override Terms. Offers may share it, and Shipping too.
 	ByCountry []CountryTerms
 }
 
@@ -62,14 +60,14 @@ type Names struct {
 // All returns the names, Key first. Any other may be empty.
 func (n *Names) All() [5]string { return [...]string{n.Key, n.SKU, n.GTIN, n.MPN, n.Title} }
 
-// A Break is what each offer costs in a line of at least From, which is 1 or more.
+// A Break is the price of each offer when at least From are ordered. From is 1 or more.
 type Break struct {
 	From int64
 	Each money.Decimal
 }
 
-// A Sale is a price that holds, where it is lower, from the start of From to
-// the end of Until, in the supplier's time zone. Either may be absent.
+// A Sale is a price that applies, if it is lower, from the start of From to the
+// end of Until, in the supplier's time zone. Either may be absent.
 type Sale struct {
 	Each        money.Decimal
 	From, Until value.Moment
@@ -82,11 +80,11 @@ type Fee struct {
 	Region, PostalCode string
 	// Service is the file's name for this way to ship, if it has one.
 	Service string
-	// FreeOver is the cost of goods from which this very service is free, if the file says so.
+	// FreeOver is the cost of goods from which this service is free, if the file says so.
 	FreeOver value.Price
 	// Price is absent where the file gives only a time, or a fee that cannot be read.
 	Price value.Price
-	// Delivery is handling and transit together, and beats the offer's.
+	// Delivery is handling and transit together, and overrides the offer's.
 	Delivery doc.Delivery
 	// Handling is the most business days before it is sent, where the file gives no transit time.
 	Handling int64
@@ -96,7 +94,7 @@ type Fee struct {
 	Refused bool
 }
 
-// Availability is whether an offer can be had.
+// Availability is whether an offer is in stock.
 type Availability uint8
 
 // The availabilities.
@@ -114,8 +112,7 @@ func (o *Offer) Available() bool {
 	return !o.Tracked || o.Stock > 0
 }
 
-// PriceAt returns what one offer costs at an instant, in the smallest line.
-// The zone is that of a sale's dates.
+// PriceAt returns an offer's price at an instant, for the smallest quantity. The zone applies to a sale's dates.
 func (o *Offer) PriceAt(at calendar.Instant, zone calendar.Zone) money.Decimal {
 	each, sale := o.Prices[0].Each, o.Sale
 	if sale == nil || sale.Each.Compare(each) >= 0 || at < sale.From.Start(zone) {

@@ -5,7 +5,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// Quoting says whether a supplier's checkout is asked for its terms. Unset, it is asked only for want of a fee or a delivery time.
+// Quoting says whether a supplier's checkout is asked for its terms. If
+// unset, it is asked only when a fee or a delivery time is missing.
 type Quoting string
 
 // The ways of quoting.

@@ -27,13 +27,13 @@ type Input struct {
 	// Name is the file's own, with no folder.
 	Name string
 	Data []byte
-	// Supplier and Currency, an ISO 4217 code, serve the rows that name none.
+	// Supplier and Currency, an ISO 4217 code, are the defaults for rows that name none.
 	Supplier, Currency string
 	// Budget is the code of the budget's currency, or "". It is a last resort,
 	// and says which dollar "$" is.
 	Budget   string
 	Notation value.Notation
-	// Columns says what headings mean, and beats whatever a reader would make of them.
+	// Columns says what headings mean, and overrides what a reader would detect.
 	Columns columns.Answers
 	// Reading is set by a reader that takes the file for a table, even if it then refuses it.
 	Reading *columns.Reading

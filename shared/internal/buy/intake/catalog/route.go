@@ -9,9 +9,9 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// route returns a copy of an offer with the terms of a destination's country, and the fees of the services
-// that go there, cheapest first. If the file does not say, there are no fees, and the offer may be o itself.
-// If it is not shipped there, there is no offer either.
+// route returns a copy of an offer with the terms for a destination's country, and the fees of the
+// services that go there, cheapest first. If the file says nothing of that destination, there are no
+// fees, and the offer may be o itself. If the offer is not shipped there, both are nil.
 func (o *Offer) route(destination doc.Destination) (*Offer, []Fee) {
 	if o.Shipping == nil && o.ByCountry == nil {
 		return o, nil
@@ -20,7 +20,7 @@ func (o *Offer) route(destination doc.Destination) (*Offer, []Fee) {
 	local.Terms, local.ByCountry = o.termsFor(destination.Country), nil
 	fees := feesTo(o.Shipping, destination)
 	if len(fees) == 0 {
-		// It takes as long to get ready, wherever it is then sent.
+		// The handling time is the same for any destination.
 		for _, fee := range o.Shipping {
 			local.Handling = max(local.Handling, fee.Handling)
 		}
@@ -79,7 +79,7 @@ func feesTo(fees []Fee, to doc.Destination) (best []Fee) {
 	return best
 }
 
-// sameRegion takes both CA and US-CA.
+// sameRegion accepts both CA and US-CA.
 func sameRegion(region string, to doc.Destination) bool {
 	bare := func(s string) string { return strings.TrimPrefix(text.Fold(s), text.Fold(to.Country)+"-") }
 	return bare(region) == bare(to.Region)
@@ -95,7 +95,7 @@ func coversCode(pattern, code string) bool {
 	return code != "" && code >= first && code[:min(len(code), len(last))] <= last
 }
 
-// termsFor lays a country's terms over those for any, and those over the offer's.
+// termsFor returns an offer's terms, overridden by those for any country and then by those for this one.
 func (o *Offer) termsFor(country string) *Terms {
 	terms := o.Terms
 	for _, wanted := range slices.Compact([]string{"", country}) {
@@ -125,8 +125,8 @@ func (t *Terms) over(base *Terms) *Terms {
 	return &both
 }
 
-// DependsOnRegion reports whether some fee is for a part of the destination's
-// country, and the destination does not say enough to tell if that is its own.
+// DependsOnRegion reports whether some fee is for only part of the destination's country, and
+// the destination lacks the region or postal code that would tell whether it applies.
 func (o *Offer) DependsOnRegion(to doc.Destination) bool {
 	return slices.ContainsFunc(o.Shipping, func(f Fee) bool {
 		return f.Country == to.Country && (f.Region != "" && to.Region == "" || f.PostalCode != "" && to.PostalCode == "")

@@ -28,9 +28,9 @@ func (s Service) Option() ShippingOption {
 	return ShippingOption{Name: s.Name, Shipping: s.Price, FreeShippingOver: s.FreeOver, Delivery: s.Delivery}
 }
 
-// To returns an offer as its cheapest service brings it to a destination: with that service's fee, time
-// and threshold, and the country's terms. It returns nil if the offer is not shipped there, and one with
-// no fee for there if the file does not say. The services start with that cheapest one.
+// To returns an offer as shipped to a destination by its cheapest service, with that service's fee, time
+// and threshold and the country's terms. It returns nil if the offer is not shipped there, and an offer
+// with no fee if the file does not say. The cheapest service is first in the list.
 func (o *Offer) To(destination doc.Destination) (*Offer, []Service) {
 	local, fees := o.route(destination)
 	if fees == nil {
@@ -77,9 +77,9 @@ func serviceName(fee Fee, taken map[string]bool) string {
 	return name
 }
 
-// widerServices returns the named services that cover a destination less exactly than its own fees do, such as
-// express to the whole country beside a standard rate for one state. One that is cheaper than those is not
-// meant for there, as when the state is a remote one.
+// widerServices returns the named services that cover a wider area than the destination's own fees
+// do, such as nationwide express beside a standard rate for one state. It leaves out those that
+// are cheaper, since they are not meant for a place with its own higher rate.
 func widerServices(all, own []Fee, to doc.Destination) (wider []Fee) {
 	byName := map[string][]Fee{}
 	for _, fee := range all {
@@ -107,7 +107,7 @@ func (o *Offer) CopiesTo(destination doc.Destination) (copies []*Offer) {
 		return []*Offer{local}
 	}
 	for _, fee := range fees {
-		// A copy would count a stock twice, and it does not share the cheapest one's threshold.
+		// Skip a service that is no faster. A copy would also count tracked stock twice, and share a threshold that is not its own.
 		if n := len(copies); n > 0 && (fee.Price.Amount == "" || fee.Delivery.Unit == "" || fee.Delivery.Count >= copies[n-1].Delivery.Count ||
 			o.Tracked || local.Terms != nil && local.Terms.FreeShippingOver.Amount != "") {
 			continue

@@ -12,16 +12,16 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// Terms are a supplier's as one place states them. A zero field was not stated.
-// An amount with no sign is in the currency of the row that it stands in.
+// Terms are a supplier's terms as one row or entry states them. A zero field was
+// not stated. An amount with no sign is in that row's currency.
 type Terms struct {
 	Shipping, FreeShippingOver, MinimumOrder value.Price
 
 	Tax money.Decimal
-	// TaxIncluded means that the prices beside these terms already include tax, so none is added.
-	// TaxPresumed means that only the custom of the file's format says so, and a person may know better.
+	// TaxIncluded means that the prices already include tax, so none is added. TaxPresumed means that
+	// this is only the convention of the file's format, and a person may override it.
 	TaxIncluded, TaxPresumed bool
-	// Delivery serves the supplier's offers that give none.
+	// Delivery is the default for the supplier's offers.
 	Delivery           doc.Delivery
 	DeliversBy, Cutoff *calendar.Clock
 	Timezone           string
@@ -31,7 +31,7 @@ type Terms struct {
 	PayDespite         []doc.Reason
 	UCP                string
 	Quote              Quoting
-	// Cart has no form if it says that there is none.
+	// Cart has no Form if the supplier is said to have no cart.
 	Cart *doc.CartAddress
 	// These are sorted by name. One that is empty and not nil says that there are none.
 	Discounts       []Discount
@@ -138,7 +138,7 @@ func (t *Terms) Set(term Term, s string, n value.Notation) (fault *value.Fault) 
 	return fault
 }
 
-// readDoubts reads the doubts despite which an order is to be paid, and sorts them.
+// readDoubts reads the reasons that are not to stop a payment, and sorts them.
 func readDoubts(s string) ([]doc.Reason, *value.Fault) {
 	var all []doc.Reason
 	for _, word := range strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return r == ',' || r == ';' || r == ' ' }) {
@@ -153,8 +153,7 @@ func readDoubts(s string) ([]doc.Reason, *value.Fault) {
 
 func pointer[T any](v T, fault *value.Fault) (*T, *value.Fault) { return &v, fault }
 
-// Say returns one term for people, or "" if it was not stated. Terms that mean
-// the same are said the same. Currency is that of the row.
+// Say formats one term for people, or returns "" if it was not stated. Equal terms give equal text. Currency is that of the row.
 func (t *Terms) Say(term Term, currency string) string {
 	if price := t.Amount(term); price != nil && price.Amount != "" {
 		return sayAmount(*price, currency)

@@ -1,6 +1,5 @@
-// Package columns holds what catalogs and lists share about a table's columns:
-// what each is read as, the questions that a reader has about them, and a
-// person's answers to those questions.
+// Package columns describes how a table's columns are read, for both catalogs and
+// lists: the meaning of each, a reader's questions, and a person's answers.
 package columns
 
 import (
@@ -42,8 +41,8 @@ func (k Kind) Knows(meaning string) bool {
 	return slices.ContainsFunc(k.Meanings(), func(m Meaning) bool { return m.Name == meaning })
 }
 
-// Keys returns the name by which an answer points at each column of a header.
-// That is its heading, or "column 3" if the heading is blank or repeats an earlier one.
+// Keys returns the name by which an answer refers to each column of a header. That is
+// its heading, or "column 3" if the heading is blank or repeats an earlier one.
 func Keys(header []string) []string {
 	keys, seen := make([]string, len(header)), map[string]bool{"": true}
 	for i, heading := range header {
@@ -60,8 +59,7 @@ func position(column int) string { return "column " + strconv.Itoa(column+1) }
 // fold returns the form that headings share when they differ only in case and spacing.
 func fold(heading string) string { return strings.Join(strings.Fields(text.Fold(heading)), " ") }
 
-// Answers give the names of meanings by the [Keys] of their columns. Any column
-// may also be pointed at by its position, as "column 3".
+// Answers map the [Keys] of columns to the names of meanings. Any column may also be referred to by its position, as "column 3".
 type Answers map[string]string
 
 // Of returns the answer for a heading, or "". A reader uses it to recognise a
@@ -100,7 +98,7 @@ func (a Answers) For(header []string) []string {
 	return meanings
 }
 
-// Unmatched returns, sorted, the keys that point at no column of a header.
+// Unmatched returns, sorted, the keys that match no column of a header.
 func (a Answers) Unmatched(header []string) (unmatched []string) {
 	known := map[string]bool{}
 	for i, key := range Keys(header) {

@@ -10,14 +10,14 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-// A Layout is what somebody has said of every table with these headings.
+// A Layout is a person's answers, saved for every table with these headings.
 type Layout struct {
 	Kind     Kind     `json:"kind" enum:"catalog,list"`
 	Headings []string `json:"headings" minItems:"1" maxItems:"300"`
 	Columns  Answers  `json:"columns" doc:"Meanings by heading, as under columns in a request"`
 }
 
-// ID returns what the layouts of a header share, whatever the case and the spacing of its headings.
+// ID identifies a header, ignoring the case and the spacing of its headings.
 func ID(header []string) string {
 	folded := make([]string, len(header))
 	for i, heading := range header {
@@ -62,12 +62,12 @@ func (m Memory) Suggest(kind Kind, header []string) (best Answers) {
 	return best
 }
 
-// With returns the layout's answers, with newer ones laid over them.
+// With returns the layout's answers, overridden by newer ones.
 func (l Layout) With(newer Answers) Answers {
 	both, given := Answers{}, newer.For(l.Headings)
 	keys := Keys(l.Headings)
 	for i, meaning := range l.Columns.For(l.Headings) {
-		// A column gives way when a newer answer gives its meaning to another.
+		// An old answer is dropped when a newer one gives its meaning to another column.
 		if meaning != "" && given[i] == "" && (meaning == Ignore || !slices.Contains(given, meaning)) {
 			both[keys[i]] = meaning
 		}

@@ -36,7 +36,7 @@ var stockWords = func() map[string]StockWord {
 	return all
 }()
 
-// ParseStockWord reads a word for whether something can be had. It returns 0 for any other text.
+// ParseStockWord reads a word about availability. It returns 0 for any other text.
 func ParseStockWord(s string) StockWord {
 	if len(s) < 3 || len(s) > 32 || isDigit(s[0]) || isDigit(s[len(s)-1]) {
 		return 0

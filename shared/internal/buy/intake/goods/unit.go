@@ -19,7 +19,7 @@ type Unit struct {
 	Count int64
 }
 
-// A UnitKind says what a unit's words name. Where they name several, the last kind listed here holds.
+// A UnitKind says what a unit's words name. If they name several kinds, the last one listed here wins.
 type UnitKind int
 
 // The kinds of unit.

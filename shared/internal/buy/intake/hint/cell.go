@@ -37,7 +37,7 @@ const (
 )
 
 // A Cell is what a cell seems to hold, with its number if it has one. The
-// number serves comparisons, and is never exact enough to pay by.
+// number is only for comparisons, and is not exact enough to pay by.
 type Cell struct {
 	Kind   Kind
 	Number float64
@@ -54,7 +54,7 @@ var (
 	countedThings = regexp.MustCompile(`^(\d{1,5}) \pL\p{Ll}{2,}\.?$`)
 )
 
-// OfCell returns what a cell seems to hold. The mark settles numbers such as 1,299.
+// OfCell returns what a cell seems to hold. The mark says how to read a number such as 1,299.
 func OfCell(cell string, mark value.Mark) Cell {
 	if c, ok := OfDigits(cell); ok {
 		return c

@@ -1,6 +1,5 @@
-// Package hint says what the heading and the cells of a column look like, where
-// no reader knows the column. A hint decides whether a person is asked about the
-// column and which answers come first. It never decides a price by itself.
+// Package hint guesses what an unknown column holds, from its heading and its cells. A guess decides whether a
+// person is asked about the column, and which answers come first. It never decides a price by itself.
 package hint
 
 import (
@@ -32,8 +31,8 @@ const (
 	Currency
 	Minimum
 	Pack
-	Inactive // yes means that it cannot be had
-	Active   // no means that it cannot be had
+	Inactive // yes means unavailable
+	Active   // no means unavailable
 	Stock
 	Status
 	Quantity

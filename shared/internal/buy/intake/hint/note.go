@@ -50,15 +50,15 @@ func OfNote(cell string) (n Note) {
 		}
 		// A number that follows a letter or a dash is part of a code.
 		if start == 0 || cell[start-1] == ' ' || cell[start-1] == '(' {
-			n.takeIn(cell[:start], cell[start:end], cell[end:])
+			n.readNumber(cell[:start], cell[start:end], cell[end:])
 		}
 		start = end
 	}
 	return n
 }
 
-// takeIn records what a number counts, if the words around it say.
-func (n *Note) takeIn(before, number, after string) {
+// readNumber records what a number counts, if the words around it say.
+func (n *Note) readNumber(before, number, after string) {
 	next, rest := firstWord(after)
 	switch next {
 	case "", "only", "per", "pack", "pk", "ct", "count", "x":

@@ -5,9 +5,8 @@ import (
 	"strings"
 )
 
-// Detach copies every string and slice that can be reached from a pointer
-// through exported fields. A reader cuts them from its file's text and from
-// large arrays, so one that is kept would otherwise keep it all.
+// Detach copies every string and slice that can be reached from a pointer through exported fields. They
+// are slices of a whole file or of large arrays, which would otherwise stay in memory.
 func Detach(pointer any) { detach(reflect.ValueOf(pointer)) }
 
 func detach(v reflect.Value) {

@@ -10,8 +10,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// To returns a catalog that gives the same source as c for a request that asks
-// only for the wanted names, which are folded. It shares no text with c's file.
+// To returns the part of a catalog that a request for the wanted names can use. The names are
+// folded. The result gives the same source as c, and shares no memory with c's file.
 func To(c *catalog.Catalog, wanted map[string]bool) *catalog.Catalog {
 	var buffer []byte
 	in := func(set map[string]bool, name string) bool {

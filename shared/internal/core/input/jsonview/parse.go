@@ -19,7 +19,7 @@ const (
 // An Error is why a text cannot be read.
 type Error struct {
 	Line int
-	// Cause says what is wrong with the syntax, unless Limit names one that was passed.
+	// Either Cause describes a syntax error, or Limit names the limit that was passed.
 	Cause, Limit string
 }
 

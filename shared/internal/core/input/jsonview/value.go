@@ -10,8 +10,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// A Value is part of a document. The zero Value is absent, and every method
-// takes a value of the wrong kind for an empty one.
+// A Value is part of a document. The zero Value is absent. Every method treats a value of the wrong kind as empty.
 type Value struct {
 	// Line is where it starts.
 	Line int
@@ -86,8 +85,8 @@ func (v Value) Text() string {
 	return text.Clean(v.unquoted())
 }
 
-// Amount is Text for a price. The point of a JSON number is beyond doubt, so
-// 1.299 comes as 1.2990, and the noise of a binary fraction is rounded off.
+// Amount is Text for a price. A JSON number's point is always a decimal point, so
+// 1.299 is returned as 1.2990. Floating-point noise is rounded off.
 func (v Value) Amount() string {
 	s := v.Text()
 	point := strings.IndexByte(s, '.')

@@ -40,7 +40,7 @@ const (
 // Continue records, which the record's methods read as part of it.
 type record struct {
 	kind int
-	// body is what is unread of the present piece, and rest is the stream after that piece.
+	// body is the unread part of the current piece, and rest is the stream after that piece.
 	body, rest []byte
 	// short means that more was read than the record has. Such reads give zeros.
 	short bool

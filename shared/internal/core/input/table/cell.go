@@ -18,10 +18,9 @@ var (
 	shownDate  = regexp.MustCompile(`\d[-/.] ?\d+[-/.] ?\d|^\d+[-/]\d+$|\d:\d\d|\d[年月]|(?i:\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b)`)
 )
 
-// meaning returns a workbook's cell as one would type it. A number keeps all
-// its digits, whatever is shown, and takes from its format only what it counts:
-// a day, a time, a percentage or a currency.
-func meaning(stored, shown string, from1904 bool) string {
+// typedText returns a workbook's cell as a person would type it. A number keeps all its digits, however
+// few are shown. Its format only says whether it is a day, a time, a percentage or money.
+func typedText(stored, shown string, from1904 bool) string {
 	if stored == "" || stored[0] > '9' || stored == shown && !strings.Contains(stored, ".") {
 		return stored
 	}
@@ -47,8 +46,7 @@ func meaning(stored, shown string, from1904 bool) string {
 	return withUnit(digits, shown)
 }
 
-// significant returns a stored number in the 15 digits that a spreadsheet keeps.
-// The rest is the noise of binary fractions.
+// significant rounds a stored number to the 15 digits that a spreadsheet keeps, which drops floating-point noise.
 func significant(stored string) string {
 	number, err := strconv.ParseFloat(stored, 64)
 	if err != nil || !strings.ContainsAny(stored, ".eE") {
@@ -66,7 +64,7 @@ func clockOrSpan(span time.Duration) string {
 	return time.Time{}.Add(span).Format(time.TimeOnly)
 }
 
-// isoMoment returns 2027-06-11T00:00:00 as a day, and any later time with its day.
+// isoMoment returns 2027-06-11T14:30:00 as a date and a time. It leaves out a time of 00:00:00.
 func isoMoment(stored string) string {
 	day, clock, _ := strings.Cut(strings.TrimSuffix(stored, "Z"), "T")
 	if clock, _, _ = strings.Cut(clock, "."); strings.Trim(clock, "0:") == "" {
@@ -75,8 +73,8 @@ func isoMoment(stored string) string {
 	return day + " " + clock
 }
 
-// unmistakable returns a number's cell such that no reader takes its decimal point for a thousands mark.
-func unmistakable(cell string) string {
+// padDecimals turns 1.299 into 1.2990, so that no reader takes its point for a thousands separator.
+func padDecimals(cell string) string {
 	if couldBeThousands(cell) {
 		return cell + "0"
 	}
@@ -109,7 +107,6 @@ func withUnit(digits, shown string) string {
 	return digits + " " + unit
 }
 
-// couldBeThousands reports whether s is such as 1.299.
 func couldBeThousands(s string) bool {
 	point := len(s) - 4
 	return point >= 1 && point <= 3 && s[point] == '.' && s[0] != '0' && strings.Trim(s, "0123456789") == "."

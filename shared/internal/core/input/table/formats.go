@@ -22,10 +22,10 @@ type formats struct {
 	// ofStyle holds each style's format, and codes the formats that are the workbook's own.
 	ofStyle []int
 	codes   map[int]string
-	// slate is a workbook in whose first cell Excelize shows a number. onSlate holds its style for each format.
-	slate   *excelize.File
-	onSlate map[int]int
-	known   map[formatted]string
+	// scratch is a workbook in whose first cell Excelize formats a number. scratchStyles holds its style for each format.
+	scratch       *excelize.File
+	scratchStyles map[int]int
+	known         map[formatted]string
 }
 
 type formatted struct {
@@ -33,7 +33,6 @@ type formatted struct {
 	format int
 }
 
-// readStyle takes in one element of the workbook's styles.
 func (f *formats) readStyle(e *element) error {
 	id, _ := strconv.Atoi(e.get("numFmtId"))
 	switch {
@@ -65,11 +64,11 @@ func (f *formats) define(format int, code string) {
 
 // number returns the cell for a number in a style.
 func (f *formats) number(stored string, style int) string {
-	return unmistakable(f.meaning(stored, style))
+	return padDecimals(f.typedText(stored, style))
 }
 
-// meaning is [meaning] for a number in a style.
-func (f *formats) meaning(stored string, style int) string {
+// typedText is [typedText] for a number in a style.
+func (f *formats) typedText(stored string, style int) string {
 	number, err := strconv.ParseFloat(stored, 64)
 	if err != nil {
 		return stored
@@ -79,20 +78,20 @@ func (f *formats) meaning(stored string, style int) string {
 		key.format = f.ofStyle[style]
 	}
 	if f.isBare(key.format) {
-		return meaning(stored, strconv.FormatFloat(number, 'f', -1, 64), f.from1904)
+		return typedText(stored, strconv.FormatFloat(number, 'f', -1, 64), f.from1904)
 	}
 	cell, ok := f.known[key]
 	if !ok {
 		if f.known == nil || len(f.known) >= maxRemembered {
 			f.known = map[formatted]string{}
 		}
-		cell = meaning(stored, f.show(key), f.from1904)
+		cell = typedText(stored, f.show(key), f.from1904)
 		f.known[key] = cell
 	}
 	return cell
 }
 
-// isBare reports whether a format adds nothing to a number's digits but marks between them.
+// isBare reports whether a format adds only separators to a number's digits.
 func (f *formats) isBare(format int) bool {
 	code, own := f.codes[format]
 	if !own {
@@ -105,22 +104,22 @@ func (f *formats) isBare(format int) bool {
 // show returns a number as a spreadsheet shows it, or as it is stored if its format is unknown.
 func (f *formats) show(n formatted) string {
 	const sheet, cell = "Sheet1", "A1"
-	if f.slate == nil {
-		f.slate, f.onSlate = excelize.NewFile(excelize.Options{CultureInfo: excelize.CultureNameEnUS}), map[int]int{}
+	if f.scratch == nil {
+		f.scratch, f.scratchStyles = excelize.NewFile(excelize.Options{CultureInfo: excelize.CultureNameEnUS}), map[int]int{}
 	}
-	style, ok := f.onSlate[n.format]
-	if !ok && len(f.onSlate) < maxFormats {
+	style, ok := f.scratchStyles[n.format]
+	if !ok && len(f.scratchStyles) < maxFormats {
 		wanted := excelize.Style{NumFmt: n.format}
 		if code, own := f.codes[n.format]; own {
 			wanted = excelize.Style{CustomNumFmt: &code}
 		} else if n.format >= 164 {
 			wanted.NumFmt = 0 // Excelize has currencies of its own under the numbers that a workbook may define.
 		}
-		style, _ = f.slate.NewStyle(&wanted)
-		f.onSlate[n.format] = style
+		style, _ = f.scratch.NewStyle(&wanted)
+		f.scratchStyles[n.format] = style
 	}
-	set := errors.Join(f.slate.SetCellDefault(sheet, cell, n.stored), f.slate.SetCellStyle(sheet, cell, cell, style))
-	shown, err := f.slate.GetCellValue(sheet, cell)
+	set := errors.Join(f.scratch.SetCellDefault(sheet, cell, n.stored), f.scratch.SetCellStyle(sheet, cell, cell, style))
+	shown, err := f.scratch.GetCellValue(sheet, cell)
 	if set != nil || err != nil {
 		return n.stored
 	}

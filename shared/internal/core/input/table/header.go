@@ -7,15 +7,13 @@ import (
 	"unicode"
 )
 
-// This file knows the rows that look like a header and are none, and the reverse.
-
 var (
 	//nolint:misspell // These are not all English.
 	madeUpHeading = regexp.MustCompile(`(?i)^(?:column|col|field|unnamed:?|spalte|colonne|columna|colonna|coluna|kolom|kolonne|kolumna?|столбец|列|_c)[ _]?\d{1,3}$`)
 	year          = regexp.MustCompile(`^(?:199\d|20[0-9][1-9]|20[1-9]0)$`)
 )
 
-// IsYear reports whether a cell is a number that may well be a heading. A round 2000 is likelier a count.
+// IsYear reports whether a cell is a year, and so may be a heading. 2000 is more likely a count.
 func IsYear(cell string) bool { return year.MatchString(cell) }
 
 // IsPlaceholder reports whether a row holds the headings that a program makes up for a sheet,
@@ -32,8 +30,8 @@ func IsPlaceholder(cells []string) bool {
 	return madeUp > 0 && others <= 1 && madeUp+others > 1
 }
 
-// PastPlaceholders returns the table that starts at the true header, if this one's is a placeholder
-// and the next row of several cells has words that stand above numbers. Otherwise it returns the table itself.
+// PastPlaceholders skips a header of placeholders, if the next row with several cells has
+// words above numbers and so is the real header. Otherwise it returns t.
 func (t *Table) PastPlaceholders() *Table {
 	if !IsPlaceholder(t.Header.Cells) {
 		return t

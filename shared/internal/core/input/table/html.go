@@ -10,13 +10,13 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// An htmlReader is the state of reading a web page's tables into one sheet, as a spreadsheet program does.
+// An htmlReader reads a web page's tables into one sheet, as a spreadsheet program does.
 type htmlReader struct {
 	out          *sheetWriter
 	line, column int
 	// coveredTo gives, by column, the last line that a merged cell takes up.
 	coveredTo map[int]int
-	// spanned counts the places that merged cells have taken up.
+	// spanned counts the cells that merged cells cover.
 	spanned int
 
 	inCell bool
@@ -110,7 +110,7 @@ func (r *htmlReader) closeCell() error {
 	r.inCell = false
 	cell := text.Clean(strings.Join(strings.Fields(string(r.shown)), " "))
 	if r.stored != "" {
-		cell = unmistakable(meaning(r.stored, cell, false))
+		cell = padDecimals(typedText(r.stored, cell, false))
 	}
 	return r.out.put(r.line, r.column, cell)
 }

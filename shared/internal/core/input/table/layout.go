@@ -10,16 +10,16 @@ import (
 // A Layout knows a format's columns by their headings.
 type Layout struct {
 	fields  int
-	meaning map[string]int
+	fieldOf map[string]int
 }
 
-// NewLayout takes each field's headings, set apart by bars. A field is known
-// by its index. Case, punctuation and a note in brackets do not count.
+// NewLayout takes each field's headings, separated by "|". A field is identified by its
+// index. Case, punctuation and a note in brackets are ignored.
 func NewLayout(headings ...string) Layout {
-	l := Layout{fields: len(headings), meaning: map[string]int{}}
+	l := Layout{fields: len(headings), fieldOf: map[string]int{}}
 	for field, list := range headings {
 		for heading := range strings.SplitSeq(list, "|") {
-			l.meaning[text.Word(heading)] = field
+			l.fieldOf[text.Word(heading)] = field
 		}
 	}
 	return l
@@ -31,7 +31,7 @@ func (l Layout) Field(heading string) (field int, ok bool) {
 		return 0, false
 	}
 	name, _ := Split(heading)
-	field, ok = l.meaning[name]
+	field, ok = l.fieldOf[name]
 	return field, ok
 }
 

@@ -12,8 +12,8 @@ import (
 // localSign matches the part of a number format that gives a currency's sign and a locale, as [$$-1009] and [$kr-nb-NO] do.
 var localSign = regexp.MustCompile(`\[\$([^\]-]+)-([^\]]+)\]`)
 
-// localCurrencies lists the countries whose currency shares its sign, with their Windows language identifiers.
-// The United States is left out, since people everywhere get its $ without having chosen it.
+// localCurrencies lists the countries whose currency symbol is ambiguous, with their Windows language
+// identifiers. The United States is left out, since its $ is the default for people everywhere.
 var localCurrencies = []struct {
 	country, code string
 	ids           []uint64

@@ -11,7 +11,7 @@ import (
 var (
 	xmlWorkbook = regexp.MustCompile(`<(\w+:)?Workbook\b[^>]*urn:schemas-microsoft-com:office:spreadsheet`)
 	htmlStart   = regexp.MustCompile(`(?is)^(<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(!doctype html|html|head|meta|style|body|div|table)\b`)
-	// shopPage lists what a page of a shop has, and a table that was saved for a spreadsheet does not.
+	// shopPage lists markup that a shop's page has, and an exported table does not.
 	shopPage = []string{"<script", "<nav", "<form", "itemscope", "itemprop", "property=", "og:price", "product:price"}
 )
 

@@ -42,7 +42,7 @@ func readODS(data []byte, out *sheetWriter) error {
 	return archive.walk("/content.xml", newODSReader(out).visit)
 }
 
-// An odsReader is the state of streaming an OpenDocument spreadsheet's content.
+// An odsReader streams an OpenDocument spreadsheet's content.
 type odsReader struct {
 	out *sheetWriter
 	// hiding holds the names of the styles that hide a sheet, and style is the one being defined.
@@ -54,7 +54,7 @@ type odsReader struct {
 	sheet string
 	// line and column are the place of the last row and cell that were closed.
 	line, column int
-	// row holds the open row's cells that are not blank, and rows says how often it stands.
+	// row holds the open row's cells that are not blank, and rows is how often it is repeated.
 	row  []odsRun
 	rows int
 	cell odsCell
@@ -64,13 +64,12 @@ type odsReader struct {
 	repeatedRows, repeatedCells int
 }
 
-// An odsRun is a cell that stands in count columns, from the first.
+// An odsRun is a cell that is repeated in count columns, starting at first.
 type odsRun struct {
 	first, count int
 	cell         string
 }
 
-// An odsCell is a cell as its sheet has it.
 type odsCell struct {
 	kind, value, currency, formula string
 	shown                          []byte
@@ -156,7 +155,7 @@ func (r *odsReader) close(e *element) error {
 	return nil
 }
 
-// writeRow writes the row as often as it stands. Blank rows, which fill most sheets to their end, cost nothing.
+// writeRow writes the row once for each repeat. Blank rows, which pad most sheets to their end, cost nothing.
 func (r *odsReader) writeRow() error {
 	first := r.line + 1
 	if r.line += r.rows; len(r.row) == 0 {
@@ -189,7 +188,7 @@ func (r *odsReader) countRepeats(n int) error {
 	return nil
 }
 
-// read returns a cell as one would type it, as [meaning] does.
+// read is [typedText] for ODS.
 func (c *odsCell) read() string {
 	shown := text.Clean(string(c.shown))
 	switch {
@@ -205,11 +204,11 @@ func (c *odsCell) read() string {
 	}
 	switch c.kind {
 	case "float", "currency":
-		// A sheet in American English calls every $ a USD, so there the sign says as much.
+		// A sheet in US English labels every $ as USD, so only the sign is trusted there.
 		if c.currency != "" && c.currency != "USD" {
 			shown = c.currency
 		}
-		return unmistakable(withUnit(significant(c.value), shown))
+		return padDecimals(withUnit(significant(c.value), shown))
 	case "percentage":
 		if exact, ok := money.ParseDecimal(significant(c.value)); ok {
 			return string(exact.Shift(2)) + "%"

@@ -16,7 +16,7 @@ import (
 // parts holds the files of a workbook by their paths, in lower case.
 type parts map[string]*zip.File
 
-// openParts adds up the sizes that the archive declares, to which package zip holds it.
+// openParts opens the archive, and checks the sizes that it declares. Package zip fails if a part is larger than declared.
 func openParts(data io.ReaderAt, length int64) (parts, error) {
 	archive, err := zip.NewReader(data, length)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // Nothing is unzipped to the disk.
@@ -46,7 +46,7 @@ func partPath(folder, name string) string {
 	return path.Join("/", folder, name)
 }
 
-// An element is one that has just opened, or else one that has just closed.
+// An element is an XML start tag, or an end tag if closed is set.
 type element struct {
 	name, parent string
 	attributes   []xml.Attr

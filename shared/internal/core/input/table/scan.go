@@ -10,9 +10,8 @@ import (
 // maxCells bounds the memory that one row can take.
 const maxCells = 4096
 
-// A scanner cuts text into rows. Its cells are slices of the text wherever they
-// can be, and a damaged row never takes the following ones with it.
-// A copy of a scanner reads on from the same place.
+// A scanner cuts text into rows. Its cells are slices of the text wherever possible, and a damaged row
+// does not affect the rows after it. A copy of a scanner continues from the same place.
 type scanner struct {
 	rest      string
 	line      int
@@ -125,7 +124,7 @@ func (sc *scanner) quoted(s string) (string, bool) {
 	return text.Clean(cell), true
 }
 
-// unwrap undoes ="00123", by which exports keep a spreadsheet from dropping zeros.
+// unwrap returns 00123 for ="00123", which exports write so that a spreadsheet keeps the zeros.
 func unwrap(cell string) string {
 	if len(cell) >= 3 && cell[0] == '=' && cell[1] == '"' && strings.IndexByte(cell[2:], '"') == len(cell)-3 {
 		return strings.TrimSpace(cell[2 : len(cell)-1])

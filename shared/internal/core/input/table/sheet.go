@@ -101,7 +101,7 @@ func (w *sheetWriter) put(line, column int, cell string) error {
 	return nil
 }
 
-// merge records a merged cell. One within a single row, such as a title, changes nothing.
+// merge records a merged cell. One within a single row, such as a title, is ignored.
 func (w *sheetWriter) merge(m merge) error {
 	if m.column > 0 && m.column <= maxCells && m.first > 0 && m.last > m.first {
 		w.merges = append(w.merges, m)

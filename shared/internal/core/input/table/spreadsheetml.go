@@ -13,7 +13,7 @@ import (
 var namedFormats = map[string]string{"Percent": "0.00%", "Euro Currency": `0.00\ "€"`, "Yes/No": "General", "True/False": "General", "On/Off": "General",
 	"General Number": "General", "Fixed": "General", "Standard": "General", "Scientific": "General", "Currency": "General"}
 
-// An xmlReader is the state of streaming a workbook in the XML of Excel 2003, SpreadsheetML.
+// An xmlReader streams a workbook in the XML of Excel 2003, SpreadsheetML.
 type xmlReader struct {
 	formats
 	out *sheetWriter
@@ -32,7 +32,7 @@ type xmlReader struct {
 func readXMLWorkbook(data []byte, out *sheetWriter) error {
 	r := &xmlReader{out: out, styles: map[string]int{}}
 	r.addStyle(0)
-	// What is Unicode is decoded here, since package xml reads no UTF-16. The rest declares its encoding.
+	// Package xml reads no UTF-16, so Unicode is decoded here. Any other file declares its encoding.
 	if s, legacy := text.Decode(data); legacy == 0 {
 		if s = strings.TrimSpace(s); strings.HasPrefix(s, "<?xml") {
 			_, s, _ = strings.Cut(s, "?>")

@@ -16,17 +16,16 @@ type Table struct {
 	Header Row
 	// Above holds the rows before the header, such as a title.
 	Above []Row
-	// Sheet names a workbook's sheet, whose rows leave out their last blank
-	// cells. OtherSheets are those that had a header too.
+	// Sheet is the name of a workbook's sheet, whose rows leave out trailing blank
+	// cells. OtherSheets names the others that have a header.
 	Sheet       string
 	OtherSheets []string
 	// Separator is the byte between cells.
 	Separator byte
-	// Lines is no fewer than the rows below the header.
+	// Lines is an upper bound on the number of rows.
 	Lines int
-	// Rows yields the rows below the header that are not blank. It can be run
-	// again, also from within itself. A row's Cells are overwritten by the
-	// next row's, but the strings in them last.
+	// Rows yields the rows below the header that are not blank. It can be iterated again, even from inside a
+	// loop over it. A row's Cells slice is reused for the next row, but its strings stay valid.
 	Rows iter.Seq[Row]
 
 	// merges are the sheet's, in the order of [byPlace].
@@ -109,7 +108,7 @@ func (s sheet) start() (start scanner, candidates string) {
 	return start, hint[4:5] + usual
 }
 
-// Split parts a column's name from a note in brackets after it:
+// Split separates a column's name from a note in brackets after it:
 // "Price (EUR)" gives "price" and "EUR". The name is a [text.Word].
 func Split(heading string) (name, note string) {
 	heading = strings.TrimRight(text.Narrow(heading), " *:")

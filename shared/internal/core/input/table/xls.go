@@ -14,8 +14,7 @@ import (
 // The size of a sheet in XLS is 65,536 rows of this many columns.
 const xlsColumns = 256
 
-// An xlsReader is the state of reading a workbook of Excel 5 to 2003. Its records are read
-// here, since the Go libraries for XLS read the result of a formula as a blank.
+// An xlsReader reads a workbook of Excel 5 to 2003. No library is used, since those for Go read a formula's result as a blank.
 type xlsReader struct {
 	formats
 	out *sheetWriter
@@ -95,7 +94,7 @@ func (x *xlsReader) walk(stream []byte, visit func(r *record) error) error {
 	return damaged()
 }
 
-// readGlobal takes in one of the records that all sheets share.
+// readGlobal reads one of the records that all sheets share.
 func (x *xlsReader) readGlobal(r *record) error {
 	switch r.kind {
 	case recordFilePass:
@@ -122,7 +121,7 @@ func (x *xlsReader) readGlobal(r *record) error {
 			return tooManySheets()
 		}
 	case recordSST:
-		// The count that it declares is not trusted, and nothing is set aside for it.
+		// The declared count is not trusted, so no memory is reserved for it.
 		r.skip(4)
 		for count := r.number(4); count > 0 && r.more(); count-- {
 			x.shared = append(x.shared, text.Clean(x.text(r, 2)))
@@ -140,7 +139,7 @@ func (x *xlsReader) text(r *record, lengthSize int) string {
 	return r.unicodeText(length)
 }
 
-// readCells takes in one of a sheet's records.
+// readCells reads one of a sheet's records.
 func (x *xlsReader) readCells(r *record) error {
 	switch r.kind {
 	case recordLabelSST, recordLabel, recordRString, recordNumber, recordRK, recordBoolErr, recordFormula:

@@ -10,14 +10,13 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// An xlsxReader is the state of reading an XLSX workbook. Its parts are streamed here, since
-// Excelize needs a slow pass each for a cell's value, its face and its type.
+// An xlsxReader streams an XLSX workbook. See the package comment for why Excelize does not.
 type xlsxReader struct {
 	parts
 	formats
 	// shared holds the texts that cells name by position.
 	shared []string
-	// stale means that the program which wrote it left its formulas to be calculated on opening.
+	// stale means that its formulas were saved uncalculated, to be calculated on opening.
 	stale bool
 	out   *sheetWriter
 }
@@ -96,7 +95,7 @@ func (w *xlsxReader) readLinks() (map[string]link, error) {
 	return links, err
 }
 
-// isRun reports whether e ends a piece of a cell's text. A guide to its pronunciation is none.
+// isRun reports whether e ends a piece of a cell's text. Phonetic guides (rPh) are not part of the text.
 func isRun(e *element) bool { return e.closed && e.name == "t" && e.parent != "rPh" }
 
 var escaped = regexp.MustCompile(`_x[0-9A-Fa-f]{4}_`)

@@ -6,14 +6,14 @@ import (
 	"strings"
 )
 
-// A storedCell is a cell as its sheet has it.
+// A storedCell is a cell as the file stores it.
 type storedCell struct {
 	kind, style, formula string
 	value                []byte
 	hasValue             bool
 }
 
-// readSheet streams a sheet. Rows and cells that give no place follow the one before.
+// readSheet streams a sheet. A row or a cell with no reference follows the previous one.
 func (w *xlsxReader) readSheet(part string) error {
 	var c storedCell
 	var line, column int

@@ -1,5 +1,4 @@
-// Package text makes what people save and type comparable: it decodes files,
-// cleans names, folds their case and finds the nearest one to a misspelling.
+// Package text decodes files and normalises what people type, so that names can be compared.
 package text
 
 import (
@@ -13,10 +12,10 @@ import (
 	"golang.org/x/text/encoding/unicode/utf32"
 )
 
-// Decode returns a file as valid UTF-8 with no byte order mark, and with "\n"
-// for every line end. It knows UTF-8, UTF-16 and UTF-32. A line that is none of
-// these is read as Windows-1252, and legacy is the number of the first such
-// line, or 0. Going by the line keeps one stray byte from changing the others.
+// Decode returns a file as valid UTF-8 with no byte order mark, and with "\n" for every line end. It
+// reads UTF-8, UTF-16 and UTF-32. Any other line is read as Windows-1252, and legacy is the number of the
+// first such line, or 0. Deciding line by line keeps one stray byte from garbling the rest. The libraries
+// that detect encodings decide once for a whole file, and garble short ones.
 func Decode(data []byte) (s string, legacy int) {
 	if wide := wideEncoding(data); wide != nil {
 		if narrow, err := wide.NewDecoder().Bytes(data); err == nil {

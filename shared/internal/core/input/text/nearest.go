@@ -6,8 +6,7 @@ import (
 	"github.com/hbollon/go-edlib"
 )
 
-// Nearest returns the known name that is most like s, and whether it is so
-// like it that s may be a slip for it. Of equals it returns the first.
+// Nearest returns the known name that is most like s, and whether s is likely a misspelling of it. On a tie it returns the first.
 func Nearest(s string, known []string) (name string, likely bool) {
 	const longest = 64 // Comparing takes time by the square of the length.
 	s = Fold(s)

@@ -6,7 +6,7 @@ import (
 	"github.com/goccy/go-yaml/token"
 )
 
-// checkText refuses what the YAML lexer would misread or explain badly.
+// checkText refuses text that the YAML lexer would misread, or report with an unclear error.
 func checkText(s string) *Fault {
 	// Each of these may become a token, and a token takes hundreds of bytes.
 	marks := 0
@@ -31,15 +31,15 @@ func checkText(s string) *Fault {
 	return nil
 }
 
-// A level is a collection that is open at some token.
+// A level is a list or a map that is still open.
 type level struct {
 	// column is where a block's entries start, and 0 within brackets.
 	column int
 	keys   int
 }
 
-// checkTokens applies the limits before the parser runs, since its work grows
-// with the square of a text's depth, its documents and the keys in one map.
+// checkTokens applies the limits before the parser runs, since the parser's time grows with
+// the square of the depth, of the number of documents and of the keys in one map.
 func checkTokens(tokens token.Tokens) *Fault {
 	if len(tokens) > 3*maxValues/2 {
 		return tooLarge(0, "100,000 values")

@@ -20,11 +20,10 @@ const (
 	Map
 )
 
-// A Node is a value. An alias is the very node that it names.
+// A Node is a value. An alias shares the Node of its anchor.
 type Node struct {
 	Kind Kind
 	Line int
-	// Text is a scalar's.
 	Text string
 	// Block means that Text starts on the line after Line, as it does after | in YAML.
 	Block bool
@@ -47,7 +46,7 @@ type Pair struct {
 type Fault struct {
 	Line            int
 	Message, Remedy string
-	// TooLarge marks a text that is past a limit, and perhaps sound otherwise.
+	// TooLarge marks a text that is past a limit, and may otherwise be valid.
 	TooLarge bool
 }
 

@@ -73,7 +73,7 @@ func (n Notation) bareDate(s string) (calendar.Date, *Fault) {
 	}
 }
 
-// OrderOf returns the order of day and month that a date shows beyond doubt, or "".
+// OrderOf returns the order of day and month in a date, or "" if it is ambiguous.
 func OrderOf(s string) Order {
 	s, _, _ = strings.Cut(text.Narrow(s), " ")
 	if m := yearLast.FindStringSubmatch(s); m != nil {
@@ -82,7 +82,7 @@ func OrderOf(s string) Order {
 	return ""
 }
 
-// shownOrder takes a match of yearLast. Nobody who writes points puts the month first.
+// shownOrder takes a match of yearLast. Dates written with points always put the day first.
 func shownOrder(m []string) Order {
 	switch {
 	case atoi(m[3]) > 12:

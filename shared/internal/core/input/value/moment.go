@@ -8,8 +8,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// A Moment is a day, or a time on a day, as it was written. Unless it gave its
-// own offset, it takes a zone to say when it is. The zero Moment is absent.
+// A Moment is a day, or a time on a day, as it was written. Without an offset of its
+// own, it needs a time zone to become an instant. The zero Moment is absent.
 type Moment struct {
 	Date  calendar.Date
 	Clock calendar.Clock
@@ -82,8 +82,8 @@ func (n Notation) Moment(s string) (Moment, *Fault) {
 	return m, nil
 }
 
-// CutClock returns what stands before the time of day in s, folded, and that
-// time as a Moment with no date. With no time of day, it returns all of s.
+// CutClock splits s into the text of its date, folded, and its time of day
+// as a Moment with no date. With no time of day, day is all of s.
 func CutClock(s string) (day string, m Moment, fault *Fault) {
 	s = text.Fold(text.Narrow(s))
 	if !strings.ContainsAny(s, ":mn") {

@@ -18,7 +18,7 @@ var (
 // Number reads a number that is not negative: 1299.5, 1,299.50, 1.299,50,
 // 1 299,50, 1'299.50 or 1.2995E+03.
 func (n Notation) Number(s string) (money.Decimal, *Fault) {
-	// Most numbers are in our own spelling, and have no three digits after a point.
+	// Fast path: most numbers are plain, and do not have exactly three decimals.
 	if (len(s) < 5 || s[len(s)-4] != '.') && (!n.Strict || n.Decimal != Comma) {
 		if d, ok := money.ParseDecimal(s); ok {
 			return d, nil
@@ -26,22 +26,22 @@ func (n Notation) Number(s string) (money.Decimal, *Fault) {
 	}
 	s = strings.TrimPrefix(text.Narrow(s), "+")
 	if rest := strings.TrimLeft(s, "-−("); rest != s {
-		if _, ok := dissect(strings.TrimRight(rest, ")")); ok {
+		if _, ok := splitNumber(strings.TrimRight(rest, ")")); ok {
 			return "", negative
 		}
 	}
-	p, ok := dissect(s)
+	p, ok := splitNumber(s)
 	switch {
 	case !ok:
 		return "", notNumber
-	case p.open && n.Decimal == "":
+	case p.ambiguous && n.Decimal == "":
 		grouped, fractional := p.whole+p.fraction, p.whole+"."+p.fraction
 		return "", &Fault{
 			Cause:  fmt.Sprintf("could be %s or a little over %s", grouped, p.whole),
 			Remedy: fmt.Sprintf("Write %s or %s0.", grouped, fractional),
 			Doubt:  WhichMark,
 		}
-	case p.open && p.mark != n.Decimal:
+	case p.ambiguous && p.mark != n.Decimal:
 		p.whole, p.fraction = p.whole+p.fraction, ""
 	case n.Strict && p.mark != "" && p.mark != n.Decimal:
 		return "", &Fault{
@@ -59,11 +59,10 @@ func (n Notation) Number(s string) (money.Decimal, *Fault) {
 	return d, nil
 }
 
-// MarkOf returns the decimal mark that a number or a price shows beyond
-// doubt, or "" if it shows none.
+// MarkOf returns the decimal mark of a number or a price, or "" if it has none or is ambiguous.
 func MarkOf(s string) Mark {
 	_, number, _ := aroundNumber(text.Narrow(s))
-	if p, ok := dissect(number); ok && !p.open {
+	if p, ok := splitNumber(number); ok && !p.ambiguous {
 		return p.mark
 	}
 	return ""
@@ -74,13 +73,13 @@ type parts struct {
 	whole, fraction string
 	exponent        int
 	mark            Mark
-	// open means that mark may as well set thousands apart.
-	open bool
+	// ambiguous means that mark could also be a thousands separator.
+	ambiguous bool
 }
 
 const separators = ".,' "
 
-func dissect(s string) (p parts, ok bool) {
+func splitNumber(s string) (p parts, ok bool) {
 	s = strings.ReplaceAll(s, "’", "'")
 	e := strings.IndexAny(s, "eE")
 	if e >= 0 {
@@ -100,7 +99,7 @@ func dissect(s string) (p parts, ok bool) {
 			p.mark = other // A mark that repeats sets thousands apart.
 		} else {
 			p.whole, p.fraction, p.mark = s[:last], s[last+1:], own
-			p.open = e < 0 && len(p.fraction) == 3 && last >= 1 && last <= 3 && s[0] != '0' && digits(p.whole)
+			p.ambiguous = e < 0 && len(p.fraction) == 3 && last >= 1 && last <= 3 && s[0] != '0' && digits(p.whole)
 		}
 	}
 	p.whole, ok = ungroup(p.whole)
@@ -149,7 +148,7 @@ func aroundNumber(s string) (before, number, after string) {
 	for end > start && !isDigit(s[end-1]) {
 		end--
 	}
-	// The point of .50 is the number's, and that of Rs.50 is not.
+	// The point in .50 belongs to the number, and the one in Rs.50 does not.
 	if start > 0 && start < end && (s[start-1] == '.' || s[start-1] == ',') && (start == 1 || !isLetter(s[start-2])) {
 		start--
 	}

@@ -16,7 +16,7 @@ var (
 	zoneName = regexp.MustCompile(`^[A-Za-z][\w+-]{0,30}(/[A-Za-z][\w+-]{0,30}){0,2}$`)
 	zoneWord = regexp.MustCompile(`[a-z]+`)
 
-	// People mean these to follow daylight saving, and the database does not.
+	// People expect these to follow daylight saving time, but the zone database gives them fixed offsets.
 	abbreviations = map[string]string{
 		"est": "America/New_York", "edt": "America/New_York", "et": "America/New_York",
 		"cst": "America/Chicago", "cdt": "America/Chicago", "mst": "America/Denver", "mdt": "America/Denver",

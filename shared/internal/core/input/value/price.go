@@ -18,8 +18,7 @@ type Price struct {
 // that several currencies share. The empty Sign says nothing.
 type Sign string
 
-// shared lists who uses each shared symbol. The first is meant when nothing
-// says otherwise, unless it is empty.
+// shared lists the currencies that use each ambiguous symbol. The first is the default, unless it is empty.
 var shared = map[Sign][]string{
 	"$":  {"USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN", "TWD", "ARS", "CLP", "COP", "BRL", "UYU", "DOP", "JMD", "FJD"},
 	"£":  {"GBP", "EGP", "GIP"},

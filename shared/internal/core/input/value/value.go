@@ -1,12 +1,10 @@
-// Package value reads prices, counts, percentages, times and the like as
-// people write them. What could be read in two ways is a [Fault] until a
-// [Notation] settles it.
+// Package value reads prices, counts, percentages, times and the like as people write them.
+// An ambiguous value is a [Fault] unless a [Notation] says how to read it.
 package value
 
 import "github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 
-// A Notation settles what a value's own spelling leaves open.
-// The zero Notation settles nothing.
+// A Notation says how to read ambiguous values. The zero Notation leaves them ambiguous.
 type Notation struct {
 	// Decimal is the mark before the fraction in a number such as 1,299.
 	Decimal Mark
@@ -59,7 +57,7 @@ type Fault struct {
 	Cause string
 	// Remedy is a whole sentence.
 	Remedy string
-	// Doubt is set when the value has two readings, and says what would settle it.
+	// Doubt is set when the value is ambiguous, and says which setting would resolve it.
 	Doubt Doubt
 }
 

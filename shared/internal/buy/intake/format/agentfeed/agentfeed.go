@@ -45,7 +45,7 @@ func Read(in *catalog.Input) (*catalog.Catalog, error) {
 	}})
 }
 
-// isFeed goes by the first variant with a price, which Shopify gives as a string.
+// isFeed looks at the first variant with a price. A feed's price is an object, and Shopify's is a string.
 func isFeed(products jsonview.Value) bool {
 	for product := range products.Items() {
 		if !product.IsObject() || product.Get("price").IsSet() && !product.Get("variants").IsSet() {
@@ -67,7 +67,7 @@ func read(product jsonview.Object, variant jsonview.Value, currency string) *pla
 	if scale := v.Get("quantity_unit").Get("scale"); scale.IsSet() {
 		var err error
 		if rec.InCart.Scale, err = strconv.Atoi(scale.Text()); err != nil {
-			rec.InCart.Scale = -1 // No link takes it.
+			rec.InCart.Scale = -1 // No cart link can be made.
 		}
 	}
 	// ACP's titles are whole, as in "Tee - Red", and UCP's give only the options.

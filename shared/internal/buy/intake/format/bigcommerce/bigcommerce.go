@@ -39,7 +39,7 @@ type export struct {
 	comparisons int
 }
 
-// namesKinds tells an export's Item column, which holds Product or Variant, from a plain table's.
+// namesKinds reports whether the Item column holds Product or Variant, as an export's does and a plain table's does not.
 func (e *export) namesKinds() bool {
 	const sample = 100
 	seen := 0
@@ -68,7 +68,7 @@ func (e *export) entry(row table.Row) entry {
 	return en
 }
 
-// A family is a product with the rows that follow it. Its product's line is 0 if there is none.
+// A family is a product with the rows that follow it. product.line is 0 if there is no product.
 type family struct {
 	product  entry
 	variants []entry

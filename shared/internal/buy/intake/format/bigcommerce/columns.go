@@ -57,7 +57,7 @@ var knows = shopfile.Knows(layout, `
 	Product Image*, Product File*, Product Videos, YouTube ID, Video*, Option Set*, Product Availability, MYOB*, Event Date*, Date Added, Date Modified
 	Product Not Visible, Product Not Inventoried, Product Variations, Product Tags`)
 
-// Marks are the headings, as [table.Split] names them, of which a file in this format has at least one.
+// Marks lists headings, as [table.Split] names them. A file with none of them is not in this format.
 var Marks = []string{"itemtype", "inventorytracking", "trackinventory", "productinventoried", "productcodesku", "isvisible", "productvisible", "allowpurchases"}
 
 func locate(cells []string) []int {

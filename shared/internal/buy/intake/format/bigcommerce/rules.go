@@ -58,7 +58,7 @@ type rule struct {
 	forbids, last bool
 }
 
-// maxComparisons bounds the work on a file's rules, since each is held against every variant of its product.
+// maxComparisons bounds the work on a file's rules, since each is compared with every variant of its product.
 const maxComparisons = 200_000_000
 
 // comparisons returns about how much work a family's rules are, counting a change of price as 50.

@@ -84,13 +84,12 @@ type item struct {
 	groups []group
 }
 
-// A feed is the state of reading one.
 type feed struct {
 	notation value.Notation
 	// Items repeat their shipping, so each spelling of it is read once.
 	rules map[string]*shippingterms.Rules
 	key   []byte
-	// currency is the request's for this feed, or "". Sign and code are of the last price that was looked at.
+	// currency is the request's for this feed, or "". sign and code cache the currency of the last price.
 	currency, sign, code string
 }
 
@@ -159,7 +158,7 @@ func readAvailability(v *[shipping]string, rec *plain.Record) {
 	case "preorder", "backorder", "availablefororder", "buildtoorder":
 		rec.Availability, rec.AvailableFrom = catalog.Preorder, v[availabilityDate]
 		if rec.Stock == "0" {
-			rec.Stock = "" // None is on the shelf yet, which is no limit on an order.
+			rec.Stock = "" // A stock of 0 does not limit a preorder.
 		}
 	default:
 		rec.Fault = catalog.Reason{

@@ -19,7 +19,7 @@ type group struct {
 	cell              string
 }
 
-// usualParts gives, for each attribute, the parts of a value with one, two or more of them.
+// usualParts gives, for each attribute, the names of the parts in a value that has one part, two parts and so on.
 var usualParts = map[int][]string{
 	shipping: {
 		"price", "country price", "country service price", "country region service price", "", "", "",

@@ -31,7 +31,7 @@ var knowsBare = shopfile.Knows(attributes, `
 
 func knows(heading string) bool { return knowsBare(strings.TrimPrefix(heading, "g:")) }
 
-// Marks are the headings, as [table.Split] names them, of which a file in this format has at least one.
+// Marks lists headings, as [table.Split] names them. A file with none of them is not in this format.
 var Marks = []string{"id", "itemid", "offerid", "gid", "gitemid", "gofferid"}
 
 func locate(cells []string) []int {
@@ -42,9 +42,8 @@ func locate(cells []string) []int {
 	return at
 }
 
-// isFeed tells a feed from a plain table, which may have an id and a price too.
-// Shipping with parts settles it. Otherwise a column that only the plain table
-// would read counts against it.
+// isFeed tells a feed from a plain table, which may have an id and a price too. A shipping cell with parts
+// proves a feed. Otherwise any column that only the plain table would read rules one out.
 func isFeed(t *table.Table, header []string, at []int) bool {
 	seen := 0
 	for row := range t.Rows {

@@ -35,7 +35,7 @@ func (f *feed) includesTax(rec *plain.Record) bool {
 	return f.code != "" && f.code != "USD" && f.code != "CAD"
 }
 
-// addTax takes in the attribute that gives US sales tax.
+// addTax reads the attribute that gives US sales tax.
 func addTax(rules *shippingterms.Rules, parts map[string]string) {
 	var read catalog.Terms
 	fault := read.Set(catalog.Tax, strings.TrimSuffix(parts["rate"], "%")+"%", rules.Notation)

@@ -121,8 +121,8 @@ func (p *parser) item() *item {
 	return nil
 }
 
-// content reads to the end of the open element, and returns its text. If there
-// is a function for children, it must read each to its end.
+// content reads to the end of the open element, and returns its text. If
+// child is not nil, it must read each child element to its end.
 func (p *parser) content(child func(xml.StartElement)) string {
 	var b []byte
 	for depth := p.depth; p.depth >= depth; {
@@ -141,7 +141,7 @@ func (p *parser) content(child func(xml.StartElement)) string {
 }
 
 // attribute reads a child of an item. Own marks the fields that came from
-// Google's namespace, which beats Atom's id and RSS's title and link.
+// Google's namespace, which overrides Atom's id and RSS's title and link.
 func (p *parser) attribute(it *item, start xml.StartElement, own *[shipping]bool) {
 	field, known := p.fields[start.Name.Local]
 	if !known {

@@ -1,5 +1,5 @@
-// Package kicost reads KiCost's quote sheet: a row a part, with a block of
-// columns for each distributor, whose name stands in the row above the header.
+// Package kicost reads KiCost's quote sheet. It has a row for each part and a block of
+// columns for each distributor, whose name is in the row above the header.
 package kicost
 
 import (
@@ -85,8 +85,8 @@ func firstUncalculated(t *table.Table, part block, distributors []block) int {
 	return 0
 }
 
-// blocks cuts the header where the row of names above it has one. A block's
-// columns may be in any order, and the block with Refs is the part's.
+// blocks splits the header at each name in the row above it. A block's columns
+// may be in any order, and the block with Refs describes the part.
 func blocks(t *table.Table) (part block, distributors []block) {
 	for _, names := range slices.Backward(t.Above) {
 		if part, distributors = cut(t.Header, names); len(distributors) > 0 {
@@ -141,7 +141,7 @@ func currencyOf(t *table.Table) string {
 	return ""
 }
 
-// quotes puts the records of a row in all, which is empty.
+// quotes appends the records of a row to all, which is empty.
 func quotes(all []plain.Record, t *table.Table, row table.Row, part block, distributors []block) []plain.Record {
 	names := catalog.Names{MPN: part.cell(row, "manf#"), Title: part.cell(row, "value")}
 	var unsound plain.Record

@@ -12,7 +12,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/table"
 )
 
-// This file prices Magento 1's variations. A configurable product's rows name one variation and one of its options each.
+// In Magento 1, each further row of a configurable product names one variation and one of its options.
 
 // maxOptions is more than any product has.
 const maxOptions = 16
@@ -24,7 +24,7 @@ func (e *export) parentAt(row table.Row) parent {
 	}}
 }
 
-// noteChild takes in the variation and the option that a row of a product names.
+// noteChild records the variation and the option that a row of a product names.
 func (e *export) noteChild(product parent, row table.Row) {
 	child := e.Cell(row, childSKU)
 	if child == "" || product.sale == nil || len(e.parents) > catalog.MaxOffers {

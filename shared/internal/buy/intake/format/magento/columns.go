@@ -90,7 +90,7 @@ var knows = shopfile.Knows(layout, `
 	tier_price_website, group_price_*, has_options, required_options, manufacturer, color, enable_googlecheckout, is_recurring, recurring_profile
 	product_name, product_type_id, product_status_changed, product_changed_websites, save_rewrites_history`)
 
-// Marks are the headings, as [table.Split] names them, of which a file in this format has at least one.
+// Marks lists headings, as [table.Split] names them. A file with none of them is not in this format.
 var Marks = []string{
 	"productonline", "storeviewcode", "attributesetcode", "isinstock",
 	"specialpricefromdate", "specialpricetodate", "specialfromdate", "specialtodate", "useconfigmanagestock", "superproductssku",

@@ -12,8 +12,8 @@ import (
 // usualMaximum is Magento's own limit on a cart's line, which says nothing of the product.
 const usualMaximum = 10_000
 
-// own returns a product's setting, or "" if the shop's general setting holds
-// instead. That is not in the file, and is taken to be as Magento comes.
+// own returns a product's setting, or "" if the shop's general setting
+// applies. That is not in the file, so Magento's default is assumed.
 func (e *export) own(row table.Row, setting int) string {
 	if shopfile.IsYes(e.Cell(row, setting+1)) {
 		return ""
@@ -21,7 +21,7 @@ func (e *export) own(row table.Row, setting int) string {
 	return e.Cell(row, setting)
 }
 
-// readStock reads how many can be had, and in which steps.
+// readStock reads the stock, the minimum quantity and the multiple.
 func (e *export) readStock(row table.Row, rec *plain.Record) {
 	if !shopfile.IsOff(e.own(row, managed)) {
 		rec.Stock = plain.OnHand(e.Cell(row, quantity))

@@ -11,7 +11,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// An export is a sheet, with what its rows say about each other.
+// An export is a sheet, with the links between its rows: store views and variations.
 type export struct {
 	shopfile.Sheet
 	// views is by SKU, for the products that have rows for store views.
@@ -121,7 +121,7 @@ func (e *export) noteVariations(row table.Row) {
 }
 
 // dateOrder returns the order of day and month that the export's dates agree
-// on, or "". All of them follow one locale, so any column can settle another.
+// on, or "". They share one locale, so every date column counts.
 func (e *export) dateOrder() (order value.Order) {
 	if !e.Has(specialFrom) && !e.Has(specialUntil) {
 		return ""

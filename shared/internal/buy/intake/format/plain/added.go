@@ -11,15 +11,15 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/table"
 )
 
-// This file reads the columns that somebody has added to a table in another format.
-// Their cells follow each record's own, and are settled as a plain table's are.
+// Somebody may add columns to a shop's export. Their cells are appended to
+// each record's own, and are detected as a plain table's are.
 
 // recordColumns returns a column for each cell of a [Record].
 func recordColumns() (all []*column) {
 	for i, of := range recordRoles {
-		c := &column{index: i, shown: -1, rival: unread}
+		c := &column{index: i, shown: -1, lostRole: unread}
 		c.meaning = meaning{of, answeredRank / 2}
-		// Most formats have no place for these, so a column that was added for one is meant to be read.
+		// Most formats lack these, so an added column wins over the record's own cell.
 		if slices.Contains([]role{currency, minQuantity, pack, multiple, tax}, of) {
 			c.rank = math.MaxInt
 		}
@@ -30,20 +30,20 @@ func recordColumns() (all []*column) {
 
 // An addition gives each record the added cells of the row that it came from.
 type addition struct {
-	// from lists the places of the added columns in the file's rows.
+	// from lists the indexes of the added columns in the file's rows.
 	from []int
 	rows iter.Seq[table.Row]
-	// line and cells are of the row that the format's reader took last, which is nearly always the record's.
+	// line and cells are those of the row that the format's reader took last, which is nearly always the record's own.
 	line  int
 	cells []string
-	// byLine serves a reader that takes rows ahead of its records.
+	// byLine is built only for a reader that reads rows ahead of its records.
 	byLine map[int][]string
-	// fallbacks pairs an added column with the record's cell that serves where it is blank.
+	// fallbacks pairs an added column with the record's cell to use where it is blank.
 	fallbacks [][2]int
 }
 
-// addedColumns sets the input's reading, and gives a draft the columns that the format does not know or that were answered.
-func addedColumns(d *draft, from Translation) *addition {
+// addedColumns sets the input's reading, and gives the detector the columns that the format does not know or that were answered.
+func addedColumns(d *detector, from Translation) *addition {
 	a, t := &addition{}, from.Table
 	if t == nil {
 		return a
@@ -90,8 +90,8 @@ func (a *addition) pick(row table.Row, cells []string) []string {
 	return cells
 }
 
-// fillBlanksFor lets a record's own cell serve where an added column has taken its role and is blank.
-// That leaves out the price, since an added one may be for something else than a whole pack.
+// fillBlanksFor makes a record's own cell the fallback for an added column with the same
+// role. The price gets none, since an added price may not be for a whole pack.
 func (a *addition) fillBlanksFor(l *layout) {
 	for own, of := range recordRoles {
 		if l.at[of] >= 0 && l.at[of] != own && of != price {

@@ -9,17 +9,16 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
 )
 
-// An answer is a meaning of [columns.Catalog]: a role, and what the column's numbers count.
+// An answer is what a meaning of [columns.Catalog] stands for: a role, and what the column's numbers count.
 type answer struct {
 	role                  role
 	per                   int64
 	cents, gross, inUnits bool
 }
 
-// answeredRank puts a column that was answered before any that only has a heading.
+// answeredRank ranks a column that a person has explained above any that has only a heading.
 const answeredRank = -100
 
-// answers holds every meaning by its name.
 var answers = func() map[string]answer {
 	all := map[string]answer{}
 	for r := range roleCount {
@@ -39,8 +38,9 @@ var answers = func() map[string]answer {
 	return all
 }()
 
-// obey makes a column what an answer says. Its heading still gives its currency and says whether it includes tax.
-func (c *column) obey(name string) {
+// applyAnswer gives a column the meaning that a person chose. Its currency,
+// and whether it includes tax, still come from its heading.
+func (c *column) applyAnswer(name string) {
 	a, given := answers[name]
 	if !given {
 		return
@@ -48,7 +48,7 @@ func (c *column) obey(name string) {
 	c.meaning, c.answered, c.unclear = meaning{a.role, answeredRank}, true, false
 	c.per, c.cents, c.inUnits, c.gross = a.per, a.cents, a.inUnits, a.gross || c.gross
 	if a.per == 1 {
-		c.rank++ // Beside the price of a pack, it is only checked against that.
+		c.rank++ // If a pack's price is given too, this one only checks it.
 	}
 	if a.role == delivery && c.timeUnit == "" {
 		words := " " + strings.Join(hint.Words(c.title), " ") + " "
@@ -58,7 +58,7 @@ func (c *column) obey(name string) {
 	}
 }
 
-// meaningName returns the answer that would have a column read as it is now.
+// meaningName returns the answer that matches how the column is now read.
 func (c *column) meaningName() string {
 	wanted := answer{role: c.role}
 	switch c.role {

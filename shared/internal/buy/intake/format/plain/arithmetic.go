@@ -14,31 +14,31 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// This file finds what columns are from the sums that rows show, such as quantity × unit price = extended price.
+// This file detects columns from the arithmetic between them, such as quantity × unit price = extended price.
 
-// rounding returns how far an amount may be from the one that it was rounded from: half of its last digit, or of a cent.
+// rounding returns an amount's largest rounding error: half of its last digit, or of a cent.
 func rounding(amount float64) float64 {
 	_, fraction, _ := strings.Cut(strconv.FormatFloat(amount, 'f', -1, 64), ".")
 	return 0.5 * math.Pow10(-max(2, len(fraction)))
 }
 
-// comesTo reports whether so many of a part come to a whole, allowing for the rounding of both.
+// comesTo reports whether times × part = whole, allowing for the rounding of both amounts.
 func comesTo(times, part, whole float64) bool {
 	// A cent more allows for a seller who always rounds up.
 	return math.Abs(times*part-whole) <= times*rounding(part)+2*rounding(whole)+1e-9
 }
 
-// multiplies reports whether count × part = whole in most of the sampled rows that can tell.
-func (d *draft) multiplies(count, part, whole *column) bool {
+// multiplies reports whether count × part = whole in most of the sampled rows that have all three.
+func (d *detector) multiplies(count, part, whole *column) bool {
 	return d.holds(func(row int) (bool, bool) {
 		n, each, total := d.number(count, row), d.number(part, row), d.number(whole, row)
 		return n > 1 && each > 0 && total > 0, comesTo(n, each, total)
 	})
 }
 
-// findExtension looks in a table with no known price for a count, a price and their product, and returns
-// the last two, or nil. IsMoney means that they are plainly money, and that no other column could be the price.
-func (d *draft) findExtension() (each, total *column, isMoney bool) {
+// findExtension looks for a count, a unit price and their product in a table with no known price column. It returns the
+// last two, or nil. IsMoney means that they are clearly money, and that no other column could be the price.
+func (d *detector) findExtension() (each, total *column, isMoney bool) {
 	const mostAmounts = 16
 	amounts := d.all(func(c *column) bool {
 		return (c.role == unread || c.role == lineTotal || c.role == ordered || c.role == pack || c.isVagueQuantity()) &&
@@ -60,19 +60,19 @@ func (d *draft) findExtension() (each, total *column, isMoney bool) {
 				if whole == count || whole == part || !d.multiplies(count, part, whole) {
 					continue
 				}
-				rivalled := slices.ContainsFunc(amounts, func(c *column) bool {
+				contested := slices.ContainsFunc(amounts, func(c *column) bool {
 					return c != part && c != whole && c.isUnknown() && (saysMoney(c) || c.topic() == hint.Sale)
 				})
 				isPrice := part.topic() == hint.Price || part.topic() == hint.Unknown || part.topic() == hint.Pack
-				return part, whole, isPrice && !rivalled && (saysMoney(part) || saysMoney(whole) || whole.role == lineTotal)
+				return part, whole, isPrice && !contested && (saysMoney(part) || saysMoney(whole) || whole.role == lineTotal)
 			}
 		}
 	}
 	return nil, nil, false
 }
 
-// settleArithmetic looks for a count and a second price that the price multiplies out with.
-func (d *draft) settleArithmetic() {
+// detectProducts looks for a count and a second amount that the price is a multiple or a factor of.
+func (d *detector) detectProducts() {
 	given := d.of(price)
 	if given == nil {
 		return
@@ -100,8 +100,8 @@ func (d *draft) settleArithmetic() {
 	}
 }
 
-// relate gives roles to three columns in which count × part = whole. One of the last two is the price so far.
-func (d *draft) relate(count, part, whole *column) {
+// relate gives roles to three columns in which count × part = whole. Either part or whole is currently taken for the price.
+func (d *detector) relate(count, part, whole *column) {
 	given, other := part, whole
 	if whole.role == price {
 		given, other = whole, part
@@ -110,35 +110,35 @@ func (d *draft) relate(count, part, whole *column) {
 	if both, agree := given.sign.And(other.sign); agree {
 		given.sign = both
 	}
-	isPack := count.role == pack || count.isOpen() && count.role != ordered && d.lacks(pack) && (whole.forPack || count.topic() == hint.Pack)
-	isOrder := count.role == ordered || count.isOpen() && whole != given && d.of(ordered) == nil &&
+	isPack := count.role == pack || count.canChange() && count.role != ordered && d.lacks(pack) && (whole.forPack || count.topic() == hint.Pack)
+	isOrder := count.role == ordered || count.canChange() && whole != given && d.of(ordered) == nil &&
 		(whole.role == lineTotal || whole.topic() == hint.Total && !stockValue.MatchString(whole.title))
 	switch {
 	case other.answered:
-	case isPack && !given.isOpen():
-		d.give(count, pack)
-		other.setAside()
+	case isPack && !given.canChange():
+		d.assign(count, pack)
+		other.ignore()
 	case isPack && given == part && d.of(salePrice) != nil:
-		// The sale price counts as the price does, so the price must stay.
-		d.give(count, pack)
+		// The sale price is for the same quantity as the price, so the price column must not change.
+		d.assign(count, pack)
 		given.per = 1
-		other.setAside()
+		other.ignore()
 	case isPack:
-		d.give(count, pack)
+		d.assign(count, pack)
 		part.role, whole.role = unitPrice, price
 		whole.per, whole.forPack, whole.sign = 0, true, cmp.Or(whole.sign, part.sign)
-	case isOrder && (given == part || given.isOpen()):
-		d.give(count, ordered)
-		d.give(whole, lineTotal)
+	case isOrder && (given == part || given.canChange()):
+		d.assign(count, ordered)
+		d.assign(whole, lineTotal)
 		part.role = price
 	case count.isVagueQuantity() && stockValue.MatchString(whole.title):
 		count.rank = 0 // It is plainly the stock.
-		other.setAside()
+		other.ignore()
 	default:
-		// The count is the one thing to ask about, and its answer settles the rest.
-		other.setAside()
-		if count.isOpen() {
-			count.role, count.worry = unread, &worry{why: "Multiplied by one price, it gives another.", choices: []string{"ordered", "pack"}}
+		// Ask only about the count, since its answer decides the other two columns.
+		other.ignore()
+		if count.canChange() {
+			count.role, count.doubt = unread, &doubt{why: "Multiplied by one price, it gives another.", choices: []string{"ordered", "pack"}}
 			count.concerns = func(r *reader, cell string) bool { return r.number(cell) > 1 }
 		}
 	}
@@ -146,27 +146,27 @@ func (d *draft) relate(count, part, whole *column) {
 
 var stockValue = regexp.MustCompile(`(?i)value|wert|valeur|valor|stock|inventory`)
 
-// explainDerived sets aside the unknown columns that only repeat, or follow from, those that are read.
-func (d *draft) explainDerived() {
+// ignoreDerived ignores the unknown columns that only repeat, or follow from, columns that are read.
+func (d *detector) ignoreDerived() {
 	given := d.of(price)
 	for _, c := range d.all((*column).isUnknown) {
-		if c.worry == nil && c.topic() != hint.Harmless {
-			c.twin = d.twinOf(c)
-			c.explained = c.twin != nil || given != nil && d.followsFrom(c, given)
+		if c.doubt == nil && c.topic() != hint.Harmless {
+			c.copyOf = d.findOriginal(c)
+			c.explained = c.copyOf != nil || given != nil && d.followsFrom(c, given)
 		}
 	}
-	// With no pack to divide by, the price of a case is of no use beside that of a unit.
-	if given.isOpen() && d.of(pack) == nil && (given.per == 1 || unitWordHeading.MatchString(text.Word(given.title))) {
+	// Without a pack size, the price of a case adds nothing to the price of a unit.
+	if given.canChange() && d.of(pack) == nil && (given.per == 1 || unitWordHeading.MatchString(text.Word(given.title))) {
 		for _, c := range d.all(func(c *column) bool { return c.isUnknown() && c.forPack }) {
 			c.explained = true
 		}
 	}
 }
 
-// twinOf returns a column that is read and that holds just what another does, or nil. A row or two could agree by chance.
-func (d *draft) twinOf(c *column) *column {
+// findOriginal returns the column that c is a copy of, or nil. Two values are not enough, since they could agree by chance.
+func (d *detector) findOriginal(c *column) *column {
 	for _, other := range d.all(func(other *column) bool { return other.role != unread && other.role != price }) {
-		if (other.role == c.rival || other.role == ordered || d.distinct(c) > 2) &&
+		if (other.role == c.lostRole || other.role == ordered || d.distinct(c) > 2) &&
 			d.always(func(row int) (bool, bool) { return d.cell(c, row) != "", d.cell(c, row) == d.cell(other, row) }) {
 			return other
 		}
@@ -175,7 +175,7 @@ func (d *draft) twinOf(c *column) *column {
 }
 
 // followsFrom reports whether a column is worked out from the price: with shipping or tax, for the whole stock, or as a saving.
-func (d *draft) followsFrom(c, given *column) bool {
+func (d *detector) followsFrom(c, given *column) bool {
 	if !d.mostly(c, func(cell hint.Cell) bool { return cell.IsAmount() || cell.Kind == hint.Percent }) {
 		return false
 	}
@@ -202,9 +202,9 @@ func (d *draft) followsFrom(c, given *column) bool {
 	})
 }
 
-// checkUnitPrice finds fault with a row whose price of a unit does not come to its price of a pack.
+// checkUnitPrice records a fault if a row's unit price times its pack size is not its pack price.
 func (r *reader) checkUnitPrice() {
-	// A price for each pound or litre does not come to that of a pack by its count.
+	// A price per pound or litre has nothing to do with the count in a pack.
 	if u, _ := goods.ParseUnit(r.cell(pack)); u.Kind == goods.Measure || r.unit.Kind == goods.Measure {
 		return
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// A basis is what a header says its numbers count, where that is not whole packs before tax.
+// A basis is what a table's numbers count, where that is not whole packs before tax.
 type basis struct {
 	// inUnits marks the columns that count the units in a pack.
 	inUnits [roleCount]bool
@@ -51,7 +51,7 @@ func (r *reader) readPer() int64 {
 
 var numberIn = regexp.MustCompile(`\d+([.,'’ ]\d+)*`)
 
-// priceOfPacks restates an offer's prices as what one whole pack costs, after any discount and with any charge.
+// priceOfPacks converts an offer's prices to the cost of one whole pack, with any discount, surcharge and tax amount applied.
 func (r *reader) priceOfPacks(o *catalog.Offer) {
 	factor, added := big.NewRat(1, 1), new(big.Rat)
 	if r.cents {
@@ -78,7 +78,7 @@ func (r *reader) priceOfPacks(o *catalog.Offer) {
 		}
 		cost := exactly(*each)
 		cost.Mul(cost.Add(cost.Mul(cost, factor), added), share)
-		const places = 12 // Only a price for 3, 7 or the like has more.
+		const places = 12 // Only a price per 3, 7 or the like has more.
 		restated, ok := money.ParseDecimal(cost.FloatString(places))
 		if !ok {
 			r.fault(price.String(), "The price of a whole pack has too many digits.", "Correct the price or the pack.")
@@ -101,7 +101,7 @@ func exactly(d money.Decimal) *big.Rat {
 	return new(big.Rat)
 }
 
-// countInPacks restates, for whole packs, the quantities that a row gives for the units in them.
+// countInPacks converts quantities that a row gives in single units to whole packs.
 func (b *basis) countInPacks(o *catalog.Offer) {
 	if o.Pack <= 1 {
 		return

@@ -15,21 +15,19 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-// This file refuses a table that cannot be read at all until a question is answered.
-
-// blockers returns the questions without whose answers no row can be read.
-func (d *draft) blockers() []columns.Question {
+// blockingQuestions returns the questions that must be answered before any row can be read.
+func (d *detector) blockingQuestions() []columns.Question {
 	var questions []columns.Question
 	ask := func(c *column, why string, choices ...string) {
 		if c != nil && !slices.ContainsFunc(questions, func(q columns.Question) bool { return q.Column == c.shown }) {
 			questions = append(questions, columns.Question{Column: c.shown, Why: why, Choices: choices, Samples: d.samples(c)})
 		}
 	}
-	for _, c := range d.all(func(c *column) bool { return c.role == unread && c.rival != unread && !c.rival.isName() }) {
-		// Neither of two answers, or of two prices that are headed alike, is the better.
-		holder := d.of(c.rival)
-		if holder != nil && holder.shown >= 0 && (c.answered || c.isUnknown() && c.rival == price && c.rank == holder.rank && c.qualifiers() == holder.qualifiers() && !d.sameNumbers(c, holder)) {
-			ask(c, fmt.Sprintf("Columns %d and %d both give the %s.", min(holder.shown, c.shown)+1, max(holder.shown, c.shown)+1, c.rival), c.rival.String())
+	for _, c := range d.all(func(c *column) bool { return c.role == unread && c.lostRole != unread && !c.lostRole.isName() }) {
+		// Two answers, or two prices with equally good headings, leave no way to choose.
+		holder := d.of(c.lostRole)
+		if holder != nil && holder.shown >= 0 && (c.answered || c.isUnknown() && c.lostRole == price && c.rank == holder.rank && c.qualifiers() == holder.qualifiers() && !d.sameNumbers(c, holder)) {
+			ask(c, fmt.Sprintf("Columns %d and %d both give the %s.", min(holder.shown, c.shown)+1, max(holder.shown, c.shown)+1, c.lostRole), c.lostRole.String())
 		}
 	}
 	breaks := d.breaks()
@@ -53,16 +51,16 @@ func (d *draft) blockers() []columns.Question {
 	return questions
 }
 
-func (d *draft) sameNumbers(a, b *column) bool {
+func (d *detector) sameNumbers(a, b *column) bool {
 	return !d.some(a, func(hint.Cell) bool { return true }) || d.always(func(row int) (bool, bool) { return true, d.number(a, row) == d.number(b, row) })
 }
 
 // likeliestPrice returns the column that looks most like a price, or nil if none does.
-func (d *draft) likeliestPrice() (best *column) {
+func (d *detector) likeliestPrice() (best *column) {
 	top := 0
 	each, total, _ := d.findExtension()
 	for _, c := range d.all(func(c *column) bool {
-		return c.isOpen() && (c.role == unread || c.role == salePrice || c.role == lineTotal || c.role == pricePer)
+		return c.canChange() && (c.role == unread || c.role == salePrice || c.role == lineTotal || c.role == pricePer)
 	}) {
 		likeness := map[hint.Topic]int{hint.Price: 8, hint.Sale: 7, hint.ListPrice: 7, hint.Total: 3, hint.Unknown: 1}[c.topic()]
 		if likeness == 0 && strings.Contains(text.Word(c.title), "price") && d.mostly(c, hint.Cell.IsAmount) {
@@ -89,15 +87,15 @@ func (d *draft) likeliestPrice() (best *column) {
 			return same[0]
 		}
 	}
-	// Beside a quantity, whole numbers under an unknown heading are likelier part of a shopping list.
+	// With a quantity column, whole numbers under an unknown heading suggest a shopping list.
 	if top == 1 && d.looksLikeList() {
 		return nil
 	}
 	return best
 }
 
-// likeliestName returns the unknown column with the most different cells of one kind, or nil.
-func (d *draft) likeliestName(kind hint.Kind) (best *column) {
+// likeliestName returns the unknown column of one kind that has the most distinct cells, or nil.
+func (d *detector) likeliestName(kind hint.Kind) (best *column) {
 	for _, c := range d.all(func(c *column) bool {
 		return c.isUnknown() && c.topic() != hint.Harmless && d.mostly(c, is(kind)) && !d.holdsAddresses(c)
 	}) {
@@ -108,15 +106,15 @@ func (d *draft) likeliestName(kind hint.Kind) (best *column) {
 	return best
 }
 
-func (d *draft) looksLikeList() bool {
+func (d *detector) looksLikeList() bool {
 	return slices.ContainsFunc(d.columns, func(c *column) bool { return slices.Contains([]string{"qty", "quantity"}, text.Word(c.title)) }) &&
 		!slices.ContainsFunc(d.columns, func(c *column) bool { return c.role == supplier || c.role >= shipping })
 }
 
-// askFurther adds to the questions that stop a table from being read those that would
-// follow their likeliest answers, so that a person can answer all at once.
-func askFurther(in *catalog.Input, t *table.Table, known hindsight, refused error) error {
-	// Many more are of one kind, as in a matrix of prices, and would bury the question that matters.
+// askFurther reads the table again as if each blocking question had its likeliest answer, and
+// adds the questions that come up then. A person can so answer all at once.
+func askFurther(in *catalog.Input, t *table.Table, known findings, refused error) error {
+	// More than this are all alike, as in a matrix of prices, and would hide the question that matters.
 	const mostFurther = 6
 	reading := in.Reading
 	if len(reading.Questions) == 0 {
@@ -149,8 +147,8 @@ func refuse(reading *columns.Reading, questions []columns.Question) error {
 	return refused
 }
 
-// checkComplete refuses a table that lacks a name or a price, where no column could be it.
-func (d *draft) checkComplete() error {
+// checkComplete refuses a table in which no column could be the name, or none the price.
+func (d *detector) checkComplete() error {
 	var missing []string
 	if !d.hasName() {
 		missing = append(missing, "item")

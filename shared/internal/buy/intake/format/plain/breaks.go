@@ -52,9 +52,9 @@ func quantityIn(heading string) int64 {
 	return 0
 }
 
-// numberedName returns the role that a heading such as "Price 10" or "Qty 2" names without its number.
+// numberedName returns the role of a heading such as "Price 10" or "Qty 2", ignoring its number.
 func numberedName(c *column) role {
-	if c.role != unread || !c.isOpen() || quantityIn(c.title) == 0 || c.per > 1 {
+	if c.role != unread || !c.canChange() || quantityIn(c.title) == 0 || c.per > 1 {
 		return unread
 	}
 	rest, _ := moneyNotes(c.title)
@@ -75,7 +75,7 @@ func numberedName(c *column) role {
 
 // findBreaks finds the price breaks whose headings have a bare number. In "Price 1, Price 10, Price 100" it is a
 // quantity. In "Qty 1, Price 1, Qty 2, Price 2" it pairs a price with the column that gives its quantity.
-func (d *draft) findBreaks() {
+func (d *detector) findBreaks() {
 	quantities := map[int64]*column{}
 	for _, c := range d.all(func(c *column) bool { return numberedName(c) == breakQuantity }) {
 		quantities[quantityIn(c.title)] = c
@@ -87,7 +87,7 @@ func (d *draft) findBreaks() {
 			continue
 		}
 		c.role, c.per = breakPrice, 0
-		c.quantities.setAside()
+		c.quantities.ignore()
 		c.quantities.paired = true
 	}
 	// "Price 1, Price 2" are for two kinds of customer, "Price 2026, Price 2027" for two years, and "Price 100" alone may be for 100.
@@ -104,9 +104,9 @@ func (d *draft) findBreaks() {
 	d.pairAnsweredBreaks()
 }
 
-// pairAnsweredBreaks gives each column that is said to be a price break its quantity: the columns
-// that are said to give one, in order, or else the number in its heading.
-func (d *draft) pairAnsweredBreaks() {
+// pairAnsweredBreaks finds the quantity for each column answered as a price break: the
+// next column answered as a break quantity, or else the number in its heading.
+func (d *detector) pairAnsweredBreaks() {
 	quantities := d.all(func(c *column) bool { return c.role == breakQuantity && c.answered })
 	for i, c := range d.all(func(c *column) bool { return c.role == breakPrice && c.answered }) {
 		if i >= len(quantities) {
@@ -114,13 +114,13 @@ func (d *draft) pairAnsweredBreaks() {
 			continue
 		}
 		c.quantities = quantities[i]
-		c.quantities.setAside()
+		c.quantities.ignore()
 		c.quantities.paired = true
 	}
 }
 
-// breaks returns the columns of price breaks in order, or nil. A plain price is the lowest of them.
-func (d *draft) breaks() []*column {
+// breaks returns the columns of price breaks by rising quantity, or nil. A plain price column counts as the break from 1.
+func (d *detector) breaks() []*column {
 	breaks := d.all(func(c *column) bool { return c.role == breakPrice })
 	if given := d.of(price); given != nil && breaks != nil {
 		given.from, breaks = 1, append([]*column{given}, breaks...)
@@ -129,8 +129,7 @@ func (d *draft) breaks() []*column {
 	return breaks
 }
 
-// readBreaks reads a row's price in each column of breaks that it fills. None
-// holds below the row's least quantity.
+// readBreaks reads a row's price from each break column that it fills. No break starts below the row's minimum quantity.
 func (r *reader) readBreaks(least int64) (prices []catalog.Break) {
 	column, sign := r.at[price], r.layout.sign[price]
 	for _, b := range r.breakColumns {

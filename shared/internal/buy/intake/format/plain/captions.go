@@ -10,9 +10,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// This file reads captions: the titles and footnotes that speak of all the prices, as "All prices in EUR incl. VAT" does.
-
-// A caption is what one such line says.
+// A caption is a title or a footnote about all the prices, such as "All prices in EUR incl. VAT".
 type caption struct {
 	line  string
 	sign  value.Sign
@@ -56,9 +54,9 @@ func captionOf(cells []string) (c caption, ok bool) {
 	return c, c.scaled || c.gross || c.sign != ""
 }
 
-// heedCaptions gives the price what the captions say of it. It asks where they
-// disagree, or give it for many units, since that may hold for only some rows.
-func (d *draft) heedCaptions() {
+// applyCaptions applies the captions' currency and tax to the price. It asks if they
+// disagree, or price many units at once, since that may hold for only some rows.
+func (d *detector) applyCaptions() {
 	given := cmp.Or(d.of(price), d.of(breakPrice))
 	if given == nil {
 		return
@@ -68,8 +66,8 @@ func (d *draft) heedCaptions() {
 	for _, c := range d.captions {
 		both, agree := named.And(c.sign)
 		named, mixed = both, mixed || !agree
-		if given.isOpen() && (!agree && d.of(currency) == nil || c.scaled && given.per <= 1 && !given.cents && d.of(pricePer) == nil) {
-			given.concerns, given.worry = nil, &worry{why: "The note " + text.Quote(c.line) + " could change what it is for.",
+		if given.canChange() && (!agree && d.of(currency) == nil || c.scaled && given.per <= 1 && !given.cents && d.of(pricePer) == nil) {
+			given.concerns, given.doubt = nil, &doubt{why: "The note " + text.Quote(c.line) + " could change what it is for.",
 				choices: []string{"price", "price_per_100", "price_per_1000", "price_in_cents"}}
 		}
 		d.taxedByCaption = d.taxedByCaption || c.gross && !withoutTax.MatchString(strings.ReplaceAll(given.title, "_", " "))

@@ -16,8 +16,9 @@ import (
 
 // This file reads carts, orders and quotes: tables in which each price is for a quantity that somebody chose.
 
-// settleCart keeps the columns of a cart only in a table that is one, and sets aside those that only echo its quantities.
-func (d *draft) settleCart() {
+// detectCart ignores totals and back orders in a table with no ordered quantity. In a cart,
+// it ignores the columns that only repeat the quantities, and checks the totals.
+func (d *detector) detectCart() {
 	quantity := d.of(ordered)
 	if quantity == nil {
 		for _, c := range d.all(func(c *column) bool { return c.role == lineTotal || c.role == backorder }) {
@@ -28,52 +29,52 @@ func (d *draft) settleCart() {
 	}
 	// Digi-Key's "Available" is the part of the quantity ordered that is not on back order.
 	for _, c := range d.all(func(c *column) bool {
-		return c.isOpen() && (c.role == available || c.role == stock && d.of(backorder) != nil)
+		return c.canChange() && (c.role == available || c.role == stock && d.of(backorder) != nil)
 	}) {
 		if d.always(func(row int) (bool, bool) {
 			return d.cell(c, row) != "", d.cells(c)[row].Kind == hint.Whole && d.number(c, row)+d.number(d.of(backorder), row) == d.number(quantity, row)
 		}) {
-			c.setAside()
+			c.ignore()
 		}
 	}
-	if c := d.of(item); c.isOpen() && d.numbersRows(c) && cmp.Or(d.of(sku), d.of(mpn), d.of(title)) != nil {
-		c.setAside()
+	if c := d.of(item); c.canChange() && d.numbersRows(c) && cmp.Or(d.of(sku), d.of(mpn), d.of(title)) != nil {
+		c.ignore()
 	}
 	given, total := d.of(price), d.of(lineTotal)
 	if given == nil || total == nil || d.multiplies(quantity, given, total) {
-		d.settleCartsPacks(quantity, given)
-		d.settleOrderForm(quantity, total)
+		d.detectPackPrices(quantity, given)
+		d.detectOrderForm(quantity, total)
 		return
 	}
 	// Some of Mouser's orders repeat the unit price where the total belongs.
-	if total.isOpen() && d.distributors && len(d.rows()) > 2 && d.sameNumbers(total, given) {
-		total.setAside()
+	if total.canChange() && d.distributors && len(d.rows()) > 2 && d.sameNumbers(total, given) {
+		total.ignore()
 		return
 	}
 	d.explainTotals(quantity, given, total)
 }
 
-// settleOrderForm knows a price list on which somebody has filled in quantities for only some of
-// the rows. Its prices were there before the quantities, and hold for any.
-func (d *draft) settleOrderForm(quantity, total *column) {
-	if quantity.isOpen() && !d.distributors && (total == nil || total.isOpen()) &&
+// detectOrderForm recognises a price list in which somebody has filled in
+// quantities for only some rows. Its prices hold for any quantity.
+func (d *detector) detectOrderForm(quantity, total *column) {
+	if quantity.canChange() && !d.distributors && (total == nil || total.canChange()) &&
 		d.holds(func(row int) (bool, bool) { return d.number(d.of(price), row) > 0, d.number(quantity, row) == 0 }) {
-		quantity.setAside()
+		quantity.ignore()
 		if total != nil {
-			total.setAside()
+			total.ignore()
 		}
 	}
 }
 
 // explainTotals looks for a further column that makes a cart's totals add up.
-func (d *draft) explainTotals(quantity, given, total *column) {
+func (d *detector) explainTotals(quantity, given, total *column) {
 	takesPart := func(c *column, factor func(float64) float64) bool {
 		return c != nil && d.holds(func(row int) (bool, bool) {
 			n, cost, whole := d.number(quantity, row), d.number(given, row), d.number(total, row)
 			return d.number(c, row) > 1 && whole > 0, comesTo(n*factor(d.number(c, row)), cost, whole)
 		})
 	}
-	if given.isOpen() && takesPart(d.of(pack), func(size float64) float64 { return size }) {
+	if given.canChange() && takesPart(d.of(pack), func(size float64) float64 { return size }) {
 		given.per = 1
 	}
 	for _, c := range d.all((*column).isUnknown) {
@@ -85,10 +86,11 @@ func (d *draft) explainTotals(quantity, given, total *column) {
 	}
 }
 
-// settleCartsPacks takes a cart's price for that of a pack if some quantity is no whole number of packs, and so cannot count units.
-func (d *draft) settleCartsPacks(quantity, given *column) {
+// detectPackPrices takes a cart's price to be per pack if some quantity is not
+// a multiple of the pack size, and so cannot count units.
+func (d *detector) detectPackPrices(quantity, given *column) {
 	for row := range d.rows() {
-		if size := d.number(d.of(pack), row); given.isOpen() && size > 1 && math.Mod(d.number(quantity, row), size) != 0 {
+		if size := d.number(d.of(pack), row); given.canChange() && size > 1 && math.Mod(d.number(quantity, row), size) != 0 {
 			given.forPack = true
 		}
 	}
@@ -106,7 +108,7 @@ func (r *reader) readOrdered(o *catalog.Offer) {
 	if r.rowPer > 0 {
 		packs /= float64(r.packSize) // The quantity counts what the price is for.
 	}
-	// A total may leave out a charge or a discount that the price of a pack takes in.
+	// The total may leave out a surcharge or a discount that the price of a pack includes.
 	total := r.number(r.cell(lineTotal))
 	if asWritten := r.rowPer <= 1 && !r.cents && comesTo(quantity, written, total); total > 0 && !asWritten && !r.addsUp(o, packs, total) {
 		if packs = quantity; !r.addsUp(o, packs, total) {
@@ -117,16 +119,16 @@ func (r *reader) readOrdered(o *catalog.Offer) {
 		}
 	}
 	if r.breakColumns == nil && packs == math.Trunc(packs) && int64(packs) > o.Prices[0].From {
-		o.Prices[0].From, r.heldToCart = int64(packs), true
+		o.Prices[0].From, r.pricedFromOrder = int64(packs), true
 	}
 	if waiting := r.number(r.cell(backorder)); waiting > 0 && !o.Tracked {
 		o.Tracked, o.Stock = true, int64(max(0, quantity-waiting)*packs/quantity)
 	}
 }
 
-// addsUp reports whether so many packs come to a total at one of an offer's prices, with or without its tax.
+// addsUp reports whether packs times one of an offer's prices is the total, with or without tax.
 func (r *reader) addsUp(o *catalog.Offer, packs, total float64) bool {
-	// The written price may have been rounded, by so much of itself.
+	// The written price may have been rounded. slack is its relative error.
 	written := r.number(r.cell(price))
 	slack := 0.0
 	if written > 0 {

@@ -10,12 +10,12 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// This file deals with the columns that may hold discount codes or shipping options.
+// This file detects the columns that hold discount codes or shipping options.
 
-// settleLists leaves unread a column that is headed as codes or options and holds something else,
-// such as bare percentages, discounts by quantity or carriers' names.
-func (d *draft) settleLists() {
-	for _, c := range d.all(func(c *column) bool { return c.isOpen() && (c.role == discounts || c.role == shippingOptions) }) {
+// detectLists leaves a column unread if its heading says codes or options and it holds
+// something else, such as bare percentages, quantity discounts or carriers' names.
+func (d *detector) detectLists() {
+	for _, c := range d.all(func(c *column) bool { return c.canChange() && (c.role == discounts || c.role == shippingOptions) }) {
 		term := c.role.term()
 		var filled, labelled, priced, byQuantity bool
 		for row := range d.rows() {
@@ -28,7 +28,7 @@ func (d *draft) settleLists() {
 			}
 		}
 		if filled && !priced || byQuantity {
-			// A bare amount may bear on the price, and so gets a question. Anything else gets only a warning.
+			// A bare amount could change the price, so it gets a question. Anything else gets only a warning.
 			c.role, c.explained = unread, labelled
 		}
 	}
@@ -44,7 +44,7 @@ func isPriced(term catalog.Term, entry catalog.Entry) bool {
 	return amount != "" && (amount[0] >= '0' && amount[0] <= '9' || catalog.CheckEntryValue(term, key, amount, value.Notation{Decimal: value.Point}) == nil)
 }
 
-// nearLists match, as one word, the headings of columns that tell of codes or options in a form that is not read.
+// nearLists match, as a [text.Word], the headings of columns that give codes or options in a form that is not read.
 var nearLists = map[role]*regexp.Regexp{
 	discounts:       regexp.MustCompile(`^discounts$|coupon|voucher|gutschein|(?:discount|promo|promotion|rabatt)code`),
 	shippingOptions: regexp.MustCompile(`^(?:express|expedited|overnight|nextday)(?:$|ship|deliver|fee|cost|price|time|versand)|(?:shipping|delivery)(?:option|method|service)`),
@@ -59,7 +59,7 @@ const whyFaster = `It seems to be about a faster way to ship, and any other mean
 func isOfFasterShipping(c *column) bool { return fasterHeading.MatchString(text.Word(c.title)) }
 
 // warnOfNearLists says how to give the codes and options that a table holds in another form.
-func (r *reader) warnOfNearLists(d *draft) {
+func (r *reader) warnOfNearLists(d *detector) {
 	for _, of := range [...]role{shipping, delivery} {
 		if c := d.of(of); c != nil && c.answered && isOfFasterShipping(c) {
 			r.catalog.Warn("The column %s is read as the usual %s, for every order. If it is about a faster way to ship, answer ignore for it, and give that way under shipping_options.",
@@ -68,7 +68,7 @@ func (r *reader) warnOfNearLists(d *draft) {
 	}
 	for _, of := range [...]role{discounts, shippingOptions} {
 		at := slices.IndexFunc(d.columns, func(c *column) bool {
-			return c.role == unread && c.isOpen() && nearLists[of].MatchString(text.Word(c.title)) && d.distinct(c) > 0
+			return c.role == unread && c.canChange() && nearLists[of].MatchString(text.Word(c.title)) && d.distinct(c) > 0
 		})
 		if form := of.term().ListForm(); at >= 0 && d.of(of) == nil {
 			r.catalog.Warn("The column %s is not read. For plans to use %ss, write them in a column named %s, as in %q, or under suppliers in the request.",

@@ -9,7 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// readCurrency starts the row's sign from its currency column.
+// readCurrency sets the row's sign from its currency column.
 func (r *reader) readCurrency() {
 	cell := r.cell(currency)
 	if isBlank(cell) {
@@ -26,9 +26,8 @@ func (r *reader) readCurrency() {
 	r.sign = r.lastSign
 }
 
-// currencyCode returns the row's currency. Where neither the row nor the
-// request says exactly which it is, it returns the row's sign, for
-// settleCurrencies to replace.
+// currencyCode returns the row's currency. If neither the row nor the request names one
+// exactly, it returns the row's sign, which resolveCurrencies replaces later.
 func (r *reader) currencyCode() string {
 	if !r.sign.IsCode() && r.in.Currency != "" && r.sign.Allows(r.in.Currency) {
 		return r.in.Currency
@@ -36,15 +35,14 @@ func (r *reader) currencyCode() string {
 	return string(r.sign)
 }
 
-// settleCurrencies gives a currency to the rows that named none, or only a
-// symbol: their supplier's, or else the budget's.
-func (r *reader) settleCurrencies() {
+// resolveCurrencies gives a currency to the rows that name none, or only a symbol: their supplier's, or else the budget's.
+func (r *reader) resolveCurrencies() {
 	c := r.catalog
 	open := func(code string) bool { return !value.Sign(code).IsCode() }
 	if !slices.ContainsFunc(c.Terms, func(t catalog.SupplierTerms) bool { return open(t.Currency) }) && !anyOpen(c.Offers) {
 		return
 	}
-	s := settler{reader: r, named: map[string]*sighting[value.Sign]{}, warned: map[value.Sign]bool{}}
+	s := currencyResolver{reader: r, named: map[string]*consensus[value.Sign]{}, warned: map[value.Sign]bool{}}
 	for i := range c.Offers {
 		s.see(c.Offers[i].Supplier, c.Offers[i].Currency)
 	}
@@ -55,7 +53,7 @@ func (r *reader) settleCurrencies() {
 	for i := range c.Offers {
 		o, ok := &c.Offers[i], true
 		if open(o.Currency) {
-			o.Currency, ok = s.settle(o.Supplier, value.Sign(o.Currency))
+			o.Currency, ok = s.resolve(o.Supplier, value.Sign(o.Currency))
 		}
 		if ok {
 			kept = append(kept, *o)
@@ -68,7 +66,7 @@ func (r *reader) settleCurrencies() {
 	c.Offers = kept
 	for i := range c.Terms {
 		if t := &c.Terms[i]; open(t.Currency) {
-			t.Currency, _ = s.settle(t.Supplier, value.Sign(t.Currency))
+			t.Currency, _ = s.resolve(t.Supplier, value.Sign(t.Currency))
 		}
 	}
 }
@@ -82,27 +80,27 @@ func anyOpen(offers []catalog.Offer) bool {
 	return false
 }
 
-// A settler knows which currencies each supplier's rows name.
-type settler struct {
+// A currencyResolver records which currencies each supplier's rows name.
+type currencyResolver struct {
 	*reader
-	// named is by folded name.
-	named map[string]*sighting[value.Sign]
+	// named is keyed by the supplier's folded name.
+	named map[string]*consensus[value.Sign]
 	// foreign means that some row is not in the budget's currency.
 	foreign bool
 	warned  map[value.Sign]bool
 }
 
-func (s *settler) of(seller string) *sighting[value.Sign] {
+func (s *currencyResolver) of(seller string) *consensus[value.Sign] {
 	s.key = text.AppendFold(s.key[:0], seller)
 	seen := s.named[string(s.key)]
 	if seen == nil {
-		seen = new(sighting[value.Sign])
+		seen = new(consensus[value.Sign])
 		s.named[string(s.key)] = seen
 	}
 	return seen
 }
 
-func (s *settler) see(seller, code string) {
+func (s *currencyResolver) see(seller, code string) {
 	sign := value.Sign(code)
 	if sign == "" {
 		return
@@ -116,7 +114,7 @@ func (s *settler) see(seller, code string) {
 	s.foreign = s.foreign || !sign.Allows(s.in.Budget)
 }
 
-func (s *settler) settle(seller string, sign value.Sign) (code string, ok bool) {
+func (s *currencyResolver) resolve(seller string, sign value.Sign) (code string, ok bool) {
 	if both, agree := sign.And(s.of(seller).only()); agree {
 		sign = both
 	}

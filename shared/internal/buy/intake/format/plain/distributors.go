@@ -8,23 +8,23 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// settleDistributor rereads the headings that mean something else in the table of a distributor of parts.
-func (d *draft) settleDistributor() {
+// detectDistributor corrects the headings that mean something else in a parts distributor's table.
+func (d *detector) detectDistributor() {
 	if !d.distributors {
 		return
 	}
-	// Its lead time is the factory's, for more than it has in stock.
-	if c := d.of(delivery); c.isOpen() && strings.Contains(text.Word(c.title), "lead") {
-		c.setAside()
+	// The lead time is the factory's, and applies only beyond the stock.
+	if c := d.of(delivery); c.canChange() && strings.Contains(text.Word(c.title), "lead") {
+		c.ignore()
 	}
 	for _, c := range d.all((*column).isUnknown) {
 		// Digi-Key's "Supplier" is who supplies Digi-Key.
-		if seller := d.of(supplier); seller.isOpen() && c.topic() == hint.Variant && d.holds(func(row int) (bool, bool) {
+		if seller := d.of(supplier); seller.canChange() && c.topic() == hint.Variant && d.holds(func(row int) (bool, bool) {
 			return d.cell(c, row) != "", strings.EqualFold(d.cell(c, row), d.cell(seller, row))
 		}) {
-			seller.setAside()
+			seller.ignore()
 		}
-		// Its "Package" is a tape or a reel, where LCSC's is the part's own shape.
+		// Digi-Key's "Package" is a tape or a reel, while LCSC's is the part's shape.
 		for row := range d.rows() {
 			if d.of(packaging) == nil && tapeOrReel.MatchString(d.cell(c, row)) {
 				c.role = packaging

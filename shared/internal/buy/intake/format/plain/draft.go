@@ -11,29 +11,29 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// A column is one of a table's, with what is known of it so far.
+// A column is what is known so far about one of a table's columns.
 type column struct {
 	heading
 	// title is the heading as it is written, and index the place of its cells in a row.
 	title string
 	index int
-	// shown is its place in the reading, or -1 if the cells are another format's record and no column of the file.
+	// shown is its index in the reading, or -1 if its cells come from a [Record] and not from a column of the file.
 	shown int
 	// answered means that a person has said what it means.
 	answered bool
-	// rival is the role that its heading names, where another column has that role.
-	rival role
+	// lostRole is the role that its heading names, if another column got that role.
+	lostRole role
 	// explained means that it is unread and needs no question, as when it follows from other columns.
 	explained bool
-	// twin is a column that it repeats in every sampled row.
-	twin *column
-	// worry is set if there is a question about a column that is read all the same, and concerns picks its rows.
-	worry    *worry
+	// copyOf is a column that it repeats in every sampled row.
+	copyOf *column
+	// doubt is set if a person may have to be asked about it. concerns picks the rows that raise the question.
+	doubt    *doubt
 	concerns func(r *reader, cell string) bool
-	// from is the quantity from which a price break holds, unless the column quantities gives it row by row.
+	// from is the quantity at which a price break starts, unless the column in quantities gives that row by row.
 	from       int64
 	quantities *column
-	// paired means that it gives the quantities of such a price break.
+	// paired means that it is another column's quantities.
 	paired bool
 
 	// These cache what the sample's cells seem to hold, and what the heading seems to be about.
@@ -42,11 +42,11 @@ type column struct {
 	topicKnown bool
 }
 
-// isOpen reports whether evidence may still change what a column is.
-func (c *column) isOpen() bool { return c != nil && !c.answered && c.shown >= 0 }
+// canChange reports whether detection may still change a column's role: it is in the file, and nobody has answered for it.
+func (c *column) canChange() bool { return c != nil && !c.answered && c.shown >= 0 }
 
-// isUnknown reports whether a column is unread for no known reason.
-func (c *column) isUnknown() bool { return c.role == unread && c.isOpen() && !c.explained }
+// isUnknown reports whether a column is unread and nothing explains it.
+func (c *column) isUnknown() bool { return c.role == unread && c.canChange() && !c.explained }
 
 func (c *column) topic() hint.Topic {
 	if !c.topicKnown {
@@ -55,7 +55,7 @@ func (c *column) topic() hint.Topic {
 	return c.topicFound
 }
 
-// qualifiers counts the notes by which a heading says that its price is not simply the price.
+// qualifiers counts the notes in a heading that make it a special kind of price.
 func (c *column) qualifiers() (n int) {
 	for _, has := range [...]bool{c.per > 0, c.forPack, c.unclear} {
 		if has {
@@ -65,45 +65,44 @@ func (c *column) qualifiers() (n int) {
 	return n
 }
 
-// setAside leaves a column unread, with no question.
-func (c *column) setAside() { c.role, c.explained = unread, true }
+// ignore leaves a column unread, with no question.
+func (c *column) ignore() { c.role, c.explained = unread, true }
 
-// A draft works out what a table's columns are: from a person's answers, then
-// from the headings, and then from what the first rows show.
-type draft struct {
+// A detector works out the role of each column: from a person's answers, then
+// from the headings, and then from a sample of the rows.
+type detector struct {
 	in      *catalog.Input
 	table   *table.Table
 	reading *columns.Reading
 	columns []*column
 	// distributors means that the table is from a distributor of parts.
 	distributors bool
-	hindsight
+	findings
 	// The captions may name a currency, or say that tax is included.
 	signByCaption  value.Sign
 	taxedByCaption bool
 
 	sample []table.Row
 	mark   value.Mark
-	// unseen are the columns that can be read in two ways, and of which the sample's first rows hold no number.
-	unseen []*column
+	// unsampled holds the tax and minimum order columns that have no number in the sample's first rows.
+	unsampled []*column
 }
 
-// A hindsight is what is known of a table beyond its header and its first rows.
-type hindsight struct {
-	// captions are the titles and footnotes that speak of the prices.
+// findings are what a first pass has learnt beyond the header and the first rows.
+type findings struct {
 	captions []caption
-	// looksFurther means that the sample is to take in the first numbers of a column that starts far down.
-	looksFurther bool
+	// extendSample adds to the sample the first numbers of any column that starts far down.
+	extendSample bool
 }
 
-// maxColumns bounds the columns that evidence is sought for. Any further ones are judged cell by cell.
+// maxColumns is how many columns are detected from the sample. Any further ones are checked cell by cell.
 const maxColumns = 100
 
-// newColumn returns a column as its answer, or else its heading, says.
+// newColumn returns a column with the role that its answer gives, or else its heading.
 func newColumn(title, answer string, index, shown int) *column {
-	c := &column{title: title, index: index, shown: shown, rival: unread}
+	c := &column{title: title, index: index, shown: shown, lostRole: unread}
 	var known bool
-	if c.heading, known = understand(title); !known {
+	if c.heading, known = parseHeading(title); !known {
 		c.heading = heading{meaning: meaning{role: unread}}
 		if len(title) <= 100 {
 			_, c.notes = moneyNotes(title)
@@ -112,12 +111,12 @@ func newColumn(title, answer string, index, shown int) *column {
 	if b, isBreak := breakOf(title); isBreak {
 		c.role, c.from, c.sign = breakPrice, b.from, b.sign
 	}
-	c.obey(answer)
+	c.applyAnswer(answer)
 	return c
 }
 
 // of returns the column that has a role, or nil.
-func (d *draft) of(r role) *column {
+func (d *detector) of(r role) *column {
 	if i := slices.IndexFunc(d.columns, func(c *column) bool { return c.role == r }); i >= 0 {
 		return d.columns[i]
 	}
@@ -125,12 +124,11 @@ func (d *draft) of(r role) *column {
 }
 
 // lacks reports whether no column of the file has a role.
-func (d *draft) lacks(r role) bool {
+func (d *detector) lacks(r role) bool {
 	return !slices.ContainsFunc(d.columns, func(c *column) bool { return c.role == r && c.shown >= 0 })
 }
 
-// all returns the columns that pass a test.
-func (d *draft) all(test func(*column) bool) (found []*column) {
+func (d *detector) all(test func(*column) bool) (found []*column) {
 	for _, c := range d.columns {
 		if test(c) && len(found) < maxColumns {
 			found = append(found, c)
@@ -139,34 +137,34 @@ func (d *draft) all(test func(*column) bool) (found []*column) {
 	return found
 }
 
-// give gives a column a role, and takes it from the column that had it.
-func (d *draft) give(c *column, r role) {
+// assign gives a column a role, and ignores the column that had it.
+func (d *detector) assign(c *column, r role) {
 	if holder := d.of(r); holder != nil {
-		holder.setAside()
+		holder.ignore()
 	}
 	c.role, c.explained = r, false
 }
 
-// settle decides every column's role. Its error is a refusal, which asks about a column where that could mend it.
-func (d *draft) settle() (*layout, error) {
+// detect decides every column's role. Its error is a refusal, with questions if answers could make the table readable.
+func (d *detector) detect() (*layout, error) {
 	d.distributors = slices.ContainsFunc(d.columns, func(c *column) bool { return c.distributors })
 	d.findBreaks()
-	d.settleLists()
-	d.chooseAmongRivals()
-	d.settleDistributor()
-	d.settleNames()
-	d.settlePrice()
-	d.settlePack()
-	d.settleArithmetic()
-	d.settleQuantity()
-	d.settleCart()
-	d.settleMinimumOrder()
-	d.settleTax()
-	d.explainDerived()
+	d.detectLists()
+	d.assignRoles()
+	d.detectDistributor()
+	d.detectNames()
+	d.detectPrice()
+	d.detectPack()
+	d.detectProducts()
+	d.detectQuantity()
+	d.detectCart()
+	d.detectMinimumOrder()
+	d.detectTax()
+	d.ignoreDerived()
 	d.doubtBasis()
-	d.heedCaptions()
+	d.applyCaptions()
 	d.report()
-	if questions := d.blockers(); questions != nil {
+	if questions := d.blockingQuestions(); questions != nil {
 		return nil, refuse(d.reading, questions)
 	}
 	if err := d.checkComplete(); err != nil {
@@ -175,8 +173,8 @@ func (d *draft) settle() (*layout, error) {
 	return d.layout(), nil
 }
 
-// chooseAmongRivals leaves each role to one column: the one that was answered, or else the one with the best heading.
-func (d *draft) chooseAmongRivals() {
+// assignRoles leaves each role to one column: the one that was answered, or else the one with the best heading.
+func (d *detector) assignRoles() {
 	ranked := slices.Clone(d.columns)
 	slices.SortStableFunc(ranked, func(a, b *column) int {
 		return cmp.Or(cmp.Compare(a.role, b.role), cmp.Compare(a.rank, b.rank), cmp.Compare(a.qualifiers(), b.qualifiers()))
@@ -193,13 +191,13 @@ func (d *draft) chooseAmongRivals() {
 			holders[c.role] = c
 		default:
 			c.explained = holders[c.role].answered && !c.role.isName()
-			c.role, c.rival = unread, c.role
+			c.role, c.lostRole = unread, c.role
 		}
 	}
 }
 
 // report puts every column's meaning in the reading.
-func (d *draft) report() {
+func (d *detector) report() {
 	for _, c := range d.columns {
 		if c.shown >= 0 {
 			d.reading.Meanings[c.shown] = c.meaningName()

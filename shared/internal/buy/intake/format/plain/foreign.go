@@ -11,11 +11,9 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// This file finds a table in which no heading is known, so that a person can be asked what its columns mean.
-
-// foreignTable returns a table that looks like a price list, or that answers
-// point at by position. It returns [catalog.ErrOtherFormat] if there is none.
-func foreignTable(in *catalog.Input) (*table.Table, error) {
+// unknownTable finds a table in which no heading is known, so that a person can be asked about its columns. It must
+// look like a price list, or have answers by position. Otherwise the error is [catalog.ErrOtherFormat].
+func unknownTable(in *catalog.Input) (*table.Table, error) {
 	t, err := in.Table(func(cells []string) int { return headerLikeness(cells, in.Columns) })
 	if err != nil {
 		return nil, err
@@ -28,8 +26,8 @@ func foreignTable(in *catalog.Input) (*table.Table, error) {
 	return nil, catalog.ErrOtherFormat
 }
 
-// headerLikeness rates a row of which no heading is known. An answered heading counts most, then
-// having only words, and then the number of cells, so that a table with no header starts at its first row.
+// headerLikeness rates a row with no known heading as the header. An answered heading counts most, then having no
+// amounts, and then the number of cells, so that a table with no header starts at its first row.
 func headerLikeness(cells []string, said columns.Answers) int {
 	const forWords, forAnswer = 10_000, 20_000
 	likeness := filled(cells)
@@ -51,8 +49,8 @@ func headerLikeness(cells []string, said columns.Answers) int {
 
 func isAmount(cell string) bool { return hint.OfCell(cell, value.Point).IsAmount() }
 
-// hasHeadings reports whether a table's first row is no offer. It then has no amount, or
-// only years beside a known heading or beside a word that stands above amounts.
+// hasHeadings reports whether a table's first row is a header and not an offer. A header has no amounts.
+// It may have years, if it also has a known heading or a word above a column of amounts.
 func hasHeadings(t *table.Table) bool {
 	cells := t.Header.Cells[:min(len(t.Header.Cells), maxColumns)]
 	if slices.ContainsFunc(t.Header.Cells, func(cell string) bool { return isAmount(cell) && !table.IsYear(cell) }) {
@@ -61,9 +59,9 @@ func hasHeadings(t *table.Table) bool {
 	if !slices.ContainsFunc(cells, table.IsYear) {
 		return true
 	}
-	d := &draft{in: &catalog.Input{}, table: t}
+	d := &detector{in: &catalog.Input{}, table: t}
 	for i, title := range cells {
-		if _, known := understand(title); known || title != "" && !isAmount(title) && d.mostly(&column{index: i}, hint.Cell.IsAmount) {
+		if _, known := parseHeading(title); known || title != "" && !isAmount(title) && d.mostly(&column{index: i}, hint.Cell.IsAmount) {
 			return true
 		}
 	}
@@ -72,7 +70,7 @@ func hasHeadings(t *table.Table) bool {
 
 // holdsPrices reports whether some column of a table holds amounts, and shows by its cells or its heading that they are money.
 func holdsPrices(t *table.Table) bool {
-	d := &draft{in: &catalog.Input{}, table: t}
+	d := &detector{in: &catalog.Input{}, table: t}
 	named, numbers := false, 0
 	for i, title := range t.Header.Cells[:min(len(t.Header.Cells), maxColumns)] {
 		c := &column{title: title, index: i}
@@ -82,7 +80,7 @@ func holdsPrices(t *table.Table) bool {
 		if len(title) < 40 && (saysSo || 2*amounts > len(d.rows()) && d.some(c, is(hint.Money, hint.Fraction))) {
 			return true
 		}
-		h, known := understand(title)
+		h, known := parseHeading(title)
 		named = named || known && h.role.isName()
 		if large, _ := d.count(c, func(cell hint.Cell) bool { return cell.Kind == hint.Whole && cell.Number >= 10 }); 2*large > len(d.rows()) {
 			numbers++
@@ -93,12 +91,12 @@ func holdsPrices(t *table.Table) bool {
 	return named && numbers >= fewestInMatrix
 }
 
-// isOffer reports whether a table has no header at all, so that its first row is an offer like the others.
+// isOffer reports whether the row taken for the header is really an offer, because the table has no header.
 func isOffer(header table.Row, l *layout) bool {
 	return l.read[price].answered && l.breakColumns == nil && isAmount(header.Cell(l.at[price]))
 }
 
-// widen gives a sheet's header a blank heading for each further column that its first rows fill, as saving it as text would.
+// widen adds a blank heading to a sheet's header for each further column that its first rows fill, as saving it as CSV would.
 func widen(t *table.Table) {
 	seen := 0
 	for row := range t.Rows {

@@ -14,18 +14,18 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// A heading is what the words at the top of a column say.
+// A heading is a column's title, parsed.
 type heading struct {
 	meaning
 	notes
-	// distributors means that it names a parts distributor's own number, as "Mouser No" does.
+	// distributors means that it names a parts distributor's own number, such as "Mouser No".
 	distributors bool
 }
 
 // notes are what a heading adds to its column's name, as in "Price per 100 (EUR) incl. VAT".
 type notes struct {
 	sign value.Sign
-	// per is how many units a price is for, or 0 for a whole pack, and forPack means that the heading says the latter.
+	// per is how many units a price is for, or 0 for a whole pack. forPack means that the heading says "per pack".
 	per     int64
 	forPack bool
 	cents   bool
@@ -39,15 +39,15 @@ type notes struct {
 	unclear bool
 }
 
-// timeUnits are those in which a heading can say that its column counts. The first five may end its name.
+// timeUnits are the units that a heading can give. The first five may also end its name, as in "Delivery days".
 var timeUnits = []string{"business days", "working days", "days", "hours", "weeks", "h", "d"}
 
 // sellersNumber matches the heading of a seller's own part number. Its group is set for a distributor of parts.
 var sellersNumber = regexp.MustCompile(`^(?:(digikey|dk|mouser|lcsc|jlcpcb|farnell|newark|element14|rs|tme|arrow)|supplier|vendor|distributor)` +
 	`(?:(?:part|stock|item)(?:number|no|nr|code)|part|pn|teilenummer)$|^(digikey|mouser|lcsc)(?:number|no|nr|code)$`)
 
-// understand returns what a heading means, if it is a known one.
-func understand(s string) (h heading, ok bool) {
+// parseHeading returns what a heading means, if it is a known one.
+func parseHeading(s string) (h heading, ok bool) {
 	// A number or an @ at the start changes the sense of what follows, as in "@ qty".
 	if s == "" || len(s) > 100 || s[0] <= '9' && s[0] >= '0' || s[0] == '@' {
 		return h, false
@@ -72,7 +72,7 @@ func understand(s string) (h heading, ok bool) {
 			}
 		}
 	}
-	// What is left is a name of money among its notes, as in "price_eur" or "Net price/100".
+	// It may still be a kind of money with notes mixed in, as in "price_eur" or "Net price/100".
 	if !slices.ContainsFunc(moneyStems, func(stem string) bool { return strings.Contains(name, stem) }) {
 		return h, false
 	}
@@ -81,10 +81,10 @@ func understand(s string) (h heading, ok bool) {
 	return h, ok && h.role.isMoney()
 }
 
-// moneyStems holds a part of every heading of money, so that most other cells are spared the search for notes.
+// Every heading of money contains one of moneyStems, so other cells skip the slower search for notes.
 var moneyStems = []string{"pri", "pre", "cost", "ext", "total", "ship", "deliver", "postage", "freight", "versand", "frais", "envío", "order"}
 
-// annotate takes in the note in brackets after a known name. It reports false if the note shows that the column is something else.
+// annotate reads the note in brackets after a known name. It reports false if the note shows that the column is something else.
 func (h *heading) annotate(whole, name, note string) bool {
 	switch {
 	case h.role.isMoney():
@@ -117,7 +117,7 @@ var (
 	packNotes = []string{"pack", "pk", "box", "case", "carton", "packung", "karton", "ve", "vpe"}
 	perWords  = []string{"per", "pro", "je", "par", "por"}
 	taxWords  = []string{"vat", "tax", "taxes", "gst", "mwst", "ust", "iva", "tva", "btw"}
-	// taxFillers stand beside a tax's name, and taxNotes need none.
+	// taxFillers count only beside a tax's name, as in "incl. VAT". taxNotes count alone.
 	taxFillers = []string{"ex", "exc", "excl", "excluding", "excluded", "inc", "incl", "including", "included", "inkl", "exkl", "zzgl", "with", "without", "before", "plus", "not", "ohne", "mit", "sin", "con"}
 	taxNotes   = []string{"net", "gross", "netto", "brutto", "ht", "ttc", "exgst", "incgst", "exvat", "incvat"}
 
@@ -125,8 +125,8 @@ var (
 	harmlessNote = regexp.MustCompile(`^(|in|each|ea|net|netto|gross|brutto|ht|ttc|(\pL{0,9}\d{0,4})20\d\d\d{0,4})$`)
 )
 
-// moneyNotes takes out of a heading the words that name a currency, a tax or what
-// a price is for. It returns the other words as one, and what those that it took out say.
+// moneyNotes parses the words of a heading that name a currency, a tax or what a
+// price is for. It returns the remaining words joined into one.
 func moneyNotes(s string) (rest string, n notes) {
 	words := hint.Words(s)
 	n.gross = includesTax(s)
@@ -187,16 +187,16 @@ func (n *notes) readPer(words []string) int {
 	return 2
 }
 
-// Column returns the name of the plain table's column that a heading stands for, or "".
-// It leaves out those, such as a unit or a line's total, that other formats have too.
+// Column returns the name of the plain table's column that a heading stands for, or "". It returns
+// "" too for columns that other formats also have, such as a unit or a line's total.
 func Column(s string) string {
-	if h, ok := understand(s); ok && (h.role <= breakQuantity || h.role >= shipping) {
+	if h, ok := parseHeading(s); ok && (h.role <= breakQuantity || h.role >= shipping) {
 		return h.role.String()
 	}
 	return ""
 }
 
-// scorer returns a function that counts the roles which a row would give as the header, if there are two.
+// scorer returns a function that rates a row as the header, by how many roles it names. Fewer than two count as none.
 func scorer(answers columns.Answers) func(cells []string) int {
 	return func(cells []string) int {
 		var seen [roleCount]bool
@@ -206,7 +206,7 @@ func scorer(answers columns.Answers) func(cells []string) int {
 				n++
 				continue
 			}
-			h, ok := understand(cell)
+			h, ok := parseHeading(cell)
 			if _, isBreak := breakOf(cell); isBreak {
 				h.role, ok = price, true
 			}

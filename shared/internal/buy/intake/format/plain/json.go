@@ -12,12 +12,11 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// maxKeys bounds the columns that a list of objects can come to.
+// maxKeys is the most columns that a list of objects may have.
 const maxKeys = 256
 
-// ReadJSON is the [catalog.Reader] of the plain table as JSON: a list of
-// objects, or of rows under a header. The list may stand in an object, whose
-// other columns, such as currency, then serve the rows that leave them out.
+// ReadJSON is the [catalog.Reader] of the plain table as JSON: a list of objects, or of rows under a header. The
+// list may be inside an object, whose other members, such as currency, are then defaults for every row.
 func ReadJSON(in *catalog.Input) (*catalog.Catalog, error) {
 	document, err := in.JSON()
 	if err != nil {
@@ -47,7 +46,7 @@ func ReadJSON(in *catalog.Input) (*catalog.Catalog, error) {
 	return c, err
 }
 
-// findList returns a document's rows, what stands beside them for all, and the other keys.
+// findList returns a document's rows, the members that are defaults for them, and the keys that are not read.
 func findList(document jsonview.Value) (list jsonview.Value, common jsonview.Object, ignored []string) {
 	members := document.Object()
 	at := slices.IndexFunc(members, func(m jsonview.Member) bool {
@@ -60,7 +59,7 @@ func findList(document jsonview.Value) (list jsonview.Value, common jsonview.Obj
 		return document, nil, nil
 	}
 	for i, m := range members {
-		switch is, known := understand(m.Key); {
+		switch is, known := parseHeading(m.Key); {
 		case i == at:
 		case known && (is.role == supplier || is.role == currency || is.role >= shipping):
 			common = append(common, m)
@@ -152,7 +151,7 @@ func tableOfRows(list jsonview.Value, said columns.Answers) *table.Table {
 	return t
 }
 
-// amountColumns marks the columns in which a JSON number is money, and so has a decimal point whatever else the file does.
+// amountColumns marks the columns of money. A JSON number there has a decimal point, however the file's strings are written.
 func amountColumns(header table.Row, said columns.Answers) []bool {
 	amounts := make([]bool, len(header.Cells))
 	for i, answer := range said.For(header.Cells) {
@@ -162,8 +161,7 @@ func amountColumns(header table.Row, said columns.Answers) []bool {
 	return amounts
 }
 
-// cellOf returns a value as a cell would hold it. An object or a list of them stays as it is
-// written, so that a column which cannot read it shows why.
+// cellOf returns a value as a cell's text. An object, or a list of objects, stays as written, so that an error can show it.
 func cellOf(v jsonview.Value, amount bool) string {
 	switch {
 	case v.IsObject(), v.IsList() && v.First().IsObject():

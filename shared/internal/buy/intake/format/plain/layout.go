@@ -9,7 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// A layout is what a table's columns were settled to be, in the form that reads rows fastest.
+// A layout is the result of detecting a table's columns, in the form that reads rows fastest.
 type layout struct {
 	basis
 	// at gives each role's column, or -1.
@@ -22,25 +22,25 @@ type layout struct {
 	terms []role
 	// breakColumns is empty unless price breaks stand side by side.
 	breakColumns []*column
-	// switches are further columns that can say that an offer is not to be had, and variants those that set offers apart.
-	switches, variants []*column
+	// stockFlags are further columns that can mark an offer as unavailable. variants tell offers with one key apart.
+	stockFlags, variants []*column
 	// remarks are the columns of free text that are to be read.
 	remarks []*column
-	// adjusted means that a row's prices may need more than reading.
+	// adjusted means that prices must be converted: from cents, or by a discount, a surcharge or a tax amount.
 	adjusted bool
 	// width counts the columns up to the last that has a heading.
 	width int
 	// numberMark is the decimal mark by which numbers are compared.
 	numberMark value.Mark
 
-	// read gives the column of each role, and watched those that may need a question.
+	// read gives the column of each role, and watched the columns that may need a question.
 	read    [roleCount]*column
 	watched []*watch
-	// unseen is as in the [draft].
-	unseen []*column
+	// unsampled is copied from the [detector].
+	unsampled []*column
 }
 
-func (d *draft) layout() *layout {
+func (d *detector) layout() *layout {
 	l := &layout{watched: d.watches(), breakColumns: d.breaks()}
 	for r := range l.at {
 		l.at[r] = -1
@@ -60,7 +60,7 @@ func (d *draft) layout() *layout {
 	if both, agree := l.sign[price].And(d.signByCaption); agree {
 		l.sign[price] = both
 	}
-	// A currency that the heading of any other price names is this price's too.
+	// A currency in the heading of another price column applies to this price too.
 	for _, c := range d.columns {
 		if c.sign != "" && (c.role == lineTotal || c.role == unitPrice || c.role == salePrice || c.role == unread && (c.topic() == hint.ListPrice || d.extendsPrice(c, given))) {
 			if both, agree := l.sign[price].And(c.sign); agree && (c.role == lineTotal || d.of(currency) == nil && !d.some(given, is(hint.Money))) {
@@ -72,12 +72,12 @@ func (d *draft) layout() *layout {
 	if len(l.watched) > 0 || max(l.at[ordered], l.at[unitPrice]) >= 0 {
 		d.rows()
 	}
-	l.numberMark, l.unseen = d.mark, d.unseen
+	l.numberMark, l.unsampled = d.mark, d.unsampled
 	return l
 }
 
 // extendsPrice reports whether a column holds the price again, or the price times some count.
-func (d *draft) extendsPrice(c, given *column) bool {
+func (d *detector) extendsPrice(c, given *column) bool {
 	return d.some(c, hint.Cell.IsAmount) && (d.sameNumbers(c, given) ||
 		d.all(func(count *column) bool {
 			return count != given && d.mostly(count, is(hint.Whole)) && d.multiplies(count, given, c)
@@ -91,7 +91,7 @@ func (l *layout) add(c *column) {
 			l.variants = append(l.variants, c)
 		}
 	case c.role == unavailable, c.role == status, c.role == available && l.at[available] >= 0:
-		l.switches = append(l.switches, c)
+		l.stockFlags = append(l.stockFlags, c)
 	case c.role == remarks:
 		l.remarks = append(l.remarks, c)
 	}
@@ -111,7 +111,7 @@ func (l *layout) add(c *column) {
 	}
 }
 
-// annotate takes in a currency or a unit that stands below a column's heading.
+// annotate reads a currency or a unit from the row below a column's heading.
 func (l *layout) annotate(r role, note string) {
 	if sign, fault := value.ParseSign(note); fault == nil && r.isMoney() {
 		l.sign[r] = sign

@@ -127,7 +127,7 @@ var headings = [roleCount]string{
 	shippingOptions:  "shipping_options, shipping methods, shipping services, delivery options",
 }
 
-// A meaning is a heading's role, and its place among that role's headings.
+// A meaning is a heading's role, and its rank among that role's headings. Lower is better.
 type meaning struct {
 	role role
 	rank int

@@ -11,8 +11,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// parse reads a cell, and records a fault if it cannot. A value that has two
-// readings is read as the rest of its column is written.
+// parse reads a cell, and records a fault if it cannot. An ambiguous value is read the way the rest of its column is written.
 func parse[T any](r *reader, of role, cell string, read func(value.Notation, string) (T, *value.Fault)) T {
 	n := r.in.Notation
 	v, fault := read(n, cell)
@@ -49,7 +48,7 @@ func (r *reader) noteUnreadable(of role, cell string) {
 	r.unreadable[of][cell]++
 }
 
-// number returns roughly the number in a cell, or 0. It serves comparisons, and finds no fault.
+// number returns roughly the number in a cell, or 0. It is only for comparisons, and records no fault.
 func (r *reader) number(cell string) float64 {
 	if cell == "" {
 		return 0
@@ -65,8 +64,7 @@ func optional[T any](r *reader, of role, read func(value.Notation, string) (T, *
 	return v
 }
 
-// decimalMark returns the mark by which to read a cell such as 1,299 or 1.299,
-// or "" if nothing settles it.
+// decimalMark returns the decimal mark for a cell such as 1,299 or 1.299, or "" if it stays ambiguous.
 func (r *reader) decimalMark(of role, cell string) value.Mark {
 	s := r.survey()
 	seen := s.marks[of]
@@ -83,43 +81,42 @@ func (r *reader) decimalMark(of role, cell string) value.Mark {
 	native := r.table.Separator == ','
 	switch {
 	case !of.isMoney() && native && !hasPoint, of.isMoney() && known && c.Digits == 0 && !hasPoint:
-		return value.Point // Neither things nor yen come in thousandths.
+		return value.Point // Counts and yen have no decimals.
 	case of.isMoney() && known && c.Digits == 3 && hasPoint:
 		return value.Point
 	case of.isMoney() && native && hasPoint && (!known || c.Digits > 0):
-		// A point between commas is this format's own spelling.
-		if !r.tookPoint {
+		// A comma-separated file normally has decimal points.
+		if !r.warnedOfPoint {
 			r.catalog.Warn("The point in %s on line %d is read as a decimal point. If it sets thousands apart, set decimal: comma on this catalog.", text.Quote(cell), r.row.Line)
 		}
-		r.tookPoint = true
+		r.warnedOfPoint = true
 		return value.Point
 	}
 	return ""
 }
 
-// A survey is what the table as a whole shows. It costs a second pass, so it
-// is made only when a cell is in doubt.
+// A survey is how the whole table writes its values. It costs a second pass, so it is made only when a cell is ambiguous.
 type survey struct {
-	marks  [roleCount]sighting[value.Mark]
-	orders [roleCount]sighting[value.Order]
+	marks  [roleCount]consensus[value.Mark]
+	orders [roleCount]consensus[value.Order]
 	// usualWidth is the commonest number of cells in a row.
 	usualWidth int
 	// flags means that the available column holds no count above 1, so that 1 is yes.
 	flags bool
 }
 
-// A sighting is the way in which a column is written.
-type sighting[T ~string] struct {
+// A consensus is the first notation seen in a column, and whether any cell differs from it.
+type consensus[T ~string] struct {
 	first T
 	mixed bool
 }
 
-func (s *sighting[T]) add(v T) {
+func (s *consensus[T]) add(v T) {
 	s.first = cmp.Or(s.first, v)
 	s.mixed = s.mixed || v != "" && v != s.first
 }
 
-func (s sighting[T]) only() T {
+func (s consensus[T]) only() T {
 	if s.mixed {
 		return ""
 	}

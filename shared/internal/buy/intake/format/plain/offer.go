@@ -95,7 +95,7 @@ func (r *reader) readSale(o *catalog.Offer) {
 
 // moment reads a column of dates.
 func (r *reader) moment(of role) value.Moment {
-	key := writing{of, r.cell(of)}
+	key := cellKey{of, r.cell(of)}
 	if key.cell == "" {
 		return value.Moment{}
 	}
@@ -108,14 +108,14 @@ func (r *reader) moment(of role) value.Moment {
 	return m
 }
 
-// A writing is a cell's text in its column.
-type writing struct {
+// A cellKey is a cell's text in its column.
+type cellKey struct {
 	role role
 	cell string
 }
 
-// readStock reads the three columns that say what can be had. People fill
-// stock and available with counts and words alike, and the stricter one holds.
+// readStock reads the columns about availability. People put both counts and
+// words under stock and available, and the stricter of the two holds.
 func (r *reader) readStock(o *catalog.Offer) {
 	for _, of := range [...]role{stock, available} {
 		cell := r.cell(of)
@@ -147,8 +147,8 @@ func (r *reader) readStock(o *catalog.Offer) {
 			o.Tracked, o.Stock = true, count
 		}
 	}
-	for _, c := range r.switches {
-		r.readSwitch(o, c)
+	for _, c := range r.stockFlags {
+		r.readStockFlag(o, c)
 	}
 	if from := r.moment(availableFrom); from.Date != 0 {
 		o.ShipsAt = from
@@ -158,8 +158,8 @@ func (r *reader) readStock(o *catalog.Offer) {
 	}
 }
 
-// readSwitch reads a further column that can say that an offer is not to be had.
-func (r *reader) readSwitch(o *catalog.Offer, c *column) {
+// readStockFlag reads a further column that can mark an offer as unavailable.
+func (r *reader) readStockFlag(o *catalog.Offer, c *column) {
 	cell := r.row.Cell(c.index)
 	if isBlank(cell) {
 		return
@@ -172,9 +172,9 @@ func (r *reader) readSwitch(o *catalog.Offer, c *column) {
 	case c.role == status:
 		says = catalog.OutOfStock // Shops write 1 for a product that is on sale, and 0 or 2 for one that is not.
 	case c.role == unavailable && known && says == catalog.OutOfStock:
-		return // It says no.
+		return // It is not unavailable.
 	case c.role == unavailable:
-		says = catalog.OutOfStock // Any mark at all, such as an x or a date, says yes.
+		says = catalog.OutOfStock // Any other mark, such as an x or a date, means unavailable.
 	case !known:
 		parse(r, c.role, cell, yesOrNo)
 	}
@@ -183,7 +183,7 @@ func (r *reader) readSwitch(o *catalog.Offer, c *column) {
 	}
 }
 
-// stockCount reads a count, and takes 10+ or >10 for the 10 that are sure.
+// stockCount reads a count. It takes 10+ and >10 as 10.
 func stockCount(n value.Notation, s string) (int64, *value.Fault) {
 	count, fault := n.Count(strings.TrimSuffix(strings.TrimPrefix(s, ">"), "+"))
 	if fault != nil && fault.Doubt == value.NoDoubt {
@@ -208,7 +208,7 @@ func availabilityOf(cell string) (catalog.Availability, bool) {
 	return catalog.OutOfStock, fault == nil
 }
 
-// isBlank reports whether a cell is empty, or holds what people put for nothing.
+// isBlank reports whether a cell is empty or holds a placeholder.
 func isBlank(cell string) bool {
 	switch cell {
 	case "", "-", "–", "—", "n/a", "N/A", "NULL", "null":

@@ -11,23 +11,23 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// settlePack reads a column of counts as the pack, where the titles bear that out.
-func (d *draft) settlePack() {
+// detectPack reads a column of counts as the pack size, if the titles confirm it.
+func (d *detector) detectPack() {
 	if !d.lacks(pack) {
 		return
 	}
-	for _, c := range d.all(func(c *column) bool { return c.isUnknown() || c.isVagueQuantity() || c.role == unit && c.isOpen() }) {
+	for _, c := range d.all(func(c *column) bool { return c.isUnknown() || c.isVagueQuantity() || c.role == unit && c.canChange() }) {
 		if slices.Contains([]hint.Topic{hint.Unknown, hint.Pack, hint.Quantity, hint.Variant}, c.topic()) && d.mostly(c, is(hint.Whole)) && d.titlesConfirm(c) {
-			d.give(c, pack)
+			d.assign(c, pack)
 			return
 		}
 	}
 }
 
 // titlesConfirm reports whether most titles hold a column's count, and some write it as a pack: "12/BX", "40-count".
-func (d *draft) titlesConfirm(c *column) bool {
+func (d *detector) titlesConfirm(c *column) bool {
 	asPack := false
-	titles := d.all(func(c *column) bool { return c.role == title || c.role == item || c.rival == title })
+	titles := d.all(func(c *column) bool { return c.role == title || c.role == item || c.lostRole == title })
 	return d.holds(func(row int) (applies, named bool) {
 		count := int64(d.number(c, row))
 		if count < 2 {
@@ -42,18 +42,18 @@ func (d *draft) titlesConfirm(c *column) bool {
 }
 
 // doubtPacks asks about counts that could be of packs or of units, and about units that are not understood.
-func (d *draft) doubtPacks() {
+func (d *detector) doubtPacks() {
 	for of, inUnits := range map[role]string{minQuantity: "min_in_units", multiple: "multiple_in_units"} {
-		if c := d.of(of); c.isOpen() && !c.inUnits && c.rank > 0 && d.of(pack) != nil {
-			c.worry = &worry{why: "It could count packs, or the units in them.", choices: []string{inUnits, of.String()}}
+		if c := d.of(of); c.canChange() && !c.inUnits && c.rank > 0 && d.of(pack) != nil {
+			c.doubt = &doubt{why: "It could count packs, or the units in them.", choices: []string{inUnits, of.String()}}
 			c.concerns = func(r *reader, cell string) bool {
 				count := int64(r.number(cell))
 				return r.packSize > 1 && count > 0 && count%r.packSize == 0
 			}
 		}
 	}
-	if c := d.of(packaging); c.isOpen() {
-		c.worry = &worry{why: "It could change how many units the price is for.", choices: []string{"pack", "packaging"}}
+	if c := d.of(packaging); c.canChange() {
+		c.doubt = &doubt{why: "It could change how many units the price is for.", choices: []string{"pack", "packaging"}}
 		c.concerns = func(r *reader, cell string) bool {
 			if !strings.ContainsAny(cell, "123456789") {
 				return false
@@ -63,14 +63,14 @@ func (d *draft) doubtPacks() {
 		}
 	}
 	c := d.of(unit)
-	if size := d.of(pack); size.isOpen() && c != nil {
-		size.worry = &worry{why: "Beside a weight, a volume or a length, it could be a size and not a number of things.", choices: []string{"pack"}}
+	if size := d.of(pack); size.canChange() && c != nil {
+		size.doubt = &doubt{why: "Beside a weight, a volume or a length, it could be a size and not a number of things.", choices: []string{"pack"}}
 		size.concerns = func(r *reader, cell string) bool {
 			return r.packSize > 1 && r.unit.Kind == goods.Measure && r.unit.Count == 1 && !strings.ContainsFunc(cell, unicode.IsLetter)
 		}
 	}
-	if c.isOpen() {
-		c.worry = &worry{why: "It could change how many units the price is for.", choices: []string{"pack", "price_per", "unit"}}
+	if c.canChange() {
+		c.doubt = &doubt{why: "It could change how many units the price is for.", choices: []string{"pack", "price_per", "unit"}}
 		c.concerns = func(r *reader, cell string) bool {
 			if r.unit.Kind == 0 {
 				return cell == "C" || cell == "M" || slices.Contains(countWords, text.Fold(cell)) ||
@@ -102,7 +102,7 @@ func (r *reader) readPack(o *catalog.Offer) {
 	r.packSize = max(o.Pack, 1)
 }
 
-// remember caches what a cell came to, unless the column has so many different cells that it would not pay.
+// remember caches a cell's parsed value, until the column has so many distinct cells that caching would not pay.
 func remember[T any](cache map[string]T, cell string, v T) {
 	if len(cache) < 4096 {
 		cache[cell] = v

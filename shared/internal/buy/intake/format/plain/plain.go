@@ -1,6 +1,7 @@
 // Package plain reads Rehearsal's own catalog format: a table with the columns
-// supplier, item and price, and others that are optional. The readers of other
-// formats put their entries in its terms, through [Translate].
+// supplier, item and price, and others that are optional. A [detector] first gives
+// each column a role, and a [reader] then turns the rows into offers and questions.
+// The readers of other formats hand their entries to [Translate], which does the same.
 package plain
 
 import (
@@ -22,7 +23,7 @@ import (
 func Read(in *catalog.Input) (*catalog.Catalog, error) {
 	t, err := in.Table(scorer(in.Columns))
 	if errors.Is(err, catalog.ErrOtherFormat) {
-		t, err = foreignTable(in)
+		t, err = unknownTable(in)
 	}
 	if err != nil {
 		return nil, err
@@ -33,29 +34,28 @@ func Read(in *catalog.Input) (*catalog.Catalog, error) {
 	return readTable(in, t)
 }
 
-// A reader is the state of reading one table.
 type reader struct {
 	*layout
 	in      *catalog.Input
 	table   *table.Table
 	catalog *catalog.Catalog
-	// supplier serves the rows that name none.
+	// supplier is the default for rows that name none.
 	supplier string
 
-	// row is the one being read, sign its currency, and reasons its faults.
+	// row is the current one, sign its currency, and reasons its faults.
 	row     table.Row
 	sign    value.Sign
 	reasons []catalog.Reason
-	// These are what has been read of the row: its unit, its pack, its least quantity,
-	// how many units its price is for, and whether that includes tax or is only presumed to.
+	// The current row's unit, pack size and minimum quantity, how many units its price
+	// is for, and whether that price includes tax or is only presumed to.
 	unit                     goods.Unit
 	packSize, least, rowPer  int64
 	taxed, presumed, soldOut bool
 
-	// Rows repeat their currency, dates and terms, so each spelling is read once.
+	// Rows repeat their currency, dates and terms, so each spelling is parsed once and cached.
 	lastCurrency string
 	lastSign     value.Sign
-	moments      map[writing]value.Moment
+	moments      map[cellKey]value.Moment
 	stated       map[string]statedTerms
 	units        map[string]goods.Unit
 	reelWords    map[string]bool
@@ -63,13 +63,13 @@ type reader struct {
 	// breaks is allocated for many offers at once.
 	breaks []catalog.Break
 
-	surveyed   *survey
-	tookPoint  bool
-	shortLines []int
-	reels      []reel
-	footnotes  []caption
-	// heldToCart means that some price holds only from the quantity ordered.
-	heldToCart bool
+	surveyed      *survey
+	warnedOfPoint bool
+	shortLines    []int
+	reels         []reel
+	footnotes     []caption
+	// pricedFromOrder means that some price holds only from the quantity ordered.
+	pricedFromOrder bool
 	// unreadable counts, by role, the cells that could not be read.
 	unreadable [roleCount]map[string]int
 }
@@ -77,7 +77,7 @@ type reader struct {
 func newReader(in *catalog.Input, t *table.Table, cols *layout, c *catalog.Catalog) *reader {
 	return &reader{
 		layout: cols, in: in, table: t, catalog: c, supplier: in.Supplier,
-		moments: map[writing]value.Moment{}, stated: map[string]statedTerms{}, units: map[string]goods.Unit{}, reelWords: map[string]bool{},
+		moments: map[cellKey]value.Moment{}, stated: map[string]statedTerms{}, units: map[string]goods.Unit{}, reelWords: map[string]bool{},
 	}
 }
 
@@ -93,16 +93,16 @@ func warnOfSheets(c *catalog.Catalog, t *table.Table) {
 }
 
 func readTable(in *catalog.Input, t *table.Table) (*catalog.Catalog, error) {
-	var known hindsight
+	var known findings
 	for _, row := range t.Above {
 		if c, ok := captionOf(row.Cells); ok {
 			known.captions = append(known.captions, c)
 		}
 	}
 	r, err := readRows(in, t, known)
-	if err == nil && (r.footnotes != nil || r.statesUnseen()) {
-		// What turns up late can change the rows that have been read by then.
-		r, err = readRows(in, t, hindsight{captions: append(known.captions, r.footnotes...), looksFurther: true})
+	if err == nil && (r.footnotes != nil || r.statesUnsampled()) {
+		// A footnote, or a column that starts below the sample, can change the rows above it, so read them again.
+		r, err = readRows(in, t, findings{captions: append(known.captions, r.footnotes...), extendSample: true})
 	}
 	if err != nil {
 		return nil, askFurther(in, t, known, err)
@@ -110,22 +110,22 @@ func readTable(in *catalog.Input, t *table.Table) (*catalog.Catalog, error) {
 	if n := len(r.shortLines); n > 0 {
 		r.catalog.Warn("Cells that are missing at the end of %s, first on line %d, count as blank.", words.Count(n, "row"), r.shortLines[0])
 	}
-	r.settleReels()
-	r.settleVariants()
+	r.resolveReels()
+	r.resolveVariants()
 	r.ask(in.Reading)
 	r.finish()
 	return r.catalog, nil
 }
 
-// readRows settles a table's columns, and returns the reader that has been through its rows.
-func readRows(in *catalog.Input, t *table.Table, known hindsight) (*reader, error) {
+// readRows detects a table's columns and reads its rows.
+func readRows(in *catalog.Input, t *table.Table, known findings) (*reader, error) {
 	c := &catalog.Catalog{Format: "plain"}
 	in.Reading = columns.NewReading(columns.Catalog, t)
-	d := &draft{in: in, table: t, reading: in.Reading, hindsight: known}
+	d := &detector{in: in, table: t, reading: in.Reading, findings: known}
 	for i, answer := range in.Columns.For(t.Header.Cells) {
 		d.columns = append(d.columns, newColumn(t.Header.Cells[i], answer, i, i))
 	}
-	cols, err := d.settle()
+	cols, err := d.detect()
 	if err != nil {
 		return nil, err
 	}
@@ -156,7 +156,7 @@ func (r *reader) finish() {
 	if r.gross {
 		r.catalog.Warn("The column %s includes tax, so none is added.", text.Quote(r.read[price].title))
 	}
-	if r.heldToCart {
+	if r.pricedFromOrder {
 		r.catalog.Warn("Each price holds from the quantity under %s, since fewer may cost more each. If it holds for any quantity, ignore that column.",
 			text.Quote(r.read[ordered].title))
 	}
@@ -164,11 +164,11 @@ func (r *reader) finish() {
 	if i := slices.IndexFunc(r.catalog.Offers, isFree); i >= 0 {
 		r.catalog.Warn("A price of 0 is taken as free, first on line %d. If it stands for a price on request, remove it.", r.catalog.Offers[i].Line)
 	}
-	r.settleCurrencies()
+	r.resolveCurrencies()
 	slices.SortStableFunc(r.catalog.Skipped, func(a, b catalog.Skip) int { return cmp.Compare(a.Line, b.Line) })
 }
 
-// cell is called some thirty times a row, so it spares the copy of the row that [table.Row.Cell] makes.
+// cell runs about thirty times a row, so it avoids the copy of the row that [table.Row.Cell] makes.
 func (r *reader) cell(of role) string {
 	if column := r.at[of]; column >= 0 && column < len(r.row.Cells) {
 		return r.row.Cells[column]
@@ -181,12 +181,12 @@ func (r *reader) readRow() {
 	seller := cmp.Or(r.cell(supplier), r.supplier)
 	names := r.readNames()
 	skip := catalog.Skip{Line: r.row.Line, Kind: catalog.BadOffer, Supplier: seller, Names: names}
-	if r.misshapen() {
+	if r.isDamaged() {
 		skip.Loose = looseNames(r.row.Cells)
 		r.skip(skip)
 		return
 	}
-	if why := r.furniture(names.Key); why != "" {
+	if why := r.whyNotOffer(names.Key); why != "" {
 		r.fault("", why, "")
 		r.skip(catalog.Skip{Line: r.row.Line})
 		return
@@ -200,7 +200,7 @@ func (r *reader) readRow() {
 		r.readKeyless(skip)
 		return
 	}
-	// The offer is read in place, and taken back if the row turns out bad.
+	// The offer is read in place, and removed again if the row is bad.
 	c := r.catalog
 	c.Offers = append(c.Offers, catalog.Offer{Line: r.row.Line, Supplier: seller, Names: names})
 	o := &c.Offers[len(c.Offers)-1]
@@ -270,7 +270,7 @@ func (r *reader) skip(s catalog.Skip) {
 	r.catalog.Skipped = append(r.catalog.Skipped, s)
 }
 
-// looseNames returns whatever could be a name in a row whose cells may be out of place.
+// looseNames returns every possible name in a row whose cells may be in the wrong columns.
 func looseNames(cells []string) []string {
 	const most = 64
 	var names []string

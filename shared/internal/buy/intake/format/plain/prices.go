@@ -9,27 +9,27 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// This file settles which column gives the price, and what that price is for.
+// This file detects which column gives the price, and what that price is for.
 
-// settlePrice chooses among several prices, or finds one where no heading is plainly the price.
-func (d *draft) settlePrice() {
+// detectPrice chooses among several price columns, or looks for one if no heading names the price.
+func (d *detector) detectPrice() {
 	chosen := d.of(price)
 	if chosen == nil && d.of(breakPrice) == nil {
 		// The only price is the price, whatever it is called.
-		if sale := d.of(salePrice); sale.isOpen() && d.of(saleFrom) == nil && d.of(saleUntil) == nil && d.of(onSale) == nil {
+		if sale := d.of(salePrice); sale.canChange() && d.of(saleFrom) == nil && d.of(saleUntil) == nil && d.of(onSale) == nil {
 			sale.role = price
 		} else if each, _, isMoney := d.findExtension(); isMoney {
 			each.role = price
 		}
 		return
 	}
-	for _, other := range d.all(func(c *column) bool { return c.rival == price && c.role == unread }) {
+	for _, other := range d.all(func(c *column) bool { return c.lostRole == price && c.role == unread }) {
 		switch {
 		case chosen.answered && other.answered && other.per == 1:
 			other.role = unitPrice
-		case !chosen.isOpen() || !other.isOpen():
+		case !chosen.canChange() || !other.canChange():
 		case d.prefers(other, chosen):
-			d.give(other, price)
+			d.assign(other, price)
 			chosen = other
 		case d.prefers(chosen, other):
 			other.explained = true
@@ -38,7 +38,7 @@ func (d *draft) settlePrice() {
 }
 
 // prefers reports whether two columns give one price in two ways, and the first is the one to read.
-func (d *draft) prefers(a, b *column) bool {
+func (d *detector) prefers(a, b *column) bool {
 	if _, agree := a.sign.And(b.sign); !agree {
 		wanted := cmp.Or(d.in.Currency, d.in.Budget)
 		return a.rank == b.rank && wanted != "" && a.sign.Allows(wanted)
@@ -55,33 +55,33 @@ func (d *draft) prefers(a, b *column) bool {
 		with, without := d.number(gross, row), d.number(net, row)
 		return with > 0 && without > 0, without <= with && with <= without*highestTax
 	})
-	// With no rate to add, the price with tax is what is paid. But a trade's "gross" price may only be the one before its discount.
+	// Without a tax rate, the price with tax is what is paid. But in some trades "gross" only means before the discount.
 	useGross := d.of(tax) == nil && !grossWord.MatchString(gross.title)
 	return taxed && a.gross == useGross
 }
 
-// unitWordHeading matches the headings in which a trade's "unit" is as often the pack as what is in it.
+// unitWordHeading matches the headings in which "unit" may mean either the pack or one thing in it.
 var unitWordHeading = regexp.MustCompile(`^(unitprice|orderunitprice|priceea|unitcost|einzelpreis|stückpreis|prixunitaire)`)
 
 // doubtPrice asks about a price whose heading leaves open what it is for.
-func (d *draft) doubtPrice(c *column) {
-	packOrUnit := &worry{why: "It could be the price of a whole pack, or of one unit in it.", choices: []string{"price", "price_per_unit"}}
+func (d *detector) doubtPrice(c *column) {
+	packOrUnit := &doubt{why: "It could be the price of a whole pack, or of one unit in it.", choices: []string{"price", "price_per_unit"}}
 	// Beside a unit such as "box of 12", a price "per unit" may well be for that box.
 	perNamedUnit := c.per == 1 && d.of(unit) != nil && strings.Contains(text.Word(c.title), "unit")
 	switch {
 	case c.unclear:
-		c.worry = &worry{why: "Its heading has a note that is not understood, and that could change the price.",
+		c.doubt = &doubt{why: "Its heading has a note that is not understood, and that could change the price.",
 			choices: []string{"price", "price_per_unit", "price_per_100", "price_per_1000", "price_with_tax", "price_in_cents"}}
 	case perNamedUnit && d.of(pack) == nil:
 		c.per = 0
 	case perNamedUnit:
-		c.worry, c.concerns = packOrUnit, func(r *reader, _ string) bool { return r.packSize > 1 && r.unit.Kind == goods.Container }
+		c.doubt, c.concerns = packOrUnit, func(r *reader, _ string) bool { return r.packSize > 1 && r.unit.Kind == goods.Container }
 	case d.of(pack) != nil && c.per == 0 && !c.forPack && d.of(pricePer) == nil:
 		perUnit := unitWordHeading.MatchString(text.Word(c.title))
 		if !perUnit && d.of(unit) == nil {
 			return
 		}
-		c.worry, c.concerns = packOrUnit, func(r *reader, _ string) bool {
+		c.doubt, c.concerns = packOrUnit, func(r *reader, _ string) bool {
 			// A price is for the unit of measure beside it. "Each" could be the pack or what is in it.
 			return r.packSize > 1 && r.unit.Kind != goods.Container && r.unit.Count < 2 && (perUnit || r.unit.Kind == goods.Piece)
 		}
@@ -89,15 +89,15 @@ func (d *draft) doubtPrice(c *column) {
 }
 
 // doubtBasis asks about the columns that are read, but whose numbers could count something else.
-func (d *draft) doubtBasis() {
-	if c := d.of(price); c.isOpen() {
+func (d *detector) doubtBasis() {
+	if c := d.of(price); c.canChange() {
 		d.doubtPrice(c)
 	}
-	for _, c := range d.all(func(c *column) bool { return c.isOpen() && c.unclear && c.role == salePrice }) {
-		c.worry = &worry{why: "Its heading has a note that is not understood, and that could change the price.", choices: []string{c.role.String()}}
+	for _, c := range d.all(func(c *column) bool { return c.canChange() && c.unclear && c.role == salePrice }) {
+		c.doubt = &doubt{why: "Its heading has a note that is not understood, and that could change the price.", choices: []string{c.role.String()}}
 	}
-	if c := d.of(pricePer); c.isOpen() {
-		c.worry = &worry{why: "A small number here could be a count, or a code for 100 or 1,000 units.", choices: []string{"price_per"}}
+	if c := d.of(pricePer); c.canChange() {
+		c.doubt = &doubt{why: "A small number here could be a count, or a code for 100 or 1,000 units.", choices: []string{"price_per"}}
 		c.concerns = func(_ *reader, cell string) bool { return cell == "2" || cell == "3" }
 	}
 	d.doubtPacks()

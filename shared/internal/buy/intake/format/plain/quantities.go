@@ -12,17 +12,17 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// This file settles the counts whose headings could mean several things: "Quantity" and "Min Order".
+// This file detects the counts whose headings could mean several things: "Quantity" and "Min Order".
 
 // isVagueQuantity reports whether a column is headed only "Quantity", and nothing has shown yet what that counts.
 func (c *column) isVagueQuantity() bool {
-	return c.isOpen() && !c.explained && c.worry == nil && (c.role == stock || c.role == unread && c.rival == stock) && c.rank >= meanings["quantity"].rank
+	return c.canChange() && !c.explained && c.doubt == nil && (c.role == stock || c.role == unread && c.lostRole == stock) && c.rank >= meanings["quantity"].rank
 }
 
-// settleQuantity decides whether "Quantity" is the stock, a price break or what was ordered, or else asks.
-func (d *draft) settleQuantity() {
+// detectQuantity decides whether "Quantity" is the stock, a price break or what was ordered, or else asks.
+func (d *detector) detectQuantity() {
 	// Outside a distributor's table, "Min" is as often the level at which a shop restocks.
-	if c := d.of(minQuantity); c.isOpen() && text.Word(c.title) == "min" && !d.distributors && d.lacks(multiple) {
+	if c := d.of(minQuantity); c.canChange() && text.Word(c.title) == "min" && !d.distributors && d.lacks(multiple) {
 		c.role = unread
 	}
 	for _, c := range d.all(func(c *column) bool { return c.isUnknown() && c.topic() == hint.Minimum }) {
@@ -40,12 +40,12 @@ func (d *draft) settleQuantity() {
 			c.role = variant // It is a size, such as 500 g.
 		case c.role == stock && d.looksLikeStock(c):
 		default:
-			c.worry = &worry{why: "It could be the stock, the units in a pack or a quantity that was ordered.", choices: []string{"stock", "pack", "ordered", "min_quantity"}}
+			c.doubt = &doubt{why: "It could be the stock, the units in a pack or a quantity that was ordered.", choices: []string{"stock", "pack", "ordered", "min_quantity"}}
 			if c.role == unread {
-				c.worry = &worry{why: "It could be the units in a pack or a quantity that was ordered.", choices: []string{"ordered", "pack", "min_quantity"}}
+				c.doubt = &doubt{why: "It could be the units in a pack or a quantity that was ordered.", choices: []string{"ordered", "pack", "min_quantity"}}
 			}
 			if d.looksLikeList() {
-				c.worry.why += " If it says how many to buy, the file is a shopping list."
+				c.doubt.why += " If it says how many to buy, the file is a shopping list."
 			}
 			isStock := c.role == stock
 			c.role, c.concerns = unread, func(_ *reader, cell string) bool { return isStock || cell != "1" && cell != "0" }
@@ -54,7 +54,7 @@ func (d *draft) settleQuantity() {
 }
 
 // totalsRepeatPrices reports whether a table is a cart that holds one of everything.
-func (d *draft) totalsRepeatPrices(quantity *column) bool {
+func (d *detector) totalsRepeatPrices(quantity *column) bool {
 	return slices.ContainsFunc(d.all((*column).isUnknown), func(total *column) bool {
 		return total.topic() == hint.Total && d.always(func(row int) (bool, bool) {
 			return true, d.number(quantity, row) == 1 && d.number(total, row) == d.number(d.of(price), row)
@@ -63,7 +63,7 @@ func (d *draft) totalsRepeatPrices(quantity *column) bool {
 }
 
 // lowersPrice reports whether the rows of one thing cost less as a column's count goes up.
-func (d *draft) lowersPrice(c *column) bool {
+func (d *detector) lowersPrice(c *column) bool {
 	names := d.all(func(c *column) bool { return c.role.isName() || c.role == supplier })
 	cost := d.of(price)
 	return d.always(func(row int) (bool, bool) {
@@ -74,9 +74,9 @@ func (d *draft) lowersPrice(c *column) bool {
 	})
 }
 
-// looksLikeStock reports whether a column of counts is a seller's stock. It is in a table that also
-// gives the seller's terms or says what is available, and where counts are 0 or are no pack's size.
-func (d *draft) looksLikeStock(c *column) bool {
+// looksLikeStock reports whether a column of counts is a seller's stock: the table also gives
+// terms or availability, or some counts are 0, or many are unlike pack sizes.
+func (d *detector) looksLikeStock(c *column) bool {
 	if slices.ContainsFunc(d.columns, func(other *column) bool {
 		return other.role >= shipping && other.role != tax || other.role == available || other.role == unread && other.topic() == hint.Stock
 	}) {
@@ -89,13 +89,13 @@ func (d *draft) looksLikeStock(c *column) bool {
 	return given == 0 || soldOut || 3*uneven >= given && !d.distributors
 }
 
-// isPackSize reports whether things are commonly packed, or ordered, by so many.
+// isPackSize reports whether n is a common size for a pack or an order.
 func isPackSize(n int64) bool { return n <= 10 || n%5 == 0 || n%6 == 0 || n%8 == 0 }
 
-// settleMinimumOrder decides whether a minimum with no currency is money or a count, or else asks.
-func (d *draft) settleMinimumOrder() {
+// detectMinimumOrder decides whether a minimum with no currency is money or a count, or else asks.
+func (d *detector) detectMinimumOrder() {
 	c := d.of(minimumOrder)
-	if !c.isOpen() || c.sign != "" || moneyWord.MatchString(c.title) || d.some(c, is(hint.Money, hint.Fraction)) {
+	if !c.canChange() || c.sign != "" || moneyWord.MatchString(c.title) || d.some(c, is(hint.Money, hint.Fraction)) {
 		return
 	}
 	// A supplier has one minimum for a whole order, so one that differs between its rows is not that.
@@ -110,15 +110,15 @@ func (d *draft) settleMinimumOrder() {
 	vague := c.rank > 0
 	switch {
 	case (differs && vague || d.some(c, is(hint.Unit, hint.Units))) && d.lacks(minQuantity):
-		d.give(c, minQuantity)
+		d.assign(c, minQuantity)
 	case differs && d.of(freeShippingOver) == nil || vague && len(first) > 0 && d.lacks(minQuantity) && d.of(shipping) == nil && d.of(freeShippingOver) == nil:
-		c.worry = &worry{why: "It could be a number of packs, or an amount of money for a whole order.", choices: []string{"min_quantity", "minimum_order"}, everyRow: true}
+		c.doubt = &doubt{why: "It could be a number of packs, or an amount of money for a whole order.", choices: []string{"min_quantity", "minimum_order"}, everyRow: true}
 	}
 }
 
 var moneyWord = regexp.MustCompile(`(?i)value|amount`)
 
-// readLeast returns the fewest offers for which a row's price holds, and sets the multiple in which they are sold.
+// readLeast returns a row's minimum quantity, and sets the offer's multiple.
 func (r *reader) readLeast(o *catalog.Offer) int64 {
 	least := max(1, optional(r, minQuantity, value.Notation.Quantity))
 	o.Multiple = optional(r, multiple, value.Notation.Quantity)

@@ -7,8 +7,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 )
 
-// A worry is the reason for a question about a column.
-type worry struct {
+// A doubt is the reason for a question about a column.
+type doubt struct {
 	// why is a whole sentence, and choices are the likeliest meanings.
 	why     string
 	choices []string
@@ -16,55 +16,55 @@ type worry struct {
 	everyRow bool
 }
 
-// A watch follows a column through the rows, and gathers those whose reading an answer could change.
+// A watch checks one column in every row, and collects the rows that an answer could change.
 type watch struct {
 	column *column
-	// judge returns what there is to worry about in a cell that is not blank, or nil.
-	judge func(r *reader, cell string) *worry
-	// worry is the first that a row gave.
-	worry    *worry
+	// check returns the doubt that a cell raises, or nil. The cell is not blank.
+	check func(r *reader, cell string) *doubt
+	// doubt is the first that was raised.
+	doubt    *doubt
 	question columns.Question
 }
 
 // watches returns a watch for each column that could need a question.
-func (d *draft) watches() (all []*watch) {
+func (d *detector) watches() (all []*watch) {
 	for i, c := range d.columns {
 		w := &watch{column: c}
 		switch {
-		case c.worry != nil:
-			w.judge = func(r *reader, cell string) *worry {
+		case c.doubt != nil:
+			w.check = func(r *reader, cell string) *doubt {
 				if c.concerns == nil || c.concerns(r, cell) {
-					return c.worry
+					return c.doubt
 				}
 				return nil
 			}
 		case c.isUnknown():
-			w.judge = d.judgeUnknown(c, i < maxColumns)
-		case c.twin != nil:
-			w.judge = d.judgeTwin(c)
+			w.check = d.checkUnknown(c, i < maxColumns)
+		case c.copyOf != nil:
+			w.check = d.checkCopy(c)
 		}
-		if w.judge != nil {
+		if w.check != nil {
 			all = append(all, w)
 		}
 	}
 	return all
 }
 
-// judgeTwin returns the judge of a column that repeats another in the sample, and may stop doing so further down.
-func (d *draft) judgeTwin(c *column) func(*reader, string) *worry {
-	judge := d.judgeUnknown(c, true)
-	if judge == nil {
+// checkCopy returns the check for a column that repeats another in the sample, but may differ further down.
+func (d *detector) checkCopy(c *column) func(*reader, string) *doubt {
+	check := d.checkUnknown(c, true)
+	if check == nil {
 		return nil
 	}
-	return func(r *reader, cell string) *worry {
-		if cell == r.row.Cell(c.twin.index) {
+	return func(r *reader, cell string) *doubt {
+		if cell == r.row.Cell(c.copyOf.index) {
 			return nil
 		}
-		return judge(r, cell)
+		return check(r, cell)
 	}
 }
 
-// watchRow shows the row that has just been read to every watch.
+// watchRow runs every watch on the current row.
 func (r *reader) watchRow() {
 	for _, w := range r.watched {
 		if w.column.index >= len(r.row.Cells) {
@@ -78,32 +78,32 @@ func (r *reader) watchRow() {
 		if n := len(w.question.Lines); n > 0 && w.question.Lines[n-1] == r.row.Line {
 			continue
 		}
-		if found := w.judge(r, cell); found != nil {
-			w.worry = cmp.Or(w.worry, found)
+		if found := w.check(r, cell); found != nil {
+			w.doubt = cmp.Or(w.doubt, found)
 			w.question.Add(r.row.Line, cell)
 		}
 	}
 }
 
-// ask puts in the reading a question for each column that some row gave cause to worry about.
+// ask adds a question to the reading for each column that raised a doubt.
 func (r *reader) ask(reading *columns.Reading) {
 	for _, w := range r.watched {
-		if w.worry == nil {
+		if w.doubt == nil {
 			continue
 		}
 		q := w.question
-		q.Column, q.Why, q.Choices = w.column.shown, w.worry.why, slices.Clone(w.worry.choices)
+		q.Column, q.Why, q.Choices = w.column.shown, w.doubt.why, slices.Clone(w.doubt.choices)
 		if w.column.isUnknown() && isOfFasterShipping(w.column) {
 			q.Why, q.Choices = whyFaster, slices.Insert(slices.DeleteFunc(q.Choices, func(c string) bool { return c == columns.Ignore }), 0, columns.Ignore)
 		}
-		if slices.Sort(q.Lines); w.worry.everyRow {
+		if slices.Sort(q.Lines); w.doubt.everyRow {
 			q.Lines = nil
 		}
 		reading.Questions = append(reading.Questions, q)
 	}
 	for of, c := range r.read {
 		asked := func(q columns.Question) bool { return q.Column == c.shown }
-		if !c.isOpen() || role(of) == price || slices.ContainsFunc(reading.Questions, asked) {
+		if !c.canChange() || role(of) == price || slices.ContainsFunc(reading.Questions, asked) {
 			continue
 		}
 		if q, misread := r.misreadColumn(c); misread {
@@ -113,14 +113,14 @@ func (r *reader) ask(reading *columns.Reading) {
 	slices.SortFunc(reading.Questions, func(a, b columns.Question) int { return cmp.Compare(a.Column, b.Column) })
 }
 
-// mistakenFor gives what a column often is, when it is not what its heading suggests.
+// mistakenFor gives the likely meanings of a column whose cells do not fit its heading.
 var mistakenFor = map[role][]string{
 	delivery: {"shipping"}, shipping: {"delivery"}, pack: {"variant"}, tax: {"tax_included"}, salePrice: {"discount", "on_sale"},
 	stock: {"status"}, available: {"status"}, pricePer: {"price"},
 }
 
-// misreadColumn returns a question about a column of which no cell can be read as its
-// heading suggests. The cause is then the heading, and not each of the rows.
+// misreadColumn returns a question about a column in which no cell fits the
+// heading. One question then replaces a fault in every row.
 func (r *reader) misreadColumn(c *column) (q columns.Question, misread bool) {
 	const fewest = 3
 	failed := r.unreadable[c.role]

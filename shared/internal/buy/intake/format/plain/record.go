@@ -12,23 +12,23 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// A Record is an entry of another format, in the plain table's terms. Its
-// strings are clean text, and are read as the columns of the same names are.
+// A Record is an entry of another format, as the plain table would have it. Its
+// strings are clean text, and are read like the columns of the same names.
 type Record struct {
 	Line     int
 	Supplier string
-	// Key may be empty, and the first other name then serves.
+	// If Key is empty, the first other name is used.
 	catalog.Names
 	Variant, URL string
 	InCart       catalog.InCart
-	// Unique replaces the key of entries that share one and differ in Unique.
+	// Unique becomes the key of entries that share a key but differ in Unique.
 	Unique string
 
 	Price, Currency                string
 	SalePrice, SaleFrom, SaleUntil string
 	MinQuantity, Pack, Multiple    string
 	// Tax is a rate, such as 20%. TaxIncluded means that the prices include tax, whatever Tax says.
-	// TaxPresumed means that the file does not say that itself, and only its format's custom does.
+	// TaxPresumed means that this is only the format's convention, and the file does not state it.
 	Tax                      string
 	TaxIncluded, TaxPresumed bool
 
@@ -39,7 +39,7 @@ type Record struct {
 	// NoOffer says why the entry is not for sale, and Fault why it cannot be read.
 	NoOffer string
 	Fault   catalog.Reason
-	// Loose holds the cells of a row in which they may be out of place.
+	// Loose holds the cells of a row in which they may be in the wrong columns.
 	Loose []string
 	// Notes are whole sentences. Each becomes one warning, however many entries have it.
 	Notes []string
@@ -69,8 +69,8 @@ func OnHand(count string) string {
 	return count
 }
 
-// RejectRow reports whether a row of another format's table is damaged, or is
-// part of the sheet's layout. If so, it makes rec say that.
+// RejectRow reports whether a row of another format's table is damaged, or is a
+// repeated header, a total or a note. If so, it puts the reason in rec.
 func RejectRow(t *table.Table, row table.Row, rec *Record) bool {
 	cells, width, text := row.Cells, len(t.Header.Cells), t.Sheet == ""
 	first := slices.IndexFunc(cells, func(cell string) bool { return cell != "" })

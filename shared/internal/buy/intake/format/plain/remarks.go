@@ -9,12 +9,12 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// This file handles a row's free text where it states a pack, a minimum or the like. That is read only after an answer.
+// Free text may state a pack, a minimum or the like. It raises a question, and is read only after a person has answered.
 
-var aboutRemark = &worry{why: "It seems to say how something is sold, which could change what is paid.", choices: []string{remarks.String()}}
+var aboutRemark = &doubt{why: "It seems to say how something is sold, which could change what is paid.", choices: []string{remarks.String()}}
 
-// judgeRemark judges free text. It is silent where the row's own columns already give what the text states.
-func (r *reader) judgeRemark(written string) *worry {
+// checkRemark returns a doubt if free text states something that the row's own columns do not.
+func (r *reader) checkRemark(written string) *doubt {
 	n := hint.OfNote(written)
 	if n == (hint.Note{}) {
 		return nil

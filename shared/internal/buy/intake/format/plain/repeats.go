@@ -11,9 +11,8 @@ import (
 
 type ownKey struct{ supplier, key string }
 
-// sharingKeys returns the places of offers by key, for at least every key that
-// is repeated. A map of all keys would cost as much as reading the file, so a
-// set of bits first rules out most of them.
+// sharingKeys returns the indexes of offers by key, for every repeated key and a few others. A map of all keys
+// would cost as much as reading the file, so a bit set of hashes first rules out most of them.
 func sharingKeys(offers []catalog.Offer) map[ownKey][]int {
 	seed, size := maphash.MakeSeed(), uint64(len(offers)+1)*64
 	once, twice := make([]uint64, size/64), make([]uint64, size/64)
@@ -34,9 +33,9 @@ func sharingKeys(offers []catalog.Offer) map[ownKey][]int {
 	return places
 }
 
-// settleRepeats warns of a key that is listed twice where none should be, and
-// elsewhere gives their own keys to distinct offers that share one.
-func (t *translator) settleRepeats() {
+// resolveRepeats warns of a repeated key in a format whose keys must be
+// unique. In other formats it gives distinct offers their own keys.
+func (t *translator) resolveRepeats() {
 	if !t.uniqueKeys && !slices.ContainsFunc(t.uniques, func(key string) bool { return key != "" }) {
 		return
 	}

@@ -12,25 +12,25 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// sampleSize is how many rows are looked at to tell what the columns are. Every row is then checked against the result.
+// sampleSize is how many rows are used to detect the columns. Every row is then checked against the result.
 const sampleSize = 300
 
-// rows returns the first rows that could be offers. Most tables leave nothing in doubt, and never need them.
-func (d *draft) rows() []table.Row {
+// rows returns the sample: the first rows that could be offers. It is taken on first use, since most tables never need it.
+func (d *detector) rows() []table.Row {
 	if d.mark != "" {
 		return d.sample
 	}
-	var marks sighting[value.Mark]
+	var marks consensus[value.Mark]
 	prices := d.all(func(c *column) bool { return c.role == price || c.role == breakPrice })
 	if prices == nil && d.of(salePrice) == nil {
 		prices = d.all((*column).isUnknown) // Any of them may turn out to be the price.
 	}
-	d.unseen = d.all(func(c *column) bool {
-		return c.isOpen() && (c.role == tax || c.role == minimumOrder) && !rateHeading.MatchString(c.title)
+	d.unsampled = d.all(func(c *column) bool {
+		return c.canChange() && (c.role == tax || c.role == minimumOrder) && !rateHeading.MatchString(c.title)
 	})
 	for row := range d.table.Rows {
 		hasNumber := func(c *column) bool { return strings.ContainsAny(row.Cell(c.index), "123456789%") }
-		if len(d.sample) >= sampleSize && !slices.ContainsFunc(d.unseen, hasNumber) {
+		if len(d.sample) >= sampleSize && !slices.ContainsFunc(d.unsampled, hasNumber) {
 			continue
 		}
 		if row.Malformed || filled(row.Cells) < 2 || slices.ContainsFunc(row.Cells, isTotal) || slices.Equal(row.Cells, d.table.Header.Cells) ||
@@ -42,9 +42,9 @@ func (d *draft) rows() []table.Row {
 		}
 		row.Cells = slices.Clone(row.Cells)
 		if d.sample = append(d.sample, row); len(d.sample) <= sampleSize {
-			d.unseen = slices.DeleteFunc(d.unseen, hasNumber)
+			d.unsampled = slices.DeleteFunc(d.unsampled, hasNumber)
 		}
-		if len(d.sample) == sampleSize && (!d.looksFurther || len(d.unseen) == 0) || len(d.sample) == 2*sampleSize {
+		if len(d.sample) == sampleSize && (!d.extendSample || len(d.unsampled) == 0) || len(d.sample) == 2*sampleSize {
 			break
 		}
 	}
@@ -57,7 +57,7 @@ func (d *draft) rows() []table.Row {
 }
 
 // cell returns a column's cell in a row of the sample, or "" if it is blank or there is no such column.
-func (d *draft) cell(c *column, row int) string {
+func (d *detector) cell(c *column, row int) string {
 	if c == nil || isBlank(d.rows()[row].Cell(c.index)) {
 		return ""
 	}
@@ -65,7 +65,7 @@ func (d *draft) cell(c *column, row int) string {
 }
 
 // cells returns what a column seems to hold in each row of the sample.
-func (d *draft) cells(c *column) []hint.Cell {
+func (d *detector) cells(c *column) []hint.Cell {
 	if c.sampled == nil {
 		c.sampled = make([]hint.Cell, len(d.rows()))
 		for i := range c.sampled {
@@ -76,7 +76,7 @@ func (d *draft) cells(c *column) []hint.Cell {
 }
 
 // number returns a column's number in a row of the sample, or 0.
-func (d *draft) number(c *column, row int) float64 {
+func (d *detector) number(c *column, row int) float64 {
 	if c == nil {
 		return 0
 	}
@@ -84,7 +84,7 @@ func (d *draft) number(c *column, row int) float64 {
 }
 
 // count returns how many of a column's sampled cells pass a test, and how many are not blank.
-func (d *draft) count(c *column, test func(hint.Cell) bool) (passed, given int) {
+func (d *detector) count(c *column, test func(hint.Cell) bool) (passed, given int) {
 	for i, cell := range d.cells(c) {
 		if d.cell(c, i) == "" {
 			continue
@@ -97,13 +97,13 @@ func (d *draft) count(c *column, test func(hint.Cell) bool) (passed, given int) 
 }
 
 // mostly reports whether more than half of a column's sampled cells pass a test.
-func (d *draft) mostly(c *column, test func(hint.Cell) bool) bool {
+func (d *detector) mostly(c *column, test func(hint.Cell) bool) bool {
 	passed, given := d.count(c, test)
 	return 2*passed > given
 }
 
 // some reports whether any of a column's sampled cells passes a test.
-func (d *draft) some(c *column, test func(hint.Cell) bool) bool {
+func (d *detector) some(c *column, test func(hint.Cell) bool) bool {
 	passed, _ := d.count(c, test)
 	return passed > 0
 }
@@ -113,11 +113,11 @@ func is(kinds ...hint.Kind) func(hint.Cell) bool {
 	return func(c hint.Cell) bool { return slices.Contains(kinds, c.Kind) }
 }
 
-// holds reports whether a claim is true of most of the sampled rows to which it applies, and applies to some.
-func (d *draft) holds(claim func(row int) (applies, isTrue bool)) bool {
+// holds reports whether a test passes for most of the sampled rows to which it applies. It must apply to some.
+func (d *detector) holds(test func(row int) (applies, passes bool)) bool {
 	balance := 0
 	for row := range d.rows() {
-		if applies, isTrue := claim(row); applies && isTrue {
+		if applies, passes := test(row); applies && passes {
 			balance++
 		} else if applies {
 			balance--
@@ -126,12 +126,12 @@ func (d *draft) holds(claim func(row int) (applies, isTrue bool)) bool {
 	return balance > 0
 }
 
-// always reports whether a claim is true of every sampled row to which it applies, and applies to some.
-func (d *draft) always(claim func(row int) (applies, isTrue bool)) bool {
+// always reports whether a test passes for every sampled row to which it applies. It must apply to some.
+func (d *detector) always(test func(row int) (applies, passes bool)) bool {
 	applied := false
 	for row := range d.rows() {
-		applies, isTrue := claim(row)
-		if applies && !isTrue {
+		applies, passes := test(row)
+		if applies && !passes {
 			return false
 		}
 		applied = applied || applies
@@ -140,7 +140,7 @@ func (d *draft) always(claim func(row int) (applies, isTrue bool)) bool {
 }
 
 // distinct counts the different cells that a column has in the sample.
-func (d *draft) distinct(c *column) int {
+func (d *detector) distinct(c *column) int {
 	seen := map[string]bool{"": true}
 	for row := range d.rows() {
 		seen[d.cell(c, row)] = true
@@ -148,9 +148,9 @@ func (d *draft) distinct(c *column) int {
 	return len(seen) - 1
 }
 
-// numbersRows reports whether a column only numbers the rows, in whatever order they stand. Away
-// from the first column that takes several rows, since 1, 2 and 3 could as well be packs.
-func (d *draft) numbersRows(c *column) bool {
+// numbersRows reports whether a column holds only row numbers, in any order. Outside the
+// first column this needs several rows, since 1, 2 and 3 could be pack sizes.
+func (d *detector) numbersRows(c *column) bool {
 	const fewestElsewhere = 6
 	numbers, given := d.count(c, func(cell hint.Cell) bool { return cell.Kind == hint.Whole })
 	if given < 2 || numbers < given || d.distinct(c) < given || c.shown > 0 && given < fewestElsewhere {
@@ -167,7 +167,7 @@ func (d *draft) numbersRows(c *column) bool {
 }
 
 // samples returns a few of a column's cells, to show in a question.
-func (d *draft) samples(c *column) []string {
+func (d *detector) samples(c *column) []string {
 	var q columns.Question
 	for row := range d.rows() {
 		q.Add(0, d.cell(c, row))

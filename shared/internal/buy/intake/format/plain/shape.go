@@ -10,11 +10,11 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// misshapen reports, with a fault, that a row's cells cannot be trusted to be in their columns.
-func (r *reader) misshapen() bool {
+// isDamaged records a fault, and reports true, if a row's cells may be in the wrong columns.
+func (r *reader) isDamaged() bool {
 	cells, headings := r.row.Cells, len(r.table.Header.Cells)
 	switch {
-	case r.table.Sheet != "" && !r.row.Malformed: // A workbook's cells cannot slip.
+	case r.table.Sheet != "" && !r.row.Malformed: // A workbook's cells are always in their columns.
 	case r.row.Malformed:
 		r.fault("", "The row has a quote that never closes, or far too many cells.", `Close the quote, and write one inside a cell as "".`)
 	case len(cells) > r.width && r.overflows(headings):
@@ -31,9 +31,8 @@ var (
 	afterComma  = regexp.MustCompile(`^\d{2,3}\b`)
 )
 
-// overflows reports whether a row's cells past the last heading show that a
-// separator was left unquoted. They do not if the header has blanks above them,
-// or if they are blank and nothing looks like a price cut in two.
+// overflows reports whether a row has extra cells because a separator was not quoted. Cells under
+// blank headings are not extra, and blank ones count only if the price looks cut in two.
 func (r *reader) overflows(headings int) bool {
 	cells := r.row.Cells
 	switch {
@@ -56,8 +55,9 @@ func filled(cells []string) (n int) {
 	return n
 }
 
-// furniture says what a row is if it is part of a sheet's layout, and else returns "".
-func (r *reader) furniture(key string) string {
+// whyNotOffer returns a sentence if the row is a repeated header, a total, a note or a
+// row of units, and otherwise "". It applies a note or units to the table.
+func (r *reader) whyNotOffer(key string) string {
 	seller, cost := r.cell(supplier), r.cell(price)
 	if key != "" && cost != "" && cost[0] <= '9' && (seller != "" || cost[0] >= '0' && !isTotal(key)) {
 		return ""

@@ -25,14 +25,14 @@ func includesTax(heading string) bool {
 	return withTax.MatchString(heading) && !notWithTax.MatchString(heading)
 }
 
-// settleTax decides whether a tax with no % in its heading or its cells is a rate or an amount, or else asks.
-func (d *draft) settleTax() {
+// detectTax decides whether a tax with no % in its heading or its cells is a rate or an amount, or else asks.
+func (d *detector) detectTax() {
 	c, given := d.of(tax), d.of(price)
-	if !c.isOpen() || rateHeading.MatchString(c.title) || given != nil && given.gross || d.some(c, is(hint.Percent)) ||
+	if !c.canChange() || rateHeading.MatchString(c.title) || given != nil && given.gross || d.some(c, is(hint.Percent)) ||
 		!d.some(c, func(cell hint.Cell) bool { return cell.IsAmount() && cell.Number > 0 }) {
 		return
 	}
-	if given != nil && d.settleTaxBySum(c, given) {
+	if given != nil && d.detectTaxBySum(c, given) {
 		return
 	}
 	// A rate stays the same as prices differ, and an amount goes up with them.
@@ -48,12 +48,13 @@ func (d *draft) settleTax() {
 	unlikeRate := d.some(c, func(cell hint.Cell) bool { return cell.Kind == hint.Money || cell.Number > highestRate }) || len(shares) < len(costs) && !repeats
 	amongTerms := slices.ContainsFunc(d.columns, func(other *column) bool { return other.role >= shipping && other != c })
 	if unlikeRate || !repeats && !amongTerms && d.some(c, is(hint.Fraction)) {
-		c.worry = &worry{why: "It has no % sign, and could be a rate or an amount.", choices: []string{"tax", "tax_amount"}, everyRow: true}
+		c.doubt = &doubt{why: "It has no % sign, and could be a rate or an amount.", choices: []string{"tax", "tax_amount"}, everyRow: true}
 	}
 }
 
-// settleTaxBySum looks for a column that is the price with the tax or without it, which shows what the tax is.
-func (d *draft) settleTaxBySum(c, given *column) bool {
+// detectTaxBySum looks for a second price column, with or without the tax.
+// The difference shows whether the tax is a rate or an amount.
+func (d *detector) detectTaxBySum(c, given *column) bool {
 	for _, other := range d.all((*column).isUnknown) {
 		sums := func(net, gross *column, add func(cost, levy float64) float64) bool {
 			return d.always(func(row int) (bool, bool) {
@@ -67,7 +68,7 @@ func (d *draft) settleTaxBySum(c, given *column) bool {
 		case sums(given, other, asRate):
 		case sums(other, given, asAmount) || sums(other, given, asRate):
 			given.gross = true
-			c.setAside()
+			c.ignore()
 		case other.topic() != hint.ListPrice && sums(given, other, asAmount):
 			c.role = taxAmount
 		default:
@@ -79,7 +80,7 @@ func (d *draft) settleTaxBySum(c, given *column) bool {
 	return false
 }
 
-// readTaxed settles whether the row's price includes its tax.
+// readTaxed decides whether the row's price includes its tax.
 func (r *reader) readTaxed() {
 	r.taxed = r.gross || !isBlank(r.cell(taxAmount))
 	if r.at[taxIncluded] >= 0 {

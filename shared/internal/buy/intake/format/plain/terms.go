@@ -5,7 +5,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// statedTerms is what one spelling of a row's terms came to.
+// statedTerms is the cached result of parsing one spelling of a row's terms.
 type statedTerms struct {
 	terms   *catalog.Terms
 	reasons []catalog.Reason
@@ -66,9 +66,9 @@ func (r *reader) parseTerms() *catalog.Terms {
 	return terms
 }
 
-// statesUnseen reports whether some row gave a tax or a minimum order, where the sample had none to judge its column by.
-func (r *reader) statesUnseen() bool {
-	for _, c := range r.unseen {
+// statesUnsampled reports whether a row below the sample gave the first tax or minimum order in its column.
+func (r *reader) statesUnsampled() bool {
+	for _, c := range r.unsampled {
 		for _, stated := range r.stated {
 			if t := stated.terms; t != nil && (c.role == tax && t.Tax != "" && t.Tax != "0" || c.role == minimumOrder && t.MinimumOrder.Amount != "") {
 				return true

@@ -19,8 +19,7 @@ type Translation struct {
 	// Knows reports whether a heading of the Table belongs to the format. Any other
 	// column was added by somebody, and is read or asked about as in a plain table.
 	Knows func(heading string) bool
-	// Records may be run again from within itself, to settle how numbers and
-	// dates are written. It may reuse a record.
+	// Records may be iterated again from inside a loop over it, to find how numbers and dates are written. It may reuse a record.
 	Records iter.Seq[*Record]
 	// Size is about how many records there are, if there is no Table.
 	Size int
@@ -31,7 +30,6 @@ type Translation struct {
 // maxNotes bounds the warnings of a file in which every entry has a fault of its own.
 const maxNotes = 20
 
-// A translator is the state of one Translate.
 type translator struct {
 	*reader
 	uniqueKeys bool
@@ -43,11 +41,11 @@ type translator struct {
 
 type tally struct{ line, count int }
 
-// Translate reads records as it would the rows of a plain table, so that every
-// format settles numbers, dates and currencies in the same way.
+// Translate reads records as if they were the rows of a plain table, so that
+// every format treats numbers, dates and currencies in the same way.
 func Translate(in *catalog.Input, from Translation) (*catalog.Catalog, error) {
 	c := &catalog.Catalog{Format: from.Format}
-	d := &draft{in: in, columns: recordColumns()}
+	d := &detector{in: in, columns: recordColumns()}
 	extra := addedColumns(d, from)
 	rows := &table.Table{Header: table.Row{Cells: make([]string, len(d.columns))}, Separator: ',', Lines: 1024}
 	if from.Table != nil && from.Table.Separator == ';' {
@@ -62,7 +60,7 @@ func Translate(in *catalog.Input, from Translation) (*catalog.Catalog, error) {
 		}
 	}
 	d.table = rows
-	cols, err := d.settle()
+	cols, err := d.detect()
 	if err != nil {
 		return nil, err
 	}
@@ -85,8 +83,8 @@ func Translate(in *catalog.Input, from Translation) (*catalog.Catalog, error) {
 			return nil, err
 		}
 	}
-	t.settleReels()
-	t.settleRepeats()
+	t.resolveReels()
+	t.resolveRepeats()
 	if d.reading != nil {
 		t.ask(d.reading)
 	}

@@ -12,18 +12,18 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// This file judges the cells of a column that is not understood. A cell is worth a question
-// if some reading of it would change a price, a pack, a quantity, a currency or what can be had.
+// This file checks the cells of a column that is not understood. A cell raises a question if some
+// meaning of it would change a price, a pack, a quantity, a currency or what is available.
 
 // An unknown is a column that is not understood, with what its heading and its first cells suggest.
 type unknown struct {
 	*column
 	topic hint.Topic
-	// wordy means that it holds mostly text or codes, so that a number or a "no" in it is only more text.
+	// wordy means that it holds mostly text or codes, so that a number or a "no" in it means nothing special.
 	wordy bool
 	// namesPacks means that some of its text is a pack, such as "box of 12".
 	namesPacks bool
-	// flags means that it holds only yes and no, or 1 and 0, and usual is the one that all its sampled cells hold, if any.
+	// flags means that it holds only yes and no, or 1 and 0. usual is set if all of its sampled cells hold the same one.
 	flags bool
 	usual hint.Kind
 	// allZero means that it holds no number but 0.
@@ -34,40 +34,40 @@ type unknown struct {
 	numbered int64
 	name     string
 	seen     map[string]hint.Cell
-	// aboutCount has the meanings that suit its whole numbers first.
-	aboutCount *worry
+	// aboutCount is the doubt that its whole numbers raise.
+	aboutCount *doubt
 }
 
-// rivalTopics gives the topic of a column whose heading names a role that another column has.
-var rivalTopics = map[role]hint.Topic{
+// lostRoleTopics gives the topic of a column whose role went to another column.
+var lostRoleTopics = map[role]hint.Topic{
 	currency: hint.Currency, minQuantity: hint.Minimum, multiple: hint.Minimum, pack: hint.Pack, stock: hint.Stock, available: hint.Active,
 	salePrice: hint.Sale, shipping: hint.Shipping, tax: hint.Tax, delivery: hint.Harmless,
 }
 
 var weightHeading = regexp.MustCompile(`weight|gewicht|poids|peso`)
 
-// judgeUnknown returns the judge of an unknown column's cells, or nil if none of them could matter.
-func (d *draft) judgeUnknown(c *column, sampled bool) func(*reader, string) *worry {
+// checkUnknown returns the check for an unknown column's cells, or nil if none of them could matter.
+func (d *detector) checkUnknown(c *column, sampled bool) func(*reader, string) *doubt {
 	given := d.of(price)
 	u := &unknown{
-		column: c, topic: cmp.Or(rivalTopics[c.rival], c.topic()), numbered: quantityIn(c.title), name: text.Word(c.title), seen: map[string]hint.Cell{},
+		column: c, topic: cmp.Or(lostRoleTopics[c.lostRole], c.topic()), numbered: quantityIn(c.title), name: text.Word(c.title), seen: map[string]hint.Cell{},
 		chosen: given != nil && given.answered, distributors: d.distributors,
 	}
 	if u.topic == hint.Harmless && d.lacks(pack) && weightHeading.MatchString(u.name) {
-		return func(r *reader, written string) *worry {
+		return func(r *reader, written string) *doubt {
 			if !strings.ContainsAny(written, "xX×") {
 				return nil
 			}
-			return u.judgeText(r, written) // A weight may be such as "12 x 400 g".
+			return u.checkText(r, written) // A weight may be such as "12 x 400 g".
 		}
 	}
 	if u.topic == hint.Harmless {
 		return nil
 	}
 	if !sampled {
-		return u.judge
+		return u.check
 	}
-	// Where the cells plainly belie a harmless heading, they decide.
+	// Where the cells contradict a harmless heading, the cells decide.
 	switch {
 	case u.isDescriptive() && d.mostly(c, is(hint.Money)):
 		u.topic = hint.Unknown
@@ -76,7 +76,7 @@ func (d *draft) judgeUnknown(c *column, sampled bool) func(*reader, string) *wor
 	case u.topic == hint.Remark && d.some(c, is(hint.Fraction)) && d.tracksPrice(c):
 		u.topic = hint.Unknown
 	case u.name == "package" && !d.distributors && (d.lacks(mpn) || d.some(c, isSmallCount)):
-		u.topic = hint.Pack // Only for a part is 1206 a shape.
+		u.topic = hint.Pack // A package such as 1206 is a shape only for electronic parts.
 	}
 	isYear := func(cell hint.Cell) bool {
 		return cell.Kind == hint.Whole && cell.Number > 1900 && cell.Number < 2100 && cell.Number != 2000
@@ -84,19 +84,19 @@ func (d *draft) judgeUnknown(c *column, sampled bool) func(*reader, string) *wor
 	if (u.topic == hint.Unknown || u.topic == hint.Code) && (d.numbersRows(c) || d.mostly(c, isYear)) {
 		return nil
 	}
-	u.aboutCount = d.worryOfCounts(c)
+	u.aboutCount = d.doubtCounts(c)
 	yes, cells := d.count(c, func(cell hint.Cell) bool { return asFlag(cell) == hint.Yes })
 	no, _ := d.count(c, func(cell hint.Cell) bool { return asFlag(cell) == hint.No })
 	u.wordy, u.namesPacks = d.mostly(c, is(hint.Text, hint.PartNumber)), d.some(c, is(hint.Units, hint.PerUnits))
 	u.flags = cells > 0 && yes+no == cells
 	u.allZero = u.flags && yes == 0 && !d.some(c, is(hint.No))
-	// What every row says alike sets none apart. But a few noes, or a mark on some rows only, may.
+	// A flag that is the same in every row raises no doubt. One or two noes, or a mark on only some rows, do.
 	if u.flags && no == 0 && (cells == len(d.rows()) || !d.some(c, is(hint.Yes))) {
 		u.usual = hint.Yes
 	} else if u.flags && yes == 0 && (cells > 2 || u.allZero) {
 		u.usual = hint.No
 	}
-	return u.judge
+	return u.check
 }
 
 func isSmallCount(cell hint.Cell) bool {
@@ -104,7 +104,7 @@ func isSmallCount(cell hint.Cell) bool {
 }
 
 // tracksPrice reports whether a column holds amounts near each row's price, as one for another kind of customer does.
-func (d *draft) tracksPrice(c *column) bool {
+func (d *detector) tracksPrice(c *column) bool {
 	return d.distinct(c) > 1 && d.always(func(row int) (bool, bool) {
 		own, cost := d.number(c, row), d.number(d.of(price), row)
 		return own > 0 && cost > 0, own >= cost/2 && own <= 1.5*cost
@@ -127,18 +127,18 @@ func (u *unknown) isDescriptive() bool {
 	return u.topic == hint.Remark || u.topic == hint.Variant || u.topic == hint.Code || u.topic == hint.MakersCode
 }
 
-func (u *unknown) judge(r *reader, written string) *worry {
+func (u *unknown) check(r *reader, written string) *doubt {
 	descriptive := u.isDescriptive() || u.wordy && (u.topic == hint.Unknown || u.topic == hint.Total)
 	if descriptive && (!u.namesPacks || u.topic == hint.Remark) {
 		if says := goods.ParseStockWord(written); says == goods.SoldOut || says == goods.Preorder {
-			return u.judgeSoldOut(r)
+			return u.checkSoldOut(r)
 		}
-		return u.judgeText(r, written)
+		return u.checkText(r, written)
 	}
 	cell := u.classify(r, written)
 	switch {
 	case cell.Kind == hint.NotInStock:
-		return u.judgeSoldOut(r)
+		return u.checkSoldOut(r)
 	case cell.Kind == hint.PerUnits:
 		return when(cell.Number != float64(cmp.Or(r.rowPer, r.packSize)), aboutPer)
 	case cell.Kind == hint.Units && u.topic != hint.Stock && u.topic != hint.Minimum:
@@ -146,25 +146,26 @@ func (u *unknown) judge(r *reader, written string) *worry {
 	case descriptive && cell.Kind == hint.Whole && u.topic == hint.Variant:
 		return when(cell.Number > 1 && isBlank(r.cell(pack)), aboutPack) // Other rows write a pack here.
 	case descriptive:
-		return u.judgeText(r, written)
+		return u.checkText(r, written)
 	case cell.Kind == hint.Counted && (u.topic == hint.Unknown || u.topic == hint.Quantity):
 		return when(cell.Number > 1 && cell.Number != float64(r.packSize), aboutPack)
 	case (written == "C" || written == "M") && (u.topic == hint.Pack || u.topic == hint.Price):
 		return aboutPer // They stand for a hundred and a thousand.
 	case cell.Kind == hint.Yes || cell.Kind == hint.No || u.flags && asFlag(cell) != cell.Kind && (u.topic != hint.Stock || r.at[stock] >= 0):
-		return u.judgeFlag(r, asFlag(cell))
+		return u.checkFlag(r, asFlag(cell))
 	case cell.IsAmount() || cell.Kind == hint.Percent || cell.Kind == hint.Units:
-		return u.judgeNumber(r, cell)
+		return u.checkNumber(r, cell)
 	}
-	return u.judgeWords(r, cell.Kind, written)
+	return u.checkWords(r, cell.Kind, written)
 }
 
-// judgeText judges free text. A code says nothing, and a distributor's own columns say all that it means to.
-func (u *unknown) judgeText(r *reader, written string) *worry {
+// checkText checks free text. Codes are skipped, and so is a distributor's
+// text, since its tables have columns for all that matters.
+func (u *unknown) checkText(r *reader, written string) *doubt {
 	if u.distributors || u.topic == hint.Code || u.topic == hint.MakersCode {
 		return nil
 	}
-	return r.judgeRemark(written)
+	return r.checkRemark(written)
 }
 
 func (u *unknown) classify(r *reader, written string) hint.Cell {
@@ -179,19 +180,19 @@ func (u *unknown) classify(r *reader, written string) hint.Cell {
 	return cell
 }
 
-func when(matters bool, w *worry) *worry {
+func when(matters bool, w *doubt) *doubt {
 	if matters {
 		return w
 	}
 	return nil
 }
 
-// judgeSoldOut judges a word such as "obsolete". A distributor still sells what it has of an obsolete part.
-func (u *unknown) judgeSoldOut(r *reader) *worry {
+// checkSoldOut checks a word such as "obsolete". A distributor still sells its stock of an obsolete part.
+func (u *unknown) checkSoldOut(r *reader) *doubt {
 	return when(!r.soldOut && (!u.distributors || r.at[stock] < 0 && r.at[available] < 0 && r.at[ordered] < 0), aboutStatus)
 }
 
-func (u *unknown) judgeFlag(r *reader, flag hint.Kind) *worry {
+func (u *unknown) checkFlag(r *reader, flag hint.Kind) *doubt {
 	switch u.topic {
 	case hint.Active, hint.Stock, hint.Status:
 		return when(flag == hint.No && !r.soldOut, aboutSwitch)
@@ -207,10 +208,10 @@ func (u *unknown) judgeFlag(r *reader, flag hint.Kind) *worry {
 	return nil
 }
 
-func (u *unknown) judgeNumber(r *reader, cell hint.Cell) *worry {
+func (u *unknown) checkNumber(r *reader, cell hint.Cell) *doubt {
 	n := cell.Number
 	if (u.topic == hint.Pack || u.topic == hint.Minimum) && (cell.Kind == hint.Money || cell.Kind == hint.Fraction || u.numbered > 1) {
-		return u.judgePrice(r, n) // It is such as "Per case" or "Tier 100".
+		return u.checkPrice(r, n) // It is such as "Per case" or "Tier 100".
 	}
 	switch u.topic {
 	case hint.Stock:
@@ -229,9 +230,9 @@ func (u *unknown) judgeNumber(r *reader, cell hint.Cell) *worry {
 	case hint.Discount:
 		return when(n > 0, aboutDiscount)
 	case hint.Tax:
-		return when(n > 0 && !r.taxed && r.at[tax] < 0 || n > 0 && u.rival == tax, aboutTax)
+		return when(n > 0 && !r.taxed && r.at[tax] < 0 || n > 0 && u.lostRole == tax, aboutTax)
 	case hint.Shipping:
-		return when(n > 0, u.worryOfShipping(r))
+		return when(n > 0, u.doubtShipping(r))
 	case hint.Surcharge:
 		return when(n > 0, aboutCharge)
 	}
@@ -241,13 +242,13 @@ func (u *unknown) judgeNumber(r *reader, cell hint.Cell) *worry {
 	if cell.Kind == hint.Whole && (u.topic == hint.Unknown || u.topic == hint.Quantity || u.topic == hint.Inactive) {
 		return when(n > 1 && n != float64(r.packSize) || n == 0 && !u.allZero && !r.soldOut, cmp.Or(u.aboutCount, aboutCount))
 	}
-	return u.judgePrice(r, n)
+	return u.checkPrice(r, n)
 }
 
 var thresholdHeading = regexp.MustCompile(`threshold|free|(?:versand|kosten|fracht|porto)frei`)
 
-// worryOfShipping returns the worry about a column of shipping amounts. Its first choice never displaces the table's own fee.
-func (u *unknown) worryOfShipping(r *reader) *worry {
+// doubtShipping returns the doubt about a column of shipping amounts. Its first choice never replaces the table's own fee.
+func (u *unknown) doubtShipping(r *reader) *doubt {
 	switch {
 	case thresholdHeading.MatchString(u.name) && r.at[freeShippingOver] < 0:
 		return aboutThreshold
@@ -257,8 +258,8 @@ func (u *unknown) worryOfShipping(r *reader) *worry {
 	return aboutShipping
 }
 
-// judgePrice judges an amount beside the price.
-func (u *unknown) judgePrice(r *reader, amount float64) *worry {
+// checkPrice checks a second amount against the row's price.
+func (u *unknown) checkPrice(r *reader, amount float64) *doubt {
 	cost := r.number(r.cell(price))
 	switch {
 	case amount == 0 || amount == cost:
@@ -266,7 +267,7 @@ func (u *unknown) judgePrice(r *reader, amount float64) *worry {
 	case u.topic == hint.Sale:
 		return when(amount < cost || cost == 0, aboutSale)
 	case u.topic == hint.ListPrice:
-		// A higher price to compare with changes nothing, and neither does a price for each litre.
+		// A higher list price changes nothing, and neither does a price per litre.
 		return when(amount < cost && !u.chosen && !strings.Contains(u.name, "grundpreis") || cost == 0 && r.reasons != nil, aboutPrice)
 	case u.numbered > 9 || u.topic == hint.Minimum:
 		return aboutBreak
@@ -278,7 +279,7 @@ func (u *unknown) judgePrice(r *reader, amount float64) *worry {
 
 var startWord = regexp.MustCompile(`(?i)from|start|begin`)
 
-func (u *unknown) judgeWords(r *reader, kind hint.Kind, written string) *worry {
+func (u *unknown) checkWords(r *reader, kind hint.Kind, written string) *doubt {
 	switch {
 	case kind == hint.CurrencyCode || u.topic == hint.Currency:
 		sign, fault := value.ParseSign(written)
@@ -308,7 +309,7 @@ func (u *unknown) judgeWords(r *reader, kind hint.Kind, written string) *worry {
 	case hint.Status:
 		return when(!r.soldOut && !u.distributors && !slices.Contains([]string{"ok", "new", "current", "live", "publish", "published", "aktiv", "actif", "activo"}, text.Word(written)), aboutStatus)
 	case hint.Unknown, hint.Quantity:
-		return u.judgeText(r, written)
+		return u.checkText(r, written)
 	}
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 
 // This file keeps apart the rows that share a key and differ in packaging, colour or the like.
 
-// readVariant returns the row's cells in the columns that describe a variant.
+// readVariant joins the row's cells in the columns that describe a variant.
 func (r *reader) readVariant() (described string) {
 	for _, c := range r.variants {
 		if cell := r.row.Cell(c.index); described == "" && !isBlank(cell) {
@@ -35,7 +35,7 @@ var (
 	partOfReel = regexp.MustCompile(`(?i)cut|digi|mouse`)
 )
 
-// noteReel records an offer that is a full reel, and gives no multiple of its own.
+// noteReel records an offer that is a full reel and has no multiple of its own.
 func (r *reader) noteReel(o *catalog.Offer) {
 	cell := r.cell(packaging)
 	isReel, known := r.reelWords[cell]
@@ -59,14 +59,14 @@ func (r *reader) noteReel(o *catalog.Offer) {
 	r.reels = append(r.reels, reel{len(r.catalog.Offers) - 1, size})
 }
 
-// A reel is an offer's place in the catalog, and the fewest that its row sells.
+// A reel is an offer's index in the catalog, and its row's minimum quantity.
 type reel struct {
 	offer int
 	size  int64
 }
 
-// settleReels sells each reel in multiples of its size, which is the least quantity among its rows.
-func (r *reader) settleReels() {
+// resolveReels sets each reel's multiple to its size, which is the smallest minimum quantity among its rows.
+func (r *reader) resolveReels() {
 	type identity struct{ supplier, key, sku, variant string }
 	of := func(each reel) identity {
 		o := &r.catalog.Offers[each.offer]
@@ -81,9 +81,9 @@ func (r *reader) settleReels() {
 	}
 }
 
-// settleVariants keeps an offer's variant only where another row with its key and SKU has a different one.
-// A colour beside a key that is already unique thus changes nothing.
-func (r *reader) settleVariants() {
+// resolveVariants clears an offer's variant unless another row with the same key and
+// SKU has a different one. A colour beside a unique key so changes nothing.
+func (r *reader) resolveVariants() {
 	if r.variants == nil {
 		return
 	}

@@ -75,7 +75,7 @@ var knows = shopfile.Knows(layout, `
 	Number of allowed downloads, Expiration date, Number of days, ID / Name of shop, Advanced stock management, Depends On Stock, Warehouse
 	Accessories, Acessories, Position`)
 
-// Marks are the headings, as [table.Split] names them, of which a file in this format has at least one.
+// Marks lists headings, as [table.Split] names them. A file with none of them is not in this format.
 var Marks = []string{"productid", "active", "finalprice", "taxrulesid", "pricetaxexcluded", "pricetaxincluded"}
 
 // locate returns each field's column, or nil if cells are not the header of an export.

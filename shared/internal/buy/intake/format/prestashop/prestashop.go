@@ -41,12 +41,12 @@ func Read(in *catalog.Input) (*catalog.Catalog, error) {
 type export struct {
 	shopfile.Sheet
 	notation value.Notation
-	// deliveries holds each spelling of a delivery time as it was read.
+	// deliveries caches each spelling of a delivery time.
 	deliveries map[string]*shippingterms.Rules
 }
 
-// statusMeansSoldOut reports whether the Status column is 1 for just those products
-// that have no stock. PrestaShop 1.7 exports that warning in place of the active flag.
+// statusMeansSoldOut reports whether the Status column is 1 for exactly the products that
+// have no stock. PrestaShop 1.7 exports that warning in place of the active flag.
 func (e *export) statusMeansSoldOut() bool {
 	var rec plain.Record
 	for row := range e.Rows {

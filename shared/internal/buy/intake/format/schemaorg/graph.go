@@ -17,12 +17,11 @@ import (
 type graph struct {
 	notation value.Notation
 	byID     map[string]jsonview.Value
-	// products and offers are those that stand inside no other. Claimed holds
-	// the ids of those that another refers to, and so are read with that one.
+	// products and offers are the top-level ones. nested holds the ids of those
+	// that another node refers to, and that are read with that node.
 	products, offers []jsonview.Value
-	claimed          map[string]bool
-	// services are an organisation's, for the offers that have none, and
-	// details are those that stand alone.
+	nested           map[string]bool
+	// services are an organisation's shipping, the default for its offers. details are shipping details that belong to no offer.
 	services, details []jsonview.Value
 	rules             map[string]*shippingterms.Rules
 	// budget is how many more bytes of nodes may be read. Without it, a
@@ -32,7 +31,7 @@ type graph struct {
 
 func newGraph(in *catalog.Input, documents []jsonview.Value) *graph {
 	g := &graph{
-		notation: in.Notation, byID: map[string]jsonview.Value{}, claimed: map[string]bool{},
+		notation: in.Notation, byID: map[string]jsonview.Value{}, nested: map[string]bool{},
 		rules: map[string]*shippingterms.Rules{}, budget: 32<<20 + 32*len(in.Data),
 	}
 	for _, document := range documents {
@@ -41,7 +40,7 @@ func newGraph(in *catalog.Input, documents []jsonview.Value) *graph {
 	return g
 }
 
-func (g *graph) spent() bool { return g.budget < 0 }
+func (g *graph) overBudget() bool { return g.budget < 0 }
 
 // index walks a value. Owned means that it is read as part of a product or an offer.
 func (g *graph) index(v jsonview.Value, owned bool) {
@@ -57,7 +56,7 @@ func (g *graph) index(v jsonview.Value, owned bool) {
 	n := g.wrap(v)
 	if id := n.members.Text("@id"); id != "" {
 		g.define(id, v)
-		g.claimed[id] = g.claimed[id] || owned
+		g.nested[id] = g.nested[id] || owned
 	}
 	product := n.has("offers") || n.has("hasVariant") || n.is("Product")
 	offer := !product && n.is("Offer") || n.is("AggregateOffer")
@@ -112,7 +111,7 @@ func (g *graph) wrap(v jsonview.Value) node {
 
 // node returns an object, joined with the one that it refers to.
 func (g *graph) node(v jsonview.Value) node {
-	if g.budget -= len(v.Raw()); g.spent() {
+	if g.budget -= len(v.Raw()); g.overBudget() {
 		return node{graph: g}
 	}
 	n := g.wrap(v)

@@ -35,7 +35,7 @@ func (w *walk) emit(rec plain.Record) { w.stopped = w.stopped || !w.yield(&rec) 
 
 func (w *walk) each(v jsonview.Value, do func(node)) {
 	for item := range v.Items() {
-		if w.stopped || w.spent() {
+		if w.stopped || w.overBudget() {
 			return
 		}
 		do(w.node(item))
@@ -46,14 +46,14 @@ func (g *graph) records(yield func(*plain.Record) bool) {
 	w := &walk{graph: g, yield: yield}
 	for _, v := range g.products {
 		w.each(v, func(n node) {
-			if !g.claimed[n.members.Text("@id")] {
+			if !g.nested[n.members.Text("@id")] {
 				w.product(n, plain.Record{}, 0)
 			}
 		})
 	}
 	for _, v := range g.offers {
 		w.each(v, func(n node) {
-			if !g.claimed[n.members.Text("@id")] {
+			if !g.nested[n.members.Text("@id")] {
 				w.offer(n, named(n.child("itemOffered"), plain.Record{}), 0)
 			}
 		})
@@ -83,7 +83,7 @@ func (w *walk) product(n node, rec plain.Record, depth int) {
 		group := plain.Record{Names: catalog.Names{Title: rec.Title}, URL: rec.URL}
 		w.each(n.members.Get("hasVariant"), func(variant node) { w.product(variant, group, depth+1) })
 	case n.members.Get("offers").First().IsSet():
-		// Some pages say on the product that it is sold out, and leave their template's word on its offer.
+		// Some pages mark the product as sold out, and leave their template's default on its offer.
 		own := rec
 		readStock(n, &own)
 		rec.Availability = own.Availability
@@ -126,7 +126,7 @@ func (w *walk) offer(n node, rec plain.Record, depth int) {
 		return
 	}
 	w.priced++
-	if first, other := rivalPrices(n); other != "" {
+	if first, other := conflictingPrices(n); other != "" {
 		rec.Fault = catalog.Reason{
 			Field: "price", Message: twoPrices + text.Quote(first) + " and " + text.Quote(other) + " as its price.",
 			Remedy: "Use the shop's feed or export, or type the price into a table.",
@@ -151,8 +151,8 @@ func (w *walk) offer(n node, rec plain.Record, depth int) {
 	}
 }
 
-// rivalPrices returns an offer's price, and another that differs from it if the offer lists several.
-func rivalPrices(offer node) (first, other string) {
+// conflictingPrices returns an offer's price, and another that differs from it if the offer lists several.
+func conflictingPrices(offer node) (first, other string) {
 	prices := offer.members.Get("price")
 	if !prices.IsList() {
 		return "", ""
@@ -184,7 +184,7 @@ func isInStock(term string) bool {
 }
 
 func readStock(n node, rec *plain.Record) {
-	// Where a page gives several, one that it cannot be had holds.
+	// If a page gives several, one that says unavailable wins.
 	said := n.text("availability")
 	if several := n.members.Get("availability"); several.IsList() {
 		for each := range several.Items() {

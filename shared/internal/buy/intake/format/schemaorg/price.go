@@ -79,7 +79,7 @@ func pricesOf(offer node) (prices []price) {
 	if struck != "" && len(prices) > 0 {
 		prices[0] = prices[0].with(price{amount: struck, currency: prices[0].currency})
 	}
-	// Shops say it once, and mean every break.
+	// Shops state it once for all price breaks.
 	for i := range prices {
 		prices[i].taxed = cmp.Or(prices[i].taxed, prices[0].taxed)
 	}

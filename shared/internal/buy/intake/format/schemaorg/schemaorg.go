@@ -29,7 +29,7 @@ func read(in *catalog.Input, format string, documents []jsonview.Value, broken [
 	if err != nil {
 		return nil, err
 	}
-	if g.spent() {
+	if g.overBudget() {
 		return nil, catalog.TooLarge(0, "references from one part of it to another")
 	}
 	if len(c.Offers) == 0 {

@@ -32,12 +32,12 @@ func (g *graph) shippingOf(offer node) *shippingterms.Rules {
 	return rules
 }
 
-// readShipping takes lead for the handling time of a service that gives none.
+// readShipping uses lead as the handling time of a service that gives none.
 func (g *graph) readShipping(sources []jsonview.Value, lead string) *shippingterms.Rules {
 	r := shipper{Rules: &shippingterms.Rules{Notation: g.notation}, lead: lead}
 	for _, source := range sources {
 		for v := range source.Items() {
-			if g.spent() {
+			if g.overBudget() {
 				return r.Rules
 			}
 			r.read(g.node(v))
@@ -52,7 +52,7 @@ type shipper struct {
 	lead string
 }
 
-// read takes in an OfferShippingDetails or a ShippingService.
+// read adds an OfferShippingDetails or a ShippingService.
 func (r shipper) read(n node) {
 	services := n.children("hasShippingService", shippingterms.Most)
 	if n.has("shippingConditions") {
@@ -79,7 +79,7 @@ func (r shipper) read(n node) {
 // A threshold is the value of an order to a country from which one service is free.
 type threshold struct{ country, over string }
 
-// free gives a service's rates, which are those from first on, its thresholds.
+// free sets the thresholds of a service, whose rates are Fees[first:].
 func (r shipper) free(first int, thresholds []threshold) {
 	for _, t := range thresholds[:min(len(thresholds), shippingterms.Most)] {
 		r.FreeOver(first, t.country, t.over)
@@ -89,8 +89,8 @@ func (r shipper) free(first int, thresholds []threshold) {
 // placeCost is what a destination takes from the budget, since countries and regions multiply.
 const placeCost = 100
 
-// route takes in a rate and its destinations, with the nodes that hold its two times and the name of its service.
-// It returns the thresholds that the rate sets for that service.
+// route adds a rate for each of its destinations. The other arguments give its handling time, its transit
+// time and its service's name. It returns the thresholds that the rate sets for that service.
 func (r shipper) route(n, handling, transit node, name string) (thresholds []threshold) {
 	if n.has("weight") && !n.is("OfferShippingDetails") || n.has("numItems") || n.has("seasonalOverride") || n.has("validForMemberTier") {
 		r.Note("A shipping rate that depends on weight, count, season or membership is left out.")
@@ -113,7 +113,7 @@ func (r shipper) route(n, handling, transit node, name string) (thresholds []thr
 		cutoffs, weeks = append(cutoffs, period.text("cutoffTime")), append(weeks, weekdays(period))
 	}
 	for _, place := range destinations(n) {
-		if n.graph.budget -= placeCost + len(from) + len(free) + len(s.Price); n.graph.spent() {
+		if n.graph.budget -= placeCost + len(from) + len(free) + len(s.Price); n.graph.overBudget() {
 			return nil
 		}
 		s.Country, s.Region, s.PostalCode = place.Country, place.Region, place.PostalCode
@@ -237,8 +237,8 @@ func weekdays(period node) string {
 	return strings.Join(days, ",")
 }
 
-// keepShipping takes in a file that has shipping details and no offer. One rate
-// for anywhere becomes the supplier's terms, to serve its other catalogs.
+// keepShipping handles a file that has shipping details and no offer. A single rate for
+// all destinations becomes the supplier's terms, for its other catalogs.
 func (g *graph) keepShipping(c *catalog.Catalog, supplier string) {
 	sources := slices.Concat(g.details, g.services)
 	rules := g.readShipping(sources, "")

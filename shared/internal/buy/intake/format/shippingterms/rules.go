@@ -1,5 +1,5 @@
-// Package shippingterms gathers what a feed or a page says about how an offer
-// travels: fees and times by destination, thresholds, cut-offs and working days.
+// Package shippingterms collects an offer's shipping terms from a feed or a page:
+// fees and times by destination, thresholds, cut-offs and working days.
 package shippingterms
 
 import (
@@ -21,11 +21,10 @@ import (
 // Most is how many services, or countries with terms, one offer may have.
 const Most = 1000
 
-// onlyHandling is the note of an offer whose delivery time is half given.
 const onlyHandling = "A handling time comes with no transit time. A delivery time from the request counts on top of it, unless that is surely the longer."
 
-// Rules are one offer's, and may be shared by many. What cannot be read is
-// left out with a note, so that a run which needs it asks for it.
+// Rules are an offer's shipping terms, and may be shared by many offers. What cannot be
+// read is left out with a note, so that a run which needs it asks for it.
 type Rules struct {
 	Notation value.Notation
 
@@ -51,7 +50,7 @@ func (r *Rules) Note(note string) {
 	}
 }
 
-// ok reports whether there is no fault, and notes one that there is.
+// ok reports whether fault is nil, and otherwise adds a note.
 func (r *Rules) ok(what, written string, fault *value.Fault) bool {
 	if fault != nil {
 		r.Note(strings.TrimSuffix(fault.Say(what, written), ".") + ", and is left out.")
@@ -69,7 +68,7 @@ func (r *Rules) country(written string) (code string, ok bool) {
 
 var rangeStart = regexp.MustCompile(`^\d+ ?[-–] ?`)
 
-// Add takes in a service.
+// Add adds a service.
 func (r *Rules) Add(s Service) {
 	country, ok := r.country(s.Country)
 	// Of a range such as 3-5, the most counts.
@@ -89,7 +88,7 @@ func (r *Rules) Add(s Service) {
 	}
 }
 
-// FreeOver takes in the threshold of one service, whose rates are those of Fees from first on. Of several, the highest holds.
+// FreeOver sets the free shipping threshold of one service, whose rates are Fees[first:]. Of several, the highest wins.
 func (r *Rules) FreeOver(first int, country, written string) {
 	code, ok := r.country(country)
 	over := r.price(string(catalog.FreeShippingOver), written)
@@ -100,7 +99,7 @@ func (r *Rules) FreeOver(first int, country, written string) {
 	}
 }
 
-// Handle takes in an offer's own handling time, if no service has taken it in.
+// Handle adds an offer's own handling time, unless a service has already included it.
 func (r *Rules) Handle(handling string) {
 	if handling != "" && len(r.Fees) == 0 {
 		r.Add(Service{Handling: handling})
@@ -163,8 +162,7 @@ func (r *Rules) delivery(handling, transit string) doc.Delivery {
 	return d
 }
 
-// For returns the terms of a country, to be filled in. Those of one that is
-// not known go nowhere.
+// For returns the terms of a country, for the caller to fill in. Those of an unknown country are discarded.
 func (r *Rules) For(written string) *catalog.Terms {
 	country, ok := r.country(written)
 	if i := slices.IndexFunc(r.Terms, func(t catalog.CountryTerms) bool { return t.Country == country }); ok && i >= 0 {
@@ -177,7 +175,7 @@ func (r *Rules) For(written string) *catalog.Terms {
 	return terms
 }
 
-// Threshold takes in a term that is an amount. Of several, the highest holds.
+// Threshold sets a term that is an amount. Of several, the highest wins.
 func (r *Rules) Threshold(country string, term catalog.Term, written string) {
 	if p := r.price(string(term), written); p.Amount != "" {
 		if have := r.For(country).Amount(term); have.Amount == "" || p.Amount.Compare(have.Amount) > 0 {
@@ -186,8 +184,8 @@ func (r *Rules) Threshold(country string, term catalog.Term, written string) {
 	}
 }
 
-// Days takes in the days on which an order is handled, or those on which it
-// travels. A supplier has one working week, so only the days in both count.
+// Days adds the days on which an order is handled, or those on which it travels.
+// A supplier has one working week, so only the days in both count.
 func (r *Rules) Days(country, written string) {
 	if written == "" {
 		return
@@ -214,8 +212,7 @@ var (
 	}
 )
 
-// Cutoff takes in 1530, 15:30 or 15:30:00-05:00, and a time zone if one is named.
-// Of several in one zone, the earliest holds.
+// Cutoff reads 1530, 15:30 or 15:30:00-05:00, and a time zone if one is named. Of several in one zone, the earliest wins.
 func (r *Rules) Cutoff(country, written, zone string) {
 	if written == "" {
 		return
@@ -243,7 +240,7 @@ func zoneAt(sign, hours, minutes string) string {
 	case h == 0:
 		return "UTC"
 	}
-	return fmt.Sprintf("Etc/GMT%+d", -h) // The database counts westwards.
+	return fmt.Sprintf("Etc/GMT%+d", -h) // Etc/GMT zones have the opposite sign.
 }
 
 // shared returns the days that two weeks have in common, or the first if there are none.

@@ -18,8 +18,7 @@ type Change struct {
 	Lower bool
 }
 
-// Apply returns a price after the change, written so that the notation reads it
-// in only one way. The reason, if it has a message, says why that cannot be done.
+// Apply returns a price after the change, written unambiguously in the notation. If that fails, the reason has a message.
 func (c Change) Apply(n value.Notation, price string) (string, catalog.Reason) {
 	base, fault := n.Price(price)
 	if fault != nil {

@@ -73,7 +73,7 @@ func Cap(rec *plain.Record, most string) {
 	}
 }
 
-// LastDay drops the time of day that an export adds to a sale's last day, through all of which it runs.
+// LastDay drops the midnight or 23:59 that an export adds to a sale's last day, since the sale lasts that whole day.
 func LastDay(cell string) string {
 	if cell == "" {
 		return ""

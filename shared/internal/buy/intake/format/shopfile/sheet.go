@@ -1,5 +1,5 @@
-// Package shopfile holds what the readers of shops' own formats have in common:
-// going through an export's rows, and the flags, counts and prices in its cells.
+// Package shopfile holds what the readers of shops' exports share: finding the
+// table, going through its rows, and reading flags, counts and prices.
 package shopfile
 
 import (
@@ -34,8 +34,7 @@ func Find(in *catalog.Input, locate func(cells []string) []int) (Sheet, error) {
 // Has reports whether the sheet has a column for a field.
 func (s Sheet) Has(field int) bool { return s.At[field] >= 0 }
 
-// Cell returns a field of a row, without the apostrophe by which exports keep a
-// spreadsheet from taking a code for a number, or -1 for a formula.
+// Cell returns a field of a row. It drops the leading apostrophe that exports add so that a spreadsheet treats the cell as text.
 func (s Sheet) Cell(row table.Row, field int) string {
 	return strings.TrimPrefix(row.Cell(s.At[field]), "'")
 }
@@ -56,10 +55,9 @@ func (s Sheet) Records(read func(row table.Row, rec *plain.Record)) iter.Seq[*pl
 	}
 }
 
-// Knows returns the test of whether a heading belongs to a format. It does if the
-// layout has it, or if it is among the format's unread headings. Those are set apart
-// by commas or line ends, and one that ends in * stands for all that start like it.
-// Digits do not count, so "Image 1" also stands for "Image 2".
+// Knows returns a test of whether a heading belongs to a format: it is in the layout, or in the
+// list of unread headings. That list is separated by commas or line ends. A trailing * matches any
+// ending, and digits are ignored, so "Image 1" also matches "Image 2".
 func Knows(layout table.Layout, unread string) func(heading string) bool {
 	whole := map[string]bool{}
 	var starts []string

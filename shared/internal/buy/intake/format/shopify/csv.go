@@ -59,7 +59,7 @@ func knows(heading string) bool {
 	return knowsFixed(heading) || ofMarket && (kind == "price" || kind == "included") || strings.Contains(kind, "metafield")
 }
 
-// Marks are the headings, as [table.Split] names them, of which a file in this format has at least one.
+// Marks lists headings, as [table.Split] names them. A file with none of them is not in this format.
 var Marks = []string{"handle", "urlhandle"}
 
 func locate(cells []string) []int {

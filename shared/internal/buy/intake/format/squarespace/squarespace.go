@@ -39,7 +39,7 @@ var layout = table.NewLayout([]string{
 
 var knows = shopfile.Knows(layout, "Product ID, Product Type, Product Page, Description, Option Name 1, Categories, Tags, Weight, Length, Width, Height")
 
-// Marks are the headings, as [table.Split] names them, of which a file in this format has at least one.
+// Marks lists headings, as [table.Split] names them. A file with none of them is not in this format.
 var Marks = []string{"variantid", "hostedimageurls", "optionvalue1"}
 
 func locate(cells []string) []int {

@@ -97,8 +97,7 @@ func readPrices(prices jsonview.Object, rec *plain.Record) {
 // noMaximum is the most that the API lets into a cart when nothing else limits it.
 const noMaximum = 9999
 
-// readStock reads what can be had. The API tells a count only when it is low,
-// but the most that may be put into a cart is never more than the stock.
+// readStock reads the stock. The API gives a count only when it is low, but the cart's maximum is never more than the stock.
 func readStock(p jsonview.Object, rec *plain.Record) {
 	switch {
 	case p.Text("is_in_stock") == "false":

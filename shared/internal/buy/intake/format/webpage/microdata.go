@@ -80,8 +80,8 @@ func isItem(n *html.Node) bool {
 	return found
 }
 
-// index notes the page's ids and title, and returns its items: first those that are no
-// other's property, and then the rest, in case one has slipped out of the item that it belongs to.
+// index records the page's ids and title, and returns its items. Top-level items come first, and
+// then those with an itemprop, in case bad markup has left one outside its parent.
 func (w *writer) index(root *html.Node, lines []int) []*html.Node {
 	var free, owned []*html.Node
 	for n := range root.Descendants() {

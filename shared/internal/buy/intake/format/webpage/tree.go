@@ -13,9 +13,8 @@ import (
 // maxTags bounds a page whose whole tree must be held in memory. Large shop pages have a tenth of it.
 const maxTags = 300_000
 
-// formatting lists the elements that the rules of HTML copy into each later block until they
-// are closed. A small page could so grow into millions of elements, so the parser
-// gets them under another name, with the prefix renamed.
+// formatting lists the elements that an HTML parser copies into each later block until they are closed.
+// That can grow a small page into millions of elements, so they get a prefix before parsing.
 var formatting = []string{"a", "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"}
 
 const renamed = "x-"

@@ -51,7 +51,7 @@ func shownPrice(shown string) string {
 		}
 		return m[1] + mark + m[3] + m[4]
 	}
-	// Any other cut has no sure reading, so it is left as something that is no price.
+	// Any other split is ambiguous, so it is made unreadable as a price.
 	return continental.ReplaceAllString(strings.ReplaceAll(shown, priceBreak, " | "), "$1$2")
 }
 

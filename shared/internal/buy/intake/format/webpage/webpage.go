@@ -48,7 +48,7 @@ func Scan(source string) (*Page, error) {
 	return p, nil
 }
 
-// addTag takes in the tag in hand, and reports whether it starts a block of JSON-LD.
+// addTag reads the current tag, and reports whether it starts a block of JSON-LD.
 func (p *Page) addTag(tokens *html.Tokenizer, line int) (opensScript bool) {
 	name, more := tokens.TagName()
 	isScript, isMeta := string(name) == "script", string(name) == "meta"

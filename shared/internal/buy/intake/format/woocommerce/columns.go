@@ -48,8 +48,8 @@ var layout = table.NewLayout([]string{
 	parent:     "Parent|Übergeordnetes Produkt|Superior|Genitore|Родительский",
 }...)
 
-// usual is where a full export has each field, whatever its language, and
-// firstMeasure is where its weight and three lengths start, each with a unit.
+// usual is the column of each field in a full export, in any language. firstMeasure is the column
+// of the weight, which three lengths follow. Each of those four headings has a unit.
 var usual = [...]int{
 	id: 0, kind: 1, sku: 2, gtin: 3, name: 4, published: 5, saleFrom: 10, saleUntil: 11,
 	inStock: 14, stock: 15, soldSingly: 18, salePrice: 25, price: 26, parent: 33,
@@ -118,8 +118,8 @@ func usualColumns(cells []string) []int {
 	return nil
 }
 
-// isInOrder reports whether the columns that were found by their place can be trusted. They
-// cannot if somebody has inserted or removed one, which shows when flags or prices stand where they should not.
+// isInOrder reports whether the columns that were found by position can be trusted. If
+// somebody has inserted or removed one, flags or prices appear in the wrong columns.
 func (e *export) isInOrder() bool {
 	at := usualColumns(e.Header.Cells)
 	if at == nil {
