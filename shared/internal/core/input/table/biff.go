@@ -1,15 +1,72 @@
 package table
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/binary"
+	"io"
 	"math"
 	"strconv"
+	"strings"
 	"unicode/utf16"
 
+	"github.com/richardlehane/mscfb"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
+
+// compoundFile begins the container of the old Office formats, a small file system of named streams.
+const compoundFile = "\xd0\xcf\x11\xe0"
+
+// maxDirectory bounds the bytes that are read to list a compound file's streams.
+// Package mscfb needs memory by the square of the depth to which they nest.
+const maxDirectory = 256 << 10
+
+// A meteredReader fails once it has been asked for more than left bytes.
+type meteredReader struct {
+	io.ReaderAt
+	left int
+}
+
+func (m *meteredReader) ReadAt(p []byte, offset int64) (int, error) {
+	if m.left -= len(p); m.left < 0 {
+		return 0, io.ErrUnexpectedEOF
+	}
+	return m.ReaderAt.ReadAt(p, offset)
+}
+
+// workbookStream returns the stream of an XLS file that holds its records.
+func workbookStream(data []byte) ([]byte, error) {
+	source := &meteredReader{ReaderAt: bytes.NewReader(data), left: maxDirectory}
+	container, err := mscfb.New(source)
+	if err != nil {
+		return nil, damaged()
+	}
+	source.left = math.MaxInt
+	streams := map[string]*mscfb.File{}
+	for _, f := range container.File {
+		if len(f.Path) == 0 {
+			streams[strings.ToLower(f.Name)] = f
+		}
+	}
+	found := cmp.Or(streams["workbook"], streams["book"]) // Excel 5 and 95 use the second name.
+	switch {
+	case streams["encryptedpackage"] != nil:
+		return nil, locked()
+	case found == nil:
+		return nil, refuse(refusal.InvalidInput, "The file is an old Office document, but not a workbook.", "Copy its table into a spreadsheet, and save that.")
+	case found.Size > int64(len(data)):
+		return nil, damaged() // Only sectors that form a loop could make it so long.
+	}
+	stream := make([]byte, found.Size)
+	if _, err := io.ReadFull(found, stream); err != nil {
+		return nil, damaged()
+	}
+	return stream, nil
+}
 
 // The kinds of record that are read, under their names in Microsoft's [MS-XLS].
 const (
@@ -149,7 +206,6 @@ func (r *record) legacyText(length int, page encoding.Encoding) string {
 	return string(decoded)
 }
 
-// codePage returns the encoding that Windows knows by a number.
 func codePage(number int) encoding.Encoding {
 	name, found := map[int]string{932: "shift_jis", 936: "gbk", 949: "euc-kr", 950: "big5", 10000: "macintosh", 32768: "macintosh", 65001: "utf-8"}[number]
 	if !found {

@@ -5,7 +5,48 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
+
+// A Layout knows a format's columns by their headings.
+type Layout struct {
+	fields  int
+	fieldOf map[string]int
+}
+
+// NewLayout takes each field's headings, separated by "|". A field is identified by its
+// index. Case, punctuation and a note in brackets are ignored.
+func NewLayout(headings ...string) Layout {
+	l := Layout{fields: len(headings), fieldOf: map[string]int{}}
+	for field, list := range headings {
+		for heading := range strings.SplitSeq(list, "|") {
+			l.fieldOf[text.Word(heading)] = field
+		}
+	}
+	return l
+}
+
+// Field returns the field that a heading names.
+func (l Layout) Field(heading string) (field int, ok bool) {
+	if heading == "" || len(heading) > 300 {
+		return 0, false
+	}
+	name, _ := Split(heading)
+	field, ok = l.fieldOf[name]
+	return field, ok
+}
+
+// Locate returns each field's first column in a header, or -1.
+func (l Layout) Locate(header []string) []int {
+	at := slices.Repeat([]int{-1}, l.fields)
+	for column, heading := range header {
+		if field, ok := l.Field(heading); ok && at[field] < 0 {
+			at[field] = column
+		}
+	}
+	return at
+}
 
 var (
 	//nolint:misspell // These are not all English.
@@ -46,7 +87,9 @@ func (t *Table) PastPlaceholders() *Table {
 			return t
 		case next.Header.Line != 0:
 			if standsAbove(next.Header, row) {
-				next.Rows = below(t, next.Header.Line)
+				next.Rows = func(yield func(Row) bool) {
+					t.Rows(func(row Row) bool { return row.Line <= next.Header.Line || yield(row) })
+				}
 				return &next
 			}
 		case len(slices.DeleteFunc(slices.Clone(row.Cells), func(cell string) bool { return cell == "" })) < 2:
@@ -60,7 +103,6 @@ func (t *Table) PastPlaceholders() *Table {
 	return t
 }
 
-// isFigure reports whether a cell has digits and no letter.
 func isFigure(cell string) bool {
 	return strings.ContainsFunc(cell, unicode.IsDigit) && !strings.ContainsFunc(cell, unicode.IsLetter)
 }
@@ -73,15 +115,4 @@ func standsAbove(header, row Row) bool {
 		}
 	}
 	return false
-}
-
-// below returns a table's rows after a line.
-func below(t *Table, line int) func(yield func(Row) bool) {
-	return func(yield func(Row) bool) {
-		for row := range t.Rows {
-			if row.Line > line && !yield(row) {
-				return
-			}
-		}
-	}
 }

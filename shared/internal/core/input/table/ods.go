@@ -42,7 +42,6 @@ func readODS(data []byte, out *sheetWriter) error {
 	return archive.walk("/content.xml", newODSReader(out).visit)
 }
 
-// An odsReader streams an OpenDocument spreadsheet's content.
 type odsReader struct {
 	out *sheetWriter
 	// hiding holds the names of the styles that hide a sheet, and style is the one being defined.

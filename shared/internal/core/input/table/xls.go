@@ -139,7 +139,6 @@ func (x *xlsReader) text(r *record, lengthSize int) string {
 	return r.unicodeText(length)
 }
 
-// readCells reads one of a sheet's records.
 func (x *xlsReader) readCells(r *record) error {
 	switch r.kind {
 	case recordLabelSST, recordLabel, recordRString, recordNumber, recordRK, recordBoolErr, recordFormula:
@@ -167,7 +166,6 @@ func (x *xlsReader) readCells(r *record) error {
 	return nil
 }
 
-// readCell reads a record that holds one cell.
 func (x *xlsReader) readCell(r *record) error {
 	kind, c, style := r.kind, xlsCell{row: r.number(2), column: r.number(2)}, r.number(2)
 	switch kind {

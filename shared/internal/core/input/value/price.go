@@ -79,6 +79,15 @@ func (s Sign) And(other Sign) (Sign, bool) {
 	return other, other.IsCode() && s.Allows(string(other))
 }
 
+// Refine sets s to the result of [Sign.And] if the two signs agree, and reports whether they do.
+func (s *Sign) Refine(other Sign) bool {
+	both, agree := s.And(other)
+	if agree {
+		*s = both
+	}
+	return agree
+}
+
 // Code returns the first of the likely currencies that s allows, or else the
 // one that s usually means, or else "".
 func (s Sign) Code(likely ...string) string {
@@ -136,8 +145,7 @@ func (n Notation) Price(s string) (Price, *Fault) {
 			if fault != nil && len(word) == 3 && word == strings.ToUpper(word) && isLetter(word[0]) {
 				return Price{}, &Fault{Cause: "is in " + word + ", which " + fault.Cause, Remedy: fault.Remedy}
 			}
-			var agree bool
-			if p.Sign, agree = p.Sign.And(sign); fault != nil || !agree {
+			if fault != nil || !p.Sign.Refine(sign) {
 				return Price{}, notPrice
 			}
 		}

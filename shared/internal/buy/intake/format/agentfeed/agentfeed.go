@@ -93,14 +93,10 @@ func read(product jsonview.Object, variant jsonview.Value, currency string) *pla
 	minor, ok := wholeNumber(written)
 	switch {
 	case !known:
-		rec.Fault = catalog.Reason{
-			Field: "currency", Message: "The price is in minor units of " + text.Quote(code) + ", which is not a known currency.",
-			Remedy: "Give it an ISO 4217 code, such as USD.",
-		}
+		rec.Fail("currency", "The price is in minor units of "+text.Quote(code)+", which is not a known currency.",
+			"Give it an ISO 4217 code, such as USD.")
 	case !ok:
-		rec.Fault = catalog.Reason{
-			Field: "price", Message: "The amount " + text.Quote(written) + " is not a whole number of minor units.", Remedy: "Write 1999 for 19.99 USD.",
-		}
+		rec.Fail("price", "The amount "+text.Quote(written)+" is not a whole number of minor units.", "Write 1999 for 19.99 USD.")
 	default:
 		rec.Price, rec.Currency = string(minor.Shift(-c.Digits)), c.Code
 	}

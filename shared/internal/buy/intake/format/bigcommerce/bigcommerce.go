@@ -54,7 +54,6 @@ func (e *export) namesKinds() bool {
 	return !e.Has(rowKind)
 }
 
-// An entry is the fields of one row.
 type entry struct {
 	line   int
 	fields [fieldCount]string

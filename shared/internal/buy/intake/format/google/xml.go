@@ -96,7 +96,6 @@ func (p *parser) next() xml.Token {
 	return token
 }
 
-// root checks that the document is a feed.
 func (p *parser) root() error {
 	for token := p.next(); token != nil; token = p.next() {
 		if start, ok := token.(xml.StartElement); ok {

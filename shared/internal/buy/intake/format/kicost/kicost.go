@@ -34,7 +34,7 @@ func (b block) has(heading string) bool {
 	return ok
 }
 
-func score(cells []string) (found int) {
+func score(cells []string) int {
 	for _, heading := range [...]string{"Refs", "Unit$", "Avail", "Cat#"} {
 		if !slices.ContainsFunc(cells, func(cell string) bool { return strings.EqualFold(cell, heading) }) {
 			return 0

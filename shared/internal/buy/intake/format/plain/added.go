@@ -14,7 +14,6 @@ import (
 // Somebody may add columns to a shop's export. Their cells are appended to
 // each record's own, and are detected as a plain table's are.
 
-// recordColumns returns a column for each cell of a [Record].
 func recordColumns() (all []*column) {
 	for i, of := range recordRoles {
 		c := &column{index: i, shown: -1, lostRole: unread}

@@ -107,9 +107,7 @@ func (d *detector) relate(count, part, whole *column) {
 		given, other = whole, part
 	}
 	// One is a multiple of the other, so they are in one currency.
-	if both, agree := given.sign.And(other.sign); agree {
-		given.sign = both
-	}
+	given.sign.Refine(other.sign)
 	isPack := count.role == pack || count.canChange() && count.role != ordered && d.lacks(pack) && (whole.forPack || count.topic() == hint.Pack)
 	isOrder := count.role == ordered || count.canChange() && whole != given && d.of(ordered) == nil &&
 		(whole.role == lineTotal || whole.topic() == hint.Total && !stockValue.MatchString(whole.title))
@@ -197,7 +195,7 @@ func (d *detector) followsFrom(c, given *column) bool {
 		return true
 	}
 	// A discount is already in the price if it leads there from a list price.
-	return c.topic() == hint.Discount && slices.ContainsFunc(d.all(func(other *column) bool { return other.role == unread }), func(list *column) bool {
+	return c.topic() == hint.Discount && slices.ContainsFunc(d.withRole(unread), func(list *column) bool {
 		return with(list, func(own, cost, listed float64) bool { return saves(own, listed, cost) })
 	})
 }

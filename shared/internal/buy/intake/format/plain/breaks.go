@@ -14,7 +14,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// A breakHeading names the quantity from which its column's price holds.
 type breakHeading struct {
 	from int64
 	sign value.Sign
@@ -58,12 +57,7 @@ func numberedName(c *column) role {
 		return unread
 	}
 	rest, _ := moneyNotes(c.title)
-	name := strings.Map(func(r rune) rune {
-		if unicode.IsDigit(r) {
-			return -1
-		}
-		return r
-	}, rest)
+	name := strings.Join(strings.FieldsFunc(rest, unicode.IsDigit), "")
 	switch m, known := meanings[name]; {
 	case known && m.role == price, name == "breakprice", name == "tierprice":
 		return price
@@ -121,7 +115,7 @@ func (d *detector) pairAnsweredBreaks() {
 
 // breaks returns the columns of price breaks by rising quantity, or nil. A plain price column counts as the break from 1.
 func (d *detector) breaks() []*column {
-	breaks := d.all(func(c *column) bool { return c.role == breakPrice })
+	breaks := d.withRole(breakPrice)
 	if given := d.of(price); given != nil && breaks != nil {
 		given.from, breaks = 1, append([]*column{given}, breaks...)
 	}

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
@@ -21,9 +23,9 @@ import (
 func (d *detector) detectCart() {
 	quantity := d.of(ordered)
 	if quantity == nil {
-		for _, c := range d.all(func(c *column) bool { return c.role == lineTotal || c.role == backorder }) {
+		for _, c := range d.withRole(lineTotal, backorder) {
 			// They mean nothing with no quantity, which may have been ignored on purpose.
-			c.role, c.explained = unread, c.answered || slices.ContainsFunc(d.columns, func(c *column) bool { return c.answered && c.topic() == hint.Quantity })
+			c.role, c.explained = unread, c.answered || d.has(func(c *column) bool { return c.answered && c.topic() == hint.Quantity })
 		}
 		return
 	}
@@ -141,3 +143,30 @@ func (r *reader) addsUp(o *catalog.Offer, packs, total float64) bool {
 	}
 	return slices.ContainsFunc(o.Prices, func(b catalog.Break) bool { return fits(b.Each) }) || o.Sale != nil && fits(o.Sale.Each)
 }
+
+// detectDistributor corrects the headings that mean something else in a parts distributor's table.
+func (d *detector) detectDistributor() {
+	if !d.distributors {
+		return
+	}
+	// The lead time is the factory's, and applies only beyond the stock.
+	if c := d.of(delivery); c.canChange() && strings.Contains(text.Word(c.title), "lead") {
+		c.ignore()
+	}
+	for _, c := range d.all((*column).isUnknown) {
+		// Digi-Key's "Supplier" is who supplies Digi-Key.
+		if seller := d.of(supplier); seller.canChange() && c.topic() == hint.Variant && d.holds(func(row int) (bool, bool) {
+			return d.cell(c, row) != "", strings.EqualFold(d.cell(c, row), d.cell(seller, row))
+		}) {
+			seller.ignore()
+		}
+		// Digi-Key's "Package" is a tape or a reel, while LCSC's is the part's shape.
+		for row := range d.rows() {
+			if d.of(packaging) == nil && tapeOrReel.MatchString(d.cell(c, row)) {
+				c.role = packaging
+			}
+		}
+	}
+}
+
+var tapeOrReel = regexp.MustCompile(`(?i)^(cut tape|tape (&|and) reel)`)

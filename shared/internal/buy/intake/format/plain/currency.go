@@ -9,7 +9,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// readCurrency sets the row's sign from its currency column.
 func (r *reader) readCurrency() {
 	cell := r.cell(currency)
 	if isBlank(cell) {
@@ -106,18 +105,14 @@ func (s *currencyResolver) see(seller, code string) {
 		return
 	}
 	seen := s.of(seller)
-	if both, agree := seen.first.And(sign); agree {
-		seen.first = both
-	} else {
+	if !seen.first.Refine(sign) {
 		seen.mixed = true
 	}
 	s.foreign = s.foreign || !sign.Allows(s.in.Budget)
 }
 
 func (s *currencyResolver) resolve(seller string, sign value.Sign) (code string, ok bool) {
-	if both, agree := sign.And(s.of(seller).only()); agree {
-		sign = both
-	}
+	sign.Refine(s.of(seller).only())
 	if sign.IsCode() {
 		return string(sign), true
 	}

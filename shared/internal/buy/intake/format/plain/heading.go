@@ -14,7 +14,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// A heading is a column's title, parsed.
 type heading struct {
 	meaning
 	notes
@@ -46,7 +45,6 @@ var timeUnits = []string{"business days", "working days", "days", "hours", "week
 var sellersNumber = regexp.MustCompile(`^(?:(digikey|dk|mouser|lcsc|jlcpcb|farnell|newark|element14|rs|tme|arrow)|supplier|vendor|distributor)` +
 	`(?:(?:part|stock|item)(?:number|no|nr|code)|part|pn|teilenummer)$|^(digikey|mouser|lcsc)(?:number|no|nr|code)$`)
 
-// parseHeading returns what a heading means, if it is a known one.
 func parseHeading(s string) (h heading, ok bool) {
 	// A number or an @ at the start changes the sense of what follows, as in "@ qty".
 	if s == "" || len(s) > 100 || s[0] <= '9' && s[0] >= '0' || s[0] == '@' {

@@ -12,7 +12,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// maxKeys is the most columns that a list of objects may have.
 const maxKeys = 256
 
 // ReadJSON is the [catalog.Reader] of the plain table as JSON: a list of objects, or of rows under a header. The

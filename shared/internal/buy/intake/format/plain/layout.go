@@ -24,8 +24,7 @@ type layout struct {
 	breakColumns []*column
 	// stockFlags are further columns that can mark an offer as unavailable. variants tell offers with one key apart.
 	stockFlags, variants []*column
-	// remarks are the columns of free text that are to be read.
-	remarks []*column
+	remarks              []*column
 	// adjusted means that prices must be converted: from cents, or by a discount, a surcharge or a tax amount.
 	adjusted bool
 	// width counts the columns up to the last that has a heading.
@@ -34,9 +33,8 @@ type layout struct {
 	numberMark value.Mark
 
 	// read gives the column of each role, and watched the columns that may need a question.
-	read    [roleCount]*column
-	watched []*watch
-	// unsampled is copied from the [detector].
+	read      [roleCount]*column
+	watched   []*watch
 	unsampled []*column
 }
 
@@ -57,14 +55,12 @@ func (d *detector) layout() *layout {
 	}
 	given := l.read[price]
 	l.per, l.cents, l.gross = given.per, given.cents, given.gross || d.taxedByCaption
-	if both, agree := l.sign[price].And(d.signByCaption); agree {
-		l.sign[price] = both
-	}
+	l.sign[price].Refine(d.signByCaption)
 	// A currency in the heading of another price column applies to this price too.
 	for _, c := range d.columns {
 		if c.sign != "" && (c.role == lineTotal || c.role == unitPrice || c.role == salePrice || c.role == unread && (c.topic() == hint.ListPrice || d.extendsPrice(c, given))) {
-			if both, agree := l.sign[price].And(c.sign); agree && (c.role == lineTotal || d.of(currency) == nil && !d.some(given, is(hint.Money))) {
-				l.sign[price] = both
+			if c.role == lineTotal || d.of(currency) == nil && !d.some(given, is(hint.Money)) {
+				l.sign[price].Refine(c.sign)
 			}
 		}
 	}

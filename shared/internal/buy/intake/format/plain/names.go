@@ -1,166 +1,123 @@
 package plain
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// A role is what a column holds.
-type role int
+// This file detects the columns that name what is sold.
 
-const (
-	supplier role = iota
-	item
-	sku
-	gtin
-	mpn
-	title
-	link
-	price
-	currency
-	minQuantity
-	pack
-	multiple
-	stock
-	available
-	availableFrom
-	salePrice
-	saleFrom
-	saleUntil
-	breakQuantity
-	minAndMultiple
-	pricePer
-	unit
-	packaging
-	ordered
-	lineTotal
-	backorder
-	onSale
-	taxIncluded
-	unitPrice // From here to the terms, only an answer or evidence gives a column the role.
-	breakPrice
-	discount
-	surcharge
-	taxAmount
-	unavailable
-	status
-	variant
-	remarks
-	shipping // From here on, each role is the term of the same name.
-	freeShippingOver
-	minimumOrder
-	tax
-	delivery
-	deliversBy
-	cutoff
-	timezone
-	workingDays
-	holidays
-	cancellable
-	ucp
-	discounts
-	shippingOptions
-	roleCount
-
-	// unread is the role of a column from which nothing is read.
-	unread role = -1
-)
-
-// headings lists each role's own name, and then its synonyms from best to worst.
-//
-//nolint:misspell // It takes Spanish for English.
-var headings = [roleCount]string{
-	supplier:      "supplier, supplier name, vendor, vendor name, seller, seller name, shop, shop name, store, store name, merchant, retailer, distributor, lieferant, händler, anbieter, fournisseur, proveedor",
-	item:          "item, item id, product id, offer id, id, item number, item no, article number, article no, product number, product no, artikelnummer, artikel nr, art nr, reference, ref, référence, referencia",
-	sku:           "sku, item code, product code, stock code, supplier sku, vendor sku, code, order code",
-	gtin:          "gtin, ean, upc, barcode, isbn, gtin13, ean13",
-	mpn:           "mpn, manufacturer part number, manufacture part number, mfr part number, mfr part no, mfg part number, mfr number, mfr no, part number, part no",
-	title:         "title, product title, product name, item name, product, name, article, part, artikel, produkt, bezeichnung, produit, producto, artículo, désignation, description, item description, product description",
-	link:          "url, link, product url, product link",
-	price:         "price, your price, net price, unit price, price each, price per unit, item price, regular price, unit cost, cost, list price, preis, einzelpreis, stückpreis, prix, prix unitaire, precio, nettopreis, price per piece, piece price, pack price, price per pack, case price, gross price, bruttopreis, order unit price, price ea",
-	currency:      "currency, currency code, ccy, curr, währung, devise, moneda",
-	minQuantity:   "min_quantity, minimum quantity, min qty, minimum qty, moq, minimum order quantity, min order qty, mindestmenge, min",
-	pack:          "pack, pack size, pack quantity, pack qty, units per pack, case size, case pack, vpe",
-	multiple:      "multiple, order multiple, increment, mult",
-	stock:         "stock, stock quantity, stock qty, stock level, inventory, on hand, quantity on hand, qty on hand, quantity available, qty available, available quantity, available qty, units in stock, bestand, lagerbestand, existencias, quantity, qty",
-	available:     "available, availability, in stock, stock status",
-	availableFrom: "available_from, availability date, available date, available on, preorder date, preorder, release date, ships at, ships on",
-	salePrice:     "sale_price, special price, promo price, discount price, discounted price",
-	saleFrom:      "sale_from, sale start, sale starts, sale start date",
-	saleUntil:     "sale_until, sale to, sale end, sale ends, sale end date",
-
-	breakQuantity:  "break_quantity, from quantity, break qty, price break quantity",
-	minAndMultiple: "min_and_multiple, min mult, min mult order qty",
-	pricePer:       "price_per, preiseinheit",
-	unit:           "unit, uom, unit of measure, unit of measurement, um, sales unit, mengeneinheit, einheit, unité, unidad",
-	packaging:      "packaging, package type",
-	ordered:        "ordered, order qty, order quantity, quantity ordered, qty ordered, bestellmenge",
-	lineTotal:      "line_total, extended price, ext price, ext, extended cost, order price, total price, gesamtpreis",
-	backorder:      "backorder, backorder qty, backorder quantity, backordered",
-	onSale:         "on_sale",
-	taxIncluded:    "tax_included",
-	unitPrice:      "price_per_unit",
-	breakPrice:     "break_price",
-	discount:       "discount",
-	surcharge:      "surcharge",
-	taxAmount:      "tax_amount",
-	unavailable:    "unavailable",
-	status:         "status",
-	variant:        "variant",
-	remarks:        "notes",
-
-	shipping:         "shipping, shipping cost, shipping fee, shipping price, shipping charge, delivery fee, delivery cost, delivery charge, postage, freight, versand, versandkosten, frais de port, envío, gastos de envío",
-	freeShippingOver: "free_shipping_over, free shipping from, free shipping above, free shipping threshold",
-	minimumOrder:     "minimum_order, minimum order value, min order value, minimum order amount, min order",
-	tax:              "tax, tax rate, tax percent, sales tax, vat, vat rate, gst, mwst",
-	delivery:         "delivery, delivery time, lead time, delivery date, shipping time, transit time, eta, lieferzeit, délai, délai de livraison, plazo de entrega",
-	deliversBy:       "delivers_by, delivered by",
-	cutoff:           "cutoff, cutoff time, order cutoff",
-	timezone:         "timezone, tz",
-	workingDays:      "working_days, work days, working week",
-	holidays:         "holidays, closed on",
-	cancellable:      "cancellable, cancelable",
-	ucp:              "ucp, ucp url",
-	discounts:        "discounts, discount codes, coupons, coupon codes, promo codes",
-	shippingOptions:  "shipping_options, shipping methods, shipping services, delivery options",
-}
-
-// A meaning is a heading's role, and its rank among that role's headings. Lower is better.
-type meaning struct {
-	role role
-	rank int
-}
-
-var meanings = func() map[string]meaning {
-	all := map[string]meaning{}
-	for r, list := range headings {
-		if unitPrice <= role(r) && role(r) < shipping {
-			continue
-		}
-		for rank, heading := range strings.Split(list, ",") {
-			all[text.Word(heading)] = meaning{role(r), rank}
+// detectNames gives a second column of codes a role that is still free, so that a request can use either code.
+func (d *detector) detectNames() {
+	d.demoteAddresses()
+	for _, c := range d.all(func(c *column) bool { return c.role == unread && (c.lostRole.isName() || c.isUnknown()) }) {
+		key := d.of(item)
+		switch {
+		case c.lostRole == item && key.canChange() && d.distinct(key) == 1 && d.distinct(c) > 1 && d.mostly(key, is(hint.Text)):
+			d.assign(c, item) // The other column holds one word, such as "Product", on every row.
+		case c.lostRole == title && c.answered && key == nil:
+			c.role = item
+		case c.lostRole == title || c.lostRole == gtin:
+			c.explained = true
+		case c.lostRole.isName():
+			c.explained = true
+			d.keepCode(c)
+		case d.of(title) == nil && (key == nil || !d.mostly(key, is(hint.Text))) && titleHeading.MatchString(text.Word(c.title)) && d.mostly(c, is(hint.Text)):
+			c.role = title
+		case d.hasName() && d.holdsCodes(c):
+			d.keepCode(c)
 		}
 	}
-	return all
-}()
-
-func (r role) String() string {
-	name, _, _ := strings.Cut(headings[r], ",")
-	return name
+	for _, c := range d.all(func(c *column) bool { return c.role == unread && (c.lostRole == supplier || c.lostRole == link) }) {
+		c.explained = true
+	}
 }
 
-func (r role) term() catalog.Term { return catalog.Term(r.String()) }
-
-func (r role) isMoney() bool {
-	return r == price || r == salePrice || r == shipping || r == freeShippingOver || r == minimumOrder ||
-		r == lineTotal || r == unitPrice || r == surcharge || r == taxAmount
+// demoteAddresses reads a column such as "Product" as the link if it holds web addresses and another column names the products.
+func (d *detector) demoteAddresses() {
+	for _, c := range d.all(func(c *column) bool { return c.canChange() && (c.role == item || c.role == title) }) {
+		names := d.all(func(other *column) bool {
+			return other != c && (other.role == item || other.role == title || other.role == unread && other.lostRole == title)
+		})
+		// An ID is the seller's key, whatever it looks like.
+		if names == nil || strings.HasSuffix(text.Word(c.title), "id") || !d.startsWithAddress(c) || !d.holdsAddresses(c) {
+			continue
+		}
+		at := slices.IndexFunc(names, func(name *column) bool { return !d.holdsAddresses(name) && d.distinct(name) >= d.distinct(c) })
+		if at < 0 {
+			continue
+		}
+		if name := names[at]; name.role == unread {
+			name.role, name.lostRole = c.role, unread
+		}
+		if c.ignore(); d.lacks(link) {
+			d.assign(c, link)
+		}
+	}
 }
 
-func (r role) isName() bool { return item <= r && r <= title }
+var webAddress = regexp.MustCompile(`(?i)^(?:https?://|www\.)`)
 
-// isRepeatable reports whether several columns may have the role at once.
-func (r role) isRepeatable() bool {
-	return r == breakPrice || r == unavailable || r == status || r == variant || r == remarks
+// startsWithAddress looks only at the first row, so that most tables need no sample.
+func (d *detector) startsWithAddress(c *column) bool {
+	for row := range d.table.Rows {
+		if filled(row.Cells) > 1 {
+			return webAddress.MatchString(row.Cell(c.index))
+		}
+	}
+	return false
+}
+
+func (d *detector) holdsAddresses(c *column) bool {
+	return d.holds(func(row int) (bool, bool) { return d.cell(c, row) != "", webAddress.MatchString(d.cell(c, row)) })
+}
+
+// titleHeading matches the start of a heading such as "Desc.", "description_en" or "Nombre".
+var titleHeading = regexp.MustCompile(`^(product|item|article|artikel|produkt|short)?(de?s?cr|desc$|name|title|titel|titolo|titre|t[ií]tulo|bezeichnung|beschreibung|nom$|nombre|nazwa|libellé|omschrijving|наименование)`)
+
+func (d *detector) hasName() bool {
+	return d.has(func(c *column) bool { return c.role.isName() })
+}
+
+// holdsCodes reports whether an unknown column holds a distinct code for each product.
+func (d *detector) holdsCodes(c *column) bool {
+	topic := c.topic()
+	said := topic == hint.Code || topic == hint.MakersCode
+	if !said && topic != hint.Unknown && topic != hint.Stock || nearLists[discounts].MatchString(text.Word(c.title)) {
+		return false
+	}
+	codes, given := d.count(c, func(cell hint.Cell) bool {
+		return cell.Kind == hint.PartNumber || said && cell.Kind == hint.Whole && cell.Number >= 1000
+	})
+	if said && d.always(func(row int) (bool, bool) { return d.cell(c, row) != "", capitals.MatchString(d.cell(c, row)) }) {
+		codes = given
+	}
+	things := 0
+	for _, name := range d.all(func(c *column) bool { return c.role.isName() }) {
+		things = max(things, d.distinct(name))
+	}
+	return 2*codes > given && (said || topic == hint.Stock || given >= 3) && 10*d.distinct(c) >= 9*min(things, given)
+}
+
+var capitals = regexp.MustCompile(`^[A-Z][A-Z\d./_-]{3,}$`)
+
+// keepCode reads a column as the SKU or the maker's part number, whichever is free and fits.
+func (d *detector) keepCode(c *column) {
+	key := d.of(item)
+	// If the key is a name or a row number, the seller's own code is still missing.
+	needsOwn := d.of(sku) == nil && (key == nil || d.mostly(key, is(hint.Text)) || d.numbersRows(key))
+	makers := c.lostRole == unread && c.topic() == hint.MakersCode
+	switch {
+	case d.numbersRows(c):
+	case d.of(mpn) == nil && (makers || !needsOwn && c.lostRole != item && c.lostRole != sku):
+		c.role = mpn
+	case d.of(sku) == nil && !makers:
+		c.role = sku
+	case d.of(mpn) == nil:
+		c.role = mpn
+	}
 }

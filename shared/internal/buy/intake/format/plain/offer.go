@@ -10,7 +10,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// readOffer reads everything in a row but its supplier and names.
 func (r *reader) readOffer(o *catalog.Offer) {
 	r.readPack(o)
 	r.least, r.rowPer = r.readLeast(o), r.readPer()
@@ -64,13 +63,11 @@ func (r *reader) price(of role) money.Decimal {
 	}
 	p := parse(r, of, cell, value.Notation.Price)
 	for _, sign := range [...]value.Sign{p.Sign, r.layout.sign[of]} {
-		both, agree := r.sign.And(sign)
-		if !agree {
+		if !r.sign.Refine(sign) {
 			message := "The " + of.String() + " " + text.Quote(cell) + " is marked both " + string(r.sign) + " and " + string(sign) + "."
 			r.fault(of.String(), message, "Correct the price or the currency.")
 			break
 		}
-		r.sign = both
 	}
 	return p.Amount
 }
@@ -93,7 +90,6 @@ func (r *reader) readSale(o *catalog.Offer) {
 	}
 }
 
-// moment reads a column of dates.
 func (r *reader) moment(of role) value.Moment {
 	key := cellKey{of, r.cell(of)}
 	if key.cell == "" {
@@ -108,7 +104,6 @@ func (r *reader) moment(of role) value.Moment {
 	return m
 }
 
-// A cellKey is a cell's text in its column.
 type cellKey struct {
 	role role
 	cell string
@@ -208,7 +203,6 @@ func availabilityOf(cell string) (catalog.Availability, bool) {
 	return catalog.OutOfStock, fault == nil
 }
 
-// isBlank reports whether a cell is empty or holds a placeholder.
 func isBlank(cell string) bool {
 	switch cell {
 	case "", "-", "–", "—", "n/a", "N/A", "NULL", "null":

@@ -53,7 +53,7 @@ func (d *detector) doubtPacks() {
 		}
 	}
 	if c := d.of(packaging); c.canChange() {
-		c.doubt = &doubt{why: "It could change how many units the price is for.", choices: []string{"pack", "packaging"}}
+		c.doubt = &doubt{why: aboutPack.why, choices: []string{"pack", "packaging"}}
 		c.concerns = func(r *reader, cell string) bool {
 			if !strings.ContainsAny(cell, "123456789") {
 				return false
@@ -70,7 +70,7 @@ func (d *detector) doubtPacks() {
 		}
 	}
 	if c.canChange() {
-		c.doubt = &doubt{why: "It could change how many units the price is for.", choices: []string{"pack", "price_per", "unit"}}
+		c.doubt = &doubt{why: aboutPack.why, choices: []string{"pack", "price_per", "unit"}}
 		c.concerns = func(r *reader, cell string) bool {
 			if r.unit.Kind == 0 {
 				return cell == "C" || cell == "M" || slices.Contains(countWords, text.Fold(cell)) ||

@@ -117,7 +117,6 @@ func readTable(in *catalog.Input, t *table.Table) (*catalog.Catalog, error) {
 	return r.catalog, nil
 }
 
-// readRows detects a table's columns and reads its rows.
 func readRows(in *catalog.Input, t *table.Table, known findings) (*reader, error) {
 	c := &catalog.Catalog{Format: "plain"}
 	in.Reading = columns.NewReading(columns.Catalog, t)

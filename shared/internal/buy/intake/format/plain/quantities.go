@@ -77,7 +77,7 @@ func (d *detector) lowersPrice(c *column) bool {
 // looksLikeStock reports whether a column of counts is a seller's stock: the table also gives
 // terms or availability, or some counts are 0, or many are unlike pack sizes.
 func (d *detector) looksLikeStock(c *column) bool {
-	if slices.ContainsFunc(d.columns, func(other *column) bool {
+	if d.has(func(other *column) bool {
 		return other.role >= shipping && other.role != tax || other.role == available || other.role == unread && other.topic() == hint.Stock
 	}) {
 		return true

@@ -45,13 +45,17 @@ type Record struct {
 	Notes []string
 }
 
+// Fail sets the record's Fault.
+func (rec *Record) Fail(field, message, remedy string) {
+	rec.Fault = catalog.Reason{Field: field, Message: message, Remedy: remedy}
+}
+
 // recordRoles lists the roles of a record's cells, in the order in which [Record.fill] writes them.
 var recordRoles = [...]role{
 	supplier, item, sku, gtin, mpn, title, link, price, currency, minQuantity, pack, multiple,
 	stock, availableFrom, salePrice, saleFrom, saleUntil, tax,
 }
 
-// fill writes the record at the start of a row's cells.
 func (rec *Record) fill(cells []string) {
 	c := (*[len(recordRoles)]string)(cells)
 	c[0], c[1], c[2], c[3], c[4], c[5] = rec.Supplier, rec.Key, rec.SKU, rec.GTIN, rec.MPN, rec.Title
@@ -74,27 +78,28 @@ func OnHand(count string) string {
 func RejectRow(t *table.Table, row table.Row, rec *Record) bool {
 	cells, width, text := row.Cells, len(t.Header.Cells), t.Sheet == ""
 	first := slices.IndexFunc(cells, func(cell string) bool { return cell != "" })
-	fault := catalog.Reason{Remedy: "Export the file again."}
+	var damage, noOffer string
 	switch {
 	case row.Malformed:
-		fault.Message = "The row has a quote that never closes, or far too many cells."
+		damage = "The row has a quote that never closes, or far too many cells."
 	case text && len(cells) > width && filled(cells[width:]) > 0:
-		fault.Message = "The row has more cells than the header names."
+		damage = "The row has more cells than the header names."
 	case text && len(cells) < width && row.Unended && filled(cells) > 1 && !hasShortRows(t):
-		fault.Message = "The file stops in the middle of this row."
+		damage = "The file stops in the middle of this row."
 	case cells[first] == t.Header.Cell(first) && row.Cell(first+1) == t.Header.Cell(first+1):
-		*rec = Record{Line: row.Line, NoOffer: "The row repeats the header."}
-		return true
+		noOffer = "The row repeats the header."
 	case !slices.ContainsFunc(cells[first+1:], startsWithLetter) && isTotal(cells[first]):
-		*rec = Record{Line: row.Line, NoOffer: "The row is a total."}
-		return true
+		noOffer = "The row is a total."
 	case len(cells) == 1 && !strings.ContainsAny(cells[0], ",;|"):
-		*rec = Record{Line: row.Line, NoOffer: "The row is a heading or a note."}
-		return true
+		noOffer = "The row is a heading or a note."
 	default:
 		return false
 	}
-	*rec = Record{Line: row.Line, Fault: fault, Loose: looseNames(cells)}
+	*rec = Record{Line: row.Line, NoOffer: noOffer}
+	if damage != "" {
+		rec.Fail("", damage, "Export the file again.")
+		rec.Loose = looseNames(cells)
+	}
 	return true
 }
 

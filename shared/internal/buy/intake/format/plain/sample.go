@@ -21,7 +21,7 @@ func (d *detector) rows() []table.Row {
 		return d.sample
 	}
 	var marks consensus[value.Mark]
-	prices := d.all(func(c *column) bool { return c.role == price || c.role == breakPrice })
+	prices := d.withRole(price, breakPrice)
 	if prices == nil && d.of(salePrice) == nil {
 		prices = d.all((*column).isUnknown) // Any of them may turn out to be the price.
 	}
@@ -75,7 +75,6 @@ func (d *detector) cells(c *column) []hint.Cell {
 	return c.sampled
 }
 
-// number returns a column's number in a row of the sample, or 0.
 func (d *detector) number(c *column, row int) float64 {
 	if c == nil {
 		return 0
@@ -102,13 +101,11 @@ func (d *detector) mostly(c *column, test func(hint.Cell) bool) bool {
 	return 2*passed > given
 }
 
-// some reports whether any of a column's sampled cells passes a test.
 func (d *detector) some(c *column, test func(hint.Cell) bool) bool {
 	passed, _ := d.count(c, test)
 	return passed > 0
 }
 
-// is returns a test for some kinds of cell.
 func is(kinds ...hint.Kind) func(hint.Cell) bool {
 	return func(c hint.Cell) bool { return slices.Contains(kinds, c.Kind) }
 }
@@ -139,7 +136,6 @@ func (d *detector) always(test func(row int) (applies, passes bool)) bool {
 	return applied
 }
 
-// distinct counts the different cells that a column has in the sample.
 func (d *detector) distinct(c *column) int {
 	seen := map[string]bool{"": true}
 	for row := range d.rows() {
@@ -166,7 +162,6 @@ func (d *detector) numbersRows(c *column) bool {
 	return lowest <= 1 && highest <= 1.25*float64(given)
 }
 
-// samples returns a few of a column's cells, to show in a question.
 func (d *detector) samples(c *column) []string {
 	var q columns.Question
 	for row := range d.rows() {

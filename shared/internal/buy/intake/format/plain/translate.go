@@ -33,10 +33,9 @@ const maxNotes = 20
 type translator struct {
 	*reader
 	uniqueKeys bool
-	// uniques holds the Unique of each offer.
-	uniques []string
-	notes   map[string]*tally
-	order   []string
+	uniques    []string
+	notes      map[string]*tally
+	order      []string
 }
 
 type tally struct{ line, count int }

@@ -24,9 +24,8 @@ type unknown struct {
 	// namesPacks means that some of its text is a pack, such as "box of 12".
 	namesPacks bool
 	// flags means that it holds only yes and no, or 1 and 0. usual is set if all of its sampled cells hold the same one.
-	flags bool
-	usual hint.Kind
-	// allZero means that it holds no number but 0.
+	flags   bool
+	usual   hint.Kind
 	allZero bool
 	// chosen means that a person has said which column is the price, and distributors that the table is a parts distributor's.
 	chosen, distributors bool
@@ -122,7 +121,6 @@ func asFlag(cell hint.Cell) hint.Kind {
 	return cell.Kind
 }
 
-// isDescriptive reports whether the heading is that of a note, a colour or a code.
 func (u *unknown) isDescriptive() bool {
 	return u.topic == hint.Remark || u.topic == hint.Variant || u.topic == hint.Code || u.topic == hint.MakersCode
 }
@@ -258,7 +256,6 @@ func (u *unknown) doubtShipping(r *reader) *doubt {
 	return aboutShipping
 }
 
-// checkPrice checks a second amount against the row's price.
 func (u *unknown) checkPrice(r *reader, amount float64) *doubt {
 	cost := r.number(r.cell(price))
 	switch {

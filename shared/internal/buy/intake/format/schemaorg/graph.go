@@ -142,7 +142,6 @@ func (n node) is(kind string) bool {
 
 func (n node) child(key string) node { return n.graph.node(n.members.Get(key).First()) }
 
-// children returns no more than most of the nodes under a key.
 func (n node) children(key string, most int) (all []node) {
 	for v := range n.members.Get(key).Items() {
 		if len(all) == most {
@@ -162,7 +161,6 @@ func (n node) literal(key string) jsonview.Value {
 	return v
 }
 
-// text returns the first text under some keys.
 func (n node) text(keys ...string) string {
 	for _, key := range keys {
 		if s := n.literal(key).Text(); s != "" {

@@ -27,8 +27,7 @@ type walk struct {
 	*graph
 	yield   func(*plain.Record) bool
 	stopped bool
-	// priced counts the offers that had a price.
-	priced int
+	priced  int
 }
 
 func (w *walk) emit(rec plain.Record) { w.stopped = w.stopped || !w.yield(&rec) }
@@ -127,15 +126,11 @@ func (w *walk) offer(n node, rec plain.Record, depth int) {
 	}
 	w.priced++
 	if first, other := conflictingPrices(n); other != "" {
-		rec.Fault = catalog.Reason{
-			Field: "price", Message: twoPrices + text.Quote(first) + " and " + text.Quote(other) + " as its price.",
-			Remedy: "Use the shop's feed or export, or type the price into a table.",
-		}
+		rec.Fail("price", twoPrices+text.Quote(first)+" and "+text.Quote(other)+" as its price.",
+			"Use the shop's feed or export, or type the price into a table.")
 	}
 	if amount := prices[0].amount; strings.Trim(amount, "0.,") == "" && amount != "" {
-		rec.Fault = catalog.Reason{
-			Field: "price", Message: "The price is 0, which shops' pages give where it is on request.", Remedy: "Ask the shop for its price, and type that into a table.",
-		}
+		rec.Fail("price", "The price is 0, which shops' pages give where it is on request.", "Ask the shop for its price, and type that into a table.")
 	}
 	readStock(n, &rec)
 	rec.Pack, rec.Shipping = n.child("includesObject").text("amountOfThisGood"), w.shippingOf(n)
@@ -200,7 +195,7 @@ func readStock(n node, rec *plain.Record) {
 		rec.Availability = catalog.Preorder
 	default:
 		if !isInStock(term) {
-			rec.Fault = catalog.Reason{Field: "available", Message: "The availability " + text.Quote(said) + " is not known.", Remedy: "Write one such as https://schema.org/InStock."}
+			rec.Fail("available", "The availability "+text.Quote(said)+" is not known.", "Write one such as https://schema.org/InStock.")
 		}
 	}
 	rec.AvailableFrom, rec.Stock = n.text("availabilityStarts"), plain.OnHand(n.text("inventoryLevel"))

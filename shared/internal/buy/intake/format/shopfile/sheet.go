@@ -78,10 +78,5 @@ func Knows(layout table.Layout, unread string) func(heading string) bool {
 // letters returns a heading's name without its digits and any note in brackets.
 func letters(heading string) string {
 	name, _ := table.Split(heading)
-	return strings.Map(func(r rune) rune {
-		if '0' <= r && r <= '9' {
-			return -1
-		}
-		return r
-	}, name)
+	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return '0' <= r && r <= '9' }), "")
 }

@@ -12,11 +12,9 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/format/plain"
 )
 
-// A product is what its variants share.
 type product struct {
 	handle, title, mpn string
-	// hidden says why it is not for sale.
-	hidden string
+	hidden             string
 }
 
 // hiddenBy says why a product's status keeps it from sale, or returns "".

@@ -82,10 +82,8 @@ func readPrices(prices jsonview.Object, rec *plain.Record) {
 	digits, err := strconv.Atoi(strings.TrimSuffix(prices.Text("currency_minor_unit"), ".0"))
 	charged, ok := money.ParseDecimal(written)
 	if !ok || err != nil || digits < 0 || digits > mostDigits || strings.Contains(written, ".") {
-		rec.Fault = catalog.Reason{
-			Field: "price", Message: "The price " + text.Quote(written) + " is not a whole number of minor units with a currency_minor_unit.",
-			Remedy: `Write "1999" and a currency_minor_unit of 2 for 19.99.`,
-		}
+		rec.Fail("price", "The price "+text.Quote(written)+" is not a whole number of minor units with a currency_minor_unit.",
+			`Write "1999" and a currency_minor_unit of 2 for 19.99.`)
 		return
 	}
 	rec.Price = string(charged.Shift(-digits))

@@ -71,11 +71,10 @@ func (c *column) ignore() { c.role, c.explained = unread, true }
 // A detector works out the role of each column: from a person's answers, then
 // from the headings, and then from a sample of the rows.
 type detector struct {
-	in      *catalog.Input
-	table   *table.Table
-	reading *columns.Reading
-	columns []*column
-	// distributors means that the table is from a distributor of parts.
+	in           *catalog.Input
+	table        *table.Table
+	reading      *columns.Reading
+	columns      []*column
 	distributors bool
 	findings
 	// The captions may name a currency, or say that tax is included.
@@ -115,7 +114,6 @@ func newColumn(title, answer string, index, shown int) *column {
 	return c
 }
 
-// of returns the column that has a role, or nil.
 func (d *detector) of(r role) *column {
 	if i := slices.IndexFunc(d.columns, func(c *column) bool { return c.role == r }); i >= 0 {
 		return d.columns[i]
@@ -123,9 +121,11 @@ func (d *detector) of(r role) *column {
 	return nil
 }
 
+func (d *detector) has(test func(*column) bool) bool { return slices.ContainsFunc(d.columns, test) }
+
 // lacks reports whether no column of the file has a role.
 func (d *detector) lacks(r role) bool {
-	return !slices.ContainsFunc(d.columns, func(c *column) bool { return c.role == r && c.shown >= 0 })
+	return !d.has(func(c *column) bool { return c.role == r && c.shown >= 0 })
 }
 
 func (d *detector) all(test func(*column) bool) (found []*column) {
@@ -135,6 +135,10 @@ func (d *detector) all(test func(*column) bool) (found []*column) {
 		}
 	}
 	return found
+}
+
+func (d *detector) withRole(roles ...role) []*column {
+	return d.all(func(c *column) bool { return slices.Contains(roles, c.role) })
 }
 
 // assign gives a column a role, and ignores the column that had it.
@@ -147,7 +151,7 @@ func (d *detector) assign(c *column, r role) {
 
 // detect decides every column's role. Its error is a refusal, with questions if answers could make the table readable.
 func (d *detector) detect() (*layout, error) {
-	d.distributors = slices.ContainsFunc(d.columns, func(c *column) bool { return c.distributors })
+	d.distributors = d.has(func(c *column) bool { return c.distributors })
 	d.findBreaks()
 	d.detectLists()
 	d.assignRoles()
@@ -196,7 +200,6 @@ func (d *detector) assignRoles() {
 	}
 }
 
-// report puts every column's meaning in the reading.
 func (d *detector) report() {
 	for _, c := range d.columns {
 		if c.shown >= 0 {

@@ -55,7 +55,6 @@ func (d *detector) sameNumbers(a, b *column) bool {
 	return !d.some(a, func(hint.Cell) bool { return true }) || d.always(func(row int) (bool, bool) { return true, d.number(a, row) == d.number(b, row) })
 }
 
-// likeliestPrice returns the column that looks most like a price, or nil if none does.
 func (d *detector) likeliestPrice() (best *column) {
 	top := 0
 	each, total, _ := d.findExtension()
@@ -107,8 +106,8 @@ func (d *detector) likeliestName(kind hint.Kind) (best *column) {
 }
 
 func (d *detector) looksLikeList() bool {
-	return slices.ContainsFunc(d.columns, func(c *column) bool { return slices.Contains([]string{"qty", "quantity"}, text.Word(c.title)) }) &&
-		!slices.ContainsFunc(d.columns, func(c *column) bool { return c.role == supplier || c.role >= shipping })
+	return d.has(func(c *column) bool { return slices.Contains([]string{"qty", "quantity"}, text.Word(c.title)) }) &&
+		!d.has(func(c *column) bool { return c.role == supplier || c.role >= shipping })
 }
 
 // askFurther reads the table again as if each blocking question had its likeliest answer, and
