@@ -20,7 +20,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/format/schemaorg"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/format/shopify"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/format/squarespace"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/format/storeapi"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/format/woocommerce"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
@@ -29,7 +28,7 @@ import (
 
 // readers are tried in turn. The plain table takes the most, so it comes last of each kind.
 var readers = []catalog.Reader{
-	schemaorg.Read, storeapi.Read, woocommerce.ReadJSON, agentfeed.Read, shopify.ReadJSON, plain.ReadJSON,
+	schemaorg.Read, woocommerce.ReadStoreAPI, woocommerce.ReadJSON, agentfeed.Read, shopify.ReadJSON, plain.ReadJSON,
 	google.ReadXML, schemaorg.ReadPage,
 	readExport, plain.Read,
 }

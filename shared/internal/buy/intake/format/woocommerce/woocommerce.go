@@ -1,6 +1,6 @@
 // Package woocommerce reads the product CSV that WooCommerce exports, whose
-// headings and decimals follow the shop's language, and the JSON of its REST API.
-// Neither names a currency.
+// headings and decimals follow the shop's language, and the JSON of its REST API and Store API.
+// Only the last names a currency.
 package woocommerce
 
 import (

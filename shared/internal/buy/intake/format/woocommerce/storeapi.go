@@ -1,7 +1,4 @@
-// Package storeapi reads products as WooCommerce's Store API gives them to any
-// visitor: a list, or one product alone. A price is a string of minor units,
-// and each product says how many of its digits are decimals.
-package storeapi
+package woocommerce
 
 import (
 	"cmp"
@@ -18,9 +15,10 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// Read is the [catalog.Reader] of a reply from /wp-json/wc/store/v1/products.
-func Read(in *catalog.Input) (*catalog.Catalog, error) {
-	products, err := shopfile.ProductsWith(in, "prices")
+// ReadStoreAPI is the [catalog.Reader] of /wp-json/wc/store/v1/products, which any visitor can fetch: a list, or
+// one product alone. A price is a string of minor units, and each product says how many of its digits are decimals.
+func ReadStoreAPI(in *catalog.Input) (*catalog.Catalog, error) {
+	products, err := productsWith(in, "prices")
 	if err != nil {
 		return nil, err
 	}
@@ -29,15 +27,15 @@ func Read(in *catalog.Input) (*catalog.Catalog, error) {
 	}
 	// varied holds the ids of the products whose variations are listed too.
 	varied, size := map[string]bool{}, 0
-	for product := range shopfile.Entries(products) {
+	for product := range entries(products) {
 		if size++; size <= catalog.MaxOffers {
 			varied[product.Get("parent").Text()] = true
 		}
 	}
 	in.Notation = value.Notation{Decimal: value.Point}
 	return plain.Translate(in, plain.Translation{Format: "woocommerce-json", Size: size, Records: func(yield func(*plain.Record) bool) {
-		for product := range shopfile.Entries(products) {
-			if rec := read(product, varied); !yield(&rec) {
+		for product := range entries(products) {
+			if rec := readStoreProduct(product, varied); !yield(&rec) {
 				return
 			}
 		}
@@ -47,12 +45,12 @@ func Read(in *catalog.Input) (*catalog.Catalog, error) {
 // taxSuffix matches the words that a shop shows after a price which includes tax.
 var taxSuffix = regexp.MustCompile(`(?i)price-suffix[^>]*>[\s(]*(inc|inkl|ttc|(iva|vat|tax|gst|btw|tva) inc|z vat|brutto)[^<\d]*</small`)
 
-func read(product jsonview.Value, varied map[string]bool) plain.Record {
+func readStoreProduct(product jsonview.Value, varied map[string]bool) plain.Record {
 	p := product.Object()
-	id, code, prices := p.Text("id"), shopfile.Unescaped(p, "sku"), p.Get("prices").Object()
+	id, code, prices := p.Text("id"), unescaped(p, "sku"), p.Get("prices").Object()
 	rec := plain.Record{
-		Line: product.Line, Names: catalog.Names{Key: cmp.Or(code, id), SKU: code, Title: shopfile.Unescaped(p, "name")}, Unique: id,
-		Variant: shopfile.Unescaped(p, "variation"), URL: p.Text("permalink"), Currency: prices.Text("currency_code"),
+		Line: product.Line, Names: catalog.Names{Key: cmp.Or(code, id), SKU: code, Title: unescaped(p, "name")}, Unique: id,
+		Variant: unescaped(p, "variation"), URL: p.Text("permalink"), Currency: prices.Text("currency_code"),
 		TaxIncluded: taxSuffix.MatchString(p.Text("price_html")),
 	}
 	span := prices.Get("price_range").Object()
