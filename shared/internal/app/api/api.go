@@ -105,6 +105,7 @@ func openAPI() huma.Config {
 		Unmarshal: func(data []byte, v any) error { return json.Unmarshal(data, v) },
 	}
 	config.Formats = map[string]huma.Format{"application/json": format, "json": format}
+	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
 	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[brief.StoredPlan](), reflect.TypeFor[doc.Plan]())
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{bearer: {
 		Type: "http", Scheme: "bearer", BearerFormat: "JWT", Description: "An OpenID Connect ID token, where /api/signin says that sign-in is enabled.",

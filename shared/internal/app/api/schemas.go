@@ -1,0 +1,21 @@
+package api
+
+import (
+	"cmp"
+	"reflect"
+
+	"github.com/danielgtaylor/huma/v2"
+)
+
+// keptSchemaNames maps a Go type that has been renamed to the name that its schema was released under.
+// Huma names a schema after its Go type, and generated clients depend on those names.
+var keptSchemaNames = map[string]string{
+	// "package.NewName": "ReleasedName",
+}
+
+func schemaName(t reflect.Type, hint string) string {
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	return cmp.Or(keptSchemaNames[t.String()], huma.DefaultSchemaNamer(t, hint))
+}
