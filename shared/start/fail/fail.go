@@ -60,7 +60,7 @@ func ended(ctx context.Context, work *tasks.Tasks, change *statusChange) error {
 	}
 	work.Log.WarnContext(ctx, "execution ended", "org", in.Org, "run", in.Run, "status", change.Status)
 	work.Settle(ctx, in)
-	_, err := run.NewLedger(work.Records).Fail(ctx, in.Org, in.Run, work.Now(), why)
+	_, err := run.NewStore(work.Records).Fail(ctx, in.Org, in.Run, work.Now(), why)
 	if refusal.Is(err, refusal.NotFound) {
 		return nil // Somebody started the execution by hand.
 	}

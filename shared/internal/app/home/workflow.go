@@ -29,7 +29,7 @@ type workflow struct {
 	machine    *asl.Machine
 	sleep      func(context.Context, time.Duration) error
 	evidence   store.Evidence
-	runs       *run.Ledger
+	runs       *run.Store
 	// locks is the folder of every [runLock].
 	locks string
 	turns turns
@@ -47,7 +47,7 @@ func newWorkflow(b *background, work *tasks.Tasks, locks string, sleep func(cont
 		definition = statemachine.RehearseWithModel()
 	}
 	machine, err := asl.Load(definition, resources)
-	return &workflow{background: b, machine: machine, sleep: sleep, evidence: work.Evidence, runs: run.NewLedger(work.Records), locks: locks}, err
+	return &workflow{background: b, machine: machine, sleep: sleep, evidence: work.Evidence, runs: run.NewStore(work.Records), locks: locks}, err
 }
 
 func executionName(org, id string) string { return "run " + org + "/" + id }

@@ -233,8 +233,8 @@ func (s *Service) compared(ctx context.Context, who auth.Principal, id string) (
 		return side, err
 	}
 	side.Report = f.Report
-	decided, found, err := s.desk.Get(ctx, who.Org, id)
-	if found && decided.Verdict == decision.Accepted {
+	decided, found, err := s.decisions.Get(ctx, who.Org, id)
+	if found && decided.Outcome == decision.Accepted {
 		side.Accepted = decided.Subject
 	}
 	return side, err

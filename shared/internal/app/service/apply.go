@@ -165,12 +165,12 @@ func (s *Service) Outlook(ctx context.Context, who auth.Principal, id string) (O
 	if err != nil {
 		return Outlook{}, err
 	}
-	docket, err := s.desk.Docket(ctx, who.Org, id)
+	history, err := s.decisions.History(ctx, who.Org, id)
 	if err != nil {
 		return Outlook{}, err
 	}
 	return Outlook{
-		Enabled: s.CanApply(), Begun: !docket.Closed.IsZero(), Forecast: apply.Foresee(basis, s.config.Applying.Wallet),
+		Enabled: s.CanApply(), Begun: !history.Closed.IsZero(), Forecast: apply.Foresee(basis, s.config.Applying.Wallet),
 		Currency: basis.Snapshot.Currency.Code, CurrencyDigits: basis.Snapshot.Currency.Digits,
 	}, nil
 }

@@ -81,7 +81,7 @@ func (b bench) seat(approvals []decision.Approval) (required []string, seated []
 	return required, seated, nil
 }
 
-// sign is [decision.Motion.Seat].
+// sign is [decision.Acceptance.Seat].
 func (b bench) sign(approvals []decision.Approval) ([]decision.Approval, error) {
 	earlier, last := approvals[:len(approvals)-1], approvals[len(approvals)-1]
 	theirs := func(a decision.Approval) bool { return a.By == last.By }
@@ -156,29 +156,29 @@ func (s *Service) Approvals(ctx context.Context, who auth.Principal, id string) 
 	if err != nil {
 		return Approvals{}, err
 	}
-	docket, err := s.desk.Docket(ctx, who.Org, id)
+	history, err := s.decisions.History(ctx, who.Org, id)
 	if err != nil {
 		return Approvals{}, err
 	}
-	all := Approvals{Run: id, Status: view.Status, Standing: view.Standing, Rules: s.config.Rules.Version(), History: docket.Approvals}
+	all := Approvals{Run: id, Status: view.Status, Standing: view.Standing, Rules: s.config.Rules.Version(), History: history.Approvals}
 	all.Currency, all.CurrencyDigits = f.Report.Currency, f.Report.CurrencyDigits
-	all.MayRevoke = docket.Closed.IsZero() && view.Status != Declined &&
-		slices.ContainsFunc(docket.Approvals, func(a decision.Approval) bool { return a.By == who.ID && a.RevokedAt.IsZero() })
+	all.MayRevoke = history.Closed.IsZero() && view.Status != Declined &&
+		slices.ContainsFunc(history.Approvals, func(a decision.Approval) bool { return a.By == who.ID && a.RevokedAt.IsZero() })
 	if decided := view.Decision; decided != nil {
-		if p := f.Report.Plan(decided.Subject); decided.Verdict == decision.Accepted && p != nil {
-			all.Plans = []PlanSeats{issued(*decided, p.Cap, docket)}
+		if p := f.Report.Plan(decided.Subject); decided.Outcome == decision.Accepted && p != nil {
+			all.Plans = []PlanSeats{issued(*decided, p.Cap, history)}
 		}
 		return all, nil
 	}
-	if all.Ask, err = s.askOf(ctx, record, docket); err != nil {
+	if all.Ask, err = s.askOf(ctx, record, history); err != nil {
 		return Approvals{}, err
 	}
 	ask := cmp.Or(all.Ask, &Ask{})
 	ended := ask.State == AskWithdrawn || ask.State == AskReplaced
-	all.MayWithdraw = !ended && ask.State != AskUnmet && awaitsApprovers(record, docket) && s.Now().Before(record.Expires) && s.mayWithdraw(who, record)
+	all.MayWithdraw = !ended && ask.State != AskUnmet && awaitsApprovers(record, history) && s.Now().Before(record.Expires) && s.mayWithdraw(who, record)
 	for i := range f.Report.Plans {
 		if p := &f.Report.Plans[i]; p.Qualifies && (ask.Plan == "" || ask.Plan == p.ID) {
-			seats, err := bench{s.config.Rules, who.Org, stakes(record, f.Report.Currency, p)}.show(who, p.ID, docket.Standing(p.Hash))
+			seats, err := bench{s.config.Rules, who.Org, stakes(record, f.Report.Currency, p)}.show(who, p.ID, history.Standing(p.Hash))
 			if err != nil {
 				return Approvals{}, err
 			}
@@ -205,10 +205,10 @@ func (b bench) show(who auth.Principal, plan string, given []decision.Approval) 
 }
 
 // issued returns the seats as a brief has them, with what has been revoked since.
-func issued(decided decision.Decision, most money.Amount, docket decision.Docket) PlanSeats {
+func issued(decided decision.Decision, most money.Amount, history decision.ApprovalHistory) PlanSeats {
 	shown := PlanSeats{Plan: decided.Subject, Cap: most}
 	for _, a := range decided.Approvals {
-		if revoked, ok := docket.Revoked(decision.Decision{Approvals: []decision.Approval{a}}); ok {
+		if revoked, ok := history.Revoked(decision.Decision{Approvals: []decision.Approval{a}}); ok {
 			a.RevokedBy, a.RevokedAt = revoked.RevokedBy, revoked.RevokedAt
 		}
 		shown.Seats = append(shown.Seats, Seat{Name: a.Seat, Approval: &a})
@@ -232,7 +232,7 @@ func (s *Service) Revoke(ctx context.Context, who auth.Principal, id, whose stri
 	if err := s.recordIssuer(ctx, who.Org, id); err != nil {
 		return Approvals{}, err
 	}
-	if err := s.desk.Revoke(ctx, who.Org, id, whose, who.Name); err != nil {
+	if err := s.decisions.Revoke(ctx, who.Org, id, whose, who.Name); err != nil {
 		return Approvals{}, err
 	}
 	return s.Approvals(ctx, who, id)
@@ -262,14 +262,14 @@ func (s *Service) mandate(ctx context.Context, who auth.Principal, id string) (m
 	if err := s.config.Rules.Allow(who, policy.Apply, stakes(record, m.brief.Currency, &m.brief.Results)); err != nil {
 		return m, err
 	}
-	docket, err := s.desk.Docket(ctx, who.Org, id)
+	history, err := s.decisions.History(ctx, who.Org, id)
 	if err != nil {
 		return m, err
 	}
-	if err := s.stands(ctx, m.brief, docket); err != nil {
+	if err := s.stands(ctx, m.brief, history); err != nil {
 		return m, err
 	}
-	if m.begun = docket.Closed; !m.begun.IsZero() {
+	if m.begun = history.Closed; !m.begun.IsZero() {
 		return m, nil
 	}
 	if !s.Now().Before(m.brief.ExpiresAt) {
@@ -280,8 +280,8 @@ func (s *Service) mandate(ctx context.Context, who auth.Principal, id string) (m
 	if m.brief.ExpiresAt.Before(record.Expires) {
 		unexpired.Key = s.evidence(who.Org, id).Gate(m.brief.PlanHash)
 	}
-	docket.Closed = s.Now()
-	unchanged, closing, err := docket.Save()
+	history.Closed = s.Now()
+	unchanged, closing, err := history.Save()
 	m.checks, m.writes = []store.Check{unchanged, unexpired}, []store.Write{closing}
 	return m, err
 }
@@ -292,20 +292,20 @@ func wasRevoked(a decision.Approval) error {
 }
 
 // stands checks that a brief was signed here, for this run, and that each of its approvals is of its very plan.
-func (s *Service) stands(ctx context.Context, b *brief.Signed, docket decision.Docket) error {
-	if a, revoked := docket.Revoked(decision.Decision{Approvals: b.Approvals}); revoked {
+func (s *Service) stands(ctx context.Context, b *brief.Signed, history decision.ApprovalHistory) error {
+	if a, revoked := history.Revoked(decision.Decision{Approvals: b.Approvals}); revoked {
 		return wasRevoked(a)
 	}
 	key, err := s.PublicKey(ctx)
 	if err != nil {
 		return err
 	}
-	unrevoked := docket.Standing(b.PlanHash)
+	unrevoked := history.Standing(b.PlanHash)
 	covered := len(b.Approvals) > 0 && !slices.ContainsFunc(b.Approvals, func(a decision.Approval) bool {
 		return a.Hash != b.PlanHash || !slices.ContainsFunc(unrevoked, func(given decision.Approval) bool { return given.By == a.By })
 	})
 	// A purchase that has begun had its key checked then, and must still be finished if that key is lost.
-	otherKey := docket.Closed.IsZero() && key.Fingerprint() != b.Signer.Fingerprint
+	otherKey := history.Closed.IsZero() && key.Fingerprint() != b.Signer.Fingerprint
 	if !covered || otherKey {
 		return refusal.New(refusal.IncompleteEvidence, "The brief of run %s is not for the plan that was approved, or was not signed with this key.", b.Run).
 			Then("Rehearse again, and have the new plan approved.")

@@ -47,7 +47,7 @@ const (
 
 // askOf returns the ask of an undecided run, or nil if nobody has asked, approved or found it stale.
 // It reads one record. The report is read only on the first look at an ask, or when an approval alone fixes the plan.
-func (s *Service) askOf(ctx context.Context, record run.Run, docket decision.Docket) (*Ask, error) {
+func (s *Service) askOf(ctx context.Context, record run.Run, history decision.ApprovalHistory) (*Ask, error) {
 	recorded, err := s.recordedAsk(ctx, record)
 	if err != nil {
 		return nil, err
@@ -57,7 +57,7 @@ func (s *Service) askOf(ctx context.Context, record run.Run, docket decision.Doc
 		ask.Plan, ask.Quoted, ask.ExpiresAt, ask.Says = offer.Subject, money.Amount(offer.Quoted), offer.Expires, offer.Says
 	}
 	unmet := recorded.Offer != nil && recorded.Offer.Subject == ""
-	first, approved := docket.First()
+	first, approved := history.First()
 	if approved && ask.Plan == "" {
 		report, err := s.readableReport(ctx, record)
 		if err != nil {
@@ -93,7 +93,7 @@ func (s *Service) askOf(ctx context.Context, record run.Run, docket decision.Doc
 // recordedAsk returns a run's stored ask. The first look after the report is written finds the wanted plan
 // in it and stores the answer, which is the same whoever looks. An ask from before plans were named offers them all.
 func (s *Service) recordedAsk(ctx context.Context, record run.Run) (decision.Ask, error) {
-	recorded, err := s.desk.Ask(ctx, record.Org, record.ID)
+	recorded, err := s.decisions.Ask(ctx, record.Org, record.ID)
 	asked := inputOf(record).Ask
 	if err != nil || recorded.Offer != nil || asked == nil || record.State != run.Complete {
 		return recorded, err
@@ -107,7 +107,7 @@ func (s *Service) recordedAsk(ctx context.Context, record run.Run) (decision.Ask
 	if plan != nil {
 		offer.Subject, offer.Hash, offer.Quoted, offer.Expires = plan.ID, plan.Hash, int64(plan.Quoted), plan.ExpiresAt
 	}
-	return s.desk.Amend(ctx, record.Org, record.ID, func(a *decision.Ask) bool {
+	return s.decisions.Amend(ctx, record.Org, record.ID, func(a *decision.Ask) bool {
 		missing := a.Offer == nil
 		a.Offer = offer
 		return missing
@@ -140,26 +140,26 @@ func (s *Service) Withdraw(ctx context.Context, who auth.Principal, id string) (
 	if err != nil {
 		return Run{}, err
 	}
-	docket, err := s.desk.Docket(ctx, who.Org, id)
+	history, err := s.decisions.History(ctx, who.Org, id)
 	if err != nil {
 		return Run{}, err
 	}
-	if !awaitsApprovers(record, docket) {
+	if !awaitsApprovers(record, history) {
 		return Run{}, refusal.New(refusal.NotFound, "Nobody has asked for approval of run %s.", id).Then("List the runs that await approval, and withdraw one of those.")
 	}
 	if !s.mayWithdraw(who, record) {
 		return Run{}, refusal.New(refusal.Forbidden, "Run %s is somebody else's request for approval.", id).
 			Then("Have them or an administrator withdraw it, or decline it if you may approve.")
 	}
-	if err := s.desk.Withdraw(ctx, who.Org, id, who.Name); err != nil {
+	if err := s.decisions.Withdraw(ctx, who.Org, id, who.Name); err != nil {
 		return Run{}, err
 	}
 	return s.viewFor(ctx, who, record)
 }
 
 // awaitsApprovers reports whether a run was put before approvers, by asking or by a first approval.
-func awaitsApprovers(record run.Run, docket decision.Docket) bool {
-	_, approved := docket.First()
+func awaitsApprovers(record run.Run, history decision.ApprovalHistory) bool {
+	_, approved := history.First()
 	return approved || inputOf(record).Asked
 }
 

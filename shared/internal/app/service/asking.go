@@ -81,7 +81,7 @@ func (s *Service) newAsk(ctx context.Context, who auth.Principal, given, resolve
 	if err != nil {
 		return nil, err
 	}
-	_, decided, err := s.desk.Get(ctx, who.Org, from.ID)
+	_, decided, err := s.decisions.Get(ctx, who.Org, from.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -128,12 +128,12 @@ func (s *Service) stillWanted(ctx context.Context, from run.Run) (wanted asking.
 	if from.State != run.Complete {
 		return wanted, nil
 	}
-	docket, err := s.desk.Docket(ctx, from.Org, from.ID)
+	history, err := s.decisions.History(ctx, from.Org, from.ID)
 	if err != nil {
 		return wanted, err
 	}
-	ask, err := s.askOf(ctx, from, docket)
-	_, approved := docket.First()
+	ask, err := s.askOf(ctx, from, history)
+	_, approved := history.First()
 	if err != nil || ask == nil || ask.Plan == "" || wanted.Plan == "" && !approved {
 		return asking.Wanted{}, err
 	}
@@ -208,7 +208,7 @@ func (s *Service) repeats(ctx context.Context, a *newAsk, id string) (record run
 	if record.State == run.Running {
 		return record, earlier.Wanted == a.Wanted, nil
 	}
-	_, decided, err := s.desk.Get(ctx, record.Org, record.ID)
+	_, decided, err := s.decisions.Get(ctx, record.Org, record.ID)
 	offer := recorded.Offer
 	if err != nil || decided || offer == nil || offer.Subject == "" || !s.Now().Before(offer.Expires) {
 		return record, false, err
@@ -308,14 +308,14 @@ func (s *Service) replaceable(ctx context.Context, who auth.Principal, id string
 	if err != nil {
 		return decision.Ask{}, false, err
 	}
-	docket, err := s.desk.Docket(ctx, org, id)
+	history, err := s.decisions.History(ctx, org, id)
 	if err != nil {
 		return decision.Ask{}, false, err
 	}
-	_, decided, err := s.desk.Get(ctx, org, id)
-	if err != nil || decided || !awaitsApprovers(record, docket) {
+	_, decided, err := s.decisions.Get(ctx, org, id)
+	if err != nil || decided || !awaitsApprovers(record, history) {
 		return decision.Ask{}, false, err
 	}
-	recorded, err := s.desk.Ask(ctx, org, id)
+	recorded, err := s.decisions.Ask(ctx, org, id)
 	return recorded, recorded.End == nil, err
 }

@@ -28,7 +28,7 @@ func (s *Service) Accept(ctx context.Context, who auth.Principal, id, plan strin
 	if err := s.allow(who, policy.Read); err != nil {
 		return nil, err
 	}
-	if decided, found, err := s.desk.Get(ctx, who.Org, id); run.ValidID(id) && err == nil && found && decided.Subject == plan && plan != "" {
+	if decided, found, err := s.decisions.Get(ctx, who.Org, id); run.ValidID(id) && err == nil && found && decided.Subject == plan && plan != "" {
 		return s.reissue(ctx, decided)
 	}
 	f, err := s.decidable(ctx, who, id)
@@ -53,24 +53,24 @@ func (s *Service) Accept(ctx context.Context, who auth.Principal, id, plan strin
 	if err != nil {
 		return nil, err
 	}
-	motion := decision.Motion{
+	motion := decision.Acceptance{
 		Org: who.Org, Run: id, Subject: plan, Hash: chosen.Hash, By: who.ID, Name: who.Name,
 		Roles: who.Roles(), Permissions: bench.permissions(who), Rules: s.config.Rules.Version(), Seat: bench.sign,
-		Gate: run.Key(who.Org, id), Expires: chosen.ExpiresAt,
+		ExpiryKey: run.Key(who.Org, id), Expires: chosen.ExpiresAt,
 		Compare: a.compare, CompareEach: inputOf(record).Asked || len(ask.Changes) > 0, Issue: a.issue,
 		Confirm: func(ctx context.Context) (bool, error) { return a.source.unchanged(ctx) },
 	}
 	if chosen.ExpiresAt.Before(record.Expires) {
-		motion.Gate = f.Gate(chosen.Hash)
+		motion.ExpiryKey = f.Gate(chosen.Hash)
 	}
-	if _, found, err := s.desk.Get(ctx, who.Org, id); err != nil {
+	if _, found, err := s.decisions.Get(ctx, who.Org, id); err != nil {
 		return nil, err
 	} else if !found {
 		if err := a.deserves(ctx); err != nil {
 			return nil, err
 		}
 	}
-	_, document, err := s.desk.Accept(ctx, motion)
+	_, document, err := s.decisions.Accept(ctx, motion)
 	if document != nil {
 		// The brief stands without this, and a revocation records it again.
 		if err := s.recordIssuer(ctx, who.Org, id); err != nil {
@@ -82,14 +82,14 @@ func (s *Service) Accept(ctx context.Context, who auth.Principal, id, plan strin
 
 // reissue returns a brief again, whatever has become of its evidence, unless its approval was taken back.
 func (s *Service) reissue(ctx context.Context, decided decision.Decision) ([]byte, error) {
-	docket, err := s.desk.Docket(ctx, decided.Org, decided.Run)
+	history, err := s.decisions.History(ctx, decided.Org, decided.Run)
 	if err != nil {
 		return nil, err
 	}
-	if a, revoked := docket.Revoked(decided); revoked {
+	if a, revoked := history.Revoked(decided); revoked {
 		return nil, wasRevoked(a)
 	}
-	return s.desk.Document(ctx, decided)
+	return s.decisions.Document(ctx, decided)
 }
 
 // decidable is finished, with the refusals of a decision.
@@ -184,7 +184,7 @@ func (s *Service) Changes(ctx context.Context, who auth.Principal, id string) (C
 	_, _, changes, err := s.recheck(WithoutQuotes(ctx), who, r.Run, r.grid.Snapshot)
 	if err == nil && changes == nil && slices.ContainsFunc(r.grid.Snapshot.Source.Suppliers, func(at doc.Supplier) bool { return at.Terms.Live }) {
 		var ask decision.Ask
-		ask, err = s.desk.Ask(ctx, who.Org, id)
+		ask, err = s.decisions.Ask(ctx, who.Org, id)
 		changes = ask.Changes
 	} else if err == nil {
 		s.noteChanges(ctx, who.Org, id, changes)
@@ -208,7 +208,7 @@ func (s *Service) Decline(ctx context.Context, who auth.Principal, id, reason st
 	if err != nil {
 		return decision.Decision{}, err
 	}
-	return s.desk.Decline(ctx, who.Org, id, who.ID, who.Name, strings.TrimSpace(reason))
+	return s.decisions.Decline(ctx, who.Org, id, who.ID, who.Name, strings.TrimSpace(reason))
 }
 
 // Brief returns the brief of a run that was accepted. It is marked if an approval has been revoked since.
@@ -219,14 +219,14 @@ func (s *Service) Brief(ctx context.Context, who auth.Principal, id string) (*br
 	if _, err := s.runs.Get(ctx, who.Org, id); err != nil {
 		return nil, err
 	}
-	decided, found, err := s.desk.Get(ctx, who.Org, id)
+	decided, found, err := s.decisions.Get(ctx, who.Org, id)
 	if err != nil {
 		return nil, err
 	}
 	if !found {
 		return nil, refusal.New(refusal.NoBrief, "Run %s has no brief, since no plan has been accepted.", id).Then("Accept a plan first.")
 	}
-	document, err := s.desk.Document(ctx, decided)
+	document, err := s.decisions.Document(ctx, decided)
 	if err != nil {
 		return nil, err
 	}
@@ -234,11 +234,11 @@ func (s *Service) Brief(ctx context.Context, who auth.Principal, id string) (*br
 	if err != nil {
 		return nil, err
 	}
-	docket, err := s.desk.Docket(ctx, who.Org, id)
+	history, err := s.decisions.History(ctx, who.Org, id)
 	if err != nil {
 		return nil, err
 	}
-	if approval, revoked := docket.Revoked(decided); revoked {
+	if approval, revoked := history.Revoked(decided); revoked {
 		return signed.Revoked(approval.RevokedAt)
 	}
 	return signed, nil

@@ -35,8 +35,8 @@ type meddlingSigner struct {
 }
 
 func (s meddlingSigner) Sign(ctx context.Context, message []byte) ([]byte, error) {
-	if hook := s.desk.whileSigning; hook != nil {
-		s.desk.whileSigning = nil
+	if hook := s.decisions.whileSigning; hook != nil {
+		s.decisions.whileSigning = nil
 		hook()
 	}
 	return s.Signer.Sign(ctx, message)

@@ -23,7 +23,7 @@ type dossier struct {
 	record  run.Run
 	result  *evidence.Ending
 	outline *evidence.Outline
-	docket  decision.Docket
+	history decision.ApprovalHistory
 	ask     *Ask
 }
 
@@ -73,18 +73,18 @@ func (s *Service) readDecision(ctx context.Context, d *dossier) (err error) {
 	if d.record.State != run.Complete {
 		return nil
 	}
-	// The docket is read first, so that one which is closed never goes with no decision.
-	if d.docket, err = s.desk.Docket(ctx, d.record.Org, d.Run); err != nil {
+	// The history is read first, so that one which is closed never goes with no decision.
+	if d.history, err = s.decisions.History(ctx, d.record.Org, d.Run); err != nil {
 		return err
 	}
-	decided, found, err := s.desk.Get(ctx, d.record.Org, d.Run)
+	decided, found, err := s.decisions.Get(ctx, d.record.Org, d.Run)
 	if found {
 		d.Decision = &decided
 	}
-	if a, revoked := d.docket.Revoked(decided); revoked {
+	if a, revoked := d.history.Revoked(decided); revoked {
 		d.Revoked = &a
 	}
-	for _, a := range d.docket.Approvals {
+	for _, a := range d.history.Approvals {
 		if a.RevokedAt.IsZero() {
 			d.Approvals = append(d.Approvals, a)
 		}
@@ -96,7 +96,7 @@ func (s *Service) readAsk(ctx context.Context, d *dossier) (err error) {
 	if d.Decision != nil {
 		return nil
 	}
-	if d.ask, err = s.askOf(ctx, d.record, d.docket); err != nil || d.ask == nil {
+	if d.ask, err = s.askOf(ctx, d.record, d.history); err != nil || d.ask == nil {
 		return err
 	}
 	a := d.ask
@@ -108,7 +108,7 @@ func (s *Service) readAsk(ctx context.Context, d *dossier) (err error) {
 }
 
 func (s *Service) readPurchase(ctx context.Context, d *dossier) error {
-	if d.docket.Closed.IsZero() {
+	if d.history.Closed.IsZero() {
 		return nil
 	}
 	f, found, err := s.purchases().Facts(ctx, d.record.Org, d.Run)

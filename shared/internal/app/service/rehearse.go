@@ -189,10 +189,10 @@ func (s *Service) create(ctx context.Context, who auth.Principal, given Submissi
 // execution has died is failed here, and so gives up its place.
 func (s *Service) room(ctx context.Context, who auth.Principal) error {
 	running, err := s.runs.InFlight(ctx, who.Org, who.ID)
-	if err != nil || s.runs.Room(running) == nil {
+	if err != nil || s.runs.CheckLimit(running) == nil {
 		return err
 	}
-	return s.runs.Room(slices.DeleteFunc(running, func(r run.Run) bool { return s.revive(ctx, r).State != run.Running }))
+	return s.runs.CheckLimit(slices.DeleteFunc(running, func(r run.Run) bool { return s.revive(ctx, r).State != run.Running }))
 }
 
 // freeze stores a snapshot and its manifest, and returns the run to record.

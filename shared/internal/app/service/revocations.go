@@ -42,24 +42,24 @@ func RevokedAt(ctx context.Context, records store.Records, org string, b *brief.
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return at, false, err
 	}
-	desk := decision.NewDesk(records, time.Now)
+	decisions := decision.NewStore(records, time.Now)
 	for _, candidate := range []string{issuer.Tag, org, auth.LocalOrg, auth.DefaultOrg} {
 		if candidate == "" {
 			continue
 		}
-		if at, issued, err = revokedIn(ctx, desk, candidate, b); issued || err != nil {
+		if at, issued, err = revokedIn(ctx, decisions, candidate, b); issued || err != nil {
 			break
 		}
 	}
 	return at, issued, err
 }
 
-func revokedIn(ctx context.Context, desk *decision.Desk, org string, b *brief.Signed) (at time.Time, issued bool, err error) {
-	decided, found, err := desk.Get(ctx, org, b.Run)
-	if err != nil || !found || decided.Verdict != decision.Accepted || decided.Hash != b.PlanHash {
+func revokedIn(ctx context.Context, decisions *decision.Store, org string, b *brief.Signed) (at time.Time, issued bool, err error) {
+	decided, found, err := decisions.Get(ctx, org, b.Run)
+	if err != nil || !found || decided.Outcome != decision.Accepted || decided.Hash != b.PlanHash {
 		return at, false, err
 	}
-	document, err := desk.Document(ctx, decided)
+	document, err := decisions.Document(ctx, decided)
 	if err != nil {
 		return at, false, err
 	}
@@ -67,10 +67,10 @@ func revokedIn(ctx context.Context, desk *decision.Desk, org string, b *brief.Si
 	if err != nil || !bytes.Equal(own.Payload, b.Payload) || own.Signer != b.Signer {
 		return at, false, err
 	}
-	docket, err := desk.Docket(ctx, org, b.Run)
+	history, err := decisions.History(ctx, org, b.Run)
 	if err != nil {
 		return at, false, err
 	}
-	revoked, _ := docket.Revoked(decided)
+	revoked, _ := history.Revoked(decided)
 	return revoked.RevokedAt, true, nil
 }

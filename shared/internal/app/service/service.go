@@ -76,10 +76,10 @@ type Config struct {
 
 // A Service is safe for concurrent use, and any number may share their stores.
 type Service struct {
-	config Config
-	runs   *run.Ledger
-	desk   *decision.Desk
-	grids  evidence.Cache
+	config    Config
+	runs      *run.Store
+	decisions *decision.Store
+	grids     evidence.Cache
 }
 
 // New returns a Service.
@@ -87,7 +87,7 @@ func New(c Config) *Service {
 	if c.Rules == nil {
 		c.Rules = policy.Default()
 	}
-	return &Service{config: c, runs: run.NewLedger(c.Records).Limited(c.MaxRuns), desk: decision.NewDesk(c.Records, c.Now)}
+	return &Service{config: c, runs: run.NewStore(c.Records).Limited(c.MaxRuns), decisions: decision.NewStore(c.Records, c.Now)}
 }
 
 // Now returns the time by the service's clock.

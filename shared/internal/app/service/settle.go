@@ -38,16 +38,16 @@ func (s *Service) beginByHand(ctx context.Context, who auth.Principal, id string
 	if err != nil {
 		return nil, err
 	}
-	docket, err := s.desk.Docket(ctx, who.Org, id)
-	if err != nil || !docket.Closed.IsZero() {
+	history, err := s.decisions.History(ctx, who.Org, id)
+	if err != nil || !history.Closed.IsZero() {
 		return basis, err
 	}
-	// The commit checks this reading of the docket, so it is the one in which the approvals must stand.
-	if err := s.stands(ctx, m.brief, docket); err != nil {
+	// The commit checks this reading of the history, so it is the one in which the approvals must stand.
+	if err := s.stands(ctx, m.brief, history); err != nil {
 		return nil, err
 	}
-	docket.Closed = s.Now()
-	unchanged, closing, err := docket.Save()
+	history.Closed = s.Now()
+	unchanged, closing, err := history.Save()
 	if err != nil {
 		return nil, err
 	}

@@ -21,9 +21,9 @@ import (
 func (s *Service) noteChanges(ctx context.Context, org, id string, changes []string) {
 	const most = 10
 	changes = changes[:min(len(changes), most)]
-	_, decided, err := s.desk.Get(ctx, org, id)
+	_, decided, err := s.decisions.Get(ctx, org, id)
 	if err == nil && !decided {
-		_, err = s.desk.Amend(ctx, org, id, func(a *decision.Ask) bool {
+		_, err = s.decisions.Amend(ctx, org, id, func(a *decision.Ask) bool {
 			differ := !slices.Equal(a.Changes, changes)
 			a.Changes = changes
 			return differ
@@ -42,7 +42,7 @@ func (s *Service) watchedDossier(ctx context.Context, who auth.Principal, record
 		return nil, err
 	}
 	open := d.ask != nil && (d.ask.State == AskStanding || d.ask.State == AskStale)
-	if !open || !awaitsApprovers(record, d.docket) || !d.Now.Before(record.Expires) {
+	if !open || !awaitsApprovers(record, d.history) || !d.Now.Before(record.Expires) {
 		return d, nil
 	}
 	compared, err := s.compareIfEdited(ctx, who, record)
@@ -64,7 +64,7 @@ func (s *Service) compareIfEdited(ctx context.Context, who auth.Principal, recor
 	}
 	// The edit is recorded first, so that a comparison which runs out of time does not slow every later list.
 	var edited bool
-	_, err = s.desk.Amend(ctx, record.Org, record.ID, func(a *decision.Ask) bool {
+	_, err = s.decisions.Amend(ctx, record.Org, record.ID, func(a *decision.Ask) bool {
 		edited = today != cmp.Or(a.Catalogs, frozen)
 		a.Catalogs = today
 		return edited

@@ -80,7 +80,7 @@ func (s *Service) may(who auth.Principal, d *dossier) (may standing.May, _ error
 			may.Settle = s.config.Rules.Allow(who, policy.Apply, at) == nil
 			may.Apply = may.Settle && s.CanApply()
 		case d.Decision == nil && len(acceptable) > 0 && acceptable[0].ID == p.ID:
-			seats, err := bench{s.config.Rules, who.Org, at}.show(who, p.ID, d.docket.Standing(p.Hash))
+			seats, err := bench{s.config.Rules, who.Org, at}.show(who, p.ID, d.history.Standing(p.Hash))
 			if err != nil {
 				return may, err
 			}

@@ -40,7 +40,7 @@ func (d *Desk) Facts(ctx context.Context, org, run string) (f Facts, found bool,
 
 // acceptedPlan returns the plan in a run's brief.
 func (d *Desk) acceptedPlan(ctx context.Context, org, run string) (*doc.Plan, error) {
-	decisions := decision.NewDesk(d.Records, d.Now)
+	decisions := decision.NewStore(d.Records, d.Now)
 	decided, found, err := decisions.Get(ctx, org, run)
 	if err != nil {
 		return nil, err

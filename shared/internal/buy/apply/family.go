@@ -193,7 +193,7 @@ func (f *Family) restOn(p rest.Purchase) {
 
 // acceptedBasis returns what the purchase of an accepted run rests on.
 func (d *Desk) acceptedBasis(ctx context.Context, org, run string) (*receipt.Basis, error) {
-	decisions := decision.NewDesk(d.Records, d.Now)
+	decisions := decision.NewStore(d.Records, d.Now)
 	decided, found, err := decisions.Get(ctx, org, run)
 	if err != nil {
 		return nil, err

@@ -43,7 +43,7 @@ func (w *Worker) Task(ctx context.Context, input []byte) ([]byte, error) {
 // Work returns once a run's purchase has finished, by this worker or another.
 // It never begins one.
 func (w *Worker) Work(ctx context.Context, org, run string) error {
-	decisions := decision.NewDesk(w.Records, w.Now)
+	decisions := decision.NewStore(w.Records, w.Now)
 	decided, found, err := decisions.Get(ctx, org, run)
 	if err != nil {
 		return err

@@ -189,7 +189,7 @@ func (f *Facts) undecidedState() State {
 
 func (f *Facts) decidedState() State {
 	switch {
-	case f.Decision.Verdict == decision.Declined:
+	case f.Decision.Outcome == decision.Declined:
 		return Declined
 	case f.Revoked != nil:
 		return Revoked

@@ -14,7 +14,7 @@ import (
 // fail records why a stage failed, once its retries are spent.
 func (t *Tasks) fail(ctx context.Context, in Input) (any, error) {
 	t.Settle(ctx, in)
-	_, err := run.NewLedger(t.Records).Fail(ctx, in.Org, in.Run, t.Now(), reason(in))
+	_, err := run.NewStore(t.Records).Fail(ctx, in.Org, in.Run, t.Now(), reason(in))
 	return nothing{}, err
 }
 

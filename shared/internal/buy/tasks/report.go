@@ -140,6 +140,6 @@ func (t *Tasks) complete(ctx context.Context, r evidence.Run, made *doc.Report, 
 	if err != nil {
 		return err
 	}
-	_, err = run.NewLedger(t.Records).Complete(ctx, r.Org, r.ID, t.Now(), expires, encoded)
+	_, err = run.NewStore(t.Records).Complete(ctx, r.Org, r.ID, t.Now(), expires, encoded)
 	return err
 }

@@ -12,9 +12,9 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
 
-// A Motion asks that one plan of a run be accepted. Its functions may be called
-// several times, and must write nothing. Their errors are returned as they are.
-type Motion struct {
+// An Acceptance asks that one plan of a run be accepted. Its functions may be called several times, and must write nothing. Their
+// errors are returned as they are.
+type Acceptance struct {
 	Org, Run string
 	// Subject and Hash name the plan.
 	Subject string
@@ -29,33 +29,31 @@ type Motion struct {
 	// not, or a refusal if this one adds nothing. Without it, one is enough.
 	Seat func(approvals []Approval) ([]Approval, error)
 
-	// Gate is the record that must be unexpired, by the store's clock, at the
-	// commit: the run's.
-	Gate store.Key
-	// Expires, unless zero, is when the plan expires by the desk's clock.
-	// It is tested before the comparison and again just before the commit.
+	// ExpiryKey names the record that must be unexpired at the commit, by the database's clock.
+	ExpiryKey store.Key
+	// Expires, unless zero, is when the plan expires by the [Store]'s clock. It is tested before the comparison and again just
+	// before the commit.
 	Expires time.Time
 
-	// Compare compares the source with what was rehearsed. It returns guards
-	// that hold for as long as what it compared stays put, or a refusal.
+	// Compare compares the source with what was rehearsed, and returns a refusal if it differs. Otherwise it returns checks that
+	// make the commit fail if the source changes meanwhile.
 	Compare func(ctx context.Context) ([]store.Check, error)
 	// CompareEach has every approval compare the source, and not only the last.
 	CompareEach bool
 	// Issue makes the signed document.
 	Issue func(ctx context.Context, approvals []Approval) ([]byte, error)
-	// Confirm, if set, takes a last look just before the commit at the sources
-	// that lie outside the store, where no guard can reach.
+	// Confirm, if set, is called just before the commit, for sources such as local files that a commit cannot check.
 	Confirm func(ctx context.Context) (unchanged bool, err error)
 }
 
-// maxComparisons bounds the pursuit of a source that keeps moving.
+// maxComparisons limits the retries for a source that keeps changing.
 const maxComparisons = 5
 
-// errMoved means that the source moved after it was compared.
-var errMoved = errors.New("the source moved")
+// errSourceChanged means that the source changed between the comparison and the commit.
+var errSourceChanged = errors.New("the source moved")
 
-// errOvertaken means that somebody else approved, revoked or changed the ask meanwhile.
-var errOvertaken = errors.New("the approvals changed")
+// errApprovalsChanged means that somebody else approved, revoked or changed the ask meanwhile.
+var errApprovalsChanged = errors.New("the approvals changed")
 
 // Accept records an approval of a plan. If that is the last one needed, the same
 // commit decides the run, and Accept returns the decision with its signed
@@ -64,7 +62,7 @@ var errOvertaken = errors.New("the approvals changed")
 //
 // If that plan was accepted before, Accept returns what was stored, even after
 // expiry. Any other decision is a [refusal.AlreadyDecided].
-func (d *Desk) Accept(ctx context.Context, m Motion) (Decision, []byte, error) {
+func (d *Store) Accept(ctx context.Context, m Acceptance) (Decision, []byte, error) {
 	decided, found, err := d.Get(ctx, m.Org, m.Run)
 	if err != nil {
 		return Decision{}, nil, err
@@ -72,12 +70,11 @@ func (d *Desk) Accept(ctx context.Context, m Motion) (Decision, []byte, error) {
 	if found {
 		return d.repeat(ctx, m, decided)
 	}
-	decided, document, failure := d.pursue(ctx, m)
+	decided, document, failure := d.acceptOnceStable(ctx, m)
 	if failure == nil {
 		return decided, document, nil
 	}
-	// A stored decision outranks whatever went wrong: it is a rival's that
-	// came first, or this one, whose reply was lost.
+	// The run may be decided despite the error: by somebody who came first, or by this commit, if its reply was lost.
 	ctx, cancel := store.Settling(ctx)
 	defer cancel()
 	if decided, found, err := d.Get(ctx, m.Org, m.Run); err == nil && found {
@@ -86,9 +83,9 @@ func (d *Desk) Accept(ctx context.Context, m Motion) (Decision, []byte, error) {
 	return Decision{}, nil, failure
 }
 
-// repeat answers a motion on a run that is decided.
-func (d *Desk) repeat(ctx context.Context, m Motion, decided Decision) (Decision, []byte, error) {
-	if decided.Verdict != Accepted || decided.Subject != m.Subject || decided.Hash != m.Hash {
+// repeat handles an acceptance of a run that is already decided.
+func (d *Store) repeat(ctx context.Context, m Acceptance, decided Decision) (Decision, []byte, error) {
+	if decided.Outcome != Accepted || decided.Subject != m.Subject || decided.Hash != m.Hash {
 		return Decision{}, nil, alreadyDecided(decided)
 	}
 	document, err := d.Document(ctx, decided)
@@ -98,13 +95,13 @@ func (d *Desk) repeat(ctx context.Context, m Motion, decided Decision) (Decision
 	return decided, document, nil
 }
 
-// pursue attempts m until its source stays put from comparison to commit.
-func (d *Desk) pursue(ctx context.Context, m Motion) (Decision, []byte, error) {
+// acceptOnceStable tries again whenever the source or the approvals change before the commit.
+func (d *Store) acceptOnceStable(ctx context.Context, m Acceptance) (Decision, []byte, error) {
 	for compared := 0; compared < maxComparisons; {
 		switch decided, document, err := d.attempt(ctx, m); {
-		case errors.Is(err, errMoved):
+		case errors.Is(err, errSourceChanged):
 			compared++
-		case !errors.Is(err, errOvertaken):
+		case !errors.Is(err, errApprovalsChanged):
 			return decided, document, err
 		}
 	}
@@ -113,11 +110,11 @@ func (d *Desk) pursue(ctx context.Context, m Motion) (Decision, []byte, error) {
 		Then("Wait for it to stop changing, then accept again.")
 }
 
-func (d *Desk) attempt(ctx context.Context, m Motion) (Decision, []byte, error) {
+func (d *Store) attempt(ctx context.Context, m Acceptance) (Decision, []byte, error) {
 	if err := m.unexpiredAt(d.now()); err != nil {
 		return Decision{}, nil, err
 	}
-	docket, err := d.Docket(ctx, m.Org, m.Run)
+	history, err := d.History(ctx, m.Org, m.Run)
 	if err != nil {
 		return Decision{}, nil, err
 	}
@@ -125,7 +122,7 @@ func (d *Desk) attempt(ctx context.Context, m Motion) (Decision, []byte, error) 
 	if err != nil {
 		return Decision{}, nil, err
 	}
-	if err := ask.Admits(docket, m.Subject, m.Hash); err != nil {
+	if err := ask.Admits(history, m.Subject, m.Hash); err != nil {
 		return Decision{}, nil, err
 	}
 	approval := Approval{
@@ -133,11 +130,11 @@ func (d *Desk) attempt(ctx context.Context, m Motion) (Decision, []byte, error) 
 	}
 	seated := []Approval{approval}
 	if m.Seat != nil {
-		if seated, err = m.Seat(append(docket.Standing(m.Hash), approval)); err != nil {
+		if seated, err = m.Seat(append(history.Standing(m.Hash), approval)); err != nil {
 			return Decision{}, nil, err
 		}
 	}
-	docket.Approvals = append(docket.Approvals, approval)
+	history.Approvals = append(history.Approvals, approval)
 	var guards []store.Check
 	if len(seated) > 0 || m.CompareEach {
 		if guards, err = m.Compare(ctx); err != nil {
@@ -145,7 +142,7 @@ func (d *Desk) attempt(ctx context.Context, m Motion) (Decision, []byte, error) 
 		}
 	}
 	if len(seated) == 0 {
-		return Decision{}, nil, d.commit(ctx, m, docket, ask, guards, nil)
+		return Decision{}, nil, d.commit(ctx, m, history, ask, guards, nil)
 	}
 	document, err := m.Issue(ctx, seated)
 	if err != nil {
@@ -156,7 +153,7 @@ func (d *Desk) attempt(ctx context.Context, m Motion) (Decision, []byte, error) 
 	}
 	parts := split(m.Org, m.Run, document)
 	record, err := encode(Decision{
-		Format: Format, Org: m.Org, Run: m.Run, Verdict: Accepted,
+		Format: Format, Org: m.Org, Run: m.Run, Outcome: Accepted,
 		Subject: m.Subject, Hash: m.Hash, Approvals: seated,
 		By: m.By, Name: m.Name, At: approval.At,
 		Document: canon.Sum(document), Parts: len(parts),
@@ -164,38 +161,38 @@ func (d *Desk) attempt(ctx context.Context, m Motion) (Decision, []byte, error) 
 	if err != nil {
 		return Decision{}, nil, err
 	}
-	if err := d.lastLook(ctx, m); err != nil {
+	if err := d.confirm(ctx, m); err != nil {
 		return Decision{}, nil, err
 	}
-	if err := d.commit(ctx, m, docket, ask, guards, append(parts, store.Write{Record: record})); err != nil {
+	if err := d.commit(ctx, m, history, ask, guards, append(parts, store.Write{Record: record})); err != nil {
 		return Decision{}, nil, err
 	}
 	decided, err := decode(record)
 	return decided, document, err
 }
 
-// lastLook tests what the commit cannot.
-func (d *Desk) lastLook(ctx context.Context, m Motion) error {
+// confirm tests what a commit cannot: sources outside the database, and the plan's own expiry.
+func (d *Store) confirm(ctx context.Context, m Acceptance) error {
 	if m.Confirm != nil {
 		unchanged, err := m.Confirm(ctx)
 		if err != nil {
 			return err
 		}
 		if !unchanged {
-			return errMoved
+			return errSourceChanged
 		}
 	}
 	return m.unexpiredAt(d.now())
 }
 
-func (d *Desk) commit(ctx context.Context, m Motion, docket Docket, ask Ask, guards []store.Check, writes []store.Write) error {
-	unchanged, save, err := docket.Save()
+func (d *Store) commit(ctx context.Context, m Acceptance, history ApprovalHistory, ask Ask, guards []store.Check, writes []store.Write) error {
+	unchanged, save, err := history.Save()
 	if err != nil {
 		return err
 	}
-	// The first check to fail is named, so the final answers come first.
+	// A commit reports only the first check that fails, so those that no retry can mend come first.
 	undecided := store.Check{Key: key(m.Org, m.Run), Test: store.Absent}
-	unexpired := store.Check{Key: m.Gate, Test: store.Unexpired}
+	unexpired := store.Check{Key: m.ExpiryKey, Test: store.Unexpired}
 	checks := []store.Check{undecided, unexpired, unchanged, ask.unchanged()}
 	for _, guard := range guards {
 		// A request may name one catalog twice; a commit may not.
@@ -216,9 +213,9 @@ func (d *Desk) commit(ctx context.Context, m Motion, docket Docket, ask Ask, gua
 	case !checkFailed || failed.Check == undecided:
 		return fmt.Errorf("accept run %s: %w", m.Run, err)
 	case failed.Check == unexpired:
-		return d.whyShut(ctx, m)
+		return d.explainExpiry(ctx, m)
 	case failed.Check == unchanged, failed.Check == ask.unchanged():
-		return errOvertaken
+		return errApprovalsChanged
 	}
-	return errMoved
+	return errSourceChanged
 }

@@ -18,15 +18,15 @@ import (
 const askFormat = "rehearsal.ask/1"
 
 // An Ask is what has become of the request for a run's approval. It is kept apart from the
-// [Docket] so that whoever may start runs can replace one, without the right to write approvals.
+// [ApprovalHistory] so that whoever may start runs can replace one, without the right to write approvals.
 // Every approval is conditional on it, so none is recorded once it is withdrawn or replaced.
 type Ask struct {
 	Format string `json:"format"`
-	// Offer is set once the run has a report, in which the plan that was asked for has been looked for.
+	// Offer is set once the run has a report, and the plan that was asked for has been looked up in it.
 	Offer *Offer `json:"offer,omitzero"`
 	// End is set, for good, when it is withdrawn or replaced.
 	End *End `json:"end,omitzero"`
-	// Changes is how the source had moved when it was last compared. It bars nothing by itself.
+	// Changes lists what the last comparison with the source found. It is only shown, and blocks no approval.
 	Changes []string `json:"changes,omitempty"`
 	// Catalogs is a hash of the run's catalogs when they were last found edited, so that each edit is compared once.
 	Catalogs canon.Hash `json:"catalogs,omitzero"`
@@ -55,7 +55,7 @@ type End struct {
 }
 
 // Ask returns what is recorded of the request for a run's approval, which is nothing at first.
-func (d *Desk) Ask(ctx context.Context, org, run string) (Ask, error) {
+func (d *Store) Ask(ctx context.Context, org, run string) (Ask, error) {
 	a := Ask{Format: askFormat, key: store.Key{Org: org, Collection: "asks", ID: run}}
 	record, err := d.records.Get(ctx, a.key)
 	if errors.Is(err, store.ErrNotFound) {
@@ -71,7 +71,7 @@ func (d *Desk) Ask(ctx context.Context, org, run string) (Ask, error) {
 	return a, nil
 }
 
-// unchanged holds until somebody changes the ask.
+// unchanged returns a check that fails if the ask has changed since it was read.
 func (a Ask) unchanged() store.Check {
 	if a.tag == "" {
 		return store.Check{Key: a.key, Test: store.Absent}
@@ -79,18 +79,18 @@ func (a Ask) unchanged() store.Check {
 	return store.Check{Key: a.key, Test: store.HasTag, Tag: a.tag}
 }
 
-// Save returns what stores a in a commit, provided that nobody has changed it since it was read.
+// Save returns the write that stores a, and a check that nobody has changed it since it was read.
 func (a Ask) Save() (store.Check, store.Write, error) {
 	value, err := json.Marshal(a, jsontext.AllowInvalidUTF8(true))
 	return a.unchanged(), store.Write{Record: store.Record{Key: a.key, Tag: rand.Text(), Value: value}}, err
 }
 
 // Amend stores a change to a run's ask, and returns the ask. change reports whether it changed anything, and may be called several times.
-func (d *Desk) Amend(ctx context.Context, org, run string, change func(*Ask) bool) (Ask, error) {
+func (d *Store) Amend(ctx context.Context, org, run string, change func(*Ask) bool) (Ask, error) {
 	return d.amend(ctx, org, run, nil, change)
 }
 
-func (d *Desk) amend(ctx context.Context, org, run string, guards []store.Check, change func(*Ask) bool) (Ask, error) {
+func (d *Store) amend(ctx context.Context, org, run string, guards []store.Check, change func(*Ask) bool) (Ask, error) {
 	for {
 		a, err := d.Ask(ctx, org, run)
 		if err != nil || !change(&a) {
@@ -110,7 +110,7 @@ func (d *Desk) amend(ctx context.Context, org, run string, guards []store.Check,
 
 // Withdraw ends the request for a run's approval, unless it has ended. by names who does it.
 // If the run is decided first, that is a [refusal.AlreadyDecided].
-func (d *Desk) Withdraw(ctx context.Context, org, run, by string) error {
+func (d *Store) Withdraw(ctx context.Context, org, run, by string) error {
 	undecided := store.Check{Key: key(org, run), Test: store.Absent}
 	_, failure := d.amend(ctx, org, run, []store.Check{undecided}, func(a *Ask) bool {
 		if a.End != nil {
@@ -130,15 +130,15 @@ func (d *Desk) Withdraw(ctx context.Context, org, run, by string) error {
 
 // Admits returns a refusal unless a plan may be approved. All of a run's approvals are for one
 // plan: the one that is offered, or else the one that has the first standing approval.
-func (a Ask) Admits(k Docket, subject string, hash canon.Hash) error {
+func (a Ask) Admits(h ApprovalHistory, subject string, hash canon.Hash) error {
 	run := a.key.ID
-	first, approved := k.First()
+	first, approved := h.First()
 	switch {
 	case a.End != nil && a.End.Successor != "":
-		return refusal.New(refusal.Replaced, "%s replaced the request for approval of run %s with a newer one at %s.", a.End.By, run, spell(a.End.At)).
+		return refusal.New(refusal.Replaced, "%s replaced the request for approval of run %s with a newer one at %s.", a.End.By, run, formatTime(a.End.At)).
 			Then("Decide on run %s instead.", a.End.Successor)
 	case a.End != nil:
-		return refusal.New(refusal.Withdrawn, "%s withdrew the request for approval of run %s at %s.", a.End.By, run, spell(a.End.At)).
+		return refusal.New(refusal.Withdrawn, "%s withdrew the request for approval of run %s at %s.", a.End.By, run, formatTime(a.End.At)).
 			Then("If the purchase is still wanted, ask for approval again.")
 	case a.Offer != nil && a.Offer.Hash != "" && a.Offer.Hash != hash:
 		return refusal.New(refusal.OtherPlan, "Run %s asks for approval of plan %s, and not of plan %s.", run, a.Offer.Subject, subject).

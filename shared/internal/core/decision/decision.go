@@ -18,26 +18,26 @@ import (
 // Format names the stored form of a [Decision] and of its document's parts.
 const Format = "rehearsal.decision/1"
 
-// A Verdict is what was decided.
-type Verdict string
+// An Outcome is what was decided.
+type Outcome string
 
-// The verdicts.
+// The outcomes.
 const (
-	Accepted Verdict = "accepted"
-	Declined Verdict = "declined"
+	Accepted Outcome = "accepted"
+	Declined Outcome = "declined"
 )
 
-// A Decision is the last word on a run. It never changes.
+// A Decision is the acceptance or decline of a run. It never changes.
 type Decision struct {
 	Format  string  `json:"format"`
 	Org     string  `json:"org"`
 	Run     string  `json:"run"`
-	Verdict Verdict `json:"verdict"`
+	Outcome Outcome `json:"verdict"`
 	// Subject and Hash name the plan that was accepted.
 	Subject   string     `json:"subject,omitzero"`
 	Hash      canon.Hash `json:"hash,omitzero"`
 	Approvals []Approval `json:"approvals"`
-	// By is the principal whose act settled it, and Name what people call them.
+	// By is the principal who decided, and Name what people call them.
 	By     string    `json:"by"`
 	Name   string    `json:"name,omitzero"`
 	At     time.Time `json:"at"`
@@ -48,15 +48,15 @@ type Decision struct {
 	Parts    int        `json:"parts,omitzero"`
 }
 
-// alreadyDecided is the answer to any decision that comes after d.
+// alreadyDecided returns the refusal for any decision that comes after d.
 func alreadyDecided(d Decision) error {
 	act, remedy := "declined it", "Rehearse again to make a new decision."
-	if d.Verdict == Accepted {
+	if d.Outcome == Accepted {
 		act = fmt.Sprintf("accepted plan %s", d.Subject)
 		remedy = "Use that plan's brief, or rehearse again to make a new decision."
 	}
 	return refusal.New(refusal.AlreadyDecided, "Run %s is already decided: %s %s at %s.",
-		d.Run, cmp.Or(d.Name, d.By), act, spell(d.At)).Then("%s", remedy)
+		d.Run, cmp.Or(d.Name, d.By), act, formatTime(d.At)).Then("%s", remedy)
 }
 
-func spell(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") }
+func formatTime(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") }

@@ -12,8 +12,8 @@ import (
 
 // Document returns the signed document of an acceptance, after checking its
 // hash. A decline has none, which is a [refusal.NoBrief].
-func (d *Desk) Document(ctx context.Context, of Decision) ([]byte, error) {
-	if of.Verdict != Accepted {
+func (d *Store) Document(ctx context.Context, of Decision) ([]byte, error) {
+	if of.Outcome != Accepted {
 		return nil, refusal.New(refusal.NoBrief, "Run %s has no brief, because no plan was accepted.", of.Run).
 			Then("Rehearse again, and accept a plan.")
 	}

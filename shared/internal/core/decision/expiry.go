@@ -10,26 +10,26 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
 
-func (m Motion) unexpiredAt(now time.Time) error {
+func (m Acceptance) unexpiredAt(now time.Time) error {
 	if m.Expires.IsZero() || now.Before(m.Expires) {
 		return nil
 	}
 	return m.expired(m.Expires)
 }
 
-// whyShut explains a gate that failed its check.
-func (d *Desk) whyShut(ctx context.Context, m Motion) error {
-	gate, err := d.records.Get(ctx, m.Gate)
+// explainExpiry returns the refusal for a commit whose check of ExpiryKey failed.
+func (d *Store) explainExpiry(ctx context.Context, m Acceptance) error {
+	expiry, err := d.records.Get(ctx, m.ExpiryKey)
 	if errors.Is(err, store.ErrNotFound) {
 		return refusal.New(refusal.NotFound, "There is no run %q.", m.Run).Then("List the runs to find its id.")
 	}
 	if err != nil {
 		return fmt.Errorf("accept run %s: %w", m.Run, err)
 	}
-	return m.expired(gate.Expires)
+	return m.expired(expiry.Expires)
 }
 
-func (m Motion) expired(at time.Time) error {
-	return refusal.New(refusal.Expired, "Plan %s of run %s expired at %s.", m.Subject, m.Run, spell(at)).
+func (m Acceptance) expired(at time.Time) error {
+	return refusal.New(refusal.Expired, "Plan %s of run %s expired at %s.", m.Subject, m.Run, formatTime(at)).
 		Then("Rehearse again, and decide on the new run.")
 }

@@ -22,7 +22,7 @@ const org, runID = "acme", "r1"
 var (
 	noon   = time.Date(2027, 6, 9, 12, 0, 0, 0, time.UTC)
 	expiry = noon.Add(15 * time.Minute)
-	gate   = store.Key{Org: org, Collection: "runs", ID: runID}
+	runKey = store.Key{Org: org, Collection: "runs", ID: runID}
 	source = store.Key{Org: org, Collection: "sources", ID: "s1"}
 )
 
@@ -36,7 +36,7 @@ func must(t *testing.T, err error) {
 // A fixture is an undecided run whose source is one record.
 type fixture struct {
 	*testing.T
-	desk        *Desk
+	decisions   *Store
 	records     *storetest.FaultyRecords
 	clock       *storetest.Clock
 	comparisons atomic.Int32
@@ -48,8 +48,8 @@ func newFixture(t *testing.T) *fixture {
 	must(t, err)
 	t.Cleanup(func() { must(t, db.Close()) })
 	f.records = &storetest.FaultyRecords{Records: db}
-	f.desk = NewDesk(f.records, f.clock.Now)
-	f.save(store.Record{Key: gate, Expires: expiry})
+	f.decisions = NewStore(f.records, f.clock.Now)
+	f.save(store.Record{Key: runKey, Expires: expiry})
 	f.revise("as rehearsed")
 	return f
 }
@@ -64,10 +64,10 @@ func (f *fixture) revise(content string) {
 	f.save(store.Record{Key: source, Tag: rand.Text(), Value: []byte(content)})
 }
 
-// motion returns a motion whose document, like a signed one, never repeats.
-func (f *fixture) motion(plan string) Motion {
-	return Motion{
-		Org: org, Run: runID, Subject: plan, Hash: "hash", By: "u1", Name: "Shopper", Gate: gate, Expires: expiry,
+// acceptance returns a acceptance whose document, like a signed one, never repeats.
+func (f *fixture) acceptance(plan string) Acceptance {
+	return Acceptance{
+		Org: org, Run: runID, Subject: plan, Hash: "hash", By: "u1", Name: "Shopper", ExpiryKey: runKey, Expires: expiry,
 		Compare: func(ctx context.Context) ([]store.Check, error) {
 			f.comparisons.Add(1)
 			record, err := f.records.Get(ctx, source)
@@ -83,24 +83,24 @@ func (f *fixture) motion(plan string) Motion {
 }
 
 // accept requires m to be accepted, and the answer to be what is stored.
-func (f *fixture) accept(m Motion) (Decision, []byte) {
+func (f *fixture) accept(m Acceptance) (Decision, []byte) {
 	f.Helper()
-	decided, document, err := f.desk.Accept(f.Context(), m)
+	decided, document, err := f.decisions.Accept(f.Context(), m)
 	must(f.T, err)
 	f.wantStored(decided)
-	if stored, err := f.desk.Document(f.Context(), decided); err != nil || !bytes.Equal(stored, document) {
+	if stored, err := f.decisions.Document(f.Context(), decided); err != nil || !bytes.Equal(stored, document) {
 		f.Errorf("the stored document is not the one returned (error %v)", err)
 	}
 	return decided, document
 }
 
 func (f *fixture) decline(reason string) (Decision, error) {
-	return f.desk.Decline(f.Context(), org, runID, "u2", "Colleague", reason)
+	return f.decisions.Decline(f.Context(), org, runID, "u2", "Colleague", reason)
 }
 
 func (f *fixture) wantStored(want Decision) {
 	f.Helper()
-	if got, found, err := f.desk.Get(f.Context(), org, runID); !found || !reflect.DeepEqual(got, want) {
+	if got, found, err := f.decisions.Get(f.Context(), org, runID); !found || !reflect.DeepEqual(got, want) {
 		f.Errorf("Get = %+v, %v; want %+v", got, err, want)
 	}
 }

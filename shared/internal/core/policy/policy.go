@@ -35,12 +35,12 @@ const (
 
 var actions = []Action{Read, Rehearse, Approve, Apply, Administer}
 
-// Rules are a rule file, ready to ask.
+// Rules are a parsed rule file.
 type Rules struct {
 	set     *cedar.PolicySet
 	version string
 	seats   []string
-	// roles and users stand for those whom the file names, each with nothing else.
+	// roles and users have one sample principal for each role and each user that the file names.
 	roles, users []auth.Principal
 }
 
@@ -110,7 +110,7 @@ func Parse(file string, text []byte) (*Rules, error) {
 // which tells two files apart even if somebody forgot to change the first.
 func (r *Rules) Version() string { return r.version }
 
-// Stakes are what the rules may know of a plan.
+// Stakes are the facts about a plan that the rules can test.
 type Stakes struct {
 	// WorstSpend is its cap, the most that it may ever spend, in minor units of Currency.
 	WorstSpend int64
@@ -122,7 +122,7 @@ type Stakes struct {
 	Earlier   []string
 }
 
-// Say names the amount by which the rules judge, since it may be above any that a report measured.
+// Say returns a sentence with the amount by which the rules judge, since it may be above any that a report measured.
 func (s Stakes) Say() string {
 	currency, _ := money.Lookup(s.Currency)
 	if s.Spent > 0 {
@@ -142,7 +142,7 @@ func (r *Rules) ask(who auth.Principal, action Action, resource cedar.EntityUID,
 	for _, id := range append([]string{stakes.Requester.ID}, stakes.Earlier...) {
 		requesters = append(requesters, cedar.NewEntityUID("User", cedar.String(id)))
 	}
-	verdict, diagnostic := cedar.Authorize(r.set, cedar.EntityMap{user.UID: user}, cedar.Request{
+	answer, diagnostic := cedar.Authorize(r.set, cedar.EntityMap{user.UID: user}, cedar.Request{
 		Principal: user.UID, Action: cedar.NewEntityUID("Action", cedar.String(action)), Resource: resource,
 		Context: cedar.NewRecord(cedar.RecordMap{
 			"worst_spend": cedar.Long(stakes.WorstSpend), "currency": cedar.String(stakes.Currency),
@@ -155,7 +155,7 @@ func (r *Rules) ask(who auth.Principal, action Action, resource cedar.EntityUID,
 		return false, refusal.New(refusal.Forbidden, "The rule on line %d of rules %s fails, so this is denied: %s.", failed.Position.Line, r.version, failed.Message).
 			Then("Ask the operator to mend the rule file.")
 	}
-	return verdict == cedar.Allow, nil
+	return answer == cedar.Allow, nil
 }
 
 func organisation(who auth.Principal) cedar.EntityUID {

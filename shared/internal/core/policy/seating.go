@@ -37,8 +37,8 @@ func (r *Rules) Roles() (names []string) {
 	return names
 }
 
-// HardestFirst returns seats in the order of how few of the file's roles, and
-// then of its users, may fill them. It grants nothing, so a rule that fails only counts as a no.
+// HardestFirst sorts seats by how many of the file's roles, and then of its users, may fill them, fewest first. It grants
+// nothing, so a rule that fails only counts as a no.
 func (r *Rules) HardestFirst(org string, seats []string, stakes Stakes) []string {
 	if len(seats) < 2 {
 		return seats

@@ -15,15 +15,15 @@ import (
 // [NewID]; its Format, State and ending are ignored.
 //
 // If once has a key that r.By has used before, Create changes nothing and
-// answers as [Ledger.Recall] does, with created false. Otherwise a
-// [Ledger.Limited] may answer with a [refusal.TooManyRuns].
-func (l *Ledger) Create(ctx context.Context, r Run, once Idempotency) (stored Run, created bool, err error) {
-	return l.CreateWith(ctx, r, once, nil, nil)
+// answers as [Store.Recall] does, with created false. Otherwise a
+// [Store.Limited] may answer with a [refusal.TooManyRuns].
+func (s *Store) Create(ctx context.Context, r Run, once Idempotency) (stored Run, created bool, err error) {
+	return s.CreateWith(ctx, r, once, nil, nil)
 }
 
-// CreateWith is [Ledger.Create] with further checks and writes in its commit.
+// CreateWith is [Store.Create] with further checks and writes in its commit.
 // If one of those checks fails, the error wraps a [*store.CheckError].
-func (l *Ledger) CreateWith(ctx context.Context, r Run, once Idempotency, also []store.Check, with []store.Write) (stored Run, created bool, err error) {
+func (s *Store) CreateWith(ctx context.Context, r Run, once Idempotency, also []store.Check, with []store.Write) (stored Run, created bool, err error) {
 	if !ValidID(r.ID) {
 		return Run{}, false, fmt.Errorf("create run: %w id %q", store.ErrInvalid, r.ID)
 	}
@@ -38,30 +38,31 @@ func (l *Ledger) CreateWith(ctx context.Context, r Run, once Idempotency, also [
 	checks := []store.Check{{Key: record.Key, Test: store.Absent}}
 	writes := []store.Write{{Record: record}, {Record: indexEntry(r)}}
 	if once.Key != "" {
-		claimed, err := once.claimFor(r)
+		used, err := once.recordFor(r)
 		if err != nil {
 			return Run{}, false, err
 		}
-		checks = append(checks, store.Check{Key: claimed.Key, Test: store.Absent})
-		writes = append(writes, store.Write{Record: claimed})
+		checks = append(checks, store.Check{Key: used.Key, Test: store.Absent})
+		writes = append(writes, store.Write{Record: used})
 	}
-	if err := l.commitWithin(ctx, r, append(checks, also...), append(writes, with...)); err != nil {
-		return l.settleCreate(ctx, r, once, err)
+	if err := s.commitWithinLimit(ctx, r, append(checks, also...), append(writes, with...)); err != nil {
+		return s.recoverCreate(ctx, r, once, err)
 	}
 	return r, true, nil
 }
 
-// settleCreate reads what became of r after its commit returned commitErr.
-func (l *Ledger) settleCreate(ctx context.Context, r Run, once Idempotency, commitErr error) (Run, bool, error) {
+// recoverCreate finds out whether a run exists although its commit failed: the reply may have been lost, or another request with
+// the same idempotency key may have come first.
+func (s *Store) recoverCreate(ctx context.Context, r Run, once Idempotency, commitErr error) (Run, bool, error) {
 	ctx, cancel := store.Settling(ctx)
 	defer cancel()
 
-	stored, found, err := l.Recall(ctx, r.Org, r.By, once)
+	stored, found, err := s.Recall(ctx, r.Org, r.By, once)
 	if refusal.Is(err, refusal.KeyReused) {
 		return Run{}, false, err
 	}
 	if once.Key == "" {
-		stored, err = l.Get(ctx, r.Org, r.ID)
+		stored, err = s.Get(ctx, r.Org, r.ID)
 		found = err == nil && sameStart(stored, r)
 	}
 	if !found {
@@ -71,7 +72,7 @@ func (l *Ledger) settleCreate(ctx context.Context, r Run, once Idempotency, comm
 	return stored, !checkFailed && refusal.As(commitErr) == nil && stored.ID == r.ID, nil
 }
 
-// sameStart tells a run from another that was given its id.
+// sameStart reports whether two records describe the same run, and not two that share an id.
 func sameStart(a, b Run) bool {
 	return a.Kind == b.Kind && a.By == b.By && a.Title == b.Title &&
 		a.Created.Equal(b.Created) && bytes.Equal(a.Input, b.Input)

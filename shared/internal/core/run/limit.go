@@ -13,42 +13,41 @@ import (
 
 const flightFormat = "rehearsal.runs-in-flight/1"
 
-// A flight lists the runs that one principal had going when they last started
-// one, whose id is the record's tag. Nothing writes it when a run ends: the
-// runs' own records say which still count, so no ending can fail to free a place.
-type flight struct {
+// An inFlightRecord lists the runs that one principal had running when they last started one, whose id is the record's tag.
+// Nothing writes it when a run ends: the runs' own records say which still count, so a crash cannot leave a place taken.
+type inFlightRecord struct {
 	Format string   `json:"format"`
 	Runs   []string `json:"runs"`
 }
 
-// Limited returns l with a limit on the runs that each principal may have running, or 0 for none.
-func (l *Ledger) Limited(most int) *Ledger { return &Ledger{records: l.records, most: most} }
+// Limited returns a Store that lets each principal have at most so many runs running, or any number for 0.
+func (s *Store) Limited(most int) *Store { return &Store{records: s.records, most: most} }
 
 // InFlight returns the runs that count against a principal's limit.
-func (l *Ledger) InFlight(ctx context.Context, org, by string) ([]Run, error) {
-	running, _, err := l.inFlight(ctx, org, by)
+func (s *Store) InFlight(ctx context.Context, org, by string) ([]Run, error) {
+	running, _, err := s.inFlight(ctx, org, by)
 	return running, err
 }
 
-// inFlight also returns a check that holds until the principal starts another.
-func (l *Ledger) inFlight(ctx context.Context, org, by string) (running []Run, same store.Check, err error) {
-	if l.most == 0 {
+// inFlight also returns a check that fails if the principal starts another run meanwhile.
+func (s *Store) inFlight(ctx context.Context, org, by string) (running []Run, same store.Check, err error) {
+	if s.most == 0 {
 		return nil, same, nil
 	}
 	key := store.Key{Org: org, Collection: "runs-in-flight", ID: string(canon.Sum([]byte(by)))}
-	record, err := l.records.Get(ctx, key)
+	record, err := s.records.Get(ctx, key)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, store.Check{Key: key, Test: store.Absent}, nil
 	}
 	if err != nil {
 		return nil, same, err
 	}
-	var f flight
+	var f inFlightRecord
 	if err := canon.Decode(record.Value, flightFormat, &f); err != nil {
 		return nil, same, fmt.Errorf("read %s: %w", key, err)
 	}
 	for _, id := range f.Runs {
-		r, err := l.Get(ctx, org, id)
+		r, err := s.Get(ctx, org, id)
 		if err != nil && !refusal.Is(err, refusal.NotFound) {
 			return nil, same, err
 		}
@@ -59,12 +58,12 @@ func (l *Ledger) inFlight(ctx context.Context, org, by string) (running []Run, s
 	return running, store.Check{Key: key, Test: store.HasTag, Tag: record.Tag}, nil
 }
 
-// Room returns a [refusal.TooManyRuns] if the given runs leave no room for another.
-func (l *Ledger) Room(running []Run) error {
-	if l.most == 0 || len(running) < l.most {
+// CheckLimit returns a [refusal.TooManyRuns] if somebody with these runs may not start another.
+func (s *Store) CheckLimit(running []Run) error {
+	if s.most == 0 || len(running) < s.most {
 		return nil
 	}
-	return refusal.New(refusal.TooManyRuns, "You have as many runs in flight as this server allows, which is %d.", l.most).
+	return refusal.New(refusal.TooManyRuns, "You have as many runs in flight as this server allows, which is %d.", s.most).
 		Then("Wait for one to finish, or cancel one: %s.", strings.Join(ids(running[:min(len(running), 10)]), ", "))
 }
 
@@ -75,25 +74,25 @@ func ids(runs []Run) (ids []string) {
 	return ids
 }
 
-// commitWithin makes the commit that creates r, if its principal has room for it.
-func (l *Ledger) commitWithin(ctx context.Context, r Run, checks []store.Check, writes []store.Write) error {
-	if l.most == 0 {
-		return l.records.Commit(ctx, checks, writes)
+// commitWithinLimit makes the commit that creates r, unless its principal has too many runs.
+func (s *Store) commitWithinLimit(ctx context.Context, r Run, checks []store.Check, writes []store.Write) error {
+	if s.most == 0 {
+		return s.records.Commit(ctx, checks, writes)
 	}
-	// A turn is lost only to another of the principal's runs that was created.
+	// This repeats only when another of the principal's runs was created meanwhile, so it ends.
 	for {
-		running, same, err := l.inFlight(ctx, r.Org, r.By)
+		running, same, err := s.inFlight(ctx, r.Org, r.By)
 		if err == nil {
-			err = l.Room(running)
+			err = s.CheckLimit(running)
 		}
 		if err != nil {
 			return err
 		}
-		value, err := canon.Marshal(flight{Format: flightFormat, Runs: append(ids(running), r.ID)})
+		value, err := canon.Marshal(inFlightRecord{Format: flightFormat, Runs: append(ids(running), r.ID)})
 		if err != nil {
 			return err
 		}
-		err = l.records.Commit(ctx, append(checks, same), append(writes, store.Write{Record: store.Record{Key: same.Key, Tag: r.ID, Value: value}}))
+		err = s.records.Commit(ctx, append(checks, same), append(writes, store.Write{Record: store.Record{Key: same.Key, Tag: r.ID, Value: value}}))
 		if failed, ok := errors.AsType[*store.CheckError](err); !ok || failed.Check.Key != same.Key {
 			return err
 		}

@@ -10,7 +10,7 @@ import (
 )
 
 func TestLimitIsExactUnderRaces(t *testing.T) {
-	unlimited, _ := newLedger(t)
+	unlimited, _ := newStore(t)
 	l := unlimited.Limited(3)
 	race := func(want int32) {
 		t.Helper()
@@ -45,7 +45,7 @@ func TestLimitIsExactUnderRaces(t *testing.T) {
 }
 
 func TestRepeatsTakeNoPlace(t *testing.T) {
-	l, _ := newLedger(t)
+	l, _ := newStore(t)
 	l = l.Limited(1)
 	var made atomic.Int32
 	storetest.Race(func(i int) {
@@ -62,7 +62,7 @@ func TestRepeatsTakeNoPlace(t *testing.T) {
 }
 
 func TestLostCommitsTakeOnePlace(t *testing.T) {
-	l, records := newLedger(t)
+	l, records := newStore(t)
 	l = l.Limited(2)
 	records.FailNext(storetest.LoseRequest, storetest.LoseReply)
 	if _, _, err := l.Create(t.Context(), draft("acme", 0), Idempotency{}); !errors.Is(err, storetest.ErrFault) {

@@ -1,5 +1,4 @@
-// Package run keeps the record of runs: who started each, and how it ended.
-// What a run does is the business of its kind.
+// Package run stores the record of each run: who started it, its kind, and how it ended.
 package run
 
 import (

@@ -21,17 +21,17 @@ func indexEntry(r Run) store.Record {
 }
 
 // Unfinished returns the running runs of every organisation, oldest first.
-func (l *Ledger) Unfinished(ctx context.Context) ([]Run, error) {
+func (s *Store) Unfinished(ctx context.Context) ([]Run, error) {
 	var running []Run
 	query := store.Query{Org: indexOrg, Collection: indexCollection, Limit: defaultLimit}
 	for {
-		page, err := l.records.List(ctx, query)
+		page, err := s.records.List(ctx, query)
 		if err != nil {
 			return nil, err
 		}
 		for _, entry := range page.Records {
 			id, org, _ := strings.Cut(entry.ID, "/")
-			r, err := l.Get(ctx, org, id)
+			r, err := s.Get(ctx, org, id)
 			if err != nil {
 				return nil, fmt.Errorf("list unfinished runs: %w", err)
 			}

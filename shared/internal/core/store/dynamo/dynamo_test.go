@@ -55,7 +55,7 @@ func contract(t *testing.T, backEnd func() http.Handler) {
 			s, server := open(t, backEnd(), time.Now)
 			server.FailNext(c.fault, c.fault, c.fault)
 			r := run.Run{Org: "acme", ID: run.NewID(time.Now()), By: "colleague", Created: time.Now()}
-			_, created, err := run.NewLedger(s).Create(t.Context(), r, run.Idempotency{})
+			_, created, err := run.NewStore(s).Create(t.Context(), r, run.Idempotency{})
 			_, missing := s.Get(t.Context(), run.Key(r.Org, r.ID))
 			if created != c.committed || (err == nil) != c.committed || (missing == nil) != c.committed {
 				t.Errorf("created %t with error %v, and reading it gives %v", created, err, missing)

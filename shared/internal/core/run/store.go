@@ -10,21 +10,21 @@ import (
 
 const defaultLimit = 100
 
-// A Ledger records runs. Any number of them may share one store.
-type Ledger struct {
+// A Store records runs. Any number of them may share one database.
+type Store struct {
 	records store.Records
 	most    int // runs in flight for each principal, or 0 for any number
 }
 
-// NewLedger returns the ledger kept in records.
-func NewLedger(records store.Records) *Ledger { return &Ledger{records: records} }
+// NewStore returns a Store that keeps its data in records.
+func NewStore(records store.Records) *Store { return &Store{records: records} }
 
 // Get returns a run, or a [refusal.NotFound].
-func (l *Ledger) Get(ctx context.Context, org, id string) (Run, error) {
+func (s *Store) Get(ctx context.Context, org, id string) (Run, error) {
 	if !ValidID(id) {
 		return Run{}, notFound(id)
 	}
-	record, err := l.records.Get(ctx, Key(org, id))
+	record, err := s.records.Get(ctx, Key(org, id))
 	if errors.Is(err, store.ErrNotFound) {
 		return Run{}, notFound(id)
 	}
@@ -42,7 +42,7 @@ func notFound(id string) error {
 // List returns up to limit of an organisation's runs, newest first, starting
 // after the given id if there is one. A limit below 1 means 100. Unless it is
 // empty, next is the id after which the following page starts.
-func (l *Ledger) List(ctx context.Context, org, after string, limit int) (page []Run, next string, err error) {
+func (s *Store) List(ctx context.Context, org, after string, limit int) (page []Run, next string, err error) {
 	if after != "" && !ValidID(after) {
 		return nil, "", refusal.New(refusal.InvalidInput, "A page cannot start after %.64q, which is not a run's id.", after).
 			Then("Use the value that came with the page before.")
@@ -51,7 +51,7 @@ func (l *Ledger) List(ctx context.Context, org, after string, limit int) (page [
 		limit = defaultLimit
 	}
 	for {
-		found, err := l.records.List(ctx, store.Query{
+		found, err := s.records.List(ctx, store.Query{
 			Org: org, Collection: runs, After: after, Limit: limit - len(page), Descending: true,
 		})
 		if err != nil {

@@ -15,19 +15,19 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
 
-// A Desk takes decisions. Any number of them may share one store.
-type Desk struct {
+// A Store records decisions, approvals and requests for approval. Any number of them may share one database.
+type Store struct {
 	records store.Records
 	now     func() time.Time
 }
 
-// NewDesk returns a desk that keeps decisions in records and dates them by now.
-func NewDesk(records store.Records, now func() time.Time) *Desk {
-	return &Desk{records: records, now: now}
+// NewStore returns a Store that keeps its data in records, and dates it by now.
+func NewStore(records store.Records, now func() time.Time) *Store {
+	return &Store{records: records, now: now}
 }
 
 // Get returns a run's decision, if it has one.
-func (d *Desk) Get(ctx context.Context, org, run string) (Decision, bool, error) {
+func (d *Store) Get(ctx context.Context, org, run string) (Decision, bool, error) {
 	record, err := d.records.Get(ctx, key(org, run))
 	if errors.Is(err, store.ErrNotFound) {
 		return Decision{}, false, nil
@@ -41,9 +41,9 @@ func (d *Desk) Get(ctx context.Context, org, run string) (Decision, bool, error)
 
 // Decline decides against every plan of a run, which may have expired.
 // If the run has a decision of any kind, that is a [refusal.AlreadyDecided].
-func (d *Desk) Decline(ctx context.Context, org, run, by, name, reason string) (Decision, error) {
+func (d *Store) Decline(ctx context.Context, org, run, by, name, reason string) (Decision, error) {
 	record, err := encode(Decision{
-		Format: Format, Org: org, Run: run, Verdict: Declined,
+		Format: Format, Org: org, Run: run, Outcome: Declined,
 		By: by, Name: name, At: d.now().UTC(), Reason: reason,
 	})
 	if err != nil {

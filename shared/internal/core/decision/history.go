@@ -1,6 +1,7 @@
 package decision
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -16,7 +17,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
 
-const docketFormat = "rehearsal.approvals/1"
+const historyFormat = "rehearsal.approvals/1"
 
 // An Approval is one principal's consent to one plan.
 type Approval struct {
@@ -37,42 +38,41 @@ type Approval struct {
 	RevokedAt time.Time `json:"revoked_at,omitzero"`
 }
 
-// A Docket is every approval that a run has had. Unlike a decision it can
-// change, until it is closed; each change is conditional on the one before.
-type Docket struct {
+// An ApprovalHistory is every approval that a run has had. Unlike a decision it can change, until it is closed.
+type ApprovalHistory struct {
 	Format    string     `json:"format"`
 	Approvals []Approval `json:"approvals"`
-	// Closed is when the plan was acted on, which ended the right to revoke.
+	// Closed is when applying the plan began, after which no approval can be revoked.
 	Closed time.Time `json:"closed,omitzero"`
 
 	key store.Key
 	tag string // empty while nothing is stored
 }
 
-// Docket returns a run's docket, which is empty until somebody approves.
-func (d *Desk) Docket(ctx context.Context, org, run string) (Docket, error) {
-	k := Docket{Format: docketFormat, key: store.Key{Org: org, Collection: "approvals", ID: run}}
-	record, err := d.records.Get(ctx, k.key)
+// History returns a run's approvals.
+func (d *Store) History(ctx context.Context, org, run string) (ApprovalHistory, error) {
+	h := ApprovalHistory{Format: historyFormat, key: store.Key{Org: org, Collection: "approvals", ID: run}}
+	record, err := d.records.Get(ctx, h.key)
 	if errors.Is(err, store.ErrNotFound) {
-		return k, nil
+		return h, nil
 	}
-	if k.tag = record.Tag; err == nil {
-		err = canon.Decode(record.Value, docketFormat, &k)
+	if h.tag = record.Tag; err == nil {
+		err = canon.Decode(record.Value, historyFormat, &h)
 	}
 	if err != nil {
-		return Docket{}, fmt.Errorf("read the approvals of run %s: %w", run, err)
+		return ApprovalHistory{}, fmt.Errorf("read the approvals of run %s: %w", run, err)
 	}
-	return k, nil
+	return h, nil
 }
 
 // Standing returns the approvals of a plan that have not been revoked, oldest first.
-func (k Docket) Standing(plan canon.Hash) []Approval {
-	return slices.DeleteFunc(slices.Clone(k.Approvals), func(a Approval) bool { return a.Hash != plan || !a.RevokedAt.IsZero() })
+func (h ApprovalHistory) Standing(plan canon.Hash) []Approval {
+	return slices.DeleteFunc(slices.Clone(h.Approvals), func(a Approval) bool { return a.Hash != plan || !a.RevokedAt.IsZero() })
 }
 
 // First returns the oldest approval that has not been revoked. Its plan is the only one that can be approved.
-func (k Docket) First() (Approval, bool) {
-	for _, a := range k.Approvals {
+func (h ApprovalHistory) First() (Approval, bool) {
+	for _, a := range h.Approvals {
 		if a.RevokedAt.IsZero() {
 			return a, true
 		}
@@ -81,37 +81,37 @@ func (k Docket) First() (Approval, bool) {
 }
 
 // Revoked returns an approval on which a decision rests and that has been revoked since, if one has.
-func (k Docket) Revoked(decided Decision) (Approval, bool) {
-	for _, a := range k.Approvals {
+func (h ApprovalHistory) Revoked(decided Decision) (Approval, bool) {
+	for _, a := range h.Approvals {
 		rests := slices.ContainsFunc(decided.Approvals, func(b Approval) bool { return a.By == b.By && a.Hash == b.Hash && a.At.Equal(b.At) })
-		if rests && !slices.ContainsFunc(k.Standing(a.Hash), func(b Approval) bool { return a.By == b.By }) {
+		if rests && !slices.ContainsFunc(h.Standing(a.Hash), func(b Approval) bool { return a.By == b.By }) {
 			return a, true
 		}
 	}
 	return Approval{}, false
 }
 
-// Save returns what stores k in a commit, provided that nobody has changed it since it was read.
-func (k Docket) Save() (store.Check, store.Write, error) {
-	check := store.Check{Key: k.key, Test: store.HasTag, Tag: k.tag}
-	if k.tag == "" {
+// Save returns the write that stores h, and a check that nobody has changed it since it was read.
+func (h ApprovalHistory) Save() (store.Check, store.Write, error) {
+	check := store.Check{Key: h.key, Test: store.HasTag, Tag: h.tag}
+	if h.tag == "" {
 		check.Test = store.Absent
 	}
-	value, err := json.Marshal(k, jsontext.AllowInvalidUTF8(true))
-	return check, store.Write{Record: store.Record{Key: k.key, Tag: rand.Text(), Value: value}}, err
+	value, err := json.Marshal(h, jsontext.AllowInvalidUTF8(true))
+	return check, store.Write{Record: store.Record{Key: h.key, Tag: rand.Text(), Value: value}}, err
 }
 
 // Revoke takes back the standing approvals of the principal whose ID is whose,
 // before or after the brief is issued. by names who does it.
-func (d *Desk) Revoke(ctx context.Context, org, run, whose, by string) error {
+func (d *Store) Revoke(ctx context.Context, org, run, whose, by string) error {
 	for {
-		k, err := d.Docket(ctx, org, run)
+		h, err := d.History(ctx, org, run)
 		if err != nil {
 			return err
 		}
 		given, changed := false, false
-		for i := range k.Approvals {
-			a := &k.Approvals[i]
+		for i := range h.Approvals {
+			a := &h.Approvals[i]
 			given = given || a.By == whose
 			if a.By == whose && a.RevokedAt.IsZero() {
 				a.RevokedBy, a.RevokedAt, changed = by, d.now().UTC(), true
@@ -122,11 +122,11 @@ func (d *Desk) Revoke(ctx context.Context, org, run, whose, by string) error {
 			return refusal.New(refusal.NotFound, "Run %s has no approval by %.100q.", run, whose).Then("Show the run to see who has approved it.")
 		case !changed:
 			return nil
-		case !k.Closed.IsZero():
-			return refusal.New(refusal.AlreadyApplied, "Run %s began to be applied at %s, so its approvals can no longer be revoked.", run, spell(k.Closed)).
+		case !h.Closed.IsZero():
+			return refusal.New(refusal.AlreadyApplied, "Run %s began to be applied at %s, so its approvals can no longer be revoked.", run, formatTime(h.Closed)).
 				Then("See its receipts, and cancel with the suppliers if need be.")
 		}
-		check, write, err := k.Save()
+		check, write, err := h.Save()
 		if err == nil {
 			err = d.records.Commit(ctx, []store.Check{check}, []store.Write{write})
 		}
@@ -134,4 +134,13 @@ func (d *Desk) Revoke(ctx context.Context, org, run, whose, by string) error {
 			return err
 		}
 	}
+}
+
+// SayRevoked begins a sentence about an approval that was taken back: "Ann revoked Bo's approval".
+func (a Approval) SayRevoked() string {
+	approver := cmp.Or(a.Name, a.By)
+	if a.RevokedBy == approver {
+		return a.RevokedBy + " revoked their own approval"
+	}
+	return a.RevokedBy + " revoked " + approver + "'s approval"
 }

@@ -37,13 +37,13 @@ func (s shortPages) List(ctx context.Context, q store.Query) (store.Page, error)
 	return s.Records.List(ctx, q)
 }
 
-func newLedger(t *testing.T) (*Ledger, *storetest.FaultyRecords) {
+func newStore(t *testing.T) (*Store, *storetest.FaultyRecords) {
 	t.Helper()
 	db, err := sqlite.Open(filepath.Join(t.TempDir(), "records.db"))
 	must(t, err)
 	t.Cleanup(func() { must(t, db.Close()) })
 	records := &storetest.FaultyRecords{Records: shortPages{db}}
-	return NewLedger(records), records
+	return NewStore(records), records
 }
 
 // draft returns a run created n seconds after noon.
@@ -55,7 +55,7 @@ func draft(org string, n int) Run {
 	}
 }
 
-func create(t *testing.T, l *Ledger, r Run, once Idempotency) Run {
+func create(t *testing.T, l *Store, r Run, once Idempotency) Run {
 	t.Helper()
 	stored, created, err := l.Create(t.Context(), r, once)
 	if err != nil || !created {
@@ -71,7 +71,7 @@ func wantRefusal(t *testing.T, err error, code refusal.Code) {
 	}
 }
 
-func wantStored(t *testing.T, l *Ledger, want Run) {
+func wantStored(t *testing.T, l *Store, want Run) {
 	t.Helper()
 	if got, err := l.Get(t.Context(), want.Org, want.ID); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("Get = %+v, %v; want %+v", got, err, want)
@@ -82,7 +82,7 @@ func wantStored(t *testing.T, l *Ledger, want Run) {
 	}
 }
 
-func wantUnfinished(t *testing.T, l *Ledger, want ...Run) {
+func wantUnfinished(t *testing.T, l *Store, want ...Run) {
 	t.Helper()
 	if got, err := l.Unfinished(t.Context()); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("Unfinished = %+v, %v; want %+v", got, err, want)
@@ -90,7 +90,7 @@ func wantUnfinished(t *testing.T, l *Ledger, want ...Run) {
 }
 
 func TestCreate(t *testing.T) {
-	l, _ := newLedger(t)
+	l, _ := newStore(t)
 	want := draft("acme", 0)
 	create(t, l, want, Idempotency{})
 	want.Format, want.State = Format, Running
@@ -117,7 +117,7 @@ func TestCreate(t *testing.T) {
 }
 
 func TestIdempotency(t *testing.T) {
-	l, _ := newLedger(t)
+	l, _ := newStore(t)
 	once := Idempotency{Key: "key", Fingerprint: "tent"}
 	if _, found, err := l.Recall(t.Context(), "acme", "shopper", once); found || err != nil {
 		t.Errorf("an unused key: found is %v, error %v", found, err)
@@ -152,7 +152,7 @@ func TestIdempotency(t *testing.T) {
 }
 
 func TestList(t *testing.T) {
-	l, _ := newLedger(t)
+	l, _ := newStore(t)
 	var all, newest []Run
 	for n := range 12 {
 		r := create(t, l, draft([]string{"acme", "other"}[n%2], n), Idempotency{})
@@ -175,7 +175,7 @@ func TestList(t *testing.T) {
 }
 
 func TestFirstEndingWins(t *testing.T) {
-	l, records := newLedger(t)
+	l, records := newStore(t)
 	r := create(t, l, draft("acme", 0), Idempotency{})
 	var endings [storetest.Racers]Run
 	storetest.Race(func(i int) {
@@ -199,7 +199,7 @@ func TestFirstEndingWins(t *testing.T) {
 }
 
 func TestComplete(t *testing.T) {
-	l, _ := newLedger(t)
+	l, _ := newStore(t)
 	for _, expires := range []time.Time{{}, noon.Add(time.Minute)} {
 		want := create(t, l, draft("acme", 0), Idempotency{})
 		want.State, want.Ended, want.Result = Complete, noon, jsontext.Value(`{}`)
@@ -213,7 +213,7 @@ func TestComplete(t *testing.T) {
 }
 
 func TestAnyReasonEndsARun(t *testing.T) {
-	l, _ := newLedger(t)
+	l, _ := newStore(t)
 	for _, why := range []*refusal.Error{
 		nil,
 		refusal.New(refusal.InvalidInput, "No offer matches %s.", "caf\xe9"),
@@ -229,7 +229,7 @@ func TestAnyReasonEndsARun(t *testing.T) {
 
 func TestLostCommits(t *testing.T) {
 	for _, once := range []Idempotency{{}, {Key: "key"}} {
-		l, records := newLedger(t)
+		l, records := newStore(t)
 		r := draft("acme", 0)
 		records.FailNext(storetest.LoseRequest, storetest.LoseReply, storetest.LoseRequest, storetest.LoseReply)
 
@@ -251,7 +251,7 @@ func TestLostCommits(t *testing.T) {
 }
 
 func TestNewerFormat(t *testing.T) {
-	l, records := newLedger(t)
+	l, records := newStore(t)
 	newer := store.Record{Key: Key("acme", NewID(noon)), Value: []byte(`{"format":"rehearsal.run/2"}`)}
 	must(t, records.Commit(t.Context(), nil, []store.Write{{Record: newer}}))
 	if _, err := l.Get(t.Context(), newer.Org, newer.ID); !errors.As(err, new(*canon.FormatError)) {
