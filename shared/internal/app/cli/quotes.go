@@ -84,7 +84,7 @@ func foresee(ctx context.Context, sub service.Submission) (shops []string, to do
 		file.Data, _, err = service.ReadFile(ref.File, file.Label)
 		return file, err
 	}
-	prospects, to := intake.Foresee(ctx, intake.Input{Data: sub.Request, Now: time.Now(), Timezone: "UTC", Open: open})
+	prospects, to := intake.ShopsToAsk(ctx, intake.Input{Data: sub.Request, Now: time.Now(), Timezone: "UTC", Open: open})
 	for _, p := range prospects {
 		if p.Stored != "" {
 			shops = append(shops, "any shop in "+p.Stored+" that has a UCP address")

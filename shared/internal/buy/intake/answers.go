@@ -11,12 +11,11 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-// Remembered returns what has been said of the file's headings, if anything has.
+// Remembered returns the remembered answers for the file's headings, if there are any.
 func (f File) Remembered() (columns.Layout, bool) {
 	return remembered(&catalog.Input{Data: f.Data}, f.Defaults.Memory)
 }
 
-// remembered returns the layout that a memory has for a file's headings, if there is one.
 func remembered(in *catalog.Input, memory columns.Memory) (columns.Layout, bool) {
 	if len(memory) == 0 || len(in.Data) > MaxFileBytes {
 		return columns.Layout{}, false
@@ -28,8 +27,8 @@ func remembered(in *catalog.Input, memory columns.Memory) (columns.Layout, bool)
 	return memory[columns.ID(t.Header.Cells)], true
 }
 
-// recall returns the answers with which to read a file as one kind of table: those
-// that are given, over those that are remembered. The note, if any, names the latter.
+// recall returns the column answers for reading a file as one kind of table. Given answers override remembered ones. The note,
+// if any, tells the user which remembered ones were used.
 func (o Options) recall(in *catalog.Input, kind columns.Kind) (answers columns.Answers, note string) {
 	layout, found := remembered(in, o.Memory)
 	if !found || layout.Kind != kind {
@@ -69,7 +68,7 @@ func checkAnswers(answers columns.Answers, reading *columns.Reading) error {
 	return problems.Err()
 }
 
-// named gives a refusal's problems the name of the file that they are in.
+// named sets the file's name on each problem of a refusal.
 func (f File) named(err error) error {
 	if refused := refusal.As(err); refused != nil {
 		for i := range refused.Problems {

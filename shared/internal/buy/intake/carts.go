@@ -9,9 +9,9 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/heard"
 )
 
-// carts returns the carts of a source, with what the asked shops add: one that only a
-// profile announces, and the fractions in which their checkouts count some goods.
-func (q *inquiry) carts(built *source.Built) []doc.Cart {
+// carts returns the source's carts, updated from the asked shops: it adds those that only a UCP profile announces, and the
+// scale of goods that are sold in fractions.
+func (q *askedShops) carts(built *source.Built) []doc.Cart {
 	carts := slices.Clone(built.Carts)
 	for _, shop := range q.shops {
 		i, known := slices.BinarySearchFunc(carts, shop.Name, func(c doc.Cart, name string) int { return cmp.Compare(c.Supplier, name) })
@@ -22,7 +22,7 @@ func (q *inquiry) carts(built *source.Built) []doc.Cart {
 			}
 			carts = slices.Insert(carts, i, doc.Cart{Supplier: shop.Name, CartAddress: *shop.Cart})
 			for j := range supplier.Offers {
-				id := supplier.Offers[j].ID // It was asked about each offer by that.
+				id := supplier.Offers[j].ID // The shop was asked about the offer by this id.
 				carts[i].Items = append(carts[i].Items, doc.CartItem{Offer: id, ID: id})
 			}
 		}

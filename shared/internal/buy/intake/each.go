@@ -8,7 +8,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 )
 
-// openAtOnce is how many files may be on their way or waiting to be read.
+// openAtOnce is how many files may be opening or waiting to be read.
 const openAtOnce = 4
 
 // OpenEach opens several files at once, and gives each in turn to use with the
@@ -52,7 +52,7 @@ func ReadRef(file File, ref Ref, budget string) (*catalog.Catalog, error) {
 	return ReadCatalog(file, optionsOf(file, ref, budget))
 }
 
-// optionsOf lays a ref's settings over those of its file.
+// optionsOf returns the file's default options, overridden by the ref's.
 func optionsOf(file File, ref Ref, budget string) Options {
 	o := file.withAnswers(ref).Defaults
 	o.Supplier, o.Currency = cmp.Or(ref.Supplier, o.Supplier), cmp.Or(ref.Currency, o.Currency)

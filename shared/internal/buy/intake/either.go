@@ -11,12 +11,11 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-// ReadEither reads a file that may be a catalog or a shopping list, and returns
-// the one that it is. Without a kind, it is what somebody has said of its
-// headings; or else a catalog, unless it is evidently a list.
+// ReadEither reads a file as a catalog or as a shopping list, and returns the one that it is. If kind is empty, the answers
+// about its columns decide. Without answers it is a catalog, unless it is clearly a list.
 func ReadEither(file File, ref Ref, kind columns.Kind) (*catalog.Catalog, *list.List, error) {
 	if kind == "" {
-		kind = saidKind(file, ref)
+		kind = answeredKind(file, ref)
 	}
 	if kind == columns.List {
 		l, err := ReadList(file.withAnswers(ref))
@@ -24,7 +23,7 @@ func ReadEither(file File, ref Ref, kind columns.Kind) (*catalog.Catalog, *list.
 	}
 	c, err := ReadRef(file, ref, "")
 	if kind == "" && err == nil && c.Reading != nil && len(c.Reading.Questions) > 0 {
-		// A board's list of parts may have prices, and its quantities are then a catalog's open question.
+		// A bill of materials with prices also reads as a catalog, with a question about its quantity column.
 		if l, err := ReadList(file.withAnswers(ref)); err == nil && l.Evident && l.Reading != nil && len(l.Reading.Questions) == 0 {
 			return nil, l, nil
 		}
@@ -40,15 +39,15 @@ func ReadEither(file File, ref Ref, kind columns.Kind) (*catalog.Catalog, *list.
 	}
 	l, listErr := ReadList(file.withAnswers(ref))
 	isText := slices.Contains([]string{".txt", ".md"}, strings.ToLower(path.Ext(file.Label)))
-	// Where the catalog's reader has no question, the list's is the one that can lead somewhere.
+	// If the catalog reader has no question to ask, the list reader's question is the more useful.
 	if listErr == nil && (l.Evident || l.Narrow && isText || l.Uncounted && !slices.ContainsFunc(why.Problems, columns.IsQuestion)) {
 		return nil, l, nil
 	}
 	return nil, nil, err
 }
 
-// saidKind returns the kind of table that answers show a file to be, or "" if they do not.
-func saidKind(file File, ref Ref) columns.Kind {
+// answeredKind returns the kind of table that the column answers imply, or "".
+func answeredKind(file File, ref Ref) columns.Kind {
 	for _, meaning := range ref.Columns {
 		switch inCatalog, inList := columns.Catalog.Knows(meaning), columns.List.Knows(meaning); {
 		case inCatalog && !inList:
@@ -61,7 +60,7 @@ func saidKind(file File, ref Ref) columns.Kind {
 	return layout.Kind
 }
 
-// withAnswers returns the file with what the ref that opened it says of its columns.
+// withAnswers returns the file with the ref's column answers, if it has any.
 func (f File) withAnswers(ref Ref) File {
 	if ref.Columns != nil {
 		f.Defaults.Columns = ref.Columns

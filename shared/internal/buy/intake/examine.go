@@ -22,10 +22,10 @@ type Examination struct {
 	Problems []refusal.Problem
 }
 
-// maxRowProblems bounds the bad rows that an examination reports.
 const maxRowProblems = 5
 
-// Examine reads a file as a kind of table, or as the kind that it seems to be. Its error is a failure, never a refusal.
+// Examine reads a file as the given kind of table, or as the kind that it seems to be. Bad input is reported in the result, and
+// never as an error.
 func Examine(file File, ref Ref, kind columns.Kind) (Examination, error) {
 	c, l, err := ReadEither(file, ref, kind)
 	var e Examination
@@ -35,7 +35,7 @@ func Examine(file File, ref Ref, kind columns.Kind) (Examination, error) {
 	case l != nil:
 		e = examineList(l)
 	case refused != nil:
-		e.Kind = cmp.Or(kind, saidKind(file, ref), columns.Catalog)
+		e.Kind = cmp.Or(kind, answeredKind(file, ref), columns.Catalog)
 		e.Reading = refusedReading(file, ref, e.Kind)
 		for _, p := range refused.Problems {
 			if !columns.IsQuestion(p) {
@@ -104,7 +104,7 @@ func unreadTable(file File, kind columns.Kind, readAsLines bool) *columns.Readin
 	return reading
 }
 
-// countWords rates a row as a header by its cells that begin with a letter, if there are several.
+// countWords scores a row as a header: the number of cells that begin with a letter, or 0 if fewer than two do.
 func countWords(cells []string) (n int) {
 	for _, cell := range cells {
 		if strings.IndexFunc(cell, unicode.IsLetter) == 0 {

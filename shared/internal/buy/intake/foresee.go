@@ -14,20 +14,21 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// A Prospect is a shop that a request may have asked for quotes.
-type Prospect struct {
-	// Supplier and Address are both empty for the shops of the catalog that is Stored.
+// A ShopToAsk is a shop that a request may send its destination to, for quotes.
+type ShopToAsk struct {
+	// Stored names a stored catalog, whose shops only the server knows. Supplier and Address are then empty.
 	Supplier, Address, Stored string
 }
 
-// Foresee returns the shops that a request may have asked, and its destination, without reaching any. It opens only the
-// catalogs that are files, and errs towards naming a shop. Whatever is wrong with the request is left for the freeze to say.
-func Foresee(ctx context.Context, in Input) (shops []Prospect, to doc.Destination) {
+// ShopsToAsk predicts which shops [Freeze] would ask for quotes, without contacting any, and returns the destination that they
+// would get. It opens only local files, and includes a shop when in doubt. It ignores the request's problems, which Freeze
+// reports.
+func ShopsToAsk(ctx context.Context, in Input) (shops []ShopToAsk, to doc.Destination) {
 	r, _ := request.Read("", in.Data, request.Defaults{Now: in.Now, Timezone: in.Timezone})
 	var want source.Want
-	listed := listings{}
+	listed := factsBySupplier{}
 	for _, s := range r.Suppliers {
-		if give(&want, s.Name, source.Given{Terms: s.Terms}); text.Fold(s.Name) != request.DefaultSupplier {
+		if addTerms(&want, s.Name, source.Given{Terms: s.Terms}); text.Fold(s.Name) != request.DefaultSupplier {
 			listed.of(s.Name).note(s.Terms)
 		}
 	}
@@ -36,7 +37,7 @@ func Foresee(ctx context.Context, in Input) (shops []Prospect, to doc.Destinatio
 			l := listed.of(cmp.Or(c.Supplier, strings.ToLower(at.Host)))
 			l.address = cmp.Or(l.address, at.Scheme+"://"+at.Host)
 		} else if c.Stored != "" && want.WouldAsk("") && r.Destination != (doc.Destination{}) {
-			shops = append(shops, Prospect{Stored: c.Stored})
+			shops = append(shops, ShopToAsk{Stored: c.Stored})
 		} else if c.File != "" {
 			listed.read(ctx, c.Ref, in.Open)
 		}
@@ -46,44 +47,44 @@ func Foresee(ctx context.Context, in Input) (shops []Prospect, to doc.Destinatio
 			l.note(want.Default.Terms)
 		}
 		typed := (l.fee || l.rows && !l.rowLacksFee) && (l.time || l.rows && !l.rowLacksTime)
-		// One that is named with quote: live may have its address in a catalog that only the server reads.
+		// A supplier with quote: live may have its address in a catalog that only the server reads.
 		own := want.Overrides[text.Fold(l.name)].Terms
 		named := own != nil && own.Quote == catalog.QuoteLive
 		if named || l.address != "" && want.WouldAsk(l.name) && (!typed || want.Quoting(l.name) == catalog.QuoteLive) {
-			shops = append(shops, Prospect{Supplier: l.name, Address: l.address})
+			shops = append(shops, ShopToAsk{Supplier: l.name, Address: l.address})
 		}
 	}
-	slices.SortStableFunc(shops, func(a, b Prospect) int { return cmp.Compare(a.Supplier, b.Supplier) })
+	slices.SortStableFunc(shops, func(a, b ShopToAsk) int { return cmp.Compare(a.Supplier, b.Supplier) })
 	return shops, r.Destination
 }
 
-// A listing is what a request and its files say of one supplier, as far as that decides whether it is asked.
-type listing struct {
+// supplierFacts are what decides whether a supplier is asked: its address, and which fees and delivery times are given.
+type supplierFacts struct {
 	name, address                   string
 	fee, time                       bool
 	rows, rowLacksFee, rowLacksTime bool
 }
 
-// listings holds them by folded name.
-type listings map[string]*listing
+// factsBySupplier is keyed by folded name.
+type factsBySupplier map[string]*supplierFacts
 
-func (all listings) of(supplier string) *listing {
+func (all factsBySupplier) of(supplier string) *supplierFacts {
 	folded := text.Fold(supplier)
 	if all[folded] == nil {
-		all[folded] = &listing{name: supplier}
+		all[folded] = &supplierFacts{name: supplier}
 	}
 	return all[folded]
 }
 
-func (l *listing) note(t *catalog.Terms) {
+func (l *supplierFacts) note(t *catalog.Terms) {
 	if t != nil {
 		options := len(t.ShippingOptions) > 0
 		l.address, l.fee, l.time = cmp.Or(l.address, t.UCP), l.fee || options || t.Shipping.Amount != "", l.time || options || t.Delivery.Unit != ""
 	}
 }
 
-// read takes in a file, if it can be read.
-func (all listings) read(ctx context.Context, ref Ref, open Opener) {
+// read adds the facts in a catalog file. One that cannot be read is ignored.
+func (all factsBySupplier) read(ctx context.Context, ref Ref, open Opener) {
 	file, err := open(ctx, ref)
 	if err != nil {
 		return

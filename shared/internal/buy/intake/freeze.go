@@ -30,55 +30,55 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 		return nil, err
 	}
 	maps.Copy(wanted, match.Keys(r.Basket.Written(), answers))
-	shelf, err := openAll(ctx, r.Catalogs, r.Currency.Code, wanted, in.Open)
+	opened, err := openAll(ctx, r.Catalogs, r.Currency.Code, wanted, in.Open)
 	if err != nil {
 		return nil, err
 	}
 	var offered map[string]bool
 	if doubtful {
-		offered = shelf.offered()
+		offered = opened.offered()
 	}
 	problems = slices.Concat(problems, inLists, r.Settle(offered))
 	mayAsk := in.Ask != nil || in.OnlyRequest
-	if len(shelf.catalogs) == 0 && (len(problems)+len(shelf.problems) > 0 || len(r.Suppliers) == 0) {
-		return nil, refuse(name, problems, shelf.problems)
+	if len(opened.catalogs) == 0 && (len(problems)+len(opened.problems) > 0 || len(r.Suppliers) == 0) {
+		return nil, refuse(name, problems, opened.problems)
 	}
 	want := source.Want{Request: &r.Request, Currency: r.Currency, Zones: []calendar.Zone{r.Zone}, LostRates: r.LostRates, Answers: answers, AllStock: in.AllStock, Live: mayAsk}
 	for _, s := range r.Suppliers {
-		give(&want, s.Name, source.Given{Terms: s.Terms, Place: s.Place})
+		addTerms(&want, s.Name, source.Given{Terms: s.Terms, Place: s.Place})
 	}
-	names := resolver{Request: r, whole: len(shelf.problems) == 0 && !r.LostCatalogs, mayAsk: mayAsk}
-	names.Built = source.Build(want, shelf.catalogs)
+	names := resolver{Request: r, allRead: len(opened.problems) == 0 && !r.LostCatalogs, mayAsk: mayAsk}
+	names.Built = source.Build(want, opened.catalogs)
 	if names.Built.TooLarge {
-		return nil, refuse(name, problems, shelf.problems, names.Built.Problems)
+		return nil, refuse(name, problems, opened.problems, names.Built.Problems)
 	}
-	shops := &names.inquiry
-	if names.whole {
-		shops.idShops, names.problems = findIDShops(r, &want, shelf, names.Built)
+	shops := &names.asked
+	if names.allRead {
+		shops.idShops, names.problems = findIDShops(r, &want, opened, names.Built)
 	}
 	if names.problems != nil {
 		return nil, refuse(name, problems, names.problems)
 	}
 	if shops.idShops != nil {
-		names.Built = source.Build(want, shops.catalogs(shelf, &want))
-	} else if bare := shelf.bare(); bare != nil && len(names.Built.Problems) == 0 {
-		return nil, refuse(name, problems, shelf.problems, bare)
+		names.Built = source.Build(want, shops.catalogs(opened, &want))
+	} else if empty := opened.emptyProblems(); empty != nil && len(names.Built.Problems) == 0 {
+		return nil, refuse(name, problems, opened.problems, empty)
 	}
-	if slips := names.checkSuppliers(); len(slips) > 0 {
+	if typos := names.checkSuppliers(); len(typos) > 0 {
 		// Terms under a misspelt name would otherwise also be reported as missing.
-		for meant, s := range slips {
-			give(&want, meant, source.Given{Terms: s.Terms, Place: s.Place})
+		for meant, s := range typos {
+			addTerms(&want, meant, source.Given{Terms: s.Terms, Place: s.Place})
 		}
-		names.Built = source.Build(want, shops.catalogs(shelf, &want))
+		names.Built = source.Build(want, shops.catalogs(opened, &want))
 	}
 	// No shop gets the address for a request that is refused anyway.
-	if in.Ask != nil && !in.OnlyRequest && len(problems)+len(shelf.problems) == 0 && names.soundSoFar(shelf, answers, in.Shown) {
-		if err := names.learn(ctx, in, &want, shelf); err != nil {
+	if in.Ask != nil && !in.OnlyRequest && len(problems)+len(opened.problems) == 0 && names.readyToAsk(opened, answers, in.Shown) {
+		if err := names.learn(ctx, in, &want, opened); err != nil {
 			return nil, err
 		}
 	}
 	names.checkOffers()
-	unmatched := names.unmatched(shelf, answers)
+	unmatched := names.unmatched(opened, answers)
 	names.resolvePlans()
 	names.resolveConditions()
 	names.checkWithout(in.Shown)
@@ -86,27 +86,27 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 	draft := names.draft()
 	_, _, gaps := shops.fit(&draft, built)
 	draft.Request.Rates = built.KeepUsedRates(r.Rates, r.Currency.Code)
-	if err := refuse(name, problems, unmatched.problems, names.problems, shelf.problems, built.Problems, gaps); err != nil {
+	if err := refuse(name, problems, unmatched.problems, names.problems, opened.problems, built.Problems, gaps); err != nil {
 		return nil, unmatched.explain(err)
 	}
-	// All that needs the catalogs comes first, so that their memory is free while the snapshot is encoded.
+	// Finish with the catalogs first, so that their memory can be freed while the snapshot is encoded.
 	frozen := &Frozen{
-		Catalogs: shelf.notes,
-		Warnings: slices.Concat(r.Basket.Warnings, shelf.warnings, built.Warnings, unmatched.warnings, names.unconfirmed(shelf.read(), answers)),
-		Recipe:   recipeOf(r, shelf.answers, built.Used),
-		Layouts:  append(listLayouts, shelf.layouts...),
+		Catalogs: opened.notes,
+		Warnings: slices.Concat(r.Basket.Warnings, opened.warnings, built.Warnings, unmatched.warnings, names.unconfirmed(opened.list(), answers)),
+		Recipe:   recipeOf(r, opened.answers, built.Used),
+		Layouts:  append(listLayouts, opened.layouts...),
 	}
-	frozen.Recipe.Shown, frozen.Recipe.Checkouts = in.Shown, shelf.checkouts
+	frozen.Recipe.Shown, frozen.Recipe.Checkouts = in.Shown, opened.checkouts
 	frozen.Recipe.Live, frozen.Recipe.Shops = hasLive(&built.Source), shops.shops
 	if err := shops.freeze(ctx, in, draft, built, frozen); err != nil {
 		return nil, err
 	}
-	frozen.Warnings = slices.Concat(frozen.Warnings, idleRises(frozen.Snapshot), idleRefusals(frozen.Snapshot), unaddressed(frozen.Snapshot))
+	frozen.Warnings = slices.Concat(frozen.Warnings, uselessPriceRises(frozen.Snapshot), uselessCodeRefusals(frozen.Snapshot), addressWarnings(frozen.Snapshot))
 	return frozen, nil
 }
 
-// give adds the terms that a request has under a name.
-func give(want *source.Want, name string, given source.Given) {
+// addTerms records the terms that a request gives under a supplier's name, or under "default".
+func addTerms(want *source.Want, name string, given source.Given) {
 	if name = text.Fold(name); name == request.DefaultSupplier {
 		want.Default = given
 		return

@@ -11,9 +11,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-// This file stands in for the catalog of a shop that has only a checkout.
-
-// An idShop is a shop with no catalog, at which the request's own words for its items are tried as ids.
+// An idShop has a checkout and no catalog. The names of the request's items are tried there as product ids.
 type idShop struct {
 	name string
 	// currency is the one in which it is asked, if that is not the budget's.
@@ -22,12 +20,12 @@ type idShop struct {
 	place    refusal.Place
 }
 
-// findIDShops returns the shops with no catalog that are to be asked: those whose address stands under catalogs, and
-// the suppliers that have an address and are in no catalog. It reports those under catalogs that are not asked.
-func findIDShops(r *request.Request, want *source.Want, s *shelf, built *source.Built) (shops []idShop, problems []refusal.Problem) {
+// findIDShops returns the shops without a catalog that will be asked: those listed under catalogs, and the suppliers with a UCP
+// address that no catalog has. One under catalogs that will not be asked is a problem.
+func findIDShops(r *request.Request, want *source.Want, s *catalogSet, built *source.Built) (shops []idShop, problems []refusal.Problem) {
 	for _, shop := range s.idShops {
 		switch known := func(other idShop) bool { return text.Fold(other.name) == text.Fold(shop.name) }; {
-		case s.lists(shop.name) || slices.ContainsFunc(shops, known):
+		case s.hasSupplier(shop.name) || slices.ContainsFunc(shops, known):
 		case want.Live && want.WouldAsk(shop.name):
 			shops = append(shops, shop)
 		default:
@@ -42,23 +40,23 @@ func findIDShops(r *request.Request, want *source.Want, s *shelf, built *source.
 		if _, known := built.Supplier(supplier.Name); known || !supplier.HasAddress() || !want.Live || !want.WouldAsk(supplier.Name) {
 			continue
 		}
-		// Without a word on quoting, a name that is nearly a catalog's is a slip, and must not send the address anywhere.
-		if _, slip := text.Nearest(supplier.Name, built.Suppliers(false)); !slip || supplier.Terms.Quote == catalog.QuoteLive {
+		// Unless quote: live is set, a name close to a catalog's supplier is taken as a typo, and is not sent the destination.
+		if _, typo := text.Nearest(supplier.Name, built.Suppliers(false)); !typo || supplier.Terms.Quote == catalog.QuoteLive {
 			shops = append(shops, idShop{name: supplier.Name, place: supplier.Place})
 		}
 	}
 	return shops, problems
 }
 
-// lists reports whether a catalog has offers of a supplier.
-func (s *shelf) lists(supplier string) bool {
+// hasSupplier reports whether any catalog has an offer from a supplier.
+func (s *catalogSet) hasSupplier(supplier string) bool {
 	folded := text.Fold(supplier)
 	return slices.ContainsFunc(s.catalogs, func(c source.Catalog) bool {
 		return slices.ContainsFunc(c.Offers, func(o catalog.Offer) bool { return text.Fold(o.Supplier) == folded })
 	})
 }
 
-// idsOf returns what may be a shop's ids for an item.
+// idsOf returns the ids to try for an item at a shop.
 func idsOf(item doc.Item, shop string) (ids []string) {
 	if item.Offers == nil {
 		return append(slices.Clone(item.AnyOf), item.Name)
@@ -71,7 +69,8 @@ func idsOf(item doc.Item, shop string) (ids []string) {
 	return ids
 }
 
-// withIDs returns some catalogs, and one for each shop with an offer for every id that is kept. Their prices only hold a place.
+// withIDs returns the catalogs plus a made-up one for each shop, with an offer at a placeholder price for every id that keep
+// accepts.
 func withIDs(catalogs []source.Catalog, shops []idShop, want *source.Want, keep func(shop, id string) bool) []source.Catalog {
 	catalogs = slices.Clip(catalogs)
 	for _, shop := range shops {

@@ -1,6 +1,5 @@
-// Package intake turns a request and its catalogs into a snapshot, and later
-// says whether the catalogs still give that snapshot's source. It opens no
-// file and no connection: its caller does, through an [Opener].
+// Package intake turns a request and its catalogs into a snapshot, and later checks whether the catalogs have changed. It opens
+// no file and no connection: its caller does, through an [Opener].
 package intake
 
 import (
@@ -17,7 +16,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shown"
 )
 
-// MaxFileBytes is the most that a catalog may hold.
+// MaxFileBytes is the size limit of a catalog.
 const MaxFileBytes = 64 << 20
 
 // A Ref names a catalog as a request does.
@@ -30,13 +29,12 @@ type File struct {
 	// Label is how problems name the file, such as its path as it was typed.
 	Label string
 	Data  []byte
-	// Cart is that of the shop that gave it, if a link can fill it.
+	// Cart is the shop's cart, if the file came from a shop whose cart a link can fill.
 	Cart *doc.CartAddress
-	// Checkout is the UCP address of the shop that gave it, if that takes orders.
-	// With IDsOnly, the shop has no catalog, and there is no Data.
+	// Checkout is that shop's UCP address, if it takes orders. With IDsOnly, it has no catalog and there is no Data.
 	Checkout string
 	IDsOnly  bool
-	// Defaults are what the opener knows of the file. A request's own settings beat them.
+	// Defaults come from the opener. The request's own settings override them.
 	Defaults Options
 }
 
@@ -45,14 +43,14 @@ type File struct {
 // is a failure, and is returned as it is. Several calls may run at once.
 type Opener func(ctx context.Context, ref Ref) (File, error)
 
-// An Input is a request and its surroundings.
+// An Input is a request, with all that is needed to freeze it.
 type Input struct {
 	// Name is how problems name the request. Without one they go by Field.
 	Name string
 	// Data is YAML or JSON.
 	Data []byte
 	Now  time.Time
-	// Timezone serves a request that names none.
+	// Timezone is the default for a request that names none.
 	Timezone string
 	// MaxValidFor is the operator's limit on valid_for, or 0 for none.
 	MaxValidFor time.Duration
@@ -67,9 +65,9 @@ type Input struct {
 	OnlyRequest bool
 	// Recall is nil where no matches are remembered.
 	Recall Recall
-	// AllStock keeps even the stock that is more than the request could use, for a buyer who may order more than it asks for.
+	// AllStock keeps stock figures even where they exceed what the request could use, for a buyer who may order more.
 	AllStock bool
-	// Shown, if set, corrects the catalogs by what their shops showed during a purchase.
+	// Shown, if set, corrects the catalogs with what an earlier purchase observed at the shops.
 	Shown *shown.Overlay
 }
 
@@ -87,7 +85,7 @@ func (recall Recall) answers(ctx context.Context, names map[string]bool) ([]matc
 	return answers, nil
 }
 
-// Frozen is a snapshot, and what is known about its making.
+// Frozen is the result of [Freeze].
 type Frozen struct {
 	Snapshot *doc.Snapshot
 	// Bytes is the snapshot as it is stored.
@@ -98,6 +96,6 @@ type Frozen struct {
 	// Asked is sorted, and has every shop that was given the destination.
 	Asked  []doc.AskedShop
 	Recipe Recipe
-	// Layouts are what the request said of its tables' columns, to be remembered.
+	// Layouts are the request's column answers, for the caller to remember.
 	Layouts []columns.Layout
 }

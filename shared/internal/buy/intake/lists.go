@@ -30,27 +30,27 @@ func ReadList(file File) (*list.List, error) {
 	return l, nil
 }
 
-// openLists adds the lists that a request names to its basket. They are part of
-// the request, so nothing reads them again. Its error is a failure, never a refusal.
+// openLists adds the shopping lists that a request names to its basket. Unlike catalogs, they are never read again. Bad input
+// is returned as problems, and never as the error.
 func openLists(ctx context.Context, r *request.Request, open Opener) (layouts []columns.Layout, problems []refusal.Problem, err error) {
 	err = OpenEach(ctx, refsOf(r.Basket.Lists), open, func(i int, file File, err error) error {
+		named, label := r.Basket.Lists[i], file.label()
 		if refused := refusal.As(err); refused != nil {
-			problems, r.LostItems = append(problems, unopened(refused, r.Basket.Lists[i].Place)...), true
+			problems, r.LostItems = append(problems, openProblems(refused, named.Place)...), true
 			return nil
 		}
 		if err != nil {
 			return fmt.Errorf("open list: %w", err)
 		}
-		l, err := ReadList(file.withAnswers(r.Basket.Lists[i].Ref))
+		l, err := ReadList(file.withAnswers(named.Ref))
 		if refused := refusal.As(err); refused != nil {
 			problems, r.LostItems = append(problems, refused.Problems...), true
 			return nil //nolint:nilerr // It is reported with the other problems.
 		}
 		if err != nil {
-			return fmt.Errorf("read %s: %w", file.label(), err)
+			return fmt.Errorf("read %s: %w", label, err)
 		}
-		layouts = append(layouts, layoutOf(l.Reading, r.Basket.Lists[i].Ref)...)
-		label := file.label()
+		layouts = append(layouts, layoutOf(l.Reading, named.Ref)...)
 		problems = append(problems, r.AddList(l, file.name(), func(line int) refusal.Place { return refusal.Place{File: label, Line: line} })...)
 		return nil
 	})
@@ -65,8 +65,8 @@ func refsOf(named []request.Catalog) []Ref {
 	return refs
 }
 
-// unopened puts an opener's refusal where the request names the file.
-func unopened(refused *refusal.Error, at refusal.Place) []refusal.Problem {
+// openProblems turns an opener's refusal into problems, at the place where the request names the file.
+func openProblems(refused *refusal.Error, at refusal.Place) []refusal.Problem {
 	remedy := cmp.Or(refused.Remedy, "Correct the file, or remove it from the request.")
 	return append([]refusal.Problem{{Place: at, Message: text.Clean(refused.Message), Remedy: text.Clean(remedy)}}, refused.Problems...)
 }

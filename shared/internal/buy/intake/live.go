@@ -19,24 +19,23 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// Limits on asking.
 const (
 	maxAskedShops  = 20
 	maxAskedOffers = 200 // at each shop
 )
 
-// An Asker puts questions to shops' checkouts. It gives a shop that it cannot ask a Failure, and its error is never a shop's fault.
+// An Asker gets quotes from shops' checkouts. If a shop cannot be asked, it sets that shop's Failure and returns no error.
 type Asker interface {
 	// Learn fills in what each shop says of its offers in a draft.
 	Learn(ctx context.Context, draft *doc.Snapshot, shops []*heard.Shop) error
-	// Confirm adds what they ask for the orders of the plans. Freeze gives the snapshot that follows from the answers so far.
+	// Confirm gets a quote for each order of the plans. freeze returns the snapshot for the answers so far.
 	Confirm(ctx context.Context, shops []*heard.Shop, freeze func() (*doc.Snapshot, error)) error
-	// Again repeats the questions that a snapshot rests on, and says how the answers differ.
+	// Again repeats the questions behind a snapshot, and describes how the answers differ.
 	Again(ctx context.Context, s *doc.Snapshot, shops []*heard.Shop) (changes []string, err error)
 }
 
-// An inquiry is the shops that one request asks, and what they have said.
-type inquiry struct {
+// askedShops are the shops that one request asks for quotes, with their answers.
+type askedShops struct {
 	idShops []idShop
 	// shops is sorted by name.
 	shops []*heard.Shop
@@ -44,15 +43,15 @@ type inquiry struct {
 	places map[string]refusal.Place
 }
 
-func (q *inquiry) shop(name string) *heard.Shop {
+func (q *askedShops) shop(name string) *heard.Shop {
 	if i := slices.IndexFunc(q.shops, func(s *heard.Shop) bool { return text.Fold(s.Name) == text.Fold(name) }); i >= 0 {
 		return q.shops[i]
 	}
 	return nil
 }
 
-// catalogs returns a shelf's catalogs, and those of the shops that have only ids. Such a shop offers every id until it has been asked.
-func (q *inquiry) catalogs(s *shelf, want *source.Want) []source.Catalog {
+// catalogs returns the opened catalogs plus one for each [idShop], which offers every id until it has been asked.
+func (q *askedShops) catalogs(s *catalogSet, want *source.Want) []source.Catalog {
 	return withIDs(s.catalogs, q.idShops, want, func(name, id string) bool {
 		shop := q.shop(name)
 		return shop == nil || shop.Priced(id)
@@ -63,8 +62,8 @@ func hasLive(s *doc.Source) bool {
 	return slices.ContainsFunc(s.Suppliers, func(s doc.Supplier) bool { return s.Terms.Live })
 }
 
-// soundSoFar reports whether there are shops to ask, and nothing is wrong that their answers could not mend.
-func (r *resolver) soundSoFar(s *shelf, answers []match.Answer, v *shown.Overlay) bool {
+// readyToAsk reports whether there are shops to ask, and the request has no problem that would refuse it anyway.
+func (r *resolver) readyToAsk(s *catalogSet, answers []match.Answer, v *shown.Overlay) bool {
 	if !hasLive(&r.Built.Source) {
 		return false
 	}
@@ -83,8 +82,8 @@ func (r *resolver) draft() doc.Snapshot {
 }
 
 // learn asks the shops for their terms, and builds the source again without the ids that they do not sell.
-func (r *resolver) learn(ctx context.Context, in Input, want *source.Want, s *shelf) error {
-	q, name := &r.inquiry, text.Clean(in.Name)
+func (r *resolver) learn(ctx context.Context, in Input, want *source.Want, s *catalogSet) error {
+	q, name := &r.asked, text.Clean(in.Name)
 	if err := refuse(name, q.choose(r.Request, r.Built, in)); err != nil {
 		return err
 	}
@@ -101,8 +100,8 @@ func (r *resolver) learn(ctx context.Context, in Input, want *source.Want, s *sh
 	return nil
 }
 
-// choose lists the shops to ask, which are the source's live suppliers that a rest does not leave out.
-func (q *inquiry) choose(r *request.Request, built *source.Built, in Input) (problems []refusal.Problem) {
+// choose lists the shops to ask: the live suppliers, except those that in.Shown leaves out.
+func (q *askedShops) choose(r *request.Request, built *source.Built, in Input) (problems []refusal.Problem) {
 	q.places = map[string]refusal.Place{}
 	for _, s := range r.Suppliers {
 		q.places[text.Fold(s.Name)] = s.Place
@@ -113,9 +112,11 @@ func (q *inquiry) choose(r *request.Request, built *source.Built, in Input) (pro
 		}
 		shop := &heard.Shop{Name: s.Name, Address: s.Terms.UCP, Currency: cmp.Or(s.Offers[0].Listed, r.Currency.Code)}
 		if i := slices.IndexFunc(q.idShops, func(id idShop) bool { return id.name == s.Name }); i >= 0 {
-			shop.IDsOnly, shop.Currency, q.places[text.Fold(s.Name)] = true, cmp.Or(q.idShops[i].currency, shop.Currency), q.idShops[i].place
+			shop.IDsOnly, shop.Currency = true, cmp.Or(q.idShops[i].currency, shop.Currency)
+			q.places[text.Fold(s.Name)] = q.idShops[i].place
 		}
-		if q.shops = append(q.shops, shop); len(s.Offers) > maxAskedOffers {
+		q.shops = append(q.shops, shop)
+		if len(s.Offers) > maxAskedOffers {
 			problems = append(problems, q.problem(shop, fmt.Sprintf("%s would be asked about %s, and the limit is %d.", s.Name, words.Count(len(s.Offers), "offer"), maxAskedOffers),
 				"Split the request, or give the shop's catalog and its terms with quote: never."))
 		}
@@ -127,16 +128,16 @@ func (q *inquiry) choose(r *request.Request, built *source.Built, in Input) (pro
 	return problems
 }
 
-func (q *inquiry) place(shop *heard.Shop) refusal.Place {
+func (q *askedShops) place(shop *heard.Shop) refusal.Place {
 	return cmp.Or(q.places[text.Fold(shop.Name)], refusal.Place{Field: "suppliers"})
 }
 
-func (q *inquiry) problem(shop *heard.Shop, message, remedy string) refusal.Problem {
+func (q *askedShops) problem(shop *heard.Shop, message, remedy string) refusal.Problem {
 	return refusal.Problem{Place: q.place(shop), Message: message, Remedy: remedy}
 }
 
 // failures returns a problem for each shop that could not be asked.
-func (q *inquiry) failures() (problems []refusal.Problem) {
+func (q *askedShops) failures() (problems []refusal.Problem) {
 	for _, shop := range q.shops {
 		if shop.Failure != "" {
 			message := shop.Name + " could not be asked for quotes: " + strings.TrimSuffix(shop.Failure, ".") + "."
@@ -146,8 +147,8 @@ func (q *inquiry) failures() (problems []refusal.Problem) {
 	return problems
 }
 
-// explain says, for each item with no offer, what the shops that have only ids answered.
-func (q *inquiry) explain(built *source.Built, items []doc.Item) {
+// explain records, for each item with no offer, why the shops without a catalog rejected its ids.
+func (q *askedShops) explain(built *source.Built, items []doc.Item) {
 	for i, item := range items {
 		for _, shop := range q.shops {
 			var causes []string
@@ -163,8 +164,9 @@ func (q *inquiry) explain(built *source.Built, items []doc.Item) {
 	}
 }
 
-// fit returns a source with the shops' answers laid over it, which shares nothing that an overlay changes. Of draft it reads all but the source.
-func (q *inquiry) fit(draft *doc.Snapshot, built *source.Built) (fitted doc.Source, warnings []string, problems []refusal.Problem) {
+// fit returns a copy of the source with the shops' answers applied, which an overlay may safely change. It does not read
+// draft.Source.
+func (q *askedShops) fit(draft *doc.Snapshot, built *source.Built) (fitted doc.Source, warnings []string, problems []refusal.Problem) {
 	if q.shops == nil {
 		return built.Source, nil, nil
 	}
@@ -195,8 +197,8 @@ func (q *inquiry) fit(draft *doc.Snapshot, built *source.Built) (fitted doc.Sour
 	return fitted, warnings, problems
 }
 
-// freeze has the shops confirm the plans' orders, and completes frozen with the snapshot and with what there is to say of the asking.
-func (q *inquiry) freeze(ctx context.Context, in Input, draft doc.Snapshot, built *source.Built, frozen *Frozen) error {
+// freeze gets quotes for the plans' orders, and fills in frozen's snapshot, warnings and asked shops.
+func (q *askedShops) freeze(ctx context.Context, in Input, draft doc.Snapshot, built *source.Built, frozen *Frozen) error {
 	var corrections, warnings []string
 	encode := func() (_ *doc.Snapshot, err error) {
 		s := draft
@@ -206,7 +208,7 @@ func (q *inquiry) freeze(ctx context.Context, in Input, draft doc.Snapshot, buil
 			return nil, refuse(text.Clean(in.Name), gaps)
 		}
 		if corrections = in.Shown.Apply(&s.Source, s.Currency); in.OnlyRequest {
-			standIn(&s.Source)
+			addPlaceholderDeliveries(&s.Source)
 		}
 		if frozen.Snapshot, frozen.Bytes, err = doc.Freeze(s); err != nil {
 			return nil, fmt.Errorf("freeze the snapshot: %w", err)
@@ -233,8 +235,8 @@ func (q *inquiry) freeze(ctx context.Context, in Input, draft doc.Snapshot, buil
 	return nil
 }
 
-// standIn gives a delivery time to the offers of the suppliers that would be asked, and were not.
-func standIn(s *doc.Source) {
+// addPlaceholderDeliveries gives a delivery time to the offers that lack one because their shop was not asked.
+func addPlaceholderDeliveries(s *doc.Source) {
 	for _, supplier := range s.Suppliers {
 		for i := range supplier.Offers {
 			supplier.Offers[i].Delivery = cmp.Or(supplier.Offers[i].Delivery, doc.Delivery{Unit: doc.Minutes})

@@ -16,16 +16,16 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-// A shelf is the catalogs of a request, as far as they could be read.
-type shelf struct {
+// A catalogSet holds those of a request's catalogs that could be read, and the problems of the others.
+type catalogSet struct {
 	catalogs []source.Catalog
 	notes    []doc.CatalogNote
 	// problems has at least one for each catalog that is missing from catalogs.
 	problems []refusal.Problem
-	// unreached holds those of the problems that say that a shop gave no catalog.
-	unreached []refusal.Problem
-	warnings  []string
-	// answers has those with which each of catalogs was read, and layouts those that the request gave.
+	// unreachable holds the problems of shops that did not serve their catalog.
+	unreachable []refusal.Problem
+	warnings    []string
+	// answers has the column answers that each catalog was read with, and layouts those that the request gave.
 	answers []columns.Answers
 	layouts []columns.Layout
 	// idShops are the shops that gave a checkout in place of a catalog, and checkouts the addresses of those that gave both.
@@ -34,21 +34,21 @@ type shelf struct {
 
 	// wanted holds the folded names that the request could ask for.
 	wanted map[string]bool
-	// room is how many more offers may be kept in whole catalogs, where they
-	// help to suggest names. Beyond that, only those that matter are kept.
-	room int
-	// lent holds the folded names of the suppliers that are named after their files.
-	lent map[string]bool
+	// offersLeft is how many more offers may be kept in whole catalogs, which help to suggest names. Once it is used up, a
+	// catalog is trimmed to the wanted rows.
+	offersLeft int
+	// namedAfterFile holds the folded names of the suppliers that take their name from their file.
+	namedAfterFile map[string]bool
 }
 
-// openAll reads every catalog. Its error is a failure, never a refusal.
-func openAll(ctx context.Context, refs []request.Catalog, budget string, wanted map[string]bool, open Opener) (*shelf, error) {
-	s := &shelf{wanted: wanted, room: catalog.MaxOffers, lent: map[string]bool{}}
+// openAll reads every catalog. Bad input goes to the set's problems, and is never the error.
+func openAll(ctx context.Context, refs []request.Catalog, budget string, wanted map[string]bool, open Opener) (*catalogSet, error) {
+	s := &catalogSet{wanted: wanted, offersLeft: catalog.MaxOffers, namedAfterFile: map[string]bool{}}
 	return s, OpenEach(ctx, refsOf(refs), open, func(i int, file File, err error) error {
 		if refused := refusal.As(err); refused != nil {
-			problems := unopened(refused, refs[i].Place)
+			problems := openProblems(refused, refs[i].Place)
 			if s.problems = append(s.problems, problems...); refs[i].URL != "" {
-				s.unreached = append(s.unreached, problems[0])
+				s.unreachable = append(s.unreachable, problems[0])
 			}
 			return nil
 		}
@@ -60,29 +60,22 @@ func openAll(ctx context.Context, refs []request.Catalog, budget string, wanted 
 }
 
 // offered returns the wanted names that some row has.
-func (s *shelf) offered() map[string]bool {
+func (s *catalogSet) offered() map[string]bool {
 	found := map[string]bool{}
 	var folded []byte
-	note := func(names *catalog.Names) {
-		for _, name := range names.All() {
-			if folded = text.AppendFold(folded[:0], name); s.wanted[string(folded)] {
-				found[string(folded)] = true
-			}
-		}
-	}
 	for _, c := range s.catalogs {
-		for i := range c.Offers {
-			note(&c.Offers[i].Names)
-		}
-		for i := range c.Skipped {
-			note(&c.Skipped[i].Names)
+		for names := range c.RowNames {
+			for _, name := range names.All() {
+				if folded = text.AppendFold(folded[:0], name); s.wanted[string(folded)] {
+					found[string(folded)] = true
+				}
+			}
 		}
 	}
 	return found
 }
 
-// read returns the catalogs themselves.
-func (s *shelf) read() []*catalog.Catalog {
+func (s *catalogSet) list() []*catalog.Catalog {
 	catalogs := make([]*catalog.Catalog, len(s.catalogs))
 	for i, c := range s.catalogs {
 		catalogs[i] = c.Catalog
@@ -90,7 +83,7 @@ func (s *shelf) read() []*catalog.Catalog {
 	return catalogs
 }
 
-func (s *shelf) add(file File, named request.Catalog, budget string) error {
+func (s *catalogSet) add(file File, named request.Catalog, budget string) error {
 	ref := named.Ref
 	c, err := ReadRef(file, ref, budget)
 	if refused := refusal.As(err); refused != nil {
@@ -108,12 +101,12 @@ func (s *shelf) add(file File, named request.Catalog, budget string) error {
 	note := file.Note
 	note.Name, note.Hash, note.Offers = file.name(), canon.Sum(file.Data), len(c.Offers)
 	s.notes = append(s.notes, note)
-	if size := max(len(c.Offers)+len(c.Skipped), len(file.Data)/(MaxFileBytes/catalog.MaxOffers)); size <= s.room || len(s.catalogs) == 0 {
-		s.room -= size
+	if size := max(len(c.Offers)+len(c.Skipped), len(file.Data)/(MaxFileBytes/catalog.MaxOffers)); size <= s.offersLeft || len(s.catalogs) == 0 {
+		s.offersLeft -= size
 	} else {
 		c = trim.To(c, s.wanted)
 	}
-	s.checkNamesake(c, file, ref)
+	s.warnOfSharedName(c, file, ref)
 	s.catalogs = append(s.catalogs, source.Catalog{Catalog: c, Label: file.label(), Name: note.Name})
 	if c.IDsOnly {
 		s.idShops = append(s.idShops, idShop{name: c.Terms[0].Supplier, currency: ref.Currency, cart: c.Cart, place: named.Place})
@@ -128,22 +121,21 @@ func (s *shelf) add(file File, named request.Catalog, budget string) error {
 	return nil
 }
 
-// checkNamesake warns when a file lends its name to a supplier, and an earlier file has lent the same.
-func (s *shelf) checkNamesake(c *catalog.Catalog, file File, ref Ref) {
+// warnOfSharedName warns when two files have the same name, and so become one supplier.
+func (s *catalogSet) warnOfSharedName(c *catalog.Catalog, file File, ref Ref) {
 	name := (&catalog.Input{Name: file.name()}).DefaultSupplier()
 	if ref.Supplier != "" || file.Defaults.Supplier != "" || len(c.Offers) == 0 || c.Offers[0].Supplier != name {
 		return
 	}
-	if s.lent[text.Fold(name)] {
+	if s.namedAfterFile[text.Fold(name)] {
 		s.warnings = append(s.warnings, file.name()+": Another catalog has this name too, so both count as one supplier, "+text.Quote(name)+
 			". If they are two, give each its supplier in the request.")
 	}
-	s.lent[text.Fold(name)] = true
+	s.namedAfterFile[text.Fold(name)] = true
 }
 
-// bare returns a problem for each catalog if none of them has an offer. That
-// is then the cause, and not that the items match nothing.
-func (s *shelf) bare() []refusal.Problem {
+// emptyProblems returns a problem for each catalog if none has an offer, which is clearer than saying that no item matches.
+func (s *catalogSet) emptyProblems() []refusal.Problem {
 	var problems []refusal.Problem
 	for _, c := range s.catalogs {
 		if len(c.Offers) > 0 || c.IDsOnly {

@@ -10,10 +10,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// This file tells a shopping list that has prices from a catalog that has quantities.
-
 var (
-	// sellersMeanings are those of the columns that only a seller fills in.
+	// sellersMeanings are the columns that only a seller fills in.
 	sellersMeanings = []string{
 		"stock", "stock_in_units", "available", "available_from", "min_quantity", "min_in_units", "multiple", "multiple_in_units", "min_and_multiple",
 		"break_quantity", "break_price", "sale_price", "backorder",
@@ -23,8 +21,8 @@ var (
 	codeMeanings = []string{"sku", "gtin", "mpn"}
 )
 
-// pricedList reads as a shopping list a file that also reads as a catalog, if a total row shows it to be one.
-// Otherwise it returns nil: a shop's inventory has the same columns, and nobody adds up its prices.
+// pricedList returns a catalog as a shopping list if it has quantities and a total row, and otherwise nil. A shop's inventory
+// has the same columns, but no total of its prices.
 func pricedList(file File, ref Ref, c *catalog.Catalog) *list.List {
 	if c.Format != "plain" || c.Reading == nil || ref.Supplier != "" || file.Defaults.Supplier != "" {
 		return nil
@@ -37,7 +35,7 @@ func pricedList(file File, ref Ref, c *catalog.Catalog) *list.List {
 	has := func(meanings []string) bool {
 		return slices.ContainsFunc(others, func(meaning string) bool { return slices.Contains(meanings, meaning) })
 	}
-	// A cart has part numbers or its seller's terms, and its sums have shown what its prices are for.
+	// An exported cart has part numbers or its seller's terms, and stays a catalog.
 	if c.Reading.Meanings[at] == "ordered" && (has(codeMeanings) || has(sellersMeanings)) {
 		return nil
 	}
@@ -50,8 +48,8 @@ func pricedList(file File, ref Ref, c *catalog.Catalog) *list.List {
 	return l
 }
 
-// quantityColumn returns the column of a catalog that is headed as a mere quantity, and
-// that is read as the stock or as what was ordered, or is in question. It is -1 if there is none.
+// quantityColumn returns the catalog's column with a heading such as "Qty" that is read as stock or as ordered, or is in
+// question. It is -1 if there is none.
 func quantityColumn(r *columns.Reading) int {
 	for i, heading := range r.Header {
 		asked := slices.ContainsFunc(r.Questions, func(q columns.Question) bool { return q.Column == i })

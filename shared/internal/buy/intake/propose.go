@@ -9,6 +9,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/source"
@@ -36,7 +37,7 @@ type MatchingCatalog struct {
 	Failure *refusal.Error
 }
 
-// MatchItems prepares to match some items. A catalog that cannot be read is a failure of its own, and the others still count.
+// MatchItems prepares to match some items. A catalog that cannot be read gets a Failure, and the others are still used.
 func MatchItems(ctx context.Context, items []doc.Item, refs []Ref, open Opener, recall Recall) (*Matching, error) {
 	m := new(Matching)
 	if err := m.readCatalogs(ctx, refs, "", open); err != nil {
@@ -63,7 +64,7 @@ func MatchRequest(ctx context.Context, in Input, others []doc.Item) (*Matching, 
 		return nil, err
 	}
 	// The items get the names that a run would give them, since a match is remembered by that name.
-	var read shelf
+	var read catalogSet
 	read.wanted, _ = r.Basket.Names()
 	for i, c := range m.Catalogs {
 		switch {
@@ -72,10 +73,10 @@ func MatchRequest(ctx context.Context, in Input, others []doc.Item) (*Matching, 
 		case slices.ContainsFunc(c.Failure.Problems, func(p refusal.Problem) bool { return p.File != "" }):
 			problems = append(problems, c.Failure.Problems...)
 		default:
-			problems = append(problems, unopened(c.Failure, r.Catalogs[i].Place)...)
+			problems = append(problems, openProblems(c.Failure, r.Catalogs[i].Place)...)
 		}
 	}
-	if err := refuse(name, problems, inLists, r.Settle(read.offered()), read.bare()); err != nil {
+	if err := refuse(name, problems, inLists, r.Settle(read.offered()), read.emptyProblems()); err != nil {
 		return nil, err
 	}
 	if m.Warnings = r.Basket.Warnings; others == nil {
@@ -136,21 +137,16 @@ func (m *Matching) Matcher() *match.Matcher {
 	return match.New(catalogs)
 }
 
-// Questions returns the open questions about the catalog's columns that concern some rows, whose pack or price may therefore be misread.
-func (c *MatchingCatalog) Questions(rows map[*catalog.Offer]bool) (problems []refusal.Problem) {
-	if c.Failure != nil || c.Reading == nil {
+// Questions returns the open column questions that could change the catalog's names, or the pack or price of some rows.
+func (c *MatchingCatalog) Questions(rows map[*catalog.Offer]bool) []refusal.Problem {
+	if c.Failure != nil {
 		return nil
 	}
-	for _, q := range c.Reading.Questions {
+	return c.Reading.Problems(c.Label, func(q columns.Question) bool {
 		concerned := couldHoldNames(q)
 		for i := 0; i < len(c.Offers) && !concerned; i++ {
 			concerned = rows[&c.Offers[i]] && q.Concerns(c.Offers[i].Line)
 		}
-		if concerned {
-			p := c.Reading.Problem(q)
-			p.File = c.Label
-			problems = append(problems, p)
-		}
-	}
-	return problems
+		return concerned
+	})
 }

@@ -26,7 +26,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-// readers are tried in turn. The plain table takes the most, so it comes last of each kind.
+// readers are tried in order. The plain readers accept the most, so they come last among JSON and among tables.
 var readers = []catalog.Reader{
 	schemaorg.Read, woocommerce.ReadStoreAPI, woocommerce.ReadJSON, agentfeed.Read, shopify.ReadJSON, plain.ReadJSON,
 	google.ReadXML, schemaorg.ReadPage,
@@ -70,20 +70,19 @@ func readExport(in *catalog.Input) (*catalog.Catalog, error) {
 	return nil, catalog.ErrOtherFormat
 }
 
-// Options say what a catalog may leave unsaid. Each may be empty.
+// Options are settings for what a catalog does not say itself. Each may be empty.
 type Options struct {
-	// Supplier and Currency serve the rows that name none.
+	// Supplier and Currency are defaults for the rows that name none.
 	Supplier, Currency string
 	// Decimal is "point" or "comma", and Dates is "dmy" or "mdy".
 	Decimal, Dates string
-	// Budget is the code of the budget's currency. It is the last resort of a
-	// price that names none, and says which dollar "$" is.
+	// Budget is the code of the budget's currency. It is the default for a price without one, and says which dollar "$" is.
 	Budget string
 	// FirstName is what a renamed file was called at first. It still names the supplier of a file that names none.
 	FirstName string
 	// Columns says what a table's headings mean.
 	Columns columns.Answers
-	// Memory holds what was said of other files, which serves where Columns is silent.
+	// Memory holds remembered answers, for the headings that Columns does not cover.
 	Memory columns.Memory
 }
 

@@ -25,20 +25,19 @@ import (
 // RecipeFormat is the stored format of a [Recipe].
 const RecipeFormat = "rehearsal.recipe/1"
 
-// A Recipe is what, besides the snapshot, is needed to build its source again.
+// A Recipe is what [Recheck] needs, besides the snapshot, to build its source again.
 type Recipe struct {
 	Format   string `json:"format"`
 	Catalogs []Ref  `json:"catalogs"`
 	// Suppliers holds the request's terms by supplier, as they were written.
 	Suppliers map[string]map[catalog.Term]string `json:"suppliers,omitempty"`
-	// Matches are the remembered ones that the run used. Those that are confirmed or forgotten later do not change its source.
+	// Matches are the remembered matches that the run used, so that later answers do not change its source.
 	Matches []match.Answer `json:"matches,omitempty"`
 	// Rates are all that the request gave. The snapshot has only those that were used, and a new offer may need another.
 	Rates map[string]money.Decimal `json:"rates,omitempty"`
-	// Shown is what was laid over the catalogs of a rest.
+	// Shown holds the corrections from an earlier purchase, if the run buys the rest of one.
 	Shown *shown.Overlay `json:"shown,omitzero"`
-	// Checkouts are the addresses that suppliers had from the shops that their catalogs were read from.
-	// A checkout that a shop has opened since does not change the source.
+	// Checkouts are the UCP addresses that came with the catalogs, so that one opened since does not change the source.
 	Checkouts []string `json:"checkouts,omitempty"`
 	// Live means that some suppliers were to be asked. Shops are those that were, with their answers.
 	Live  bool          `json:"live,omitzero"`
@@ -64,12 +63,10 @@ func recipeOf(r *request.Request, answers []columns.Answers, matches []match.Ans
 // maxChanges bounds what Recheck says.
 const maxChanges = 20
 
-// Recheck reads a snapshot's catalogs again. There are no changes if and only
-// if they give its source, byte for byte; catalogs then has a note for each of
-// the recipe's, in its order. A catalog that is gone or cannot be read is a
-// change, and has no note. Each change is a sentence without its full stop.
-// Unless ask is nil, the shops that were asked are asked again, and what they now say otherwise is a change too.
-// A shop that does not give its catalog or its answers is no change but a refusal.
+// Recheck reads a snapshot's catalogs again and describes what changed, in sentences without full stops. There are no changes
+// only if they give the same source, byte for byte; catalogs then has a note for each in the recipe, in order. A catalog that
+// is gone or unreadable is a change, and has no note. Unless ask is nil, the asked shops are asked again, and different answers
+// are changes too. If a shop cannot be reached, the error is a refusal.
 func Recheck(ctx context.Context, s *doc.Snapshot, recipe Recipe, open Opener, ask Asker) (catalogs []doc.CatalogNote, changes []string, err error) {
 	if recipe.Format != RecipeFormat {
 		return nil, nil, fmt.Errorf("read the recipe: %w", &canon.FormatError{Got: recipe.Format, Want: RecipeFormat})
@@ -85,7 +82,7 @@ func Recheck(ctx context.Context, s *doc.Snapshot, recipe Recipe, open Opener, a
 		if err != nil {
 			return nil, nil, fmt.Errorf("read the recipe's terms for %q: %w", name, err)
 		}
-		give(&want, name, source.Given{Terms: terms})
+		addTerms(&want, name, source.Given{Terms: terms})
 	}
 	refs := make([]request.Catalog, len(recipe.Catalogs))
 	for i, ref := range recipe.Catalogs {
@@ -97,7 +94,7 @@ func Recheck(ctx context.Context, s *doc.Snapshot, recipe Recipe, open Opener, a
 			wanted[text.Fold(name)] = true
 		}
 	}
-	shelf, err := openAll(ctx, refs, s.Currency.Code, wanted, func(ctx context.Context, ref Ref) (File, error) {
+	opened, err := openAll(ctx, refs, s.Currency.Code, wanted, func(ctx context.Context, ref Ref) (File, error) {
 		file, err := open(ctx, ref)
 		file.Defaults.Memory = nil // The recipe has every answer that was used.
 		if !file.IDsOnly && !slices.Contains(recipe.Checkouts, file.Checkout) {
@@ -108,23 +105,23 @@ func Recheck(ctx context.Context, s *doc.Snapshot, recipe Recipe, open Opener, a
 	if err != nil {
 		return nil, nil, err
 	}
-	if shelf.unreached != nil {
-		return nil, nil, unchecked(shelf.unreached)
+	if opened.unreachable != nil {
+		return nil, nil, cannotRecheck(opened.unreachable)
 	}
-	if len(shelf.problems) > 0 {
-		return shelf.notes, bounded(asChanges(shelf.problems)), nil
+	if len(opened.problems) > 0 {
+		return opened.notes, limitChanges(asChanges(opened.problems)), nil
 	}
-	shops := inquiry{shops: recipe.Shops}
+	shops := askedShops{shops: recipe.Shops}
 	for _, shop := range recipe.Shops {
 		if shop.IDsOnly {
 			shops.idShops = append(shops.idShops, idShop{name: shop.Name})
 		}
 	}
-	built := source.Build(want, shops.catalogs(shelf, &want))
+	built := source.Build(want, shops.catalogs(opened, &want))
 	if len(built.Problems) > 0 {
-		return shelf.notes, bounded(asChanges(built.Problems)), nil
+		return opened.notes, limitChanges(asChanges(built.Problems)), nil
 	}
-	// With the answers of then, only the catalogs can make the source differ.
+	// Apply the stored answers, so that only the catalogs can make the source differ.
 	built.Source, _, _ = shops.fit(&doc.Snapshot{Currency: s.Currency, Request: asked, Zones: s.Zones}, built)
 	recipe.Shown.Apply(&built.Source, s.Currency)
 	same, err := s.HasSource(&built.Source)
@@ -133,10 +130,10 @@ func Recheck(ctx context.Context, s *doc.Snapshot, recipe Recipe, open Opener, a
 	}
 	if same {
 		changes, err = shops.askAgain(ctx, s, ask)
-		return shelf.notes, bounded(changes), err
+		return opened.notes, limitChanges(changes), err
 	}
 	for i, item := range s.Request.Items {
-		if lapse := built.Lapse(i); lapse != "" {
+		if lapse := built.WhyUnmatched(i); lapse != "" {
 			changes = append(changes, strings.TrimSuffix(lapse, "."))
 		} else if !built.Matched(i) && (!item.Optional || wasSold(s, item.Name)) {
 			changes = append(changes, "Nobody offers "+item.Name+" any more")
@@ -145,17 +142,17 @@ func Recheck(ctx context.Context, s *doc.Snapshot, recipe Recipe, open Opener, a
 	if changes = append(changes, source.Diff(s, &built.Source)...); changes == nil {
 		changes = []string{"A detail of the offers changed"}
 	}
-	return shelf.notes, bounded(changes), nil
+	return opened.notes, limitChanges(changes), nil
 }
 
-// askAgain returns what the shops now say otherwise. If they say nothing new and one could not be asked, the error is a refusal.
-func (q *inquiry) askAgain(ctx context.Context, s *doc.Snapshot, ask Asker) ([]string, error) {
+// askAgain returns the changes in the shops' answers. If there are none but a shop could not be asked, it refuses.
+func (q *askedShops) askAgain(ctx context.Context, s *doc.Snapshot, ask Asker) ([]string, error) {
 	if q.shops == nil || ask == nil {
 		return nil, nil
 	}
 	changes, err := ask.Again(ctx, s, q.shops)
 	if failures := q.failures(); err == nil && changes == nil && failures != nil {
-		return nil, unchecked(failures)
+		return nil, cannotRecheck(failures)
 	}
 	return changes, err
 }
@@ -167,17 +164,17 @@ func wasSold(s *doc.Snapshot, item string) bool {
 	})
 }
 
-// unchecked is the refusal for shops that gave no catalog. Their offers may or may not have changed.
-func unchecked(unreached []refusal.Problem) error {
-	causes := make([]string, len(unreached))
-	for i, p := range unreached {
+// cannotRecheck is the refusal for shops that could not be reached, whose offers may have changed.
+func cannotRecheck(unreachable []refusal.Problem) error {
+	causes := make([]string, len(unreachable))
+	for i, p := range unreachable {
 		causes[i] = p.Message
 	}
 	return refusal.New(refusal.IncompleteEvidence, "%s A plan cannot be accepted until its offers have been checked again.", strings.Join(causes, " ")).
 		Then("Try again once the shop answers, or rehearse without it.")
 }
 
-// asChanges words problems that were not there at the freeze.
+// asChanges describes new problems with the catalogs as changes.
 func asChanges(problems []refusal.Problem) []string {
 	changes := make([]string, len(problems))
 	for i, p := range problems {
@@ -192,7 +189,7 @@ func asChanges(problems []refusal.Problem) []string {
 	return changes
 }
 
-func bounded(changes []string) []string {
+func limitChanges(changes []string) []string {
 	if len(changes) <= maxChanges {
 		return changes
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/source"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
@@ -13,15 +12,13 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// A resolver holds the names in a request to what the catalogs have, and gives
-// them the source's spelling.
+// A resolver checks the names in a request against the catalogs, and replaces them with the source's spelling.
 type resolver struct {
 	Request *request.Request
 	Built   *source.Built
-	inquiry inquiry
-	// whole means that every catalog was read. Otherwise a name that is not
-	// found may be in one that was not, and is no problem of its own.
-	whole    bool
+	asked   askedShops
+	// allRead means that every catalog was read. Otherwise an unknown name is not reported, since it may be in an unread one.
+	allRead  bool
 	mayAsk   bool
 	problems []refusal.Problem
 }
@@ -33,50 +30,50 @@ func (r *resolver) problem(at refusal.Place, message, remedy string) {
 	r.problems = append(r.problems, refusal.Problem{Place: at, Message: message, Remedy: remedy})
 }
 
-// checkOffers reports the entries under the items' offers that name no offer.
+// checkOffers reports each entry under an item's offers that no catalog has.
 func (r *resolver) checkOffers() {
-	for _, stray := range r.Built.Unmatched {
-		if !r.whole {
-			return
+	if !r.allRead {
+		return
+	}
+	for _, unknown := range r.Built.UnknownOffers {
+		shop := r.asked.shop(unknown.Supplier)
+		idsOnly := shop != nil && shop.IDsOnly
+		if idsOnly && (r.Built.Matched(unknown.Item) || r.Request.Items[unknown.Item].Optional) {
+			continue // Its ids are only guesses.
 		}
-		if shop := r.inquiry.shop(stray.Supplier); shop != nil && shop.IDsOnly && (r.Built.Matched(stray.Item) || r.Request.Items[stray.Item].Optional) {
-			continue // Its ids are only tried.
-		}
-		at := r.Request.ItemPlaces[stray.Item]
+		at := r.Request.ItemPlaces[unknown.Item]
 		if at.Field != "" {
 			at.Field = strings.TrimSuffix(at.Field, ".item") + ".offers"
 		}
-		message := stray.Supplier + " has no offer with the key " + text.Quote(stray.Key) + "."
-		if _, known := r.Built.Supplier(stray.Supplier); !known {
-			message = "No catalog has a supplier named " + text.Quote(stray.Supplier) + "."
+		message := unknown.Supplier + " has no offer with the key " + text.Quote(unknown.Key) + "."
+		if idsOnly {
+			message = shop.Name + " " + shop.Limits[unknown.Key].Why(unknown.Key) + "."
+		} else if _, known := r.Built.Supplier(unknown.Supplier); !known {
+			message = "No catalog has a supplier named " + text.Quote(unknown.Supplier) + "."
 		}
-		if shop := r.inquiry.shop(stray.Supplier); shop != nil && shop.IDsOnly {
-			message = shop.Name + " " + shop.Limits[stray.Key].Why(stray.Key) + "."
-		}
-		r.problem(at, message, "Choose the offers for "+text.Quote(r.Request.Items[stray.Item].Name)+" again, or add the catalog that has this one.")
+		r.problem(at, message, "Choose the offers for "+text.Quote(r.Request.Items[unknown.Item].Name)+" again, or add the catalog that has this one.")
 	}
 }
 
-// checkSuppliers checks the names under suppliers. It returns the entries that
-// are likely slips, by the name that they are slips for.
+// checkSuppliers checks the names under suppliers. It returns the entries that look like typos, by the name that was meant.
 func (r *resolver) checkSuppliers() map[string]request.Supplier {
-	slips := map[string]request.Supplier{}
+	typos := map[string]request.Supplier{}
 	for _, s := range r.Request.Suppliers {
 		if _, ok := r.Built.Supplier(s.Name); !ok && text.Fold(s.Name) != request.DefaultSupplier {
 			if meant := r.unknownSupplier(s.Name, s.Place, request.DefaultSupplier); meant != "" {
-				slips[meant] = s
+				typos[meant] = s
 			}
-			if s.HasAddress() && r.whole && r.mayAsk {
+			if s.HasAddress() && r.allRead && r.mayAsk {
 				r.problems[len(r.problems)-1].Remedy += " For a shop with no catalog, add quote: live, and the items are tried as its ids."
 			}
 		}
 	}
-	return slips
+	return typos
 }
 
-// unknownSupplier reports a name that no catalog has, and returns the one that it is likely a slip for.
+// unknownSupplier reports a name that no catalog has, and returns the one that was probably meant, or "".
 func (r *resolver) unknownSupplier(name string, at refusal.Place, others ...string) (meant string) {
-	if !r.whole {
+	if !r.allRead {
 		return ""
 	}
 	remedy := "Check its spelling."
@@ -104,10 +101,9 @@ func (r *resolver) supplier(name string, at refusal.Place) string {
 	return spelling
 }
 
-// lacks reports whether a supplier is to blame for not selling an item.
-// It is not, where nobody sells the item or a catalog is missing.
+// lacks reports whether a supplier does not sell an item that another does. It is false while a catalog is unread.
 func (r *resolver) lacks(supplier string, item int) bool {
-	return r.whole && r.Built.Matched(item) && !r.Built.Sells(supplier, item)
+	return r.allRead && r.Built.Matched(item) && !r.Built.Sells(supplier, item)
 }
 
 func (r *resolver) resolvePlans() {
@@ -125,7 +121,7 @@ func (r *resolver) resolvePlans() {
 		}
 		if lacking != nil {
 			r.problem(at, fmt.Sprintf("%s does not sell %s, and a plan buys every item from its one supplier.", name, words.List(lacking)), "Remove it from plans.")
-		} else if r.whole && r.requiredMatched() && len(r.Built.Suppliers(true)) > 0 && !r.Built.Sells(name, -1) {
+		} else if r.allRead && r.requiredMatched() && len(r.Built.Suppliers(true)) > 0 && !r.Built.Sells(name, -1) {
 			r.problem(at, name+" sells none of the items.", "Remove it from plans.")
 		}
 	}
@@ -159,22 +155,10 @@ func (r *resolver) resolveConditions() {
 		case c.Supplier == "":
 		case item >= 0 && r.lacks(c.Supplier, item):
 			r.problem(at.Item, fmt.Sprintf("%s has no offer for %s, so this condition could never strike.", c.Supplier, c.Item), "Name another supplier or item.")
-		case r.whole && allMatched && !r.Built.Sells(c.Supplier, -1):
+		case r.allRead && allMatched && !r.Built.Sells(c.Supplier, -1):
 			r.problem(at.Supplier, c.Supplier+" sells none of the items, so this condition could never strike.", "Choose among "+words.List(r.Built.Suppliers(true))+".")
 		}
 	}
-}
-
-// idleRefusals warns of each code_refused that is for suppliers with no discount code.
-func idleRefusals(s *doc.Snapshot) (warnings []string) {
-	for _, c := range s.Request.Conditions {
-		if c.Kind == doc.CodeRefused && !slices.ContainsFunc(s.Source.Suppliers, func(at doc.Supplier) bool {
-			return (c.Supplier == "" || c.Supplier == at.Name) && len(at.Terms.Discounts) > 0
-		}) {
-			warnings = append(warnings, "A code_refused tests nothing, since no supplier that it targets has a discount code. Add one under the supplier's discounts.")
-		}
-	}
-	return slices.Compact(warnings)
 }
 
 // item returns the position of the item that a condition names, or -1.
@@ -195,14 +179,14 @@ func (r *resolver) item(name string, at refusal.Place) int {
 		r.problem(at, text.Quote(name)+" will do for "+words.List(candidates)+".", "Name one of these items.")
 		return -1
 	}
-	if !r.whole || r.Request.LostItems {
+	if !r.allRead || r.Request.LostItems {
 		return -1
 	}
 	remedy := "Choose among " + words.List(names) + "."
 	if len(r.problems) < maxSuggestions {
 		near, likely := text.Nearest(name, names)
 		if likely && !r.Built.Matched(slices.Index(names, near)) {
-			return -1 // The slip is in the item, and has been reported there.
+			return -1 // The typo is in the item, and has been reported there.
 		}
 		if likely {
 			remedy = "Did you mean " + text.Quote(near) + "?"
@@ -210,23 +194,4 @@ func (r *resolver) item(name string, at refusal.Place) int {
 	}
 	r.problem(at, text.Quote(name)+" is not an item of this request.", remedy)
 	return -1
-}
-
-// idleRises warns of each price rise to a figure that is no higher than the prices that it targets.
-func idleRises(s *doc.Snapshot) (warnings []string) {
-	for _, c := range s.Request.Conditions {
-		if c.Kind != doc.PriceRise || c.To == "" {
-			continue
-		}
-		rises := func(o doc.Offer) bool {
-			below := func(b doc.Price) bool { return b.Each.Compare(c.To) < 0 }
-			return (c.Item == "" || o.Serves(c.Item)) && (slices.ContainsFunc(o.Prices, below) || o.Sale != nil && o.Sale.Each.Compare(c.To) < 0)
-		}
-		if !slices.ContainsFunc(s.Source.Suppliers, func(at doc.Supplier) bool {
-			return (c.Supplier == "" || c.Supplier == at.Name) && slices.ContainsFunc(at.Offers, rises)
-		}) {
-			warnings = append(warnings, "A price_rise to "+s.Currency.FormatPrice(c.To)+" tests nothing, since no price that it targets is below that. Give a higher one.")
-		}
-	}
-	return warnings
 }

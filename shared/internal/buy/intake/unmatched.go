@@ -17,14 +17,14 @@ import (
 )
 
 const (
-	// fewUnmatched is how many of a list's own lines are reported one by one. More are one problem.
+	// fewUnmatched is how many unmatched lines of a list get a problem each. More than that share one.
 	fewUnmatched = 5
 	matchRemedy  = "Choose offers with rehearsal match REQUEST, or use an offer's exact id, SKU, GTIN, MPN or title, as the item or under any_of."
 	idRemedy     = "Give the id of something that the shop has, as the item or under any_of."
 	skipRemedy   = " To go without an item, name it under skip in the request."
 )
 
-// An unmatched holds the problems of the items for which a run has no offer.
+// An unmatched holds the problems of the items that have no offer.
 type unmatched struct {
 	items    int
 	problems []refusal.Problem
@@ -35,19 +35,19 @@ type unmatched struct {
 }
 
 // unmatched reports the items that match no offer, with the offers that come nearest.
-func (r *resolver) unmatched(s *shelf, answers []match.Answer) (u unmatched) {
-	if !r.whole {
+func (r *resolver) unmatched(s *catalogSet, answers []match.Answer) (u unmatched) {
+	if !r.allRead {
 		return u // The items may be in a catalog that could not be read.
 	}
 	var own, listed, optional []int
-	// With nothing at all to buy, even the optional items are at fault.
+	// If there is nothing at all to buy, unmatched optional items are problems too.
 	anyMatched := len(r.Built.Suppliers(true)) > 0 || slices.ContainsFunc(r.Request.Items, func(item doc.Item) bool { return !item.Optional })
 	for i, item := range r.Request.Items {
 		switch {
 		case r.Built.Matched(i) || item.Offers != nil:
 		case item.Optional && anyMatched:
 			optional = append(optional, i)
-		case strings.HasPrefix(r.Request.ItemPlaces[i].Field, "items[") || r.Built.Lapse(i) != "":
+		case strings.HasPrefix(r.Request.ItemPlaces[i].Field, "items[") || r.Built.WhyUnmatched(i) != "":
 			own = append(own, i)
 		default:
 			listed = append(listed, i)
@@ -57,7 +57,11 @@ func (r *resolver) unmatched(s *shelf, answers []match.Answer) (u unmatched) {
 		u.warnings = r.notSold(s, answers, optional)
 		return u
 	}
-	if questions := s.namingQuestions(); questions != nil {
+	var questions []refusal.Problem
+	for _, c := range s.catalogs {
+		questions = append(questions, c.Reading.Problems(c.Label, couldHoldNames)...)
+	}
+	if questions != nil {
 		return unmatched{problems: questions} // Once they are answered, the items may match.
 	}
 	if u.items, u.remedy = len(own)+len(listed), matchRemedy; r.onlyIDs(s) {
@@ -71,69 +75,61 @@ func (r *resolver) unmatched(s *shelf, answers []match.Answer) (u unmatched) {
 	} else {
 		own = append(own, listed...)
 	}
-	items := make([]doc.Item, min(len(own), maxSuggestions))
-	for n := range items {
-		items[n] = r.Request.Items[own[n]]
+	for n, hits := range r.nearestOffers(s, answers, own[:min(len(own), maxSuggestions)]) {
+		i := own[n]
+		p := refusal.Problem{Place: r.Request.ItemPlaces[i]}
+		p.Message = strings.TrimSpace("No offer matches the item " + text.Quote(r.Request.Items[i].Name) + ". " + r.Built.WhyUnmatched(i))
+		if !r.onlyIDs(s) {
+			p.Remedy = sayNearest(hits)
+		}
+		u.problems = append(u.problems, p)
 	}
-	var nearest [][]match.Hit
-	if len(items) > 0 {
-		nearest = match.New(s.read()).Propose(items, answers, match.Limits{Shown: 3, Most: 3})
-	}
-	for n, i := range own[:len(items)] {
-		message := strings.TrimSpace("No offer matches the item " + text.Quote(r.Request.Items[i].Name) + ". " + r.Built.Lapse(i))
-		u.problems = append(u.problems, refusal.Problem{Place: r.Request.ItemPlaces[i], Message: message, Remedy: r.sayNearest(s, nearest[n])})
-	}
-	// The problem for several items, or the only one, says what to do. Otherwise the refusal says it once for all.
+	// The remedy goes on the shared problem, or on the only one. Otherwise the refusal gives it once for all.
 	if len(u.problems) == 1 || len(listed) > fewUnmatched {
 		u.problems[0].Remedy, u.remedy = strings.TrimSpace(u.problems[0].Remedy+" "+u.remedy), ""
 	}
 	return u
 }
 
-// notSold warns of the optional items that match no offer, since a slip in a name would otherwise pass for that.
-func (r *resolver) notSold(s *shelf, answers []match.Answer, optional []int) (warnings []string) {
-	if len(optional) == 0 {
-		return nil
-	}
-	items := make([]doc.Item, len(optional))
-	names := make([]string, len(optional))
-	for n, i := range optional {
-		items[n], names[n] = r.Request.Items[i], text.Quote(r.Request.Items[i].Name)
-	}
+// notSold warns of the optional items that match no offer, so that a typo in a name does not go unnoticed.
+func (r *resolver) notSold(s *catalogSet, answers []match.Answer, optional []int) (warnings []string) {
+	names := r.quotedNames(optional)
 	if len(optional) > fewUnmatched {
 		return []string{fmt.Sprintf("No offer matches %s, so they are left out: %s. Match the list to choose offers for them.", words.Count(len(optional), "optional item"), words.List(names))}
 	}
-	for n, hits := range match.New(s.read()).Propose(items, answers, match.Limits{Shown: 3, Most: 3}) {
-		warnings = append(warnings, "No offer matches the optional item "+names[n]+", so it is left out. "+cmp.Or(r.Built.Lapse(optional[n]), sayNearest(hits)))
+	for n, hits := range r.nearestOffers(s, answers, optional) {
+		warnings = append(warnings, "No offer matches the optional item "+names[n]+", so it is left out. "+cmp.Or(r.Built.WhyUnmatched(optional[n]), sayNearest(hits)))
 	}
 	return warnings
 }
 
-// namingQuestions returns the open questions about columns that could hold the offers' names.
-func (s *shelf) namingQuestions() (problems []refusal.Problem) {
-	for _, c := range s.catalogs {
-		for i := 0; c.Reading != nil && i < len(c.Reading.Questions); i++ {
-			if q := c.Reading.Questions[i]; couldHoldNames(q) {
-				p := c.Reading.Problem(q)
-				p.File = c.Label
-				problems = append(problems, p)
-			}
-		}
+// nearestOffers returns a few suggestions for the item at each position.
+func (r *resolver) nearestOffers(s *catalogSet, answers []match.Answer, positions []int) [][]match.Hit {
+	if len(positions) == 0 {
+		return nil
 	}
-	return problems
+	items := make([]doc.Item, len(positions))
+	for n, i := range positions {
+		items[n] = r.Request.Items[i]
+	}
+	return match.New(s.list()).Propose(items, answers, match.Limits{Shown: 3, Most: 3})
+}
+
+func (r *resolver) quotedNames(positions []int) (names []string) {
+	for _, i := range positions {
+		names = append(names, text.Quote(r.Request.Items[i].Name))
+	}
+	return names
 }
 
 func couldHoldNames(q columns.Question) bool {
 	return slices.ContainsFunc([]string{"item", "title", "sku", "mpn", "gtin"}, func(meaning string) bool { return slices.Contains(q.Choices, meaning) })
 }
 
-// unmatchedTogether is the one problem of a list whose own words are not the suppliers'.
+// unmatchedTogether returns one problem that names many unmatched items.
 func (r *resolver) unmatchedTogether(items []int) refusal.Problem {
 	const named = 30
-	names := make([]string, min(len(items), named))
-	for n := range names {
-		names[n] = text.Quote(r.Request.Items[items[n]].Name)
-	}
+	names := r.quotedNames(items[:min(len(items), named)])
 	if len(items) > named {
 		names = append(names, words.Number(len(items)-named)+" more")
 	}
@@ -142,17 +138,9 @@ func (r *resolver) unmatchedTogether(items []int) refusal.Problem {
 	return refusal.Problem{Place: r.Request.ItemPlaces[items[0]], Message: message}
 }
 
-// sayNearest has nothing to say where no catalog lists any offer.
-func (r *resolver) sayNearest(s *shelf, hits []match.Hit) string {
-	if r.onlyIDs(s) {
-		return ""
-	}
-	return sayNearest(hits)
-}
-
 // onlyIDs reports whether every supplier is a shop with no catalog.
-func (r *resolver) onlyIDs(s *shelf) bool {
-	return r.inquiry.idShops != nil && !slices.ContainsFunc(s.catalogs, func(c source.Catalog) bool { return len(c.Offers) > 0 })
+func (r *resolver) onlyIDs(s *catalogSet) bool {
+	return r.asked.idShops != nil && !slices.ContainsFunc(s.catalogs, func(c source.Catalog) bool { return len(c.Offers) > 0 })
 }
 
 func sayNearest(hits []match.Hit) string {
@@ -172,7 +160,7 @@ func sayNearest(hits []match.Hit) string {
 	return "Nearest: " + words.List(names) + "."
 }
 
-// explain makes a refusal say once what all its unmatched items have in common.
+// explain adds the remedy that all unmatched items share to a refusal, and a summary if they are its only problems.
 func (u unmatched) explain(err error) error {
 	why := refusal.As(err)
 	if u.remedy == "" || why == nil {

@@ -8,7 +8,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-// WindowField is the place of a problem with the time that approvers have.
+// WindowField is the field of a problem with [Input.Within].
 const WindowField = "within"
 
 // postpone moves a request's order time to the end of the window for approval.

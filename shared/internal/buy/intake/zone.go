@@ -11,8 +11,7 @@ import (
 // cannot be learned. [Freeze] then asks the request for its timezone.
 func LocalZone() string { return nameZone(zoneHints(), time.Local, time.Now()) }
 
-// nameZone returns the first of some names that keeps the same time as local
-// through the coming year, so that a stale setting is never believed.
+// nameZone returns the first hint that agrees with local for the whole coming year, so that a stale setting is ignored.
 func nameZone(hints []string, local *time.Location, now time.Time) string {
 	for _, hint := range hints {
 		if _, name, isPath := strings.Cut(hint, "zoneinfo/"); isPath {

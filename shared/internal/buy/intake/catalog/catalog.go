@@ -175,3 +175,17 @@ func asOne(group []refusal.Problem) []refusal.Problem {
 	first.Message += " The same goes for " + words.Count(len(others), "more row") + ", on lines " + strings.Join(lines[:last], ", ") + " and " + lines[last] + "."
 	return []refusal.Problem{first}
 }
+
+// RowNames yields the names of every offer, and then of every skipped row.
+func (c *Catalog) RowNames(yield func(*Names) bool) {
+	for i := range c.Offers {
+		if !yield(&c.Offers[i].Names) {
+			return
+		}
+	}
+	for i := range c.Skipped {
+		if !yield(&c.Skipped[i].Names) {
+			return
+		}
+	}
+}

@@ -117,3 +117,20 @@ func Offered(choices []string) []string {
 
 // IsQuestion reports whether a problem came from [Reading.Problem].
 func IsQuestion(p refusal.Problem) bool { return strings.HasPrefix(p.Field, FieldPrefix) }
+
+// Problems returns the questions that pass a test, or all of them if that is nil, as problems in a file. A nil reading has none.
+func (r *Reading) Problems(file string, test func(Question) bool) (problems []refusal.Problem) {
+	for i := 0; r != nil && i < len(r.Questions); i++ {
+		if test == nil || test(r.Questions[i]) {
+			p := r.Problem(r.Questions[i])
+			p.File = file
+			problems = append(problems, p)
+		}
+	}
+	return problems
+}
+
+// InDoubt reports whether the answer to any question could change how a line is read. It is false for a nil reading.
+func (r *Reading) InDoubt(line int) bool {
+	return r != nil && slices.ContainsFunc(r.Questions, func(q Question) bool { return q.Concerns(line) })
+}

@@ -16,8 +16,8 @@ const (
 // phrase matches words that single spaces join.
 var phrase = regexp.MustCompile(`\S+(?: \S+)*`)
 
-// tabbed returns a table that is aligned with spaces, as Eagle writes its lists, with
-// tabs between its cells and with its lines where they were. It returns "" for any other text.
+// tabbed converts a table aligned with spaces, as Eagle writes, to tab-separated text with the same line numbers. It returns ""
+// for any other text.
 func tabbed(s string) string {
 	var b strings.Builder
 	var starts []int
@@ -47,7 +47,7 @@ func headingStarts(line string) (starts []int) {
 	for _, at := range phrase.FindAllStringIndex(line, -1) {
 		heading, start := line[at[0]:at[1]], utf8.RuneCountInString(line[:at[0]])
 		words := strings.Fields(heading)
-		// A single space parts two headings where the first fills its column, as in "Qty Value".
+		// Only one space separates two headings if the first fills its column, as in "Qty Value".
 		if roleIn(heading) != unknown || slices.ContainsFunc(words, func(word string) bool { return roleIn(word) == unknown }) {
 			words = []string{heading}
 		}

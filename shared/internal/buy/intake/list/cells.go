@@ -8,8 +8,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// saysNothing reports whether a cell is blank, or one of the ways to write a blank.
-func saysNothing(cell string) bool {
+// isBlank also accepts the usual ways to write a blank, such as "-" and "n/a".
+func isBlank(cell string) bool {
 	if len(cell) > len("#VALUE!") {
 		return false
 	}
@@ -56,8 +56,8 @@ var (
 	alreadyObtained = regexp.MustCompile(`(?i)^(?:already )?(?:own(?:ed)?|have(?: it| one| some)?|got it|bought|purchased|ordered|received|on hand|cancell?ed|rejected|gekauft|bestellt|vorhanden)[.!]?$`)
 )
 
-// tick reads a cell that says yes or no. It reports false for any other.
-func tick(cell string) (yes, ok bool) {
+// parseYesNo reads a cell such as "yes", "x" or "☐". ok is false for any other.
+func parseYesNo(cell string) (yes, ok bool) {
 	if yes, fault := value.Bool(cell); fault == nil {
 		return yes, true
 	}
@@ -66,12 +66,12 @@ func tick(cell string) (yes, ok bool) {
 	return yes, yes || among("☐ nie нет não nee nej 否 いいえ", word)
 }
 
-func isTick(cell string) bool {
-	_, ok := tick(cell)
+func isYesNo(cell string) bool {
+	_, ok := parseYesNo(cell)
 	return ok
 }
 
-// isMark reports whether a cell says in words that its row may not have to be bought.
+// isMark reports whether a cell has words such as "DNP" or "already owned".
 func isMark(cell string) bool {
 	return len(cell) >= 3 && len(cell) < 300 && (mentionsNoFit.MatchString(cell) || alreadyObtained.MatchString(cell))
 }

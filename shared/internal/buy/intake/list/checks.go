@@ -9,7 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// warn says how the quantities were read where that is not plain, and where a row contradicts itself.
+// warn explains any quantities that were not read as written, and reports rows that contradict themselves.
 func (r *rowReader) warn() {
 	counts := r.counts
 	if counts.each == nil && counts.all == nil && !counts.onBoard {
@@ -33,7 +33,7 @@ func (r *rowReader) warn() {
 	r.checkValues()
 }
 
-// warnOfRows adds one warning for all the parts of which check has something to say.
+// warnOfRows adds one warning for all the parts for which check returns a message.
 func (r *rowReader) warnOfRows(check func(p *part) string) {
 	first, count := "", 0
 	for _, p := range r.parts {
@@ -78,11 +78,11 @@ func (r *rowReader) checkPrices() {
 	if counts == nil || r.counts.all != nil {
 		return
 	}
-	price, extended := r.pricing(counts)
+	price, extended := r.findPricing(counts)
 	if price == nil {
 		return
 	}
-	_, wrong := r.extend(counts, price, extended)
+	_, wrong := r.checkProducts(counts, price, extended)
 	r.warnOfRows(func(p *part) string {
 		if _, found := slices.BinarySearch(wrong, p.row); found {
 			return fmt.Sprintf("the quantity %s times %s is not %s, as it is on other lines. The quantity is used.", text.Quote(counts.cells[p.row]), price.name(), extended.name())

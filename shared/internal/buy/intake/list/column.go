@@ -9,7 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// A column is one of a grid's, with what is known of it so far.
+// A column holds the cells of one of a grid's columns, and what is known of their meaning.
 type column struct {
 	index   int
 	heading string
@@ -20,7 +20,7 @@ type column struct {
 	headed, role role
 	// answered means that a person gave its role.
 	answered bool
-	// cells has one for each row, which is "" if it says nothing. Filled counts the others.
+	// cells has one entry for each row, with "" for a blank. filled counts the others.
 	cells  []string
 	filled int
 	// tally says how often each cell occurs, and amounts has each as a number. They are made when first needed.
@@ -91,7 +91,7 @@ func (c *column) holds(kinds ...hint.Kind) bool {
 
 func (c *column) holdsNumbers() bool { return c.holds(hint.Whole, hint.Fraction, hint.Money) }
 
-// says reports whether its heading has one of some words.
+// says reports whether its heading has any of some space-separated words.
 func (c *column) says(words string) bool {
 	return slices.ContainsFunc(hint.Words(c.heading), func(word string) bool { return among(words, word) })
 }
@@ -133,7 +133,6 @@ func (c *column) isOutline() bool {
 	return nested && c.index == 0
 }
 
-// largest returns the largest number in the column.
 func (c *column) largest() (largest float64) {
 	for i := range c.cells {
 		if n, ok := c.amount(i); ok {

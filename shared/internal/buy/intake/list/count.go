@@ -11,16 +11,16 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// A counter reads how many each row of a grid asks for.
+// A counter reads the quantity of each row of a grid.
 type counter struct {
 	*grid
 	// each and all are the columns of the quantity and of the total for all boards. Either may be nil.
 	each, all                    *column
 	units, packs, spares, atHand []*column
 	onBoard                      bool
-	// boards is more than 1 if the only quantities are that many times the designators.
+	// boards is more than 1 if each quantity is that many times the row's number of designators.
 	boards int64
-	// commaMayBeDecimal is so in a table that semicolons part, where 2,000 may be two.
+	// commaMayBeDecimal is set for a table separated by semicolons, where 2,000 may mean two.
 	commaMayBeDecimal bool
 }
 
@@ -100,7 +100,7 @@ func (c *counter) count(p *part) (fault *SkippedLine) {
 	return nil
 }
 
-// countPerBoard fills in what one board takes, where a part's quantity is a total.
+// countPerBoard sets the quantity for one board, where a part's quantity is a total.
 func (c *counter) countPerBoard(p *part) (fault *SkippedLine) {
 	placed, known := c.designatorCount(p.row)
 	switch {
@@ -132,7 +132,7 @@ func (c *counter) read(cell string) (int64, *SkippedLine) {
 	if n, fault := (value.Notation{}).Count(cell); fault == nil && n == 0 {
 		return 0, nil
 	}
-	n, fault := quantityOf(cell)
+	n, fault := ParseQuantity(cell)
 	if c.commaMayBeDecimal && strings.HasSuffix(cell, ",000") {
 		n, fault = value.Notation{}.Quantity(cell)
 	}
@@ -140,7 +140,7 @@ func (c *counter) read(cell string) (int64, *SkippedLine) {
 		return n, nil
 	}
 	if m := numberAndUnit.FindStringSubmatch(cell); m != nil && isUnit(m[2]) {
-		n, _ = quantityOf(m[1])
+		n, _ = ParseQuantity(m[1])
 		if n *= unitsIn(m[2]); n > 0 && n <= doc.MaxQuantity {
 			return n, nil
 		}

@@ -8,7 +8,8 @@ import (
 	"strings"
 )
 
-// Limits on the designators in one range, and on the letters that they share.
+// Limits on the designators in one range, and on the letters that they share. A designator, such as R12, names a part's place
+// on a circuit board.
 const (
 	maxRange   = 2_000
 	maxLetters = 16
@@ -74,8 +75,8 @@ func rangeOf(token string) (s span, isRange bool) {
 	return span{m[1] + m[2], to - from + 1}, true
 }
 
-// spell returns every designator of some spans.
-func spell(spans []span) (all []string) {
+// expandSpans returns every designator of some spans.
+func expandSpans(spans []span) (all []string) {
 	for _, s := range spans {
 		all = append(all, s.first)
 		letters := lettersOf(s.first)
@@ -95,7 +96,6 @@ func lettersOf(designator string) string {
 	return ""
 }
 
-// firstDesignator returns the word with which a cell starts.
 func firstDesignator(cell string) string {
 	if end := strings.IndexAny(cell, ",; /-–~.…，"); end >= 0 {
 		return cell[:end]
@@ -121,8 +121,8 @@ var (
 	multiplier   = regexp.MustCompile(`^[x×]\d+$`)
 )
 
-// isProse reports whether a cell of designators holds words instead, such as "Battery box" or "M2.5 Screw 6mm".
-// Names in capitals such as "RUN, 3V3" are designators only where more than a space parts them.
+// isProse reports whether a cell of designators holds words instead, such as "Battery box" or "M2.5 Screw 6mm". Names in
+// capitals, such as "RUN, 3V3", count as designators only if more than a space separates them.
 func isProse(cell string) bool {
 	groups := groupsOf(cell)
 	if len(slices.Concat(groups...)) < 2 {
@@ -142,7 +142,7 @@ func isProse(cell string) bool {
 	return false
 }
 
-// namesHardware reports whether words that stand alone in a row are such as "M3 nut", and so no heading or note.
+// namesHardware reports whether a row's only words name a part, as "M3 nut" does, and so are no heading or note.
 func namesHardware(words string) bool {
 	const mostWords = 5
 	first, _, _ := strings.Cut(strings.ToLower(words), " ")

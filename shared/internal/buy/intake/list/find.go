@@ -11,8 +11,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// findByShape returns the table of a file that shows no known header, or nil if the file is
-// lines. S is the file as text. A table with no header row gets one of blank headings.
+// findByShape finds a table in a file with no known header, or returns nil if the file is plain lines. s is the file as text. A
+// table with no header row gets blank headings.
 func findByShape(file *table.File, s string, answers columns.Answers) *table.Table {
 	if t := table.Find(tabbed(s), func(cells []string) int { return scoreHeader(cells, answers) }); t != nil {
 		return t
@@ -37,8 +37,8 @@ func findByShape(file *table.File, s string, answers columns.Answers) *table.Tab
 	return nil
 }
 
-// scoreHeader takes a row of several headings, of which one names the item or says how many.
-// A row with a number needs more to show for it, and loses to one as good that has none.
+// scoreHeader rates a row as a header. It needs several headings, of which one names the item or the quantity. A row that
+// contains a number needs stronger evidence, and loses a tie.
 func scoreHeader(cells []string, answers columns.Answers) (score int) {
 	seen, headings, telling := map[role]bool{}, 0, false
 	var numbers []string
@@ -83,8 +83,8 @@ func scoreHeader(cells []string, answers columns.Answers) (score int) {
 type shape struct {
 	*table.Table
 	rows []table.Row
-	// first is the position of the first row with several cells. From there on, regular
-	// rows have several too, and at most width. Regular is 0 if the rows make no table.
+	// first is the position of the first row with several cells. regular counts the rows from there that fit a table, and is 0
+	// if there is none. width is the most cells in a row.
 	first, regular, width int
 }
 
@@ -169,7 +169,7 @@ func (s shape) isLines(typed bool) bool {
 	})
 }
 
-// from returns the table that has a header, and the rows from a position on.
+// from returns the table with the given header, and the rows from a position on.
 func (s shape) from(header table.Row, position int) *table.Table {
 	t := *s.Table
 	t.Header, t.Above = header, s.rows[:s.first]

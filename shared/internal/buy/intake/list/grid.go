@@ -19,10 +19,10 @@ const (
 	maxAllOnBoards = 200_000
 )
 
-// A grid is a table's rows that may ask for something, and its columns.
+// A grid holds a table's columns, and the rows that may be items.
 type grid struct {
-	// rows are those in use, and all has every one. While the columns are judged, the rows
-	// with a single cell are not in use, since a heading or a note may stand in any column.
+	// rows are those in use, out of all. Rows with a single cell are left out while the columns are identified, since a heading
+	// or a note may stand in any column.
 	rows, all []row
 	columns   []*column
 	// headless means that the table has no header row.
@@ -50,7 +50,7 @@ type row struct {
 
 func (r *row) written() string { return strings.Join(filled(r.Cells), " ") }
 
-// newGrid takes in a table. The rows that plainly ask for nothing go to the list's skipped lines.
+// newGrid loads a table. Rows that are clearly not items go to the list's skipped lines.
 func (l *List) newGrid(t *stack) (*grid, error) {
 	headings := filled(t.Header.Cells)
 	g := &grid{headless: len(headings) == 0, isMergedUp: t.isMergedUp}
@@ -120,7 +120,7 @@ func (l *List) newGrid(t *stack) (*grid, error) {
 	return g, nil
 }
 
-// whyNoItem returns why a row's filled cells ask for nothing, whatever their columns mean, or "".
+// whyNoItem returns why a row is not an item, whatever its columns mean, or "".
 func whyNoItem(cells, headings []string) string {
 	switch {
 	case slices.Equal(cells, headings):
@@ -135,13 +135,13 @@ func whyNoItem(cells, headings []string) string {
 	return ""
 }
 
-// use puts some rows in use, and gives each column their cells.
+// use selects the rows to work on, and fills the columns with their cells.
 func (g *grid) use(rows []row) {
 	g.rows = rows
 	for _, c := range g.columns {
 		c.cells, c.filled, c.tally, c.amounts = make([]string, len(rows)), 0, nil, nil
 		for i, r := range rows {
-			if cell := r.Cell(c.index); !r.Malformed && !saysNothing(cell) {
+			if cell := r.Cell(c.index); !r.Malformed && !isBlank(cell) {
 				c.cells[i], c.filled = cell, c.filled+1
 			}
 		}
@@ -172,7 +172,7 @@ func (g *grid) first(roles ...role) *column {
 	return nil
 }
 
-// cellsAt returns a row's cells in some columns, without those that say nothing.
+// cellsAt returns a row's non-blank cells in some columns.
 func cellsAt(row int, columns []*column) (cells []string) {
 	for _, c := range columns {
 		if c.cells[row] != "" {
@@ -189,14 +189,13 @@ func (g *grid) hasOwn(row int, roles ...role) bool {
 	})
 }
 
-// borrows reports whether a row's cell in one of some roles is merged with the one above.
-func (g *grid) borrows(row int, roles ...role) bool {
+// sharesCell reports whether a row's cell in one of some roles is merged with the one above.
+func (g *grid) sharesCell(row int, roles ...role) bool {
 	return slices.ContainsFunc(g.columns, func(c *column) bool {
 		return slices.Contains(roles, c.role) && g.isMergedUp(g.rows[row].Line, c.index)
 	})
 }
 
-// findDesignators fills in each row's designators.
 func (g *grid) findDesignators() error {
 	from, all := g.with(references), 0
 	for i := range g.rows {
@@ -210,7 +209,7 @@ func (g *grid) findDesignators() error {
 		if all += count; all > maxAllOnBoards {
 			return tooLarge(r.Line, words.Count(maxAllOnBoards, "designator"))
 		}
-		r.designators, r.unclear = spell(spans), unclear
+		r.designators, r.unclear = expandSpans(spans), unclear
 	}
 	return nil
 }

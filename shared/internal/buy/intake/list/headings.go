@@ -46,9 +46,9 @@ const (
 var namingRoles = []role{item, mpn, title, code, rating, description}
 
 const (
-	// looseQuantities serve only where no other heading is a quantity's.
+	// looseQuantities are taken as the quantity only if no other heading is.
 	looseQuantities = "count amount units pcs pieces needed need required howmany reorderqty reorderquantity"
-	// properties set parts apart, wherever in a heading they stand.
+	// properties are words in a heading whose column tells similar parts apart.
 	properties = "size colour color voltage current tolerance power wattage dielectric length width height diameter thickness thread pitch material " +
 		"dimensions capacity volume weight pins spec specs specification"
 	makers    = "manufacturer manufacture mfr mfg manf manuf mf maker make brand hersteller fabricant fabricante marke marque marca"
@@ -91,6 +91,7 @@ var roleOf = func() map[string]role {
 
 func alternatives(words string) string { return "(?:" + strings.ReplaceAll(words, " ", "|") + ")" }
 
+// among reports whether a word is in a space-separated list.
 func among(words, word string) bool {
 	return word != "" && strings.Contains(" "+words+" ", " "+word+" ")
 }

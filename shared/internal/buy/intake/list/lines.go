@@ -49,8 +49,8 @@ var (
 	dimension = regexp.MustCompile(`^\d+(?:[.,]\d+)? [xX×] \d+(?:[.,]\d+)?(?:$| )`)
 )
 
-// Parse reads one line that is not blank. Where the quantity is faulty, the
-// entry is for one of the whole line.
+// Parse reads one line that is not blank. If its quantity is faulty, the entry has the whole line as its name, and a quantity
+// of 1.
 func Parse(written string) (e Entry, fault *SkippedLine) {
 	s := strings.Join(cleanCells(written), "\t")
 	s = s[len(bullet.FindString(s)):]
@@ -65,7 +65,7 @@ func Parse(written string) (e Entry, fault *SkippedLine) {
 	if name = unquote(text.Clean(name)); name == "" {
 		return e, nil
 	}
-	quantity, why := quantityOf(count)
+	quantity, why := ParseQuantity(count)
 	if why != nil {
 		return e, &SkippedLine{Reason: why.Say("quantity", count), Remedy: why.Remedy + " If the number is part of the name, put 1x before it."}
 	}
@@ -108,7 +108,7 @@ func split(s string) (name, count string) {
 	}
 	// A number with a fraction or a leading zero is a size or a code.
 	if m := bareNumber.FindStringSubmatch(s); m != nil && !measure.MatchString(m[2]) && !dimension.MatchString(s) && s[0] != '0' {
-		if _, fault := quantityOf(m[1]); fault == nil {
+		if _, fault := ParseQuantity(m[1]); fault == nil {
 			return m[2], m[1]
 		}
 	}
@@ -122,15 +122,15 @@ func unquote(s string) string {
 	return s
 }
 
-// quantityOf reads 1,200 as a whole number, and leaves 1.200 in doubt.
-func quantityOf(s string) (int64, *value.Fault) {
+// ParseQuantity reads 1,200 as a whole number, and refuses 1.200 as ambiguous.
+func ParseQuantity(s string) (int64, *value.Fault) {
 	if strings.Contains(s, ".") {
 		return value.Notation{}.Quantity(s)
 	}
 	return value.Notation{Decimal: value.Point}.Quantity(s)
 }
 
-// singulars returns what an English plural may be the plural of.
+// singulars returns the possible singular forms of an English plural.
 func singulars(name string) (forms []string) {
 	for _, ending := range [...][2]string{{"s", ""}, {"es", ""}, {"ies", "y"}, {"ves", "fe"}, {"ves", "f"}} {
 		if cut := len(name) - len(ending[0]); cut >= 2 && strings.EqualFold(name[cut:], ending[0]) {

@@ -1,5 +1,5 @@
-// Package list reads shopping lists: tables, bills of materials, and lines as
-// people paste them. It reads on past every fault.
+// Package list reads shopping lists: tables, bills of materials and pasted lines. It collects every fault instead of stopping
+// at the first.
 package list
 
 import (
@@ -32,12 +32,12 @@ type List struct {
 	Warnings []string
 	// Reading is set for a table.
 	Reading *columns.Reading
-	// Evident means that it says how many are needed and gives no prices, or that it
-	// is a board's list of parts, so that it is hardly a faulty catalog or some other text.
+	// Evident means that it is clearly a list, and no faulty catalog or other text: it has quantities and no prices, or it is a
+	// bill of materials.
 	Evident bool
-	// Narrow means that it is lines, most of which have too few cells for a catalog's.
+	// Narrow means that it is plain lines, most with too few cells for a catalog.
 	Narrow bool
-	// Uncounted means that it gives no prices, and has a column in question that is likely to say how many are needed.
+	// Uncounted means that it has no prices, and a question about a column that is probably the quantity.
 	Uncounted bool
 	// Totalled means that a row sums up the others.
 	Totalled bool
@@ -47,17 +47,10 @@ type List struct {
 }
 
 // Questions returns a problem, which names no file, for each column that a person must explain.
-func (l *List) Questions() (problems []refusal.Problem) {
-	if l.Reading != nil {
-		for _, q := range l.Reading.Questions {
-			problems = append(problems, l.Reading.Problem(q))
-		}
-	}
-	return problems
-}
+func (l *List) Questions() []refusal.Problem { return l.Reading.Problems("", nil) }
 
-// TotalNote says which quantities are used, if the list has totals beside those for one
-// board, when a request multiplies its lists by times. That is 0 if it does not.
+// TotalNote says which quantities are used if the list has both totals and quantities for one board. times is the request's
+// multiplier, or 0.
 func (l *List) TotalNote(times int64) string {
 	switch {
 	case l.total == "":
@@ -68,16 +61,16 @@ func (l *List) TotalNote(times int64) string {
 	return "What one board takes is multiplied by " + words.Number(int(times)) + ", and the totals under " + l.total + " are not used."
 }
 
-// An Entry is one line that asks for something.
+// An Entry is a line that asks for an item.
 type Entry struct {
 	doc.Item
 	Line int
 	// Whole is the line as one name, where a quantity was taken out of it.
 	// It is the better reading if an offer has that very name.
 	Whole string
-	// Singulars may be what a plural name is listed as.
+	// Singulars are the singular forms that a catalog may use for a plural name.
 	Singulars []string
-	// Labels are further ways to point at the line, such as its description.
+	// Labels are other names by which the line can be skipped, such as its description.
 	Labels []string
 	// PerBoard is how many one board takes, where Quantity is the total for several boards.
 	PerBoard int64
@@ -87,7 +80,7 @@ type Entry struct {
 	Detail string
 }
 
-// Needed returns how many to buy when a request multiplies its lists by times, which is 0 if it does not.
+// Needed returns how many to buy. times is the request's multiplier, or 0.
 func (e *Entry) Needed(times int64) int64 {
 	if times == 0 {
 		return max(0, e.Quantity+e.Extra)
@@ -95,7 +88,7 @@ func (e *Entry) Needed(times int64) int64 {
 	return max(0, cmp.Or(e.PerBoard, e.Quantity)*times+e.Extra)
 }
 
-// A SkippedLine asks for nothing.
+// A SkippedLine is a line that gave no item.
 type SkippedLine struct {
 	Line   int    `json:"line"`
 	Text   string `json:"text"`

@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// A sieve knows which rows of a grid are marked as not to be bought, or as optional.
-type sieve struct {
+// rowMarks tells which rows of a grid are marked as not to be bought, or as optional.
+type rowMarks struct {
 	*grid
 	// out has a test for each column that can mark a row. It is given the row's cell, even a blank one.
 	out map[*column]func(cell string) bool
@@ -14,8 +14,8 @@ type sieve struct {
 	blankIsOptional map[*column]bool
 }
 
-func (g *grid) newSieve() *sieve {
-	s := &sieve{grid: g, out: map[*column]func(string) bool{}, blankIsOptional: map[*column]bool{}}
+func (g *grid) newRowMarks() *rowMarks {
+	s := &rowMarks{grid: g, out: map[*column]func(string) bool{}, blankIsOptional: map[*column]bool{}}
 	onBoard := g.first(references) != nil
 	for _, c := range g.columns {
 		switch c.role {
@@ -26,16 +26,13 @@ func (g *grid) newSieve() *sieve {
 			s.out[c], s.blankIsOptional[c] = notFitted.MatchString, c.marksOnlyRequired()
 		case wanted:
 			blankIsNo := c.blankMeansNo()
-			s.out[c] = func(cell string) bool {
-				yes, ok := tick(cell)
-				return ok && !yes || isMark(cell) || cell == "" && blankIsNo
-			}
+			s.out[c] = func(cell string) bool { return saysNo(cell) || cell == "" && blankIsNo }
 		case rating:
 			s.out[c] = func(cell string) bool { return isTagged(cell) || onBoard && notConnected.MatchString(cell) }
 		case link, anyOf:
 		default:
 			s.out[c] = notFitted.MatchString
-			// Off a board, "do not fit" in a name is part of the name.
+			// Outside a bill of materials, "do not fit" may be part of a name.
 			if onBoard || c.role == quantity {
 				s.out[c] = isTagged
 			}
@@ -49,28 +46,29 @@ func isTagged(cell string) bool {
 	return len(cell) < 300 && (notFitted.MatchString(cell) || tagsNoFit.MatchString(cell))
 }
 
-// leavesOut returns the test for a column that marks what is not to be bought. Among
-// notes, only the words of a mark count. Elsewhere, whatever is not a no does.
+// leavesOut returns the test for a column that marks what is not to be bought. In a column of notes, only words such as "DNP"
+// count. Otherwise anything but a no does.
 func (c *column) leavesOut() func(cell string) bool {
 	if c.headed != unwanted && c.count(isMark) > 0 {
 		return isMark
 	}
 	return func(cell string) bool {
-		yes, ok := tick(cell)
+		yes, ok := parseYesNo(cell)
 		return cell != "" && (yes || !ok) && !among("fit fitted populate populated", strings.ToLower(cell))
 	}
 }
 
 // blankMeansNo reports whether a column that marks what is to be bought has blank cells, and never says no.
 func (c *column) blankMeansNo() bool {
-	return c.filled > 0 && c.filled < len(c.cells) && c.count(func(cell string) bool {
-		yes, ok := tick(cell)
-		return ok && !yes || isMark(cell)
-	}) == 0
+	return c.filled > 0 && c.filled < len(c.cells) && c.count(saysNo) == 0
 }
 
-// isUnwanted reports whether a row is marked as not to be bought.
-func (s *sieve) isUnwanted(row int) bool {
+func saysNo(cell string) bool {
+	yes, ok := parseYesNo(cell)
+	return ok && !yes || isMark(cell)
+}
+
+func (s *rowMarks) isUnwanted(row int) bool {
 	for c, test := range s.out {
 		if test(c.cells[row]) {
 			return true
@@ -81,7 +79,7 @@ func (s *sieve) isUnwanted(row int) bool {
 
 // isMixed reports whether a row stands for parts that are not alike: KiCad
 // has grouped different ones, or only some of its designators are marked.
-func (s *sieve) isMixed(row int) bool {
+func (s *rowMarks) isMixed(row int) bool {
 	for _, c := range s.columns {
 		if c.role != ignored && c.role != unknown && c.role != link && c.role != description && strings.Contains(c.cells[row], "mixed values --") {
 			return true

@@ -12,13 +12,13 @@ import (
 // maxDescription is the length in bytes past which no further words are added to a description.
 const maxDescription = 200
 
-// A part is what a row asks for, whatever the quantity.
+// A part is the item on one row of a grid.
 type part struct {
 	Entry
 	// row is its position in the grid, and number is its first part number, or "".
 	row    int
 	number string
-	// words are the person's own for it: its title, value and description.
+	// words are its title, value and description.
 	words []string
 }
 
@@ -52,7 +52,7 @@ func (g *grid) newNamer() *namer {
 	return n
 }
 
-// findPlaceholders knows a placeholder in any language: it has nothing of a part number, and stands beside different descriptions.
+// findPlaceholders detects placeholders in any language: text unlike a part number that stands beside different descriptions.
 func (n *namer) findPlaceholders() {
 	beside := map[string]string{}
 	numbered, named := slices.Concat(n.mpns, n.codes), slices.Concat(n.items, n.titles, n.described)
@@ -117,7 +117,7 @@ func (n *namer) partOf(row int) part {
 	case r.label != "":
 		names = []string{r.label}
 	case r.designators != nil && lettersOf(r.designators[0]) == "R" && slices.Contains(cellsAt(row, slices.Concat(n.mpns, n.codes)), "0"):
-		names = []string{"0"} // It is a resistor of no ohms, and no placeholder.
+		names = []string{"0"} // It is a zero-ohm resistor, and no placeholder.
 	}
 	if details := n.detailsAt(row); len(names) == 0 && details != nil && n.rows[row].designators != nil {
 		names = []string{strings.Join(details, ", ")}
@@ -161,7 +161,7 @@ func (n *namer) describe(p *part) {
 	}
 }
 
-// joinNew joins those phrases that say something which neither the known text nor an earlier phrase does.
+// joinNew joins phrases with commas, leaving out any that known or an earlier phrase already contains.
 func joinNew(known string, phrases []string) string {
 	var kept []string
 	said := ", " + text.Fold(known) + ", "

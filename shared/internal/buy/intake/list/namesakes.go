@@ -16,8 +16,8 @@ type trait struct {
 	unreadable bool
 }
 
-// namesakes returns the groups of two or more parts that share a name.
-func namesakes(parts []*part) (groups [][]*part) {
+// sharingNames returns the groups of two or more parts that share a name.
+func sharingNames(parts []*part) (groups [][]*part) {
 	at := map[string]int{}
 	for _, p := range parts {
 		name := text.Fold(p.Name)
@@ -37,7 +37,7 @@ func differ(group []*part, of func(p *part) string) bool {
 // setApart renames the parts that share a name and are different things, so that they are not summed.
 // A part with a number of its own takes that, and the others add to their names what tells them apart.
 func (n *namer) setApart(parts []*part) {
-	for _, group := range namesakes(parts) {
+	for _, group := range sharingNames(parts) {
 		if !differ(group, func(p *part) string { return p.number }) {
 			continue
 		}
@@ -48,7 +48,7 @@ func (n *namer) setApart(parts []*part) {
 		}
 	}
 	for _, t := range n.traits() {
-		for _, group := range namesakes(parts) {
+		for _, group := range sharingNames(parts) {
 			if differ(group, t.of) {
 				n.rename(group, t)
 			}
@@ -91,7 +91,7 @@ func (n *namer) traits() (traits []trait) {
 
 var mega = regexp.MustCompile(`^\d[\d.,]* ?M(?:$|[^a-zA-Z]|[RoO])`)
 
-// rename adds a trait to the names of a group. In place of one that is unreadable, it adds where the first such part stands.
+// rename appends a trait to the names in a group. For an unreadable trait it appends the first designator or line number.
 func (n *namer) rename(group []*part, t trait) {
 	suffixes := map[string]string{}
 	for _, p := range group {
@@ -125,7 +125,7 @@ func (n *namer) splits(c *column) bool {
 			}
 		}
 		n.setApart(parts)
-		n.summed = append([][]*part{}, namesakes(parts)...)
+		n.summed = append([][]*part{}, sharingNames(parts)...)
 	}
 	return slices.ContainsFunc(n.summed, func(group []*part) bool {
 		return differ(group, func(p *part) string { return c.cells[p.row] })

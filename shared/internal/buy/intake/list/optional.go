@@ -9,7 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// This file finds the items that are to be bought only if they fit.
+// This file finds optional items, which are bought only if they fit.
 
 // These are cells as [text.Word] gives them.
 //
@@ -27,9 +27,9 @@ var (
 	bracketedOptional = regexp.MustCompile(`(?i) ?[(\[] ?` + optionalPhrase + ` ?[)\]]`)
 	// closingOptional ends a cell. In its middle, the mark may be for only one of several parts.
 	closingOptional = regexp.MustCompile(bracketedOptional.String() + `$`)
-	// looseOptional is how a line of text may say so besides.
+	// looseOptional matches the marks without brackets that a plain line may have.
 	looseOptional = regexp.MustCompile(`(?i)^` + optionalPhrase + `(?::| [-–—]) *| *(?:[,;:\t]| [-–—]) *` + optionalPhrase + `[.!]?$`)
-	// optionalNote is a note that says so of its row. "If possible, blue" is a wish about the item, and says no such thing.
+	// optionalNote matches a note that makes its row optional. "If possible, blue" is about the colour, and does not match.
 	optionalNote = regexp.MustCompile(`(?i)^[(\[]?(?:` + optionalPhrase + `[)\].!]*$|(?:optional|nice[ -]to[ -]have)(?:[)\].,;:!]| [-–—(]))`)
 	// optionalSection is a heading above optional items.
 	optionalSection = regexp.MustCompile(`(?i)^[#/*\s-]*(?:` + optionalPhrase + `s?(?: (?:items|parts|components|extras))?|wish ?list)[:*\s-]*$`)
@@ -74,11 +74,11 @@ func (c *column) holdsPriorities() bool {
 
 // saysYesOrNo reports whether a column holds yes and no or priorities, and no digits, which could be counts.
 func (c *column) saysYesOrNo() bool {
-	return c.mostly(func(cell string) bool { return !hasDigit(cell) && (isTick(cell) || isPriority(cell)) })
+	return c.mostly(func(cell string) bool { return !hasDigit(cell) && (isYesNo(cell) || isPriority(cell)) })
 }
 
-// isOptional reports whether a row is marked as optional. Its fault is that of a cell which says neither.
-func (s *sieve) isOptional(row int) (optionalRow bool, fault *SkippedLine) {
+// isOptional reports whether a row is marked as optional. It returns a fault for a cell that says neither yes nor no.
+func (s *rowMarks) isOptional(row int) (optionalRow bool, fault *SkippedLine) {
 	optionalRow = s.rows[row].optional
 	for _, c := range s.columns {
 		cell := c.cells[row]
@@ -90,10 +90,10 @@ func (s *sieve) isOptional(row int) (optionalRow bool, fault *SkippedLine) {
 			optionalRow = optionalRow || !c.answered && (c.role == ignored || c.role == unknown) && len(cell) < 300 && optionalNote.MatchString(cell)
 			continue
 		}
-		switch yes, ticked := tick(cell); {
+		switch yes, isClear := parseYesNo(cell); {
 		case cell == "":
 			optionalRow = optionalRow || s.blankIsOptional[c]
-		case ticked:
+		case isClear:
 			optionalRow = optionalRow || yes == (c.role == optional)
 		case isPriority(cell) || optionalNote.MatchString(cell):
 			optionalRow = optionalRow || !among(requiredWords, text.Word(cell))
@@ -107,7 +107,7 @@ func (s *sieve) isOptional(row int) (optionalRow bool, fault *SkippedLine) {
 // marksOnlyRequired reports whether a column ticks the required rows and says nothing of the others, which are then optional.
 func (c *column) marksOnlyRequired() bool {
 	return c.role == required && c.filled > 0 && c.filled == c.count(func(cell string) bool {
-		yes, _ := tick(cell)
+		yes, _ := parseYesNo(cell)
 		return yes || among(requiredWords, text.Word(cell))
 	})
 }
@@ -138,8 +138,8 @@ func SetOptionalApart(entries []*Entry) (warnings []string) {
 	return []string{"The list has " + words.List(slices.Compact(names)) + " both as required and as optional. The optional units are an item of their own, whose name ends in" + OptionalSuffix + "."}
 }
 
-// saysOptionalOutright reports whether a row fills a column that is there to say so. A note or a blank is
-// less sure, and so is a no under Required, which can also mean that the item is not wanted at all.
+// saysOptionalOutright reports whether a row is marked in a column meant for that. A note or a blank is less certain, and so is
+// a no under Required, which can also mean that the item is not wanted at all.
 func (g *grid) saysOptionalOutright(row int) bool {
 	return cellsAt(row, slices.DeleteFunc(g.with(optional, required), func(c *column) bool { return c.role == required && !c.answered })) != nil
 }

@@ -9,20 +9,20 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// askOfSums asks about a column of extended prices where a row's is for a quite different quantity than the row asks for.
-func (in *inquiry) askOfSums() {
+// askOfSums asks about a column of line totals if one row's total implies a very different quantity.
+func (in *questionSet) askOfSums() {
 	counts := in.first(quantity)
 	if counts == nil || in.first(total, countedIn, pack) != nil || len(in.asked) > 0 {
 		return
 	}
-	price, extended := in.pricing(counts)
+	price, extended := in.findPricing(counts)
 	if price == nil {
 		price, extended = in.headedPricing()
 	}
 	if price == nil || extended.answered || price.answered {
 		return
 	}
-	_, wrong := in.extend(counts, price, extended)
+	_, wrong := in.checkProducts(counts, price, extended)
 	others := slices.DeleteFunc(in.with(unknown, ignored), func(c *column) bool { return c == price || c == extended || !c.holdsNumbers() })
 	for _, row := range wrong {
 		n, _ := counts.amount(row)
@@ -56,18 +56,18 @@ func (g *grid) headedPricing() (price, extended *column) {
 	return prices[0], totals[0]
 }
 
-// maxPriceColumns bounds the search for a price and its extension.
+// maxPriceColumns bounds the search for the price and total columns.
 const maxPriceColumns = 12
 
-// pricing returns two columns such that, in most rows, a count times the first is the second. They are nil if there are none.
-func (g *grid) pricing(counts *column) (price, extended *column) {
+// findPricing returns the two columns for which count × price = extended in most rows, or nil.
+func (g *grid) findPricing(counts *column) (price, extended *column) {
 	numbers := slices.DeleteFunc(g.with(unknown, ignored), func(c *column) bool { return c == counts || !c.holdsNumbers() })
 	if len(numbers) > maxPriceColumns {
 		return nil, nil
 	}
 	for _, price := range numbers {
 		for _, extended := range numbers {
-			if right, wrong := g.extend(counts, price, extended); price != extended && most(len(right), len(right)+len(wrong)) {
+			if right, wrong := g.checkProducts(counts, price, extended); price != extended && most(len(right), len(right)+len(wrong)) {
 				return price, extended
 			}
 		}
@@ -75,9 +75,9 @@ func (g *grid) pricing(counts *column) (price, extended *column) {
 	return nil, nil
 }
 
-// extend returns the rows in which a count times a price is the extended price, and those in which it is not.
-// A count of one proves nothing, so it is never among the former.
-func (g *grid) extend(counts, price, extended *column) (right, wrong []int) {
+// checkProducts returns the rows in which count × price = extended, and those in which it does not. A count of one proves
+// nothing, so such a row is never among the right ones.
+func (g *grid) checkProducts(counts, price, extended *column) (right, wrong []int) {
 	for i := range g.rows {
 		n, hasCount := counts.amount(i)
 		each, hasPrice := price.amount(i)

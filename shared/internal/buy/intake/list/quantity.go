@@ -8,46 +8,46 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
 )
 
-// settleQuantity leaves at most one column as the quantity and one as the total.
-// It returns the columns that have as good a claim, which a person must decide.
-func (g *grid) settleQuantity() (rivals []*column) {
-	claims := g.with(quantity)
+// chooseQuantity leaves at most one column as the quantity and one as the total. It returns any others that are equally likely,
+// which a person must decide.
+func (g *grid) chooseQuantity() (conflicting []*column) {
+	headed := g.with(quantity)
 	// A column that is blank, all zeros or loosely headed gives way to a better one.
 	for _, weak := range []func(c *column) bool{
 		func(c *column) bool { return !c.answered },
 		(*column).allZero,
 		func(c *column) bool { return among(looseQuantities, c.keyword) },
 	} {
-		if !slices.ContainsFunc(claims, func(c *column) bool { return !weak(c) }) {
+		if !slices.ContainsFunc(headed, func(c *column) bool { return !weak(c) }) {
 			continue
 		}
-		for _, c := range claims {
+		for _, c := range headed {
 			if weak(c) && !c.answered {
-				if c.role = unknown; claims[0].answered {
+				if c.role = unknown; headed[0].answered {
 					c.role = ignored
 				}
 			}
 		}
-		claims = g.with(quantity)
+		headed = g.with(quantity)
 	}
-	if claims == nil {
+	if headed == nil {
 		g.findQuantity()
 	} else {
-		rivals = g.compareClaims(claims)
+		conflicting = g.compareQuantities(headed)
 	}
 	g.findTotal()
-	return append(rivals, g.settleTotal()...)
+	return append(conflicting, g.chooseTotal()...)
 }
 
-// compareClaims keeps one of the columns that are headed as a quantity, and returns those that contradict it.
-func (g *grid) compareClaims(claims []*column) (rivals []*column) {
-	kept := claims[0]
-	for _, c := range claims {
+// compareQuantities keeps one of the columns headed as a quantity, and returns those that contradict it.
+func (g *grid) compareQuantities(headed []*column) (conflicting []*column) {
+	kept := headed[0]
+	for _, c := range headed {
 		if g.isPerBoard(c) && !g.isPerBoard(kept) && g.factor(c.amount, kept.amount) > 1 {
 			kept = c
 		}
 	}
-	for _, c := range claims {
+	for _, c := range headed {
 		switch factor := g.factor(kept.amount, c.amount); {
 		case c == kept:
 		case factor == 1 && slices.Equal(kept.cells, c.cells):
@@ -55,14 +55,14 @@ func (g *grid) compareClaims(claims []*column) (rivals []*column) {
 		case !c.answered && (factor > 1 && g.isPerBoard(kept) || kept.isHeadedPerBoard() && !g.anyRow(kept.amount, c.amount, fallsShort)):
 			c.role = total
 		default:
-			c.role, rivals = ignored, append(rivals, c)
+			c.role, conflicting = ignored, append(conflicting, c)
 		}
 	}
-	return rivals
+	return conflicting
 }
 
-// settleTotal keeps at most one column of totals, and returns those that a person must decide.
-func (g *grid) settleTotal() (rivals []*column) {
+// chooseTotal keeps at most one column of totals, and returns those that a person must decide.
+func (g *grid) chooseTotal() (conflicting []*column) {
 	counts := g.first(quantity)
 	kept := false
 	for _, c := range g.with(total) {
@@ -72,18 +72,18 @@ func (g *grid) settleTotal() (rivals []*column) {
 		case c.allZero() && (counts != nil || g.first(references) != nil), counts != nil && (counts.answered || slices.Equal(counts.cells, c.cells)):
 			c.role = ignored
 		case kept, counts != nil && g.anyRow(counts.amount, c.amount, fallsShort):
-			c.role, rivals = ignored, append(rivals, c)
+			c.role, conflicting = ignored, append(conflicting, c)
 		default:
 			kept = true
 		}
 	}
-	return rivals
+	return conflicting
 }
 
 func fallsShort(each, all float64) bool { return all > 0 && all < each }
 
-// findTotal takes an unknown column for the total if its heading is a quantity's or a
-// total's, and it is the same multiple of what one board takes in rows that differ.
+// findTotal takes an unknown column as the total if it is headed like a quantity or a total, and is a constant multiple of the
+// quantities for one board, which must vary.
 func (g *grid) findTotal() {
 	each := g.first(quantity)
 	if each == nil || each.answered || g.first(total) != nil || each.distinct() < 2 || !g.isPerBoard(each) {
@@ -102,7 +102,7 @@ func (g *grid) findTotal() {
 func (g *grid) findQuantity() {
 	candidates := g.countCandidates()
 	proven := slices.DeleteFunc(slices.Clone(candidates), func(c *column) bool {
-		price, _ := g.pricing(c)
+		price, _ := g.findPricing(c)
 		return g.factor(g.designatorCount, c.amount) != 1 && (price == nil || price.holdsCounts() && c.topic != hint.Quantity)
 	})
 	switch {

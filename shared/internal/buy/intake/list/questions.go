@@ -13,18 +13,18 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// An inquiry gathers the questions about a grid's columns, at most one for each.
-type inquiry struct {
+// A questionSet collects the questions about a grid's columns, at most one for each.
+type questionSet struct {
 	*grid
 	asked map[*column]columns.Question
-	// stuck means that no row can be read before the answers are known.
-	stuck bool
-	// uncounted means that the quantity is asked for, of a column that is not headed as a seller's count.
+	// blocking means that no row can be read until the questions are answered.
+	blocking bool
+	// uncounted means that a question asks which column is the quantity, and its heading does not suggest a seller's stock.
 	uncounted bool
 }
 
 // ask adds a question, with samples from the cells that pass a test. Without a test, all do.
-func (in *inquiry) ask(c *column, test func(cell string) bool, why string, choices ...role) {
+func (in *questionSet) ask(c *column, test func(cell string) bool, why string, choices ...role) {
 	if _, asked := in.asked[c]; asked {
 		return
 	}
@@ -43,12 +43,12 @@ func (in *inquiry) ask(c *column, test func(cell string) bool, why string, choic
 	in.asked[c] = q
 }
 
-// inquire returns the questions about the columns that could change which parts are bought, or how many.
-// Rivals are the columns that contradict the quantity.
-func (g *grid) inquire(rivals []*column) *inquiry {
-	in := &inquiry{grid: g, asked: map[*column]columns.Question{}}
+// findQuestions asks about the columns that could change which parts are bought, or how many. conflicting are those that
+// contradict the quantity.
+func (g *grid) findQuestions(conflicting []*column) *questionSet {
+	in := &questionSet{grid: g, asked: map[*column]columns.Question{}}
 	in.askForName()
-	in.askForQuantity(rivals)
+	in.askForQuantity(conflicting)
 	for _, c := range g.unanswered(unknown) {
 		in.askIfCount(c)
 	}
@@ -67,7 +67,7 @@ func (g *grid) inquire(rivals []*column) *inquiry {
 			in.askIfIdentity(c, names)
 		}
 		for _, c := range g.unanswered(unknown, ignored) {
-			// Notes stay silent, unless they give different sizes for things of one name.
+			// Notes are not asked about, unless they give different sizes for things of one name.
 			if c.says("note notes comment comments remark remarks") && c.count(mentionsSize) > 0 && names.splits(c) {
 				in.ask(c, mentionsSize, couldDiffer, detail)
 			}
@@ -76,20 +76,20 @@ func (g *grid) inquire(rivals []*column) *inquiry {
 	return in
 }
 
-func (in *inquiry) askForName() {
+func (in *questionSet) askForName() {
 	if in.isNamed() {
 		return
 	}
-	in.stuck = true
+	in.blocking = true
 	if candidates := in.nameCandidates(); len(candidates) > 0 {
 		in.ask(candidates[0], nil, "No column is known to name the items, and this one could.", item, mpn, code, description)
 	}
 }
 
-func (in *inquiry) askForQuantity(rivals []*column) {
+func (in *questionSet) askForQuantity(conflicting []*column) {
 	counts := in.first(quantity, total)
-	for _, c := range rivals {
-		in.stuck = true
+	for _, c := range conflicting {
+		in.blocking = true
 		in.ask(c, nil, "It could be how many to buy, and it differs from "+counts.name()+".", quantity, total)
 	}
 	if counts != nil {
@@ -106,9 +106,9 @@ func (in *inquiry) askForQuantity(rivals []*column) {
 		return
 	}
 	// Of three columns that multiply out, the larger numbers are the prices.
-	price, extended := in.pricing(slices.MinFunc(candidates, func(a, b *column) int { return cmp.Compare(a.largest(), b.largest()) }))
+	price, extended := in.findPricing(slices.MinFunc(candidates, func(a, b *column) int { return cmp.Compare(a.largest(), b.largest()) }))
 	for _, c := range candidates {
-		if in.stuck = true; c != price && c != extended {
+		if in.blocking = true; c != price && c != extended {
 			in.ask(c, nil, "No column is known to say how many, and this one could.", quantity)
 			in.uncounted = in.uncounted || !slices.Contains([]hint.Topic{hint.Stock, hint.Minimum, hint.Active, hint.Status, hint.Harmless}, c.topic)
 		}
@@ -134,7 +134,7 @@ func (g *grid) measures() []*column {
 }
 
 // askIfPacks asks about a remark or a size such as "box of 12", which may be what the quantity counts.
-func (in *inquiry) askIfPacks(c *column) {
+func (in *questionSet) askIfPacks(c *column) {
 	isPack := func(cell string) bool { return hasDigit(cell) && hint.OfNote(cell).Pack > 1 && unitsIn(cell) > 1 }
 	if in.first(quantity, total) != nil && in.first(references, countedIn, pack) == nil && c.count(isPack) > 0 {
 		in.ask(c, isPack, "It could be what the quantity counts, or only how the item is sold.", countedIn, detail)
@@ -142,7 +142,7 @@ func (in *inquiry) askIfPacks(c *column) {
 }
 
 // askIfOutline asks about line numbers such as 1, 1.1 and 1.2, which put parts inside assemblies.
-func (in *inquiry) askIfOutline(c *column) {
+func (in *questionSet) askIfOutline(c *column) {
 	if c.isOutline() {
 		in.ask(c, func(cell string) bool { return strings.Contains(cell, ".") }, "It seems to put parts inside assemblies, and a part's quantity may be for only one assembly. "+
 			"List the parts alone with their whole quantities, or ignore this column to buy every row as it is written.")
@@ -176,13 +176,13 @@ func (c *column) headingUnit() goods.Unit {
 }
 
 // askIfCount asks about a column of counts that stands beside the quantity, unless something explains it.
-func (in *inquiry) askIfCount(c *column) {
+func (in *questionSet) askIfCount(c *column) {
 	counts := in.first(quantity, total)
 	isPack := c.topic == hint.Pack && !among(looseQuantities, c.keyword)
 	if counts == nil || !c.holdsCounts() || slices.Equal(c.cells, counts.cells) || c.numbersRows() && (c.index == 0 || c.topic != hint.Quantity && !isPack && c.filled > 2) {
 		return
 	}
-	if price, extended := in.pricing(counts); (c == price || c == extended) && !isPack && c.topic != hint.Quantity && price.topic != hint.Pack {
+	if price, extended := in.findPricing(counts); (c == price || c == extended) && !isPack && c.topic != hint.Quantity && price.topic != hint.Pack {
 		return
 	}
 	switch {
@@ -194,7 +194,7 @@ func (in *inquiry) askIfCount(c *column) {
 		in.ask(c, nil, "It could be how many are at hand, and need not be bought.", atHand)
 	case isPack && c.count(func(cell string) bool { return cell != "1" }) > 0:
 		in.ask(c, nil, "If "+counts.name()+" counts packs, this could be the units in each.", pack, quantity)
-	case c.topic == hint.Unknown && c.mostly(isTick):
+	case c.topic == hint.Unknown && c.mostly(isYesNo):
 	case c.topic == hint.Quantity, c.topic == hint.Unknown, c.topic == hint.Total && !in.priced() && c.keyword != "amount",
 		c.topic != hint.Price && c.topic != hint.Total && counts.distinct() > 1 && in.factor(counts.amount, c.amount) > 1:
 		choices := []role{quantity, total, pack, spare, atHand}
@@ -209,14 +209,14 @@ func (in *inquiry) askIfCount(c *column) {
 func (g *grid) findUnits() {
 	counts := g.first(quantity, total)
 	for _, c := range g.unanswered(unknown) {
-		if counts != nil && g.first(countedIn) == nil && c.mostly(isUnit) && (c.index == counts.index+1 || c.topic == hint.Pack || c.topic == hint.Unknown) && !c.mostly(isTick) {
+		if counts != nil && g.first(countedIn) == nil && c.mostly(isUnit) && (c.index == counts.index+1 || c.topic == hint.Pack || c.topic == hint.Unknown) && !c.mostly(isYesNo) {
 			c.role = countedIn
 		}
 	}
 }
 
 // askOfUnits asks about units that do not say how many they hold. A column of pack sizes says that for them.
-func (in *inquiry) askOfUnits() {
+func (in *questionSet) askOfUnits() {
 	for c, q := range in.asked {
 		if q.Choices[0] == string(pack) && c.filled > 0 {
 			return
@@ -239,7 +239,7 @@ func (in *inquiry) askOfUnits() {
 }
 
 // askIfMarks asks about a column that may say which rows to buy.
-func (in *inquiry) askIfMarks(c *column) {
+func (in *questionSet) askIfMarks(c *column) {
 	const why = "It could mark the rows that are to be bought, or those that are not."
 	varies := c.distinct() > 1 || c.filled < len(c.cells)
 	telling := slices.Contains([]hint.Topic{hint.Unknown, hint.Active, hint.Inactive, hint.Status, hint.Stock}, c.topic)
@@ -251,9 +251,9 @@ func (in *inquiry) askIfMarks(c *column) {
 	case c.count(isMark) > 0:
 		in.ask(c, isMark, "Rows that say so may not have to be bought.", unwanted)
 	case c.role == ignored || !varies || !telling:
-	case c.mostly(isTick) && !c.allZero():
+	case c.mostly(isYesNo) && !c.allZero():
 		in.ask(c, nil, why, unwanted, wanted, optional, required)
-	case c.topic == hint.Unknown && !in.stuck && c.distinct() == 1 && 2*c.filled <= len(c.cells) && c.mostly(func(cell string) bool { return len(cell) < 40 && !hasDigit(cell) }):
+	case c.topic == hint.Unknown && !in.blocking && c.distinct() == 1 && 2*c.filled <= len(c.cells) && c.mostly(func(cell string) bool { return len(cell) < 40 && !hasDigit(cell) }):
 		// One word in a few rows is how a mark looks in any language.
 		in.ask(c, nil, why, unwanted, wanted, optional, detail)
 	}
@@ -268,7 +268,7 @@ func mentionsSize(cell string) bool {
 var numberAndWord = regexp.MustCompile(`(\d+) (\pL+)`)
 
 // askIfIdentity asks about a column that may say which part a row means.
-func (in *inquiry) askIfIdentity(c *column, names *namer) {
+func (in *questionSet) askIfIdentity(c *column, names *namer) {
 	unnumbered, unnamed := 0, 0
 	for i, cell := range c.cells {
 		if p := names.parts[i]; cell != "" && p.number == "" {
@@ -280,7 +280,7 @@ func (in *inquiry) askIfIdentity(c *column, names *namer) {
 	isCode := c.topic == hint.Code || c.topic == hint.MakersCode
 	switch looksLikeCode := c.mostly(isPartNumber); {
 	case c.holdsNumbers() && !looksLikeCode:
-		// On a board, a number that differs from row to row is a position.
+		// In a bill of materials, a number that differs from row to row is a position.
 		measures := c.topic == hint.Unknown || c.topic == hint.Harmless && !c.says("aisle bin shelf location")
 		if measures && in.first(references) == nil && !c.numbersRows() && !c.holds(hint.Money) && names.splits(c) {
 			in.ask(c, nil, couldDiffer, detail)
@@ -297,7 +297,7 @@ func (in *inquiry) askIfIdentity(c *column, names *namer) {
 	}
 }
 
-// priced reports whether some column that is not read holds prices, even under a misspelt or foreign heading.
+// priced reports whether some unread column holds prices, even under a misspelt or foreign heading.
 func (g *grid) priced() bool {
 	return slices.ContainsFunc(g.with(unknown, ignored), func(c *column) bool {
 		_, likely := text.Nearest(c.heading, []string{"price"})

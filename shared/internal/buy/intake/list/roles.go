@@ -9,8 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
 )
 
-// assignRoles gives each column the role that a person, its heading or its cells show.
-// The quantity is settled afterwards, and a column that nothing explains stays unknown.
+// assignRoles gives each column a role from a person's answer, its heading or its cells. The quantity is chosen later.
 func (g *grid) assignRoles(answers []string) {
 	for i, c := range g.columns {
 		if c.answered = columns.List.Knows(answers[i]); c.answered {
@@ -19,9 +18,9 @@ func (g *grid) assignRoles(answers []string) {
 			c.role = c.roleByHeading()
 		}
 	}
-	// Beside a quantity, ones and zeros under Required are no second one.
+	// If there is a quantity column too, ones and zeros under Required mean yes and no.
 	for _, c := range g.unanswered(quantity) {
-		if c.keyword == "required" && c.mostly(isTick) && c.largest() <= 1 && len(g.with(quantity)) > 1 && g.isCountedBeside(c) {
+		if c.keyword == "required" && c.mostly(isYesNo) && c.largest() <= 1 && len(g.with(quantity)) > 1 && g.isCountedBeside(c) {
 			c.role = required
 		}
 	}
@@ -49,7 +48,7 @@ func (g *grid) isCountedBeside(c *column) bool {
 	})
 }
 
-// unanswered is [grid.with] for the columns of which no person has spoken.
+// unanswered is [grid.with] for the columns that no person has explained.
 func (g *grid) unanswered(roles ...role) []*column {
 	return slices.DeleteFunc(g.with(roles...), func(c *column) bool { return c.answered })
 }
@@ -64,11 +63,11 @@ func (c *column) roleByHeading() role {
 		return c.headed
 	case (names && c.headed != item || c.headed == ignored && !strings.HasPrefix(c.keyword, "note")) && c.mostly(webAddress.MatchString):
 		return link
-	case c.headed == anyOf && c.mostly(isTick) && !c.mostly(hasLetterOnly):
+	case c.headed == anyOf && c.mostly(isYesNo) && !c.mostly(hasLetterOnly):
 		return ignored
 	case c.keyword == "required" && c.saysYesOrNo():
 		return required
-	case (c.headed == optional || c.headed == required) && !c.mostly(func(cell string) bool { return isTick(cell) || isPriority(cell) }):
+	case (c.headed == optional || c.headed == required) && !c.mostly(func(cell string) bool { return isYesNo(cell) || isPriority(cell) }):
 		return unknown
 	case (c.headed == unknown || c.headed == ignored || c.headed == detail || among(looseQuantities, c.keyword)) && c.holdsPriorities():
 		return optional
@@ -78,7 +77,7 @@ func (c *column) roleByHeading() role {
 		return unknown
 	case c.headed == countedIn && c.holdsNumbers(), c.headed == rating && c.holds(hint.Money):
 		return unknown
-	case c.headed == wanted && !c.mostly(func(cell string) bool { return isTick(cell) || isMark(cell) }):
+	case c.headed == wanted && !c.mostly(func(cell string) bool { return isYesNo(cell) || isMark(cell) }):
 		return unknown
 	case c.headed == references && !strings.Contains(c.keyword, "des") && 3*c.count(startsWithDesignator) < c.filled:
 		// In many languages, a reference is a part number.
@@ -86,7 +85,7 @@ func (c *column) roleByHeading() role {
 			return code
 		}
 		return unknown
-	case c.keyword == "id" && c.mostly(isPartNumber), c.keyword == "no" && c.mostly(isPartNumber), len(c.keyword) == 1 && c.mostly(isTick):
+	case c.keyword == "id" && c.mostly(isPartNumber), c.keyword == "no" && c.mostly(isPartNumber), len(c.keyword) == 1 && c.mostly(isYesNo):
 		return unknown
 	}
 	return c.headed
@@ -99,7 +98,7 @@ func hasCents(cell string) bool {
 // hasLetterOnly reports whether a cell is one letter, which may be a name as well as a tick.
 func hasLetterOnly(cell string) bool { return len(cell) == 1 }
 
-// roleByCells returns the role that an unknown column's cells leave no doubt of, or unknown.
+// roleByCells returns the role that an unknown column's cells clearly show, or unknown.
 func (c *column) roleByCells() role {
 	switch {
 	case c.mostly(webAddress.MatchString):
@@ -111,7 +110,7 @@ func (c *column) roleByCells() role {
 		return code
 	case c.says("x y rotation angle") && c.topic != hint.Quantity && !hasDigit(c.heading):
 		return ignored
-	case c.topic == hint.Variant && !c.mostly(isTick):
+	case c.topic == hint.Variant && !c.mostly(isYesNo):
 		return detail
 	case c.topic == hint.Unknown || c.topic == hint.Harmless || c.topic == hint.Remark:
 		if c.says(properties) || c.mostly(measurement.MatchString) {
@@ -128,7 +127,7 @@ func (g *grid) findReferences() {
 	}
 	counts := g.first(quantity)
 	for _, c := range g.unanswered(unknown, title, code, item, rating, ignored) {
-		// A table must still have something to call its items by.
+		// Some other column must be left to name the items.
 		others := slices.ContainsFunc(g.with(append(slices.Clip(namingRoles), unknown)...), func(other *column) bool {
 			return other != c && other.filled > 0 && !other.holdsNumbers()
 		})
@@ -161,7 +160,7 @@ func (g *grid) hasHeading(keyword string) bool {
 	return slices.ContainsFunc(g.columns, func(c *column) bool { return c.keyword == keyword })
 }
 
-// demoteNames finds the columns that are headed like a name, and hold something less.
+// demoteNames changes the role of columns that are headed like a name, but hold links, row numbers or the like.
 func (g *grid) demoteNames() {
 	onBoard := g.first(references) != nil
 	for _, c := range g.unanswered(item, title, code) {
@@ -191,7 +190,7 @@ func (g *grid) demoteNames() {
 		if c.keyword == "comment" && !onBoard && g.first(item, title, description) != nil && c.count(isMark) == 0 {
 			c.role = ignored
 		}
-		// Off a board, a value that is a plain number is what the line is worth.
+		// Outside a bill of materials, a plain number under Value is the line's cost.
 		if !onBoard && c.holdsNumbers() && g.first(item, title, description) != nil {
 			c.role = unknown
 		}
@@ -206,8 +205,8 @@ func (c *column) holdsNames() bool {
 	return slices.Contains(namingRoles, c.role) || c.role == unknown && c.topic == hint.Unknown && !c.holdsNumbers() && c.filled > 1 && c.distinct() == c.filled
 }
 
-// findName takes the only column of words for the item, in a table that has no
-// heading for that, or for its description, in one that has only part numbers.
+// findName takes the only column of words as the item if no column names the items, or as the description if only part numbers
+// do.
 func (g *grid) findName() {
 	candidates := g.nameCandidates()
 	if len(candidates) != 1 {
@@ -230,7 +229,7 @@ func (g *grid) isNamed() bool {
 // nameCandidates returns the unknown columns that could name the items, the likeliest first.
 func (g *grid) nameCandidates() []*column {
 	candidates := slices.DeleteFunc(g.unanswered(unknown), func(c *column) bool {
-		return c.mostly(isTick) || c.mostly(isUnit) || c.holdsNumbers() && !c.mostly(isPartNumber)
+		return c.mostly(isYesNo) || c.mostly(isUnit) || c.holdsNumbers() && !c.mostly(isPartNumber)
 	})
 	slices.SortStableFunc(candidates, func(a, b *column) int { return b.distinct() - a.distinct() })
 	return candidates

@@ -10,16 +10,16 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// A rowReader reads the rows of a grid whose columns are settled.
+// A rowReader reads the rows of a grid once its columns have their roles.
 type rowReader struct {
 	*List
 	*grid
 	names  *namer
 	counts *counter
-	marks  *sieve
+	marks  *rowMarks
 	// parts are those that are to be bought.
 	parts []*part
-	// lastRow is the position of the last row that gave or continued one of them.
+	// lastRow is the position of the last row that gave or continued one of the parts.
 	lastRow int
 }
 
@@ -65,11 +65,11 @@ func (r *rowReader) read(p *part) {
 			last.AnyOf = append(append(last.AnyOf, p.Name), p.AnyOf...)
 		}
 		r.skip(row.Line, written, "It goes with the item on line "+strconv.Itoa(last.Line)+".")
-	case r.onlyPlaces(p):
+	case r.hasOnlyDesignators(p):
 		last := r.parts[len(r.parts)-1]
 		r.lastRow, last.References = p.row, slices.Concat(last.References, p.References)
 		r.skip(row.Line, written, "It goes with the item on line "+strconv.Itoa(last.Line)+".")
-	case r.borrows(p.row, quantity, total):
+	case r.sharesCell(p.row, quantity, total):
 		r.fault(row.Line, written, "The row shares its quantity with a different item above it, in a merged cell.", "Give each item a quantity of its own.")
 	case p.Name == "":
 		r.fault(row.Line, written, "The row names no item.", "Give its name or part number, or remove it.")
@@ -81,7 +81,7 @@ func (r *rowReader) read(p *part) {
 	}
 }
 
-// charge matches what stands under a priced list, and is no item.
+// charge matches the rows under a priced list that are no items, such as shipping and tax.
 var charge = regexp.MustCompile(`(?i)\b(?:sub-?)?total\b|^(?:shipping|postage|delivery|tax|vat|sales tax|discount|versand|mwst)` +
 	`(?:$| ?[^\pL ]| (?:and|costs?|fees?|charges?|estimate|est|rate|amount|to|from|at|via)\b)`)
 
@@ -119,8 +119,8 @@ func (r *rowReader) continues(p *part) bool {
 	if len(r.parts) == 0 || r.lastRow != p.row-1 {
 		return false
 	}
-	if r.borrows(p.row, item, title, mpn, code, rating, description, references) && !r.hasOwn(p.row, item, title, rating, detail, references, quantity, total) {
-		return !r.hasOwn(p.row, mpn, code) || r.borrows(p.row, quantity, total, references)
+	if r.sharesCell(p.row, item, title, mpn, code, rating, description, references) && !r.hasOwn(p.row, item, title, rating, detail, references, quantity, total) {
+		return !r.hasOwn(p.row, mpn, code) || r.sharesCell(p.row, quantity, total, references)
 	}
 	last := r.parts[len(r.parts)-1]
 	if last.References == nil || p.number == "" {
@@ -130,8 +130,8 @@ func (r *rowReader) continues(p *part) bool {
 	return repeats && p.words != nil || p.References == nil && p.words == nil && last.words != nil && r.counts.written(p.row) == ""
 }
 
-// onlyPlaces reports whether a row holds nothing but designators that the quantity of the row above has room for.
-func (r *rowReader) onlyPlaces(p *part) bool {
+// hasOnlyDesignators reports whether a row only continues the designators of the row above, within that row's quantity.
+func (r *rowReader) hasOnlyDesignators(p *part) bool {
 	if len(r.parts) == 0 || r.lastRow != p.row-1 || !r.rows[p.row].lone || p.References == nil {
 		return false
 	}

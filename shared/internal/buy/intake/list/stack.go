@@ -30,11 +30,11 @@ type section struct {
 	header table.Row
 	// source gives its column for each of the main table's, or -1. It is nil if the columns are the same.
 	source []int
-	// fits means that its rows say nothing that the main table's columns cannot hold.
+	// fits means that its rows can be moved to the main table's columns without loss.
 	fits bool
 }
 
-// maxSections bounds the work on a file that is little but headers. The last then takes all that is left, and does not fit.
+// maxSections bounds the work on a file that is mostly headers. The last section takes all remaining rows, and does not fit.
 const maxSections = 1_000
 
 func stackOf(t *table.Table, answers columns.Answers) *stack {
@@ -44,7 +44,7 @@ func stackOf(t *table.Table, answers columns.Answers) *stack {
 		return s
 	}
 	s.preamble = preambleOf(t.Above, slices.Contains(s.roles, references))
-	// The latest rows are kept, since a header is told by those around it.
+	// The last two rows are kept, since a header is recognised by its neighbours.
 	var before, last table.Row
 	seen := 0
 	for row := range s.rows {
@@ -53,7 +53,7 @@ func stackOf(t *table.Table, answers columns.Answers) *stack {
 		}
 		row.Cells = slices.Clone(row.Cells[:min(len(row.Cells), maxColumns)])
 		switch {
-		case !s.captions[last.Line] && headsNumbers(before, last, row):
+		case !s.captions[last.Line] && isForeignHeader(before, last, row):
 			s.open(last, before, table.Row{})
 			s.check(row)
 		case len(s.sections) == 0 && slices.Equal(row.Cells, t.Header.Cells):
@@ -116,9 +116,9 @@ func isHeader(cells []string) bool {
 	return named && known > 1 && 2*known >= len(cells)
 }
 
-// headsNumbers reports whether a row below a board's parts is a header in any language: it is only words,
-// it stands apart from them, and the row below has a number in a column in which they have text.
-func headsNumbers(above, row, below table.Row) bool {
+// isForeignHeader recognises a header in any language below a board's parts: it has only words, a gap above it, and a number
+// below it in a column where the parts have text.
+func isForeignHeader(above, row, below table.Row) bool {
 	if above.Line == 0 || row.Line == above.Line+1 || below.Line != row.Line+1 || len(filled(row.Cells)) < 2 || slices.ContainsFunc(row.Cells, hasDigit) || isTotal(filled(row.Cells)[0]) {
 		return false
 	}
@@ -206,7 +206,7 @@ func (s *stack) check(row table.Row) {
 		}
 		heading := in.header.Cell(own)
 		switch main := slices.Index(in.source, own); {
-		case saysNothing(cell):
+		case isBlank(cell):
 		case main >= 0:
 			// Under Item, a number may only count the rows.
 			in.fits = !isNumber(cell) || !among("item items", keyword(heading)) || s.roles[main] == item

@@ -34,23 +34,23 @@ func (l *List) readTable(t *table.Table, answers columns.Answers) error {
 	if err := cmp.Or(g.checkCalculated(), g.findDesignators()); err != nil {
 		return err
 	}
-	rivals := g.settleQuantity()
+	conflicting := g.chooseQuantity()
 	g.findUnits()
 	g.findName()
-	doubts := g.inquire(rivals)
-	l.record(t, doubts)
+	questions := g.findQuestions(conflicting)
+	l.record(t, questions)
 	switch {
-	case doubts.stuck && len(doubts.asked) == 0:
+	case questions.blocking && len(questions.asked) == 0:
 		return refuse(refusal.InvalidInput, t.Header.Line, "No column of the list names its items.", "Add a column that is headed item, or say which column holds the names.")
-	case !doubts.stuck:
+	case !questions.blocking:
 		g.use(g.all)
 		if err := g.findDesignators(); err != nil {
 			return err
 		}
-		r := rowReader{List: l, grid: g, names: g.newNamer(), counts: g.newCounter(t.Separator), marks: g.newSieve()}
+		r := rowReader{List: l, grid: g, names: g.newNamer(), counts: g.newCounter(t.Separator), marks: g.newRowMarks()}
 		r.readRows()
 	}
-	if len(doubts.asked) > 0 { // A row's fault may follow from a column that is still in question.
+	if len(questions.asked) > 0 { // A row's fault may follow from a column that is still in question.
 		l.Skipped = slices.DeleteFunc(l.Skipped, func(s SkippedLine) bool { return s.Faulty })
 	}
 	slices.SortStableFunc(l.Skipped, func(a, b SkippedLine) int { return cmp.Compare(a.Line, b.Line) })
@@ -68,11 +68,11 @@ func (g *grid) checkCalculated() error {
 }
 
 // record fills in the list's Reading, its Format and whether it is Evident.
-func (l *List) record(t *table.Table, doubts *inquiry) {
-	g := doubts.grid
+func (l *List) record(t *table.Table, questions *questionSet) {
+	g := questions.grid
 	l.Reading = columns.NewReading(columns.List, t)
 	for i, c := range g.columns {
-		if q, asked := doubts.asked[c]; asked {
+		if q, asked := questions.asked[c]; asked {
 			l.Reading.Questions = append(l.Reading.Questions, q)
 		} else {
 			l.Reading.Meanings[i] = string(cmp.Or(c.role, ignored))
@@ -84,6 +84,6 @@ func (l *List) record(t *table.Table, doubts *inquiry) {
 	// A board's list may carry prices, but only a catalog says what is available as well.
 	onBoard := g.first(references) != nil && !slices.ContainsFunc(g.columns, func(c *column) bool { return c.topic == hint.Active && c.filled > 0 })
 	// With no header and open questions, it could as well be a catalog.
-	l.Evident = onBoard || g.first(quantity, total, references) != nil && !g.priced() && (!g.headless || len(doubts.asked) == 0)
-	l.Uncounted = doubts.uncounted && !g.priced() && !g.headless
+	l.Evident = onBoard || g.first(quantity, total, references) != nil && !g.priced() && (!g.headless || len(questions.asked) == 0)
+	l.Uncounted = questions.uncounted && !g.priced() && !g.headless
 }

@@ -18,7 +18,6 @@ type Listing struct {
 	Rows []*catalog.Offer
 }
 
-// Supplier returns who sells the listing.
 func (l Listing) Supplier() string { return l.Rows[0].Supplier }
 
 // named returns the row that gives the listing its title. A price break seldom repeats that.
@@ -32,8 +31,8 @@ func (l Listing) Title() string { return cmp.Or(l.named().Title, l.Key) }
 // Variant returns what sets the listing apart from others with its title.
 func (l Listing) Variant() string { return l.named().Variant }
 
-// Entry returns the row that stands for the listing's price: one that can be had,
-// in the smallest order, and of those the cheapest by the unit.
+// Entry returns the row whose price is shown for the listing: available first, then the smallest minimum order, then the lowest
+// unit price.
 func (l Listing) Entry() *catalog.Offer {
 	unitPrice := func(o *catalog.Offer) float64 {
 		each, _ := strconv.ParseFloat(string(o.Prices[0].Each), 64) // It is a decimal, and is only compared.
@@ -60,7 +59,7 @@ func Listings(rows []*catalog.Offer) []Listing {
 	places := make(map[string]int, len(rows))
 	var id []byte
 	for i, o := range rows {
-		id = appendID(id[:0], o.Supplier, o.Key)
+		id = AppendID(id[:0], o.Supplier, o.Key)
 		if at, seen := places[string(id)]; seen {
 			listings[at].Rows = append(listings[at].Rows, o)
 			continue
@@ -103,9 +102,9 @@ func bySKU(l Listing) (variants []Listing) {
 	return variants
 }
 
-// appendID appends what all the spellings of a supplier and a key have in common.
-func appendID(b []byte, supplier, key string) []byte {
-	return text.AppendFold(append(text.AppendFold(b, supplier), 0), key)
+// AppendID appends a map key for two names, such as a supplier and a key, that is the same for all their spellings.
+func AppendID(b []byte, first, second string) []byte {
+	return text.AppendFold(append(text.AppendFold(b, first), 0), second)
 }
 
 // A Directory finds listings by supplier and key.
@@ -115,13 +114,13 @@ type Directory struct {
 	byKey, byOtherName map[string][]int
 }
 
-// NewDirectory returns a directory that answers for the given keys, which are folded, and for no others.
+// NewDirectory indexes the listings under the given folded keys only.
 func NewDirectory(listings []Listing, keys map[string]bool) *Directory {
 	d := &Directory{listings: listings, byKey: map[string][]int{}, byOtherName: map[string][]int{}}
 	var folded []byte
 	add := func(index map[string][]int, at int, key string) {
 		if folded = text.AppendFold(folded[:0], key); key != "" && keys[string(folded)] {
-			id := string(appendID(nil, listings[at].Supplier(), key))
+			id := string(AppendID(nil, listings[at].Supplier(), key))
 			if found := index[id]; len(found) == 0 || found[len(found)-1] != at {
 				index[id] = append(found, at)
 			}
@@ -140,14 +139,14 @@ func NewDirectory(listings []Listing, keys map[string]bool) *Directory {
 // Find returns the positions of the listings that a key names at a supplier.
 // That is the listing with the key; failing that, those with it as their SKU, or all the variants that share it.
 func (d *Directory) Find(supplier, key string) []int {
-	id := string(appendID(nil, supplier, key))
+	id := string(AppendID(nil, supplier, key))
 	if found := d.byKey[id]; found != nil {
 		return found
 	}
 	return d.byOtherName[id]
 }
 
-// Holds returns those of the listings that a pairing names which are still what the person saw.
-func (d *Directory) Holds(p Pairing) []int {
+// FindUnchanged is [Directory.Find] without the listings whose product has changed since the person saw it.
+func (d *Directory) FindUnchanged(p Pairing) []int {
 	return slices.DeleteFunc(slices.Clone(d.Find(p.Supplier, p.Key)), func(at int) bool { return !p.Describes(d.listings[at]) })
 }

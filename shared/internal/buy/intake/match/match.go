@@ -27,9 +27,8 @@ type Answer struct {
 	Rejected bool `json:"rejected,omitzero"`
 }
 
-// Describes reports whether a listing is still the product that the person saw.
-// Suppliers give old keys to new products, so the key alone does not show that.
-// Where there was or is no title besides the key, there is no reason to doubt it.
+// Describes reports whether a listing is still the product that the person saw. Suppliers reuse keys, so it compares the
+// titles. If either side has no title, it returns true.
 func (p Pairing) Describes(l Listing) bool {
 	titled := func(o *catalog.Offer) bool { return o.Title != "" }
 	if p.Title == "" || p.Title == p.Key && p.Variant == "" || !slices.ContainsFunc(l.Rows, titled) {

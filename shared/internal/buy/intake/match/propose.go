@@ -26,16 +26,15 @@ func (h Hit) Used() bool { return h.Confirmed || h.Exact && !h.Rejected }
 // A Matcher holds the listings of some catalogs. It is not safe for concurrent use.
 type Matcher struct {
 	listings []Listing
-	// suppliers runs beside listings, and numbers their suppliers from 0.
+	// suppliers gives each listing's supplier as a number from 0.
 	suppliers []int
-	// best has room for each supplier's leads in the search that is under way.
-	best  [][]search.Lead
+	// best is reusable space for each supplier's best hits in one search.
+	best  [][]search.RoughHit
 	index *search.Index
 	// titles holds the titles that have been read, by the position of their listings.
 	titles map[int]*search.Title
 }
 
-// New returns a matcher for the offers of some catalogs.
 func New(catalogs []*catalog.Catalog) *Matcher {
 	return newMatcher(rowsOf(catalogs, func(*catalog.Offer) bool { return true }))
 }
@@ -68,7 +67,7 @@ func newMatcher(rows []*catalog.Offer) *Matcher {
 		l := m.listings[at]
 		return l.Title(), l.Variant(), l.named().MPN
 	})
-	m.best = make([][]search.Lead, len(numbers))
+	m.best = make([][]search.RoughHit, len(numbers))
 	return m
 }
 
@@ -95,7 +94,7 @@ type Limits struct {
 // Propose returns the hits for each item, the best first.
 func (m *Matcher) Propose(items []doc.Item, answers []Answer, limits Limits) [][]Hit {
 	rankings := m.start(items, answers)
-	settleLikely(rankings)
+	markLikely(rankings)
 	// takenBy counts the items that each listing is likely for.
 	takenBy := map[int]int{}
 	for _, r := range rankings {
@@ -108,7 +107,7 @@ func (m *Matcher) Propose(items []doc.Item, answers []Answer, limits Limits) [][
 	hits := make([][]Hit, len(items))
 	for i, r := range rankings {
 		for _, c := range r.candidates {
-			// What is plainly another item of the list is seldom this one too.
+			// A listing that is likely for another item is seldom right for this one.
 			if !c.Likely && takenBy[c.at] > 0 {
 				c.score *= 0.5
 			}
@@ -119,23 +118,23 @@ func (m *Matcher) Propose(items []doc.Item, answers []Answer, limits Limits) [][
 	return hits
 }
 
-// settleLikely searches for each item, and decides which of its candidates are likely.
-func settleLikely(rankings []*ranking) {
-	// fullest gives, for each listing, the most terms of any item that it fits well.
-	fullest := map[int]int{}
+// markLikely searches for each item, and decides which of its candidates are likely.
+func markLikely(rankings []*ranking) {
+	// mostTerms gives, for each listing, the most terms of any item that it fits well.
+	mostTerms := map[int]int{}
 	for _, r := range rankings {
 		r.searchNames()
 		r.followConfirmed()
 		for _, c := range r.candidates {
 			if c.score >= 0.8 && !c.Rejected {
-				fullest[c.at] = max(fullest[c.at], r.queries[0].Terms())
+				mostTerms[c.at] = max(mostTerms[c.at], r.queries[0].Terms())
 			}
 		}
 	}
 	for _, r := range rankings {
 		for _, c := range r.candidates {
 			// Where a list has both "water" and "sparkling water", the first does not mean the second.
-			if !c.Used() && !c.samePart && fullest[c.at] > r.queries[0].Terms() {
+			if !c.Used() && !c.samePart && mostTerms[c.at] > r.queries[0].Terms() {
 				c.Likely = false
 			}
 		}
@@ -152,7 +151,7 @@ func (m *Matcher) start(items []doc.Item, answers []Answer) []*ranking {
 	}
 	directory := NewDirectory(m.listings, Keys(items, answers))
 	for _, a := range answers {
-		for _, at := range directory.Holds(a.Pairing) {
+		for _, at := range directory.FindUnchanged(a.Pairing) {
 			for _, r := range byItem[text.Fold(a.Item)] {
 				c := r.candidate(at)
 				c.Confirmed, c.Rejected = !a.Rejected, a.Rejected
@@ -171,22 +170,23 @@ func (m *Matcher) start(items []doc.Item, answers []Answer) []*ranking {
 	return rankings
 }
 
-// A seeker is a ranking that looks for a name. Lender is the confirmed candidate whose part number that is, unless it is the item's own.
-type seeker struct {
+// A nameSearch is a ranking that looks for one name. from is the confirmed candidate whose part number that is, or nil for a
+// name of the item itself.
+type nameSearch struct {
 	*ranking
-	lender *candidate
+	from *candidate
 }
 
-// trusts reports whether a candidate with the part number is the same product. Two makers may use
-// one number, and shops often give one to every size and colour, so a lender's title must agree too.
-func (s seeker) trusts(c *candidate, byGTIN bool) bool {
-	if s.lender == nil {
+// trusts reports whether a candidate with the part number is the same product. Two makers may use one number, and shops often
+// give one to every size and colour, so the title must agree with from's too.
+func (s nameSearch) trusts(c *candidate, byGTIN bool) bool {
+	if s.from == nil {
 		return true
 	}
-	if s.suppliers[c.at] == s.suppliers[s.lender.at] && c.Variant() != s.lender.Variant() {
+	if s.suppliers[c.at] == s.suppliers[s.from.at] && c.Variant() != s.from.Variant() {
 		return false
 	}
-	f := search.Parse(s.lender.Title() + ", " + s.lender.Variant()).Fit(s.title(c.at))
+	f := search.Parse(s.from.Title() + ", " + s.from.Variant()).Fit(s.title(c.at))
 	return !f.Conflicts && !f.Accessory && (byGTIN || f.Named)
 }
 
@@ -195,21 +195,21 @@ func (s seeker) trusts(c *candidate, byGTIN bool) bool {
 func (m *Matcher) findNames(rankings []*ranking) {
 	// mostNamed bounds the listings for one item, where thousands have one title.
 	const mostNamed = 500
-	exact, parts := map[string][]seeker{}, map[string][]seeker{}
-	note := func(index map[string][]seeker, name string, s seeker) {
+	exact, parts := map[string][]nameSearch{}, map[string][]nameSearch{}
+	note := func(index map[string][]nameSearch, name string, s nameSearch) {
 		if known := index[name]; name != "" && (known == nil || known[len(known)-1].ranking != s.ranking) {
 			index[name] = append(known, s)
 		}
 	}
 	for _, r := range rankings {
 		for _, name := range r.names() {
-			note(exact, text.Fold(name), seeker{ranking: r})
-			note(parts, string(search.AppendPartNumber(nil, name)), seeker{ranking: r})
+			note(exact, text.Fold(name), nameSearch{ranking: r})
+			note(parts, string(search.AppendPartNumber(nil, name)), nameSearch{ranking: r})
 		}
 		for _, c := range r.candidates {
 			if c.Confirmed {
-				note(parts, string(search.AppendPartNumber(nil, c.named().GTIN)), seeker{r, c})
-				note(parts, string(search.AppendPartNumber(nil, c.named().MPN)), seeker{r, c})
+				note(parts, string(search.AppendPartNumber(nil, c.named().GTIN)), nameSearch{r, c})
+				note(parts, string(search.AppendPartNumber(nil, c.named().MPN)), nameSearch{r, c})
 			}
 		}
 	}

@@ -39,12 +39,12 @@ type candidate struct {
 	Hit
 	// at is the listing's position in the matcher.
 	at int
-	// score is how well it fits the item's own words, and echo how well it fits another supplier's title for the item.
-	score, echo float64
+	// score is how well it fits the item's own words, and peerScore how well it fits another supplier's title for the item.
+	score, peerScore float64
 	// samePart means that it has the item's part number, perhaps in another spelling.
 	samePart bool
-	// amiss means that it contradicts the item, or is an accessory of it.
-	amiss bool
+	// mismatch means that it contradicts the item, or is an accessory of it.
+	mismatch bool
 }
 
 func (r *ranking) names() []string { return append([]string{r.item.Name}, r.item.AnyOf...) }
@@ -64,7 +64,7 @@ func (r *ranking) shortlist(q *search.Query, e effort) (positions []int) {
 	if e.titles == 0 {
 		return nil
 	}
-	better := func(x, y search.Lead) int {
+	better := func(x, y search.RoughHit) int {
 		if x.Score != y.Score {
 			return cmp.Compare(y.Score, x.Score)
 		}
@@ -72,7 +72,7 @@ func (r *ranking) shortlist(q *search.Query, e effort) (positions []int) {
 	}
 	each := max(e.titles/max(len(r.best), 1), leastEach)
 	var suppliers []int
-	r.index.Search(q, e.entries, func(lead search.Lead) {
+	r.index.Search(q, e.entries, func(lead search.RoughHit) {
 		supplier := r.suppliers[lead.Position]
 		leads := r.best[supplier]
 		if len(leads) == 0 {
@@ -84,7 +84,7 @@ func (r *ranking) shortlist(q *search.Query, e effort) (positions []int) {
 		at, _ := slices.BinarySearchFunc(leads, lead, better)
 		r.best[supplier] = slices.Insert(leads[:min(len(leads), each-1)], at, lead)
 	})
-	var leads []search.Lead
+	var leads []search.RoughHit
 	for _, supplier := range suppliers {
 		leads, r.best[supplier] = append(leads, r.best[supplier]...), r.best[supplier][:0]
 	}
@@ -115,13 +115,13 @@ func (r *ranking) searchNames() {
 			if f := fits[i]; f.Named {
 				c := r.candidate(positions[i])
 				if c.Likely = c.Likely || sure; f.Score > c.score {
-					c.score, c.amiss = f.Score, f.Conflicts || f.Accessory
+					c.score, c.mismatch = f.Score, f.Conflicts || f.Accessory
 				}
 			}
 		}
 	}
 	r.searchDescription()
-	r.settleNamed()
+	r.markNamed()
 }
 
 // searchDescription lets the item's description sway the ranking. It makes no listing likely, since many parts
@@ -143,8 +143,8 @@ func (r *ranking) searchDescription() {
 	}
 }
 
-// settleNamed decides about the listings that were found by a name or by an answer, whatever their words.
-func (r *ranking) settleNamed() {
+// markNamed scores the listings that were found by an exact name, a part number or an answer, whatever their titles.
+func (r *ranking) markNamed() {
 	var exact []*candidate
 	for _, c := range r.candidates {
 		if c.Exact && !c.Rejected {
@@ -167,7 +167,7 @@ func (r *ranking) settleNamed() {
 			c.Likely = true
 		}
 		if c.Likely = c.Confirmed || c.Likely && !c.Rejected; c.Exact || c.samePart || c.Confirmed {
-			c.score, c.amiss = max(c.score, 1), false
+			c.score, c.mismatch = max(c.score, 1), false
 		}
 	}
 }
@@ -179,8 +179,8 @@ func (r *ranking) followConfirmed() {
 		r.follow(c, 0.9)
 	}
 	for _, c := range r.candidates {
-		// It has only some of the item's words, and nothing of what the item has turned out to be.
-		if leaders != nil && c.echo == 0 && c.score < 0.7 {
+		// It has only some of the item's words, and none of the confirmed titles'.
+		if leaders != nil && c.peerScore == 0 && c.score < 0.7 {
 			c.score /= 2
 		}
 	}
@@ -193,7 +193,7 @@ func (r *ranking) followBest(takenBy map[int]int) {
 	}
 	leaders := r.leaders(func(c *candidate) bool { return c.Likely })
 	if leaders == nil {
-		leaders = r.leaders(func(c *candidate) bool { return c.score >= 0.3 && !c.amiss && !c.Rejected && takenBy[c.at] == 0 })
+		leaders = r.leaders(func(c *candidate) bool { return c.score >= 0.3 && !c.mismatch && !c.Rejected && takenBy[c.at] == 0 })
 	}
 	for _, c := range leaders {
 		if c.score >= 0.8*leaders[0].score {
@@ -202,7 +202,7 @@ func (r *ranking) followBest(takenBy map[int]int) {
 	}
 }
 
-// leaders returns the best few candidates that pass a test, each from another supplier and with another title.
+// leaders returns the best few candidates that pass a test, with distinct suppliers and titles.
 func (r *ranking) leaders(pass func(*candidate) bool) (leaders []*candidate) {
 	slices.SortFunc(r.candidates, byRank)
 	for _, c := range r.candidates {
@@ -227,22 +227,22 @@ func (r *ranking) follow(leader *candidate, trust float64) {
 		if !f.Named && !f.Measured {
 			continue
 		}
-		echo := trust * f.Score
+		peerScore := trust * f.Score
 		if own.Conflicts || own.Accessory {
-			echo /= 2
+			peerScore /= 2
 		}
 		c := r.candidate(at)
-		c.echo += (1 - c.echo) * echo
+		c.peerScore += (1 - c.peerScore) * peerScore
 		// Many parts share one title, so only the number itself makes a numbered part likely.
 		numbered := r.queries[0].HasCode() || leader.named().MPN != "" && c.named().MPN != ""
-		if leader.Confirmed && f.Twin() && !numbered && !c.Rejected && !own.Conflicts {
+		if leader.Confirmed && f.SameWords() && !numbered && !c.Rejected && !own.Conflicts {
 			c.Likely = true
 		}
 	}
 }
 
 func (c *candidate) total() float64 {
-	total := max(c.score, c.echo) + 0.5*min(c.score, c.echo)
+	total := max(c.score, c.peerScore) + 0.5*min(c.score, c.peerScore)
 	if !slices.ContainsFunc(c.Rows, (*catalog.Offer).Available) {
 		total *= 0.95
 	}
@@ -262,29 +262,29 @@ func (r *ranking) choose(limits Limits) []Hit {
 	slices.SortFunc(r.candidates, byRank)
 	type turn struct {
 		*candidate
-		claim float64
+		priority float64
 	}
 	var turns []turn
 	taken := map[int]int{}
 	for _, c := range r.candidates {
 		const noise = 0.04
-		claim, earlier := c.total(), taken[r.suppliers[c.at]]
+		priority, earlier := c.total(), taken[r.suppliers[c.at]]
 		switch {
 		case c.Rejected:
-			claim = -1
-		case claim < noise:
+			priority = -1
+		case priority < noise:
 			continue
-		case earlier == 0 && claim >= 0.1*r.candidates[0].total():
-			claim += 20
+		case earlier == 0 && priority >= 0.1*r.candidates[0].total():
+			priority += 20
 		case c.Likely || c.Used():
-			claim += 10
+			priority += 10
 		default:
-			claim /= 1 + 0.25*float64(earlier)
+			priority /= 1 + 0.25*float64(earlier)
 		}
-		turns = append(turns, turn{c, claim})
+		turns = append(turns, turn{c, priority})
 		taken[r.suppliers[c.at]]++
 	}
-	slices.SortStableFunc(turns, func(x, y turn) int { return cmp.Compare(y.claim, x.claim) })
+	slices.SortStableFunc(turns, func(x, y turn) int { return cmp.Compare(y.priority, x.priority) })
 	var shown, more []*candidate
 	for i, t := range turns {
 		if i < limits.Shown {

@@ -20,17 +20,17 @@ func (m *Matcher) Suggest(hits [][]Hit, names [][]string, limits Limits) {
 	for n, r := range m.start(reworded, nil) {
 		r.searchNames()
 		r.candidates = slices.DeleteFunc(r.candidates, func(c *candidate) bool {
-			return c.score < closeEnough || c.amiss || slices.ContainsFunc(hits[positions[n]], func(h Hit) bool { return h.Rows[0] == c.Rows[0] })
+			return c.score < closeEnough || c.mismatch || slices.ContainsFunc(hits[positions[n]], func(h Hit) bool { return h.Rows[0] == c.Rows[0] })
 		})
 		var added []Hit
 		for _, h := range r.choose(Limits{Shown: mostAdded, Most: mostAdded}) {
 			added = append(added, Hit{Listing: h.Listing, ByModel: true})
 		}
-		own, settled := hits[positions[n]], 0
-		for settled < len(own) && (own[settled].Likely || own[settled].Used()) {
-			settled++
+		own, leading := hits[positions[n]], 0
+		for leading < len(own) && (own[leading].Likely || own[leading].Used()) {
+			leading++
 		}
-		own = slices.Insert(own, settled, added...)
+		own = slices.Insert(own, leading, added...)
 		hits[positions[n]] = own[:min(len(own), limits.Most)]
 	}
 }

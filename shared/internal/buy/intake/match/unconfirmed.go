@@ -10,14 +10,13 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// maxSifted bounds the titles that [Unconfirmed] reads word by word, so that it adds little to a large run.
-const maxSifted = 10_000
+// maxCompared bounds the titles that [Unconfirmed] reads word by word, so that it adds little to a large run.
+const maxCompared = 10_000
 
-// Unconfirmed returns, for each item, the likely listings that a run would not use, at the suppliers
-// that lacks says have nothing for it. In very large catalogs it passes over the items whose words are
-// commonest. So many offers then come near the item that none of them is apt to be likely.
+// Unconfirmed returns, for each item, the likely listings that a run would not use, at the suppliers for which lacks is true.
+// In very large catalogs it skips the items with the commonest words, which seldom have a likely match.
 func Unconfirmed(catalogs []*catalog.Catalog, items []doc.Item, answers []Answer, lacks func(supplier string, item int) bool) [][]Listing {
-	named, passing := sift(catalogs, items, answers)
+	named, passing := prefilter(catalogs, items, answers)
 	order := make([]int, len(items))
 	for i := range order {
 		order[i] = i
@@ -25,7 +24,7 @@ func Unconfirmed(catalogs []*catalog.Catalog, items []doc.Item, answers []Answer
 	slices.SortStableFunc(order, func(x, y int) int { return cmp.Compare(len(passing[x]), len(passing[y])) })
 	kept, searched := map[*catalog.Offer]bool{}, make([]bool, len(items))
 	for _, i := range order {
-		if len(kept)+len(passing[i]) > maxSifted {
+		if len(kept)+len(passing[i]) > maxCompared {
 			break
 		}
 		for _, o := range passing[i] {
@@ -43,7 +42,7 @@ func Unconfirmed(catalogs []*catalog.Catalog, items []doc.Item, answers []Answer
 			r.effort = effort{}
 		}
 	}
-	settleLikely(rankings)
+	markLikely(rankings)
 	found := make([][]Listing, len(items))
 	for i, r := range rankings {
 		slices.SortFunc(r.candidates, byRank)
@@ -56,21 +55,21 @@ func Unconfirmed(catalogs []*catalog.Catalog, items []doc.Item, answers []Answer
 	return found
 }
 
-// sift returns the rows that the items or the answers name, and for each item those whose titles could be likely for it.
-func sift(catalogs []*catalog.Catalog, items []doc.Item, answers []Answer) (named []*catalog.Offer, passing [][]*catalog.Offer) {
-	var sieve search.Sieve
+// prefilter returns the rows that the items or the answers name, and for each item the rows whose titles could be likely.
+func prefilter(catalogs []*catalog.Catalog, items []doc.Item, answers []Answer) (named []*catalog.Offer, passing [][]*catalog.Offer) {
+	var filter search.Prefilter
 	keys, parts, positions := Keys(items, answers), map[string]bool{}, map[string]int{}
 	for i, item := range items {
 		positions[text.Fold(item.Name)] = i
 		for j, name := range append([]string{item.Name}, item.AnyOf...) {
 			if keys[text.Fold(name)], parts[string(search.AppendPartNumber(nil, name))] = true, true; j < maxNames {
-				sieve.Add(search.Parse(name), i)
+				filter.Add(search.Parse(name), i)
 			}
 		}
 	}
 	for _, a := range answers {
 		if i, asked := positions[text.Fold(a.Item)]; asked && !a.Rejected {
-			sieve.Add(search.Parse(a.Title), i)
+			filter.Add(search.Parse(a.Title), i)
 		}
 	}
 	delete(parts, "")
@@ -85,9 +84,9 @@ func sift(catalogs []*catalog.Catalog, items []doc.Item, answers []Answer) (name
 	passing = make([][]*catalog.Offer, len(items))
 	var passed []int
 	named = rowsOf(catalogs, func(o *catalog.Offer) bool {
-		passed = sieve.Pass(passed[:0], cmp.Or(o.Title, o.Key))
+		passed = filter.Pass(passed[:0], cmp.Or(o.Title, o.Key))
 		for _, i := range passed {
-			if rows := passing[i]; len(rows) <= maxSifted && (rows == nil || rows[len(rows)-1] != o) {
+			if rows := passing[i]; len(rows) <= maxCompared && (rows == nil || rows[len(rows)-1] != o) {
 				passing[i] = append(rows, o)
 			}
 		}

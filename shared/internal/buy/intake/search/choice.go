@@ -6,35 +6,35 @@ import (
 	"strings"
 )
 
-// leavesNoChoice reports whether the offer adds nothing to the query that the person might not want.
-func (r *rival) leavesNoChoice(rivals []*rival, confirmed []*Title) bool {
+// isUnambiguous reports whether the offer adds nothing to the query that the person might not want.
+func (r *candidate) isUnambiguous(candidates []*candidate, confirmed []*Title) bool {
 	for j := range r.title.terms {
 		w := &r.title.terms[j]
-		if r.uses(j) || w.aside || w.kind == count || w.kind >= filler || anyHas(confirmed, w) {
+		if r.uses(j) || w.offTitle || w.kind == count || w.kind >= filler || anyHas(confirmed, w) {
 			continue
 		}
 		if r.changes(j) {
 			return false
 		}
-		// What a person has confirmed settles the colour or the size.
+		// A confirmed title decides the colour or the size.
 		if slices.ContainsFunc(confirmed, func(t *Title) bool { return t.differsFrom(w) }) {
 			return false
 		}
 		narrows := r.narrows(j)
-		if narrows && w.kind == noun && r.query.isOneWord() && !r.othersAgree(rivals, w) {
+		if narrows && w.kind == noun && r.query.isOneWord() && !r.othersAgree(candidates, w) {
 			return false
 		}
-		for _, other := range rivals {
+		for _, other := range candidates {
 			if other == r || other.title.has(w) {
 				continue
 			}
-			// One supplier's two offers differ for a reason. Between suppliers, most words are only a brand or a style.
-			// A name of one word says so little that any title with it may be the one that was meant.
-			if other.thing && (narrows || other.supplier == r.supplier) || narrows && r.query.nouns < 2 {
+			// A word that separates one supplier's two offers matters. Between suppliers, most words are only a brand or a
+			// style. A one-word query says so little that any title with that word may be the one meant.
+			if other.isProduct && (narrows || other.supplier == r.supplier) || narrows && r.query.nouns < 2 {
 				return false
 			}
 			// The weight of sea salt crisps says nothing about the sizes in which sea salt is sold.
-			if other.title.differsFrom(w) && (other.thing || !other.describesAnother()) {
+			if other.title.differsFrom(w) && (other.isProduct || !other.describesAnother()) {
 				return false
 			}
 		}
@@ -49,10 +49,12 @@ func (q *Query) isOneWord() bool {
 	})
 }
 
-// othersAgree reports whether another supplier's offer for the thing has a word too. Nothing in the words
-// tells a dome tent, which is a tent, from carpet shampoo, so one title alone is not enough for a name of one word.
-func (r *rival) othersAgree(rivals []*rival, w *term) bool {
-	return slices.ContainsFunc(rivals, func(other *rival) bool { return other.supplier != r.supplier && other.thing && other.title.has(w) })
+// othersAgree reports whether another supplier's offer for the product has a word too. A dome tent is a tent, but carpet
+// shampoo is not shampoo, and words alone cannot show that. So a one-word query needs a second title.
+func (r *candidate) othersAgree(candidates []*candidate, w *term) bool {
+	return slices.ContainsFunc(candidates, func(other *candidate) bool {
+		return other.supplier != r.supplier && other.isProduct && other.title.has(w)
+	})
 }
 
 // changes reports whether the title's term at a position, which was not asked for, could well make it another product.
@@ -60,7 +62,7 @@ func (f *Fit) changes(j int) bool {
 	terms := f.title.terms
 	w := &terms[j]
 	// What fits one model may not fit the person's.
-	if w.remote {
+	if w.afterLink {
 		return true
 	}
 	leads := j+1 < len(terms) && f.uses(j+1) && terms[j+1].phrase == w.phrase
@@ -70,7 +72,7 @@ func (f *Fit) changes(j int) bool {
 		// Hanging folders are not what most people mean by folders, nor is "Chicken, breaded" what they mean by chicken.
 		setApart := leads || follows || j > 0 && w.phrase != terms[0].phrase
 		unusualPaper := w.role == format && w.text != "letter" && w.text != "ltr"
-		return w.role == changing || unusualPaper || setApart && describing(w) || leads && (w.negated || strings.HasSuffix(w.text, "ing"))
+		return w.role == changing || unusualPaper || setApart && isAdjective(w) || leads && (w.negated || strings.HasSuffix(w.text, "ing"))
 	case colour:
 		// Brown rice is not what they mean by rice, and a blue and black pen is not a blue pen.
 		return leads && terms[j+1].kind == noun && f.narrows(j) || f.givesAnother(w)
@@ -88,12 +90,12 @@ func (f *Fit) changes(j int) bool {
 	}
 }
 
-// givesAnother reports whether a title's term is a second answer to something that the query states.
+// givesAnother reports whether a title's term gives a different value for an attribute that the query states.
 func (f *Fit) givesAnother(w *term) bool {
-	return slices.ContainsFunc(f.query.terms, func(wanted term) bool { return sameQuestion(&wanted, w) && likeness(&wanted, w) < same })
+	return slices.ContainsFunc(f.query.terms, func(wanted term) bool { return sameAttribute(&wanted, w) && likeness(&wanted, w) < same })
 }
 
-// narrows reports whether the title's term at a position may make it a special kind of the thing, as "peanut" does of butter.
+// narrows reports whether the title's term at a position may make it a special kind of the product, as in "peanut butter".
 func (f *Fit) narrows(j int) bool {
 	terms := f.title.terms
 	w := &terms[j]
@@ -109,16 +111,16 @@ func (f *Fit) narrows(j int) bool {
 	default:
 		return false
 	}
-	if w.negated || w.remote || describing(w) || strings.HasSuffix(w.text, "ing") {
+	if w.negated || w.afterLink || isAdjective(w) || strings.HasSuffix(w.text, "ing") {
 		return true
 	}
-	// Otherwise it is the words next to the thing's own that count.
+	// Otherwise only the words next to the product's name count.
 	for _, step := range [...]int{-1, 1} {
 		k := j + step
 		for k >= 0 && k < len(terms) && terms[k].kind != noun && terms[k].kind != filler && !f.uses(k) {
 			k += step
 		}
-		if k >= 0 && k < len(terms) && f.uses(k) && !terms[k].aside {
+		if k >= 0 && k < len(terms) && f.uses(k) && !terms[k].offTitle {
 			// A title's first word, before a name of several words, is most often a brand.
 			return j > 0 || f.query.nouns < 2
 		}
@@ -129,7 +131,7 @@ func (f *Fit) narrows(j int) bool {
 // has reports whether a title has a term, in any spelling.
 func (t *Title) has(w *term) bool {
 	for j := range t.terms {
-		if other := &t.terms[j]; !other.aside && other.negated == w.negated && likeness(w, other) >= abbreviated {
+		if other := &t.terms[j]; !other.offTitle && other.negated == w.negated && likeness(w, other) >= abbreviated {
 			return true
 		}
 	}
@@ -140,11 +142,11 @@ func anyHas(titles []*Title, w *term) bool {
 	return slices.ContainsFunc(titles, func(t *Title) bool { return t.has(w) })
 }
 
-// differsFrom reports whether a title gives another value for what a term says.
+// differsFrom reports whether a title gives another value for a term's attribute.
 func (t *Title) differsFrom(w *term) bool {
 	differs := false
 	for j := range t.terms {
-		if other := &t.terms[j]; !other.aside && sameQuestion(w, other) {
+		if other := &t.terms[j]; !other.offTitle && sameAttribute(w, other) {
 			// Sizes are rounded when they are given in other units, so 2 in is sold as 48 mm.
 			if w.kind == measure && w.amount/w.value != other.amount/other.value && math.Abs(w.amount-other.amount) <= 0.1*w.amount {
 				return false

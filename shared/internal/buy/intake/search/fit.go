@@ -21,13 +21,13 @@ type Fit struct {
 
 	query *Query
 	title *Title
-	// found runs beside the query's terms.
+	// found has an entry for each of the query's terms.
 	found [maxWanted]finding
 	// used has a bit for each of the title's terms that stands for one of the query's.
 	used uint64
 }
 
-// A finding is where a wanted term stands in a title, and how well.
+// A finding is the position of a wanted term in a title, and how well it matches.
 type finding struct {
 	at       int
 	likeness float64
@@ -40,7 +40,7 @@ func (q *Query) Fit(t *Title) Fit {
 	f := Fit{query: q, title: t}
 	f.findJoined()
 	// Equal terms are paired first, so that a near one cannot take another's place.
-	for _, least := range [...]float64{same, akin} {
+	for _, least := range [...]float64{same, similar} {
 		for i := range q.terms {
 			if f.found[i].likeness == 0 {
 				f.find(i, least)
@@ -53,7 +53,7 @@ func (q *Query) Fit(t *Title) Fit {
 	return f
 }
 
-// find pairs a wanted term with the title's best one that is at least so much like it.
+// find pairs a wanted term with the title's most similar one, if their likeness is at least least.
 func (f *Fit) find(i int, least float64) {
 	wanted, best := &f.query.terms[i], finding{}
 	for j := range f.title.terms {
@@ -83,10 +83,10 @@ func (f *Fit) findJoined() {
 			if f.found[i].likeness > 0 || f.uses(j) || wanted[i].text[0] != offered[j].text[0] {
 				continue
 			}
-			if n := spells(offered[j:], &wanted[i]); n > 0 {
+			if n := joinedCount(offered[j:], &wanted[i]); n > 0 {
 				f.found[i] = finding{j + n - 1, same}
 				f.used |= (1<<n - 1) << j
-			} else if n := spells(wanted[i:], &offered[j]); n > 0 {
+			} else if n := joinedCount(wanted[i:], &offered[j]); n > 0 {
 				for k := range n {
 					f.found[i+k] = finding{j, same}
 				}
@@ -96,8 +96,8 @@ func (f *Fit) findJoined() {
 	}
 }
 
-// spells returns how many of some terms spell a whole one when they are written together, or 0 unless two or more do.
-func spells(parts []term, whole *term) int {
+// joinedCount returns how many leading parts spell whole when written together, or 0 if that is fewer than two.
+func joinedCount(parts []term, whole *term) int {
 	if whole.numeric() {
 		return 0
 	}
@@ -135,7 +135,7 @@ func (f *Fit) score() {
 			conflicts++
 			continue
 		}
-		if offered.remote && !wanted.remote {
+		if offered.afterLink && !wanted.afterLink {
 			found.likeness *= 0.7
 		}
 		got += q.weights[i] * found.likeness
@@ -145,7 +145,7 @@ func (f *Fit) score() {
 	f.Conflicts, f.Accessory = conflicts > 0, f.Named && f.isAccessory()
 	own, shared, changed := 0, 0, false
 	for j := range t.terms {
-		if w := &t.terms[j]; !w.aside && w.kind != count && w.kind < filler {
+		if w := &t.terms[j]; !w.offTitle && w.kind != count && w.kind < filler {
 			if own++; f.uses(j) {
 				shared++
 			} else if w.role == changing {
@@ -155,33 +155,33 @@ func (f *Fit) score() {
 	}
 	// Of two offers with the same words, the one that says less besides is the closer.
 	f.Score = got / all * math.Pow(0.6, float64(conflicts)) * (0.9 + 0.1*float64(shared)/float64(max(own, 1)))
-	if thing := t.thing(); f.Accessory {
+	if head := t.headNoun(); f.Accessory {
 		f.Score *= 0.55
-	} else if q.head >= 0 && (changed || thing >= 0 && !f.uses(thing) || f.describesAnother()) {
+	} else if q.head >= 0 && (changed || head >= 0 && !f.uses(head) || f.describesAnother()) {
 		f.Score *= 0.85
 	}
 }
 
-// describesAnother reports whether the thing asked for stands just before a noun that was not, as flour does in "flour tortillas".
+// describesAnother reports whether the query's head noun only describes the next noun, as flour does in "flour tortillas".
 func (f *Fit) describesAnother() bool {
 	found, terms := f.found[f.query.head], f.title.terms
 	next := found.at + 1
 	return found.likeness > 0 && !f.title.capitals && next < len(terms) && terms[next].phrase == terms[found.at].phrase &&
-		terms[next].kind == noun && !f.uses(next) && !describing(&terms[next]) && !terms[next].isPaperSize()
+		terms[next].kind == noun && !f.uses(next) && !isAdjective(&terms[next]) && !terms[next].isPaperSize()
 }
 
 // contradicted reports whether the title gives another value in place of a wanted one that it lacks.
 func (f *Fit) contradicted(wanted *term) bool {
 	for j := range f.title.terms {
-		if offered := &f.title.terms[j]; !f.uses(j) && !offered.aside && sameQuestion(wanted, offered) {
+		if offered := &f.title.terms[j]; !f.uses(j) && !offered.offTitle && sameAttribute(wanted, offered) {
 			return true
 		}
 	}
 	return false
 }
 
-// sameQuestion reports whether two terms answer the same question, such as which colour or how long.
-func sameQuestion(x, y *term) bool {
+// sameAttribute reports whether two terms describe the same attribute, such as colour or length.
+func sameAttribute(x, y *term) bool {
 	switch x.kind {
 	case colour, size, material:
 		return x.kind == y.kind && x.negated == y.negated
@@ -201,12 +201,12 @@ func sameQuestion(x, y *term) bool {
 // an accessory's word that was not asked for, or it has the thing only after a word such as "for".
 func (f *Fit) isAccessory() bool {
 	q, terms := f.query, f.title.terms
-	if q.head >= 0 && f.found[q.head].likeness > 0 && terms[f.found[q.head].at].remote {
+	if q.head >= 0 && f.found[q.head].likeness > 0 && terms[f.found[q.head].at].afterLink {
 		return true
 	}
 	for j := range terms {
 		w := &terms[j]
-		if f.uses(j) || w.aside || w.remote || w.kind != noun {
+		if f.uses(j) || w.offTitle || w.afterLink || w.kind != noun {
 			continue
 		}
 		// "Cable" is what a cable tie is for, and a tent bag is a bag, so the place of the word matters.

@@ -26,10 +26,10 @@ type part struct {
 	position int32
 }
 
-// A tally is what one title has of the query in hand.
+// A tally is one title's score in the current search.
 type tally struct {
 	score float32
-	// terms is how many of the wanted terms had been sought when it last had one.
+	// terms is the number of the last query term that scored, so that none scores twice.
 	terms uint8
 }
 
@@ -61,19 +61,19 @@ func NewIndex(size int, names func(position int) (title, variant, partNumber str
 
 // add notes the words of the title at a position.
 func (v *vocabulary) add(title *Title, at int32) {
-	thing := title.thing()
+	head := title.headNoun()
 	for j := range title.terms {
 		t, entry := &title.terms[j], 2*at
-		if t.kind == link || t.kind == count || t.kind == filler && !t.role.holds() {
+		if t.kind == link || t.kind == count || t.kind == filler && t.role != container {
 			continue
 		}
-		if j == thing {
+		if j == head {
 			entry++
 		}
 		if t.numeric() {
 			v.note(indexed{stem: t.stem}, entry)
 		} else {
-			v.note(indexed{stem: t.stem, text: t.text, clipped: t.clipped, code: t.kind == code}, entry)
+			v.note(indexed{stem: t.stem, text: t.text, shortened: t.shortened, code: t.kind == code}, entry)
 		}
 		if t.kind == measure {
 			v.note(indexed{stem: t.key()}, entry)
@@ -83,15 +83,16 @@ func (v *vocabulary) add(title *Title, at int32) {
 	}
 }
 
-// A Lead is a title that has some of a query's words. Its score is rough.
-type Lead struct {
+// A RoughHit is a title that has some of a query's words, with an approximate score.
+type RoughHit struct {
 	Position int
 	Score    float32
 }
 
-// Search calls found for each title that has some of a query's words, and makes the query's rare words count for more from now on.
-// It reads about effort entries at the most. It starts with the rarest words, so the commonest only add to the titles that those have found.
-func (x *Index) Search(q *Query, effort int, found func(Lead)) {
+// Search calls found for each title that has some of a query's words, and reweights the query in favour of its rare words. It
+// reads at most about effort index entries. It starts with the rarest words, and the commonest only add to the scores of titles
+// already found.
+func (x *Index) Search(q *Query, effort int, found func(RoughHit)) {
 	if len(x.lengths) == 0 {
 		return
 	}
@@ -107,7 +108,7 @@ func (x *Index) Search(q *Query, effort int, found func(Lead)) {
 			continue
 		}
 		effort -= s.entries / stride / 2
-		for _, r := range s.relatives {
+		for _, r := range s.similarWords {
 			entries := x.words[r.id].entries
 			for i := 0; i < len(entries); i += stride {
 				x.credit(entries[i], n+1, q.weights[s.position]*r.likeness)
@@ -115,7 +116,7 @@ func (x *Index) Search(q *Query, effort int, found func(Lead)) {
 		}
 	}
 	for _, at := range x.touched {
-		found(Lead{int(at), x.tallies[at].score - 0.002*float32(x.lengths[at])})
+		found(RoughHit{int(at), x.tallies[at].score - 0.002*float32(x.lengths[at])})
 		x.tallies[at] = tally{}
 	}
 }
@@ -133,9 +134,9 @@ func (x *Index) credit(entry int32, nth int, gain float64) {
 }
 
 // creditFound credits a common term to the titles that have been found already, if they are few, and returns the effort that this took.
-func (x *Index) creditFound(s sought, nth int, weight float64, effort int) (spent int) {
+func (x *Index) creditFound(s searchTerm, nth int, weight float64, effort int) (spent int) {
 	const lookUpCost = 4
-	for _, r := range s.relatives {
+	for _, r := range s.similarWords {
 		if spent+lookUpCost*len(x.touched) > effort || r.likeness < abbreviated {
 			break
 		}
@@ -168,28 +169,28 @@ func (x *Index) partsNear(number string) []part {
 	return x.parts[max(at-neighbours, 0):min(at+neighbours, len(x.parts))]
 }
 
-// A sought term has its relatives, and the number of their entries in the index.
-type sought struct {
+// A searchTerm is a query term with its similar words, and the number of their entries in the index.
+type searchTerm struct {
 	position, entries int
-	relatives         []relative
+	similarWords      []similarWord
 }
 
 // weigh returns the query's terms, the rarest first, and sets their weights by how rare they are.
-func (x *Index) weigh(q *Query) []sought {
-	var all []sought
+func (x *Index) weigh(q *Query) []searchTerm {
+	var all []searchTerm
 	for i := range q.terms {
 		t := &q.terms[i]
 		if t.kind == count {
 			continue
 		}
-		s := sought{position: i}
+		s := searchTerm{position: i}
 		// A title may write it together with its neighbour.
 		for from := max(i-1, 0); from <= i && from+1 < len(q.terms); from++ {
-			s.relatives = x.appendEqual(s.relatives, q.terms[from].text+q.terms[from+1].stem, same)
+			s.similarWords = x.appendEqual(s.similarWords, q.terms[from].text+q.terms[from+1].stem, same)
 		}
-		s.relatives = append(s.relatives, x.relatives(t)...)
+		s.similarWords = append(s.similarWords, x.similarWords(t)...)
 		alike := 0
-		for _, r := range s.relatives {
+		for _, r := range s.similarWords {
 			if s.entries += len(x.words[r.id].entries); r.likeness >= abbreviated {
 				alike += len(x.words[r.id].entries)
 			}
@@ -201,6 +202,6 @@ func (x *Index) weigh(q *Query) []sought {
 		all = append(all, s)
 	}
 	q.weighed = true
-	slices.SortStableFunc(all, func(a, b sought) int { return cmp.Compare(a.entries, b.entries) })
+	slices.SortStableFunc(all, func(a, b searchTerm) int { return cmp.Compare(a.entries, b.entries) })
 	return all
 }

@@ -11,7 +11,7 @@ type role uint8
 const (
 	_           role = iota
 	container        // a word such as "box", which counts a pack beside a number and is otherwise a thing
-	accessory        // it names something that goes with another thing
+	accessory        // a word such as "box", which is a pack size beside a number and otherwise a product
 	changing         // it makes another product of the thing that it describes, as "toy" does
 	grade            // a word such as "premium", which says nothing in a title, and something in an item's name
 	format           // the name of a paper size, such as "letter", which is otherwise a word like any other
@@ -28,7 +28,7 @@ type entry struct {
 	role  role
 }
 
-// In these lists, the words between two commas mean the same, and the first is their sense.
+// In these lists, the words between two commas are synonyms, and the first is their sense.
 const (
 	colours = "black schwarz noir negro, white weiss blanc blanco, red rot rouge rojo, blue blau bleu azul, green grun vert verde, " +
 		"yellow gelb jaune amarillo, orange, grey gray grau gris, brown braun marron, pink rosa, purple violet violett lila, " +
@@ -42,7 +42,7 @@ const (
 		"variety value bulk der die das de la le"
 	grades = "standard regular classic basic premium original genuine professional universal ultra"
 	links  = "for with from fits in to fur mit pour avec para con"
-	// Counting words are never the thing that is sold, and containers may be.
+	// Counting words never name the product, but containers may.
 	countingWords = "pk pkt ct count pc pcs piece dozen dz stuck stk st packung bx cs ctn rl bg btl pr pair ream rm"
 	containers    = "pack box case carton bag roll can tin bottle jar canister tub tray packet sachet sheet pad blatt rolle karton beutel dose flasche"
 	accessories   = "accessory adapter adaptor attachment base battery bit blade bracket brush bulb cable cap carrier charger cleaner " +
@@ -82,14 +82,14 @@ var lexicon = func() map[string]entry {
 	return all
 }()
 
-// shortForms holds what the rules of abbreviation make of the colours and sizes: the first three letters, or the first
-// letter with some of the later consonants. A form that two of them share is left out. It also has the paper sizes'.
+// shortForms holds the abbreviations of colours, sizes and paper sizes: the first three letters, or the first letter with some
+// later consonants. Ambiguous ones are left out.
 var shortForms = func() map[string]entry {
 	forms, shared := map[string]entry{}, map[string]bool{}
 	for k, list := range map[kind]string{colour: colours, size: sizes} {
 		for group := range strings.SplitSeq(list, ",") {
 			word := strings.Fields(group)[0]
-			for _, form := range append(skeletons(word[:1], word[1:]), word[:3]) {
+			for _, form := range append(consonantForms(word[:1], word[1:]), word[:3]) {
 				// Two letters could stand for too many things, except on a size label.
 				onLabel := word == "small" || word == "medium" || word == "large"
 				if len(form) < 2 || len(form) == 2 && !onLabel || word[0] == 'x' {
@@ -109,12 +109,12 @@ var shortForms = func() map[string]entry {
 	return forms
 }()
 
-// skeletons returns start, and start followed by each choice of the consonants in rest, in their order.
-func skeletons(start, rest string) []string {
+// consonantForms returns start, and start followed by each choice of the consonants in rest, in their order.
+func consonantForms(start, rest string) []string {
 	forms := []string{start}
 	for i := range len(rest) {
 		if !isVowel(rest[i]) {
-			forms = append(forms, skeletons(start+rest[i:i+1], rest[i+1:])...)
+			forms = append(forms, consonantForms(start+rest[i:i+1], rest[i+1:])...)
 		}
 	}
 	return forms
@@ -122,8 +122,8 @@ func skeletons(start, rest string) []string {
 
 func isVowel(c byte) bool { return c == 'a' || c == 'e' || c == 'i' || c == 'o' || c == 'u' }
 
-// describing reports whether a word has the ending of an adjective, which cannot be the thing that is sold.
-func describing(t *term) bool {
+// isAdjective goes by a word's ending. An adjective cannot name the product.
+func isAdjective(t *term) bool {
 	for _, ending := range [...]string{"ed", "less", "able", "ible", "proof", "ous"} {
 		if len(t.text) >= len(ending)+3 && strings.HasSuffix(t.text, ending) && !strings.HasSuffix(t.text, "eed") && t.role == 0 {
 			return true

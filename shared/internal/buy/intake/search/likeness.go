@@ -10,8 +10,8 @@ const (
 	derived     = 0.7  // disinfecting and disinfectant
 	kindOf      = 0.7  // Kopierpapier is a kind of Papier
 	misspelt    = 0.6
-	begun       = 0.45 // dish and dishwashing
-	akin        = 0.35 // Kopierpapier and Druckerpapier, or two part numbers that start alike
+	prefixed    = 0.45 // dish and dishwashing
+	similar     = 0.35 // Kopierpapier and Druckerpapier, or two part numbers that start alike
 )
 
 // likeness says how well an offer's term stands for a wanted one.
@@ -38,8 +38,8 @@ func codeLikeness(x, y string) float64 {
 	switch shorter := min(len(x), len(y)); {
 	case shorter >= 4 && shared == shorter:
 		return misspelt
-	case shorter >= 5 && oneSlipApart(x, y), shared >= 6 && 3*shared >= 2*shorter:
-		return akin
+	case shorter >= 5 && oneTypoApart(x, y), shared >= 6 && 3*shared >= 2*shorter:
+		return similar
 	}
 	return 0
 }
@@ -66,12 +66,12 @@ func wordLikeness(wanted, offered *term) float64 {
 		return misspelt
 	case start >= 5 && len(l)-start <= 4 || start >= 4 && start >= len(s)-1 && len(l)-start <= 3:
 		return derived
-	case len(s) >= 4 && start > 0 && oneSlipApart(s, l) && (len(s) >= 5 || len(l) == 4 && start+end == 2):
+	case len(s) >= 4 && start > 0 && oneTypoApart(s, l) && (len(s) >= 5 || len(l) == 4 && start+end == 2):
 		return misspelt
 	case start == len(s) && start >= 3:
-		return begun
+		return prefixed
 	case start >= 6 || end >= 5 && len(s)-end >= 3:
-		return akin
+		return similar
 	}
 	return 0
 }
@@ -80,7 +80,7 @@ func wordLikeness(wanted, offered *term) float64 {
 // the later consonants. Only a term that looks shortened counts, since a pen is not short for a pencil.
 func abbreviates(t *term, word string) bool {
 	short := t.text
-	if len(short) < 2 || len(short) >= len(word) || short[0] != word[0] || !t.clipped && strings.ContainsAny(short[1:], "aeiouy") {
+	if len(short) < 2 || len(short) >= len(word) || short[0] != word[0] || !t.shortened && strings.ContainsAny(short[1:], "aeiouy") {
 		return false
 	}
 	start := sharedStart(short, word)
@@ -117,8 +117,8 @@ func sharedEnd(x, y string) (n int) {
 	return n
 }
 
-// oneSlipApart reports whether two different words differ by one letter, or by two neighbours that changed places.
-func oneSlipApart(x, y string) bool {
+// oneTypoApart reports whether two different words differ by one letter, or by two neighbours that changed places.
+func oneTypoApart(x, y string) bool {
 	start := sharedStart(x, y)
 	x, y = x[start:], y[start:]
 	end := sharedEnd(x, y)

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// A unit measures something, such as a length, and is some number of that thing's base unit.
+// A unit has a sense, such as length, and a factor that converts it to that sense's base unit.
 type unit struct {
 	sense  string
 	factor float64
@@ -141,10 +141,10 @@ func (sc *scanner) scanNumber() bool {
 		}
 	case from == end && letters == "er" && whole: // German writes a pack of ten as "10er".
 		t.kind, end = count, last
-	case from == end && last > end && (!whole || len(letters) < 4 && !lexicon[stem(letters)].role.holds()):
+	case from == end && last > end && (!whole || len(letters) < 4 && lexicon[stem(letters)].role != container):
 		return false
 	}
-	if sc.peek(end) == '/' && lexicon[stem(sc.s[end+1:sc.lettersEnd(end+1)])].role.holds() && (t.kind == number || letters == "m") {
+	if sc.peek(end) == '/' && lexicon[stem(sc.s[end+1:sc.lettersEnd(end+1)])].role == container && (t.kind == number || letters == "m") {
 		t.kind, t.sense = count, ""
 	}
 	if sc.add(t, end); sc.peek(end) == 'x' && isDigit(sc.peek(end+1)) {
@@ -178,5 +178,5 @@ func sameNumber(x, y *term) bool {
 	return x.value == y.value && (x.kind == count) == (y.kind == count)
 }
 
-// key returns what a measure shares with the same amount in another unit.
+// key returns a string that is the same for equal amounts in different units.
 func (t *term) key() string { return t.sense + strconv.FormatFloat(t.amount, 'g', 4, 64) }

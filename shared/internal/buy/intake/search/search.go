@@ -1,8 +1,8 @@
-// Package search reads the words of product names, and says how well an offer
-// fits what somebody asks for. A run never uses it to choose what to buy.
+// Package search scores how well a product's title fits what somebody asks for.
+// A run never uses it to choose what to buy.
 //
-// It allows for word order, plurals, abbreviations, compounds, units and
-// accessories by general rules of language, and knows no product.
+// It allows for word order, plurals, abbreviations, compounds, units and accessories by general rules of
+// language, and knows no product. The head noun is the word that names the product, such as "peg" in "tent peg".
 package search
 
 import (
@@ -19,13 +19,13 @@ const maxWanted = 16
 // A Title is an offer's names, split into terms.
 type Title struct {
 	terms []term
-	// capitals means that it has no word in lower case. Such titles put the thing first, as in PEN BALLPT BLU.
+	// capitals means that it has no word in lower case. Such titles put the head noun first, as in PEN BALLPT BLU.
 	capitals bool
 	// cut means that it was too long to be read to its end.
 	cut bool
 }
 
-// NewTitle reads an offer's title and variant. Its other names can be found too, but do not say what it is.
+// NewTitle reads an offer's title and variant. Its other names can be found too, but never give the head noun.
 func NewTitle(title, variant string, others ...string) *Title {
 	t := new(Title)
 	t.read(title, variant, others...)
@@ -34,7 +34,7 @@ func NewTitle(title, variant string, others ...string) *Title {
 
 func (t *Title) read(title, variant string, others ...string) {
 	t.terms = appendTerms(t.terms[:0], title)
-	t.capitals = !slices.ContainsFunc(t.terms, func(w term) bool { return w.kind == noun && !w.clipped })
+	t.capitals = !slices.ContainsFunc(t.terms, func(w term) bool { return w.kind == noun && !w.shortened })
 	if variant != "" {
 		t.terms = appendTerms(t.terms, variant)
 	}
@@ -46,16 +46,16 @@ func (t *Title) read(title, variant string, others ...string) {
 		}
 	}
 	for i := own; i < len(t.terms); i++ {
-		t.terms[i].aside = true
+		t.terms[i].offTitle = true
 	}
 }
 
 // A Query is words to look for. It is not safe for concurrent use.
 type Query struct {
 	Title
-	// weights runs beside terms.
+	// weights has an entry for each term.
 	weights []float64
-	// head is the position of the term that names the thing itself, or -1. Nouns counts the terms that could.
+	// head is the position of the head noun, or -1. nouns counts all the nouns.
 	head, nouns int
 	// partNumber is the whole query as [AppendPartNumber] spells it, if it is one.
 	partNumber string
@@ -73,7 +73,7 @@ func Parse(s string) *Query {
 		q.terms = slices.DeleteFunc(q.terms, func(t term) bool { return t.kind >= filler && t.role != grade })
 	}
 	q.terms, q.cut = q.terms[:min(len(q.terms), maxWanted)], q.cut || len(q.terms) > maxWanted
-	if q.head = q.thing(); strings.Count(s, " ") < 2 {
+	if q.head = q.headNoun(); strings.Count(s, " ") < 2 {
 		q.partNumber = string(AppendPartNumber(nil, s))
 	}
 	for i, t := range q.terms {
@@ -93,16 +93,16 @@ func Parse(s string) *Query {
 	return q
 }
 
-// thing returns the position of the noun that a name is about, or -1. In English that ends the
-// first phrase, so a dome tent is a tent and a tent peg is a peg. A title in capitals starts with it.
-func (t *Title) thing() int {
+// headNoun returns the position of the head noun, or -1. In English it ends the first phrase, so a dome tent is a tent and a
+// tent peg is a peg. A title in capitals starts with it.
+func (t *Title) headNoun() int {
 	at := -1
 	for i := range t.terms {
 		w := &t.terms[i]
-		if at >= 0 && (t.capitals || w.phrase != t.terms[at].phrase || w.remote || w.kind != noun && w.kind != material && !t.terms[at].hyphenated && t.terms[at].text != t.terms[at].stem) {
+		if at >= 0 && (t.capitals || w.phrase != t.terms[at].phrase || w.afterLink || w.kind != noun && w.kind != material && !t.terms[at].hyphenated && t.terms[at].text != t.terms[at].stem) {
 			break
 		}
-		if w.kind == noun && !w.aside && !w.negated && (at < 0 || !describing(w) && len(w.text) > 2 && !w.isPaperSize()) {
+		if w.kind == noun && !w.offTitle && !w.negated && (at < 0 || !isAdjective(w) && len(w.text) > 2 && !w.isPaperSize()) {
 			at = i
 		}
 	}
@@ -147,8 +147,8 @@ func SameProduct(x, y string) bool {
 	return words != nil && slices.Equal(words, said(y))
 }
 
-// AppendPartNumber appends what the spellings of a part number share: its letters and digits, and any decimal point.
-// It appends nothing for a name that is too short or too plain to be sure that it means one part.
+// AppendPartNumber appends a part number in normal form: its letters and digits, and any decimal point. It appends nothing for
+// a name that is too short or too plain to identify one part.
 func AppendPartNumber(b []byte, name string) []byte {
 	start, digits, letters := len(b), 0, 0
 	for i := range len(name) {

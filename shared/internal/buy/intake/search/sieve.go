@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// A Sieve tells which of many queries a title could be a sure fit for, far more quickly than reading the title would.
-type Sieve struct{ meshes map[wordStart][]mesh }
+// A Prefilter quickly rules out the queries for which a title cannot be a sure fit, without parsing the title.
+type Prefilter struct{ patterns map[wordStart][]pattern }
 
 // A wordStart is the first few letters of a word.
 type wordStart [4]byte
@@ -16,24 +16,24 @@ func startOf(word string) (s wordStart) {
 	return s
 }
 
-// A mesh passes the titles that have a word with each of some first letters, of which initials has a bit each.
-type mesh struct {
+// A pattern passes the titles that have a word for each first letter in the bit set initials.
+type pattern struct {
 	id       int
 	initials uint32
 }
 
-// Add adds a query under a number. A title passes if it has the start of the query's thing, and the first letters of its other nouns.
-func (s *Sieve) Add(q *Query, id int) {
-	if s.meshes == nil {
-		s.meshes = map[wordStart][]mesh{}
+// Add adds a query under an id. A title passes if it has the start of the head noun, and the first letters of the other nouns.
+func (s *Prefilter) Add(q *Query, id int) {
+	if s.patterns == nil {
+		s.patterns = map[wordStart][]pattern{}
 	}
 	for i := range q.terms {
 		t := &q.terms[i]
-		// The thing may be written together with the word before it.
+		// The head noun may be written together with the word before it.
 		if i != q.head && (i != q.head-1 || t.kind != noun) {
 			continue
 		}
-		m := mesh{id: id}
+		m := pattern{id: id}
 		for j := range q.terms {
 			if q.terms[j].kind == noun && j != q.head {
 				m.initials |= 1 << (q.terms[j].text[0] % 32)
@@ -44,21 +44,21 @@ func (s *Sieve) Add(q *Query, id int) {
 			words = []string{t.text + q.terms[q.head].text}
 		}
 		for _, word := range words {
-			if start := startOf(word); !slices.Contains(s.meshes[start], m) {
-				s.meshes[start] = append(s.meshes[start], m)
+			if start := startOf(word); !slices.Contains(s.patterns[start], m) {
+				s.patterns[start] = append(s.patterns[start], m)
 			}
 		}
 	}
 }
 
 // Pass appends the numbers of the queries for which a title passes. A number may come more than once.
-func (s *Sieve) Pass(ids []int, title string) []int {
-	if len(s.meshes) == 0 {
+func (s *Prefilter) Pass(ids []int, title string) []int {
+	if len(s.patterns) == 0 {
 		return ids
 	}
 	title = strings.ToLower(plain(title))
 	var initials uint32
-	var met [maxTerms][]mesh
+	var met [maxTerms][]pattern
 	n := 0
 	for at := 0; at < len(title) && n < len(met); at++ {
 		from := at
@@ -67,13 +67,13 @@ func (s *Sieve) Pass(ids []int, title string) []int {
 		}
 		if at > from {
 			initials |= 1 << (title[from] % 32)
-			if met[n] = s.meshes[startOf(title[from:at])]; met[n] != nil {
+			if met[n] = s.patterns[startOf(title[from:at])]; met[n] != nil {
 				n++
 			}
 		}
 	}
-	for _, meshes := range met[:n] {
-		for _, m := range meshes {
+	for _, patterns := range met[:n] {
+		for _, m := range patterns {
 			if m.initials&initials == m.initials {
 				ids = append(ids, m.id)
 			}

@@ -2,38 +2,37 @@ package search
 
 import "slices"
 
-// Sure reports which of some offers are safe to take for the thing that a query asks for, without a close look.
-// The fits must all be of one query, and should include every offer that comes near it, since an offer is in
-// doubt when another shows that the query leaves a choice open. Suppliers runs beside fits. Confirmed holds the
-// titles that a person has already taken for the thing, which settle such choices.
+// Sure reports which offers are safe to accept for a query without a close look. The fits must all be of one query, and should
+// include every near offer, since alternatives make an offer ambiguous. suppliers has an entry for each fit. confirmed holds
+// the titles that a person has already accepted, which resolve such ambiguity.
 func Sure(fits []*Fit, suppliers []int, confirmed []*Title) []bool {
-	var rivals []*rival
+	var candidates []*candidate
 	for i, f := range fits {
 		if f.Named && !f.Conflicts && !f.Accessory && f.weakest() >= misspelt {
-			rivals = append(rivals, &rival{Fit: f, position: i, supplier: suppliers[i]})
+			candidates = append(candidates, &candidate{Fit: f, position: i, supplier: suppliers[i]})
 		}
 	}
-	// Each offer is held against all the others, so a crowd is left for a person to choose from.
-	const mostRivals = 64
+	// Each offer is compared with all the others, so with too many, none is sure.
+	const mostCandidates = 64
 	sure := make([]bool, len(fits))
-	if len(rivals) > mostRivals {
+	if len(candidates) > mostCandidates {
 		return sure
 	}
-	for _, r := range rivals {
-		r.thing = r.isTheThing(rivals, confirmed)
+	for _, r := range candidates {
+		r.isProduct = r.isWantedProduct(candidates, confirmed)
 	}
-	for _, r := range rivals {
-		sure[r.position] = r.thing && r.hasEveryWord() && r.leavesNoChoice(rivals, confirmed)
+	for _, r := range candidates {
+		sure[r.position] = r.isProduct && r.hasEveryWord() && r.isUnambiguous(candidates, confirmed)
 	}
 	return sure
 }
 
-// A rival is an offer that has something for each of the query's terms, and contradicts none.
-type rival struct {
+// A candidate is an offer that has a match for each of the query's terms, and contradicts none.
+type candidate struct {
 	*Fit
 	position, supplier int
-	// thing means that it is about the thing asked for.
-	thing bool
+	// isProduct is the result of isWantedProduct.
+	isProduct bool
 }
 
 // hasEveryWord reports whether each wanted term is in the title beyond doubt.
@@ -42,9 +41,9 @@ func (f *Fit) hasEveryWord() bool {
 	for i := range q.terms {
 		wanted, found := &q.terms[i], f.found[i]
 		offered := &terms[found.at]
-		// BLT may be a bolt or a belt, so the thing itself must be written out.
+		// BLT may be a bolt or a belt, so the head noun must be written out.
 		short := found.likeness == abbreviated && i != q.head && q.nouns > 1 && isClearlyShortened(wanted, offered)
-		if found.likeness < inflected && !short || offered.remote != wanted.remote || offered.aside {
+		if found.likeness < inflected && !short || offered.afterLink != wanted.afterLink || offered.offTitle {
 			return false
 		}
 		// LM317T-DG is not LM317T.
@@ -63,16 +62,16 @@ func isClearlyShortened(x, y *term) bool {
 	return shorter >= 3 && sharedStart(x.text, y.text) < shorter
 }
 
-// Twin reports whether the offer and the query, which is another offer's title, say the same in other spellings.
-func (f *Fit) Twin() bool {
+// SameWords reports whether the offer and the query, which is another offer's title, differ only in spelling.
+func (f *Fit) SameWords() bool {
 	for i := range f.query.terms {
 		wanted, found := &f.query.terms[i], f.found[i]
-		if wanted.kind != count && (found.likeness < inflected || f.title.terms[found.at].remote != wanted.remote) {
+		if wanted.kind != count && (found.likeness < inflected || f.title.terms[found.at].afterLink != wanted.afterLink) {
 			return false
 		}
 	}
 	for j := range f.title.terms {
-		if w := &f.title.terms[j]; !f.uses(j) && !w.aside && w.kind != count && w.kind < filler {
+		if w := &f.title.terms[j]; !f.uses(j) && !w.offTitle && w.kind != count && w.kind < filler {
 			return false
 		}
 	}

@@ -9,7 +9,7 @@ import (
 func (f *Fit) span() (first, last int) {
 	first, last = -1, -1
 	for j := range f.title.terms {
-		if w := &f.title.terms[j]; f.uses(j) && !w.aside && (w.kind == noun || w.kind == filler) {
+		if w := &f.title.terms[j]; f.uses(j) && !w.offTitle && (w.kind == noun || w.kind == filler) {
 			if last = j; first < 0 {
 				first = j
 			}
@@ -18,8 +18,8 @@ func (f *Fit) span() (first, last int) {
 	return first, last
 }
 
-// isTheThing reports whether the title is about the thing asked for, and does not only mention it.
-func (r *rival) isTheThing(rivals []*rival, confirmed []*Title) bool {
+// isWantedProduct reports whether the title is about the product asked for, and does not only mention it.
+func (r *candidate) isWantedProduct(candidates []*candidate, confirmed []*Title) bool {
 	t := r.title
 	first, last := r.span()
 	if first < 0 || r.reversed() {
@@ -27,18 +27,18 @@ func (r *rival) isTheThing(rivals []*rival, confirmed []*Title) bool {
 	}
 	for j := range t.terms {
 		w := &t.terms[j]
-		if w.aside || w.remote || r.uses(j) {
+		if w.offTitle || w.afterLink || r.uses(j) {
 			continue
 		}
 		// "Salt and pepper" is not pepper.
 		if w.role == joining && w.phrase == t.terms[first].phrase {
 			return false
 		}
-		// A turntable ends as an adjective does.
-		adjective := describing(w) && !strings.HasSuffix(w.text, "able")
+		// "Turntable" only looks like an adjective.
+		adjective := isAdjective(w) && !strings.HasSuffix(w.text, "able")
 		paperSize := w.isPaperSize() && j > last && (r.query.nouns > 1 || t.terms[last].isPlural())
 		if w.kind != noun || adjective || w.negated || paperSize || r.isDetail(j) ||
-			slices.ContainsFunc(confirmed, func(other *Title) bool { return r.isVouchedFor(j, other) }) {
+			slices.ContainsFunc(confirmed, func(other *Title) bool { return r.isConfirmedNoun(j, other) }) {
 			continue
 		}
 		switch {
@@ -46,9 +46,9 @@ func (r *rival) isTheThing(rivals []*rival, confirmed []*Title) bool {
 			// The title starts with another thing, as in "Sharpener, pencil".
 			return false
 		case j > first && (w.phrase <= t.terms[last].phrase || last == 0 && j == 1):
-			// A later noun is the thing, as in "tent peg" or "Tent - rainfly", and one in between changes
-			// it, as in "paper baking cups". That is unless another title shows that the noun only describes it.
-			if !r.mayPrecede(w) || !slices.ContainsFunc(rivals, func(other *rival) bool { return other != r && other.describesWith(w) }) {
+			// A later noun is the product, as in "tent peg" or "Tent - rainfly", and one in between changes it, as in "paper
+			// baking cups", unless another title shows that the noun only describes it.
+			if !r.mayPrecede(w) || !slices.ContainsFunc(candidates, func(other *candidate) bool { return other != r && other.describesWith(w) }) {
 				return false
 			}
 		}
@@ -56,20 +56,20 @@ func (r *rival) isTheThing(rivals []*rival, confirmed []*Title) bool {
 	return true
 }
 
-// isDetail reports whether the title's noun at a position follows the thing in the plural and its measurements, as
-// in "Pads 5 x 8 Canary". A noun that describes another is singular, as in "Cup 12 oz Lids", so this one is not the thing.
+// isDetail reports whether the noun at a position follows a plural head noun and its measurements, as in "Pads 5 x 8 Canary".
+// It is then not the product, since a noun that describes another is singular, as in "Cup 12 oz Lids".
 func (f *Fit) isDetail(j int) bool {
 	terms := f.title.terms
 	if f.query.nouns < 2 || f.query.head < 0 || terms[j].isPlural() || terms[j].role != 0 {
 		return false
 	}
-	thing := f.found[f.query.head].at
-	measured := thing < j-2 || thing == j-2 && terms[j-1].kind == measure
-	return measured && terms[thing].isPlural() && !slices.ContainsFunc(terms[thing+1:j], func(t term) bool { return !t.numeric() && t.text != "x" })
+	head := f.found[f.query.head].at
+	measured := head < j-2 || head == j-2 && terms[j-1].kind == measure
+	return measured && terms[head].isPlural() && !slices.ContainsFunc(terms[head+1:j], func(t term) bool { return !t.numeric() && t.text != "x" })
 }
 
-// mayPrecede reports whether the thing asked for could stand before a word that only describes it. Otherwise
-// the order decides what is sold: a gas camping stove is a stove, and camping stove gas is not.
+// mayPrecede reports whether the head noun could stand before a word that only describes it. Otherwise the order decides what
+// is sold: a gas camping stove is a stove, and camping stove gas is not.
 func (f *Fit) mayPrecede(w *term) bool {
 	if f.query.head < 0 {
 		return false
@@ -78,12 +78,12 @@ func (f *Fit) mayPrecede(w *term) bool {
 	return f.title.terms[at].isPlural() || f.title.capitals && at == 0 && (!f.query.isOneWord() || len(w.text) <= 2)
 }
 
-// isVouchedFor reports whether a confirmed title names the thing with the noun that this title has at a position.
-// Only its first phrase counts, since later ones often list parts, as in "Camping stove, single burner".
-func (f *Fit) isVouchedFor(j int, confirmed *Title) bool {
+// isConfirmedNoun reports whether a confirmed title has this title's noun at a position. Only its first phrase counts, since
+// later ones often list parts, as in "Camping stove, single burner".
+func (f *Fit) isConfirmedNoun(j int, confirmed *Title) bool {
 	w := &f.title.terms[j]
 	named := slices.ContainsFunc(confirmed.terms, func(other term) bool {
-		return other.phrase == 0 && !other.aside && !other.remote && !other.negated && likeness(w, &other) >= abbreviated
+		return other.phrase == 0 && !other.offTitle && !other.afterLink && !other.negated && likeness(w, &other) >= abbreviated
 	})
 	if _, last := f.span(); !named || j < last || f.mayPrecede(w) {
 		return named
@@ -99,23 +99,23 @@ func (f *Fit) reversed() bool {
 	if q.head < 0 || q.capitals || f.title.capitals {
 		return false
 	}
-	thing := &terms[f.found[q.head].at]
+	head := &terms[f.found[q.head].at]
 	for i := range q.head {
 		at := f.found[i].at
-		if q.terms[i].kind == noun && at > f.found[q.head].at && terms[at].phrase == thing.phrase && !strings.HasSuffix(thing.text, "s") && len(terms[at].text) > 2 {
+		if q.terms[i].kind == noun && at > f.found[q.head].at && terms[at].phrase == head.phrase && !strings.HasSuffix(head.text, "s") && len(terms[at].text) > 2 {
 			return true
 		}
 	}
 	return false
 }
 
-// describesWith reports whether the title has a word before the thing asked for, where it can only describe it.
+// describesWith reports whether the title has a word before the head noun, where it can only describe it.
 func (f *Fit) describesWith(w *term) bool {
 	if f.title.capitals || f.query.head < 0 {
 		return false
 	}
-	thing := f.found[f.query.head].at
-	return slices.ContainsFunc(f.title.terms[:thing], func(other term) bool {
-		return other.phrase == f.title.terms[thing].phrase && likeness(w, &other) >= abbreviated
+	head := f.found[f.query.head].at
+	return slices.ContainsFunc(f.title.terms[:head], func(other term) bool {
+		return other.phrase == f.title.terms[head].phrase && likeness(w, &other) >= abbreviated
 	})
 }

@@ -47,12 +47,12 @@ type term struct {
 	phrase uint8
 	// hyphenated means that it is written together with the next term.
 	hyphenated bool
-	// clipped means that it looks shortened: it is in capitals, or a full stop follows it.
-	clipped bool
+	// shortened means that it looks shortened: it is in capitals, or a full stop follows it.
+	shortened bool
 	// negated is true of "latex" in "latex-free".
 	negated bool
-	// remote means that it stands after a link, and aside that it is from a name other than the title.
-	remote, aside bool
+	// afterLink means that it follows a word such as "for", and offTitle that it is from a name other than the title.
+	afterLink, offTitle bool
 }
 
 // respelled holds the letters whose mark Unicode does not take apart, and signs that stand for letters or numbers.
@@ -124,7 +124,7 @@ func appendTerms(terms []term, name string) []term {
 			sc.scanSign()
 		}
 	}
-	return sc.terms[:sc.first+readTogether(sc.terms[sc.first:])]
+	return sc.terms[:sc.first+applyContext(sc.terms[sc.first:])]
 }
 
 // peek returns the byte at a position, or 0 outside the name.
@@ -184,10 +184,10 @@ func (sc *scanner) scanWord(end int) {
 		return
 	}
 	capitals := sc.written[sc.at] != word[0] && sc.written[end-1] != word[len(word)-1]
-	t := term{text: strings.ReplaceAll(word, "'", ""), clipped: capitals || sc.peek(end) == '.'}
+	t := term{text: strings.ReplaceAll(word, "'", ""), shortened: capitals || sc.peek(end) == '.'}
 	t.stem = stem(t.text)
 	known, ok := lexicon[t.stem]
-	if !ok && t.clipped {
+	if !ok && t.shortened {
 		known = shortForms[t.text]
 	}
 	if t.text == "a" && !sc.isArticle(end) {
@@ -227,16 +227,16 @@ func (sc *scanner) scanSign() {
 // asXs respells what may stand before a size, as in "extra large" and "2X large".
 var asXs = strings.NewReplacer("extra", "x", "2x", "xx", "3x", "xxx")
 
-// readTogether settles the terms whose meaning depends on their neighbours, and returns how many terms are left.
-func readTogether(terms []term) int {
-	kept, remote := 0, false
+// applyContext adjusts the terms whose meaning depends on their neighbours, and returns how many terms are left.
+func applyContext(terms []term) int {
+	kept, afterLink := 0, false
 	for i := 0; i < len(terms); i++ {
 		t := terms[i]
 		var before, after *term
 		if kept > 0 && terms[kept-1].phrase == t.phrase {
 			before = &terms[kept-1]
 		} else {
-			remote = false
+			afterLink = false
 		}
 		if i+1 < len(terms) && terms[i+1].phrase == t.phrase {
 			after = &terms[i+1]
@@ -256,15 +256,15 @@ func readTogether(terms []term) int {
 		case t.role == negatesLast && before != nil && before.kind != number:
 			before.negated = true
 			continue
-		case t.kind == number && before != nil && before.text == "of" && kept > 1 && terms[kept-2].role.holds():
+		case t.kind == number && before != nil && before.text == "of" && kept > 1 && terms[kept-2].role == container:
 			t.kind, terms[kept-2].kind = count, filler
-		case t.kind == number && after != nil && after.role.holds():
+		case t.kind == number && after != nil && after.role == container:
 			t.kind = count
 		}
-		if t.role.holds() && (before != nil && (before.kind == count || before.kind == filler && (before.role.holds() || t.text == "pack")) || after != nil && after.text == "of") {
+		if t.role == container && (before != nil && (before.kind == count || before.kind == filler && (before.role == container || t.text == "pack")) || after != nil && after.text == "of") {
 			t.kind = filler
 		}
-		t.remote, remote = remote, remote || t.kind == link
+		t.afterLink, afterLink = afterLink, afterLink || t.kind == link
 		terms[kept] = t
 		kept++
 	}

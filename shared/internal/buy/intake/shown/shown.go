@@ -1,4 +1,4 @@
-// Package shown lays what shops showed during a purchase over what their catalogs say.
+// Package observed corrects a source with the prices, stock and refusals that an earlier purchase met at the shops.
 package shown
 
 import (
@@ -22,8 +22,8 @@ type Overlay struct {
 	Without []string `json:"without,omitempty"`
 }
 
-// A Price is what a shop asked for each of some Quantity of an offer. It holds
-// while the catalog still says Was, since a catalog that has changed is the newer word.
+// A Price is the unit price that a shop asked for some Quantity of an offer. It applies only while the catalog still says Was,
+// since a changed catalog is more recent.
 type Price struct {
 	Supplier string        `json:"supplier"`
 	Offer    string        `json:"offer"`
@@ -99,7 +99,7 @@ func (v *Overlay) Apply(source *doc.Source, c money.Currency) (notes []string) {
 	return notes
 }
 
-// unasked returns an offer whose price and stock are its catalog's, or nil. A shop that has just been asked has given the newer word.
+// unasked returns an offer, or nil if its shop has just given a quote, which is more recent than the overlay.
 func unasked(source *doc.Source, supplier, offer string) *doc.Offer {
 	if s := source.Supplier(supplier); s != nil && !s.Terms.Live {
 		return s.Offer(offer)

@@ -9,17 +9,17 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 )
 
-// A cartFiller gathers what one supplier's cart calls its offers.
-type cartFiller struct {
+// A cartBuilder collects the ids by which one supplier's cart knows its offers.
+type cartBuilder struct {
 	doc.Cart
-	// typed means that the request gave the cart, which then serves the offers of every catalog.
+	// typed means that the request gave the cart, which then applies to the offers of every catalog.
 	typed bool
 }
 
-// newCart returns the filler of a supplier's cart: the request's for it, else its catalogs', else the default.
-// Catalogs that name different carts are no problem, since no plan depends on them: the least address serves.
-func (b *builder) newCart(s *seller) *cartFiller {
-	f := &cartFiller{Cart: doc.Cart{Supplier: s.name}}
+// newCart takes a supplier's cart from the request, else from its catalogs, else from the default terms. If catalogs disagree,
+// the first address in sorted order is used, since no plan depends on the cart.
+func (b *builder) newCart(s *seller) *cartBuilder {
+	f := &cartBuilder{Cart: doc.Cart{Supplier: s.name}}
 	if given, ok := b.given(s.override, catalog.Cart); ok {
 		f.CartAddress, f.typed = *given.Cart, true
 		return f
@@ -36,7 +36,7 @@ func (b *builder) newCart(s *seller) *cartFiller {
 }
 
 // add records the id that an offer's rows agree on. Rows that name two products give none, since a link could pick the wrong one.
-func (f *cartFiller) add(offer string, rows []row) {
+func (f *cartBuilder) add(offer string, rows []row) {
 	if f.Form == "" {
 		return
 	}
@@ -47,8 +47,8 @@ func (f *cartFiller) add(offer string, rows []row) {
 	}
 }
 
-// itemOf returns what the cart calls a row, or nothing if the row is from another shop or has no id.
-func (f *cartFiller) itemOf(r row) doc.CartItem {
+// itemOf returns a row's cart item, which is zero if the row is from another shop or has no id.
+func (f *cartBuilder) itemOf(r row) doc.CartItem {
 	if !f.typed && (r.cart == nil || *r.cart != f.CartAddress) {
 		return doc.CartItem{}
 	}
@@ -62,7 +62,7 @@ func (f *cartFiller) itemOf(r row) doc.CartItem {
 }
 
 // keepCart adds a supplier's cart to those of the snapshot, if it has one.
-func (b *builder) keepCart(f *cartFiller) {
+func (b *builder) keepCart(f *cartBuilder) {
 	if f.Form == "" {
 		if f.typed {
 			b.NoCarts = append(b.NoCarts, f.Supplier)

@@ -11,13 +11,13 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// This file settles the discount codes and shipping options that a request or a table states for a supplier.
+// This file resolves a supplier's discount codes and shipping options.
 
 // standardOption is the name of the option that stands for a supplier's usual way of shipping.
 const standardOption = "standard"
 
 func (b *builder) discounts(s *seller, matching []stated) (discounts []doc.Discount) {
-	from, _ := b.settle(s, catalog.Discounts, matching)
+	from, _ := b.resolveTerm(s, catalog.Discounts, matching)
 	for _, d := range from.Discounts {
 		discount := doc.Discount{Code: d.Code, Percent: d.Percent}
 		if d.Over.Amount != "" {
@@ -28,7 +28,7 @@ func (b *builder) discounts(s *seller, matching []stated) (discounts []doc.Disco
 				continue // It is less than half of the smallest coin.
 			}
 		}
-		if d.Bare && d.Amount.Amount.Compare("100") <= 0 && b.first("bare discount "+d.Code+" "+string(d.Amount.Amount)) {
+		if d.Bare && d.Amount.Amount.Compare("100") <= 0 && b.firstReport("bare discount "+d.Code+" "+string(d.Amount.Amount)) {
 			b.Warnings = append(b.Warnings, fmt.Sprintf("%s's code %s is read as %s off. For a percentage write %s%%, and for an amount add its currency.",
 				s.name, d.Code, b.Currency.Format(discount.Amount), d.Amount.Amount))
 		}
@@ -37,8 +37,8 @@ func (b *builder) discounts(s *seller, matching []stated) (discounts []doc.Disco
 	return discounts
 }
 
-// options returns a supplier's shipping options, sorted by name, and the name of its usual way. Those that are stated
-// for it beat those that its offers list, and these beat the default.
+// options returns a supplier's shipping options, sorted by name, and the name of its usual shipping. Options stated for the
+// supplier override those that its offers list, which override the default.
 func (b *builder) options(s *seller, matching []stated) (options []doc.ShippingOption, usual string) {
 	if !s.hasOwn(catalog.ShippingOptions) {
 		options, usual = b.listedOptions(s)
@@ -52,10 +52,10 @@ func (b *builder) options(s *seller, matching []stated) (options []doc.ShippingO
 	return options, usual
 }
 
-// statedOptions returns the shipping options that are stated for a supplier, sorted by name, apart from the one
-// that is its usual way. That one's fee and time become the seller's, so this comes before its other terms are settled.
+// statedOptions returns a supplier's stated shipping options, sorted by name, except its usual shipping. That one's fee and
+// time become the seller's own, so call this before resolving its other terms.
 func (b *builder) statedOptions(s *seller, matching []stated) (options []doc.ShippingOption, usual string) {
-	from, _ := b.settle(s, catalog.ShippingOptions, matching)
+	from, _ := b.resolveTerm(s, catalog.ShippingOptions, matching)
 	if len(from.ShippingOptions) == 0 {
 		return nil, ""
 	}
@@ -89,20 +89,20 @@ func (b *builder) statedOptions(s *seller, matching []stated) (options []doc.Shi
 	return slices.Delete(options, at, at+1), usual
 }
 
-// hasOwn reports whether the request or any catalog gives a term for this very seller.
+// hasOwn reports whether the request or a catalog gives a term for this seller by name.
 func (s *seller) hasOwn(term catalog.Term) bool {
 	return says(s.override.Terms, term) || slices.ContainsFunc(s.others, func(other stated) bool { return says(other.Terms, term) })
 }
 
-// states is hasOwn, or else reports whether the default gives the term.
+// states is like hasOwn, but also counts the default terms.
 func (s *seller) states(term catalog.Term) bool {
 	return s.hasOwn(term) || says(s.fallback.Terms, term)
 }
 
 func says(t *catalog.Terms, term catalog.Term) bool { return t != nil && t.Say(term, "") != "" }
 
-// withUsual returns a request's terms with the fee, time and threshold of one of some stated options.
-// Unless replace is set, the option gives only those that the terms lack.
+// withUsual returns a request's terms with the fee, time and threshold of from's option at a position. Unless replace is set,
+// it fills in only those that are missing.
 func withUsual(g Given, from stated, option int, replace bool) Given {
 	var terms catalog.Terms
 	if g.Terms != nil {
@@ -128,7 +128,7 @@ func withUsual(g Given, from stated, option int, replace bool) Given {
 	return Given{Terms: &terms, Place: g.Place}
 }
 
-// afterOwnHandling returns the exceptions of an offer that takes so long to be sent that a stated option cannot bring it in its time.
+// afterOwnHandling returns an offer's own delivery time for each option that its handling time makes later.
 func (b *builder) afterOwnHandling(s *seller, rows []row, options []doc.ShippingOption) (exceptions []doc.OptionException) {
 	slowest := slices.MaxFunc(rows, func(x, y row) int { return cmp.Compare(x.Handling, y.Handling) })
 	if slowest.Handling == 0 {
@@ -144,28 +144,28 @@ func (b *builder) afterOwnHandling(s *seller, rows []row, options []doc.Shipping
 	return exceptions
 }
 
-// warnOfSlowRows warns where a stated option promises one time for offers that otherwise take different times,
-// since the slower ones may be slow to leave the shop and not slow on the road.
+// warnOfSlowRows warns if an option promises one time for offers whose usual times differ. The slower offers may be slow to
+// leave the shop, and faster shipping would not help then.
 func (b *builder) warnOfSlowRows(supplier *doc.Supplier) {
 	if len(supplier.Terms.ShippingOptions) == 0 {
 		return
 	}
-	byTime := func(x, y doc.Offer) int { return cmp.Compare(b.roughly(x.Delivery), b.roughly(y.Delivery)) }
+	byTime := func(x, y doc.Offer) int { return cmp.Compare(b.approxMinutes(x.Delivery), b.approxMinutes(y.Delivery)) }
 	fastest, slowest := slices.MinFunc(supplier.Offers, byTime), slices.MaxFunc(supplier.Offers, byTime)
 	if byTime(fastest, slowest) == 0 {
 		return
 	}
 	for _, option := range supplier.Terms.ShippingOptions {
-		if slowest.Exception(option.Name) == nil && b.roughly(option.Delivery) < b.roughly(slowest.Delivery) {
-			b.remark(hurried, supplier.Name, fmt.Sprintf("%s takes %s, longer than its other offers, but is taken to arrive in %s by %s",
+		if slowest.Exception(option.Name) == nil && b.approxMinutes(option.Delivery) < b.approxMinutes(slowest.Delivery) {
+			b.remark(slowOffer, supplier.Name, fmt.Sprintf("%s takes %s, longer than its other offers, but is taken to arrive in %s by %s",
 				slowest.ID, slowest.Delivery, option.Delivery, option.Name))
 			return
 		}
 	}
 }
 
-// roughly returns about how many minutes a delivery takes, to tell which of two is slower.
-func (b *builder) roughly(d doc.Delivery) int64 {
+// approxMinutes estimates how long a delivery takes, to tell which of two is slower.
+func (b *builder) approxMinutes(d doc.Delivery) int64 {
 	const day = 24 * 60
 	switch d.Unit {
 	case doc.Days:

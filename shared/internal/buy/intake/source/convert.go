@@ -21,10 +21,10 @@ func (b *builder) convert(price money.Decimal, currency string, at refusal.Place
 		price = price.Times(rate)
 		b.UseRate(currency, rate)
 	case currency == "":
-		if b.first("currency of " + at.File) {
+		if b.firstReport("currency of " + at.File) {
 			b.problem(at, "It is not said which currency this is in.", "Set currency on this catalog in the request, or write its code.")
 		}
-	case !b.LostRates && b.first("rate of "+currency):
+	case !b.LostRates && b.firstReport("rate of "+currency):
 		b.problem(at, fmt.Sprintf("This is in %s, the budget is in %s, and there is no rate between them.", currency, budget),
 			fmt.Sprintf("Add rates: {%s: …} to the request, with what one %s costs in %s.", currency, currency, budget))
 	}
@@ -39,10 +39,8 @@ func (b *builder) amount(p value.Price, rowCurrency string, at refusal.Place) mo
 	return b.Currency.Line(b.convert(p.Amount, p.Sign.Code(rowCurrency, b.Currency.Code), at), 1)
 }
 
-// KeepUsedRates returns those of a request's rates by which something was
-// converted, so that no other is reported as used. It warns of the others. An
-// unused rate for the US dollar is a problem where a catalog's "$" was taken for
-// the budget's own dollar, since the rate shows that it may not be; and likewise for other symbols.
+// KeepUsedRates returns the rates that converted something, and warns of the others. An unused rate is a problem if a catalog's
+// symbol, such as "$", was read as the budget's currency but could mean the rate's.
 func (b *Built) KeepUsedRates(rates map[string]money.Decimal, budget string) map[string]money.Decimal {
 	for _, code := range slices.Sorted(maps.Keys(rates)) {
 		if b.usedRates[code] != "" || code == budget {

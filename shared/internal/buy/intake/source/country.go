@@ -8,10 +8,10 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// This file says when the shipping that a feed or a page lists goes unused, and why.
+// This file reports shipping that a feed or a page lists by country, and that the request cannot use.
 
-// noteUnusedShipping keeps the countries for which an offer lists shipping, if the destination's country
-// is not given, or is one for which the offer has no fee. local is the offer as it is sold there.
+// noteUnusedShipping records the countries that an offer ships to, if the destination has no country or the offer has no fee
+// for it. local is the offer as it is sold to the destination.
 func (b *builder) noteUnusedShipping(listed, local *catalog.Offer) {
 	country := b.Request.Destination.Country
 	if len(listed.Shipping) == 0 || country != "" && (local == nil || b.ownFee(row{Offer: local}) != nil) {
@@ -34,7 +34,7 @@ func (b *builder) askForCountry(s *seller, r row, term catalog.Term) bool {
 	if b.Request.Destination.Country != "" || len(s.unusedCountries) == 0 || !slices.ContainsFunc(r.Shipping, gives) {
 		return false
 	}
-	if b.first("country of " + s.folded) {
+	if b.firstReport("country of " + s.folded) {
 		b.problem(r.place(string(term)), s.sayNoCountry()+".", s.giveCountry())
 	}
 	return true

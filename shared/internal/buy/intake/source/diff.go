@@ -53,14 +53,14 @@ func (d *differ) say(format string, args ...any) {
 	d.changes = append(d.changes, fmt.Sprintf(format, args...))
 }
 
-// went says how one thing changed, if it did. An empty value is "none".
-func (d *differ) went(subject, was, is string) {
+// sayChange records that something changed, if it did. An empty value is "none".
+func (d *differ) sayChange(subject, was, is string) {
 	if was != is {
 		d.say("%s went from %s to %s", subject, cmp.Or(was, "none"), cmp.Or(is, "none"))
 	}
 }
 
-// offerName is an offer's ID, after the item where the ID does not show it.
+// offerName returns an offer's ID, preceded by its item unless the ID contains that.
 func offerName(o *doc.Offer) string {
 	if strings.Contains(text.Fold(o.ID), text.Fold(o.Items[0])) {
 		return o.ID
@@ -69,7 +69,7 @@ func offerName(o *doc.Offer) string {
 }
 
 func (d *differ) terms(supplier string, was, is *doc.Terms) {
-	each := func(what string, say func(*doc.Terms) string) { d.went(supplier+"'s "+what, say(was), say(is)) }
+	each := func(what string, say func(*doc.Terms) string) { d.sayChange(supplier+"'s "+what, say(was), say(is)) }
 	clock := func(c *calendar.Clock) string {
 		if c == nil {
 			return ""
@@ -117,8 +117,10 @@ func (d *differ) unlessZero(a money.Amount) string {
 func (d *differ) offer(supplier string, was, is *doc.Offer) {
 	name := offerName(was)
 	whose := supplier + "'s " + name
-	each := func(what string, say func(*doc.Offer) string) { d.went("The "+what+" of "+whose, say(was), say(is)) }
-	d.went(whose, d.prices(was), d.prices(is))
+	each := func(what string, say func(*doc.Offer) string) {
+		d.sayChange("The "+what+" of "+whose, say(was), say(is))
+	}
+	d.sayChange(whose, d.prices(was), d.prices(is))
 	switch {
 	case was.Stock == nil && is.Stock == nil, was.Stock != nil && is.Stock != nil && *was.Stock == *is.Stock:
 	case is.Stock == nil:

@@ -9,7 +9,7 @@ import (
 // choices says how a supplier's discount codes and shipping options differ.
 func (d *differ) choices(supplier string, was, is *doc.Terms) {
 	for _, old := range was.Discounts {
-		d.kept(supplier, "code "+old.Code, d.discount(&old), d.discount(is.Discount(old.Code)))
+		d.sayChangeOrLoss(supplier, "code "+old.Code, d.discount(&old), d.discount(is.Discount(old.Code)))
 	}
 	for _, code := range is.Discounts {
 		if was.Discount(code.Code) == nil {
@@ -17,7 +17,7 @@ func (d *differ) choices(supplier string, was, is *doc.Terms) {
 		}
 	}
 	for _, old := range was.ShippingOptions {
-		d.kept(supplier, "shipping option "+old.Name, d.option(&old), d.option(is.ShippingOption(old.Name)))
+		d.sayChangeOrLoss(supplier, "shipping option "+old.Name, d.option(&old), d.option(is.ShippingOption(old.Name)))
 	}
 	for _, option := range is.ShippingOptions {
 		if was.ShippingOption(option.Name) == nil {
@@ -26,12 +26,12 @@ func (d *differ) choices(supplier string, was, is *doc.Terms) {
 	}
 }
 
-// kept says what has become of something that a supplier had. An empty value means that it is gone.
-func (d *differ) kept(supplier, what, was, is string) {
+// sayChangeOrLoss is like sayChange, but an empty new value means that the thing is gone.
+func (d *differ) sayChangeOrLoss(supplier, what, was, is string) {
 	if is == "" {
 		d.say("%s no longer has the %s", supplier, what)
 	} else {
-		d.went(supplier+"'s "+what, was, is)
+		d.sayChange(supplier+"'s "+what, was, is)
 	}
 }
 
@@ -64,7 +64,7 @@ func (d *differ) option(o *doc.ShippingOption) string {
 	return said
 }
 
-// exceptions says how the options that a supplier had and still has have changed for one offer in particular.
+// exceptions says how one offer's own fee or time for each shipping option has changed.
 func (d *differ) exceptions(before, after *doc.Supplier, was, is *doc.Offer) {
 	forOffer := func(option doc.ShippingOption, o *doc.Offer) string {
 		if e := o.Exception(option.Name); e != nil && e.Unavailable {
@@ -77,7 +77,7 @@ func (d *differ) exceptions(before, after *doc.Supplier, was, is *doc.Offer) {
 	}
 	for _, old := range before.Terms.ShippingOptions {
 		if now := after.Terms.ShippingOption(old.Name); now != nil && (was.Exception(old.Name) != nil || is.Exception(old.Name) != nil) {
-			d.went("Shipping "+before.Name+"'s "+offerName(was)+" by "+old.Name, forOffer(old, was), forOffer(*now, is))
+			d.sayChange("Shipping "+before.Name+"'s "+offerName(was)+" by "+old.Name, forOffer(old, was), forOffer(*now, is))
 		}
 	}
 }

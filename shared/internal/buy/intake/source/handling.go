@@ -9,9 +9,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// afterHandling returns the delivery time of a row for which the request or the supplier's
-// terms give one. If the row says only how long it takes to be sent, and the given time
-// may be no longer than that, the given time can only be the journey's, and counts on top.
+// afterHandling adjusts a delivery time from the request or the supplier's terms for a row that gives only a handling time. If
+// the given time is no longer than the handling, it must mean transit alone, so the two are added.
 func (b *builder) afterHandling(s *seller, r row, given doc.Delivery) doc.Delivery {
 	if r.Handling == 0 || r.Delivery.Unit != "" || given.Unit == "" {
 		return given
@@ -34,7 +33,7 @@ func (b *builder) afterHandling(s *seller, r row, given doc.Delivery) doc.Delive
 	return doc.Delivery{Unit: doc.BusinessDays, Count: min(r.Handling+days, doc.MaxDelay/calendar.Day)}
 }
 
-// checkSentBefore reports a delivery date by which a row's handling is not over.
+// checkSentBefore reports a delivery date that comes before a row's handling time is over.
 func (b *builder) checkSentBefore(s *seller, r row, given doc.Delivery) {
 	if b.Request.OrderAt == 0 {
 		return
@@ -46,7 +45,7 @@ func (b *builder) checkSentBefore(s *seller, r row, given doc.Delivery) {
 			left--
 		}
 	}
-	if given.Date <= sent && b.first("handling of "+s.folded) {
+	if given.Date <= sent && b.firstReport("handling of "+s.folded) {
 		b.problem(r.place(string(catalog.Delivery)),
 			fmt.Sprintf("%s may take %s to send %s, so it may not arrive by %s.", s.name, words.Count(r.Handling, "business day"), r.Key, given.Date),
 			"Give a later date, or the time that the journey takes, as in "+setting(s, catalog.Delivery, "3 days")+".")

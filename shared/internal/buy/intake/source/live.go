@@ -12,7 +12,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-// This file decides which suppliers are asked for their terms.
+// This file decides which suppliers are asked for quotes.
 
 func (g Given) terms() *catalog.Terms { return cmp.Or(g.Terms, &catalog.Terms{}) }
 
@@ -21,7 +21,7 @@ func (w *Want) Quoting(supplier string) catalog.Quoting {
 	return cmp.Or(w.Overrides[text.Fold(supplier)].terms().Quote, w.Default.terms().Quote)
 }
 
-// WouldAsk reports whether a supplier is asked if it has a checkout, and its catalog gives no terms.
+// WouldAsk reports whether a supplier would be asked, assuming that it has a checkout and its catalog gives no terms.
 func (w *Want) WouldAsk(supplier string) bool {
 	own := w.Overrides[text.Fold(supplier)].Terms
 	gives := func(term catalog.Term) bool { return says(own, term) || says(w.Default.Terms, term) }
@@ -34,7 +34,7 @@ func asks(quoting catalog.Quoting, typed bool) bool {
 	return quoting == catalog.QuoteLive || quoting == "" && !typed
 }
 
-// decideAsking settles whether a seller with some UCP address, or none, is asked. Its shipping options are settled already.
+// decideAsking sets s.live, given the seller's UCP address or "". Its shipping options must be resolved first.
 func (b *builder) decideAsking(s *seller, address string) {
 	s.hasFee = s.states(catalog.Shipping) || !slices.ContainsFunc(s.rows, func(r row) bool { return b.ownFee(r) == nil })
 	timed := map[string]bool{} // A row may take its time from another with its key.
@@ -45,7 +45,7 @@ func (b *builder) decideAsking(s *seller, address string) {
 	s.live = address != "" && asks(b.Quoting(s.name), s.hasFee && s.hasTime)
 }
 
-// storefrontToAsk returns the address of the Shopify storefront that a seller was read from, if the request says by its name to ask it.
+// storefrontToAsk returns the Shopify storefront that a seller was read from, if the request gives it quote: live by name.
 func (b *builder) storefrontToAsk(s *seller) string {
 	if s.override.terms().Quote != catalog.QuoteLive {
 		return ""
@@ -70,7 +70,7 @@ func (b *builder) checkAskable(s *seller, address string) {
 // HasFee reports whether a catalog or the request gives a shipping fee for all of an asked supplier's offers.
 func (b *Built) HasFee(supplier string) bool { return b.sellers[text.Fold(supplier)].hasFee }
 
-// Lacks returns the problem of an asked supplier for which nobody gives a fee or a delivery time.
+// Lacks returns the problem of an asked supplier whose fee or delivery time is still unknown.
 func (b *Built) Lacks(supplier string, term catalog.Term, at refusal.Place) refusal.Problem {
 	s := b.sellers[text.Fold(supplier)]
 	if term == catalog.Delivery {
@@ -82,12 +82,12 @@ func (b *Built) Lacks(supplier string, term catalog.Term, at refusal.Place) refu
 	}
 }
 
-// Explain adds a sentence on why the item at a position has no offer, which [Built.Lapse] then gives.
+// Explain adds a sentence to [Built.WhyUnmatched] for the item at a position.
 func (b *Built) Explain(item int, why string) {
-	if b.lapses[item] != "" {
-		why = b.lapses[item] + " " + why
+	if b.whyUnmatched[item] != "" {
+		why = b.whyUnmatched[item] + " " + why
 	}
-	b.lapses[item] = why
+	b.whyUnmatched[item] = why
 }
 
 // UseRate records that an amount was converted by one of the request's rates.

@@ -47,5 +47,5 @@ func (b *Built) Items(name string) []int {
 	return b.known[text.Fold(name)]
 }
 
-// Lapse says why a match that was confirmed for the item at a position no longer holds, or returns "".
-func (b *Built) Lapse(item int) string { return b.lapses[item] }
+// WhyUnmatched explains why the item at a position has lost an offer, such as an outdated confirmation, or returns "".
+func (b *Built) WhyUnmatched(item int) string { return b.whyUnmatched[item] }

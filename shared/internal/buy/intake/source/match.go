@@ -10,31 +10,31 @@ import (
 
 // A seller is a supplier, however its name is spelled.
 type seller struct {
-	// name is the least spelling among the matching rows, or any if none match.
+	// name is the spelling that sorts first among the matching rows, or any if none match.
 	name, folded string
 	// override holds the request's terms for it, and fallback those that fill in what is missing.
 	override, fallback Given
 	// rows are its offers that match.
 	rows []row
-	// checkout is the least UCP address among the shops that its rows were read from.
+	// checkout is the UCP address that sorts first among the shops that its rows came from.
 	checkout string
-	// live means that it is asked. hasFee and hasTime say what somebody has typed for all of its rows.
+	// live means that it is asked for quotes. hasFee and hasTime mean that all its rows have these without asking.
 	live, hasFee, hasTime bool
 	// listsOptions means that its shipping options are made of the services of its rows.
 	listsOptions bool
 	// unusedCountries are those, sorted, for which its rows list shipping that the destination cannot use.
 	unusedCountries []string
-	// others are the terms that stand anywhere else.
+	// others are the terms that any catalog states for it, in matching rows or not.
 	others []stated
 	// sells holds the items that any of its rows match, even bad ones.
 	sells map[int]bool
 	// lastMatched holds the items of its last matching row, which are in sells already.
 	lastMatched []int
-	// faulty holds the fields in which a bad row of its has been reported.
+	// faulty holds the fields for which one of its rows has been reported as bad.
 	faulty map[string]bool
-	// kin gives, by folded key, the items that were matched by each other name.
-	kin map[string]*[5][]int
-	// choices holds what people said of its rows, by folded key and SKU.
+	// itemsByKey gives, for each folded key, the items that its rows match by each of [catalog.Names.All].
+	itemsByKey map[string]*[5][]int
+	// choices holds the confirmations and rejections of its rows, by folded key and SKU.
 	choices map[string]choice
 }
 
@@ -43,9 +43,8 @@ type row struct {
 	*catalog.Offer
 	file  string
 	items []int
-	// cart is that of its catalog.
-	cart *doc.CartAddress
-	// services are the ways in which it reaches the destination.
+	cart  *doc.CartAddress
+	// services are the shipping services that reach the destination.
 	services []catalog.Service
 }
 
@@ -75,7 +74,7 @@ func (b *builder) seller(spelling string) *seller {
 	return s
 }
 
-// match sorts every row of every catalog to its supplier, with one lookup a name.
+// match finds the rows that match the items, and groups them by supplier. It looks up each name once.
 func (b *builder) match() {
 	b.wanted, b.matched = map[string][]int{}, make([]bool, len(b.Request.Items))
 	for i, item := range b.Request.Items {
@@ -91,7 +90,7 @@ func (b *builder) match() {
 	b.applyChoices()
 	for _, c := range b.catalogs {
 		for i := range c.Offers {
-			b.noteKin(&c.Offers[i])
+			b.noteItemsOfKey(&c.Offers[i])
 		}
 	}
 	var counted pairCount
@@ -111,7 +110,7 @@ func (b *builder) match() {
 			}
 			r := row{Offer: o, file: c.Label, items: items, cart: c.Cart}
 			// A row for a larger quantity may be only a price break. It is counted once that is known.
-			if o.Prices[0].From == 1 && !b.admit(&counted, r) {
+			if o.Prices[0].From == 1 && !b.countPairs(&counted, r) {
 				return
 			}
 			b.checkNames(r)
@@ -121,8 +120,8 @@ func (b *builder) match() {
 	}
 	for _, c := range b.catalogs {
 		b.gatherTerms(c)
-		b.ask(c)
-		b.judgeSkipped(c)
+		b.reportQuestions(c)
+		b.reportBadRows(c)
 	}
 }
 
@@ -157,8 +156,8 @@ func (b *builder) lookUp(name string) []int {
 	return b.wanted[string(b.buffer)]
 }
 
-// noteKin records the items that an offer matches by a name other than its key.
-func (b *builder) noteKin(o *catalog.Offer) {
+// noteItemsOfKey records the items that an offer matches by a name other than its key.
+func (b *builder) noteItemsOfKey(o *catalog.Offer) {
 	for i, name := range o.All() {
 		if i == 0 {
 			continue
@@ -168,28 +167,27 @@ func (b *builder) noteKin(o *catalog.Offer) {
 			continue
 		}
 		s, key := b.seller(o.Supplier), text.Fold(o.Key)
-		if s.kin == nil {
-			s.kin = map[string]*[5][]int{}
+		if s.itemsByKey == nil {
+			s.itemsByKey = map[string]*[5][]int{}
 		}
-		if s.kin[key] == nil {
-			s.kin[key] = new([5][]int)
+		if s.itemsByKey[key] == nil {
+			s.itemsByKey[key] = new([5][]int)
 		}
-		s.kin[key][i] = b.sharedUnion(s.kin[key][i], items)
+		s.itemsByKey[key][i] = b.sharedUnion(s.itemsByKey[key][i], items)
 	}
 }
 
-// itemsOf returns the items that a row will do for, sorted. A name that it
-// leaves blank is taken from the other rows with its key, since a price break
-// seldom repeats the title.
+// itemsOf returns the items that a row matches, sorted. A blank name is taken from the other rows with its key, since a price
+// break seldom repeats the title.
 func (b *builder) itemsOf(s *seller, names *catalog.Names) (items []int) {
-	var kin *[5][]int
-	if s.kin != nil {
+	var itemsByKey *[5][]int
+	if s.itemsByKey != nil {
 		b.buffer = text.AppendFold(b.buffer[:0], names.Key)
-		kin = s.kin[string(b.buffer)]
+		itemsByKey = s.itemsByKey[string(b.buffer)]
 	}
 	for i, name := range names.All() {
-		if name == "" && kin != nil {
-			items = b.sharedUnion(items, kin[i])
+		if name == "" && itemsByKey != nil {
+			items = b.sharedUnion(items, itemsByKey[i])
 		} else {
 			items = b.sharedUnion(items, b.lookUp(name))
 		}
@@ -201,7 +199,7 @@ func (b *builder) noteMatch(s *seller, names *catalog.Names, items []int) {
 	if s.sells == nil {
 		s.sells = map[int]bool{}
 	}
-	if !same(items, s.lastMatched) {
+	if !sameSlice(items, s.lastMatched) {
 		for _, i := range items {
 			b.matched[i], s.sells[i] = true, true
 		}
@@ -230,7 +228,7 @@ func (b *builder) gatherTerms(c Catalog) {
 			s.others = append(s.others, stated{terms, currency, refusal.Place{File: c.Label, Line: line}})
 		}
 	}
-	// Matching rows come along, and do no harm: these count only where those are silent.
+	// Matching rows are included. That is harmless, since others is used only for terms that they do not give.
 	for i := range c.Offers {
 		o := &c.Offers[i]
 		add(o.Supplier, o.Terms, o.Currency, o.Line)

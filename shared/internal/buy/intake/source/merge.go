@@ -18,16 +18,16 @@ type merger struct {
 	seller *seller
 	terms  doc.Terms
 	zone   calendar.Zone
-	// threshold is the cost of goods beyond which buying more from the seller earns nothing.
+	// threshold is the cost of goods above which buying more earns no free shipping or discount.
 	threshold money.Amount
 	// usualFee holds the terms that give the supplier's shipping fee, once an offer has needed them.
 	usualFee *stated
 
-	// lastNames are the names of lastItems, for the next offer that will do for the same.
+	// lastNames caches the names of lastItems, since consecutive offers often match the same items.
 	lastItems []int
 	lastNames []string
 
-	// These are of the offer in hand.
+	// These describe the offer that is being merged.
 	id      string
 	rows    []row
 	clashed bool
@@ -68,7 +68,7 @@ func (m *merger) merge(id string, v variant, rows []row, items []int) doc.Offer 
 
 // namesOf returns the names of some items, sorted. Offers may share the result.
 func (m *merger) namesOf(items []int) []string {
-	if !same(items, m.lastItems) {
+	if !sameSlice(items, m.lastItems) {
 		m.lastItems, m.lastNames = items, make([]string, len(items))
 		for n, i := range items {
 			m.lastNames[n] = m.Request.Items[i].Name
@@ -78,10 +78,10 @@ func (m *merger) namesOf(items []int) []string {
 	return m.lastNames
 }
 
-// listedShipping returns the fee of an order with an offer as it was given, if that was in the offer's foreign
-// currency. The converted fee is rounded, so an order sheet could not work the shop's own out from it.
+// listedShipping returns the shipping fee in the offer's foreign currency, if it was given in that. Order sheets need it, since
+// the converted fee is rounded.
 func (m *merger) listedShipping(o *doc.Offer) money.Decimal {
-	// A source with problems is never frozen, and settling its terms again would repeat them.
+	// A source with problems is never frozen, and resolving its terms again would repeat them.
 	if o.Listed == "" || max(o.Shipping, m.terms.Shipping) == 0 || len(m.Problems) > 0 {
 		return ""
 	}
@@ -95,7 +95,7 @@ func (m *merger) listedShipping(o *doc.Offer) money.Decimal {
 		return money.Decimal(least(m.rows, func(r row) string { return listed(m.ownFee(r), r.Currency) }))
 	}
 	if m.usualFee == nil {
-		winner, _ := m.settle(m.seller, catalog.Shipping, statedBy(m.seller.rows))
+		winner, _ := m.resolveTerm(m.seller, catalog.Shipping, statedBy(m.seller.rows))
 		m.usualFee = &winner
 	}
 	return money.Decimal(listed(&m.usualFee.Shipping, m.usualFee.currency))
@@ -111,7 +111,7 @@ func orderCode(id string, rows []row) string {
 	return code
 }
 
-// agreed returns the value that the offer's rows give, where they give one.
+// agreed returns the value of a field among the offer's rows, and reports a clash if they disagree.
 func agreed[T comparable](m *merger, field string, of func(row) (T, bool)) (v T) {
 	var first row
 	for _, r := range m.rows {
@@ -127,7 +127,7 @@ func agreed[T comparable](m *merger, field string, of func(row) (T, bool)) (v T)
 	return v
 }
 
-// clash reports, once an offer, that two of its rows disagree.
+// clash reports that two rows disagree, at most once for each offer.
 func (m *merger) clash(field string, first, second row, how string) {
 	if !m.clashed {
 		message := fmt.Sprintf("%s's %s is also %s, with %s.", m.seller.name, m.id, elsewhere(first.place(""), second.place("")), how)
@@ -187,7 +187,7 @@ func (m *merger) prices(foreign bool) []doc.Price {
 
 // sale returns the offer's sale, unless that is over by the order time.
 func (m *merger) sale(o *doc.Offer) *doc.Sale {
-	var lowest, giver row
+	var lowest, saleRow row
 	sale := agreed(m, "sale_price", func(r row) (doc.Sale, bool) {
 		if r.Prices[0].From == o.Prices[0].From {
 			lowest = r
@@ -199,26 +199,26 @@ func (m *merger) sale(o *doc.Offer) *doc.Sale {
 		if sale.Until != 0 && sale.Until <= max(m.Request.OrderAt, sale.From) {
 			return doc.Sale{}, false
 		}
-		if giver.Offer == nil || r.Prices[0].From < giver.Prices[0].From {
-			giver = r
+		if saleRow.Offer == nil || r.Prices[0].From < saleRow.Prices[0].From {
+			saleRow = r
 		}
 		return sale, true
 	})
-	if giver.Offer == nil {
+	if saleRow.Offer == nil {
 		return nil
 	}
-	if lowest.Offer != nil && giver.Prices[0].From > o.Prices[0].From && !m.clashed {
-		m.problem(giver.place("sale_price"), fmt.Sprintf("%s's %s has a sale on a price break, and a sale holds for any quantity.", m.seller.name, m.id),
-			"Give it "+elsewhere(lowest.place(""), giver.place(""))+", or make it this row's price.")
+	if lowest.Offer != nil && saleRow.Prices[0].From > o.Prices[0].From && !m.clashed {
+		m.problem(saleRow.place("sale_price"), fmt.Sprintf("%s's %s has a sale on a price break, and a sale holds for any quantity.", m.seller.name, m.id),
+			"Give it "+elsewhere(lowest.place(""), saleRow.place(""))+", or make it this row's price.")
 	}
 	if o.Listed != "" {
 		sale.Listed = sale.Each
 	}
-	sale.Each = m.convert(sale.Each, giver.Currency, giver.place("sale_price"))
+	sale.Each = m.convert(sale.Each, saleRow.Currency, saleRow.place("sale_price"))
 	return &sale
 }
 
-// stock sets what can be had of an offer, and from when.
+// stock sets an offer's stock and shipping date.
 func (m *merger) stock(o *doc.Offer) {
 	from := agreed(m, "available_from", func(r row) (calendar.Instant, bool) { return r.ShipsAt.Start(m.zone), r.ShipsAt.Date != 0 })
 	if m.Request.OrderAt != 0 && from > m.Request.OrderAt {

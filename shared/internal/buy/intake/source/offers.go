@@ -14,7 +14,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// A variant is what makes distinct offers of rows that share a key.
+// A variant holds the fields that make separate offers of rows with the same key.
 type variant struct {
 	sku      string
 	pack     int64
@@ -34,7 +34,7 @@ func (b *builder) offers(s *seller, terms doc.Terms) []doc.Offer {
 		key := text.Fold(r.Key)
 		families[key] = append(families[key], r)
 	}
-	usual := sync.OnceValues(func() (stated, bool) { return b.settle(s, catalog.Delivery, statedBy(s.rows)) })
+	usual := sync.OnceValues(func() (stated, bool) { return b.resolveTerm(s, catalog.Delivery, statedBy(s.rows)) })
 	m := merger{builder: b, seller: s, terms: terms, zone: b.zone(terms.Timezone), threshold: terms.HighestThreshold()}
 	offers := make([]doc.Offer, 0, len(families))
 	taken, cart := map[string]int{}, b.newCart(s)
@@ -56,7 +56,7 @@ func (b *builder) offers(s *seller, terms doc.Terms) []doc.Offer {
 				for _, r := range parts[mark] {
 					whole.items = union(whole.items, r.items)
 				}
-				if !b.admit(&b.built, whole) {
+				if !b.countPairs(&b.built, whole) {
 					return nil
 				}
 				offers = append(offers, m.merge(id, v, parts[mark], whole.items))
@@ -69,8 +69,7 @@ func (b *builder) offers(s *seller, terms doc.Terms) []doc.Offer {
 	return offers
 }
 
-// variants parts the rows of one key into offers. A blank SKU or delivery is
-// that of the key's other rows, where they have just one.
+// variants groups the rows of one key by variant. A blank SKU or delivery is taken from the other rows, if they agree.
 func (b *builder) variants(s *seller, family []row, usual func() (stated, bool)) map[variant][]row {
 	sku := sole(family, func(r row) string { return text.Fold(r.SKU) })
 	shared := sole(family, func(r row) doc.Delivery { return r.Delivery })
@@ -85,7 +84,7 @@ func (b *builder) variants(s *seller, family []row, usual func() (stated, bool))
 			var found bool
 			from, found = usual()
 			v.delivery = from.Delivery
-			if !found && !s.live && !s.faulty[string(catalog.Delivery)] && !s.faulty[""] && !b.askForCountry(s, r, catalog.Delivery) && b.first("delivery of "+s.folded) {
+			if !found && !s.live && !s.faulty[string(catalog.Delivery)] && !s.faulty[""] && !b.askForCountry(s, r, catalog.Delivery) && b.firstReport("delivery of "+s.folded) {
 				b.problem(r.place(string(catalog.Delivery)), s.name+" gives no delivery time.", "Set "+setting(s, catalog.Delivery, "3 days")+" in the request.")
 			}
 		}
@@ -96,22 +95,21 @@ func (b *builder) variants(s *seller, family []row, usual func() (stated, bool))
 	return variants
 }
 
-// partsOf keeps apart the rows of one variant that differ in their maker's part
-// number, their barcode, or their packaging or the like. It returns them by the
-// words that tell them apart. A blank is what the other rows have, where they agree.
+// partsOf splits the rows of one variant by maker's part number, barcode or variant name, and keys each group by the text that
+// tells it apart. A field splits nothing if the rows that fill it agree.
 func partsOf(rows []row) map[string][]row {
-	var telling []func(row) string
+	var differing []func(row) string
 	for _, of := range []func(row) string{func(r row) string { return r.Variant }, func(r row) string { return r.MPN }, func(r row) string { return r.GTIN }} {
 		if folded := func(r row) string { return text.Fold(of(r)) }; len(rows) > 1 && least(rows, of) != "" && sole(rows, folded) == "" {
-			telling = append(telling, of)
+			differing = append(differing, of)
 		}
 	}
-	if telling == nil {
+	if differing == nil {
 		return map[string][]row{"": rows}
 	}
 	mark := func(r row) string {
 		var words []string
-		for _, of := range telling {
+		for _, of := range differing {
 			if word := of(r); word != "" {
 				words = append(words, word)
 			}
@@ -129,7 +127,7 @@ func partsOf(rows []row) map[string][]row {
 	return parts
 }
 
-// sole returns the one value that rows have besides the zero, or the zero if they have several.
+// sole returns the rows' only nonzero value, or zero if they have several.
 func sole[T comparable](rows []row, of func(row) T) T {
 	var only, zero T
 	for _, r := range rows {
@@ -160,7 +158,7 @@ func (b *builder) checkDate(s *seller, d doc.Delivery, from stated) {
 	if d.At != 0 || d.By != 0 {
 		ordered = b.Want.Zones[0].SayInFull(b.Request.OrderAt)
 	}
-	if b.first(fmt.Sprint("date at ", from.place)) {
+	if b.firstReport(fmt.Sprint("date at ", from.place)) {
 		b.problem(from.place, fmt.Sprintf("%s's delivery date, %s, is %s the order date, %s.", s.name, d, relation, ordered),
 			"Bring it up to date, or give a length of time, as in "+setting(s, catalog.Delivery, "3 days")+".")
 	}
@@ -200,7 +198,7 @@ func offerID(rows []row, v variant, differs difference, part string) string {
 	return id
 }
 
-// least picks among spellings, in a way that their order cannot sway.
+// least returns the non-empty value that sorts first, so that the order of the rows does not matter.
 func least(rows []row, of func(row) string) (s string) {
 	for _, r := range rows {
 		if v := of(r); v != "" && (s == "" || v < s) {

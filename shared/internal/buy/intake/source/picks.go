@@ -15,8 +15,8 @@ import (
 // A choice holds the items for which people picked the rows with one key and SKU, and those for which they rejected them.
 type choice struct{ picked, rejected []int }
 
-// A Stray is an entry under an item's offers that names no offer. Item is the item's position.
-type Stray struct {
+// An UnknownOffer is an entry under an item's offers that no catalog has. Item is the item's position.
+type UnknownOffer struct {
 	Item int
 	doc.OfferRef
 }
@@ -38,27 +38,27 @@ func (b *builder) applyChoices() {
 		for _, ref := range item.Offers {
 			found := directory.Find(ref.Supplier, ref.Key)
 			if found == nil {
-				b.Unmatched = append(b.Unmatched, Stray{i, ref})
+				b.UnknownOffers = append(b.UnknownOffers, UnknownOffer{i, ref})
 			}
 			for _, at := range found {
 				b.choose(listings[at], choice{picked: []int{i}})
 			}
 		}
 	}
-	var lapsed, barred []string
+	var outdated, barred []string
 	for _, a := range b.Answers {
 		item, asked := positions[text.Fold(a.Item)]
 		if !asked {
 			continue
 		}
-		found, held := directory.Find(a.Supplier, a.Key), directory.Holds(a.Pairing)
+		found, held := directory.Find(a.Supplier, a.Key), directory.FindUnchanged(a.Pairing)
 		if a.Rejected {
 			// A rejection changes a run only where the offer has the item's exact name.
 			held = slices.DeleteFunc(held, func(at int) bool { return !b.hasNameOf(listings[at], item) })
 		}
 		items := []int{item}
 		if twin, split := positions[text.Fold(a.Item+list.OptionalSuffix)]; split && b.Request.Items[twin].Optional {
-			items = union(items, []int{twin}) // What is said of an item holds for its optional units too.
+			items = union(items, []int{twin}) // An answer about an item also holds for its optional units.
 		}
 		for _, at := range held {
 			if a.Rejected {
@@ -75,12 +75,12 @@ func (b *builder) applyChoices() {
 			}
 		case len(found) > 0 && !a.Rejected && !b.hasNameOf(listings[found[0]], item):
 			now := listings[found[0]]
-			lapse := fmt.Sprintf("%s's %s was %s when it was confirmed for %s, and is now %s, so it is left out until it is confirmed again",
+			why := fmt.Sprintf("%s's %s was %s when it was confirmed for %s, and is now %s, so it is left out until it is confirmed again",
 				a.Supplier, a.Key, text.Quote(withVariant(a.Title, a.Variant)), text.Quote(a.Item), text.Quote(withVariant(now.Title(), now.Variant())))
-			lapsed, b.lapses[item] = append(lapsed, lapse), lapse+"."
+			outdated, b.whyUnmatched[item] = append(outdated, why), why+"."
 		}
 	}
-	b.warnOfFirstFew(lapsed)
+	b.warnOfFirstFew(outdated)
 	b.warnOfFirstFew(barred)
 }
 
@@ -103,17 +103,11 @@ func (b *builder) rowsWith(keys map[string]bool) (rows []*catalog.Offer) {
 		return name != "" && set[string(b.buffer)]
 	}
 	shared := map[string]bool{}
-	note := func(names *catalog.Names) {
-		if in(keys, names.Key) || in(keys, names.SKU) {
-			shared[text.Fold(names.Key)] = true
-		}
-	}
 	for _, c := range b.catalogs {
-		for i := range c.Offers {
-			note(&c.Offers[i].Names)
-		}
-		for i := range c.Skipped {
-			note(&c.Skipped[i].Names)
+		for names := range c.RowNames {
+			if in(keys, names.Key) || in(keys, names.SKU) {
+				shared[text.Fold(names.Key)] = true
+			}
 		}
 	}
 	for _, c := range b.catalogs {
@@ -145,21 +139,17 @@ func (b *builder) choose(l match.Listing, c choice) {
 		s.choices = map[string]choice{}
 	}
 	for _, o := range l.Rows {
-		id := string(appendRowID(nil, &o.Names))
+		id := string(match.AppendID(nil, o.Key, o.SKU))
 		s.choices[id] = choice{union(s.choices[id].picked, c.picked), union(s.choices[id].rejected, c.rejected)}
 	}
 }
 
-func appendRowID(b []byte, names *catalog.Names) []byte {
-	return text.AppendFold(append(text.AppendFold(b, names.Key), 0), names.SKU)
-}
-
-// withChoices corrects the items that a row matches by name with what people said of it.
+// withChoices adds to a row's items those that it was confirmed for, and removes those that it was rejected for.
 func (b *builder) withChoices(s *seller, names *catalog.Names, items []int) []int {
 	if s.choices == nil {
 		return items
 	}
-	b.buffer = appendRowID(b.buffer[:0], names)
+	b.buffer = match.AppendID(b.buffer[:0], names.Key, names.SKU)
 	c := s.choices[string(b.buffer)]
 	if c.rejected == nil {
 		return b.sharedUnion(items, c.picked)

@@ -7,9 +7,9 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 )
 
-// ask makes a problem of each question about a catalog's columns that concerns a row which the request
-// could use. Such rows may be misread, so they are set aside, and cause no problems of their own.
-func (b *builder) ask(c Catalog) {
+// reportQuestions makes a problem of each column question that concerns a row which the request could use.
+// Such rows may be misread, so they are removed, and cause no further problems.
+func (b *builder) reportQuestions(c Catalog) {
 	if c.Reading == nil || len(c.Reading.Questions) == 0 {
 		return
 	}
@@ -26,30 +26,21 @@ func (b *builder) ask(c Catalog) {
 		}
 	}
 	doubted := map[*seller]bool{}
-	for _, q := range c.Reading.Questions {
-		asked := false
+	concernsUsedRow := func(q columns.Question) (concerns bool) {
 		for line, sellers := range users {
 			if !q.Concerns(line) {
 				continue
 			}
-			asked = true
+			concerns = true
 			for _, s := range sellers {
 				doubted[s] = true
 			}
 		}
-		if asked {
-			p := c.Reading.Problem(q)
-			p.File = c.Label
-			b.Problems = append(b.Problems, p)
-		}
+		return concerns
 	}
+	b.Problems = append(b.Problems, c.Reading.Problems(c.Label, concernsUsedRow)...)
 	for s := range doubted {
-		s.rows = slices.DeleteFunc(s.rows, func(r row) bool { return r.file == c.Label && inQuestion(c, r.Line) })
+		s.rows = slices.DeleteFunc(s.rows, func(r row) bool { return r.file == c.Label && c.Reading.InDoubt(r.Line) })
 		s.noteFault("")
 	}
-}
-
-// inQuestion reports whether some question about a catalog's columns concerns a line.
-func inQuestion(c Catalog, line int) bool {
-	return c.Reading != nil && slices.ContainsFunc(c.Reading.Questions, func(q columns.Question) bool { return q.Concerns(line) })
 }

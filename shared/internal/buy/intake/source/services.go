@@ -11,12 +11,12 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// This file makes a supplier's shipping options of the services that a feed or a page lists for each offer.
+// This file builds a supplier's shipping options from the services that a feed or a page lists for each offer.
 
 // A listedOption is one service, gathered from all the rows that have it.
 type listedOption struct {
 	doc.ShippingOption
-	// better counts the rows for which it could beat the usual way.
+	// better counts the rows for which it could be faster or cheaper than the usual shipping.
 	better int
 	// alwaysFree means that every row with it has a threshold for it.
 	alwaysFree bool
@@ -30,7 +30,7 @@ func (b *builder) listedOptions(s *seller) (options []doc.ShippingOption, usual 
 		for _, service := range r.services {
 			if service.Delivery.Unit != "" {
 				b.noteService(byName, r, service)
-			} else if !service.Usual && b.first("untimed service of "+s.folded) {
+			} else if !service.Usual && b.firstReport("untimed service of "+s.folded) {
 				b.Warnings = append(b.Warnings, fmt.Sprintf("%s's shipping service %s has no transit time, so no plan uses it. To use it, set %s in the request.",
 					s.name, text.Quote(service.Name), setting(s, catalog.ShippingOptions, "[{name: …, shipping: …, delivery: …}]")))
 			}
@@ -85,7 +85,7 @@ func (r row) usualService() string {
 	return r.services[0].Name
 }
 
-// listedExceptions returns how each of the seller's listed options differs for the offer in hand.
+// listedExceptions returns how each listed option differs for the offer that is being merged.
 func (m *merger) listedExceptions() (exceptions []doc.OptionException) {
 	for _, option := range m.terms.ShippingOptions {
 		e, name := doc.OptionException{Name: option.Name, Unavailable: true}, text.Fold(option.Name)

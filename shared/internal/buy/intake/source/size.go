@@ -7,18 +7,19 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// This file keeps a source within its limits. The work of a run follows the pairs of an item and an
-// offer that will do for it, and a short request can have very many, so they are counted before they are built.
+// This file keeps a source within its limits. A run's work grows with the number of matching (item, offer) pairs, and a short
+// request can have very many, so they are counted before they are built.
 
 // A pairCount counts pairs, and the bytes of their items' names, which a snapshot repeats for each.
 type pairCount struct {
 	offers, pairs, bytes int
 	// ways counts each pair once for every choice of shipping and code.
 	ways int
-	// widest is the row that will do for the most items.
+	// widest is the row that matches the most items.
 	widest row
 }
 
@@ -33,9 +34,9 @@ func (c *pairCount) add(r row, items []doc.Item) {
 	}
 }
 
-// admit counts the pairs of one more offer. Past a limit, it reports that as the problem and returns false.
-// A run that was frozen before there were limits is not held to them.
-func (b *builder) admit(c *pairCount, r row) bool {
+// countPairs adds one offer's pairs to c. Past a limit, it reports a problem and returns false. Runs under the first rules have
+// no limits.
+func (b *builder) countPairs(c *pairCount, r row) bool {
 	c.add(r, b.Request.Items)
 	var message, remedy string
 	switch {
@@ -54,14 +55,18 @@ func (b *builder) admit(c *pairCount, r row) bool {
 	default:
 		return true
 	}
+	return b.stopAtLimit(c.widest.place(""), message, remedy)
+}
+
+// stopAtLimit replaces all problems with one about a limit, and returns false.
+func (b *builder) stopAtLimit(at refusal.Place, message, remedy string) bool {
 	b.Problems, b.TooLarge = nil, true
-	b.problem(c.widest.place(""), message, remedy)
+	b.problem(at, message, remedy)
 	return false
 }
 
-// admitWays counts a supplier's pairs once for each way to order them, since the planner weighs each way
-// by itself. Past the limit, it reports that as the problem and returns false.
-func (b *builder) admitWays(supplier *doc.Supplier, first row) bool {
+// countWays is like countPairs, but counts each pair once for every choice of shipping and code, as the planner does.
+func (b *builder) countWays(supplier *doc.Supplier, first row) bool {
 	ways := (len(supplier.Terms.ShippingOptions) + 1) * (len(supplier.Terms.Discounts) + 1)
 	for n := range supplier.Offers {
 		b.built.ways += ways * len(supplier.Offers[n].Items)
@@ -69,11 +74,9 @@ func (b *builder) admitWays(supplier *doc.Supplier, first row) bool {
 	if b.built.ways <= doc.MaxPairs || b.FirstRules {
 		return true
 	}
-	b.Problems, b.TooLarge = nil, true
-	b.problem(first.place("supplier"),
+	return b.stopAtLimit(first.place("supplier"),
 		fmt.Sprintf("There are too many ways to buy the items. The limit is %s pairs of an item and an offer, each counted once for every choice of shipping and code.", words.Number(doc.MaxPairs)),
 		"Remove the codes and shipping options that you would not use, or split the request.")
-	return false
 }
 
 // checkNames reports a name of a row that is past its limit. A title is only shown, so it is cut short instead.
@@ -83,7 +86,7 @@ func (b *builder) checkNames(r row) {
 		most           int
 	}{{"supplier", r.Supplier, doc.MaxSupplierName}, {"item", r.Key, doc.MaxName}, {"sku", r.SKU, doc.MaxName}, {"mpn", r.MPN, doc.MaxName},
 		{"gtin", r.GTIN, doc.MaxName}, {"variant", r.Variant, doc.MaxName}} {
-		if len(name.written) > name.most && !b.FirstRules && b.first("long "+name.field+" in "+r.file) {
+		if len(name.written) > name.most && !b.FirstRules && b.firstReport("long "+name.field+" in "+r.file) {
 			b.problem(r.place(name.field), fmt.Sprintf("The %s %s is longer than the limit of %s.", name.field, text.Quote(name.written), words.Count(name.most, "byte")),
 				"Shorten it, or check that the column is read as what it holds.")
 		}
@@ -98,15 +101,15 @@ func (b *builder) shortTitle(title string) string {
 	return strings.ToValidUTF8(title[:doc.MaxName-len("…")], "") + "…"
 }
 
-// same reports whether two lists of items are the very same one, as those of rows with one name are.
-func same(x, y []int) bool { return len(x) == len(y) && (len(x) == 0 || &x[0] == &y[0]) }
+// sameSlice reports whether two lists of items share their memory, as those of rows with one name do.
+func sameSlice(x, y []int) bool { return len(x) == len(y) && (len(x) == 0 || &x[0] == &y[0]) }
 
 // union joins two sorted lists, and changes neither. It returns one of them if that holds the other.
 func union(x, y []int) []int {
 	if len(x) < len(y) {
 		x, y = y, x
 	}
-	if same(x, y) || holds(x, y) {
+	if sameSlice(x, y) || containsAll(x, y) {
 		return x
 	}
 	both := slices.Concat(x, y)
@@ -114,8 +117,8 @@ func union(x, y []int) []int {
 	return slices.Compact(both)
 }
 
-// holds reports whether one sorted list has all of another.
-func holds(all, some []int) bool {
+// containsAll takes two sorted lists.
+func containsAll(all, some []int) bool {
 	for _, item := range some {
 		at, found := slices.BinarySearch(all, item)
 		if !found {
@@ -126,13 +129,13 @@ func holds(all, some []int) bool {
 	return true
 }
 
-// sharedUnion is [union] for the items of a row. Rows that match by the same names get the same list, and not a copy each.
+// sharedUnion is [union] with a cache, so that rows which match by the same names share one list.
 func (b *builder) sharedUnion(x, y []int) []int {
 	const few = 8
 	if len(x) == 0 || len(y) == 0 || len(x)+len(y) <= few {
 		return union(x, y)
 	}
-	// A list of items is never changed or cut, so its first element stands for it.
+	// A list of items is never changed or resliced, so the address of its first element identifies it.
 	key := [2]*int{&x[0], &y[0]}
 	if b.unions[key] == nil {
 		b.unions[key] = union(x, y)

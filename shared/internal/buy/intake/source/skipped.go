@@ -7,9 +7,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// judgeSkipped makes a problem of each cause for which rows that the request could
-// use are bad, and one warning of the other bad rows.
-func (b *builder) judgeSkipped(c Catalog) {
+// reportBadRows makes problems of the bad rows that the request could use, and one warning of the others.
+func (b *builder) reportBadRows(c Catalog) {
 	var harmful []catalog.Skip
 	var harmless []*catalog.Skip
 	for i := range c.Skipped {
@@ -26,8 +25,8 @@ func (b *builder) judgeSkipped(c Catalog) {
 		for _, reason := range skip.Reasons {
 			s.noteFault(reason.Field)
 		}
-		// A question about the row has been asked, and its answer may well mend the row.
-		if skip.Kind != catalog.BadOffer || !inQuestion(c, skip.Line) {
+		// The answer to a question about the row may fix it.
+		if skip.Kind != catalog.BadOffer || !c.Reading.InDoubt(skip.Line) {
 			harmful = append(harmful, *skip)
 		}
 	}
@@ -41,7 +40,7 @@ func (b *builder) judgeSkipped(c Catalog) {
 	}
 }
 
-// itemsOfSkip returns the items that a bad row might have done for.
+// itemsOfSkip returns the items that a bad row might have matched.
 func (b *builder) itemsOfSkip(skip *catalog.Skip) []int {
 	items := b.itemsOf(b.seller(skip.Supplier), &skip.Names)
 	for _, name := range skip.Loose {

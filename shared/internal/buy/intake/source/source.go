@@ -18,21 +18,20 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// A Want is as much of a request as shapes its source. Where the request has
-// problems of its own, Currency and OrderAt may be zero, and what needs them
-// goes unchecked.
+// A Want is the part of a request that its source depends on. If the request has problems, Currency and OrderAt may be zero,
+// and the checks that need them are skipped.
 type Want struct {
 	Request  *doc.Request
 	Currency money.Currency
 	// Zones holds the request's zone first, and any others that are already captured.
 	Zones []calendar.Zone
-	// Overrides beat the catalogs' terms, and are by folded supplier name.
+	// Overrides replace the catalogs' terms, and are keyed by folded supplier name.
 	Overrides map[string]Given
 	// Default fills in what is missing.
 	Default Given
 	// FirstRules asks for the source as [doc.FirstRules] read catalogs, with no discounts or shipping options.
 	FirstRules bool
-	// Live allows suppliers to be asked. Their terms are then marked, and may lack a fee or a time, which the shop is to give.
+	// Live allows suppliers to be asked for quotes. Their terms may then lack a fee or a time, which the shop will give.
 	Live bool
 	// AllStock keeps every stock that a catalog gives, even one that is more than the request could use.
 	AllStock bool
@@ -42,7 +41,7 @@ type Want struct {
 	Answers []match.Answer
 }
 
-// Given terms are a request's. Terms is nil if it gives none.
+// Given holds terms from the request, and where they stand. Terms is nil if it gives none.
 type Given struct {
 	Terms *catalog.Terms
 	Place refusal.Place
@@ -55,7 +54,7 @@ type Catalog struct {
 	Label, Name string
 }
 
-// Built is a source, which is sound only if there are no problems.
+// Built is the result of [Build]. Its source is valid only if there are no problems.
 type Built struct {
 	Source doc.Source
 	// Carts is sorted by supplier. NoCarts names the suppliers for which the request wants none.
@@ -67,22 +66,20 @@ type Built struct {
 	Warnings []string
 	// TooLarge means that the work stopped at a limit. That is then the only problem, and nothing else is complete.
 	TooLarge bool
-	// Used holds those of the answers that shaped the source.
+	// Used holds the answers that affected the source.
 	Used []match.Answer
-	// Unmatched are left for the caller to report.
-	Unmatched []Stray
+	// UnknownOffers are left for the caller to report.
+	UnknownOffers []UnknownOffer
 
 	catalogs []Catalog
 	// sellers holds every supplier of every catalog, by folded name.
 	sellers map[string]*seller
-	// wanted gives the items that each folded name asks for, and known those
-	// that each name of a matching row will do for.
+	// wanted maps each folded name in the request to its items, and known does so for the names of matching rows.
 	wanted, known map[string][]int
 	matched       []bool
-	// lapses says, by item, why a match that was confirmed for it no longer holds.
-	lapses map[int]string
-	// usedRates holds the rates by which an amount was converted.
-	usedRates map[string]money.Decimal
+	// whyUnmatched is keyed by the item's position.
+	whyUnmatched map[int]string
+	usedRates    map[string]money.Decimal
 }
 
 // A builder is the state of one Build.
@@ -95,7 +92,7 @@ type builder struct {
 	// reported keeps a problem that many rows share from being said for each.
 	reported map[string]bool
 	remarks  map[remark]*tally
-	// unions holds the lists of items that have been joined, and units the quantity of each item by its name.
+	// unions is the cache of [builder.sharedUnion], and units has each item's quantity by its name.
 	unions map[[2]*int][]int
 	units  map[string]int64
 	// built counts the pairs of the offers that have been merged.
@@ -106,7 +103,7 @@ type builder struct {
 // left for the caller to report.
 func Build(want Want, catalogs []Catalog) *Built {
 	b := &builder{
-		Built: &Built{catalogs: catalogs, sellers: map[string]*seller{}, known: map[string][]int{}, lapses: map[int]string{}},
+		Built: &Built{catalogs: catalogs, sellers: map[string]*seller{}, known: map[string][]int{}, whyUnmatched: map[int]string{}},
 		Want:  want, spellings: map[string]*seller{}, zones: map[string]calendar.Zone{},
 		reported: map[string]bool{}, remarks: map[remark]*tally{}, unions: map[[2]*int][]int{}, units: map[string]int64{},
 	}
@@ -132,7 +129,7 @@ func Build(want Want, catalogs []Catalog) *Built {
 	for _, s := range used {
 		terms := b.terms(s)
 		supplier := doc.Supplier{Name: s.name, Terms: terms, Offers: b.offers(s, terms)}
-		if b.TooLarge || !b.admitWays(&supplier, s.rows[0]) {
+		if b.TooLarge || !b.countWays(&supplier, s.rows[0]) {
 			return b.Built
 		}
 		if !s.listsOptions {
@@ -152,14 +149,14 @@ func (b *builder) problem(at refusal.Place, message, remedy string) {
 	b.Problems = append(b.Problems, refusal.Problem{Place: at, Message: message, Remedy: remedy})
 }
 
-// first reports whether a subject has not been reported yet, and notes that now it is.
-func (b *builder) first(subject string) bool {
+// firstReport returns true only the first time that it is called for a subject.
+func (b *builder) firstReport(subject string) bool {
 	reported := b.reported[subject]
 	b.reported[subject] = true
 	return !reported
 }
 
-// A remark is a warning that may hold for many offers. It has a verb for the first of them.
+// A remark is the format of a warning that may apply to many offers. Its %s takes the first of them.
 type remark string
 
 const (
@@ -167,7 +164,7 @@ const (
 	badLink    remark = "The link of %s is not a plain http or https address, and is left out"
 	regional   remark = "%s has shipping fees for parts of the country, which count only if the destination gives its region or postal_code"
 	notShipped remark = "%s is not shipped to the destination, so it counts as out of stock"
-	hurried    remark = "%s. If it is slow to leave the shop, give it an available_from date"
+	slowOffer  remark = "%s. If it is slow to leave the shop, give it an available_from date"
 	noCost     remark = "%s is listed at a price of 0"
 )
 

@@ -13,10 +13,9 @@ func (r row) includesTax() bool { return r.Terms != nil && r.Terms.TaxIncluded }
 // statesTax reports whether the row's own file says that its price includes tax.
 func (r row) statesTax() bool { return r.includesTax() && !r.Terms.TaxPresumed }
 
-// tax returns the rate that is added to an order from a supplier. None is added to prices that
-// say they include tax, whoever gives a rate. Where that is only presumed, a rate that the
-// request gives for this very supplier holds. An order has one rate,
-// so prices with and without tax can only be bought together if there is none to add.
+// tax returns the rate to add to a supplier's orders. Nothing is added to prices that say they include tax. If that is only
+// presumed, a rate that the request gives for this supplier is added. An order has one rate, so prices with and without tax can
+// be mixed only if the rate is zero.
 func (b *builder) tax(s *seller) money.Decimal {
 	net := slices.DeleteFunc(slices.Clone(s.rows), row.includesTax)
 	own, given := b.given(s.override, catalog.Tax)
@@ -34,7 +33,7 @@ func (b *builder) tax(s *seller) money.Decimal {
 	// That other prices include tax says nothing of the rate on these.
 	untaxed := *s
 	untaxed.others = slices.DeleteFunc(slices.Clone(s.others), func(other stated) bool { return other.TaxIncluded })
-	rate, _ := b.settle(&untaxed, catalog.Tax, statedBy(net))
+	rate, _ := b.resolveTerm(&untaxed, catalog.Tax, statedBy(net))
 	gross := slices.IndexFunc(s.rows, row.includesTax)
 	switch {
 	case gross < 0:

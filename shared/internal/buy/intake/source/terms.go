@@ -23,7 +23,7 @@ type stated struct {
 	place    refusal.Place
 }
 
-// unstated is what a term comes to when nobody gives it.
+// unstated is the result for a term that nobody gives.
 var unstated = stated{Terms: &catalog.Terms{}}
 
 // given returns a request's terms if they have the one that is asked for.
@@ -37,10 +37,9 @@ func (b *builder) given(g Given, term catalog.Term) (stated, bool) {
 	return stated{g.Terms, b.Currency.Code, g.Place}, true
 }
 
-// settle returns the terms that decide one term of a supplier: the request's
-// for it, else its matching rows', else its other rows', else the default.
-// Rows of equal standing must agree.
-func (b *builder) settle(s *seller, term catalog.Term, matching []stated) (winner stated, found bool) {
+// resolveTerm finds where one term of a supplier comes from: the request, else its matching rows, else its other rows, else the
+// default. Rows at the same level must agree.
+func (b *builder) resolveTerm(s *seller, term catalog.Term, matching []stated) (winner stated, found bool) {
 	if winner, ok := b.given(s.override, term); ok {
 		return winner, true
 	}
@@ -81,7 +80,7 @@ func (b *builder) conflict(s *seller, term catalog.Term, first, second stated) {
 	b.problem(second.place, message, remedy)
 }
 
-// elsewhere names a place as seen from another.
+// elsewhere describes a line, and names its file only if that is not here's.
 func elsewhere(there, here refusal.Place) string {
 	if there.File != here.File {
 		return fmt.Sprintf("on line %d of %s", there.Line, there.File)
@@ -91,7 +90,7 @@ func elsewhere(there, here refusal.Place) string {
 
 var bareKey = regexp.MustCompile(`^[\pL\pN][\pL\pN _.-]*$`)
 
-// setting spells the part of a request that gives a supplier's term.
+// setting returns the YAML that sets a supplier's term in a request, for a remedy.
 func setting(s *seller, term catalog.Term, example string) string {
 	name := s.name
 	if !bareKey.MatchString(name) {
@@ -115,44 +114,43 @@ func statedBy(rows []row) []stated {
 
 func (b *builder) terms(s *seller) (t doc.Terms) {
 	matching := statedBy(s.rows)
-	settle := func(term catalog.Term) stated {
-		winner, _ := b.settle(s, term, matching)
+	resolveTerm := func(term catalog.Term) stated {
+		winner, _ := b.resolveTerm(s, term, matching)
 		return winner
 	}
 	if !b.FirstRules {
 		t.ShippingOptions, t.UsualShipping = b.options(s, matching)
 		t.Discounts = b.discounts(s, matching)
-		t.PayDespite = settle(catalog.PayDespite).PayDespite
+		t.PayDespite = resolveTerm(catalog.PayDespite).PayDespite
 	}
-	t.UCP = cmp.Or(settle(catalog.UCP).UCP, s.checkout, b.storefrontToAsk(s))
+	t.UCP = cmp.Or(resolveTerm(catalog.UCP).UCP, s.checkout, b.storefrontToAsk(s))
 	if b.checkAskable(s, t.UCP); b.Live {
 		b.decideAsking(s, t.UCP)
 	}
 	t.Live, t.DeliveryTyped = s.live, s.live && s.hasTime
 	t.Shipping = b.shipping(s, matching)
-	if over := settle(catalog.FreeShippingOver); over != unstated {
+	if over := resolveTerm(catalog.FreeShippingOver); over != unstated {
 		t.FreeShippingOver = new(b.amount(over.FreeShippingOver, over.currency, over.place))
 	}
-	if least := settle(catalog.MinimumOrder); least != unstated {
+	if least := resolveTerm(catalog.MinimumOrder); least != unstated {
 		t.MinimumOrder = b.amount(least.MinimumOrder, least.currency, least.place)
 	}
 	t.Tax = b.tax(s)
-	t.DeliversBy, t.Cutoff = settle(catalog.DeliversBy).DeliversBy, settle(catalog.Cutoff).Cutoff
-	t.Timezone, t.Holidays = settle(catalog.Timezone).Timezone, settle(catalog.Holidays).Holidays
-	if week := settle(catalog.WorkingDays).WorkingDays; week != nil {
+	t.DeliversBy, t.Cutoff = resolveTerm(catalog.DeliversBy).DeliversBy, resolveTerm(catalog.Cutoff).Cutoff
+	t.Timezone, t.Holidays = resolveTerm(catalog.Timezone).Timezone, resolveTerm(catalog.Holidays).Holidays
+	if week := resolveTerm(catalog.WorkingDays).WorkingDays; week != nil {
 		t.WorkingDays = *week
 	}
-	if cancellable := settle(catalog.Cancellable).Cancellable; cancellable != nil {
+	if cancellable := resolveTerm(catalog.Cancellable).Cancellable; cancellable != nil {
 		t.Cancellable = *cancellable
 	}
 	return t
 }
 
-// shipping returns what any order from a supplier pays. That is nothing only
-// where it is said to be, or where each offer has a fee of its own.
+// shipping returns the fee for any order from a supplier. It is zero only if that is stated, or each offer has its own.
 func (b *builder) shipping(s *seller, matching []stated) money.Amount {
 	bare := slices.IndexFunc(s.rows, func(r row) bool { return b.ownFee(r) == nil })
-	winner, found := b.settle(s, catalog.Shipping, matching)
+	winner, found := b.resolveTerm(s, catalog.Shipping, matching)
 	switch {
 	case bare < 0 && winner.Terms == s.fallback.Terms:
 	case found:

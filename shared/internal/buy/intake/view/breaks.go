@@ -8,14 +8,14 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// withBreaks returns the offers, with the rows that are price breaks of one offer joined.
-func withBreaks(rows []catalog.Offer) []*catalog.Offer {
+// joinBreaks returns the offers, with the rows that are price breaks of one offer joined.
+func joinBreaks(rows []catalog.Offer) []*catalog.Offer {
 	type family struct {
 		supplier, key string
 		pack          int64
 	}
 	of := func(o *catalog.Offer) family { return family{text.Fold(o.Supplier), text.Fold(o.Key), max(o.Pack, 1)} }
-	// latest has a place in offers for each family that has a row with a minimum.
+	// latest has, for each family with a price break, the position of its last offer, or -1.
 	latest := map[family]int{}
 	for i := range rows {
 		if rows[i].Prices[0].From > 1 {

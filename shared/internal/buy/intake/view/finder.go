@@ -26,7 +26,7 @@ func (f *Finder) Add(name string, c *catalog.Catalog) *CatalogView {
 	slices.SortStableFunc(f.best, func(x, y OfferView) int { return cmp.Compare(y.Score, x.Score) })
 	f.best = slices.Delete(f.best, min(len(f.best), f.Options.Limit), len(f.best))
 	v.Offers, v.Skipped, v.Next = nil, nil, 0
-	// What is kept must not hold on to the text of the whole file.
+	// Copy the strings, so that the text of the whole file can be freed.
 	trim.Detach(&f.best)
 	trim.Detach(v)
 	return v

@@ -11,8 +11,7 @@ import (
 
 var seed = maphash.MakeSeed()
 
-// An index holds every name of some offers beside its offer's title. It holds
-// them as hashes, so that the catalogs need not stay in memory.
+// An index pairs every name of some offers with its offer's title. It holds hashes, so that the catalogs can be freed.
 type index struct {
 	entries []struct{ name, title uint64 }
 	buffer  []byte

@@ -75,7 +75,7 @@ func (s *suppliers) offer(o *catalog.Offer, at calendar.Instant) OfferView {
 	if o.Currency == "" {
 		currency.Digits = 2
 	}
-	unit := func(each money.Decimal) string { return currency.Plain(share(each, pack)) }
+	unit := func(each money.Decimal) string { return currency.Plain(unitPrice(each, pack)) }
 	each := o.PriceAt(at, zone)
 	v := OfferView{
 		Supplier: o.Supplier, Item: o.Key, Title: cmp.Or(o.Title, o.Key), Price: unit(each), Currency: o.Currency, Available: o.Available(),
@@ -112,8 +112,8 @@ func (s *suppliers) offer(o *catalog.Offer, at calendar.Instant) OfferView {
 	return v
 }
 
-// share returns one unit's part of a pack's price, to eight decimals. A run prices whole packs.
-func share(each money.Decimal, pack int64) money.Decimal {
+// unitPrice divides a pack's price by its size, to eight decimals. It is only shown, since a run prices whole packs.
+func unitPrice(each money.Decimal, pack int64) money.Decimal {
 	if pack == 1 {
 		return each
 	}
@@ -130,7 +130,7 @@ func (s *suppliers) sold(o *catalog.Offer) (*catalog.Offer, bool) {
 	return o, false
 }
 
-// options says the services, besides the usual one, by which a plan could have an offer sent to the destination.
+// options describes the shipping services to the destination, besides the usual one, that a plan could choose.
 func (s *suppliers) options(o *catalog.Offer) (said []string) {
 	if len(o.Shipping) < 2 {
 		return nil

@@ -25,7 +25,7 @@ type SupplierView struct {
 	Countries    []string `json:"countries,omitempty" doc:"Those for which its offers list shipping"`
 }
 
-// NeedsCurrency is the need that a catalog's setting meets. The others are a supplier's terms.
+// NeedsCurrency is the only one of [SupplierView.Needs] that is a catalog's setting. The others are a supplier's terms.
 const NeedsCurrency = "currency"
 
 type suppliers struct {
@@ -116,7 +116,7 @@ func (s *supplier) note(terms *catalog.Terms, currency string) {
 	}
 }
 
-// term says a term as it stands beside an offer, or else anywhere in the catalog.
+// term describes a term from the offer's own row, or else from anywhere in the catalog.
 func (s *supplier) term(o *catalog.Offer, term catalog.Term) string {
 	if o.Terms == nil {
 		return s.Terms[string(term)]

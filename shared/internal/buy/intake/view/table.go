@@ -1,6 +1,8 @@
 package view
 
 import (
+	"slices"
+
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
@@ -11,11 +13,10 @@ type TablePreview struct {
 	Kind columns.Kind `json:"kind" enum:"catalog,list"`
 	Line int          `json:"line" doc:"The line of the headings"`
 	// Headings, Rows and Columns are empty for a file that is not a table.
-	Headings []string       `json:"headings" doc:"Empty if the file is not a table"`
-	Rows     [][]string     `json:"rows" doc:"The first rows, each with a cell for every heading"`
-	Columns  []ColumnView   `json:"columns"`
-	Meanings ColumnMeanings `json:"meanings"`
-	// Answers are what was said of the columns, now or earlier.
+	Headings []string          `json:"headings" doc:"Empty if the file is not a table"`
+	Rows     [][]string        `json:"rows" doc:"The first rows, each with a cell for every heading"`
+	Columns  []ColumnView      `json:"columns"`
+	Meanings ColumnMeanings    `json:"meanings"`
 	Answers  columns.Answers   `json:"answers" doc:"What was said of the columns, now or earlier"`
 	Count    int               `json:"count" doc:"The offers or items that this reading gives"`
 	Problems []refusal.Problem `json:"problems" doc:"What stops the file or its first bad rows, besides the questions"`
@@ -52,7 +53,7 @@ func OfTable(name string, kind columns.Kind, r *columns.Reading) *TablePreview {
 		return v
 	}
 	width := len(r.Header)
-	for width > 0 && r.Header[width-1] == "" && !filledBelow(r.Rows, width-1) {
+	for width > 0 && r.Header[width-1] == "" && !slices.ContainsFunc(r.Rows, func(row []string) bool { return width <= len(row) && row[width-1] != "" }) {
 		width--
 	}
 	v.Line, v.Headings, v.Answers = r.Line, r.Header[:width], r.Answers
@@ -77,39 +78,4 @@ func OfTable(name string, kind columns.Kind, r *columns.Reading) *TablePreview {
 		v.Rows = append(v.Rows, cells)
 	}
 	return v
-}
-
-func filledBelow(rows [][]string, column int) bool {
-	for _, row := range rows {
-		if column < len(row) && row[column] != "" {
-			return true
-		}
-	}
-	return false
-}
-
-// questionsOf returns a reading's questions as problems in a file.
-func questionsOf(name string, r *columns.Reading) (problems []refusal.Problem) {
-	if r == nil {
-		return nil
-	}
-	for _, q := range r.Questions {
-		p := r.Problem(q)
-		p.File = name
-		problems = append(problems, p)
-	}
-	return problems
-}
-
-// inDoubt reports whether the answer to an open question could change how a line is read.
-func inDoubt(r *columns.Reading, line int) bool {
-	if r == nil {
-		return false
-	}
-	for i := range r.Questions {
-		if r.Questions[i].Concerns(line) {
-			return true
-		}
-	}
-	return false
 }

@@ -67,7 +67,6 @@ type Options struct {
 // maxOthers bounds the skipped rows, suppliers and warnings beside a page of offers.
 const maxOthers = 200
 
-// Of returns the view of a catalog.
 func Of(name string, c *catalog.Catalog, o Options) *CatalogView {
 	var names index
 	v := show(name, c, o, &names)
@@ -77,15 +76,15 @@ func Of(name string, c *catalog.Catalog, o Options) *CatalogView {
 
 // OfList returns the view of a file that was taken for a catalog, and is a shopping list.
 func OfList(name string, l *list.List, at time.Time) *CatalogView {
-	return &CatalogView{Name: name, Format: l.Format, At: at, List: l.Summed(), Questions: questionsOf(name, l.Reading), Warnings: []string{
+	return &CatalogView{Name: name, Format: l.Format, At: at, List: l.Summed(), Questions: l.Reading.Problems(name, nil), Warnings: []string{
 		"It is a shopping list, so it has no offer that can be bought. Name it under items in a request.",
 	}}
 }
 
 func show(name string, c *catalog.Catalog, o Options, names *index) *CatalogView {
-	offers := withBreaks(c.Offers)
+	offers := joinBreaks(c.Offers)
 	s := survey(c, offers, o)
-	v := &CatalogView{Name: name, Format: c.Format, At: o.At, Suppliers: s.views(), Warnings: slices.Clone(c.Warnings), Questions: questionsOf(name, c.Reading)}
+	v := &CatalogView{Name: name, Format: c.Format, At: o.At, Suppliers: s.views(), Warnings: slices.Clone(c.Warnings), Questions: c.Reading.Problems(name, nil)}
 	for _, offer := range offers {
 		names.add(&offer.Names)
 		if offer.Available() {
@@ -109,7 +108,7 @@ func show(name string, c *catalog.Catalog, o Options, names *index) *CatalogView
 	v.Offers = make([]OfferView, len(ranked))
 	for i, hit := range ranked {
 		v.Offers[i] = s.offer(hit.Offer, calendar.InstantOf(o.At))
-		v.Offers[i].Score, v.Offers[i].InDoubt = hit.score, inDoubt(c.Reading, hit.Line)
+		v.Offers[i].Score, v.Offers[i].InDoubt = hit.score, c.Reading.InDoubt(hit.Line)
 	}
 	for i := range skipped {
 		v.Skipped = append(v.Skipped, skippedRow(&skipped[i]))
