@@ -10,8 +10,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/evidence"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/observed"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shown"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/rest"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
@@ -29,13 +29,13 @@ func (s *Service) family(ctx context.Context, record run.Run, partBought bool) (
 // A remainder is what a rest is frozen from, besides its request.
 type remainder struct {
 	family *apply.Family
-	shown  *shown.Overlay
+	shown  *observed.Overlay
 	// unknown is as [rest.Family.Shown] gives it.
 	unknown map[string]string
 }
 
 // overlay returns what corrects the catalogs of a rest, or nil for any other run.
-func (r *remainder) overlay() *shown.Overlay {
+func (r *remainder) overlay() *observed.Overlay {
 	if r == nil {
 		return nil
 	}
@@ -245,7 +245,7 @@ func (s *Service) tie(ctx context.Context, org, id string, sub *Submission, froz
 	frozen.Warnings = append(f.Notes(f.Tally, frozen.Snapshot, sub.remainder.unknown, sub.Without), frozen.Warnings...)
 	link := &rest.Link{
 		First: f.Tally.First, Rest: true, Wants: f.Wants(frozen.Snapshot), Spent: f.Tally.Spent(),
-		Shown: &shown.Overlay{Stocks: sub.remainder.shown.Stocks, Without: sub.Without}, At: calendar.InstantOf(s.Now()), Waivers: f.Tally.Waivers,
+		Shown: &observed.Overlay{Stocks: sub.remainder.shown.Stocks, Without: sub.Without}, At: calendar.InstantOf(s.Now()), Waivers: f.Tally.Waivers,
 	}
 	return link, s.purchases().Tie(ctx, org, id, link, frozen.Snapshot)
 }

@@ -38,7 +38,7 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 	if doubtful {
 		offered = opened.offered()
 	}
-	problems = slices.Concat(problems, inLists, r.Settle(offered))
+	problems = slices.Concat(problems, inLists, r.ResolveItems(offered))
 	mayAsk := in.Ask != nil || in.OnlyRequest
 	if len(opened.catalogs) == 0 && (len(problems)+len(opened.problems) > 0 || len(r.Suppliers) == 0) {
 		return nil, refuse(name, problems, opened.problems)

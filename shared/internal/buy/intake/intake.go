@@ -12,8 +12,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/observed"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shown"
 )
 
 // MaxFileBytes is the size limit of a catalog.
@@ -68,7 +68,7 @@ type Input struct {
 	// AllStock keeps stock figures even where they exceed what the request could use, for a buyer who may order more.
 	AllStock bool
 	// Shown, if set, corrects the catalogs with what an earlier purchase observed at the shops.
-	Shown *shown.Overlay
+	Shown *observed.Overlay
 }
 
 // Recall returns the matches that people have confirmed or rejected for the items with some names.

@@ -10,8 +10,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/observed"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shown"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/source"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/heard"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
@@ -63,7 +63,7 @@ func hasLive(s *doc.Source) bool {
 }
 
 // readyToAsk reports whether there are shops to ask, and the request has no problem that would refuse it anyway.
-func (r *resolver) readyToAsk(s *catalogSet, answers []match.Answer, v *shown.Overlay) bool {
+func (r *resolver) readyToAsk(s *catalogSet, answers []match.Answer, v *observed.Overlay) bool {
 	if !hasLive(&r.Built.Source) {
 		return false
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shown"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/observed"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
@@ -12,7 +12,7 @@ import (
 
 // checkWithout reports what is wrong with leaving some suppliers out: a name that no
 // catalog has, a plan or condition that names one of them, or an item that only they sell.
-func (r *resolver) checkWithout(v *shown.Overlay) {
+func (r *resolver) checkWithout(v *observed.Overlay) {
 	if v == nil || len(v.Without) == 0 {
 		return
 	}

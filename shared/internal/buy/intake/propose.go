@@ -76,7 +76,7 @@ func MatchRequest(ctx context.Context, in Input, others []doc.Item) (*Matching, 
 			problems = append(problems, openProblems(c.Failure, r.Catalogs[i].Place)...)
 		}
 	}
-	if err := refuse(name, problems, inLists, r.Settle(read.offered()), read.emptyProblems()); err != nil {
+	if err := refuse(name, problems, inLists, r.ResolveItems(read.offered()), read.emptyProblems()); err != nil {
 		return nil, err
 	}
 	if m.Warnings = r.Basket.Warnings; others == nil {

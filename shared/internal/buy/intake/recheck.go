@@ -10,8 +10,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/observed"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shown"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/source"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/heard"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
@@ -36,7 +36,7 @@ type Recipe struct {
 	// Rates are all that the request gave. The snapshot has only those that were used, and a new offer may need another.
 	Rates map[string]money.Decimal `json:"rates,omitempty"`
 	// Shown holds the corrections from an earlier purchase, if the run buys the rest of one.
-	Shown *shown.Overlay `json:"shown,omitzero"`
+	Shown *observed.Overlay `json:"shown,omitzero"`
 	// Checkouts are the UCP addresses that came with the catalogs, so that one opened since does not change the source.
 	Checkouts []string `json:"checkouts,omitempty"`
 	// Live means that some suppliers were to be asked. Shops are those that were, with their answers.

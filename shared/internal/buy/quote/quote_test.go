@@ -15,7 +15,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shown"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/observed"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -190,7 +190,7 @@ func TestAShopThatARestLeavesOutIsNotAsked(t *testing.T) {
 	b, s := newBuyer(t), newShop(t, nil)
 	b.files["rival.csv"] = "supplier,item,price,shipping,delivery\nR,pot,10,0,1 day\nF,pot,9,,\n"
 	in := b.input(s, "items: [1 pot]\ncatalogs: [rival.csv]")
-	in.Shown = &shown.Overlay{Without: []string{"F"}}
+	in.Shown = &observed.Overlay{Without: []string{"F"}}
 	frozen, err := intake.Freeze(b.ctx, in)
 	if err != nil {
 		t.Fatal(said(err))
@@ -203,7 +203,7 @@ func TestAShopThatARestLeavesOutIsNotAsked(t *testing.T) {
 func TestARestGoesByTheShopsNewerWord(t *testing.T) {
 	b, s := newBuyer(t), newShop(t, nil)
 	in := b.input(s, basket)
-	in.Shown = &shown.Overlay{Stocks: []shown.Stock{{Supplier: "F", Offer: "pot"}}}
+	in.Shown = &observed.Overlay{Stocks: []observed.Stock{{Supplier: "F", Offer: "pot"}}}
 	frozen, err := intake.Freeze(b.ctx, in)
 	if err != nil || b.cheapest(frozen) != 12000 {
 		t.Errorf("got %v", err)

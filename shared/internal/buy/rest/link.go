@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shown"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/observed"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -21,8 +21,8 @@ type Link struct {
 	// Spent is what the family had spent then, on which a rest's budget and approval rest.
 	Spent money.Amount `json:"spent,omitzero"`
 	// Shown has the stock that a rest knew of and the suppliers that it left out, when it was frozen At some time.
-	Shown *shown.Overlay   `json:"shown,omitzero"`
-	At    calendar.Instant `json:"at,omitzero"`
+	Shown *observed.Overlay `json:"shown,omitzero"`
+	At    calendar.Instant  `json:"at,omitzero"`
 	// Waivers is how many the family had had then.
 	Waivers int `json:"waivers,omitzero"`
 }

@@ -8,7 +8,7 @@ import (
 	"sort"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shown"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/observed"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
@@ -26,9 +26,9 @@ type named struct{ supplier, name string }
 type sightings struct {
 	now calendar.Instant
 	// before is prices as they stood before the purchase that is being read.
-	prices, before map[named]shown.Price
-	stocks         map[named]shown.Stock
-	codes, options map[named]shown.Choice
+	prices, before map[named]observed.Price
+	stocks         map[named]observed.Stock
+	codes, options map[named]observed.Choice
 	// shortAt is when each of stocks was shown.
 	shortAt map[named]calendar.Instant
 	// unknown has, by supplier, what went wrong with its last order that no correction accounts for.
@@ -36,15 +36,15 @@ type sightings struct {
 }
 
 // Shown returns what the shops showed in the members' journals, and by supplier a sentence on what they did not.
-func (f *Family) Shown(now calendar.Instant) (*shown.Overlay, map[string]string) {
+func (f *Family) Shown(now calendar.Instant) (*observed.Overlay, map[string]string) {
 	s := f.sightings(now)
-	return &shown.Overlay{Prices: sorted(s.prices), Stocks: sorted(s.stocks), Codes: sorted(s.codes), Options: sorted(s.options)}, s.unknown
+	return &observed.Overlay{Prices: sorted(s.prices), Stocks: sorted(s.stocks), Codes: sorted(s.codes), Options: sorted(s.options)}, s.unknown
 }
 
 func (f *Family) sightings(now calendar.Instant) *sightings {
 	s := &sightings{
-		now: now, shortAt: map[named]calendar.Instant{}, prices: map[named]shown.Price{}, stocks: map[named]shown.Stock{},
-		codes: map[named]shown.Choice{}, options: map[named]shown.Choice{}, unknown: map[string]string{},
+		now: now, shortAt: map[named]calendar.Instant{}, prices: map[named]observed.Price{}, stocks: map[named]observed.Stock{},
+		codes: map[named]observed.Choice{}, options: map[named]observed.Choice{}, unknown: map[string]string{},
 	}
 	for _, p := range f.Members {
 		s.before = maps.Clone(s.prices)
@@ -97,7 +97,7 @@ func (s *sightings) readJournal(p Purchase) map[doc.OrderID]checkout {
 		for _, seen := range e.Seen {
 			if each, ok := money.ParseDecimal(string(seen.Price)); ok {
 				c.prices[seen.Offer] = each
-				s.sawPrice(p, shown.Price{Supplier: order.Supplier, Offer: seen.Offer, Quantity: seen.Asked, Each: each})
+				s.sawPrice(p, observed.Price{Supplier: order.Supplier, Offer: seen.Offer, Quantity: seen.Asked, Each: each})
 			}
 			c.short = c.short || seen.Short()
 			// A checkout that is paid goes on showing what it has bought, which is no sign of new stock.
@@ -116,16 +116,16 @@ func (s *sightings) readJournal(p Purchase) map[doc.OrderID]checkout {
 }
 
 // sawPrice keeps a price that is not the one that was rehearsed.
-func (s *sightings) sawPrice(p Purchase, price shown.Price) {
+func (s *sightings) sawPrice(p Purchase, price observed.Price) {
 	key := named{price.Supplier, price.Offer}
 	o := p.Snapshot.Source.Supplier(price.Supplier).Offer(price.Offer)
 	if o == nil || p.Snapshot.Currency.Line(price.Each, 1) > money.Max {
 		return
 	}
-	price.Was = shown.ListPrice(o, price.Quantity)
+	price.Was = observed.ListPrice(o, price.Quantity)
 	rehearsed := pricing.Each(o, price.Quantity, p.Snapshot.Request.OrderAt)
 	// A rest's snapshot has the earlier correction in place of the catalog's own price.
-	if earlier, known := s.before[key]; known && shown.ListPrice(o, earlier.Quantity) == earlier.Each {
+	if earlier, known := s.before[key]; known && observed.ListPrice(o, earlier.Quantity) == earlier.Each {
 		price.Was, price.Quantity, rehearsed = earlier.Was, earlier.Quantity, earlier.Was
 	}
 	if price.Each == rehearsed {
@@ -146,7 +146,7 @@ func (s *sightings) sawStock(key named, seen doc.Seen, at calendar.Instant) {
 
 func (s *sightings) short(key named, left int64, at calendar.Instant) {
 	if s.now < at.Add(stockLasts) {
-		s.stocks[key] = shown.Stock{Supplier: key.supplier, Offer: key.name, Left: max(0, left)}
+		s.stocks[key] = observed.Stock{Supplier: key.supplier, Offer: key.name, Left: max(0, left)}
 		s.shortAt[key] = at
 	}
 }
@@ -164,7 +164,7 @@ func (s *sightings) takeStock(order *doc.Order) {
 
 // readChoice drops a code that was refused, or that may be spent, and a shipping option that the shop does not have.
 func (s *sightings) readChoice(one *receipt.Receipt) {
-	code := shown.Choice{Supplier: one.Supplier, Name: one.DiscountCode}
+	code := observed.Choice{Supplier: one.Supplier, Name: one.DiscountCode}
 	switch {
 	case one.DiscountCode == "":
 	case one.Reason == doc.CodeNotTaken:
@@ -176,7 +176,7 @@ func (s *sightings) readChoice(one *receipt.Receipt) {
 		s.codes[named{one.Supplier, code.Name}] = code
 	}
 	if one.Reason == doc.UnknownOption && one.ShippingOption != "" {
-		s.options[named{one.Supplier, one.ShippingOption}] = shown.Choice{Supplier: one.Supplier, Name: one.ShippingOption, Why: "the shop would not ship by it"}
+		s.options[named{one.Supplier, one.ShippingOption}] = observed.Choice{Supplier: one.Supplier, Name: one.ShippingOption, Why: "the shop would not ship by it"}
 	}
 }
 
@@ -216,7 +216,7 @@ func (s *sightings) inferPrice(p Purchase, order *doc.Order, asked money.Amount)
 	least := sort.Search(int(asked), func(each int) bool {
 		return total(p, order, map[string]money.Decimal{line.Offer: c.Decimal(money.Amount(each))}) >= asked
 	})
-	s.sawPrice(p, shown.Price{Supplier: order.Supplier, Offer: line.Offer, Quantity: line.Quantity, Each: c.Decimal(money.Amount(least)), Inferred: true})
+	s.sawPrice(p, observed.Price{Supplier: order.Supplier, Offer: line.Offer, Quantity: line.Quantity, Each: c.Decimal(money.Amount(least)), Inferred: true})
 	return true
 }
 

@@ -4,13 +4,13 @@ import (
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/shown"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/observed"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 )
 
 // A Shortage is the stock that a shop showed, less what the family has bought of it since.
 type Shortage struct {
-	Stock shown.Stock      `json:"stock"`
+	Stock observed.Stock   `json:"stock"`
 	At    calendar.Instant `json:"at"`
 	// Item is the position in the first request of an item that the offer will do for, and Units is how many of that are left.
 	Item  int   `json:"item"`
@@ -48,7 +48,7 @@ func (l *Link) overrates(s Shortage) bool {
 	if l.Shown == nil || l.Shown.LeavesOut(s.Stock.Supplier) || l.At >= s.At.Add(stockLasts) || l.Wants[s.Item] <= s.Units {
 		return false
 	}
-	return !slices.ContainsFunc(l.Shown.Stocks, func(known shown.Stock) bool {
+	return !slices.ContainsFunc(l.Shown.Stocks, func(known observed.Stock) bool {
 		return known.Supplier == s.Stock.Supplier && known.Offer == s.Stock.Offer && known.Left <= s.Stock.Left
 	})
 }

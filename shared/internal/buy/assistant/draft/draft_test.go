@@ -41,7 +41,7 @@ func TestAModelsWordsStayText(t *testing.T) {
 	const name = `12" tent}, \ # größe`
 	d, err := draft.Read(work, draft.Reading{Title: "x\"\ncatalogs: [other.csv]", Items: []draft.Item{{Item: name, Quantity: 2}}, Budget: "$9", Deadline: "friday"})
 	r, problems := request.Read("", []byte(d.YAML([]string{"offers.csv"})), request.Defaults{Now: work.Now})
-	if problems = append(problems, r.Settle(nil)...); err != nil || len(problems) > 0 || len(r.Catalogs) != 1 || r.Catalogs[0].File != "offers.csv" || r.Items[0].Name != name {
+	if problems = append(problems, r.ResolveItems(nil)...); err != nil || len(problems) > 0 || len(r.Catalogs) != 1 || r.Catalogs[0].File != "offers.csv" || r.Items[0].Name != name {
 		t.Errorf("got %+v, with %v and %v", r, problems, err)
 	}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // A Basket is what a request asks for, line by line. It becomes the request's
-// items in [Request.Settle], once its lists and the catalogs have been read.
+// items in [Request.ResolveItems], once its lists and the catalogs have been read.
 type Basket struct {
 	// Lists are the files that it names.
 	Lists []Catalog
@@ -62,14 +62,14 @@ func (b *Basket) Names() (names map[string]bool, doubtful bool) {
 	return names, doubtful
 }
 
-// Settle fills in the request's Items and Skipped, and returns their problems.
+// ResolveItems fills in the request's Items and Skipped, and returns their problems.
 // Offered holds those of [Basket.Names] that some offer has.
-func (r *Request) Settle(offered map[string]bool) (problems []refusal.Problem) {
+func (r *Request) ResolveItems(offered map[string]bool) (problems []refusal.Problem) {
 	b := &r.Basket
 	problem := func(at refusal.Place, message, remedy string) {
 		problems = append(problems, refusal.Problem{Place: at, Message: message, Remedy: remedy})
 	}
-	if problems = b.settleLists(); problems != nil {
+	if problems = b.finishLists(); problems != nil {
 		r.LostItems = true
 	}
 	b.choose(offered)

@@ -17,7 +17,7 @@ type addedList struct {
 	faulty []list.SkippedLine
 }
 
-// AddList adds the lines of a list, or returns its questions. The faults of its lines come from [Request.Settle].
+// AddList adds the lines of a list, or returns its questions. The faults of its lines come from [Request.ResolveItems].
 // Place says where each of its lines stands.
 func (r *Request) AddList(l *list.List, name string, place func(line int) refusal.Place) (problems []refusal.Problem) {
 	for _, question := range l.Questions() {
@@ -57,8 +57,8 @@ func (r *Request) AddList(l *list.List, name string, place func(line int) refusa
 	return nil
 }
 
-// settleLists says which quantities the lists give, and returns the problems of their faulty lines that are not skipped.
-func (b *Basket) settleLists() (problems []refusal.Problem) {
+// finishLists says which quantities the lists give, and returns the problems of their faulty lines that are not skipped.
+func (b *Basket) finishLists() (problems []refusal.Problem) {
 	skips := map[string]bool{}
 	for _, s := range b.skips {
 		skips[text.Fold(s.name)] = true

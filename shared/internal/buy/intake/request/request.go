@@ -43,7 +43,7 @@ type Defaults struct {
 // faulty values are left out or have stand-ins that cause no further problem.
 type Request struct {
 	doc.Request
-	// Basket stands in for Items and Skipped until [Request.Settle].
+	// Basket stands in for Items and Skipped until [Request.ResolveItems].
 	Basket   Basket
 	Currency money.Currency
 	// Zone is the request's, captured around the order time.

@@ -1,5 +1,5 @@
 // Package observed corrects a source with the prices, stock and refusals that an earlier purchase met at the shops.
-package shown
+package observed
 
 import (
 	"fmt"
