@@ -12,7 +12,7 @@ import { answer, button } from "./support/steps";
 import { expect, type Server, test } from "./support/test";
 
 // Each folder holds somebody's own files, and the request that they would write for the terminal.
-const folderOf = (name: string) => join(import.meta.dirname, "../../shared/internal/app/cli/testdata", name);
+const folderOf = (name: string) => join(import.meta.dirname, "../../shared/internal/app/cli/catalogs/testdata", name);
 
 function filesOf(name: string) {
   const names = readdirSync(folderOf(name)).filter((file) => /\.(csv|txt)$/.test(file));

@@ -49,7 +49,7 @@ func newShell(t *testing.T, models string) shell {
 func (s shell) want(status int, input string, args []string, texts ...string) {
 	s.Helper()
 	var out bytes.Buffer
-	got := cli.Main(s.Context(), args, cli.Env{Stdin: strings.NewReader(input), Stdout: &out, Stderr: &out, Assistant: cli.AssistantEnv{Connect: connect.Model}})
+	got := cli.Main(s.Context(), args, cli.Env{Stdin: strings.NewReader(input), Stdout: &out, Stderr: &out, ConnectModel: connect.Model})
 	for _, text := range texts {
 		if got != status || !strings.Contains(strings.Join(strings.Fields(out.String()), " "), text) {
 			s.Errorf("%q exits with %d; want %d and %q in:\n%s", args, got, status, text, &out)

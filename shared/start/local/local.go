@@ -21,7 +21,7 @@ func Main() int {
 	context.AfterFunc(ctx, stop) // so that a second interrupt ends the process at once
 	return cli.Main(ctx, os.Args[1:], cli.Env{
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Version: version(), Page: web.Files(),
-		Assistant: cli.AssistantEnv{Connect: connect.Model},
+		ConnectModel: connect.Model,
 	})
 }
 

@@ -24,7 +24,7 @@ var realModel = flag.Bool("real-model", false, "call the model that "+usage.EnvM
 func answerOf[T any](t *testing.T, command []string, statuses ...int) (answer T) {
 	t.Helper()
 	var out, log bytes.Buffer
-	env := cli.Env{Stdin: strings.NewReader(""), Stdout: &out, Stderr: &log, Assistant: cli.AssistantEnv{Connect: connect.Model}}
+	env := cli.Env{Stdin: strings.NewReader(""), Stdout: &out, Stderr: &log, ConnectModel: connect.Model}
 	status := cli.Main(t.Context(), append(command, "--local", "--json"), env)
 	if err := json.Unmarshal(out.Bytes(), &answer); err != nil || !slices.Contains(statuses, status) {
 		t.Fatalf("%q exits with %d: %v\n%s%s", command, status, err, &out, &log)

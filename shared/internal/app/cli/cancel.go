@@ -14,36 +14,36 @@ func (a *app) cancelCommand() *cobra.Command {
 		Use: "cancel RUN", Short: "Cancel a run that has not finished", Args: cobra.ExactArgs(1),
 		Long: "Stop a rehearsal, whichever process is working on it. It never touches a decision or an order.\n" +
 			"The exit status is 1 if the run had finished or failed already.",
-		RunE: a.connected(func(ctx context.Context, c client, args []string) error {
-			run, err := c.Cancel(ctx, c.who, args[0])
+		RunE: a.Connected(func(ctx context.Context, args []string) error {
+			run, err := a.Backend.Cancel(ctx, a.Who, args[0])
 			if err != nil {
 				return err
 			}
 			if run.Status != service.Cancelled {
 				return a.tooLateToCancel(run)
 			}
-			return a.print(run, func(out *printer) {
-				out.line("%s", run.Failure.Message)
-				out.line("To rehearse it after all: %s", a.command("again", run.ID))
+			return a.Print(run, func() {
+				a.Out.Line("%s", run.Failure.Message)
+				a.Out.Line("To rehearse it after all: %s", a.Command("again", run.ID))
 			})
 		}),
 	}
 }
 
-// tooLateToCancel says how a run ended, and what its owner may have meant to do.
+// tooLateToCancel refuses to cancel a run that has ended, and suggests the command that the user may have meant.
 func (a *app) tooLateToCancel(run service.Run) error {
 	if run.Status == service.Failed {
-		return refusal.New(refusal.AlreadyEnded, "Run %s has failed already, so there is nothing to cancel.", run.ID).Then("To see why: %s", a.command("show", run.ID))
+		return refusal.New(refusal.AlreadyEnded, "Run %s has failed already, so there is nothing to cancel.", run.ID).Then("To see why: %s", a.Command("show", run.ID))
 	}
 	why := refusal.New(refusal.AlreadyEnded, "Run %s has finished already, so nothing was cancelled.", run.ID)
 	switch run.Status {
 	case service.Open, service.Awaiting:
-		return why.Then("To turn its plans down: %s", a.command("decline", run.ID))
+		return why.Then("To turn its plans down: %s", a.Command("decline", run.ID))
 	case service.Accepted:
-		return why.Then("Its plan is accepted. To take your approval back: %s", a.command("revoke", run.ID))
+		return why.Then("Its plan is accepted. To take your approval back: %s", a.Command("revoke", run.ID))
 	case service.Applied:
-		return why.Then("Its purchase has begun, and only a supplier can cancel an order. To see the orders: %s", a.command("receipts", run.ID))
+		return why.Then("Its purchase has begun, and only a supplier can cancel an order. To see the orders: %s", a.Command("receipts", run.ID))
 	default:
-		return why.Then("To see where it stands: %s", a.command("show", run.ID))
+		return why.Then("To see where it stands: %s", a.Command("show", run.ID))
 	}
 }

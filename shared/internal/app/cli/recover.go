@@ -11,7 +11,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-// A recovery is what the recover command did.
 type recovery struct {
 	NewRecords bool `json:"new_records"`
 	// NewKey is the fingerprint of the key that was made, if one was.
@@ -32,7 +31,7 @@ func (a *app) recoverCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(done, func(out *printer) { a.printRecovery(out, done, records, key) })
+			return a.Print(done, func() { a.printRecovery(done, records, key) })
 		},
 	}
 	cmd.Flags().BoolVar(&records, "new-records", false, "start with no records, and so with no memory of what was approved or bought")
@@ -41,7 +40,7 @@ func (a *app) recoverCommand() *cobra.Command {
 }
 
 func (a *app) recoverFolder(ctx context.Context, records, key bool) (done recovery, err error) {
-	dir, err := a.dataDir()
+	dir, err := a.DataDir()
 	if err == nil && records {
 		done.NewRecords, err = home.NewRecords(ctx, dir, time.Now())
 	}
@@ -59,29 +58,19 @@ func (a *app) recoverFolder(ctx context.Context, records, key bool) (done recove
 	return done, errors.Join(err, h.Close())
 }
 
-func (a *app) printRecovery(out *printer, done recovery, records, key bool) {
+func (a *app) printRecovery(done recovery, records, key bool) {
 	switch {
 	case done.NewRecords:
-		out.line("The folder has new, empty records. Its evidence is still on disk, but earlier runs are not listed.")
-		out.styled(strong, "Rehearsal no longer knows what was bought. Check with your suppliers before you order any of it again.")
+		a.Out.Line("The folder has new, empty records. Its evidence is still on disk, but earlier runs are not listed.")
+		a.Out.Strong("Rehearsal no longer knows what was bought. Check with your suppliers before you order any of it again.")
 	case records:
-		out.line("The records are not lost, so they were left as they are.")
+		a.Out.Line("The records are not lost, so they were left as they are.")
 	}
 	switch {
 	case done.NewKey != "":
-		out.line("The new signing key is %s. Earlier briefs still verify with the old public key, which each of them carries.", done.NewKey)
-		out.line("Those that have not been applied must be rehearsed and accepted again. To hand out the new key: %s", a.command("key"))
+		a.Out.Line("The new signing key is %s. Earlier briefs still verify with the old public key, which each of them carries.", done.NewKey)
+		a.Out.Line("Those that have not been applied must be rehearsed and accepted again. To hand out the new key: %s", a.Command("key"))
 	case key:
-		out.line("No signing key is lost, so none was made.")
+		a.Out.Line("No signing key is lost, so none was made.")
 	}
-}
-
-// withFolder completes the command that a refusal about a lost part of the data folder ends with.
-func (a *app) withFolder(err error) error {
-	why := refusal.As(err)
-	if why == nil || why.Code != refusal.DataLost || a.data == "" || a.onServer {
-		return err
-	}
-	told := *why
-	return told.Then("%s --data %s", why.Remedy, quote(a.data))
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rehearsal/rehearsal/shared/internal/app/cli/session"
+	"github.com/rehearsal/rehearsal/shared/internal/app/cli/term"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
@@ -19,15 +21,15 @@ func (a *app) runsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "runs", Short: "List runs, newest first, with where each stands and its next step", Args: cobra.NoArgs,
 		Example: "  rehearsal runs --status awaiting\n  rehearsal runs --state part_bought,needs_settling,handed_over,interrupted",
-		RunE: a.connected(func(ctx context.Context, c client, _ []string) error {
+		RunE: a.Connected(func(ctx context.Context, _ []string) error {
 			if q.Limit < 1 || q.Limit > 200 {
 				return refusal.New(refusal.InvalidInput, "--limit is %d.", q.Limit).Then("Give a number from 1 to 200, and --after for more.")
 			}
-			page, err := fullPage(ctx, c, q)
+			page, err := a.fullPage(ctx, q)
 			if err != nil {
 				return err
 			}
-			return a.print(page, func(out *printer) { a.printRuns(out, q, page) })
+			return a.Print(page, func() { a.printRuns(q, page) })
 		}),
 	}
 	cmd.Flags().IntVar(&q.Limit, "limit", runsShown, "how many to list")
@@ -38,10 +40,10 @@ func (a *app) runsCommand() *cobra.Command {
 	return cmd
 }
 
-// fullPage asks for runs until it has as many as are wanted, or there are no more. One search may stop short of both.
-func fullPage(ctx context.Context, c client, q service.RunQuery) (all service.RunPage, _ error) {
+// fullPage asks for runs until it has q.Limit of them or there are no more, since a search may return a short page.
+func (a *app) fullPage(ctx context.Context, q service.RunQuery) (all service.RunPage, _ error) {
 	for {
-		page, err := c.Runs(ctx, c.who, q)
+		page, err := a.Backend.Runs(ctx, a.Who, q)
 		if err != nil {
 			return all, err
 		}
@@ -53,39 +55,39 @@ func fullPage(ctx context.Context, c client, q service.RunQuery) (all service.Ru
 	}
 }
 
-func (a *app) printRuns(out *printer, q service.RunQuery, page service.RunPage) {
+func (a *app) printRuns(q service.RunQuery, page service.RunPage) {
 	switch {
 	case len(page.Runs) > 0:
 	case q.After != "":
-		out.line("No runs follow that one.")
+		a.Out.Line("No runs follow that one.")
 		return
 	case filterFlags(q) != "":
-		out.line("No runs match. For all of them: %s", a.command("runs"))
+		a.Out.Line("No runs match. For all of them: %s", a.Command("runs"))
 		return
 	default:
-		out.line("No runs. Try: %s", a.command("demo"))
+		a.Out.Line("No runs. Try: %s", a.Command("demo"))
 		return
 	}
-	var rows []row
+	var rows term.Rows
 	var warnings []string
 	for _, run := range page.Runs {
-		rows = append(rows, a.runRow(run))
+		rows.Add(session.StateStyle(run.Standing.State), a.runCells(run)...)
 		for _, warning := range run.Standing.Warnings {
 			warnings = append(warnings, run.ID+": "+warning)
 		}
 	}
-	out.table([]string{"Run", "Started", "Standing", "Plan", "Title", "Planned ", "Paid ", "Next"}, rows)
-	out.section("Warnings", warnings)
+	a.Out.Table(rows, "Run", "Started", "Standing", "Plan", "Title", "Planned ", "Paid ", "Next")
+	a.Out.Section("Warnings", warnings)
 	if page.Next != "" {
 		flags := "runs" + filterFlags(q)
 		if q.Limit != runsShown {
 			flags += " --limit " + strconv.Itoa(q.Limit)
 		}
-		out.line("For more: %s", a.command(flags+" --after "+page.Next))
+		a.Out.Line("For more: %s", a.Command(flags+" --after "+page.Next))
 	}
 }
 
-func (a *app) runRow(run service.Run) row {
+func (a *app) runCells(run service.Run) []string {
 	s := run.Standing
 	var quoted, paid, next string
 	if s.Quoted > 0 {
@@ -98,16 +100,16 @@ func (a *app) runRow(run service.Run) row {
 		paid += " (" + s.Money().Format(s.InDoubt) + " unsettled)"
 	}
 	if len(s.Next) > 0 {
-		next = a.stepCommand(run.ID, s.Next[0])
+		next = a.StepCommand(run.ID, s.Next[0])
 	}
-	return row{stateStyle(s.State), []string{run.ID, stamp(run.Created), cmp.Or(string(s.State), string(run.Status)), s.Plan, run.Title, quoted, paid, next}}
+	return []string{run.ID, term.Time(run.Created), cmp.Or(string(s.State), string(run.Status)), s.Plan, run.Title, quoted, paid, next}
 }
 
 // filterFlags returns the flags that select a query's runs, each after a space.
 func filterFlags(q service.RunQuery) (flags string) {
 	for _, flag := range [][2]string{{"status", string(q.Status)}, {"state", strings.Join(q.States, ",")}, {"search", q.Search}} {
 		if flag[1] != "" {
-			flags += " --" + flag[0] + " " + quote(flag[1])
+			flags += " --" + flag[0] + " " + term.Quote(flag[1])
 		}
 	}
 	return flags

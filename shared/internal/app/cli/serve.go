@@ -2,12 +2,10 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
-	"os"
 	"strings"
 	"time"
 
@@ -15,69 +13,14 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/deploy"
 	"github.com/rehearsal/rehearsal/shared/internal/app/api"
+	"github.com/rehearsal/rehearsal/shared/internal/app/cli/session"
+	"github.com/rehearsal/rehearsal/shared/internal/app/cli/term"
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
-
-// signInFlags each stand in for a variable.
-var signInFlags = []struct{ name, variable, usage string }{
-	{"oidc-issuer", deploy.EnvIssuer, "have people sign in at this OpenID Connect issuer's `URL`"},
-	{"oidc-client-id", deploy.EnvClientID, "the `id` of a client that the issuer knows, whose secret, if it has one, goes in $" + deploy.EnvClientSecret},
-	{"oidc-roles", deploy.EnvRoleMap, "a `map` to roles, such as email:ann@example.com=owner,domain:example.com=member,group:ID=buyer"},
-	{"oidc-prompt", deploy.EnvPrompt, "the `prompt` that the issuer is sent: login, consent or select_account"},
-	{"oidc-platform", deploy.EnvPlatform, "the client's `platform`: spa, if Entra knows it as a single-page application"},
-	{"oidc-mcp-scope", deploy.EnvMCPScope, "the `scopes` that an assistant asks the issuer for"},
-	{"public-url", deploy.EnvPublicURL, "the `URL` at which people reach this server; a client secret and an assistant's sign-in need it"},
-	{"oidc-org-claim", deploy.EnvOrgClaim, "the `claim` that holds a user's organisation; without it there is one"},
-	{"oidc-groups-claim", deploy.EnvGroupsClaim, "the `claim` that holds a user's groups"},
-	{"max-runs", deploy.EnvMaxRuns, "the `number` of runs that a user may have in flight: 5 with sign-in, and 0 is any"},
-}
-
-// signInSettings reads the flags, by their variables' names, and then the environment.
-// The secret has no flag, since other users of a machine can read a command's arguments.
-func signInSettings(flags map[string]*string) (auth.Settings, error) {
-	var secret auth.Secret
-	if value := strings.TrimSpace(os.Getenv(deploy.EnvClientSecret)); value != "" {
-		secret = func(context.Context) (string, error) { return value, nil }
-	}
-	settings, err := auth.SettingsFromEnv(func(name string) string {
-		if flag := flags[name]; flag != nil && *flag != "" {
-			return *flag
-		}
-		return os.Getenv(name)
-	}, secret)
-	if err != nil {
-		return settings, err
-	}
-	rules, err := policy.Load(os.Getenv(deploy.EnvRules))
-	if err != nil {
-		return settings, err
-	}
-	return settings, settings.Roles.Check(rules.Roles())
-}
-
-// namingFlags has a refusal's problems name a setting as it was given: by its flag, by its variable, or by both if it is missing.
-func namingFlags(err error, flags map[string]*string) error {
-	why := refusal.As(err)
-	if why == nil {
-		return err
-	}
-	for i, problem := range why.Problems {
-		for _, f := range signInFlags {
-			switch {
-			case f.variable != problem.Field:
-			case *flags[f.variable] != "":
-				why.Problems[i].Field = "--" + f.name
-			case os.Getenv(f.variable) == "":
-				why.Problems[i].Field = "--" + f.name + " or " + f.variable
-			}
-		}
-	}
-	return why
-}
 
 func (a *app) serveCommand() *cobra.Command {
 	var addr, level string
@@ -86,15 +29,15 @@ func (a *app) serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "serve", Short: "Serve the page and the HTTP API", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			settings, err := signInSettings(flags)
+			settings, err := a.signInSettings(flags)
 			if err != nil {
-				return namingFlags(err, flags)
+				return a.withFlagNames(err, flags)
 			}
 			log, err := a.serverLog(level, settings)
 			if err != nil {
 				return err
 			}
-			on, err := deploy.ParseApply(os.Getenv(deploy.EnvApply))
+			on, err := deploy.ParseApply(a.Getenv(deploy.EnvApply))
 			if err != nil {
 				return refusal.New(refusal.InvalidInput, "In %s, %v.", deploy.EnvApply, err).Then("Write one of those.")
 			}
@@ -108,7 +51,7 @@ func (a *app) serveCommand() *cobra.Command {
 			return a.serve(cmd.Context(), addr, settings, on, shareEpisodes, log)
 		},
 	}
-	cmd.Flags().StringVar(&addr, "addr", defaultAddress, "the `host:port` to listen on; port 0 picks a free one")
+	cmd.Flags().StringVar(&addr, "addr", session.DefaultAddress, "the `host:port` to listen on; port 0 picks a free one")
 	cmd.Flags().StringVar(&level, "log-level", "", "the least `level` to log: debug, info (each request; the default with sign-in), warn or error")
 	cmd.Flags().BoolVar(&applying, "apply", false, "let accepted plans be bought from real merchants (or $"+deploy.EnvApply+"=on)")
 	cmd.Flags().BoolVar(&shareEpisodes, "share-episodes", false, "show the episodes of agents tested on this machine to people who sign in")
@@ -128,14 +71,14 @@ func (a *app) serverLog(name string, settings auth.Settings) (*slog.Logger, erro
 		return nil, refusal.New(refusal.InvalidInput, "--log-level is %q.", name).Then("Give debug, info, warn or error.")
 	}
 	options := &slog.HandlerOptions{Level: level}
-	if isTerminal(a.Stderr) {
+	if term.IsTerminal(a.Stderr) {
 		return slog.New(slog.NewTextHandler(a.Stderr, options)), nil
 	}
 	return slog.New(slog.NewJSONHandler(a.Stderr, options)), nil
 }
 
-// mayBind refuses an address that others can reach, unless they must sign in.
-func mayBind(addr string, settings auth.Settings) error {
+// checkAddress refuses an address that others can reach, unless they must sign in.
+func checkAddress(addr string, settings auth.Settings) error {
 	if _, _, err := net.SplitHostPort(addr); err != nil {
 		return refusal.New(refusal.InvalidInput, "--addr is %q, which is not a host and a port.", addr).Then("Write one such as 127.0.0.1:8080.")
 	}
@@ -147,28 +90,33 @@ func mayBind(addr string, settings auth.Settings) error {
 }
 
 func (a *app) serve(ctx context.Context, addr string, settings auth.Settings, applying, shareEpisodes bool, log *slog.Logger) (err error) {
-	if err := mayBind(addr, settings); err != nil {
+	if err := checkAddress(addr, settings); err != nil {
 		return err
 	}
-	options, stopApplying := home.Options{Serving: true, Log: log}, func() {}
+	enableApplying, stopApplying := func(*service.Config) {}, func() {}
 	if applying {
-		if options.Adjust, stopApplying, err = home.ApplyBehind(os.Getenv); err != nil {
+		if enableApplying, stopApplying, err = home.ApplyBehind(a.Getenv); err != nil {
 			return err
 		}
 	}
-	adjust(&options, func(c *service.Config) { c.MaxRuns, c.ShareEpisodes = settings.MaxRuns, shareEpisodes })
-	if settings.PublicURL != "" {
-		adjust(&options, func(c *service.Config) { c.Agent.DefaultTo(settings.PublicURL + deploy.UCPProfilePath) })
+	adjust := func(c *service.Config) {
+		c.MaxRuns, c.ShareEpisodes = settings.MaxRuns, shareEpisodes
+		if settings.PublicURL != "" {
+			c.Agent.DefaultTo(settings.PublicURL + deploy.UCPProfilePath)
+		}
+		enableApplying(c)
 	}
-	h, err := a.openHome(options)
+	return a.WithHome(home.Options{Serving: true, Log: log, Adjust: adjust}, func(h *home.Home) error {
+		defer stopApplying()
+		return a.serveHome(ctx, h, addr, settings, log)
+	})
+}
+
+// serveHome resumes unfinished work, and serves until ctx ends.
+func (a *app) serveHome(ctx context.Context, h *home.Home, addr string, settings auth.Settings, log *slog.Logger) error {
+	listener, err := session.Listen(ctx, addr)
 	if err != nil {
 		return err
-	}
-	defer func() { err = errors.Join(err, h.Close()) }()
-	defer stopApplying()
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", addr)
-	if err != nil {
-		return fmt.Errorf("%w; choose another port with --addr", err)
 	}
 	defer listener.Close()
 	if err := h.Resume(ctx); err != nil {
@@ -177,42 +125,86 @@ func (a *app) serve(ctx context.Context, addr string, settings auth.Settings, ap
 	if err := h.ResumePurchases(ctx); err != nil {
 		log.ErrorContext(ctx, "could not resume every unfinished purchase; apply each again", "error", err)
 	}
-	config := api.Config{Service: h.Service, Page: a.Page, Transfers: h.Transfers, Version: a.Version, Log: log}
-	if settings.Enabled() {
-		config.SignIn = auth.NewIssuer(settings)
-	} else {
-		person := home.Person()
-		config.Loopback, config.Authenticate = true, func(*http.Request) (auth.Principal, error) { return person, nil }
-	}
 	if !auth.IsLoopback(addr) {
 		log.WarnContext(ctx, "serving plain http: put a proxy with TLS in front, or tokens cross the network in the clear")
 	}
-	server := &http.Server{ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, Handler: api.New(config)}
-	forget, err := a.noteAddress(listener.Addr().String())
+	server := &http.Server{ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, Handler: a.handler(h, settings, log)}
+	forget, err := a.NoteAddress(listener.Addr().String())
 	if err != nil {
-		log.WarnContext(ctx, "could not note this address in the data folder, so other commands will link to "+defaultAddress, "error", err)
+		log.WarnContext(ctx, "could not note this address in the data folder, so other commands will link to "+session.DefaultAddress, "error", err)
 	}
 	defer forget()
 	url := "http://" + listener.Addr().String()
-	if err := a.print(map[string]string{"url": url}, func(out *printer) { out.line("Rehearsal is at %s. Press Ctrl-C to stop.", url) }); err != nil {
+	if err := a.Print(map[string]string{"url": url}, func() { a.Out.Line("Rehearsal is at %s. Press Ctrl-C to stop.", url) }); err != nil {
 		return err
 	}
-	return serveUntilDone(ctx, server, listener)
+	return session.Serve(ctx, server, listener)
 }
 
-// serveUntilDone serves until ctx ends, and then gives requests a moment to finish.
-func serveUntilDone(ctx context.Context, server *http.Server, listener net.Listener) error {
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
+// handler serves the page and the API. With no sign-in, every request counts as this machine's user.
+func (a *app) handler(h *home.Home, settings auth.Settings, log *slog.Logger) http.Handler {
+	config := api.Config{Service: h.Service, Page: a.page, Transfers: h.Transfers, Version: a.version, Log: log}
+	if settings.Enabled() {
+		config.SignIn = auth.NewIssuer(settings)
+	} else {
+		config.Loopback, config.Authenticate = true, func(*http.Request) (auth.Principal, error) { return a.Who, nil }
+	}
+	return api.New(config)
+}
+
+// signInFlags are the flags of serve that each override an environment variable.
+var signInFlags = []struct{ name, variable, usage string }{
+	{"oidc-issuer", deploy.EnvIssuer, "have people sign in at this OpenID Connect issuer's `URL`"},
+	{"oidc-client-id", deploy.EnvClientID, "the `id` of a client that the issuer knows, whose secret, if it has one, goes in $" + deploy.EnvClientSecret},
+	{"oidc-roles", deploy.EnvRoleMap, "a `map` to roles, such as email:ann@example.com=owner,domain:example.com=member,group:ID=buyer"},
+	{"oidc-prompt", deploy.EnvPrompt, "the `prompt` that the issuer is sent: login, consent or select_account"},
+	{"oidc-platform", deploy.EnvPlatform, "the client's `platform`: spa, if Entra knows it as a single-page application"},
+	{"oidc-mcp-scope", deploy.EnvMCPScope, "the `scopes` that an assistant asks the issuer for"},
+	{"public-url", deploy.EnvPublicURL, "the `URL` at which people reach this server; a client secret and an assistant's sign-in need it"},
+	{"oidc-org-claim", deploy.EnvOrgClaim, "the `claim` that holds a user's organisation; without it there is one"},
+	{"oidc-groups-claim", deploy.EnvGroupsClaim, "the `claim` that holds a user's groups"},
+	{"max-runs", deploy.EnvMaxRuns, "the `number` of runs that a user may have in flight: 5 with sign-in, and 0 is any"},
+}
+
+// signInSettings reads each setting from flags, which is keyed by variable, or else from the environment.
+// The secret has no flag, since other users of a machine can read a command's arguments.
+func (a *app) signInSettings(flags map[string]*string) (auth.Settings, error) {
+	var secret auth.Secret
+	if value := strings.TrimSpace(a.Getenv(deploy.EnvClientSecret)); value != "" {
+		secret = func(context.Context) (string, error) { return value, nil }
+	}
+	settings, err := auth.SettingsFromEnv(func(name string) string {
+		if flag := flags[name]; flag != nil && *flag != "" {
+			return *flag
+		}
+		return a.Getenv(name)
+	}, secret)
+	if err != nil {
+		return settings, err
+	}
+	rules, err := policy.Load(a.Getenv(deploy.EnvRules))
+	if err != nil {
+		return settings, err
+	}
+	return settings, settings.Roles.Check(rules.Roles())
+}
+
+// withFlagNames names each setting in a refusal as the user gave it: by flag or by variable, or by both if it is missing.
+func (a *app) withFlagNames(err error, flags map[string]*string) error {
+	why := refusal.As(err)
+	if why == nil {
 		return err
-	case <-ctx.Done():
 	}
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 3*time.Second)
-	defer cancel()
-	if server.Shutdown(grace) != nil {
-		return server.Close()
+	for i, problem := range why.Problems {
+		for _, f := range signInFlags {
+			switch {
+			case f.variable != problem.Field:
+			case *flags[f.variable] != "":
+				why.Problems[i].Field = "--" + f.name
+			case a.Getenv(f.variable) == "":
+				why.Problems[i].Field = "--" + f.name + " or " + f.variable
+			}
+		}
 	}
-	return nil
+	return why
 }

@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rehearsal/rehearsal/shared/internal/app/cli/term"
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
-	"github.com/rehearsal/rehearsal/shared/internal/app/remote"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/audit"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
@@ -32,7 +32,7 @@ func (a *app) verifyCommand() *cobra.Command {
 			"data folder. A brief that has expired still verifies, and so does a bundle that nobody has signed.",
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			options := audit.Options{Now: time.Now()}
-			if options.Register, err = a.register(cmd.Context(), online); err != nil {
+			if options.Register, err = a.revocations(cmd.Context(), online); err != nil {
 				return err
 			}
 			if keyPath != "" {
@@ -44,10 +44,7 @@ func (a *app) verifyCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := a.print(v, func(out *printer) { printVerification(out, args[0], v) }); err != nil || v.OK {
-				return err
-			}
-			return errNo
+			return a.Answer(v.OK, v, func() { a.printVerification(args[0], v) })
 		},
 	}
 	cmd.Flags().StringVar(&keyPath, "key", "", "require this signer: a PEM `file`, as \"rehearsal key\" prints")
@@ -55,33 +52,30 @@ func (a *app) verifyCommand() *cobra.Command {
 	return cmd
 }
 
-// register returns the records to ask about a revocation: the server's if online, and otherwise the data folder's, if it has any.
-func (a *app) register(ctx context.Context, online bool) (*audit.Register, error) {
-	dir, err := a.dataDir()
+// revocations returns where to look up whether a brief was revoked: the server if online, or else the data folder, if there is one.
+func (a *app) revocations(ctx context.Context, online bool) (*audit.Register, error) {
 	if online {
-		if err != nil {
-			return nil, err
-		}
-		return serverRegister(ctx, dir)
+		return a.serverRevocations(ctx)
 	}
+	dir, err := a.DataDir()
 	if err != nil || !home.HasRecords(dir) {
 		return nil, nil //nolint:nilerr // Checking needs no data folder.
 	}
 	return &audit.Register{Name: "this data folder", Lookup: func(b *brief.Signed) (time.Time, bool, error) {
 		at, issued, err := home.RevokedAt(ctx, dir, b)
 		if err != nil {
-			newPrinter(a.Stderr).line("warning: The data folder could not be asked whether the brief was revoked: %v.", err)
+			a.Warn("The data folder could not be asked whether the brief was revoked: %v.", err)
 		}
 		return at, issued, nil
 	}}, nil
 }
 
-func serverRegister(ctx context.Context, dir string) (*audit.Register, error) {
-	server, found, err := remote.Open(dir)
+func (a *app) serverRevocations(ctx context.Context) (*audit.Register, error) {
+	server, err := a.OpenServer()
 	if err != nil {
 		return nil, err
 	}
-	if !found {
+	if server == nil {
 		return nil, refusal.New(refusal.InvalidInput, "--online needs a server, and you have not logged in to one.").Then("Give \"rehearsal login\" its address, or leave the flag out.")
 	}
 	return &audit.Register{Name: server.Server(), Lookup: func(b *brief.Signed) (time.Time, bool, error) {
@@ -124,64 +118,47 @@ func verifyPath(path string, options audit.Options) (audit.Verification, error) 
 	return audit.File(filepath.Base(path), bytes.NewReader(piped), int64(len(piped)), options)
 }
 
-func printVerification(out *printer, path string, v audit.Verification) {
+func (a *app) printVerification(path string, v audit.Verification) {
 	switch v.Verdict {
 	case audit.VerdictFailed:
-		out.styled(bad.Bold(true), "%s FAILS verification.", path)
+		a.Out.Styled(term.Bad.Bold(true), "%s FAILS verification.", path)
 	case audit.VerdictRevoked:
-		out.styled(bad.Bold(true), "%s is REVOKED: a %s of run %s.", path, v.Kind, v.Run)
+		a.Out.Styled(term.Bad.Bold(true), "%s is REVOKED: a %s of run %s.", path, v.Kind, v.Run)
 	case audit.VerdictUnsigned:
-		out.styled(strong, "%s is consistent but NOT SIGNED: a %s of run %s.", path, v.Kind, v.Run)
+		a.Out.Strong("%s is consistent but NOT SIGNED: a %s of run %s.", path, v.Kind, v.Run)
 	case audit.VerdictSigned:
-		out.styled(good.Bold(true), "%s is verified: a %s of run %s.", path, v.Kind, v.Run)
+		a.Out.Styled(term.Good.Bold(true), "%s is verified: a %s of run %s.", path, v.Kind, v.Run)
 	}
 	if !v.OK {
 		for _, p := range v.Problems {
-			out.line("  %s", p)
+			a.Out.Line("  %s", p)
 		}
 		if slices.ContainsFunc(v.Problems, func(p refusal.Problem) bool { return p.Remedy == "" }) {
-			out.line("Do not rely on it. Ask for a fresh copy, or rehearse again.")
+			a.Out.Line("Do not rely on it. Ask for a fresh copy, or rehearse again.")
 		}
 		return
 	}
-	out.line("%s", v.Says)
+	a.Out.Line("%s", v.Says)
 	if len(v.Reworded) > 0 {
-		out.styled(strong, "Its facts hold, but the wording of %s is not this release's, and could say anything. See \"Not checked\".", words.Several(v.Reworded, "file"))
+		a.Out.Strong("Its facts hold, but the wording of %s is not this release's, and could say anything. See \"Not checked\".", words.Several(v.Reworded, "file"))
 	}
 	what := "report"
 	if v.Signer != "" {
 		what = "brief"
-		out.line("%s accepted plan %s at %s.", v.AcceptedBy, v.Plan, stamp(v.AcceptedAt))
-		out.line("It is signed by key %s.", v.Signer)
+		a.Out.Line("%s accepted plan %s at %s.", v.AcceptedBy, v.Plan, term.Time(v.AcceptedAt))
+		a.Out.Line("It is signed by key %s.", v.Signer)
 	}
 	if v.Revocation == audit.RevocationUnknown {
-		out.styled(faint, "To ask the server that issued it, log in there and add --online.")
+		a.Out.Faint("To ask the server that issued it, log in there and add --online.")
 	}
 	switch {
 	case v.Purchase != "":
-		out.line("It was applied. %s", v.Purchase)
+		a.Out.Line("It was applied. %s", v.Purchase)
 	case v.Expired:
-		out.styled(bad, "The %s expired at %s: it is a true record, and its offers may no longer hold.", what, stamp(v.ExpiresAt))
+		a.Out.Bad("The %s expired at %s: it is a true record, and its offers may no longer hold.", what, term.Time(v.ExpiresAt))
 	default:
-		out.line("The %s is valid until %s.", what, stamp(v.ExpiresAt))
+		a.Out.Line("The %s is valid until %s.", what, term.Time(v.ExpiresAt))
 	}
-	out.section("Checked", v.Checked)
-	out.section("Not checked", v.NotChecked)
-}
-
-func (a *app) keyCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "key", Short: "Print the public key that signs briefs, for verify --key", Args: cobra.NoArgs,
-		RunE: a.connected(func(ctx context.Context, c client, _ []string) error {
-			key, err := c.PublicKey(ctx)
-			if err != nil {
-				return err
-			}
-			if a.json {
-				return a.printJSON(map[string]string{"pem": string(key.PEM()), "fingerprint": key.Fingerprint()})
-			}
-			_, err = a.Stdout.Write(key.PEM())
-			return err
-		}),
-	}
+	a.Out.Section("Checked", v.Checked)
+	a.Out.Section("Not checked", v.NotChecked)
 }

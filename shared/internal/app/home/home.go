@@ -33,6 +33,8 @@ type Options struct {
 	Now         func() time.Time
 	Log         *slog.Logger
 	MaxValidFor time.Duration
+	// Getenv reads the settings for shops, in place of [os.Getenv].
+	Getenv func(string) string
 	// Serving adds a place for uploads and downloads.
 	Serving bool
 	// Adjust may change the service's configuration before anything is built on it.
@@ -59,7 +61,10 @@ func Open(dir string, o Options) (*Home, error) {
 	if o.Now == nil {
 		o.Now = time.Now
 	}
-	live, err := Shops(dir, os.Getenv)
+	if o.Getenv == nil {
+		o.Getenv = os.Getenv
+	}
+	live, err := Shops(dir, o.Getenv)
 	if err != nil {
 		return nil, err
 	}
