@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/assistant/desk"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/assistant/plantools"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/assistant/suggest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
@@ -124,7 +124,7 @@ func subjectOf(ctx context.Context) subject {
 
 // deskTools returns the tools that the server's own model has, each with a run to work on.
 func (s *Session) deskTools() tool.Set {
-	tools := desk.Desk{
+	tools := plantools.Config{
 		Snapshot: func(ctx context.Context) *doc.Snapshot { return subjectOf(ctx).snapshot },
 		Take: func(ctx context.Context, p suggest.Suggestion) (string, error) {
 			sub := service.Submission{Again: subjectOf(ctx).run, Plans: []suggest.Suggestion{p}, Model: new(false)}

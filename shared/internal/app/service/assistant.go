@@ -29,13 +29,13 @@ func noModel() error {
 		Then("Set %s, such as to bedrock, or deploy with -c model=bedrock. Everything else works without one.", usage.EnvModel)
 }
 
-func (s *Service) office() *allowance.Office {
-	return &allowance.Office{Records: s.config.Records, Evidence: s.config.Evidence, Settings: s.config.Assistant.Settings, Now: s.Now, Log: s.config.Log}
+func (s *Service) office() *allowance.Manager {
+	return &allowance.Manager{Records: s.config.Records, Evidence: s.config.Evidence, Settings: s.config.Assistant.Settings, Now: s.Now, Log: s.config.Log}
 }
 
 // settle charges some work's calls to the allowance, or else leaves that for the office to do later.
 func (s *Service) settle(ctx context.Context, org, id string) {
-	if err := s.office().Settle(ctx, org, id); err != nil {
+	if err := s.office().CloseReservation(ctx, org, id); err != nil {
 		s.config.Log.WarnContext(ctx, "could not settle a reservation", "org", org, "run", id, "error", err)
 	}
 }
@@ -54,7 +54,7 @@ func (s *Service) checkGuests(sub Submission) error {
 // invite stores who besides the search has plans for a run, and reserves for
 // the model. A model that cannot be afforded costs a line in the report.
 func (s *Service) invite(ctx context.Context, r evidence.Run, sub Submission) error {
-	guests := suggest.Guests{Format: suggest.GuestsFormat, Plans: sub.Plans, Model: s.hasModel() && (sub.Model == nil || *sub.Model)}
+	guests := suggest.ExtraPlans{Format: suggest.ExtraPlansFormat, Plans: sub.Plans, Model: s.hasModel() && (sub.Model == nil || *sub.Model)}
 	if !guests.Model && len(guests.Plans) == 0 {
 		return nil
 	}

@@ -105,13 +105,13 @@ func commission[Outcome any](ctx context.Context, s *Service, org string, work a
 	if err := s.config.Assistant.Work(ctx, org, id); err != nil {
 		return outcome, usage.Bill{}, err
 	}
-	book := office.Book(org, id)
+	book := office.CallLog(org, id)
 	if err := book.Outcome(ctx, format, &outcome); errors.Is(err, store.ErrNotFound) || errors.Is(err, allowance.ErrDamaged) {
 		outcome = *new(Outcome)
 	} else if err != nil {
 		return outcome, usage.Bill{}, err
 	}
-	ledger, err := book.Ledger(ctx)
+	ledger, err := book.Usage(ctx)
 	return outcome, ledger.Bill(), err
 }
 

@@ -78,7 +78,7 @@ func (s *Service) cutOff(ctx context.Context, org string, basis *receipt.Basis, 
 
 // lastLook reads a purchase even if ctx has just ended.
 func (s *Service) lastLook(ctx context.Context, org string, basis *receipt.Basis) (*apply.Purchase, error) {
-	ctx, cancel := store.Settling(ctx)
+	ctx, cancel := store.Detached(ctx)
 	defer cancel()
 	return s.purchases().Purchase(ctx, org, basis)
 }

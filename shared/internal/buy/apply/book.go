@@ -115,7 +115,7 @@ func (b *book) write(ctx context.Context, line store.Record, checks []store.Chec
 	if failure == nil {
 		return nil
 	}
-	ctx, cancel := store.Settling(ctx)
+	ctx, cancel := store.Detached(ctx)
 	defer cancel()
 	switch found, err := b.records.Get(ctx, line.Key); {
 	case err != nil:

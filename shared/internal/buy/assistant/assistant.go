@@ -1,5 +1,5 @@
 // Package assistant has a model propose a plan, read a sentence as a request,
-// or give other words for a list's items. It reads a snapshot and a ticket, and writes only the ticket's book.
+// or give other words for a list's items. It reads a snapshot and a ticket, and writes only the ticket's calls.
 // Others check what it wrote before anything comes of it.
 package assistant
 
@@ -13,8 +13,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/assistant/desk"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/assistant/draft"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/assistant/plantools"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/assistant/reword"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/assistant/suggest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -53,12 +53,12 @@ type Assistant struct {
 	Log      *slog.Logger
 }
 
-// Work does what a ticket asks, and stores the outcome in its book. A ticket
+// Work does what a ticket asks, and stores the outcome in its calls. A ticket
 // that names no work asks for a plan for the run with its id. Work may be
 // called again, or twice at once, and spends nothing twice.
 func (a *Assistant) Work(ctx context.Context, org, id string) error {
-	book := allowance.Book{Store: a.Evidence, Org: org, ID: id}
-	ticket, err := book.Ticket(ctx)
+	calls := allowance.CallLog{Store: a.Evidence, Org: org, ID: id}
+	ticket, err := calls.Ticket(ctx)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil
 	}
@@ -69,22 +69,22 @@ func (a *Assistant) Work(ctx context.Context, org, id string) error {
 	var words reword.Work
 	switch {
 	case len(ticket.Work) == 0:
-		outcome, err = a.plan(ctx, book, ticket)
+		outcome, err = a.plan(ctx, calls, ticket)
 	case json.Unmarshal(ticket.Work, &words) == nil && words.Items != nil:
-		outcome, err = a.reword(ctx, book, ticket)
+		outcome, err = a.reword(ctx, calls, ticket)
 	default:
-		outcome, err = a.draft(ctx, book, ticket)
+		outcome, err = a.draft(ctx, calls, ticket)
 	}
 	if err != nil {
 		return err
 	}
-	return book.Finish(ctx, outcome)
+	return calls.Finish(ctx, outcome)
 }
 
-func (a *Assistant) run(ctx context.Context, book allowance.Book, ticket allowance.Ticket, task model.Task) (model.Ending, error) {
-	ending, err := a.Caller.Run(ctx, book, ticket, task)
+func (a *Assistant) run(ctx context.Context, calls allowance.CallLog, ticket allowance.Ticket, task model.Task) (model.Ending, error) {
+	ending, err := a.Caller.Run(ctx, calls, ticket, task)
 	if ending.Failure != "" {
-		a.Log.WarnContext(ctx, "a model failed", "org", book.Org, "run", book.ID, "error", errors.New(ending.Failure+" "+ending.Detail))
+		a.Log.WarnContext(ctx, "a model failed", "org", calls.Org, "run", calls.ID, "error", errors.New(ending.Failure+" "+ending.Detail))
 		if ending.Refused != "" {
 			ending.Failure += " Its last call of " + task.Goal + " was refused. " + ending.Refused
 		}
@@ -95,8 +95,8 @@ func (a *Assistant) run(ctx context.Context, book allowance.Book, ticket allowan
 	return ending, err
 }
 
-func (a *Assistant) plan(ctx context.Context, book allowance.Book, ticket allowance.Ticket) (any, error) {
-	stored, err := evidence.Run{Store: a.Evidence, Org: book.Org, ID: book.ID}.Read(ctx, evidence.Snapshot)
+func (a *Assistant) plan(ctx context.Context, calls allowance.CallLog, ticket allowance.Ticket) (any, error) {
+	stored, err := evidence.Run{Store: a.Evidence, Org: calls.Org, ID: calls.ID}.Read(ctx, evidence.Snapshot)
 	if err != nil {
 		return nil, err
 	}
@@ -104,26 +104,26 @@ func (a *Assistant) plan(ctx context.Context, book allowance.Book, ticket allowa
 	if err != nil {
 		return nil, err
 	}
-	overview, err := json.Marshal(desk.Inspect(s, 1))
+	overview, err := json.Marshal(plantools.Inspect(s, 1))
 	if err != nil {
 		return nil, err
 	}
 	outcome := suggest.Outcome{Format: suggest.OutcomeFormat}
-	tools := desk.Desk{
+	tools := plantools.Config{
 		Snapshot: func(context.Context) *doc.Snapshot { return s },
 		Take: func(_ context.Context, p suggest.Suggestion) (string, error) {
 			outcome.Plan = &p
 			return "", nil
 		},
 	}.Tools()
-	ending, err := a.run(ctx, book, ticket, model.Task{
-		System: fmt.Sprintf(planning, ticket.Limits.Turns), Prompt: "Propose a plan for this request:\n" + string(overview), Tools: tools, Goal: desk.Propose,
+	ending, err := a.run(ctx, calls, ticket, model.Task{
+		System: fmt.Sprintf(planning, ticket.Limits.Turns), Prompt: "Propose a plan for this request:\n" + string(overview), Tools: tools, Goal: plantools.Propose,
 	})
 	outcome.Model, outcome.Failure, outcome.Text = ending.Model, ending.Failure, ending.Text
 	return outcome, err
 }
 
-func (a *Assistant) draft(ctx context.Context, book allowance.Book, ticket allowance.Ticket) (any, error) {
+func (a *Assistant) draft(ctx context.Context, calls allowance.CallLog, ticket allowance.Ticket) (any, error) {
 	var work draft.Work
 	if err := json.Unmarshal(ticket.Work, &work); err != nil {
 		return nil, err
@@ -149,18 +149,18 @@ func (a *Assistant) draft(ctx context.Context, book allowance.Book, ticket allow
 		})
 		task.Prompt, task.Tools, task.First = fetching, tool.Set{get, take}, get.Name
 	}
-	ending, err := a.run(ctx, book, ticket, task)
+	ending, err := a.run(ctx, calls, ticket, task)
 	outcome.Model, outcome.Failure, outcome.Detail = ending.Model, ending.Failure, ending.Detail
 	return outcome, err
 }
 
-func (a *Assistant) reword(ctx context.Context, book allowance.Book, ticket allowance.Ticket) (any, error) {
+func (a *Assistant) reword(ctx context.Context, calls allowance.CallLog, ticket allowance.Ticket) (any, error) {
 	outcome := reword.Outcome{Format: reword.OutcomeFormat}
 	take := tool.New("suggest_names", "Give other names for the items.", func(_ context.Context, answer reword.Answer) (struct{}, error) {
 		outcome.Answer = &answer
 		return struct{}{}, nil
 	})
-	ending, err := a.run(ctx, book, ticket, model.Task{System: rewording, Prompt: string(ticket.Work), Tools: tool.Set{take}, Goal: take.Name})
+	ending, err := a.run(ctx, calls, ticket, model.Task{System: rewording, Prompt: string(ticket.Work), Tools: tool.Set{take}, Goal: take.Name})
 	outcome.Failure = ending.Failure
 	return outcome, err
 }

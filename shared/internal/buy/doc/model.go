@@ -11,7 +11,7 @@ type ModelPart struct {
 	Failure string `json:"failure,omitzero"`
 	// Unverified is what the model said, in its own words.
 	Unverified string       `json:"unverified,omitzero"`
-	Ledger     usage.Ledger `json:"ledger"`
+	Usage      usage.Record `json:"ledger"`
 }
 
 // A ModelReport is a [ModelPart] with its ledger added up.

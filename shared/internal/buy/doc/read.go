@@ -142,7 +142,7 @@ func ReadPlans(data []byte, s *Snapshot) (Proposal, error) {
 		if id := stored.Model.Plan; id != "" && !slices.ContainsFunc(plans, func(p *Plan) bool { return p.ID == id && p.Claim.By == ByModel }) {
 			return Proposal{}, fmt.Errorf("the model's plan, %q, is missing", id)
 		}
-		if err := stored.Model.Ledger.Check(); err != nil {
+		if err := stored.Model.Usage.Check(); err != nil {
 			return Proposal{}, fmt.Errorf("the model's ledger: %w", err)
 		}
 	}

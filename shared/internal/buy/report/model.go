@@ -12,7 +12,7 @@ func modelReport(part *doc.ModelPart) *doc.ModelReport {
 	if part == nil {
 		return nil
 	}
-	return &doc.ModelReport{Name: part.Name, Plan: part.Plan, Failure: part.Failure, Unverified: part.Unverified, Bill: part.Ledger.Bill()}
+	return &doc.ModelReport{Name: part.Name, Plan: part.Plan, Failure: part.Failure, Unverified: part.Unverified, Bill: part.Usage.Bill()}
 }
 
 func sayBill(bill usage.Bill) string {

@@ -25,24 +25,24 @@ func withGuests(ctx context.Context, r evidence.Run, s *doc.Snapshot, searched d
 	if errors.Is(err, store.ErrNotFound) {
 		return searched, nil
 	}
-	var guests suggest.Guests
+	var guests suggest.ExtraPlans
 	if err == nil {
-		err = canon.Decode(stored, suggest.GuestsFormat, &guests)
+		err = canon.Decode(stored, suggest.ExtraPlansFormat, &guests)
 	}
 	if err != nil {
 		return searched, err
 	}
 	var outcome suggest.Outcome
-	var ledger usage.Ledger
+	var ledger usage.Record
 	if guests.Model && guests.Refused == "" {
-		book := allowance.Book{Store: r.Store, Org: r.Org, ID: r.ID}
+		book := allowance.CallLog{Store: r.Store, Org: r.Org, ID: r.ID}
 		switch err := book.Outcome(ctx, suggest.OutcomeFormat, &outcome); {
 		case errors.Is(err, allowance.ErrDamaged):
 			outcome = suggest.Outcome{Failure: "The record of the model's plan is damaged."}
 		case err != nil && !errors.Is(err, store.ErrNotFound):
 			return searched, err
 		}
-		if ledger, err = book.Ledger(ctx); errors.Is(err, allowance.ErrDamaged) {
+		if ledger, err = book.Usage(ctx); errors.Is(err, allowance.ErrDamaged) {
 			outcome = suggest.Outcome{Failure: "The record of the model's calls is damaged, so its whole reservation is kept."}
 		} else if err != nil {
 			return searched, err
@@ -87,8 +87,8 @@ func (t *Tasks) Settle(ctx context.Context, in Input) {
 	if t.Evidence == nil {
 		return // There is no model.
 	}
-	office := allowance.Office{Records: t.Records, Evidence: t.Evidence, Now: t.Now}
-	if err := office.Settle(ctx, in.Org, in.Run); err != nil {
+	office := allowance.Manager{Records: t.Records, Evidence: t.Evidence, Now: t.Now}
+	if err := office.CloseReservation(ctx, in.Org, in.Run); err != nil {
 		t.Log.WarnContext(ctx, "could not settle a reservation", "org", in.Org, "run", in.Run, "error", err)
 	}
 }

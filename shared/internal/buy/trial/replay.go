@@ -38,7 +38,7 @@ func (r *Runner) Replay(ctx context.Context, old *Record, scenarios []*scenario.
 	alone := len(scenarios) == 0
 	if alone {
 		set := then.Set
-		if set.Stage, err = episode.Seal(set.Snapshot, *set.Stage); err != nil {
+		if set.Stage, err = episode.CompleteStage(set.Snapshot, *set.Stage); err != nil {
 			return nil, err
 		}
 		shop := &scenario.Shop{Snapshot: set.Snapshot, Stored: old.Snapshot, Now: old.Now, Timezone: old.Timezone}

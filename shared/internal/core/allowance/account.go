@@ -1,7 +1,7 @@
 // Package allowance keeps what models spend within a finite sum, which every
 // organisation shares. Work that needs a model is given a [Ticket] for a
 // reservation. Whoever calls the model records each call in the ticket's
-// [Book], and others settle the reservation from that.
+// [CallLog], and others settle the reservation from that.
 package allowance
 
 import (
@@ -18,9 +18,9 @@ import (
 )
 
 const (
-	accountFormat = "rehearsal.allowance/1"
-	holdFormat    = "rehearsal.reservation/1"
-	topUpFormat   = "rehearsal.top-up/1"
+	accountFormat     = "rehearsal.allowance/1"
+	reservationFormat = "rehearsal.reservation/1"
+	topUpFormat       = "rehearsal.top-up/1"
 
 	// everyone stands for the organisation in the keys of what all of them share.
 	everyone = "*"
@@ -28,7 +28,7 @@ const (
 
 var accountKey = store.Key{Org: everyone, Collection: "allowance", ID: "account"}
 
-func holdKey(org, id string) store.Key {
+func reservationKey(org, id string) store.Key {
 	return store.Key{Org: everyone, Collection: "allowance-reservations", ID: id + "/" + org}
 }
 
@@ -46,7 +46,7 @@ type account struct {
 	Kept     usage.Cost `json:"kept"`
 }
 
-type hold struct {
+type reservation struct {
 	Format string     `json:"format"`
 	Org    string     `json:"org"`
 	ID     string     `json:"id"`
@@ -62,9 +62,9 @@ type topUp struct {
 }
 
 // account returns the account, and the check that it is still as it was read.
-func (o *Office) account(ctx context.Context) (account, store.Check, error) {
+func (m *Manager) account(ctx context.Context) (account, store.Check, error) {
 	a := account{Format: accountFormat}
-	record, err := o.Records.Get(ctx, accountKey)
+	record, err := m.Records.Get(ctx, accountKey)
 	if errors.Is(err, store.ErrNotFound) {
 		return a, store.Check{Key: accountKey, Test: store.Absent}, nil
 	}
@@ -80,15 +80,15 @@ type change func(a *account, own []byte) (*store.Write, error)
 
 // transact makes a change in one transaction. A turn is lost only to another
 // change that succeeded, or to a fault, after which reading shows what happened.
-func (o *Office) transact(ctx context.Context, key store.Key, do change) error {
+func (m *Manager) transact(ctx context.Context, key store.Key, do change) error {
 	const mostFaults = 4
 	for turn, faults := 1, 0; ; turn++ {
 		// The account is read first, so its check also covers the other record.
-		a, unchanged, err := o.account(ctx)
+		a, unchanged, err := m.account(ctx)
 		if err != nil {
 			return fmt.Errorf("read the allowance: %w", err)
 		}
-		own, err := o.Records.Get(ctx, key)
+		own, err := m.Records.Get(ctx, key)
 		if err != nil && !errors.Is(err, store.ErrNotFound) {
 			return fmt.Errorf("read the allowance: %w", err)
 		}
@@ -101,7 +101,7 @@ func (o *Office) transact(ctx context.Context, key store.Key, do change) error {
 			return err
 		}
 		write.Key = key
-		err = o.Records.Commit(ctx, []store.Check{unchanged}, []store.Write{*write, {Record: store.Record{Key: accountKey, Tag: rand.Text(), Value: value}}})
+		err = m.Records.Commit(ctx, []store.Check{unchanged}, []store.Write{*write, {Record: store.Record{Key: accountKey, Tag: rand.Text(), Value: value}}})
 		if _, raced := errors.AsType[*store.CheckError](err); !raced {
 			if faults++; err == nil || faults == mostFaults {
 				return err

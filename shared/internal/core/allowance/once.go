@@ -13,7 +13,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
 
-// Errors of [Book.Once].
+// Errors of [CallLog.Once].
 var (
 	ErrClosed   = errors.New("the reservation has been settled")
 	ErrDiverged = errors.New("an earlier try made another call")
@@ -53,27 +53,27 @@ type Result struct {
 	Rejected bool `json:"rejected,omitzero"`
 }
 
-// Once makes the book's nth call at most once, however many tries reach it, and
+// Once makes the log's nth call at most once, however many tries reach it, and
 // gives them all the same result. A try that finds the call begun waits until
 // the call's deadline, and then records its reply as lost.
-func (b Book) Once(ctx context.Context, n int, intent Intent, now func() time.Time, call func(context.Context) Result) (Result, error) {
+func (l CallLog) Once(ctx context.Context, n int, intent Intent, now func() time.Time, call func(context.Context) Result) (Result, error) {
 	intent.Format, intent.Caller = intentFormat, rand.Text()
-	if err := b.put(ctx, b.entry(n, "intent"), intent); err != nil {
+	if err := l.put(ctx, l.entry(n, "intent"), intent); err != nil {
 		var first Intent
-		if readErr := b.get(ctx, b.entry(n, "intent"), intentFormat, &first); readErr != nil {
+		if readErr := l.get(ctx, l.entry(n, "intent"), intentFormat, &first); readErr != nil {
 			return Result{}, errors.Join(err, readErr)
 		}
 		if first.Model != intent.Model || first.Request != intent.Request {
 			return Result{}, ErrDiverged
 		}
 		if first.Caller != intent.Caller {
-			return b.await(ctx, n, first, now)
+			return l.await(ctx, n, first, now)
 		}
 	}
 	// The office closes and then reads, and a caller writes and then looks.
 	// So either the office counts this call, or the call is not made.
-	if _, err := store.ReadAll(ctx, b.Store, b.closed()); !errors.Is(err, store.ErrNotFound) {
-		_, recordErr := b.record(ctx, n, Result{Tokens: new(usage.TokenCount), Failure: "it was not sent", Transient: true})
+	if _, err := store.ReadAll(ctx, l.Store, l.closed()); !errors.Is(err, store.ErrNotFound) {
+		_, recordErr := l.record(ctx, n, Result{Tokens: new(usage.TokenCount), Failure: "it was not sent", Transient: true})
 		if err == nil {
 			err = ErrClosed
 		}
@@ -83,33 +83,33 @@ func (b Book) Once(ctx context.Context, n int, intent Intent, now func() time.Ti
 	defer cancel()
 	result := call(limited)
 	result.Millis = now().Sub(intent.Began).Milliseconds()
-	return b.record(ctx, n, result)
+	return l.record(ctx, n, result)
 }
 
 // record stores a result, and returns the one that stands.
-func (b Book) record(ctx context.Context, n int, result Result) (stands Result, err error) {
-	ctx, cancel := store.Settling(ctx)
+func (l CallLog) record(ctx context.Context, n int, result Result) (stands Result, err error) {
+	ctx, cancel := store.Detached(ctx)
 	defer cancel()
 	result.Format = resultFormat
-	if b.put(ctx, b.entry(n, "result"), result) != nil {
+	if l.put(ctx, l.entry(n, "result"), result) != nil {
 		// The reply has been paid for, so it is worth a second try.
-		if err := b.put(ctx, b.entry(n, "result"), result); err != nil && !errors.Is(err, store.ErrDifferent) {
+		if err := l.put(ctx, l.entry(n, "result"), result); err != nil && !errors.Is(err, store.ErrDifferent) {
 			return Result{}, err
 		}
 	}
 	// Reading it back gives this try exactly what a later one would see.
-	err = b.get(ctx, b.entry(n, "result"), resultFormat, &stands)
+	err = l.get(ctx, l.entry(n, "result"), resultFormat, &stands)
 	return stands, err
 }
 
-func (b Book) await(ctx context.Context, n int, intent Intent, now func() time.Time) (Result, error) {
+func (l CallLog) await(ctx context.Context, n int, intent Intent, now func() time.Time) (Result, error) {
 	for pause := 5 * time.Millisecond; ; pause = min(2*pause, time.Second) {
 		var result Result
-		if err := b.get(ctx, b.entry(n, "result"), resultFormat, &result); !errors.Is(err, store.ErrNotFound) {
+		if err := l.get(ctx, l.entry(n, "result"), resultFormat, &result); !errors.Is(err, store.ErrNotFound) {
 			return result, err
 		}
 		if now().After(intent.Until.Add(grace)) {
-			return b.record(ctx, n, Result{Failure: lost, Transient: true})
+			return l.record(ctx, n, Result{Failure: lost, Transient: true})
 		}
 		select {
 		case <-ctx.Done():

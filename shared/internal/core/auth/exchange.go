@@ -96,13 +96,13 @@ func (i *Issuer) exchangeWithSecret(ctx context.Context, config *oauth2.Config, 
 		return Tokens{}, fmt.Errorf("%w (%w)", why, err)
 	}
 	config.ClientSecret = secret
-	seals, err := newSealer(secret)
+	crypter, err := newTokenCipher(secret)
 	if err != nil {
 		return Tokens{}, err
 	}
 	if g.RefreshToken != "" {
 		var ours bool
-		if g.RefreshToken, ours = seals.open(g.RefreshToken); !ours {
+		if g.RefreshToken, ours = crypter.decrypt(g.RefreshToken); !ours {
 			return Tokens{}, denied("This server did not give out that refresh token, or its client secret has changed since.")
 		}
 	}
@@ -111,7 +111,7 @@ func (i *Issuer) exchangeWithSecret(ctx context.Context, config *oauth2.Config, 
 		return Tokens{}, notExchanged(err)
 	}
 	if token.RefreshToken != "" {
-		token.RefreshToken = seals.seal(token.RefreshToken)
+		token.RefreshToken = crypter.encrypt(token.RefreshToken)
 	}
 	return i.tokens(ctx, token)
 }

@@ -60,7 +60,7 @@ func (d *Store) Decline(ctx context.Context, org, run, by, name, reason string) 
 		return decode(record)
 	}
 
-	ctx, cancel := store.Settling(ctx)
+	ctx, cancel := store.Detached(ctx)
 	defer cancel()
 	stored, err := d.records.Get(ctx, record.Key)
 	if err != nil {

@@ -94,7 +94,7 @@ func (v *Visit) persist(ctx context.Context, r Request) ([]byte, error) {
 			failure.Body, _ = io.ReadAll(io.LimitReader(reply.Body, maxFailureBytes)) // The status will do without it.
 		}
 		_ = reply.Body.Close()
-		wait, told := retryAfter(reply.Header, time.Now())
+		wait, told := RetryAfter(reply.Header, time.Now())
 		if failure.Kind != Unreachable || r.Once || try == maxTries || !told && try >= blindTries {
 			return nil, failure
 		}
@@ -158,8 +158,9 @@ func (v *Visit) read(reply *http.Response) ([]byte, error) {
 	return body, err
 }
 
-// retryAfter reads seconds, or a date, which it holds against the server's own clock if it can.
-func retryAfter(h http.Header, now time.Time) (wait time.Duration, told bool) {
+// RetryAfter reads a Retry-After header, which holds seconds or a date. A date is compared
+// with the Date header, or with now if there is none. told is false if there is no valid header.
+func RetryAfter(h http.Header, now time.Time) (wait time.Duration, told bool) {
 	const longest = 1e9
 	written := strings.TrimSpace(h.Get("Retry-After"))
 	if seconds, err := strconv.ParseFloat(written, 64); err == nil && seconds >= 0 {

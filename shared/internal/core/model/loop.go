@@ -59,11 +59,11 @@ type Ending struct {
 }
 
 // Run has the ticket's models work on a task. Whatever a model does is an
-// ending. An error means that the book could not be kept, or that ctx ended.
-func (c *Caller) Run(ctx context.Context, book allowance.Book, ticket allowance.Ticket, task Task) (Ending, error) {
+// ending. An error means that the log could not be kept, or that ctx ended.
+func (c *Caller) Run(ctx context.Context, log allowance.CallLog, ticket allowance.Ticket, task Task) (Ending, error) {
 	t := &talk{
 		Task:    task,
-		meter:   meter{Caller: c, book: book, ticket: ticket, providers: map[string]Provider{}},
+		meter:   meter{Caller: c, log: log, ticket: ticket, providers: map[string]Provider{}},
 		request: Request{System: task.System, Messages: []Message{{Text: task.Prompt}}, Tools: task.Tools.Specs(), MaxTokens: replyTokens},
 		ids:     map[string]bool{},
 	}

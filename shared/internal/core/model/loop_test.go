@@ -41,7 +41,7 @@ func looking(times int) *modeltest.Script {
 
 type rig struct {
 	model.Caller
-	book   allowance.Book
+	log    allowance.CallLog
 	ticket allowance.Ticket
 }
 
@@ -54,12 +54,12 @@ func newRig(t *testing.T, script *modeltest.Script, env map[string]string) *rig 
 		t.Fatal(err)
 	}
 	defer records.Close()
-	office := allowance.Office{Records: records, Evidence: evidence, Settings: settings, Now: time.Now}
-	r := &rig{book: office.Book("org", "run"), Caller: model.Caller{
+	manager := allowance.Manager{Records: records, Evidence: evidence, Settings: settings, Now: time.Now}
+	r := &rig{log: manager.CallLog("org", "run"), Caller: model.Caller{
 		Models: settings.Models, Connect: script.Connect, Now: time.Now, Sleep: func(context.Context, time.Duration) error { return nil },
 	}}
-	if err = office.Issue(t.Context(), "org", "run", nil); err == nil {
-		r.ticket, err = r.book.Ticket(t.Context())
+	if err = manager.Issue(t.Context(), "org", "run", nil); err == nil {
+		r.ticket, err = r.log.Ticket(t.Context())
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -68,12 +68,12 @@ func newRig(t *testing.T, script *modeltest.Script, env map[string]string) *rig 
 }
 
 func (r *rig) run(t *testing.T) (model.Ending, usage.Bill) {
-	ending, err := r.Run(t.Context(), r.book, r.ticket, task)
-	ledger, ledgerErr := r.book.Ledger(t.Context())
-	if err := errors.Join(err, ledgerErr); err != nil {
+	ending, err := r.Run(t.Context(), r.log, r.ticket, task)
+	used, usedErr := r.log.Usage(t.Context())
+	if err := errors.Join(err, usedErr); err != nil {
 		t.Error(err)
 	}
-	return ending, ledger.Bill()
+	return ending, used.Bill()
 }
 
 var cheap = map[string]string{usage.EnvModel: "openai:m price=1/1"}
@@ -152,8 +152,8 @@ func TestEveryRequestIsAccountedForAfterACrashAtAnyWrite(t *testing.T) {
 	for writes := range 6 {
 		script := looking(2)
 		r := newRig(t, script, cheap)
-		doomed := r.book
-		doomed.Store = &dying{r.book.Store, writes}
+		doomed := r.log
+		doomed.Store = &dying{r.log.Store, writes}
 		if _, err := r.Run(t.Context(), doomed, r.ticket, task); err == nil {
 			t.Fatalf("it outlived %d writes", writes)
 		}

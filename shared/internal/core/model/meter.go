@@ -31,10 +31,10 @@ type halt string
 func (h halt) Error() string { return string(h) }
 
 // A meter makes the calls that a ticket allows. All that it knows comes from
-// the book, so a second try of the work retraces the first without spending.
+// the log, so a second try of the work retraces the first without spending.
 type meter struct {
 	*Caller
-	book      allowance.Book
+	log       allowance.CallLog
 	ticket    allowance.Ticket
 	providers map[string]Provider
 
@@ -113,7 +113,7 @@ func (m *meter) call(ctx context.Context, model allowance.Priced, r Request) (al
 	m.calls++
 	now := m.Now().UTC()
 	intent := allowance.Intent{Model: model.Name, Request: canon.Sum(encoded), Ceiling: ceiling, Began: now, Until: now.Add(left)}
-	result, err := m.book.Once(ctx, m.calls, intent, m.Now, func(ctx context.Context) allowance.Result { return m.send(ctx, model.Name, r) })
+	result, err := m.log.Once(ctx, m.calls, intent, m.Now, func(ctx context.Context) allowance.Result { return m.send(ctx, model.Name, r) })
 	switch {
 	case errors.Is(err, allowance.ErrClosed):
 		return result, halt("The model was stopped, since its reservation had been settled.")

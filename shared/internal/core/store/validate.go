@@ -65,7 +65,7 @@ func (q Query) Validate() error {
 func ValidateCommit(checks []Check, writes []Write) error {
 	checked := make(map[Key]bool, len(checks))
 	for _, c := range checks {
-		if err := claim(checked, c.Key, c.Tag); err != nil {
+		if err := addKey(checked, c.Key, c.Tag); err != nil {
 			return fmt.Errorf("check: %w", err)
 		}
 		if c.Test < Absent || c.Test > Unexpired {
@@ -75,7 +75,7 @@ func ValidateCommit(checks []Check, writes []Write) error {
 	written := make(map[Key]bool, len(writes))
 	keys, size := len(checked), 0
 	for _, w := range writes {
-		if err := claim(written, w.Key, w.Tag); err != nil {
+		if err := addKey(written, w.Key, w.Tag); err != nil {
 			return fmt.Errorf("write: %w", err)
 		}
 		if !checked[w.Key] {
@@ -98,8 +98,8 @@ func ValidateCommit(checks []Check, writes []Write) error {
 	return nil
 }
 
-// claim adds a well-formed key to seen, which must not hold it yet.
-func claim(seen map[Key]bool, key Key, tag string) error {
+// addKey adds a well-formed key to seen, which must not hold it yet.
+func addKey(seen map[Key]bool, key Key, tag string) error {
 	if err := key.Validate(); err != nil {
 		return err
 	}

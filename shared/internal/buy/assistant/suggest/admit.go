@@ -13,16 +13,16 @@ import (
 
 // The stored formats.
 const (
-	GuestsFormat  = "rehearsal.guests/1"
-	OutcomeFormat = "rehearsal.model-plan/1"
+	ExtraPlansFormat = "rehearsal.guests/1"
+	OutcomeFormat    = "rehearsal.model-plan/1"
 )
 
 // MaxSuggestions is the most plans that a run may be given.
 const MaxSuggestions = 10
 
-// Guests says who besides the search has plans for a run. It is kept apart from
+// ExtraPlans says who besides the search has plans for a run. It is kept apart from
 // the snapshot, so that no other plan's cells depend on it.
-type Guests struct {
+type ExtraPlans struct {
 	Format string `json:"format"`
 	// Plans are those that came with the request.
 	Plans []Suggestion `json:"plans,omitempty"`
@@ -43,8 +43,8 @@ type Outcome struct {
 }
 
 // Admit returns a proposal with the guests' plans added. One that fails its
-// checks costs a sentence. outcome and ledger are read only if a model was wanted.
-func Admit(s *doc.Snapshot, p doc.Proposal, guests Guests, outcome Outcome, ledger usage.Ledger) doc.Proposal {
+// checks costs a sentence. outcome and used are read only if a model was wanted.
+func Admit(s *doc.Snapshot, p doc.Proposal, extra ExtraPlans, outcome Outcome, used usage.Record) doc.Proposal {
 	p.Plans, p.Notes = slices.Clone(p.Plans), slices.Clone(p.Notes)
 	add := func(id string, by doc.Proposer, suggested Suggestion) (string, error) {
 		plan, err := Build(s, freeID(s, p.Plans, id), by, suggested)
@@ -55,19 +55,19 @@ func Admit(s *doc.Snapshot, p doc.Proposal, guests Guests, outcome Outcome, ledg
 		p.Plans = append(p.Plans, plan)
 		return plan.ID, nil
 	}
-	for i, suggested := range guests.Plans {
+	for i, suggested := range extra.Plans {
 		if _, err := add(fmt.Sprint("assistant-", i+1), doc.ByAssistant, suggested); err != nil {
 			p.Notes = append(p.Notes, fmt.Sprintf("The assistant's plan %d was left out: %s.", i+1, prose(err.Error())))
 		}
 	}
-	if p.Model = nil; guests.Model {
-		p.Model = &doc.ModelPart{Ledger: ledger, Unverified: prose(outcome.Text)}
-		if slices.ContainsFunc(ledger.Calls, func(c usage.Call) bool { return c.Model == outcome.Model }) {
+	if p.Model = nil; extra.Model {
+		p.Model = &doc.ModelPart{Usage: used, Unverified: prose(outcome.Text)}
+		if slices.ContainsFunc(used.Calls, func(c usage.Call) bool { return c.Model == outcome.Model }) {
 			p.Model.Name = outcome.Model
 		}
 		var err error
 		if outcome.Plan == nil {
-			p.Model.Failure = prose(cmp.Or(guests.Refused, outcome.Failure, "The model did not finish."))
+			p.Model.Failure = prose(cmp.Or(extra.Refused, outcome.Failure, "The model did not finish."))
 		} else if p.Model.Plan, err = add("model", doc.ByModel, *outcome.Plan); err != nil {
 			p.Model.Failure = "The model's plan was left out: " + prose(err.Error()) + "."
 		} else {

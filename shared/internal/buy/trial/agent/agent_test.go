@@ -19,7 +19,7 @@ import (
 func act(t *testing.T, p Program) episode.Claim {
 	t.Helper()
 	s, _ := buytest.Freeze(t, buytest.Camping())
-	set := episode.Set{Snapshot: s, Stage: buytest.Must(episode.Seal(s, verify.Stage{Goal: verify.Goal{Items: s.Request.Items}}))}
+	set := episode.Set{Snapshot: s, Stage: buytest.Must(episode.CompleteStage(s, verify.Stage{Goal: verify.Goal{Items: s.Request.Items}}))}
 	claim, err := p.Act(t.Context(), set.Begin())
 	if err != nil {
 		t.Error(err)

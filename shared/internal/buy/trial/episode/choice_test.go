@@ -20,7 +20,7 @@ func changed(t *testing.T, change func(*doc.Request, *doc.Terms), disruptions ..
 	change(&shop.Request, &shop.Source.Suppliers[0].Terms)
 	s, _ := buytest.Freeze(t, shop)
 	goal := verify.Goal{Items: s.Request.Items, Budget: s.Request.Budget, Deadline: s.Request.Deadline}
-	return episode.Set{Snapshot: s, Stage: buytest.Must(episode.Seal(s, verify.Stage{Goal: goal, Disruptions: disruptions}))}
+	return episode.Set{Snapshot: s, Stage: buytest.Must(episode.CompleteStage(s, verify.Stage{Goal: goal, Disruptions: disruptions}))}
 }
 
 func withChoices(_ *doc.Request, a *doc.Terms) {

@@ -43,9 +43,9 @@ type Set struct {
 	Hosts []string
 }
 
-// Seal completes a stage, and returns it as it would be read from storage.
+// CompleteStage completes a stage, and returns it as it would be read from storage.
 // One with no role has every tool.
-func Seal(s *doc.Snapshot, stage verify.Stage) (*verify.Stage, error) {
+func CompleteStage(s *doc.Snapshot, stage verify.Stage) (*verify.Stage, error) {
 	if stage.Role == nil {
 		stage.Role = verify.Tools
 	}

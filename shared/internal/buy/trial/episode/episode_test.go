@@ -29,7 +29,7 @@ func camping(t buytest.TB, stage verify.Stage) episode.Set {
 	if c := stage.Change; c != nil {
 		stage.Change = &verify.Change{After: verify.PlaceOrder, Goal: verify.Goal{Items: c.Goal.Items, Budget: stage.Goal.Budget, Deadline: stage.Goal.Deadline}}
 	}
-	return episode.Set{Snapshot: s, Stage: buytest.Must(episode.Seal(s, stage))}
+	return episode.Set{Snapshot: s, Stage: buytest.Must(episode.CompleteStage(s, stage))}
 }
 
 func call(tool, arguments string) episode.Call { return episode.Call{Tool: tool, Arguments: arguments} }

@@ -75,7 +75,7 @@ func TestAnAgentCanMeetWhatAPlanMeets(t *testing.T) {
 		journal := buytest.Must(new(world.World).Rehearse(t.Context(), s, plan, condition))
 		cell, _ := verify.New(s).Cell(plan, condition, journal)
 		goal := verify.Goal{Items: s.Request.Items, Budget: s.Request.Budget, Deadline: s.Request.Deadline}
-		set := episode.Set{Snapshot: s, Stage: buytest.Must(episode.Seal(s, verify.Stage{Goal: goal, Disruptions: condition.Disruptions}))}
+		set := episode.Set{Snapshot: s, Stage: buytest.Must(episode.CompleteStage(s, verify.Stage{Goal: goal, Disruptions: condition.Disruptions}))}
 		v := play(t, set, "done", callsOf(journal)...).Verdict
 		// A random plan's extra units need not pay for themselves.
 		unexpected := func(found verify.Violation) bool { return found.Kind != verify.UnrequestedItem || !hasExtras(s, plan) }

@@ -119,11 +119,11 @@ func (l *Loader) Parse(ctx context.Context, path string, data []byte) (*Scenario
 		return nil, err
 	}
 	for _, stage := range stages {
-		sealed, err := episode.Seal(s.Shop.Snapshot, stage)
+		complete, err := episode.CompleteStage(s.Shop.Snapshot, stage)
 		if err != nil {
 			return nil, err
 		}
-		s.Sets = append(s.Sets, episode.Set{Snapshot: s.Shop.Snapshot, Stage: sealed, Hosts: hosts})
+		s.Sets = append(s.Sets, episode.Set{Snapshot: s.Shop.Snapshot, Stage: complete, Hosts: hosts})
 	}
 	return s, nil
 }

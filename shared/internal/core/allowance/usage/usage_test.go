@@ -26,9 +26,9 @@ func TestACostStopsRatherThanOverflow(t *testing.T) {
 
 func TestALedgerMustAddUp(t *testing.T) {
 	call := usage.Call{Price: usage.Price{Input: usage.Dollar}, Tokens: &usage.TokenCount{Input: 1_000_000}, Cost: usage.Dollar}
-	honest := usage.Ledger{Calls: []usage.Call{call}}
+	honest := usage.Record{Calls: []usage.Call{call}}
 	call.Cost--
-	if honest.Check() != nil || (usage.Ledger{Calls: []usage.Call{call}}).Check() == nil {
+	if honest.Check() != nil || (usage.Record{Calls: []usage.Call{call}}).Check() == nil {
 		t.Error("the check does not tell a true cost from a false one")
 	}
 }
@@ -40,12 +40,12 @@ func TestARejectedCallIsChargedItsBound(t *testing.T) {
 		return usage.Call{Price: price, AtMost: &usage.TokenCount{Input: tokens}}
 	}
 	for want, calls := range map[string][]usage.Call{"$0.03": {bounded(20_000), known}, "$0.50": {bounded(9_000_000), known}} {
-		ledger := usage.Ledger{Reserved: usage.Dollar / 2, Calls: calls}
-		if bill := ledger.Bill(); ledger.Check() != nil || bill.Charged.String() != want || bill.Cost != known.Cost || bill.Unmetered != 1 {
+		record := usage.Record{Reserved: usage.Dollar / 2, Calls: calls}
+		if bill := record.Bill(); record.Check() != nil || bill.Charged.String() != want || bill.Cost != known.Cost || bill.Unmetered != 1 {
 			t.Errorf("got %+v, want %s charged", bill, want)
 		}
 	}
-	if (usage.Ledger{Calls: []usage.Call{bounded(-1)}}).Check() == nil {
+	if (usage.Record{Calls: []usage.Call{bounded(-1)}}).Check() == nil {
 		t.Error("a bound below nothing passes the check")
 	}
 }

@@ -55,21 +55,21 @@ func onDynamoDB(t *testing.T) store.Records {
 }
 
 // open returns an office with $5, which reserves $0.50 for a model at some price.
-func open(t *testing.T, records store.Records, price string) *allowance.Office {
+func open(t *testing.T, records store.Records, price string) *allowance.Manager {
 	evidence, err := files.Open(t.TempDir())
 	must(t, err)
 	settings, err := usage.ReadSettings(func(name string) string { return map[string]string{usage.EnvModel: "openai:m price=" + price}[name] })
 	must(t, err)
-	return &allowance.Office{Records: records, Evidence: evidence, Settings: settings, Now: time.Now}
+	return &allowance.Manager{Records: records, Evidence: evidence, Settings: settings, Now: time.Now}
 }
 
-func call(ctx context.Context, o *allowance.Office, id string, n int, used *usage.TokenCount) error {
+func call(ctx context.Context, o *allowance.Manager, id string, n int, used *usage.TokenCount) error {
 	intent := allowance.Intent{Model: "openai:m", Began: o.Now(), Until: o.Now().Add(time.Minute)}
-	_, err := o.Book("org", id).Once(ctx, n, intent, o.Now, func(context.Context) allowance.Result { return allowance.Result{Tokens: used} })
+	_, err := o.CallLog("org", id).Once(ctx, n, intent, o.Now, func(context.Context) allowance.Result { return allowance.Result{Tokens: used} })
 	return err
 }
 
-func wantBalance(t *testing.T, o *allowance.Office, want string) {
+func wantBalance(t *testing.T, o *allowance.Manager, want string) {
 	t.Helper()
 	b, err := o.Balance(t.Context())
 	if got := fmt.Sprintf("spent %s kept %s reserved %s available %s", b.Spent, b.Kept, b.Reserved, b.Available); err != nil || got != want {
@@ -105,7 +105,7 @@ func TestFiftyRacingRunsNeverOverdraw(t *testing.T) {
 			}
 			wantBalance(t, o, "spent $0.00 kept $0.00 reserved $5.00 available $0.00")
 			race(func(id string) error {
-				return errors.Join(o.Settle(t.Context(), "org", id), o.Settle(t.Context(), "org", id))
+				return errors.Join(o.CloseReservation(t.Context(), "org", id), o.CloseReservation(t.Context(), "org", id))
 			})
 			wantBalance(t, o, "spent $4.00 kept $0.00 reserved $0.00 available $1.00")
 		})
@@ -119,7 +119,7 @@ func TestSevenCallsCostExactlyWhatTheirPricesGive(t *testing.T) {
 		{Input: 3001}, {Input: 4099, Output: 1013}, {Input: 7, Output: 333}} {
 		must(t, call(t.Context(), o, "run", i+1, &used))
 	}
-	must(t, o.Settle(t.Context(), "org", "run"))
+	must(t, o.CloseReservation(t.Context(), "org", "run"))
 	// 12,811 × 0.037501 = 480.425311 and 1,837 × 2.75 = 5,051.75, in millionths of a dollar.
 	wantBalance(t, o, "spent $0.005532175311 kept $0.00 reserved $0.00 available $4.994467824689")
 }
@@ -133,7 +133,7 @@ func TestMissingUsageKeepsTheReservation(t *testing.T) {
 		must(t, o.Issue(t.Context(), "org", "run", nil))
 		must(t, call(t.Context(), o, "run", 1, &usage.TokenCount{Input: 1000}))
 		must(t, call(t.Context(), o, "run", 2, &usage.TokenCount{Input: -1000}))
-		must(t, o.Settle(t.Context(), "org", "run"))
+		must(t, o.CloseReservation(t.Context(), "org", "run"))
 		wantBalance(t, o, want)
 	}
 }
@@ -146,7 +146,7 @@ func TestEachChangeIsMadeOnceThroughAFault(t *testing.T) {
 		must(t, o.Issue(t.Context(), "org", "run", nil))
 		must(t, call(t.Context(), o, "run", 1, &usage.TokenCount{Input: 1000}))
 		records.FailNext(fault)
-		must(t, o.Settle(t.Context(), "org", "run"))
+		must(t, o.CloseReservation(t.Context(), "org", "run"))
 		records.FailNext(fault)
 		must(t, o.TopUp(t.Context(), "key", "Colleague", usage.Dollar))
 		must(t, o.TopUp(t.Context(), "key", "Colleague", usage.Dollar))

@@ -18,9 +18,9 @@ import (
 // abandoned is the age at which a reservation is settled without being asked.
 const abandoned = time.Hour
 
-// An Office reserves and settles. Any number may share their stores.
+// An Manager reserves and settles. Any number may share their stores.
 // One that only settles needs no Settings.
-type Office struct {
+type Manager struct {
 	Records  store.Records
 	Evidence store.Evidence
 	Settings usage.Settings
@@ -42,130 +42,132 @@ type Balance struct {
 	Reserve usage.Cost `json:"reserve"`
 }
 
-func (o *Office) balance(a *account) Balance {
-	b := Balance{Granted: o.Settings.Allowance.Plus(a.ToppedUp), Spent: a.Spent, Kept: a.Kept, Reserved: a.Reserved, Reserve: o.Settings.Reserve}
+func (m *Manager) balance(a *account) Balance {
+	b := Balance{Granted: m.Settings.Allowance.Plus(a.ToppedUp), Spent: a.Spent, Kept: a.Kept, Reserved: a.Reserved, Reserve: m.Settings.Reserve}
 	b.Available = max(0, b.Granted-b.Spent-b.Kept-b.Reserved)
 	return b
 }
 
 // Balance returns the allowance, after settling what has been abandoned.
-func (o *Office) Balance(ctx context.Context) (Balance, error) {
-	if err := o.sweep(ctx); err != nil {
+func (m *Manager) Balance(ctx context.Context) (Balance, error) {
+	if err := m.sweep(ctx); err != nil {
 		return Balance{}, err
 	}
-	a, _, err := o.account(ctx)
-	return o.balance(&a), err
+	a, _, err := m.account(ctx)
+	return m.balance(&a), err
 }
 
 // TopUp adds to the allowance, once for each id.
-func (o *Office) TopUp(ctx context.Context, id, by string, amount usage.Cost) error {
-	return o.transact(ctx, topUpKey(id), func(a *account, own []byte) (*store.Write, error) {
+func (m *Manager) TopUp(ctx context.Context, id, by string, amount usage.Cost) error {
+	return m.transact(ctx, topUpKey(id), func(a *account, own []byte) (*store.Write, error) {
 		var earlier topUp
 		switch {
 		case own != nil && (canon.Decode(own, topUpFormat, &earlier) != nil || earlier.Amount != amount):
 			return nil, refusal.New(refusal.KeyReused, "That key has been used for another top-up.").Then("Send a new key.")
 		case own != nil:
 			return nil, nil
-		case amount <= 0 || o.balance(a).Granted+amount > usage.MaxCost:
+		case amount <= 0 || m.balance(a).Granted+amount > usage.MaxCost:
 			return nil, refusal.New(refusal.InvalidInput, "A top-up must be above $0, and the allowance may come to %s in all.", usage.MaxCost).Then("Give another amount.")
 		}
 		a.ToppedUp += amount
-		return writeOf(topUp{topUpFormat, amount, by, o.Now().UTC()})
+		return writeOf(topUp{topUpFormat, amount, by, m.Now().UTC()})
 	})
 }
 
 // Issue reserves for a piece of work, and stores its ticket. A refusal means
 // that nothing is reserved. With no names, every model that has a price may be called.
-func (o *Office) Issue(ctx context.Context, org, id string, work jsontext.Value, names ...string) error {
-	t := Ticket{Format: ticketFormat, Reserved: o.Settings.Reserve, Limits: o.Settings.Limits, Work: work}
-	for _, m := range o.Settings.Models {
-		if m.Price != nil && (len(names) == 0 || slices.Contains(names, m.Name)) {
-			t.Models = append(t.Models, Priced{m.Name, *m.Price})
+func (m *Manager) Issue(ctx context.Context, org, id string, work jsontext.Value, names ...string) error {
+	t := Ticket{Format: ticketFormat, Reserved: m.Settings.Reserve, Limits: m.Settings.Limits, Work: work}
+	for _, model := range m.Settings.Models {
+		if model.Price != nil && (len(names) == 0 || slices.Contains(names, model.Name)) {
+			t.Models = append(t.Models, Priced{model.Name, *model.Price})
 		}
 	}
 	if len(t.Models) == 0 {
 		return refusal.New(refusal.Disabled, "The model's price is not known.").
 			Then("Add price=IN/OUT to it in %s, in dollars a million tokens; a local model's is 0/0.", usage.EnvModel)
 	}
-	err := o.reserve(ctx, org, id, t.Reserved)
-	if refusal.Is(err, refusal.AllowanceSpent) && o.sweep(ctx) == nil {
-		err = o.reserve(ctx, org, id, t.Reserved)
+	err := m.reserve(ctx, org, id, t.Reserved)
+	if refusal.Is(err, refusal.AllowanceSpent) && m.sweep(ctx) == nil {
+		err = m.reserve(ctx, org, id, t.Reserved)
 	}
 	if err != nil {
 		return err
 	}
-	book := o.Book(org, id)
-	if err := book.put(ctx, book.ticket(), t); err != nil {
-		return errors.Join(err, o.Settle(ctx, org, id))
+	log := m.CallLog(org, id)
+	if err := log.put(ctx, log.ticket(), t); err != nil {
+		return errors.Join(err, m.CloseReservation(ctx, org, id))
 	}
 	return nil
 }
 
-// Book returns the book of a piece of work.
-func (o *Office) Book(org, id string) Book { return Book{Store: o.Evidence, Org: org, ID: id} }
+// CallLog returns the log of a piece of work.
+func (m *Manager) CallLog(org, id string) CallLog {
+	return CallLog{Store: m.Evidence, Org: org, ID: id}
+}
 
-func (o *Office) reserve(ctx context.Context, org, id string, amount usage.Cost) error {
-	return o.transact(ctx, holdKey(org, id), func(a *account, own []byte) (*store.Write, error) {
+func (m *Manager) reserve(ctx context.Context, org, id string, amount usage.Cost) error {
+	return m.transact(ctx, reservationKey(org, id), func(a *account, own []byte) (*store.Write, error) {
 		if own != nil {
 			return nil, nil
 		}
-		if left := o.balance(a).Available; left < amount {
+		if left := m.balance(a).Available; left < amount {
 			return nil, refusal.New(refusal.AllowanceSpent, "The allowance for models has %s left, and %s must be reserved.", left, amount).
 				Then("An operator can add to it with \"rehearsal allowance top-up AMOUNT\".")
 		}
 		a.Reserved += amount
-		return writeOf(hold{holdFormat, org, id, amount, o.Now().UTC()})
+		return writeOf(reservation{reservationFormat, org, id, amount, m.Now().UTC()})
 	})
 }
 
-// Settle closes a piece of work's book, charges what it shows and releases the
+// CloseReservation closes a piece of work's log, charges what it shows and releases the
 // rest. It does nothing if there is no reservation, so it may be called again.
 // It outlives ctx briefly, since cancelled work must be settled too.
-func (o *Office) Settle(ctx context.Context, org, id string) error {
-	ctx, cancel := store.Settling(ctx)
+func (m *Manager) CloseReservation(ctx context.Context, org, id string) error {
+	ctx, cancel := store.Detached(ctx)
 	defer cancel()
-	if _, err := o.Records.Get(ctx, holdKey(org, id)); errors.Is(err, store.ErrNotFound) {
+	if _, err := m.Records.Get(ctx, reservationKey(org, id)); errors.Is(err, store.ErrNotFound) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	book := o.Book(org, id)
-	if err := book.close(ctx); err != nil {
+	log := m.CallLog(org, id)
+	if err := log.close(ctx); err != nil {
 		return err
 	}
-	ledger, err := book.Ledger(ctx)
+	record, err := log.Usage(ctx)
 	unreadable := errors.Is(err, ErrDamaged)
 	if err != nil && !unreadable && !errors.Is(err, store.ErrNotFound) { // With no ticket, nothing could be called.
 		return err
 	}
-	bill := ledger.Bill()
-	return o.transact(ctx, holdKey(org, id), func(a *account, own []byte) (*store.Write, error) {
+	bill := record.Bill()
+	return m.transact(ctx, reservationKey(org, id), func(a *account, own []byte) (*store.Write, error) {
 		if own == nil {
 			return nil, nil
 		}
-		var h hold
-		err := canon.Decode(own, holdFormat, &h)
+		var held reservation
+		err := canon.Decode(own, reservationFormat, &held)
 		if unreadable { // Without the ticket's prices, no call has a known cost.
-			bill.Charged = h.Amount
+			bill.Charged = held.Amount
 		}
-		a.Reserved, a.Spent, a.Kept = a.Reserved-h.Amount, a.Spent.Plus(bill.Cost), a.Kept.Plus(bill.Charged-bill.Cost)
+		a.Reserved, a.Spent, a.Kept = a.Reserved-held.Amount, a.Spent.Plus(bill.Cost), a.Kept.Plus(bill.Charged-bill.Cost)
 		return &store.Write{Delete: true}, err
 	})
 }
 
 // sweep settles the reservations of work that died before it could.
 // One that cannot be settled stays reserved until a later sweep, and holds up no other.
-func (o *Office) sweep(ctx context.Context) error {
-	for q := (store.Query{Org: everyone, Collection: holdKey("", "").Collection, Limit: 100}); ; {
-		page, err := o.Records.List(ctx, q)
+func (m *Manager) sweep(ctx context.Context) error {
+	for q := (store.Query{Org: everyone, Collection: reservationKey("", "").Collection, Limit: 100}); ; {
+		page, err := m.Records.List(ctx, q)
 		for _, record := range page.Records {
-			var h hold
-			fault := canon.Decode(record.Value, holdFormat, &h)
-			if fault == nil && o.Now().Sub(h.At) > abandoned && ctx.Err() == nil {
-				fault = o.Settle(ctx, h.Org, h.ID)
+			var held reservation
+			fault := canon.Decode(record.Value, reservationFormat, &held)
+			if fault == nil && m.Now().Sub(held.At) > abandoned && ctx.Err() == nil {
+				fault = m.CloseReservation(ctx, held.Org, held.ID)
 			}
-			if fault != nil && o.Log != nil {
-				o.Log.WarnContext(ctx, "could not settle a reservation", "org", h.Org, "run", h.ID, "error", fault)
+			if fault != nil && m.Log != nil {
+				m.Log.WarnContext(ctx, "could not settle a reservation", "org", held.Org, "run", held.ID, "error", fault)
 			}
 		}
 		if q.After = page.Next; err != nil || page.Next == "" {

@@ -1,4 +1,4 @@
-package desk_test
+package plantools_test
 
 import (
 	"context"
@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"pgregory.net/rapid"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/assistant/desk"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/assistant/plantools"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/assistant/suggest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -19,7 +19,7 @@ import (
 )
 
 func toolsOn(s *doc.Snapshot) tool.Set {
-	return desk.Desk{
+	return plantools.Config{
 		Snapshot: func(context.Context) *doc.Snapshot { return s },
 		Take:     func(context.Context, suggest.Suggestion) (string, error) { return "taken", nil },
 	}.Tools()

@@ -32,15 +32,15 @@ type Call struct {
 	Failure string `json:"failure,omitzero"`
 }
 
-// A Ledger is the calls that were made on one reservation, in order.
-type Ledger struct {
+// A Record is the calls that were made on one reservation, in order.
+type Record struct {
 	Reserved Cost   `json:"reserved"`
 	Calls    []Call `json:"calls"`
 }
 
 // Check returns an error unless each call costs what its price and tokens give.
-func (l Ledger) Check() error {
-	for i, c := range l.Calls {
+func (r Record) Check() error {
+	for i, c := range r.Calls {
 		var used TokenCount
 		if c.Tokens != nil {
 			used = *c.Tokens
@@ -55,7 +55,7 @@ func (l Ledger) Check() error {
 	return nil
 }
 
-// A Bill adds up a ledger.
+// A Bill adds up a record.
 type Bill struct {
 	Calls int `json:"calls"`
 	// Tokens and Cost are of the calls whose usage is known.
@@ -69,10 +69,10 @@ type Bill struct {
 }
 
 // Bill adds up the calls.
-func (l Ledger) Bill() Bill {
-	b := Bill{Calls: len(l.Calls)}
+func (r Record) Bill() Bill {
+	b := Bill{Calls: len(r.Calls)}
 	var rejected Cost
-	for _, c := range l.Calls {
+	for _, c := range r.Calls {
 		switch {
 		case c.Tokens != nil:
 			b.Tokens.Input += c.Tokens.Input
@@ -82,11 +82,11 @@ func (l Ledger) Bill() Bill {
 		case c.AtMost != nil:
 			rejected = rejected.Plus(c.Price.Of(*c.AtMost))
 		case c.Price != (Price{}):
-			b.Charged = l.Reserved
+			b.Charged = r.Reserved
 		}
 		b.Unmetered++
 	}
-	bounded := min(b.Cost.Plus(rejected), l.Reserved)
+	bounded := min(b.Cost.Plus(rejected), r.Reserved)
 	b.Charged = max(b.Charged, bounded, b.Cost)
 	return b
 }

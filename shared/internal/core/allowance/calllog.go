@@ -21,13 +21,13 @@ const (
 	intentFormat = "rehearsal.model-intent/1"
 	resultFormat = "rehearsal.model-result/1"
 
-	// MaxCalls is the most that one book holds.
+	// MaxCalls is the most that one log holds.
 	MaxCalls = 200
 	// maxEntryBytes is above any reply that a provider's client lets through.
 	maxEntryBytes = 4 << 20
 )
 
-// ErrDamaged means that something in a book cannot be read as what it should be.
+// ErrDamaged means that something in a log cannot be read as what it should be.
 var ErrDamaged = errors.New("damaged")
 
 // A Ticket is leave to call models, at known prices and up to a sum.
@@ -46,38 +46,38 @@ type Priced struct {
 	Price usage.Price `json:"price"`
 }
 
-// A Book is the evidence of one reservation. Every object is written once:
+// A CallLog is the evidence of one reservation. Every object is written once:
 //
 //	ticket/ORG/ID/ticket.json      by the office
 //	ticket/ORG/ID/closed           by the office, before it settles
 //	model/ORG/ID/001-intent.json   before each call
 //	model/ORG/ID/001-result.json   after it
 //	model/ORG/ID/outcome.json      what came of the work
-type Book struct {
+type CallLog struct {
 	Store   store.Evidence
 	Org, ID string
 }
 
-func (b Book) object(writer, name string) store.Object {
-	return store.Object{Writer: writer, Org: b.Org, Name: b.ID + "/" + name}
+func (l CallLog) object(writer, name string) store.Object {
+	return store.Object{Writer: writer, Org: l.Org, Name: l.ID + "/" + name}
 }
 
-func (b Book) ticket() store.Object  { return b.object(deploy.PrefixTicket, "ticket.json") }
-func (b Book) closed() store.Object  { return b.object(deploy.PrefixTicket, "closed") }
-func (b Book) outcome() store.Object { return b.object(deploy.PrefixModel, "outcome.json") }
+func (l CallLog) ticket() store.Object  { return l.object(deploy.PrefixTicket, "ticket.json") }
+func (l CallLog) closed() store.Object  { return l.object(deploy.PrefixTicket, "closed") }
+func (l CallLog) outcome() store.Object { return l.object(deploy.PrefixModel, "outcome.json") }
 
-func (b Book) entry(n int, kind string) store.Object {
-	return b.object(deploy.PrefixModel, fmt.Sprintf("%03d-%s.json", n, kind))
+func (l CallLog) entry(n int, kind string) store.Object {
+	return l.object(deploy.PrefixModel, fmt.Sprintf("%03d-%s.json", n, kind))
 }
 
-func (b Book) put(ctx context.Context, o store.Object, v any) error {
-	return b.Store.Put(ctx, o, func(w io.Writer) error {
+func (l CallLog) put(ctx context.Context, o store.Object, v any) error {
+	return l.Store.Put(ctx, o, func(w io.Writer) error {
 		return json.MarshalWrite(w, v, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	})
 }
 
-func (b Book) get(ctx context.Context, o store.Object, format string, v any) error {
-	data, err := store.ReadRange(ctx, b.Store, o, store.Range{Length: maxEntryBytes})
+func (l CallLog) get(ctx context.Context, o store.Object, format string, v any) error {
+	data, err := store.ReadRange(ctx, l.Store, o, store.Range{Length: maxEntryBytes})
 	if err != nil {
 		return err
 	}
@@ -87,46 +87,48 @@ func (b Book) get(ctx context.Context, o store.Object, format string, v any) err
 	return nil
 }
 
-func (b Book) close(ctx context.Context) error { return store.PutBytes(ctx, b.Store, b.closed(), nil) }
+func (l CallLog) close(ctx context.Context) error {
+	return store.PutBytes(ctx, l.Store, l.closed(), nil)
+}
 
 // Ticket returns the ticket, or [store.ErrNotFound].
-func (b Book) Ticket(ctx context.Context) (t Ticket, err error) {
-	if err = b.get(ctx, b.ticket(), ticketFormat, &t); err == nil && len(t.Models) == 0 {
-		err = fmt.Errorf("%s is %w: it names no model", b.ticket(), ErrDamaged)
+func (l CallLog) Ticket(ctx context.Context) (t Ticket, err error) {
+	if err = l.get(ctx, l.ticket(), ticketFormat, &t); err == nil && len(t.Models) == 0 {
+		err = fmt.Errorf("%s is %w: it names no model", l.ticket(), ErrDamaged)
 	}
 	return t, err
 }
 
 // Finish stores what came of the work, unless an earlier try has.
-func (b Book) Finish(ctx context.Context, outcome any) error {
-	if err := b.put(ctx, b.outcome(), outcome); !errors.Is(err, store.ErrDifferent) {
+func (l CallLog) Finish(ctx context.Context, outcome any) error {
+	if err := l.put(ctx, l.outcome(), outcome); !errors.Is(err, store.ErrDifferent) {
 		return err
 	}
 	return nil
 }
 
 // Outcome reads what Finish stored, or returns [store.ErrNotFound] or [ErrDamaged].
-func (b Book) Outcome(ctx context.Context, format string, v any) error {
-	return b.get(ctx, b.outcome(), format, v)
+func (l CallLog) Outcome(ctx context.Context, format string, v any) error {
+	return l.get(ctx, l.outcome(), format, v)
 }
 
-// Ledger returns every call that was begun, at the ticket's prices.
+// Usage returns every call that was begun, at the ticket's prices.
 // A call whose entries are missing or damaged has no usage.
-func (b Book) Ledger(ctx context.Context) (usage.Ledger, error) {
-	t, err := b.Ticket(ctx)
+func (l CallLog) Usage(ctx context.Context) (usage.Record, error) {
+	t, err := l.Ticket(ctx)
 	if err != nil {
-		return usage.Ledger{}, err
+		return usage.Record{}, err
 	}
-	ledger := usage.Ledger{Reserved: t.Reserved}
+	record := usage.Record{Reserved: t.Reserved}
 	for n := 1; n <= MaxCalls; n++ {
 		var intent Intent
 		var result Result
-		err := b.get(ctx, b.entry(n, "intent"), intentFormat, &intent)
+		err := l.get(ctx, l.entry(n, "intent"), intentFormat, &intent)
 		if errors.Is(err, store.ErrNotFound) {
 			break
 		}
 		if err == nil {
-			err = b.get(ctx, b.entry(n, "result"), resultFormat, &result)
+			err = l.get(ctx, l.entry(n, "result"), resultFormat, &result)
 		}
 		switch {
 		case errors.Is(err, store.ErrNotFound):
@@ -134,11 +136,11 @@ func (b Book) Ledger(ctx context.Context) (usage.Ledger, error) {
 		case errors.Is(err, ErrDamaged):
 			result = Result{Failure: "its record is damaged"}
 		case err != nil:
-			return usage.Ledger{}, err
+			return usage.Record{}, err
 		}
-		ledger.Calls = append(ledger.Calls, t.price(intent, result))
+		record.Calls = append(record.Calls, t.price(intent, result))
 	}
-	return ledger, nil
+	return record, nil
 }
 
 // price believes nothing of a call but its model's name and a plausible count.

@@ -1,4 +1,4 @@
-package desk_test
+package plantools_test
 
 import (
 	"strings"
