@@ -3,6 +3,8 @@ package deploy
 import (
 	"slices"
 	"time"
+
+	"github.com/rehearsal/rehearsal/shared/internal/core/allowance/usage"
 )
 
 // Model is the function that calls a model. Only [WithModel] declares it.
@@ -11,13 +13,13 @@ const Model = "Model"
 // The settings for models.
 const (
 	// EnvModel lists the models to try. While it is empty, none of the others is read.
-	EnvModel = "REHEARSAL_MODEL"
+	EnvModel = usage.EnvModel
 
-	EnvAllowance    = "REHEARSAL_ALLOWANCE"
-	EnvModelReserve = "REHEARSAL_MODEL_RESERVE"
-	EnvModelTurns   = "REHEARSAL_MODEL_TURNS"
-	EnvModelTokens  = "REHEARSAL_MODEL_TOKENS"
-	EnvModelTime    = "REHEARSAL_MODEL_TIME"
+	EnvAllowance    = usage.EnvAllowance
+	EnvModelReserve = usage.EnvReserve
+	EnvModelTurns   = usage.EnvTurns
+	EnvModelTokens  = usage.EnvTokens
+	EnvModelTime    = usage.EnvTime
 )
 
 // WithModel returns the functions of a deployment that has a model. The model's

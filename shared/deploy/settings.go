@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
 
 // The settings that the stack gives its functions, as environment variables.
@@ -44,8 +46,8 @@ func EnvFunction(name string) string { return "REHEARSAL_FUNCTION_" + strings.To
 // The key attributes of the records table. A partition key is COLLECTION/ORG,
 // so that a permission on its beginning confines a role to a collection.
 const (
-	PartitionKey = "pk"
-	SortKey      = "sk"
+	PartitionKey = store.PartitionKey
+	SortKey      = store.SortKey
 )
 
 // DefaultMaxValidFor is the longest that a report may last, unless the operator says otherwise.

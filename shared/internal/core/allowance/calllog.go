@@ -10,7 +10,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/rehearsal/rehearsal/shared/deploy"
 	"github.com/rehearsal/rehearsal/shared/internal/core/allowance/usage"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
@@ -62,12 +61,12 @@ func (l CallLog) object(writer, name string) store.Object {
 	return store.Object{Writer: writer, Org: l.Org, Name: l.ID + "/" + name}
 }
 
-func (l CallLog) ticket() store.Object  { return l.object(deploy.PrefixTicket, "ticket.json") }
-func (l CallLog) closed() store.Object  { return l.object(deploy.PrefixTicket, "closed") }
-func (l CallLog) outcome() store.Object { return l.object(deploy.PrefixModel, "outcome.json") }
+func (l CallLog) ticket() store.Object  { return l.object(usage.PrefixTicket, "ticket.json") }
+func (l CallLog) closed() store.Object  { return l.object(usage.PrefixTicket, "closed") }
+func (l CallLog) outcome() store.Object { return l.object(usage.PrefixModel, "outcome.json") }
 
 func (l CallLog) entry(n int, kind string) store.Object {
-	return l.object(deploy.PrefixModel, fmt.Sprintf("%03d-%s.json", n, kind))
+	return l.object(usage.PrefixModel, fmt.Sprintf("%03d-%s.json", n, kind))
 }
 
 func (l CallLog) put(ctx context.Context, o store.Object, v any) error {

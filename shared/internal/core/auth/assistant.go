@@ -8,7 +8,7 @@ import (
 
 	"github.com/coreos/go-oidc/v3/oidc"
 
-	"github.com/rehearsal/rehearsal/shared/deploy"
+	"github.com/rehearsal/rehearsal/shared/internal/core/auth/names"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
@@ -27,7 +27,7 @@ func (i *Issuer) Resource() (_ Resource, known bool) {
 		return Resource{}, false
 	}
 	return Resource{
-		URL: s.PublicURL + deploy.MCPPath, MetadataURL: s.PublicURL + deploy.MCPMetadataPath,
+		URL: s.PublicURL + names.MCPPath, MetadataURL: s.PublicURL + names.MCPMetadataPath,
 		Issuer: s.Issuer, Scopes: strings.Fields(cmp.Or(s.MCPScope, "openid email profile")),
 	}, true
 }

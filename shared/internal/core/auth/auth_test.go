@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rehearsal/rehearsal/shared/deploy"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth/authtest"
+	"github.com/rehearsal/rehearsal/shared/internal/core/auth/names"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
@@ -150,7 +150,7 @@ func TestSettings(t *testing.T) {
 		{"", "c", "", bad}, {secure, "", "", bad}, {secure, "c", "-1", bad}, {secure, "c", "many", bad},
 		{"http://id.example.com", "c", "", bad}, {"http://localhost.example.com", "c", "", bad}, {"id.example.com", "c", "", bad}, {"https://a:b@id.example.com", "c", "", bad},
 	} {
-		env := map[string]string{deploy.EnvIssuer: c.issuer, deploy.EnvClientID: c.client, deploy.EnvMaxRuns: c.most}
+		env := map[string]string{names.EnvIssuer: c.issuer, names.EnvClientID: c.client, names.EnvMaxRuns: c.most}
 		s, err := auth.SettingsFromEnv(func(name string) string { return env[name] }, nil)
 		if refusal.Is(err, refusal.InvalidInput) != (c.want == bad) || err == nil && (s.MaxRuns != c.want || s.Enabled() != (c.issuer != "")) {
 			t.Errorf("%+v gave %+v, %v", c, s, err)

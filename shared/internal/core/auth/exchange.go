@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/oauth2"
 
-	"github.com/rehearsal/rehearsal/shared/deploy"
+	"github.com/rehearsal/rehearsal/shared/internal/core/auth/names"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
@@ -85,8 +85,8 @@ func (i *Issuer) originOf(g Grant) string {
 // exchangeWithSecret adds the secret only to a code that was sent to this server's
 // page or to "rehearsal login", or to a refresh token that this server gave out.
 func (i *Issuer) exchangeWithSecret(ctx context.Context, config *oauth2.Config, g Grant) (Tokens, error) {
-	page := i.settings.PublicURL + deploy.SignInPath
-	if g.Code != "" && g.RedirectURI != page && !slices.Contains(deploy.LoginCallbacks(), g.RedirectURI) {
+	page := i.settings.PublicURL + names.SignInPath
+	if g.Code != "" && g.RedirectURI != page && !slices.Contains(names.LoginCallbacks(), g.RedirectURI) {
 		return Tokens{}, refusal.New(refusal.InvalidInput, "This server redeems only codes that were sent to %s or to \"rehearsal login\".", page).
 			Then("Open the page at %s, or ask the operator to correct --public-url.", i.settings.PublicURL)
 	}
@@ -157,7 +157,7 @@ func notExchanged(err error) error {
 	// Google calls a missing secret an invalid request, and Auth0 calls a wrong one a denial of access.
 	if answer.ErrorCode == "invalid_client" || answer.Response.StatusCode == http.StatusUnauthorized || strings.Contains(answer.ErrorDescription, "client_secret") {
 		return refusal.New(refusal.Unauthenticated, "%s It does not accept this server's client id and secret.", message).
-			Then("Ask the operator to check them. A client that has a secret needs %s, or on AWS clientSecretArn.", deploy.EnvClientSecret)
+			Then("Ask the operator to check them. A client that has a secret needs %s, or on AWS clientSecretArn.", names.EnvClientSecret)
 	}
 	return denied(message)
 }

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rehearsal/rehearsal/shared/deploy"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth/authtest"
+	"github.com/rehearsal/rehearsal/shared/internal/core/auth/names"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
@@ -35,7 +35,7 @@ func TestASecretIsAddedOnlyToTheServersOwnGrants(t *testing.T) {
 	}
 
 	before, elsewhere := at.Grants.Load(), at.Grant()
-	elsewhere.RedirectURI = "https://other.example" + deploy.SignInPath
+	elsewhere.RedirectURI = "https://other.example" + names.SignInPath
 	for g, code := range map[auth.Grant]refusal.Code{elsewhere: refusal.InvalidInput, {RefreshToken: "from-another-app"}: refusal.Unauthenticated} {
 		if _, err := withSecret(at, "hush", nil).Exchange(t.Context(), g); !refusal.Is(err, code) {
 			t.Errorf("%+v: error is %v, want %s", g, err, code)
@@ -53,7 +53,7 @@ func TestAWrongOrMissingSecretIsNamedAndNotShown(t *testing.T) {
 	at := authtest.New(t)
 	at.Secret = "hush"
 	for _, issuer := range []*auth.Issuer{withSecret(at, "stale-value", nil), auth.NewIssuer(at.Settings())} {
-		if _, err := issuer.Exchange(t.Context(), at.Grant()); err == nil || !strings.Contains(err.Error(), deploy.EnvClientSecret) || strings.Contains(err.Error(), "stale-value") {
+		if _, err := issuer.Exchange(t.Context(), at.Grant()); err == nil || !strings.Contains(err.Error(), names.EnvClientSecret) || strings.Contains(err.Error(), "stale-value") {
 			t.Errorf("error is %v", err)
 		}
 	}

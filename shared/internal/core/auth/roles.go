@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/deploy"
+	"github.com/rehearsal/rehearsal/shared/internal/core/auth/names"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
@@ -118,7 +118,7 @@ func (m RoleMap) Check(named []string) error {
 	for _, e := range m {
 		for _, role := range e.roles {
 			if !slices.Contains(named, role) {
-				problems.Add(refusal.Place{Field: deploy.EnvRoleMap}, fmt.Sprintf("The %s %q is given the role %q, which no rule names.", e.kind, e.who, role),
+				problems.Add(refusal.Place{Field: names.EnvRoleMap}, fmt.Sprintf("The %s %q is given the role %q, which no rule names.", e.kind, e.who, role),
 					"Give one of the rules' roles, or add it to the rule file. They are: "+strings.Join(named, ", ")+".")
 			}
 		}

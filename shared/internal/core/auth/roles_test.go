@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/rehearsal/rehearsal/shared/deploy"
+	"github.com/rehearsal/rehearsal/shared/internal/core/auth/names"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
@@ -17,7 +18,7 @@ const (
 
 // read takes variables and their values in turn.
 func read(secret Secret, pairs ...string) (Settings, error) {
-	env := map[string]string{deploy.EnvIssuer: anyIssuer, deploy.EnvClientID: "client"}
+	env := map[string]string{names.EnvIssuer: anyIssuer, names.EnvClientID: "client"}
 	for i := 0; i < len(pairs); i += 2 {
 		env[pairs[i]] = pairs[i+1]
 	}
@@ -55,7 +56,7 @@ func TestRolesComeFromTheMapOrTheReasonIsGiven(t *testing.T) {
 		{anyIssuer, "", claims{"hasgroups": true}, "", "too many groups"},
 		{google, "", verified("lee@example.com"), "", "no groups"},
 	} {
-		s, err := read(nil, deploy.EnvIssuer, c.issuer, deploy.EnvRoleMap, c.roles)
+		s, err := read(nil, names.EnvIssuer, c.issuer, names.EnvRoleMap, c.roles)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -67,7 +68,7 @@ func TestRolesComeFromTheMapOrTheReasonIsGiven(t *testing.T) {
 }
 
 func TestTheMapSortsPeopleIntoOrganisations(t *testing.T) {
-	s, err := read(nil, deploy.EnvRoleMap, "domain:a.test=member@Acme,email:kim@a.test=owner@Acme,email:lee@a.test=owner@Other")
+	s, err := read(nil, names.EnvRoleMap, "domain:a.test=member@Acme,email:kim@a.test=owner@Acme,email:lee@a.test=owner@Other")
 	if err != nil || !s.HasOrgs() {
 		t.Fatalf("the map gave %+v, %v", s, err)
 	}
@@ -82,7 +83,7 @@ func TestTheMapSortsPeopleIntoOrganisations(t *testing.T) {
 }
 
 func TestASlipInTheSettingsIsNamed(t *testing.T) {
-	const roles = deploy.EnvRoleMap
+	const roles = names.EnvRoleMap
 	for _, c := range [][]string{
 		{"not KIND:WHO=ROLE", roles, "kim@a.test=owner"},
 		{"not KIND:WHO=ROLE", roles, "domain:a.test=owner,buyer"},
@@ -99,16 +100,16 @@ func TestASlipInTheSettingsIsNamed(t *testing.T) {
 		{"repeats", roles, "domain:a.test=owner,domain:A.test=buyer"},
 		{"differs from the first", roles, "domain:a.test=owner@acme,domain:b.test=buyer"},
 		{"no rule names", roles, "domain:a.test=Owner"},
-		{"Both the role map and a claim", roles, "domain:a.test=owner@acme", deploy.EnvOrgClaim, "org"},
-		{"Google's tokens hold none", roles, "group:a=owner", deploy.EnvIssuer, google},
-		{"no issuer", roles, "group:a=owner", deploy.EnvIssuer, "", deploy.EnvClientID, ""},
-		{"one tenant", deploy.EnvIssuer, "https://login.microsoftonline.com/common/v2.0"},
-		{"one tenant", deploy.EnvIssuer, "https://login.microsoftonline.com/" + finance},
-		{"more than a host", deploy.EnvPublicURL, "https://a.test/rehearsal"},
-		{"not https", deploy.EnvPublicURL, "http://a.test"},
-		{"no platform", deploy.EnvPlatform, "web"},
-		{"no prompt", deploy.EnvPrompt, "none"},
-		{"no list of scopes", deploy.EnvMCPScope, `a"b`},
+		{"Both the role map and a claim", roles, "domain:a.test=owner@acme", names.EnvOrgClaim, "org"},
+		{"Google's tokens hold none", roles, "group:a=owner", names.EnvIssuer, google},
+		{"no issuer", roles, "group:a=owner", names.EnvIssuer, "", names.EnvClientID, ""},
+		{"one tenant", names.EnvIssuer, "https://login.microsoftonline.com/common/v2.0"},
+		{"one tenant", names.EnvIssuer, "https://login.microsoftonline.com/" + finance},
+		{"more than a host", names.EnvPublicURL, "https://a.test/rehearsal"},
+		{"not https", names.EnvPublicURL, "http://a.test"},
+		{"no platform", names.EnvPlatform, "web"},
+		{"no prompt", names.EnvPrompt, "none"},
+		{"no list of scopes", names.EnvMCPScope, `a"b`},
 	} {
 		s, err := read(nil, c[1:]...)
 		if err == nil {
@@ -122,13 +123,13 @@ func TestASlipInTheSettingsIsNamed(t *testing.T) {
 	if _, err := read(secret); err == nil || !strings.Contains(err.Error(), "--public-url") {
 		t.Errorf("a secret with no address: error is %v", err)
 	}
-	if _, err := read(secret, deploy.EnvPublicURL, "https://a.test", deploy.EnvPlatform, "spa"); err == nil || !strings.Contains(err.Error(), "has no client secret") {
+	if _, err := read(secret, names.EnvPublicURL, "https://a.test", names.EnvPlatform, "spa"); err == nil || !strings.Contains(err.Error(), "has no client secret") {
 		t.Errorf("a single page with a secret: error is %v", err)
 	}
-	if s, err := read(nil, deploy.EnvPlatform, "spa"); err != nil || !s.SinglePage {
+	if s, err := read(nil, names.EnvPlatform, "spa"); err != nil || !s.SinglePage {
 		t.Errorf("a single page gave %+v, %v", s, err)
 	}
-	s, err := read(secret, deploy.EnvPublicURL, "https://A.test:443/", deploy.EnvIssuer, "https://login.microsoftonline.com/"+finance+"/v2.0")
+	s, err := read(secret, names.EnvPublicURL, "https://A.test:443/", names.EnvIssuer, "https://login.microsoftonline.com/"+finance+"/v2.0")
 	if err != nil || s.PublicURL != "https://a.test" {
 		t.Errorf("good settings gave %+v, %v", s, err)
 	}

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/deploy"
+	"github.com/rehearsal/rehearsal/shared/internal/core/auth/names"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
@@ -60,55 +60,55 @@ func SettingsFromEnv(getenv func(string) string, secret Secret) (Settings, error
 	var problems refusal.Problems
 	fault := func(name, message, remedy string) { problems.Add(refusal.Place{Field: name}, message, remedy) }
 	s := Settings{
-		Issuer: get(deploy.EnvIssuer), ClientID: setting(deploy.EnvClientID), Secret: secret,
-		OrgClaim: setting(deploy.EnvOrgClaim), GroupsClaim: setting(deploy.EnvGroupsClaim),
-		Prompt: setting(deploy.EnvPrompt), MCPScope: setting(deploy.EnvMCPScope),
-		Roles: parseRoleMap(setting(deploy.EnvRoleMap), func(message, remedy string) { fault(deploy.EnvRoleMap, message, remedy) }),
+		Issuer: get(names.EnvIssuer), ClientID: setting(names.EnvClientID), Secret: secret,
+		OrgClaim: setting(names.EnvOrgClaim), GroupsClaim: setting(names.EnvGroupsClaim),
+		Prompt: setting(names.EnvPrompt), MCPScope: setting(names.EnvMCPScope),
+		Roles: parseRoleMap(setting(names.EnvRoleMap), func(message, remedy string) { fault(names.EnvRoleMap, message, remedy) }),
 	}
-	platform := setting(deploy.EnvPlatform)
+	platform := setting(names.EnvPlatform)
 	switch {
 	case !s.Enabled() && given:
-		fault(deploy.EnvIssuer, "Sign-in has settings but no issuer.", "Give the issuer's URL, or remove the others.")
+		fault(names.EnvIssuer, "Sign-in has settings but no issuer.", "Give the issuer's URL, or remove the others.")
 	case !s.Enabled():
 	case !Private(s.Issuer) || strings.ContainsAny(s.Issuer, "?#"):
-		fault(deploy.EnvIssuer, "The issuer is not a plain https URL.", "Give the one in its tokens' iss claim. Only a loopback address may use http.")
+		fault(names.EnvIssuer, "The issuer is not a plain https URL.", "Give the one in its tokens' iss claim. Only a loopback address may use http.")
 	case lacksTenant(s.Issuer):
-		fault(deploy.EnvIssuer, "Entra's tokens name one tenant by its id, and this issuer does not.", "Write https://login.microsoftonline.com/TENANT-ID/v2.0, with the Directory (tenant) ID.")
+		fault(names.EnvIssuer, "Entra's tokens name one tenant by its id, and this issuer does not.", "Write https://login.microsoftonline.com/TENANT-ID/v2.0, with the Directory (tenant) ID.")
 	default:
 		s.MaxRuns = DefaultMaxRuns
 	}
 	if s.Enabled() && s.ClientID == "" {
-		fault(deploy.EnvClientID, "Sign-in has no client id.", "Register a client with the issuer, and give its id.")
+		fault(names.EnvClientID, "Sign-in has no client id.", "Register a client with the issuer, and give its id.")
 	}
-	address := get(deploy.EnvPublicURL)
+	address := get(names.EnvPublicURL)
 	switch s.PublicURL = origin(address); {
 	case address != "" && s.PublicURL == "":
-		fault(deploy.EnvPublicURL, "The server's address is not https, or has more than a host and a port.", "Write one such as https://rehearsal.example.com. Only a loopback address may use http.")
+		fault(names.EnvPublicURL, "The server's address is not https, or has more than a host and a port.", "Write one such as https://rehearsal.example.com. Only a loopback address may use http.")
 	case address == "" && secret != nil:
-		fault(deploy.EnvPublicURL, "A server with a client secret must know its own address, to redeem no other site's codes.", "Give --public-url, such as https://rehearsal.example.com.")
+		fault(names.EnvPublicURL, "A server with a client secret must know its own address, to redeem no other site's codes.", "Give --public-url, such as https://rehearsal.example.com.")
 	}
 	switch s.SinglePage = platform == "spa"; {
 	case platform != "" && !s.SinglePage:
-		fault(deploy.EnvPlatform, strconv.Quote(platform)+" is no platform.", "Give spa for a single-page application at Entra, and otherwise leave it out.")
+		fault(names.EnvPlatform, strconv.Quote(platform)+" is no platform.", "Give spa for a single-page application at Entra, and otherwise leave it out.")
 	case s.SinglePage && secret != nil:
-		fault(deploy.EnvPlatform, "A single-page application has no client secret.", "Leave out the platform or the secret.")
+		fault(names.EnvPlatform, "A single-page application has no client secret.", "Leave out the platform or the secret.")
 	}
 	if s.OrgClaim != "" && s.Roles.hasOrgs() {
-		fault(deploy.EnvRoleMap, "Both the role map and a claim name organisations.", "Take the organisations out of the map, or remove the organisation claim.")
+		fault(names.EnvRoleMap, "Both the role map and a claim name organisations.", "Take the organisations out of the map, or remove the organisation claim.")
 	}
 	if s.Issuer == google && s.Roles.has(byGroup) {
-		fault(deploy.EnvRoleMap, "The role map lists a group, and Google's tokens hold none.", "Use email: and domain: entries.")
+		fault(names.EnvRoleMap, "The role map lists a group, and Google's tokens hold none.", "Use email: and domain: entries.")
 	}
 	if !promptShape.MatchString(s.Prompt) {
-		fault(deploy.EnvPrompt, strconv.Quote(s.Prompt)+" is no prompt.", "Give login, consent or select_account, or several with a space between.")
+		fault(names.EnvPrompt, strconv.Quote(s.Prompt)+" is no prompt.", "Give login, consent or select_account, or several with a space between.")
 	}
 	if !scopeShape.MatchString(s.MCPScope) {
-		fault(deploy.EnvMCPScope, strconv.Quote(s.MCPScope)+" is no list of scopes.", "Write them in ASCII with spaces between, and with no quotes or backslashes.")
+		fault(names.EnvMCPScope, strconv.Quote(s.MCPScope)+" is no list of scopes.", "Write them in ASCII with spaces between, and with no quotes or backslashes.")
 	}
-	if text := get(deploy.EnvMaxRuns); text != "" {
+	if text := get(names.EnvMaxRuns); text != "" {
 		var err error
 		if s.MaxRuns, err = strconv.Atoi(text); err != nil || s.MaxRuns < 0 || s.MaxRuns > 1000 {
-			fault(deploy.EnvMaxRuns, strconv.Quote(text)+" is no number of runs.", "Give one up to 1000, or 0 for no limit.")
+			fault(names.EnvMaxRuns, strconv.Quote(text)+" is no number of runs.", "Give one up to 1000, or 0 for no limit.")
 		}
 	}
 	if err := problems.Err(); err != nil {

@@ -13,6 +13,13 @@ const (
 	MaxCommitKeys  = 100       // distinct keys that one commit checks or writes
 )
 
+// The key attributes of a DynamoDB table of records. They are here, and not in
+// package dynamo, so that deploy can export them without linking the AWS SDK.
+const (
+	PartitionKey = "pk"
+	SortKey      = "sk"
+)
+
 // A Key names a record. The records of one Org and Collection are listed
 // together, in byte order of ID.
 type Key struct{ Org, Collection, ID string }

@@ -10,18 +10,23 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rehearsal/rehearsal/shared/deploy"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
 // The settings, as environment variables.
 const (
-	EnvModel     = deploy.EnvModel
-	EnvAllowance = deploy.EnvAllowance
-	EnvReserve   = deploy.EnvModelReserve
-	EnvTurns     = deploy.EnvModelTurns
-	EnvTokens    = deploy.EnvModelTokens
-	EnvTime      = deploy.EnvModelTime
+	EnvModel     = "REHEARSAL_MODEL"
+	EnvAllowance = "REHEARSAL_ALLOWANCE"
+	EnvReserve   = "REHEARSAL_MODEL_RESERVE"
+	EnvTurns     = "REHEARSAL_MODEL_TURNS"
+	EnvTokens    = "REHEARSAL_MODEL_TOKENS"
+	EnvTime      = "REHEARSAL_MODEL_TIME"
+)
+
+// The evidence prefixes under which tickets and model calls are stored.
+const (
+	PrefixTicket = "ticket"
+	PrefixModel  = "model"
 )
 
 // The providers.

@@ -12,7 +12,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
-	"github.com/rehearsal/rehearsal/shared/deploy"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
 
@@ -118,10 +117,10 @@ func (s *Store) conditionOf(check store.Check) condition {
 		return condition{aws.String("#tag = :tag"), map[string]string{"#tag": "tag"}, item{":tag": text(check.Tag)}}
 	case store.Unexpired:
 		return condition{
-			aws.String("attribute_exists(" + deploy.PartitionKey + ") AND (attribute_not_exists(#expires) OR #expires > :now)"),
+			aws.String("attribute_exists(" + store.PartitionKey + ") AND (attribute_not_exists(#expires) OR #expires > :now)"),
 			map[string]string{"#expires": "expires"}, item{":now": millis(s.now())},
 		}
 	default:
-		return condition{expression: aws.String("attribute_not_exists(" + deploy.PartitionKey + ")")}
+		return condition{expression: aws.String("attribute_not_exists(" + store.PartitionKey + ")")}
 	}
 }

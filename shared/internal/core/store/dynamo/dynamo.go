@@ -18,7 +18,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
-	"github.com/rehearsal/rehearsal/shared/deploy"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
 
@@ -62,7 +61,7 @@ func (s *Store) List(ctx context.Context, q store.Query) (store.Page, error) {
 	in := &dynamodb.QueryInput{
 		TableName: &s.table, ConsistentRead: aws.Bool(true), ScanIndexForward: aws.Bool(!q.Descending),
 		Limit:                     aws.Int32(int32(min(q.Limit, 10_000))),
-		KeyConditionExpression:    aws.String(deploy.PartitionKey + " = :pk"),
+		KeyConditionExpression:    aws.String(store.PartitionKey + " = :pk"),
 		ExpressionAttributeValues: item{":pk": partition(q.Org, q.Collection)},
 	}
 	if q.After != "" {
@@ -70,14 +69,14 @@ func (s *Store) List(ctx context.Context, q store.Query) (store.Page, error) {
 		if q.Descending {
 			beyond = " < "
 		}
-		*in.KeyConditionExpression += " AND " + deploy.SortKey + beyond + ":after"
+		*in.KeyConditionExpression += " AND " + store.SortKey + beyond + ":after"
 		in.ExpressionAttributeValues[":after"] = text(q.After)
 	}
 	out, err := s.client.Query(ctx, in)
 	if err != nil {
 		return store.Page{}, fmt.Errorf("list %s/%s: %w", q.Org, q.Collection, err)
 	}
-	page := store.Page{Records: make([]store.Record, len(out.Items)), Next: textOf(out.LastEvaluatedKey[deploy.SortKey])}
+	page := store.Page{Records: make([]store.Record, len(out.Items)), Next: textOf(out.LastEvaluatedKey[store.SortKey])}
 	for i, found := range out.Items {
 		if page.Records[i], err = decode(q.Org, q.Collection, found); err != nil {
 			return store.Page{}, err
@@ -89,7 +88,7 @@ func (s *Store) List(ctx context.Context, q store.Query) (store.Page, error) {
 func partition(org, collection string) types.AttributeValue { return text(collection + "/" + org) }
 
 func keyOf(k store.Key) item {
-	return item{deploy.PartitionKey: partition(k.Org, k.Collection), deploy.SortKey: text(k.ID)}
+	return item{store.PartitionKey: partition(k.Org, k.Collection), store.SortKey: text(k.ID)}
 }
 
 func encode(r store.Record) item {
@@ -105,7 +104,7 @@ func encode(r store.Record) item {
 }
 
 func decode(org, collection string, from item) (store.Record, error) {
-	r := store.Record{Key: store.Key{Org: org, Collection: collection, ID: textOf(from[deploy.SortKey])}, Tag: textOf(from["tag"])}
+	r := store.Record{Key: store.Key{Org: org, Collection: collection, ID: textOf(from[store.SortKey])}, Tag: textOf(from["tag"])}
 	if found := textOf(from["layout"]); found != layout {
 		return store.Record{}, fmt.Errorf("%s has layout %q, and this release reads %q", r.Key, found, layout)
 	}
