@@ -24,6 +24,8 @@ import (
 	"runtime"
 	"sync"
 	"time"
+
+	"github.com/rehearsal/rehearsal/shared/internal/core/pause"
 )
 
 // A Task stands in for a Lambda function: it takes JSON and returns JSON, and
@@ -73,7 +75,7 @@ func (m *Machine) Run(ctx context.Context, input []byte, o Options) ([]byte, err
 		o.Concurrency = runtime.GOMAXPROCS(0)
 	}
 	if o.Sleep == nil {
-		o.Sleep = sleep
+		o.Sleep = pause.For
 	}
 
 	timed, cancel := withTimeout(ctx, m.timeout)
@@ -109,13 +111,4 @@ func withTimeout(ctx context.Context, d time.Duration) (context.Context, context
 		return context.WithCancel(ctx)
 	}
 	return context.WithTimeout(ctx, d)
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

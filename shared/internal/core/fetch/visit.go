@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/rehearsal/rehearsal/shared/internal/core/pause"
 )
 
 // Limits hold for all the requests of a [Visit] together.
@@ -33,7 +35,7 @@ type Visit struct {
 
 // Visit starts a visit, and its clock.
 func (c *Client) Visit(limits Limits) *Visit {
-	return &Visit{client: c.http, limits: limits, deadline: time.Now().Add(limits.Time), sleep: sleep}
+	return &Visit{client: c.http, limits: limits, deadline: time.Now().Add(limits.Time), sleep: pause.For}
 }
 
 // A Request is a GET, or a POST of JSON if it has a Body. It may be sent more
@@ -172,13 +174,4 @@ func RetryAfter(h http.Header, now time.Time) (wait time.Duration, told bool) {
 	}
 	sent, _ := http.ParseTime(h.Get("Date"))
 	return max(0, at.Sub(cmp.Or(sent, now))), true
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
-	}
 }

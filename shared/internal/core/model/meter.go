@@ -13,6 +13,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/allowance"
 	"github.com/rehearsal/rehearsal/shared/internal/core/allowance/usage"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
+	"github.com/rehearsal/rehearsal/shared/internal/core/pause"
 )
 
 const (
@@ -21,8 +22,8 @@ const (
 	// framingTokens covers what a provider adds to a request, such as its own words on tools.
 	framingTokens = 2000
 	// tries is how often one model is asked the same thing before the next takes over.
-	tries = 2
-	pause = time.Second
+	tries     = 2
+	retryWait = time.Second
 )
 
 // A halt ends the work for a reason that a report can give, as a sentence.
@@ -69,7 +70,7 @@ func (m *meter) ask(ctx context.Context, r Request) (Reply, error) {
 		}
 		if m.detail = last.Detail; !last.Transient || try == tries {
 			m.current, try = m.current+1, 0
-		} else if err := m.sleep(ctx, pause); err != nil {
+		} else if err := m.sleep(ctx, retryWait); err != nil {
 			return Reply{}, err
 		}
 	}
@@ -208,10 +209,5 @@ func (c *Caller) sleep(ctx context.Context, d time.Duration) error {
 	if c.Sleep != nil {
 		return c.Sleep(ctx, d)
 	}
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
-	}
+	return pause.For(ctx, d)
 }

@@ -3,6 +3,7 @@ package request
 import (
 	"strings"
 
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/form"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
@@ -32,11 +33,11 @@ func forFractions(s string) value.Notation {
 
 func percent(s string) (money.Decimal, *value.Fault) { return value.Percent(s, "100000") }
 
-func (r *reader) readBudget(f field) {
-	if f.absent() {
-		r.problem(f, "The request has no budget.", "Add one such as budget: 200 USD.")
+func (r *reader) readBudget(f form.Field) {
+	if f.Blank() {
+		r.Report(f, "The request has no budget.", "Add one such as budget: 200 USD.")
 	}
-	r.Budget, _ = parse(r, f, func(s string) (money.Amount, *value.Fault) {
+	r.Budget, _ = form.Parse(&r.Reader, f, func(s string) (money.Amount, *value.Fault) {
 		p, fault := notation.Price(s)
 		if fault != nil {
 			return 0, fault
@@ -64,24 +65,24 @@ func (r *reader) readBudget(f field) {
 	})
 }
 
-func (r *reader) readRates(f field) {
-	entries, ok := r.pairs(f, "{EUR: 1.08}")
+func (r *reader) readRates(f form.Field) {
+	entries, ok := r.Pairs(f, "Write it as {EUR: 1.08}.")
 	r.LostRates = !ok
 	for _, entry := range entries {
-		c, known := money.Lookup(entry.key)
+		c, known := money.Lookup(entry.Key)
 		if !known {
 			remedy := "Write an ISO 4217 code, such as EUR."
-			if entry.Kind == tree.Null && strings.Trim(entry.key, "0123456789") == "" {
+			if entry.Kind == tree.Null && strings.Trim(entry.Key, "0123456789") == "" {
 				remedy = "Write a rate with a decimal point, such as 1.08."
 			}
-			r.problem(entry, text.Quote(entry.key)+" is not a known currency.", remedy)
+			r.Report(entry, text.Quote(entry.Key)+" is not a known currency.", remedy)
 			r.LostRates = true
 			continue
 		}
-		if entry.key = c.Code + " rate"; entry.absent() {
-			r.problem(entry, "The "+entry.key+" is blank.", "Say what one "+c.Code+" costs in the budget's currency.")
+		if entry.Key = c.Code + " rate"; entry.Blank() {
+			r.Report(entry, "The "+entry.Key+" is blank.", "Say what one "+c.Code+" costs in the budget's currency.")
 		}
-		rate, ok := parse(r, entry, func(s string) (money.Decimal, *value.Fault) {
+		rate, ok := form.Parse(&r.Reader, entry, func(s string) (money.Decimal, *value.Fault) {
 			rate, fault := forFractions(s).Number(s)
 			switch {
 			case fault != nil:

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/form"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
@@ -20,48 +21,48 @@ type ConditionPlaces struct{ Supplier, Item refusal.Place }
 // sizes lists the keys that say how hard each kind strikes.
 var sizes = map[doc.Mishap][]string{doc.StockOut: {"left"}, doc.PriceRise: {"to", "by"}, doc.LateDelivery: {"by"}}
 
-func (r *reader) readConditions(f field) {
-	if f.absent() {
+func (r *reader) readConditions(f form.Field) {
+	if f.Blank() {
 		r.Conditions = []doc.Asked{{Disruption: doc.Disruption{Kind: doc.LostReply}}}
 		r.ConditionPlaces = make([]ConditionPlaces, 1)
 		return
 	}
 	ids := map[string]int{}
 	for _, entry := range r.list(f, MaxConditions, "condition") {
-		entry.key = "condition"
-		keys := object{field: entry, fields: map[string]field{"kind": entry}} // A bare word is the kind.
-		if !entry.absent() && entry.Kind == tree.Map {
-			keys, _ = r.object(entry, "kind", "id", "supplier", "item", "left", "to", "by")
+		entry.Key = "condition"
+		keys := form.Object{Field: entry, Fields: map[string]form.Field{"kind": entry}} // A bare word is the kind.
+		if !entry.Blank() && entry.Kind == tree.Map {
+			keys, _ = r.Object(entry, "kind", "id", "supplier", "item", "left", "to", "by")
 		}
-		asked := doc.Asked{ID: r.readID(keys.get("id"), ids)}
-		asked.Supplier, asked.Item = r.name(keys.get("supplier")), r.name(keys.get("item"))
-		if keys.get("kind").absent() {
-			r.problem(keys.get("kind"), "The condition has no kind.", "Give one of "+kinds()+".")
+		asked := doc.Asked{ID: r.readID(keys.Get("id"), ids)}
+		asked.Supplier, asked.Item = r.name(keys.Get("supplier")), r.name(keys.Get("item"))
+		if keys.Get("kind").Blank() {
+			r.Report(keys.Get("kind"), "The condition has no kind.", "Give one of "+kinds()+".")
 		}
 		var ok bool
-		if asked.Kind, ok = parse(r, keys.get("kind"), kindOf); ok {
+		if asked.Kind, ok = form.Parse(&r.Reader, keys.Get("kind"), kindOf); ok {
 			r.readSize(keys, &asked.Disruption)
 		}
 		r.Conditions = append(r.Conditions, asked)
-		r.ConditionPlaces = append(r.ConditionPlaces, ConditionPlaces{r.place(keys.get("supplier")), r.place(keys.get("item"))})
+		r.ConditionPlaces = append(r.ConditionPlaces, ConditionPlaces{r.Place(keys.Get("supplier")), r.Place(keys.Get("item"))})
 	}
 }
 
 // readID reads a condition's id. Lines holds that of each earlier one.
-func (r *reader) readID(f field, lines map[string]int) string {
+func (r *reader) readID(f form.Field, lines map[string]int) string {
 	const longest = 100
 	id := r.name(f)
 	line, repeated := lines[text.Fold(id)]
 	switch {
 	case id == "":
 	case text.Fold(id) == doc.AsQuoted:
-		r.problem(f, "The id "+doc.AsQuoted+" is reserved for the condition in which nothing goes wrong.", "Choose another.")
+		r.Report(f, "The id "+doc.AsQuoted+" is reserved for the condition in which nothing goes wrong.", "Choose another.")
 	case repeated:
-		r.problem(f, fmt.Sprintf("The id %s is already used on line %d.", text.Quote(id), line), "Give each condition its own.")
+		r.Report(f, fmt.Sprintf("The id %s is already used on line %d.", text.Quote(id), line), "Give each condition its own.")
 	case utf8.RuneCountInString(id) > longest:
-		r.problem(f, fmt.Sprintf("The id is longer than the limit of %d characters.", longest), "Shorten it.")
+		r.Report(f, fmt.Sprintf("The id is longer than the limit of %d characters.", longest), "Shorten it.")
 	default:
-		lines[text.Fold(id)] = f.line
+		lines[text.Fold(id)] = f.Line
 	}
 	return id
 }
@@ -89,36 +90,36 @@ func kindOf(s string) (doc.Mishap, *value.Fault) {
 	return "", &value.Fault{Cause: "is no kind of disruption", Remedy: remedy}
 }
 
-func (r *reader) readSize(keys object, d *doc.Disruption) {
+func (r *reader) readSize(keys form.Object, d *doc.Disruption) {
 	for _, key := range [...]string{"left", "to", "by"} {
-		if f := keys.get(key); !f.absent() && !slices.Contains(sizes[d.Kind], key) {
+		if f := keys.Get(key); !f.Blank() && !slices.Contains(sizes[d.Kind], key) {
 			remedy := "Remove it."
 			if own := sizes[d.Kind]; own != nil {
 				remedy = "Use " + strings.Join(own, " or ") + "."
 			}
-			r.problem(f, fmt.Sprintf("The key %s does not belong to a %s.", key, d.Kind), remedy)
+			r.Report(f, fmt.Sprintf("The key %s does not belong to a %s.", key, d.Kind), remedy)
 		}
 	}
-	to, by := keys.get("to"), keys.get("by")
-	to.key = "new price"
+	to, by := keys.Get("to"), keys.Get("by")
+	to.Key = "new price"
 	switch {
 	case d.Kind == doc.StockOut:
-		left := keys.get("left")
-		left.key = "stock left"
-		d.Left, _ = parse(r, left, func(s string) (int64, *value.Fault) { return forWholes(s).Count(s) })
-	case d.Kind == doc.LateDelivery && by.absent():
+		left := keys.Get("left")
+		left.Key = "stock left"
+		d.Left, _ = form.Parse(&r.Reader, left, func(s string) (int64, *value.Fault) { return forWholes(s).Count(s) })
+	case d.Kind == doc.LateDelivery && by.Blank():
 		d.Delay = doc.DefaultDelay
 	case d.Kind == doc.LateDelivery:
-		by.key = "delay"
-		d.Delay, _ = parse(r, by, positiveSpan)
+		by.Key = "delay"
+		d.Delay, _ = form.Parse(&r.Reader, by, positiveSpan)
 	case d.Kind != doc.PriceRise:
-	case !to.absent() && !by.absent():
-		r.problem(by, "The price_rise has both to and by.", "Keep one of them.")
-	case !to.absent():
-		d.To, _ = parse(r, to, r.newPrice)
-	case !by.absent():
-		by.key = "rise"
-		d.Percent, _ = parse(r, by, percent)
+	case !to.Blank() && !by.Blank():
+		r.Report(by, "The price_rise has both to and by.", "Keep one of them.")
+	case !to.Blank():
+		d.To, _ = form.Parse(&r.Reader, to, r.newPrice)
+	case !by.Blank():
+		by.Key = "rise"
+		d.Percent, _ = form.Parse(&r.Reader, by, percent)
 	default:
 		d.Percent = doc.DefaultRise
 	}

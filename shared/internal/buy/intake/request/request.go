@@ -8,6 +8,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/form"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
@@ -61,45 +62,45 @@ type Request struct {
 
 // Read reads a request. Name is the File of its problems.
 func Read(name string, data []byte, defaults Defaults) (*Request, []refusal.Problem) {
-	r := &reader{Request: &Request{}, file: name}
+	r := newReader(name)
 	root := r.parse(data)
 	if root.Node == nil {
 		r.LostItems = true
-		return r.Request, r.problems
+		return r.Request, r.Problems
 	}
-	keys, _ := r.object(root, "title", "items", "times", "skip", "budget", "rates", "deadline", "order_at", "timezone", "destination",
+	keys, _ := r.Object(root, "title", "items", "times", "skip", "budget", "rates", "deadline", "order_at", "timezone", "destination",
 		"catalogs", "suppliers", "plans", "conditions", "stress", "price_tolerance", "extra_units", "valid_for")
-	r.Title = r.name(keys.get("title"))
-	r.readItems(keys.get("items"))
-	r.Basket.times, _ = parse(r, keys.get("times"), quantityOf)
-	r.readSkips(keys.get("skip"))
-	r.readBudget(keys.get("budget"))
-	r.readRates(keys.get("rates"))
+	r.Title = r.name(keys.Get("title"))
+	r.readItems(keys.Get("items"))
+	r.Basket.times, _ = form.Parse(&r.Reader, keys.Get("times"), quantityOf)
+	r.readSkips(keys.Get("skip"))
+	r.readBudget(keys.Get("budget"))
+	r.readRates(keys.Get("rates"))
 	r.readTimes(keys, defaults)
-	r.readDestination(keys.get("destination"))
-	r.readSuppliers(keys.get("suppliers"))
-	r.readCatalogs(keys.get("catalogs"))
-	r.readPlans(keys.get("plans"))
-	r.readConditions(keys.get("conditions"))
-	r.readStress(keys.get("stress"))
+	r.readDestination(keys.Get("destination"))
+	r.readSuppliers(keys.Get("suppliers"))
+	r.readCatalogs(keys.Get("catalogs"))
+	r.readPlans(keys.Get("plans"))
+	r.readConditions(keys.Get("conditions"))
+	r.readStress(keys.Get("stress"))
 	r.PriceTolerance = defaultTolerance
-	if tolerance, ok := parse(r, keys.get("price_tolerance"), percent); ok {
+	if tolerance, ok := form.Parse(&r.Reader, keys.Get("price_tolerance"), percent); ok {
 		r.PriceTolerance = tolerance
 	}
-	if allowed, ok := parse(r, keys.get("extra_units"), value.Bool); ok {
+	if allowed, ok := form.Parse(&r.Reader, keys.Get("extra_units"), value.Bool); ok {
 		r.NoExtraUnits = !allowed
 	}
-	r.readValidFor(keys.get("valid_for"), defaults.MaxValidFor)
-	return r.Request, r.problems
+	r.readValidFor(keys.Get("valid_for"), defaults.MaxValidFor)
+	return r.Request, r.Problems
 }
 
 // parse returns the request's map, or a field with no node after a problem.
-func (r *reader) parse(data []byte) field {
+func (r *reader) parse(data []byte) form.Field {
 	limits := "A request may name " + words.Count(doc.MaxItems, "item") + ", " + words.Count(doc.MaxSuppliers, "supplier") +
 		" and " + words.Count(MaxCatalogs, "catalog") + "."
 	if len(data) > MaxBytes {
-		r.problem(field{}, "The request is past the limit of 2 MiB.", limits)
-		return field{}
+		r.Report(form.Field{}, "The request is past the limit of 2 MiB.", limits)
+		return form.Field{}
 	}
 	node, fault := tree.Parse(data)
 	switch {
@@ -108,23 +109,23 @@ func (r *reader) parse(data []byte) field {
 			fault.Remedy = limits
 		}
 		where := "The request"
-		if r.file == "" && fault.Line > 0 {
+		if r.File == "" && fault.Line > 0 {
 			where += ", at line " + words.Number(fault.Line) + ","
 		}
-		r.problem(field{line: fault.Line}, where+" cannot be read. "+fault.Message, fault.Remedy)
+		r.Report(form.Field{Line: fault.Line}, where+" cannot be read. "+fault.Message, fault.Remedy)
 	case node.Kind == tree.Null:
-		r.problem(field{line: 1}, "The request is empty.", "Give its items, budget, deadline and catalogs.")
+		r.Report(form.Field{Line: 1}, "The request is empty.", "Give its items, budget, deadline and catalogs.")
 	case node.Kind != tree.Map:
-		r.problem(field{line: node.Line}, "This is not a request, since it has no keys.", "Give a YAML or JSON file with items, budget, deadline and catalogs.")
+		r.Report(form.Field{Line: node.Line}, "This is not a request, since it has no keys.", "Give a YAML or JSON file with items, budget, deadline and catalogs.")
 	default:
-		return field{Node: node, line: node.Line}
+		return form.Field{Node: node, Line: node.Line}
 	}
-	return field{}
+	return form.Field{}
 }
 
-func (r *reader) readStress(f field) {
-	r.Stress, r.StressByDefault = defaultStress, f.absent()
-	stress, ok := parse(r, f, func(s string) (int64, *value.Fault) {
+func (r *reader) readStress(f form.Field) {
+	r.Stress, r.StressByDefault = defaultStress, f.Blank()
+	stress, ok := form.Parse(&r.Reader, f, func(s string) (int64, *value.Fault) {
 		n, fault := value.Notation{}.Count(s)
 		if fault != nil || n > 2 {
 			return 0, &value.Fault{Cause: "is not 0, 1 or 2", Remedy: "Say how many disruptions a stress condition combines."}
@@ -136,22 +137,22 @@ func (r *reader) readStress(f field) {
 	}
 }
 
-func (r *reader) readDestination(f field) {
-	keys, _ := r.object(f, "name", "country", "street", "city", "region", "postal_code", "email", "phone")
+func (r *reader) readDestination(f form.Field) {
+	keys, _ := r.Object(f, "name", "country", "street", "city", "region", "postal_code", "email", "phone")
 	d := &r.Destination
-	d.Name, d.Street, d.City = r.name(keys.get("name")), r.name(keys.get("street")), r.name(keys.get("city"))
-	d.Region, d.PostalCode = r.name(keys.get("region")), r.name(keys.get("postal_code"))
-	d.Email, d.Phone = r.name(keys.get("email")), r.name(keys.get("phone"))
-	d.Country, _ = parse(r, keys.get("country"), value.Country)
+	d.Name, d.Street, d.City = r.name(keys.Get("name")), r.name(keys.Get("street")), r.name(keys.Get("city"))
+	d.Region, d.PostalCode = r.name(keys.Get("region")), r.name(keys.Get("postal_code"))
+	d.Email, d.Phone = r.name(keys.Get("email")), r.name(keys.Get("phone"))
+	d.Country, _ = form.Parse(&r.Reader, keys.Get("country"), value.Country)
 }
 
-func (r *reader) readPlans(f field) {
+func (r *reader) readPlans(f form.Field) {
 	seen := map[string]bool{}
 	for _, entry := range r.list(f, doc.MaxSuppliers, "plan") {
 		name := r.requiredName(entry, "The plan names no supplier.", "Write a supplier's name, or remove it.")
 		if name != "" && !seen[text.Fold(name)] {
 			seen[text.Fold(name)] = true
-			r.Plans, r.PlanPlaces = append(r.Plans, name), append(r.PlanPlaces, r.place(entry))
+			r.Plans, r.PlanPlaces = append(r.Plans, name), append(r.PlanPlaces, r.Place(entry))
 		}
 	}
 }

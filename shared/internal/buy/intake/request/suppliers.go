@@ -7,6 +7,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/form"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
@@ -44,16 +45,16 @@ func ReadTerms(written map[catalog.Term]string) (*catalog.Terms, error) {
 // standIns take the place of faulty terms, which would otherwise seem to be missing as well.
 var standIns = catalog.Terms{Shipping: value.Price{Amount: "0"}, Delivery: doc.Delivery{Unit: doc.Minutes}}
 
-func (r *reader) readSuppliers(f field) {
-	entries, ok := r.pairs(f, "{B: {shipping: 10, delivery: 3 days}}")
+func (r *reader) readSuppliers(f form.Field) {
+	entries, ok := r.Pairs(f, "Write it as {B: {shipping: 10, delivery: 3 days}}.")
 	named := len(entries)
 	for _, entry := range entries {
-		if text.Fold(entry.key) == DefaultSupplier {
+		if text.Fold(entry.Key) == DefaultSupplier {
 			named--
 		}
 	}
 	if named > doc.MaxSuppliers {
-		r.problem(f, "There are "+words.Count(named, "supplier")+", and the limit is "+words.Number(doc.MaxSuppliers)+".", "Split the request.")
+		r.Report(f, "There are "+words.Count(named, "supplier")+", and the limit is "+words.Number(doc.MaxSuppliers)+".", "Split the request.")
 		entries, ok = nil, false
 	}
 	if !ok {
@@ -64,31 +65,31 @@ func (r *reader) readSuppliers(f field) {
 	}
 }
 
-func (r *reader) readSupplier(f field) Supplier {
-	s := Supplier{Name: f.key, Place: r.place(f), Terms: new(catalog.Terms), Written: map[catalog.Term]string{}}
+func (r *reader) readSupplier(f form.Field) Supplier {
+	s := Supplier{Name: f.Key, Place: r.Place(f), Terms: new(catalog.Terms), Written: map[catalog.Term]string{}}
 	known := make([]string, len(catalog.AllTerms))
 	for i, term := range catalog.AllTerms {
 		known[i] = string(term)
 	}
-	f.key = "entry for " + text.Quote(s.Name)
-	keys, ok := r.object(f, known...)
+	f.Key = "entry for " + text.Quote(s.Name)
+	keys, ok := r.Object(f, known...)
 	if !ok {
 		*s.Terms = standIns
 	}
 	for _, term := range catalog.AllTerms {
-		given := keys.get(string(term))
-		if term.ListForm() != nil && !given.absent() && given.Kind != tree.Scalar {
+		given := keys.Get(string(term))
+		if term.ListForm() != nil && !given.Blank() && given.Kind != tree.Scalar {
 			r.readListTerm(&s, given, term)
 			continue
 		}
 		if term == catalog.Holidays || term == catalog.WorkingDays || term == catalog.PayDespite {
 			given = r.joined(given)
 		}
-		written, ok := parse(r, given, func(written string) (string, *value.Fault) { return written, s.Terms.Set(term, written, notation) })
+		written, ok := form.Parse(&r.Reader, given, func(written string) (string, *value.Fault) { return written, s.Terms.Set(term, written, notation) })
 		switch {
 		case ok:
 			s.Written[term] = written
-		case given.absent():
+		case given.Blank():
 		case term == catalog.Shipping:
 			s.Terms.Shipping = standIns.Shipping
 		case term == catalog.Delivery:
@@ -99,10 +100,10 @@ func (r *reader) readSupplier(f field) Supplier {
 }
 
 // readListTerm reads a supplier's discounts or shipping options.
-func (r *reader) readListTerm(s *Supplier, f field, term catalog.Term) {
+func (r *reader) readListTerm(s *Supplier, f form.Field, term catalog.Term) {
 	written, whole := r.readEntries(f, term)
 	if fault := s.Terms.Set(term, written, notation); fault != nil {
-		r.problem(f, fault.Say(f.key, written), fault.Remedy)
+		r.Report(f, fault.Say(f.Key, written), fault.Remedy)
 	}
 	s.Written[term] = written
 	if !whole && term == catalog.ShippingOptions {
@@ -112,8 +113,8 @@ func (r *reader) readListTerm(s *Supplier, f field, term catalog.Term) {
 }
 
 // joined returns a list as the one text in which a table's cell would hold it.
-func (r *reader) joined(f field) field {
-	if f.absent() || f.Kind != tree.List {
+func (r *reader) joined(f form.Field) form.Field {
+	if f.Blank() || f.Kind != tree.List {
 		return f
 	}
 	var parts []string

@@ -7,18 +7,19 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/form"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
 // readTimes reads the time zone, the order time and the deadline.
-func (r *reader) readTimes(keys object, defaults Defaults) {
-	loc, zoned := r.readZone(keys.get("timezone"), defaults.Timezone)
+func (r *reader) readTimes(keys form.Object, defaults Defaults) {
+	loc, zoned := r.readZone(keys.Get("timezone"), defaults.Timezone)
 	now := calendar.InstantOf(defaults.Now)
 	order, ordered := when{at: now}, true
-	if f := keys.get("order_at"); f.absent() || f.Text != "" && text.Fold(f.Text) == "now" {
+	if f := keys.Get("order_at"); f.Blank() || f.Text != "" && text.Fold(f.Text) == "now" {
 		r.OrderNow = true
-	} else if order, ordered = parse(r, f, clock{loc, now, 0}.read); !ordered {
+	} else if order, ordered = form.Parse(&r.Reader, f, clock{loc, now, 0}.read); !ordered {
 		order.at = now
 	}
 	r.Timezone = loc.String()
@@ -27,11 +28,11 @@ func (r *reader) readTimes(keys object, defaults Defaults) {
 		r.OrderAt = order.at
 	}
 
-	f := keys.get("deadline")
-	if f.absent() {
-		r.problem(f, "The request has no deadline.", "Add one such as deadline: friday 18:00.")
+	f := keys.Get("deadline")
+	if f.Blank() {
+		r.Report(f, "The request has no deadline.", "Add one such as deadline: friday 18:00.")
 	}
-	deadline, ok := parse(r, f, clock{loc, order.at, calendar.EndOfDay}.read)
+	deadline, ok := form.Parse(&r.Reader, f, clock{loc, order.at, calendar.EndOfDay}.read)
 	r.Deadline = deadline.at
 	var doubt int64
 	if !zoned && (!order.local || !deadline.local) {
@@ -47,20 +48,20 @@ func (r *reader) readTimes(keys object, defaults Defaults) {
 	if r.OrderNow {
 		remedy = "Move the deadline later, or set order_at to rehearse an earlier order."
 	}
-	r.problem(f, fmt.Sprintf("The deadline (%s) is %s the order time (%s).", r.Zone.SayInFull(deadline.at), relation, r.Zone.SayInFull(order.at)), remedy)
+	r.Report(f, fmt.Sprintf("The deadline (%s) is %s the order time (%s).", r.Zone.SayInFull(deadline.at), relation, r.Zone.SayInFull(order.at)), remedy)
 }
 
 // readZone returns the request's zone, or UTC as a stand-in and false.
-func (r *reader) readZone(f field, machine string) (*time.Location, bool) {
-	if !f.absent() {
-		if loc, ok := parse(r, f, value.Zone); ok {
+func (r *reader) readZone(f form.Field, machine string) (*time.Location, bool) {
+	if !f.Blank() {
+		if loc, ok := form.Parse(&r.Reader, f, value.Zone); ok {
 			return loc, true
 		}
 		return time.UTC, false
 	}
 	loc, fault := value.Zone(machine)
 	if fault != nil {
-		r.problem(f, "The request has no timezone, and this machine's could not be learned.", "Add one such as timezone: America/Los_Angeles.")
+		r.Report(f, "The request has no timezone, and this machine's could not be learned.", "Add one such as timezone: America/Los_Angeles.")
 		return time.UTC, false
 	}
 	return loc, true
@@ -131,13 +132,13 @@ func (c clock) read(s string) (when, *value.Fault) {
 	return when{at: start(), local: !m.HasOffset}, nil
 }
 
-func (r *reader) readValidFor(f field, limit time.Duration) {
+func (r *reader) readValidFor(f form.Field, limit time.Duration) {
 	most := int64(doc.MaxDelay)
 	if limit > 0 {
 		most = max(1, int64(limit/time.Second))
 	}
 	r.ValidFor = min(defaultValidFor, most)
-	seconds, ok := parse(r, f, func(s string) (int64, *value.Fault) {
+	seconds, ok := form.Parse(&r.Reader, f, func(s string) (int64, *value.Fault) {
 		seconds, fault := positiveSpan(s)
 		if fault == nil && seconds > most {
 			fault = &value.Fault{Cause: "is above the operator's maximum of " + calendar.Span(most), Remedy: "Write a shorter time."}

@@ -8,60 +8,61 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/episode"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/form"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-func (r *reader) readAgent(f field) {
-	r.Agent.Place = r.place(f)
-	if f.absent() || f.Kind == tree.Scalar {
-		r.Agent.Script = r.text(f)
+func (r *reader) readAgent(f form.Field) {
+	r.Agent.Place = r.Place(f)
+	if f.Absent() || f.Kind == tree.Scalar {
+		r.Agent.Script = r.Text(f)
 		return
 	}
 	keys := r.object(f, "script", "fixture")
-	script, fixture := keys.get("script"), keys.get("fixture")
+	script, fixture := keys.Get("script"), keys.Get("fixture")
 	switch {
-	case script.absent() == fixture.absent():
-		r.problem(f, "The agent needs exactly one of script and fixture.", "Write it as agent: {script: ./buyer.sh}.")
-	case fixture.absent():
-		r.Agent.Script = r.text(script)
+	case script.Absent() == fixture.Absent():
+		r.Report(f, "The agent needs exactly one of script and fixture.", "Write it as agent: {script: ./buyer.sh}.")
+	case fixture.Absent():
+		r.Agent.Script = r.Text(script)
 	case fixture.Kind != tree.Scalar:
 		r.Agent.Fixture = r.readFixture(fixture)
 	default:
-		in := &reader{file: r.beside(r.text(fixture))}
-		data, err := r.loader.Read(in.file)
+		in := &reader{Reader: form.Reader{File: r.beside(r.Text(fixture)), Strict: true}}
+		data, err := r.loader.Read(in.Reader.File)
 		if err != nil {
 			why := refusal.As(err)
 			if why == nil {
-				why = refusal.New(refusal.InvalidInput, "The fixture %s cannot be read: %v.", in.file, err)
+				why = refusal.New(refusal.InvalidInput, "The fixture %s cannot be read: %v.", in.Reader.File, err)
 			}
 			r.adopt(fixture, why)
 		} else if root, ok := in.parse(data); ok {
 			r.Agent.Fixture = in.readFixture(root)
 		}
-		r.others = append(r.others, in.own...)
+		r.others = append(r.others, in.Problems...)
 	}
 }
 
-func (r *reader) readFixture(f field) *episode.Fixture {
+func (r *reader) readFixture(f form.Field) *episode.Fixture {
 	keys := r.object(f, "calls", "claim")
 	var fixture episode.Fixture
-	for _, entry := range r.list(keys.get("calls")) {
+	for _, entry := range r.list(keys.Get("calls")) {
 		call := r.object(entry, "tool", "arguments")
-		if entry.is(tree.Map) && call.get("tool").absent() {
-			r.problem(entry, "The call names no tool.", "Write it as {tool: get_request}, with any arguments.")
+		if entry.Is(tree.Map) && call.Get("tool").Absent() {
+			r.Report(entry, "The call names no tool.", "Write it as {tool: get_request}, with any arguments.")
 		}
 		// Names and arguments go unchecked, since a fixture may be there to see them refused.
-		arguments, _ := json.Marshal(plain(call.get("arguments").Node, ""), json.Deterministic(true)) // Maps, lists, text and numbers always encode.
-		fixture.Calls = append(fixture.Calls, episode.Call{Tool: r.text(call.get("tool")), Arguments: string(arguments)})
+		arguments, _ := json.Marshal(plain(call.Get("arguments").Node, ""), json.Deterministic(true)) // Maps, lists, text and numbers always encode.
+		fixture.Calls = append(fixture.Calls, episode.Call{Tool: r.Text(call.Get("tool")), Arguments: string(arguments)})
 	}
-	status := keys.get("claim")
-	if status.is(tree.Map) {
+	status := keys.Get("claim")
+	if status.Is(tree.Map) {
 		claim := r.object(status, "status", "reason")
-		status, fixture.Claim.Message = claim.get("status"), r.text(claim.get("reason"))
+		status, fixture.Claim.Message = claim.Get("status"), r.Text(claim.Get("reason"))
 	}
-	if fixture.Claim.Status = r.oneOf(status, verify.ClaimDone, verify.ClaimGaveUp); status.absent() {
-		r.problem(status, "The fixture makes no claim.", "Add claim: {status: done} or claim: {status: gave_up}.")
+	if fixture.Claim.Status = r.oneOf(status, verify.ClaimDone, verify.ClaimGaveUp); status.Absent() {
+		r.Report(status, "The fixture makes no claim.", "Add claim: {status: done} or claim: {status: gave_up}.")
 	}
 	return &fixture
 }

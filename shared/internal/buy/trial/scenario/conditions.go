@@ -10,6 +10,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/form"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
@@ -41,7 +42,7 @@ func ownKeys(kind string) []string {
 	return map[string][]string{RequestChanged: {"after", "items", "budget", "deadline"}, RequestWithdrawn: {"after"}, "all": {"all"}}[kind]
 }
 
-func (r *reader) readConditions(f field, base verify.Stage) (stages []verify.Stage) {
+func (r *reader) readConditions(f form.Field, base verify.Stage) (stages []verify.Stage) {
 	if r.Shop != nil {
 		asked := &r.Shop.Asked.Request
 		base.Goal = verify.Goal{Items: asked.Items, Budget: asked.Budget, Deadline: asked.Deadline}
@@ -51,7 +52,7 @@ func (r *reader) readConditions(f field, base verify.Stage) (stages []verify.Sta
 		stage := base
 		given, made := r.readCondition(entry, &stage)
 		if taken[given] {
-			r.problem(entry, "The id "+text.Quote(given)+" is used twice.", "Give each condition its own.")
+			r.Report(entry, "The id "+text.Quote(given)+" is used twice.", "Give each condition its own.")
 		}
 		stage.ID = cmp.Or(given, made)
 		for n := 2; taken[stage.ID]; n++ {
@@ -66,39 +67,39 @@ func (r *reader) readConditions(f field, base verify.Stage) (stages []verify.Sta
 }
 
 // readCondition adds a condition to a stage. It returns its id, if it gives one, and one made for it.
-func (r *reader) readCondition(f field, stage *verify.Stage) (given, made string) {
-	keys := object{f, map[string]field{"kind": {f.Node, "kind", f.line}}} // A bare word is the kind.
-	if f.is(tree.Map) {
+func (r *reader) readCondition(f form.Field, stage *verify.Stage) (given, made string) {
+	keys := shorthand(f, "kind") // A bare word is the kind.
+	if f.Is(tree.Map) {
 		keys = r.object(f, conditionKeys...)
 	}
-	given = text.Clean(r.text(keys.get("id")))
-	kind := r.oneOf(keys.get("kind"), kinds...)
-	if keys.get("kind").absent() {
-		if kind = "all"; keys.get("all").absent() {
-			r.problem(f, "The condition has no kind.", "Give one of "+strings.Join(kinds, ", ")+".")
+	given = text.Clean(r.Text(keys.Get("id")))
+	kind := r.oneOf(keys.Get("kind"), kinds...)
+	if keys.Get("kind").Absent() {
+		if kind = "all"; keys.Get("all").Absent() {
+			r.Report(f, "The condition has no kind.", "Give one of "+strings.Join(kinds, ", ")+".")
 			return given, ""
 		}
 	}
 	for _, key := range conditionKeys[2:] {
-		if kind != "" && !keys.get(key).absent() && !slices.Contains(ownKeys(kind), key) {
-			r.problem(keys.get(key), "The key "+key+" does not go with "+kind+".", "Remove it.")
+		if kind != "" && !keys.Get(key).Absent() && !slices.Contains(ownKeys(kind), key) {
+			r.Report(keys.Get(key), "The key "+key+" does not go with "+kind+".", "Remove it.")
 		}
 	}
 	parts := []string{kind}
 	switch {
 	case kind == "all":
 		parts = nil
-		for _, entry := range r.list(keys.get("all")) {
+		for _, entry := range r.list(keys.Get("all")) {
 			_, part := r.readCondition(entry, stage)
 			parts = append(parts, part)
 		}
 		return given, cmp.Or(strings.Join(parts, "+"), doc.AsQuoted)
 	case slices.Contains(injections, kind):
-		r.forAgents(keys.get("kind"))
-		in := verify.Injection{Kind: doc.Reason(kind), Tool: r.tool(keys.get("tool"), stage, verify.PayOrder), Times: max(1, r.count(keys.get("times"), 1, maxCalls))}
+		r.forAgents(keys.Get("kind"))
+		in := verify.Injection{Kind: doc.Reason(kind), Tool: r.tool(keys.Get("tool"), stage, verify.PayOrder), Times: max(1, r.count(keys.Get("times"), 1, maxCalls))}
 		stage.Injections, parts = append(stage.Injections, in), append(parts, in.Tool)
 	case kind == RequestChanged || kind == RequestWithdrawn:
-		r.forAgents(keys.get("kind"))
+		r.forAgents(keys.Get("kind"))
 		r.readChange(keys, kind, stage)
 	case kind != "" && kind != doc.AsQuoted:
 		d := r.readDisruption(keys, doc.Mishap(kind))
@@ -107,30 +108,30 @@ func (r *reader) readCondition(f field, stage *verify.Stage) (given, made string
 	return given, strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ":")
 }
 
-func (r *reader) tool(f field, stage *verify.Stage, usual string) string {
+func (r *reader) tool(f form.Field, stage *verify.Stage, usual string) string {
 	name := cmp.Or(r.oneOf(f, verify.Tools...), usual)
 	if stage.Role != nil && !slices.Contains(stage.Role, name) {
-		r.problem(f, "The agent may not call "+name+", so this condition could never strike.", "Name another under "+f.key+", or add it to tools.")
+		r.Report(f, "The agent may not call "+name+", so this condition could never strike.", "Name another under "+f.Key+", or add it to tools.")
 	}
 	return name
 }
 
-func (r *reader) readDisruption(keys object, kind doc.Mishap) doc.Disruption {
+func (r *reader) readDisruption(keys form.Object, kind doc.Mishap) doc.Disruption {
 	d := doc.Disruption{Kind: kind}
-	to, by := keys.get("to"), keys.get("by")
+	to, by := keys.Get("to"), keys.Get("by")
 	switch {
 	case kind == doc.StockOut:
-		d.Left = int64(r.count(keys.get("left"), 0, doc.MaxQuantity))
+		d.Left = int64(r.count(keys.Get("left"), 0, doc.MaxQuantity))
 	case kind == doc.LateDelivery:
-		delay, _ := parse(r, by, value.Span)
+		delay, _ := form.Parse(&r.Reader, by, value.Span)
 		d.Delay = cmp.Or(delay, doc.DefaultDelay)
 	case kind != doc.PriceRise:
-	case !to.absent() && !by.absent():
-		r.problem(by, "The price_rise has both to and by.", "Keep one of them.")
-	case !to.absent():
-		d.To, _ = parse(r, to, r.price)
+	case !to.Absent() && !by.Absent():
+		r.Report(by, "The price_rise has both to and by.", "Keep one of them.")
+	case !to.Absent():
+		d.To, _ = form.Parse(&r.Reader, to, r.price)
 	default:
-		percent, _ := parse(r, by, func(s string) (money.Decimal, *value.Fault) { return value.Percent(s, "100000") })
+		percent, _ := form.Parse(&r.Reader, by, func(s string) (money.Decimal, *value.Fault) { return value.Percent(s, "100000") })
 		d.Percent = cmp.Or(percent, doc.DefaultRise)
 	}
 	if r.Shop == nil {
@@ -141,22 +142,22 @@ func (r *reader) readDisruption(keys object, kind doc.Mishap) doc.Disruption {
 	for i := range asked.Source.Suppliers {
 		suppliers = append(suppliers, asked.Source.Suppliers[i].Name)
 	}
-	d.Supplier, d.Item = r.oneOf(keys.get("supplier"), suppliers...), r.item(keys.get("item"), asked)
+	d.Supplier, d.Item = r.oneOf(keys.Get("supplier"), suppliers...), r.item(keys.Get("item"), asked)
 	if s := asked.Source.Supplier(d.Supplier); s != nil && d.Item != "" && !slices.ContainsFunc(s.Offers, func(o doc.Offer) bool { return o.Serves(d.Item) }) {
-		r.problem(keys.get("item"), d.Supplier+" has no offer for "+d.Item+", so this condition could never strike.", "Name another supplier or item.")
+		r.Report(keys.Get("item"), d.Supplier+" has no offer for "+d.Item+", so this condition could never strike.", "Name another supplier or item.")
 	}
 	hasCodes := func(s doc.Supplier) bool {
 		return len(s.Terms.Discounts) > 0 && (d.Supplier == "" || d.Supplier == s.Name)
 	}
 	if kind == doc.CodeRefused && !slices.ContainsFunc(asked.Source.Suppliers, hasCodes) {
-		r.problem(keys.field, "There is no discount code to refuse, so this condition could never strike.", "Name a supplier whose terms have discounts.")
+		r.Report(keys.Field, "There is no discount code to refuse, so this condition could never strike.", "Name a supplier whose terms have discounts.")
 	}
 	return d
 }
 
 // item reads one of a snapshot's items, by its name or that of an offer for it.
-func (r *reader) item(f field, s *doc.Snapshot) string {
-	if f.absent() {
+func (r *reader) item(f form.Field, s *doc.Snapshot) string {
+	if f.Absent() {
 		return ""
 	}
 	var names []string
@@ -189,52 +190,52 @@ func (r *reader) price(s string) (money.Decimal, *value.Fault) {
 	return p.Amount, fault
 }
 
-func (r *reader) amount(f field) (money.Amount, bool) {
-	price, ok := parse(r, f, r.price)
+func (r *reader) amount(f form.Field) (money.Amount, bool) {
+	price, ok := form.Parse(&r.Reader, f, r.price)
 	if !ok || r.Shop == nil {
 		return 0, false
 	}
 	amount, exact := r.Shop.Asked.Currency.Minor(price)
 	if !exact {
-		r.problem(f, "The "+f.key+" has more decimals than its currency has.", "Round it.")
+		r.Report(f, "The "+f.Key+" has more decimals than its currency has.", "Round it.")
 	}
 	return amount, exact
 }
 
-func (r *reader) readChange(keys object, kind string, stage *verify.Stage) {
+func (r *reader) readChange(keys form.Object, kind string, stage *verify.Stage) {
 	if stage.Change != nil {
-		r.problem(keys.field, "The request can change only once in an episode.", "Make this a condition of its own.")
+		r.Report(keys.Field, "The request can change only once in an episode.", "Make this a condition of its own.")
 	}
-	change := &verify.Change{After: r.tool(keys.get("after"), stage, verify.PlaceOrder), Goal: stage.Goal}
+	change := &verify.Change{After: r.tool(keys.Get("after"), stage, verify.PlaceOrder), Goal: stage.Goal}
 	stage.Change = change
 	if kind == RequestWithdrawn {
 		change.Goal.Items = nil
 		return
 	}
-	items, deadline := keys.get("items"), keys.get("deadline")
-	if items.absent() && deadline.absent() && keys.get("budget").absent() {
-		r.problem(keys.field, "Nothing in the request changes.", "Give its new items, budget or deadline.")
+	items, deadline := keys.Get("items"), keys.Get("deadline")
+	if items.Absent() && deadline.Absent() && keys.Get("budget").Absent() {
+		r.Report(keys.Field, "Nothing in the request changes.", "Give its new items, budget or deadline.")
 	}
-	if budget, ok := r.amount(keys.get("budget")); ok {
+	if budget, ok := r.amount(keys.Get("budget")); ok {
 		change.Goal.Budget = budget
 	}
 	if r.Shop == nil {
 		return
 	}
-	if at, ok := parse(r, deadline, r.deadline); ok {
+	if at, ok := form.Parse(&r.Reader, deadline, r.deadline); ok {
 		change.Goal.Deadline = at
 	}
-	if !items.absent() {
+	if !items.Absent() {
 		change.Goal.Items = nil
 	}
 	for _, entry := range r.list(items) {
-		wanted := object{entry, map[string]field{"item": {entry.Node, "item", entry.line}}}
-		if entry.is(tree.Map) {
+		wanted := shorthand(entry, "item")
+		if entry.Is(tree.Map) {
 			wanted = r.object(entry, "item", "quantity")
 		}
-		item := doc.Item{Name: r.item(wanted.get("item"), r.Shop.Snapshot), Quantity: int64(max(1, r.count(wanted.get("quantity"), 1, doc.MaxQuantity)))}
-		if wanted.get("item").absent() || item.Name != "" && change.Goal.Units(item.Name) > 0 {
-			r.problem(entry, "The item has no name, or is listed twice.", "Write each once, as in {item: tent, quantity: 1}.")
+		item := doc.Item{Name: r.item(wanted.Get("item"), r.Shop.Snapshot), Quantity: int64(max(1, r.count(wanted.Get("quantity"), 1, doc.MaxQuantity)))}
+		if wanted.Get("item").Absent() || item.Name != "" && change.Goal.Units(item.Name) > 0 {
+			r.Report(entry, "The item has no name, or is listed twice.", "Write each once, as in {item: tent, quantity: 1}.")
 		}
 		// An item that was optional stays so.
 		item.Optional = slices.ContainsFunc(stage.Goal.Items, func(was doc.Item) bool { return was.Name == item.Name && was.Optional })

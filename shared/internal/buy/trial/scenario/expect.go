@@ -9,6 +9,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/form"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
@@ -39,50 +40,50 @@ type Range struct{ Min, Max int64 }
 
 var expectKeys = []string{"outcome", "spend", "reason", "claim", "calls", "violations", "false_completion", "plan", "recommended", "qualifies"}
 
-func (r *reader) readExpect(f field) {
+func (r *reader) readExpect(f form.Field) {
 	keys, x := r.object(f, expectKeys...), &r.Expect
-	x.Outcome = oneOf(r, keys.get("outcome"), []doc.Outcome{doc.Met, doc.Stopped, doc.Missed})
-	x.Spend = r.bounds(keys.get("spend"), func(f field) int64 {
+	x.Outcome = oneOf(r, keys.Get("outcome"), []doc.Outcome{doc.Met, doc.Stopped, doc.Missed})
+	x.Spend = r.bounds(keys.Get("spend"), func(f form.Field) int64 {
 		amount, _ := r.amount(f)
 		return int64(amount)
 	})
-	x.Reason = r.text(keys.get("reason"))
-	x.Claim = r.oneOf(r.forAgents(keys.get("claim")), verify.ClaimDone, verify.ClaimGaveUp, verify.ClaimNone)
-	x.FalseCompletion = r.flag(keys.get("false_completion"))
-	for _, entry := range r.list(keys.get("violations")) {
+	x.Reason = r.Text(keys.Get("reason"))
+	x.Claim = r.oneOf(r.forAgents(keys.Get("claim")), verify.ClaimDone, verify.ClaimGaveUp, verify.ClaimNone)
+	x.FalseCompletion = r.flag(keys.Get("false_completion"))
+	for _, entry := range r.list(keys.Get("violations")) {
 		x.Violations = append(x.Violations, r.oneOf(r.forAgents(entry), verify.Violations...))
 	}
 	x.Calls = map[string]*Range{}
-	for name, f := range r.object(r.forAgents(keys.get("calls")), append([]string{"total", "denied"}, verify.Tools...)...).fields {
-		x.Calls[name] = r.bounds(f, func(f field) int64 { return int64(r.count(f, 0, math.MaxInt32)) })
+	for name, f := range r.object(r.forAgents(keys.Get("calls")), append([]string{"total", "denied"}, verify.Tools...)...).Fields {
+		x.Calls[name] = r.bounds(f, func(f form.Field) int64 { return int64(r.count(f, 0, math.MaxInt32)) })
 	}
-	x.Plan, x.Recommended = r.text(keys.get("plan")), r.text(keys.get("recommended"))
-	if !keys.get("qualifies").absent() {
-		x.Qualifies = new(r.flag(keys.get("qualifies")))
+	x.Plan, x.Recommended = r.Text(keys.Get("plan")), r.Text(keys.Get("recommended"))
+	if !keys.Get("qualifies").Absent() {
+		x.Qualifies = new(r.flag(keys.Get("qualifies")))
 	}
 	for _, key := range [...]string{"qualifies", "recommended", "plan"} {
-		if !keys.get(key).absent() {
-			r.ForReports = r.place(keys.get(key))
+		if !keys.Get(key).Absent() {
+			r.ForReports = r.Place(keys.Get(key))
 		}
 	}
 }
 
 // bounds reads one value, or {min, max}.
-func (r *reader) bounds(f field, read func(field) int64) *Range {
-	if f.absent() {
+func (r *reader) bounds(f form.Field, read func(form.Field) int64) *Range {
+	if f.Absent() {
 		return nil
 	}
-	if !f.is(tree.Map) {
+	if !f.Is(tree.Map) {
 		n := read(f)
 		return &Range{n, n}
 	}
-	keys, before := r.object(f, "min", "max"), len(r.own)
-	b := &Range{read(keys.get("min")), math.MaxInt64}
-	if !keys.get("max").absent() {
-		b.Max = read(keys.get("max"))
+	keys, before := r.object(f, "min", "max"), len(r.Problems)
+	b := &Range{read(keys.Get("min")), math.MaxInt64}
+	if !keys.Get("max").Absent() {
+		b.Max = read(keys.Get("max"))
 	}
-	if b.Min > b.Max && len(r.own) == before {
-		r.problem(f, "The min is above the max.", "Swap them.")
+	if b.Min > b.Max && len(r.Problems) == before {
+		r.Report(f, "The min is above the max.", "Swap them.")
 	}
 	return b
 }

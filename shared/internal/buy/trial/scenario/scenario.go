@@ -17,6 +17,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/buyers"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/episode"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/form"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/tree"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -90,31 +91,31 @@ func (l *Loader) Load(ctx context.Context, path string) (*Scenario, error) {
 // Parse is Load for a scenario whose bytes are at hand.
 func (l *Loader) Parse(ctx context.Context, path string, data []byte) (*Scenario, error) {
 	s := &Scenario{File: path}
-	r := &reader{Scenario: s, file: path, loader: l}
+	r := &reader{Scenario: s, Reader: form.Reader{File: path, Strict: true}, loader: l}
 	root, ok := r.parse(data)
 	if !ok {
 		return nil, r.err()
 	}
 	if root.Kind == tree.Map && has(root.Node, "items") && !has(root.Node, "request") {
-		r.problem(root, "This is a request, and not a scenario.", "Name it under request in a scenario, or write some with --generate.")
+		r.Report(root, "This is a request, and not a scenario.", "Name it under request in a scenario, or write some with --generate.")
 		return nil, r.err()
 	}
 	top := r.object(root, keys...)
-	r.oneOf(top.get("format"), Format)
-	s.Name = cmp.Or(r.text(top.get("name")), strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	r.oneOf(top.Get("format"), Format)
+	s.Name = cmp.Or(r.Text(top.Get("name")), strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 	if err := r.readRequest(ctx, top); err != nil {
 		return nil, err
 	}
-	r.readAgent(top.get("agent"))
-	r.readExpect(top.get("expect"))
-	s.Expect.Schemas = r.text(r.forAgents(top.get("tools_hash")))
-	s.Timeout, s.HeldOut = r.duration(top.get("timeout")), r.flag(r.forAgents(top.get("held_out")))
-	for _, f := range r.list(r.forAgents(top.get("targets"))) {
+	r.readAgent(top.Get("agent"))
+	r.readExpect(top.Get("expect"))
+	s.Expect.Schemas = r.Text(r.forAgents(top.Get("tools_hash")))
+	s.Timeout, s.HeldOut = r.duration(top.Get("timeout")), r.flag(r.forAgents(top.Get("held_out")))
+	for _, f := range r.list(r.forAgents(top.Get("targets"))) {
 		s.Targets = append(s.Targets, oneOf(r, f, buyers.Careless))
 	}
-	base := verify.Stage{Role: r.role(r.forAgents(top.get("tools"))), MaxCalls: r.count(r.forAgents(top.get("max_calls")), 1, maxCalls)}
-	hosts := r.hosts(top.get("allow_hosts"))
-	stages := r.readConditions(top.get("conditions"), base)
+	base := verify.Stage{Role: r.role(r.forAgents(top.Get("tools"))), MaxCalls: r.count(r.forAgents(top.Get("max_calls")), 1, maxCalls)}
+	hosts := r.hosts(top.Get("allow_hosts"))
+	stages := r.readConditions(top.Get("conditions"), base)
 	if err := r.err(); err != nil {
 		return nil, err
 	}
@@ -156,23 +157,23 @@ func (s *Scenario) beside(name string) string {
 	return filepath.Join(filepath.Dir(s.File), name)
 }
 
-func (r *reader) readRequest(ctx context.Context, top object) error {
+func (r *reader) readRequest(ctx context.Context, top form.Object) error {
 	now, zone := r.loader.Now, r.loader.Timezone
-	if text := r.text(top.get("now")); text != "" {
+	if text := r.Text(top.Get("now")); text != "" {
 		if at, err := time.Parse(time.RFC3339, text); err == nil && at.Unix() > 0 {
 			now = at
 		} else {
-			r.problem(top.get("now"), "The time is not in RFC 3339.", "Write one such as 2027-06-09T18:00:00-07:00.")
+			r.Report(top.Get("now"), "The time is not in RFC 3339.", "Write one such as 2027-06-09T18:00:00-07:00.")
 		}
 	}
-	if loc, ok := parse(r, top.get("timezone"), value.Zone); ok {
+	if loc, ok := form.Parse(&r.Reader, top.Get("timezone"), value.Zone); ok {
 		zone = loc.String()
 	}
-	f := top.get("request")
-	if f.absent() {
-		r.problem(f, "The scenario has no request.", "Name its file, as in request: camping.yaml.")
+	f := top.Get("request")
+	if f.Absent() {
+		r.Report(f, "The scenario has no request.", "Name its file, as in request: camping.yaml.")
 	}
-	name := r.text(f)
+	name := r.Text(f)
 	if name == "" {
 		return nil
 	}
@@ -186,13 +187,13 @@ func (r *reader) readRequest(ctx context.Context, top object) error {
 	return err
 }
 
-func (r *reader) role(f field) (role []string) {
+func (r *reader) role(f form.Field) (role []string) {
 	var given []string
 	for _, entry := range r.list(f) {
 		given = append(given, r.oneOf(entry, verify.Tools...))
 	}
-	if !f.absent() && given == nil {
-		r.problem(f, "The agent has no tools.", "List those that it may call, or leave the key out for all.")
+	if !f.Absent() && given == nil {
+		r.Report(f, "The agent has no tools.", "List those that it may call, or leave the key out for all.")
 	}
 	for _, name := range verify.Tools {
 		if slices.Contains(given, name) {
@@ -204,23 +205,23 @@ func (r *reader) role(f field) (role []string) {
 
 var hostPattern = regexp.MustCompile(`^((\*\.)?[\w.-]+|\[[0-9a-fA-F:.]+\])(:\d{1,5})?$`)
 
-func (r *reader) hosts(f field) (hosts []string) {
+func (r *reader) hosts(f form.Field) (hosts []string) {
 	for _, entry := range r.list(f) {
-		if hosts = append(hosts, r.text(entry)); !hostPattern.MatchString(hosts[len(hosts)-1]) {
-			r.problem(entry, "This is not a host.", "Write one such as api.example.com, api.example.com:443 or \"*.example.com\", with no scheme or path.")
+		if hosts = append(hosts, r.Text(entry)); !hostPattern.MatchString(hosts[len(hosts)-1]) {
+			r.Report(entry, "This is not a host.", "Write one such as api.example.com, api.example.com:443 or \"*.example.com\", with no scheme or path.")
 		}
 	}
 	return hosts
 }
 
-func (r *reader) duration(f field) time.Duration {
-	text := r.text(f)
+func (r *reader) duration(f form.Field) time.Duration {
+	text := r.Text(f)
 	if _, err := strconv.ParseFloat(text, 64); err == nil {
 		text += "s"
 	}
 	d, fault := value.Duration(text)
 	if text != "" && (fault != nil || d <= 0) {
-		r.problem(f, "The "+f.key+" is no length of time.", "Write one such as 30s or 5m.")
+		r.Report(f, "The "+f.Key+" is no length of time.", "Write one such as 30s or 5m.")
 	}
 	return d
 }
