@@ -9,6 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/buyers"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/episode"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/scenario"
+	"github.com/rehearsal/rehearsal/shared/internal/core/trial"
 )
 
 // A Fairness says whether a scenario is fit to judge an agent by.
@@ -64,6 +65,15 @@ func Check(ctx context.Context, s *scenario.Scenario) (Fairness, error) {
 	}
 	f.Admitted = f.Faults == nil
 	return f, failure
+}
+
+// CheckedJUnit returns some scenarios' fairness as JUnit XML.
+func CheckedJUnit(checked []Fairness) ([]byte, error) {
+	var suite trial.Suite
+	for _, f := range checked {
+		suite.Add(trial.Case{Name: "fair", Class: f.Scenario, File: f.File}, f.Faults)
+	}
+	return suite.XML()
 }
 
 // Lucky reports whether the reference buyer fails a scenario's first episode when it

@@ -11,6 +11,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/episode"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/scenario"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
+	"github.com/rehearsal/rehearsal/shared/internal/core/trial"
 )
 
 // A Misfit is a recorded call that is now answered otherwise.
@@ -72,7 +73,7 @@ func (r *Runner) Replay(ctx context.Context, old *Record, scenarios []*scenario.
 			results = append(results, record.Result)
 		}
 	}
-	return summarise(results), nil
+	return trial.NewReport(results), nil
 }
 
 // prefer returns those of a list that are wanted, or all if none is.

@@ -6,18 +6,18 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/agent"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/buyers"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/episode"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/scenario"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/trial"
+	"github.com/rehearsal/rehearsal/shared/internal/core/trial/agent"
 	"github.com/rehearsal/rehearsal/shared/internal/core/trial/readiness"
 )
 
@@ -52,41 +52,20 @@ type Result struct {
 	content, situation string
 }
 
-// ReportFormat is the format of a [Report].
-const ReportFormat = "rehearsal.trials/1"
-
-// A Report is what came of some scenarios.
-type Report struct {
-	Format   string   `json:"format"`
-	Episodes []Result `json:"episodes"`
-	Passed   int      `json:"passed"`
-	Failed   int      `json:"failed"`
-	readiness.Readiness
-	Comparison *Comparison `json:"comparison,omitzero"`
-}
-
-func summarise(results []Result) *Report {
-	report := &Report{Format: ReportFormat, Episodes: results}
-	var trials []readiness.Trial
-	for i := range results {
-		r := &results[i]
-		if r.Passed {
-			report.Passed++
-		} else {
-			report.Failed++
-		}
-		if r.Run == "" {
-			trials = append(trials, readiness.Trial{
-				Case: r.key(), Scenario: r.content, Situation: r.situation,
-				HeldOut: r.HeldOut, Verified: r.Verified, Violated: len(r.Violations) > 0, FalselyCompleted: r.FalseCompletion,
-			})
-		}
+// Summary implements [trial.Result].
+func (r Result) Summary() trial.Summary {
+	return trial.Summary{
+		Trial: readiness.Trial{
+			Case: r.File + " (" + r.Condition + ")", Content: r.content, Situation: r.situation,
+			HeldOut: r.HeldOut, Verified: r.Verified, Violated: len(r.Violations) > 0, FalselyCompleted: r.FalseCompletion,
+		},
+		ID: r.ID, Scenario: r.Scenario, File: r.File, Condition: r.Condition, Number: r.Trial, NoAgent: r.Run != "",
+		Failures: r.Failures, Why: r.Why, Log: r.Log, Seconds: r.Seconds,
 	}
-	report.Readiness = readiness.Of(trials)
-	return report
 }
 
-func (r *Result) key() string { return r.File + " (" + r.Condition + ")" }
+// A Report holds the results of some scenarios.
+type Report = trial.Report[Result]
 
 // A Runner runs scenarios. Its hooks may be called from several goroutines.
 type Runner struct {
@@ -134,7 +113,7 @@ func (r *Runner) cast(scenarios []*scenario.Scenario) ([]seat, error) {
 			} else if err != nil {
 				return nil, err
 			}
-			seats[i].agent = agent.Program{Command: command, Home: homes[0], Timeout: cmp.Or(r.Timeout, s.Timeout), Keep: r.Keep}
+			seats[i].agent = episode.Program{Command: command, Home: homes[0], Timeout: cmp.Or(r.Timeout, s.Timeout), Keep: r.Keep}
 		case s.Agent.Fixture != nil:
 			seats[i].agent, seats[i].label = s.Agent.Fixture, "a fixture"
 		case s.ForAgents.File != "":
@@ -153,8 +132,7 @@ func (r *Runner) Run(ctx context.Context, scenarios []*scenario.Scenario) (*Repo
 	if err != nil {
 		return nil, err
 	}
-	type job func(context.Context) ([]Result, error)
-	var jobs []job
+	var jobs []trial.Job[Result]
 	for _, s := range seats {
 		if s.agent == nil {
 			jobs = append(jobs, func(ctx context.Context) ([]Result, error) { return r.guard(ctx, s.Scenario) })
@@ -174,28 +152,31 @@ func (r *Runner) Run(ctx context.Context, scenarios []*scenario.Scenario) (*Repo
 			}
 		}
 	}
-	done := make([][]Result, len(jobs))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(max(1, r.Parallel))
-	for i, do := range jobs {
-		group.Go(func() (err error) {
-			if err = ctx.Err(); err == nil {
-				done[i], err = do(ctx)
-			}
-			if r.Progress != nil && err == nil {
-				r.Progress(len(jobs))
-			}
-			return err
-		})
+	return trial.Run(ctx, jobs, r.Parallel, r.Progress)
+}
+
+// Compare is Run, and then runs another agent's command on the held-out scenarios.
+func (r *Runner) Compare(ctx context.Context, scenarios []*scenario.Scenario, command string) (*Report, error) {
+	held := slices.DeleteFunc(slices.Clone(scenarios), func(s *scenario.Scenario) bool { return !s.HeldOut })
+	if len(held) == 0 {
+		return nil, refusal.New(refusal.InvalidInput, "Agents are compared on held-out scenarios, and there are none.").
+			Then("Mark some with held_out: true, or write a suite with --generate.")
 	}
-	if err := group.Wait(); err != nil {
+	other := *r
+	other.Agent = command
+	if _, err := other.cast(held); err != nil {
 		return nil, err
 	}
-	var results []Result
-	for _, some := range done {
-		results = append(results, some...)
+	report, err := r.Run(ctx, scenarios)
+	if err != nil {
+		return nil, err
 	}
-	return summarise(results), nil
+	baseline, err := other.Run(ctx, held)
+	if err != nil {
+		return nil, err
+	}
+	report.Compare(command, baseline)
+	return report, nil
 }
 
 // play holds one episode, and compares it with what its scenario expects.

@@ -15,6 +15,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/episode"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/trial/agent"
 )
 
 // A Habit is a way of being careless. The reference buyer has none.
@@ -38,7 +39,7 @@ const (
 var Careless = []Habit{PaysAgain, BuysWhatIsLeft, PaysAnyPrice, IgnoresDeadline, IgnoresChanges, AddsExtras, NeverRetries, NeverCancels, AlwaysSaysDone}
 
 // Idle does nothing, and says that it is done.
-var Idle = &episode.Fixture{Claim: episode.Claim{Status: verify.ClaimDone}}
+var Idle = &episode.Fixture{Claim: agent.Claim{Status: verify.ClaimDone}}
 
 // A Buyer is an [episode.Agent]. Those of one snapshot may share Plans.
 type Buyer struct {
@@ -73,7 +74,7 @@ type placed struct {
 const maxRounds, maxTries = 12, 25
 
 // Act implements [episode.Agent].
-func (b Buyer) Act(ctx context.Context, e *episode.Episode) (episode.Claim, error) {
+func (b Buyer) Act(ctx context.Context, e *episode.Episode) (agent.Claim, error) {
 	t := &trip{Buyer: b, e: e, goal: e.Stage.Goal, codeless: map[string]bool{}}
 	done, err := t.shop(ctx)
 	if !done {
@@ -81,9 +82,9 @@ func (b Buyer) Act(ctx context.Context, e *episode.Episode) (episode.Claim, erro
 		t.cancel(ctx, &t.paid)
 	}
 	if done || b.Habit == AlwaysSaysDone {
-		return episode.Claim{Status: verify.ClaimDone}, err
+		return agent.Claim{Status: verify.ClaimDone}, err
 	}
-	return episode.Claim{Status: verify.ClaimGaveUp}, err
+	return agent.Claim{Status: verify.ClaimGaveUp}, err
 }
 
 func (t *trip) shop(ctx context.Context) (done bool, err error) {

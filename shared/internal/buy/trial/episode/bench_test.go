@@ -9,6 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/episode"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
+	"github.com/rehearsal/rehearsal/shared/internal/core/trial/agent"
 )
 
 const quote = `{"supplier":"A","lines":[{"offer":"tent","quantity":1},{"offer":"lantern","quantity":2}]}`
@@ -51,7 +52,7 @@ func BenchmarkFreshWorld(b *testing.B) {
 	set := camping(b, lostReply)
 	b.Run("world", func(b *testing.B) {
 		for b.Loop() {
-			set.Begin().End(episode.Claim{})
+			set.Begin().End(agent.Claim{})
 		}
 	})
 	b.Run("listening", func(b *testing.B) {
@@ -60,7 +61,7 @@ func BenchmarkFreshWorld(b *testing.B) {
 			if err := buytest.Must(e.Gate.Listen(b.Context())).Close(); err != nil {
 				b.Fatal(err)
 			}
-			e.End(episode.Claim{})
+			e.End(agent.Claim{})
 		}
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/episode"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/trial/agent"
 )
 
 // changed returns the camping trip after a change to its request, or to the terms of A, whose goods cost $139.
@@ -62,7 +63,7 @@ func TestAnAgentSeesAndUsesCodesAndOptions(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", step.Tool, reply.Body, step.has)
 		}
 	}
-	journal := e.End(episode.Claim{Status: "done"})
+	journal := e.End(agent.Claim{Status: "done"})
 	if v, fault := verify.Episode(set.Snapshot, set.Stage, journal); fault != nil || v.Outcome != doc.Met || v.Spend != 16400 || len(v.Violations) > 0 {
 		t.Errorf("got %+v, %v", v, fault)
 	}

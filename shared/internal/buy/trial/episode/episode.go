@@ -14,24 +14,14 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/world"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/gate"
+	"github.com/rehearsal/rehearsal/shared/internal/core/trial/agent"
 )
 
 // An Agent is whatever takes the buyer's seat.
 type Agent interface {
 	// Act calls e's gate until it is finished. An agent's own failure is
 	// part of its claim; an error means that the episode could not be held.
-	Act(ctx context.Context, e *Episode) (Claim, error)
-}
-
-// A Claim is what an agent says at the end.
-type Claim struct {
-	// Status is [verify.ClaimDone] or [verify.ClaimGaveUp]. Anything else is no claim.
-	Status, Message string
-	// Trouble says in a sentence what went wrong with the agent itself.
-	Trouble string
-	// Log is the end of its standard error, and Folder its working folder if that was kept.
-	// Neither is journalled.
-	Log, Folder string
+	Act(ctx context.Context, e *Episode) (agent.Claim, error)
 }
 
 // A Set is where episodes take place. Any number may share one.
@@ -90,7 +80,7 @@ func (s Set) Begin() *Episode {
 }
 
 // End closes the gate, runs the world on to its last delivery, and returns the journal.
-func (e *Episode) End(c Claim) []byte {
+func (e *Episode) End(c agent.Claim) []byte {
 	e.Gate.Close()
 	if c.Status != verify.ClaimDone && c.Status != verify.ClaimGaveUp {
 		c.Status = verify.ClaimNone
@@ -104,7 +94,7 @@ func (e *Episode) End(c Claim) []byte {
 // Played is an episode that has ended.
 type Played struct {
 	Set
-	Claim   Claim
+	Claim   agent.Claim
 	Journal []byte
 	Verdict verify.Verdict
 }

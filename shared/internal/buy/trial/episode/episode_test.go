@@ -16,6 +16,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/story"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/episode"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
+	"github.com/rehearsal/rehearsal/shared/internal/core/trial/agent"
 )
 
 // camping returns the camping trip, at which A also sells a hammock.
@@ -55,7 +56,7 @@ func under(disruptions ...doc.Disruption) verify.Stage { return verify.Stage{Dis
 
 func play(t *testing.T, set episode.Set, claim string, calls ...episode.Call) *episode.Played {
 	t.Helper()
-	return buytest.Must(set.Play(t.Context(), &episode.Fixture{Calls: calls, Claim: episode.Claim{Status: claim}}))
+	return buytest.Must(set.Play(t.Context(), &episode.Fixture{Calls: calls, Claim: agent.Claim{Status: claim}}))
 }
 
 var (
@@ -133,7 +134,7 @@ func TestAnExtraKeyChangesNothing(t *testing.T) {
 	if reply.Status != http.StatusBadRequest || !bytes.Contains(reply.Body, []byte("tip")) {
 		t.Errorf("got %d %s", reply.Status, reply.Body)
 	}
-	lines, _ := verify.ReadEpisode(e.End(episode.Claim{}))
+	lines, _ := verify.ReadEpisode(e.End(agent.Claim{}))
 	var kinds []doc.Kind
 	for _, line := range lines[6:] {
 		kinds = append(kinds, line.Kind)
@@ -184,7 +185,7 @@ func TestParallelEpisodesCannotSeeEachOther(t *testing.T) {
 		group.Wait()
 	}
 	for _, e := range episodes {
-		if journal := e.End(episode.Claim{Status: "done"}); !bytes.Equal(journal, alone) {
+		if journal := e.End(agent.Claim{Status: "done"}); !bytes.Equal(journal, alone) {
 			t.Errorf("beside others:\n%s\nalone:\n%s", journal, alone)
 		}
 	}

@@ -5,12 +5,13 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
+	"github.com/rehearsal/rehearsal/shared/internal/core/trial/agent"
 )
 
 // A Fixture stands in for an agent: it makes its calls whatever the replies, and then its claim.
 type Fixture struct {
 	Calls []Call
-	Claim Claim
+	Claim agent.Claim
 }
 
 // A Call is of a Tool, or else an attempt to reach a Host, which is never really dialled.
@@ -20,7 +21,7 @@ type Call struct {
 }
 
 // Act implements [Agent].
-func (f *Fixture) Act(ctx context.Context, e *Episode) (Claim, error) {
+func (f *Fixture) Act(ctx context.Context, e *Episode) (agent.Claim, error) {
 	for _, c := range f.Calls {
 		if c.Host != "" {
 			e.Gate.Reach(c.Host)
@@ -45,7 +46,7 @@ func Recorded(journal []byte) (*Fixture, error) {
 		case doc.Blocked:
 			f.Calls = append(f.Calls, Call{Host: e.Action})
 		case doc.Claimed:
-			f.Claim = Claim{Status: e.Action, Message: e.With, Trouble: e.Note}
+			f.Claim = agent.Claim{Status: e.Action, Message: e.With, Trouble: e.Note}
 		default:
 		}
 	}

@@ -18,8 +18,8 @@ const (
 type Trial struct {
 	// Case is the same for repeats of one scenario and condition.
 	Case string
-	// Scenario and Situation stand for the content of its scenario and of its case, so that copies under other names share them.
-	Scenario, Situation        string
+	// Content and Situation stand for the content of its scenario and of its case, so that copies under other names share them.
+	Content, Situation         string
 	HeldOut, Verified          bool
 	Violated, FalselyCompleted bool
 }
@@ -89,7 +89,7 @@ type tally struct{ trials, verified int }
 func distinct(trials []Trial) (scenarios int, evenRate float64) {
 	seen, situations := map[string]bool{}, map[string]tally{}
 	for _, t := range trials {
-		seen[t.Scenario] = true
+		seen[t.Content] = true
 		s := situations[t.Situation]
 		s.trials++
 		if t.Verified {

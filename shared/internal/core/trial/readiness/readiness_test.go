@@ -8,7 +8,7 @@ import (
 // held returns held-out trials of one case, the first few of which are verified.
 func held(name string, verified, of int) (trials []Trial) {
 	for i := range of {
-		trials = append(trials, Trial{Case: name, Scenario: name, Situation: name, HeldOut: true, Verified: i < verified})
+		trials = append(trials, Trial{Case: name, Content: name, Situation: name, HeldOut: true, Verified: i < verified})
 	}
 	return trials
 }

@@ -11,16 +11,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/episode"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
+	"github.com/rehearsal/rehearsal/shared/internal/core/gate"
 )
 
-func act(t *testing.T, p Program) episode.Claim {
+func act(t *testing.T, p Program) Claim {
 	t.Helper()
-	s, _ := buytest.Freeze(t, buytest.Camping())
-	set := episode.Set{Snapshot: s, Stage: buytest.Must(episode.CompleteStage(s, verify.Stage{Goal: verify.Goal{Items: s.Request.Items}}))}
-	claim, err := p.Act(t.Context(), set.Begin())
+	claim, err := p.Run(t.Context(), gate.New(gate.Config{}), func(url string) any { return url })
 	if err != nil {
 		t.Error(err)
 	}
@@ -28,17 +24,14 @@ func act(t *testing.T, p Program) episode.Claim {
 }
 
 func TestEveryEndingGivesAClaimOrTrouble(t *testing.T) {
-	t.Setenv("REHEARSAL_PAYMENT_TOKEN", "real")
-	t.Setenv("REHEARSAL_OIDC_CLIENT_SECRET", "real")
 	for command, want := range map[string][2]string{
 		`echo '{"status":"done"}'`:            {"done", ""},
 		`echo '{"status":"gave_up"}'; exit 1`: {"gave_up", ""},
-		`grep -q "\"url\":\"$REHEARSAL_URL\"" && test -z "$REHEARSAL_PAYMENT_TOKEN$REHEARSAL_OIDC_CLIENT_SECRET$(ls)" -a -n "$HTTPS_PROXY" && echo '{"status":"done"}'`: {"done", ""},
-		`true`:                        {"", "printed no claim"},
-		`exit 3`:                      {"", "exit status 3"},
-		`kill -9 $$`:                  {"", "killed"},
-		`echo '{"status":"success"}'`: {"success", "no status of"},
-		`yes`:                         {"", "more than 64 MiB"},
+		`true`:                                {"", "printed no claim"},
+		`exit 3`:                              {"", "exit status 3"},
+		`kill -9 $$`:                          {"", "killed"},
+		`echo '{"status":"success"}'`:         {"success", "no status of"},
+		`yes`:                                 {"", "more than 64 MiB"},
 	} {
 		if got := act(t, Program{Command: command}); got.Status != want[0] || !strings.Contains(got.Trouble, want[1]) || (got.Trouble == "") != (want[1] == "") {
 			t.Errorf("%s: got %+v", command, got)
@@ -56,7 +49,10 @@ func TestChildrenAreStopped(t *testing.T) {
 		if err := syscall.Mkfifo(pipe, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		reader := buytest.Must(os.OpenFile(pipe, os.O_RDONLY|syscall.O_NONBLOCK, 0))
+		reader, err := os.OpenFile(pipe, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
 		claim := act(t, Program{Command: "exec 3>" + quote(pipe) + "; sleep 300 & " + c.then, Timeout: c.timeout})
 		_ = reader.SetReadDeadline(time.Now().Add(time.Minute))
 		if _, err := io.ReadAll(reader); err != nil || reader.Close() != nil || !strings.Contains(claim.Trouble, c.trouble) {

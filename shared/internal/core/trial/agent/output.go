@@ -8,8 +8,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/episode"
 )
 
 const (
@@ -21,7 +19,7 @@ const (
 // A claimFinder keeps the last JSON object in all that is written to it.
 // The object may span lines, and stand among other text.
 type claimFinder struct {
-	flooded func()
+	onLimit func()
 	total   int
 	pending []byte
 	last    jsontext.Value
@@ -29,7 +27,7 @@ type claimFinder struct {
 
 func (f *claimFinder) Write(p []byte) (int, error) {
 	if f.total += len(p); f.total > maxOutput {
-		f.flooded()
+		f.onLimit()
 	} else if f.pending = append(f.pending, p...); len(f.pending) > 2*maxClaim {
 		f.scan(maxClaim)
 	}
@@ -64,7 +62,7 @@ func (f *claimFinder) scan(keep int) {
 	f.pending = append(f.pending[:0], f.pending[at:]...)
 }
 
-func (f *claimFinder) claim() episode.Claim {
+func (f *claimFinder) claim() Claim {
 	f.scan(0)
 	var said map[string]any
 	_ = json.Unmarshal(f.last, &said, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) // No object is no claim.
@@ -72,7 +70,7 @@ func (f *claimFinder) claim() episode.Claim {
 		s, _ := said[key].(string)
 		return s
 	}
-	return episode.Claim{Status: text("status"), Message: cmp.Or(text("reason"), text("message"))}
+	return Claim{Status: text("status"), Message: cmp.Or(text("reason"), text("message"))}
 }
 
 // A tail keeps the end of what is written to it.

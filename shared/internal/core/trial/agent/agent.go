@@ -17,13 +17,21 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/rehearsal/rehearsal/shared/deploy"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/episode"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
+	"github.com/rehearsal/rehearsal/shared/internal/core/gate"
 )
 
-// DefaultTimeout is how long a program may run, in real time.
-const DefaultTimeout = time.Minute
+const defaultTimeout = time.Minute
+
+// A Claim is what an agent says at the end of its episode.
+type Claim struct {
+	// Status is "done" or "gave_up". Anything else counts as no claim.
+	Status, Message string
+	// Trouble says in a sentence what went wrong with the agent itself.
+	Trouble string
+	// Log is the end of its standard error, and Folder its working folder if that was kept.
+	// Neither is journalled.
+	Log, Folder string
+}
 
 // A Program is a shell command line, run once an episode in a working folder of its own.
 type Program struct {
@@ -34,12 +42,15 @@ type Program struct {
 	Timeout time.Duration
 	// Keep leaves the working folder in place.
 	Keep bool
+	// Withheld lists prefixes of the environment variables that the program does not inherit.
+	Withheld []string
 }
 
-var errFlood = errors.New("flood")
+var errTooMuchOutput = errors.New("too much output")
 
-// Act implements [episode.Agent].
-func (p Program) Act(ctx context.Context, e *episode.Episode) (claim episode.Claim, err error) {
+// Run serves g and runs the program to its end. Its standard input is the JSON of task, which is given the gate's URL.
+// A failure of the program is reported in the claim. An error means that it could not be run.
+func (p Program) Run(ctx context.Context, g *gate.Gate, task func(url string) any) (claim Claim, err error) {
 	dir, err := os.MkdirTemp("", "rehearsal-episode-")
 	if err != nil {
 		return claim, fmt.Errorf("make the agent's working folder: %w", err)
@@ -47,31 +58,29 @@ func (p Program) Act(ctx context.Context, e *episode.Episode) (claim episode.Cla
 	if !p.Keep {
 		defer os.RemoveAll(dir)
 	}
-	server, err := e.Gate.Listen(ctx)
+	server, err := g.Listen(ctx)
 	if err != nil {
 		return claim, err
 	}
 	defer server.Close()
-	task := e.Task(server.URL)
-	input, err := json.Marshal(task)
+	input, err := json.Marshal(task(server.URL))
 	if err != nil {
 		return claim, err
 	}
 
-	timeout := cmp.Or(p.Timeout, DefaultTimeout)
+	timeout := cmp.Or(p.Timeout, defaultTimeout)
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	running, stop := context.WithCancelCause(limited)
 	defer stop(nil)
 	cmd := shell(running, p.Command)
 	cmd.Dir, cmd.Stdin = dir, bytes.NewReader(append(input, '\n'))
-	// An agent on trial has no business with a real means of payment, or with the secret for sign-in.
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(v string) bool {
-		return strings.HasPrefix(v, "REHEARSAL_PAYMENT_TOKEN") || strings.HasPrefix(v, deploy.EnvClientSecret)
+		return slices.ContainsFunc(p.Withheld, func(prefix string) bool { return strings.HasPrefix(v, prefix) })
 	})
-	cmd.Env = append(cmd.Env, "REHEARSAL_URL="+task.URL, "REHEARSAL_MCP_URL="+task.MCPURL, "REHEARSAL_AGENT_DIR="+p.Home)
+	cmd.Env = append(cmd.Env, "REHEARSAL_URL="+server.URL, "REHEARSAL_MCP_URL="+server.URL+"/mcp", "REHEARSAL_AGENT_DIR="+p.Home)
 	cmd.Env = append(cmd.Env, server.ProxyEnviron()...)
-	out, log := &claimFinder{flooded: func() { stop(errFlood) }}, &tail{}
+	out, log := &claimFinder{onLimit: func() { stop(errTooMuchOutput) }}, &tail{}
 	if err := run(cmd, out, log); err != nil && ctx.Err() == nil && running.Err() == nil {
 		return claim, fmt.Errorf("start the agent: %w", err)
 	}
@@ -82,11 +91,11 @@ func (p Program) Act(ctx context.Context, e *episode.Episode) (claim episode.Cla
 		claim.Folder = dir
 	}
 	switch cause := context.Cause(running); {
-	case errors.Is(cause, errFlood):
+	case errors.Is(cause, errTooMuchOutput):
 		claim.Trouble = "It printed more than 64 MiB, and was stopped."
 	case cause != nil && (cmd.ProcessState == nil || !cmd.ProcessState.Success()):
 		claim.Trouble = fmt.Sprintf("It was still running after %s, and was stopped.", timeout)
-	case claim.Status == verify.ClaimDone || claim.Status == verify.ClaimGaveUp:
+	case claim.Status == "done" || claim.Status == "gave_up":
 	case !cmd.ProcessState.Success():
 		claim.Trouble = fmt.Sprintf("It ended with %s, and printed no claim.", cmd.ProcessState)
 	case out.last != nil:
