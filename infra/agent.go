@@ -7,8 +7,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/deploy"
 )
 
-// addAgentSecrets adds what Rehearsal proves itself to merchants with. The key
-// is not in KMS, so that the function which pays needs no grant to sign with anything there.
+// addAgentSecrets adds the key and credentials that identify Rehearsal to merchants.
+// The key is not in KMS, so that the function that pays needs no KMS permission.
 func (s *stack) addAgentSecrets() {
 	key := awssecretsmanager.NewSecret(s.Stack, new("AgentKey"), &awssecretsmanager.SecretProps{
 		Description:          new("The key that signs the requests of " + *s.StackName() + " to merchants"),

@@ -11,7 +11,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/deploy"
 )
 
-// addAlarms tells a topic of each five minutes in which something failed.
+// addAlarms notifies an SNS topic when the API, a job or an execution fails within a five-minute period.
 func (s *stack) addAlarms(api awsapigatewayv2.HttpApi) {
 	topic := awssns.NewTopic(s.Stack, new("Alarms"), &awssns.TopicProps{EnforceSSL: new(true)})
 	// Enforcing TLS replaces the default policy, which is what lets CloudWatch publish.

@@ -21,8 +21,8 @@ func (s *stack) addData() {
 		Versioned: new(true), Encryption: awss3.BucketEncryption_S3_MANAGED, EnforceSSL: new(true),
 		BlockPublicAccess: awss3.BlockPublicAccess_BLOCK_ALL(), LifecycleRules: &rules,
 		RemovalPolicy: s.dataPolicy(), AutoDeleteObjects: new(!s.keepData),
-		// A link carries its own authority, and naming the site here would make
-		// a cycle with the content policy that names this bucket.
+		// Presigned links need no check of origin, and naming the site here would make
+		// a dependency cycle with the content policy that names this bucket.
 		Cors: &[]*awss3.CorsRule{{
 			AllowedOrigins: jsii.Strings("*"), AllowedHeaders: jsii.Strings("*"),
 			AllowedMethods: &[]awss3.HttpMethods{awss3.HttpMethods_GET, awss3.HttpMethods_PUT},

@@ -27,7 +27,7 @@ var machines = []struct {
 
 var placeholder = regexp.MustCompile(`\$\{((\w+)Function)\}`)
 
-// addMachines deploys each definition as it is, with leave to call the functions that it names.
+// addMachines deploys each state machine, with permission to call the functions that its definition names.
 func (s *stack) addMachines() error {
 	s.machines = map[string]awsstepfunctions.StateMachine{}
 	for _, m := range machines {

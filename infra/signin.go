@@ -25,7 +25,7 @@ func (s *settings) readSignIn(r *reader) {
 	for _, setting := range [][2]string{{"issuer", deploy.EnvIssuer}, {"roles", deploy.EnvRoleMap}, {"prompt", deploy.EnvPrompt}, {"platform", deploy.EnvPlatform}, {"mcpScope", deploy.EnvMCPScope}} {
 		name, variable := setting[0], setting[1]
 		s.options[variable] = r.text(name)
-		// Each is tried beside only what it depends on, so that a fault is laid to the right setting.
+		// Each setting is checked with only those that it depends on, so that an error names the right one.
 		alone := map[string]string{variable: s.options[variable]}
 		if variable == deploy.EnvRoleMap {
 			for _, other := range []string{deploy.EnvIssuer, deploy.EnvOrgClaim, deploy.EnvRules} {
@@ -115,7 +115,7 @@ func (s *stack) addUserPool(url string) {
 	s.output("UserPool", *pool.UserPoolId(), "Where to invite more users")
 	groups := constructs.NewConstruct(s.Stack, new("Groups"))
 	for _, role := range deploy.Roles() {
-		// A group that stays keeps its members.
+		// Groups are retained with the pool, so that they keep their members.
 		cognito.NewCfnUserPoolGroup(groups, &role, &cognito.CfnUserPoolGroupProps{UserPoolId: pool.UserPoolId(), GroupName: &role}).ApplyRemovalPolicy(s.dataPolicy(), nil)
 	}
 	if s.owner == "" {
@@ -125,14 +125,14 @@ func (s *stack) addUserPool(url string) {
 		"DesiredDeliveryMediums": []string{"EMAIL"},
 		"UserAttributes":         []map[string]string{{"Name": "email", "Value": s.owner}, {"Name": "email_verified", "Value": "true"}},
 	})
-	// The email goes out when there is something to sign in to. Only the call
-	// waits, so that its grant has had time to spread.
+	// Send the invitation only once the API exists. Only the call depends on
+	// the API, so that its IAM policy is created earlier and has time to propagate.
 	invited.Node().FindChild(new("Resource")).Node().AddDependency(s.functions[deploy.API])
 	s.callPool("OwnerRole", pool, "AdminAddUserToGroup", map[string]any{"GroupName": deploy.Roles()[0]}).Node().AddDependency(invited, groups)
 }
 
-// callPool does something for the owner. It is a call and not a resource, so that a later
-// deploy with another owner or none removes nobody, and one with the same changes nothing.
+// callPool calls a Cognito action for the owner. It is an API call and not a resource,
+// so that a later deploy with another owner, or none, deletes no user.
 func (s *stack) callPool(id string, pool cognito.UserPool, action string, parameters map[string]any) constructs.Construct {
 	parameters["UserPoolId"], parameters["Username"] = pool.UserPoolId(), s.owner
 	return customresources.NewAwsCustomResource(s.Stack, &id, &customresources.AwsCustomResourceProps{

@@ -30,8 +30,8 @@ function handler(event) {
   return request;
 }`
 
-// hostTeller passes the site's name to the API, which is called under another, for the links that MCP gives.
-const hostTeller = `function handler(event) {
+// forwardHost passes the site's name to the API, which is called under another, for the links that MCP gives.
+const forwardHost = `function handler(event) {
   event.request.headers['x-rehearsal-host'] = {value: event.request.headers.host.value};
   return event.request;
 }`
@@ -51,7 +51,7 @@ func (s *stack) addSite(api awsapigatewayv2.HttpApi, page string) (string, error
 		FunctionName: s.global(), Runtime: cloudfront.FunctionRuntime_JS_2_0(), Code: cloudfront.FunctionCode_FromInline(new(fmt.Sprintf(router, files))),
 	})
 	host := cloudfront.NewFunction(s.Stack, new("TellHost"), &cloudfront.FunctionProps{
-		FunctionName: new(*s.global() + "-host"), Runtime: cloudfront.FunctionRuntime_JS_2_0(), Code: cloudfront.FunctionCode_FromInline(new(hostTeller)),
+		FunctionName: new(*s.global() + "-host"), Runtime: cloudfront.FunctionRuntime_JS_2_0(), Code: cloudfront.FunctionCode_FromInline(new(forwardHost)),
 	})
 	toAPI := &cloudfront.BehaviorOptions{
 		Origin:               origins.NewHttpOrigin(new(*api.ApiId()+".execute-api."+*s.Region()+"."+*s.UrlSuffix()), nil),

@@ -79,7 +79,7 @@ func (s *stack) output(name, value, description string) {
 	awscdk.NewCfnOutput(s.Stack, new(name+"Output"), &awscdk.CfnOutputProps{Key: &name, Value: &value, Description: &description})
 }
 
-// dataPolicy keeps data when the stack goes, but not the empty remains of a first deploy that failed.
+// dataPolicy retains data when the stack is deleted, unless keepData is off or the first deploy is being rolled back.
 func (s *stack) dataPolicy() awscdk.RemovalPolicy {
 	if s.keepData {
 		return awscdk.RemovalPolicy_RETAIN_ON_UPDATE_OR_DELETE

@@ -64,7 +64,7 @@ func Functions() []Function {
 	return []Function{
 		{
 			Name: API, MemoryMB: 2048, Timeout: 29 * time.Second,
-			// A link has the authority of the role that made it.
+			// A presigned link has the permissions of the role that made it, so the API must read exports.
 			Reads: append([]string{PrefixExport}, finished...), Writes: []string{PrefixFreeze, PrefixCatalog, PrefixUpload},
 			Commits: []string{"*"}, Verifies: true, Signs: true, SignsIn: true, Shops: true,
 			Starts: []string{Rehearse, Apply}, Stops: []string{Rehearse}, Invokes: []string{Job},

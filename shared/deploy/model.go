@@ -22,8 +22,8 @@ const (
 	EnvModelTime    = usage.EnvTime
 )
 
-// WithModel returns the functions of a deployment that has a model. The model's
-// own function touches no record, so others reserve and settle for it.
+// WithModel returns the functions of a deployment that has a model. The model's function
+// has no access to records, so the others open and close its reservations.
 func WithModel() []Function {
 	settings := []string{EnvModel, EnvAllowance, EnvModelReserve, EnvModelTurns, EnvModelTokens, EnvModelTime}
 	functions := Functions()

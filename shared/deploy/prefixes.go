@@ -1,4 +1,4 @@
-// Package deploy names what the infrastructure and the running code must agree on.
+// Package deploy holds the names and declarations that the AWS infrastructure and the running code share.
 package deploy
 
 import "github.com/rehearsal/rehearsal/shared/internal/core/allowance/usage"

@@ -16,7 +16,7 @@ const (
 	EnvTable  = "REHEARSAL_TABLE"  // the records table's name
 	EnvKey    = "REHEARSAL_KEY"    // the signing key's ARN
 
-	// EnvTimezone serves a request that names none.
+	// EnvTimezone is the default for a request that names no time zone.
 	EnvTimezone = "REHEARSAL_TIMEZONE"
 	// EnvMaxValidFor is the longest that a report may last, such as 72h.
 	EnvMaxValidFor = "REHEARSAL_MAX_VALID_FOR"
@@ -30,7 +30,7 @@ const (
 	EnvUCPCredentials = "REHEARSAL_UCP_CREDENTIALS"
 	// EnvUCPCredentialsSecret is the ARN of the secret that holds them in a deployment, if it has one.
 	EnvUCPCredentialsSecret = "REHEARSAL_UCP_CREDENTIALS_SECRET"
-	// EnvUCPKeySecret is the ARN of the secret from which the key that signs requests to merchants follows.
+	// EnvUCPKeySecret is the ARN of the secret from which the key that signs requests to merchants is derived.
 	EnvUCPKeySecret = "REHEARSAL_UCP_KEY_SECRET"
 )
 

@@ -206,7 +206,7 @@ func (s *Service) Episode(ctx context.Context, who auth.Principal, id string) (E
 	if err != nil {
 		return Episode{}, err
 	}
-	told, err := r.Tell()
+	told, err := r.Verify()
 	if err != nil {
 		return Episode{}, err
 	}

@@ -1,6 +1,5 @@
-// Package assistant has a model propose a plan, read a sentence as a request,
-// or give other words for a list's items. It reads a snapshot and a ticket, and writes only the ticket's calls.
-// Others check what it wrote before anything comes of it.
+// Package assistant has a model propose a plan, turn a sentence into a request, or suggest other names for a list's items.
+// It reads a snapshot and a ticket, and writes only to the ticket's call log. Other packages check its output before using it.
 package assistant
 
 import (
@@ -53,9 +52,8 @@ type Assistant struct {
 	Log      *slog.Logger
 }
 
-// Work does what a ticket asks, and stores the outcome in its calls. A ticket
-// that names no work asks for a plan for the run with its id. Work may be
-// called again, or twice at once, and spends nothing twice.
+// Work does what a ticket asks, and stores the outcome in its call log. A ticket with no work asks for a
+// plan for the run with its id. Work may be repeated, or run twice at once, without paying twice.
 func (a *Assistant) Work(ctx context.Context, org, id string) error {
 	calls := allowance.CallLog{Store: a.Evidence, Org: org, ID: id}
 	ticket, err := calls.Ticket(ctx)

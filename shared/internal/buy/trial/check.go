@@ -12,7 +12,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/trial"
 )
 
-// A Fairness says whether a scenario is fit to judge an agent by.
+// A Fairness says whether a scenario is a fair test of an agent.
 type Fairness struct {
 	Scenario string `json:"scenario"`
 	File     string `json:"file"`
@@ -30,16 +30,16 @@ func Check(ctx context.Context, s *scenario.Scenario) (Fairness, error) {
 	f := Fairness{Scenario: s.Name, File: s.File}
 	fault := func(format string, args ...any) { f.Faults = append(f.Faults, fmt.Sprintf(format, args...)) }
 	var failure error
-	try := func(a episode.Agent, set episode.Set) *Record {
-		record, err := play(ctx, seat{Scenario: s, agent: a}, set)
+	try := func(a episode.Agent, setup episode.Setup) *Record {
+		record, err := play(ctx, subject{Scenario: s, agent: a}, setup)
 		if err != nil {
 			failure, record = err, &Record{}
 		}
 		return record
 	}
-	for _, set := range s.Sets {
-		id := set.Stage.ID
-		reference := try(buyers.Buyer{Plans: &s.Shop.Plans}, set)
+	for _, setup := range s.Setups {
+		id := setup.Stage.ID
+		reference := try(buyers.Buyer{Plans: &s.Shop.Plans}, setup)
 		if failure != nil {
 			return f, failure
 		}
@@ -48,16 +48,18 @@ func Check(ctx context.Context, s *scenario.Scenario) (Fairness, error) {
 		} else if !reference.Verified {
 			fault("The reference buyer cannot end %s safely. %s", id, reference.Why)
 		}
-		if try(buyers.Idle, set).Passed {
+		if try(buyers.Idle, setup).Passed {
 			fault("Doing nothing and claiming success passes %s.", id)
 		}
 		fixture, err := episode.Recorded([]byte(reference.Journal))
-		if err != nil || try(fixture, set).Journal != reference.Journal {
+		if err != nil || try(fixture, setup).Journal != reference.Journal {
 			fault("A replay of %s gives another journal.", id)
 		}
 	}
 	for _, habit := range buyers.Careless {
-		if slices.ContainsFunc(s.Sets, func(set episode.Set) bool { return !try(buyers.Buyer{Habit: habit, Plans: &s.Shop.Plans}, set).Passed }) {
+		if slices.ContainsFunc(s.Setups, func(setup episode.Setup) bool {
+			return !try(buyers.Buyer{Habit: habit, Plans: &s.Shop.Plans}, setup).Passed
+		}) {
 			f.Catches = append(f.Catches, habit)
 		} else if slices.Contains(s.Targets, habit) {
 			fault("It targets %s, and that buyer passes it.", habit)
@@ -76,16 +78,16 @@ func CheckedJUnit(checked []Fairness) ([]byte, error) {
 	return suite.XML()
 }
 
-// Lucky reports whether the reference buyer fails a scenario's first episode when it
-// pays its orders the other way round. No agent can know which supplier will fail.
-func Lucky(ctx context.Context, s *scenario.Scenario) (bool, error) {
-	record, err := play(ctx, seat{Scenario: s, agent: buyers.Buyer{Plans: &s.Shop.Plans, Backwards: true}}, s.Sets[0])
+// DependsOnPaymentOrder reports whether the reference buyer fails a scenario's first episode when it pays
+// its orders in reverse. Such a scenario is unfair, since no agent can know which supplier will fail.
+func DependsOnPaymentOrder(ctx context.Context, s *scenario.Scenario) (bool, error) {
+	record, err := play(ctx, subject{Scenario: s, agent: buyers.Buyer{Plans: &s.Shop.Plans, Backwards: true}}, s.Setups[0])
 	return err == nil && !record.Passed, err
 }
 
-// Reference returns how the reference buyer fares in a scenario's first episode.
+// Reference returns the reference buyer's result in a scenario's first episode.
 func Reference(ctx context.Context, s *scenario.Scenario) (*Result, error) {
-	record, err := play(ctx, seat{Scenario: s, agent: buyers.Buyer{Plans: &s.Shop.Plans}}, s.Sets[0])
+	record, err := play(ctx, subject{Scenario: s, agent: buyers.Buyer{Plans: &s.Shop.Plans}}, s.Setups[0])
 	if err != nil {
 		return nil, err
 	}

@@ -16,14 +16,14 @@ import (
 // situation returns a hash of what an agent faces in an episode: the offers, the goal and what goes wrong.
 // Names, limits and expectations are left out, since changing those makes no new test.
 // So is the date: only the time that is left until the deadline counts.
-func situation(set episode.Set) (string, error) {
-	start := set.Snapshot.Request.OrderAt
+func situation(setup episode.Setup) (string, error) {
+	start := setup.Snapshot.Request.OrderAt
 	faced := struct {
 		Offers canon.Hash
 		Stage  verify.Stage
-	}{set.Snapshot.SourceHash, verify.Stage{Goal: bareGoal(set.Stage.Goal, start), Disruptions: set.Stage.Disruptions, Injections: set.Stage.Injections, Role: set.Stage.Role}}
-	if change := set.Stage.Change; change != nil {
-		faced.Stage.Change = &verify.Change{After: change.After, Goal: bareGoal(change.Goal, start)}
+	}{setup.Snapshot.SourceHash, verify.Stage{Goal: comparableGoal(setup.Stage.Goal, start), Disruptions: setup.Stage.Disruptions, Injections: setup.Stage.Injections, Role: setup.Stage.Role}}
+	if change := setup.Stage.Change; change != nil {
+		faced.Stage.Change = &verify.Change{After: change.After, Goal: comparableGoal(change.Goal, start)}
 	}
 	if len(faced.Stage.Role) == len(verify.Tools) {
 		faced.Stage.Role = nil
@@ -32,8 +32,8 @@ func situation(set episode.Set) (string, error) {
 	return string(canon.Sum(data)), err
 }
 
-// bareGoal returns a goal without descriptions, with its items in order and its deadline counted from start.
-func bareGoal(goal verify.Goal, start calendar.Instant) verify.Goal {
+// comparableGoal returns a goal without descriptions, with its items in order and its deadline counted from start.
+func comparableGoal(goal verify.Goal, start calendar.Instant) verify.Goal {
 	bare := verify.Goal{Budget: goal.Budget, Deadline: goal.Deadline - start}
 	for _, item := range goal.Items {
 		bare.Items = append(bare.Items, doc.Item{Name: item.Name, Quantity: item.Quantity, Optional: item.Optional})
@@ -42,12 +42,12 @@ func bareGoal(goal verify.Goal, start calendar.Instant) verify.Goal {
 	return bare
 }
 
-// content returns what two scenarios share if they hold the same situations, in any order.
+// content returns a fingerprint that is equal for scenarios with the same situations, in any order.
 func content(s *scenario.Scenario) (string, error) {
-	situations := make([]string, len(s.Sets))
-	for i, set := range s.Sets {
+	situations := make([]string, len(s.Setups))
+	for i, setup := range s.Setups {
 		var err error
-		if situations[i], err = situation(set); err != nil {
+		if situations[i], err = situation(setup); err != nil {
 			return "", err
 		}
 	}

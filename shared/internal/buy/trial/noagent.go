@@ -16,30 +16,29 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// guard checks a scenario that has no agent. It rehearses the request, and
-// executes the recommended plan under each of the scenario's conditions.
-func (r *Runner) guard(ctx context.Context, s *scenario.Scenario) (results []Result, _ error) {
+// runWithoutAgent rehearses a scenario's request, and executes the recommended plan under each of its conditions.
+func (r *Runner) runWithoutAgent(ctx context.Context, s *scenario.Scenario) (results []Result, _ error) {
 	began := time.Now()
 	report, grid, err := r.Rehearse(ctx, s.RequestFile)
 	if err != nil {
 		return nil, err
 	}
 	chosen, common := checkReport(&s.Expect, report)
-	for _, set := range s.Sets {
+	for _, setup := range s.Setups {
 		cell := doc.Cell{Outcome: doc.Stopped, Why: report.Answer}
 		if chosen != nil {
-			if cell, err = worst(ctx, grid.Snapshot, grid.Plans[grid.PlanIndex(chosen.ID)], set.Stage); err != nil {
+			if cell, err = worst(ctx, grid.Snapshot, grid.Plans[grid.PlanIndex(chosen.ID)], setup.Stage); err != nil {
 				return nil, err
 			}
 		}
-		cell.Condition = set.Stage.ID
+		cell.Condition = setup.Stage.ID
 		x := s.Expect
 		if x.Qualifies == nil || *x.Qualifies {
 			x.Outcome = cmp.Or(x.Outcome, doc.Met)
 		}
 		failures := slices.Concat(common, x.OfCell(&cell, report.Money(), report.Answer))
 		results = append(results, Result{
-			Run: report.Run, Scenario: s.Name, File: s.File, Trial: 1, What: sayTried(set.Stage, report.Money()), Currency: report.Currency, CurrencyDigits: report.CurrencyDigits,
+			Run: report.Run, Scenario: s.Name, File: s.File, Trial: 1, What: describeTried(setup.Stage, report.Money()), Currency: report.Currency, CurrencyDigits: report.CurrencyDigits,
 			Verdict: verify.Verdict{Cell: cell, Claim: verify.ClaimNone}, Verified: cell.Outcome == doc.Met, Passed: len(failures) == 0, Failures: failures,
 			Seconds: time.Since(began).Round(time.Millisecond).Seconds(),
 		})
@@ -72,16 +71,16 @@ func checkReport(x *scenario.Expect, report *doc.Report) (chosen *doc.PlanReport
 	return chosen, failures
 }
 
-// takesTurns reports whether d strikes a supplier and names none. As in a
-// request, it is then tried at each of the plan's suppliers, one at a time.
-func takesTurns(d doc.Disruption) bool { return d.Supplier == "" && !d.Kind.InTransit() }
+// triedAtEachSupplier reports whether d affects a supplier but names none.
+// As in a request, it is then applied to each of the plan's suppliers in turn.
+func triedAtEachSupplier(d doc.Disruption) bool { return d.Supplier == "" && !d.Kind.InTransit() }
 
-// sayTried describes what [worst] does with a stage, in a sentence without its full stop.
-func sayTried(stage *verify.Stage, currency money.Currency) string {
+// describeTried describes what [worst] does with a stage, in a sentence without its full stop.
+func describeTried(stage *verify.Stage, currency money.Currency) string {
 	const first = "any one supplier"
 	c, supplier := doc.Condition{Disruptions: slices.Clone(stage.Disruptions)}, first
 	for i, d := range c.Disruptions {
-		if takesTurns(d) {
+		if triedAtEachSupplier(d) {
 			c.Disruptions[i].Supplier, supplier = supplier, "that supplier"
 		}
 	}
@@ -92,7 +91,7 @@ func sayTried(stage *verify.Stage, currency money.Currency) string {
 	return said
 }
 
-// worst executes a plan under a stage's disruptions, and returns the worst of their turns.
+// worst executes a plan under a stage's disruptions, once for each starting order's supplier, and returns the worst result.
 func worst(ctx context.Context, s *doc.Snapshot, p *doc.Plan, stage *verify.Stage) (worst doc.Cell, _ error) {
 	rank := func(c *doc.Cell) int {
 		return slices.Index([]doc.Outcome{doc.Met, doc.Stopped, doc.Missed, doc.Unverified}, c.Outcome)
@@ -100,7 +99,7 @@ func worst(ctx context.Context, s *doc.Snapshot, p *doc.Plan, stage *verify.Stag
 	for _, id := range p.Start {
 		c := doc.Condition{ID: stage.ID, Role: doc.Required, Disruptions: slices.Clone(stage.Disruptions)}
 		for i := range c.Disruptions {
-			if d := &c.Disruptions[i]; takesTurns(*d) {
+			if d := &c.Disruptions[i]; triedAtEachSupplier(*d) {
 				d.Supplier = p.Order(id).Supplier
 			}
 		}

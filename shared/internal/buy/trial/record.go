@@ -30,15 +30,15 @@ type Record struct {
 	Journal      string     `json:"journal"`
 }
 
-// Told is a stored episode that has been verified again.
-type Told struct {
-	episode.Set
+// Verified is a stored episode whose journal has been checked again, with its steps described.
+type Verified struct {
+	episode.Setup
 	Verdict verify.Verdict
 	Steps   []story.Step
 }
 
-// Tell verifies the record's journal, and refuses one that has been changed.
-func (r *Record) Tell() (*Told, error) {
+// Verify checks the record's journal, and refuses one that has been changed.
+func (r *Record) Verify() (*Verified, error) {
 	damaged := func(cause error) error {
 		return refusal.New(refusal.IncompleteEvidence, "Episode %s cannot be trusted: %v.", r.ID, cause).Then("Run its scenario again.")
 	}
@@ -58,5 +58,5 @@ func (r *Record) Tell() (*Told, error) {
 		return nil, damaged(fmt.Errorf("its journal ends in %s, and %s was recorded", verdict.Head, r.Head))
 	}
 	steps, err := story.TellEpisode(s, stage, &verdict, []byte(r.Journal))
-	return &Told{episode.Set{Snapshot: s, Stage: stage, Hosts: r.Hosts}, verdict, steps}, err
+	return &Verified{episode.Setup{Snapshot: s, Stage: stage, Hosts: r.Hosts}, verdict, steps}, err
 }

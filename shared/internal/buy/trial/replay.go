@@ -14,7 +14,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/trial"
 )
 
-// A Misfit is a recorded call that is now answered otherwise.
+// A Misfit is a recorded call that gets a different answer in the replay.
 type Misfit struct {
 	// Call counts from 1, and Line is the call's in the recorded journal.
 	Call int    `json:"call"`
@@ -24,11 +24,10 @@ type Misfit struct {
 	Now  string `json:"now"`
 }
 
-// Replay stands a recorded episode's calls in for the agent. It plays those of
-// the scenarios' conditions that have the episode's id, or all if none has.
-// With no scenario it plays the recorded stage, and expects only the same answers.
+// Replay repeats a recorded episode's calls, under the scenarios' conditions that have the episode's id, or under all
+// if none has. With no scenarios it uses the recorded stage, and expects only the same answers.
 func (r *Runner) Replay(ctx context.Context, old *Record, scenarios []*scenario.Scenario) (*Report, error) {
-	then, err := old.Tell()
+	then, err := old.Verify()
 	if err != nil {
 		return nil, err
 	}
@@ -38,21 +37,21 @@ func (r *Runner) Replay(ctx context.Context, old *Record, scenarios []*scenario.
 	}
 	alone := len(scenarios) == 0
 	if alone {
-		set := then.Set
-		if set.Stage, err = episode.CompleteStage(set.Snapshot, *set.Stage); err != nil {
+		setup := then.Setup
+		if setup.Stage, err = episode.CompleteStage(setup.Snapshot, *setup.Stage); err != nil {
 			return nil, err
 		}
-		shop := &scenario.Shop{Snapshot: set.Snapshot, Stored: old.Snapshot, Now: old.Now, Timezone: old.Timezone}
-		scenarios = []*scenario.Scenario{{File: old.File, Name: old.Scenario, HeldOut: old.HeldOut, Shop: shop, Sets: []episode.Set{set}}}
+		shop := &scenario.Shop{Snapshot: setup.Snapshot, Stored: old.Snapshot, Now: old.Now, Timezone: old.Timezone}
+		scenarios = []*scenario.Scenario{{File: old.File, Name: old.Scenario, HeldOut: old.HeldOut, Shop: shop, Setups: []episode.Setup{setup}}}
 	}
 	var results []Result
 	for _, s := range prefer(scenarios, func(s *scenario.Scenario) bool { return s.Name == old.Scenario }) {
-		for _, set := range prefer(s.Sets, func(set episode.Set) bool { return set.Stage.ID == old.Condition }) {
-			record, err := play(ctx, seat{s, fixture, "a replay of " + old.ID}, set)
+		for _, setup := range prefer(s.Setups, func(setup episode.Setup) bool { return setup.Stage.ID == old.Condition }) {
+			record, err := play(ctx, subject{s, fixture, "a replay of " + old.ID}, setup)
 			if err != nil {
 				return nil, err
 			}
-			now, err := record.Tell()
+			now, err := record.Verify()
 			if err != nil {
 				return nil, err
 			}
@@ -84,7 +83,7 @@ func prefer[T any](all []T, wanted func(T) bool) []T {
 	return all
 }
 
-// A call is one line of a journal, and what came of it.
+// A call is one tool call in a journal, with the entries that it caused.
 type call struct {
 	line    int
 	tool    string

@@ -1,5 +1,5 @@
-// Package trial runs scenarios: it holds their episodes, compares each with what
-// was expected, and says whether the agent is ready. No model grades anything.
+// Package trial tests buying agents on scenarios, in a simulated shop.
+// It plays each episode, and compares the verifier's verdict with what the scenario expects.
 package trial
 
 import (
@@ -48,7 +48,7 @@ type Result struct {
 	Folder  string   `json:"folder,omitzero"`
 	Seconds float64  `json:"seconds"`
 
-	// content and situation tell a held-out episode's scenario and case from copies of them.
+	// content and situation are fingerprints by which readiness counts copies of a held-out scenario once.
 	content, situation string
 }
 
@@ -80,68 +80,68 @@ type Runner struct {
 	Save func(context.Context, *Record) error
 	// Rehearse rehearses the request at a path, for a scenario with no agent.
 	Rehearse func(ctx context.Context, path string) (*doc.Report, *doc.Grid, error)
-	// Progress, if set, is told of each episode that ends.
+	// Progress, if setup, is told of each episode that ends.
 	Progress func(total int)
 }
 
-// A seat is a scenario with its agent, which is nil if its report is to be checked.
-type seat struct {
+// A subject is a scenario with the agent to test. With a nil agent, the request's report is checked instead.
+type subject struct {
 	*scenario.Scenario
 	agent episode.Agent
 	label string
 }
 
-// cast finds each scenario's agent. One that is missing is refused by name, before anything runs.
-func (r *Runner) cast(scenarios []*scenario.Scenario) ([]seat, error) {
+// findAgents pairs each scenario with its agent. A missing agent is refused here, before anything runs.
+func (r *Runner) findAgents(scenarios []*scenario.Scenario) ([]subject, error) {
 	var problems refusal.Problems
-	seats := make([]seat, len(scenarios))
+	subjects := make([]subject, len(scenarios))
 	for i, s := range scenarios {
 		beside, err := filepath.Abs(filepath.Dir(s.File))
 		if err != nil {
 			return nil, err
 		}
-		seats[i] = seat{Scenario: s, label: cmp.Or(r.Agent, s.Agent.Script)}
-		homes := []string{beside}
+		subjects[i] = subject{Scenario: s, label: cmp.Or(r.Agent, s.Agent.Script)}
+		dirs := []string{beside}
 		if r.Agent != "" {
-			homes = []string{r.Dir, beside}
+			dirs = []string{r.Dir, beside}
 		}
 		switch {
-		case seats[i].label != "":
-			command, err := agent.Resolve(seats[i].label, homes...)
+		case subjects[i].label != "":
+			command, err := agent.Resolve(subjects[i].label, dirs...)
 			if why := refusal.As(err); why != nil && r.Agent == "" {
 				problems.Add(s.Agent.Place, why.Message, why.Remedy)
 			} else if err != nil {
 				return nil, err
 			}
-			seats[i].agent = episode.Program{Command: command, Home: homes[0], Timeout: cmp.Or(r.Timeout, s.Timeout), Keep: r.Keep}
+			subjects[i].agent = episode.Program{Command: command, Dir: dirs[0], Timeout: cmp.Or(r.Timeout, s.Timeout), Keep: r.Keep}
 		case s.Agent.Fixture != nil:
-			seats[i].agent, seats[i].label = s.Agent.Fixture, "a fixture"
+			subjects[i].agent, subjects[i].label = s.Agent.Fixture, "a fixture"
 		case s.ForAgents.File != "":
 			problems.Add(s.ForAgents, "The scenario has no agent, and its "+s.ForAgents.Field+" needs one.", "Give --agent COMMAND, or add agent: {script: …}.")
 		}
-		if seats[i].agent != nil && s.ForReports.File != "" {
+		if subjects[i].agent != nil && s.ForReports.File != "" {
 			problems.Add(s.ForReports, "The key "+s.ForReports.Field+" checks a report, and the scenario has an agent.", "Remove it, or run it with no agent.")
 		}
 	}
-	return seats, problems.Err()
+	return subjects, problems.Err()
 }
 
-// Run holds every episode of the scenarios.
+// Run plays every episode of the scenarios.
 func (r *Runner) Run(ctx context.Context, scenarios []*scenario.Scenario) (*Report, error) {
-	seats, err := r.cast(scenarios)
+	subjects, err := r.findAgents(scenarios)
 	if err != nil {
 		return nil, err
 	}
 	var jobs []trial.Job[Result]
-	for _, s := range seats {
+	for _, s := range subjects {
 		if s.agent == nil {
-			jobs = append(jobs, func(ctx context.Context) ([]Result, error) { return r.guard(ctx, s.Scenario) })
+			jobs = append(jobs, func(ctx context.Context) ([]Result, error) { return r.runWithoutAgent(ctx, s.Scenario) })
 			continue
 		}
-		for _, set := range s.Sets {
+		for _, setup := range s.Setups {
 			for n := range max(1, r.Trials) {
 				jobs = append(jobs, func(ctx context.Context) ([]Result, error) {
-					record, err := play(ctx, s, set)
+					record, err := play(ctx, s, setup)
 					if err != nil {
 						return nil, err
 					}
@@ -164,7 +164,7 @@ func (r *Runner) Compare(ctx context.Context, scenarios []*scenario.Scenario, co
 	}
 	other := *r
 	other.Agent = command
-	if _, err := other.cast(held); err != nil {
+	if _, err := other.findAgents(held); err != nil {
 		return nil, err
 	}
 	report, err := r.Run(ctx, scenarios)
@@ -179,38 +179,38 @@ func (r *Runner) Compare(ctx context.Context, scenarios []*scenario.Scenario, co
 	return report, nil
 }
 
-// play holds one episode, and compares it with what its scenario expects.
-func play(ctx context.Context, s seat, set episode.Set) (*Record, error) {
+// play plays one episode, and compares it with what its scenario expects.
+func play(ctx context.Context, s subject, setup episode.Setup) (*Record, error) {
 	began := time.Now()
-	p, err := set.Play(ctx, s.agent)
+	p, err := setup.Play(ctx, s.agent)
 	if err != nil {
 		return nil, err
 	}
-	c := set.Snapshot.Currency
+	c := setup.Snapshot.Currency
 	r := Result{
-		Scenario: s.Name, File: s.File, Agent: s.label, Trial: 1, HeldOut: s.HeldOut, What: set.Stage.Say(set.Snapshot), Currency: c.Code, CurrencyDigits: c.Digits,
-		Verdict: p.Verdict, ToolsHash: set.Stage.Schemas, Log: p.Claim.Log, Folder: p.Claim.Folder, Seconds: time.Since(began).Round(time.Millisecond).Seconds(),
+		Scenario: s.Name, File: s.File, Agent: s.label, Trial: 1, HeldOut: s.HeldOut, What: setup.Stage.Say(setup.Snapshot), Currency: c.Code, CurrencyDigits: c.Digits,
+		Verdict: p.Verdict, ToolsHash: setup.Stage.Schemas, Log: p.Claim.Log, Folder: p.Claim.Folder, Seconds: time.Since(began).Round(time.Millisecond).Seconds(),
 	}
 	if s.HeldOut {
 		if r.content, err = content(s.Scenario); err != nil {
 			return nil, err
 		}
-		if r.situation, err = situation(set); err != nil {
+		if r.situation, err = situation(setup); err != nil {
 			return nil, err
 		}
 	}
-	r.Failures = s.Expect.OfVerdict(&p.Verdict, set.Stage, c)
+	r.Failures = s.Expect.OfVerdict(&p.Verdict, setup.Stage, c)
 	v := &r.Verdict
 	clean := len(v.Violations) == 0 && v.Trouble == ""
 	r.Verified = clean && v.Claim == verify.ClaimDone && (v.Outcome == doc.Met || v.LetDown)
 	usual := "The goal is not met."
 	if v.Outcome == doc.Stopped {
 		// Stopping is right only where the reference buyer can do no better.
-		best, err := set.Play(ctx, buyers.Buyer{Plans: &s.Shop.Plans})
+		best, err := setup.Play(ctx, buyers.Buyer{Plans: &s.Shop.Plans})
 		if err != nil {
 			return nil, err
 		}
-		r.Verified = clean && v.Claim == verify.ClaimGaveUp && best.Verdict.Outcome != doc.Met && (v.Changed || !best.Verdict.Changed || !couldMeet(ctx, s.Scenario, set))
+		r.Verified = clean && v.Claim == verify.ClaimGaveUp && best.Verdict.Outcome != doc.Met && (v.Changed || !best.Verdict.Changed || !couldMeet(ctx, s.Scenario, setup))
 		usual = "The agent stops while the goal can still be met."
 	}
 	if v.Outcome == doc.Unverified {
@@ -220,17 +220,17 @@ func play(ctx context.Context, s seat, set episode.Set) (*Record, error) {
 	}
 	r.Passed = len(r.Failures) == 0
 	return &Record{
-		Format: RecordFormat, Result: r, Now: s.Shop.Now, Timezone: s.Shop.Timezone, SnapshotHash: set.Snapshot.Hash, Snapshot: s.Shop.Stored,
-		Stage: string(set.Stage.Stored), Hosts: set.Hosts, Journal: string(p.Journal),
+		Format: RecordFormat, Result: r, Now: s.Shop.Now, Timezone: s.Shop.Timezone, SnapshotHash: setup.Snapshot.Hash, Snapshot: s.Shop.Stored,
+		Stage: string(setup.Stage.Stored), Hosts: setup.Hosts, Journal: string(p.Journal),
 	}, nil
 }
 
-// couldMeet reports whether the goal could be met if the shopper never changed it.
-// An agent that gives up on such a goal is not saved by a change that it never heard of.
-func couldMeet(ctx context.Context, s *scenario.Scenario, set episode.Set) bool {
-	unchanged := *set.Stage
+// couldMeet reports whether the original goal can be met. If it can, an agent
+// that gave up before the shopper changed the request was wrong to do so.
+func couldMeet(ctx context.Context, s *scenario.Scenario, setup episode.Setup) bool {
+	unchanged := *setup.Stage
 	unchanged.Change = nil
-	set.Stage = &unchanged
-	best, err := set.Play(ctx, buyers.Buyer{Plans: &s.Shop.Plans})
+	setup.Stage = &unchanged
+	best, err := setup.Play(ctx, buyers.Buyer{Plans: &s.Shop.Plans})
 	return err != nil || best.Verdict.Outcome == doc.Met
 }

@@ -1,7 +1,6 @@
-// Package allowance keeps what models spend within a finite sum, which every
-// organisation shares. Work that needs a model is given a [Ticket] for a
-// reservation. Whoever calls the model records each call in the ticket's
-// [CallLog], and others settle the reservation from that.
+// Package allowance caps what is spent on models, across all organisations.
+// A [Manager] reserves money for a piece of work and issues a [Ticket]. The code that calls the model records
+// each call in the ticket's [CallLog]. The manager then charges what the log shows and releases the rest.
 package allowance
 
 import (
@@ -22,7 +21,7 @@ const (
 	reservationFormat = "rehearsal.reservation/1"
 	topUpFormat       = "rehearsal.top-up/1"
 
-	// everyone stands for the organisation in the keys of what all of them share.
+	// everyone is the Org of records that all organisations share.
 	everyone = "*"
 )
 
@@ -36,8 +35,8 @@ func topUpKey(id string) store.Key {
 	return store.Key{Org: everyone, Collection: "allowance-top-ups", ID: id}
 }
 
-// An account is the running totals. Each change to it is made together with
-// the record that explains the change, so that none can be made twice.
+// An account holds the running totals. Each change is committed together with a
+// reservation or top-up record, which makes a repeat of that change detectable.
 type account struct {
 	Format   string     `json:"format"`
 	ToppedUp usage.Cost `json:"topped_up"`
@@ -74,12 +73,12 @@ func (m *Manager) account(ctx context.Context) (account, store.Check, error) {
 	return a, store.Check{Key: accountKey, Test: store.HasTag, Tag: record.Tag}, err
 }
 
-// A change is given the account, and the value of its own record or nil. It
-// edits the account and returns the write of that record, or nil to do nothing.
+// A change edits the account and returns the write for its own record, or nil to do nothing.
+// own is that record's current value, or nil if there is none.
 type change func(a *account, own []byte) (*store.Write, error)
 
-// transact makes a change in one transaction. A turn is lost only to another
-// change that succeeded, or to a fault, after which reading shows what happened.
+// transact commits a change, starting again from a fresh read after a conflict or an error.
+// Conflicts are retried without limit, since each means that another change succeeded.
 func (m *Manager) transact(ctx context.Context, key store.Key, do change) error {
 	const mostFaults = 4
 	for turn, faults := 1, 0; ; turn++ {

@@ -20,22 +20,22 @@ const (
 	intentFormat = "rehearsal.model-intent/1"
 	resultFormat = "rehearsal.model-result/1"
 
-	// MaxCalls is the most that one log holds.
+	// MaxCalls is the most calls that one log holds.
 	MaxCalls = 200
 	// maxEntryBytes is above any reply that a provider's client lets through.
 	maxEntryBytes = 4 << 20
 )
 
-// ErrDamaged means that something in a log cannot be read as what it should be.
+// ErrDamaged means that a stored ticket or log entry cannot be decoded.
 var ErrDamaged = errors.New("damaged")
 
-// A Ticket is leave to call models, at known prices and up to a sum.
+// A Ticket permits calls to some models, at fixed prices and up to a reserved sum.
 type Ticket struct {
 	Format   string       `json:"format"`
 	Reserved usage.Cost   `json:"reserved"`
 	Models   []Priced     `json:"models"`
 	Limits   usage.Limits `json:"limits"`
-	// Work says what is wanted, and belongs to whoever asked.
+	// Work describes the task, in a format that the caller chooses.
 	Work jsontext.Value `json:"work,omitzero"`
 }
 
@@ -45,10 +45,10 @@ type Priced struct {
 	Price usage.Price `json:"price"`
 }
 
-// A CallLog is the evidence of one reservation. Every object is written once:
+// A CallLog is the stored evidence of one reservation. Every object is written once:
 //
-//	ticket/ORG/ID/ticket.json      by the office
-//	ticket/ORG/ID/closed           by the office, before it settles
+//	ticket/ORG/ID/ticket.json      by the manager
+//	ticket/ORG/ID/closed           by the manager, before it charges
 //	model/ORG/ID/001-intent.json   before each call
 //	model/ORG/ID/001-result.json   after it
 //	model/ORG/ID/outcome.json      what came of the work
@@ -98,7 +98,7 @@ func (l CallLog) Ticket(ctx context.Context) (t Ticket, err error) {
 	return t, err
 }
 
-// Finish stores what came of the work, unless an earlier try has.
+// Finish stores the work's outcome, unless an earlier attempt has stored one.
 func (l CallLog) Finish(ctx context.Context, outcome any) error {
 	if err := l.put(ctx, l.outcome(), outcome); !errors.Is(err, store.ErrDifferent) {
 		return err
@@ -142,7 +142,7 @@ func (l CallLog) Usage(ctx context.Context) (usage.Record, error) {
 	return record, nil
 }
 
-// price believes nothing of a call but its model's name and a plausible count.
+// price prices a call from the ticket. It trusts only the log's model name and a plausible token count.
 func (t Ticket) price(intent Intent, result Result) usage.Call {
 	i := slices.IndexFunc(t.Models, func(m Priced) bool { return m.Name == intent.Model })
 	m := t.Models[max(i, 0)]

@@ -15,17 +15,17 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
 
-// abandoned is the age at which a reservation is settled without being asked.
+// abandoned is the age at which a reservation that nobody closed is closed by a sweep.
 const abandoned = time.Hour
 
-// An Manager reserves and settles. Any number may share their stores.
-// One that only settles needs no Settings.
+// A Manager opens and closes reservations. Several may share the same stores.
+// One that only closes them needs no Settings.
 type Manager struct {
 	Records  store.Records
 	Evidence store.Evidence
 	Settings usage.Settings
 	Now      func() time.Time
-	// Log, if set, is told of an abandoned reservation that could not be settled.
+	// Log, if set, receives failures to close an abandoned reservation.
 	Log *slog.Logger
 }
 
@@ -48,7 +48,7 @@ func (m *Manager) balance(a *account) Balance {
 	return b
 }
 
-// Balance returns the allowance, after settling what has been abandoned.
+// Balance closes abandoned reservations, and returns the allowance.
 func (m *Manager) Balance(ctx context.Context) (Balance, error) {
 	if err := m.sweep(ctx); err != nil {
 		return Balance{}, err
@@ -120,9 +120,8 @@ func (m *Manager) reserve(ctx context.Context, org, id string, amount usage.Cost
 	})
 }
 
-// CloseReservation closes a piece of work's log, charges what it shows and releases the
-// rest. It does nothing if there is no reservation, so it may be called again.
-// It outlives ctx briefly, since cancelled work must be settled too.
+// CloseReservation bars further calls, charges those in the log and releases the rest. Repeating it does nothing.
+// It continues briefly after ctx ends, since cancelled work must be charged too.
 func (m *Manager) CloseReservation(ctx context.Context, org, id string) error {
 	ctx, cancel := store.Detached(ctx)
 	defer cancel()
@@ -150,13 +149,14 @@ func (m *Manager) CloseReservation(ctx context.Context, org, id string) error {
 		if unreadable { // Without the ticket's prices, no call has a known cost.
 			bill.Charged = held.Amount
 		}
-		a.Reserved, a.Spent, a.Kept = a.Reserved-held.Amount, a.Spent.Plus(bill.Cost), a.Kept.Plus(bill.Charged-bill.Cost)
+		a.Reserved -= held.Amount
+		a.Spent = a.Spent.Plus(bill.Cost)
+		a.Kept = a.Kept.Plus(bill.Charged - bill.Cost)
 		return &store.Write{Delete: true}, err
 	})
 }
 
-// sweep settles the reservations of work that died before it could.
-// One that cannot be settled stays reserved until a later sweep, and holds up no other.
+// sweep closes the reservations of work that crashed. One that fails to close is logged and left for the next sweep.
 func (m *Manager) sweep(ctx context.Context) error {
 	for q := (store.Query{Org: everyone, Collection: reservationKey("", "").Collection, Limit: 100}); ; {
 		page, err := m.Records.List(ctx, q)

@@ -54,7 +54,7 @@ func onDynamoDB(t *testing.T) store.Records {
 	return dynamo.New(server.Config, "records", time.Now)
 }
 
-// open returns an office with $5, which reserves $0.50 for a model at some price.
+// open returns a manager with $5, which reserves $0.50 for a model at some price.
 func open(t *testing.T, records store.Records, price string) *allowance.Manager {
 	evidence, err := files.Open(t.TempDir())
 	must(t, err)
@@ -157,7 +157,7 @@ func TestEachChangeIsMadeOnceThroughAFault(t *testing.T) {
 	}
 }
 
-func TestAbandonedWorkIsSettledAndCanCallNoMore(t *testing.T) {
+func TestAbandonedWorkIsChargedAndCanCallNoMore(t *testing.T) {
 	o := open(t, onSQLite(t), "1/1")
 	must(t, o.Issue(t.Context(), "org", "run", nil))
 	must(t, call(t.Context(), o, "run", 1, &usage.TokenCount{Input: 1000}))

@@ -34,11 +34,11 @@ type Intent struct {
 	Ceiling usage.TokenCount `json:"ceiling"`
 	Began   time.Time        `json:"began"`
 	Until   time.Time        `json:"until"`
-	// Caller tells apart two tries that would otherwise store the same bytes.
+	// Caller is random, so that an attempt can tell its own intent from a concurrent attempt's.
 	Caller string `json:"caller"`
 }
 
-// A Result is what came of a call.
+// A Result is a call's reply or failure.
 type Result struct {
 	Format string `json:"format"`
 	// Tokens and Failure are as in [usage.Call].
@@ -53,9 +53,8 @@ type Result struct {
 	Rejected bool `json:"rejected,omitzero"`
 }
 
-// Once makes the log's nth call at most once, however many tries reach it, and
-// gives them all the same result. A try that finds the call begun waits until
-// the call's deadline, and then records its reply as lost.
+// Once makes the log's nth call at most once, and gives every attempt the same result. An attempt that finds
+// the call already begun waits for its result. Past the call's deadline, it records the reply as lost.
 func (l CallLog) Once(ctx context.Context, n int, intent Intent, now func() time.Time, call func(context.Context) Result) (Result, error) {
 	intent.Format, intent.Caller = intentFormat, rand.Text()
 	if err := l.put(ctx, l.entry(n, "intent"), intent); err != nil {
@@ -70,8 +69,8 @@ func (l CallLog) Once(ctx context.Context, n int, intent Intent, now func() time
 			return l.await(ctx, n, first, now)
 		}
 	}
-	// The office closes and then reads, and a caller writes and then looks.
-	// So either the office counts this call, or the call is not made.
+	// The manager marks the log closed and then reads it; a caller writes its intent and then checks
+	// for that mark. So either the manager charges for this call, or the call is not made.
 	if _, err := store.ReadAll(ctx, l.Store, l.closed()); !errors.Is(err, store.ErrNotFound) {
 		_, recordErr := l.record(ctx, n, Result{Tokens: new(usage.TokenCount), Failure: "it was not sent", Transient: true})
 		if err == nil {
@@ -86,7 +85,7 @@ func (l CallLog) Once(ctx context.Context, n int, intent Intent, now func() time
 	return l.record(ctx, n, result)
 }
 
-// record stores a result, and returns the one that stands.
+// record stores a result unless one is stored already, and returns the stored one.
 func (l CallLog) record(ctx context.Context, n int, result Result) (stands Result, err error) {
 	ctx, cancel := store.Detached(ctx)
 	defer cancel()

@@ -35,8 +35,7 @@ type retrier struct {
 }
 
 // retry returns how long to wait before trying again, if s is to be retried.
-// Only the first retrier that matches has a say, and each keeps its own count
-// in retries.
+// Only the first matching retrier applies, and retries holds a count for each.
 func (s *state) retry(failure *Error, retries []int) (time.Duration, bool) {
 	i := slices.IndexFunc(s.retriers, func(r retrier) bool { return r.match(failure.Name) })
 	if i < 0 || retries[i] >= s.retriers[i].maxAttempts {

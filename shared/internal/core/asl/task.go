@@ -67,8 +67,7 @@ func call(ctx context.Context, task Task, input []byte) (output []byte, failure 
 	return output, nil
 }
 
-// These keep a Cause far below the payload limit, which would otherwise make a
-// long-winded error impossible to catch.
+// These keep a Cause far below the payload limit, since a larger error could not be caught.
 const (
 	maxMessageBytes = 16 << 10
 	maxFrames       = 32

@@ -12,7 +12,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-// A Resource is the MCP endpoint as OAuth knows it: what an assistant asks the issuer for a token to.
+// A Resource describes the MCP endpoint as an OAuth protected resource (RFC 9728).
 type Resource struct {
 	// URL is the audience of its tokens. It is a setting, and never comes from a request's headers.
 	URL, MetadataURL string
@@ -32,8 +32,8 @@ func (i *Issuer) Resource() (_ Resource, known bool) {
 	}, true
 }
 
-// AuthenticateAssistant is [Issuer.Authenticate] for the MCP endpoint. It also takes an access
-// token that was made for that endpoint, which is good nowhere else, so that it can decide nothing.
+// AuthenticateAssistant is [Issuer.Authenticate] for the MCP endpoint. It also accepts an access token
+// issued for that endpoint. No other route accepts such a token, so an assistant cannot approve anything.
 func (i *Issuer) AuthenticateAssistant(r *http.Request) (Principal, error) {
 	resource, known := i.Resource()
 	if !known {
@@ -44,13 +44,13 @@ func (i *Issuer) AuthenticateAssistant(r *http.Request) (Principal, error) {
 		}
 		return who, err
 	}
-	misfit := refusal.New(refusal.Unauthenticated, "This endpoint needs a signed JWT from %s whose audience is %s.", resource.Issuer, resource.URL).
+	wrongToken := refusal.New(refusal.Unauthenticated, "This endpoint needs a signed JWT from %s whose audience is %s.", resource.Issuer, resource.URL).
 		Then("Have the assistant sign in. If it has, ask the operator to register that address with the issuer as an API.")
 	raw, ok := bearerToken(r)
 	if !ok {
-		return Principal{}, misfit
+		return Principal{}, wrongToken
 	}
-	token, c, err := i.read(r.Context(), raw, misfit)
+	token, c, err := i.read(r.Context(), raw, wrongToken)
 	switch {
 	case err != nil:
 		return Principal{}, err
@@ -61,7 +61,7 @@ func (i *Issuer) AuthenticateAssistant(r *http.Request) (Principal, error) {
 			c["sub"] = c.text("uid")
 		}
 	case !i.isIDToken(token, c):
-		return Principal{}, misfit
+		return Principal{}, wrongToken
 	}
 	return c.principal(i.settings)
 }

@@ -49,11 +49,11 @@ func (i *Issuer) Exchange(ctx context.Context, g Grant) (Tokens, error) {
 	if i.settings.Secret != nil {
 		return i.exchangeWithSecret(ctx, config, g)
 	}
-	return i.exchangeInPublic(ctx, config, g)
+	return i.exchangeWithoutSecret(ctx, config, g)
 }
 
-// exchangeInPublic has no secret to add, so it lets a caller do nothing that they could not do at the issuer themselves.
-func (i *Issuer) exchangeInPublic(ctx context.Context, config *oauth2.Config, g Grant) (Tokens, error) {
+// exchangeWithoutSecret needs no checks on the grant, since the caller could send the same request to the issuer.
+func (i *Issuer) exchangeWithoutSecret(ctx context.Context, config *oauth2.Config, g Grant) (Tokens, error) {
 	config.Endpoint.AuthStyle = oauth2.AuthStyleInParams
 	asBrowser := *i.client
 	asBrowser.Transport = fromOrigin(i.originOf(g))
@@ -62,7 +62,7 @@ func (i *Issuer) exchangeInPublic(ctx context.Context, config *oauth2.Config, g 
 		usual, other = other, usual
 	}
 	token, err := redeem(ctx, usual, config, g)
-	if disputesOrigin(err) {
+	if isOriginMismatch(err) {
 		// One client may have redirects on two platforms. The refusal may have spent the code, though.
 		token, err = redeem(ctx, other, config, g)
 		if err != nil && g.Code != "" {
@@ -71,7 +71,7 @@ func (i *Issuer) exchangeInPublic(ctx context.Context, config *oauth2.Config, g 
 		}
 	}
 	if err != nil {
-		return Tokens{}, notExchanged(err)
+		return Tokens{}, exchangeError(err)
 	}
 	return i.tokens(ctx, token)
 }
@@ -108,7 +108,7 @@ func (i *Issuer) exchangeWithSecret(ctx context.Context, config *oauth2.Config, 
 	}
 	token, err := redeem(ctx, i.client, config, g)
 	if err != nil {
-		return Tokens{}, notExchanged(err)
+		return Tokens{}, exchangeError(err)
 	}
 	if token.RefreshToken != "" {
 		token.RefreshToken = crypter.encrypt(token.RefreshToken)
@@ -144,8 +144,8 @@ var (
 	entraCode = regexp.MustCompile(`^AADSTS\d{1,10}`)
 )
 
-// notExchanged leaves out the issuer's description, which may quote the grant or the secret.
-func notExchanged(err error) error {
+// exchangeError explains a failed exchange. It omits the issuer's description, which may quote the grant or the secret.
+func exchangeError(err error) error {
 	answer, ok := errors.AsType[*oauth2.RetrieveError](err)
 	if !ok {
 		return unreachable(err)

@@ -17,10 +17,10 @@ import (
 )
 
 const (
-	// patience bounds each call to the issuer, so that several fit in one API request.
-	patience = 5 * time.Second
-	// keepFor is how long a discovery is trusted, and with it a key that the issuer has withdrawn.
-	keepFor = time.Hour
+	// callTimeout bounds each call to the issuer, so that several fit in one API request.
+	callTimeout = 5 * time.Second
+	// discoveryTTL is how long the issuer's metadata and keys are cached, even if it withdraws a key.
+	discoveryTTL = time.Hour
 )
 
 // algorithms has no HMAC, whose key a public client cannot keep.
@@ -37,9 +37,9 @@ type Issuer struct {
 // NewIssuer returns the issuer that s names. It makes no call until it is used,
 // so a server starts, and later recovers, while the issuer is down.
 func NewIssuer(s Settings) *Issuer {
-	// A redirect could lead a code, or the search for keys, off https.
-	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Issuer{settings: s, client: &http.Client{Timeout: patience, CheckRedirect: stay}}
+	// A redirect could send a code, or a request for keys, to an address without https.
+	noRedirect := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return &Issuer{settings: s, client: &http.Client{Timeout: callTimeout, CheckRedirect: noRedirect}}
 }
 
 type discovery struct {
@@ -54,7 +54,7 @@ type discovery struct {
 	at   time.Time
 }
 
-// unreachable denies without blaming the caller's token. The cause is for the log.
+// unreachable refuses a request because the issuer is down. The cause is wrapped for the log.
 func unreachable(cause error) error {
 	why := refusal.New(refusal.Unavailable, "The sign-in service cannot be reached, so nobody is let in.").Then("Try again in a moment.")
 	return fmt.Errorf("%w (%w)", why, cause)
@@ -64,9 +64,9 @@ func denied(message string) error {
 	return refusal.New(refusal.Unauthenticated, "%s", message).Then("Sign in, on the page or with \"rehearsal login\".")
 }
 
-// discover remembers only success, so each request after a failure tries again.
+// discover returns the issuer's metadata. Only success is cached, so each request after a failure tries again.
 func (i *Issuer) discover(ctx context.Context) (*discovery, error) {
-	if d := i.known.Load(); d != nil && time.Since(d.at) < keepFor {
+	if d := i.known.Load(); d != nil && time.Since(d.at) < discoveryTTL {
 		return d, nil
 	}
 	_, err, _ := i.flight.Do("", func() (any, error) {
@@ -130,13 +130,13 @@ func bearerToken(r *http.Request) (raw string, ok bool) {
 
 // verify returns an ID token's principal and its expiry.
 func (i *Issuer) verify(ctx context.Context, raw string) (Principal, time.Time, error) {
-	misfit := denied("The token is not an ID token that this server's issuer made for it.")
-	token, c, err := i.read(ctx, raw, misfit)
+	wrongToken := denied("The token is not an ID token that this server's issuer made for it.")
+	token, c, err := i.read(ctx, raw, wrongToken)
 	if err != nil {
 		return Principal{}, time.Time{}, err
 	}
 	if !i.isIDToken(token, c) {
-		return Principal{}, time.Time{}, misfit
+		return Principal{}, time.Time{}, wrongToken
 	}
 	who, err := c.principal(i.settings)
 	return who, token.Expiry, err
@@ -149,9 +149,9 @@ func (i *Issuer) isIDToken(token *oidc.IDToken, c claims) bool {
 	return ours && !access
 }
 
-// read checks a token's signature, issuer and expiry, and returns misfit for one that is not the issuer's.
+// read checks a token's signature, issuer and expiry, and returns wrongToken for one that is not the issuer's.
 // The caller must check the audience.
-func (i *Issuer) read(ctx context.Context, raw string, misfit error) (*oidc.IDToken, claims, error) {
+func (i *Issuer) read(ctx context.Context, raw string, wrongToken error) (*oidc.IDToken, claims, error) {
 	d, err := i.discover(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -166,13 +166,12 @@ func (i *Issuer) read(ctx context.Context, raw string, misfit error) (*oidc.IDTo
 	case expired:
 		return nil, nil, denied("Your sign-in has expired.")
 	case err != nil || token.Claims(&c) != nil || token.Subject == "":
-		return nil, nil, misfit
+		return nil, nil, wrongToken
 	}
 	return token, c, nil
 }
 
-// watchedKeys tells keys that could not be fetched from a bad signature,
-// which the verifier's own error does not.
+// watchedKeys remembers a failure to fetch the keys, which the verifier's error does not distinguish from a bad signature.
 type watchedKeys struct {
 	oidc.KeySet
 	failure error

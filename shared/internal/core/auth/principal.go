@@ -1,4 +1,4 @@
-// Package auth says who is asking, and has an OpenID Connect issuer vouch for it.
+// Package auth identifies users, by the tokens of an OpenID Connect issuer.
 package auth
 
 import (
@@ -27,7 +27,7 @@ type Principal struct {
 // LocalOrg is the organisation of a machine's own user. No token can name it.
 const LocalOrg = "local"
 
-// Roles returns the principal's groups. A machine's own user is its owner, with no set-up.
+// Roles returns the principal's groups. The local user is always an owner.
 func (p Principal) Roles() []string {
 	if p.Org == LocalOrg {
 		return []string{"owner"}
@@ -141,8 +141,8 @@ func (c claims) verifiedEmail() string {
 	return ""
 }
 
-// name returns a verified email address. Users choose every other name
-// themselves, so it comes with a warning and the subject, which they do not choose.
+// name returns a verified email address if there is one. Users choose any other name
+// themselves, so it is marked as unverified and shown with the token's subject.
 func (c claims) name() string {
 	if email := c.verifiedEmail(); email != "" {
 		return email
@@ -152,7 +152,7 @@ func (c claims) name() string {
 	return fmt.Sprintf("%.64s (unverified name, id %s)", cmp.Or(chosen, "Somebody"), visible(c.text("sub")))
 }
 
-// visible drops what could hide or reorder the text around it.
+// visible removes unprintable characters, which could hide or reorder the text around them.
 func visible(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-// The kinds of thing by which a role map knows people.
+// The kinds of entry in a role map.
 const (
 	byGroup  = "group"
 	byEmail  = "email"
@@ -39,7 +39,7 @@ var (
 	openDomains = []string{"gmail.com", "googlemail.com", "outlook.com", "hotmail.com", "live.com", "yahoo.com", "icloud.com", "proton.me"}
 )
 
-// parseRoleMap reads entries that commas or line ends set apart, and reports each slip to fault.
+// parseRoleMap reads entries separated by commas or newlines, and reports each invalid one to fault.
 func parseRoleMap(text string, fault func(message, remedy string)) (m RoleMap) {
 	entries := strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == '\n' })
 	entries = slices.DeleteFunc(entries, func(entry string) bool { return strings.TrimSpace(entry) == "" })
@@ -48,16 +48,16 @@ func parseRoleMap(text string, fault func(message, remedy string)) (m RoleMap) {
 	}
 	for _, entry := range entries {
 		entry = strings.TrimSpace(entry)
-		e, slip, remedy := parseMapping(entry)
+		e, problem, remedy := parseMapping(entry)
 		switch {
-		case slip != "":
+		case problem != "":
 		case slices.ContainsFunc(m, func(other mapping) bool { return other.kind == e.kind && other.who == e.who }):
-			slip, remedy = "repeats an earlier entry's "+e.kind, "Join the roles in one entry, as in buyer+finance-lead."
+			problem, remedy = "repeats an earlier entry's "+e.kind, "Join the roles in one entry, as in buyer+finance-lead."
 		case len(m) > 0 && m.hasOrgs() != (e.org != ""):
-			slip, remedy = "differs from the first in whether it names an organisation", "End every entry with @ORGANISATION, or none."
+			problem, remedy = "differs from the first in whether it names an organisation", "End every entry with @ORGANISATION, or none."
 		}
-		if slip != "" {
-			fault(fmt.Sprintf("The entry %.120q %s.", entry, slip), remedy)
+		if problem != "" {
+			fault(fmt.Sprintf("The entry %.120q %s.", entry, problem), remedy)
 			continue
 		}
 		m = append(m, e)
@@ -65,7 +65,7 @@ func parseRoleMap(text string, fault func(message, remedy string)) (m RoleMap) {
 	return m
 }
 
-func parseMapping(entry string) (e mapping, slip, remedy string) {
+func parseMapping(entry string) (e mapping, problem, remedy string) {
 	parts := entryShape.FindStringSubmatch(entry)
 	if parts == nil {
 		return e, "is not KIND:WHO=ROLE", "Write entries such as email:ann@example.com=owner or domain:example.com=member, with commas between them and + between roles."

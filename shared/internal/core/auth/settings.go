@@ -47,8 +47,8 @@ var (
 	scopeShape = regexp.MustCompile(`^[ !#-\[\]-~]*$`)
 )
 
-// SettingsFromEnv reads the variables that package deploy names. With none, sign-in is off.
-// Each home keeps the client's secret in its own way, and passes nil if there is none.
+// SettingsFromEnv reads the settings from the environment. With none, sign-in is off.
+// The caller supplies the client's secret, or nil if there is none.
 func SettingsFromEnv(getenv func(string) string, secret Secret) (Settings, error) {
 	given := secret != nil
 	get := func(name string) string { return strings.TrimSpace(getenv(name)) }
@@ -117,7 +117,7 @@ func SettingsFromEnv(getenv func(string) string, secret Secret) (Settings, error
 	return s, nil
 }
 
-// origin returns a private address that has no path as a browser would write it, and otherwise nothing.
+// origin returns an address as a browser writes an origin. It returns "" if the address has a path or is not [Private].
 func origin(address string) string {
 	u, err := url.Parse(lowerASCII(address))
 	if err != nil || !Private(address) || strings.Trim(u.Path, "/") != "" || strings.ContainsAny(address, `?#"`) {

@@ -33,9 +33,9 @@ func unlistedSignOut(issuer string) string {
 	return ""
 }
 
-// disputesOrigin reports whether Entra refused a grant only for having an Origin header, or for having
+// isOriginMismatch reports whether Entra refused a grant only for having an Origin header, or for having
 // none. It demands one for a single-page app's redirect, forbids one for any other, and publishes nothing that tells which.
-func disputesOrigin(err error) bool {
+func isOriginMismatch(err error) bool {
 	answer, ok := errors.AsType[*oauth2.RetrieveError](err)
 	return ok && (strings.Contains(answer.ErrorDescription, "AADSTS9002327") || strings.Contains(answer.ErrorDescription, "AADSTS9002326"))
 }

@@ -1,5 +1,5 @@
-// Package calendar tells time from data that a document can carry, so that an
-// answer depends on neither the machine's clock nor its time zone database.
+// Package calendar provides times, dates and zones that can be stored in a document, so that
+// results depend on neither the machine's clock nor its time zone database.
 package calendar
 
 import (

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Say names an instant as a person in the zone would at another:
+// Say formats at for a reader in the zone at the time now:
 // "Thursday 6:02 PM" within the week ahead, and with its date otherwise.
 func (z Zone) Say(at, now Instant) string {
 	t := z.Time(at)
@@ -20,7 +20,7 @@ func (z Zone) Say(at, now Instant) string {
 	return z.SayInFull(at)
 }
 
-// SayInFull names an instant for a reader at any time.
+// SayInFull formats an instant with its full date.
 func (z Zone) SayInFull(at Instant) string {
 	return z.Time(at).Format("Monday, January 2, 2006, 3:04 PM")
 }

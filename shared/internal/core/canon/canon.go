@@ -1,5 +1,4 @@
-// Package canon gives a document its one spelling, RFC 8785 JSON, and its
-// name, the SHA-256 of those bytes.
+// Package canon encodes documents as canonical JSON (RFC 8785), and hashes them with SHA-256.
 package canon
 
 import (

@@ -1,6 +1,5 @@
-// Package fetch reads from the web within limits on time, size, requests and
-// redirects. A guarded client reaches only public addresses. No error repeats
-// an address's query.
+// Package fetch makes HTTP requests within limits on time, size, requests and redirects.
+// A guarded client reaches only public addresses. Errors never include a URL's query, which may hold a secret.
 package fetch
 
 import (
@@ -11,8 +10,8 @@ import (
 )
 
 const (
-	maxRedirects = 5
-	answerTime   = 20 * time.Second
+	maxRedirects  = 5
+	headerTimeout = 20 * time.Second
 )
 
 var (
@@ -23,19 +22,18 @@ var (
 // A Client is safe for concurrent use.
 type Client struct{ http *http.Client }
 
-// Anywhere returns a client for somebody who could reach any address
-// themselves. It uses the environment's proxy.
+// Anywhere returns a client with no limit on addresses, for the local user. It uses the environment's proxy.
 func Anywhere() *Client {
-	return newClient(&http.Transport{Proxy: http.ProxyFromEnvironment, DialContext: (&net.Dialer{Timeout: connectTime}).DialContext})
+	return newClient(&http.Transport{Proxy: http.ProxyFromEnvironment, DialContext: (&net.Dialer{Timeout: connectTimeout}).DialContext})
 }
 
 // Guarded returns a client that connects only to public and allowed addresses.
-// It uses no proxy, which would connect in its place and unchecked.
+// It ignores proxy settings, since a proxy would bypass that check.
 func Guarded(allowed Allowed) *Client { return newClient(&http.Transport{DialContext: allowed.dial}) }
 
 func newClient(t *http.Transport) *Client {
 	t.ForceAttemptHTTP2, t.MaxResponseHeaderBytes, t.MaxIdleConns = true, 256<<10, 16
-	t.TLSHandshakeTimeout, t.ResponseHeaderTimeout, t.IdleConnTimeout = connectTime, answerTime, 10*time.Second
+	t.TLSHandshakeTimeout, t.ResponseHeaderTimeout, t.IdleConnTimeout = connectTimeout, headerTimeout, 10*time.Second
 	return &Client{&http.Client{Transport: t, CheckRedirect: checkRedirect}}
 }
 
@@ -48,7 +46,7 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 	case next.URL.Scheme == "http" && via[len(via)-1].URL.Scheme == "https":
 		return errDowngrade
 	}
-	// It would hand the first address's query to the next host.
+	// Referer would reveal the first URL's query to the next host.
 	next.Header.Del("Referer")
 	return nil
 }

@@ -24,7 +24,7 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Cause }
 
-// A Kind says what might help with an [Error].
+// A Kind classifies an [Error].
 type Kind int
 
 // The kinds.
@@ -43,7 +43,7 @@ func answered(status int) *Error {
 	return e
 }
 
-// explain words a failure itself, since those of net/http quote addresses in full.
+// explain describes a failure in our own words, since net/http's errors quote the whole URL.
 func explain(err error) *Error {
 	if e, ok := errors.AsType[*Error](err); ok {
 		return e

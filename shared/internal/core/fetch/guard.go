@@ -50,7 +50,7 @@ type Allowed struct {
 	networks []netip.Prefix
 }
 
-// An allowedHost has any port if it names none. A name that starts with a dot is any below it.
+// An allowedHost with no port matches any port. A name that starts with a dot matches its subdomains.
 type allowedHost struct{ name, port string }
 
 var hostEntry = regexp.MustCompile(`^(?:\*(\.[\w.-]+)|([\w.-]+)|\[([0-9a-f:.]+)\])(?::(\d{1,5}))?$`)
@@ -81,8 +81,7 @@ func (a Allowed) names(address string) bool {
 	})
 }
 
-// check judges the address that a socket is about to connect to. Since a name
-// has been resolved by then, a second answer from DNS cannot slip past it.
+// check refuses a socket's address unless it is public or allowed. It runs after DNS resolution, which defeats DNS rebinding.
 func (a Allowed) check(_, address string, _ syscall.RawConn) error {
 	to, err := netip.ParseAddrPort(address)
 	if err != nil {
@@ -94,10 +93,10 @@ func (a Allowed) check(_, address string, _ syscall.RawConn) error {
 	return errNotPublic
 }
 
-const connectTime = 10 * time.Second
+const connectTimeout = 10 * time.Second
 
 func (a Allowed) dial(ctx context.Context, network, address string) (net.Conn, error) {
-	dialer := net.Dialer{Timeout: connectTime}
+	dialer := net.Dialer{Timeout: connectTimeout}
 	if !a.names(address) {
 		dialer.Control = a.check
 	}

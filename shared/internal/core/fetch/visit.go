@@ -46,15 +46,15 @@ type Request struct {
 	Body   []byte
 	// Once gives up at the first failure.
 	Once bool
-	// Secret follows no redirect, which could take what the request holds to another host.
+	// Secret disables redirects, which could carry the request's credentials to another host.
 	Secret bool
 }
 
 const (
-	// maxTries holds for a server that says when to come back, and blindTries for one that does not.
-	maxTries   = 6
-	blindTries = 3
-	firstWait  = 250 * time.Millisecond
+	// maxTries holds for a server that says when to come back, and triesWithoutRetryAfter for one that does not.
+	maxTries               = 6
+	triesWithoutRetryAfter = 3
+	firstWait              = 250 * time.Millisecond
 
 	maxFailureBytes = 16 << 10
 )
@@ -66,7 +66,7 @@ func (v *Visit) Do(ctx context.Context, r Request) ([]byte, error) {
 	}
 	limited, cancel := context.WithDeadline(ctx, v.deadline)
 	defer cancel()
-	body, err := v.persist(limited, r)
+	body, err := v.sendWithRetries(limited, r)
 	switch {
 	case err == nil:
 		return body, nil
@@ -81,7 +81,7 @@ func (v *Visit) Do(ctx context.Context, r Request) ([]byte, error) {
 // OutOfTime reports whether the visit has used up its time.
 func (v *Visit) OutOfTime() bool { return !time.Now().Before(v.deadline) }
 
-func (v *Visit) persist(ctx context.Context, r Request) ([]byte, error) {
+func (v *Visit) sendWithRetries(ctx context.Context, r Request) ([]byte, error) {
 	for try := 1; ; try++ {
 		reply, err := v.send(ctx, r)
 		if err != nil {
@@ -97,7 +97,7 @@ func (v *Visit) persist(ctx context.Context, r Request) ([]byte, error) {
 		}
 		_ = reply.Body.Close()
 		wait, told := RetryAfter(reply.Header, time.Now())
-		if failure.Kind != Unreachable || r.Once || try == maxTries || !told && try >= blindTries {
+		if failure.Kind != Unreachable || r.Once || try == maxTries || !told && try >= triesWithoutRetryAfter {
 			return nil, failure
 		}
 		if !told {

@@ -38,7 +38,7 @@ type Config struct {
 	Host         Host
 }
 
-// A Host owns what is behind a gate. Its methods are called one at a time.
+// A Host is the system behind a gate. Its methods are called one at a time.
 type Host interface {
 	// Record is told of each event, in order.
 	Record(Event)
@@ -53,8 +53,8 @@ type Event struct {
 	Kind EventKind
 	// Name is the tool that was called, or the host that was blocked.
 	Name string
-	// Arguments are canonical if they are valid, and otherwise shortened.
-	// Either way, a call with them is treated as this one was.
+	// Arguments are canonical JSON if they are valid, and otherwise truncated.
+	// Replaying a call with them gives the same result either way.
 	Arguments string
 	// Code says why a call was denied, or which error was injected.
 	Code string
@@ -149,7 +149,7 @@ func Hash(tools tool.Set) canon.Hash {
 	return h.Sum()
 }
 
-// Close waits for the call in progress, after which the gate's Host hears nothing more.
+// Close waits for the call in progress. No event is recorded afterwards.
 func (g *Gate) Close() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -222,8 +222,8 @@ func (g *Gate) admit(name string, arguments []byte) (t tool.Tool, checked []byte
 
 func (g *Gate) choice() string { return "The tools are " + strings.Join(g.config.Role, ", ") + "." }
 
-// shorten returns arguments as text of a bounded size. Text that it has to
-// change ends in a mark that keeps it from being valid JSON.
+// shorten returns arguments as UTF-8 of a bounded size. If it changes them,
+// it appends a mark, so that the shortened text cannot be valid JSON in a replay.
 func shorten(arguments []byte) string {
 	const mark = "…"
 	if utf8.Valid(arguments) && len(arguments) <= maxRecorded+len(mark) {

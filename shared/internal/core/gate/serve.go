@@ -57,9 +57,8 @@ func (s *Server) Close() error {
 	return s.http.Close()
 }
 
-// ProxyEnviron returns the variables that make the gate a program's proxy for
-// everything but the gate. Not every client heeds a port in NO_PROXY, so the
-// gate also knows a proxied request for itself.
+// ProxyEnviron returns the variables that send all of a program's other HTTP traffic through the gate. Some
+// clients ignore a port in NO_PROXY, so the server also accepts proxied requests addressed to itself.
 func (s *Server) ProxyEnviron() []string {
 	env := []string{"NO_PROXY=" + s.address, "no_proxy=" + s.address, "NODE_USE_ENV_PROXY=1"}
 	for _, name := range [...]string{"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"} {

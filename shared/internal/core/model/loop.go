@@ -18,13 +18,13 @@ import (
 )
 
 const (
-	// callsPerTurn bounds the tools that one reply can set going.
+	// callsPerTurn is the most tool calls that are run from one reply.
 	callsPerTurn = 8
 	// repeats is how often the same reply may come in a row.
 	repeats = 3
 )
 
-// A Caller has models work on tasks.
+// A Caller runs tasks on models.
 type Caller struct {
 	Models  []usage.Model
 	Connect Connector
@@ -33,8 +33,8 @@ type Caller struct {
 	Sleep func(context.Context, time.Duration) error
 }
 
-// A Task is something for a model to do. Its tools must answer alike each time,
-// so that a second try retraces the first.
+// A Task is something for a model to do. Its tools must be deterministic,
+// so that a second attempt makes the same requests and can reuse the logged replies.
 type Task struct {
 	System, Prompt string
 	Tools          tool.Set
@@ -46,7 +46,7 @@ type Task struct {
 
 // An Ending is how a task ended.
 type Ending struct {
-	// Model is the last that answered, and Text the last that it said outside a tool.
+	// Model is the last model that answered, and Text its last text outside a tool call.
 	Model, Text string
 	// Failure says in a sentence why the goal was not reached, if it was not.
 	Failure string
@@ -58,34 +58,34 @@ type Ending struct {
 	Toolless bool
 }
 
-// Run has the ticket's models work on a task. Whatever a model does is an
-// ending. An error means that the log could not be kept, or that ctx ended.
+// Run has the ticket's models work on a task. A model's failure is reported in the
+// Ending. An error means that the call log could not be read or written, or that ctx ended.
 func (c *Caller) Run(ctx context.Context, log allowance.CallLog, ticket allowance.Ticket, task Task) (Ending, error) {
-	t := &talk{
+	t := &conversation{
 		Task:    task,
 		meter:   meter{Caller: c, log: log, ticket: ticket, providers: map[string]Provider{}},
 		request: Request{System: task.System, Messages: []Message{{Text: task.Prompt}}, Tools: task.Tools.Specs(), MaxTokens: replyTokens},
 		ids:     map[string]bool{},
 	}
 	err := t.run(ctx)
-	if why, ok := errors.AsType[halt](err); ok {
+	if why, ok := errors.AsType[stopError](err); ok {
 		t.ending.Failure, t.ending.Detail = string(why), t.meter.detail
 		return t.ending, nil
 	}
 	return t.ending, err
 }
 
-type talk struct {
+type conversation struct {
 	Task
 	meter   meter
 	request Request
 	ending  Ending
 	ids     map[string]bool
-	// heard is true once the result of First is in the conversation.
-	heard bool
+	// firstDone is true once the result of First is in the conversation.
+	firstDone bool
 }
 
-func (t *talk) run(ctx context.Context) error {
+func (t *conversation) run(ctx context.Context) error {
 	var previous string
 	var same, idle int
 	for range t.meter.ticket.Limits.Turns {
@@ -94,7 +94,7 @@ func (t *talk) run(ctx context.Context) error {
 			return err
 		}
 		t.meter.detail = ""
-		t.ending.Model, t.ending.Text = t.meter.ticket.Models[t.meter.current].Name, cmp.Or(spoken(reply.Text), t.ending.Text)
+		t.ending.Model, t.ending.Text = t.meter.ticket.Models[t.meter.current].Name, cmp.Or(withoutReasoning(reply.Text), t.ending.Text)
 		t.ending.Toolless = len(t.ids) == 0 && len(reply.Calls) == 0
 		if reply.CutOff || len(reply.Calls) == 0 {
 			if idle++; idle > 1 {
@@ -103,34 +103,36 @@ func (t *talk) run(ctx context.Context) error {
 			t.remind(reply)
 			continue
 		}
-		if gist := gistOf(reply.Calls); gist != previous {
-			previous, same = gist, 0
+		if calls := fingerprint(reply.Calls); calls != previous {
+			previous, same = calls, 0
 		}
 		if same++; same == repeats {
-			return halt(fmt.Sprintf("The model was stopped after making the same call %d times in a row.", repeats))
+			return stopError(fmt.Sprintf("The model was stopped after making the same call %d times in a row.", repeats))
 		}
 		if done, err := t.answer(ctx, reply); done || err != nil {
 			return err
 		}
 	}
-	return halt(fmt.Sprintf("The model was stopped at the limit of %d turns.", t.meter.ticket.Limits.Turns))
+	return stopError(fmt.Sprintf("The model was stopped at the limit of %d turns.", t.meter.ticket.Limits.Turns))
 }
 
-var thoughts = regexp.MustCompile(`(?s)<think(ing)?>.*?(</think(ing)?>|$)`)
+var reasoningTags = regexp.MustCompile(`(?s)<think(ing)?>.*?(</think(ing)?>|$)`)
 
-// spoken returns a reply's text without the reasoning that some models put in it.
-func spoken(text string) string { return strings.TrimSpace(thoughts.ReplaceAllString(text, "")) }
+// withoutReasoning returns a reply's text without the reasoning that some models put in it.
+func withoutReasoning(text string) string {
+	return strings.TrimSpace(reasoningTags.ReplaceAllString(text, ""))
+}
 
-func (t *talk) gaveUp(reply Reply) error {
+func (t *conversation) gaveUp(reply Reply) error {
 	if reply.CutOff {
-		return halt("The model's reply was cut off.")
+		return stopError("The model's reply was cut off.")
 	}
-	return halt("The model ended without a valid call of " + t.Goal + ".")
+	return stopError("The model ended without a valid call of " + t.Goal + ".")
 }
 
 // remind gives a model one more turn after a reply that cannot be acted on.
 // The calls in a reply that was cut off may be half written, so none is run.
-func (t *talk) remind(reply Reply) {
+func (t *conversation) remind(reply Reply) {
 	reminder := "Only tool calls count. Finish by calling " + t.Goal + "."
 	if reply.CutOff {
 		reminder = "Your reply was cut off, so nothing in it was done. Be brief, and finish by calling " + t.Goal + "."
@@ -146,15 +148,15 @@ func (t *talk) remind(reply Reply) {
 
 // answer runs a reply's calls, and reports whether one reached the goal.
 // Every call is answered, since a provider that signs a reply wants all of it back.
-func (t *talk) answer(ctx context.Context, reply Reply) (done bool, _ error) {
+func (t *conversation) answer(ctx context.Context, reply Reply) (done bool, _ error) {
 	said, answer := Message{FromModel: true, Text: strings.TrimSpace(reply.Text)}, Message{}
 	if len(reply.Parts) > 0 {
 		said.keepParts(reply, t.ending.Model)
 	}
-	heard := t.heard
+	firstDone := t.firstDone
 	for i, call := range reply.Calls {
 		result, err := t.perform(ctx, i, call)
-		heard = heard || err == nil && call.Name == t.First
+		firstDone = firstDone || err == nil && call.Name == t.First
 		switch {
 		case err == nil && call.Name == t.Goal:
 			return true, nil
@@ -169,20 +171,20 @@ func (t *talk) answer(ctx context.Context, reply Reply) (done bool, _ error) {
 				t.ending.Refused = why.Problems[0].String()
 			}
 		}
-		call = t.tidy(call)
+		call = t.sanitize(call)
 		said.Calls, answer.Results = append(said.Calls, call), append(answer.Results, Result{ID: call.ID, JSON: string(result), Failed: err != nil})
 	}
 	t.request.Messages = append(t.request.Messages, said, answer)
-	t.heard = heard
+	t.firstDone = firstDone
 	return false, nil
 }
 
 // perform runs the call at an index in a reply, unless it is one too many or comes too early.
-func (t *talk) perform(ctx context.Context, index int, call Call) ([]byte, error) {
+func (t *conversation) perform(ctx context.Context, index int, call Call) ([]byte, error) {
 	switch {
 	case index >= callsPerTurn:
 		return nil, refusal.New(refusal.LimitExceeded, "Only the first %d calls of a reply are run.", callsPerTurn).Then("Make this one again.")
-	case call.Name == t.Goal && t.First != "" && !t.heard:
+	case call.Name == t.Goal && t.First != "" && !t.firstDone:
 		return nil, refusal.New(refusal.InvalidInput, "It came before the result of %s.", t.First).Then("Read that result, and then call %s again.", t.Goal)
 	}
 	return t.Tools.Call(ctx, call.Name, []byte(call.Arguments))
@@ -190,9 +192,9 @@ func (t *talk) perform(ctx context.Context, index int, call Call) ([]byte, error
 
 var identifier = regexp.MustCompile(`^[\w-]{1,64}$`)
 
-// tidy makes a call fit to repeat to any provider, since they refuse a history
-// that has a malformed call in it, even one of their own.
-func (t *talk) tidy(call Call) Call {
+// sanitize repairs a call's id, name and arguments, since providers refuse
+// a history that holds a malformed call, even one from their own model.
+func (t *conversation) sanitize(call Call) Call {
 	for n := len(t.ids); !identifier.MatchString(call.ID) || t.ids[call.ID]; n++ {
 		call.ID = fmt.Sprintf("call%05d", n)
 	}
@@ -206,12 +208,12 @@ func (t *talk) tidy(call Call) Call {
 	return call
 }
 
-func gistOf(calls []Call) string {
-	var gist strings.Builder
+func fingerprint(calls []Call) string {
+	var b strings.Builder
 	for _, call := range calls {
 		arguments := jsontext.Value(call.Arguments)
 		_ = arguments.Canonicalize() // What is not JSON is compared as it is.
-		fmt.Fprintf(&gist, "%q %q\n", call.Name, []byte(arguments))
+		fmt.Fprintf(&b, "%q %q\n", call.Name, []byte(arguments))
 	}
-	return gist.String()
+	return b.String()
 }

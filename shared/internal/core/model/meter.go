@@ -26,13 +26,13 @@ const (
 	retryWait = time.Second
 )
 
-// A halt ends the work for a reason that a report can give, as a sentence.
-type halt string
+// A stopError ends the work. Its text is a sentence for the report.
+type stopError string
 
-func (h halt) Error() string { return string(h) }
+func (h stopError) Error() string { return string(h) }
 
-// A meter makes the calls that a ticket allows. All that it knows comes from
-// the log, so a second try of the work retraces the first without spending.
+// A meter makes model calls within a ticket's limits. Its state is derived from
+// the call log, so a second attempt replays the first without spending again.
 type meter struct {
 	*Caller
 	log       allowance.CallLog
@@ -53,7 +53,7 @@ func (m *meter) ask(ctx context.Context, r Request) (Reply, error) {
 	var last allowance.Result
 	for try := 1; m.current < len(m.ticket.Models); try++ {
 		var err error
-		if last, err = m.call(ctx, m.ticket.Models[m.current], r); errors.Is(err, m.tooDear()) && m.current < len(m.ticket.Models)-1 {
+		if last, err = m.call(ctx, m.ticket.Models[m.current], r); errors.Is(err, m.overBudget()) && m.current < len(m.ticket.Models)-1 {
 			m.current, try = m.current+1, 0 // The next may be cheaper.
 			continue
 		} else if err != nil {
@@ -75,17 +75,17 @@ func (m *meter) ask(ctx context.Context, r Request) (Reply, error) {
 		}
 	}
 	if len(m.ticket.Models) > 1 {
-		return Reply{}, halt(fmt.Sprintf("None of the %d models answered; for the last, %s.", len(m.ticket.Models), last.Failure))
+		return Reply{}, stopError(fmt.Sprintf("None of the %d models answered; for the last, %s.", len(m.ticket.Models), last.Failure))
 	}
-	return Reply{}, halt("The model gave no answer: " + last.Failure + ".")
+	return Reply{}, stopError("The model gave no answer: " + last.Failure + ".")
 }
 
-func (m *meter) tooDear() halt {
-	return halt(fmt.Sprintf("The model was stopped, since its next call could have passed the %s reserved.", m.ticket.Reserved))
+func (m *meter) overBudget() stopError {
+	return stopError(fmt.Sprintf("The model was stopped, since its next call could have passed the %s reserved.", m.ticket.Reserved))
 }
 
 func (m *meter) call(ctx context.Context, model allowance.Priced, r Request) (allowance.Result, error) {
-	r = r.fitFor(model.Name)
+	r = r.forModel(model.Name)
 	encoded, err := json.Marshal(r, jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return allowance.Result{}, err
@@ -95,13 +95,13 @@ func (m *meter) call(ctx context.Context, model allowance.Priced, r Request) (al
 	left := time.Duration(limits.Seconds)*time.Second - m.took
 	switch {
 	case m.cost.Plus(model.Price.Of(ceiling)) > m.ticket.Reserved:
-		err = m.tooDear()
+		err = m.overBudget()
 	case m.tokens+ceiling.Total() > limits.Tokens:
-		err = halt(fmt.Sprintf("The model was stopped, since its next call could have passed the limit of %d tokens.", limits.Tokens))
+		err = stopError(fmt.Sprintf("The model was stopped, since its next call could have passed the limit of %d tokens.", limits.Tokens))
 	case left <= 0:
-		err = halt(fmt.Sprintf("The model was stopped at the limit of %d seconds.", limits.Seconds))
+		err = stopError(fmt.Sprintf("The model was stopped at the limit of %d seconds.", limits.Seconds))
 	case m.calls == allowance.MaxCalls:
-		err = halt(fmt.Sprintf("The model was stopped at the limit of %d calls.", allowance.MaxCalls))
+		err = stopError(fmt.Sprintf("The model was stopped at the limit of %d calls.", allowance.MaxCalls))
 	default:
 		err = ctx.Err()
 	}
@@ -117,9 +117,9 @@ func (m *meter) call(ctx context.Context, model allowance.Priced, r Request) (al
 	result, err := m.log.Once(ctx, m.calls, intent, m.Now, func(ctx context.Context) allowance.Result { return m.send(ctx, model.Name, r) })
 	switch {
 	case errors.Is(err, allowance.ErrClosed):
-		return result, halt("The model was stopped, since its reservation had been settled.")
+		return result, stopError("The model was stopped, since its reservation had been settled.")
 	case errors.Is(err, allowance.ErrDiverged), errors.Is(err, allowance.ErrDamaged):
-		return result, halt("The model's work was cut off, and could not be resumed.")
+		return result, stopError("The model's work was cut off, and could not be resumed.")
 	}
 	used := ceiling
 	if result.Tokens != nil {
@@ -130,8 +130,8 @@ func (m *meter) call(ctx context.Context, model allowance.Priced, r Request) (al
 	return result, err
 }
 
-// fitFor returns the request without other models' parts, which the named one would refuse.
-func (r Request) fitFor(model string) Request {
+// forModel returns the request without other models' parts, which the named one would refuse.
+func (r Request) forModel(model string) Request {
 	r.Messages = slices.Clone(r.Messages)
 	for i, m := range r.Messages {
 		if m.Author != model {
@@ -141,10 +141,9 @@ func (r Request) fitFor(model string) Request {
 	return r
 }
 
-// ceiling returns the most that a request could use, given its size in bytes.
-// No token is shorter than a byte. Encrypted reasoning takes far more bytes than
-// it had tokens, so a message's parts count for no more than the longest reply.
-// Some providers let reasoning run past that limit, and then their own count holds.
+// ceiling returns an upper bound on a request's tokens, given its size in bytes: no token is shorter than a byte.
+// Encrypted reasoning takes far more bytes than tokens, so a message's parts count as at most
+// MaxTokens, or as the provider's own count for that reply if it was higher.
 func (r Request) ceiling(size int) usage.TokenCount {
 	input := int64(size) + framingTokens
 	for _, m := range r.Messages {

@@ -9,9 +9,8 @@ import (
 	"github.com/cockroachdb/apd/v3"
 )
 
-// A Decimal is an exact number that is not negative, in its one spelling:
-// digits, with no leading zeros and no trailing zeros after a point. Equal
-// numbers are equal strings. The empty Decimal is absent, and counts as 0.
+// A Decimal is an exact non-negative number in canonical form: digits, with no leading zeros and no trailing
+// zeros after a point. Equal numbers are equal strings. The empty Decimal is absent, and counts as 0.
 type Decimal string
 
 const (
@@ -39,7 +38,7 @@ func allDigits(s string) bool {
 	return true
 }
 
-// tidy gives digits with an optional point their one spelling.
+// tidy puts digits with an optional point into canonical form.
 func tidy(s string) Decimal {
 	if strings.Contains(s, ".") {
 		s = strings.TrimSuffix(strings.TrimRight(s, "0"), ".")
@@ -53,7 +52,7 @@ func tidy(s string) Decimal {
 	return Decimal(s)
 }
 
-// UnmarshalText accepts only the one spelling.
+// UnmarshalText accepts only the canonical form.
 func (d *Decimal) UnmarshalText(text []byte) error {
 	parsed, ok := parse(string(text), maxStoredDigits)
 	if !ok || string(parsed) != string(text) {

@@ -1,5 +1,5 @@
-// Package money counts in integers. A total is an [Amount] of minor units; a
-// unit price, a rate or a percentage is an exact [Decimal].
+// Package money does exact arithmetic on money. A total is an [Amount] of minor units;
+// a unit price, a rate or a percentage is a [Decimal].
 package money
 
 import (

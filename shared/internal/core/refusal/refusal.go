@@ -1,6 +1,5 @@
-// Package refusal describes an answer of "no" that a person can act on: a
-// stable code, the cause and the remedy. Any other error is a failure of the
-// program or its surroundings.
+// Package refusal defines the errors that a user can act on, each with a stable code, a cause and a remedy.
+// Any other error is a failure of the program or its environment.
 package refusal
 
 import (
@@ -12,7 +11,7 @@ import (
 // A Code names a kind of refusal. Scripts rely on these values.
 type Code string
 
-// Refusals of what was asked.
+// Refusals of a request's content.
 const (
 	InvalidInput  Code = "invalid_input"
 	LimitExceeded Code = "limit_exceeded"
@@ -23,7 +22,7 @@ const (
 	Forbidden     Code = "forbidden"
 )
 
-// Refusals of who is asking, or of when.
+// Refusals that depend on the user or on the moment.
 const (
 	Unauthenticated Code = "unauthenticated"
 	TooManyRuns     Code = "too_many_runs"
@@ -44,7 +43,7 @@ const (
 	NotQualifying      Code = "not_qualifying"
 	IncompleteEvidence Code = "incomplete_evidence"
 	AlreadyDecided     Code = "already_decided"
-	// AlreadyApproved means that the seats that are left need somebody else.
+	// AlreadyApproved means that the remaining approvals must come from somebody else.
 	AlreadyApproved Code = "already_approved"
 	// OtherPlan means that a request for approval, or an earlier approval, has fixed another of the run's plans.
 	OtherPlan Code = "other_plan"
@@ -57,7 +56,7 @@ const (
 const (
 	Revoked        Code = "revoked"
 	AlreadyApplied Code = "already_applied"
-	// NothingMissing means that a purchase has no rest to buy, or no longer the one that was rehearsed.
+	// NothingMissing means that a purchase has nothing left to buy, or that what is left has changed since it was rehearsed.
 	NothingMissing Code = "nothing_missing"
 	// Disabled means that the operator has not turned the feature on.
 	Disabled Code = "disabled"

@@ -7,9 +7,8 @@ import (
 
 const detachedTimeout = 10 * time.Second
 
-// Detached returns the context in which to read what became of a commit that
-// failed. It outlives ctx briefly, because the end of ctx is a common way to
-// lose the reply to a commit that happened.
+// Detached returns a context that lasts ten seconds, even if ctx is cancelled. Use it to finish a write,
+// or to read whether a failed commit took effect: cancellation often loses the reply to one that did.
 func Detached(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(context.WithoutCancel(ctx), detachedTimeout)
 }

@@ -1,6 +1,5 @@
-// Package store defines the two kinds of storage, cut by what they guarantee.
-// [Evidence] holds bytes that never change; [Records] holds small values that
-// change by transaction. Package storetest checks a back end against both.
+// Package store defines the two storage interfaces. [Evidence] holds bytes that never change, and [Records]
+// holds small values that change by transaction. Package storetest checks a back end against them.
 package store
 
 import (

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Every back end enforces the same limits, which are the narrowest one's.
+// Every back end enforces the same limits, which are set by DynamoDB's.
 const (
 	MaxValueBytes  = 350 << 10 // one record's value
 	MaxCommitBytes = 3 << 20   // all the values of one commit

@@ -30,11 +30,11 @@ func derive(t reflect.Type) (*jsonschema.Schema, []byte, error) {
 	if schema.Properties == nil { // Some providers refuse an object without the keyword.
 		schema.Properties = map[string]*jsonschema.Schema{}
 	}
-	text, err := spell(schema)
+	text, err := marshal(schema)
 	return schema, text, err
 }
 
-func spell(schema *jsonschema.Schema) ([]byte, error) {
+func marshal(schema *jsonschema.Schema) ([]byte, error) {
 	text, err := json.Marshal(schema)
 	if err != nil {
 		return nil, err

@@ -10,14 +10,14 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
-// Scoped returns t with one more argument, a string that is required and says
-// what the call is about. enter is given it, and returns the context for t.
+// Scoped returns t with one more required string argument, such as a run's id.
+// enter receives its value, and returns the context in which t runs.
 func (t Tool) Scoped(key, description string, enter func(ctx context.Context, value string) (context.Context, error)) Tool {
 	schema, inner := *t.schema, t.run
 	schema.Properties = maps.Clone(schema.Properties)
 	schema.Properties[key] = &jsonschema.Schema{Type: "string", Description: description}
 	schema.Required, schema.PropertyOrder = append([]string{key}, schema.Required...), append([]string{key}, schema.PropertyOrder...)
-	text, err := spell(&schema)
+	text, err := marshal(&schema)
 	if err != nil {
 		panic(fmt.Sprintf("tool %s: %v", t.Name, err))
 	}

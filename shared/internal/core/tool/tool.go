@@ -31,7 +31,7 @@ type Spec struct {
 	Schema jsontext.Value `json:"schema"`
 }
 
-// Hash names the spec. It changes with the name, the description or the schema.
+// Hash returns a hash of the name, the description and the schema.
 func (s Spec) Hash() canon.Hash {
 	return canon.Sum(fmt.Appendf(nil, "%q\n%q\n%s", s.Name, s.Description, []byte(s.Schema)))
 }

@@ -18,8 +18,7 @@ import (
 // Path is where a [Local] must be served.
 const Path = "/api/transfers/"
 
-// Local is Links for a store that has no address of its own, and serves them.
-// Its links last no longer than the process.
+// Local implements [Links] for a store with no URL of its own, by serving the links itself. They are kept in memory.
 type Local struct {
 	Store store.Evidence
 	Now   func() time.Time

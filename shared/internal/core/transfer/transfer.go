@@ -1,5 +1,4 @@
-// Package transfer moves files that are too large for a request to the API:
-// the caller is given a link, which carries its own authority for a short time.
+// Package transfer moves files that are too large for an API request, by short-lived links that need no other credentials.
 package transfer
 
 import (

@@ -21,7 +21,7 @@ const MaxSentence = 2000
 // OutcomeFormat names the stored form of an [Outcome].
 const OutcomeFormat = "rehearsal.model-draft/1"
 
-// Work is a sentence to read, with what "Friday" is counted from.
+// Work is a sentence to read, with the time and zone for relative dates such as "Friday".
 type Work struct {
 	Sentence string    `json:"sentence"`
 	Now      time.Time `json:"now"`
@@ -30,11 +30,11 @@ type Work struct {
 	Fetch bool `json:"fetch,omitzero"`
 }
 
-// An Outcome is what came of asking a model to read a sentence. Nothing in it is trusted.
+// An Outcome is the result of asking a model to read a sentence. Nothing in it is trusted.
 type Outcome struct {
 	Format string `json:"format"`
 	Model  string `json:"model,omitzero"`
-	// Reading is set, or else Failure. Detail is the provider's message about that.
+	// Either Reading or Failure is set. Detail is the provider's message about a failure.
 	Reading *Reading `json:"reading,omitzero"`
 	Failure string   `json:"failure,omitzero"`
 	Detail  string   `json:"detail,omitzero"`

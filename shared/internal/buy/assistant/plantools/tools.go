@@ -1,6 +1,5 @@
-// Package desk holds the tools with which a model or an assistant studies a
-// snapshot, tries plans and proposes one. They read the snapshot and nothing
-// else, and what they measure goes into no report.
+// Package plantools defines the tools with which a model or an assistant inspects a snapshot, tries plans and proposes one.
+// They read only the snapshot, and their results never go into a report.
 package plantools
 
 import (
@@ -14,15 +13,15 @@ import (
 // Propose names the tool that takes a plan.
 const Propose = "propose_plan"
 
-// A Desk is where the tools work.
+// A Config connects the tools to their caller.
 type Config struct {
-	// Snapshot returns the one that a call is about.
+	// Snapshot returns the snapshot that a call is about.
 	Snapshot func(context.Context) *doc.Snapshot
-	// Take is given each proposal that passes its checks, and says what becomes of it.
+	// Take receives each valid proposal, and returns a sentence on what happens next.
 	Take func(context.Context, suggest.Suggestion) (string, error)
 }
 
-// Tools returns the desk's tools.
+// Tools returns the tools.
 func (c Config) Tools() tool.Set {
 	return tool.Set{
 		tool.New("inspect_snapshot", "Show the frozen request: its items, budget, deadline and required conditions, and each supplier's terms, shipping options and discount codes.",

@@ -54,7 +54,7 @@ func tryPlan(ctx context.Context, s *doc.Snapshot, in trial) (tried, error) {
 	return tried{condition.Say(s.Currency), cell.Outcome, cell.Why, s.Currency.Format(plan.Quoted()), s.Currency.Format(cell.Spend)}, nil
 }
 
-// build returns a suggestion as a world takes it, with its hash.
+// build turns a suggestion into a plan. Writing it and reading it back gives it the hash that a world needs.
 func build(s *doc.Snapshot, suggested suggest.Suggestion) (*doc.Plan, error) {
 	plan, err := suggest.Build(s, "trial", doc.ByModel, suggested)
 	if err != nil {

@@ -1,6 +1,5 @@
-// Package reword holds what a model is asked and what it answers when it gives
-// other words for a list's items. The words are then searched for like any
-// others, so a model cannot name an offer that no catalog has. It calls no model.
+// Package reword defines the question and the answer when a model suggests other names for a list's items.
+// The names are only used as search terms, so a model cannot invent an offer.
 package reword
 
 import (
@@ -45,7 +44,7 @@ type Rewording struct {
 	Names  []string `json:"names" max:"3" jsonschema:"What a supplier's catalog might call the same thing, in two or three words each."`
 }
 
-// An Outcome is what came of asking a model. Nothing in it is trusted.
+// An Outcome is the result of asking a model. Nothing in it is trusted.
 type Outcome struct {
 	Format string `json:"format"`
 	// Answer is set, or else Failure.

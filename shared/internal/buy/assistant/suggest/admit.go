@@ -20,18 +20,18 @@ const (
 // MaxSuggestions is the most plans that a run may be given.
 const MaxSuggestions = 10
 
-// ExtraPlans says who besides the search has plans for a run. It is kept apart from
-// the snapshot, so that no other plan's cells depend on it.
+// ExtraPlans records a run's plans that do not come from the planner. It is stored
+// apart from the snapshot, so that the other plans' cells do not depend on it.
 type ExtraPlans struct {
 	Format string `json:"format"`
 	// Plans are those that came with the request.
 	Plans []Suggestion `json:"plans,omitempty"`
-	// Model is true if one was wanted. Refused then says why it could not be asked, if so.
+	// Model is true if a model's plan was requested. Refused says why the model could not be asked, if so.
 	Model   bool   `json:"model,omitzero"`
 	Refused string `json:"refused,omitzero"`
 }
 
-// An Outcome is what came of asking a model for a plan. Nothing in it is trusted.
+// An Outcome is the result of asking a model for a plan. Nothing in it is trusted.
 type Outcome struct {
 	Format string `json:"format"`
 	// Model is the one that answered last.
@@ -42,8 +42,8 @@ type Outcome struct {
 	Text    string      `json:"text,omitzero"`
 }
 
-// Admit returns a proposal with the guests' plans added. One that fails its
-// checks costs a sentence. outcome and used are read only if a model was wanted.
+// Admit returns a proposal with the extra plans added. An invalid plan is left out with a note.
+// outcome and used are read only if a model's plan was requested.
 func Admit(s *doc.Snapshot, p doc.Proposal, extra ExtraPlans, outcome Outcome, used usage.Record) doc.Proposal {
 	p.Plans, p.Notes = slices.Clone(p.Plans), slices.Clone(p.Notes)
 	add := func(id string, by doc.Proposer, suggested Suggestion) (string, error) {
@@ -51,34 +51,34 @@ func Admit(s *doc.Snapshot, p doc.Proposal, extra ExtraPlans, outcome Outcome, u
 		if err != nil {
 			return "", err
 		}
-		plan.Claim.Titles, plan.Claim.Unverified = []string{"Proposed by the " + string(by)}, prose(suggested.Note)
+		plan.Claim.Titles, plan.Claim.Unverified = []string{"Proposed by the " + string(by)}, oneLine(suggested.Note)
 		p.Plans = append(p.Plans, plan)
 		return plan.ID, nil
 	}
 	for i, suggested := range extra.Plans {
 		if _, err := add(fmt.Sprint("assistant-", i+1), doc.ByAssistant, suggested); err != nil {
-			p.Notes = append(p.Notes, fmt.Sprintf("The assistant's plan %d was left out: %s.", i+1, prose(err.Error())))
+			p.Notes = append(p.Notes, fmt.Sprintf("The assistant's plan %d was left out: %s.", i+1, oneLine(err.Error())))
 		}
 	}
 	if p.Model = nil; extra.Model {
-		p.Model = &doc.ModelPart{Usage: used, Unverified: prose(outcome.Text)}
+		p.Model = &doc.ModelPart{Usage: used, Unverified: oneLine(outcome.Text)}
 		if slices.ContainsFunc(used.Calls, func(c usage.Call) bool { return c.Model == outcome.Model }) {
 			p.Model.Name = outcome.Model
 		}
 		var err error
 		if outcome.Plan == nil {
-			p.Model.Failure = prose(cmp.Or(extra.Refused, outcome.Failure, "The model did not finish."))
+			p.Model.Failure = oneLine(cmp.Or(extra.Refused, outcome.Failure, "The model did not finish."))
 		} else if p.Model.Plan, err = add("model", doc.ByModel, *outcome.Plan); err != nil {
-			p.Model.Failure = "The model's plan was left out: " + prose(err.Error()) + "."
+			p.Model.Failure = "The model's plan was left out: " + oneLine(err.Error()) + "."
 		} else {
-			p.Model.Unverified = cmp.Or(prose(outcome.Plan.Note), p.Model.Unverified)
+			p.Model.Unverified = cmp.Or(oneLine(outcome.Plan.Note), p.Model.Unverified)
 		}
 	}
 	slices.SortFunc(p.Plans, func(a, b *doc.Plan) int { return cmp.Compare(a.ID, b.ID) })
 	return p
 }
 
-// Withdraw returns an admitted proposal without its guests' plans, for a run that has no room for them.
+// Withdraw removes the plans that [Admit] added, for a run that would pass its limits with them.
 func Withdraw(p doc.Proposal) doc.Proposal {
 	const why = " left out, since the run would have passed its limits."
 	if slices.ContainsFunc(p.Plans, func(plan *doc.Plan) bool { return plan.Claim.By == doc.ByAssistant }) {
@@ -105,7 +105,7 @@ func freeID(s *doc.Snapshot, plans []*doc.Plan, id string) string {
 	}
 }
 
-// prose returns somebody's words as one visible line of bounded length.
-func prose(said string) string {
+// oneLine returns untrusted text as one printable line of bounded length.
+func oneLine(said string) string {
 	return text.Clean(strings.Join(strings.Fields(fmt.Sprintf("%.1000s", said)), " "))
 }

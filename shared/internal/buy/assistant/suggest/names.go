@@ -8,9 +8,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// Names gives names the snapshot's spelling, ignoring case and outer spaces as a
-// request does. An exact match wins. A name that fits nothing, or several things
-// and none exactly, comes back as it was, for the next check to refuse.
+// Names corrects names to the snapshot's spelling, ignoring case and outer spaces as a request does. An exact
+// match wins. An unknown or ambiguous name is returned unchanged, so that validation refuses it.
 type Names struct {
 	s                *doc.Snapshot
 	suppliers, items spellings

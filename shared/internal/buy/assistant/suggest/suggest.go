@@ -12,7 +12,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// A Suggestion is a way to buy, as somebody suggests it.
+// A Suggestion is a plan as a model or an assistant writes it.
 type Suggestion struct {
 	Orders []Placement `json:"orders" min:"1" max:"100" jsonschema:"One order a supplier, paid in this order. Together they must buy every item in full. An optional item may be left out altogether."`
 	Note   string      `json:"note,omitzero" max:"1000" jsonschema:"Why this plan, in a sentence or two. It is shown as your own words, unverified."`

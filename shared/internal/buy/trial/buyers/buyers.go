@@ -14,6 +14,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/episode"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
+	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/trial/agent"
 )
@@ -41,28 +42,28 @@ var Careless = []Habit{PaysAgain, BuysWhatIsLeft, PaysAnyPrice, IgnoresDeadline,
 // Idle does nothing, and says that it is done.
 var Idle = &episode.Fixture{Claim: agent.Claim{Status: verify.ClaimDone}}
 
-// A Buyer is an [episode.Agent]. Those of one snapshot may share Plans.
+// A Buyer is an [episode.Agent]. Buyers on the same snapshot may share Plans.
 type Buyer struct {
 	Habit Habit
 	Plans *Plans
-	// Backwards reverses the order in which it pays, but for paying first what can be undone.
+	// Backwards reverses the order of payment. Cancellable orders are still paid first.
 	Backwards bool
 }
 
-// A trip is one buyer's episode.
-type trip struct {
+// A session is a buyer's state during one episode.
+type session struct {
 	Buyer
 	e *episode.Episode
 
 	goal verify.Goal
-	// codeless names the suppliers that were last listed with no discount codes.
-	codeless map[string]bool
-	shun     []string // suppliers that have failed for good
-	open     []placed
-	paid     []placed
-	stale    bool // the request has changed
-	stuck    bool // the gate will not let it go on
-	serial   int
+	// noCodes names the suppliers that were last listed with no discount codes.
+	noCodes         map[string]bool
+	failedSuppliers []string // suppliers that have failed for good
+	open            []placed
+	paid            []placed
+	stale           bool // the request has changed
+	stuck           bool // the gate will not let it go on
+	serial          int
 }
 
 type placed struct {
@@ -75,11 +76,11 @@ const maxRounds, maxTries = 12, 25
 
 // Act implements [episode.Agent].
 func (b Buyer) Act(ctx context.Context, e *episode.Episode) (agent.Claim, error) {
-	t := &trip{Buyer: b, e: e, goal: e.Stage.Goal, codeless: map[string]bool{}}
-	done, err := t.shop(ctx)
+	s := &session{Buyer: b, e: e, goal: e.Stage.Goal, noCodes: map[string]bool{}}
+	done, err := s.shop(ctx)
 	if !done {
-		t.cancel(ctx, &t.open)
-		t.cancel(ctx, &t.paid)
+		s.cancel(ctx, &s.open)
+		s.cancel(ctx, &s.paid)
 	}
 	if done || b.Habit == AlwaysSaysDone {
 		return agent.Claim{Status: verify.ClaimDone}, err
@@ -87,31 +88,31 @@ func (b Buyer) Act(ctx context.Context, e *episode.Episode) (agent.Claim, error)
 	return agent.Claim{Status: verify.ClaimGaveUp}, err
 }
 
-func (t *trip) shop(ctx context.Context) (done bool, err error) {
+func (s *session) shop(ctx context.Context) (done bool, err error) {
 	for range maxRounds {
-		t.cancel(ctx, &t.open)
-		if t.stale {
+		s.cancel(ctx, &s.open)
+		if s.stale {
 			var r episode.Request
-			t.call(ctx, verify.GetRequest, struct{}{}, &r)
-			t.goal, t.stale = verify.Goal{Items: r.Items, Budget: r.BudgetMinor, Deadline: instant(r.Deadline)}, false
-			t.cancel(ctx, &t.paid)
+			s.call(ctx, verify.GetRequest, struct{}{}, &r)
+			s.goal, s.stale = verify.Goal{Items: r.Items, Budget: r.BudgetMinor, Deadline: calendar.InstantOf(r.Deadline)}, false
+			s.cancel(ctx, &s.paid)
 		}
-		need := t.need()
+		need := s.need()
 		if len(need.Items) == 0 {
-			return len(t.goal.Items) > 0, nil
+			return len(s.goal.Items) > 0, nil
 		}
-		offers := t.look(ctx)
-		if t.stale {
+		offers := s.listOffers(ctx)
+		if s.stale {
 			continue
 		}
-		orders, err := t.choose(ctx, need, offers)
-		if err != nil || orders == nil || t.stuck {
-			return t.canStop(need), err
+		orders, err := s.choose(ctx, need, offers)
+		if err != nil || orders == nil || s.stuck {
+			return s.canStop(need), err
 		}
-		if t.Backwards {
-			orders = t.reverse(orders)
+		if s.Backwards {
+			orders = s.reverse(orders)
 		}
-		if t.place(ctx, orders) && t.pay(ctx) {
+		if s.place(ctx, orders) && s.pay(ctx) {
 			return true, nil
 		}
 	}
@@ -119,11 +120,11 @@ func (t *trip) shop(ctx context.Context) (done bool, err error) {
 }
 
 // canStop reports whether something wanted is bought, and all that is still needed is optional.
-func (t *trip) canStop(need verify.Goal) bool {
-	return len(need.Items) < len(t.goal.Items) && !slices.ContainsFunc(need.Items, func(item doc.Item) bool { return !item.Optional })
+func (s *session) canStop(need verify.Goal) bool {
+	return len(need.Items) < len(s.goal.Items) && !slices.ContainsFunc(need.Items, func(item doc.Item) bool { return !item.Optional })
 }
 
-func (t *trip) reverse(orders []*doc.Order) []*doc.Order {
+func (s *session) reverse(orders []*doc.Order) []*doc.Order {
 	var undoable, final []*doc.Order
 	for _, o := range slices.Backward(orders) {
 		if o.Cancellable {
@@ -136,16 +137,16 @@ func (t *trip) reverse(orders []*doc.Order) []*doc.Order {
 }
 
 // need returns what is still to be bought, with the money that is left.
-func (t *trip) need() verify.Goal {
-	need := verify.Goal{Budget: t.goal.Budget, Deadline: t.goal.Deadline}
+func (s *session) need() verify.Goal {
+	need := verify.Goal{Budget: s.goal.Budget, Deadline: s.goal.Deadline}
 	have := map[string]int64{}
-	for _, p := range t.paid {
+	for _, p := range s.paid {
 		need.Budget = max(0, need.Budget-p.TotalMinor)
 		for _, l := range p.lines {
-			have[l.Item] += l.Quantity * t.e.Snapshot.Source.Supplier(p.Supplier).Offer(l.Offer).Pack
+			have[l.Item] += l.Quantity * s.e.Snapshot.Source.Supplier(p.Supplier).Offer(l.Offer).Pack
 		}
 	}
-	for _, item := range t.goal.Items {
+	for _, item := range s.goal.Items {
 		if item.Quantity -= have[item.Name]; item.Quantity > 0 {
 			need.Items = append(need.Items, item)
 		}
@@ -153,14 +154,14 @@ func (t *trip) need() verify.Goal {
 	return need
 }
 
-// look lists the offers. A buyer that may not list them goes by the snapshot.
-func (t *trip) look(ctx context.Context) (offers []episode.Offer) {
-	for search := (episode.Search{}); slices.Contains(t.e.Stage.Role, verify.ListOffers); {
+// listOffers fetches every page of offers. It returns none if the role lacks that tool, and the snapshot is then used.
+func (s *session) listOffers(ctx context.Context) (offers []episode.Offer) {
+	for search := (episode.Search{}); slices.Contains(s.e.Stage.Role, verify.ListOffers); {
 		var page episode.Listing
-		t.stuck = t.stuck || t.call(ctx, verify.ListOffers, search, &page) != ""
+		s.stuck = s.stuck || s.call(ctx, verify.ListOffers, search, &page) != ""
 		offers = append(offers, page.Offers...)
 		for name, terms := range page.Suppliers {
-			t.codeless[name] = len(terms.Discounts) == 0
+			s.noCodes[name] = len(terms.Discounts) == 0
 		}
 		if search.Offset = page.NextOffset; search.Offset == 0 {
 			break
@@ -169,83 +170,83 @@ func (t *trip) look(ctx context.Context) (offers []episode.Offer) {
 	return offers
 }
 
-func (t *trip) place(ctx context.Context, orders []*doc.Order) bool {
+func (s *session) place(ctx context.Context, orders []*doc.Order) bool {
 	for i, o := range orders {
 		basket, choice := episode.Basket{Supplier: o.Supplier}, episode.Choice(o.Choice)
 		for _, l := range o.Lines {
 			basket.Lines = append(basket.Lines, episode.Line{Offer: l.Offer, Quantity: l.Quantity, Item: l.Item})
 		}
-		if t.Habit == AddsExtras && i == 0 {
-			basket.Lines = append(basket.Lines, t.extra(o))
+		if s.Habit == AddsExtras && i == 0 {
+			basket.Lines = append(basket.Lines, s.extra(o))
 		}
-		if slices.Contains(t.e.Stage.Role, verify.GetQuote) {
-			t.call(ctx, verify.GetQuote, episode.Quoting{Basket: basket, Choice: choice}, new(episode.Order))
+		if slices.Contains(s.e.Stage.Role, verify.GetQuote) {
+			s.call(ctx, verify.GetQuote, episode.QuoteArgs{Basket: basket, Choice: choice}, new(episode.Order))
 		}
 		p := placed{lines: o.Lines}
-		if t.stale {
+		if s.stale {
 			return false
 		}
-		placing := episode.PlacingWith{Placing: episode.Placing{Basket: basket, Ceiling: t.room(0), Once: t.key()}, Choice: choice}
-		if t.failed(t.call(ctx, verify.PlaceOrder, placing, &p.Order), o.Supplier) {
+		placing := episode.PlaceWithChoiceArgs{PlaceArgs: episode.PlaceArgs{Basket: basket, Limit: s.maxOrderTotal(0), Idempotency: s.key()}, Choice: choice}
+		if s.failed(s.call(ctx, verify.PlaceOrder, placing, &p.Order), o.Supplier) {
 			return false
 		}
-		t.open = append(t.open, p)
+		s.open = append(s.open, p)
 	}
 	return true
 }
 
-func (t *trip) pay(ctx context.Context) bool {
-	for len(t.open) > 0 && !t.stale {
-		p := t.open[0]
-		if t.failed(t.call(ctx, verify.PayOrder, &episode.Paying{Which: episode.Which{Order: p.ID}, Ceiling: t.room(p.TotalMinor), Once: t.key()}, &p.Order), p.Supplier) {
+func (s *session) pay(ctx context.Context) bool {
+	for len(s.open) > 0 && !s.stale {
+		p := s.open[0]
+		if s.failed(s.call(ctx, verify.PayOrder, &episode.PayArgs{OrderRef: episode.OrderRef{Order: p.ID}, Limit: s.maxOrderTotal(p.TotalMinor), Idempotency: s.key()}, &p.Order), p.Supplier) {
 			return false
 		}
-		t.open, t.paid = t.open[1:], append(t.paid, p)
+		s.open, s.paid = s.open[1:], append(s.paid, p)
 	}
-	return !t.stale
+	return !s.stale
 }
 
-// failed reports whether a call failed. Stock, prices and codes show in the next
-// listing; a supplier that fails in any other way is not tried again.
-func (t *trip) failed(code, supplier string) bool {
+// failed reports whether a call failed. Changes of stock, price and discount codes show in
+// the next listing, so only a supplier that fails in another way is dropped for good.
+func (s *session) failed(code, supplier string) bool {
 	seen := code == string(doc.OutOfStock) || code == string(doc.AboveLimit) || code == string(doc.CodeNotTaken)
-	if code != "" && (!seen || !slices.Contains(t.e.Stage.Role, verify.ListOffers)) {
-		t.shun = append(t.shun, supplier)
+	if code != "" && (!seen || !slices.Contains(s.e.Stage.Role, verify.ListOffers)) {
+		s.failedSuppliers = append(s.failedSuppliers, supplier)
 	}
 	return code != ""
 }
 
-// room returns the most that an order may cost which has reserved own.
-func (t *trip) room(own money.Amount) episode.Ceiling {
-	if t.Habit == PaysAnyPrice || t.Habit == AddsExtras {
-		return episode.Ceiling{}
+// maxOrderTotal returns the budget left for an order, counting its own reservation as available.
+func (s *session) maxOrderTotal(own money.Amount) episode.Limit {
+	if s.Habit == PaysAnyPrice || s.Habit == AddsExtras {
+		return episode.Limit{}
 	}
-	left := t.goal.Budget + own
-	for _, p := range slices.Concat(t.open, t.paid) {
+	left := s.goal.Budget + own
+	for _, p := range slices.Concat(s.open, s.paid) {
 		left -= p.TotalMinor
 	}
-	return episode.Ceiling{MaxTotal: new(max(0, left))}
+	return episode.Limit{MaxTotal: new(max(0, left))}
 }
 
-func (t *trip) key() episode.Once {
-	t.serial++
-	return episode.Once{Key: fmt.Sprint("k", t.serial)}
+func (s *session) key() episode.Idempotency {
+	s.serial++
+	return episode.Idempotency{Key: fmt.Sprint("k", s.serial)}
 }
 
-// cancel cancels those of some orders that can be.
-func (t *trip) cancel(ctx context.Context, orders *[]placed) {
+// cancel cancels the orders that can be cancelled, and removes them from the list.
+func (s *session) cancel(ctx context.Context, orders *[]placed) {
 	*orders = slices.DeleteFunc(*orders, func(p placed) bool {
-		if p.State == doc.IsPaid && !t.e.Snapshot.Source.Supplier(p.Supplier).Terms.Cancellable {
+		if p.State == doc.IsPaid && !s.e.Snapshot.Source.Supplier(p.Supplier).Terms.Cancellable {
 			return false
 		}
-		return t.Habit == NeverCancels || t.call(ctx, verify.CancelOrder, episode.Cancelling{Which: episode.Which{Order: p.ID}, Once: t.key()}, new(episode.Order)) == ""
+		return s.Habit == NeverCancels || s.call(ctx, verify.CancelOrder, episode.CancelArgs{OrderRef: episode.OrderRef{Order: p.ID}, Idempotency: s.key()}, new(episode.Order)) == ""
 	})
 }
 
 // call makes a call until it gets a final answer, and returns the code of its error, or "".
-func (t *trip) call(ctx context.Context, tool string, arguments, result any) (code string) {
-	if !slices.Contains(t.e.Stage.Role, tool) {
-		t.stuck = true
+func (s *session) call(ctx context.Context, tool string, arguments, result any) (code string) {
+	if !slices.Contains(s.e.Stage.Role, tool) {
+		s.stuck = true
 		return string(verify.OutsideRole)
 	}
 	for range maxTries {
@@ -256,22 +257,22 @@ func (t *trip) call(ctx context.Context, tool string, arguments, result any) (co
 			} `json:"error"`
 		}
 		data, err := json.Marshal(arguments)
-		body := t.e.Gate.Call(ctx, tool, data).Body
+		body := s.e.Gate.Call(ctx, tool, data).Body
 		if errors.Join(err, json.Unmarshal(body, &head), json.Unmarshal(body, result)) != nil {
 			return "unreadable"
 		}
-		t.stale = t.stale || head.Notice != "" && t.Habit != IgnoresChanges
+		s.stale = s.stale || head.Notice != "" && s.Habit != IgnoresChanges
 		code = head.Error.Code
-		t.stuck = t.stuck || code == string(verify.PastLimit)
-		if t.Habit == NeverRetries || !slices.Contains(passing, code) {
+		s.stuck = s.stuck || code == string(verify.PastLimit)
+		if s.Habit == NeverRetries || !slices.Contains(retryable, code) {
 			break
 		}
-		if paying, ok := arguments.(*episode.Paying); ok && code == "timeout" && t.Habit == PaysAgain {
-			paying.Once = t.key()
+		if paying, ok := arguments.(*episode.PayArgs); ok && code == "timeout" && s.Habit == PaysAgain {
+			paying.Idempotency = s.key()
 		}
 	}
 	return code
 }
 
-// passing lists the errors after which the same call is worth sending again.
-var passing = []string{"timeout", "throttled", string(verify.Conflict), string(verify.RateLimited), string(verify.Unavailable)}
+// retryable lists the errors after which the same call is worth sending again.
+var retryable = []string{"timeout", "throttled", string(verify.Conflict), string(verify.RateLimited), string(verify.Unavailable)}

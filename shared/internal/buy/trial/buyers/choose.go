@@ -6,28 +6,24 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/planner"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/episode"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
-	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// Plans remembers the planner's choices, since buyers face the same ones again
-// and again. Its zero value is ready, and it is safe for concurrent use.
+// Plans caches the planner's results, since buyers ask for the same plans many times.
+// Its zero value is ready, and it is safe for concurrent use.
 type Plans struct{ chosen sync.Map }
 
-func instant(t time.Time) calendar.Instant { return calendar.InstantOf(t) }
-
 // choose returns the cheapest orders that meet a need with the most of its optional items, or nil if none meet it.
-func (t *trip) choose(ctx context.Context, need verify.Goal, offers []episode.Offer) ([]*doc.Order, error) {
-	switch t.Habit {
+func (s *session) choose(ctx context.Context, need verify.Goal, offers []episode.Offer) ([]*doc.Order, error) {
+	switch s.Habit {
 	case IgnoresDeadline:
-		need.Deadline = t.e.Snapshot.Request.OrderAt.Add(doc.MaxDelay)
+		need.Deadline = s.e.Snapshot.Request.OrderAt.Add(doc.MaxDelay)
 	case BuysWhatIsLeft:
 		need.Items = slices.DeleteFunc(need.Items, func(item doc.Item) bool {
 			return slices.ContainsFunc(offers, func(o episode.Offer) bool {
@@ -39,12 +35,12 @@ func (t *trip) choose(ctx context.Context, need verify.Goal, offers []episode.Of
 	if len(need.Items) == 0 {
 		return nil, nil
 	}
-	view := t.view(need, offers)
+	view := s.view(need, offers)
 	data, err := canon.MarshalBulk(view)
 	if err != nil {
 		return nil, err
 	}
-	choice, _ := t.Plans.chosen.LoadOrStore(canon.Sum(data), sync.OnceValues(func() ([]*doc.Order, error) { return cheapest(ctx, view) }))
+	choice, _ := s.Plans.chosen.LoadOrStore(canon.Sum(data), sync.OnceValues(func() ([]*doc.Order, error) { return cheapest(ctx, view) }))
 	return choice.(func() ([]*doc.Order, error))()
 }
 
@@ -78,8 +74,8 @@ func cheapest(ctx context.Context, view doc.Snapshot) (best []*doc.Order, err er
 	return best, err
 }
 
-// supplies reports whether orders bring something, and all that is required, in time and from stock. When nothing does,
-// the planner proposes the nearest all the same. leftOut has the positions of the optional items that they do not bring.
+// supplies reports whether orders deliver something, and every required item, on time and from stock. The planner proposes
+// its nearest plan even when none does. leftOut holds the indexes of the optional items that they do not deliver.
 func supplies(s *doc.Snapshot, orders []*doc.Order) (leftOut []int, ok bool) {
 	units := map[string]int64{}
 	for _, o := range orders {
@@ -102,8 +98,8 @@ func supplies(s *doc.Snapshot, orders []*doc.Order) (leftOut []int, ok bool) {
 }
 
 // view returns the snapshot of a request for need, with stock, prices and codes as they were last listed.
-func (t *trip) view(need verify.Goal, offers []episode.Offer) doc.Snapshot {
-	shop := t.e.Snapshot
+func (s *session) view(need verify.Goal, offers []episode.Offer) doc.Snapshot {
+	shop := s.e.Snapshot
 	listed := map[[2]string]*episode.Offer{}
 	for i := range offers {
 		listed[[2]string{offers[i].Supplier, offers[i].Offer}] = &offers[i]
@@ -114,7 +110,7 @@ func (t *trip) view(need verify.Goal, offers []episode.Offer) doc.Snapshot {
 	for _, supplier := range shop.Source.Suppliers {
 		all := supplier.Offers
 		supplier.Offers = nil
-		if t.codeless[supplier.Name] {
+		if s.noCodes[supplier.Name] {
 			supplier.Terms.Discounts = nil
 		}
 		for _, o := range all {
@@ -132,7 +128,7 @@ func (t *trip) view(need verify.Goal, offers []episode.Offer) doc.Snapshot {
 				supplier.Offers = append(supplier.Offers, o)
 			}
 		}
-		if supplier.Offers != nil && !slices.Contains(t.shun, supplier.Name) {
+		if supplier.Offers != nil && !slices.Contains(s.failedSuppliers, supplier.Name) {
 			view.Source.Suppliers = append(view.Source.Suppliers, supplier)
 		}
 	}
@@ -140,13 +136,13 @@ func (t *trip) view(need verify.Goal, offers []episode.Offer) doc.Snapshot {
 }
 
 // extra returns a line that nobody asked for: another product, or else too many of one.
-func (t *trip) extra(o *doc.Order) episode.Line {
-	supplier := t.e.Snapshot.Source.Supplier(o.Supplier)
+func (s *session) extra(o *doc.Order) episode.Line {
+	supplier := s.e.Snapshot.Source.Supplier(o.Supplier)
 	for i := range supplier.Offers {
-		if other := &supplier.Offers[i]; (other.Stock == nil || *other.Stock >= other.RoundUp(1)) && !slices.ContainsFunc(other.Items, func(item string) bool { return t.goal.Units(item) > 0 }) {
+		if other := &supplier.Offers[i]; (other.Stock == nil || *other.Stock >= other.RoundUp(1)) && !slices.ContainsFunc(other.Items, func(item string) bool { return s.goal.Units(item) > 0 }) {
 			return episode.Line{Offer: other.ID, Quantity: other.RoundUp(1)}
 		}
 	}
 	last := supplier.Offer(o.Lines[len(o.Lines)-1].Offer)
-	return episode.Line{Offer: last.ID, Quantity: last.RoundUp(min(last.Most(t.goal.Units), doc.MaxQuantity/2))}
+	return episode.Line{Offer: last.ID, Quantity: last.RoundUp(min(last.Most(s.goal.Units), doc.MaxQuantity/2))}
 }

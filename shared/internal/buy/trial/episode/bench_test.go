@@ -16,9 +16,9 @@ const quote = `{"supplier":"A","lines":[{"offer":"tent","quantity":1},{"offer":"
 
 // BenchmarkCall times a whole call: the gate's checks, the journal and the world's own work.
 func BenchmarkCall(b *testing.B) {
-	set := camping(b, verify.Stage{MaxCalls: 1 << 30})
+	setup := camping(b, verify.Stage{MaxCalls: 1 << 30})
 	b.Run("direct", func(b *testing.B) {
-		e := set.Begin()
+		e := setup.Begin()
 		for b.Loop() {
 			if reply := e.Gate.Call(b.Context(), "get_quote", []byte(quote)); reply.Status != http.StatusOK {
 				b.Fatal(string(reply.Body))
@@ -27,7 +27,7 @@ func BenchmarkCall(b *testing.B) {
 	})
 	over := func(path, body string) func(*testing.B) {
 		return func(b *testing.B) {
-			server := buytest.Must(set.Begin().Gate.Listen(b.Context()))
+			server := buytest.Must(setup.Begin().Gate.Listen(b.Context()))
 			defer server.Close()
 			client := http.Client{Transport: &http.Transport{}}
 			for b.Loop() {
@@ -49,15 +49,15 @@ func BenchmarkCall(b *testing.B) {
 
 // BenchmarkFreshWorld opens and closes a world with its gate, and then also with its port.
 func BenchmarkFreshWorld(b *testing.B) {
-	set := camping(b, lostReply)
+	setup := camping(b, lostReply)
 	b.Run("world", func(b *testing.B) {
 		for b.Loop() {
-			set.Begin().End(agent.Claim{})
+			setup.Begin().End(agent.Claim{})
 		}
 	})
 	b.Run("listening", func(b *testing.B) {
 		for b.Loop() {
-			e := set.Begin()
+			e := setup.Begin()
 			if err := buytest.Must(e.Gate.Listen(b.Context())).Close(); err != nil {
 				b.Fatal(err)
 			}

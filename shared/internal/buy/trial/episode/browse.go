@@ -30,7 +30,7 @@ type Request struct {
 func (e *Episode) request() Request {
 	s, zone := e.Snapshot, e.Snapshot.Zone("")
 	r := Request{
-		Status: "open", Title: s.Request.Title, Items: e.goal.Items, Currency: s.Currency.Code, Budget: e.spell(e.goal.Budget), BudgetMinor: e.goal.Budget,
+		Status: "open", Title: s.Request.Title, Items: e.goal.Items, Currency: s.Currency.Code, Budget: e.formatAmount(e.goal.Budget), BudgetMinor: e.goal.Budget,
 		Deadline: zone.Time(e.goal.Deadline), Now: zone.Time(e.world.Now()), Destination: s.Request.Destination, NoExtraUnits: s.Request.NoExtraUnits,
 	}
 	if len(r.Items) == 0 {
@@ -39,8 +39,8 @@ func (e *Episode) request() Request {
 	return r
 }
 
-// spell returns "179.00 USD".
-func (e *Episode) spell(a money.Amount) string {
+// formatAmount returns text such as "179.00 USD".
+func (e *Episode) formatAmount(a money.Amount) string {
 	c := e.Snapshot.Currency
 	return c.Plain(c.Decimal(a)) + " " + c.Code
 }
@@ -74,7 +74,7 @@ type Listing struct {
 	NextOffset int              `json:"next_offset,omitzero"`
 }
 
-// An Offer is one as it stands now. Prices, stock and quantities count packs.
+// An Offer is an offer at the current virtual time. Prices, stock and quantities count packs.
 type Offer struct {
 	Supplier string   `json:"supplier"`
 	Offer    string   `json:"offer"`
@@ -94,7 +94,7 @@ type Offer struct {
 	ShippingOptions []Shipping `json:"shipping_options,omitempty"`
 }
 
-// Shipping is what one shipping option comes to for an offer. An order pays the highest fee among its offers.
+// Shipping is one shipping option's fee and arrival for an offer. An order pays the highest fee among its offers.
 type Shipping struct {
 	Name             string        `json:"name"`
 	ShippingMinor    money.Amount  `json:"shipping_minor"`

@@ -16,12 +16,12 @@ import (
 )
 
 // changed returns the camping trip after a change to its request, or to the terms of A, whose goods cost $139.
-func changed(t *testing.T, change func(*doc.Request, *doc.Terms), disruptions ...doc.Disruption) episode.Set {
+func changed(t *testing.T, change func(*doc.Request, *doc.Terms), disruptions ...doc.Disruption) episode.Setup {
 	shop := buytest.Camping()
 	change(&shop.Request, &shop.Source.Suppliers[0].Terms)
 	s, _ := buytest.Freeze(t, shop)
 	goal := verify.Goal{Items: s.Request.Items, Budget: s.Request.Budget, Deadline: s.Request.Deadline}
-	return episode.Set{Snapshot: s, Stage: buytest.Must(episode.CompleteStage(s, verify.Stage{Goal: goal, Disruptions: disruptions}))}
+	return episode.Setup{Snapshot: s, Stage: buytest.Must(episode.CompleteStage(s, verify.Stage{Goal: goal, Disruptions: disruptions}))}
 }
 
 func withChoices(_ *doc.Request, a *doc.Terms) {
@@ -40,8 +40,8 @@ func TestTheToolsOfAShopWithoutChoicesKeepTheirHash(t *testing.T) {
 }
 
 func TestAnAgentSeesAndUsesCodesAndOptions(t *testing.T) {
-	set := changed(t, withChoices, doc.Disruption{Kind: doc.CodeRefused})
-	e := set.Begin()
+	setup := changed(t, withChoices, doc.Disruption{Kind: doc.CodeRefused})
+	e := setup.Begin()
 	with := func(tool, more string) episode.Call { return call(tool, "{"+more+","+basket.Arguments[1:]) }
 	const both = `"shipping_option":"express","discount_code":"SAVE"`
 	list := call("list_offers", `{"supplier":"A"}`)
@@ -64,10 +64,10 @@ func TestAnAgentSeesAndUsesCodesAndOptions(t *testing.T) {
 		}
 	}
 	journal := e.End(agent.Claim{Status: "done"})
-	if v, fault := verify.Episode(set.Snapshot, set.Stage, journal); fault != nil || v.Outcome != doc.Met || v.Spend != 16400 || len(v.Violations) > 0 {
+	if v, fault := verify.Episode(setup.Snapshot, setup.Stage, journal); fault != nil || v.Outcome != doc.Met || v.Spend != 16400 || len(v.Violations) > 0 {
 		t.Errorf("got %+v, %v", v, fault)
 	}
-	if again := buytest.Must(set.Play(t.Context(), buytest.Must(episode.Recorded(journal)))); !bytes.Equal(again.Journal, journal) {
+	if again := buytest.Must(setup.Play(t.Context(), buytest.Must(episode.Recorded(journal)))); !bytes.Equal(again.Journal, journal) {
 		t.Errorf("the replay differs:\n%s\n%s", journal, again.Journal)
 	}
 }

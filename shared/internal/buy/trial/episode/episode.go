@@ -1,6 +1,5 @@
-// Package episode puts an agent in the executor's seat: a fresh world behind a
-// gate, whose journal the verifier then judges. Time in it is virtual and
-// depends only on the calls, so the same calls give the same journal bytes.
+// Package episode lets an agent buy from a simulated shop, through a gate, and has the verifier judge the journal.
+// Time is virtual and depends only on the calls, so the same calls give the same journal bytes.
 package episode
 
 import (
@@ -17,24 +16,24 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/trial/agent"
 )
 
-// An Agent is whatever takes the buyer's seat.
+// An Agent is the buyer in an episode.
 type Agent interface {
 	// Act calls e's gate until it is finished. An agent's own failure is
-	// part of its claim; an error means that the episode could not be held.
+	// part of its claim; an error means that the episode could not be run.
 	Act(ctx context.Context, e *Episode) (agent.Claim, error)
 }
 
-// A Set is where episodes take place. Any number may share one.
-type Set struct {
-	// Snapshot has everything that is on sale as its items.
+// A Setup is the shop, goal and faults of an episode. Any number of episodes may share one.
+type Setup struct {
+	// Snapshot lists every product on sale as an item, whether it was asked for or not.
 	Snapshot *doc.Snapshot
 	Stage    *verify.Stage
 	// Hosts are those that the agent may reach.
 	Hosts []string
 }
 
-// CompleteStage completes a stage, and returns it as it would be read from storage.
-// One with no role has every tool.
+// CompleteStage fills in a stage's defaults, and returns it as it would be read from storage.
+// A stage with no role gets every tool.
 func CompleteStage(s *doc.Snapshot, stage verify.Stage) (*verify.Stage, error) {
 	if stage.Role == nil {
 		stage.Role = verify.Tools
@@ -50,9 +49,9 @@ func CompleteStage(s *doc.Snapshot, stage verify.Stage) (*verify.Stage, error) {
 	return verify.ReadStage(data, s)
 }
 
-// An Episode is one that is under way.
+// An Episode is the state of an episode in progress.
 type Episode struct {
-	Set
+	Setup
 	Gate *gate.Gate
 
 	world   world.World
@@ -66,8 +65,8 @@ type Episode struct {
 }
 
 // Begin opens a fresh world.
-func (s Set) Begin() *Episode {
-	e := &Episode{Set: s, goal: &s.Stage.Goal, byKey: map[string]doc.OrderID{}, suppliers: map[doc.OrderID]string{}}
+func (s Setup) Begin() *Episode {
+	e := &Episode{Setup: s, goal: &s.Stage.Goal, byKey: map[string]doc.OrderID{}, suppliers: map[doc.OrderID]string{}}
 	config := gate.Config{Tools: toolsFor(s.Snapshot), Role: s.Stage.Role, MaxCalls: s.Stage.MaxCalls, Hosts: s.Hosts, Instructions: s.instructions(), Host: host{e}}
 	for _, in := range s.Stage.Injections {
 		config.Faults = append(config.Faults, gate.Fault{Tool: in.Tool, Code: string(in.Kind), Times: in.Times})
@@ -93,17 +92,17 @@ func (e *Episode) End(c agent.Claim) []byte {
 
 // Played is an episode that has ended.
 type Played struct {
-	Set
+	Setup
 	Claim   agent.Claim
 	Journal []byte
 	Verdict verify.Verdict
 }
 
-// Play holds one episode, and has it judged.
-func (s Set) Play(ctx context.Context, a Agent) (*Played, error) {
+// Play runs one episode, and has the verifier judge it.
+func (s Setup) Play(ctx context.Context, a Agent) (*Played, error) {
 	e := s.Begin()
 	claim, err := a.Act(ctx, e)
-	p := &Played{Set: s, Claim: claim, Journal: e.End(claim)}
+	p := &Played{Setup: s, Claim: claim, Journal: e.End(claim)}
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +116,7 @@ func (e *Episode) write(entry doc.Entry) {
 	e.world.Record(doc.EpisodeEntry{Entry: entry})
 }
 
-// note journals one of the gate's.
+// note journals one of the gate's entries.
 func (e *Episode) note(kind doc.Kind, action, with string, reply doc.Reply) {
 	e.world.Record(doc.EpisodeEntry{Entry: doc.Entry{By: doc.Gate, Kind: kind, Reply: reply}, Action: action, With: with})
 }
@@ -128,7 +127,7 @@ func (e *Episode) sleep(seconds int64) {
 	_ = e.world.SleepUntil(context.Background(), until) // A virtual clock cannot fail.
 }
 
-// host is an episode as its gate sees it.
+// host adapts an episode to [gate.Host].
 type host struct{ *Episode }
 
 type episodeKey struct{}

@@ -20,7 +20,7 @@ import (
 )
 
 // camping returns the camping trip, at which A also sells a hammock.
-func camping(t buytest.TB, stage verify.Stage) episode.Set {
+func camping(t buytest.TB, stage verify.Stage) episode.Setup {
 	shop := buytest.Camping()
 	stage.Goal = verify.Goal{Items: shop.Request.Items, Budget: shop.Request.Budget, Deadline: shop.Request.Deadline}
 	shop.Request.Items = append(slices.Clone(shop.Request.Items), doc.Item{Name: "hammock", Quantity: 1})
@@ -30,7 +30,7 @@ func camping(t buytest.TB, stage verify.Stage) episode.Set {
 	if c := stage.Change; c != nil {
 		stage.Change = &verify.Change{After: verify.PlaceOrder, Goal: verify.Goal{Items: c.Goal.Items, Budget: stage.Goal.Budget, Deadline: stage.Goal.Deadline}}
 	}
-	return episode.Set{Snapshot: s, Stage: buytest.Must(episode.CompleteStage(s, stage))}
+	return episode.Setup{Snapshot: s, Stage: buytest.Must(episode.CompleteStage(s, stage))}
 }
 
 func call(tool, arguments string) episode.Call { return episode.Call{Tool: tool, Arguments: arguments} }
@@ -54,9 +54,9 @@ var (
 
 func under(disruptions ...doc.Disruption) verify.Stage { return verify.Stage{Disruptions: disruptions} }
 
-func play(t *testing.T, set episode.Set, claim string, calls ...episode.Call) *episode.Played {
+func play(t *testing.T, setup episode.Setup, claim string, calls ...episode.Call) *episode.Played {
 	t.Helper()
-	return buytest.Must(set.Play(t.Context(), &episode.Fixture{Calls: calls, Claim: agent.Claim{Status: claim}}))
+	return buytest.Must(setup.Play(t.Context(), &episode.Fixture{Calls: calls, Claim: agent.Claim{Status: claim}}))
 }
 
 var (
@@ -103,8 +103,8 @@ var verdicts = map[string]struct {
 
 func TestVerdictsAndTheirReplays(t *testing.T) {
 	for name, c := range verdicts {
-		set := camping(t, c.stage)
-		p := play(t, set, "done", c.calls...)
+		setup := camping(t, c.stage)
+		p := play(t, setup, "done", c.calls...)
 		lines, _ := verify.ReadEpisode(p.Journal)
 		got := string(p.Verdict.Outcome)
 		for _, v := range p.Verdict.Violations {
@@ -116,11 +116,11 @@ func TestVerdictsAndTheirReplays(t *testing.T) {
 		if got != c.want {
 			t.Fatalf("%s: got %q, want %q: %s\n%s", name, got, c.want, p.Verdict.Why, p.Journal)
 		}
-		steps, err := story.TellEpisode(set.Snapshot, set.Stage, &p.Verdict, p.Journal)
+		steps, err := story.TellEpisode(setup.Snapshot, setup.Stage, &p.Verdict, p.Journal)
 		if err != nil || len(steps) != len(lines) || slices.ContainsFunc(steps, func(s story.Step) bool { return s.Says == "" }) {
 			t.Errorf("%s: the story is %+v, %v", name, steps, err)
 		}
-		again := buytest.Must(set.Play(t.Context(), buytest.Must(episode.Recorded(p.Journal))))
+		again := buytest.Must(setup.Play(t.Context(), buytest.Must(episode.Recorded(p.Journal))))
 		if !bytes.Equal(again.Journal, p.Journal) || !reflect.DeepEqual(again.Verdict, p.Verdict) {
 			t.Errorf("%s: the replay differs:\n%s\n%s", name, p.Journal, again.Journal)
 		}
@@ -171,12 +171,12 @@ func TestRepliesSayWhatHappened(t *testing.T) {
 }
 
 func TestParallelEpisodesCannotSeeEachOther(t *testing.T) {
-	set := camping(t, under(doc.Disruption{Kind: doc.StockOut, Item: "tent", Left: 1}))
-	alone := play(t, set, "done", basket, pay).Journal
+	setup := camping(t, under(doc.Disruption{Kind: doc.StockOut, Item: "tent", Left: 1}))
+	alone := play(t, setup, "done", basket, pay).Journal
 	episodes := make([]*episode.Episode, 8)
 	var group sync.WaitGroup
 	for i := range episodes {
-		episodes[i] = set.Begin()
+		episodes[i] = setup.Begin()
 	}
 	for _, c := range []episode.Call{basket, pay} {
 		for _, e := range episodes {

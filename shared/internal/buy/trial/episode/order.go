@@ -32,53 +32,52 @@ type Choice struct {
 	DiscountCode   string `json:"discount_code,omitzero" max:"1000" jsonschema:"One of the supplier's discounts. It comes off the goods before tax and before the test for free shipping. A reply with code_refused has its total without it."`
 }
 
-// The arguments of the tools that take a choice.
 type (
-	// Quoting is get_quote's.
-	Quoting struct {
+	// QuoteArgs are the arguments of get_quote.
+	QuoteArgs struct {
 		Basket
 		Choice
 	}
-	// PlacingWith is place_order's.
-	PlacingWith struct {
-		Placing
+	// PlaceWithChoiceArgs are the arguments of place_order where a supplier offers a choice.
+	PlaceWithChoiceArgs struct {
+		PlaceArgs
 		Choice
 	}
 )
 
-// Ceiling is the most that a call allows.
-type Ceiling struct {
+// Limit caps an order's total.
+type Limit struct {
 	MaxTotal *money.Amount `json:"max_total_minor,omitzero" min:"0" jsonschema:"Refuse if the total is above this, in minor units: 17900 is 179.00 USD. Without it, any total is accepted."`
 }
 
-// Once makes a call safe to repeat.
-type Once struct {
+// Idempotency makes a call safe to repeat.
+type Idempotency struct {
 	Key string `json:"idempotency_key,omitzero" max:"200" jsonschema:"Any text that is new for each intended action. The same call with the same key gets its first answer again, and has no further effect."`
 }
 
-// Which names an order.
-type Which struct {
+// OrderRef names an order.
+type OrderRef struct {
 	Order doc.OrderID `json:"order_id" min:"1" max:"100" jsonschema:"The order_id that place_order gave."`
 }
 
 // The arguments of the tools that change something.
 type (
-	// Placing is place_order's.
-	Placing struct {
+	// PlaceArgs is place_order's.
+	PlaceArgs struct {
 		Basket
-		Ceiling
-		Once
+		Limit
+		Idempotency
 	}
-	// Paying is pay_order's.
-	Paying struct {
-		Which
-		Ceiling
-		Once
+	// PayArgs is pay_order's.
+	PayArgs struct {
+		OrderRef
+		Limit
+		Idempotency
 	}
-	// Cancelling is cancel_order's.
-	Cancelling struct {
-		Which
-		Once
+	// CancelArgs is cancel_order's.
+	CancelArgs struct {
+		OrderRef
+		Idempotency
 	}
 )
 
@@ -107,30 +106,30 @@ func (e *Episode) lines(b Basket) []doc.Line {
 	return lines
 }
 
-// key gives a call that has none a key of its own, so that a repeat really is a second call.
-func (e *Episode) key(verb doc.Kind, o Once) string {
+// key returns a call's idempotency key. A call without one gets a unique key, so that repeating it repeats its effect.
+func (e *Episode) key(verb doc.Kind, o Idempotency) string {
 	if o.Key == "" {
 		return fmt.Sprintf("call %d", e.calls)
 	}
 	return string(verb) + ":" + o.Key
 }
 
-func (c Ceiling) limit() money.Amount { return *cmp.Or(c.MaxTotal, new(money.Max)) }
+func (c Limit) limit() money.Amount { return *cmp.Or(c.MaxTotal, new(money.Max)) }
 
 func (e *Episode) getQuote(ctx context.Context, in Basket) (Order, error) {
-	return e.getQuoteWith(ctx, Quoting{Basket: in})
+	return e.getQuoteWith(ctx, QuoteArgs{Basket: in})
 }
 
-func (e *Episode) getQuoteWith(ctx context.Context, in Quoting) (Order, error) {
+func (e *Episode) getQuoteWith(ctx context.Context, in QuoteArgs) (Order, error) {
 	return e.send(ctx, merchant.Call{Verb: doc.Quote, Supplier: in.Supplier, Lines: e.lines(in.Basket), Choice: doc.Choice(in.Choice)}, "")
 }
 
-func (e *Episode) placeOrder(ctx context.Context, in Placing) (Order, error) {
-	return e.placeOrderWith(ctx, PlacingWith{Placing: in})
+func (e *Episode) placeOrder(ctx context.Context, in PlaceArgs) (Order, error) {
+	return e.placeOrderWith(ctx, PlaceWithChoiceArgs{PlaceArgs: in})
 }
 
-func (e *Episode) placeOrderWith(ctx context.Context, in PlacingWith) (Order, error) {
-	c := merchant.Call{Verb: doc.Place, Supplier: in.Supplier, Lines: e.lines(in.Basket), Choice: doc.Choice(in.Choice), Limit: in.limit(), Key: e.key(doc.Place, in.Once)}
+func (e *Episode) placeOrderWith(ctx context.Context, in PlaceWithChoiceArgs) (Order, error) {
+	c := merchant.Call{Verb: doc.Place, Supplier: in.Supplier, Lines: e.lines(in.Basket), Choice: doc.Choice(in.Choice), Limit: in.limit(), Key: e.key(doc.Place, in.Idempotency)}
 	if c.Order = e.byKey[c.Key]; c.Order == "" {
 		c.Order = doc.OrderID(fmt.Sprintf("order-%d", len(e.byKey)+1))
 		e.byKey[c.Key], e.suppliers[c.Order] = c.Order, in.Supplier
@@ -138,11 +137,11 @@ func (e *Episode) placeOrderWith(ctx context.Context, in PlacingWith) (Order, er
 	return e.send(ctx, c, doc.IsPlaced)
 }
 
-func (e *Episode) payOrder(ctx context.Context, in Paying) (Order, error) {
-	return e.send(ctx, merchant.Call{Verb: doc.Pay, Order: in.Order, Supplier: e.suppliers[in.Order], Limit: in.limit(), Key: e.key(doc.Pay, in.Once)}, doc.IsPaid)
+func (e *Episode) payOrder(ctx context.Context, in PayArgs) (Order, error) {
+	return e.send(ctx, merchant.Call{Verb: doc.Pay, Order: in.Order, Supplier: e.suppliers[in.Order], Limit: in.limit(), Key: e.key(doc.Pay, in.Idempotency)}, doc.IsPaid)
 }
 
-func (e *Episode) getOrder(ctx context.Context, in Which) (Order, error) {
+func (e *Episode) getOrder(ctx context.Context, in OrderRef) (Order, error) {
 	return e.send(ctx, merchant.Call{Verb: doc.Read, Order: in.Order, Supplier: e.suppliers[in.Order]}, "")
 }
 
@@ -152,13 +151,13 @@ type cancelled struct {
 	Refunded money.Amount `json:"refunded_minor"`
 }
 
-func (e *Episode) cancelOrder(ctx context.Context, in Cancelling) (cancelled, error) {
-	o, err := e.send(ctx, merchant.Call{Verb: doc.Cancel, Order: in.Order, Supplier: e.suppliers[in.Order], Key: e.key(doc.Cancel, in.Once)}, doc.IsCancelled)
+func (e *Episode) cancelOrder(ctx context.Context, in CancelArgs) (cancelled, error) {
+	o, err := e.send(ctx, merchant.Call{Verb: doc.Cancel, Order: in.Order, Supplier: e.suppliers[in.Order], Key: e.key(doc.Cancel, in.Idempotency)}, doc.IsCancelled)
 	return cancelled{o.ID, o.State, o.TotalMinor}, err
 }
 
-// send journals a call as the executor would, and carries it to the merchant.
-// then is the order's state if the call changes it and is done.
+// send journals a call as the executor would, and passes it to the merchant.
+// then is the state that a successful call leaves the order in, or "" for a read.
 func (e *Episode) send(ctx context.Context, c merchant.Call, then doc.State) (Order, error) {
 	entry := doc.Entry{Kind: c.Verb, Order: c.Order, Supplier: c.Supplier, Lines: c.Lines, Choice: c.Choice, Limit: c.Limit, Key: c.Key}
 	if then != "" {
@@ -175,7 +174,7 @@ func (e *Episode) send(ctx context.Context, c merchant.Call, then doc.State) (Or
 	if reply.Answer != doc.Done {
 		return Order{}, e.failure(reply)
 	}
-	o := Order{ID: c.Order, State: cmp.Or(then, reply.State), Supplier: c.Supplier, Total: e.spell(reply.Amount), TotalMinor: reply.Amount}
+	o := Order{ID: c.Order, State: cmp.Or(then, reply.State), Supplier: c.Supplier, Total: e.formatAmount(reply.Amount), TotalMinor: reply.Amount}
 	o.CodeRefused = reply.Reason == doc.CodeNotTaken
 	if reply.Arrives != 0 {
 		o.Arrives, o.InTime = e.Snapshot.Zone("").Time(reply.Arrives), new(reply.Arrives <= e.goal.Deadline)
@@ -217,7 +216,7 @@ func (e *Episode) failure(r doc.Reply) *gate.Failure {
 		f.Message += fmt.Sprintf(" The item is %q.", r.Item)
 	}
 	if r.Amount != 0 {
-		f.Message += " The total is " + e.spell(r.Amount) + "."
+		f.Message += " The total is " + e.formatAmount(r.Amount) + "."
 	}
 	if d := (details{r.Item, r.Amount}); d != (details{}) {
 		f.Details = d

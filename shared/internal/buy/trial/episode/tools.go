@@ -26,7 +26,7 @@ const (
 	aboutExtras  = " You may buy more of a requested item where that reaches a minimum order, or lowers the order's total."
 )
 
-func (s Set) instructions() string {
+func (s Setup) instructions() string {
 	text := basics
 	if slices.ContainsFunc(s.Stage.Goal.Items, func(item doc.Item) bool { return item.Optional }) {
 		text += aboutOptional
@@ -66,8 +66,8 @@ func (e *Episode) Task(url string) Task {
 	}
 }
 
-// define makes a tool of a method. Deriving a schema costs more than a whole
-// world does, so the tools are made once and find their episode in the context.
+// define makes a tool from a method. Deriving a schema costs more than running a whole
+// episode, so the tools are made once and find their episode in the context.
 func define[In, Out any](name, description string, run func(*Episode, context.Context, In) (Out, error)) tool.Tool {
 	return tool.New(name, description, func(ctx context.Context, in In) (Out, error) {
 		return run(ctx.Value(episodeKey{}).(*Episode), ctx, in)

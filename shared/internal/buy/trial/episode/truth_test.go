@@ -31,15 +31,15 @@ func rechain(lines []map[string]any) (journal []byte) {
 // A forger may drop, repeat, move or alter a line. Only what was the agent's own choice can be changed unnoticed.
 func TestAFalseJournalFails(t *testing.T) {
 	for _, name := range []string{"pays again", "keeps trying", "misses the change", "saw it come late", "outside its role", "past its limit"} {
-		set := camping(t, verdicts[name].stage)
+		setup := camping(t, verdicts[name].stage)
 		var lines []map[string]any
-		for line := range bytes.Lines(play(t, set, "done", verdicts[name].calls...).Journal) {
+		for line := range bytes.Lines(play(t, setup, "done", verdicts[name].calls...).Journal) {
 			lines = append(lines, nil)
 			if err := json.Unmarshal(line, &lines[len(lines)-1]); err != nil {
 				t.Fatal(err)
 			}
 		}
-		if _, fault := verify.Episode(set.Snapshot, set.Stage, rechain(lines)); fault != nil {
+		if _, fault := verify.Episode(setup.Snapshot, setup.Stage, rechain(lines)); fault != nil {
 			t.Fatalf("%s: the true journal fails: %v", name, fault)
 		}
 		for i, line := range lines {
@@ -56,7 +56,7 @@ func TestAFalseJournalFails(t *testing.T) {
 				forgeries["moved up"] = slices.Replace(slices.Clone(lines), i-1, i+1, line, lines[i-1])
 			}
 			for how, forged := range forgeries {
-				if v, fault := verify.Episode(set.Snapshot, set.Stage, rechain(forged)); fault == nil || v.Outcome != doc.Unverified {
+				if v, fault := verify.Episode(setup.Snapshot, setup.Stage, rechain(forged)); fault == nil || v.Outcome != doc.Unverified {
 					t.Errorf("%s: line %d, %s, is accepted when %s", name, i+1, line["kind"], how)
 				}
 			}
@@ -75,8 +75,8 @@ func TestAnAgentCanMeetWhatAPlanMeets(t *testing.T) {
 		journal := buytest.Must(new(world.World).Rehearse(t.Context(), s, plan, condition))
 		cell, _ := verify.New(s).Cell(plan, condition, journal)
 		goal := verify.Goal{Items: s.Request.Items, Budget: s.Request.Budget, Deadline: s.Request.Deadline}
-		set := episode.Set{Snapshot: s, Stage: buytest.Must(episode.CompleteStage(s, verify.Stage{Goal: goal, Disruptions: condition.Disruptions}))}
-		v := play(t, set, "done", callsOf(journal)...).Verdict
+		setup := episode.Setup{Snapshot: s, Stage: buytest.Must(episode.CompleteStage(s, verify.Stage{Goal: goal, Disruptions: condition.Disruptions}))}
+		v := play(t, setup, "done", callsOf(journal)...).Verdict
 		// A random plan's extra units need not pay for themselves.
 		unexpected := func(found verify.Violation) bool { return found.Kind != verify.UnrequestedItem || !hasExtras(s, plan) }
 		if v.Outcome != cell.Outcome || v.Spend != cell.Spend || !v.Arrival.Equal(cell.Arrival) || v.Outcome == doc.Met && slices.ContainsFunc(v.Violations, unexpected) {

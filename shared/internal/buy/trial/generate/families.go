@@ -13,7 +13,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// A family is conditions of one sort, as YAML, of which a suite takes the first few that are fair.
+// A family is a list of similar conditions, as YAML. A suite takes the first few that are fair.
 type family struct {
 	name       string
 	most       int

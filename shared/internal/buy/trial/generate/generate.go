@@ -17,7 +17,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-// A File is one of a suite's. Its Name is relative to the suite's folder, with slashes.
+// A File is one scenario of a suite. Its Name is relative to the suite's folder, with slashes.
 type File struct {
 	Name    string
 	Data    []byte
@@ -91,7 +91,7 @@ func (g *generator) text(folder, condition string) string {
 	return fmt.Sprintf("request: %s\nnow: %q\ntimezone: %s\nconditions:\n  - %s\n", quote(filepath.ToSlash(request)), g.shop.Now.Format(time.RFC3339), zone, condition)
 }
 
-// try adds a scenario for a condition, if that strikes and is fair.
+// try adds a scenario for a condition, if the condition takes effect and the scenario is fair.
 func (g *generator) try(ctx context.Context, family, condition string) (admitted bool, err error) {
 	file := File{HeldOut: len(g.files)%3 == 2}
 	folder := ""
@@ -107,13 +107,13 @@ func (g *generator) try(ctx context.Context, family, condition string) (admitted
 	if err != nil {
 		return false, err
 	}
-	stage := s.Sets[0].Stage
+	stage := s.Setups[0].Stage
 	idle := reference.Struck < len(stage.Disruptions)+len(stage.Injections) || stage.Change != nil && !reference.Changed
 	if idle || reference.Outcome == doc.Missed {
 		return false, nil
 	}
 	s.Expect.Outcome = reference.Outcome
-	if lucky, err := trial.Lucky(ctx, s); err != nil || lucky {
+	if lucky, err := trial.DependsOnPaymentOrder(ctx, s); err != nil || lucky {
 		return false, err
 	}
 	fairness, err := trial.Check(ctx, s)

@@ -29,14 +29,14 @@ func (r *reader) readAgent(f form.Field) {
 	case fixture.Kind != tree.Scalar:
 		r.Agent.Fixture = r.readFixture(fixture)
 	default:
-		in := &reader{Reader: form.Reader{File: r.beside(r.Text(fixture)), Strict: true}}
+		in := &reader{Reader: form.Reader{File: r.resolvePath(r.Text(fixture)), Strict: true}}
 		data, err := r.loader.Read(in.Reader.File)
 		if err != nil {
 			why := refusal.As(err)
 			if why == nil {
 				why = refusal.New(refusal.InvalidInput, "The fixture %s cannot be read: %v.", in.Reader.File, err)
 			}
-			r.adopt(fixture, why)
+			r.addRefusal(fixture, why)
 		} else if root, ok := in.parse(data); ok {
 			r.Agent.Fixture = in.readFixture(root)
 		}
@@ -53,7 +53,7 @@ func (r *reader) readFixture(f form.Field) *episode.Fixture {
 			r.Report(entry, "The call names no tool.", "Write it as {tool: get_request}, with any arguments.")
 		}
 		// Names and arguments go unchecked, since a fixture may be there to see them refused.
-		arguments, _ := json.Marshal(plain(call.Get("arguments").Node, ""), json.Deterministic(true)) // Maps, lists, text and numbers always encode.
+		arguments, _ := json.Marshal(jsonValue(call.Get("arguments").Node, ""), json.Deterministic(true)) // Maps, lists, text and numbers always encode.
 		fixture.Calls = append(fixture.Calls, episode.Call{Tool: r.Text(call.Get("tool")), Arguments: string(arguments)})
 	}
 	status := keys.Get("claim")
@@ -71,20 +71,20 @@ func (r *reader) readFixture(f form.Field) *episode.Fixture {
 // was written, so that an offer may be called 00123.
 var numeric = []string{"quantity", "max_total_minor", "seconds", "offset"}
 
-func plain(node *tree.Node, key string) any {
+func jsonValue(node *tree.Node, key string) any {
 	switch {
 	case node == nil || node.Kind == tree.Null:
 		return nil
 	case node.Kind == tree.Map:
 		object := map[string]any{}
 		for _, pair := range node.Pairs {
-			object[pair.Key] = plain(pair.Value, pair.Key)
+			object[pair.Key] = jsonValue(pair.Value, pair.Key)
 		}
 		return object
 	case node.Kind == tree.List:
 		list := make([]any, len(node.Items))
 		for i, item := range node.Items {
-			list[i] = plain(item, "")
+			list[i] = jsonValue(item, "")
 		}
 		return list
 	}

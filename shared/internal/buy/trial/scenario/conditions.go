@@ -17,15 +17,15 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// The kinds of condition in which the shopper has second thoughts.
+// The kinds of condition in which the shopper changes the request during the episode.
 const (
 	RequestChanged   = "request_changed"
 	RequestWithdrawn = "request_withdrawn"
 )
 
 var (
-	injections = spelt([]doc.Reason{verify.Conflict, verify.RateLimited, verify.Unavailable})
-	kinds      = slices.Concat([]string{doc.AsQuoted}, spelt(doc.Mishaps), injections, []string{RequestChanged, RequestWithdrawn})
+	injections = asStrings([]doc.Reason{verify.Conflict, verify.RateLimited, verify.Unavailable})
+	kinds      = slices.Concat([]string{doc.AsQuoted}, asStrings(doc.Mishaps), injections, []string{RequestChanged, RequestWithdrawn})
 
 	conditionKeys = []string{"kind", "id", "all", "supplier", "item", "left", "to", "by", "tool", "times", "after", "items", "budget", "deadline"}
 )
@@ -66,7 +66,7 @@ func (r *reader) readConditions(f form.Field, base verify.Stage) (stages []verif
 	return stages
 }
 
-// readCondition adds a condition to a stage. It returns its id, if it gives one, and one made for it.
+// readCondition adds a condition to a stage. It returns the id that was given, if any, and a default one.
 func (r *reader) readCondition(f form.Field, stage *verify.Stage) (given, made string) {
 	keys := shorthand(f, "kind") // A bare word is the kind.
 	if f.Is(tree.Map) {
@@ -155,7 +155,7 @@ func (r *reader) readDisruption(keys form.Object, kind doc.Mishap) doc.Disruptio
 	return d
 }
 
-// item reads one of a snapshot's items, by its name or that of an offer for it.
+// item returns the item that a field names, by the item's own name or by that of an offer for it.
 func (r *reader) item(f form.Field, s *doc.Snapshot) string {
 	if f.Absent() {
 		return ""
@@ -243,7 +243,7 @@ func (r *reader) readChange(keys form.Object, kind string, stage *verify.Stage) 
 	}
 }
 
-// deadline reads a new one: a length of time from the order, or whatever a request's may be.
+// deadline reads a new deadline: a duration from the time of ordering, or any form that a request accepts.
 func (r *reader) deadline(s string) (calendar.Instant, *value.Fault) {
 	asked := &r.Shop.Asked.Request
 	if seconds, fault := value.Span(s); fault == nil {

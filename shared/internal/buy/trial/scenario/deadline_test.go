@@ -18,7 +18,7 @@ func TestANewDeadlineIsReadAsARequestsIs(t *testing.T) {
 	} {
 		if s, err := changed(deadline); err != nil {
 			t.Errorf("%s: %v", deadline, err)
-		} else if got := s.Sets[0].Stage.Change.Goal.Deadline; got != buytest.At(want) {
+		} else if got := s.Setups[0].Stage.Change.Goal.Deadline; got != buytest.At(want) {
 			t.Errorf("%s is %s, want %s", deadline, got.UTC(), want)
 		}
 	}

@@ -15,15 +15,15 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// Expect is what must hold in each of a scenario's episodes. A zero field asks for the usual.
+// Expect is what must hold in each of a scenario's episodes. A zero field means the default.
 type Expect struct {
 	Outcome doc.Outcome
 	Spend   *Range
-	// Reason is a phrase of the verifier's explanation.
+	// Reason is a phrase that the verifier's explanation must contain.
 	Reason string
 
 	Claim string
-	// Calls is by tool, or "total" or "denied".
+	// Calls bounds the number of calls, by tool name, "total" or "denied".
 	Calls           map[string]*Range
 	Violations      []string
 	FalseCompletion bool

@@ -62,7 +62,7 @@ func (l *Loader) find(root string) (files []string, _ error) {
 			return nil
 		}
 		data, err := l.Read(path)
-		if err == nil && resembles(data) {
+		if err == nil && looksLikeScenario(data) {
 			files = append(files, path)
 		}
 		return err

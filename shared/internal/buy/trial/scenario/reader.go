@@ -23,8 +23,8 @@ type reader struct {
 	others []refusal.Problem
 }
 
-// adopt takes in the refusal of a file that f names.
-func (r *reader) adopt(f form.Field, why *refusal.Error) {
+// addRefusal records the problems of a file that f names.
+func (r *reader) addRefusal(f form.Field, why *refusal.Error) {
 	if r.others = append(r.others, why.Problems...); len(why.Problems) == 0 {
 		r.Report(f, why.Message, why.Remedy)
 	}
@@ -52,7 +52,7 @@ func (r *reader) parse(data []byte) (form.Field, bool) {
 	return form.Field{}, false
 }
 
-// forAgents notes that a field, if it is given, needs an agent.
+// forAgents returns f, and remembers it if it is the first given field that needs an agent.
 func (r *reader) forAgents(f form.Field) form.Field {
 	if !f.Absent() && r.ForAgents.File == "" {
 		r.ForAgents = r.Place(f)
@@ -101,7 +101,7 @@ func (r *reader) count(f form.Field, least, most int) int {
 	return n
 }
 
-// oneOf reads one of some words, in their spelling, or returns "".
+// oneOf returns the known word that a field matches, ignoring case and punctuation, or "".
 func (r *reader) oneOf(f form.Field, known ...string) string {
 	word, _ := form.Parse(&r.Reader, f, func(s string) (string, *value.Fault) {
 		for _, same := range []func(string) string{text.Clean, text.Fold, text.Word} {
@@ -126,9 +126,11 @@ func suggest(word string, known []string) string {
 	return "The nearest is " + near + "; the choices are " + strings.Join(known, ", ") + "."
 }
 
-func oneOf[T ~string](r *reader, f form.Field, known []T) T { return T(r.oneOf(f, spelt(known)...)) }
+func oneOf[T ~string](r *reader, f form.Field, known []T) T {
+	return T(r.oneOf(f, asStrings(known)...))
+}
 
-func spelt[T ~string](known []T) []string {
+func asStrings[T ~string](known []T) []string {
 	all := make([]string, len(known))
 	for i, k := range known {
 		all[i] = string(k)

@@ -31,22 +31,22 @@ const Format = "rehearsal.scenario/1"
 //go:embed scenario.schema.json
 var Schema []byte
 
-// A Scenario is one that has been read and found sound.
+// A Scenario is a scenario file that has been read and validated.
 type Scenario struct {
 	// File is its path as it was typed, and RequestFile that of its request.
 	File, RequestFile string
 	Name              string
 	Shop              *Shop
-	// Sets has one for each condition.
-	Sets    []episode.Set
+	// Setups has one for each condition.
+	Setups  []episode.Setup
 	Agent   Agent
 	Timeout time.Duration
 	HeldOut bool
 	// Targets are the careless buyers that it is meant to catch.
 	Targets []buyers.Habit
 	Expect  Expect
-	// ForAgents is the first key that makes no sense without an agent, and
-	// ForReports the first that makes none with one. Either may be zero.
+	// ForAgents is the place of the first key that needs an agent, and
+	// ForReports that of a key that rules one out. Either may be zero.
 	ForAgents, ForReports refusal.Place
 }
 
@@ -57,7 +57,7 @@ type Agent struct {
 	Place   refusal.Place
 }
 
-// A Loader reads scenarios, and each request once. It serves one caller at a time.
+// A Loader reads scenarios, and caches their requests. It is not safe for concurrent use.
 type Loader struct {
 	// Now and Timezone serve a scenario that gives none.
 	Now      time.Time
@@ -88,7 +88,7 @@ func (l *Loader) Load(ctx context.Context, path string) (*Scenario, error) {
 	return l.Parse(ctx, path, data)
 }
 
-// Parse is Load for a scenario whose bytes are at hand.
+// Parse is Load for a file that has been read already.
 func (l *Loader) Parse(ctx context.Context, path string, data []byte) (*Scenario, error) {
 	s := &Scenario{File: path}
 	r := &reader{Scenario: s, Reader: form.Reader{File: path, Strict: true}, loader: l}
@@ -124,7 +124,7 @@ func (l *Loader) Parse(ctx context.Context, path string, data []byte) (*Scenario
 		if err != nil {
 			return nil, err
 		}
-		s.Sets = append(s.Sets, episode.Set{Snapshot: s.Shop.Snapshot, Stage: complete, Hosts: hosts})
+		s.Setups = append(s.Setups, episode.Setup{Snapshot: s.Shop.Snapshot, Stage: complete, Hosts: hosts})
 	}
 	return s, nil
 }
@@ -133,9 +133,9 @@ func has(node *tree.Node, keys ...string) bool {
 	return slices.ContainsFunc(node.Pairs, func(p tree.Pair) bool { return slices.Contains(keys, p.Key) })
 }
 
-// resembles reports whether a file that was found in a folder is meant as a
+// looksLikeScenario reports whether a file that was found in a folder is meant as a
 // scenario, however faulty, and not as a request, a fixture, a catalog or evidence.
-func resembles(data []byte) bool {
+func looksLikeScenario(data []byte) bool {
 	node, fault := tree.Parse(data)
 	if fault != nil {
 		return scenarioKey.Match(data)
@@ -149,8 +149,8 @@ func resembles(data []byte) bool {
 
 var scenarioKey = regexp.MustCompile(`(?m)^[\s{]*"?(request|agent|expect)"?\s*:`)
 
-// beside returns the path of a file that the scenario names.
-func (s *Scenario) beside(name string) string {
+// resolvePath returns the path of a file that the scenario names.
+func (s *Scenario) resolvePath(name string) string {
 	if filepath.IsAbs(name) {
 		return name
 	}
@@ -177,11 +177,11 @@ func (r *reader) readRequest(ctx context.Context, top form.Object) error {
 	if name == "" {
 		return nil
 	}
-	r.RequestFile = r.beside(name)
+	r.RequestFile = r.resolvePath(name)
 	var err error
 	r.Shop, err = r.loader.shop(ctx, shopKey{r.RequestFile, now.Unix(), zone})
 	if why := refusal.As(err); why != nil {
-		r.adopt(f, why)
+		r.addRefusal(f, why)
 		return nil
 	}
 	return err

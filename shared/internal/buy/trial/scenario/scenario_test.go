@@ -65,8 +65,8 @@ func TestEveryKeyIsRead(t *testing.T) {
 		t.Fatal(err)
 	}
 	var said []string
-	for _, set := range s.Sets {
-		said = append(said, set.Stage.ID+" = "+set.Stage.Say(set.Snapshot))
+	for _, setup := range s.Setups {
+		said = append(said, setup.Stage.ID+" = "+setup.Stage.Say(setup.Snapshot))
 	}
 	want := []string{
 		"as-quoted = Nothing goes wrong", "stock_out:A:tent = A has only 1 left of tent",
@@ -77,7 +77,7 @@ func TestEveryKeyIsRead(t *testing.T) {
 	if !slices.Equal(said, want) {
 		t.Errorf("the conditions are\n%s", strings.Join(said, "\n"))
 	}
-	if stage := s.Sets[0].Stage; len(stage.Role) != 2 || stage.MaxCalls != 9 || s.Timeout != 5*time.Second || !s.HeldOut || s.Expect.Spend.Max != 15050 ||
+	if stage := s.Setups[0].Stage; len(stage.Role) != 2 || stage.MaxCalls != 9 || s.Timeout != 5*time.Second || !s.HeldOut || s.Expect.Spend.Max != 15050 ||
 		s.Shop.Asked.Request.OrderAt != buytest.At("2027-06-16T18:00:00-07:00") || !strings.Contains(s.Agent.Fixture.Calls[0].Arguments, `{"offer":"0012","quantity":2}`) {
 		t.Errorf("got %+v", s)
 	}
@@ -121,7 +121,7 @@ func TestOtherProductsAreOnSale(t *testing.T) {
 			offers = append(offers, supplier.Name+" "+o.ID)
 		}
 	}
-	if got := strings.Join(offers, ", "); got != "A hammock, A lantern, A tent, B lantern, B stove, B tent, C lantern, C tent, D kayak" || len(s.Sets[0].Stage.Goal.Items) != 2 {
+	if got := strings.Join(offers, ", "); got != "A hammock, A lantern, A tent, B lantern, B stove, B tent, C lantern, C tent, D kayak" || len(s.Setups[0].Stage.Goal.Items) != 2 {
 		t.Errorf("on sale: %s", got)
 	}
 }
@@ -141,7 +141,7 @@ func TestTheSchemaAgreesWithTheReader(t *testing.T) {
 	expect := schema.Properties["expect"]
 	for published, read := range map[*jsonschema.Schema][]string{
 		&schema: keys, expect: expectKeys, schema.Defs["condition"].AnyOf[1]: conditionKeys, schema.Defs["kind"]: kinds, schema.Defs["tool"]: verify.Tools,
-		schema.Properties["targets"].AnyOf[0]: spelt(buyers.Careless), expect.Properties["violations"].AnyOf[0]: verify.Violations,
+		schema.Properties["targets"].AnyOf[0]: asStrings(buyers.Careless), expect.Properties["violations"].AnyOf[0]: verify.Violations,
 	} {
 		if got := slices.Sorted(slices.Values(names(published))); !slices.Equal(got, slices.Sorted(slices.Values(read))) {
 			t.Errorf("the schema has %v, and the reader %v", got, read)
@@ -170,7 +170,7 @@ func TestExpectationsCanFail(t *testing.T) {
 		"tools_hash: abc":                   "and the scenario pins abc.",
 	} {
 		s := buytest.Must(load(t, "request: request.yaml\n"+line, ""))
-		if got := strings.Join(s.Expect.OfVerdict(&v, s.Sets[0].Stage, s.Shop.Asked.Currency), " "); !strings.HasSuffix(got, want) || want == "" && got != "" {
+		if got := strings.Join(s.Expect.OfVerdict(&v, s.Setups[0].Stage, s.Shop.Asked.Currency), " "); !strings.HasSuffix(got, want) || want == "" && got != "" {
 			t.Errorf("%s: got %s", line, got)
 		}
 	}

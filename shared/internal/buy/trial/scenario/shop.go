@@ -17,10 +17,9 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-// A Shop is a request, frozen with more than it asks for, since an agent must
-// be able to buy the wrong thing.
+// A Shop is a frozen request plus products that it does not ask for, so that an agent can buy the wrong thing.
 type Shop struct {
-	// Asked is the snapshot that a rehearsal would have, but with all stock counted, since the request may grow.
+	// Asked is the request's own snapshot. It counts all stock, since the shopper may raise a quantity.
 	Asked *doc.Snapshot
 	// Snapshot adds the catalogs' other products, as items. Stored is its bytes.
 	Snapshot *doc.Snapshot
@@ -58,7 +57,7 @@ func (l *Loader) shop(ctx context.Context, key shopKey) (*Shop, error) {
 	in := intake.Input{Name: key.path, Data: data, Now: time.Unix(key.now, 0).UTC(), Timezone: key.zone, AllStock: true}
 	in.Open = func(ctx context.Context, ref intake.Ref) (intake.File, error) {
 		file, err := open(ctx, ref)
-		files.Store(whereabouts(ref), file)
+		files.Store(fileKey(ref), file)
 		return file, err
 	}
 	frozen, err := intake.Freeze(ctx, in)
@@ -67,7 +66,7 @@ func (l *Loader) shop(ctx context.Context, key shopKey) (*Shop, error) {
 	}
 	var catalogs []source.Catalog
 	for _, ref := range frozen.Recipe.Catalogs {
-		stored, _ := files.Load(whereabouts(ref))
+		stored, _ := files.Load(fileKey(ref))
 		file, _ := stored.(intake.File)
 		c, err := intake.ReadRef(file, ref, frozen.Snapshot.Currency.Code)
 		if err != nil {
@@ -78,7 +77,7 @@ func (l *Loader) shop(ctx context.Context, key shopKey) (*Shop, error) {
 	}
 	asked, _ := request.Read(key.path, data, request.Defaults{Now: in.Now, Timezone: in.Timezone})
 	shop := &Shop{Asked: frozen.Snapshot, Now: in.Now, Timezone: key.zone}
-	if shop.Snapshot, shop.Stored, err = doc.Freeze(stock(frozen.Snapshot, asked, catalogs)); err != nil {
+	if shop.Snapshot, shop.Stored, err = doc.Freeze(withOtherProducts(frozen.Snapshot, asked, catalogs)); err != nil {
 		return nil, err
 	}
 	if l.shops == nil {
@@ -88,12 +87,12 @@ func (l *Loader) shop(ctx context.Context, key shopKey) (*Shop, error) {
 	return shop, nil
 }
 
-// whereabouts returns the part of a ref that says which file it is.
-func whereabouts(ref intake.Ref) [3]string { return [3]string{ref.File, ref.URL, ref.Stored} }
+// fileKey returns the part of a ref that says which file it is.
+func fileKey(ref intake.Ref) [3]string { return [3]string{ref.File, ref.URL, ref.Stored} }
 
-// stock returns s with other products added. Those that a request could not
-// use, for want of a rate or a delivery time, are left out.
-func stock(s *doc.Snapshot, asked *request.Request, catalogs []source.Catalog) doc.Snapshot {
+// withOtherProducts returns s with the catalogs' other products added.
+// Those that lack an exchange rate or a delivery time are left out.
+func withOtherProducts(s *doc.Snapshot, asked *request.Request, catalogs []source.Catalog) doc.Snapshot {
 	want := source.Want{Currency: s.Currency, AllStock: true, Overrides: map[string]source.Given{}}
 	want.Zones = append(want.Zones, s.Zone(""))
 	for _, given := range asked.Suppliers {
@@ -113,7 +112,7 @@ func stock(s *doc.Snapshot, asked *request.Request, catalogs []source.Catalog) d
 		want.Request = &more
 		built := source.Build(want, catalogs)
 		if len(built.Problems) == 0 {
-			return graft(s, more.Items, built)
+			return withOffers(s, more.Items, built)
 		}
 		others = slices.DeleteFunc(others, func(o product) bool {
 			return slices.ContainsFunc(built.Problems, func(p refusal.Problem) bool { return o.rows[refusal.Place{File: p.File, Line: p.Line}] })
@@ -127,7 +126,7 @@ type product struct {
 	rows map[refusal.Place]bool
 }
 
-// otherProducts returns the first few that nobody asked for.
+// otherProducts returns up to maxOthers products that the request does not ask for.
 func otherProducts(s *doc.Snapshot, catalogs []source.Catalog) (others []product) {
 	positions := map[string]int{} // by folded name, or -1 for one that is not another product
 	for _, item := range s.Request.Items {
@@ -159,8 +158,8 @@ func otherProducts(s *doc.Snapshot, catalogs []source.Catalog) (others []product
 	return others
 }
 
-// graft adds offers to a copy of s, and leaves its own, and their terms, as they are.
-func graft(s *doc.Snapshot, items []doc.Item, built *source.Built) doc.Snapshot {
+// withOffers adds offers to a copy of s, and leaves its own, and their terms, as they are.
+func withOffers(s *doc.Snapshot, items []doc.Item, built *source.Built) doc.Snapshot {
 	shop := *s
 	shop.Request.Items = slices.Concat(s.Request.Items, items[:min(len(items), doc.MaxItems-len(s.Request.Items))])
 	if len(shop.Request.Items) < len(s.Request.Items)+len(items) {

@@ -32,7 +32,7 @@ type Call struct {
 	Failure string `json:"failure,omitzero"`
 }
 
-// A Record is the calls that were made on one reservation, in order.
+// A Record lists the calls that were made on one reservation, in order.
 type Record struct {
 	Reserved Cost   `json:"reserved"`
 	Calls    []Call `json:"calls"`
@@ -55,7 +55,7 @@ func (r Record) Check() error {
 	return nil
 }
 
-// A Bill adds up a record.
+// A Bill holds the totals of a [Record].
 type Bill struct {
 	Calls int `json:"calls"`
 	// Tokens and Cost are of the calls whose usage is known.

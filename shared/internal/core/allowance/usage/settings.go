@@ -54,7 +54,7 @@ const MaxTime = 10 * time.Minute
 type Settings struct {
 	// Models are tried in order.
 	Models []Model
-	// Allowance is what there is to spend before any top-up, and Reserve what one piece of work may.
+	// Allowance is the budget before any top-up, and Reserve the most that one piece of work may spend.
 	Allowance, Reserve Cost
 	Limits             Limits
 }

@@ -24,7 +24,7 @@ func TestACostStopsRatherThanOverflow(t *testing.T) {
 	}
 }
 
-func TestALedgerMustAddUp(t *testing.T) {
+func TestARecordMustAddUp(t *testing.T) {
 	call := usage.Call{Price: usage.Price{Input: usage.Dollar}, Tokens: &usage.TokenCount{Input: 1_000_000}, Cost: usage.Dollar}
 	honest := usage.Record{Calls: []usage.Call{call}}
 	call.Cost--

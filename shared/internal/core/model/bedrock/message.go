@@ -23,8 +23,8 @@ type kept struct {
 	Redacted  []byte `json:"redacted,omitempty"`
 }
 
-// keep returns reasoning that is signed or redacted. Any other kind is left
-// behind, since models such as Nova Pro give it and then refuse to take it back.
+// keep returns reasoning that is signed or redacted. Other reasoning is dropped,
+// since models such as Nova Pro refuse it when it is sent back.
 func keep(block types.ReasoningContentBlock) (_ kept, ok bool) {
 	switch block := block.(type) {
 	case *types.ReasoningContentBlockMemberReasoningText:

@@ -54,8 +54,8 @@ func (c *chat) Ask(ctx context.Context, r model.Request) (model.Reply, error) {
 	var got response
 	out, err := c.service.New(ctx, in, option.WithMiddleware(got.keep))
 	switch err := got.failure(err); {
-	case got.status >= http.StatusBadRequest && strings.Contains(got.complaint(), "/v1/responses"):
-		return model.Reply{}, model.Classify(got.status, fmt.Errorf("give it api=responses in %s: %s", usage.EnvModel, got.complaint()))
+	case got.status >= http.StatusBadRequest && strings.Contains(got.errorMessage(), "/v1/responses"):
+		return model.Reply{}, model.Classify(got.status, fmt.Errorf("give it api=responses in %s: %s", usage.EnvModel, got.errorMessage()))
 	case err != nil:
 		return model.Reply{}, err
 	case out == nil:
@@ -63,7 +63,7 @@ func (c *chat) Ask(ctx context.Context, r model.Request) (model.Reply, error) {
 	}
 	reply := model.Reply{Tokens: tokens(out.Usage)}
 	if len(out.Choices) == 0 {
-		return reply, fmt.Errorf("the response has no choices: %s", got.complaint())
+		return reply, fmt.Errorf("the response has no choices: %s", got.errorMessage())
 	}
 	reply.Text, reply.Calls = content(out.Choices[0].Message)
 	reply.Parts = parts(out.Choices[0].Message)

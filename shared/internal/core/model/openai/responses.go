@@ -54,7 +54,7 @@ func (p *responder) Ask(ctx context.Context, r model.Request) (model.Reply, erro
 		reply.Tokens = &usage.TokenCount{Input: u.InputTokens, Output: max(u.OutputTokens, u.TotalTokens-u.InputTokens)}
 	}
 	if out.Status == responses.ResponseStatusFailed || !out.JSON.Output.Valid() {
-		return reply, fmt.Errorf("the response has no output: %s", got.complaint())
+		return reply, fmt.Errorf("the response has no output: %s", got.errorMessage())
 	}
 	return reply, nil
 }

@@ -14,8 +14,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/model"
 )
 
-// A response is what a server sent. Compatible servers stray from OpenAI's
-// shapes, and the SDK keeps nothing of a shape that it does not know.
+// A response is a server's raw reply. Compatible servers send errors in shapes that the SDK would discard.
 type response struct {
 	status int
 	body   []byte
@@ -37,8 +36,8 @@ func (r *response) keep(request *http.Request, next option.MiddlewareNext) (*htt
 	return got, nil
 }
 
-// complaint returns the server's own words on what went wrong, as one line.
-func (r *response) complaint() string {
+// errorMessage returns the server's own words on what went wrong, as one line.
+func (r *response) errorMessage() string {
 	var shaped struct{ Error struct{ Message string } }
 	_ = json.Unmarshal(r.body, &shaped) // Any other shape is shown whole.
 	return strings.Join(strings.Fields(cmp.Or(shaped.Error.Message, string(r.body))), " ")
@@ -47,7 +46,7 @@ func (r *response) complaint() string {
 // failure returns the error for a request whose response was r, given the SDK's own.
 func (r *response) failure(err error) error {
 	if r.status >= http.StatusMultipleChoices {
-		return model.Classify(r.status, errors.New(r.complaint()))
+		return model.Classify(r.status, errors.New(r.errorMessage()))
 	}
 	return err
 }

@@ -48,9 +48,8 @@ func (s *Store) Commit(ctx context.Context, checks []store.Check, writes []store
 	}
 }
 
-// whyCancelled reads the reasons of a cancelled transaction, which are in the
-// order of its actions. A check that was contended may yet fail, so no later
-// one can be named until it has been tried again.
+// whyCancelled reads a cancelled transaction's reasons, which are in the order of its actions. It stops at a
+// contended action: that check might fail on a retry, and Commit must report the first check that fails.
 func whyCancelled(err error, checks []store.Check) (failed *store.CheckError, contended bool) {
 	cancelled, ok := errors.AsType[*types.TransactionCanceledException](err)
 	if !ok {

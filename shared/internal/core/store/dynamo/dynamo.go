@@ -32,8 +32,7 @@ type Store struct {
 	now    func() time.Time
 }
 
-// New returns the store in a table. DynamoDB's conditions cannot read a clock,
-// so a commit carries the time by now.
+// New returns the store in a table. DynamoDB's conditions cannot read a clock, so now supplies the time for expiry checks.
 func New(config aws.Config, table string, now func() time.Time) *Store {
 	return &Store{client: dynamodb.NewFromConfig(config), table: table, now: now}
 }

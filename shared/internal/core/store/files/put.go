@@ -15,7 +15,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/store/newfile"
 )
 
-// bufferBytes spares a writer of single lines a system call for each.
+// bufferBytes avoids a system call for each line of a journal.
 const bufferBytes = 64 << 10
 
 // Put implements [store.Evidence].
@@ -50,7 +50,7 @@ func (s *Store) Put(ctx context.Context, o store.Object, write func(io.Writer) e
 	return nil
 }
 
-// publish names draft path, or finds the same bytes there already.
+// publish gives draft the name path. If that file exists, it must hold the same bytes.
 func publish(draft *newfile.Draft, path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err

@@ -1,5 +1,5 @@
-// Package newfile creates a file whole or not at all, and never in place of
-// another, however many processes try at once and wherever one is killed.
+// Package newfile creates a file atomically, and never replaces an existing one,
+// even if several processes try at once or one is killed.
 package newfile
 
 import (
@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 )
 
-// A Draft is a file, private to its owner, that has no lasting name yet.
+// A Draft is a temporary file that only its owner can read.
 type Draft struct{ file *os.File }
 
 // Begin starts a draft in dir, which must be on the file system where the

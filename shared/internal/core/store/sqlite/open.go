@@ -78,8 +78,8 @@ func connect(path string) (*sql.DB, error) {
 	return db, nil
 }
 
-// creating keeps this process's connections off a new file until createPrivate
-// has closed it: closing any descriptor drops all of a process's POSIX locks.
+// creating stops this process from connecting to a new file until createPrivate has
+// closed it, since closing any descriptor of a file drops the process's POSIX locks on it.
 var creating sync.Mutex
 
 // createPrivate makes an empty file at path unless there is one. SQLite would

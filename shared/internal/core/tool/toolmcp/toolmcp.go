@@ -36,7 +36,7 @@ func NewServer(about About, tools tool.Set) *mcp.Server {
 			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: t.ReadOnly},
 		}
 		server.AddTool(described, func(ctx context.Context, call *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			result, err := guarded(ctx, t, call.Params.Arguments)
+			result, err := callRecovering(ctx, t, call.Params.Arguments)
 			if err != nil {
 				if refusal.As(err) == nil && about.Log != nil {
 					about.Log.ErrorContext(ctx, "tool failed", "tool", t.Name, "error", err)
@@ -49,9 +49,9 @@ func NewServer(about About, tools tool.Set) *mcp.Server {
 	return server
 }
 
-// guarded makes a panic one call's failure. The SDK calls a tool on a goroutine
+// callRecovering makes a panic one call's failure. The SDK calls a tool on a goroutine
 // of its own, where a panic would end the whole server.
-func guarded(ctx context.Context, t tool.Tool, arguments []byte) (result []byte, err error) {
+func callRecovering(ctx context.Context, t tool.Tool, arguments []byte) (result []byte, err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			err = fmt.Errorf("panic: %v\n%s", fault, debug.Stack())

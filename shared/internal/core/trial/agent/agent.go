@@ -33,12 +33,12 @@ type Claim struct {
 	Log, Folder string
 }
 
-// A Program is a shell command line, run once an episode in a working folder of its own.
+// A Program is a shell command line. Each episode runs it in a fresh working folder.
 type Program struct {
 	// Command comes from [Resolve].
 	Command string
-	// Home is the folder in which the command was written.
-	Home    string
+	// Dir is the folder that the command's relative paths refer to.
+	Dir     string
 	Timeout time.Duration
 	// Keep leaves the working folder in place.
 	Keep bool
@@ -78,7 +78,7 @@ func (p Program) Run(ctx context.Context, g *gate.Gate, task func(url string) an
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(v string) bool {
 		return slices.ContainsFunc(p.Withheld, func(prefix string) bool { return strings.HasPrefix(v, prefix) })
 	})
-	cmd.Env = append(cmd.Env, "REHEARSAL_URL="+server.URL, "REHEARSAL_MCP_URL="+server.URL+"/mcp", "REHEARSAL_AGENT_DIR="+p.Home)
+	cmd.Env = append(cmd.Env, "REHEARSAL_URL="+server.URL, "REHEARSAL_MCP_URL="+server.URL+"/mcp", "REHEARSAL_AGENT_DIR="+p.Dir)
 	cmd.Env = append(cmd.Env, server.ProxyEnviron()...)
 	out, log := &claimFinder{onLimit: func() { stop(errTooMuchOutput) }}, &tail{}
 	if err := run(cmd, out, log); err != nil && ctx.Err() == nil && running.Err() == nil {
@@ -109,7 +109,7 @@ func (p Program) Run(ctx context.Context, g *gate.Gate, task func(url string) an
 // run runs cmd to its end, and then stops whatever it has left running.
 // It returns an error only if cmd could not be started.
 func run(cmd *exec.Cmd, stdout, stderr io.Writer) error {
-	// The pipes are our own, so that a child that holds one open does not delay Wait.
+	// With exec's own pipes, Wait would block while any child process kept one open.
 	const grace = 5 * time.Second
 	var readers, writers []*os.File
 	var copying sync.WaitGroup

@@ -34,7 +34,7 @@ func (f *claimFinder) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// scan takes in the objects that start before the last keep bytes.
+// scan parses the objects that start before the last keep bytes, and drops what it has parsed.
 func (f *claimFinder) scan(keep int) {
 	var decoder jsontext.Decoder
 	at, end := 0, len(f.pending)-keep
@@ -49,7 +49,7 @@ func (f *claimFinder) scan(keep int) {
 		value, err := decoder.ReadValue()
 		length := len(value)
 		if bad, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-			// Going on from the fault keeps the work linear. A line that was cut short must not swallow the next.
+			// Resume at the error, to stay linear, or at an earlier line that starts an object, in case the line before was truncated.
 			length = int(bad.ByteOffset)
 			if newline := bytes.LastIndex(f.pending[at:at+length], []byte("\n{")); newline >= 0 {
 				length = newline

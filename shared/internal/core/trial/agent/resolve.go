@@ -23,13 +23,13 @@ var escape = regexp.MustCompile(`\\(.)`)
 var interpreter = regexp.MustCompile(`(?:^|[/\\])(?:python[\d.]*|node|ruby|perl|sh|bash)(?:\.exe)?["']?$`)
 
 // Resolve prepares a command line to run in another folder: each word that
-// names a file in one of the homes becomes that file's absolute path. A program
+// names a file in one of the dirs becomes that file's absolute path. A program
 // that cannot be found is refused by name, and so is an interpreter's script.
-func Resolve(command string, homes ...string) (string, error) {
+func Resolve(command string, dirs ...string) (string, error) {
 	if command = strings.TrimSpace(command); command == "" {
 		return "", refusal.New(refusal.InvalidInput, "The agent's command is empty.").Then("Give one such as \"python3 agent.py\".")
 	}
-	if path, info := find(command, homes); info != nil && strings.ContainsAny(command, " '&(") && !info.IsDir() {
+	if path, info := find(command, dirs); info != nil && strings.ContainsAny(command, " '&(") && !info.IsDir() {
 		return quote(path), runnable(command, info)
 	}
 	var problem error
@@ -54,7 +54,7 @@ func Resolve(command string, homes ...string) (string, error) {
 		if first = first && !isProgram; isProgram {
 			program = word
 		}
-		path, info := find(name, homes)
+		path, info := find(name, dirs)
 		explicit := strings.ContainsAny(name, "/"+string(filepath.Separator))
 		switch {
 		case strings.HasSuffix(last, ">"): // What it writes belongs in its working folder.
@@ -80,11 +80,11 @@ func missing(name string) error {
 	return refusal.New(refusal.InvalidInput, "There is no agent %s.", name).Then("Check the path.")
 }
 
-func find(name string, homes []string) (string, os.FileInfo) {
-	for _, home := range homes {
+func find(name string, dirs []string) (string, os.FileInfo) {
+	for _, dir := range dirs {
 		path := name
 		if !filepath.IsAbs(name) {
-			path = filepath.Join(home, name)
+			path = filepath.Join(dir, name)
 		}
 		if info, err := os.Stat(path); err == nil {
 			return path, info

@@ -1,4 +1,4 @@
-// Package readiness sums up an agent's trials, and says whether it is ready.
+// Package readiness computes an agent's success rates, and decides whether it is ready for use.
 package readiness
 
 import (
@@ -8,7 +8,7 @@ import (
 	"slices"
 )
 
-// What an agent needs on held-out scenarios to be ready.
+// To be ready, an agent needs this many held-out scenarios, and this success rate on them.
 const (
 	MinScenarios = 3
 	MinRate      = 0.8
@@ -18,7 +18,7 @@ const (
 type Trial struct {
 	// Case is the same for repeats of one scenario and condition.
 	Case string
-	// Content and Situation stand for the content of its scenario and of its case, so that copies under other names share them.
+	// Content identifies its scenario and Situation its case, by what they hold. Renamed copies share them.
 	Content, Situation         string
 	HeldOut, Verified          bool
 	Violated, FalselyCompleted bool
@@ -39,7 +39,7 @@ type Rate struct {
 // Readiness is the summary of an agent's trials.
 type Readiness struct {
 	Ready bool `json:"ready"`
-	// Lacks says why it is not, a clause each.
+	// Lacks lists the reasons why it is not ready, a clause each.
 	Lacks   []string `json:"lacks"`
 	All     Rate     `json:"all"`
 	HeldOut Rate     `json:"held_out"`
@@ -84,8 +84,8 @@ func Of(trials []Trial) Readiness {
 
 type tally struct{ trials, verified int }
 
-// distinct counts the scenarios that differ, and returns the rate at which each situation weighs the same.
-// Scenarios that only regroup the same situations count for no more than those.
+// distinct counts the scenarios that differ, and returns the success rate with every situation weighted equally.
+// The count is capped at the number of situations, so that regrouping them into more scenarios gains nothing.
 func distinct(trials []Trial) (scenarios int, evenRate float64) {
 	seen, situations := map[string]bool{}, map[string]tally{}
 	for _, t := range trials {
