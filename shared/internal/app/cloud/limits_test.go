@@ -66,11 +66,7 @@ func TestAMillionCellsFitStepFunctions(t *testing.T) {
 		input := fmt.Appendf(nil, `{"org":%q,"run":"0123456789abcdef"}`, strings.Repeat("o", 1000))
 		_, err := buytest.Must(asl.Load(statemachine.Rehearse(), resources)).Run(t.Context(), input, asl.Options{
 			Concurrency: 1, Sleep: func(context.Context, time.Duration) error { return nil },
-			Observe: func(e asl.Event) {
-				if e.Kind == asl.StateEntered {
-					states++
-				}
-			},
+			OnEnter: func(string) { states++ },
 		})
 		// An execution, a Map, an iteration and a state each log two events, and a call three.
 		events := 2*(2+count+states) + 3*calls

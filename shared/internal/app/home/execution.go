@@ -63,8 +63,8 @@ func (e *execution) execute(ctx context.Context, stop context.CancelFunc) error 
 	if e.ended(ctx) {
 		return nil
 	}
-	_, err = e.machine.Run(ctx, input, asl.Options{Sleep: e.sleep, Observe: func(event asl.Event) {
-		if event.Kind == asl.StateEntered && event.State == shardsState && e.requeue(ctx) {
+	_, err = e.machine.Run(ctx, input, asl.Options{Sleep: e.sleep, OnEnter: func(state string) {
+		if state == shardsState && e.requeue(ctx) {
 			takeTurn()
 		}
 	}})

@@ -16,7 +16,7 @@ import (
 // Freeze returns s as it is stored, and as [ReadSnapshot] reads that.
 func Freeze(s Snapshot) (*Snapshot, []byte, error) {
 	s.Format, s.Rules, s.ListedCurrencies = SnapshotFormat, Rules, listedCurrencies(&s.Source)
-	data, err := canon.MarshalBulk(s)
+	data, err := canon.Marshal(s)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -115,7 +115,7 @@ type planList[P any] struct {
 
 // WritePlans returns the stored form of a proposal.
 func WritePlans(p Proposal) ([]byte, error) {
-	return canon.MarshalBulk(planList[*Plan]{Format: PlansFormat, Plans: p.Plans, Advice: p.Advice, Remedies: p.Remedies, Notes: p.Notes, Model: p.Model})
+	return canon.Marshal(planList[*Plan]{Format: PlansFormat, Plans: p.Plans, Advice: p.Advice, Remedies: p.Remedies, Notes: p.Notes, Model: p.Model})
 }
 
 // ReadPlans decodes stored plans, and checks each against the snapshot.
@@ -172,7 +172,7 @@ type conditionList[C any] struct {
 
 // WriteConditions returns the stored form of a trial.
 func WriteConditions(t Trial) ([]byte, error) {
-	return canon.MarshalBulk(conditionList[Condition]{ConditionsFormat, t.Conditions, t.Stress, t.Probes})
+	return canon.Marshal(conditionList[Condition]{ConditionsFormat, t.Conditions, t.Stress, t.Probes})
 }
 
 // ReadConditions decodes a stored trial.
@@ -193,7 +193,7 @@ func ReadConditions(data []byte) (Trial, error) {
 
 // HasSource reports whether a source that was built again is the snapshot's own, byte for byte.
 func (s *Snapshot) HasSource(again *Source) (bool, error) {
-	data, err := canon.MarshalBulk(s.AsRecorded(again))
+	data, err := canon.Marshal(s.AsRecorded(again))
 	return canon.Sum(data) == s.SourceHash, err
 }
 

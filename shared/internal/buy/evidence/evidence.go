@@ -84,7 +84,7 @@ func (r Run) Write(ctx context.Context, f File, data []byte) error {
 
 // WriteJSON stores a document in canonical form, and returns its hash.
 func (r Run) WriteJSON(ctx context.Context, f File, v any) (canon.Hash, error) {
-	data, err := canon.MarshalBulk(v)
+	data, err := canon.Marshal(v)
 	if err != nil {
 		return "", err
 	}

@@ -63,7 +63,7 @@ func (t *Tasks) verify(ctx context.Context, in Input) (any, error) {
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return nil, err
 	}
-	lines, err := canon.MarshalBulk(evidence.Verdict{Format: evidence.VerdictFormat, Journals: canon.Sum(journals), Size: int64(len(journals))})
+	lines, err := canon.Marshal(evidence.Verdict{Format: evidence.VerdictFormat, Journals: canon.Sum(journals), Size: int64(len(journals))})
 	if err != nil {
 		return nil, err
 	}

@@ -1,9 +1,6 @@
 package asl
 
-import (
-	"errors"
-	"fmt"
-)
+import "fmt"
 
 // The error names that the language reserves and this package implements.
 const (
@@ -36,10 +33,4 @@ func (e *Error) Error() string {
 
 func failf(name, format string, args ...any) *Error {
 	return &Error{Name: name, Cause: fmt.Sprintf(format, args...)}
-}
-
-// asFailure returns the Error in err's chain, or nil.
-func asFailure(err error) *Error {
-	e, _ := errors.AsType[*Error](err)
-	return e
 }

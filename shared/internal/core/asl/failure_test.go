@@ -62,22 +62,10 @@ func TestCatch(t *testing.T) {
 const handleAll = `"Retry":[{"ErrorEquals":["States.ALL"],"MaxAttempts":1}],
 	"Catch":[{"ErrorEquals":["States.ALL"],"ResultPath":null,"Next":"B"}]`
 
-func TestEvents(t *testing.T) {
+func TestARetriedMapEntersItsStatesAgain(t *testing.T) {
 	tr := expect(t, machine(mapA(handleAll)+succeedB), failing(busyError{}, &PermanentError{}), `[7]`, `[7]`)
-	var got []string
-	for _, e := range tr.events {
-		line := fmt.Sprint(e.State, " ", e.Item, " ", e.Kind)
-		if e.Err != nil {
-			line += fmt.Sprint(" ", e.Err.Name, " ", e.Delay)
-		}
-		got = append(got, line)
-	}
-	want := []string{
-		"A -1 entered", "Each 0 entered", "Each 0 failed busyError 0s", "A -1 retrying busyError 1s",
-		"Each 0 entered", "Each 0 failed PermanentError 0s", "A -1 caught PermanentError 0s", "B -1 entered",
-	}
-	if !slices.Equal(got, want) {
-		t.Errorf("events:\n got %q\nwant %q", got, want)
+	if want := []string{"A", "Each", "Each", "B"}; !slices.Equal(tr.entered, want) || !slices.Equal(tr.delays, []time.Duration{time.Second}) {
+		t.Errorf("entered %q with the delays %v, want %q with one second", tr.entered, tr.delays, want)
 	}
 }
 

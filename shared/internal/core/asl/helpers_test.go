@@ -71,9 +71,9 @@ func load(t *testing.T, definition string, task asl.Task) *asl.Machine {
 
 // A trace records an execution, and spares it from waiting.
 type trace struct {
-	mu     sync.Mutex
-	delays []time.Duration
-	events []asl.Event
+	mu      sync.Mutex
+	delays  []time.Duration
+	entered []string
 }
 
 func (tr *trace) options() asl.Options {
@@ -85,17 +85,8 @@ func (tr *trace) options() asl.Options {
 			return nil
 		},
 		// With no lock, so that the race detector checks that calls are serial.
-		Observe: func(e asl.Event) { tr.events = append(tr.events, e) },
+		OnEnter: func(state string) { tr.entered = append(tr.entered, state) },
 	}
-}
-
-func (tr *trace) count(kind asl.EventKind) (n int) {
-	for _, e := range tr.events {
-		if e.Kind == kind {
-			n++
-		}
-	}
-	return n
 }
 
 // outcome returns an execution's output, or the name of its failure.

@@ -1,13 +1,14 @@
 package asl
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // maxNameLength is the most characters that a state's name may have.
@@ -25,10 +26,10 @@ func Load(definition []byte, tasks map[string]Task) (*Machine, error) {
 	if !ok {
 		return nil, errors.New("the definition is not an object")
 	}
-	dec := json.NewDecoder(bytes.NewReader(definition))
-	dec.UseNumber()
-	if err := checkKeys(dec, ""); err != nil {
-		return nil, err
+	// Decoding keeps only one of a repeated key's values, which would hide the other.
+	err = new(jsontext.Value(definition).Clone()).Compact(jsontext.AllowDuplicateNames(false))
+	if repeated, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return nil, fmt.Errorf("%s: appears twice", strings.Join(slices.Collect(repeated.JSONPointer.Tokens()), "."))
 	}
 
 	f := fields{loader: &loader{tasks: tasks, names: map[string]bool{}}, unread: object}
@@ -45,35 +46,6 @@ type loader struct {
 	tasks  map[string]Task
 	names  map[string]bool // of the states so far, at any depth
 	faults []error
-}
-
-// checkKeys refuses a repeated key in dec's next value, since decoding would
-// keep one of the two and hide the other.
-func checkKeys(dec *json.Decoder, where string) error {
-	token, err := dec.Token()
-	if _, nested := token.(json.Delim); err != nil || !nested {
-		return err
-	}
-	seen := map[json.Token]bool{}
-	for dec.More() {
-		inner := where
-		if token == json.Delim('{') {
-			key, err := dec.Token()
-			if err != nil {
-				return err
-			}
-			if seen[key] {
-				return fmt.Errorf("%s%v: appears twice", where, key)
-			}
-			seen[key] = true
-			inner = fmt.Sprintf("%s%v.", where, key)
-		}
-		if err := checkKeys(dec, inner); err != nil {
-			return err
-		}
-	}
-	_, err = dec.Token()
-	return err
 }
 
 // loadFlow reads the rest of the machine, or of an ItemProcessor.

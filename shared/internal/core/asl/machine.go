@@ -51,8 +51,8 @@ type Options struct {
 	// Sleep waits before a retry; nil means real time. The iterations of a Map
 	// call it concurrently. An error from it ends the execution.
 	Sleep func(context.Context, time.Duration) error
-	// Observe, if set, is told of each event, one call at a time.
-	Observe func(Event)
+	// OnEnter, if set, is called with the name of each state as it begins, one call at a time.
+	OnEnter func(state string)
 }
 
 // Run executes the machine and returns its output. An empty input means {}.
@@ -80,7 +80,7 @@ func (m *Machine) Run(ctx context.Context, input []byte, o Options) ([]byte, err
 
 	timed, cancel := withTimeout(ctx, m.timeout)
 	defer cancel()
-	value, err = m.flow.run(timed, scope{execution: &execution{Options: o}, item: -1}, value)
+	value, err = m.flow.run(timed, scope{execution: &execution{Options: o}}, value)
 	switch {
 	case err == nil:
 		return encode("the execution's output", value)
@@ -95,14 +95,21 @@ func (m *Machine) Run(ctx context.Context, input []byte, o Options) ([]byte, err
 // An execution is what the states of one call to Run share.
 type execution struct {
 	Options
-	observing sync.Mutex
+	entering sync.Mutex
 }
 
 // A scope is a position in an execution.
 type scope struct {
 	*execution
 	state string
-	item  int // as in Event
+}
+
+func (sc scope) enter() {
+	if sc.OnEnter != nil {
+		sc.entering.Lock()
+		defer sc.entering.Unlock()
+		sc.OnEnter(sc.state)
+	}
 }
 
 // withTimeout is context.WithTimeout, except that 0 means no limit.

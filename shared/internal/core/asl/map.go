@@ -59,6 +59,5 @@ func (m mapState) iterate(ctx context.Context, sc scope, input any, index int, i
 			return nil, err
 		}
 	}
-	sc.item = index
 	return m.processor.run(ctx, sc, item)
 }

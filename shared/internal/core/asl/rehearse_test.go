@@ -79,7 +79,7 @@ func TestRehearseGivesEachTaskExactlyItsKeys(t *testing.T) {
 	if !slices.Equal(r.calls, want) {
 		t.Errorf("calls:\n got %q\nwant %q", r.calls, want)
 	}
-	if got := r.count(asl.StateEntered); got != len(want)+1 {
+	if got := len(r.entered); got != len(want)+1 {
 		t.Errorf("entered %d states; each is billed, and only the tasks and the Map are needed", got)
 	}
 }
@@ -110,10 +110,13 @@ func TestRehearseRecordsEachFailure(t *testing.T) {
 				if retried := len(r.delays) > 0; retried != tt.retried || retried && r.delays[0] != time.Second {
 					t.Errorf("delays = %v", r.delays)
 				}
-				caught := r.events[slices.IndexFunc(r.events, func(e asl.Event) bool { return e.Kind == asl.Caught })]
-				cause, err := json.Marshal(caught.Err.Cause)
-				if err != nil {
-					t.Fatal(err)
+				var told struct {
+					Error struct{ Cause json.RawMessage }
+				}
+				err := json.Unmarshal([]byte(strings.TrimPrefix(r.calls[len(r.calls)-1], "Fail ")), &told)
+				cause := told.Error.Cause
+				if err != nil || len(cause) <= len(`""`) {
+					t.Fatalf("the cause is %s, %v", cause, err)
 				}
 				want := fmt.Sprintf(`Fail {"error":{"Cause":%s,"Error":%q},"org":"o","run":"r","stage":%q}`, cause, tt.name, stage)
 				if last := r.calls[len(r.calls)-2:]; !strings.HasPrefix(last[0], broken) || last[1] != want {
@@ -166,7 +169,7 @@ func TestLargestRehearsalFitsStepFunctions(t *testing.T) {
 	}
 	// An execution, a Map, an iteration and a state each log a start and an
 	// end. An invocation logs that it was scheduled, started and ended.
-	events := 2*(2+r.shards+r.count(asl.StateEntered)) + 3*len(r.calls)
+	events := 2*(2+r.shards+len(r.entered)) + 3*len(r.calls)
 	if events > 25_000 {
 		t.Errorf("%d history events", events)
 	}

@@ -59,7 +59,6 @@ func (s *state) catch(sc scope, failure *Error, input any) (output any, next str
 	if i < 0 {
 		return nil, "", failure
 	}
-	sc.emit(Event{Kind: Caught, Err: failure})
 	output, err = s.catchers[i].resultPath.put(input, map[string]any{"Error": failure.Name, "Cause": failure.Cause})
 	if err != nil {
 		return nil, "", err

@@ -2,6 +2,7 @@ package asl
 
 import (
 	"context"
+	"errors"
 	"fmt"
 )
 
@@ -32,7 +33,7 @@ func (f flow) run(ctx context.Context, sc scope, value any) (any, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		sc.emit(Event{Kind: StateEntered})
+		sc.enter()
 		var err error
 		if value, sc.state, err = f.states[sc.state].run(ctx, sc, value); err != nil {
 			return nil, err
@@ -50,15 +51,14 @@ func (s *state) run(ctx context.Context, sc scope, input any) (output any, next 
 		if ctx.Err() != nil {
 			return nil, "", ctx.Err()
 		}
-		failure := asFailure(err)
-		if failure == nil {
+		failure, failed := errors.AsType[*Error](err)
+		if !failed {
 			return output, s.next, err
 		}
 		delay, ok := s.retry(failure, retries)
 		if !ok {
 			return s.catch(sc, failure, input)
 		}
-		sc.emit(Event{Kind: Retrying, Err: failure, Delay: delay})
 		if err := sc.Sleep(ctx, delay); err != nil {
 			return nil, "", err
 		}

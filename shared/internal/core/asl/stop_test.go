@@ -55,8 +55,8 @@ func TestCancellationTakesNoRetryOrCatch(t *testing.T) {
 			if _, err := m.Run(ctx, []byte(`[1,2,3]`), tr.options()); !errors.Is(err, context.Canceled) {
 				t.Errorf("err = %v", err)
 			}
-			if len(tr.events) != tr.count(asl.StateEntered) {
-				t.Errorf("events = %v", tr.events)
+			if len(tr.delays) > 0 || slices.Contains(tr.entered, "B") {
+				t.Errorf("entered %q with the delays %v", tr.entered, tr.delays)
 			}
 		})
 	}

@@ -22,14 +22,6 @@ func (t taskState) work(ctx context.Context, sc scope, input any) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := t.invoke(ctx, sc, payload)
-	if err != nil && ctx.Err() == nil {
-		sc.emit(Event{Kind: TaskFailed, Err: asFailure(err)})
-	}
-	return result, err
-}
-
-func (t taskState) invoke(ctx context.Context, sc scope, payload []byte) (any, error) {
 	timed, cancel := withTimeout(ctx, t.timeout)
 	defer cancel()
 	output, failure := call(timed, t.task, payload)

@@ -9,7 +9,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/gowebpki/jcs"
 )
 
 // A Hash is a SHA-256 in lower-case hex, as sha256sum prints it.
@@ -42,29 +41,17 @@ func Marshal(v any) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("encode %T: %w", v, err)
 	}
-	return Transform(data)
-}
-
-// MarshalBulk gives the same bytes as Marshal in a fraction of the time.
-// It is for documents that a run has by the hundred thousand.
-func MarshalBulk(v any) ([]byte, error) {
-	data, err := json.Marshal(v)
-	if err == nil {
-		err = (*jsontext.Value)(&data).Canonicalize()
-	}
-	if err != nil {
-		return nil, fmt.Errorf("encode %T: %w", v, err)
-	}
-	return data, nil
+	return canonicalize(data)
 }
 
 // Transform returns the RFC 8785 form of a JSON text.
-func Transform(data []byte) ([]byte, error) {
-	canonical, err := jcs.Transform(data)
-	if err != nil {
+func Transform(data []byte) ([]byte, error) { return canonicalize(jsontext.Value(data).Clone()) }
+
+func canonicalize(data jsontext.Value) ([]byte, error) {
+	if err := data.Canonicalize(); err != nil {
 		return nil, fmt.Errorf("canonicalise: %w", err)
 	}
-	return canonical, nil
+	return data, nil
 }
 
 // Unmarshal decodes a document, refusing unknown and repeated keys.

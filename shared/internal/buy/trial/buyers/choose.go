@@ -36,7 +36,7 @@ func (s *session) choose(ctx context.Context, need verify.Goal, offers []episode
 		return nil, nil
 	}
 	view := s.view(need, offers)
-	data, err := canon.MarshalBulk(view)
+	data, err := canon.Marshal(view)
 	if err != nil {
 		return nil, err
 	}

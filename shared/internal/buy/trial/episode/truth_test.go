@@ -22,7 +22,7 @@ func rechain(lines []map[string]any) (journal []byte) {
 	prev := canon.Hash(strings.Repeat("0", 64))
 	for i, fields := range lines {
 		fields["seq"], fields["prev"] = i, prev
-		line := buytest.Must(canon.MarshalBulk(fields))
+		line := buytest.Must(canon.Marshal(fields))
 		journal, prev = append(append(journal, line...), '\n'), canon.Sum(line)
 	}
 	return journal
