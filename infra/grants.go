@@ -49,19 +49,15 @@ func (s *stack) grant(f deploy.Function) {
 		allow([]string{*s.key.KeyArn()}, nil, "kms:Sign")
 	}
 
-	if secret := s.options[deploy.EnvPaymentSecret]; f.Pays && secret != "" {
-		allow([]string{secret}, nil, "secretsmanager:GetSecretValue")
-	}
-
-	if secret := s.options[deploy.EnvClientSecretARN]; f.SignsIn && secret != "" {
-		allow([]string{secret}, nil, "secretsmanager:GetSecretValue")
-	}
-
-	for _, setting := range [...]string{deploy.EnvUCPKeySecret, deploy.EnvUCPCredentialsSecret} {
-		if secret := s.options[setting]; f.Shops && secret != "" {
-			allow([]string{secret}, nil, "secretsmanager:GetSecretValue")
+	secret := func(granted bool, setting string) {
+		if arn := s.options[setting]; granted && arn != "" {
+			allow([]string{arn}, nil, "secretsmanager:GetSecretValue")
 		}
 	}
+	secret(f.Pays, deploy.EnvPaymentSecret)
+	secret(f.SignsIn, deploy.EnvClientSecretARN)
+	secret(f.Shops, deploy.EnvUCPKeySecret)
+	secret(f.Shops, deploy.EnvUCPCredentialsSecret)
 
 	executions := func(machine string) string {
 		return *s.FormatArn(&awscdk.ArnComponents{
@@ -75,10 +71,10 @@ func (s *stack) grant(f deploy.Function) {
 	allow(each(f.Invokes, func(function string) string { return *s.functions[function].FunctionArn() }), nil, "lambda:InvokeFunction")
 }
 
-func each(names []string, spell func(string) string) []string {
-	spelt := make([]string, len(names))
+func each(names []string, convert func(string) string) []string {
+	converted := make([]string, len(names))
 	for i, name := range names {
-		spelt[i] = spell(name)
+		converted[i] = convert(name)
 	}
-	return spelt
+	return converted
 }

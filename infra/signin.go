@@ -64,17 +64,22 @@ func (s *settings) readSignIn(r *reader) {
 
 var secretARN = regexp.MustCompile(`^arn:aws:secretsmanager:[a-z0-9-]+:\d{12}:secret:[\w/+=.@-]+-[A-Za-z0-9]{6}$`)
 
-// addAssistantClient adds a client for hosted assistants, since Cognito lets none register itself.
-// With the page's client an assistant would get an ID token that can decide.
-func (s *stack) addAssistantClient(pool cognito.UserPool) {
-	client := pool.AddClient(new("Assistant"), &cognito.UserPoolClientOptions{
+// addClient adds a public OAuth client that uses the authorization code flow.
+func addClient(pool cognito.UserPool, id string, callbacks []string, logouts *[]*string) cognito.UserPoolClient {
+	return pool.AddClient(&id, &cognito.UserPoolClientOptions{
 		GenerateSecret: new(false), PreventUserExistenceErrors: new(true),
 		OAuth: &cognito.OAuthSettings{
 			Flows:        &cognito.OAuthFlows{AuthorizationCodeGrant: new(true)},
 			Scopes:       &[]cognito.OAuthScope{cognito.OAuthScope_OPENID(), cognito.OAuthScope_EMAIL(), cognito.OAuthScope_PROFILE()},
-			CallbackUrls: jsii.Strings(s.assistantCallbacks...),
+			CallbackUrls: jsii.Strings(callbacks...), LogoutUrls: logouts,
 		},
 	})
+}
+
+// addAssistantClient adds a client for hosted assistants, since Cognito lets none register itself.
+// With the page's client an assistant would get an ID token that can decide.
+func (s *stack) addAssistantClient(pool cognito.UserPool) {
+	client := addClient(pool, "Assistant", s.assistantCallbacks, nil)
 	s.output("AssistantClient", *client.UserPoolClientId(), "The client id to give a hosted assistant")
 }
 
@@ -98,15 +103,7 @@ func (s *stack) addUserPool(url string) {
 	prefix := "rehearsal-" + *id
 	pool.AddDomain(new("Domain"), &cognito.UserPoolDomainOptions{CognitoDomain: &cognito.CognitoDomainOptions{DomainPrefix: &prefix}})
 
-	client := pool.AddClient(new("Client"), &cognito.UserPoolClientOptions{
-		GenerateSecret: new(false), PreventUserExistenceErrors: yes,
-		OAuth: &cognito.OAuthSettings{
-			Flows:        &cognito.OAuthFlows{AuthorizationCodeGrant: yes},
-			Scopes:       &[]cognito.OAuthScope{cognito.OAuthScope_OPENID(), cognito.OAuthScope_EMAIL(), cognito.OAuthScope_PROFILE()},
-			CallbackUrls: jsii.Strings(append(deploy.LoginCallbacks(), url+deploy.SignInPath)...),
-			LogoutUrls:   jsii.Strings(url, url+"/"),
-		},
-	})
+	client := addClient(pool, "Client", append(deploy.LoginCallbacks(), url+deploy.SignInPath), jsii.Strings(url, url+"/"))
 	s.options[deploy.EnvIssuer], s.options[deploy.EnvClientID] = *pool.UserPoolProviderUrl(), *client.UserPoolClientId()
 	s.options[deploy.EnvGroupsClaim] = cmp.Or(s.options[deploy.EnvGroupsClaim], "cognito:groups")
 	if s.assistantCallbacks != nil {
