@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/episode"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/verify"
 	"github.com/rehearsal/rehearsal/shared/internal/core/trial/agent"
 )
