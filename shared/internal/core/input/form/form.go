@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/tree"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
@@ -84,22 +85,15 @@ func (r *Reader) Text(f Field) string {
 	return ""
 }
 
-// A Fault says why a text is not a valid value. Its zero value, such as a nil pointer, means success.
-type Fault interface {
-	comparable
-	Explain(key, written string) (message, remedy string)
-}
-
 // Parse converts a field's text with read. It returns false if the field is absent or has a problem.
-func Parse[T any, F Fault](r *Reader, f Field, read func(string) (T, F)) (zero T, ok bool) {
+func Parse[T any](r *Reader, f Field, read func(string) (T, *value.Fault)) (zero T, ok bool) {
 	written := r.Text(f)
 	if written == "" {
 		return zero, false
 	}
 	v, fault := read(written)
-	if fault != *new(F) {
-		message, remedy := fault.Explain(f.Key, written)
-		r.Report(f, message, remedy)
+	if fault != nil {
+		r.Report(f, fault.Say(f.Key, written), fault.Remedy)
 		return zero, false
 	}
 	return v, true

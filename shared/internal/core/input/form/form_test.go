@@ -7,17 +7,12 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/form"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/tree"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-type notShort struct{}
-
-func (*notShort) Explain(key, written string) (message, remedy string) {
-	return "The " + key + " " + written + " is long.", ""
-}
-
-func short(s string) (string, *notShort) {
+func short(s string) (string, *value.Fault) {
 	if len(s) > 3 {
-		return s, &notShort{}
+		return s, &value.Fault{Cause: "is long"}
 	}
 	return s, nil
 }
@@ -48,8 +43,8 @@ func TestEveryProblemIsPlacedAndReadingGoesOn(t *testing.T) {
 		"people: {name: ' Al '}": {"Al", "Al"},
 		"people: [{name: ' '}]":  {"", "1 name: The name is blank. Fill it in, or remove it."},
 		"people:\n- name: Alice\n- who: Bo": {
-			`Bo | 2 people[0].name: The name Alice is long. | 3 people[1].who: The key "who" is not known. Did you mean name?`,
-			`Bo | 2 name: The name Alice is long. | 3 who: The key "who" is not known. Did you mean name?`,
+			`Bo | 2 people[0].name: The name "Alice" is long. | 3 people[1].who: The key "who" is not known. Did you mean name?`,
+			`Bo | 2 name: The name "Alice" is long. | 3 who: The key "who" is not known. Did you mean name?`,
 		},
 		"people: [{name: Maximiliana}]": {
 			"1 people[0].name: The name is longer than the limit of 9 bytes. Shorten it.", "1 name: The name is longer than the limit of 9 bytes. Shorten it.",

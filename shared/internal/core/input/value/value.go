@@ -75,8 +75,3 @@ const (
 func (f *Fault) Say(what, written string) string {
 	return "The " + what + " " + text.Quote(written) + " " + f.Cause + "."
 }
-
-// Explain returns the fault's sentence and its remedy, as package form reports them.
-func (f *Fault) Explain(what, written string) (message, remedy string) {
-	return f.Say(what, written), f.Remedy
-}
