@@ -75,7 +75,7 @@ func (d *Store) Accept(ctx context.Context, m Acceptance) (Decision, []byte, err
 		return decided, document, nil
 	}
 	// The run may be decided despite the error: by somebody who came first, or by this commit, if its reply was lost.
-	ctx, cancel := store.Settling(ctx)
+	ctx, cancel := store.Detached(ctx)
 	defer cancel()
 	if decided, found, err := d.Get(ctx, m.Org, m.Run); err == nil && found {
 		return d.repeat(ctx, m, decided)

@@ -54,7 +54,7 @@ func (s *Store) CreateWith(ctx context.Context, r Run, once Idempotency, also []
 // recoverCreate finds out whether a run exists although its commit failed: the reply may have been lost, or another request with
 // the same idempotency key may have come first.
 func (s *Store) recoverCreate(ctx context.Context, r Run, once Idempotency, commitErr error) (Run, bool, error) {
-	ctx, cancel := store.Settling(ctx)
+	ctx, cancel := store.Detached(ctx)
 	defer cancel()
 
 	stored, found, err := s.Recall(ctx, r.Org, r.By, once)

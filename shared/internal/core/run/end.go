@@ -56,7 +56,7 @@ func (s *Store) end(ctx context.Context, org, id string, change func(*Run)) (Run
 		return decode(record)
 	}
 	// Somebody else may have ended it first, or the reply may have been lost. Either way the stored ending counts.
-	ctx, cancel := store.Settling(ctx)
+	ctx, cancel := store.Detached(ctx)
 	defer cancel()
 	if stored, err := s.Get(ctx, org, id); err == nil && stored.State != Running {
 		return stored, nil
