@@ -138,7 +138,7 @@ func (r *reader) itemOf(f form.Field) (doc.Item, form.Field) {
 	}
 	if len(f.Pairs) == 1 && f.Pairs[0].Value.Kind == tree.Scalar {
 		key := f.Pairs[0].Key
-		if _, likely := text.Nearest(key, []string{"item", "quantity", "any_of", "optional"}); !likely && otherWords[text.Word(key)] == nil {
+		if _, likely := text.Nearest(key, []string{"item", "quantity", "any_of", "optional"}); !likely && synonyms[text.Word(key)] == nil {
 			r.Report(f, "The key "+text.Quote(key)+" is not known.", "If it is the item, write {item: "+text.Quote(key)+", quantity: 1} with its quantity.")
 			return item, f
 		}

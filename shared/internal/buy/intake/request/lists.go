@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/list"
-	"github.com/rehearsal/rehearsal/shared/internal/core/input/form"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
@@ -24,7 +23,7 @@ func (r *Request) AddList(l *list.List, name string, place func(line int) refusa
 	for _, question := range l.Questions() {
 		field := question.Field
 		question.Place = place(question.Line)
-		question.Field = form.Field
+		question.Field = field
 		problems = append(problems, question)
 	}
 	if problems != nil {
