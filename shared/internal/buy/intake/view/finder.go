@@ -2,10 +2,12 @@ package view
 
 import (
 	"cmp"
+	"hash/maphash"
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/trim"
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
 // A Finder searches catalogs one after another, and keeps only the best offers.
@@ -36,4 +38,53 @@ func (f *Finder) Add(name string, c *catalog.Catalog) *CatalogView {
 func (f *Finder) Best() []OfferView {
 	f.names.chooseKeys(f.best)
 	return f.best
+}
+
+var seed = maphash.MakeSeed()
+
+// An index pairs every name of some offers with its offer's title. It holds hashes, so that the catalogs can be freed.
+type index struct {
+	entries []struct{ name, title uint64 }
+	buffer  []byte
+}
+
+func (x *index) hash(name string) uint64 {
+	x.buffer = text.AppendFold(x.buffer[:0], name)
+	return maphash.Bytes(seed, x.buffer)
+}
+
+func (x *index) add(names *catalog.Names) {
+	title := x.hash(cmp.Or(names.Title, names.Key))
+	for _, name := range names.All() {
+		if name != "" {
+			x.entries = append(x.entries, struct{ name, title uint64 }{x.hash(name), title})
+		}
+	}
+}
+
+// chooseKeys gives each offer the first of its names that matches nothing with
+// another title. One shop's 101 may be a tent, and another's a peg.
+func (x *index) chooseKeys(offers []OfferView) {
+	type use struct {
+		title        uint64
+		seen, shared bool
+	}
+	names := func(o *OfferView) []string { return []string{o.Item, o.SKU, o.GTIN, o.MPN, o.Title} }
+	uses := make(map[uint64]use, len(offers))
+	for i := range offers {
+		for _, name := range names(&offers[i]) {
+			uses[x.hash(name)] = use{}
+		}
+	}
+	for _, e := range x.entries {
+		if u, wanted := uses[e.name]; wanted {
+			uses[e.name] = use{title: e.title, seen: true, shared: u.shared || u.seen && u.title != e.title}
+		}
+	}
+	for i := range offers {
+		o := &offers[i]
+		all := names(o)
+		at := slices.IndexFunc(all, func(name string) bool { return name != "" && !uses[x.hash(name)].shared })
+		o.Key, o.KeyShared = all[max(at, 0)], at < 0
+	}
 }
