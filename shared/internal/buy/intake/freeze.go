@@ -26,7 +26,7 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 	if err != nil {
 		return nil, err
 	}
-	wanted, doubtful := r.Basket.Names()
+	wanted, ambiguous := r.Basket.Names()
 	answers, err := in.Recall.answers(ctx, wanted)
 	if err != nil {
 		return nil, err
@@ -37,7 +37,7 @@ func Freeze(ctx context.Context, in Input) (*Frozen, error) {
 		return nil, err
 	}
 	var offered map[string]bool
-	if doubtful {
+	if ambiguous {
 		offered = opened.offered()
 	}
 	problems = slices.Concat(problems, inLists, r.ResolveItems(offered))

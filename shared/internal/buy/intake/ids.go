@@ -56,7 +56,6 @@ func (s *catalogSet) hasSupplier(supplier string) bool {
 	})
 }
 
-// idsOf returns the ids to try for an item at a shop.
 func idsOf(item doc.Item, shop string) (ids []string) {
 	if item.Offers == nil {
 		return append(slices.Clone(item.AnyOf), item.Name)

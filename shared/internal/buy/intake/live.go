@@ -136,7 +136,6 @@ func (q *askedShops) problem(shop *heard.Shop, message, remedy string) refusal.P
 	return refusal.Problem{Place: q.place(shop), Message: message, Remedy: remedy}
 }
 
-// failures returns a problem for each shop that could not be asked.
 func (q *askedShops) failures() (problems []refusal.Problem) {
 	for _, shop := range q.shops {
 		if shop.Failure != "" {

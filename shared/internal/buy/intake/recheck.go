@@ -60,7 +60,6 @@ func recipeOf(r *request.Request, answers []columns.Answers, matches []match.Ans
 	return recipe
 }
 
-// maxChanges bounds what Recheck says.
 const maxChanges = 20
 
 // Recheck reads a snapshot's catalogs again and describes what changed, in sentences without full stops. There are no changes
@@ -90,7 +89,7 @@ func Recheck(ctx context.Context, s *doc.Snapshot, recipe Recipe, open Opener, a
 	}
 	wanted := match.Keys(s.Request.Items, recipe.Matches)
 	for _, item := range s.Request.Items {
-		for _, name := range append([]string{item.Name}, item.AnyOf...) {
+		for _, name := range match.NamesOf(item) {
 			wanted[text.Fold(name)] = true
 		}
 	}
@@ -157,7 +156,6 @@ func (q *askedShops) askAgain(ctx context.Context, s *doc.Snapshot, ask Asker) (
 	return changes, err
 }
 
-// wasSold reports whether a snapshot has an offer for an item.
 func wasSold(s *doc.Snapshot, item string) bool {
 	return slices.ContainsFunc(s.Source.Suppliers, func(at doc.Supplier) bool {
 		return slices.ContainsFunc(at.Offers, func(o doc.Offer) bool { return o.Serves(item) })

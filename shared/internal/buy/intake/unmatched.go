@@ -24,7 +24,6 @@ const (
 	skipRemedy   = " To go without an item, name it under skip in the request."
 )
 
-// An unmatched holds the problems of the items that have no offer.
 type unmatched struct {
 	items    int
 	problems []refusal.Problem

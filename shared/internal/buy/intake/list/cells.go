@@ -33,7 +33,6 @@ var (
 	codeShape  = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9#+/.,()_-]{3,39}$`)
 )
 
-// isPartNumber reports whether a cell has the shape of one.
 func isPartNumber(cell string) bool {
 	if !hasDigit(cell) || !codeShape.MatchString(cell) || measurement.MatchString(cell) {
 		return false

@@ -11,7 +11,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// A counter reads the quantity of each row of a grid.
 type counter struct {
 	*grid
 	// each and all are the columns of the quantity and of the total for all boards. Either may be nil.

@@ -75,7 +75,6 @@ func rangeOf(token string) (s span, isRange bool) {
 	return span{m[1] + m[2], to - from + 1}, true
 }
 
-// expandSpans returns every designator of some spans.
 func expandSpans(spans []span) (all []string) {
 	for _, s := range spans {
 		all = append(all, s.first)

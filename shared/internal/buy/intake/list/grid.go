@@ -164,7 +164,6 @@ func (g *grid) with(roles ...role) (found []*column) {
 	return found
 }
 
-// first returns the first of [grid.with], or nil.
 func (g *grid) first(roles ...role) *column {
 	if found := g.with(roles...); found != nil {
 		return found[0]

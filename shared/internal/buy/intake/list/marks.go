@@ -93,8 +93,6 @@ func (s *rowMarks) isMixed(row int) bool {
 	return len(placed) > 2 && slices.ContainsFunc(placed, notFitted.MatchString)
 }
 
-// This file finds optional items, which are bought only if they fit.
-
 // These are cells as [text.Word] gives them.
 //
 //nolint:misspell // These are not all English.

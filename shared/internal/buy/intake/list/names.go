@@ -28,7 +28,6 @@ var valueShape = regexp.MustCompile(`^\d{1,3}(?:[.,]\d+)? ?(?i:[pnuµμmkr]?\d?(
 // isNumbered reports whether a part has a number that says which one it is. Some lists put a mere value under that heading.
 func (p *part) isNumbered() bool { return p.number != "" && !valueShape.MatchString(p.number) }
 
-// A namer gives each row of a grid its name.
 type namer struct {
 	*grid
 	parts []part

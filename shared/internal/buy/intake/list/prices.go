@@ -56,7 +56,6 @@ func (g *grid) headedPricing() (price, extended *column) {
 	return prices[0], totals[0]
 }
 
-// maxPriceColumns bounds the search for the price and total columns.
 const maxPriceColumns = 12
 
 // findPricing returns the two columns for which count × price = extended in most rows, or nil.

@@ -238,7 +238,6 @@ func (in *questionSet) askOfUnits() {
 	}
 }
 
-// askIfMarks asks about a column that may say which rows to buy.
 func (in *questionSet) askIfMarks(c *column) {
 	const why = "It could mark the rows that are to be bought, or those that are not."
 	varies := c.distinct() > 1 || c.filled < len(c.cells)

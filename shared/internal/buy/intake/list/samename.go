@@ -60,7 +60,7 @@ func (n *namer) setApart(parts []*part) {
 func (n *namer) traits() (traits []trait) {
 	onBoard := n.first(references) != nil
 	for _, c := range n.with(title, rating, description, detail, link) {
-		// A part number on a board is one part. Elsewhere it may be a style that comes in several sizes.
+		// In a bill of materials, a part number is one part. Elsewhere it may be a style that comes in several sizes.
 		splitsNumbers := !onBoard && c.role == detail && !among(makers, c.keyword) && c.mostly(func(cell string) bool { return len(cell) <= 20 })
 		traits = append(traits, trait{unreadable: c.role == link, of: func(p *part) string {
 			if p.isNumbered() && !splitsNumbers {
@@ -115,7 +115,7 @@ func (n *namer) rename(group []*part, t trait) {
 	}
 }
 
-// splits reports whether parts that would be summed differ in a column. On a board, those with one part number are the same.
+// splits reports whether parts that would be summed differ in a column. A bill of materials goes by part number.
 func (n *namer) splits(c *column) bool {
 	if n.summed == nil {
 		var parts []*part

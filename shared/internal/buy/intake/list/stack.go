@@ -133,7 +133,6 @@ func isForeignHeader(above, row, below table.Row) bool {
 	return false
 }
 
-// rows yields the rows of all its tables.
 func (s *stack) rows(yield func(table.Row) bool) {
 	if s.preamble < len(s.Above) {
 		for _, row := range slices.Concat(s.Above[s.preamble:], []table.Row{s.Header}) {

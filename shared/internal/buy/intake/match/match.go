@@ -55,3 +55,6 @@ func Keys(items []doc.Item, answers []Answer) map[string]bool {
 	}
 	return keys
 }
+
+// NamesOf returns an item's name, and then its alternatives.
+func NamesOf(item doc.Item) []string { return append([]string{item.Name}, item.AnyOf...) }

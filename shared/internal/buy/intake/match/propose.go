@@ -203,7 +203,7 @@ func (m *Matcher) findNames(rankings []*ranking) {
 		}
 	}
 	for _, r := range rankings {
-		for _, name := range r.names() {
+		for _, name := range NamesOf(r.item) {
 			note(exact, text.Fold(name), nameSearch{ranking: r})
 			note(parts, string(search.AppendPartNumber(nil, name)), nameSearch{ranking: r})
 		}

@@ -47,8 +47,6 @@ type candidate struct {
 	mismatch bool
 }
 
-func (r *ranking) names() []string { return append([]string{r.item.Name}, r.item.AnyOf...) }
-
 func (r *ranking) candidate(at int) *candidate {
 	c := r.byPosition[at]
 	if c == nil {
@@ -103,7 +101,8 @@ func (r *ranking) searchNames() {
 			confirmed = append(confirmed, r.title(c.at))
 		}
 	}
-	for _, name := range r.names()[:min(len(r.names()), maxNames)] {
+	names := NamesOf(r.item)
+	for _, name := range names[:min(len(names), maxNames)] {
 		q := search.Parse(name)
 		r.queries = append(r.queries, q)
 		positions := r.shortlist(q, r.effort)

@@ -61,7 +61,7 @@ func prefilter(catalogs []*catalog.Catalog, items []doc.Item, answers []Answer) 
 	keys, parts, positions := Keys(items, answers), map[string]bool{}, map[string]int{}
 	for i, item := range items {
 		positions[text.Fold(item.Name)] = i
-		for j, name := range append([]string{item.Name}, item.AnyOf...) {
+		for j, name := range NamesOf(item) {
 			if keys[text.Fold(name)], parts[string(search.AppendPartNumber(nil, name))] = true, true; j < maxNames {
 				filter.Add(search.Parse(name), i)
 			}

@@ -10,11 +10,10 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// notation is a request's: as in YAML and JSON, 1.200 has a decimal point.
+// notation is how a request writes numbers. As in YAML and JSON, 1.200 has a decimal point.
 var notation = value.Notation{Decimal: value.Point}
 
-// forWholes is the notation for a number that cannot have three decimals:
-// 1,200 is then plain, and 1.200 is in doubt.
+// forWholes is the notation for a number that cannot have three decimals. It reads 1,200, and refuses 1.200 as ambiguous.
 func forWholes(s string) value.Notation {
 	if strings.Contains(s, ".") {
 		return value.Notation{}
@@ -22,8 +21,7 @@ func forWholes(s string) value.Notation {
 	return notation
 }
 
-// forFractions is the notation for a number that well may have three decimals:
-// 1.085 is then plain, and 1,085 is in doubt.
+// forFractions is the notation for a number that may have three decimals. It reads 1.085, and refuses 1,085 as ambiguous.
 func forFractions(s string) value.Notation {
 	if strings.Contains(s, ",") {
 		return value.Notation{}

@@ -30,7 +30,7 @@ type Basket struct {
 type line struct {
 	list.Entry
 	place refusal.Place
-	// fault is the line's, unless an offer has the whole line as its name.
+	// fault is reported unless an offer has the whole line as its name.
 	fault *list.SkippedLine
 }
 
@@ -39,27 +39,26 @@ type skip struct {
 	place refusal.Place
 }
 
-// readings returns what a line could be asking for.
-func (l *line) readings() []string {
+// possibleNames returns the names that a line could mean.
+func (l *line) possibleNames() []string {
 	return slices.Concat([]string{l.Name, l.Whole}, l.Singulars, l.AnyOf)
 }
 
-// Names returns every name that an item could turn out to go by, folded, and
-// whether any line can be read in more than one way.
-func (b *Basket) Names() (names map[string]bool, doubtful bool) {
+// Names returns every name that an item might have, folded, and whether any line can be read in more than one way.
+func (b *Basket) Names() (names map[string]bool, ambiguous bool) {
 	names = map[string]bool{}
 	for i := range b.lines {
 		l := &b.lines[i]
-		for _, name := range l.readings() {
+		for _, name := range l.possibleNames() {
 			names[text.Fold(name)] = true
 		}
 		if l.Optional {
 			names[text.Fold(l.Name+list.OptionalSuffix)] = true
 		}
-		doubtful = doubtful || l.Whole != ""
+		ambiguous = ambiguous || l.Whole != ""
 	}
 	delete(names, "")
-	return names, doubtful
+	return names, ambiguous
 }
 
 // ResolveItems fills in the request's Items and Skipped, and returns their problems.
@@ -72,14 +71,14 @@ func (r *Request) ResolveItems(offered map[string]bool) (problems []refusal.Prob
 	if problems = b.finishLists(); problems != nil {
 		r.LostItems = true
 	}
-	b.choose(offered)
+	b.chooseReadings(offered)
 	b.setApart()
 	entries := make([]*list.Entry, len(b.lines))
 	for i := range b.lines {
 		entries[i] = &b.lines[i].Entry
 	}
 	b.Warnings = append(b.Warnings, list.SetOptionalApart(entries)...)
-	out, strays := b.skipped()
+	out, unknown := b.skipped()
 	var sum list.Sum
 	var left []string
 	r.Times = b.sets()
@@ -115,7 +114,7 @@ func (r *Request) ResolveItems(offered map[string]bool) (problems []refusal.Prob
 		problem(b.place, "Every item is skipped.", "Take at least one out of skip.")
 		r.LostItems = true
 	default:
-		for _, s := range strays[:min(len(strays), maxStrays)] {
+		for _, s := range unknown[:min(len(unknown), maxUnknownSkips)] {
 			problem(s.place, text.Quote(s.name)+" is not an item of this request, so it cannot be skipped.", b.nearest(s.name))
 		}
 	}
@@ -126,8 +125,8 @@ func (r *Request) ResolveItems(offered map[string]bool) (problems []refusal.Prob
 	return problems
 }
 
-// sets returns the number of sets that the lines make up, or 0 unless there are several. It is the
-// request's times, or else the number of boards that the totals of every line are for.
+// sets returns how many identical sets the lines make up, or 0 if fewer than two. It is the request's times, or else the number
+// of boards that every line's total is for.
 func (b *Basket) sets() int64 {
 	sets := b.times
 	if sets == 0 && len(b.lines) > 0 && b.lines[0].PerBoard > 0 {
@@ -142,11 +141,11 @@ func (b *Basket) sets() int64 {
 	return sets
 }
 
-// maxStrays bounds the search for near names.
-const maxStrays = 20
+// maxUnknownSkips bounds the search for near names.
+const maxUnknownSkips = 20
 
-// choose settles each line that has several readings. Only an offer's exact name sways it.
-func (b *Basket) choose(offered map[string]bool) {
+// chooseReadings picks a reading for each ambiguous line. It changes a line only to an offer's exact name.
+func (b *Basket) chooseReadings(offered map[string]bool) {
 	has := func(name string) bool { return offered[text.Fold(name)] }
 	for i := range b.lines {
 		l := &b.lines[i]
@@ -165,8 +164,8 @@ func (b *Basket) choose(offered map[string]bool) {
 	b.Warnings = slices.Compact(b.Warnings)
 }
 
-// setApart adds their details to the names of lines from several lists that share
-// a name and differ in size, footprint or the like, so that they are not summed.
+// setApart adds the size, footprint or the like to the names of lines that share a name but differ in it, so that they are not
+// summed.
 func (b *Basket) setApart() {
 	first, mixed := map[string]string{}, map[string]bool{}
 	for i := range b.lines {
@@ -183,8 +182,8 @@ func (b *Basket) setApart() {
 	}
 }
 
-// skipped returns the folded names of the items to leave out, and the skips that name none.
-func (b *Basket) skipped() (out map[string]bool, strays []skip) {
+// skipped returns the folded names of the items to leave out, and the skips that match no item.
+func (b *Basket) skipped() (out map[string]bool, unknown []skip) {
 	if b.skips == nil {
 		return nil, nil
 	}
@@ -192,7 +191,7 @@ func (b *Basket) skipped() (out map[string]bool, strays []skip) {
 	for i := range b.lines {
 		l := &b.lines[i]
 		own[text.Fold(l.Name)] = true
-		for _, name := range append(l.readings(), l.Labels...) {
+		for _, name := range append(l.possibleNames(), l.Labels...) {
 			others[text.Fold(name)] = append(others[text.Fold(name)], text.Fold(l.Name))
 		}
 	}
@@ -201,19 +200,19 @@ func (b *Basket) skipped() (out map[string]bool, strays []skip) {
 	}
 	out = map[string]bool{}
 	for _, s := range b.skips {
-		// An item's own name means that item, even if it would also do for another.
+		// An item's own name skips only that item, even if another has it as an alternative.
 		switch name := text.Fold(s.name); {
 		case own[name]:
 			out[name] = true
 		case others[name] == nil:
-			strays = append(strays, s)
+			unknown = append(unknown, s)
 		default:
 			for _, item := range others[name] {
 				out[item] = true
 			}
 		}
 	}
-	return out, strays
+	return out, unknown
 }
 
 func (b *Basket) nearest(name string) string {
@@ -227,7 +226,7 @@ func (b *Basket) nearest(name string) string {
 	return "Name it as the list does, or take it out of skip."
 }
 
-// notAmong returns each of some names once, unless it is an item's.
+// notAmong returns the distinct names that are not an item's.
 func notAmong(items []doc.Item, names []string) (rest []string) {
 	seen := map[string]bool{}
 	for _, item := range items {

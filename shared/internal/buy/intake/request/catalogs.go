@@ -1,6 +1,7 @@
 package request
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
@@ -10,6 +11,25 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
+
+// A Ref names a catalog as a request does. Exactly one of File, URL and Stored is set.
+type Ref struct {
+	// File is a path, relative to the request's own file.
+	File string `json:"file,omitzero"`
+	URL  string `json:"url,omitzero"`
+	// Stored is the name of a catalog that was uploaded to the server.
+	Stored string `json:"stored,omitzero"`
+
+	// Supplier and Currency are defaults for the rows that name none.
+	Supplier string `json:"supplier,omitzero"`
+	Currency string `json:"currency,omitzero"`
+	// Decimal is "point" or "comma": the mark before a price's cents.
+	Decimal string `json:"decimal,omitzero"`
+	// Dates is "dmy" or "mdy": the order in a date such as 01/02/2027.
+	Dates string `json:"dates,omitzero"`
+	// Columns says what headings mean.
+	Columns columns.Answers `json:"columns,omitempty"`
+}
 
 // A Catalog is a Ref, and where the request gives it.
 type Catalog struct {
@@ -29,7 +49,7 @@ func (r *reader) readCatalogs(f form.Field) {
 		before := len(r.Problems)
 		ref := r.readRef(entry, columns.Catalog)
 		if len(r.Problems) > before {
-			// Read with the wrong settings, it would seem full of faults.
+			// With the wrong settings, reading it would report many false problems.
 			r.LostCatalogs = true
 			continue
 		}
@@ -84,4 +104,46 @@ func (r *reader) address(f form.Field) string {
 		r.Report(f, "The catalog's URL "+fault.Cause+".", fault.Remedy)
 	}
 	return address
+}
+
+var (
+	hasScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]+://`)
+	bareHost  = regexp.MustCompile(`^[\pL\pN-]+(?:\.[\pL\pN-]+)+(?::\d+)?(?:[/?]|$)`)
+)
+
+// IsAddress reports whether a name that could be a path is an address instead.
+func IsAddress(s string) bool { return hasScheme.MatchString(s) }
+
+// Address reads a web address, in which https:// may be left out.
+func Address(s string) (string, *value.Fault) {
+	if bareHost.MatchString(s) {
+		s = "https://" + s
+	}
+	return value.WebAddress(s)
+}
+
+// maxAnswers is well above the width of any table that a person would describe.
+const maxAnswers = 300
+
+// readColumns reads a request's answers about the columns of a catalog or a list.
+func (r *reader) readColumns(f form.Field, kind columns.Kind) columns.Answers {
+	entries, _ := r.Pairs(f, "Write it as {Case Pack: pack, Notes: ignore}.")
+	if len(entries) == 0 {
+		return nil
+	}
+	if len(entries) > maxAnswers {
+		r.Report(f, "There are more columns than the limit of 300.", "Name only those that are misread or asked about.")
+		return nil
+	}
+	answers := columns.Answers{}
+	for _, entry := range entries {
+		written := r.requiredName(entry, "It is not said what the column "+text.Quote(entry.Key)+" means.", "Write its meaning, or ignore.")
+		meaning := columns.MeaningName(written)
+		if written != "" && !kind.Knows(meaning) {
+			message, remedy := kind.Unknown(written)
+			r.Report(entry, message, remedy)
+		}
+		answers[entry.Key] = meaning
+	}
+	return answers
 }

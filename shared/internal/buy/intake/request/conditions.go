@@ -18,7 +18,7 @@ import (
 // ConditionPlaces says where a condition names its supplier and its item.
 type ConditionPlaces struct{ Supplier, Item refusal.Place }
 
-// sizes lists the keys that say how hard each kind strikes.
+// sizes lists the keys that give the size of each kind of mishap.
 var sizes = map[doc.Mishap][]string{doc.StockOut: {"left"}, doc.PriceRise: {"to", "by"}, doc.LateDelivery: {"by"}}
 
 func (r *reader) readConditions(f form.Field) {
@@ -48,7 +48,7 @@ func (r *reader) readConditions(f form.Field) {
 	}
 }
 
-// readID reads a condition's id. Lines holds that of each earlier one.
+// readID reads a condition's id. lines has the line of each earlier id.
 func (r *reader) readID(f form.Field, lines map[string]int) string {
 	const longest = 100
 	id := r.name(f)

@@ -15,8 +15,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-// An Editable is a request as its keys and values, so that some can be changed
-// while the rest stay as they were written. A value that was read is text, a list or a map.
+// An Editable is a parsed request in which some keys can be changed, while the rest stay as they were written.
 type Editable map[string]any
 
 // Edit returns the keys and values of a request that has been read before.
@@ -56,7 +55,6 @@ func valueOf(node *tree.Node) any {
 // JSON returns the request as text that [Read] takes.
 func (e Editable) JSON() ([]byte, error) { return json.Marshal(e, json.Deterministic(true)) }
 
-// Skip adds a name to the items that are left out.
 func (e Editable) Skip(name string) {
 	switch skipped := e["skip"].(type) {
 	case []any:
@@ -68,8 +66,8 @@ func (e Editable) Skip(name string) {
 	}
 }
 
-// SetItems spells out every item, in place of the request's lists and skips.
-// The quantities are the totals. If times divides them all, it is kept as the request's multiplier.
+// SetItems lists every item explicitly, in place of the request's lists and skips. The quantities are totals. If times divides
+// them all, it is kept as the request's multiplier.
 func (e Editable) SetItems(items []doc.Item, times int64) {
 	for _, item := range items {
 		if times < 1 || item.Quantity%times != 0 {
@@ -88,7 +86,7 @@ func (e Editable) SetItems(items []doc.Item, times int64) {
 	}
 }
 
-// KeepSkipped names, after [Editable.SetItems], the items that were left out on purpose, so that the report still does.
+// KeepSkipped, after [Editable.SetItems], adds back the skipped items, so that the report still names them.
 func (e Editable) KeepSkipped(names []string) {
 	items, _ := e["items"].([]doc.Item)
 	for _, name := range names {
@@ -98,8 +96,8 @@ func (e Editable) KeepSkipped(names []string) {
 	e["items"] = items
 }
 
-// SpellOutTerms writes extra_units as false or not at all, and each supplier's discounts
-// and shipping options as a list of entries, however the request that was read gave them.
+// SpellOutTerms normalises the request: extra_units is false or absent, and each supplier's discounts and shipping options are
+// lists of entries.
 func (e Editable) SpellOutTerms(r *Request) {
 	if delete(e, "extra_units"); r.NoExtraUnits {
 		e["extra_units"] = false
@@ -119,7 +117,7 @@ func (e Editable) SpellOutTerms(r *Request) {
 	}
 }
 
-// Written returns an instant as a request gives it in a zone: a date and a time, or only the date if it is that day's end.
+// Written formats an instant for a request: a date and a time, or only the date at the end of a day.
 func Written(at calendar.Instant, zone calendar.Zone) string {
 	date, clock := zone.Local(at)
 	if clock == calendar.EndOfDay {
@@ -128,10 +126,11 @@ func Written(at calendar.Instant, zone calendar.Zone) string {
 	return date.String() + " " + clock.String()[:len("15:04")]
 }
 
-// Exactly is [Written], unless that would be read as another instant, as it would with seconds or in an hour that the clocks repeat.
+// Exactly is [Written], or RFC 3339 where that would be read back as another instant: with seconds, or in an hour that the
+// clocks repeat.
 func Exactly(at calendar.Instant, zone calendar.Zone) string {
 	if loc, fault := value.Zone(zone.Name); fault == nil {
-		if read, fault := (clock{loc, at, calendar.EndOfDay}).read(Written(at, zone)); fault == nil && read.at == at {
+		if read, fault := (timeReader{loc, at, calendar.EndOfDay}).read(Written(at, zone)); fault == nil && read.at == at {
 			return Written(at, zone)
 		}
 	}
@@ -143,8 +142,8 @@ func WrittenBudget(budget money.Amount, c money.Currency) string {
 	return c.Plain(c.Decimal(budget)) + " " + c.Code
 }
 
-// DropIdle removes the conditions and the named plans that would have nothing to act on
-// once some items are dropped, and any suppliers left out. The snapshot is that of the request before any change to them.
+// DropIdle removes the conditions and named plans that no longer apply once some items and suppliers are dropped. s is the
+// snapshot of the unchanged request.
 func (e Editable) DropIdle(s *doc.Snapshot, dropped func(item string) bool, without ...string) {
 	idle := func(supplier string) bool {
 		if slices.ContainsFunc(without, func(name string) bool { return text.Fold(name) == text.Fold(supplier) }) {
@@ -169,7 +168,7 @@ func (e Editable) DropIdle(s *doc.Snapshot, dropped func(item string) bool, with
 	}
 }
 
-// entriesOf returns the entries of a list, for which a single value may stand.
+// entriesOf returns a list's entries. A single value counts as a list of one.
 func entriesOf(v any) []any {
 	if list, ok := v.([]any); ok {
 		return list

@@ -24,7 +24,7 @@ const (
 	nameRemedy  = "Write it as " + itemExample + ", with quotes around a name that starts with #."
 )
 
-// listFile tells the name of a list's file from that of an item.
+// listFile matches the name of a list's file, as opposed to an item.
 var listFile = regexp.MustCompile(`(?i)\.(?:csv|tsv|tab|txt|md|xlsx|xlsm|xls|ods)$`)
 
 func (r *reader) readItems(f form.Field) {
@@ -51,7 +51,8 @@ func (r *reader) readItems(f form.Field) {
 	}
 }
 
-// namesList reports whether an entry names a file. Among others, an address may be an offer's id.
+// namesList reports whether an entry names a file. An address does so only when it is alone, since it may also be an offer's
+// id.
 func namesList(f form.Field, alone bool) bool {
 	if f.Kind == tree.Map {
 		has := func(keys ...string) bool {
@@ -145,7 +146,7 @@ func (r *reader) itemOf(f form.Field) (doc.Item, form.Field) {
 	}
 	keys, _ := r.Object(f, "item", "quantity", "optional", "any_of", "offers", "description", "references")
 	item.Name = r.requiredName(keys.Get("item"), noName, nameRemedy)
-	if quantity, ok := form.Parse(&r.Reader, keys.Get("quantity"), quantityOf); ok {
+	if quantity, ok := form.Parse(&r.Reader, keys.Get("quantity"), list.ParseQuantity); ok {
 		item.Quantity = quantity
 	} else if given := keys.Get("quantity"); given.Node != nil && given.Blank() {
 		r.Report(given, "The quantity is blank.", "Write 1 or more.")
@@ -166,7 +167,7 @@ func (r *reader) itemOf(f form.Field) (doc.Item, form.Field) {
 	return item, keys.Get("item")
 }
 
-// readOffers reads the offers that alone will do for an item.
+// readOffers reads the only offers that an item may use.
 func (r *reader) readOffers(f form.Field) (offers []doc.OfferRef) {
 	const remedy = "Write it as {supplier: Northside, key: TENT-2P}."
 	for _, entry := range r.list(f, maxAnyOf, "offer") {
@@ -194,5 +195,3 @@ func (b *Basket) Written() []doc.Item {
 	}
 	return items
 }
-
-func quantityOf(s string) (int64, *value.Fault) { return forWholes(s).Quantity(s) }

@@ -9,7 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// An addedList is one that gave lines. What there is to say of it depends on times and skip, which may be read later.
+// An addedList is kept until the end, since its warnings and problems depend on times and skip, which may be read later.
 type addedList struct {
 	*list.List
 	name   string
@@ -27,7 +27,7 @@ func (r *Request) AddList(l *list.List, name string, place func(line int) refusa
 		problems = append(problems, question)
 	}
 	if problems != nil {
-		// Any line could change with the answers, so none is held against the catalogs yet.
+		// Any line could change with the answers, so none is checked against the catalogs yet.
 		r.LostItems = true
 		return problems
 	}

@@ -44,7 +44,7 @@ func (r *reader) name(f form.Field) string {
 	return s
 }
 
-// requiredName is name, with a problem where there would be none for a "".
+// requiredName is like name, but reports a blank one.
 func (r *reader) requiredName(f form.Field, message, remedy string) string {
 	before := len(r.Problems)
 	name := r.name(f)

@@ -1,12 +1,12 @@
-// Package request reads a request from YAML or JSON, and fills in its
-// defaults. It reads on past every fault, so that all are reported together.
-// Whatever needs the catalogs, such as a condition's supplier, stays as typed.
+// Package request reads a request from YAML or JSON, and fills in its defaults. It collects every problem instead of stopping
+// at the first. Whatever needs the catalogs, such as a condition's supplier, stays as typed.
 package request
 
 import (
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/list"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/form"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
@@ -30,7 +30,7 @@ const (
 	defaultValidFor  = 15 * calendar.Minute
 )
 
-// Defaults are what a request takes from its surroundings.
+// Defaults are the settings that come from the machine or its operator.
 type Defaults struct {
 	Now time.Time
 	// Timezone is "" when the machine's is not known.
@@ -39,12 +39,11 @@ type Defaults struct {
 	MaxValidFor time.Duration
 }
 
-// A Request is one as it was read. If it has problems it is still as complete
-// as it can be: OrderAt and Currency are zero if they are not known, and other
-// faulty values are left out or have stand-ins that cause no further problem.
+// A Request is the result of [Read]. If it has problems it is still as complete as it can be: OrderAt and Currency are zero if
+// unknown, and other faulty values are left out or have placeholders that cause no further problem.
 type Request struct {
 	doc.Request
-	// Basket stands in for Items and Skipped until [Request.ResolveItems].
+	// Basket holds the lines until [Request.ResolveItems] makes Items and Skipped of them.
 	Basket   Basket
 	Currency money.Currency
 	// Zone is the request's, captured around the order time.
@@ -52,11 +51,11 @@ type Request struct {
 	Catalogs  []Catalog
 	Suppliers []Supplier
 
-	// These run beside Items, Plans and Conditions.
+	// These have the place of each of Items, Plans and Conditions.
 	ItemPlaces, PlanPlaces []refusal.Place
 	ConditionPlaces        []ConditionPlaces
 
-	// These mark the lists from which a faulty entry is missing.
+	// These mean that a faulty entry was left out, so that its absence is not reported again.
 	LostItems, LostCatalogs, LostRates bool
 }
 
@@ -72,7 +71,7 @@ func Read(name string, data []byte, defaults Defaults) (*Request, []refusal.Prob
 		"catalogs", "suppliers", "plans", "conditions", "stress", "price_tolerance", "extra_units", "valid_for")
 	r.Title = r.name(keys.Get("title"))
 	r.readItems(keys.Get("items"))
-	r.Basket.times, _ = form.Parse(&r.Reader, keys.Get("times"), quantityOf)
+	r.Basket.times, _ = form.Parse(&r.Reader, keys.Get("times"), list.ParseQuantity)
 	r.readSkips(keys.Get("skip"))
 	r.readBudget(keys.Get("budget"))
 	r.readRates(keys.Get("rates"))

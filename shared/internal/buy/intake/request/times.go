@@ -16,10 +16,10 @@ import (
 func (r *reader) readTimes(keys form.Object, defaults Defaults) {
 	loc, zoned := r.readZone(keys.Get("timezone"), defaults.Timezone)
 	now := calendar.InstantOf(defaults.Now)
-	order, ordered := when{at: now}, true
+	order, ordered := parsedTime{at: now}, true
 	if f := keys.Get("order_at"); f.Blank() || f.Text != "" && text.Fold(f.Text) == "now" {
 		r.OrderNow = true
-	} else if order, ordered = form.Parse(&r.Reader, f, clock{loc, now, 0}.read); !ordered {
+	} else if order, ordered = form.Parse(&r.Reader, f, timeReader{loc, now, 0}.read); !ordered {
 		order.at = now
 	}
 	r.Timezone = loc.String()
@@ -32,13 +32,13 @@ func (r *reader) readTimes(keys form.Object, defaults Defaults) {
 	if f.Blank() {
 		r.Report(f, "The request has no deadline.", "Add one such as deadline: friday 18:00.")
 	}
-	deadline, ok := form.Parse(&r.Reader, f, clock{loc, order.at, calendar.EndOfDay}.read)
+	deadline, ok := form.Parse(&r.Reader, f, timeReader{loc, order.at, calendar.EndOfDay}.read)
 	r.Deadline = deadline.at
-	var doubt int64
+	var margin int64
 	if !zoned && (!order.local || !deadline.local) {
-		doubt = calendar.Day // No zone is further than this from the stand-in.
+		margin = calendar.Day // No zone is further than this from UTC.
 	}
-	if !ok || !ordered || deadline.at.Add(doubt) > order.at {
+	if !ok || !ordered || deadline.at.Add(margin) > order.at {
 		return
 	}
 	relation, remedy := "before", "Move the deadline later, or order_at earlier."
@@ -51,7 +51,7 @@ func (r *reader) readTimes(keys form.Object, defaults Defaults) {
 	r.Report(f, fmt.Sprintf("The deadline (%s) is %s the order time (%s).", r.Zone.SayInFull(deadline.at), relation, r.Zone.SayInFull(order.at)), remedy)
 }
 
-// readZone returns the request's zone, or UTC as a stand-in and false.
+// readZone returns the request's zone, or UTC and false.
 func (r *reader) readZone(f form.Field, machine string) (*time.Location, bool) {
 	if !f.Blank() {
 		if loc, ok := form.Parse(&r.Reader, f, value.Zone); ok {
@@ -73,36 +73,35 @@ func Deadline(r *doc.Request, s string) (calendar.Instant, *value.Fault) {
 	if fault != nil {
 		return 0, fault
 	}
-	deadline, fault := clock{loc, r.OrderAt, calendar.EndOfDay}.read(s)
+	deadline, fault := timeReader{loc, r.OrderAt, calendar.EndOfDay}.read(s)
 	if fault == nil && deadline.at <= r.OrderAt {
 		fault = &value.Fault{Cause: "is at or before the order time", Remedy: "Move it later."}
 	}
 	return deadline.at, fault
 }
 
-// A clock reads times in a zone.
-type clock struct {
+// A timeReader reads times in a zone.
+type timeReader struct {
 	loc *time.Location
 	// after is what "friday" and "tomorrow" count from.
 	after calendar.Instant
-	// unsaid is the time of day of a bare date.
-	unsaid calendar.Clock
+	// defaultClock is the time of day of a date that has none.
+	defaultClock calendar.Clock
 }
 
-// A when is a time as it was read.
-type when struct {
+type parsedTime struct {
 	at calendar.Instant
 	// local means that it was a date with no offset, which moves with the zone.
 	local bool
 }
 
-func (c clock) read(s string) (when, *value.Fault) {
+func (c timeReader) read(s string) (parsedTime, *value.Fault) {
 	day, m, fault := value.CutClock(s)
 	if fault != nil {
-		return when{}, fault
+		return parsedTime{}, fault
 	}
 	if !m.HasClock {
-		m.Clock = c.unsaid
+		m.Clock = c.defaultClock
 	}
 	start := func() calendar.Instant {
 		return m.Start(calendar.Capture("", c.loc, calendar.Instant(int64(m.Date)*calendar.Day)))
@@ -113,23 +112,23 @@ func (c clock) read(s string) (when, *value.Fault) {
 		if start() <= c.after {
 			m.Date += 7
 		}
-		return when{at: start()}, nil
+		return parsedTime{at: start()}, nil
 	}
 	switch day {
 	case "today":
 		m.Date = today
-		return when{at: start()}, nil
+		return parsedTime{at: start()}, nil
 	case "tomorrow":
 		m.Date = today + 1
-		return when{at: start()}, nil
+		return parsedTime{at: start()}, nil
 	}
 	if m.Date, fault = (value.Notation{}).Date(day); fault == value.NotDate {
 		fault = &value.Fault{Cause: "is not a date or a time", Remedy: "Write one such as 2027-06-11, 2027-06-11 18:00 or friday 18:00."}
 	}
 	if fault != nil {
-		return when{}, fault
+		return parsedTime{}, fault
 	}
-	return when{at: start(), local: !m.HasOffset}, nil
+	return parsedTime{at: start(), local: !m.HasOffset}, nil
 }
 
 func (r *reader) readValidFor(f form.Field, limit time.Duration) {

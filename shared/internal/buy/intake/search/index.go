@@ -59,7 +59,6 @@ func NewIndex(size int, names func(position int) (title, variant, partNumber str
 	return x
 }
 
-// add notes the words of the title at a position.
 func (v *vocabulary) add(title *Title, at int32) {
 	head := title.headNoun()
 	for j := range title.terms {

@@ -137,7 +137,6 @@ func (t *term) isPaperSize() bool {
 	return t.role == format && !t.isPlural() || t.kind == code && len(t.text) == 2 && t.text[0] == 'a'
 }
 
-// isPlural reports whether a noun has the ending of an English plural.
 func (t *term) isPlural() bool {
 	last := len(t.text) - 1
 	return last >= 3 && t.text[last] == 's' && !strings.ContainsRune("sui", rune(t.text[last-1]))

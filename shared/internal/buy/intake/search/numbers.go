@@ -40,7 +40,6 @@ var units = func() map[string]unit {
 	return all
 }()
 
-// digitsEnd returns where the digits that start at a position end.
 func (sc *scanner) digitsEnd(at int) int {
 	for isDigit(sc.peek(at)) {
 		at++

@@ -8,7 +8,6 @@ import (
 // A Prefilter quickly rules out the queries for which a title cannot be a sure fit, without parsing the title.
 type Prefilter struct{ patterns map[wordStart][]pattern }
 
-// A wordStart is the first few letters of a word.
 type wordStart [4]byte
 
 func startOf(word string) (s wordStart) {

@@ -88,7 +88,6 @@ func (f *Fit) HasDetails() bool {
 	return true
 }
 
-// Terms returns how many words and numbers the query has.
 func (q *Query) Terms() int { return len(q.terms) }
 
 // HasCode reports whether the query has letters with digits, as a part number does.

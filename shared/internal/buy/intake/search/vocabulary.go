@@ -56,7 +56,6 @@ type similarWord struct {
 	likeness float64
 }
 
-// note records that some titles have a word.
 func (v *vocabulary) note(word indexed, entries ...int32) {
 	id, known := v.ids[word.stem]
 	if !known {

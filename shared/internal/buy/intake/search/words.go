@@ -95,7 +95,6 @@ func firstDigit(s string) (at int) {
 
 func isLetter(c byte) bool { return 'a' <= c && c <= 'z' }
 
-// A scanner splits one name into terms.
 type scanner struct {
 	// written is the name, and s the same in lower case. They have the same length.
 	written, s string
@@ -163,7 +162,6 @@ func (sc *scanner) wordEnd(from int) int {
 	return at
 }
 
-// add appends a term that ends at a position.
 func (sc *scanner) add(t term, end int) {
 	next := sc.peek(end)
 	joined := next == '-' || t.kind == code && (next == '/' || next == '#' || next == '_')

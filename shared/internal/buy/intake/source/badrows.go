@@ -80,7 +80,6 @@ func (b *builder) reportBadRows(c Catalog) {
 	}
 }
 
-// itemsOfSkip returns the items that a bad row might have matched.
 func (b *builder) itemsOfSkip(skip *catalog.Skip) []int {
 	items := b.itemsOf(b.seller(skip.Supplier), &skip.Names)
 	for _, name := range skip.Loose {

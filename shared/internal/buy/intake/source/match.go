@@ -3,6 +3,7 @@ package source
 import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -83,7 +84,7 @@ func (b *builder) match() {
 			b.known[text.Fold(item.Name)] = []int{i}
 			continue
 		}
-		for _, name := range append([]string{item.Name}, item.AnyOf...) {
+		for _, name := range match.NamesOf(item) {
 			b.wanted[text.Fold(name)] = union(b.wanted[text.Fold(name)], []int{i})
 		}
 	}

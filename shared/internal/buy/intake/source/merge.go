@@ -218,7 +218,6 @@ func (m *merger) sale(o *doc.Offer) *doc.Sale {
 	return &sale
 }
 
-// stock sets an offer's stock and shipping date.
 func (m *merger) stock(o *doc.Offer) {
 	from := agreed(m, "available_from", func(r row) (calendar.Instant, bool) { return r.ShipsAt.Start(m.zone), r.ShipsAt.Date != 0 })
 	if m.Request.OrderAt != 0 && from > m.Request.OrderAt {

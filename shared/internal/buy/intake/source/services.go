@@ -12,7 +12,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// This file builds a supplier's shipping options from the services that a feed or a page lists for each offer.
+// This file builds a supplier's shipping options from the services that a feed or a page lists for each offer,
+// and reports those that the request cannot use.
 
 // A listedOption is one service, gathered from all the rows that have it.
 type listedOption struct {
@@ -78,7 +79,6 @@ func (b *builder) noteService(byName map[string]*listedOption, r row, service ca
 	}
 }
 
-// usualService returns the name of the row's usual service, or "".
 func (r row) usualService() string {
 	if len(r.services) == 0 || !r.services[0].Usual {
 		return ""
@@ -110,8 +110,6 @@ func (m *merger) listedExceptions() (exceptions []doc.OptionException) {
 	}
 	return exceptions
 }
-
-// This file reports shipping that a feed or a page lists by country, and that the request cannot use.
 
 // noteUnusedShipping records the countries that an offer ships to, if the destination has no country or the offer has no fee
 // for it. local is the offer as it is sold to the destination.

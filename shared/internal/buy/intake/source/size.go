@@ -93,7 +93,6 @@ func (b *builder) checkNames(r row) {
 	}
 }
 
-// shortTitle returns a title within [doc.MaxName].
 func (b *builder) shortTitle(title string) string {
 	if len(title) <= doc.MaxName || b.FirstRules {
 		return title

@@ -83,7 +83,6 @@ type Built struct {
 	usedRates    map[string]money.Decimal
 }
 
-// A builder is the state of one Build.
 type builder struct {
 	*Built
 	Want

@@ -71,13 +71,8 @@ func survey(c *catalog.Catalog, offers []*catalog.Offer, o Options) *suppliers {
 		}
 	}
 	for _, seller := range s.all {
-		seller.note(&catalog.Terms{UCP: c.Checkout}, "")
+		seller.note(&catalog.Terms{UCP: c.Checkout, Cart: c.Cart}, "")
 		seller.IDsOnly = c.IDsOnly
-	}
-	if c.Cart != nil {
-		for _, seller := range s.all {
-			seller.note(&catalog.Terms{Cart: c.Cart}, "")
-		}
 	}
 	for name, sign := range c.Symbols {
 		if sign == "$" {
