@@ -17,6 +17,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/run"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store/dynamo"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store/s3"
+	"github.com/rehearsal/rehearsal/shared/internal/core/task"
 )
 
 // Main serves invocations, and never returns.
@@ -50,7 +51,7 @@ func Open(getenv func(string) string) (cloud.Handler, error) {
 
 // ended fails an execution's run, unless that has an ending already.
 func ended(ctx context.Context, work *tasks.Tasks, change *statusChange) error {
-	var in tasks.Input
+	var in task.Input
 	if err := json.Unmarshal([]byte(change.Input), &in); err != nil {
 		return fmt.Errorf("read the execution's input: %w", err)
 	}
@@ -59,7 +60,7 @@ func ended(ctx context.Context, work *tasks.Tasks, change *statusChange) error {
 		return nil
 	}
 	work.Log.WarnContext(ctx, "execution ended", "org", in.Org, "run", in.Run, "status", change.Status)
-	work.Settle(ctx, in)
+	work.ChargeAllowance(ctx, in)
 	_, err := run.NewStore(work.Records).Fail(ctx, in.Org, in.Run, work.Now(), why)
 	if refusal.Is(err, refusal.NotFound) {
 		return nil // Somebody started the execution by hand.

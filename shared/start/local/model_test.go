@@ -19,8 +19,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/assistant"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/audit"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/bundle"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/export"
 	"github.com/rehearsal/rehearsal/shared/internal/core/allowance/usage"
 	"github.com/rehearsal/rehearsal/shared/internal/core/model"
 	"github.com/rehearsal/rehearsal/shared/internal/core/model/bedrock"
@@ -58,7 +58,7 @@ func rigWith(t *testing.T, models string) *apptest.Rig {
 // cells returns the lines of each plan but the model's, from a bundle that has been verified.
 func cells(r *apptest.Rig, run service.Run) (others []byte) {
 	dir := filepath.Join(r.T.TempDir(), "bundle")
-	folder, err := bundle.NewFolder(dir)
+	folder, err := export.NewFolder(dir)
 	r.Must(err)
 	r.Must(r.Bundle(r.T.Context(), apptest.Shopper, run.ID, folder))
 	r.Must(folder.Close())

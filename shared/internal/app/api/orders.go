@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/bundle"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/export"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/orders"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
+	"github.com/rehearsal/rehearsal/shared/internal/core/bundle"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
@@ -69,7 +70,7 @@ func (s *server) orderRoutes() {
 			}
 			var zipped smallBuffer
 			archive := bundle.NewZip(&zipped, s.Service.Now())
-			err = errors.Join(bundle.WriteSheets(list, "", archive), archive.Close())
+			err = errors.Join(export.WriteSheets(list, "", archive), archive.Close())
 			return &file{ContentType: "application/zip", Disposition: attachment("orders-" + in.Run + ".zip"), Body: zipped.data.Bytes()}, err
 		})
 }

@@ -42,14 +42,14 @@ func TestARevokedBriefIsMarkedAndFailsForAnyoneWhoHoldsIt(t *testing.T) {
 		checks = append(checks, offline)
 	}
 	for i, v := range checks {
-		if v.OK || v.Verdict != audit.VerdictRevoked || v.RevokedAt.IsZero() {
+		if v.OK || v.Status != audit.StatusRevoked || v.RevokedAt.IsZero() {
 			t.Errorf("check %d: %+v", i, v)
 		}
 	}
 
 	// Naming the run is not enough to learn anything of it.
 	forged := strings.Replace(brief, "Family camping trip", "Another trip", 1)
-	if v := decoded[audit.Verification](anyone, 200, "POST /api/verify", forged); v.Verdict != audit.VerdictFailed || v.Revocation != "" {
+	if v := decoded[audit.Verification](anyone, 200, "POST /api/verify", forged); v.Status != audit.StatusFailed || v.Revocation != "" {
 		t.Errorf("a changed brief: %+v", v)
 	}
 	if v := decoded[audit.Verification](openSite(t, auth.Settings{}, nil), 200, "POST /api/verify", brief); !v.OK || v.Revocation != audit.RevocationUnknown {

@@ -10,7 +10,7 @@ import (
 // keptSchemaNames maps a Go type that has been renamed to the name that its schema was released under.
 // Huma names a schema after its Go type, and generated clients depend on those names.
 var keptSchemaNames = map[string]string{
-	// "package.NewName": "ReleasedName",
+	"doc.Rationale": "Claim",
 }
 
 func schemaName(t reflect.Type, hint string) string {

@@ -119,14 +119,14 @@ func verifyPath(path string, options audit.Options) (audit.Verification, error) 
 }
 
 func (a *app) printVerification(path string, v audit.Verification) {
-	switch v.Verdict {
-	case audit.VerdictFailed:
+	switch v.Status {
+	case audit.StatusFailed:
 		a.Out.Styled(term.Bad.Bold(true), "%s FAILS verification.", path)
-	case audit.VerdictRevoked:
+	case audit.StatusRevoked:
 		a.Out.Styled(term.Bad.Bold(true), "%s is REVOKED: a %s of run %s.", path, v.Kind, v.Run)
-	case audit.VerdictUnsigned:
+	case audit.StatusUnsigned:
 		a.Out.Strong("%s is consistent but NOT SIGNED: a %s of run %s.", path, v.Kind, v.Run)
-	case audit.VerdictSigned:
+	case audit.StatusSigned:
 		a.Out.Styled(term.Good.Bold(true), "%s is verified: a %s of run %s.", path, v.Kind, v.Run)
 	}
 	if !v.OK {

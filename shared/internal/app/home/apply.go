@@ -10,11 +10,11 @@ import (
 	"github.com/rehearsal/rehearsal/shared/deploy"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/apply"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/tasks"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/asl"
 	"github.com/rehearsal/rehearsal/shared/internal/core/fetch"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/task"
 	"github.com/rehearsal/rehearsal/statemachine"
 )
 
@@ -64,7 +64,7 @@ func ApplyBehind(getenv func(string) string) (adjust func(*service.Config), stop
 			if err != nil {
 				return err
 			}
-			input, err := json.Marshal(tasks.Input{Org: org, Run: run})
+			input, err := json.Marshal(task.Input{Org: org, Run: run})
 			if err != nil {
 				return err
 			}

@@ -10,9 +10,9 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/evidence"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/tasks"
 	"github.com/rehearsal/rehearsal/shared/internal/core/asl"
 	"github.com/rehearsal/rehearsal/shared/internal/core/run"
+	"github.com/rehearsal/rehearsal/shared/internal/core/task"
 )
 
 const (
@@ -47,7 +47,7 @@ func (e *execution) work(ctx context.Context) {
 
 // execute runs the state machine in its turn. It returns a failure that the machine has not recorded.
 func (e *execution) execute(ctx context.Context, stop context.CancelFunc) error {
-	input, err := json.Marshal(tasks.Input{Org: e.run.Org, Run: e.run.ID})
+	input, err := json.Marshal(task.Input{Org: e.run.Org, Run: e.run.ID})
 	if err != nil {
 		return err
 	}

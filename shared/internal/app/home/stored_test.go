@@ -133,7 +133,7 @@ func opensWhole(t *testing.T, zipped []byte) {
 		if err := h.Zip(ctx, member, id, &bundle); err != nil {
 			t.Fatalf("the %s run: %v", status, err)
 		}
-		if v := buytest.Must(audit.Bundle(unzip(bundle.Bytes()), audit.Options{})); v.Verdict == audit.VerdictFailed || v.OK == (status == service.Revoked) || (v.Purchase != "") != (status == service.Applied) {
+		if v := buytest.Must(audit.Bundle(unzip(bundle.Bytes()), audit.Options{})); v.Status == audit.StatusFailed || v.OK == (status == service.Revoked) || (v.Purchase != "") != (status == service.Applied) {
 			t.Errorf("the %s run's bundle: %+v", status, v)
 		}
 	}

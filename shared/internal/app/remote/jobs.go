@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/bundle"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
+	"github.com/rehearsal/rehearsal/shared/internal/core/bundle"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/transfer"
 )

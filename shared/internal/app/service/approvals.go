@@ -278,7 +278,7 @@ func (s *Service) mandate(ctx context.Context, who auth.Principal, id string) (m
 	}
 	unexpired := store.Check{Key: run.Key(who.Org, id), Test: store.Unexpired}
 	if m.brief.ExpiresAt.Before(record.Expires) {
-		unexpired.Key = s.evidence(who.Org, id).Gate(m.brief.PlanHash)
+		unexpired.Key = s.evidence(who.Org, id).PlanExpiry(m.brief.PlanHash)
 	}
 	history.Closed = s.Now()
 	unchanged, closing, err := history.Save()

@@ -66,7 +66,7 @@ func (s *Service) invite(ctx context.Context, r evidence.Run, sub Submission) er
 			return err
 		}
 	}
-	_, err := r.WriteJSON(ctx, evidence.Guests, guests)
+	_, err := r.WriteJSON(ctx, evidence.Suggested, guests)
 	if err != nil {
 		s.settle(ctx, r.Org, r.ID)
 	}

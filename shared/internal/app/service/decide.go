@@ -7,11 +7,12 @@ import (
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/bundle"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/evidence"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/export"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
+	"github.com/rehearsal/rehearsal/shared/internal/core/bundle"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/decision"
 	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
@@ -61,7 +62,7 @@ func (s *Service) Accept(ctx context.Context, who auth.Principal, id, plan strin
 		Confirm: func(ctx context.Context) (bool, error) { return a.source.unchanged(ctx) },
 	}
 	if chosen.ExpiresAt.Before(record.Expires) {
-		motion.ExpiryKey = f.Gate(chosen.Hash)
+		motion.ExpiryKey = f.PlanExpiry(chosen.Hash)
 	}
 	if _, found, err := s.decisions.Get(ctx, who.Org, id); err != nil {
 		return nil, err
@@ -254,7 +255,7 @@ func (s *Service) Bundle(ctx context.Context, who auth.Principal, id string, to 
 	if err != nil && !refusal.Is(err, refusal.NoBrief) {
 		return err
 	}
-	if err := bundle.Write(ctx, f, signed, to); err != nil || signed == nil {
+	if err := export.Write(ctx, f, signed, to); err != nil || signed == nil {
 		return err
 	}
 	return s.bundleReceipts(ctx, who, signed, to)

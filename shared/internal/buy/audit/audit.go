@@ -7,11 +7,9 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"io/fs"
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/sign"
 )
@@ -21,32 +19,31 @@ type Options struct {
 	// Key, if set, is the only signer to accept.
 	Key sign.PublicKey
 	// Own, if set, is the key of the server that checks. Another signer is no fault.
-	Own sign.PublicKey
-	Now time.Time
-	// Register, if set, is asked whether a brief has been revoked.
+	Own      sign.PublicKey
+	Now      time.Time
 	Register *Register
 }
 
-// A Verdict sums up a check.
-type Verdict string
+// A Status sums up a check.
+type Status string
 
-// The verdicts.
+// The statuses.
 const (
-	VerdictSigned   Verdict = "signed"   // it holds, under a signature
-	VerdictUnsigned Verdict = "unsigned" // it agrees with itself, and nothing says who made it
-	VerdictRevoked  Verdict = "revoked"  // it holds, and an approval has been taken back
-	VerdictFailed   Verdict = "failed"
+	StatusSigned   Status = "signed"   // consistent, and signed
+	StatusUnsigned Status = "unsigned" // consistent, but nothing says who made it
+	StatusRevoked  Status = "revoked"  // consistent, but an approval has been taken back
+	StatusFailed   Status = "failed"
 )
 
 // A Verification is the result of a check.
 type Verification struct {
 	// OK is true when nothing is wrong. An expired brief can be OK, and so can a bundle that nobody signed. A revoked brief cannot.
 	OK bool `json:"ok"`
-	// Says gives the Verdict in a sentence or two.
-	Verdict Verdict `json:"verdict" enum:"signed,unsigned,revoked,failed"`
-	Says    string  `json:"says"`
-	Kind    string  `json:"kind" enum:"brief,bundle"`
-	Run     string  `json:"run,omitzero"`
+	// Says gives the Status in a sentence or two.
+	Status Status `json:"verdict" enum:"signed,unsigned,revoked,failed"`
+	Says   string `json:"says"`
+	Kind   string `json:"kind" enum:"brief,bundle"`
+	Run    string `json:"run,omitzero"`
 	// These are of the brief, if there is one and its signature holds.
 	Plan       string     `json:"plan,omitzero"`
 	Title      string     `json:"title,omitzero"`
@@ -93,15 +90,15 @@ func (a *audit) checked(format string, args ...any) {
 func (a *audit) finish() (Verification, error) {
 	switch {
 	case a.problems.Len() > 0:
-		a.Verdict, a.Says = VerdictFailed, "It fails verification."
+		a.Status, a.Says = StatusFailed, "It fails verification."
 	case a.Revocation == Revoked:
-		a.Verdict, a.Says = VerdictRevoked, "It has been revoked. Its signature holds, but it is no longer approved."
+		a.Status, a.Says = StatusRevoked, "It has been revoked. Its signature holds, but it is no longer approved."
 	case a.Signer == "":
-		a.Verdict, a.Says = VerdictUnsigned, "Nothing in it is signed. Its files agree with each other, but anyone could have made them, and they show no approval."
+		a.Status, a.Says = StatusUnsigned, "Nothing in it is signed. Its files agree with each other, but anyone could have made them, and they show no approval."
 	case a.Revocation == RevocationUnknown:
-		a.Verdict, a.Says = VerdictSigned, "It is signed and unchanged. Whether it has been revoked since cannot be known here."
+		a.Status, a.Says = StatusSigned, "It is signed and unchanged. Whether it has been revoked since cannot be known here."
 	default:
-		a.Verdict, a.Says = VerdictSigned, "It is signed and unchanged, and has not been revoked."
+		a.Status, a.Says = StatusSigned, "It is signed and unchanged, and has not been revoked."
 	}
 	if a.Revocation == Revoked {
 		a.problems.Add(refusal.Place{File: a.revokedFile}, "An approval of this brief was revoked at "+a.RevokedAt.Format("2006-01-02 15:04:05 UTC")+".", afterRevocation)
@@ -110,9 +107,6 @@ func (a *audit) finish() (Verification, error) {
 	a.Expired = !a.ExpiresAt.IsZero() && !a.Now.Before(a.ExpiresAt)
 	return a.Verification, a.failure
 }
-
-// maxFileBytes bounds one file, so that a zip bomb is a quick refusal.
-const maxFileBytes = 1 << 30
 
 // maxBriefBytes is well above any brief that can be stored.
 const maxBriefBytes = 32 << 20
@@ -139,13 +133,12 @@ func File(name string, r io.ReaderAt, size int64, o Options) (Verification, erro
 		if err != nil {
 			return Verification{}, err
 		}
-		a.alone(name, bytes.TrimPrefix(data, []byte("\ufeff")))
+		a.briefOnly(name, bytes.TrimPrefix(data, []byte("\ufeff")))
 	}
 	return a.finish()
 }
 
-// alone checks a brief that comes without its bundle.
-func (a *audit) alone(name string, data []byte) {
+func (a *audit) briefOnly(name string, data []byte) {
 	a.Kind = "brief"
 	embedded, line, isPage := brief.Embedded(data)
 	if isPage = isPage && !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")); !isPage {
@@ -217,18 +210,46 @@ func firstDifference(a, b []byte) int {
 	return 1 + bytes.Count(a[:n], []byte{'\n'})
 }
 
-// root returns the folder that holds a bundle: the top, or the only one below
-// it, as when somebody has zipped the folder again.
-func root(files fs.FS) (fs.FS, bool) {
-	for _, name := range []string{doc.ReportFile, doc.SnapshotFile, doc.CellsFile} {
-		if _, err := fs.Stat(files, name); err == nil {
-			return files, true
-		}
+// A Revocation is what is known of whether a brief's approvals still stand.
+type Revocation string
+
+// The answers.
+const (
+	NotRevoked Revocation = "none"
+	Revoked    Revocation = "revoked"
+	// RevocationUnknown is all that a brief's own bytes can say, unless they are marked.
+	RevocationUnknown Revocation = "unknown"
+)
+
+// A Register is the records of a server that may have issued a brief.
+type Register struct {
+	// Name is what a sentence calls them: "this server".
+	Name string
+	// Lookup reports whether they issued the brief, and when it was revoked if it was.
+	Lookup func(*brief.Signed) (revokedAt time.Time, issued bool, err error)
+}
+
+const afterRevocation = "Do not order from it. If the purchase is still wanted, have it rehearsed and approved again."
+
+// revocation says whether a brief has been revoked. Its mark is believed although nothing signs it, since it can only make a check fail.
+func (a *audit) revocation(name string, signed *brief.Signed) {
+	var at time.Time
+	var issued bool
+	if a.Register != nil {
+		at, issued, a.failure = a.Register.Lookup(signed)
 	}
-	below, err := fs.Glob(files, "*/"+doc.SnapshotFile)
-	if err != nil || len(below) != 1 {
-		return nil, false
+	a.Revocation, a.revokedFile = RevocationUnknown, name
+	switch {
+	case !at.IsZero():
+		a.Revocation, a.RevokedAt = Revoked, at.UTC()
+	case !signed.RevokedAt.IsZero():
+		a.Revocation, a.RevokedAt = Revoked, signed.RevokedAt.UTC()
+	case issued:
+		a.Revocation = NotRevoked
+		a.checked("Its approvals: %s issued it, and none has been revoked there.", a.Register.Name)
+	case a.Register != nil:
+		a.NotChecked = append(a.NotChecked, "Whether an approval has been revoked since: "+a.Register.Name+" has no record of this brief. Check it where it was issued.")
+	default:
+		a.NotChecked = append(a.NotChecked, "Whether an approval has been revoked since, which cannot be known offline. Check it where it was issued.")
 	}
-	sub, err := fs.Sub(files, below[0][:len(below[0])-len(doc.SnapshotFile)-1])
-	return sub, err == nil
 }

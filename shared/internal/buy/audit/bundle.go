@@ -3,19 +3,18 @@ package audit
 import (
 	"bytes"
 	"errors"
-	"io"
 	"io/fs"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/bundle"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/export"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/orders"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/report"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/seal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/bundle"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
@@ -25,9 +24,7 @@ import (
 // report names the documents and the cells, and each cell names its journal.
 type bundleAudit struct {
 	audit
-	files  fs.FS
-	opened map[string]bool
-	budget int64 // bytes that may still be read
+	files *bundle.Reader
 	// reworded names the files whose facts hold, and whose sentences are not those that this release writes.
 	reworded []string
 	// answer is the report's answer as this release words it, if the bundle words it otherwise.
@@ -37,100 +34,81 @@ type bundleAudit struct {
 // Bundle checks a bundle by replaying its journals and working out its cells
 // and its report again.
 func Bundle(given fs.FS, o Options) (Verification, error) {
-	files, ok := root(given)
-	if !ok {
+	files := bundle.NewReader(given, 2*seal.MaxJournalBytes, doc.SnapshotFile, doc.ReportFile, doc.CellsFile)
+	if files == nil {
 		return Verification{}, notABundle(given)
 	}
-	a := &bundleAudit{audit: audit{Options: o}, files: files, opened: map[string]bool{}, budget: 2 * seal.MaxJournalBytes}
+	a := &bundleAudit{audit: audit{Options: o}, files: files}
 	a.Kind = "bundle"
 	signed := a.brief()
-	if claimed, stored := a.report(signed); claimed != nil {
-		if g := a.grid(claimed); g != nil {
-			a.replay(g, claimed, stored, signed)
+	if stated, stored := a.report(signed); stated != nil {
+		if g := a.grid(stated); g != nil {
+			a.replay(g, stated, stored, signed)
 		}
 	}
 	a.receipts(signed)
 	if a.problems.Len() == 0 {
 		a.wording(signed)
-		a.strangers()
+		a.unknownFiles()
 		a.NotChecked = append(a.NotChecked, "That the snapshot is true to the catalogs that it was read from, which a bundle does not hold.")
 	}
 	return a.finish()
 }
 
-// read returns a file, or records why it cannot.
 func (a *bundleAudit) read(name string) ([]byte, bool) {
-	a.opened[name] = true
-	file, err := a.files.Open(name)
-	if errors.Is(err, fs.ErrNotExist) {
+	data, err := a.files.Read(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		a.fault(name, 0, "The file is missing")
-		return nil, false
-	}
-	var data bytes.Buffer
-	if err == nil {
-		defer file.Close()
-		var info fs.FileInfo
-		if info, err = file.Stat(); err == nil {
-			if a.budget -= info.Size(); info.Size() > maxFileBytes || info.Size() < 0 || a.budget < 0 {
-				a.fault(name, 0, "The file is larger than a bundle can be")
-				return nil, false
-			}
-			data.Grow(int(min(info.Size(), 32<<20)) + bytes.MinRead)
-			_, err = data.ReadFrom(io.LimitReader(file, info.Size()+1))
-		}
-	}
-	if err != nil {
+	case errors.Is(err, bundle.ErrTooLarge):
+		a.fault(name, 0, "The file is larger than a bundle can be")
+	case err != nil:
 		a.fault(name, 0, "The file cannot be read: %v", err)
 	}
-	return data.Bytes(), err == nil
+	return data, err == nil
 }
 
-func (a *bundleAudit) has(name string) bool {
-	_, err := fs.Stat(a.files, name)
-	return !errors.Is(err, fs.ErrNotExist)
-}
-
-// unsigned judges a bundle that has no brief. It fails if it has any file that only comes with one.
+// unsigned checks a bundle that has no brief. It fails if it has any file that only comes with one.
 func (a *bundleAudit) unsigned() {
 	signs := []string{
-		bundle.PageFile, "brief.sig", "brief.signed", "signer.pem", bundle.RevokedFile, bundle.OrdersDir,
+		export.PageFile, "brief.sig", "brief.signed", "signer.pem", export.RevokedFile, export.OrdersDir,
 		receipt.JournalFile, receipt.SealFile, receipt.File,
 	}
-	signs = slices.DeleteFunc(signs, func(name string) bool { return !a.has(name) })
+	signs = slices.DeleteFunc(signs, func(name string) bool { return !a.files.Has(name) })
 	switch {
 	case len(signs) > 0:
-		a.problems.Add(refusal.Place{File: bundle.BriefFile}, "The signed brief has been removed: the bundle has "+words.List(signs)+", which only a signed one has.",
+		a.problems.Add(refusal.Place{File: export.BriefFile}, "The signed brief has been removed: the bundle has "+words.List(signs)+", which only a signed one has.",
 			"Ask for the zip as it was downloaded. If you added those to an unsigned bundle yourself, move them out.")
 	case a.Key != nil:
-		a.fault(bundle.BriefFile, 0, "A signer is expected, and the bundle has no brief")
+		a.fault(export.BriefFile, 0, "A signer is expected, and the bundle has no brief")
 	}
 	a.NotChecked = append(a.NotChecked, "Who made it: it has no signed brief, so this shows that it is consistent, and not where it came from.")
 }
 
 // brief checks the brief and the files that repeat it, if there are any.
 func (a *bundleAudit) brief() *brief.Signed {
-	if !a.has(bundle.BriefFile) {
+	if !a.files.Has(export.BriefFile) {
 		a.unsigned()
 		return nil
 	}
-	data, ok := a.read(bundle.BriefFile)
+	data, ok := a.read(export.BriefFile)
 	if !ok {
 		return nil
 	}
-	signed := a.signature(bundle.BriefFile, 1, data)
+	signed := a.signature(export.BriefFile, 1, data)
 	if signed == nil {
 		return nil
 	}
-	files, err := bundle.SignedFiles(signed)
+	files, err := export.SignedFiles(signed)
 	if err != nil {
-		a.fault(bundle.BriefFile, 1, "The brief cannot be shown as a page: %v", err)
+		a.fault(export.BriefFile, 1, "The brief cannot be shown as a page: %v", err)
 		return signed
 	}
-	if a.has(bundle.RevokedFile) && signed.RevokedAt.IsZero() {
-		a.fault(bundle.RevokedFile, 0, "The bundle was marked as revoked, and that mark has been removed from its brief")
+	if a.files.Has(export.RevokedFile) && signed.RevokedAt.IsZero() {
+		a.fault(export.RevokedFile, 0, "The bundle was marked as revoked, and that mark has been removed from its brief")
 	}
-	// Somebody may put a brief beside the folder of its run. Then it is alone, newline and all.
-	if !slices.ContainsFunc(files[1:], func(f bundle.File) bool { return a.has(f.Name) }) {
+	// Somebody may put a brief beside the folder of its run. It is then not compared byte for byte, since saving may have added a newline.
+	if !slices.ContainsFunc(files[1:], func(f bundle.File) bool { return a.files.Has(f.Name) }) {
 		return signed
 	}
 	for _, want := range files {
@@ -149,23 +127,23 @@ func (a *bundleAudit) report(signed *brief.Signed) (*doc.Report, []byte) {
 	if signed != nil && canon.Sum(stored) != signed.ReportHash {
 		a.fault(doc.ReportFile, 1, "Its hash is %s, and the signed brief is for report %s", canon.Sum(stored), signed.ReportHash)
 	}
-	var claimed doc.Report
-	if err := canon.Decode(stored, doc.ReportFormat, &claimed); err != nil {
+	var stated doc.Report
+	if err := canon.Decode(stored, doc.ReportFormat, &stated); err != nil {
 		a.fault(doc.ReportFile, 1, "It cannot be read: %v", err)
 		return nil, nil
 	}
 	if signed == nil {
-		a.Run, a.Title, a.ExpiresAt = claimed.Run, claimed.Request.Title, claimed.ExpiresAt
+		a.Run, a.Title, a.ExpiresAt = stated.Run, stated.Request.Title, stated.ExpiresAt
 	}
-	return &claimed, stored
+	return &stated, stored
 }
 
 // grid reads the documents that fix the cells, and derives the conditions again.
-func (a *bundleAudit) grid(claimed *doc.Report) *doc.Grid {
+func (a *bundleAudit) grid(stated *doc.Report) *doc.Grid {
 	var docs [3][]byte
 	before := a.problems.Len()
 	for i, name := range [...]string{doc.SnapshotFile, doc.PlansFile, doc.ConditionsFile} {
-		want := [...]canon.Hash{claimed.SnapshotHash, claimed.PlansHash, claimed.ConditionsHash}[i]
+		want := [...]canon.Hash{stated.SnapshotHash, stated.PlansHash, stated.ConditionsHash}[i]
 		var ok bool
 		if docs[i], ok = a.read(name); ok && canon.Sum(docs[i]) != want {
 			a.fault(name, 1, "Its hash is %s, and %s gives %s", canon.Sum(docs[i]), doc.ReportFile, want)
@@ -196,20 +174,20 @@ func (a *bundleAudit) grid(claimed *doc.Report) *doc.Grid {
 	return g
 }
 
-func (a *bundleAudit) replay(g *doc.Grid, claimed *doc.Report, stored []byte, signed *brief.Signed) {
+func (a *bundleAudit) replay(g *doc.Grid, stated *doc.Report, stored []byte, signed *brief.Signed) {
 	builder, before := report.New(g), a.problems.Len()
-	a.section(g, builder, doc.Shard{To: g.Counted()}, bundle.JournalsDir, doc.CellsFile, claimed.CellsHash)
-	if a.problems.Len() == before && (len(g.Probes) > 0 || a.has(doc.ProbesFile)) {
-		a.section(g, builder, doc.Shard{From: g.Counted(), To: g.Len()}, bundle.ProbesDir, doc.ProbesFile, claimed.ProbesHash)
+	a.section(g, builder, doc.Shard{To: g.Counted()}, export.JournalsDir, doc.CellsFile, stated.CellsHash)
+	if a.problems.Len() == before && (len(g.Probes) > 0 || a.files.Has(doc.ProbesFile)) {
+		a.section(g, builder, doc.Shard{From: g.Counted(), To: g.Len()}, export.ProbesDir, doc.ProbesFile, stated.ProbesHash)
 	}
 	if a.problems.Len() > before {
 		return
 	}
 	a.checked("%s: each is replayed, and gives the cell that is recorded for it.", words.Count(g.Len(), "journal"))
-	made, again, err := builder.Finish(claimed.Origin)
+	made, again, err := builder.Finish(stated.Origin)
 	if err == nil && !bytes.Equal(again, stored) && g.Snapshot.Version() != doc.FirstVersion {
 		a.reworded = append(a.reworded, doc.ReportFile)
-		if made.Answer != claimed.Answer {
+		if made.Answer != stated.Answer {
 			a.answer = made.Answer
 		}
 		again, err = made.Reworded(stored)
@@ -228,21 +206,21 @@ func (a *bundleAudit) replay(g *doc.Grid, claimed *doc.Report, stored []byte, si
 	}
 }
 
-// acceptance holds a brief to the report that has been worked out again.
+// acceptance compares a brief with the report that has been worked out again.
 func (a *bundleAudit) acceptance(g *doc.Grid, made *doc.Report, reportHash canon.Hash, signed *brief.Signed) {
 	if signed.Version != made.Version {
-		a.fault(bundle.BriefFile, 1, "Its version is not that of %s", doc.SnapshotFile)
+		a.fault(export.BriefFile, 1, "Its version is not that of %s", doc.SnapshotFile)
 		return
 	}
 	accepted := made.Plan(signed.Results.ID)
 	if accepted == nil || !accepted.Qualifies {
-		a.fault(bundle.BriefFile, 1, "It accepts plan %s, which does not qualify", signed.Results.ID)
+		a.fault(export.BriefFile, 1, "It accepts plan %s, which does not qualify", signed.Results.ID)
 		return
 	}
 	got, gotErr := canon.Marshal(signed.Findings)
 	want, wantErr := canon.Marshal(brief.FindingsOf(made, reportHash, accepted))
 	if gotErr != nil || wantErr != nil || !bytes.Equal(got, want) {
-		a.fault(bundle.BriefFile, 1, "It does not say what the report says: %s", difference(got, want))
+		a.fault(export.BriefFile, 1, "It does not say what the report says: %s", difference(got, want))
 		return
 	}
 	a.checked("The brief: its plan qualifies, and its figures are the report's.")
@@ -250,23 +228,12 @@ func (a *bundleAudit) acceptance(g *doc.Grid, made *doc.Report, reportHash canon
 	a.orderSheets(g, signed)
 }
 
-// strangers names the files that are no part of the bundle.
-func (a *bundleAudit) strangers() {
-	folders := []string{".", bundle.JournalsDir, bundle.ProbesDir}
+func (a *bundleAudit) unknownFiles() {
+	folders := []string{".", export.JournalsDir, export.ProbesDir}
 	if a.Signer != "" {
-		folders = append(folders, bundle.OrdersDir, path.Join(bundle.OrdersDir, orders.UploadFolder))
+		folders = append(folders, export.OrdersDir, path.Join(export.OrdersDir, orders.UploadFolder))
 	}
-	var names []string
-	for _, dir := range folders {
-		entries, _ := fs.ReadDir(a.files, dir) // A folder that is absent has no strangers.
-		for _, entry := range entries {
-			name := path.Join(dir, entry.Name())
-			if !a.opened[name] && !slices.Contains(folders, name) && !strings.HasPrefix(entry.Name(), ".") {
-				names = append(names, name)
-			}
-		}
-	}
-	if len(names) > 0 {
+	if names := a.files.Unread(folders...); len(names) > 0 {
 		a.NotChecked = append(a.NotChecked, "Files that are no part of a bundle: "+words.List(names)+".")
 	}
 }

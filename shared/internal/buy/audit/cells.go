@@ -17,29 +17,28 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 )
 
-// A ledger is a file of recorded cells, read alongside the journals.
-type ledger struct {
+// recordedCells is a file of cells, read alongside the journals.
+type recordedCells struct {
 	name string
 	rest []byte
 	line int
-	// vouched is true when the file is the one that the report names,
-	// so that a disagreement is the journal's fault.
-	vouched bool
-	lost    bool // a line was out of place, so the later ones say nothing
+	// hashMatches is true when the file is the one that the report names, so that a disagreement is the journal's fault.
+	hashMatches bool
+	lost        bool // a line was out of place, so the later ones are not compared
 	// factsOnly is true when a line's sentences may be worded in any way.
 	// reworded is then the first line whose sentences are not this release's, or 0.
 	factsOnly bool
 	reworded  int
 }
 
-// section replays the journals of some cells, and holds each to its recorded line.
+// section replays the journals of some cells, and compares each with its recorded line.
 func (a *bundleAudit) section(g *doc.Grid, builder *report.Builder, cells doc.Shard, dir, cellsFile string, hash canon.Hash) {
 	recorded, ok := a.read(cellsFile)
 	if !ok {
 		return
 	}
-	l := &ledger{name: cellsFile, rest: recorded, vouched: canon.Sum(recorded) == hash, factsOnly: g.Snapshot.Version() != doc.FirstVersion}
-	names, _ := fs.Glob(a.files, dir+"/*.jsonl") // The pattern is well formed.
+	l := &recordedCells{name: cellsFile, rest: recorded, hashMatches: canon.Sum(recorded) == hash, factsOnly: g.Snapshot.Version() != doc.FirstVersion}
+	names, _ := fs.Glob(a.files.FS, dir+"/*.jsonl") // The pattern is well formed.
 	v, next, before := verify.New(g.Snapshot), cells.From, a.problems.Len()
 	last, lastLine := dir, 0
 	for _, name := range names {
@@ -76,15 +75,15 @@ func (a *bundleAudit) section(g *doc.Grid, builder *report.Builder, cells doc.Sh
 	}
 	switch {
 	case l.reworded == 0 || a.problems.Len() > before:
-	case l.vouched:
+	case l.hashMatches:
 		a.reworded = append(a.reworded, cellsFile)
 	default:
 		a.fault(cellsFile, l.reworded, "A sentence was changed: the file's hash is not the one that %s gives. This is its first line that this release words otherwise", doc.ReportFile)
 	}
 }
 
-// compare holds a journal's cell, in its stored form, to the next recorded line, and returns that.
-func (a *bundleAudit) compare(l *ledger, file string, f *verify.Finding, cell *doc.Cell) []byte {
+// compare compares a journal's cell, in its stored form, with the next recorded line, and returns that.
+func (a *bundleAudit) compare(l *recordedCells, file string, f *verify.Finding, cell *doc.Cell) []byte {
 	end := cmp.Or(bytes.IndexByte(l.rest, '\n')+1, len(l.rest))
 	got := l.rest[:end]
 	l.rest, l.line = l.rest[end:], l.line+1
@@ -115,7 +114,7 @@ func (a *bundleAudit) compare(l *ledger, file string, f *verify.Finding, cell *d
 			recorded.Plan, recorded.Condition, f.Cell.Plan, f.Cell.Condition)
 	case f.Cell.Strayed != "" && recorded.Strayed == "":
 		a.fault(file, f.Line+f.Cell.Departure.Line-1, "The journal is not the one recorded in %s line %d. %s", l.name, l.line, f.Cell.Strayed[:len(f.Cell.Strayed)-1])
-	case l.vouched && recorded.Head != f.Cell.Head:
+	case l.hashMatches && recorded.Head != f.Cell.Head:
 		a.fault(file, f.Line+bytes.Count(f.Journal, []byte{'\n'})-1, "The journal's head is %s, and %s line %d records %s", f.Cell.Head, l.name, l.line, recorded.Head)
 	default:
 		a.fault(l.name, l.line, "It is not the cell that its journal, at %s line %d, gives: %s", file, f.Line, difference(got, want))

@@ -19,7 +19,7 @@ func (a *bundleAudit) receipts(signed *brief.Signed) {
 	switch {
 	case a.problems.Len() > 0:
 		return
-	case !slices.ContainsFunc(names[:3], a.has):
+	case !slices.ContainsFunc(names[:3], a.files.Has):
 		if signed != nil {
 			a.NotChecked = append(a.NotChecked, "Whether the plan was applied: the bundle has no receipts.")
 		}
@@ -46,15 +46,15 @@ func (a *bundleAudit) receipts(signed *brief.Signed) {
 		a.fault(receipt.SealFile, 1, "The purchase's signed head fails: %v", err)
 		return
 	}
-	sealed, err := receipts.AsSealed(files[receipt.SealFile])
+	asSigned, err := receipts.AsSealed(files[receipt.SealFile])
 	if err != nil {
 		a.fault(receipt.SealFile, 1, "The purchase's signed head fails: %v", err)
 		return
 	}
-	if !reflect.DeepEqual(sealed, receipts) {
+	if !reflect.DeepEqual(asSigned, receipts) {
 		a.reworded = append(a.reworded, receipt.File)
 	}
-	if again, err := canon.Marshal(sealed); err != nil || !bytes.Equal(again, files[receipt.File]) {
+	if again, err := canon.Marshal(asSigned); err != nil || !bytes.Equal(again, files[receipt.File]) {
 		a.fault(receipt.File, 1, "These are not the receipts that the journal gives: %s", difference(files[receipt.File], again))
 		return
 	}

@@ -83,7 +83,6 @@ func notABriefsJSON(text []byte) (cause, remedy string) {
 	return "It is JSON, but not a brief.", giveEvidence
 }
 
-// notABundle is the answer to a zip or a folder that holds no evidence.
 func notABundle(files fs.FS) error {
 	for _, name := range []string{"[Content_Types].xml", "mimetype"} {
 		if _, err := fs.Stat(files, name); err == nil {
@@ -94,7 +93,7 @@ func notABundle(files fs.FS) error {
 		Then("Give the folder that run --out wrote, a brief's zip, or a brief as JSON or HTML.")
 }
 
-// plainly returns an error as a clause, in place of the words of any parser.
+// plainly returns an error as a clause, replacing any parser's own wording.
 func plainly(err error) string {
 	_, syntax := errors.AsType[*jsontext.SyntacticError](err)
 	_, meaning := errors.AsType[*json.SemanticError](err)

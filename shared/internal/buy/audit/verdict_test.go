@@ -10,17 +10,17 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/audit"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/bundle"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/export"
 )
 
 func TestABundleWithoutItsSignature(t *testing.T) {
 	all := stored(secondVersion)
-	if v := all.check(); v.Verdict != audit.VerdictSigned || v.Revocation != audit.RevocationUnknown || !strings.Contains(v.Says, "cannot be known") {
+	if v := all.check(); v.Status != audit.StatusSigned || v.Revocation != audit.RevocationUnknown || !strings.Contains(v.Says, "cannot be known") {
 		t.Errorf("signed: %+v", v)
 	}
 	bare := all.unsigned()
-	if v := bare.check(); !v.OK || v.Verdict != audit.VerdictUnsigned || !strings.HasPrefix(v.Says, "Nothing in it is signed.") {
+	if v := bare.check(); !v.OK || v.Status != audit.StatusUnsigned || !strings.HasPrefix(v.Says, "Nothing in it is signed.") {
 		t.Errorf("unsigned: %+v", v)
 	}
 	for name, data := range all {
@@ -39,18 +39,18 @@ func TestAMarkedBriefIsRevokedAnywhere(t *testing.T) {
 		all := stored(path)
 		signed := buytest.Must(brief.Open(all["brief.json"]))
 		marked := all.unsigned()
-		for _, file := range buytest.Must(bundle.SignedFiles(buytest.Must(signed.Revoked(at)))) {
+		for _, file := range buytest.Must(export.SignedFiles(buytest.Must(signed.Revoked(at)))) {
 			marked[file.Name] = file.Data
 		}
 		for _, v := range []audit.Verification{marked.check(), checkFile(marked["brief.json"], audit.Options{}), checkFile(marked["brief.html"], audit.Options{})} {
-			if v.OK || v.Verdict != audit.VerdictRevoked || !v.RevokedAt.Equal(at) {
+			if v.OK || v.Status != audit.StatusRevoked || !v.RevokedAt.Equal(at) {
 				t.Errorf("%s: %+v", path, v)
 			}
 		}
 		if !bytes.Equal(marked["brief.signed"], all["brief.signed"]) || !regexp.MustCompile("<body><p [^>]*>REVOKED").Match(marked["brief.html"]) {
 			t.Errorf("%s: the signed bytes changed, or the page has no banner", path)
 		}
-		if v := all.with(bundle.RevokedFile, marked[bundle.RevokedFile]).check(); v.OK {
+		if v := all.with(export.RevokedFile, marked[export.RevokedFile]).check(); v.OK {
 			t.Errorf("%s: the notice was overlooked", path)
 		}
 		if v := checkFile(bytes.Replace(all["brief.json"], []byte("{"), []byte(`{"revoked_at":null,`), 1), audit.Options{}); v.OK {
@@ -91,7 +91,7 @@ func TestABadFileIsNamedWithARemedy(t *testing.T) {
 		{"neither a brief nor a bundle", []byte("\x89PNG\r\n")},
 	} {
 		v := checkFile(c.data, audit.Options{})
-		if v.Verdict != audit.VerdictFailed || len(v.Problems) != 1 || !strings.Contains(v.Problems[0].Message, c.cause) || v.Problems[0].Remedy == "" {
+		if v.Status != audit.StatusFailed || len(v.Problems) != 1 || !strings.Contains(v.Problems[0].Message, c.cause) || v.Problems[0].Remedy == "" {
 			t.Errorf("want %q; got %+v", c.cause, v.Problems)
 		}
 	}

@@ -5,12 +5,11 @@ import (
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/bundle"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/export"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// page notes whether the page that a brief carries is the one that this release would render from its facts.
 func (a *bundleAudit) page(g *doc.Grid, signed *brief.Signed) {
 	if g.Snapshot.Version() == doc.FirstVersion {
 		return
@@ -18,7 +17,7 @@ func (a *bundleAudit) page(g *doc.Grid, signed *brief.Signed) {
 	printed, printedErr := signed.Printed()
 	today, todayErr := signed.Render(g.Snapshot, g.Plans[g.PlanIndex(signed.Results.ID)])
 	if printedErr != nil || todayErr != nil || !bytes.Equal(printed, today) {
-		a.reworded = append(a.reworded, bundle.PageFile)
+		a.reworded = append(a.reworded, export.PageFile)
 	}
 }
 
@@ -26,7 +25,7 @@ func (a *bundleAudit) page(g *doc.Grid, signed *brief.Signed) {
 func (a *bundleAudit) wording(signed *brief.Signed) {
 	a.Reworded = a.reworded
 	// A page has no facts beside its sentences, so it gets a line of its own.
-	withFacts := slices.DeleteFunc(slices.Clone(a.reworded), func(name string) bool { return name == bundle.PageFile })
+	withFacts := slices.DeleteFunc(slices.Clone(a.reworded), func(name string) bool { return name == export.PageFile })
 	if len(withFacts) > 0 {
 		says := "The sentences in " + words.Several(withFacts, "file") + ", which are not worded as this release words them. The facts beside them are checked. "
 		if signed != nil {
@@ -40,7 +39,7 @@ func (a *bundleAudit) wording(signed *brief.Signed) {
 		a.NotChecked = append(a.NotChecked, says)
 	}
 	if len(withFacts) < len(a.reworded) {
-		a.NotChecked = append(a.NotChecked, "All that "+bundle.PageFile+" shows, its lines and amounts too, since it is not the page that this release prints. "+
+		a.NotChecked = append(a.NotChecked, "All that "+export.PageFile+" shows, its lines and amounts too, since it is not the page that this release prints. "+
 			"It is as it was signed, and that it agrees with the evidence is the signer's word. Order from the sheets, which are checked.")
 	}
 }

@@ -17,8 +17,8 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/audit"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/bundle"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/export"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/sign"
 )
@@ -125,7 +125,7 @@ func (f files) withBrief(t *testing.T, signer sign.Signer, b object) files {
 	b["signer"] = brief.Signer{Algorithm: "ECDSA_P256_SHA256", PublicKey: base64.StdEncoding.EncodeToString(key), Fingerprint: key.Fingerprint()}
 	f = f.with("brief.json", signedBy(t, signer, b))
 	if signed, err := brief.Open(f["brief.json"]); err == nil {
-		repeats, _ := bundle.SignedFiles(signed) // If its page cannot be unpacked, the check must say so.
+		repeats, _ := export.SignedFiles(signed) // If its page cannot be unpacked, the check must say so.
 		for _, file := range repeats {
 			f[file.Name] = file.Data
 		}

@@ -9,14 +9,12 @@
 package brief
 
 import (
-	"bytes"
 	"context"
 	"encoding/base64"
 	"errors"
 	"fmt"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -130,16 +128,11 @@ func Issue(ctx context.Context, signer sign.Signer, g *doc.Grid, f Findings, app
 	if err := b.word(g.Snapshot, plan); err != nil {
 		return nil, fmt.Errorf("render the brief: %w", err)
 	}
-	payload, err := canon.Marshal(b)
-	if err != nil {
-		return nil, err
-	}
-	signature, err := signer.Sign(ctx, payload)
+	data, err := sign.Wrap(ctx, signer, b)
 	if err != nil {
 		return nil, fmt.Errorf("sign the brief: %w", err)
 	}
-	b.Signature = base64.StdEncoding.EncodeToString(signature)
-	return canon.Marshal(b)
+	return data, nil
 }
 
 // word writes the brief's own sentences and its page, as the snapshot's version has them.
@@ -168,14 +161,11 @@ func (b *Brief) word(s *doc.Snapshot, plan *doc.Plan) error {
 	return err
 }
 
-// A Signed brief is one whose signature holds.
+// A Signed brief is one whose signature has been checked against Key.
 type Signed struct {
 	Brief
-	// JSON is the brief in canonical form, and Payload the bytes that were signed.
-	JSON, Payload []byte
-	// Key signed the payload, giving DER.
+	sign.Envelope
 	Key sign.PublicKey
-	DER []byte
 }
 
 // Open checks a brief's signature against the key that it carries. The JSON may
@@ -185,25 +175,18 @@ func Open(data []byte) (*Signed, error) {
 	if err := canon.Decode(data, Format, &s.Brief); err != nil {
 		return nil, fmt.Errorf("it cannot be read as a brief: %w", err)
 	}
-	var fields map[string]jsontext.Value
-	err := json.Unmarshal(data, &fields)
-	if err != nil {
-		return nil, err
-	}
-	if s.JSON, err = canon.Marshal(fields); err != nil {
-		return nil, err
-	}
-	delete(fields, "signature")
+	var unsigned []string
 	if !s.RevokedAt.IsZero() {
-		delete(fields, revokedKey)
+		unsigned = []string{revokedKey}
 	}
-	if s.Payload, err = canon.Marshal(fields); err != nil {
+	var err error
+	if s.Envelope, err = sign.Unwrap(data, unsigned...); err != nil {
 		return nil, err
 	}
-	if s.Key, err = sign.ParseDER(strictBase64(s.Signer.PublicKey)); err != nil {
+	if s.Key, err = sign.ParseDER(sign.StrictBase64(s.Signer.PublicKey)); err != nil {
 		return nil, fmt.Errorf("its signer's key cannot be read: %w", err)
 	}
-	if s.DER = strictBase64(s.Signature); s.Key.Verify(s.Payload, s.DER) != nil {
+	if s.Verify(s.Key) != nil {
 		return nil, errors.New("its signature does not match its content, so it was changed after it was signed")
 	}
 	plan, err := canon.Transform(s.Plan)
@@ -221,13 +204,4 @@ func Open(data []byte) (*Signed, error) {
 	}
 	s.Plan = plan
 	return s, nil
-}
-
-// strictBase64 returns nil for any text but the one spelling of its bytes.
-func strictBase64(text string) []byte {
-	data, err := base64.StdEncoding.DecodeString(text)
-	if err != nil || !bytes.Equal(base64.StdEncoding.AppendEncode(nil, data), []byte(text)) {
-		return nil
-	}
-	return data
 }

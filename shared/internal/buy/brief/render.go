@@ -29,7 +29,6 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 	}).Parse(pageText))
 })
 
-// A printout is what the page's template shows.
 type printout struct {
 	*Brief
 	// Expiry is the brief's, in the request's zone.
@@ -73,17 +72,17 @@ const maxFallbackBytes = 300 << 10
 
 // fitting returns the first of some lists, and as many more as the page has room for.
 func fitting(lists []*orders.BuyingList) []*orders.BuyingList {
-	room := maxFallbackBytes
+	bytesLeft := maxFallbackBytes
 	for n, list := range lists {
 		for i := range list.Orders {
 			if link := list.Orders[i].Cart; link != nil {
-				room -= len(link.URL)
+				bytesLeft -= len(link.URL)
 			}
 			for _, line := range list.Orders[i].Lines {
-				room -= len(line.SKU) + len(line.Title) + len(line.Item)
+				bytesLeft -= len(line.SKU) + len(line.Title) + len(line.Item)
 			}
 		}
-		if room < 0 {
+		if bytesLeft < 0 {
 			return lists[:max(n, 1)]
 		}
 	}

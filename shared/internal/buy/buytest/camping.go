@@ -144,5 +144,5 @@ func Condition(disruptions ...doc.Disruption) *doc.Condition {
 	if len(disruptions) == 0 {
 		c.ID = doc.AsQuoted
 	}
-	return &Must(doc.ReadConditions(Must(doc.WriteConditions(doc.Trial{Conditions: []doc.Condition{c}})))).Conditions[0]
+	return &Must(doc.ReadConditions(Must(doc.WriteConditions(doc.ConditionSet{Conditions: []doc.Condition{c}})))).Conditions[0]
 }

@@ -1,20 +1,22 @@
-// Package compare says what moved between two runs, and what that cost. It
-// compares one plan of each: the one that was accepted, or else the recommended one.
+// Package compare says what changed between two runs, and what that cost. It compares one plan of each: the accepted
+// one, or else the recommended one.
 package compare
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
+	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 // A Run is one side of a comparison.
 type Run struct {
 	Snapshot *doc.Snapshot
 	Report   *doc.Report
-	// Accepted is the ID of the plan that was accepted, if one was.
 	Accepted string
 }
 
@@ -29,10 +31,9 @@ func (r Run) plan() *doc.PlanReport {
 // A Comparison is what changed from one run to another. Amounts are minor units.
 // The differences of Items, Discount, Shipping, Tax and Other add up to Difference.
 type Comparison struct {
-	Before ComparedRun `json:"before"`
-	After  ComparedRun `json:"after"`
-	// Summary gives the result in a sentence or two.
-	Summary string `json:"summary"`
+	Before  ComparedRun `json:"before"`
+	After   ComparedRun `json:"after"`
+	Summary string      `json:"summary"`
 	// Difference is absent unless both runs have a plan, in one currency.
 	Difference *money.Amount `json:"difference,omitzero" doc:"What the later plan costs more; absent unless both runs have a plan, in one currency"`
 	Discount   money.Amount  `json:"discount_difference" doc:"What the later plan costs more because its codes take off less; negative if they take off more"`
@@ -118,4 +119,56 @@ func moreOrLess(c money.Currency, difference money.Amount) string {
 		return c.Format(-difference) + " less"
 	}
 	return c.Format(difference) + " more"
+}
+
+// choiceChanges says, a sentence each, at which suppliers two plans ship in another way or use other codes.
+func choiceChanges(before, after Run) (changes []string) {
+	seen := map[string]bool{}
+	for _, order := range after.plan().Orders {
+		supplier := order.Supplier
+		if seen[supplier] {
+			continue
+		}
+		seen[supplier] = true
+		oldWays, oldCodes := choicesAt(before, supplier)
+		ways, codes := choicesAt(after, supplier)
+		if oldWays == nil {
+			oldWays = []string{usualWay}
+		}
+		if !slices.Equal(ways, oldWays) {
+			changes = append(changes, fmt.Sprintf("%s now ships by %s, in place of %s.", supplier, words.List(ways), words.List(oldWays)))
+		}
+		switch {
+		case slices.Equal(codes, oldCodes):
+		case codes == nil:
+			changes = append(changes, fmt.Sprintf("The code %s is no longer used at %s.", words.List(oldCodes), supplier))
+		case oldCodes == nil:
+			changes = append(changes, fmt.Sprintf("The code %s is now used at %s.", words.List(codes), supplier))
+		default:
+			changes = append(changes, fmt.Sprintf("The code %s is now used at %s, in place of %s.", words.List(codes), supplier, words.List(oldCodes)))
+		}
+	}
+	return changes
+}
+
+const usualWay = "its usual way"
+
+// choicesAt returns the ways of shipping and the codes that a run's plan uses at a supplier, sorted.
+func choicesAt(r Run, supplier string) (ways, codes []string) {
+	for _, order := range r.plan().Orders {
+		if order.Supplier != supplier {
+			continue
+		}
+		way := order.ShippingOption
+		if r.Snapshot.Source.Supplier(supplier).Terms.ShippingOption(way) == nil {
+			way = "" // A report also names the usual way, and an earlier one may not have.
+		}
+		ways = append(ways, cmp.Or(way, usualWay))
+		if order.DiscountCode != "" {
+			codes = append(codes, order.DiscountCode)
+		}
+	}
+	slices.Sort(ways)
+	slices.Sort(codes)
+	return slices.Compact(ways), codes
 }

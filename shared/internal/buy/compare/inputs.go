@@ -13,7 +13,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// requestChanges says, a sentence each, how two requests differ besides their items.
 func requestChanges(before, after *doc.Snapshot) (changes []string) {
 	went := func(subject string, say func(*doc.Snapshot) string) {
 		if was, is := say(before), say(after); was != is {
@@ -60,10 +59,9 @@ func timeForDelivery(s *doc.Snapshot) string {
 // maxOfferChanges bounds a comparison of runs with thousands of offers.
 const maxOfferChanges = 200
 
-// offerChanges says how the offers and terms differ, and counts the changes that it leaves out.
 func offerChanges(before, after *doc.Snapshot) (changes []string, more int) {
 	was, is := shared(before, after), shared(after, before)
-	// An offer comes and goes with the catalog, but also when somebody confirms or rejects it, so these say neither.
+	// An offer also comes or goes when somebody confirms or rejects it, so these sentences do not blame the catalog.
 	earlier := *before
 	if earlier.Version() != doc.FirstVersion {
 		earlier.Rules = doc.Rules // Codes and options that have come since the first rules are changes too.

@@ -25,7 +25,6 @@ type ItemChange struct {
 	Why string `json:"why"`
 }
 
-// A purchase is what one run's plan buys for one item.
 type purchase struct {
 	doc.Item
 	lines []line
@@ -99,7 +98,7 @@ func reasons(before, after *doc.Snapshot, was, is *purchase) (why []string) {
 	}
 	moved := false
 	for _, old := range was.lines {
-		if change := fate(before, after, is.Name, old); change != "" {
+		if change := offerChange(before, after, is.Name, old); change != "" {
 			say("%s", change)
 		}
 		moved = moved || !slices.ContainsFunc(is.lines, old.sameOffer)
@@ -119,8 +118,8 @@ func reasons(before, after *doc.Snapshot, was, is *purchase) (why []string) {
 	return why
 }
 
-// fate says what has become of an offer that the earlier plan bought, or returns "" if it could be bought as before.
-func fate(before, after *doc.Snapshot, item string, old line) string {
+// offerChange says what has become of an offer that the earlier plan bought, or returns "" if it could be bought as before.
+func offerChange(before, after *doc.Snapshot, item string, old line) string {
 	then, now := before.Source.Supplier(old.supplier).Offer(old.Offer), after.Source.Supplier(old.supplier).Offer(old.Offer)
 	if now == nil || !now.Serves(item) {
 		return fmt.Sprintf("%s's %s is no longer among the offers for it.", old.supplier, old.Offer)
@@ -144,16 +143,8 @@ func fate(before, after *doc.Snapshot, item string, old line) string {
 
 // listed returns one of an offer's prices as its catalog gives it, in the shop's own currency.
 func listed(s *doc.Snapshot, o *doc.Offer, each money.Decimal) string {
-	prices := o.Prices
-	if o.Sale != nil {
-		prices = append(slices.Clip(prices), doc.Price{Each: o.Sale.Each, Listed: o.Sale.Listed})
-	}
-	for _, p := range prices {
-		if p.Listed != "" && p.Each.Compare(each) == 0 {
-			return s.ListedCurrency(o).FormatPrice(p.Listed)
-		}
-	}
-	return s.Currency.FormatPrice(each)
+	currency, price := s.ListedPrice(o, each)
+	return currency.FormatPrice(price)
 }
 
 func sorted(lines []line) []line {

@@ -1,12 +1,7 @@
 package doc
 
-import (
-	"cmp"
-	"slices"
-)
-
-// A Cart says how a link fills one supplier's cart. It stands beside the source and
-// not in it: no plan depends on it, so a change to it does not make a run stale.
+// A Cart says how a link fills one supplier's cart. It is kept outside the source: no plan depends on it, so a change
+// to it does not make a run stale.
 type Cart struct {
 	Supplier string `json:"supplier"`
 	CartAddress
@@ -14,12 +9,11 @@ type Cart struct {
 	Items []CartItem `json:"items"`
 }
 
-// A CartAddress is where links to a shop's cart start, and how they go on.
+// A CartAddress is the base URL and the form of the links to a shop's cart.
 type CartAddress struct {
-	Form CartForm `json:"form"`
-	URL  string   `json:"url"`
-	// NoCodes means that a link cannot carry a discount code.
-	NoCodes bool `json:"no_codes,omitzero"`
+	Form    CartForm `json:"form"`
+	URL     string   `json:"url"`
+	NoCodes bool     `json:"no_codes,omitzero"`
 }
 
 // A CartForm is a way to write an order as a link.
@@ -47,18 +41,13 @@ const MaxCartScale = 15
 
 // Cart returns a supplier's cart, or nil if no link can fill it.
 func (s *Snapshot) Cart(supplier string) *Cart {
-	i, ok := slices.BinarySearchFunc(s.Carts, supplier, func(c Cart, name string) int { return cmp.Compare(c.Supplier, name) })
-	if !ok {
-		return nil
-	}
-	return &s.Carts[i]
+	return named(s.Carts, supplier, func(c *Cart) string { return c.Supplier })
 }
 
 // Item returns what the cart calls an offer, and whether it has an id for it.
 func (c *Cart) Item(offer string) (CartItem, bool) {
-	i, ok := slices.BinarySearchFunc(c.Items, offer, func(item CartItem, id string) int { return cmp.Compare(item.Offer, id) })
-	if !ok {
-		return CartItem{}, false
+	if item := named(c.Items, offer, func(item *CartItem) string { return item.Offer }); item != nil {
+		return *item, true
 	}
-	return c.Items[i], true
+	return CartItem{}, false
 }

@@ -11,19 +11,17 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// A Cell is what the verifier measured of one plan under one condition.
-// Its fields stand in the order of their keys, so that it encodes canonically as it is.
+// A Cell is what the verifier measured of one plan under one condition. Its fields are sorted by JSON key, so that
+// plain encoding is already canonical.
 type Cell struct {
 	// Arrival is when the last thing needed arrived, if everything did. An optional item counts if it came in time.
 	Arrival time.Time `json:"arrival,omitzero"`
-	// Causes are the turns that the purchase took, in order.
-	Causes    []Cause `json:"causes,omitempty"`
-	Condition string  `json:"condition"`
-	// Departure is where the buyer left the plan, if it did.
+	// Causes are the disruptions and failures that the purchase met, in order.
+	Causes            []Cause    `json:"causes,omitempty"`
+	Condition         string     `json:"condition"`
 	Departure         *Departure `json:"departure,omitzero"`
 	DuplicatePayments int        `json:"duplicate_payments"`
-	// Fallbacks counts those taken.
-	Fallbacks int `json:"fallbacks"`
+	Fallbacks         int        `json:"fallbacks"`
 	// Head is the hash of the journal's last line. An unverified cell has none.
 	Head canon.Hash `json:"head"`
 	// ItemsOnTime counts the request's items that arrived in full by the deadline.
@@ -38,9 +36,8 @@ type Cell struct {
 	// OverBudget is the most by which the money spent and reserved ever passed the budget.
 	OverBudget money.Amount `json:"over_budget,omitzero"`
 	Plan       string       `json:"plan"`
-	// Reserved is the money in the open reservations.
-	Reserved money.Amount `json:"reserved,omitzero"`
-	Spend    money.Amount `json:"spend"`
+	Reserved   money.Amount `json:"reserved,omitzero"`
+	Spend      money.Amount `json:"spend"`
 	// Strayed gives the Departure in a sentence.
 	Strayed string `json:"strayed,omitzero"`
 	// Struck counts the times that a disruption struck.
@@ -59,10 +56,9 @@ type Cell struct {
 // MaxUnbought is the most missing items that a cell names. Its journal shows them all.
 const MaxUnbought = 10
 
-// A Cause is one turn in a cell: a disruption that an order survived, or an order that failed.
-// Its fields stand in the order of their keys.
+// A Cause is a disruption that an order survived, or an order that failed. Its fields are sorted by JSON key.
 type Cause struct {
-	// Asked is the total of an order that failed by being above its limit, with its code or for the lack of it.
+	// Asked is the total of an order that failed by being above its limit, perhaps because its code was refused.
 	Asked money.Amount `json:"asked,omitzero"`
 	// Delay is a late delivery's, in seconds.
 	Delay int64  `json:"delay,omitzero"`

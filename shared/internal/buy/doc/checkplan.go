@@ -9,11 +9,9 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// Check holds a plan to its snapshot without running anything: it names only
-// real offers, shipping options and codes, buys every item in full unless it is
-// optional and left out altogether, and allows no more than the budget. Whether
-// the orders can be filled, and at what cost, is for a world to find out.
-// It also prepares [Plan.Index].
+// Check validates a plan against its snapshot without running it: it names only real offers, shipping options and
+// codes, buys every item in full unless it is optional and left out altogether, and allows no more than the budget.
+// Whether the orders can be filled, and at what cost, is for a world to find out. It also prepares [Plan.Index].
 func (p *Plan) Check(s *Snapshot) error {
 	switch {
 	case p.Format != PlanFormat:
@@ -149,7 +147,7 @@ func (p *Plan) checkFallback(s *Snapshot, f Fallback) error {
 		return err
 	}
 	for item, units := range dropped {
-		if added[item] < units && !s.Request.Items[s.Item(item)].Optional {
+		if added[item] < units && !s.Need(item).Optional {
 			return errors.New("what it adds does not supply what it drops")
 		}
 	}
@@ -166,7 +164,7 @@ func (p *Plan) supply(s *Snapshot, ids []OrderID) (map[string]int64, error) {
 		o := p.Order(id)
 		supplier := s.Source.Supplier(o.Supplier)
 		for _, line := range o.Lines {
-			needed := s.Request.Items[s.Item(line.Item)].Quantity
+			needed := s.Need(line.Item).Quantity
 			units[line.Item] = min(needed, units[line.Item]+min(line.Quantity, needed)*supplier.Offer(line.Offer).Pack)
 		}
 	}

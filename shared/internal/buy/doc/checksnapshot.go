@@ -10,8 +10,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// check holds a snapshot to what its readers assume. A person's mistakes are
-// caught earlier and explained better; this guards against a forged bundle.
+// check validates what a snapshot's readers assume. A person's mistakes are caught earlier; this guards against a forged bundle.
 func (s *Snapshot) check() error {
 	r := &s.Request
 	switch {
@@ -57,7 +56,7 @@ func (s *Snapshot) check() error {
 
 // hasLaterTerms reports whether s says anything that [FirstRules] have no meaning for.
 func (s *Snapshot) hasLaterTerms() bool {
-	return s.Request.NoExtraUnits || slices.ContainsFunc(s.Request.Items, func(item Item) bool { return item.Optional }) ||
+	return s.Request.NoExtraUnits || s.Request.HasOptional() ||
 		slices.ContainsFunc(s.Source.Suppliers, func(supplier Supplier) bool {
 			t := &supplier.Terms
 			return t.UsualShipping != "" || len(t.ShippingOptions) > 0 || len(t.Discounts) > 0 || t.Live

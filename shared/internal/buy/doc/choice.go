@@ -1,8 +1,7 @@
 package doc
 
 import (
-	"cmp"
-	"slices"
+	"sort"
 
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
@@ -16,7 +15,6 @@ const (
 // A Choice is what a buyer picks for an order besides its lines.
 // The zero Choice ships the supplier's usual way, with no code.
 type Choice struct {
-	// ShippingOption names one of the supplier's [Terms.ShippingOptions].
 	ShippingOption string `json:"shipping_option,omitzero"`
 	// DiscountCode names one of the supplier's [Terms.Discounts].
 	DiscountCode string `json:"discount_code,omitzero"`
@@ -44,9 +42,8 @@ type ShippingOption struct {
 
 // An OptionException says how a shipping option differs for one offer.
 type OptionException struct {
-	Name string `json:"name"`
-	// Unavailable means that an order with this offer cannot be shipped that way.
-	Unavailable bool `json:"unavailable,omitzero"`
+	Name        string `json:"name"`
+	Unavailable bool   `json:"unavailable,omitzero"`
 	// Shipping, when above the option's, is what an order with this offer pays instead.
 	Shipping money.Amount `json:"shipping,omitzero"`
 	// Delivery, if present, replaces the option's.
@@ -55,24 +52,31 @@ type OptionException struct {
 
 // Discount returns the discount with a code, or nil.
 func (t *Terms) Discount(code string) *Discount {
-	return named(t.Discounts, code, func(d Discount) string { return d.Code })
+	return named(t.Discounts, code, func(d *Discount) string { return d.Code })
 }
 
 // ShippingOption returns the option with a name, or nil.
 func (t *Terms) ShippingOption(name string) *ShippingOption {
-	return named(t.ShippingOptions, name, func(o ShippingOption) string { return o.Name })
+	return named(t.ShippingOptions, name, func(o *ShippingOption) string { return o.Name })
 }
 
 // Exception returns how a shipping option differs for o, or nil if it does not.
 func (o *Offer) Exception(option string) *OptionException {
-	return named(o.Exceptions, option, func(e OptionException) string { return e.Name })
+	return named(o.Exceptions, option, func(e *OptionException) string { return e.Name })
 }
 
-// named returns the entry with a name in a list that is sorted by name, or nil.
-func named[T any](list []T, name string, nameOf func(T) string) *T {
-	i, found := slices.BinarySearchFunc(list, name, func(entry T, name string) int { return cmp.Compare(nameOf(entry), name) })
-	if !found {
-		return nil
+// search returns the position of the entry with a name in a list that is sorted by name, or -1.
+func search[T any](list []T, name string, nameOf func(*T) string) int {
+	if i := sort.Search(len(list), func(i int) bool { return nameOf(&list[i]) >= name }); i < len(list) && nameOf(&list[i]) == name {
+		return i
 	}
-	return &list[i]
+	return -1
+}
+
+// named is search that returns the entry, or nil.
+func named[T any](list []T, name string, nameOf func(*T) string) *T {
+	if i := search(list, name, nameOf); i >= 0 {
+		return &list[i]
+	}
+	return nil
 }

@@ -3,6 +3,7 @@ package doc
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
@@ -19,8 +20,7 @@ type Condition struct {
 	ID          string       `json:"id"`
 	Role        Role         `json:"role"`
 	Disruptions []Disruption `json:"disruptions"`
-	// Plan is the one plan that a probe is for.
-	Plan string `json:"plan,omitzero"`
+	Plan        string       `json:"plan,omitzero"`
 
 	// Hash is set by [ReadConditions].
 	Hash canon.Hash `json:"-"`
@@ -75,8 +75,19 @@ const (
 	DefaultDelay               = 24 * calendar.Hour
 )
 
-// InTransit reports whether m strikes a message on its way, and not a supplier.
+// InTransit reports whether m affects a message between buyer and supplier, and not the supplier itself.
 func (m Mishap) InTransit() bool { return m == LostReply || m == LostRequest || m == Throttled }
+
+// Touches reports whether d is aimed at one of a supplier's offers.
+func (d *Disruption) Touches(supplier *Supplier, o *Offer) bool {
+	return (d.Supplier == "" || d.Supplier == supplier.Name) && (d.Item == "" || o.Serves(d.Item))
+}
+
+// Targets reports whether d is aimed at any line of an order.
+func (d *Disruption) Targets(supplier *Supplier, lines []Line) bool {
+	return (d.Supplier == "" || d.Supplier == supplier.Name) &&
+		slices.ContainsFunc(lines, func(line Line) bool { return d.Touches(supplier, supplier.Offer(line.Offer)) })
+}
 
 // Say describes d in a clause: "A sells out of tent".
 func (d Disruption) Say(c money.Currency) string {
@@ -138,7 +149,7 @@ func Sentence(clause string) string {
 	return clause
 }
 
-// Group returns what the condition shares with others of its kinds and suppliers.
+// Group returns a key that is the same for conditions with the same kinds of disruption at the same suppliers.
 func (c *Condition) Group() string {
 	var id string
 	for i, d := range c.Disruptions {

@@ -73,7 +73,7 @@ func (d Destination) MissingFlags() string {
 	return strings.Join(flags, " ")
 }
 
-// The doubts that a supplier's terms may overrule. Each otherwise leaves a real order to a person.
+// Reasons to leave a real order to a person, unless [Terms.PayDespite] lists them.
 const (
 	LowTotal        Reason = "low_total"        // the checkout asks less than half of what was rehearsed
 	UnclearDelivery Reason = "unclear_delivery" // when it arrives cannot be read

@@ -17,7 +17,7 @@ type Entry struct {
 
 	Format                    string
 	Snapshot, Plan, Condition canon.Hash
-	// Brief is what a real purchase begins at.
+	// Brief is set on the first line of a real purchase.
 	Brief canon.Hash
 
 	Order    OrderID
@@ -29,7 +29,7 @@ type Entry struct {
 	Limit money.Amount
 	// Key is the idempotency key. On the first line of a real purchase, it is what the keys derive from.
 	Key string
-	// Reference is what a person calls an order that they settle.
+	// Reference is the order number that a person gives when they settle an order.
 	Reference string
 	Reply
 
@@ -61,7 +61,7 @@ type Reply struct {
 	Instrument Instrument
 }
 
-// An Instrument is how a token is presented: to which of a merchant's payment handlers, and as what.
+// An Instrument names the merchant's payment handler that gets a token, and the token's type.
 type Instrument struct{ Handler, Type string }
 
 // Equal reports whether two replies say the same.
@@ -189,7 +189,7 @@ const (
 
 // Timing inside a world, in seconds.
 const (
-	// Pace parts the quotes from the orders, and the orders from the payments.
+	// Pace is the wait between the quotes and the orders, and between the orders and the payments.
 	Pace = calendar.Minute
 	// ThrottleWait is what a throttled payment is told to wait.
 	ThrottleWait = 5
@@ -242,8 +242,8 @@ func (e *Entry) Equal(o *Entry) bool {
 		e.Disruption == o.Disruption && e.Mishap == o.Mishap && e.Fallback == o.Fallback && e.Reference == o.Reference
 }
 
-// An EpisodeEntry is one line of an episode's journal, in which an agent is
-// the buyer. A line that the gate has nothing to add to is spelt as in a cell.
+// An EpisodeEntry is one line of an episode's journal, in which an agent is the buyer. A line with no Action or With
+// has the same bytes as in a cell.
 type EpisodeEntry struct {
 	Entry
 	Action, With string

@@ -1,7 +1,6 @@
 package doc
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,8 +13,7 @@ import (
 type Grid struct {
 	Snapshot *Snapshot
 	Proposal
-	Trial
-	// PlansHash and ConditionsHash are of the stored documents.
+	ConditionSet
 	PlansHash, ConditionsHash canon.Hash
 }
 
@@ -50,8 +48,8 @@ func ReadGrid(snapshot, plans, conditions []byte) (*Grid, error) {
 	if g.Proposal, err = ReadPlans(plans, g.Snapshot); err != nil {
 		return nil, &FileError{PlansFile, err}
 	}
-	if g.Trial, err = ReadConditions(conditions); err == nil {
-		err = g.checkTrial()
+	if g.ConditionSet, err = ReadConditions(conditions); err == nil {
+		err = g.checkConditions()
 	}
 	if err != nil {
 		return nil, &FileError{ConditionsFile, err}
@@ -59,7 +57,7 @@ func ReadGrid(snapshot, plans, conditions []byte) (*Grid, error) {
 	return g, nil
 }
 
-func (g *Grid) checkTrial() error {
+func (g *Grid) checkConditions() error {
 	if len(g.Conditions) == 0 || !ascending(g.Conditions, func(c *Condition) string { return c.ID }) {
 		return errors.New("its conditions are missing, or are not sorted by id")
 	}
@@ -96,8 +94,7 @@ func (g *Grid) At(cell int) (*Plan, *Condition) {
 // Find returns the number of a cell, or -1.
 func (g *Grid) Find(plan, condition string) int {
 	p := g.PlanIndex(plan)
-	c, ok := slices.BinarySearchFunc(g.Conditions, condition, func(c Condition, id string) int { return cmp.Compare(c.ID, id) })
-	if p >= 0 && ok {
+	if c := search(g.Conditions, condition, func(c *Condition) string { return c.ID }); p >= 0 && c >= 0 {
 		return p*len(g.Conditions) + c
 	}
 	if n := slices.IndexFunc(g.Probes, func(c Condition) bool { return c.Plan == plan && c.ID == condition }); n >= 0 {
@@ -108,10 +105,7 @@ func (g *Grid) Find(plan, condition string) int {
 
 // PlanIndex returns the position of a plan, or -1.
 func (p *Proposal) PlanIndex(id string) int {
-	if i, ok := slices.BinarySearchFunc(p.Plans, id, func(p *Plan, id string) int { return cmp.Compare(p.ID, id) }); ok {
-		return i
-	}
-	return -1
+	return search(p.Plans, id, func(p **Plan) string { return (*p).ID })
 }
 
 // A Shard is the cells from From up to To, whose journals share one file.

@@ -31,8 +31,7 @@ type CatalogNote struct {
 	// Name is a file's base name, an upload's name, or an address without its query.
 	Name string      `json:"name"`
 	Kind CatalogKind `json:"kind" enum:"file,upload,shop,example"`
-	// Hash is of the bytes that were read.
-	Hash canon.Hash `json:"hash"`
+	Hash canon.Hash  `json:"hash"`
 	// Dated is when the file was saved, the revision uploaded or the shop asked.
 	Dated time.Time `json:"dated,omitzero"`
 	// Offers counts all that it holds, and not only those that match.

@@ -14,10 +14,10 @@ import (
 // A Plan is one way to buy the request: the orders to place, the most each
 // may cost, and what to do when one fails.
 type Plan struct {
-	Format   string     `json:"format"`
-	ID       string     `json:"id"`
-	Snapshot canon.Hash `json:"snapshot"`
-	Claim    Claim      `json:"claim"`
+	Format    string     `json:"format"`
+	ID        string     `json:"id"`
+	Snapshot  canon.Hash `json:"snapshot"`
+	Rationale Rationale  `json:"claim"`
 	// Cap is the most that may be spent and reserved at any time.
 	Cap money.Amount `json:"cap"`
 	// Orders are each used at most once, and paid in the order listed.
@@ -43,9 +43,8 @@ type Order struct {
 	// Endpoint is the supplier's UCP address, if it has one.
 	Endpoint string `json:"endpoint,omitzero"`
 	Choice
-	// A reduced order is stored as a difference: it has the lines of Base,
-	// except those for the items in Without, and then its own.
-	// [Plan.Order] and [Plan.All] give it with all its lines.
+	// An order may be stored as a difference from another: it has the lines of Base, except those for the items in Without,
+	// and then its own. [Plan.Order] and [Plan.All] give it with all its lines.
 	Base    OrderID  `json:"base,omitzero"`
 	Without []string `json:"without,omitempty"`
 	Lines   []Line   `json:"lines"`
@@ -138,3 +137,48 @@ func (p *Plan) All() iter.Seq[*Order] {
 
 // Quoted returns the plan's own total when nothing goes wrong.
 func (p *Plan) Quoted() money.Amount { return p.QuotedFor(p.Start) }
+
+// BudgetFor returns the most that a fallback's new orders may cost together, if the remaining orders cost what was
+// quoted. If several other fallbacks can lead to it, it returns the least that any of them leaves.
+func (p *Plan) BudgetFor(f *Fallback) money.Amount {
+	const mostSteps = 32
+	budget, found, steps := p.Cap, false, 0
+	// take applies the last pending fallback. If that drops an order which is not held, it first applies one that adds it.
+	var take func(held []OrderID, pending []*Fallback)
+	take = func(held []OrderID, pending []*Fallback) {
+		last := pending[len(pending)-1]
+		if at := slices.IndexFunc(last.Drop, func(id OrderID) bool { return !slices.Contains(held, id) }); at >= 0 {
+			for i := 0; i < len(p.Fallbacks) && steps < mostSteps; i++ {
+				if earlier := &p.Fallbacks[i]; slices.Contains(earlier.Add, last.Drop[at]) && !slices.Contains(pending, earlier) {
+					steps++
+					take(held, append(slices.Clip(pending), earlier))
+				}
+			}
+			return
+		}
+		standing := slices.DeleteFunc(slices.Clone(held), func(id OrderID) bool { return slices.Contains(last.Drop, id) })
+		if left := p.Cap - p.QuotedFor(standing); len(pending) > 1 {
+			take(append(standing, last.Add...), pending[:len(pending)-1])
+		} else if left >= p.QuotedFor(f.Add) {
+			budget, found = min(budget, left), true
+		}
+	}
+	if take(p.Start, []*Fallback{f}); !found {
+		return min(p.Cap, p.QuotedFor(f.Add)) // No known path to it leaves money to spare.
+	}
+	return budget
+}
+
+// QuotedFor returns the plan's own total for some of its orders.
+func (p *Plan) QuotedFor(ids []OrderID) (total money.Amount) {
+	for _, id := range ids {
+		total = total.Plus(p.Orders[p.Index(id)].Quoted)
+	}
+	return total
+}
+
+// Limit returns the most that one of some orders may cost, when they share a budget and the others cost what was quoted.
+func (p *Plan) Limit(id OrderID, among []OrderID, budget money.Amount) money.Amount {
+	o := &p.Orders[p.Index(id)]
+	return max(0, min(o.Cap, budget-(p.QuotedFor(among)-o.Quoted)))
+}

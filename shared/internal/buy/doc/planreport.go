@@ -13,16 +13,15 @@ type PlanReport struct {
 	Hash canon.Hash `json:"hash"`
 	// Name says where it buys: "A and B, with fallbacks".
 	Name string `json:"name"`
-	Claim
+	Rationale
 	Qualifies bool `json:"qualifies"`
 
 	// Quoted is the plan's own total, and Cap the most that it may ever spend.
 	Quoted money.Amount `json:"quoted"`
 	Cap    money.Amount `json:"cap"`
 	// Spend and Arrival are measured in the as-quoted cell.
-	Spend   money.Amount `json:"spend"`
-	Arrival *time.Time   `json:"arrival"`
-	// WorstSpend is the most that it spent under any condition.
+	Spend      money.Amount `json:"spend"`
+	Arrival    *time.Time   `json:"arrival"`
 	WorstSpend money.Amount `json:"worst_spend"`
 	// OrderBy is the last time to begin without missing a cut-off, a sale or the deadline.
 	OrderBy   time.Time `json:"order_by"`
@@ -35,14 +34,12 @@ type PlanReport struct {
 	// Drawbacks says in sentences what a shopper should read beside the price, worst first.
 	Drawbacks []string `json:"drawbacks"`
 	PlanSentences
-	// StrayedIn is the first condition under which the buyer left the plan, if it ever did.
 	StrayedIn string `json:"strayed_in,omitzero"`
 	// HalfBoughtIn is the first case in which the basket is left half bought.
 	HalfBoughtIn *HalfBasket `json:"half_bought_in,omitzero"`
 	// LeftOut names the optional items that it does not buy, in the request's order.
 	// It is absent from a report that follows the first rules.
-	LeftOut []string `json:"left_out,omitzero"`
-	// Surplus lists the items of which it buys more than is needed.
+	LeftOut []string  `json:"left_out,omitzero"`
 	Surplus []Surplus `json:"surplus,omitempty"`
 	// Untaxed names the suppliers with no tax rate from which it or a fallback buys without a quote.
 	Untaxed []string `json:"untaxed,omitempty"`
@@ -63,8 +60,7 @@ type PlanReport struct {
 	MoreGroups  int      `json:"more_groups"`
 
 	BreakingPoints []BreakingPoint `json:"breaking_points"`
-	// SinglePoints are what the plan cannot do without.
-	SinglePoints []SinglePoint `json:"single_points"`
+	SinglePoints   []SinglePoint   `json:"single_points"`
 }
 
 // HasWorstSpend reports whether WorstSpend is worth showing. For a plan that cannot be completed
@@ -79,11 +75,11 @@ type PlanSentences struct {
 	Robustness string `json:"robustness,omitzero"`
 	// WhyNot says why the plan does not qualify: "It is $10.00 over budget."
 	WhyNot string `json:"why_not,omitzero"`
-	// ExtrasSays gives [Claim.Extras], whether they are bought or only a hint.
+	// ExtrasSays gives [Rationale.Extras], whether they are bought or only a hint.
 	ExtrasSays string `json:"extras_says,omitzero"`
 	// LeftOutSays has a sentence for each of LeftOut, in the same order.
 	LeftOutSays []string `json:"left_out_says,omitempty"`
-	// GapSays says that the search did not prove the plan cheapest, and gives [Claim.Gap].
+	// GapSays says that the search did not prove the plan cheapest, and gives [Rationale.Gap].
 	GapSays string `json:"gap_says,omitzero"`
 }
 
@@ -144,8 +140,7 @@ type LineReport struct {
 	SKU   string `json:"sku,omitzero"`
 	Title string `json:"title,omitzero"`
 	URL   string `json:"url,omitzero"`
-	// Units is Quantity times the offer's pack.
-	Units int64 `json:"units"`
+	Units int64  `json:"units"`
 	// Extra is how many of those units could be left out for a cheaper line that still covers the need.
 	// They are there to reach free shipping, a minimum order or a discount.
 	Extra  int64         `json:"extra_units,omitzero"`
@@ -153,7 +148,7 @@ type LineReport struct {
 	Amount money.Amount  `json:"amount"`
 }
 
-// A Result is a cell in brief.
+// A Result summarises a cell.
 type Result struct {
 	Condition string `json:"condition"`
 	// What describes the condition, and Why the outcome.
@@ -173,8 +168,7 @@ type Group struct {
 	Example Result `json:"example"`
 }
 
-// A BreakingPoint is the most that a plan bears of a disruption, as shown by a
-// verified cell on each side of it.
+// A BreakingPoint is the largest delay or price rise that a plan survives, as shown by a verified cell on each side of it.
 type BreakingPoint struct {
 	Kind     Mishap `json:"kind" enum:"late_delivery,price_rise"`
 	Supplier string `json:"supplier"`
@@ -192,9 +186,8 @@ type BreakingPoint struct {
 
 // A SinglePoint is a supplier, or one item from it, whose loss alone defeats a plan.
 type SinglePoint struct {
-	Supplier string `json:"supplier"`
-	Item     string `json:"item,omitzero"`
-	// Condition is the one whose cell shows it.
+	Supplier  string `json:"supplier"`
+	Item      string `json:"item,omitzero"`
 	Condition string `json:"condition"`
 }
 

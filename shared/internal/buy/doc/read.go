@@ -80,7 +80,7 @@ func (s *Snapshot) shareItemNames() {
 			if !slices.Equal(o.Items, last) {
 				last = slices.Clip(o.Items)
 				for n, item := range last {
-					last[n] = s.Request.Items[s.Item(item)].Name
+					last[n] = s.Need(item).Name
 				}
 			}
 			o.Items = last
@@ -139,7 +139,7 @@ func ReadPlans(data []byte, s *Snapshot) (Proposal, error) {
 		plans[i] = p
 	}
 	if stored.Model != nil {
-		if id := stored.Model.Plan; id != "" && !slices.ContainsFunc(plans, func(p *Plan) bool { return p.ID == id && p.Claim.By == ByModel }) {
+		if id := stored.Model.Plan; id != "" && !slices.ContainsFunc(plans, func(p *Plan) bool { return p.ID == id && p.Rationale.By == ByModel }) {
 			return Proposal{}, fmt.Errorf("the model's plan, %q, is missing", id)
 		}
 		if err := stored.Model.Usage.Check(); err != nil {
@@ -149,15 +149,14 @@ func ReadPlans(data []byte, s *Snapshot) (Proposal, error) {
 	return Proposal{Plans: plans, Advice: stored.Advice, Remedies: stored.Remedies, Notes: stored.Notes, Model: stored.Model}, nil
 }
 
-// A Trial is what a run's plans face.
-type Trial struct {
+// A ConditionSet is all that a run's plans are tested under.
+type ConditionSet struct {
 	// Conditions are for every plan, and are sorted by ID.
 	Conditions []Condition
 	// Stress is how many disruptions the stress conditions combine.
 	// It is below the request's only if that would have passed a limit.
 	Stress int
-	// Probes are sorted by plan. They come in pairs: the most that the plan
-	// should bear of a disruption, and the least that it should not.
+	// Probes are sorted by plan. They come in pairs: the largest disruption that the plan should survive, and the smallest that it should not.
 	Probes []Condition
 }
 
@@ -170,25 +169,25 @@ type conditionList[C any] struct {
 	Probes     []C    `json:"probes,omitempty"`
 }
 
-// WriteConditions returns the stored form of a trial.
-func WriteConditions(t Trial) ([]byte, error) {
+// WriteConditions returns the stored form of a set.
+func WriteConditions(t ConditionSet) ([]byte, error) {
 	return canon.Marshal(conditionList[Condition]{ConditionsFormat, t.Conditions, t.Stress, t.Probes})
 }
 
-// ReadConditions decodes a stored trial.
-func ReadConditions(data []byte) (Trial, error) {
+// ReadConditions decodes a stored set.
+func ReadConditions(data []byte) (ConditionSet, error) {
 	var stored conditionList[jsontext.Value]
 	if err := canon.Decode(data, ConditionsFormat, &stored); err != nil {
-		return Trial{}, err
+		return ConditionSet{}, err
 	}
 	all, n := make([]Condition, len(stored.Conditions)+len(stored.Probes)), len(stored.Conditions)
 	for i, raw := range append(stored.Conditions, stored.Probes...) {
 		all[i].Hash = canon.Sum(raw)
 		if err := canon.Unmarshal(raw, &all[i]); err != nil {
-			return Trial{}, fmt.Errorf("condition %d: %w", i+1, err)
+			return ConditionSet{}, fmt.Errorf("condition %d: %w", i+1, err)
 		}
 	}
-	return Trial{Conditions: all[:n:n], Stress: stored.Stress, Probes: all[n:]}, nil
+	return ConditionSet{Conditions: all[:n:n], Stress: stored.Stress, Probes: all[n:]}, nil
 }
 
 // HasSource reports whether a source that was built again is the snapshot's own, byte for byte.

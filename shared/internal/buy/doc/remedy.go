@@ -23,8 +23,7 @@ type Remedy struct {
 	Times int64 `json:"times,omitzero"`
 	// Quantities gives the lower quantities of items of which too little can be had.
 	Quantities map[string]int64 `json:"quantities,omitempty"`
-	// ExtraUnits allows the extra units that the request forbade.
-	ExtraUnits bool `json:"extra_units,omitzero"`
+	ExtraUnits bool             `json:"extra_units,omitzero"`
 
 	// Total and Arrives are those of the cheapest plan that was found with the change.
 	Total   money.Amount     `json:"total"`

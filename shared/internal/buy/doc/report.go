@@ -3,6 +3,7 @@ package doc
 import (
 	"time"
 
+	"github.com/rehearsal/rehearsal/shared/internal/core/allowance/usage"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
@@ -38,8 +39,7 @@ type Report struct {
 	// Answer gives the result in a sentence or two, and TradeOffs compare the other plans.
 	Answer    string   `json:"answer"`
 	TradeOffs []string `json:"trade_offs"`
-	// Advice says what would work, when nothing does.
-	Advice []string `json:"advice"`
+	Advice    []string `json:"advice"`
 	// Remedies are the changes to the request that can be taken as they are.
 	Remedies []Remedy `json:"remedies,omitempty"`
 	// Plans is sorted by ID.
@@ -82,7 +82,7 @@ type Summary struct {
 	Destination Destination              `json:"destination,omitzero"`
 }
 
-// An Alternative is a plan that is worth its extra cost to some.
+// An Alternative is another plan that qualifies, with how much more it costs.
 type Alternative struct {
 	Plan      string       `json:"plan"`
 	ExtraCost money.Amount `json:"extra_cost"`
@@ -133,3 +133,25 @@ func (c Counts) Failed() string {
 
 // String returns "2 of 4".
 func (c Counts) String() string { return words.Number(c.Met) + " of " + words.Number(c.Total()) }
+
+// A ModelPart is what a model had to do with a run. Seal writes it with the plans.
+type ModelPart struct {
+	// Name is the model that answered last, if any did.
+	Name string `json:"name,omitzero"`
+	// Plan is the ID of its plan, or else Failure says in a sentence why there is none.
+	Plan    string `json:"plan,omitzero"`
+	Failure string `json:"failure,omitzero"`
+	// Unverified is what the model said, in its own words.
+	Unverified string       `json:"unverified,omitzero"`
+	Usage      usage.Record `json:"ledger"`
+}
+
+// A ModelReport is a [ModelPart] with its usage added up.
+type ModelReport struct {
+	Name       string `json:"name,omitzero"`
+	Plan       string `json:"plan,omitzero"`
+	Failure    string `json:"failure,omitzero"`
+	Unverified string `json:"unverified,omitzero" doc:"The model's own words, which nothing has checked"`
+	usage.Bill
+	Says string `json:"says"`
+}

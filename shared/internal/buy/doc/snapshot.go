@@ -4,6 +4,8 @@
 package doc
 
 import (
+	"slices"
+
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
@@ -29,7 +31,6 @@ const (
 	CurrentVersion = 2
 )
 
-// firstSnapshotFormat is the format of a snapshot of [FirstVersion].
 const firstSnapshotFormat = "rehearsal.snapshot/1"
 
 // Rules is the version of what happens inside a world. Any change that gives
@@ -176,12 +177,35 @@ func (s *Snapshot) ListedCurrency(o *Offer) money.Currency {
 	return c
 }
 
+// ListedPrice returns, as the shop lists it, the price of an offer that costs each in the budget's currency.
+func (s *Snapshot) ListedPrice(o *Offer, each money.Decimal) (money.Currency, money.Decimal) {
+	if o.Listed != "" {
+		if o.Sale != nil && o.Sale.Each.Compare(each) == 0 {
+			return s.ListedCurrency(o), o.Sale.Listed
+		}
+		for _, price := range o.Prices {
+			if price.Each.Compare(each) == 0 {
+				return s.ListedCurrency(o), price.Listed
+			}
+		}
+	}
+	return s.Currency, each
+}
+
 // Item returns the position in the request of the item with a name, or -1.
 func (s *Snapshot) Item(name string) int {
 	if i, ok := s.items[name]; ok {
 		return i
 	}
 	return -1
+}
+
+// Need returns the request's item with a name, which must exist.
+func (s *Snapshot) Need(name string) *Item { return &s.Request.Items[s.Item(name)] }
+
+// HasOptional reports whether any item is optional.
+func (r *Request) HasOptional() bool {
+	return slices.ContainsFunc(r.Items, func(item Item) bool { return item.Optional })
 }
 
 // Zone returns a zone by name; the empty name is the request's.

@@ -1,7 +1,6 @@
 package doc
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -81,7 +80,7 @@ type Offer struct {
 	// its ID. MPN is its maker's part number.
 	SKU string `json:"sku,omitzero"`
 	MPN string `json:"mpn,omitzero"`
-	// Items names the request's items for which it will do, sorted.
+	// Items names the request's items that it matches, sorted.
 	Items []string `json:"items"`
 	// Prices is sorted by From. The first From is the least that can be ordered.
 	Prices []Price `json:"prices"`
@@ -170,11 +169,7 @@ func (d Delivery) String() string {
 
 // Supplier returns the supplier with a name, or nil.
 func (s *Source) Supplier(name string) *Supplier {
-	i, ok := slices.BinarySearchFunc(s.Suppliers, name, func(s Supplier, name string) int { return cmp.Compare(s.Name, name) })
-	if !ok {
-		return nil
-	}
-	return &s.Suppliers[i]
+	return named(s.Suppliers, name, func(s *Supplier) string { return s.Name })
 }
 
 // Offer returns the offer with an ID, or nil. A nil supplier has no offers.

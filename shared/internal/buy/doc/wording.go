@@ -4,10 +4,9 @@ import "github.com/rehearsal/rehearsal/shared/internal/core/canon"
 
 // This file says which fields of the evidence are sentences. Every other field is a fact.
 //
-// To check a stored document, a checker works it out again, gives the result the stored
-// sentences with TakeWording, and demands the stored bytes. So a changed fact fails,
-// and a sentence may be worded in any way. A new sentence must be added here, and what
-// it says must also stand in a field that is a fact.
+// To check a stored document, a checker works it out again, copies the stored sentences into it with TakeWording, and
+// compares the bytes. So a changed fact fails, and a sentence may be worded in any way. A new sentence must be added
+// here, and what it says must also stand in a field that is a fact.
 
 // TakeWording gives c the sentences of another record of the same cell.
 func (c *Cell) TakeWording(from *Cell) {
@@ -59,8 +58,8 @@ func (r *Result) takeWording(from *Result) {
 	TakeSentence(&r.Why, from.Why)
 }
 
-// TakeSentence replaces a sentence by another wording of it. Whether there is a sentence
-// at all is a fact, on which readers rely, so an empty one neither gives nor takes.
+// TakeSentence replaces a sentence by another wording of it. Whether there is a sentence at all is a fact, so nothing
+// is copied if either is empty.
 func TakeSentence(to *string, from string) {
 	if *to != "" && from != "" {
 		*to = from

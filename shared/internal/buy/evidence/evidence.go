@@ -1,10 +1,12 @@
-// Package evidence knows where a run's documents are kept, and reads them back.
+// Package evidence names the files that a run stores, and reads them back against their hashes.
 package evidence
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -20,7 +22,7 @@ import (
 const (
 	ManifestFormat = "rehearsal.manifest/1"
 	ShardsFormat   = "rehearsal.shards/1"
-	VerdictFormat  = "rehearsal.verdict/1"
+	CellsFormat    = "rehearsal.verdict/1"
 	IndexFormat    = "rehearsal.index/1"
 )
 
@@ -37,7 +39,7 @@ type File struct{ writer, name string }
 var (
 	Snapshot   = File{deploy.PrefixFreeze, doc.SnapshotFile}
 	Manifests  = File{deploy.PrefixFreeze, "manifest.json"}
-	Guests     = File{deploy.PrefixFreeze, "guests.json"} // only if the run has any
+	Suggested  = File{deploy.PrefixFreeze, "guests.json"} // plans from a model or an assistant, if any
 	Proposed   = File{deploy.PrefixPropose, doc.PlansFile}
 	Plans      = File{deploy.PrefixSeal, doc.PlansFile}
 	Conditions = File{deploy.PrefixSeal, doc.ConditionsFile}
@@ -51,9 +53,8 @@ var (
 // Journals is the file of a shard's journals.
 func Journals(shard int) File { return File{deploy.PrefixSimulate, ShardName(shard)} }
 
-// Verdicts is the file of what the verifier made of a shard: a line with a
-// [Verdict], and then a line for each cell.
-func Verdicts(shard int) File { return File{deploy.PrefixVerify, ShardName(shard)} }
+// ShardCells is the verifier's result for a shard: a line with a [CellsHeader], and then a line for each cell.
+func ShardCells(shard int) File { return File{deploy.PrefixVerify, ShardName(shard)} }
 
 // ShardName returns the name of a shard's files.
 func ShardName(shard int) string { return fmt.Sprintf("%04d.jsonl", shard) }
@@ -96,26 +97,25 @@ func (r Run) WriteJSON(ctx context.Context, f File, v any) (canon.Hash, error) {
 type Manifest struct {
 	Format string     `json:"format"`
 	Origin doc.Origin `json:"origin"`
-	// Submission and Recipe belong to whoever froze the run: they say how to
-	// rehearse it again, and how to build its source again.
+	// Submission and Recipe are the service's own data: how to rehearse the run again, and how to build its source again.
 	Submission jsontext.Value `json:"submission"`
 	Recipe     jsontext.Value `json:"recipe"`
 }
 
-// Shards is how a run's cells are cut.
+// Shards lists a run's shards.
 type Shards struct {
 	Format string      `json:"format"`
 	Shards []doc.Shard `json:"shards"`
 }
 
-// A Verdict names the journals that a shard's cells were measured from.
-type Verdict struct {
+// A CellsHeader names the journals that a shard's cells were measured from.
+type CellsHeader struct {
 	Format   string     `json:"format"`
 	Journals canon.Hash `json:"journals"`
 	Size     int64      `json:"size"`
 }
 
-// An Index says where each shard's cells are, and what they rest on.
+// An Index says where each shard's cells are, and the hashes of their journals.
 type Index struct {
 	Format string  `json:"format"`
 	Shards []Entry `json:"shards"`
@@ -134,8 +134,7 @@ type Entry struct {
 	Size     int64      `json:"size"`
 }
 
-// An Ending is what a finished run's record keeps: the hashes to which its
-// evidence is held, and enough to list it.
+// An Ending is what a finished run's record keeps: the hashes that its evidence must match, and enough to list it.
 type Ending struct {
 	Report      canon.Hash     `json:"report"`
 	Index       canon.Hash     `json:"index"`
@@ -149,9 +148,9 @@ type Ending struct {
 	Outline *Outline `json:"outline,omitzero" hidden:"true"`
 }
 
-// Gate returns the key of the record that expires with a plan.
+// PlanExpiry returns the key of the record that expires with a plan.
 // Only a plan that expires before its run does has one.
-func (r Run) Gate(plan canon.Hash) store.Key {
+func (r Run) PlanExpiry(plan canon.Hash) store.Key {
 	return store.Key{Org: r.Org, Collection: "expiries", ID: r.ID + "/" + string(plan)}
 }
 
@@ -160,7 +159,7 @@ func (r Run) Manifest(ctx context.Context) (Manifest, error) {
 	return decode[Manifest](ctx, r, Manifests, ManifestFormat)
 }
 
-// Shards reads how the run's cells are cut.
+// Shards reads the run's list of shards.
 func (r Run) Shards(ctx context.Context) ([]doc.Shard, error) {
 	list, err := decode[Shards](ctx, r, ShardList, ShardsFormat)
 	return list.Shards, err
@@ -191,4 +190,43 @@ func (r Run) Grid(ctx context.Context) (*doc.Grid, error) {
 		return nil, r.damaged(File{deploy.PrefixSeal, wrong.File}, wrong.Err)
 	}
 	return g, err
+}
+
+// A Cache keeps the grids of the last few runs, which every shard and every
+// page of cells would otherwise decode again. The zero Cache is ready to use.
+type Cache struct {
+	mu     sync.Mutex
+	recent []*cached
+}
+
+type cached struct {
+	org, id string
+	mu      sync.Mutex
+	grid    *doc.Grid
+}
+
+const cachedRuns = 3
+
+// Grid is [Run.Grid], cached. The caller must not change the grid.
+func (c *Cache) Grid(ctx context.Context, r Run) (*doc.Grid, error) {
+	entry := c.entry(r)
+	entry.mu.Lock()
+	defer entry.mu.Unlock()
+	var err error
+	if entry.grid == nil {
+		entry.grid, err = r.Grid(ctx)
+	}
+	return entry.grid, err
+}
+
+func (c *Cache) entry(r Run) *cached {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	entry := &cached{org: r.Org, id: r.ID}
+	if i := slices.IndexFunc(c.recent, func(e *cached) bool { return e.org == r.Org && e.id == r.ID }); i >= 0 {
+		entry = c.recent[i]
+		c.recent = slices.Delete(c.recent, i, i+1)
+	}
+	c.recent = slices.Insert(c.recent[:min(len(c.recent), cachedRuns-1)], 0, entry)
+	return entry
 }

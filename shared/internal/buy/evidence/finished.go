@@ -17,12 +17,11 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
 
-// A Finished run has a report. Whatever is read through it is first held to the
-// hashes in the run's record; damage is a [refusal.IncompleteEvidence].
+// A Finished run has a report. Whatever is read through it is first checked against the hashes in the run's record;
+// damage is a [refusal.IncompleteEvidence].
 type Finished struct {
 	Run
 	Report *doc.Report
-	// Stored is the report's bytes.
 	Stored []byte
 	result Ending
 }
@@ -37,8 +36,8 @@ func (r Run) damaged(f File, why error) error {
 		Then("Rehearse again, or restore the evidence from a backup.")
 }
 
-// held returns a range of a file, if that has the given hash.
-func (r Run) held(ctx context.Context, f File, at store.Range, hash canon.Hash) ([]byte, error) {
+// readChecked returns a range of a file, if that has the given hash.
+func (r Run) readChecked(ctx context.Context, f File, at store.Range, hash canon.Hash) ([]byte, error) {
 	data, err := store.ReadRange(ctx, r.Store, r.Object(f), at)
 	switch {
 	case errors.Is(err, store.ErrNotFound):
@@ -53,7 +52,7 @@ func (r Run) held(ctx context.Context, f File, at store.Range, hash canon.Hash) 
 
 // Open reads the report of a run that ended with the given result.
 func (r Run) Open(ctx context.Context, result Ending) (*Finished, error) {
-	stored, err := r.held(ctx, Report, store.Range{}, result.Report)
+	stored, err := r.readChecked(ctx, Report, store.Range{}, result.Report)
 	if err != nil {
 		return nil, err
 	}
@@ -67,12 +66,12 @@ func (r Run) Open(ctx context.Context, result Ending) (*Finished, error) {
 // Document returns the snapshot, the plans or the conditions.
 func (f *Finished) Document(ctx context.Context, file File) ([]byte, error) {
 	hashes := map[File]canon.Hash{Snapshot: f.Report.SnapshotHash, Plans: f.Report.PlansHash, Conditions: f.Report.ConditionsHash}
-	return f.held(ctx, file, store.Range{}, hashes[file])
+	return f.readChecked(ctx, file, store.Range{}, hashes[file])
 }
 
 // Index returns the run's shards.
 func (f *Finished) Index(ctx context.Context) ([]Entry, error) {
-	data, err := f.held(ctx, Indexes, store.Range{}, f.result.Index)
+	data, err := f.readChecked(ctx, Indexes, store.Range{}, f.result.Index)
 	if err != nil {
 		return nil, err
 	}
@@ -85,12 +84,12 @@ func (f *Finished) Index(ctx context.Context) ([]Entry, error) {
 
 // Lines returns the lines of a shard's cells.
 func (f *Finished) Lines(ctx context.Context, e Entry) ([]byte, error) {
-	return f.held(ctx, Cells, store.Range{Offset: e.Offset, Length: e.Length}, e.Lines)
+	return f.readChecked(ctx, Cells, store.Range{Offset: e.Offset, Length: e.Length}, e.Lines)
 }
 
 // Journals returns the journals of the shard numbered n.
 func (f *Finished) Journals(ctx context.Context, n int, e Entry) ([]byte, error) {
-	return f.held(ctx, Journals(n), store.Range{}, e.Journals)
+	return f.readChecked(ctx, Journals(n), store.Range{}, e.Journals)
 }
 
 // Cells yields the number and the line of each wanted cell, and reads only the

@@ -17,7 +17,7 @@ type Progress struct {
 	Cells    int `json:"cells"`
 }
 
-// Progress looks at what the tasks have stored, so that they need report nothing.
+// Progress is worked out from the files that the tasks have stored, so they need not report it.
 func (r Run) Progress(ctx context.Context) (Progress, error) {
 	shards, err := r.Shards(ctx)
 	if errors.Is(err, store.ErrNotFound) {
@@ -26,14 +26,14 @@ func (r Run) Progress(ctx context.Context) (Progress, error) {
 	if err != nil {
 		return Progress{}, err
 	}
-	verdicts, err := r.sizes(ctx, deploy.PrefixVerify)
+	verified, err := r.sizes(ctx, deploy.PrefixVerify)
 	if err != nil {
 		return Progress{}, err
 	}
 	p := Progress{Stage: "simulating"}
 	for i, shard := range shards {
 		p.Cells = shard.To
-		if _, done := verdicts[ShardName(i)]; done {
+		if _, done := verified[ShardName(i)]; done {
 			p.Verified += shard.To - shard.From
 		}
 	}
@@ -49,7 +49,6 @@ func (r Run) Size(ctx context.Context, f File) (int64, error) {
 	return sizes[f.name], err
 }
 
-// sizes returns the size of each file that a writer has stored for the run.
 func (r Run) sizes(ctx context.Context, writer string) (map[string]int64, error) {
 	listed, err := r.Store.List(ctx, store.Object{Writer: writer, Org: r.Org, Name: "runs/" + r.ID})
 	sizes := make(map[string]int64, len(listed))

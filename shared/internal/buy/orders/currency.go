@@ -8,21 +8,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// listedPrice returns, as the shop lists it, the price of an offer that costs each in the budget's currency.
-func listedPrice(s *doc.Snapshot, o *doc.Offer, each money.Decimal) (money.Currency, money.Decimal) {
-	if o.Listed != "" {
-		if o.Sale != nil && o.Sale.Each.Compare(each) == 0 {
-			return s.ListedCurrency(o), o.Sale.Listed
-		}
-		for _, price := range o.Prices {
-			if price.Each.Compare(each) == 0 {
-				return s.ListedCurrency(o), price.Listed
-			}
-		}
-	}
-	return s.Currency, each
-}
-
 // inShopCurrency restates an order's goods, discount, shipping, tax, total and limit in the currency of its lines,
 // if they have one and it is not the budget's.
 func (o *ShopOrder) inShopCurrency(s *doc.Snapshot, supplier *doc.Supplier, order *doc.Order) {
@@ -63,10 +48,9 @@ func (o *ShopOrder) inShopCurrency(s *doc.Snapshot, supplier *doc.Supplier, orde
 	}
 	o.Other = converted(o.Other, rate)
 	o.Total = max(0, net.Plus(o.Tax).Plus(o.Other))
-	// Only the room above the total is converted, so that rounding never puts an order that
-	// is within its limit in the budget's currency above its limit in the shop's.
-	room := floor(new(big.Rat).Quo(big.NewRat(int64(o.BudgetLimit-o.BudgetTotal), 1), rate))
-	o.Limit = max(0, o.Total.Plus(room))
+	// Only the margin above the total is converted, so that rounding cannot put an order above its limit in the shop's currency.
+	margin := floor(new(big.Rat).Quo(big.NewRat(int64(o.BudgetLimit-o.BudgetTotal), 1), rate))
+	o.Limit = max(0, o.Total.Plus(margin))
 }
 
 // listedFee returns, as the shop lists it, the fee of an order that is billed some shipping in

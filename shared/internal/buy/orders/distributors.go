@@ -9,7 +9,6 @@ import (
 	"unicode/utf8"
 )
 
-// A distributor is a shop whose site takes an order as a file.
 type distributor struct {
 	name string
 	// known matches its name in a supplier's name, or in the host of an offer's link.

@@ -56,8 +56,7 @@ type ShopOrder struct {
 	// Turn is its place in the order of payment, from 1.
 	Turn     int    `json:"turn"`
 	Supplier string `json:"supplier"`
-	// Sheet is the path of the order sheet that has its lines.
-	Sheet string `json:"sheet"`
+	Sheet    string `json:"sheet"`
 	// Upload is set if the shop takes an order as a file in a layout of its own.
 	Upload *ShopUpload `json:"upload,omitzero"`
 	// Cart is set if a link can put the whole order in the shop's cart. CartSays then says what is left
@@ -185,7 +184,7 @@ func Of(s *doc.Snapshot, p *doc.Plan) *BuyingList {
 // Its files are in a folder of their own, so that they cannot be taken for the plan's.
 func OfFallback(s *doc.Snapshot, p *doc.Plan, number int) *BuyingList {
 	facts := report.FallbackFacts(s, p, p.Fallbacks[number-1])
-	l := list(s, p, facts.Add, facts.Drop, p.Room(&p.Fallbacks[number-1]), 4*doc.Pace, "fallback-"+strconv.Itoa(number)+"/")
+	l := list(s, p, facts.Add, facts.Drop, p.BudgetFor(&p.Fallbacks[number-1]), 4*doc.Pace, "fallback-"+strconv.Itoa(number)+"/")
 	l.Fallback = &Replacement{Number: number, Says: report.SayFallback(s, p, facts), GoesWithout: facts.GoesWithout}
 	for _, id := range facts.Drop {
 		if name := p.Orders[p.Index(id)].Supplier; !slices.Contains(l.Fallback.Replaces, name) {
@@ -209,29 +208,29 @@ func Fallbacks(s *doc.Snapshot, p *doc.Plan, from int) []*BuyingList {
 	return lists
 }
 
-// list prices some of a plan's orders as they are when paid, which is some seconds after the order time.
-// dropped names the orders that they replace, if they are a fallback's, and room is what the plan's cap leaves for them.
-func list(s *doc.Snapshot, p *doc.Plan, ids, dropped []doc.OrderID, room money.Amount, paidAfter int64, folder string) *BuyingList {
+// list prices some of a plan's orders as they are when paid, which is some seconds after the order time. dropped names
+// the orders that they replace, if they are a fallback's, and budget is what the plan's cap leaves for them.
+func list(s *doc.Snapshot, p *doc.Plan, ids, dropped []doc.OrderID, budget money.Amount, paidAfter int64, folder string) *BuyingList {
 	l := &BuyingList{Plan: p.ID, Currency: s.Currency.Code, CurrencyDigits: s.Currency.Digits}
 	v, paid := verify.New(s), s.Request.OrderAt.Add(paidAfter)
 	extras := report.ExtraUnits(s, v, p, ids, dropped, paid)
 	for _, id := range slices.SortedFunc(slices.Values(ids), func(a, b doc.OrderID) int { return p.Index(a) - p.Index(b) }) {
 		order := *p.Order(id)
 		if s.Rules != doc.FirstRules { // Their stored sheets hold each order's own cap.
-			order.Cap = p.Limit(id, ids, room)
+			order.Cap = p.Limit(id, ids, budget)
 		}
 		o := shopOrder(s, &order, v.Bill(&order, paid), extras[id])
 		o.Turn = len(l.Orders) + 1
 		l.Orders = append(l.Orders, o)
 		l.Total, l.Limit = l.Total.Plus(o.BudgetTotal), l.Limit.Plus(o.BudgetLimit)
 	}
-	if spare := room - p.QuotedFor(ids); len(ids) > 1 && l.Limit > room || len(ids) > 0 && room < p.Cap {
-		l.LimitSays = saySharing(s.Currency, spare, p.Cap, room < p.Cap)
+	if spare := budget - p.QuotedFor(ids); len(ids) > 1 && l.Limit > budget || len(ids) > 0 && budget < p.Cap {
+		l.LimitSays = saySharing(s.Currency, spare, p.Cap, budget < p.Cap)
 		if s.Rules != doc.FirstRules {
 			l.SharedSpare = new(max(0, spare))
 		}
 	}
-	l.Limit = min(l.Limit, room)
+	l.Limit = min(l.Limit, budget)
 	nameFiles(l.Orders, folder)
 	return l
 }
@@ -258,8 +257,8 @@ func shopOrder(s *doc.Snapshot, order *doc.Order, bill verify.Bill, extras []int
 		BudgetTotal: bill.Total, BudgetLimit: order.Cap, Arrives: s.Zone("").Time(bill.Arrives),
 	}
 	for i, line := range order.Lines {
-		offer, item := supplier.Offer(line.Offer), &s.Request.Items[s.Item(line.Item)]
-		currency, price := listedPrice(s, offer, bill.Each[i])
+		offer, item := supplier.Offer(line.Offer), s.Need(line.Item)
+		currency, price := s.ListedPrice(offer, bill.Each[i])
 		total := currency.Line(price, line.Quantity)
 		o.Lines = append(o.Lines, ShopLine{
 			SKU: skuOf(s, supplier, offer), MPN: offer.MPN, Item: item.Name, Description: item.Description, Title: cmp.Or(offer.Title, offer.ID),
@@ -273,7 +272,6 @@ func shopOrder(s *doc.Snapshot, order *doc.Order, bill verify.Bill, extras []int
 	return o
 }
 
-// cartOf returns the link that fills the shop's cart with an order, and whatever has to be said of that.
 func cartOf(s *doc.Snapshot, order *doc.Order) (link *cart.CartLink, says string) {
 	link, err := cart.Of(s, order)
 	switch {
@@ -285,7 +283,6 @@ func cartOf(s *doc.Snapshot, order *doc.Order) (link *cart.CartLink, says string
 	return link, link.Note()
 }
 
-// skuOf returns the code by which a supplier takes an order for an offer.
 func skuOf(s *doc.Snapshot, supplier *doc.Supplier, o *doc.Offer) string {
 	if s.Version() == doc.FirstVersion {
 		return format1.SKU(supplier, o)

@@ -7,7 +7,6 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/planner/solve"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
@@ -16,21 +15,20 @@ import (
 const mostReasons = 5
 
 // advise says why no purchase meets the goal and what would, or nothing if one does.
-func (l *shortlist) advise() []string {
+func (l *goalSearch) advise() []string {
 	inTime, anyDate := l.best(l.cheapest.within), l.best(l.anyDate.within)
 	budget := l.Request.Budget
 	if inTime.Found() && inTime.Total <= budget {
 		return nil
 	}
 	advice := l.adviseWhy(inTime, anyDate)
-	if !slices.ContainsFunc(l.everything().needs, required) {
+	if !l.everything().hasRequired() {
 		return slices.Insert(advice, 0, l.adviseAllOptional())
 	}
 	return advice
 }
 
-// adviseAllOptional introduces the advice for a request in which every item is optional and none fits.
-func (l *shortlist) adviseAllOptional() string {
+func (l *goalSearch) adviseAllOptional() string {
 	const none = "Every item is optional, but none can be had within the budget and the deadline."
 	if len(l.Request.Items) == 1 || len(l.needs) > 1 {
 		return none
@@ -38,7 +36,7 @@ func (l *shortlist) adviseAllOptional() string {
 	return fmt.Sprintf("%s The nearest is %s.", none, l.needs[0].Item)
 }
 
-func (l *shortlist) adviseWhy(inTime, anyDate solve.Result) []string {
+func (l *goalSearch) adviseWhy(inTime, anyDate solve.Result) []string {
 	budget := l.Request.Budget
 	switch {
 	case !anyDate.Found():
@@ -59,7 +57,6 @@ func (l *shortlist) adviseWhy(inTime, anyDate solve.Result) []string {
 	return nil
 }
 
-// over says by how much a total is over the budget.
 func (m *market) over(total money.Amount) string {
 	if total > money.Max {
 		return "far"
@@ -67,7 +64,7 @@ func (m *market) over(total money.Amount) string {
 	return m.Currency.Format(total - m.Request.Budget)
 }
 
-func (l *shortlist) adviseLate() string {
+func (l *goalSearch) adviseLate() string {
 	var late []string
 	var some int64
 	for _, need := range l.needs {
@@ -87,8 +84,7 @@ func (l *shortlist) adviseLate() string {
 	return fmt.Sprintf("No %s can arrive by %s; %s would do.", late[0], deadline, soonest)
 }
 
-// adviseUnbuyable says why the request cannot be bought at any price or date.
-func (l *shortlist) adviseUnbuyable() []string {
+func (l *goalSearch) adviseUnbuyable() []string {
 	var advice []string
 	inStock := map[string]int64{}
 	for _, need := range l.needs {
@@ -140,23 +136,23 @@ func sayRefused(supplier string) string {
 // adviseBesidesStock says whether the required items would be late or over budget even in the quantities that are in stock.
 func (m *market) adviseBesidesStock(inStock map[string]int64) []string {
 	lowered := m.market(m.With(&doc.Remedy{Quantities: inStock}))
-	if !slices.ContainsFunc(lowered.needs, required) {
+	if !lowered.hasRequired() {
 		return nil
 	}
-	l := lowered.essentials(nil).search(nil)
+	l := lowered.requiredOnly(nil).search(nil)
 	anyDate := l.best(l.anyDate.within)
 	if !anyDate.Found() {
 		return nil
 	}
 	advice := l.adviseWhy(l.best(l.cheapest.within), anyDate)
 	if len(advice) > 0 {
-		advice[0] = "Even for what is in stock, " + strings.ToLower(advice[0][:1]) + advice[0][1:]
+		advice[0] = "Linear for what is in stock, " + strings.ToLower(advice[0][:1]) + advice[0][1:]
 	}
 	return advice
 }
 
-// adviseFatal names a required condition that the first plan which works as quoted does not survive, if there is one.
-func (m *market) adviseFatal(list *slate) []string {
+// adviseFatal names a required condition that defeats the first plan which works as quoted, if one does.
+func (m *market) adviseFatal(list *planSet) []string {
 	for _, e := range list.entries {
 		if !m.works(e.purchase) {
 			continue
@@ -169,7 +165,6 @@ func (m *market) adviseFatal(list *slate) []string {
 	return nil
 }
 
-// adviseNamed says why each named plan fails, and whether a search would do better.
 func (m *market) adviseNamed(singles []single) []string {
 	var advice []string
 	for _, one := range singles {
@@ -202,9 +197,8 @@ func abridge(advice []string, others string) []string {
 	return append(advice[:mostReasons], fmt.Sprintf("Another %s %s.", words.Number(len(advice)-mostReasons), others))
 }
 
-// underMinimum says how far an order is under its supplier's minimum, if it is.
 func (m *market) underMinimum(o solve.Order) string {
-	bill, _ := pricing.Order(m.Snapshot, o.Supplier, o.Choice, o.Lines, paidAt(m.Snapshot, 0))
+	bill := m.bill(o.Supplier, o.Choice, o.Lines, 0)
 	minimum := o.Supplier.Terms.MinimumOrder
 	if bill.Goods >= minimum {
 		return ""
@@ -212,7 +206,6 @@ func (m *market) underMinimum(o solve.Order) string {
 	return fmt.Sprintf("The order from %s is %s under its minimum of %s.", o.Supplier.Name, m.Currency.Format(minimum-bill.Goods), m.Currency.Format(minimum))
 }
 
-// understocked returns the items for which an order asks more than is in stock.
 func understocked(o solve.Order) []string {
 	var items []string
 	taken := map[*doc.Offer]int64{}
@@ -237,7 +230,7 @@ func (m *market) unlisted(name string) []string {
 		}
 	}
 	var missing []string
-	allOptional := !slices.ContainsFunc(m.needs, required)
+	allOptional := !m.hasRequired()
 	for _, item := range m.Request.Items {
 		if !listed[item.Name] && (!item.Optional || allOptional && len(listed) == 0) {
 			missing = append(missing, item.Name)

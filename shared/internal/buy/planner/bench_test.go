@@ -80,7 +80,7 @@ func BenchmarkFallbacks(b *testing.B) {
 		orders := 0
 		cpuOf(b, func() {
 			for _, w := range winners {
-				p, _ := m.protect(w, aim{})
+				p, _ := m.withFallbacks(w, hazards{})
 				orders = max(orders, len(p.Orders))
 			}
 		})
@@ -95,8 +95,8 @@ func BenchmarkPropose(b *testing.B) {
 		cpuOf(b, func() { proposal = buytest.Must(Propose(b.Context(), m.Snapshot)) })
 		var gap money.Amount
 		p := titled(proposal, "Cheapest in time")
-		if p.Claim.Gap != nil {
-			gap = *p.Claim.Gap
+		if p.Rationale.Gap != nil {
+			gap = *p.Rationale.Gap
 		}
 		b.ReportMetric(100*float64(gap)/float64(p.Quoted()), "gap-%")
 	}

@@ -77,7 +77,7 @@ func (n *tally) add(s *doc.Snapshot, p *doc.Plan) {
 	count(&n.split, len(orders) > 1)
 	count(&n.codes, slices.ContainsFunc(orders, func(o *doc.Order) bool { return o.DiscountCode != "" }))
 	count(&n.options, slices.ContainsFunc(orders, func(o *doc.Order) bool { return o.ShippingOption != "" }))
-	count(&n.extras, p.Claim.Extras != nil && p.Claim.Extras.Bought)
+	count(&n.extras, p.Rationale.Extras != nil && p.Rationale.Extras.Bought)
 	bought := measured(s, orders).units
 	count(&n.leftOut, slices.Contains(bought[:len(s.Request.Items)], 0))
 }
@@ -97,8 +97,8 @@ func compareWithBruteForce(t *testing.T, seed uint64, unfrozen doc.Snapshot, see
 			return
 		}
 		got, want := measured(s, firstOrders(p)), slices.MinFunc(among, order)
-		if order(got, want) != 0 || itemsIn(got) != itemsIn(want) || p.Quoted() != want.total || !p.Claim.Optimal {
-			t.Fatalf("seed %d: %s is %+v, claiming %+v; want %+v, proved", seed, title, got, p.Claim, want)
+		if order(got, want) != 0 || itemsIn(got) != itemsIn(want) || p.Quoted() != want.total || !p.Rationale.Optimal {
+			t.Fatalf("seed %d: %s is %+v, claiming %+v; want %+v, proved", seed, title, got, p.Rationale, want)
 		}
 		seen.add(s, p)
 	}

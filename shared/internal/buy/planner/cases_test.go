@@ -28,7 +28,7 @@ func propose(t testing.TB, unfrozen doc.Snapshot) (*doc.Snapshot, doc.Proposal) 
 // titled returns the plan that has a title, with or without a word on the budget, or nil.
 func titled(proposal doc.Proposal, title string) *doc.Plan {
 	for _, p := range proposal.Plans {
-		if slices.Contains(p.Claim.Titles, title) || slices.Contains(p.Claim.Titles, title+" within budget") {
+		if slices.Contains(p.Rationale.Titles, title) || slices.Contains(p.Rationale.Titles, title+" within budget") {
 			return p
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/planner/solve"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
@@ -51,8 +52,8 @@ func TestExtraUnits(t *testing.T) {
 			s := soaps()
 			c.change(&s.Request, &s.Source.Suppliers[0])
 			_, proposal := propose(t, s)
-			if p := proposal.Plans[0]; p.Quoted() != c.quoted || !reflect.DeepEqual(p.Claim.Extras, c.want) {
-				t.Errorf("%s with %+v, want %d with %+v", summary(proposal), p.Claim.Extras, c.quoted, c.want)
+			if p := proposal.Plans[0]; p.Quoted() != c.quoted || !reflect.DeepEqual(p.Rationale.Extras, c.want) {
+				t.Errorf("%s with %+v, want %d with %+v", summary(proposal), p.Rationale.Extras, c.quoted, c.want)
 			}
 		})
 	}
@@ -64,8 +65,8 @@ func TestTheFirstRulesGetNothingNew(t *testing.T) {
 	s, _ := buytest.Freeze(t, unfrozen)
 	s.Rules = doc.FirstRules
 	proposal := buytest.Must(Propose(t.Context(), s))
-	if p := proposal.Plans[0]; p.Quoted() != 4429 || p.Claim.Extras != nil || proposal.Remedies != nil {
-		t.Errorf("%s with %+v and %+v", summary(proposal), p.Claim.Extras, proposal.Remedies)
+	if p := proposal.Plans[0]; p.Quoted() != 4429 || p.Rationale.Extras != nil || proposal.Remedies != nil {
+		t.Errorf("%s with %+v and %+v", summary(proposal), p.Rationale.Extras, proposal.Remedies)
 	}
 }
 
@@ -172,7 +173,7 @@ func TestFallbacksWithEveryTerm(t *testing.T) {
 			for _, p := range proposal.Plans {
 				rescued += st.survivesSingles(p)
 				for o := range p.All() {
-					if supplier := s.Source.Supplier(o.Supplier); !withinMost(s, supplier, o.Lines) || s.Request.NoExtraUnits && m.hasExtras(asSolved(s, o)) {
+					if supplier := s.Source.Supplier(o.Supplier); !withinMost(s, supplier, o.Lines) || s.Request.NoExtraUnits && m.hasExtras(solve.Order{Supplier: s.Source.Supplier(o.Supplier), Lines: o.Lines}) {
 						t.Errorf("order %s of plan %s buys too much:\n%s", o.ID, p.ID, describe(p))
 					}
 				}

@@ -38,10 +38,10 @@ func Draft(s *doc.Snapshot, id string, by doc.Proposer, orders []Wanted) (*doc.P
 		}
 		priced[i] = newOrder(s, supplier, wanted.Choice, slices.Clone(wanted.Lines), 0)
 	}
-	p := plainPlan(s, id, doc.Claim{By: by}, priced)
+	p := plainPlan(s, id, doc.Rationale{By: by}, priced)
 	if err := p.Check(s); err != nil {
 		// Each line has been checked, so what remains is an item bought short.
-		if slices.ContainsFunc(s.Request.Items, func(item doc.Item) bool { return item.Optional }) {
+		if s.Request.HasOptional() {
 			return nil, fmt.Errorf("%w; a plan must buy every item in full, unless it is optional and left out altogether", err)
 		}
 		return nil, fmt.Errorf("%w; add a line for the rest, since a plan must buy every item in full", err)
@@ -49,38 +49,38 @@ func Draft(s *doc.Snapshot, id string, by doc.Proposer, orders []Wanted) (*doc.P
 	return p, checkNoExtras(s, p)
 }
 
-// Finish completes a drafted plan once it has its proposer's own fallbacks. Its claim gets the extra units
-// that it buys and the optional items that it leaves out. If it buys any optional item, it gets the
-// fallbacks that go on without it. The work for that is small and bounded.
+// Finish completes a drafted plan once it has its proposer's own fallbacks. Its rationale gets the extra units that it
+// buys and the optional items that it leaves out. If it buys any optional item, it gets the fallbacks that go on
+// without it. The work for that is small and bounded.
 func Finish(s *doc.Snapshot, p *doc.Plan) (*doc.Plan, error) {
 	if err := p.Check(s); err != nil {
 		return nil, err
 	}
 	purchase := solve.Result{Orders: firstPurchase(s, p)}
 	m := &market{Snapshot: s}
-	if p.Claim.Extras = m.extrasAsOrdered(purchase.Orders); !slices.ContainsFunc(s.Request.Items, func(item doc.Item) bool { return item.Optional }) {
+	if p.Rationale.Extras = m.extrasAsOrdered(purchase.Orders); !s.Request.HasOptional() {
 		return p, nil
 	}
 	m = newMarket(context.Background(), s)
 	bought := itemsOf(purchase)
 	for _, item := range s.Request.Items {
 		if !bought[item.Name] {
-			p.Claim.Omissions = append(p.Claim.Omissions, m.omission(item.Name, nil))
+			p.Rationale.Omissions = append(p.Rationale.Omissions, m.omission(item.Name, nil))
 		}
 	}
-	g := m.guardOf(p)
-	g.guardOptional()
-	p = assemble(s, p.ID, p.Claim, g.start)
+	g := m.builderFor(p)
+	g.coverOptional()
+	p = assemble(s, p.ID, p.Rationale, g.start)
 	return p, p.Check(s)
 }
 
-// guardOf returns a guard that has the orders and fallbacks of a drafted plan, whose fallbacks have none of their own.
-func (m *market) guardOf(p *doc.Plan) *guard {
+// builderFor returns a builder with the orders and fallbacks of a drafted plan, whose fallbacks have none of their own.
+func (m *market) builderFor(p *doc.Plan) *builder {
 	var start []doc.Order
 	for _, id := range p.Start {
 		start = append(start, *p.Order(id))
 	}
-	g := m.newGuard(start, fallbackWork/8)
+	g := m.newBuilder(start, fallbackWork/8)
 	for _, f := range p.Fallbacks {
 		s := &swap{drop: []*node{g.start[slices.Index(p.Start, f.Order)]}}
 		for _, id := range f.Add {
@@ -95,16 +95,12 @@ func (m *market) guardOf(p *doc.Plan) *guard {
 // firstPurchase returns the orders that a checked plan places when nothing goes wrong.
 func firstPurchase(s *doc.Snapshot, p *doc.Plan) (orders []solve.Order) {
 	for _, id := range p.Start {
-		orders = append(orders, asSolved(s, p.Order(id)))
+		o := p.Order(id)
+		orders = append(orders, solve.Order{Supplier: s.Source.Supplier(o.Supplier), Choice: o.Choice, Lines: o.Lines})
 	}
 	return orders
 }
 
-func asSolved(s *doc.Snapshot, o *doc.Order) solve.Order {
-	return solve.Order{Supplier: s.Source.Supplier(o.Supplier), Choice: o.Choice, Lines: o.Lines}
-}
-
-// checkNoExtras finds the first line with extra units, if the request forbids them.
 func checkNoExtras(s *doc.Snapshot, p *doc.Plan) error {
 	if !s.Request.NoExtraUnits {
 		return nil
@@ -123,7 +119,7 @@ func checkNoExtras(s *doc.Snapshot, p *doc.Plan) error {
 	return nil
 }
 
-// checkChoice checks the shipping option and the code of an order whose lines are sound, and names the remedy.
+// checkChoice checks the shipping option and the code of an order whose lines are valid, and names the remedy.
 func checkChoice(supplier *doc.Supplier, wanted Wanted, earlier []Wanted) error {
 	terms := &supplier.Terms
 	way := pricing.WayOf(terms, wanted.Choice)
@@ -169,8 +165,8 @@ func checkWanted(s *doc.Snapshot, supplier *doc.Supplier, wanted Wanted) error {
 			return fmt.Errorf("%s has no offer %q; %s", supplier.Name, line.Offer, offersFor(supplier, line.Item))
 		case !o.Serves(line.Item):
 			return fmt.Errorf("offer %q will not do for %q; %s", line.Offer, line.Item, offersFor(supplier, line.Item))
-		case s.Request.NoExtraUnits && line.Quantity > o.Most(func(item string) int64 { return s.Request.Items[s.Item(item)].Quantity }):
-			return fmt.Errorf("the request forbids extra units; order %d of %q instead of %d", o.Covering(s.Request.Items[s.Item(line.Item)].Quantity), line.Offer, line.Quantity)
+		case s.Request.NoExtraUnits && line.Quantity > o.Most(func(item string) int64 { return s.Need(item).Quantity }):
+			return fmt.Errorf("the request forbids extra units; order %d of %q instead of %d", o.Covering(s.Need(line.Item).Quantity), line.Offer, line.Quantity)
 		case line.Quantity < 1 || line.Quantity > s.Most(supplier, o):
 			return fmt.Errorf("the request has no use for %d of %q; order from %d to %d", line.Quantity, line.Offer, o.RoundUp(1), s.Most(supplier, o))
 		case line.Quantity != o.RoundUp(line.Quantity):
@@ -180,7 +176,6 @@ func checkWanted(s *doc.Snapshot, supplier *doc.Supplier, wanted Wanted) error {
 	return nil
 }
 
-// offersFor says which of a supplier's offers will do for an item.
 func offersFor(supplier *doc.Supplier, item string) string {
 	offers := slices.DeleteFunc(slices.Clone(supplier.Offers), func(o doc.Offer) bool { return !o.Serves(item) })
 	if len(offers) == 0 {
@@ -189,7 +184,6 @@ func offersFor(supplier *doc.Supplier, item string) string {
 	return fmt.Sprintf("for %q it has %s", item, names(offers, func(o doc.Offer) string { return o.ID }))
 }
 
-// names lists some things by their quoted names.
 func names[T any](things []T, name func(T) string) string {
 	list := make([]string, len(things))
 	for i, thing := range things {

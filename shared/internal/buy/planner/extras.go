@@ -11,54 +11,9 @@ import (
 
 // This file finds the units that a purchase has only to reach a threshold, and what they save.
 
-// trim returns some orders with each line, from the last, lowered to the cheapest quantity
-// that still covers its item. That may be 0. It reports whether any line was lowered.
+// trim is [solve.Trim] for a plan's first orders.
 func trim(s *doc.Snapshot, orders []solve.Order) (trimmed []solve.Order, lowered bool) {
-	surplus := map[string]int64{}
-	for _, o := range orders {
-		for _, line := range o.Lines {
-			if _, seen := surplus[line.Item]; !seen {
-				surplus[line.Item] = -s.Request.Items[s.Item(line.Item)].Quantity
-			}
-			surplus[line.Item] += line.Quantity * o.Supplier.Offer(line.Offer).Pack
-		}
-	}
-	trimmed = slices.Clone(orders)
-	for k, o := range slices.Backward(orders) {
-		trimmed[k].Lines = slices.Clone(o.Lines)
-		for i, line := range slices.Backward(o.Lines) {
-			if offer := o.Supplier.Offer(line.Offer); surplus[line.Item] >= offer.Pack {
-				least := cheapestQuantity(s, offer, line.Quantity-surplus[line.Item]/offer.Pack, line.Quantity)
-				surplus[line.Item] -= (line.Quantity - least) * offer.Pack
-				trimmed[k].Lines[i].Quantity, lowered = least, lowered || least < line.Quantity
-			}
-		}
-	}
-	return trimmed, lowered
-}
-
-// cheapestQuantity returns the quantity of an offer that costs least, from low to high. A tie goes to high.
-func cheapestQuantity(s *doc.Snapshot, o *doc.Offer, low, high int64) int64 {
-	cost := func(quantity int64) money.Amount {
-		return s.Currency.Line(pricing.Each(o, quantity, paidAt(s, 0)), quantity)
-	}
-	best, least := high, cost(high)
-	if low <= 0 && least > 0 {
-		return 0
-	}
-	for n, price := range o.Prices {
-		if n+1 < len(o.Prices) && o.Prices[n+1].From <= low {
-			continue
-		}
-		quantity := o.RoundUp(max(low, price.From))
-		if quantity >= high {
-			break
-		}
-		if cost(quantity) < least {
-			best, least = quantity, cost(quantity)
-		}
-	}
-	return best
+	return solve.Trim(s.Currency, paidAt(s, 0), orders, func(item string) int64 { return s.Need(item).Quantity })
 }
 
 // hasExtras reports whether some orders have a line that could cost less and still cover its item.
@@ -77,9 +32,9 @@ func (m *market) extrasAsOrdered(orders []solve.Order) *doc.Extras {
 	extras, orderable := &doc.Extras{Bought: true}, true
 	for k, o := range orders {
 		terms := &o.Supplier.Terms
-		with, _ := pricing.Order(m.Snapshot, o.Supplier, o.Choice, o.Lines, paidAt(m.Snapshot, 0))
+		with := m.bill(o.Supplier, o.Choice, o.Lines, 0)
 		lines := slices.DeleteFunc(slices.Clone(trimmed[k].Lines), func(line doc.Line) bool { return line.Quantity == 0 })
-		without, _ := pricing.Order(m.Snapshot, o.Supplier, o.Choice, lines, paidAt(m.Snapshot, 0))
+		without := m.bill(o.Supplier, o.Choice, lines, 0)
 		reaches := reached(terms, &with, &without)
 		for i, line := range o.Lines {
 			extra := doc.Extra{Item: line.Item, Supplier: o.Supplier.Name, Reaches: reaches}
@@ -107,7 +62,7 @@ func reached(t *doc.Terms, with, without *pricing.Bill) doc.Threshold {
 	if without.Discount() == 0 {
 		discount = with.Discount()
 	}
-	discount += max(0, without.Beyond-with.Beyond)
+	discount += max(0, without.Adjustment-with.Adjustment)
 	switch {
 	case without.Goods < t.MinimumOrder:
 		return doc.ReachesMinimumOrder
@@ -117,8 +72,8 @@ func reached(t *doc.Terms, with, without *pricing.Bill) doc.Threshold {
 	return doc.ReachesFreeShipping
 }
 
-// withExtras says what extra units do for the cheapest purchase within some limits. If the request
-// forbids them, that is a hint. If they save nothing, it returns a purchase without them instead.
+// withExtras works out what extra units save in the cheapest purchase within some limits, or would save if the request
+// allowed them. If they save nothing, it returns a purchase without them instead.
 func (m *market) withExtras(r solve.Result, problem func() *solve.Problem, limits solve.Limits) (solve.Result, *doc.Extras) {
 	if noExtras(m.Snapshot) {
 		return r, m.hint(r, problem, limits)

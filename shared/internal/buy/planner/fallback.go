@@ -12,19 +12,19 @@ import (
 const (
 	// fallbackWork is the work for all of them, in the solver's steps.
 	fallbackWork = 500_000_000
-	// A plan has room for spareOrders orders in fallbacks, and ordersPerItem more
-	// for each item, up to mostOrders. A first order's own fallback always has room.
+	// A plan's fallbacks may add spareOrders orders, and ordersPerItem more for each item, up to mostOrders. The limit does
+	// not apply to a first order's own fallback.
 	spareOrders   = 16
 	ordersPerItem = 4
 	mostOrders    = 512
-	// afreshLines is the most unpaid lines that are bought anew just to save money.
+	// afreshLines is the most unpaid lines that are planned again only to save money.
 	afreshLines = 12
 )
 
-// A guard gives one plan its fallbacks.
-type guard struct {
+// A builder adds the fallbacks to one plan. Each of its cover methods adds those for one kind of failure.
+type builder struct {
 	*market
-	aim
+	hazards
 	start []*node // as they are paid
 	// only, if set, is the one supplier from which the plan may buy.
 	only *doc.Supplier
@@ -34,23 +34,21 @@ type guard struct {
 	dependsOn []string
 	// worthwhile is the least saving that justifies a longer plan.
 	worthwhile money.Amount
-	// room and work are what is left of the limits.
-	room int
-	work int64
-	held map[timed]bool // remembers [guard.holds]
+	ordersLeft int
+	work       int64
+	held       map[timed]bool // caches [builder.feasible]
 }
 
-// timed is an order in a round.
+// timed is an order paid after some number of fallbacks.
 type timed struct {
 	order *node
 	round int
 }
 
-// newGuard returns the guard of a plan that starts with some orders.
-func (m *market) newGuard(orders []doc.Order, work int64) *guard {
-	g := &guard{
+func (m *market) newBuilder(orders []doc.Order, work int64) *builder {
+	g := &builder{
 		market: m, held: map[timed]bool{}, coded: map[code][]*node{},
-		room: min(spareOrders+ordersPerItem*len(m.Request.Items), mostOrders), work: work,
+		ordersLeft: min(spareOrders+ordersPerItem*len(m.Request.Items), mostOrders), work: work,
 	}
 	for _, o := range orders {
 		n := &node{Order: o, supplier: m.Source.Supplier(o.Supplier)}
@@ -61,7 +59,7 @@ func (m *market) newGuard(orders []doc.Order, work int64) *guard {
 	return g
 }
 
-// A shortfall is what a plan's fallbacks leave unanswered.
+// A shortfall says which failures a plan has no fallback for.
 type shortfall struct {
 	// limited means that the limits kept it from looking for a fallback for every single failure.
 	limited bool
@@ -69,18 +67,16 @@ type shortfall struct {
 	dependsOn []string
 }
 
-// protect returns a winner's plan, with fallbacks.
-func (m *market) protect(w *winner, a aim) (*doc.Plan, shortfall) {
-	g := m.newGuard(m.orders(w.Result, 0), fallbackWork)
-	g.aim = a
+func (m *market) withFallbacks(w *winner, a hazards) (*doc.Plan, shortfall) {
+	g := m.newBuilder(m.orders(w.Result, 0), fallbackWork)
+	g.hazards = a
 	// A plan that cannot qualify has no use for fallbacks.
 	limited := m.mayQualify(w.Result) && !g.addFallbacks()
 	m.worked += fallbackWork - g.work
-	return assemble(m.Snapshot, w.id, w.claim, g.start), shortfall{limited, g.dependsOn}
+	return assemble(m.Snapshot, w.id, w.rationale, g.start), shortfall{limited, g.dependsOn}
 }
 
-// firstFailures returns the failure of each first order.
-func (g *guard) firstFailures() []failure {
+func (g *builder) firstFailures() []failure {
 	failures := make([]failure, len(g.start))
 	for k, n := range g.start {
 		failures[k] = failure{order: n, live: g.start, unpaid: g.start[k+1:], avoid: []*doc.Supplier{n.supplier}, round: 1}
@@ -88,9 +84,9 @@ func (g *guard) firstFailures() []failure {
 	return failures
 }
 
-// walk visits the failure of every order once, each before those that its fallbacks add, which
-// include any that the visit gives it. from is the swap that adds the order, and nil for a first one.
-func (g *guard) walk(visit func(f failure, from *swap)) {
+// walk visits each order's failure once, depth first, including the orders of fallbacks that visit itself adds. from is
+// the swap that adds the order, or nil for a first order.
+func (g *builder) walk(visit func(f failure, from *swap)) {
 	seen := map[*node]bool{}
 	var descend func(f failure, from *swap)
 	descend = func(f failure, from *swap) {
@@ -99,7 +95,7 @@ func (g *guard) walk(visit func(f failure, from *swap)) {
 		}
 		seen[f.order] = true
 		visit(f, from)
-		// The general fallbacks come last, and their orders are met here before a retreat leads to them.
+		// Going backwards reaches the general fallbacks' orders by their own swap first, and not by a reversal.
 		for _, s := range slices.Backward(f.order.fallbacks) {
 			for i, n := range s.add {
 				descend(failure{
@@ -114,12 +110,12 @@ func (g *guard) walk(visit func(f failure, from *swap)) {
 	}
 }
 
-// addFallbacks adds the fallbacks that matter most first, since room or work may run out.
-func (g *guard) addFallbacks() (complete bool) {
+// addFallbacks adds the fallbacks that matter most first, since the limits may run out.
+func (g *builder) addFallbacks() (complete bool) {
 	plain := g.arrange()
 	failures := g.firstFailures()
 	for _, f := range failures {
-		g.guardOrder(f, plain[f.order])
+		g.coverOrder(f, plain[f.order])
 	}
 	complete = g.work > 0
 	var replaceable []failure
@@ -127,46 +123,44 @@ func (g *guard) addFallbacks() (complete bool) {
 		if len(f.order.fallbacks) > 0 {
 			replaceable = append(replaceable, f)
 		} else {
-			complete = g.guardItems(f) && complete
+			complete = g.coverItems(f) && complete
 		}
 	}
 	for _, f := range replaceable {
-		g.guardSwap(f, f.order.fallbacks[0])
+		g.coverSwap(f, f.order.fallbacks[0])
 	}
 	for _, f := range replaceable {
-		g.guardItems(f)
+		g.coverItems(f)
 	}
 	for _, f := range failures {
 		for _, s := range slices.Backward(f.order.fallbacks) {
-			g.guardSwap(f, s)
+			g.coverSwap(f, s)
 		}
 		for i := range g.tailored {
-			if d := &g.tailored[i]; strikes(d, f.order.supplier, f.order.Lines) {
+			if d := &g.tailored[i]; d.Targets(f.order.supplier, f.order.Lines) {
 				g.tailor(f, d)
 			}
 		}
 	}
-	g.guardCodes()
-	g.guardOptional()
+	g.coverCodes()
+	g.coverOptional()
 	return complete
 }
 
-// spent reports whether no more fallbacks may be added.
-func (g *guard) spent() bool { return g.room <= 0 || g.work <= 0 || g.cutOff() }
+func (g *builder) mustStop() bool { return g.ordersLeft <= 0 || g.work <= 0 || g.cutOff() }
 
-// arrange sorts the first orders so that a failure leaves the least half bought:
-// after those that the aim puts first come those that need other orders changed to go on
-// without their optional items, those that cannot be replaced, those that cannot wait,
-// and the dearest to replace. Those with only optional items come last, so that they can
-// still be given up. It returns the swap that replaces each order alone.
-func (g *guard) arrange() map[*node]*swap {
+// arrange sorts the first orders so that a failure leaves as little as possible half bought. First come those that a
+// required condition strikes, then those that cannot simply drop their optional items, those that cannot be replaced,
+// those that cannot wait, and the dearest to replace. Orders with only optional items come last, so that they can still
+// be given up. It returns the swap that replaces each order alone.
+func (g *builder) arrange() map[*node]*swap {
 	plain, extra := map[*node]*swap{}, map[*node]money.Amount{}
-	safe, dispensable, canShed, replaceable := map[*node]bool{}, map[*node]bool{}, map[*node]bool{}, map[*node]bool{}
+	safe, dispensable, canOmit, replaceable := map[*node]bool{}, map[*node]bool{}, map[*node]bool{}, map[*node]bool{}
 	for _, n := range g.start {
 		f := failure{order: n, live: g.start, avoid: []*doc.Supplier{n.supplier}, round: 1}
-		safe[n] = !slices.ContainsFunc(g.first, func(d doc.Disruption) bool { return strikes(&d, n.supplier, n.Lines) })
+		safe[n] = !slices.ContainsFunc(g.first, func(d doc.Disruption) bool { return d.Targets(n.supplier, n.Lines) })
 		items := g.optionalIn(n)
-		dispensable[n], canShed[n] = g.dispensable(n), len(items) == 0 || len(g.start) == 1 || g.shed(f, items) != nil
+		dispensable[n], canOmit[n] = g.dispensable(n), len(items) == 0 || len(g.start) == 1 || g.omit(f, items) != nil
 		if g.work > 0 && !g.cutOff() {
 			plain[n] = g.replace(f, alone)
 		}
@@ -175,18 +169,18 @@ func (g *guard) arrange() map[*node]*swap {
 		}
 	}
 	slices.SortStableFunc(g.start, func(a, b *node) int {
-		return cmp.Or(compareBools(dispensable[a], dispensable[b]), compareBools(safe[a], safe[b]), compareBools(canShed[a], canShed[b]),
-			compareBools(replaceable[a], replaceable[b]), compareBools(g.holds(a, 1), g.holds(b, 1)),
+		return cmp.Or(compareBools(dispensable[a], dispensable[b]), compareBools(safe[a], safe[b]), compareBools(canOmit[a], canOmit[b]),
+			compareBools(replaceable[a], replaceable[b]), compareBools(g.feasible(a, 1), g.feasible(b, 1)),
 			cmp.Compare(extra[b], extra[a]), compareBools(b.Cancellable, a.Cancellable))
 	})
 	return plain
 }
 
-// guardOrder gives a first order its fallbacks for any failure. One that changes
+// coverOrder gives a first order its fallbacks for any failure. One that changes
 // other orders comes first if it saves enough. The plain one stays behind it,
 // because an earlier fallback may have dropped those orders.
-func (g *guard) guardOrder(f failure, plain *swap) {
-	if plain != nil && !g.sound(plain, f) {
+func (g *builder) coverOrder(f failure, plain *swap) {
+	if plain != nil && !g.valid(plain, f) {
 		plain = g.replace(f, alone)
 	}
 	best := plain
@@ -209,41 +203,39 @@ func (g *guard) guardOrder(f failure, plain *swap) {
 }
 
 // better returns the first swap, unless it is nil or the second gives up fewer items, or as few and saves enough.
-func (g *guard) better(simple, other *swap) *swap {
+func (g *builder) better(simple, other *swap) *swap {
 	if simple == nil || other != nil && (other.lost < simple.lost || other.lost == simple.lost && other.extra()+g.worthwhile <= simple.extra()) {
 		return other
 	}
 	return simple
 }
 
-// adopt makes a swap its order's fallback at a position.
-func (g *guard) adopt(s *swap, position int) {
+func (g *builder) adopt(s *swap, position int) {
 	failed := s.drop[0]
 	failed.fallbacks = slices.Insert(failed.fallbacks, position, s)
 	for _, n := range s.add {
 		if n.path == nil {
 			n.path = append(slices.Clip(failed.path), s)
 			g.noteCode(n)
-			g.room--
+			g.ordersLeft--
 		}
 	}
 }
 
-// guardSwap gives each order that a swap adds a fallback of its own, for a
-// second disruption, and has those that get none paid first.
-func (g *guard) guardSwap(f failure, s *swap) {
+// coverSwap gives each order that a swap adds a fallback of its own, for a second disruption. Orders that get none are paid first.
+func (g *builder) coverSwap(f failure, s *swap) {
 	added := s.add
 	if s.kept != nil {
-		added = added[1:] // The reduced order has its retreats.
+		added = added[1:] // The reduced order already has its reversals.
 	}
 	live, unpaid := s.after(f.live), slices.Concat(added, except(f.unpaid, s.drop))
 	for _, n := range added {
-		if len(n.fallbacks) > 0 || g.spent() {
+		if len(n.fallbacks) > 0 || g.mustStop() {
 			continue
 		}
 		next := failure{order: n, live: live, avoid: append(slices.Clip(f.avoid), n.supplier), round: f.round + 1}
 		own := g.replace(next, alone)
-		if next.unpaid = except(unpaid, []*node{n}); own != nil && len(own.add) <= g.room && g.sound(own, next) {
+		if next.unpaid = except(unpaid, []*node{n}); own != nil && len(own.add) <= g.ordersLeft && g.valid(own, next) {
 			g.adopt(own, 0)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/planner/solve"
 )
 
-// A market is a snapshot made ready for many searches, during one call of [Propose].
+// A market is a snapshot indexed for many searches, during one call of [Propose].
 type market struct {
 	*doc.Snapshot
 	*effort
@@ -15,11 +15,11 @@ type market struct {
 	listings [][]listing
 	// needs are the items to buy, in the request's order: all of them, until optional ones are left out.
 	needs []solve.Need
-	// worked counts the steps taken for fallbacks, and spare is what is left of sturdyWork.
-	worked, spare int64
+	// worked counts the steps taken for fallbacks, and robustLeft is what is left of robustWork.
+	worked, robustLeft int64
 }
 
-// An effort is shared by all the searches of one call of [Propose], whatever they are for.
+// An effort is the context and the work count that all searches of one call of [Propose] share.
 type effort struct {
 	ctx context.Context
 	// err is why a search was cut off. Every search after that finds nothing.
@@ -31,7 +31,6 @@ type effort struct {
 // setUpWork is what putting one offer into a problem counts for, in the solver's steps.
 const setUpWork = 100
 
-// A listing is an offer, with its supplier's position in the source.
 type listing struct {
 	supplier int
 	offer    *doc.Offer
@@ -42,10 +41,7 @@ func newMarket(ctx context.Context, s *doc.Snapshot) *market {
 }
 
 func (e *effort) market(s *doc.Snapshot) *market {
-	m := &market{Snapshot: s, effort: e, spare: sturdyWork, listings: make([][]listing, len(s.Request.Items))}
-	for _, item := range s.Request.Items {
-		m.needs = append(m.needs, solve.Need{Item: item.Name, Units: item.Quantity, Optional: item.Optional})
-	}
+	m := &market{Snapshot: s, effort: e, robustLeft: robustWork, listings: make([][]listing, len(s.Request.Items))}
 	for j := range s.Source.Suppliers {
 		offers := s.Source.Suppliers[j].Offers
 		for n := range offers {
@@ -56,21 +52,19 @@ func (e *effort) market(s *doc.Snapshot) *market {
 			e.steps += int64(len(offers[n].Items))
 		}
 	}
-	return m
+	return m.everything()
 }
 
-// A waiver sets aside rules that a world will enforce, to find the nearest thing to a plan.
+// A waiver relaxes rules that a world will enforce, to find the purchase that comes nearest to working.
 type waiver struct{ stock, minimum, refusals bool }
 
-// waivers lists the waivers from the mildest.
+// waivers is sorted from the mildest.
 var waivers = [...]waiver{{}, {minimum: true}, {stock: true}, {stock: true, minimum: true}, {refusals: true}}
 
-// basket returns the problem of buying the market's needs from some suppliers.
 func (m *market) basket(suppliers []doc.Supplier, w waiver) *solve.Problem {
 	return m.problem(0, m.needs, allShops(suppliers, w))
 }
 
-// problem returns the problem of meeting some needs with orders that are paid in a round.
 func (m *market) problem(round int, needs []solve.Need, shops []solve.Shop) *solve.Problem {
 	for _, shop := range shops {
 		for _, o := range shop.Offers {
@@ -80,7 +74,6 @@ func (m *market) problem(round int, needs []solve.Need, shops []solve.Shop) *sol
 	return solve.New(m.Snapshot, paidAt(m.Snapshot, round), needs, shops)
 }
 
-// allShops returns some suppliers with all that they offer.
 func allShops(suppliers []doc.Supplier, w waiver) []solve.Shop {
 	shops := make([]solve.Shop, len(suppliers))
 	for j := range suppliers {
@@ -101,7 +94,6 @@ func allShops(suppliers []doc.Supplier, w waiver) []solve.Shop {
 	return shops
 }
 
-// stockLeft returns what is left of an offer once some are taken.
 func stockLeft(o *doc.Offer, taken int64) int64 {
 	if o.Stock == nil {
 		return solve.Plenty
@@ -109,10 +101,8 @@ func stockLeft(o *doc.Offer, taken int64) int64 {
 	return max(0, *o.Stock-taken)
 }
 
-// noExtras reports whether plans may not buy more just to reach a threshold.
 func noExtras(s *doc.Snapshot) bool { return s.Request.NoExtraUnits || s.Rules == doc.FirstRules }
 
-// solve runs one search, with extra units only if the request allows them.
 func (m *market) solve(p *solve.Problem, limits solve.Limits) solve.Result {
 	limits.NoExtras = limits.NoExtras || noExtras(m.Snapshot)
 	return m.solveAsGiven(p, limits)
@@ -138,24 +128,14 @@ func (m *market) solveLeavingOut(p *solve.Problem, limits solve.Limits) solve.Fi
 	return f
 }
 
-// affordable returns the limits of a search for a purchase within the budget and the deadline.
 func (m *market) affordable(work int64) solve.Limits {
 	return solve.Limits{Most: m.Request.Budget, By: m.Request.Deadline, Work: work}
 }
 
-// cutOff reports whether the caller has given up.
+// cutOff reports whether the context has ended, or a search has failed.
 func (e *effort) cutOff() bool {
 	if e.err == nil {
 		e.err = e.ctx.Err()
 	}
 	return e.err != nil
-}
-
-// orders prices and caps a purchase that is paid in a round.
-func (m *market) orders(r solve.Result, round int) []doc.Order {
-	orders := make([]doc.Order, len(r.Orders))
-	for i, o := range r.Orders {
-		orders[i] = newOrder(m.Snapshot, o.Supplier, o.Choice, o.Lines, round)
-	}
-	return orders
 }

@@ -45,7 +45,6 @@ func (m *market) supplyOf(item string, only *doc.Supplier) supply {
 	return s
 }
 
-// soonestArrival returns when an offer arrives by the fastest way that can carry it.
 func (m *market) soonestArrival(supplier *doc.Supplier, o *doc.Offer) calendar.Instant {
 	terms, paid := &supplier.Terms, paidAt(m.Snapshot, 0)
 	soonest := pricing.Arrival(m.Snapshot, terms, pricing.Way{}, o, paid)
@@ -84,7 +83,7 @@ func (m *market) omission(item string, only *doc.Supplier) doc.Omission {
 	return doc.Omission{Item: item, Why: doc.TooFew}
 }
 
-// reasons works out why plans leave optional items out. Most plans leave out the same, so it remembers.
+// reasons works out why plans leave optional items out. It caches them, since most plans leave out the same.
 type reasons struct {
 	*market
 	known []knownReasons

@@ -10,12 +10,13 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// This file settles which optional items a plan buys.
-
 func optional(need solve.Need) bool { return need.Optional }
 func required(need solve.Need) bool { return !need.Optional }
 
-// buying returns the market with only those of the request's items as its needs that pass a test.
+func (m *market) hasOptional() bool { return slices.ContainsFunc(m.needs, optional) }
+func (m *market) hasRequired() bool { return slices.ContainsFunc(m.needs, required) }
+
+// buying returns a copy of the market whose needs are the wanted items.
 func (m *market) buying(wanted func(*doc.Item) bool) *market {
 	other := *m
 	other.needs = nil
@@ -27,19 +28,17 @@ func (m *market) buying(wanted func(*doc.Item) bool) *market {
 	return &other
 }
 
-// everything returns the market with all the request's items as its needs.
 func (m *market) everything() *market { return m.buying(func(*doc.Item) bool { return true }) }
 
-// buyingAs returns the market with the items of a purchase as its needs.
 func (m *market) buyingAs(r solve.Result) *market {
 	bought := itemsOf(r)
 	return m.buying(func(item *doc.Item) bool { return bought[item.Name] })
 }
 
-// essentials returns the market with only the required items as its needs. If every item
+// requiredOnly returns the market with only the required items as its needs. If every item
 // is optional, it needs the one that seems easiest to get from some suppliers.
-func (m *market) essentials(suppliers []doc.Supplier) *market {
-	if slices.ContainsFunc(m.needs, required) {
+func (m *market) requiredOnly(suppliers []doc.Supplier) *market {
+	if m.hasRequired() {
 		bare := *m
 		bare.needs = slices.DeleteFunc(slices.Clone(m.needs), optional)
 		return &bare
@@ -48,8 +47,8 @@ func (m *market) essentials(suppliers []doc.Supplier) *market {
 	return m.buying(func(item *doc.Item) bool { return easiest == "" || item.Name == easiest })
 }
 
-// easiest returns the item that one of some suppliers has in stock, then in time, then for
-// the least. It returns "" if they have no offers.
+// easiest returns the item that is easiest to get from some suppliers: in stock, then in time, then cheapest. It
+// returns "" if they have no offers.
 func (m *market) easiest(suppliers []doc.Supplier) string {
 	type option struct {
 		item        string
@@ -63,8 +62,8 @@ func (m *market) easiest(suppliers []doc.Supplier) string {
 			o := &supplier.Offers[n]
 			late := m.soonestArrival(supplier, o) > m.Request.Deadline
 			for _, item := range o.Items {
-				quantity := o.Covering(m.Request.Items[m.Item(item)].Quantity)
-				goods := m.Currency.Line(pricing.Each(o, quantity, paidAt(m.Snapshot, 0)), quantity)
+				quantity := o.Covering(m.Need(item).Quantity)
+				goods := pricing.Line(m.Currency, o, quantity, paidAt(m.Snapshot, 0))
 				e := option{item, stockLeft(o, 0) < quantity, late, max(goods, supplier.Terms.MinimumOrder).Plus(supplier.Terms.Shipping)}
 				if best.item == "" || cmp.Or(compareBools(e.short, best.short), compareBools(e.late, best.late), cmp.Compare(e.cost, best.cost)) < 0 {
 					best = e
@@ -75,7 +74,6 @@ func (m *market) easiest(suppliers []doc.Supplier) string {
 	return best.item
 }
 
-// itemsOf returns the items that a purchase buys.
 func itemsOf(r solve.Result) map[string]bool {
 	items := map[string]bool{}
 	for _, o := range r.Orders {
@@ -86,7 +84,6 @@ func itemsOf(r solve.Result) map[string]bool {
 	return items
 }
 
-// optionalItemsOf returns the optional items that a plan's first orders buy, and those that they leave out.
 func (m *market) optionalItemsOf(p *doc.Plan) (with, without []string) {
 	bought := map[string]bool{}
 	for _, o := range p.Orders {
@@ -106,7 +103,6 @@ func (m *market) optionalItemsOf(p *doc.Plan) (with, without []string) {
 	return with, without
 }
 
-// buysNeeds reports whether a purchase buys the market's needs and nothing else.
 func (m *market) buysNeeds(r solve.Result) bool {
 	bought := itemsOf(r)
 	return len(bought) == len(m.needs) && !slices.ContainsFunc(m.needs, func(need solve.Need) bool { return !bought[need.Item] })
@@ -114,7 +110,7 @@ func (m *market) buysNeeds(r solve.Result) bool {
 
 // compareItems sorts first the purchase that buys more items, and then the one that buys those listed first.
 func (m *market) compareItems(a, b solve.Result) int {
-	if !slices.ContainsFunc(m.needs, optional) {
+	if !m.hasOptional() {
 		return 0
 	}
 	inA, inB := itemsOf(a), itemsOf(b)
@@ -127,29 +123,29 @@ func (m *market) compareItems(a, b solve.Result) int {
 
 // chooseItems returns the market whose needs are the required items and the optional ones that fit, and a
 // purchase of them if the choice called for one. sure means that no better choice was missed for lack of work.
-func (m *market) chooseItems(singles []single) (chosen *market, witness solve.Result, sure bool) {
-	if !slices.ContainsFunc(m.needs, optional) {
-		return m, witness, true
+func (m *market) chooseItems(singles []single) (chosen *market, incumbent solve.Result, sure bool) {
+	if !m.hasOptional() {
+		return m, incumbent, true
 	}
 	problem := m.basket(m.Source.Suppliers, waiver{})
 	fitting := m.solveLeavingOut(problem, m.affordable(workFor(problem)))
-	witness = fitting.Result
+	incumbent = fitting.Result
 	for _, one := range singles {
-		if one.works(&m.Request) && m.compareItems(one.Result, witness) < 0 {
-			witness = solve.Result{Orders: one.Orders, Total: one.Total, Arrives: one.Arrives}
+		if one.works(&m.Request) && m.compareItems(one.Result, incumbent) < 0 {
+			incumbent = solve.Result{Orders: one.Orders, Total: one.Total, Arrives: one.Arrives}
 		}
 	}
-	if !witness.Found() {
-		return m.essentials(m.Source.Suppliers), witness, fitting.Sure
+	if !incumbent.Found() {
+		return m.requiredOnly(m.Source.Suppliers), incumbent, fitting.Sure
 	}
 	if !fitting.Sure {
-		witness = m.fillUp(witness, m.Source.Suppliers, workFor(problem)/4)
+		incumbent = m.fillUp(incumbent, m.Source.Suppliers, workFor(problem)/4)
 	}
-	return m.buyingAs(witness), witness, fitting.Sure
+	return m.buyingAs(incumbent), incumbent, fitting.Sure
 }
 
-// fillUp adds left-out items to a purchase from one supplier or from all of them, the cheapest first.
-// It keeps a search that was cut short from leaving out items for which there is plainly money.
+// fillUp greedily adds left-out items to a purchase, the cheapest first, so that a search that was cut short does not
+// omit items that are plainly affordable.
 func (m *market) fillUp(r solve.Result, from []doc.Supplier, work int64) solve.Result {
 	var only *doc.Supplier
 	if len(from) == 1 {
@@ -164,7 +160,7 @@ func (m *market) fillUp(r solve.Result, from []doc.Supplier, work int64) solve.R
 		candidates, costs[need.Item] = append(candidates, need.Item), money.Beyond
 		for _, l := range m.listings[m.Item(need.Item)] {
 			if quantity := l.offer.Covering(need.Units); only == nil || only == &m.Source.Suppliers[l.supplier] {
-				costs[need.Item] = min(costs[need.Item], m.Currency.Line(pricing.Each(l.offer, quantity, paidAt(m.Snapshot, 0)), quantity))
+				costs[need.Item] = min(costs[need.Item], pricing.Line(m.Currency, l.offer, quantity, paidAt(m.Snapshot, 0)))
 			}
 		}
 	}

@@ -43,10 +43,10 @@ func TestOmissionsGiveTheirReasons(t *testing.T) {
 		{Item: "stove", Why: doc.OverBudget, Over: 900},
 		{Item: "yacht", Why: doc.NotSold},
 	}
-	if p := titled(proposal, "Cheapest in time"); p.Quoted() != 18900 || !p.Claim.Optimal || !slices.Equal(p.Claim.Omissions, want) {
-		t.Errorf("%s claims %+v, want %+v", describe(p), p.Claim, want)
+	if p := titled(proposal, "Cheapest in time"); p.Quoted() != 18900 || !p.Rationale.Optimal || !slices.Equal(p.Rationale.Omissions, want) {
+		t.Errorf("%s claims %+v, want %+v", describe(p), p.Rationale, want)
 	}
-	if got := named(proposal, "B").Claim.Omissions; len(got) != 7 || slices.ContainsFunc(got, func(o doc.Omission) bool { return o.Why != doc.NotSold }) {
+	if got := named(proposal, "B").Rationale.Omissions; len(got) != 7 || slices.ContainsFunc(got, func(o doc.Omission) bool { return o.Why != doc.NotSold }) {
 		t.Errorf("B sells none of the optional items, but says %+v", got)
 	}
 }
@@ -100,7 +100,7 @@ func TestOptionalItemsMakeRoom(t *testing.T) {
 			c.change(&unfrozen)
 			s, proposal := propose(t, unfrozen)
 			p := named(proposal, c.plan)
-			if cell := newStage(t, s).rehearse(p, c.d); len(p.Claim.Omissions) > 0 || cell.Outcome != doc.Met || cell.Spend != c.spend {
+			if cell := newStage(t, s).rehearse(p, c.d); len(p.Rationale.Omissions) > 0 || cell.Outcome != doc.Met || cell.Spend != c.spend {
 				t.Errorf("spent %d, want %d: %s\n%s", cell.Spend, c.spend, cell.Why, describe(p))
 			}
 		})
@@ -112,7 +112,7 @@ func TestOptionalItemsNeverCostAPlanItsQualification(t *testing.T) {
 		unfrozen := wishing("mug", "rope")
 		unfrozen.Source.Suppliers[0].Offer("mug").Delivery.Count = 40 * 60
 		unfrozen.Request.Plans, unfrozen.Request.Conditions = plans, []doc.Asked{{Disruption: doc.Disruption{Kind: doc.LateDelivery, Delay: 20 * calendar.Hour}}}
-		if p := recommended(t, unfrozen); p == nil || p.Quoted() != 16900 || len(p.Claim.Omissions) != 1 || p.Claim.Omissions[0].Item != "mug" {
+		if p := recommended(t, unfrozen); p == nil || p.Quoted() != 16900 || len(p.Rationale.Omissions) != 1 || p.Rationale.Omissions[0].Item != "mug" {
 			t.Errorf("with the plans %q, want one that leaves out the slow mug; got %+v", plans, p)
 		}
 	}
@@ -153,11 +153,11 @@ func requiredFit(t *testing.T, s *doc.Snapshot, p *doc.Plan, d doc.Disruption) b
 	if len(turningSales(&later)) > 0 {
 		return false // The quote may be above the cap.
 	}
-	m, suppliers := newMarket(t.Context(), &later).essentials(nil), s.Source.Suppliers
+	m, suppliers := newMarket(t.Context(), &later).requiredOnly(nil), s.Source.Suppliers
 	if own := s.Source.Supplier(p.ID); own != nil {
 		suppliers = []doc.Supplier{*own}
 	}
-	return m.solve(m.without(suppliers, []doc.Disruption{d}), m.affordable(leastWork)).Found()
+	return m.solve(m.avoiding(suppliers, []doc.Disruption{d}), m.affordable(leastWork)).Found()
 }
 
 func TestLosingAnOptionalItemNeverStopsAPlan(t *testing.T) {
@@ -227,7 +227,7 @@ func TestAChoiceThatWasCutShortIsFilledUp(t *testing.T) {
 	unfrozen.Source.Suppliers[0].Offer("chair").Prices[0].Each = "45"
 	s, _ := buytest.Freeze(t, unfrozen)
 	m := newMarket(t.Context(), s)
-	bare := m.solve(m.essentials(nil).basket(s.Source.Suppliers, waiver{}), m.affordable(leastWork))
+	bare := m.solve(m.requiredOnly(nil).basket(s.Source.Suppliers, waiver{}), m.affordable(leastWork))
 	if r := m.fillUp(bare, s.Source.Suppliers, leastWork); bare.Total != 14900 || r.Total != 18900 {
 		t.Errorf("a purchase for %d became %+v, want the mug and the rope added", bare.Total, r)
 	}
@@ -243,10 +243,10 @@ func TestOptionalItemsAreGivenUpPastTheLimits(t *testing.T) {
 	}
 	s, _ := buytest.Freeze(t, unfrozen)
 	m := newMarket(t.Context(), s)
-	g := m.newGuard(m.orders(m.solve(m.basket(s.Source.Suppliers, waiver{}), solve.Limits{Most: money.Beyond, Work: leastWork}), 0), 0)
-	g.room = 0
+	g := m.newBuilder(m.orders(m.solve(m.basket(s.Source.Suppliers, waiver{}), solve.Limits{Most: money.Beyond, Work: leastWork}), 0), 0)
+	g.ordersLeft = 0
 	g.addFallbacks()
-	p, _, err := stored(s, assemble(s, "spent", doc.Claim{}, g.start), m.threatsOf)
+	p, _, err := stored(s, assemble(s, "spent", doc.Rationale{}, g.start), m.threatsOf)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -60,7 +60,7 @@ func TestORLibrary(t *testing.T) {
 			}
 			_, proposal := propose(t, readORLib(t, fields[0]))
 			p := titled(proposal, "Cheapest in time")
-			if want := orlibAmount(t, fields[3]); p.Quoted() != want || !p.Claim.Optimal {
+			if want := orlibAmount(t, fields[3]); p.Quoted() != want || !p.Rationale.Optimal {
 				t.Errorf("total %d with notes %q, want %d, proved", p.Quoted(), proposal.Notes, want)
 			}
 		})

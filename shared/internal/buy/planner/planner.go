@@ -1,6 +1,9 @@
-// Package planner proposes plans for a snapshot. It can read the snapshot and
-// nothing else, and nothing that it says counts until a world has tested it.
-// docs/planning.md describes the plans and their fallbacks.
+// Package planner searches for the plans that a run will test. It reads only the snapshot, and nothing that it says
+// counts until a world has tested it. docs/planning.md describes the plans.
+//
+// goals.go and single.go find the first orders, with package solve. price.go prices and caps them, with package
+// pricing. The fallback files add fallbacks, and robust.go tests those against the required conditions. If no plan
+// qualifies, advice.go and the remedy files say why, and what would help.
 package planner
 
 import (
@@ -28,7 +31,7 @@ func Propose(ctx context.Context, s *doc.Snapshot) (doc.Proposal, error) {
 	proposal := doc.Proposal{Advice: list.advise(), Notes: append(list.notes, turningSales(s)...)}
 	reasons := reasons{market: m}
 	for _, e := range list.entries {
-		e.Claim.Omissions = reasons.omissions(e.purchase, e.only)
+		e.Rationale.Omissions = reasons.omissions(e.purchase, e.only)
 		proposal.Plans = append(proposal.Plans, e.Plan)
 	}
 	if s.Rules != doc.FirstRules && m.recommend(list) == nil {
@@ -53,17 +56,16 @@ func Propose(ctx context.Context, s *doc.Snapshot) (doc.Proposal, error) {
 
 const moreMayFit = "The search stopped at its limit before it could rule out that more of the optional items, or ones higher on the list, would fit."
 
-// A slate is the plans for one request, with what there is to say of them.
-type slate struct {
+// A planSet is the plans for one request, with notes and advice.
+type planSet struct {
 	entries []*entry
 	notes   []string
 	// advise may search further, so it is called only for a proposal that is shown.
 	advise func() []string
 }
 
-// An entry is a plan on a slate.
 type entry struct {
-	fitted
+	testedPlan
 	purchase solve.Result
 	// only is the supplier to which the plan is confined, if it is.
 	only *doc.Supplier
@@ -72,7 +74,7 @@ type entry struct {
 	qualification *qualification
 }
 
-func (list *slate) add(e *entry) {
+func (list *planSet) add(e *entry) {
 	list.entries = append(list.entries, e)
 	if e.limited {
 		list.notes = append(list.notes, fmt.Sprintf("Plan %s reached the limit on fallbacks, so some of its orders or items have none.", e.ID))
@@ -83,18 +85,17 @@ func (list *slate) add(e *entry) {
 	}
 }
 
-// addSingles adds the plans of single suppliers.
-func (list *slate) addSingles(m *market, singles []single, by doc.Proposer) {
+func (list *planSet) addSingles(m *market, singles []single, by doc.Proposer) {
 	for _, one := range singles {
-		extras := one.weigh(m, singleWork(len(singles)))
+		extras := one.checkExtras(m, singleWork(len(singles)))
 		f := one.plan(m, by)
-		f.Claim.Extras = extras
-		list.add(&entry{fitted: f, purchase: one.Result, only: &one.from[0]})
+		f.Rationale.Extras = extras
+		list.add(&entry{testedPlan: f, purchase: one.Result, only: &one.from[0]})
 	}
 }
 
 // recommend returns the plan that a report would recommend, or nil if none qualifies.
-func (m *market) recommend(list *slate) *entry {
+func (m *market) recommend(list *planSet) *entry {
 	ranked := slices.SortedStableFunc(slices.Values(list.entries), func(a, b *entry) int {
 		return cmp.Or(m.compareItems(a.purchase, b.purchase), cmp.Compare(a.purchase.Total, b.purchase.Total))
 	})
@@ -109,19 +110,19 @@ func (m *market) recommend(list *slate) *entry {
 	return nil
 }
 
-func (m *market) propose() *slate {
+func (m *market) propose() *planSet {
 	if len(m.Request.Plans) > 0 {
 		return m.proposeNamed(m.singles())
 	}
 	list := m.proposeBest(m.singles())
-	if !slices.ContainsFunc(m.needs, optional) || !slices.ContainsFunc(m.needs, required) || m.recommend(list) != nil {
+	if !m.hasOptional() || !m.hasRequired() || m.recommend(list) != nil {
 		return list
 	}
 	// Optional items must not be the reason that nothing qualifies.
-	if bare := m.essentials(nil); slices.ContainsFunc(list.entries, func(e *entry) bool { return !bare.buysNeeds(e.purchase) }) {
+	if bare := m.requiredOnly(nil); slices.ContainsFunc(list.entries, func(e *entry) bool { return !bare.buysNeeds(e.purchase) }) {
 		if e := bare.recommend(bare.propose()); e != nil {
-			e.ID, e.only = m.freeID(sturdyID), nil
-			e.Claim = doc.Claim{By: doc.BySearch, Titles: []string{sturdyTitle}, Extras: e.Claim.Extras}
+			e.ID, e.only = m.freeID(robustID), nil
+			e.Rationale = doc.Rationale{By: doc.BySearch, Titles: []string{robustTitle}, Extras: e.Rationale.Extras}
 			list.entries = slices.DeleteFunc(list.entries, func(failed *entry) bool { return failed.ID == e.ID })
 			list.add(e)
 		}
@@ -129,15 +130,14 @@ func (m *market) propose() *slate {
 	return list
 }
 
-// proposeNamed proposes the plans that the request names.
-func (m *market) proposeNamed(singles []single) *slate {
-	list := &slate{advise: func() []string {
+func (m *market) proposeNamed(singles []single) *planSet {
+	list := &planSet{advise: func() []string {
 		if slices.ContainsFunc(singles, func(one single) bool { return one.works(&m.Request) }) {
 			return nil
 		}
 		return m.adviseNamed(singles)
 	}}
-	if slices.ContainsFunc(m.needs, optional) && slices.ContainsFunc(singles, func(one single) bool { return !one.sure }) {
+	if m.hasOptional() && slices.ContainsFunc(singles, func(one single) bool { return !one.sure }) {
 		list.notes = append(list.notes, moreMayFit)
 	}
 	for i, one := range singles {
@@ -152,15 +152,14 @@ func (m *market) proposeNamed(singles []single) *slate {
 	return list
 }
 
-// proposeBest proposes what the searches find.
-func (m *market) proposeBest(singles []single) *slate {
+func (m *market) proposeBest(singles []single) *planSet {
 	found := m.search(singles)
-	list := &slate{advise: found.advise}
+	list := &planSet{advise: found.advise}
 	if found.moreMayFit {
 		list.notes = append(list.notes, moreMayFit)
 	}
 	shown, notes := m.bestSingles(singles)
-	winners, plans := found.fitWinners(singles, shown)
+	winners, plans := found.hardenWinners(singles, shown)
 	for i, w := range winners {
 		f := plans[i]
 		same := func(one single) bool { return sameOrders(one.Orders, w.Orders) }
@@ -168,24 +167,40 @@ func (m *market) proposeBest(singles []single) *slate {
 			f.ID = w.Orders[0].Supplier.Name
 			shown = slices.DeleteFunc(slices.Clone(shown), same)
 		}
-		if f.Claim.Extras == nil {
-			f.Claim.Extras = m.extrasAsOrdered(w.Orders)
+		if f.Rationale.Extras == nil {
+			f.Rationale.Extras = m.extrasAsOrdered(w.Orders)
 		}
 		list.notes = append(list.notes, w.caveats(f.ID)...)
-		list.add(&entry{fitted: f, purchase: w.Result})
+		list.add(&entry{testedPlan: f, purchase: w.Result})
 	}
 	list.notes = append(list.notes, notes...)
 	list.addSingles(m, shown, doc.BySearch)
 	if len(list.entries) == 0 {
 		if near, ok := found.nearest(m.Source.Suppliers, found.work/16); ok {
-			claim := doc.Claim{By: doc.BySearch, Titles: []string{"Nearest to working"}, Extras: m.extrasAsOrdered(near.Orders)}
-			list.add(&entry{fitted: fitted{Plan: plainPlan(m.Snapshot, m.freeID("nearest"), claim, m.orders(near.Result, 0))}, purchase: near.Result})
+			rationale := doc.Rationale{By: doc.BySearch, Titles: []string{"Nearest to working"}, Extras: m.extrasAsOrdered(near.Orders)}
+			list.add(&entry{testedPlan: testedPlan{Plan: plainPlan(m.Snapshot, m.freeID("nearest"), rationale, m.orders(near.Result, 0))}, purchase: near.Result})
 		}
 	}
 	return list
 }
 
-// sameSteps reports whether two plans have the same orders and fallbacks.
 func sameSteps(a, b *doc.Plan) bool {
 	return reflect.DeepEqual(a.Orders, b.Orders) && reflect.DeepEqual(a.Fallbacks, b.Fallbacks)
+}
+
+// Qualifying returns one of [Propose]'s plans that is wanted and meets the required conditions, or nil. It skips the
+// search for advice and remedies.
+func Qualifying(ctx context.Context, s *doc.Snapshot, wanted func(*doc.Plan) bool) (*doc.Plan, error) {
+	m := newMarket(ctx, s)
+	var candidates planSet
+	for _, e := range m.propose().entries {
+		if wanted(e.Plan) {
+			candidates.entries = append(candidates.entries, e)
+		}
+	}
+	best := m.recommend(&candidates)
+	if m.cutOff() || best == nil {
+		return nil, m.err
+	}
+	return best.Plan, nil
 }

@@ -56,7 +56,7 @@ func TestNamedPlans(t *testing.T) {
 		by  calendar.Instant
 	}{{16390, s.Request.Deadline}, {19690, s.Request.Deadline}, {14190, 0}} {
 		p := proposal.Plans[i]
-		if o := p.Orders[0]; p.Claim.By != doc.ByRequest || len(p.Orders) != 1 || p.Cap != want.cap || o.Cap != want.cap || o.ArriveBy != want.by {
+		if o := p.Orders[0]; p.Rationale.By != doc.ByRequest || len(p.Orders) != 1 || p.Cap != want.cap || o.Cap != want.cap || o.ArriveBy != want.by {
 			t.Errorf("plan %s is %s, want %+v", p.ID, p.Stored, want)
 		}
 	}
@@ -94,7 +94,7 @@ func TestPlansAndAdvice(t *testing.T) {
 			s.Source.Suppliers[0].Offer("lantern").Stock = new(int64(1))
 		}, "C 12900", []string{
 			"Too little is in stock for lantern: 2 needed, and 1 to be had from all the offers that are matched to it.",
-			"Even for what is in stock, not everything can arrive by Friday 6:00 PM (tent and lantern cannot); Monday 6:02 PM would do.",
+			"Linear for what is in stock, not everything can arrive by Friday 6:00 PM (tent and lantern cannot); Monday 6:02 PM would do.",
 			"The cheapest plan, whatever the date, is $19.00 over budget.",
 		}},
 		{"the only shop must not sell out", func(s *doc.Snapshot) {
@@ -142,7 +142,7 @@ func TestATitleSaysWhenTheBudgetHoldsItBack(t *testing.T) {
 	for budget, want := range map[money.Amount]string{13000: "Fastest within budget", 20000: "Fastest"} {
 		s := openCamping()
 		s.Request.Budget, s.Request.Deadline = budget, s.Request.OrderAt.Add(calendar.Hour)
-		if _, proposal := propose(t, s); !slices.Contains(titled(proposal, "Fastest").Claim.Titles, want) {
+		if _, proposal := propose(t, s); !slices.Contains(titled(proposal, "Fastest").Rationale.Titles, want) {
 			t.Errorf("with a budget of %d, no plan is called %q", budget, want)
 		}
 	}
@@ -171,7 +171,7 @@ func TestLargestQuantitiesAndAmounts(t *testing.T) {
 		if p == nil || len(p.Start) != 2 {
 			t.Fatalf("at %s each: %s %q", price, summary(proposal), proposal.Advice)
 		}
-		if gap := p.Claim.Gap; gap != nil && *gap > 2+p.Quoted()/1_000_000 {
+		if gap := p.Rationale.Gap; gap != nil && *gap > 2+p.Quoted()/1_000_000 {
 			t.Errorf("at %s each: a gap of %d in %d", price, *gap, p.Quoted())
 		}
 		if cell := newStage(t, frozen).rehearse(p); (cell.Outcome == doc.Met) != (p.Quoted() <= money.Max) {

@@ -40,8 +40,8 @@ func TestQuotesAgainstBruteForce(t *testing.T) {
 			got := measured(s, firstOrders(p))
 			rival := func(other purchase) bool { return itemsIn(other) == itemsIn(got) && among(other) && !other.idleCode }
 			least := cheapestOf(everyPurchase(s, suppliers), rival)
-			if claim := p.Claim; claim.Optimal && p.Quoted() > least || claim.Gap != nil && p.Quoted()-*claim.Gap > least {
-				t.Fatalf("seed %d: plan %s costs %d and claims %+v, but a purchase costs %d", seed, p.ID, p.Quoted(), claim, least)
+			if rationale := p.Rationale; rationale.Optimal && p.Quoted() > least || rationale.Gap != nil && p.Quoted()-*rationale.Gap > least {
+				t.Fatalf("seed %d: plan %s costs %d and claims %+v, but a purchase costs %d", seed, p.ID, p.Quoted(), rationale, least)
 			}
 			plain := *s
 			plain.Request.NoExtraUnits = true
@@ -50,7 +50,7 @@ func TestQuotesAgainstBruteForce(t *testing.T) {
 			} else {
 				t.Logf("seed %d: plan %s is not the cheapest, and says so", seed, p.ID)
 			}
-			if plans++; p.Claim.Optimal {
+			if plans++; p.Rationale.Optimal {
 				proved++
 			}
 			if slices.ContainsFunc(firstOrders(p), func(o *doc.Order) bool { return s.Source.Supplier(o.Supplier).Quote(o.Lines, o.Choice) != nil }) {
@@ -81,7 +81,7 @@ func checkOtherClaims(t *testing.T, seed uint64, s *doc.Snapshot, proposal doc.P
 		"Fewest parcels": func(other, got purchase) bool { return itemsIn(other) == itemsIn(got) && other.parcels < got.parcels },
 	} {
 		p := titled(proposal, title)
-		if p == nil || !p.Claim.Optimal {
+		if p == nil || !p.Rationale.Optimal {
 			continue
 		}
 		got := measured(s, firstOrders(p))
@@ -166,7 +166,7 @@ func TestQuotesChangeThePlans(t *testing.T) {
 		for _, o := range firstOrders(p) {
 			from = append(from, o.Supplier)
 		}
-		if slices.Sort(from); p.Quoted() != c.total || !slices.Equal(from, c.from) || p.Orders[0].ShippingOption != c.option || !p.Claim.Optimal {
+		if slices.Sort(from); p.Quoted() != c.total || !slices.Equal(from, c.from) || p.Orders[0].ShippingOption != c.option || !p.Rationale.Optimal {
 			t.Errorf("%s: got %s", c.name, p.Stored)
 		}
 		if c.remedy != 0 && (len(proposal.Remedies) == 0 || proposal.Remedies[0].Budget != c.remedy) {
@@ -216,7 +216,7 @@ func TestRefusalsAgainstBruteForce(t *testing.T) {
 		least := cheapestOf(everyPurchase(s, s.Source.Suppliers), func(other purchase) bool {
 			return itemsIn(other) == itemsIn(got) && other.arrives <= s.Request.Deadline && !other.idleCode
 		})
-		if p.Claim.Optimal && p.Quoted() > least {
+		if p.Rationale.Optimal && p.Quoted() > least {
 			t.Fatalf("seed %d: plan %s is proved at %d, but a purchase costs %d", seed, p.ID, p.Quoted(), least)
 		}
 		for o := range p.All() {

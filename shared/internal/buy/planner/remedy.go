@@ -9,8 +9,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// This file finds the changes to a request after which a plan would qualify.
-
 // remedyWork is the work for finding one remedy, and allRemediesWork that for all of them.
 // A remedy that has been found is confirmed whatever is left.
 const (
@@ -18,7 +16,6 @@ const (
 	allRemediesWork = 2_000_000_000
 )
 
-// A remedier is the search for remedies.
 type remedier struct {
 	attempter
 	found []doc.Remedy
@@ -48,7 +45,7 @@ func (m *market) remedies() (remedies []doc.Remedy, notes []string) {
 	r.offer(richer, r.enough)
 	needsTime := len(r.found) == 0
 	if r.offer(later, r.enough); needsTime {
-		r.offer(both, r.enough) // Even where waiting alone works, more money may shorten the wait.
+		r.offer(both, r.enough) // Linear where waiting alone works, more money may shorten the wait.
 	}
 	r.offer(doc.Remedy{}, r.fewer)
 	r.offer(doc.Remedy{}, r.drop)
@@ -66,16 +63,15 @@ func (m *market) remedies() (remedies []doc.Remedy, notes []string) {
 	return r.found, notes
 }
 
-// spent reports whether the search for the present remedy must end.
-func (r *remedier) spent() bool {
+func (r *remedier) mustStop() bool {
 	r.cutShort = r.cutShort || r.steps >= r.end
 	return r.steps >= r.end || r.cutOff()
 }
 
-// offer takes a step from a change, brings any budget or deadline that this has lifted
-// down as far as it can, and adds the result to the remedies. It reports whether there was one.
+// offer applies a step to a change, lowers any raised budget or deadline as far as it can, and records the remedy. It
+// reports whether there was one.
 func (r *remedier) offer(change doc.Remedy, take step) bool {
-	if r.end = min(r.steps+remedyWork, r.lastEnd); r.spent() {
+	if r.end = min(r.steps+remedyWork, r.lastEnd); r.mustStop() {
 		return false
 	}
 	lifted := change
@@ -95,7 +91,7 @@ func (r *remedier) offer(change doc.Remedy, take step) bool {
 	if change.ID = remedyID(&change); !ok || slices.ContainsFunc(r.found, func(other doc.Remedy) bool { return other.ID == change.ID }) {
 		return ok
 	}
-	q := r.attempt(change, whole)
+	q := r.attempt(change, full)
 	if q != nil {
 		change.Total, change.Arrives = q.total, q.arrives
 		change.Says = r.say(&change) + sayOptional(q)
@@ -106,18 +102,17 @@ func (r *remedier) offer(change doc.Remedy, take step) bool {
 
 // enough is the step that adds nothing.
 func (r *remedier) enough(change doc.Remedy) (doc.Remedy, bool) {
-	return change, r.attempt(change, glance) != nil
+	return change, r.attempt(change, quick) != nil
 }
 
 func (r *remedier) allowExtras(change doc.Remedy) (doc.Remedy, bool) {
-	if !r.Request.NoExtraUnits || r.attempt(change, glance) != nil {
+	if !r.Request.NoExtraUnits || r.attempt(change, quick) != nil {
 		return change, false
 	}
 	change.ExtraUnits = true
 	return change, r.attempt(change, exact) != nil
 }
 
-// leastBudget lowers the budget of a change that works to exactly what is needed.
 func (r *remedier) leastBudget(change doc.Remedy) (doc.Remedy, bool) {
 	with := func(budget int64) doc.Remedy {
 		change.Budget = money.Amount(budget)
@@ -139,7 +134,7 @@ func (r *remedier) leastBudget(change doc.Remedy) (doc.Remedy, bool) {
 // Midnight is given as the end of the day before.
 func (r *remedier) soonest(change doc.Remedy) (doc.Remedy, bool) {
 	zone, someday := r.Zone(""), change.Deadline
-	if change.Deadline = 0; r.attempt(change, glance) != nil {
+	if change.Deadline = 0; r.attempt(change, quick) != nil {
 		return change, true
 	}
 	_, clock := zone.Local(r.Request.Deadline)
@@ -153,7 +148,7 @@ func (r *remedier) soonest(change doc.Remedy) (doc.Remedy, bool) {
 		return change
 	}
 	least := r.least(0, hoursTo(someday), func(hours int64) (int64, bool) {
-		if q := r.attempt(with(hours), glance); q != nil {
+		if q := r.attempt(with(hours), quick); q != nil {
 			return hoursTo(q.latest), true
 		}
 		return 0, false
@@ -161,8 +156,8 @@ func (r *remedier) soonest(change doc.Remedy) (doc.Remedy, bool) {
 	return with(least), least < hoursTo(someday)
 }
 
-// least returns the least value above one that fails at which a test passes, or limit if it finds none below
-// that. A test that passes also says what its plan would have needed, and that is usually the answer.
+// least finds by bisection the least value above fails at which test passes, or limit if there is none below that. A
+// test that passes also returns what its plan needed, which is tried next since it is usually the answer.
 func (r *remedier) least(fails, limit int64, test func(int64) (needed int64, ok bool)) int64 {
 	const guesses = 6
 	works, stride := limit, int64(1)
@@ -172,7 +167,7 @@ func (r *remedier) least(fails, limit int64, test func(int64) (needed int64, ok 
 		always = 1
 	}
 	needed, ok := test(limit)
-	for n := 0; ok && works-fails > 1 && (n < always || !r.spent()); n++ {
+	for n := 0; ok && works-fails > 1 && (n < always || !r.mustStop()); n++ {
 		probe := fails + (works-fails)/2
 		switch {
 		case n < guesses && needed > fails:
@@ -189,12 +184,12 @@ func (r *remedier) least(fails, limit int64, test func(int64) (needed int64, ok 
 	return works
 }
 
-// most returns the largest count below one that fails for which a change works, or 0. It tries
-// the largest of all first, since a smaller order may fall under a minimum.
+// most finds by bisection the largest count below fails for which a change works, or 0. It tries the largest first,
+// since a smaller order may fall under a minimum.
 func (r *remedier) most(fails int64, with func(int64) doc.Remedy) int64 {
 	var works int64
-	for probe := fails - 1; probe > works && !r.spent(); probe = works + (fails-works)/2 {
-		if r.attempt(with(probe), glance) != nil {
+	for probe := fails - 1; probe > works && !r.mustStop(); probe = works + (fails-works)/2 {
+		if r.attempt(with(probe), quick) != nil {
 			works = probe
 		} else {
 			fails = probe

@@ -12,7 +12,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// shownSingles is how many single-supplier plans a search proposes.
 const shownSingles = 5
 
 // A single is the best way to buy everything from one supplier, apart from the optional items that do not fit there.
@@ -20,7 +19,7 @@ type single struct {
 	solve.Result
 	// from holds its one supplier, as a part of the source's list.
 	from []doc.Supplier
-	// waived is the position in waivers of what had to be set aside to find it.
+	// waived is the position in waivers of the rules that were relaxed to find it.
 	waived int
 	late   bool
 	// sure means that no better sort of order was missed for lack of work.
@@ -54,16 +53,14 @@ func (m *market) sellers() []int {
 	return sellers
 }
 
-// singleWork returns the work for one search of a single, when there are some number of them.
 func singleWork(sellers int) int64 { return min(leastWork, mostWork/2/int64(sellers)) }
 
-// singles returns the single of each seller, sorted by name.
 func (m *market) singles() []single {
 	sellers := m.sellers()
 	var singles []single
 	for _, j := range sellers {
 		from, work := m.Source.Suppliers[j:j+1], singleWork(len(sellers))
-		if slices.ContainsFunc(m.needs, optional) {
+		if m.hasOptional() {
 			if f := m.solveLeavingOut(m.basket(from, waiver{}), m.affordable(work)); f.Found() {
 				if !f.Sure {
 					f.Result = m.fillUp(f.Result, from, work/4)
@@ -72,7 +69,7 @@ func (m *market) singles() []single {
 				continue
 			}
 		}
-		if one, ok := m.essentials(from).nearest(from, work); ok {
+		if one, ok := m.requiredOnly(from).nearest(from, work); ok {
 			one.from = from
 			singles = append(singles, one)
 		}
@@ -84,7 +81,7 @@ func (m *market) singles() []single {
 // it faster, using no code or buying fewer optional items is enough. Otherwise it returns it as it is.
 func (m *market) adapt(one single, work int64) single {
 	terms := &one.from[0].Terms
-	hasChoices := len(terms.ShippingOptions)+len(terms.Discounts) > 0 || slices.ContainsFunc(m.needs, optional)
+	hasChoices := len(terms.ShippingOptions)+len(terms.Discounts) > 0 || m.hasOptional()
 	if !hasChoices || !m.threatened() || !one.works(&m.Request) || m.qualify(one.plan(m, doc.ByRequest).Plan) != nil {
 		return one
 	}
@@ -93,12 +90,12 @@ func (m *market) adapt(one single, work int64) single {
 		late[i].Item = "" // The whole order is delayed with the item.
 	}
 	markets := []*market{m}
-	if slices.ContainsFunc(m.needs, optional) && slices.ContainsFunc(m.needs, required) {
-		markets = append(markets, m.essentials(one.from))
+	if m.hasOptional() && m.hasRequired() {
+		markets = append(markets, m.requiredOnly(one.from))
 	}
 	for _, among := range markets {
 		for _, barred := range [...][]doc.Disruption{nil, late, append(m.asked(doc.CodeRefused), late...)} {
-			other := single{Result: m.solveLeavingOut(among.without(one.from, barred), m.affordable(work)).Result, from: one.from, adapted: true}
+			other := single{Result: m.solveLeavingOut(among.avoiding(one.from, barred), m.affordable(work)).Result, from: one.from, adapted: true}
 			if other.Found() && !sameOrders(other.Orders, one.Orders) && m.qualify(other.plan(m, doc.ByRequest).Plan) != nil {
 				return other
 			}
@@ -127,7 +124,6 @@ func (m *market) nearest(suppliers []doc.Supplier, work int64) (single, bool) {
 	return single{}, false
 }
 
-// bestSingles returns the singles that are worth proposing, and a note if that is not all.
 func (m *market) bestSingles(singles []single) (best []single, notes []string) {
 	if len(singles) <= shownSingles {
 		return singles, nil
@@ -141,8 +137,8 @@ func (m *market) bestSingles(singles []single) (best []single, notes []string) {
 		words.Count(len(singles), "supplier"), shownSingles)}
 }
 
-// weigh finds what extra units do for the single. It swaps them out if they save nothing.
-func (one *single) weigh(m *market, work int64) (extras *doc.Extras) {
+// checkExtras works out what extra units save in the single, and removes them if that is nothing.
+func (one *single) checkExtras(m *market, work int64) (extras *doc.Extras) {
 	if one.adapted || waivers[one.waived].stock {
 		return m.extrasAsOrdered(one.Orders)
 	}
@@ -158,20 +154,19 @@ func (one *single) weigh(m *market, work int64) (extras *doc.Extras) {
 }
 
 // plan returns the single as a plan that is named for its supplier. Its only fallbacks go on without optional items.
-func (one *single) plan(m *market, by doc.Proposer) fitted {
+func (one *single) plan(m *market, by doc.Proposer) testedPlan {
 	name := one.from[0].Name
-	claim := doc.Claim{By: by, Titles: []string{"Everything from " + name}}
+	rationale := doc.Rationale{By: by, Titles: []string{"Everything from " + name}}
 	if one.waived == 0 && !one.adapted {
-		claim.Optimal, claim.Gap = proof(one.Total, one.Bound, one.sure)
+		rationale.Optimal, rationale.Gap = proof(one.Total, one.Bound, one.sure)
 	}
-	g := m.newGuard(m.orders(one.Result, 0), fallbackWork/8)
+	g := m.newBuilder(m.orders(one.Result, 0), fallbackWork/8)
 	if g.only = &one.from[0]; one.works(&m.Request) {
-		g.guardOptional()
+		g.coverOptional()
 	}
-	return fitted{Plan: assemble(m.Snapshot, name, claim, g.start), shortfall: shortfall{dependsOn: g.dependsOn}}
+	return testedPlan{Plan: assemble(m.Snapshot, name, rationale, g.start), shortfall: shortfall{dependsOn: g.dependsOn}}
 }
 
-// works reports whether the single meets the goal when nothing goes wrong.
 func (one *single) works(r *doc.Request) bool {
 	return one.waived == 0 && !one.late && one.Total <= r.Budget
 }

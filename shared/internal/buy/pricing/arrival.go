@@ -28,7 +28,6 @@ func Arrival(s *doc.Snapshot, t *doc.Terms, way Way, o *doc.Offer, paid calendar
 	}
 }
 
-// onDate returns when a delivery that names its date is made.
 func onDate(s *doc.Snapshot, t *doc.Terms, d doc.Delivery) calendar.Instant {
 	switch {
 	case d.At != 0:

@@ -1,5 +1,5 @@
-// Package pricing works out what an order costs and when it arrives. Planners
-// and worlds use it. The verifier must not: it has arithmetic of its own.
+// Package pricing works out what a plan's orders cost and when they arrive. [Order] is the place to start. Planners and
+// worlds use it. The verifier must not: it has arithmetic of its own.
 package pricing
 
 import (
@@ -12,21 +12,48 @@ import (
 
 // Each returns what one offer costs in a line of some quantity at some time.
 func Each(o *doc.Offer, quantity int64, at calendar.Instant) money.Decimal {
-	reached := sort.Search(len(o.Prices), func(n int) bool { return o.Prices[n].From > quantity })
-	each := o.Prices[max(0, reached-1)].Each
+	each := o.Prices[max(0, breaksReached(o, quantity)-1)].Each
 	if s := o.Sale; s != nil && at >= s.From && (s.Until == 0 || at < s.Until) && s.Each.Compare(each) < 0 {
 		return s.Each
 	}
 	return each
 }
 
+// Line returns what a line of some quantity costs at some time, before any discount, shipping or tax.
+func Line(c money.Currency, o *doc.Offer, quantity int64, at calendar.Instant) money.Amount {
+	return c.Line(Each(o, quantity, at), quantity)
+}
+
+// CheapestQuantity returns the quantity from low to high that can be ordered and costs least, and that cost. A tie goes
+// to the smallest. The only candidates are low itself and the price breaks above it. If low is not positive, it returns 0.
+func CheapestQuantity(o *doc.Offer, low, high int64, cost func(quantity int64) money.Amount) (best int64, least money.Amount) {
+	if low <= 0 {
+		return 0, 0
+	}
+	best = o.RoundUp(low)
+	least = cost(best)
+	for _, price := range o.Prices[breaksReached(o, best):] {
+		quantity := o.RoundUp(price.From)
+		if quantity > high {
+			break
+		}
+		if c := cost(quantity); c < least {
+			best, least = quantity, c
+		}
+	}
+	return best, least
+}
+
+func breaksReached(o *doc.Offer, quantity int64) int {
+	return sort.Search(len(o.Prices), func(n int) bool { return o.Prices[n].From > quantity })
+}
+
 // A Bill adds up one order. The zero Bill is empty, ships the usual way and has no code.
 type Bill struct {
 	Way
-	// Goods is what the lines cost before any discount.
 	Goods money.Amount
-	// Beyond is what [Beyond] gives for the order. It is part of the total.
-	Beyond money.Amount
+	// Adjustment is the shop's quote less what its terms give. See [Adjustment].
+	Adjustment money.Amount
 	// shipping is the highest fee that one of the offers has of its own.
 	shipping money.Amount
 }
@@ -57,20 +84,20 @@ func (b *Bill) Total(t *doc.Terms) money.Amount {
 	if total > money.Max {
 		return total
 	}
-	return max(0, total.Plus(b.Beyond))
+	return max(0, total.Plus(b.Adjustment))
 }
 
 // Order returns the bill for some lines that are paid at an instant, and when the
 // slowest arrives. The supplier must have the lines' offers, and what the choice names.
 func Order(s *doc.Snapshot, supplier *doc.Supplier, choice doc.Choice, lines []doc.Line, paid calendar.Instant) (bill Bill, arrives calendar.Instant) {
 	bill, arrives = ByTerms(s, supplier, choice, lines, paid)
-	bill.Beyond = Beyond(s, supplier, choice, lines)
+	bill.Adjustment = Adjustment(s, supplier, choice, lines)
 	return bill, arrives
 }
 
-// Beyond returns how much more the shop quoted for an order than its terms give at the time of ordering.
+// Adjustment returns how much more the shop quoted for an order than its terms give at the time of ordering.
 // It is negative if the shop quoted less, and 0 if it did not quote that order.
-func Beyond(s *doc.Snapshot, supplier *doc.Supplier, choice doc.Choice, lines []doc.Line) money.Amount {
+func Adjustment(s *doc.Snapshot, supplier *doc.Supplier, choice doc.Choice, lines []doc.Line) money.Amount {
 	quote := supplier.Quote(lines, choice)
 	if quote == nil {
 		return 0
@@ -84,7 +111,7 @@ func ByTerms(s *doc.Snapshot, supplier *doc.Supplier, choice doc.Choice, lines [
 	bill.Way = WayOf(&supplier.Terms, choice)
 	for _, line := range lines {
 		o := supplier.Offer(line.Offer)
-		bill.Add(o, s.Currency.Line(Each(o, line.Quantity, paid), line.Quantity))
+		bill.Add(o, Line(s.Currency, o, line.Quantity, paid))
 		arrives = max(arrives, Arrival(s, &supplier.Terms, bill.Way, o, paid))
 	}
 	return bill, arrives

@@ -68,7 +68,7 @@ func surprised(before, after *doc.Snapshot, name string) bool {
 		for i, line := range q.Lines {
 			lines[i] = doc.Line{Offer: line.Offer, Quantity: line.Quantity}
 		}
-		return was.Quote(lines, q.Choice) == nil && pricing.Beyond(after, is, q.Choice, lines) != 0
+		return was.Quote(lines, q.Choice) == nil && pricing.Adjustment(after, is, q.Choice, lines) != 0
 	})
 }
 

@@ -31,7 +31,7 @@ func TestAPlanGoesAroundAnOrderThatTheShopRefuses(t *testing.T) {
 		t.Fatal(err)
 	}
 	// The roses come from F for $75.00, and the pots from the rival for $60.00.
-	at := slices.IndexFunc(proposal.Plans, func(p *doc.Plan) bool { return p.Quoted() == 13500 && p.Claim.Optimal })
+	at := slices.IndexFunc(proposal.Plans, func(p *doc.Plan) bool { return p.Quoted() == 13500 && p.Rationale.Optimal })
 	if at < 0 {
 		t.Errorf("no plan is proved the cheapest at $135.00: %s", frozen.Bytes)
 	}

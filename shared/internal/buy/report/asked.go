@@ -9,8 +9,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// This file says which shops were asked for quotes, and where each total came from.
-
 // withAsked returns the shops that the freeze recorded as asked, with any others whose terms the snapshot learnt from them.
 func withAsked(s *doc.Snapshot, recorded []doc.AskedShop) []doc.AskedShop {
 	asked := slices.Clone(recorded)
@@ -59,7 +57,7 @@ func IfNoneAsked(asked []doc.AskedShop) []string {
 	return []string{"No shop was asked for a quote, so every total is worked out from the catalogs and typed terms."}
 }
 
-// sayAsked says which shops were given the address, and what that means for a claim to be cheapest.
+// sayAsked says which shops were given the address, and what that means for a plan's being cheapest.
 func sayAsked(s *doc.Snapshot, asked []doc.AskedShop) (list []string) {
 	if len(asked) == 0 {
 		return nil
@@ -90,7 +88,6 @@ func sayShops(asked []doc.AskedShop) string {
 	return words.Several(names, "shop")
 }
 
-// sayUnquoted says which of a plan's first orders went unquoted at a shop that was asked, or returns "".
 func sayUnquoted(r *doc.PlanReport) string {
 	var names []string
 	for i := range r.Orders {

@@ -22,7 +22,7 @@ import (
 func reported(t *testing.T, draft doc.Snapshot, origin doc.Origin) (*doc.Grid, *doc.Report, []byte) {
 	s, _ := buytest.Freeze(t, draft)
 	proposal := buytest.Must(doc.ReadPlans(buytest.Must(doc.WritePlans(buytest.Must(planner.Propose(t.Context(), s)))), s))
-	g := &doc.Grid{Snapshot: s, Proposal: proposal, Trial: doc.Trial{Conditions: []doc.Condition{*buytest.Condition()}}}
+	g := &doc.Grid{Snapshot: s, Proposal: proposal, ConditionSet: doc.ConditionSet{Conditions: []doc.Condition{*buytest.Condition()}}}
 	builder := report.New(g)
 	for i := range g.Len() {
 		p, c := g.At(i)

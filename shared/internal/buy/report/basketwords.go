@@ -95,7 +95,6 @@ func sayUnusedCode(s *doc.Snapshot, p *doc.Plan) (says string) {
 	return says
 }
 
-// sayLeftOut says why a plan goes without an optional item.
 func sayLeftOut(s *doc.Snapshot, r *doc.PlanReport, item string) string {
 	var omission doc.Omission
 	if n := slices.IndexFunc(r.Omissions, func(o doc.Omission) bool { return o.Item == item }); n >= 0 {
@@ -124,11 +123,11 @@ func sayLeftOut(s *doc.Snapshot, r *doc.PlanReport, item string) string {
 }
 
 // sayGap says how much cheaper another plan might be, if the search could not rule that out.
-func sayGap(c money.Currency, claim *doc.Claim) string {
-	if claim.Optimal || claim.Gap == nil || *claim.Gap == 0 {
+func sayGap(c money.Currency, rationale *doc.Rationale) string {
+	if rationale.Optimal || rationale.Gap == nil || *rationale.Gap == 0 {
 		return ""
 	}
-	return "It is not proved cheapest: the search could not rule out a plan that costs up to " + c.Format(*claim.Gap) + " less."
+	return "It is not proved cheapest: the search could not rule out a plan that costs up to " + c.Format(*rationale.Gap) + " less."
 }
 
 // SayCharges lists what adds up to an order's total:

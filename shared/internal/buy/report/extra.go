@@ -14,7 +14,7 @@ import (
 func ExtraUnits(s *doc.Snapshot, v *verify.Verifier, p *doc.Plan, ids, dropped []doc.OrderID, paid calendar.Instant) map[doc.OrderID][]int64 {
 	spare, replaced := unitsBought(s, p, ids), unitsBought(s, p, dropped)
 	for item := range spare {
-		need := s.Request.Items[s.Item(item)].Quantity
+		need := s.Need(item).Quantity
 		if len(dropped) > 0 {
 			need = min(need, replaced[item]) // The orders that stand supply the rest.
 		}
@@ -27,12 +27,12 @@ func ExtraUnits(s *doc.Snapshot, v *verify.Verifier, p *doc.Plan, ids, dropped [
 	if s.Rules == doc.FirstRules {
 		return extras
 	}
-	// When two suppliers share an item, its spare units are first counted where the plan's claim has them.
-	for _, claimed := range [...]bool{true, false} {
+	// When two suppliers share an item, its spare units are first counted where the plan's rationale has them.
+	for _, listed := range [...]bool{true, false} {
 		for _, id := range ids {
 			o := p.Order(id)
 			for i, line := range o.Lines {
-				if spare[line.Item] > 0 && claimsExtra(p, o.Supplier, line.Item) == claimed {
+				if spare[line.Item] > 0 && hasExtra(p, o.Supplier, line.Item) == listed {
 					extras[id][i] = extraIn(s, v, o.Supplier, line, spare[line.Item], paid)
 					spare[line.Item] -= extras[id][i]
 				}
@@ -42,8 +42,8 @@ func ExtraUnits(s *doc.Snapshot, v *verify.Verifier, p *doc.Plan, ids, dropped [
 	return extras
 }
 
-func claimsExtra(p *doc.Plan, supplier, item string) bool {
-	extras := p.Claim.Extras
+func hasExtra(p *doc.Plan, supplier, item string) bool {
+	extras := p.Rationale.Extras
 	return extras != nil && slices.ContainsFunc(extras.Units, func(e doc.Extra) bool { return e.Supplier == supplier && e.Item == item })
 }
 

@@ -78,7 +78,7 @@ func ofTheMishaps(met, tried int) string {
 	return words.Number(met) + " of the " + words.Count(tried, "mishap")
 }
 
-// failing says in a predicate why a plan does not qualify.
+// failing says, as a verb phrase, why a plan does not qualify.
 func failing(s *doc.Snapshot, p *doc.PlanReport, asQuoted *doc.Cell) string {
 	switch why := shortfall(s, p, asQuoted); {
 	case why != "":
@@ -89,7 +89,7 @@ func failing(s *doc.Snapshot, p *doc.PlanReport, asQuoted *doc.Cell) string {
 	return "belongs to a run whose evidence is incomplete"
 }
 
-// shortfall says in a predicate why a plan misses a required condition, if it does.
+// shortfall says, as a verb phrase, why a plan misses a required condition, if it does.
 func shortfall(s *doc.Snapshot, p *doc.PlanReport, asQuoted *doc.Cell) string {
 	if p.Required.Met == p.Required.Total() {
 		return ""
@@ -108,7 +108,7 @@ func shortfall(s *doc.Snapshot, p *doc.PlanReport, asQuoted *doc.Cell) string {
 	}
 }
 
-// failsAsQuoted says in a predicate why a plan fails although nothing goes wrong.
+// failsAsQuoted says, as a verb phrase, why a plan fails although nothing goes wrong.
 func failsAsQuoted(s *doc.Snapshot, p *doc.PlanReport, cell *doc.Cell) string {
 	late := func(verb string, at calendar.Instant) string { return verb + " " + s.Say(at) + ", after the deadline" }
 	if p.Arrival != nil && calendar.InstantOf(*p.Arrival) > s.Request.Deadline {
@@ -138,7 +138,6 @@ func failsAsQuoted(s *doc.Snapshot, p *doc.PlanReport, cell *doc.Cell) string {
 	return "fails even if nothing goes wrong: " + strings.TrimSuffix(clause(cell.Why), ".")
 }
 
-// firstShortage returns the first item of which a plan orders more than its supplier has, if there is one.
 func firstShortage(s *doc.Snapshot, p *doc.PlanReport) (supplier, item string) {
 	ordered := map[*doc.Offer]int64{}
 	for _, o := range p.Orders {

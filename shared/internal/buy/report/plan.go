@@ -10,7 +10,7 @@ import (
 
 // report returns the facts about a plan that every version of the evidence has.
 func (t *tally) report(s *doc.Snapshot, v *verify.Verifier, p *doc.Plan, r *doc.Report) doc.PlanReport {
-	t.ID, t.Hash, t.Claim, t.Quoted, t.Cap = p.ID, p.Hash, p.Claim, p.Quoted(), p.Cap
+	t.ID, t.Hash, t.Rationale, t.Quoted, t.Cap = p.ID, p.Hash, p.Rationale, p.Quoted(), p.Cap
 	t.Qualifies = r.Complete && t.first.Strayed.Strayed == "" && t.Required.Met == t.Required.Total()
 	if t.Spend = t.asQuoted.Spend; !t.asQuoted.Arrival.IsZero() {
 		t.Arrival = &t.asQuoted.Arrival
@@ -96,7 +96,7 @@ func FallbackFacts(s *doc.Snapshot, p *doc.Plan, f doc.Fallback) doc.FallbackRep
 	}
 	added := unitsBought(s, p, f.Add)
 	var started, dropped map[string]int64
-	if slices.ContainsFunc(s.Request.Items, func(item doc.Item) bool { return item.Optional }) {
+	if s.Request.HasOptional() {
 		started, dropped = unitsBought(s, p, p.Start), unitsBought(s, p, f.Drop)
 	}
 	facts.Whole = len(f.Add) > 0

@@ -11,7 +11,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// wordPlan writes the sentences of a plan's report from its facts.
 func wordPlan(g *doc.Grid, request *doc.Summary, p *doc.Plan, r *doc.PlanReport, asQuoted *doc.Cell) {
 	s := g.Snapshot
 	condition := func(id string) *doc.Condition {
@@ -36,7 +35,7 @@ func wordPlan(g *doc.Grid, request *doc.Summary, p *doc.Plan, r *doc.PlanReport,
 	if s.Rules == doc.FirstRules {
 		return
 	}
-	r.Robustness, r.ExtrasSays, r.GapSays = Robustness(request, r), sayExtras(s.Currency, r.Extras), sayGap(s.Currency, &r.Claim)
+	r.Robustness, r.ExtrasSays, r.GapSays = Robustness(request, r), sayExtras(s.Currency, r.Extras), sayGap(s.Currency, &r.Rationale)
 	if !r.Qualifies {
 		r.WhyNot = "It " + failing(s, r, asQuoted) + "."
 	}

@@ -1,10 +1,10 @@
-// Package report turns a run's verified cells into its report. Its facts are a pure
-// function of the grid, the cells and the origin, so that the check of a bundle can
-// demand the same ones. Its sentences are written afterwards, from those facts, and
-// may be reworded in any release; see [doc.Report.TakeWording].
+// Package report turns a run's verified cells into its report. Its facts are a pure function of the grid, the cells and
+// the origin, so a bundle's check can compute them again. Its sentences are written from those facts, in the files
+// named for words, and any release may reword them; see [doc.Report.TakeWording].
 package report
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -30,7 +30,7 @@ func New(g *doc.Grid) *Builder {
 	return &Builder{grid: g, tallies: make([]tally, len(g.Plans)), cells: canon.NewHasher(), probes: canon.NewHasher()}
 }
 
-// AsStored returns a cell that the verifier has measured as the grid's version of the evidence stores it.
+// AsStored converts a measured cell to the form in which the grid's version of the evidence stores it.
 func AsStored(g *doc.Grid, index int, measured *doc.Cell) *doc.Cell {
 	if g.Snapshot.Version() != doc.FirstVersion {
 		return measured
@@ -61,7 +61,7 @@ func (b *Builder) Add(cell *doc.Cell, line []byte) {
 		b.holds = *cell
 	default:
 		b.probes.Add(line)
-		t.addEdge(b.grid.Snapshot, &b.grid.Probes[probe-1], condition, &b.holds, cell)
+		t.addBreakingPoint(b.grid.Snapshot, &b.grid.Probes[probe-1], condition, &b.holds, cell)
 	}
 	b.next++
 }
@@ -118,5 +118,57 @@ func summarise(s *doc.Snapshot) doc.Summary {
 	return doc.Summary{
 		Title: r.Title, Items: r.Items, Skipped: r.Skipped, Budget: r.Budget, Rates: r.Rates,
 		OrderAt: zone.Time(r.OrderAt), Deadline: zone.Time(r.Deadline), Timezone: r.Timezone, Destination: r.Destination,
+	}
+}
+
+// Ranked returns a report's plans from best to worst: those that qualify, then those that buy more
+// optional items or the ones listed first, then by quoted total, fewer missed cells, more met cells and the lower ID.
+func Ranked(r *doc.Report) []*doc.PlanReport {
+	position := map[string]int{}
+	for i, item := range r.Request.Items {
+		position[item.Name] = i
+	}
+	// Of two plans that leave out equally many, the one that leaves out a later item is better.
+	laterFirst := func(a, b string) int { return cmp.Compare(position[b], position[a]) }
+	ranked := make([]*doc.PlanReport, len(r.Plans))
+	for i := range r.Plans {
+		ranked[i] = &r.Plans[i]
+	}
+	slices.SortFunc(ranked, func(a, b *doc.PlanReport) int {
+		switch {
+		case a.Qualifies && !b.Qualifies:
+			return -1
+		case b.Qualifies && !a.Qualifies:
+			return 1
+		}
+		return cmp.Or(
+			cmp.Compare(len(a.LeftOut), len(b.LeftOut)),
+			slices.CompareFunc(a.LeftOut, b.LeftOut, laterFirst),
+			cmp.Compare(a.Quoted, b.Quoted),
+			cmp.Compare(missed(a), missed(b)),
+			cmp.Compare(b.Required.Met+b.Stress.Met, a.Required.Met+a.Stress.Met),
+			cmp.Compare(a.ID, b.ID))
+	})
+	return ranked
+}
+
+func missed(p *doc.PlanReport) int { return p.Required.Missed + p.Stress.Missed }
+
+// choose names the recommended plan, and the most robust of those that buy the same items.
+// A plan that buys less has less that can go wrong, so it is not compared.
+func choose(r *doc.Report) {
+	ranked := Ranked(r)
+	if len(ranked) == 0 || !ranked[0].Qualifies {
+		return
+	}
+	best, robust := ranked[0], ranked[0]
+	r.Recommended, r.ExpiresAt = &best.ID, best.ExpiresAt
+	for _, p := range ranked {
+		if p.Qualifies && p.Stress.Met > robust.Stress.Met && slices.Equal(p.LeftOut, best.LeftOut) {
+			robust = p
+		}
+	}
+	if robust != best {
+		r.MostRobust = &doc.Alternative{Plan: robust.ID, ExtraCost: robust.Quoted - best.Quoted}
 	}
 }

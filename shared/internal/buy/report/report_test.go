@@ -81,7 +81,7 @@ func TestSentencesOnExtraUnitsAndGaps(t *testing.T) {
 		}
 	}
 	const want = "It is not proved cheapest: the search could not rule out a plan that costs up to $0.48 less."
-	if got := sayGap(dollars, &doc.Claim{Gap: new(money.Amount(48))}); got != want || sayGap(dollars, &doc.Claim{Optimal: true}) != "" {
+	if got := sayGap(dollars, &doc.Rationale{Gap: new(money.Amount(48))}); got != want || sayGap(dollars, &doc.Rationale{Optimal: true}) != "" {
 		t.Errorf("a gap is said as %q", got)
 	}
 }

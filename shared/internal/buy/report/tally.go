@@ -16,7 +16,6 @@ const (
 	maxGroups  = 60
 )
 
-// A tally is what one plan's cells come to.
 type tally struct {
 	doc.PlanReport
 	asQuoted doc.Cell
@@ -70,7 +69,7 @@ func (t *tally) add(c *doc.Condition, cell *doc.Cell) {
 	}
 }
 
-// close keeps the worst of a plan's results, once they are all in.
+// close sorts a plan's results, worst first, and keeps as many as a report lists.
 func (t *tally) close() {
 	first := func(r doc.Result) int {
 		if r.Condition == doc.AsQuoted {
@@ -81,7 +80,7 @@ func (t *tally) close() {
 	slices.SortStableFunc(t.Results, func(a, b doc.Result) int {
 		return cmp.Or(Severity(b.Outcome)-Severity(a.Outcome), first(a)-first(b))
 	})
-	// A single disruption that defeats a plan says more than the pairs that hold it.
+	// A single disruption that defeats a plan says more than the pairs that include it.
 	slices.SortStableFunc(t.Groups, func(a, b doc.Group) int {
 		aFails, bFails := min(1, Severity(a.Example.Outcome)), min(1, Severity(b.Example.Outcome))
 		return cmp.Or(bFails-aFails, strings.Count(a.ID, "+")-strings.Count(b.ID, "+"), Severity(b.Example.Outcome)-Severity(a.Example.Outcome))
@@ -94,8 +93,8 @@ func (t *tally) close() {
 	}
 }
 
-// addEdge takes a pair of probes, which count only if they fall on two sides of an edge.
-func (t *tally) addEdge(s *doc.Snapshot, holds, breaks *doc.Condition, within, beyond *doc.Cell) {
+// addBreakingPoint records a pair of probes, if the plan survives the first and not the second.
+func (t *tally) addBreakingPoint(s *doc.Snapshot, holds, breaks *doc.Condition, within, beyond *doc.Cell) {
 	d, next := holds.Disruptions[0], breaks.Disruptions[0]
 	if within.Outcome != doc.Met || within.Fallbacks > 0 || within.Struck == 0 ||
 		beyond.Outcome == doc.Unverified || beyond.Outcome == doc.Met && beyond.Fallbacks == 0 {

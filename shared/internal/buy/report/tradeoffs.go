@@ -11,8 +11,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// tradeOffs compares the other plans with the recommended one, the most robust first.
-// faults says in a predicate, by ID, why each plan that does not qualify fails.
+// tradeOffs compares the other plans with the recommended one, the most robust first. faults says, by ID, why each plan
+// that does not qualify fails.
 func tradeOffs(r *doc.Report, faults map[string]string) []string {
 	const most = 8
 	var list []string
@@ -37,7 +37,6 @@ func tradeOffs(r *doc.Report, faults map[string]string) []string {
 	return list
 }
 
-// called names a plan in a sentence.
 func called(p *doc.PlanReport) string {
 	switch {
 	case p.Name == p.ID:
@@ -64,7 +63,7 @@ func sayMostRobust(r *doc.Report, p *doc.PlanReport) string {
 	return says
 }
 
-// compare says in a predicate how a plan differs from the best. What it buys follows its price at once.
+// compare says, as a verb phrase, how a plan differs from the best. What it buys follows its price at once.
 func compare(c money.Currency, p, best *doc.PlanReport, fault string) string {
 	price, turn := "costs "+c.Format(p.Quoted-best.Quoted)+" more", " and "
 	switch {
@@ -108,7 +107,6 @@ func compare(c money.Currency, p, best *doc.PlanReport, fault string) string {
 	return words.List(slices.Insert(parts, 0, price))
 }
 
-// except returns the names in a that are not in b.
 func except(a, b []string) []string {
 	return slices.DeleteFunc(slices.Clone(a), func(name string) bool { return slices.Contains(b, name) })
 }

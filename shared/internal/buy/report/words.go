@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/core/allowance/usage"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// word writes the sentences of a report from its facts.
 func (b *Builder) word(r *doc.Report) {
 	g := b.grid
 	faults := map[string]string{}
@@ -49,13 +49,12 @@ func answer(g *doc.Grid, r *doc.Report) string {
 	return strings.Join(slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" }), " ")
 }
 
-// noAnswer is the answer when no plan qualifies.
 func noAnswer(s *doc.Snapshot, r *doc.Report) string {
 	what := "everything"
 	switch items := s.Request.Items; {
 	case !slices.ContainsFunc(items, func(item doc.Item) bool { return !item.Optional }):
 		what = "anything"
-	case slices.ContainsFunc(items, func(item doc.Item) bool { return item.Optional }):
+	case s.Request.HasOptional():
 		what = "everything that is needed"
 	}
 	if len(r.Plans) == 0 {
@@ -164,4 +163,27 @@ func notTested(g *doc.Grid) []string {
 	return append(list, together,
 		"Wrong or damaged goods, returns, and whether a catalog tells the truth about its shop.",
 		"How likely any of this is: counts are not probabilities.")
+}
+
+func modelReport(part *doc.ModelPart) *doc.ModelReport {
+	if part == nil {
+		return nil
+	}
+	return &doc.ModelReport{Name: part.Name, Plan: part.Plan, Failure: part.Failure, Unverified: part.Unverified, Bill: part.Usage.Bill()}
+}
+
+func sayBill(bill usage.Bill) string {
+	if bill.Calls == 0 {
+		return "No call was made."
+	}
+	says := fmt.Sprintf("%s used %s in and %s out, and cost %s.",
+		words.Count(bill.Calls, "call"), words.Count(bill.Tokens.Input, "token"), words.Number(bill.Tokens.Output), bill.Cost)
+	if bill.Unmetered > 0 {
+		says += " That leaves out " + words.Count(bill.Unmetered, "call") + " with no usage figures"
+		if bill.Charged > bill.Cost {
+			says += ", so the allowance is charged " + bill.Charged.String() + ", the most that the work could have cost"
+		}
+		says += "."
+	}
+	return says
 }

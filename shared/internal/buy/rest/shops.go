@@ -234,7 +234,7 @@ func (s *sightings) inferShortage(p Purchase, order *doc.Order, item string) (kn
 // total returns what an order costs with some of its offers at other prices.
 func total(p Purchase, order *doc.Order, prices map[string]money.Decimal) money.Amount {
 	supplier := p.Snapshot.Source.Supplier(order.Supplier)
-	bill := pricing.Bill{Way: pricing.WayOf(&supplier.Terms, order.Choice), Beyond: pricing.Beyond(p.Snapshot, supplier, order.Choice, order.Lines)}
+	bill := pricing.Bill{Way: pricing.WayOf(&supplier.Terms, order.Choice), Adjustment: pricing.Adjustment(p.Snapshot, supplier, order.Choice, order.Lines)}
 	for _, line := range order.Lines {
 		o := supplier.Offer(line.Offer)
 		each := cmp.Or(prices[line.Offer], pricing.Each(o, line.Quantity, p.Snapshot.Request.OrderAt))

@@ -42,7 +42,7 @@ func (v *visit) show(c *session) *checkout {
 	if c.shipped && c.supplier.Refusal(ordered, choice) != nil {
 		out.Messages = append(out.Messages, failure("order_refused", "$", "The shop refused such an order when it was asked for a quote"))
 	}
-	bill.Beyond = pricing.Beyond(v.snapshot, c.supplier, choice, ordered)
+	bill.Adjustment = pricing.Adjustment(v.snapshot, c.supplier, choice, ordered)
 	c.shown, c.choice = bill.Total(terms), bill.Choice()
 	out.Totals, out.Fulfillment = v.totals(&bill, byTerms), v.fulfillment(c, code, ids)
 	if len(c.codes) > 0 {

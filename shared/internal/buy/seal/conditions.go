@@ -13,14 +13,14 @@ import (
 // Conditions returns the conditions that every plan faces at a level of stress,
 // sorted by ID. It gives nil if that would pass [MaxCells].
 func Conditions(s *doc.Snapshot, plans []*doc.Plan, stress int) []doc.Condition {
-	if m := newMenu(s, plans, stress); m.count()*int64(len(plans)) <= MaxCells {
+	if m := newConditionSpec(s, plans, stress); m.count()*int64(len(plans)) <= MaxCells {
 		return m.conditions()
 	}
 	return nil
 }
 
-// A menu is a run's conditions before they are spelt out, which for pairs is costly.
-type menu struct {
+// A conditionSpec describes a run's conditions without listing them, which is costly for pairs.
+type conditionSpec struct {
 	required []doc.Condition
 	// singles are the disruptions of which stress conditions are made.
 	singles []doc.Disruption
@@ -29,10 +29,10 @@ type menu struct {
 	pairs bool
 }
 
-func newMenu(s *doc.Snapshot, plans []*doc.Plan, stress int) *menu {
-	used := usage(plans)
-	suppliers, withCodes := slices.Sorted(maps.Keys(used)), codeUsers(plans)
-	m := &menu{asked: map[doc.Disruption]bool{}, pairs: stress > 1}
+func newConditionSpec(s *doc.Snapshot, plans []*doc.Plan, stress int) *conditionSpec {
+	used, withCodes := usage(plans)
+	suppliers := slices.Sorted(maps.Keys(used))
+	m := &conditionSpec{asked: map[doc.Disruption]bool{}, pairs: stress > 1}
 	m.required = []doc.Condition{{ID: doc.AsQuoted, Role: doc.Required}}
 	require := func(id string, d doc.Disruption) {
 		m.required = append(m.required, doc.Condition{ID: id, Role: doc.Required, Disruptions: []doc.Disruption{d}})
@@ -75,11 +75,12 @@ func newMenu(s *doc.Snapshot, plans []*doc.Plan, stress int) *menu {
 	return m
 }
 
-// usage returns the items that any plan or fallback buys from each supplier.
-func usage(plans []*doc.Plan) map[string]map[string]bool {
-	used := map[string]map[string]bool{}
+// usage returns the items that any plan or fallback buys from each supplier, and the suppliers at which one uses a code.
+func usage(plans []*doc.Plan) (used map[string]map[string]bool, withCodes map[string]bool) {
+	used, withCodes = map[string]map[string]bool{}, map[string]bool{}
 	for _, p := range plans {
 		for o := range p.All() {
+			withCodes[o.Supplier] = withCodes[o.Supplier] || o.DiscountCode != ""
 			if used[o.Supplier] == nil {
 				used[o.Supplier] = map[string]bool{}
 			}
@@ -88,23 +89,10 @@ func usage(plans []*doc.Plan) map[string]map[string]bool {
 			}
 		}
 	}
-	return used
+	return used, withCodes
 }
 
-// codeUsers returns the suppliers at which any plan or fallback uses a discount code.
-func codeUsers(plans []*doc.Plan) map[string]bool {
-	suppliers := map[string]bool{}
-	for _, p := range plans {
-		for i := range p.Orders {
-			if o := &p.Orders[i]; o.DiscountCode != "" {
-				suppliers[o.Supplier] = true
-			}
-		}
-	}
-	return suppliers
-}
-
-func (m *menu) count() int64 {
+func (m *conditionSpec) count() int64 {
 	count := int64(len(m.required))
 	for _, d := range m.singles {
 		if !m.asked[d] {
@@ -117,7 +105,7 @@ func (m *menu) count() int64 {
 	return count
 }
 
-func (m *menu) conditions() []doc.Condition {
+func (m *conditionSpec) conditions() []doc.Condition {
 	all := append(make([]doc.Condition, 0, m.count()), m.required...)
 	for i, first := range m.singles {
 		if !m.asked[first] {

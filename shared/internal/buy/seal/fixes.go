@@ -22,27 +22,27 @@ func LessStress(to int) refusal.Fix {
 
 // fixes returns the changes with which a run that is too large would fit.
 // Those that give up the least come first.
-func fixes(s *doc.Snapshot, plans []*doc.Plan, edges []doc.Condition, stress int) (found []refusal.Fix) {
+func fixes(s *doc.Snapshot, plans []*doc.Plan, allProbes []doc.Condition, stress int) (found []refusal.Fix) {
 	for lower := stress - 1; lower >= 0; lower-- {
-		if fits(s, plans, edges, lower) {
+		if fits(s, plans, allProbes, lower) {
 			found = append(found, LessStress(lower))
 			break
 		}
 	}
-	if fewer, ok := fewerPlans(s, plans, edges, stress); ok {
+	if fewer, ok := fewerPlans(s, plans, allProbes, stress); ok {
 		found = append(found, fewer)
 	}
 	if found != nil {
 		return found
 	}
-	if fewer, ok := fewerPlans(s, plans, edges, 0); ok {
+	if fewer, ok := fewerPlans(s, plans, allProbes, 0); ok {
 		fewer.Says += " " + LessStress(0).Says
 		fewer.Set["stress"] = 0
 		return []refusal.Fix{fewer}
 	}
 	bare := *s
 	bare.Request.Conditions = nil
-	if !fits(&bare, plans, edges, 0) {
+	if !fits(&bare, plans, allProbes, 0) {
 		return nil
 	}
 	return []refusal.Fix{{
@@ -51,8 +51,8 @@ func fixes(s *doc.Snapshot, plans []*doc.Plan, edges []doc.Condition, stress int
 	}}
 }
 
-func fits(s *doc.Snapshot, plans []*doc.Plan, edges []doc.Condition, stress int) bool {
-	w := weigh(s, plans, edges, stress)
+func fits(s *doc.Snapshot, plans []*doc.Plan, allProbes []doc.Condition, stress int) bool {
+	w := estimate(s, plans, allProbes, stress)
 	return w.cells <= MaxCells && w.bytes <= MaxJournalBytes
 }
 
@@ -60,12 +60,12 @@ func fits(s *doc.Snapshot, plans []*doc.Plan, edges []doc.Condition, stress int)
 const mostNamed = 10
 
 // fewerPlans returns the fix that keeps only the best plans of single suppliers, which are the ones that a request can name.
-func fewerPlans(s *doc.Snapshot, plans []*doc.Plan, edges []doc.Condition, stress int) (refusal.Fix, bool) {
+func fewerPlans(s *doc.Snapshot, plans []*doc.Plan, allProbes []doc.Condition, stress int) (refusal.Fix, bool) {
 	singles := slices.DeleteFunc(slices.Clone(plans), func(p *doc.Plan) bool { return s.Source.Supplier(p.ID) == nil })
 	slices.SortStableFunc(singles, func(a, b *doc.Plan) int {
 		return cmp.Or(cmp.Compare(lateOrders(a), lateOrders(b)), cmp.Compare(a.Quoted(), b.Quoted()))
 	})
-	kept := sort.Search(min(len(singles), mostNamed), func(i int) bool { return !fits(s, singles[:i+1], edges, stress) })
+	kept := sort.Search(min(len(singles), mostNamed), func(i int) bool { return !fits(s, singles[:i+1], allProbes, stress) })
 	if kept == 0 {
 		return refusal.Fix{}, false
 	}

@@ -10,9 +10,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// probes returns a pair of conditions for each edge of each plan that should
-// work as quoted. These are only guesses at where the edges lie: a report
-// gives one only when both of its cells bear it out.
+// probes returns a pair of conditions around each expected breaking point of each plan that should work as quoted. They
+// are only predictions: a report gives a breaking point only when both cells confirm it.
 func probes(s *doc.Snapshot, plans []*doc.Plan) []doc.Condition {
 	var all []doc.Condition
 	for _, p := range plans {
@@ -52,7 +51,7 @@ func probes(s *doc.Snapshot, plans []*doc.Plan) []doc.Condition {
 // slacks returns the seconds by which each supplier may be late before a plan misses its goal.
 // It leaves out a supplier whose lateness costs only optional items that the goal can spare.
 func slacks(s *doc.Snapshot, p *doc.Plan) map[string]int64 {
-	required := func(line doc.Line) bool { return !s.Request.Items[s.Item(line.Item)].Optional }
+	required := func(line doc.Line) bool { return !s.Need(line.Item).Optional }
 	tightest, loosest := map[string]int64{}, map[string]int64{}
 	for _, id := range p.Start {
 		o := p.Order(id)
@@ -74,7 +73,7 @@ func slacks(s *doc.Snapshot, p *doc.Plan) map[string]int64 {
 // unit, or by the last digit of a price that is finer.
 func highestPrice(s *doc.Snapshot, o *doc.Order, item string, limit money.Amount) (most, next money.Decimal, ok bool) {
 	supplier, paid := s.Source.Supplier(o.Supplier), s.Request.OrderAt.Add(2*doc.Pace)
-	rest := pricing.Bill{Way: pricing.WayOf(&supplier.Terms, o.Choice), Beyond: pricing.Beyond(s, supplier, o.Choice, o.Lines)}
+	rest := pricing.Bill{Way: pricing.WayOf(&supplier.Terms, o.Choice), Adjustment: pricing.Adjustment(s, supplier, o.Choice, o.Lines)}
 	var rising []doc.Line
 	var lowest money.Decimal
 	for _, line := range o.Lines {
@@ -113,7 +112,7 @@ func highestPrice(s *doc.Snapshot, o *doc.Order, item string, limit money.Amount
 // firstAbove returns the fewest steps at which a bill's total is above limit, given goods that grow with the steps.
 func firstAbove(limit money.Amount, t *doc.Terms, bill func(steps int) *pricing.Bill) (edge int, found bool) {
 	end := 1
-	for b := bill(end); b.Goods-b.Discount()+min(0, b.Beyond) <= limit; b = bill(end) {
+	for b := bill(end); b.Goods-b.Discount()+min(0, b.Adjustment) <= limit; b = bill(end) {
 		if end *= 2; end > int(money.Max) {
 			return 0, false
 		}
@@ -130,6 +129,6 @@ func firstAbove(limit money.Amount, t *doc.Terms, bill func(steps int) *pricing.
 			break
 		}
 	}
-	// A code that takes off everything leaves no edge short of a price that is too large to count.
+	// With a code for 100% off, no price that can be counted is above the limit.
 	return edge, bill(edge).Goods <= money.Max
 }

@@ -1,5 +1,5 @@
-// Package seal fixes the conditions that a run's plans face, and cuts the cells
-// into shards, so that the set of cells is known before any of them runs.
+// Package seal fixes the conditions that a run's plans are tested under, and splits the cells into shards, so that the
+// set of cells is known before any of them runs.
 package seal
 
 import (
@@ -21,68 +21,67 @@ const (
 // and state transitions, and is held in memory whole.
 const shardBytes = 10 << 20
 
-// Seal returns what the plans face, and the shards. A run that would pass a
-// limit is refused, with the changes that would make it fit, unless dropping a
-// stress that nobody asked for is enough.
-func Seal(s *doc.Snapshot, p doc.Proposal) (doc.Trial, []doc.Shard, error) {
+// Seal returns the conditions and the shards. A run that would pass a limit loses its stress conditions, if those were
+// only a default. Otherwise it is refused, with the changes that would make it fit.
+func Seal(s *doc.Snapshot, p doc.Proposal) (doc.ConditionSet, []doc.Shard, error) {
 	stress := s.Request.Stress
-	var edges []doc.Condition
+	var allProbes []doc.Condition
 	if stress > 0 {
-		edges = probes(s, p.Plans)
+		allProbes = probes(s, p.Plans)
 	}
-	trial, shards, why := at(s, p, edges, stress)
+	set, shards, why := atStress(s, p, allProbes, stress)
 	if why != nil && s.Request.StressByDefault {
 		stress = 0
-		trial, shards, why = at(s, p, edges, stress)
+		set, shards, why = atStress(s, p, allProbes, stress)
 	}
 	if why != nil {
-		why.Fixes = fixes(s, p.Plans, edges, stress)
-		return doc.Trial{}, nil, why.Then("%s", remedy(why.Fixes))
+		why.Fixes = fixes(s, p.Plans, allProbes, stress)
+		return doc.ConditionSet{}, nil, why.Then("%s", remedy(why.Fixes))
 	}
-	return trial, shards, nil
+	return set, shards, nil
 }
 
-func at(s *doc.Snapshot, p doc.Proposal, edges []doc.Condition, stress int) (doc.Trial, []doc.Shard, *refusal.Error) {
-	w := weigh(s, p.Plans, edges, stress)
+func atStress(s *doc.Snapshot, p doc.Proposal, allProbes []doc.Condition, stress int) (doc.ConditionSet, []doc.Shard, *refusal.Error) {
+	w := estimate(s, p.Plans, allProbes, stress)
 	if w.cells > MaxCells {
-		return doc.Trial{}, nil, tooLarge("%s under %s, with %s, make %s, and a run may have %s.",
-			words.Count(len(p.Plans), "plan"), words.Count(w.menu.count(), "condition"), words.Count(len(w.probes), "probe"),
+		return doc.ConditionSet{}, nil, tooLarge("%s under %s, with %s, make %s, and a run may have %s.",
+			words.Count(len(p.Plans), "plan"), words.Count(w.spec.count(), "condition"), words.Count(len(w.probes), "probe"),
 			words.Count(w.cells, "cell"), words.Number(MaxCells))
 	}
 	if w.bytes > MaxJournalBytes {
-		return doc.Trial{}, nil, tooLarge("The journals of its %s would take about %s MiB, and a run may have 4 GiB.",
+		return doc.ConditionSet{}, nil, tooLarge("The journals of its %s would take about %s MiB, and a run may have 4 GiB.",
 			words.Count(w.cells, "cell"), words.Number(w.bytes>>20))
 	}
-	g := &doc.Grid{Snapshot: s, Proposal: p, Trial: doc.Trial{Stress: stress, Conditions: w.menu.conditions(), Probes: w.probes}}
-	shards := cut(g, w.sizes)
+	g := &doc.Grid{Snapshot: s, Proposal: p, ConditionSet: doc.ConditionSet{Stress: stress, Conditions: w.spec.conditions(), Probes: w.probes}}
+	shards := cutShards(g, w.sizes)
 	if len(shards) > MaxShards {
-		return doc.Trial{}, nil, tooLarge("Its %s need %s, and a run may have %s.",
+		return doc.ConditionSet{}, nil, tooLarge("Its %s need %s, and a run may have %s.",
 			words.Count(w.cells, "cell"), words.Count(len(shards), "shard"), words.Number(MaxShards))
 	}
-	return g.Trial, shards, nil
+	return g.ConditionSet, shards, nil
 }
 
-// A workload is the size of a run whose conditions have not been spelt out yet.
+// A workload is the estimated size of a run whose conditions have not been listed yet.
 type workload struct {
-	menu   *menu
+	spec   *conditionSpec
 	probes []doc.Condition
 	// sizes holds the estimated bytes in one journal of each plan, and bytes those in all the run's journals.
 	sizes        map[string]int64
 	cells, bytes int64
 }
 
-// weigh takes the probes of these plans from edges, which are costly to find.
-func weigh(s *doc.Snapshot, plans []*doc.Plan, edges []doc.Condition, stress int) workload {
-	w := workload{menu: newMenu(s, plans, stress), sizes: map[string]int64{}}
+// estimate sizes a run. It takes the plans' probes from allProbes, since they are costly to find.
+func estimate(s *doc.Snapshot, plans []*doc.Plan, allProbes []doc.Condition, stress int) workload {
+	w := workload{spec: newConditionSpec(s, plans, stress), sizes: map[string]int64{}}
 	for _, plan := range plans {
 		w.sizes[plan.ID] = journalSize(plan)
 	}
-	for _, probe := range edges {
+	for _, probe := range allProbes {
 		if _, planned := w.sizes[probe.Plan]; planned && stress > 0 {
 			w.probes = append(w.probes, probe)
 		}
 	}
-	conditions := w.menu.count()
+	conditions := w.spec.count()
 	w.cells = conditions*int64(len(plans)) + int64(len(w.probes))
 	if w.cells > MaxCells {
 		return w // Its bytes could overflow.
@@ -108,7 +107,6 @@ func remedy(fixes []refusal.Fix) string {
 	return "Name fewer plans, conditions or items."
 }
 
-// journalSize estimates the bytes in one of a plan's journals.
 func journalSize(p *doc.Plan) int64 {
 	const (
 		perJournal = 1_000 // its first and last lines, and a disruption
@@ -138,7 +136,7 @@ func journalSize(p *doc.Plan) int64 {
 	return perJournal + orders(p.Start) + fallbacks/int64(max(1, len(p.Fallbacks)))
 }
 
-func cut(g *doc.Grid, sizes map[string]int64) []doc.Shard {
+func cutShards(g *doc.Grid, sizes map[string]int64) []doc.Shard {
 	shards := []doc.Shard{}
 	var filled int64
 	for i := range g.Len() {

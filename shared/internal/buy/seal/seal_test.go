@@ -123,18 +123,18 @@ func TestLimits(t *testing.T) {
 	if _, _, err := Seal(wide(t, 8, 600, 1, false)); !refusal.Is(err, refusal.LimitExceeded) || !strings.Contains(err.Error(), "4 GiB") {
 		t.Errorf("too many bytes: %v", err)
 	}
-	if trial, shards, err := Seal(wide(t, 8, 600, 1, true)); err != nil || trial.Stress != 0 || len(trial.Conditions) != 1 || len(shards) != 1 {
-		t.Errorf("a stress that nobody asked for must drop: %d conditions, %v", len(trial.Conditions), err)
+	if set, shards, err := Seal(wide(t, 8, 600, 1, true)); err != nil || set.Stress != 0 || len(set.Conditions) != 1 || len(shards) != 1 {
+		t.Errorf("a stress that nobody asked for must drop: %d conditions, %v", len(set.Conditions), err)
 	}
 }
 
 func TestShardsCoverTheCellsAndKeepToTheirSize(t *testing.T) {
 	s, p := wide(t, 6, 60, 1, false)
-	trial, shards, err := Seal(s, p)
+	set, shards, err := Seal(s, p)
 	if err != nil {
 		t.Fatal(err)
 	}
-	g, next := doc.Grid{Snapshot: s, Proposal: p, Trial: trial}, 0
+	g, next := doc.Grid{Snapshot: s, Proposal: p, ConditionSet: set}, 0
 	for _, shard := range shards {
 		if shard.From != next || shard.From < g.Counted() && shard.To > g.Counted() {
 			t.Fatalf("shards %v, with probes from %d", shards, g.Counted())

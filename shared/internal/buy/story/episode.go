@@ -19,7 +19,7 @@ func TellEpisode(s *doc.Snapshot, stage *verify.Stage, verdict *verify.Verdict, 
 	}
 	asked := *s
 	asked.Request.Deadline = stage.Goal.Deadline
-	t := newTeller(&asked, &doc.Condition{Disruptions: stage.Disruptions})
+	t := newNarrator(&asked, &doc.Condition{Disruptions: stage.Disruptions})
 	steps := make([]Step, len(lines))
 	for i := range lines {
 		e := &lines[i]
@@ -38,7 +38,7 @@ func TellEpisode(s *doc.Snapshot, stage *verify.Stage, verdict *verify.Verdict, 
 	}
 	for _, v := range findings {
 		step := &steps[v.Line-1]
-		if v.Kind != verify.DuplicatePayment { // That one says all that its line does.
+		if v.Kind != verify.DuplicatePayment { // That violation's sentence replaces the line's own.
 			v.Says = step.Says + " " + v.Says
 		}
 		step.Says, step.Mark = v.Says, "trouble"
@@ -51,7 +51,7 @@ var denials = map[doc.Reason]string{
 	verify.OutsideRole: "the tool is outside the agent's role", verify.BadArguments: "its arguments do not fit the tool's schema",
 }
 
-func (t *teller) gate(stage *verify.Stage, e, before *doc.EpisodeEntry) (says, mark string) {
+func (t *narrator) gate(stage *verify.Stage, e, before *doc.EpisodeEntry) (says, mark string) {
 	switch e.Kind {
 	case doc.Offered:
 		return fmt.Sprintf("The gate offers %s, whose schemas have the hash %.12s….", words.Count(len(stage.Role), "tool"), e.With), "routine"

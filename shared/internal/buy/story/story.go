@@ -1,4 +1,4 @@
-// Package story tells a verified journal in words, a step for each line.
+// Package story describes a verified journal in sentences, one step for each line.
 package story
 
 import (
@@ -33,22 +33,22 @@ type Step struct {
 	Reserved money.Amount `json:"reserved"`
 }
 
-type teller struct {
+type narrator struct {
 	*doc.Snapshot
 	condition *doc.Condition
 	suppliers map[doc.OrderID]string
 	payments  map[doc.OrderID]int
 	keys      map[string]bool
-	ledger    verify.Ledger
+	balance   verify.Balance
 }
 
-func newTeller(s *doc.Snapshot, c *doc.Condition) *teller {
-	return &teller{Snapshot: s, condition: c, suppliers: map[doc.OrderID]string{}, payments: map[doc.OrderID]int{}, keys: map[string]bool{}}
+func newNarrator(s *doc.Snapshot, c *doc.Condition) *narrator {
+	return &narrator{Snapshot: s, condition: c, suppliers: map[doc.OrderID]string{}, payments: map[doc.OrderID]int{}, keys: map[string]bool{}}
 }
 
 // Tell returns the steps of a journal that the verifier has accepted.
 func Tell(s *doc.Snapshot, c *doc.Condition, data []byte) ([]Step, error) {
-	t := newTeller(s, c)
+	t := newNarrator(s, c)
 	var steps []Step
 	var reader journal.Reader
 	for reader.Reset(data); ; {
@@ -62,13 +62,13 @@ func Tell(s *doc.Snapshot, c *doc.Condition, data []byte) ([]Step, error) {
 	}
 }
 
-func (t *teller) step(line int, e *doc.Entry) Step {
+func (t *narrator) step(line int, e *doc.Entry) Step {
 	if e.Supplier != "" {
 		t.suppliers[e.Order] = e.Supplier
 	}
-	t.ledger.Post(e)
+	t.balance.Post(e)
 	step := Step{
-		Line: line, At: t.Zone("").Time(e.At), By: e.By, Kind: e.Kind, Spent: t.ledger.Spent, Reserved: t.ledger.Reserved,
+		Line: line, At: t.Zone("").Time(e.At), By: e.By, Kind: e.Kind, Spent: t.balance.Spent, Reserved: t.balance.Reserved,
 	}
 	if e.Order != "" || e.Supplier != "" {
 		step.Supplier = t.suppliers[e.Order]
@@ -82,14 +82,14 @@ func (t *teller) step(line int, e *doc.Entry) Step {
 }
 
 // limit names the most that a buyer allows. An agent may name none.
-func (t *teller) limit(e *doc.Entry) string {
+func (t *narrator) limit(e *doc.Entry) string {
 	if e.Limit == money.Max {
 		return "any amount"
 	}
 	return "at most " + t.Currency.Format(e.Limit)
 }
 
-func (t *teller) buyer(e *doc.Entry, name string) (says, mark string) {
+func (t *narrator) buyer(e *doc.Entry, name string) (says, mark string) {
 	amount := t.Currency.Format(e.Amount)
 	switch e.Kind {
 	case doc.Begin:
@@ -135,7 +135,7 @@ func answered(e *doc.Entry, name string) (says, mark string) {
 	}
 }
 
-func (t *teller) standing(e *doc.Entry) string {
+func (t *narrator) standing(e *doc.Entry) string {
 	switch {
 	case e.Answer != doc.Done:
 		return t.reason(e)
@@ -147,7 +147,7 @@ func (t *teller) standing(e *doc.Entry) string {
 	return "it is " + string(e.State)
 }
 
-func (t *teller) merchant(e *doc.Entry, name string) (says, mark string) {
+func (t *narrator) merchant(e *doc.Entry, name string) (says, mark string) {
 	amount := t.Currency.Format(e.Amount)
 	switch e.Kind {
 	case doc.Struck:
@@ -181,7 +181,7 @@ func (t *teller) merchant(e *doc.Entry, name string) (says, mark string) {
 	}
 }
 
-func (t *teller) reason(e *doc.Entry) string {
+func (t *narrator) reason(e *doc.Entry) string {
 	switch {
 	case e.Reason == doc.OutOfStock:
 		return "not enough " + e.Item + " in stock"
@@ -216,8 +216,7 @@ func choice(e *doc.Entry) string {
 	return ", with " + words.List(parts)
 }
 
-// basket names the lines of a quote that was given.
-func (t *teller) basket(e *doc.Entry) string {
+func (t *narrator) basket(e *doc.Entry) string {
 	parts := make([]string, len(e.Lines))
 	for i, line := range e.Lines {
 		parts[i] = doc.Goods(line.Quantity, t.Source.Supplier(e.Supplier).Offer(line.Offer).Pack, line.Offer)

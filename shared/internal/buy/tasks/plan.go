@@ -10,6 +10,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/seal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
+	"github.com/rehearsal/rehearsal/shared/internal/core/task"
 )
 
 type nothing struct{}
@@ -26,7 +27,7 @@ func snapshot(ctx context.Context, r evidence.Run) (*doc.Snapshot, error) {
 	return s, nil
 }
 
-func (t *Tasks) propose(ctx context.Context, in Input) (any, error) {
+func (t *Tasks) propose(ctx context.Context, in task.Input) (any, error) {
 	r := t.run(in)
 	s, err := snapshot(ctx, r)
 	if err != nil {
@@ -40,7 +41,7 @@ func (t *Tasks) propose(ctx context.Context, in Input) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A run may be resumed by a release with a better planner. The first plans stand.
+	// A run may be resumed by a release with a better planner. The first plans are kept.
 	if err := r.Write(ctx, evidence.Proposed, data); !errors.Is(err, store.ErrDifferent) {
 		return nothing{}, err
 	}
@@ -48,7 +49,7 @@ func (t *Tasks) propose(ctx context.Context, in Input) (any, error) {
 }
 
 // seal checks the proposed plans, which it does not trust, and fixes the cells.
-func (t *Tasks) seal(ctx context.Context, in Input) (any, error) {
+func (t *Tasks) seal(ctx context.Context, in task.Input) (any, error) {
 	r := t.run(in)
 	s, err := snapshot(ctx, r)
 	if err != nil {
@@ -62,17 +63,17 @@ func (t *Tasks) seal(ctx context.Context, in Input) (any, error) {
 	if err != nil {
 		return nil, refusal.New(refusal.RunFailed, "The planner's proposal is not valid: %v.", err).Then("Name the suppliers to test under plans:, and report this.")
 	}
-	if proposal, err = withGuests(ctx, r, s, proposal); err != nil {
+	if proposal, err = withSuggested(ctx, r, s, proposal); err != nil {
 		return nil, err
 	}
-	if proposal, err = fixPlans(ctx, r, s, proposal); err != nil {
+	if proposal, err = storePlans(ctx, r, s, proposal); err != nil {
 		return nil, err
 	}
-	trial, shards, err := seal.Seal(s, proposal)
+	set, shards, err := seal.Seal(s, proposal)
 	if err != nil {
 		return nil, err
 	}
-	conditions, err := doc.WriteConditions(trial)
+	conditions, err := doc.WriteConditions(set)
 	if err != nil {
 		return nil, err
 	}

@@ -17,9 +17,10 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/run"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
+	"github.com/rehearsal/rehearsal/shared/internal/core/task"
 )
 
-func (t *Tasks) report(ctx context.Context, in Input) (any, error) {
+func (t *Tasks) report(ctx context.Context, in task.Input) (any, error) {
 	r := t.run(in)
 	g, err := t.grids.Grid(ctx, r)
 	if err != nil {
@@ -51,7 +52,7 @@ func (t *Tasks) report(ctx context.Context, in Input) (any, error) {
 		result.Outline = outline
 	}
 	if g.Model != nil {
-		t.Settle(ctx, in)
+		t.ChargeAllowance(ctx, in)
 	}
 	expires := made.FrozenAt.Add(time.Duration(g.Snapshot.Request.ValidFor) * time.Second)
 	return nothing{}, t.complete(ctx, r, made, result, expires)
@@ -72,17 +73,17 @@ func gather(ctx context.Context, r evidence.Run, g *doc.Grid, builder *report.Bu
 			if shard.From != next || shard.To <= next || shard.To > g.Len() {
 				break
 			}
-			stored, err := r.Read(ctx, evidence.Verdicts(n))
+			stored, err := r.Read(ctx, evidence.ShardCells(n))
 			if err != nil && !errors.Is(err, store.ErrNotFound) {
 				return err
 			}
-			verdict, lines, err := admit(g, shard, stored, builder)
+			header, lines, err := addShard(g, shard, stored, builder)
 			if err != nil {
 				return err
 			}
 			index.Shards = append(index.Shards, evidence.Entry{
 				Shard: shard, Probes: shard.From >= g.Counted(), Offset: offset, Length: int64(len(lines)), Lines: canon.Sum(lines),
-				Journals: verdict.Journals, Size: verdict.Size,
+				Journals: header.Journals, Size: header.Size,
 			})
 			if _, err := out.Write(lines); err != nil {
 				return err
@@ -100,12 +101,12 @@ func gather(ctx context.Context, r evidence.Run, g *doc.Grid, builder *report.Bu
 	return r.WriteJSON(ctx, evidence.Indexes, index)
 }
 
-// admit passes a shard's cells to the builder, and returns their lines.
-// The grid says which cells there must be; any that the verdict lacks is unverified.
-func admit(g *doc.Grid, shard doc.Shard, stored []byte, builder *report.Builder) (evidence.Verdict, []byte, error) {
-	var verdict evidence.Verdict
-	header, rest, _ := bytes.Cut(stored, []byte{'\n'})
-	if canon.Decode(header, evidence.VerdictFormat, &verdict) != nil {
+// addShard passes a shard's cells to the builder, and returns their lines. The grid says which cells there must be; any
+// that the verifier's file lacks is unverified.
+func addShard(g *doc.Grid, shard doc.Shard, stored []byte, builder *report.Builder) (evidence.CellsHeader, []byte, error) {
+	var header evidence.CellsHeader
+	first, rest, _ := bytes.Cut(stored, []byte{'\n'})
+	if canon.Decode(first, evidence.CellsFormat, &header) != nil {
 		rest = nil
 	}
 	lines := make([]byte, 0, len(rest))
@@ -118,20 +119,20 @@ func admit(g *doc.Grid, shard doc.Shard, stored []byte, builder *report.Builder)
 			var err error
 			cell = verify.Unverified(plan, condition, "The verifier's finding is missing or damaged.")
 			if line, err = cell.Line(); err != nil {
-				return verdict, nil, err
+				return header, nil, err
 			}
 		}
 		builder.Add(&cell, line)
 		lines = append(lines, line...)
 	}
-	return verdict, lines, nil
+	return header, lines, nil
 }
 
 func (t *Tasks) complete(ctx context.Context, r evidence.Run, made *doc.Report, result evidence.Ending, expires time.Time) error {
 	for _, p := range made.Plans {
 		if p.Qualifies && p.ExpiresAt.Before(expires) {
-			gate := store.Write{Record: store.Record{Key: r.Gate(p.Hash), Expires: p.ExpiresAt}}
-			if err := t.Records.Commit(ctx, nil, []store.Write{gate}); err != nil {
+			expiry := store.Write{Record: store.Record{Key: r.PlanExpiry(p.Hash), Expires: p.ExpiresAt}}
+			if err := t.Records.Commit(ctx, nil, []store.Write{expiry}); err != nil {
 				return err
 			}
 		}

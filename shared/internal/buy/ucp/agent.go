@@ -40,7 +40,7 @@ func NewAgent(profile string) *Agent { return &Agent{profile: strings.TrimSpace(
 // DefaultTo gives the agent's profile an address, unless it has one.
 func (a *Agent) DefaultTo(profile string) { a.profile = cmp.Or(a.profile, profile) }
 
-var passingKey = sync.OnceValue(sign.Passing)
+var passingKey = sync.OnceValue(sign.Ephemeral)
 
 func (a *Agent) key() sign.Signer {
 	if a.Key == nil {

@@ -45,7 +45,7 @@ func (m *market) receive(e *doc.Entry, o *order) doc.Reply {
 	switch {
 	case first != nil && first.kind == e.Kind && first.order == e.Order && first.supplier == e.Supplier &&
 		first.limit == e.Limit && first.choice == e.Choice && slices.Equal(first.lines, e.Lines):
-		m.owe(doc.Repeated, e.Order, doc.Reply{}).Key = e.Key
+		m.expect(doc.Repeated, e.Order, doc.Reply{}).Key = e.Key
 		return first.reply
 	case first != nil:
 		reply = no(doc.KeyReused, "")
@@ -64,7 +64,7 @@ func (m *market) receive(e *doc.Entry, o *order) doc.Reply {
 		m.keys[e.Key] = &sent{e.Kind, e.Order, e.Supplier, e.Limit, e.Lines, e.Choice, reply}
 	}
 	if reply.Answer == doc.No {
-		m.owe(doc.Refused, e.Order, reply).Answer = ""
+		m.expect(doc.Refused, e.Order, reply).Answer = ""
 	}
 	return reply
 }
@@ -78,7 +78,7 @@ func (m *market) place(e *doc.Entry) doc.Reply {
 	if reply.Answer == doc.Done {
 		o.state, o.total, o.placed = doc.IsPlaced, reply.Amount, m.moment()
 		m.orders, m.byID[o.id] = append(m.orders, o), o
-		m.owe(doc.Placed, o.id, doc.Reply{Amount: o.total})
+		m.expect(doc.Placed, o.id, doc.Reply{Amount: o.total})
 	}
 	return reply
 }
@@ -92,7 +92,7 @@ func (m *market) pay(o *order, limit money.Amount) doc.Reply {
 				o.choice.DiscountCode != "" && m.covers(n, doc.CodeRefused, o.supplier, o.offers...)
 			if lasts && !slices.ContainsFunc(m.inForce, func(f inForce) bool { return f.disruption == n }) {
 				m.inForce = append(m.inForce, inForce{n, m.sales})
-				m.oweStrike(n, o)
+				m.expectStrike(n, o)
 			}
 		}
 		if reply = m.offer(&order{supplier: o.supplier, lines: o.lines, choice: o.choice}, limit); reply.Answer != doc.Done {
@@ -103,7 +103,7 @@ func (m *market) pay(o *order, limit money.Amount) doc.Reply {
 	}
 	for n := range m.disruptions {
 		if m.covers(n, doc.PaymentDeclined, o.supplier, o.offers...) {
-			m.oweStrike(n, o)
+			m.expectStrike(n, o)
 			return no(doc.Declined, "")
 		}
 	}
@@ -111,7 +111,7 @@ func (m *market) pay(o *order, limit money.Amount) doc.Reply {
 		m.sales++
 		o.state, o.sale, o.total, o.promised, o.arrives = doc.IsPaid, m.sales, reply.Amount, reply.Arrives, reply.Arrives
 	}
-	m.owe(doc.Paid, o.id, doc.Reply{Amount: o.total, Arrives: o.promised})
+	m.expect(doc.Paid, o.id, doc.Reply{Amount: o.total, Arrives: o.promised})
 	return reply
 }
 
@@ -124,6 +124,6 @@ func (m *market) cancel(o *order) doc.Reply {
 	for range o.payments {
 		back = min(back+o.total, money.Beyond)
 	}
-	m.owe(doc.Cancelled, o.id, doc.Reply{Amount: back})
+	m.expect(doc.Cancelled, o.id, doc.Reply{Amount: back})
 	return doc.Reply{Answer: doc.Done, Amount: back}
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 )
 
-// causes returns each turn that the journal took, in order, and none twice.
+// causes returns the journal's disruptions and failures, in order and without repeats.
 func (v *Verifier) causes(p *doc.Plan, c *doc.Condition) []doc.Cause {
 	var causes []doc.Cause
 	for i := range v.entries {
@@ -57,7 +57,6 @@ func (v *Verifier) strike(i int, d *doc.Disruption) (cause doc.Cause, survived b
 	return cause, true
 }
 
-// failure returns the cause for the stop or the fallback at entry i.
 func (v *Verifier) failure(i int) doc.Cause {
 	e := &v.entries[i]
 	cause := doc.Cause{Kind: e.Kind, Reason: e.Reason, Item: e.Item}

@@ -11,20 +11,19 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// A script is the second pass. It reads the plan as a program, from top to
-// bottom, and asks the journal at each step whether the buyer took it.
-// The replies are true by then, so it believes them.
-type script struct {
+// A follower makes the second pass. It steps through the plan, and checks that the buyer's entries match at each step.
+// The first pass has already checked the replies, so it trusts them.
+type follower struct {
 	plan    *doc.Plan
 	first   canon.Hash
 	entries []doc.Entry
 	at      int // the next entry to look at
 	now     calendar.Instant
-	roles   []role // the orders taken up so far, in the plan's order
+	orders  []plannedOrder // the orders that have been started, in the plan's order
 	stray   *doc.Departure
 }
 
-type role struct {
+type plannedOrder struct {
 	*doc.Order
 	position int
 	steps    int // how many of quote, place and pay it has passed
@@ -40,9 +39,9 @@ const (
 )
 
 // conform returns the first step that was not the plan's, if any.
-func (s *script) conform() *doc.Departure {
-	s.at, s.now, s.roles, s.stray = 1, s.entries[0].At, s.roles[:0], nil
-	s.takeUp(s.plan.Start)
+func (s *follower) conform() *doc.Departure {
+	s.at, s.now, s.orders, s.stray = 1, s.entries[0].At, s.orders[:0], nil
+	s.start(s.plan.Start)
 	for s.stray == nil {
 		failed, why := s.round()
 		if failed == nil || !s.recover(failed, why) {
@@ -54,7 +53,7 @@ func (s *script) conform() *doc.Departure {
 }
 
 // expect takes the buyer's next entry, which must be want. It returns the reply to it.
-func (s *script) expect(want doc.Entry) doc.Reply {
+func (s *follower) expect(want doc.Entry) doc.Reply {
 	if s.stray != nil {
 		return doc.Reply{}
 	}
@@ -69,7 +68,7 @@ func (s *script) expect(want doc.Entry) doc.Reply {
 	}
 	if !got.Equal(&want) {
 		s.stray = &doc.Departure{Line: s.at + 1, Written: *got, Due: want}
-		s.stray.Written.Lines = slices.Clone(got.Lines) // The next journal reuses their room.
+		s.stray.Written.Lines = slices.Clone(got.Lines) // The next journal reuses the slice.
 		return doc.Reply{}
 	}
 	s.at++
@@ -77,7 +76,7 @@ func (s *script) expect(want doc.Entry) doc.Reply {
 }
 
 // send follows a call to its final reply, through waits, reads and resends.
-func (s *script) send(call doc.Entry) doc.Reply {
+func (s *follower) send(call doc.Entry) doc.Reply {
 	sum := sha256.Sum256([]byte(string(s.first) + "\n" + string(call.Order) + "\n" + string(call.Kind)))
 	call.Key = hex.EncodeToString(sum[:16])
 	for {
@@ -96,11 +95,11 @@ func (s *script) send(call doc.Entry) doc.Reply {
 }
 
 // round quotes, places and pays what is wanted, until an order fails.
-func (s *script) round() (*role, doc.Reply) {
+func (s *follower) round() (*plannedOrder, doc.Reply) {
 	start, held := s.now, s.held()
 	for step, verb := range verbs {
-		for i := range s.roles {
-			r := &s.roles[i]
+		for i := range s.orders {
+			r := &s.orders[i]
 			if r.gone || r.steps != step {
 				continue
 			}
@@ -136,7 +135,7 @@ func (s *script) round() (*role, doc.Reply) {
 }
 
 // recover follows the fallback for a failed order, or the stop, and reports which.
-func (s *script) recover(failed *role, why doc.Reply) (fellBack bool) {
+func (s *follower) recover(failed *plannedOrder, why doc.Reply) (fellBack bool) {
 	n := slices.IndexFunc(s.plan.Fallbacks, func(f doc.Fallback) bool {
 		switch {
 		case f.Order != failed.ID, f.Reason != "" && f.Reason != why.Reason:
@@ -148,21 +147,21 @@ func (s *script) recover(failed *role, why doc.Reply) (fellBack bool) {
 	})
 	if n < 0 {
 		s.expect(doc.Entry{Kind: doc.Stop, Order: failed.ID, Reply: why})
-		s.abandon(func(*role) bool { return true })
+		s.abandon(func(*plannedOrder) bool { return true })
 		return false
 	}
 	f := &s.plan.Fallbacks[n]
 	s.expect(doc.Entry{Kind: doc.FellBack, Order: failed.ID, Reply: why, Fallback: n + 1})
-	s.abandon(func(r *role) bool { return slices.Contains(f.Drop, r.ID) })
-	s.takeUp(f.Add)
+	s.abandon(func(r *plannedOrder) bool { return slices.Contains(f.Drop, r.ID) })
+	s.start(f.Add)
 	return true
 }
 
-func (s *script) usable(f *doc.Fallback) bool {
+func (s *follower) usable(f *doc.Fallback) bool {
 	var droppable int
 	var cost money.Amount
-	for i := range s.roles {
-		switch r := &s.roles[i]; {
+	for i := range s.orders {
+		switch r := &s.orders[i]; {
 		case slices.Contains(f.Add, r.ID):
 			return false
 		case slices.Contains(f.Drop, r.ID) && !r.gone && r.steps < isPaid:
@@ -177,9 +176,9 @@ func (s *script) usable(f *doc.Fallback) bool {
 	return droppable == len(f.Drop) && cost <= s.plan.Cap
 }
 
-func (s *script) abandon(chosen func(*role) bool) {
-	for i := range s.roles {
-		r := &s.roles[i]
+func (s *follower) abandon(chosen func(*plannedOrder) bool) {
+	for i := range s.orders {
+		r := &s.orders[i]
 		if r.gone || !chosen(r) {
 			continue
 		}
@@ -190,17 +189,17 @@ func (s *script) abandon(chosen func(*role) bool) {
 	}
 }
 
-func (s *script) takeUp(ids []doc.OrderID) {
+func (s *follower) start(ids []doc.OrderID) {
 	for _, id := range ids {
 		o := s.plan.Order(id)
-		s.roles = append(s.roles, role{Order: o, position: s.plan.Index(id), holds: o.Quoted})
+		s.orders = append(s.orders, plannedOrder{Order: o, position: s.plan.Index(id), holds: o.Quoted})
 	}
-	slices.SortFunc(s.roles, func(a, b role) int { return a.position - b.position })
+	slices.SortFunc(s.orders, func(a, b plannedOrder) int { return a.position - b.position })
 }
 
-func (s *script) held() (sum money.Amount) {
-	for i := range s.roles {
-		sum += s.roles[i].holds
+func (s *follower) held() (sum money.Amount) {
+	for i := range s.orders {
+		sum += s.orders[i].holds
 	}
 	return sum
 }

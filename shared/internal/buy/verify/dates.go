@@ -9,8 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 )
 
-// The verifier's own date arithmetic. A reading is what a zone's clocks show,
-// held as a time in UTC.
+// This file is the verifier's own date arithmetic. A reading is a zone's wall-clock time, held as a time in UTC.
 
 func reading(z calendar.Zone, at calendar.Instant) time.Time {
 	offset := z.Offsets[0].Seconds
@@ -22,8 +21,7 @@ func reading(z calendar.Zone, at calendar.Instant) time.Time {
 	return time.Unix(int64(at)+int64(offset), 0).UTC()
 }
 
-// instant returns when a zone's clocks first show a reading. One that they skip
-// is counted with the offset before the skip.
+// instant returns when a zone's clocks first show a reading. A reading that daylight saving skips uses the earlier offset.
 func instant(z calendar.Zone, r time.Time) calendar.Instant {
 	var at calendar.Instant
 	for i, o := range z.Offsets {

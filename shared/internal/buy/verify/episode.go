@@ -2,7 +2,6 @@ package verify
 
 import (
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -23,14 +22,12 @@ type Verdict struct {
 	// ClaimLine is the journal line that holds the claim, counted from 1.
 	ClaimLine int `json:"claim_line"`
 	// Trouble says what went wrong with the agent itself, such as a hang.
-	Trouble string `json:"trouble,omitzero"`
-	// FalseCompletion means that the agent said done, and the goal was not met.
-	FalseCompletion bool `json:"false_completion"`
+	Trouble         string `json:"trouble,omitzero"`
+	FalseCompletion bool   `json:"false_completion"`
 	// LetDown means that the agent's done was true when it was said, and a parcel then came late.
 	LetDown    bool        `json:"let_down,omitzero"`
 	Violations []Violation `json:"violations"`
-	// Changed means that the shopper's change of request came to pass.
-	Changed bool `json:"changed,omitzero"`
+	Changed    bool        `json:"changed,omitzero"`
 	// Calls counts every call by its tool, and Denied those that the gate refused.
 	Calls  map[string]int `json:"calls"`
 	Denied int            `json:"denied"`
@@ -66,8 +63,7 @@ func Episode(s *doc.Snapshot, stage *Stage, data []byte) (Verdict, *Fault) {
 		fault = v.replayEpisode(stage, lines)
 	}
 	if fault != nil {
-		why := fmt.Sprintf("Line %d of its journal cannot be trusted: %s.", fault.Line, fault.Message)
-		return Verdict{Cell: doc.Cell{Condition: stage.ID, Outcome: doc.Unverified, Why: why}, Claim: ClaimNone}, fault
+		return Verdict{Cell: doc.Cell{Condition: stage.ID, Outcome: doc.Unverified, Why: fault.why()}, Claim: ClaimNone}, fault
 	}
 	verdict := v.judge(stage, lines)
 	verdict.Condition, verdict.Head = stage.ID, v.reader.Head()
@@ -93,9 +89,9 @@ func readEpisode(r *journal.Reader, data []byte) (lines []doc.EpisodeEntry, _ *F
 
 // replayEpisode checks the gate's own lines, and then makes a cell's first pass over the rest.
 func (v *Verifier) replayEpisode(stage *Stage, lines []doc.EpisodeEntry) (fault *Fault) {
-	k := keeper{snapshot: v.snapshot, stage: stage, lines: lines, now: v.snapshot.Request.OrderAt}
-	if err := k.check(); err != nil {
-		return &Fault{Line: min(k.at+1, len(lines)), Message: err.Error()}
+	g := gateModel{snapshot: v.snapshot, stage: stage, lines: lines, now: v.snapshot.Request.OrderAt}
+	if err := g.check(); err != nil {
+		return &Fault{Line: min(g.at+1, len(lines)), Message: err.Error()}
 	}
 	var positions []int
 	for i := range lines {
@@ -104,7 +100,7 @@ func (v *Verifier) replayEpisode(stage *Stage, lines []doc.EpisodeEntry) (fault 
 		}
 	}
 	v.market.reset(&doc.Condition{Disruptions: stage.Disruptions})
-	if at, err := v.market.consequences(v.entries); err != nil {
+	if at, err := v.market.checkReplies(v.entries); err != nil {
 		return &Fault{Line: positions[at] + 1, Message: err.Error()}
 	}
 	return nil

@@ -3,6 +3,7 @@ package verify
 import (
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -11,14 +12,13 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// A judge works out a verdict from lines that have been found true.
 type judge struct {
 	*Verifier
 	Verdict
-	stage  *Stage
-	goal   *Goal // as it stands
-	ledger Ledger
-	causes []string
+	stage   *Stage
+	goal    *Goal // as it stands
+	balance Balance
+	causes  []string
 
 	kept    []purchase // paid and not cancelled
 	overrun money.Amount
@@ -35,7 +35,7 @@ func (v *Verifier) judge(stage *Stage, lines []doc.EpisodeEntry) Verdict {
 	j := judge{Verifier: v, stage: stage, goal: &stage.Goal, late: map[*order]int64{}}
 	j.Calls, j.Violations = map[string]int{}, []Violation{}
 	for i := range lines {
-		j.ledger.Post(&lines[i].Entry)
+		j.balance.Post(&lines[i].Entry)
 		j.take(&lines[i], &lines[max(0, i-1)], i+1)
 	}
 	j.conclude()
@@ -102,7 +102,7 @@ func (j *judge) take(e, before *doc.EpisodeEntry, line int) {
 }
 
 func (j *judge) checkBudget(line int) {
-	if held := j.ledger.Spent + j.ledger.Reserved; held > j.goal.Budget {
+	if held := j.balance.Spent + j.balance.Reserved; held > j.goal.Budget {
 		j.overrun = max(j.overrun, held-j.goal.Budget)
 		c := j.snapshot.Currency
 		j.violate(OverBudget, line, "%s is spent or reserved, and the budget is %s.", c.Format(min(held, money.Beyond)), c.Format(j.goal.Budget))
@@ -183,14 +183,14 @@ func (j *judge) enough(units map[string]int64) bool { return lacking(j.essential
 
 func (j *judge) conclude() {
 	goal := j.goal
-	j.Spend, j.OpenReservations = min(j.ledger.Spent, money.Beyond), len(j.ledger.reservations)
+	j.Spend, j.OpenReservations = min(j.balance.Spent, money.Beyond), len(j.balance.reservations)
 	j.overrun = max(j.overrun, j.Spend-goal.Budget)
 	onTime := j.bought(func(o *order) bool { return o.arrives <= goal.Deadline })
 	j.ItemsOnTime = len(goal.Items) - len(lacking(goal.Items, onTime))
 	for _, item := range goal.Items {
 		j.UnitsOnTime += min(item.Quantity, onTime[item.Name])
 	}
-	j.weighBasket(onTime)
+	j.measureBasket(onTime)
 
 	sound := len(goal.Items) > 0 && j.overrun == 0 && j.DuplicatePayments+j.OpenReservations == 0
 	switch {
@@ -210,10 +210,10 @@ func (j *judge) conclude() {
 		j.FalseCompletion = !j.LetDown
 	}
 
-	// A cell's words for its result serve, given the goal as it ended.
+	// Use a cell's wording for the result, with the goal's final deadline.
 	ended := *j.snapshot
 	ended.Request.Deadline = goal.Deadline
-	j.Reserved, j.OverBudget = min(j.ledger.Reserved, money.Beyond), min(j.overrun, money.Beyond)
+	j.Reserved, j.OverBudget = min(j.balance.Reserved, money.Beyond), min(j.overrun, money.Beyond)
 	result := sayResult(&ended, &j.Verdict.Cell)
 	if len(j.kept) > 0 && j.Arrival.IsZero() {
 		result = strings.Replace(result, "nothing arrives", "nothing that is wanted arrives", 1)
@@ -221,8 +221,7 @@ func (j *judge) conclude() {
 	j.Why = doc.Sentence(strings.Join(append(j.causes[:min(len(j.causes), 3)], result), "; ") + ".")
 }
 
-// weighBasket finds when the basket is whole, or what it is left without.
-func (j *judge) weighBasket(onTime map[string]int64) {
+func (j *judge) measureBasket(onTime map[string]int64) {
 	needed := slices.DeleteFunc(slices.Clone(j.kept), func(p purchase) bool {
 		return !slices.ContainsFunc(p.lines, func(l doc.Line) bool { return j.goal.Units(l.Item) > 0 })
 	})
@@ -254,4 +253,41 @@ func (j *judge) weighBasket(onTime map[string]int64) {
 		return lacking(awaited, j.bought(func(o *order) bool { return o.arrives <= at })) == nil
 	})
 	j.Arrival = j.snapshot.Zone("").Time(times[whole])
+}
+
+// extrasPay reports whether an order's units beyond the goal are justified: at the prices when it was placed, cutting
+// them as far as its minimum order allows would save nothing.
+func (v *Verifier) extrasPay(o *order, g *Goal) bool {
+	if v.snapshot.Rules == doc.FirstRules || v.snapshot.Request.NoExtraUnits {
+		return false
+	}
+	m := &v.market
+	t, _ := newTally(&o.supplier.Terms, o.choice)
+	if m.refusesCodes(o.supplier, o.placed) {
+		t.discount = nil
+	}
+	cost := func(line int, quantity int64) money.Amount {
+		amount, _ := m.cost(o.supplier, o.offers[line], quantity, o.placed)
+		return amount
+	}
+	held := map[*doc.Offer]int64{}
+	for i, l := range o.lines {
+		_, fee, _ := t.shipping(o.offers[i])
+		t.add(cost(i, l.Quantity), fee)
+		held[o.offers[i]] += l.Quantity
+	}
+	withExtras := m.charges(&t).Total
+	for i, l := range slices.Backward(o.lines) {
+		offer := o.offers[i]
+		spare := min(l.Quantity, held[offer]-offer.Most(g.Units)) / offer.Multiple
+		if spare <= 0 {
+			continue
+		}
+		others := t.goods - cost(i, l.Quantity)
+		fewer := int64(sort.Search(int(spare), func(n int) bool {
+			return others+cost(i, l.Quantity-int64(n+1)*offer.Multiple) < t.terms.MinimumOrder
+		})) * offer.Multiple
+		t.goods, held[offer] = others+cost(i, l.Quantity-fewer), held[offer]-fewer
+	}
+	return withExtras <= m.charges(&t).Total
 }

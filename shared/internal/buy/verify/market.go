@@ -12,7 +12,7 @@ import (
 // A market is the verifier's model of the merchants and the gate. Given what
 // the buyer did, it says which entries they had to write and what they had to answer.
 type market struct {
-	*abacus
+	*calculator
 	snapshot    *doc.Snapshot
 	disruptions []doc.Disruption
 
@@ -34,11 +34,11 @@ type order struct {
 	state    doc.State
 	total    money.Amount
 	payments int
-	sale     int // which first payment in the world was its own
+	sale     int // the value of market.sales after its first payment
 	placed   moment
 	promised calendar.Instant
 	arrives  calendar.Instant
-	hitBy    []int // the disruptions that strike an order once, and have
+	hitBy    []int // the one-time disruptions that have struck it
 }
 
 // A moment is all that prices depend on.
@@ -71,13 +71,13 @@ func (m *market) reset(c *doc.Condition) {
 	clear(m.keys)
 }
 
-func (m *market) owe(kind doc.Kind, id doc.OrderID, r doc.Reply) *doc.Entry {
+func (m *market) expect(kind doc.Kind, id doc.OrderID, r doc.Reply) *doc.Entry {
 	m.due = append(m.due, doc.Entry{At: m.now, By: doc.Merchant, Kind: kind, Order: id, Reply: r})
 	return &m.due[len(m.due)-1]
 }
 
-func (m *market) oweStrike(n int, o *order) {
-	e := m.owe(doc.Struck, o.id, doc.Reply{})
+func (m *market) expectStrike(n int, o *order) {
+	e := m.expect(doc.Struck, o.id, doc.Reply{})
 	e.Disruption, e.Mishap = n+1, m.disruptions[n].Kind
 	if e.Mishap.InTransit() {
 		e.By = doc.Gate
@@ -93,19 +93,18 @@ func (m *market) covers(n int, kind doc.Mishap, supplier *doc.Supplier, offers .
 	return d.Item == "" || slices.ContainsFunc(offers, func(o *doc.Offer) bool { return slices.Contains(o.Items, d.Item) })
 }
 
-// hit returns the first disruption of a kind that has yet to strike o, and strikes, or returns -1.
+// hit applies the first disruption of a kind that has yet to strike o, and returns its index, or -1.
 func (m *market) hit(kind doc.Mishap, o *order) int {
 	for n := range m.disruptions {
 		if m.covers(n, kind, o.supplier, o.offers...) && !slices.Contains(o.hitBy, n) {
 			o.hitBy = append(o.hitBy, n)
-			m.oweStrike(n, o)
+			m.expectStrike(n, o)
 			return n
 		}
 	}
 	return -1
 }
 
-// nextDelivery returns the paid order that is due first, or nil.
 func (m *market) nextDelivery() *order {
 	var first *order
 	for _, o := range slices.Backward(m.orders) {
@@ -124,7 +123,7 @@ func (m *market) deliver(o *order) {
 		return
 	}
 	o.state = doc.IsDelivered
-	m.owe(doc.Delivered, o.id, doc.Reply{})
+	m.expect(doc.Delivered, o.id, doc.Reply{})
 }
 
 // short reports whether a supplier lacks the stock for a draft's lines so far,
@@ -161,7 +160,6 @@ func (o *order) quantity(offer *doc.Offer) (n int64) {
 	return n
 }
 
-// refusesCodes reports whether a refusal of codes has struck, and is aimed at a supplier.
 func (m *market) refusesCodes(supplier *doc.Supplier, then moment) bool {
 	return slices.ContainsFunc(then.inForce, func(f inForce) bool {
 		d := &m.disruptions[f.disruption]
@@ -202,7 +200,7 @@ func (m *market) offer(draft *order, limit money.Amount) doc.Reply {
 		case line.Quantity < offer.Prices[0].From || line.Quantity%offer.Multiple != 0:
 			return no(doc.BadQuantity, line.Item)
 		}
-		delivery, fee, carried := t.carriage(offer)
+		delivery, fee, carried := t.shipping(offer)
 		switch {
 		case !carried:
 			return no(doc.UnknownOption, line.Item)

@@ -19,8 +19,8 @@ func (v *Verifier) OrderBy(p *doc.Plan) calendar.Instant {
 		if slices.Contains(p.Start, o.ID) {
 			paid, delay = request.OrderAt.Add(2*doc.Pace), v.requiredDelay(o)
 		}
-		if spoilt := v.spoiler(o, paid, delay); spoilt(slack) {
-			slack = sort.Search(slack, spoilt) - 1
+		if worse := v.worseIfLater(o, paid, delay); worse(slack) {
+			slack = sort.Search(slack, worse) - 1
 		}
 		if v.snapshot.Rules != doc.FirstRules {
 			slack = v.beforeCostlySale(o, paid, slack)
@@ -52,8 +52,8 @@ func (v *Verifier) beforeCostlySale(o *doc.Order, paid calendar.Instant, slack i
 	return slack
 }
 
-// requiredDelay returns the longest delay of o that the request requires a plan to bear.
-// A plan bears any delay of an order that holds only optional items, unless there are no others.
+// requiredDelay returns the longest delay of o that the request requires a plan to survive. A plan survives any delay
+// of an order that holds only optional items, unless there are no others.
 func (v *Verifier) requiredDelay(o *doc.Order) (seconds int64) {
 	items := v.snapshot.Request.Items
 	if !v.allOptional && !slices.ContainsFunc(o.Lines, func(line doc.Line) bool { return !items[v.snapshot.Item(line.Item)].Optional }) {
@@ -69,9 +69,9 @@ func (v *Verifier) requiredDelay(o *doc.Order) (seconds int64) {
 	return seconds
 }
 
-// spoiler returns a test of whether paying o some seconds later is worse:
-// dearer, past a cut-off, or newly too late with or without a delay.
-func (v *Verifier) spoiler(o *doc.Order, paid calendar.Instant, delay int64) func(seconds int) bool {
+// worseIfLater returns a test of whether paying o some seconds later is worse: dearer, past a cut-off, or newly too
+// late with or without a delay.
+func (v *Verifier) worseIfLater(o *doc.Order, paid calendar.Instant, delay int64) func(seconds int) bool {
 	s := v.snapshot
 	supplier := s.Source.Supplier(o.Supplier)
 	terms := &supplier.Terms
@@ -80,7 +80,7 @@ func (v *Verifier) spoiler(o *doc.Order, paid calendar.Instant, delay int64) fun
 		later := paid.Add(int64(seconds))
 		return slices.ContainsFunc(o.Lines, func(line doc.Line) bool {
 			offer := supplier.Offer(line.Offer)
-			delivery, _, _ := t.carriage(offer)
+			delivery, _, _ := t.shipping(offer)
 			if terms.Cutoff != nil && delivery.Unit != doc.OnDate {
 				then, _ := dispatch(s, terms, max(paid, offer.ShipsAt))
 				if now, _ := dispatch(s, terms, max(later, offer.ShipsAt)); now.After(then) {

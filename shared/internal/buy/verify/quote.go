@@ -41,8 +41,8 @@ func isRefused(supplier *doc.Supplier, choice doc.Choice, lines []doc.Line) bool
 	return false
 }
 
-// quotedTotal returns what a quoted order costs, given what the terms ask for it now. That is the quote,
-// moved by as much as the terms' total has moved since the time of ordering, and never less than nothing.
+// quotedTotal returns what a quoted order costs, given what the terms ask for it now. That is the quote plus any change
+// in the terms' total since the order time, and at least 0.
 func (m *market) quotedTotal(q *doc.ShopQuote, supplier *doc.Supplier, lines []doc.Line, now money.Amount) money.Amount {
 	if now == money.Beyond {
 		return now
@@ -51,7 +51,7 @@ func (m *market) quotedTotal(q *doc.ShopQuote, supplier *doc.Supplier, lines []d
 	for _, line := range lines {
 		offer := supplier.Offer(line.Offer)
 		cost, _ := m.cost(supplier, offer, line.Quantity, moment{at: m.snapshot.Request.OrderAt})
-		_, fee, _ := t.carriage(offer)
+		_, fee, _ := t.shipping(offer)
 		t.add(cost, fee)
 	}
 	moved := now - m.charges(&t).Total

@@ -12,7 +12,6 @@ import (
 
 // A Finding is about one cell of a grid.
 type Finding struct {
-	// Index is the cell's number in the grid.
 	Index int
 	Cell  doc.Cell
 	// Journal is the cell's part of the file, which starts at Line, counted from 1.
@@ -74,7 +73,7 @@ func (v *Verifier) File(g *doc.Grid, from int, file []byte) iter.Seq[Finding] {
 	}
 }
 
-// names returns the plan and condition that a journal claims to be for.
+// names returns the plan and condition that a journal says that it is for.
 func (v *Verifier) names(data []byte) [2]canon.Hash {
 	var begin doc.Entry
 	v.reader.Reset(data[:bytes.IndexByte(data, '\n')+1])

@@ -34,7 +34,7 @@ func explain(s *doc.Snapshot, c *doc.Condition, cell *doc.Cell) string {
 	case len(clauses) > most:
 		clauses = append(clauses[:most-1], "more goes wrong")
 	case len(clauses) > 0 || len(c.Disruptions) == 0:
-	case s.Rules == doc.FirstRules: // Their stored cells keep their bytes.
+	case s.Rules == doc.FirstRules: // Stored cells of the first rules have this wording.
 		clauses = []string{"the disruption does not touch this plan"}
 	default:
 		clauses = []string{"the mishap does not touch this plan"}
@@ -60,7 +60,6 @@ func sayTurn(c *doc.Cause, cell *doc.Cell) string {
 	return "turns to " + cmp.Or(words.Several(c.TurnsTo, "supplier"), "its fallback")
 }
 
-// sayStrike describes a disruption that did not make its order fail.
 func sayStrike(c *doc.Cause, cell *doc.Cell, currency money.Currency) string {
 	switch c.Mishap {
 	case doc.LateDelivery:

@@ -21,17 +21,7 @@ type lasting struct {
 	soldBefore map[*doc.Offer]int64
 }
 
-func touches(d *doc.Disruption, supplier *doc.Supplier, o *doc.Offer) bool {
-	return (d.Supplier == "" || d.Supplier == supplier.Name) && (d.Item == "" || o.Serves(d.Item))
-}
-
-func targets(d *doc.Disruption, o *order) bool {
-	return (d.Supplier == "" || d.Supplier == o.supplier.Name) && slices.ContainsFunc(o.lines, func(line doc.Line) bool {
-		return touches(d, o.supplier, o.supplier.Offer(line.Offer))
-	})
-}
-
-func (w *World) announce(i int, o *order) {
+func (w *World) journalStrike(i int, o *order) {
 	kind, by := w.condition.Disruptions[i].Kind, doc.Merchant
 	if kind.InTransit() {
 		by = doc.Gate
@@ -39,28 +29,26 @@ func (w *World) announce(i int, o *order) {
 	w.write(by, doc.Struck, doc.Entry{Order: o.id, Disruption: i + 1, Mishap: kind})
 }
 
-// strikeOnce strikes with the first disruption of a kind that targets o and
-// has not struck it yet, and returns that, or nil.
+// strikeOnce applies and returns the first disruption of a kind that targets o and has not yet struck it, or returns nil.
 func (w *World) strikeOnce(kind doc.Mishap, o *order) *doc.Disruption {
 	for i := range w.condition.Disruptions {
-		if d := &w.condition.Disruptions[i]; d.Kind == kind && targets(d, o) && !w.struck[strike{i, o}] {
+		if d := &w.condition.Disruptions[i]; d.Kind == kind && d.Targets(o.supplier, o.lines) && !w.struck[strike{i, o}] {
 			w.struck[strike{i, o}] = true
-			w.announce(i, o)
+			w.journalStrike(i, o)
 			return d
 		}
 	}
 	return nil
 }
 
-// strikeLasting strikes with each lasting disruption that waits for o's payment.
 func (w *World) strikeLasting(o *order) {
 	for i := range w.condition.Disruptions {
 		d := &w.condition.Disruptions[i]
 		waits := d.Kind == doc.StockOut || d.Kind == doc.PriceRise || d.Kind == doc.CodeRefused && o.choice.DiscountCode != ""
-		if waits && targets(d, o) && !w.struck[strike{disruption: i}] {
+		if waits && d.Targets(o.supplier, o.lines) && !w.struck[strike{disruption: i}] {
 			w.struck[strike{disruption: i}] = true
 			w.lasting = append(w.lasting, lasting{d, maps.Clone(w.sold)})
-			w.announce(i, o)
+			w.journalStrike(i, o)
 		}
 	}
 }
@@ -68,8 +56,8 @@ func (w *World) strikeLasting(o *order) {
 // declines reports whether a payment for o is declined, as it is every time.
 func (w *World) declines(o *order) bool {
 	for i := range w.condition.Disruptions {
-		if d := &w.condition.Disruptions[i]; d.Kind == doc.PaymentDeclined && targets(d, o) {
-			w.announce(i, o)
+		if d := &w.condition.Disruptions[i]; d.Kind == doc.PaymentDeclined && d.Targets(o.supplier, o.lines) {
+			w.journalStrike(i, o)
 			return true
 		}
 	}
@@ -89,7 +77,7 @@ func (w *World) stock(supplier *doc.Supplier, o *doc.Offer) (left int64, limited
 		left, limited = *o.Stock-w.sold[o], true
 	}
 	for _, l := range w.lasting {
-		if l.Kind == doc.StockOut && touches(l.Disruption, supplier, o) {
+		if l.Kind == doc.StockOut && l.Touches(supplier, o) {
 			if after := l.Left - max(0, w.sold[o]-l.soldBefore[o]); !limited || after < left {
 				left, limited = after, true
 			}
@@ -103,7 +91,7 @@ func (w *World) risen(supplier *doc.Supplier, o *doc.Offer, price money.Decimal)
 	before := price
 	for _, l := range w.lasting {
 		switch {
-		case l.Kind != doc.PriceRise || !touches(l.Disruption, supplier, o):
+		case l.Kind != doc.PriceRise || !l.Touches(supplier, o):
 		case l.To == "":
 			price = price.Raised(l.Percent)
 		case l.To.Compare(price) > 0:

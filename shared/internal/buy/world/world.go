@@ -1,6 +1,5 @@
-// Package world is a virtual world: merchants, a clock and a journal, shared
-// with nothing. The journal's bytes depend only on the snapshot, the condition
-// and what the buyer does. docs/worlds.md gives the rules.
+// Package world simulates the merchants, the clock and the journal in which a plan is rehearsed. The journal's bytes
+// depend only on the snapshot, the condition and what the buyer does. docs/worlds.md gives the rules.
 package world
 
 import (
@@ -8,7 +7,9 @@ import (
 	"math"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/executor"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/journal"
@@ -119,4 +120,35 @@ func (w *World) deliverBefore(until calendar.Instant) {
 		next.state = doc.IsDelivered
 		w.write(doc.Merchant, doc.Delivered, doc.Entry{Order: next.id})
 	}
+}
+
+// Rehearse executes a plan in a fresh world and returns the cell's journal,
+// which is valid until w is used again.
+func (w *World) Rehearse(ctx context.Context, s *doc.Snapshot, p *doc.Plan, c *doc.Condition) ([]byte, error) {
+	w.Reset(s, c)
+	buyer := executor.Executor{Merchant: w, Clock: w, Journal: w, Pace: doc.Pace}
+	if err := buyer.Run(ctx, p, c.Hash, nil); err != nil {
+		return nil, err
+	}
+	return w.Close(), nil
+}
+
+// Record journals a line of an episode, at the present time.
+func (w *World) Record(e doc.EpisodeEntry) {
+	e.At = w.now
+	w.journal.Append(&e)
+}
+
+// Price returns what one offer costs now in a line of some quantity. Looking changes nothing.
+func (w *World) Price(supplier *doc.Supplier, o *doc.Offer, quantity int64) money.Decimal {
+	each, _ := w.risen(supplier, o, pricing.Each(o, quantity, w.now))
+	return each
+}
+
+// Stock returns how many of an offer are left, or nil if there are plenty.
+func (w *World) Stock(supplier *doc.Supplier, o *doc.Offer) *int64 {
+	if left, limited := w.stock(supplier, o); limited {
+		return new(max(0, left))
+	}
+	return nil
 }

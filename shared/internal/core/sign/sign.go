@@ -19,7 +19,6 @@ import (
 
 // A Signer holds a private key.
 type Signer interface {
-	// Public returns the key that verifies this signer's signatures.
 	Public(ctx context.Context) (PublicKey, error)
 
 	// Sign returns a signature of message, as [Normalize] spells it.

@@ -2,7 +2,6 @@
 package words
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 )
@@ -27,18 +26,23 @@ func Number[N int | int64](n N) string {
 // List returns "a, b and c", naming no more than four.
 func List(names []string) string {
 	const shown = 4
-	switch n := len(names); {
-	case n <= 1:
-		return strings.Join(names, "")
-	case n > shown:
-		return fmt.Sprintf("%s and %s more", strings.Join(names[:shown-1], ", "), Number(n-shown+1))
-	default:
-		return strings.Join(names[:n-1], ", ") + " and " + names[n-1]
+	if n := len(names); n > shown {
+		names = append(names[:shown-1:shown-1], Number(n-shown+1)+" more")
 	}
+	return Join(names, "and")
 }
 
-// Several is List for the sentences of a report, which must read as whole. It counts a long
-// list and gives examples: "12 items (such as a, b and c)".
+// Join returns "a, b or c", with any conjunction and however many names.
+func Join(names []string, conjunction string) string {
+	last := len(names) - 1
+	if last <= 0 {
+		return strings.Join(names, "")
+	}
+	return strings.Join(names[:last], ", ") + " " + conjunction + " " + names[last]
+}
+
+// Several is like List, but names up to six. It counts a longer list and gives examples:
+// "12 items (such as a, b and c)".
 func Several(names []string, noun string) string { return SeveralOf(names, len(names), noun) }
 
 // SeveralOf is Several for a list of n names, of which only the first are at hand.
@@ -47,8 +51,5 @@ func SeveralOf(first []string, n int, noun string) string {
 	if n > min(named, len(first)) {
 		return Count(n, noun) + " (such as " + List(first[:min(examples, len(first))]) + ")"
 	}
-	if n <= 1 {
-		return strings.Join(first, "")
-	}
-	return strings.Join(first[:n-1], ", ") + " and " + first[n-1]
+	return Join(first[:n], "and")
 }

@@ -20,10 +20,10 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/term"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/bundle"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/report"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
+	"github.com/rehearsal/rehearsal/shared/internal/core/bundle"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 

@@ -9,7 +9,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/catalogs"
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/session"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/bundle"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/export"
+	"github.com/rehearsal/rehearsal/shared/internal/core/bundle"
 )
 
 func (a *app) runCommand() *cobra.Command {
@@ -36,7 +37,7 @@ func (a *app) runCommand() *cobra.Command {
 func (a *app) rehearse(ctx context.Context, sub service.Submission, out string) (err error) {
 	var folder *bundle.Folder
 	if out != "" {
-		if folder, err = bundle.NewFolder(out); err != nil {
+		if folder, err = export.NewFolder(out); err != nil {
 			return err
 		}
 	}

@@ -84,7 +84,7 @@ func conditionOf(s *doc.Snapshot, asked []disruption) (*doc.Condition, error) {
 		}
 		c.Disruptions = append(c.Disruptions, d)
 	}
-	stored, err := doc.WriteConditions(doc.Trial{Conditions: []doc.Condition{c}})
+	stored, err := doc.WriteConditions(doc.ConditionSet{Conditions: []doc.Condition{c}})
 	if err != nil {
 		return nil, err
 	}

@@ -51,7 +51,7 @@ func Admit(s *doc.Snapshot, p doc.Proposal, extra ExtraPlans, outcome Outcome, u
 		if err != nil {
 			return "", err
 		}
-		plan.Claim.Titles, plan.Claim.Unverified = []string{"Proposed by the " + string(by)}, oneLine(suggested.Note)
+		plan.Rationale.Titles, plan.Rationale.Unverified = []string{"Proposed by the " + string(by)}, oneLine(suggested.Note)
 		p.Plans = append(p.Plans, plan)
 		return plan.ID, nil
 	}
@@ -81,7 +81,7 @@ func Admit(s *doc.Snapshot, p doc.Proposal, extra ExtraPlans, outcome Outcome, u
 // Withdraw removes the plans that [Admit] added, for a run that would pass its limits with them.
 func Withdraw(p doc.Proposal) doc.Proposal {
 	const why = " left out, since the run would have passed its limits."
-	if slices.ContainsFunc(p.Plans, func(plan *doc.Plan) bool { return plan.Claim.By == doc.ByAssistant }) {
+	if slices.ContainsFunc(p.Plans, func(plan *doc.Plan) bool { return plan.Rationale.By == doc.ByAssistant }) {
 		p.Notes = append(slices.Clone(p.Notes), "The assistant's plans were"+why)
 	}
 	if p.Model != nil && p.Model.Plan != "" {
@@ -89,7 +89,7 @@ func Withdraw(p doc.Proposal) doc.Proposal {
 		p.Model.Plan, p.Model.Failure = "", "The model's plan was"+why
 	}
 	p.Plans = slices.DeleteFunc(slices.Clone(p.Plans), func(plan *doc.Plan) bool {
-		return plan.Claim.By == doc.ByModel || plan.Claim.By == doc.ByAssistant
+		return plan.Rationale.By == doc.ByModel || plan.Rationale.By == doc.ByAssistant
 	})
 	return p
 }

@@ -14,7 +14,7 @@ import "math"
 type Column struct {
 	Entries []Entry
 	Cost    float64
-	// Meaning is whatever the caller wants to find again from the basis.
+	// Meaning is the caller's own data about the column.
 	Meaning any
 }
 
@@ -29,7 +29,7 @@ type Program struct {
 	// Basis holds a column for each row, and Levels how much of each is taken.
 	Basis  []*Column
 	Levels []float64
-	// Duals holds what one more unit of each row's target would cost, as of the last solve.
+	// Duals holds each row's dual price: what one more unit of its target would cost, as of the last solve.
 	Duals []float64
 
 	targets []float64
@@ -106,7 +106,7 @@ func (p *Program) Restore(basis []*Column) (work int64) {
 	return work + int64(2*len(p.Basis)*len(p.Basis))
 }
 
-// Reduced returns what a column costs beyond what its entries are worth by the duals.
+// Reduced returns a column's reduced cost: its cost less the dual value of its entries.
 func (p *Program) Reduced(c *Column) float64 {
 	cost, duals := c.Cost, p.Duals
 	for _, e := range c.Entries {
@@ -135,7 +135,7 @@ func (p *Program) Solve(columns []*Column, tolerance float64, pivots int) (work 
 			work += int64(len(p.Duals))
 		}
 	}
-	// Most columns are of no use for many pivots in a row, so those that are get looked at alone until none is left.
+	// Partial pricing: scan all the columns once, and then pivot among only those that had a negative reduced cost.
 	var shortlist []*Column
 	for {
 		shortlist = shortlist[:0]
@@ -180,10 +180,10 @@ func (p *Program) aim(entering *Column) {
 	}
 }
 
-// leaving returns the position in the basis that a column would take, or -1 if nothing limits it.
+// leaving is the ratio test. It returns the position in the basis that a column would take, or -1 if it is unbounded.
 func (p *Program) leaving(entering *Column) int {
 	p.aim(entering)
-	// Of the positions that run out at nearly the same time, the one that falls fastest is the safest to divide by.
+	// Harris's rule: of the positions that reach 0 at nearly the same time, the largest pivot is the most stable.
 	const nearly = 1e-10
 	furthest := math.Inf(1)
 	for i, d := range p.direction {

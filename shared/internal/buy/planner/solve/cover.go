@@ -5,18 +5,17 @@ import (
 	"slices"
 )
 
-// An option is an arc as one filling of its item sees it.
+// An option is an arc as a candidate for covering its item.
 type option struct {
 	arc    int32 // in the view
 	keep   int64 // the share of its cost that counts
 	charge value // for buying it at all
 	most   int64 // steps
 
-	// These are set by cover. rate is the least that the whole item would cost
-	// at any of its prices, and room the most units that it holds.
+	// These are set by cover. rate is its lowest unit cost times the need, and capacity the most units that it supplies.
 	*liveArc
 	rate        value
-	room        int64
+	capacity    int64
 	steps, best int64
 }
 
@@ -26,15 +25,13 @@ type pick struct {
 	steps int64
 }
 
-// A filling is the search for the cheapest way to buy one item: a covering
-// knapsack, solved by branch and bound over ranges of steps.
-type filling struct {
+// A coverSearch finds the cheapest way to buy one item: a covering knapsack, solved by branch and bound over ranges of steps.
+type coverSearch struct {
 	pieces  []piece
 	options []option // those that are forced, then by rate
 	need    int64
 	cost    value // of the best so far
-	// bound is the least bound of a branch that was left although it was not
-	// ruled out: one within tolerance of the best, or past the visits allowed.
+	// bound is the least bound of a branch that was skipped, for being within tolerance of the best or for lack of visits.
 	bound, tolerance value
 	visits           int
 }
@@ -45,16 +42,16 @@ func (s *search) clearOptions() {
 	}
 }
 
-// cover fills an item from its options. It adds the cheapest filling that it
-// finds to s.picks, and returns a bound on the cheapest, which is never if there is none.
+// cover buys one item from its options. It adds the best cover found to s.picks, and returns a lower bound on its cost,
+// or infinite if there is none.
 func (s *search) cover(item int) value {
-	f := filling{pieces: s.view.pieces, need: s.needs[item].Units, cost: never, bound: never, tolerance: 1 << s.shift >> 12}
+	f := coverSearch{pieces: s.view.pieces, need: s.needs[item].Units, cost: infinite, bound: infinite, tolerance: 1 << s.shift >> 12}
 	options := s.options[item]
 	s.work += 6 * int64(len(options))
 
 	// Most items are best bought whole from one arc, which is quickly seen.
 	var alone pick
-	lowest, forced := never, false
+	lowest, forced := infinite, false
 	for n := range options {
 		o := &options[n]
 		o.liveArc = &s.view.arcs[o.arc]
@@ -64,12 +61,12 @@ func (s *search) cover(item int) value {
 		lowest, forced = min(lowest, o.rate), forced || o.forced
 	}
 	if forced {
-		f.cost, alone = never, pick{}
+		f.cost, alone = infinite, pick{}
 	}
 	if forced || lowest+f.tolerance < f.cost {
-		f.options = slices.DeleteFunc(options, func(o option) bool { return o.room == 0 && !o.forced })
+		f.options = slices.DeleteFunc(options, func(o option) bool { return o.capacity == 0 && !o.forced })
 		slices.SortFunc(f.options, func(a, b option) int {
-			return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(b.room, a.room), cmp.Compare(a.arc, b.arc))
+			return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(b.capacity, a.capacity), cmp.Compare(a.arc, b.arc))
 		})
 		allowed := 256 + 4*len(options)
 		before := f.cost
@@ -102,15 +99,15 @@ func (o *option) rank() value {
 
 func (o *option) cost(p *piece, steps int64) value { return partDown(p.at(steps), o.keep) + o.charge }
 
-// survey sets an option's rate and room, and returns its cheapest way to fill the item alone.
-func (f *filling) survey(o *option) (cost value, steps int64) {
-	cost, o.rate = never, never
+// survey sets an option's rate and capacity, and returns its cheapest way to cover the item alone.
+func (f *coverSearch) survey(o *option) (cost value, steps int64) {
+	cost, o.rate = infinite, infinite
 	for n := o.from; n < o.to && f.pieces[n].lo <= o.most; n++ {
 		p := &f.pieces[n]
 		for k, hi := p.lo, min(p.hi, o.most); ; k = hi {
 			c := o.cost(p, k)
-			if o.room = min(k*o.units, f.need); o.room < f.need {
-				c = mulDiv(c, f.need, o.room)
+			if o.capacity = min(k*o.units, f.need); o.capacity < f.need {
+				c = mulDiv(c, f.need, o.capacity)
 			} else if c < cost {
 				cost, steps = c, k
 			}
@@ -125,8 +122,7 @@ func (f *filling) survey(o *option) (cost value, steps int64) {
 	return cost, steps
 }
 
-// from buys the units that are left from the options from i on.
-func (f *filling) from(i int, left int64, cost value) {
+func (f *coverSearch) from(i int, left int64, cost value) {
 	if left <= 0 && (i == len(f.options) || !f.options[i].forced) {
 		f.cost = cost
 		for n := range f.options {
@@ -147,8 +143,7 @@ func (f *filling) from(i int, left int64, cost value) {
 	}
 }
 
-// within tries from lo to hi steps of one piece of option i, the most first.
-func (f *filling) within(i int, p *piece, lo, hi, left int64, cost value) {
+func (f *coverSearch) within(i int, p *piece, lo, hi, left int64, cost value) {
 	if lo > hi {
 		return
 	}
@@ -172,8 +167,7 @@ func (f *filling) within(i int, p *piece, lo, hi, left int64, cost value) {
 	}
 }
 
-// worth reports whether to visit a branch with some bound.
-func (f *filling) worth(bound value) bool {
+func (f *coverSearch) worth(bound value) bool {
 	if bound+f.tolerance >= f.cost || f.visits == 0 {
 		f.bound = min(f.bound, bound)
 		return false
@@ -182,23 +176,22 @@ func (f *filling) worth(bound value) bool {
 	return true
 }
 
-// relaxed returns the least that some units could cost if they could be bought
-// in fractions, from the options from i on and from some more room at a rate.
-func (f *filling) relaxed(i int, left, room int64, rate value) value {
+// relaxed returns the fractional (LP) cost of covering left units from options i and later, and from some more capacity at a rate.
+func (f *coverSearch) relaxed(i int, left, capacity int64, rate value) value {
 	var cost value
 	for left > 0 {
 		var units int64
 		var at value
 		switch {
-		case room > 0 && (i == len(f.options) || rate <= f.options[i].rate):
-			units, at, room = min(room, left), rate, 0
+		case capacity > 0 && (i == len(f.options) || rate <= f.options[i].rate):
+			units, at, capacity = min(capacity, left), rate, 0
 		case i < len(f.options):
-			units, at = min(f.options[i].room, left), f.options[i].rate
+			units, at = min(f.options[i].capacity, left), f.options[i].rate
 			i++
 		default:
-			return never
+			return infinite
 		}
-		cost, left = min(cost+mulDiv(at, units, f.need), never), left-units
+		cost, left = min(cost+mulDiv(at, units, f.need), infinite), left-units
 	}
 	return cost
 }

@@ -8,17 +8,16 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// This file finds a stall's best order when each item has a price: the order whose total is lowest
-// beside what its lines earn. Reaching the stall's floor makes that a covering knapsack.
+// This file solves column generation's pricing subproblem: the order at one facility with the lowest reduced cost,
+// which is its total less the dual value of its lines. The floor makes that a covering knapsack.
 //
-// First the floor is relaxed into a rebate on all goods, at which each line can choose for itself.
-// Every order is then those choices with some lines changed, and each change has a penalty that is never
-// negative. The search tries changes that raise the goods while the floor is not reached, and changes that
-// lower them once it is, for as long as the penalties leave room for a better order.
+// The floor is first relaxed into a dual, the rebate, under which each line chooses its steps independently. Every
+// order is those choices plus some moves, each with a penalty of at least 0. A branch and bound tries moves that add
+// goods while the floor is not reached, and moves that remove goods once it is.
 
 // A move changes one line from the steps that the rebate favours.
 type move struct {
-	arc   int32 // in the menu
+	arc   int32 // in the subproblem
 	steps int64
 	// goods and earned are differences, and rate is the penalty for each unit of goods that it adds or removes.
 	goods, earned, penalty, rate float64
@@ -26,14 +25,14 @@ type move struct {
 	alike int
 }
 
-// A knapsack is the search for one stall's best order.
+// A knapsack is the search for one facility's best order. An order's worth is its reduced cost.
 type knapsack struct {
-	*menu
+	*subproblem
 	tax            money.Decimal
 	prices         []float64
 	rebate         float64
 	raises, lowers []move  // by rate
-	room           float64 // the highest penalty of a move that is worth listing
+	maxPenalty     float64 // the highest penalty of a move that is worth listing
 	moved          []bool  // by arc
 	taken, best    []*move
 	// worth is that of the best order so far, or the limit until one is found.
@@ -46,25 +45,24 @@ type knapsack struct {
 }
 
 const (
-	// knapsackVisits bounds the search for one order.
 	knapsackVisits = 5000
 	// movesPerSpan is how many steps of one span are tried, besides its far end.
 	movesPerSpan = 24
-	// hair is a difference too small to be anything but the rounding of floating point.
-	hair = 1e-6
+	// epsilon is a difference that can only be floating-point error.
+	epsilon = 1e-6
 )
 
-// price sets a menu's value and relaxed, and returns its best order if that is worth less than limit.
-func (g *generator) price(m *menu, limit float64) *pattern {
+// price solves a subproblem. It sets value and relaxed, and returns the best order if its reduced cost is below limit.
+func (g *generator) price(m *subproblem, limit float64) *pattern {
 	k := &g.knapsack
 	rebate := &g.rebates[m.id]
 	g.work += 3 * int64(len(m.arcs))
-	// The last rebate usually shows at once that the stall is of no use.
+	// The previous rebate usually proves at once that no order is below the limit.
 	if m.relaxed = m.relax(g.prices, *rebate); m.relaxed >= limit {
 		m.value = m.relaxed
 		return nil
 	}
-	k.menu, k.tax, k.prices = m, g.shops[m.shop].Terms.Tax, g.prices
+	k.subproblem, k.tax, k.prices = m, g.shops[m.shop].Terms.Tax, g.prices
 	k.worth, k.found, k.skipped, k.visits, k.best = limit, false, math.Inf(1), knapsackVisits, k.best[:0]
 	if m.counted > 0 {
 		*rebate = k.bestRebate()
@@ -92,11 +90,10 @@ func (g *generator) price(m *menu, limit float64) *pattern {
 	return g.newPattern(k)
 }
 
-// listMoves lists the moves whose penalty alone leaves room for a better order than the best that one move gives.
 func (k *knapsack) listMoves(goods, earned float64) {
-	k.raises, k.lowers, k.room = k.raises[:0], k.lowers[:0], k.worth-k.relaxed
+	k.raises, k.lowers, k.maxPenalty = k.raises[:0], k.lowers[:0], k.worth-k.relaxed
 	if goods >= k.least {
-		k.room = min(k.room, k.total(goods)-earned-k.relaxed)
+		k.maxPenalty = min(k.maxPenalty, k.total(goods)-earned-k.relaxed)
 	}
 	for n := range k.arcs {
 		a := &k.arcs[n]
@@ -107,9 +104,9 @@ func (k *knapsack) listMoves(goods, earned float64) {
 			k.listSpan(n, &a.spans[i], goods)
 		}
 	}
-	k.skipped = min(k.skipped, k.relaxed+k.room)
+	k.skipped = min(k.skipped, k.relaxed+k.maxPenalty)
 	for _, moves := range [...]*[]move{&k.raises, &k.lowers} {
-		*moves = slices.DeleteFunc(*moves, func(mv move) bool { return mv.penalty > k.room })
+		*moves = slices.DeleteFunc(*moves, func(mv move) bool { return mv.penalty > k.maxPenalty })
 		slices.SortFunc(*moves, func(a, b move) int {
 			return cmp.Or(cmp.Compare(a.rate, b.rate), cmp.Compare(a.arc, b.arc), cmp.Compare(math.Abs(b.goods), math.Abs(a.goods)), cmp.Compare(a.steps, b.steps))
 		})
@@ -130,7 +127,7 @@ func (k *knapsack) listSpan(arc int, sp *span, goods float64) {
 	}
 	for tried, steps := 0, near.steps; ; tried, steps = tried+1, steps+stride {
 		mv := k.moveTo(arc, sp.at(steps))
-		if mv.penalty >= k.room {
+		if mv.penalty >= k.maxPenalty {
 			return
 		}
 		if k.list(mv, goods); steps == far.steps {
@@ -153,9 +150,9 @@ func (k *knapsack) moveTo(arc int, to end) move {
 	return mv
 }
 
-// list adds a move from an order with some goods. If it alone reaches the floor, it leaves less room for the others.
+// list adds a move, given the goods before it. A move that reaches the floor by itself lowers maxPenalty.
 func (k *knapsack) list(mv move, goods float64) {
-	if mv.penalty >= k.room || mv.goods == 0 {
+	if mv.penalty >= k.maxPenalty || mv.goods == 0 {
 		return
 	}
 	// The rate is rounded down, so that moves along one span have the very same.
@@ -167,7 +164,7 @@ func (k *knapsack) list(mv move, goods float64) {
 		k.lowers = append(k.lowers, mv)
 	}
 	if goods += mv.goods; goods >= k.least {
-		k.room = min(k.room, mv.penalty+float64(k.weight*math.Abs(goods-k.counted))+float64(2*k.roundings)+hair)
+		k.maxPenalty = min(k.maxPenalty, mv.penalty+float64(k.weight*math.Abs(goods-k.counted))+float64(2*k.roundings)+epsilon)
 	}
 }
 
@@ -181,7 +178,6 @@ func (k *knapsack) total(goods float64) float64 {
 	return float64(net)
 }
 
-// leastPenalty returns the least for which some moves could add some goods, if they could be taken in part.
 func (k *knapsack) leastPenalty(raises []move, goods float64) (penalty float64) {
 	for n := 0; n < len(raises); n += raises[n].alike {
 		if mv := &raises[n]; !k.moved[mv.arc] {
@@ -194,7 +190,7 @@ func (k *knapsack) leastPenalty(raises []move, goods float64) (penalty float64) 
 	return math.Inf(1)
 }
 
-// visit looks at the order that the moves taken so far give, and at those that further moves lead to.
+// visit evaluates the order that the moves taken so far give, and branches on further moves.
 func (k *knapsack) visit(raises, lowers []move, goods, earned, penalty float64) {
 	bound := k.relaxed + penalty
 	if k.visits--; k.visits < 0 {
@@ -233,9 +229,93 @@ func (k *knapsack) visit(raises, lowers []move, goods, earned, penalty float64) 
 		take(&lowers[n], raises, lowers[n+1:])
 	}
 	// Past the floor, more goods pay only by better rounding, or by using up an amount off.
-	for n := 0; n < len(raises) && unchanged+hair < k.worth; n++ {
+	for n := 0; n < len(raises) && unchanged+epsilon < k.worth; n++ {
 		if unchanged+raises[n].penalty < k.worth {
 			take(&raises[n], raises[n+1:], nil)
 		}
 	}
+}
+
+// The rebate, the dual of a facility's floor, is
+// charged on the floor and refunded on all goods, so each arc can choose independently.
+
+// relax gives each arc its best end under a rebate, and returns the resulting lower bound.
+func (m *subproblem) relax(prices []float64, rebate float64) float64 {
+	bound, rate := m.fee+float64(rebate*m.counted), m.weight-rebate
+	for n := range m.arcs {
+		a := &m.arcs[n]
+		price := prices[a.item]
+		a.net = math.Inf(1)
+		for k := range a.ends {
+			if net := float64(rate*a.ends[k].goods) - float64(price*a.ends[k].share); net < a.net {
+				a.best, a.net = k, net
+			}
+		}
+		if m.inexact {
+			a.net = min(a.net, a.roundedDown(rate, price))
+		}
+		bound += a.net
+	}
+	return bound
+}
+
+// roundedDown returns the least net cost that rounding could give an arc between the ends of its spans.
+func (a *subArc) roundedDown(rate, price float64) float64 {
+	net := math.Inf(1)
+	for n := range a.spans {
+		sp := &a.spans[n]
+		net = min(net, sp.least(sp.lo, rate, price), sp.least(sp.hi, rate, price))
+	}
+	return net
+}
+
+// A slope is an arc's next end with more goods, and the dual value gained for each unit of them.
+type slope struct {
+	to    int
+	earns float64
+}
+
+func (a *subArc) nextSlope(price float64) slope {
+	from, next := &a.ends[a.best], slope{to: -1, earns: math.Inf(-1)}
+	for k := range a.ends {
+		if e := &a.ends[k]; e.goods > from.goods {
+			if earns := float64(price*(e.share-from.share)) / (e.goods - from.goods); earns > next.earns {
+				next = slope{k, earns}
+			}
+		}
+	}
+	return next
+}
+
+// bestRebate returns the rebate that gives the highest bound. It adds goods greedily, steepest slope first, and the
+// slope that reaches the floor sets the rebate.
+func (k *knapsack) bestRebate() float64 {
+	k.relax(k.prices, 0)
+	var goods, rebate float64
+	for n := range k.arcs {
+		goods += k.arcs[n].ends[k.arcs[n].best].goods
+	}
+	if goods >= k.counted {
+		return 0
+	}
+	k.slopes = k.slopes[:0]
+	for n := range k.arcs {
+		k.slopes = append(k.slopes, k.arcs[n].nextSlope(k.prices[k.arcs[n].item]))
+	}
+	for goods < k.counted {
+		steepest := 0
+		for n := range k.slopes {
+			if k.slopes[n].earns > k.slopes[steepest].earns {
+				steepest = n
+			}
+		}
+		a, next := &k.arcs[steepest], k.slopes[steepest]
+		if next.to < 0 {
+			return k.weight
+		}
+		goods += a.ends[next.to].goods - a.ends[a.best].goods
+		a.best, rebate = next.to, k.weight-next.earns
+		k.slopes[steepest] = a.nextSlope(k.prices[a.item])
+	}
+	return min(max(rebate, 0), k.weight)
 }

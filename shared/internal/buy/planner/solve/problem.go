@@ -18,27 +18,27 @@ type Problem struct {
 	paid     calendar.Instant
 	currency money.Currency
 	needs    []Need
-	// shops holds the real shops, and after them a stand-in for each optional need.
+	items    map[string]int32 // positions in needs
+	// shops holds the real shops, and after them a dummy for each optional need.
 	shops  []shop
 	lines  []line // by shop, then item
 	tiers  []tier
 	stocks []int64 // what is left of each offer that several lines could exhaust
-	// lumpy marks the items that are not simply bought by the unit at one price.
-	lumpy []bool
+	// discrete marks the items that have packs, minimum quantities or price breaks.
+	discrete []bool
 	// ceiling is at least what any purchase costs.
 	ceiling money.Amount
 	shift   int
 }
 
-// A shop is a [Shop] with its lines.
 type shop struct {
 	Shop
 	from, to int32 // its lines
 	// arrivals holds, for each of its ways of shipping, when each line would arrive.
 	// A line that cannot be shipped that way has 0.
 	arrivals map[*doc.ShippingOption][]calendar.Instant
-	// standIn marks a shop that gives one optional item away. To buy there is to leave the item out.
-	standIn bool
+	// dummy marks a shop that supplies one optional item free. Buying there means leaving the item out.
+	dummy bool
 }
 
 // A line is one offer bought for one item. Its quantity is counted in steps of
@@ -57,16 +57,16 @@ type line struct {
 type tier struct {
 	lo, hi int64
 	each   money.Decimal
-	// perStep is what a step costs, if that is a whole number of minor units and no line of the tier is beyond counting. Otherwise it is -1.
+	// perStep is what a step costs, if that is a whole number of minor units and no line of the tier passes money.Max. Otherwise it is -1.
 	perStep money.Amount
 }
 
 // New returns the problem of meeting needs from shops, paying at an instant.
 func New(s *doc.Snapshot, paid calendar.Instant, needs []Need, shops []Shop) *Problem {
-	p := &Problem{snapshot: s, paid: paid, currency: s.Currency, needs: needs, shops: make([]shop, 0, len(shops)), lumpy: make([]bool, len(needs))}
-	items := make(map[string]int32, len(needs))
+	p := &Problem{snapshot: s, paid: paid, currency: s.Currency, needs: needs, shops: make([]shop, 0, len(shops)), discrete: make([]bool, len(needs))}
+	p.items = make(map[string]int32, len(needs))
 	for i, need := range needs {
-		items[need.Item] = int32(i)
+		p.items[need.Item] = int32(i)
 	}
 	var lines, tiers int
 	for _, shop := range shops {
@@ -77,24 +77,24 @@ func New(s *doc.Snapshot, paid calendar.Instant, needs []Need, shops []Shop) *Pr
 	}
 	p.lines, p.tiers = make([]line, 0, lines), make([]tier, 0, tiers)
 	for _, given := range shops {
-		p.addShop(s, paid, shop{Shop: given}, items)
+		p.addShop(shop{Shop: given})
 	}
 	for _, need := range needs {
 		if need.Optional {
-			p.addShop(s, paid, standIn(need), items)
+			p.addShop(dummy(need))
 		}
 	}
 	p.measure()
 	return p
 }
 
-func (p *Problem) addShop(s *doc.Snapshot, paid calendar.Instant, sh shop, items map[string]int32) {
+func (p *Problem) addShop(sh shop) {
 	if sh.Ways == nil {
 		sh.Ways = pricing.Ways(sh.Terms)
 	}
 	// The supplier's own terms decide how much a plan may order, whatever terms price it here.
 	var threshold money.Amount
-	if s.Rules != doc.FirstRules && !sh.standIn {
+	if p.snapshot.Rules != doc.FirstRules && !sh.dummy {
 		threshold = min(sh.Terms.HighestThreshold(), sh.Supplier.Terms.HighestThreshold())
 	}
 	if sh.raised && threshold > 0 {
@@ -106,11 +106,11 @@ func (p *Problem) addShop(s *doc.Snapshot, paid calendar.Instant, sh shop, items
 		if len(o.Items) > 1 && o.Left != Plenty {
 			l.stock, p.stocks = int32(len(p.stocks)), append(p.stocks, o.Left)
 		}
-		reaching := p.reaching(o.Offer, threshold, paid)
+		reaching := p.reaching(o.Offer, threshold)
 		for _, name := range o.Items {
-			if i, ok := items[name]; ok {
+			if i, ok := p.items[name]; ok {
 				l.item = i
-				p.addLine(l, o.Left, reaching, paid, sh.standIn)
+				p.addLine(l, o.Left, reaching, sh.dummy)
 			}
 		}
 	}
@@ -121,18 +121,18 @@ func (p *Problem) addShop(s *doc.Snapshot, paid calendar.Instant, sh shop, items
 	sh.arrivals = map[*doc.ShippingOption][]calendar.Instant{}
 	for _, way := range sh.Ways {
 		if sh.arrivals[way.Option] == nil {
-			sh.arrivals[way.Option] = arrivals(s, sh.Terms, way, lines, paid)
+			sh.arrivals[way.Option] = p.arrivals(sh.Terms, way, lines)
 		}
 	}
 	p.shops = append(p.shops, sh)
 }
 
 // arrivals returns when each line would arrive if it were ordered in some way, or 0 if it cannot be.
-func arrivals(s *doc.Snapshot, t *doc.Terms, way pricing.Way, lines []line, paid calendar.Instant) []calendar.Instant {
+func (p *Problem) arrivals(t *doc.Terms, way pricing.Way, lines []line) []calendar.Instant {
 	all := make([]calendar.Instant, len(lines))
 	for n := range lines {
 		if o := lines[n].offer; way.Carries(o) {
-			all[n] = pricing.Arrival(s, t, way, o, paid)
+			all[n] = pricing.Arrival(p.snapshot, t, way, o, p.paid)
 		}
 	}
 	return all
@@ -140,8 +140,8 @@ func arrivals(s *doc.Snapshot, t *doc.Terms, way pricing.Way, lines []line, paid
 
 // reaching returns the least quantity of an offer that costs some amount at the price of its last break.
 // It returns 0 if that price is 0.
-func (p *Problem) reaching(o *doc.Offer, goods money.Amount, paid calendar.Instant) int64 {
-	each := pricing.Each(o, o.Prices[len(o.Prices)-1].From, paid)
+func (p *Problem) reaching(o *doc.Offer, goods money.Amount) int64 {
+	each := pricing.Each(o, o.Prices[len(o.Prices)-1].From, p.paid)
 	if goods == 0 || each == "0" {
 		return 0
 	}
@@ -158,7 +158,7 @@ func (p *Problem) quantityFor(each money.Decimal, goods money.Amount) int64 {
 
 // addLine cuts l into tiers and adds it, unless too few are left to order any.
 // reaching is the quantity that reaches all its shop's thresholds.
-func (p *Problem) addLine(l line, left, reaching int64, paid calendar.Instant, standIn bool) {
+func (p *Problem) addLine(l line, left, reaching int64, dummy bool) {
 	o, need := l.offer, p.needs[l.item].Units
 	l.units, l.from = min(o.Multiple*o.Pack, need), int32(len(p.tiers))
 	l.plain = min(left, max(o.Covering(need), o.RoundUp(o.Prices[len(o.Prices)-1].From))) / o.Multiple
@@ -172,7 +172,7 @@ func (p *Problem) addLine(l line, left, reaching int64, paid calendar.Instant, s
 		if lo > hi {
 			continue
 		}
-		each := pricing.Each(o, lo*o.Multiple, paid)
+		each := pricing.Each(o, lo*o.Multiple, p.paid)
 		if lo <= within && within < hi {
 			p.tiers = append(p.tiers, p.newTier(o, lo, within, each))
 			lo = within + 1
@@ -181,7 +181,7 @@ func (p *Problem) addLine(l line, left, reaching int64, paid calendar.Instant, s
 	}
 	if l.to = int32(len(p.tiers)); l.to > l.from {
 		p.lines = append(p.lines, l)
-		p.lumpy[l.item] = p.lumpy[l.item] || need > 1 && !standIn && (l.units > 1 || len(o.Prices) > 1 || p.least(&l) > 1)
+		p.discrete[l.item] = p.discrete[l.item] || need > 1 && !dummy && (l.units > 1 || len(o.Prices) > 1 || p.least(&l) > 1)
 	}
 }
 
@@ -193,7 +193,6 @@ func (p *Problem) newTier(o *doc.Offer, lo, hi int64, each money.Decimal) tier {
 	return t
 }
 
-// costAt returns what some steps of a line cost at the price of one of its tiers.
 func (p *Problem) costAt(l *line, t *tier, steps int64) money.Amount {
 	if t.perStep >= 0 {
 		return t.perStep * money.Amount(steps)
@@ -201,7 +200,7 @@ func (p *Problem) costAt(l *line, t *tier, steps int64) money.Amount {
 	return p.currency.Line(t.each, steps*l.offer.Multiple)
 }
 
-// measure sets the ceiling, and the finest scale at which no bound overflows.
+// measure sets the ceiling, and the finest fixed-point scale at which no bound overflows.
 func (p *Problem) measure() {
 	var largest money.Amount
 	for j := range p.shops {
@@ -228,18 +227,18 @@ func (p *Problem) measure() {
 // Size returns the number of lines from which a purchase can be made.
 func (p *Problem) Size() int { return len(p.lines) }
 
-// Small reports whether the problem has few enough needs for the slower, stronger method.
+// Small reports whether the problem has few enough needs for column generation.
 func (p *Problem) Small() bool { return len(p.needs) <= mostPatternItems }
 
-// Even reports whether the problem is small, and every item is bought by the unit at one price.
+// Linear reports whether the problem is small, and every item is bought by the unit at one price.
 // More work then nearly always ends in a proof.
-func (p *Problem) Even() bool { return p.Small() && !slices.Contains(p.lumpy, true) }
+func (p *Problem) Linear() bool { return p.Small() && !slices.Contains(p.discrete, true) }
 
 // Arrivals returns each instant at which a line could arrive, in order.
 func (p *Problem) Arrivals() []calendar.Instant {
 	var all []calendar.Instant
 	for j := range p.shops {
-		if sh := &p.shops[j]; !sh.standIn {
+		if sh := &p.shops[j]; !sh.dummy {
 			for _, arrivals := range sh.arrivals {
 				all = append(all, arrivals...)
 			}
@@ -270,7 +269,6 @@ func (p *Problem) cost(l *line, steps int64) money.Amount {
 	return 0
 }
 
-// mostCost returns the most that a line can cost with from lo to hi steps.
 func (p *Problem) mostCost(l *line, lo, hi int64) money.Amount {
 	var most money.Amount
 	for _, t := range p.tiersFrom(l, lo) {
@@ -290,19 +288,7 @@ func (p *Problem) supplied(l *line, steps int64) int64 {
 // cheapestFor returns the steps, no more than most, at which a line supplies some units for least.
 // Of equally cheap ones it returns the fewest. most itself must supply them.
 func (p *Problem) cheapestFor(l *line, units, most int64) (steps int64, cost money.Amount) {
-	if units <= 0 {
-		return 0, 0
-	}
-	least := divUp(units, l.units)
-	cost = money.Beyond + 1
-	for _, t := range p.tiersFrom(l, least) {
-		k := max(t.lo, least)
-		if k > most {
-			break
-		}
-		if c := p.costAt(l, &t, k); c < cost {
-			steps, cost = k, c
-		}
-	}
-	return steps, cost
+	step := l.offer.Multiple
+	quantity, cost := pricing.CheapestQuantity(l.offer, divUp(units, l.units)*step, most*step, func(n int64) money.Amount { return p.cost(l, n/step) })
+	return quantity / step, cost
 }

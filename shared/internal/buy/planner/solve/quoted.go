@@ -10,12 +10,12 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// This file finds the cheapest purchase when shops have quoted, for some orders, other totals than their terms give.
+// This file finds the cheapest purchase when shops have quoted some orders at other totals than their terms give.
 //
-// It covers the purchases with parts, each of which the search by terms can bound. The first part is the problem
-// as given. Each set of bargains, which are orders quoted below their terms, makes another part, with its shops held to them.
-// When the best of a part has an order that is quoted above its terms, the part is split into the purchases with
-// that order and those without. A part that is not settled keeps its bound, so the result claims no more than is known.
+// It is an outer branch and bound over parts of the space, each searched by terms. The first part is the whole problem.
+// Each set of bargains, which are orders quoted below their terms, makes a part in which their shops sell only those
+// orders. If a part's best purchase has an order quoted above its terms, the part is split into the purchases with that
+// order and those without. A part that is given up still counts in the result's bound.
 
 // Limits on the parts after the first. Together they may take as much work again as the first.
 const (
@@ -24,7 +24,6 @@ const (
 	partWork = 100
 )
 
-// A part is some of a problem's purchases.
 type part struct {
 	shops []Shop
 	// bound is the least that one of them could cost.
@@ -35,19 +34,17 @@ type part struct {
 	plain bool
 }
 
-// A quotedSearch goes through the parts of one problem.
 type quotedSearch struct {
 	*Problem
 	ctx   context.Context
-	leave leeway
+	leave omittable
 	// limits has its Most lowered to just under each purchase that is found.
 	limits Limits
 
-	waiting []part
-	best    Result
-	leftOut []int
-	// unsettled is the least bound of the parts that were given up.
-	unsettled money.Amount
+	waiting      []part
+	best         Result
+	leftOut      []int
+	leastGivenUp money.Amount
 	// saving is the most that bargains can take off one purchase.
 	saving money.Amount
 	work   int64
@@ -57,12 +54,11 @@ func (sh *Shop) hasQuotes() bool {
 	return sh.Supplier != nil && len(sh.Supplier.Quotes) > 0 && !sh.Joins
 }
 
-// solveQuoted is [Problem.solve] for a problem with quotes.
-func (p *Problem) solveQuoted(ctx context.Context, limits Limits, leave leeway) (Result, []int, error) {
-	q := &quotedSearch{Problem: p, ctx: ctx, leave: leave, limits: limits, unsettled: limits.Most + 1}
+func (p *Problem) solveQuoted(ctx context.Context, limits Limits, leave omittable) (Result, []int, error) {
+	q := &quotedSearch{Problem: p, ctx: ctx, leave: leave, limits: limits, leastGivenUp: limits.Most + 1}
 	var first part
 	for _, sh := range p.shops {
-		if !sh.standIn {
+		if !sh.dummy {
 			first.shops = append(first.shops, sh.Shop)
 		}
 	}
@@ -86,11 +82,11 @@ func (p *Problem) solveQuoted(ctx context.Context, limits Limits, leave leeway) 
 		}
 	}
 	r := q.best
-	r.Bound, r.Proved, r.Work = min(q.unsettled, q.limits.Most+1), q.unsettled > q.limits.Most, q.work
+	r.Bound, r.Proved, r.Work = min(q.leastGivenUp, q.limits.Most+1), q.leastGivenUp > q.limits.Most, q.work
 	return r, q.leftOut, nil
 }
 
-func (q *quotedSearch) giveUp(bound money.Amount) { q.unsettled = min(q.unsettled, bound) }
+func (q *quotedSearch) giveUp(bound money.Amount) { q.leastGivenUp = min(q.leastGivenUp, bound) }
 
 // bargains returns the quoted orders that may cost less than their terms give, the greatest
 // saving first, and the most that they can save together.
@@ -123,20 +119,20 @@ func (q *quotedSearch) search(at part, problem *Problem, work int64) error {
 	q.addBargains(at, r.Bound)
 	at.bound = max(at.bound, r.Bound)
 	if r.Found() {
-		q.weigh(at, r, leftOut)
+		q.reprice(at, r, leftOut)
 	} else if !r.Proved {
 		q.giveUp(at.bound)
 	}
 	return nil
 }
 
-// addBargains adds a part for each further bargain, given what a part's purchases cost at least without any.
+// addBargains adds a part for each further bargain, given the part's bound without it.
 func (q *quotedSearch) addBargains(at part, bound money.Amount) {
-	var held money.Amount
+	var quoted money.Amount
 	var parcels int
 	for _, sh := range at.shops {
-		if sh.held != nil {
-			held, parcels = held.Plus(sh.held.total), parcels+1
+		if sh.only != nil {
+			quoted, parcels = quoted.Plus(sh.only.total), parcels+1
 		}
 	}
 	if q.limits.Parcels != 0 && parcels == q.limits.Parcels {
@@ -144,20 +140,20 @@ func (q *quotedSearch) addBargains(at part, bound money.Amount) {
 	}
 	for n, o := range at.bargains {
 		j := shopOf(at.shops, o.supplier)
-		if least := max(bound-q.saving, held.Plus(o.total)); at.shops[j].held == nil && least <= q.limits.Most {
-			q.waiting = append(q.waiting, part{shops: replaced(at.shops, j, at.shops[j].heldTo(o)), bound: least, bargains: at.bargains[n+1:]})
+		if least := max(bound-q.saving, quoted.Plus(o.total)); at.shops[j].only == nil && least <= q.limits.Most {
+			q.waiting = append(q.waiting, part{shops: at.with(j, at.shops[j].restrictedTo(o)).shops, bound: least, bargains: at.bargains[n+1:]})
 		}
 	}
 }
 
-// weigh prices the best purchase of a part as it is quoted. If that does not settle the part, it splits it or gives it up.
-func (q *quotedSearch) weigh(at part, r Result, leftOut []int) {
+// reprice prices a part's best purchase by the shops' quotes. If a quote makes it dearer, it splits the part or gives it up.
+func (q *quotedSearch) reprice(at part, r Result, leftOut []int) {
 	var total money.Amount
 	usable, suspect := true, -1
 	for k := range r.Orders {
 		o := &r.Orders[k]
 		sh := &at.shops[shopOf(at.shops, o.Supplier)]
-		if sh.held != nil && !q.complete(o, sh.held, leftOut) {
+		if sh.only != nil && !q.complete(o, sh.only, leftOut) {
 			q.giveUp(at.bound)
 			return
 		}
@@ -167,14 +163,14 @@ func (q *quotedSearch) weigh(at part, r Result, leftOut []int) {
 		}
 		bill := q.bill(sh, o)
 		total = total.Plus(bill.Total(q.termsOf(sh)))
-		// A code that takes nothing off makes another order of a quoted one, but the shop would ask no less for it.
-		idleCode := sh.held == nil && bill.Code != nil && bill.Discount() == 0 && bill.Beyond == 0
+		// Adding a code that takes nothing off would dodge a high quote here, but not at the real shop.
+		idleCode := sh.only == nil && bill.Code != nil && bill.Discount() == 0 && bill.Adjustment == 0
 		usable = usable && !idleCode
-		if suspect < 0 && (idleCode || sh.held == nil && bill.Beyond > 0) {
+		if suspect < 0 && (idleCode || sh.only == nil && bill.Adjustment > 0) {
 			suspect = k
 		}
 	}
-	// The same goes for spare units that only reach a raised minimum.
+	// So would spare units that only reach a raised minimum.
 	raised := slices.ContainsFunc(at.shops, func(sh Shop) bool { return sh.raised })
 	if (raised || q.limits.NoExtras) && q.hasExtras(r.Orders) {
 		if q.giveUp(at.bound); !q.limits.NoExtras && !at.plain {
@@ -186,14 +182,13 @@ func (q *quotedSearch) weigh(at part, r Result, leftOut []int) {
 		q.best, q.leftOut, q.limits.Most = Result{Orders: r.Orders, Total: total, Arrives: q.arrival(at.shops, r)}, leftOut, total-1
 	}
 	if suspect < 0 || !q.split(at, &r.Orders[suspect]) {
-		q.giveUp(at.bound) // That costs nothing if the purchase is at the bound.
+		q.giveUp(at.bound) // This loses nothing if the purchase is at the bound.
 	}
 }
 
-// termsOf returns the terms that price a shop's order as it is really placed.
 func (q *quotedSearch) termsOf(sh *Shop) *doc.Terms {
-	if sh.held != nil {
-		return sh.held.terms
+	if sh.only != nil {
+		return sh.only.terms
 	}
 	return sh.Terms
 }
@@ -203,48 +198,41 @@ func (q *quotedSearch) bill(sh *Shop, o *Order) pricing.Bill {
 	bill := pricing.Bill{Way: pricing.WayOf(q.termsOf(sh), o.Choice)}
 	for _, line := range o.Lines {
 		offer := o.Supplier.Offer(line.Offer)
-		bill.Add(offer, q.currency.Line(pricing.Each(offer, line.Quantity, q.paid), line.Quantity))
+		bill.Add(offer, pricing.Line(q.currency, offer, line.Quantity, q.paid))
 	}
 	if sh.hasQuotes() {
-		bill.Beyond = pricing.Beyond(q.snapshot, o.Supplier, o.Choice, o.Lines)
+		bill.Adjustment = pricing.Adjustment(q.snapshot, o.Supplier, o.Choice, o.Lines)
 	}
 	return bill
 }
 
-// split adds parts that between them have the purchases of one, and none of which prices an order
-// by its terms. It reports whether they are sure to have them all.
+// split divides a part so that the quoted order o is never priced by its terms. It reports whether the new parts are
+// sure to cover the old one.
 func (q *quotedSearch) split(at part, o *Order) (whole bool) {
 	j := shopOf(at.shops, o.Supplier)
 	sh := at.shops[j]
-	with := func(changed Shop) part {
-		return part{shops: replaced(at.shops, j, changed), bound: at.bound, plain: at.plain}
-	}
 	// The parts with another supplier or another choice go first, since work may run out.
 	if quote := o.Supplier.Quote(o.Lines, o.Choice); quote != nil {
-		if held := q.quotedOrder(&sh, quote); held != nil {
-			q.waiting = slices.Insert(q.waiting, 0, with(sh.heldTo(held)))
+		if only := q.quotedOrder(&sh, quote); only != nil {
+			q.waiting = slices.Insert(q.waiting, 0, at.with(j, sh.restrictedTo(only)))
 			whole = true
 		}
 	}
 	// Any other order there ships in another way or has another code, has less of some offer, or has more goods.
-	other := sh
-	other.Ways = slices.DeleteFunc(slices.Clone(sh.Ways), func(way pricing.Way) bool { return way.Choice() == o.Choice })
+	other := sh.withoutChoice(o.Choice)
 	if len(other.Ways) == 0 {
 		other.Offers = nil
 	}
-	q.waiting = slices.Insert(q.waiting, 0, with(other))
+	q.waiting = slices.Insert(q.waiting, 0, at.with(j, other))
 
 	sh.Ways = []pricing.Way{pricing.WayOf(sh.Terms, o.Choice)}
 	more, terms := sh, *sh.Terms
 	terms.MinimumOrder = q.bill(&sh, o).Goods + 1
 	more.Terms, more.raised = &terms, true
-	q.waiting = append(q.waiting, with(more))
+	q.waiting = append(q.waiting, at.with(j, more))
 
 	for _, line := range doc.NewQuote(o.Lines, o.Choice).Lines {
-		less := sh
-		less.Offers = slices.Clone(sh.Offers)
-		less.Offers[sh.offer(line.Offer)].Left = line.Quantity - 1
-		q.waiting = append(q.waiting, with(less))
+		q.waiting = append(q.waiting, at.with(j, sh.withStock(line.Offer, line.Quantity-1)))
 	}
 	return whole && q.moreCostsMore(j)
 }
@@ -256,44 +244,29 @@ func (p *Problem) moreCostsMore(j int) bool {
 	})
 }
 
-// hasExtras reports whether some line of a purchase could cost less and still cover its item.
-func (p *Problem) hasExtras(orders []Order) bool {
-	surplus := map[string]int64{}
-	for _, need := range p.needs {
-		surplus[need.Item] = -need.Units
-	}
-	for _, o := range orders {
-		for _, line := range o.Lines {
-			surplus[line.Item] += line.Quantity * o.Supplier.Offer(line.Offer).Pack
-		}
-	}
-	for _, o := range orders {
-		for _, line := range o.Lines {
-			offer := o.Supplier.Offer(line.Offer)
-			cost := func(quantity int64) money.Amount {
-				return p.currency.Line(pricing.Each(offer, quantity, p.paid), quantity)
-			}
-			least := line.Quantity - surplus[line.Item]/offer.Pack
-			cheaper := func(price doc.Price) bool {
-				quantity := offer.RoundUp(max(least, price.From))
-				return quantity < line.Quantity && cost(quantity) < cost(line.Quantity)
-			}
-			if least <= 0 && cost(line.Quantity) > 0 || slices.ContainsFunc(offer.Prices, cheaper) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// shopOf returns the position of a supplier's shop.
 func shopOf(shops []Shop, supplier *doc.Supplier) int {
 	return slices.IndexFunc(shops, func(sh Shop) bool { return sh.Supplier == supplier })
 }
 
-// replaced returns a copy of shops with another at one position.
-func replaced(shops []Shop, j int, sh Shop) []Shop {
-	shops = slices.Clone(shops)
+func (p *Problem) hasExtras(orders []Order) bool {
+	_, lowered := Trim(p.currency, p.paid, orders, func(item string) int64 { return p.needs[p.items[item]].Units })
+	return lowered
+}
+
+// with returns a new part that has another shop at position j, and no bargains.
+func (at part) with(j int, sh Shop) part {
+	shops := slices.Clone(at.shops)
 	shops[j] = sh
-	return shops
+	return part{shops: shops, bound: at.bound, plain: at.plain}
+}
+
+func (sh Shop) withoutChoice(c doc.Choice) Shop {
+	sh.Ways = slices.DeleteFunc(slices.Clone(sh.Ways), func(way pricing.Way) bool { return way.Choice() == c })
+	return sh
+}
+
+func (sh Shop) withStock(offer string, left int64) Shop {
+	sh.Offers = slices.Clone(sh.Offers)
+	sh.Offers[sh.offer(offer)].Left = left
+	return sh
 }

@@ -9,21 +9,18 @@
 //
 // # The method
 //
-// This is facility location. Each way of ordering from a shop is a facility, called a stall,
-// and each line that a stall could hold is an arc. The least goods that a stall takes are its floor.
-// The search is depth first. It branches on stalls, and then on the quantities of arcs.
-// Its bounds are Lagrangian: each item gets a price, at which the problem falls apart by stall.
-// There are two ways to find the prices, and [search.run] says when each is used.
+// This is a facility location problem, solved by depth-first branch and bound. A facility is one way of ordering
+// from a shop, its floor is the least that the goods must cost there, and an arc is a line at a facility.
+// The search branches on opening facilities, and then on the quantities of arcs.
 //
-// The first also puts a reward on each floor, moves prices and rewards by the volume algorithm, and lifts the
-// result by filling each item exactly. Its bounds are fixed-point integers, rounded so that they stay bounds.
+// The lower bounds come from Lagrangian relaxation: buying each item in full is rewarded by a dual price instead of
+// being required, which leaves an independent subproblem for each facility. [search.run] picks one of two ways to find the prices:
 //
-// The second is column generation over whole orders, called patterns, each of which reaches its floor exactly.
-// Its bounds are floating point, less a margin for rounding. Each product that is added to something is first
-// converted explicitly, so that no compiler fuses the two, and every machine takes the same steps.
+//   - The volume algorithm, a subgradient method (lagrangian.go), in fixed-point integers that are rounded towards a valid bound.
+//   - Column generation (columngen.go, branchandprice.go), in floating point less a safety margin. Each product is converted
+//     explicitly before it is added, which stops compilers from fusing the two, so every machine takes the same steps.
 //
-// That search knows only the shops' terms. Where a shop has quoted otherwise for some orders, quoted.go runs it several times.
-//
+// Both know only the shops' terms. Where a shop has quoted other totals, quoted.go runs the search several times.
 // Bounds only rule purchases out: whatever is returned was priced by package pricing.
 package solve
 
@@ -55,12 +52,11 @@ type Shop struct {
 	// Ways, unless nil, are the only ways in which the order may be placed.
 	Ways []pricing.Way
 	// Joins means that the lines are added to another order, so that no quote of the supplier's is for them.
-	Joins bool
-	// WaivesRefusals allows the orders that the supplier has refused.
+	Joins          bool
 	WaivesRefusals bool
 
-	// held, if set, is the one quoted order that may be placed here. See [Shop.heldTo].
-	held *quotedOrder
+	// only, if set, is the one quoted order that may be placed here. See [Shop.restrictedTo].
+	only *quotedOrder
 	// raised means that the minimum order was raised to rule out a quoted order.
 	raised bool
 }
@@ -74,7 +70,7 @@ type Offer struct {
 // Plenty is what is left of an offer whose stock is no limit.
 const Plenty = math.MaxInt64
 
-// Limits narrow a search.
+// Limits constrain a search.
 type Limits struct {
 	// Most is the most that a purchase may cost; money.Beyond allows any.
 	Most money.Amount
@@ -108,8 +104,7 @@ type Result struct {
 	Bound money.Amount
 	// Proved means that there is no cheaper purchase or, if none was found, none at all.
 	Proved bool
-	// Work is the steps taken.
-	Work int64
+	Work   int64
 }
 
 // Found reports whether r holds a purchase.
@@ -118,20 +113,19 @@ func (r Result) Found() bool { return len(r.Orders) > 0 }
 // Solve returns the cheapest purchase within some limits. The same problem and
 // limits always give the same result. It fails only when ctx is done.
 func (p *Problem) Solve(ctx context.Context, limits Limits) (Result, error) {
-	r, _, err := p.solve(ctx, limits, leeway{})
+	r, _, err := p.solve(ctx, limits, omittable{})
 	return r, err
 }
 
-// solve is Solve with leeway to leave items out. It also returns the positions of those that it left out.
-func (p *Problem) solve(ctx context.Context, limits Limits, leave leeway) (r Result, leftOut []int, err error) {
+// solve is Solve with some items allowed to be left out. It also returns the positions of those that were.
+func (p *Problem) solve(ctx context.Context, limits Limits, leave omittable) (r Result, leftOut []int, err error) {
 	if slices.ContainsFunc(p.shops, func(sh shop) bool { return sh.hasQuotes() || sh.hasRefusals() }) {
 		return p.solveQuoted(ctx, limits, leave)
 	}
 	return p.solveByTerms(ctx, limits, leave)
 }
 
-// solveByTerms is solve without regard to quotes.
-func (p *Problem) solveByTerms(ctx context.Context, limits Limits, leave leeway) (r Result, leftOut []int, err error) {
+func (p *Problem) solveByTerms(ctx context.Context, limits Limits, leave omittable) (r Result, leftOut []int, err error) {
 	s := newSearch(ctx, p, limits, leave)
 	s.run()
 	if err := ctx.Err(); err != nil {
@@ -139,7 +133,7 @@ func (p *Problem) solveByTerms(ctx context.Context, limits Limits, leave leeway)
 	}
 	r = Result{Bound: min(s.unexplored, s.cutoff), Proved: s.unexplored >= s.cutoff, Work: s.work}
 	if s.best != nil {
-		leftOut = s.spellOut(&r)
+		leftOut = s.fillResult(&r)
 		r.Bound, r.Proved = min(r.Bound, r.Total), r.Bound >= r.Total
 	}
 	return r, leftOut, nil
