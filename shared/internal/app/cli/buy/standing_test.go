@@ -29,9 +29,8 @@ func matches(t *testing.T, text, pattern string) {
 	}
 }
 
-// The clock of a bubble starts on 1 January 2000.
+// This test runs on synctest's fake clock, which starts on 1 January 2000. So it is not parallel.
 func TestEveryCommandTellsTheSameStanding(t *testing.T) {
-	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		l := clitest.New(t)
 		run, _ := rehearseOneItem(l, "deadline: 2000-01-14\n")
