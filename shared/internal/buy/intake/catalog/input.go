@@ -131,7 +131,7 @@ func (in *Input) JSON() (jsonview.Value, error) {
 	if !jsonview.Starts(s) {
 		return in.document, ErrOtherFormat
 	}
-	var err *jsonview.Error
+	var err *jsonview.Fault
 	switch in.document, err = jsonview.Parse(s, 1); {
 	case err == nil:
 		return in.document, nil

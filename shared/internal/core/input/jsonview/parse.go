@@ -16,14 +16,12 @@ const (
 	maxMembers = 4096
 )
 
-// An Error is why a text cannot be read.
-type Error struct {
+// A Fault is why a text cannot be read.
+type Fault struct {
 	Line int
 	// Either Cause describes a syntax error, or Limit names the limit that was passed.
 	Cause, Limit string
 }
-
-func (e *Error) Error() string { return e.Cause + e.Limit }
 
 // Starts reports whether a text starts as a JSON document does.
 func Starts(s string) bool {
@@ -37,7 +35,7 @@ func Starts(s string) bool {
 
 // Parse checks a text that starts on a line, and returns its value. Several
 // values in a row, as in JSON Lines, are the items of a list.
-func Parse(s string, line int) (Value, *Error) {
+func Parse(s string, line int) (Value, *Fault) {
 	d := jsontext.NewDecoder(strings.NewReader(s), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	lineAt := func(offset int64) int { return line + strings.Count(s[:min(int(offset), len(s))], "\n") }
 	values := 0
@@ -54,16 +52,16 @@ func Parse(s string, line int) (Value, *Error) {
 			if errors.Is(err, io.ErrUnexpectedEOF) {
 				err = errors.New("it stops before its end")
 			}
-			return Value{}, &Error{Line: lineAt(offset), Cause: err.Error()}
+			return Value{}, &Fault{Line: lineAt(offset), Cause: err.Error()}
 		}
 		depth := d.StackDepth()
 		switch kind, tokens := d.StackIndex(depth); {
 		case depth == 0:
 			values++
 		case depth > maxDepth:
-			return Value{}, &Error{Line: lineAt(d.InputOffset()), Limit: "64 levels of nesting"}
+			return Value{}, &Fault{Line: lineAt(d.InputOffset()), Limit: "64 levels of nesting"}
 		case kind == '{' && tokens > 2*maxMembers:
-			return Value{}, &Error{Line: lineAt(d.InputOffset()), Limit: "4,096 keys in one object"}
+			return Value{}, &Fault{Line: lineAt(d.InputOffset()), Limit: "4,096 keys in one object"}
 		}
 	}
 	if values > 1 {

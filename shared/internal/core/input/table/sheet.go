@@ -37,12 +37,15 @@ func (sc *scanner) nextInSheet(buffer []string) (Row, bool) {
 		row := Row{Line: sc.line, Cells: buffer[:0]}
 		sc.rest, sc.line = rest, sc.line+1
 		for ; line != ""; sc.cells = sc.cells[1:] {
-			column, size := int(sc.cells[0].column), sc.cells[0].size
+			column, cell := int(sc.cells[0].column), line[:sc.cells[0].size]
+			line = line[len(cell):]
+			if sc.separator == ',' {
+				cell = unwrap(cell)
+			}
 			row.Cells = append(row.Cells, make([]string, min(column, maxCells)-len(row.Cells))...)
 			if row.Malformed = column > maxCells; !row.Malformed {
-				row.Cells[column-1] = line[:size]
+				row.Cells[column-1] = cell
 			}
-			line = line[size:]
 		}
 		if len(row.Cells) > 0 && (sc.separator == ',' || row.splitAt(sc.separator)) {
 			return row, true
@@ -80,8 +83,8 @@ type sheetWriter struct {
 
 // put adds a cell, at a place that counts from 1. Cells must come in reading order.
 func (w *sheetWriter) put(line, column int, cell string) error {
-	switch cell = unwrap(text.Clean(cell)); {
-	case cell == "":
+	switch cell = text.Clean(cell); {
+	case unwrap(cell) == "":
 		return nil
 	case line > sheetRows || column > sheetColumns:
 		return tooLarge("1,048,576 rows and 16,384 columns")

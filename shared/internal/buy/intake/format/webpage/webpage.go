@@ -90,7 +90,7 @@ func (p *Page) addScript(script string, line int) error {
 
 // parseScript forgives what templates commonly do: a comment or CDATA around
 // the JSON, a semicolon after it, and a line break inside a string.
-func parseScript(s string, line int) (jsonview.Value, *jsonview.Error) {
+func parseScript(s string, line int) (jsonview.Value, *jsonview.Fault) {
 	document, err := jsonview.Parse(s, line)
 	if err == nil || err.Limit != "" {
 		return document, err
