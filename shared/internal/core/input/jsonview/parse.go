@@ -73,7 +73,7 @@ func Parse(s string, line int) (Value, *Fault) {
 
 const space = " \t\r\n"
 
-// A cursor steps through text that is known to be valid.
+// A cursor steps through text that is known to be valid. docs/performance.md says why gjson is not used.
 type cursor struct {
 	rest string
 	line int

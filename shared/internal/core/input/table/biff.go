@@ -38,7 +38,6 @@ func (m *meteredReader) ReadAt(p []byte, offset int64) (int, error) {
 	return m.ReaderAt.ReadAt(p, offset)
 }
 
-// workbookStream returns the stream of an XLS file that holds its records.
 func workbookStream(data []byte) ([]byte, error) {
 	source := &meteredReader{ReaderAt: bytes.NewReader(data), left: maxDirectory}
 	container, err := mscfb.New(source)

@@ -187,7 +187,6 @@ func (r *odsReader) countRepeats(n int) error {
 	return nil
 }
 
-// read is [typedText] for ODS.
 func (c *odsCell) read() string {
 	shown := text.Clean(string(c.shown))
 	switch {

@@ -89,7 +89,6 @@ func (p parts) walk(name string, visit func(e *element) error) error {
 	return walkXML(r, visit)
 }
 
-// walkXML streams a document's elements, as each opens and closes.
 func walkXML(r io.Reader, visit func(e *element) error) error {
 	d := xml.NewDecoder(bufio.NewReaderSize(r, 32<<10))
 	d.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {

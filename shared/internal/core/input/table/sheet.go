@@ -27,7 +27,6 @@ type sheet struct {
 // A place is a cell's column, counted from 1, and its length in bytes.
 type place struct{ column, size int32 }
 
-// nextInSheet is [scanner.next] for a workbook's sheet.
 func (sc *scanner) nextInSheet(buffer []string) (Row, bool) {
 	for {
 		line, rest, ok := strings.Cut(sc.rest, "\n")
@@ -135,7 +134,6 @@ type merge struct {
 	cell                string
 }
 
-// byPlace orders merged cells by column, and then from the top down.
 func byPlace(a, b merge) int {
 	return cmp.Or(cmp.Compare(a.column, b.column), cmp.Compare(a.first, b.first))
 }

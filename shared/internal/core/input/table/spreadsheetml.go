@@ -9,7 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// namedFormats gives the codes of those formats that Excel's XML calls by name and that change a number's meaning.
+// namedFormats gives the codes of the formats that Excel's XML refers to by name.
 var namedFormats = map[string]string{"Percent": "0.00%", "Euro Currency": `0.00\ "€"`, "Yes/No": "General", "True/False": "General", "On/Off": "General",
 	"General Number": "General", "Fixed": "General", "Standard": "General", "Scientific": "General", "Currency": "General"}
 
@@ -93,7 +93,6 @@ func (r *xmlReader) close(e *element) error {
 	return nil
 }
 
-// read returns the open cell as one would type it.
 func (r *xmlReader) read() string {
 	stored := text.Clean(string(r.cell.value))
 	switch r.cell.kind {

@@ -22,7 +22,6 @@ const (
 	maxText = 64 << 20
 )
 
-// A workbookReader writes out the sheets of a workbook in one format.
 type workbookReader func(data []byte, out *sheetWriter) error
 
 // IsWorkbook reports whether data is a spreadsheet, whole or cut short: XLSX, ODS
@@ -97,7 +96,6 @@ var (
 	shopPage = []string{"<script", "<nav", "<form", "itemscope", "itemprop", "property=", "og:price", "product:price"}
 )
 
-// markupReaderOf returns the reader for a spreadsheet that is saved as XML or HTML, or nil.
 func markupReaderOf(data []byte) workbookReader {
 	if bytes.IndexByte(data[:min(len(data), 64)], '<') < 0 {
 		return nil

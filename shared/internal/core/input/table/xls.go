@@ -94,7 +94,6 @@ func (x *xlsReader) walk(stream []byte, visit func(r *record) error) error {
 	return damaged()
 }
 
-// readGlobal reads one of the records that all sheets share.
 func (x *xlsReader) readGlobal(r *record) error {
 	switch r.kind {
 	case recordFilePass:

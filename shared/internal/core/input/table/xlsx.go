@@ -11,7 +11,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// An xlsxReader streams an XLSX workbook. See the package comment for why Excelize does not.
+// An xlsxReader streams an XLSX workbook. docs/performance.md says why Excelize's reader is not used.
 type xlsxReader struct {
 	parts
 	formats
@@ -175,7 +175,6 @@ func columnOf(place string) (column int) {
 	return column
 }
 
-// read returns a cell as one would type it.
 func (w *xlsxReader) read(c *storedCell) (string, error) {
 	stored := string(c.value)
 	switch {

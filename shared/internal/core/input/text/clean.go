@@ -47,7 +47,6 @@ func isOrdinary(s string) bool {
 	return true
 }
 
-// isPlain reports whether s is all printable ASCII.
 func isPlain(s string) bool {
 	for i := range len(s) {
 		if s[i] < ' ' || s[i] > '~' {

@@ -19,7 +19,7 @@ type jsonParser struct {
 
 var errLimit = errors.New("past a limit")
 
-// parseJSON uses jsontext, since the YAML parser is slower and stricter about tabs. malformed marks a syntax error.
+// parseJSON reads with jsontext, since JSON may be indented with tabs and YAML may not. malformed marks a syntax error.
 func parseJSON(s string) (node *Node, fault *Fault, malformed bool) {
 	decoder := jsontext.NewDecoder(strings.NewReader(s), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	p := &jsonParser{text: s, decoder: decoder, line: 1}

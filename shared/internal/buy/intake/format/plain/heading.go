@@ -24,7 +24,7 @@ type heading struct {
 // notes are what a heading adds to its column's name, as in "Price per 100 (EUR) incl. VAT".
 type notes struct {
 	sign value.Sign
-	// per is how many units a price is for, or 0 for a whole pack. forPack means that the heading says "per pack".
+	// per is how many units a price is for, or 0. forPack means that the heading says "per pack".
 	per     int64
 	forPack bool
 	cents   bool

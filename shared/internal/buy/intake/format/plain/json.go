@@ -45,7 +45,7 @@ func ReadJSON(in *catalog.Input) (*catalog.Catalog, error) {
 	return c, err
 }
 
-// findList returns a document's rows, the members that are defaults for them, and the keys that are not read.
+// findList returns a document's rows, their defaults, and the keys that are not read.
 func findList(document jsonview.Value) (list jsonview.Value, common jsonview.Object, ignored []string) {
 	members := document.Object()
 	at := slices.IndexFunc(members, func(m jsonview.Member) bool {

@@ -16,7 +16,6 @@ type layout struct {
 	at [roleCount]int
 	// sign gives the currency that a column's heading names.
 	sign [roleCount]value.Sign
-	// timeUnit is what a bare number counts in the delivery column.
 	timeUnit string
 	// terms lists the roles that are terms and have a column.
 	terms []role
@@ -27,9 +26,8 @@ type layout struct {
 	remarks              []*column
 	// adjusted means that prices must be converted: from cents, or by a discount, a surcharge or a tax amount.
 	adjusted bool
-	// width counts the columns up to the last that has a heading.
+	// width counts the columns up to the last with a heading.
 	width int
-	// numberMark is the decimal mark by which numbers are compared.
 	numberMark value.Mark
 
 	// read gives the column of each role, and watched the columns that may need a question.

@@ -11,7 +11,7 @@ import (
 
 // This file detects the columns that name what is sold.
 
-// detectNames gives a second column of codes a role that is still free, so that a request can use either code.
+// detectNames gives a second column of codes a free role, so that a request can use either code.
 func (d *detector) detectNames() {
 	d.demoteAddresses()
 	for _, c := range d.all(func(c *column) bool { return c.role == unread && (c.lostRole.isName() || c.isUnknown()) }) {

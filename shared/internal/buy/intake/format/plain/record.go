@@ -50,7 +50,7 @@ func (rec *Record) Fail(field, message, remedy string) {
 	rec.Fault = catalog.Reason{Field: field, Message: message, Remedy: remedy}
 }
 
-// recordRoles lists the roles of a record's cells, in the order in which [Record.fill] writes them.
+// recordRoles is in the order in which [Record.fill] writes cells.
 var recordRoles = [...]role{
 	supplier, item, sku, gtin, mpn, title, link, price, currency, minQuantity, pack, multiple,
 	stock, availableFrom, salePrice, saleFrom, saleUntil, tax,
@@ -103,7 +103,7 @@ func RejectRow(t *table.Table, row table.Row, rec *Record) bool {
 	return true
 }
 
-// hasShortRows reports whether the rows of a table leave out their last blank cells.
+// hasShortRows reports whether a table's rows leave out trailing blank cells.
 func hasShortRows(t *table.Table) bool {
 	for row := range t.Rows {
 		if len(row.Cells) < len(t.Header.Cells) && !row.Unended {

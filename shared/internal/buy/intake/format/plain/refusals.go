@@ -15,7 +15,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-// blockingQuestions returns the questions that must be answered before any row can be read.
+// blockingQuestions must be answered before any row can be read.
 func (d *detector) blockingQuestions() []columns.Question {
 	var questions []columns.Question
 	ask := func(c *column, why string, choices ...string) {

@@ -146,7 +146,7 @@ func (w *walk) offer(n node, rec plain.Record, depth int) {
 	}
 }
 
-// conflictingPrices returns an offer's price, and another that differs from it if the offer lists several.
+// conflictingPrices returns two different prices if an offer lists several.
 func conflictingPrices(offer node) (first, other string) {
 	prices := offer.members.Get("price")
 	if !prices.IsList() {

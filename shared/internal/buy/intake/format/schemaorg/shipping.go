@@ -153,7 +153,7 @@ func amountOf(n node, keys ...string) string {
 	return ""
 }
 
-// destinations returns the places that a rate holds for, which are anywhere if it names none.
+// destinations returns the places that a rate applies to. An empty one means anywhere.
 func destinations(n node) (places []shippingterms.Service) {
 	if !n.has("shippingDestination") {
 		return []shippingterms.Service{{}}

@@ -21,8 +21,6 @@ import (
 // Most is how many services, or countries with terms, one offer may have.
 const Most = 1000
 
-const onlyHandling = "A handling time comes with no transit time. A delivery time from the request counts on top of it, unless that is surely the longer."
-
 // Rules are an offer's shipping terms, and may be shared by many offers. What cannot be
 // read is left out with a note, so that a run which needs it asks for it.
 type Rules struct {
@@ -142,7 +140,7 @@ func (r *Rules) price(what, written string) value.Price {
 func (r *Rules) delivery(handling, transit string) doc.Delivery {
 	switch {
 	case transit == "" && handling != "":
-		r.Note(onlyHandling)
+		r.Note("A handling time comes with no transit time. A delivery time from the request counts on top of it, unless that is surely the longer.")
 		fallthrough
 	case transit == "":
 		return doc.Delivery{}

@@ -81,12 +81,12 @@ func (w *writer) value(n *html.Node) string {
 	return w.text(n, "")
 }
 
-// priceBreak marks where one element of a price ends and the next begins with a further digit.
+// priceBreak marks where two elements of a price meet between digits.
 const priceBreak = "\x00"
 
 var (
 	raisedCents = regexp.MustCompile(`^(\D*\d{1,3}([.,]?)[\d.,]*\d|\D*\d)\x00(\d\d)(\D*)$`)
-	// continental matches a whole amount as the countries write it that put the sign last and a point after thousands.
+	// continental matches a whole amount with a point after the thousands and its sign last, as in 1.299 €.
 	continental = regexp.MustCompile(`^([1-9]\d{0,2})\.(\d{3} ?(?:€|kr\.?|Kč|zł|TL|₺|Ft|lei))$`)
 )
 
