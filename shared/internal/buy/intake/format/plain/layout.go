@@ -15,7 +15,7 @@ type layout struct {
 	// at gives each role's column, or -1.
 	at [roleCount]int
 	// sign gives the currency that a column's heading names.
-	sign [roleCount]value.Sign
+	sign     [roleCount]value.Sign
 	timeUnit string
 	// terms lists the roles that are terms and have a column.
 	terms []role
@@ -27,7 +27,7 @@ type layout struct {
 	// adjusted means that prices must be converted: from cents, or by a discount, a surcharge or a tax amount.
 	adjusted bool
 	// width counts the columns up to the last with a heading.
-	width int
+	width      int
 	numberMark value.Mark
 
 	// read gives the column of each role, and watched the columns that may need a question.

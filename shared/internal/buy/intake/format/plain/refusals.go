@@ -140,9 +140,7 @@ func refuse(reading *columns.Reading, questions []columns.Question) error {
 	slices.SortFunc(questions, func(a, b columns.Question) int { return cmp.Compare(a.Column, b.Column) })
 	reading.Questions = questions
 	refused := refusal.New(refusal.InvalidInput, "The catalog cannot be read.")
-	for _, q := range questions {
-		refused.Problems = append(refused.Problems, reading.Problem(q))
-	}
+	refused.Problems = reading.Problems("", nil)
 	return refused
 }
 
