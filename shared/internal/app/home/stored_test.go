@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"context"
+	"errors"
 	"flag"
 	"io/fs"
 	"os"
@@ -26,29 +27,48 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-var keepAs = flag.String("keep-as", "", "the `name` under which to add today's data folder to testdata")
+var keepAs = flag.String("keep-as", "", "the `name` under which to add today's data to testdata: folder-N or aws-N")
 
-// Each zip in testdata is a data folder, less its key, written by the release that
-// introduced its formats. Never replace one; add another with -keep-as.
-func TestStoredFoldersStillOpen(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/*.zip")
+// forEachStored runs a subtest on each testdata/KIND-N.zip. Each was written
+// by the release that introduced its formats, so never replace one; add another.
+func forEachStored(t *testing.T, kind string, test func(t *testing.T, zipped []byte)) {
+	paths, _ := filepath.Glob("testdata/" + kind + "-*.zip")
 	if len(paths) == 0 {
-		t.Fatal("there are no stored folders")
+		t.Fatalf("there is no %s-N.zip", kind)
 	}
 	for _, path := range paths {
-		t.Run(filepath.Base(path), func(t *testing.T) { opensWhole(t, buytest.Must(os.ReadFile(path))) })
+		t.Run(filepath.Base(path), func(t *testing.T) { test(t, buytest.Must(os.ReadFile(path))) })
 	}
 }
 
-func TestTodaysFolderOpensElsewhere(t *testing.T) {
-	folder := fill(t)
-	opensWhole(t, folder)
-	if *keepAs != "" && !t.Failed() {
-		if err := os.WriteFile(filepath.Join("testdata", *keepAs+".zip"), folder, 0o600); err != nil {
-			t.Fatal(err)
-		}
+func keep(t *testing.T, zipped []byte) {
+	if !t.Failed() {
+		buytest.Must(0, os.WriteFile(filepath.Join("testdata", *keepAs+".zip"), zipped, 0o600))
 	}
 }
+
+// Each folder-N.zip is a data folder, less its key, that holds what fill stores.
+func TestStoredFoldersStillOpen(t *testing.T) { forEachStored(t, "folder", folderOpensWhole) }
+
+func TestTodaysFolderOpensElsewhere(t *testing.T) {
+	dir := fill(t, sameStores)
+	buytest.Must(0, os.Remove(filepath.Join(dir, "signing-key.pem")))
+	zipped := zipOf(os.DirFS(dir))
+	if folderOpensWhole(t, zipped); strings.HasPrefix(*keepAs, "folder-") {
+		keep(t, zipped)
+	}
+}
+
+func folderOpensWhole(t *testing.T, zipped []byte) {
+	h := openStored(t, unpack(t, zipped), sameStores)
+	if buytest.Must(h.NewKey(t.Context())) == nil {
+		t.Error("the folder's key is not missed")
+	}
+	opensWhole(t, h)
+}
+
+// sameStores leaves a home's stores in its data folder.
+func sameStores(*service.Config) {}
 
 var owner = auth.Principal{Org: auth.LocalOrg, ID: "owner", Name: "The owner", Groups: []string{"owner"}}
 
@@ -60,10 +80,10 @@ func withModel(c *service.Config) {
 	c.Assistant = service.AssistantConfig{Settings: settings, Work: (&assistant.Assistant{Evidence: c.Evidence, Caller: caller, Log: c.Log}).Work}
 }
 
-// fill returns a zipped data folder that has something of each kind that lasts.
+// fill stores something of each kind that lasts, and returns the data folder.
 // Each run's title is the status in which it is left.
-func fill(t *testing.T) []byte {
-	s, ctx := openShop(t, func(c *service.Config) { home.ApplyAtOnce(settings())(c); withModel(c); c.MaxRuns = 5 }), t.Context()
+func fill(t *testing.T, stores func(*service.Config)) string {
+	s, ctx := openShop(t, func(c *service.Config) { stores(c); home.ApplyAtOnce(settings())(c); withModel(c); c.MaxRuns = 5 }), t.Context()
 	for _, more := range []string{"", "C,canoe,900.00,EUR,1,10.00,120h\n"} {
 		buytest.Must(s.PutCatalog(ctx, member, "offers.csv", append(s.Read("offers.csv"), more...), service.Settings{}))
 	}
@@ -81,12 +101,7 @@ func fill(t *testing.T) []byte {
 	t.Run("episode", s.holdEpisode)
 
 	s.Must(s.Close())
-	s.Must(os.Remove(filepath.Join(s.Data, "signing-key.pem")))
-	var zipped bytes.Buffer
-	w := zip.NewWriter(&zipped)
-	s.Must(w.AddFS(os.DirFS(s.Data)))
-	s.Must(w.Close())
-	return zipped.Bytes()
+	return s.Data
 }
 
 // holdEpisode stores one in which an agent does nothing and says that it is done.
@@ -98,21 +113,20 @@ func (s *shop) holdEpisode(t *testing.T) {
 	buytest.Must(runner.Run(ctx, buytest.Must(s.Scenarios(member).LoadAll(ctx, []string{"idle.yaml"}))))
 }
 
-// opensWhole reads everything that fill stored, and carries on with what it left unfinished.
-func opensWhole(t *testing.T, zipped []byte) {
-	dir, ctx := t.TempDir(), t.Context()
-	if err := os.CopyFS(dir, unzip(zipped)); err != nil {
-		t.Fatal(err)
-	}
+func openStored(t *testing.T, dir string, stores func(*service.Config)) *home.Home {
 	h := buytest.Must(home.Open(dir, home.Options{Now: func() time.Time { return opening.Add(time.Minute) }, Adjust: func(c *service.Config) {
+		stores(c)
 		c.Rules, c.MaxRuns = buytest.Must(policy.Load(teamRules)), 5
 		home.ApplyAtOnce(settings())(c)
 		withModel(c)
 	}}))
-	defer h.Close()
-	if buytest.Must(h.NewKey(ctx)) == nil {
-		t.Error("the folder's key is not missed")
-	}
+	t.Cleanup(func() { _ = h.Close() })
+	return h
+}
+
+// opensWhole reads everything that fill stored, and carries on with what it left unfinished.
+func opensWhole(t *testing.T, h *home.Home) {
+	ctx := t.Context()
 	ids := map[service.Status]string{}
 	for _, run := range buytest.Must(h.Runs(ctx, member, service.RunQuery{Limit: 20})).Runs {
 		if ids[run.Status] = run.ID; string(run.Status) != run.Title {
@@ -165,6 +179,18 @@ func opensWhole(t *testing.T, zipped []byte) {
 	}
 }
 
-func unzip(data []byte) fs.FS {
+func zipOf(files fs.FS) []byte {
+	var zipped bytes.Buffer
+	w := zip.NewWriter(&zipped)
+	buytest.Must(0, errors.Join(w.AddFS(files), w.Close()))
+	return zipped.Bytes()
+}
+
+func unpack(t *testing.T, zipped []byte) (dir string) {
+	dir = t.TempDir()
+	return buytest.Must(dir, os.CopyFS(dir, unzip(zipped)))
+}
+
+func unzip(data []byte) *zip.Reader {
 	return buytest.Must(zip.NewReader(bytes.NewReader(data), int64(len(data))))
 }
