@@ -8,11 +8,13 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	mathrand "math/rand/v2"
 	"time"
+
+	"github.com/cenkalti/backoff/v5"
 
 	"github.com/rehearsal/rehearsal/shared/internal/core/allowance/usage"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
+	"github.com/rehearsal/rehearsal/shared/internal/core/pause"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
 
@@ -81,7 +83,8 @@ type change func(a *account, own []byte) (*store.Write, error)
 // Conflicts are retried without limit, since each means that another change succeeded.
 func (m *Manager) transact(ctx context.Context, key store.Key, do change) error {
 	const mostFaults = 4
-	for turn, faults := 1, 0; ; turn++ {
+	waits := backoff.ExponentialBackOff{InitialInterval: time.Millisecond, MaxInterval: 128 * time.Millisecond, Multiplier: 2, RandomizationFactor: 1}
+	for faults := 0; ; {
 		// The account is read first, so its check also covers the other record.
 		a, unchanged, err := m.account(ctx)
 		if err != nil {
@@ -106,10 +109,8 @@ func (m *Manager) transact(ctx context.Context, key store.Key, do change) error 
 				return err
 			}
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(mathrand.N(time.Millisecond << min(turn, 8))):
+		if err := pause.For(ctx, waits.NextBackOff()); err != nil {
+			return err
 		}
 	}
 }

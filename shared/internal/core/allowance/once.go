@@ -6,10 +6,12 @@ import (
 	"errors"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/rehearsal/rehearsal/shared/internal/core/allowance/usage"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
+	"github.com/rehearsal/rehearsal/shared/internal/core/pause"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
 
@@ -102,7 +104,8 @@ func (l CallLog) record(ctx context.Context, n int, result Result) (stands Resul
 }
 
 func (l CallLog) await(ctx context.Context, n int, intent Intent, now func() time.Time) (Result, error) {
-	for pause := 5 * time.Millisecond; ; pause = min(2*pause, time.Second) {
+	waits := backoff.ExponentialBackOff{InitialInterval: 5 * time.Millisecond, MaxInterval: time.Second, Multiplier: 2}
+	for {
 		var result Result
 		if err := l.get(ctx, l.entry(n, "result"), resultFormat, &result); !errors.Is(err, store.ErrNotFound) {
 			return result, err
@@ -110,10 +113,8 @@ func (l CallLog) await(ctx context.Context, n int, intent Intent, now func() tim
 		if now().After(intent.Until.Add(grace)) {
 			return l.record(ctx, n, Result{Failure: lost, Transient: true})
 		}
-		select {
-		case <-ctx.Done():
-			return Result{}, ctx.Err()
-		case <-time.After(pause):
+		if err := pause.For(ctx, waits.NextBackOff()); err != nil {
+			return Result{}, err
 		}
 	}
 }

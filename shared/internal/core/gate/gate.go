@@ -184,7 +184,7 @@ func (g *Gate) Call(ctx context.Context, name string, arguments []byte) Reply {
 			return failure.reply()
 		}
 	}
-	body, err := t.Call(host.Context(ctx), checked)
+	body, err := t.CallChecked(host.Context(ctx), checked)
 	reply := Reply{Status: http.StatusOK, Body: body}
 	if failure, ok := errors.AsType[*Failure](err); ok {
 		reply = failure.reply()

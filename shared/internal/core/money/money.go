@@ -37,9 +37,6 @@ func Lookup(code string) (Currency, bool) {
 	return Currency{Code: code, Digits: int(digits)}, ok
 }
 
-// Codes returns the code of every currency that Lookup knows.
-func Codes() []string { return currency.GetCurrencyCodes() }
-
 // Line returns the cost of quantity at a unit price, rounded half up.
 func (c Currency) Line(price Decimal, quantity int64) Amount {
 	return price.scaled(quantity, c.Digits, halfUp)

@@ -21,7 +21,7 @@ func (t Tool) Scoped(key, description string, enter func(ctx context.Context, va
 	if err != nil {
 		panic(fmt.Sprintf("tool %s: %v", t.Name, err))
 	}
-	t.schema, t.Schema = &schema, text
+	t.validator, t.Schema = newValidator(&schema, text), text
 	t.run = func(ctx context.Context, arguments []byte) (any, error) {
 		var members map[string]jsontext.Value
 		var value string

@@ -17,7 +17,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -42,8 +41,8 @@ type Tool struct {
 	// ReadOnly tells callers that the tool changes nothing.
 	ReadOnly bool
 
-	schema *jsonschema.Schema
-	run    func(context.Context, []byte) (any, error)
+	validator
+	run func(context.Context, []byte) (any, error)
 }
 
 // New returns a tool that calls run. In must be a struct that JSON Schema can
@@ -54,8 +53,8 @@ func New[In, Out any](name, description string, run func(context.Context, In) (O
 		panic(fmt.Sprintf("tool %s: %v", name, err))
 	}
 	return Tool{
-		Spec:   Spec{Name: name, Description: description, Schema: text},
-		schema: schema,
+		Spec:      Spec{Name: name, Description: description, Schema: text},
+		validator: newValidator(schema, text),
 		run: func(ctx context.Context, arguments []byte) (any, error) {
 			var in In
 			if err := canon.Unmarshal(arguments, &in); err != nil {
@@ -86,9 +85,7 @@ func (t Tool) Check(arguments []byte) ([]byte, error) {
 	if value == nil {
 		value = map[string]any{}
 	}
-	var problems refusal.Problems
-	validate(t.schema, value, "", &problems)
-	if err := problems.Err(); err != nil {
+	if err := t.validate(value); err != nil {
 		return nil, err
 	}
 	return canon.Marshal(value)
@@ -101,6 +98,11 @@ func (t Tool) Call(ctx context.Context, arguments []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	return t.CallChecked(ctx, checked)
+}
+
+// CallChecked is Call for arguments that [Tool.Check] returned.
+func (t Tool) CallChecked(ctx context.Context, checked []byte) ([]byte, error) {
 	out, err := t.run(ctx, checked)
 	if err != nil {
 		return nil, err

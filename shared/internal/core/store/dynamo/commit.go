@@ -4,22 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
+	"github.com/cenkalti/backoff/v5"
 
+	"github.com/rehearsal/rehearsal/shared/internal/core/pause"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
-)
-
-// A contended transaction is tried for about five seconds in all.
-const (
-	maxAttempts = 12
-	firstPause  = 20 * time.Millisecond
-	maxPause    = 1500 * time.Millisecond
 )
 
 // Commit implements [store.Records], as one TransactWriteItems. The SDK gives
@@ -28,6 +22,9 @@ func (s *Store) Commit(ctx context.Context, checks []store.Check, writes []store
 	if err := store.ValidateCommit(checks, writes); err != nil || len(checks)+len(writes) == 0 {
 		return err
 	}
+	// A contended transaction is tried for about five seconds in all.
+	const maxAttempts = 12
+	waits := backoff.ExponentialBackOff{InitialInterval: 20 * time.Millisecond, MaxInterval: 750 * time.Millisecond, Multiplier: 2, RandomizationFactor: 1}
 	for attempt := 1; ; attempt++ {
 		_, err := s.client.TransactWriteItems(ctx, &dynamodb.TransactWriteItemsInput{TransactItems: s.actions(checks, writes)})
 		if err == nil {
@@ -40,10 +37,8 @@ func (s *Store) Commit(ctx context.Context, checks []store.Check, writes []store
 		if !contended || attempt == maxAttempts {
 			return fmt.Errorf("commit: %w", err)
 		}
-		select {
-		case <-time.After(rand.N(min(firstPause<<attempt, maxPause))):
-		case <-ctx.Done():
-			return fmt.Errorf("commit: %w", ctx.Err())
+		if err := pause.For(ctx, waits.NextBackOff()); err != nil {
+			return fmt.Errorf("commit: %w", err)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	driver "modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
 )
@@ -26,20 +27,18 @@ CREATE TABLE records (
 ) STRICT;
 PRAGMA user_version = 1;`
 
-const busyPause = 5 * time.Millisecond
-
 // prepare checks the schema's version, or creates the schema in a new file.
 // It waits out other processes itself, because SQLite ignores the busy timeout
 // when two of them switch a file to write-ahead logging at once.
 func prepare(ctx context.Context, db *sql.DB) error {
-	deadline := time.Now().Add(busyTimeout)
-	for {
+	_, err := backoff.Retry(ctx, func() (any, error) {
 		err := createSchema(ctx, db)
-		if !isBusy(err) || time.Now().After(deadline) {
-			return err
+		if !isBusy(err) {
+			err = backoff.Permanent(err)
 		}
-		time.Sleep(busyPause)
-	}
+		return nil, err
+	}, backoff.WithBackOff(backoff.NewConstantBackOff(5*time.Millisecond)), backoff.WithMaxElapsedTime(busyTimeout))
+	return err
 }
 
 func createSchema(ctx context.Context, db *sql.DB) error {
