@@ -17,6 +17,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/apptest"
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/models"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/assistant"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/audit"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -44,14 +46,14 @@ func entry(provider, url string) string {
 	return map[string]string{usage.Bedrock: "bedrock", usage.OpenAI: "openai:scripted", viaResponses: "openai:gpt-5.6 api=responses"}[provider] + " price=0.30/2.50 url=" + url
 }
 
-func rigWith(t *testing.T, models string) *apptest.Rig {
-	settings, err := usage.ReadSettings(func(name string) string { return map[string]string{usage.EnvModel: models}[name] })
+func rigWith(t *testing.T, names string) *apptest.Rig {
+	settings, err := usage.ReadSettings(func(name string) string { return map[string]string{usage.EnvModel: names}[name] })
 	if err != nil {
 		t.Fatal(err)
 	}
 	return apptest.New(t, home.Options{Adjust: func(c *service.Config) {
 		caller := model.Caller{Models: settings.Models, Connect: dial, Now: c.Now, Sleep: func(context.Context, time.Duration) error { return nil }}
-		c.Assistant = service.AssistantConfig{Settings: settings, Work: (&assistant.Assistant{Evidence: c.Evidence, Caller: caller, Log: c.Log}).Work}
+		c.Assistant = models.Config{Settings: settings, Work: (&assistant.Assistant{Evidence: c.Evidence, Caller: caller, Log: c.Log}).Work}
 	}}, apptest.Fixed...)
 }
 
@@ -159,18 +161,18 @@ func TestScriptedModels(t *testing.T) {
 			t.Run(provider+"/"+name, func(t *testing.T) {
 				t.Parallel()
 				script, spare := modeltest.New(c.turns...), modeltest.New(c.fallback...)
-				models, answers := entry(provider, script.Serve(t)), provider
+				names, answers := entry(provider, script.Serve(t)), provider
 				if c.fallback != nil {
-					models, answers = models+","+entry(other, spare.Serve(t)), other
+					names, answers = names+","+entry(other, spare.Serve(t)), other
 				}
-				r := rigWith(t, models)
+				r := rigWith(t, names)
 				r.Edit("offers.csv", titled...)
 				run := r.Go()
 				report := r.ReportOf(run)
 				if got := cells(r, run); !bytes.Equal(got, want) || bytes.Count(got, []byte("\n")) != 12 {
 					t.Errorf("the other plans' cells have changed:\n%s", got)
 				}
-				if run.Status != service.Open || *report.Recommended != "B" || report.Plan("A").Required.String() != "2 of 4" {
+				if run.Status != runs.Open || *report.Recommended != "B" || report.Plan("A").Required.String() != "2 of 4" {
 					t.Errorf("the run is %s, and says %s", run.Status, report.Answer)
 				}
 				m, plan := report.Model, report.Plan("model")

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/apptest"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/models"
 	"github.com/rehearsal/rehearsal/shared/internal/core/allowance/usage"
 	"github.com/rehearsal/rehearsal/shared/internal/core/model/modeltest"
 )
@@ -19,11 +19,11 @@ var families = []string{
 	"bedrock:us.anthropic.claude-sonnet-5", "bedrock:us.amazon.nova-pro-v1:0",
 }
 
-func drafts(t *testing.T, script *modeltest.Script, models ...string) service.Drafted {
+func drafts(t *testing.T, script *modeltest.Script, names ...string) models.Drafted {
 	t.Helper()
 	options := " price=1/1 url=" + script.Serve(t)
-	r := rigWith(t, strings.Join(models, options+",")+options)
-	drafted, err := r.Draft(t.Context(), apptest.Shopper, service.Sentence{Sentence: "A tent"})
+	r := rigWith(t, strings.Join(names, options+",")+options)
+	drafted, err := r.Draft(t.Context(), apptest.Shopper, models.Sentence{Sentence: "A tent"})
 	r.Must(err)
 	return drafted
 }

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/models"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/allowance"
 	"github.com/rehearsal/rehearsal/shared/internal/core/allowance/usage"
@@ -89,7 +89,7 @@ func TestARealModel(t *testing.T) {
 	t.Run("check", func(t *testing.T) {
 		t.Setenv("REHEARSAL_DATA", t.TempDir())
 		var charged usage.Cost
-		for _, check := range answerOf[struct{ Models []service.ModelCheck }](t, []string{"model", "check"}, 0, 1).Models {
+		for _, check := range answerOf[struct{ Models []models.ModelCheck }](t, []string{"model", "check"}, 0, 1).Models {
 			t.Logf("%+v", check)
 			charged += check.Usage.Charged
 		}

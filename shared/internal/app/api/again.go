@@ -4,14 +4,14 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/compare"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 )
 
 func (s *server) againRoutes() {
 	route(s, operation(http.MethodPost, "/runs/{run}/reopen", "reopenRun", "Get a run's request to change, storing any catalog that was a file"),
-		func(ctx context.Context, who auth.Principal, in *RunPath) (*reply[service.Reopened], error) {
+		func(ctx context.Context, who auth.Principal, in *RunPath) (*reply[purchases.Reopened], error) {
 			return answer(s.Service.Reopen(ctx, who, in.Run))
 		})
 

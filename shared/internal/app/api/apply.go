@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/apply"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
@@ -21,7 +22,7 @@ func (s *server) applyRoutes() {
 			return answer(applying{s.Service.CanApply()}, nil)
 		})
 	route(s, operation(http.MethodGet, "/runs/{run}/applying", "getOutlook", "Ask which orders applying would hand over to a person, and why"),
-		func(ctx context.Context, who auth.Principal, in *RunPath) (*reply[service.Outlook], error) {
+		func(ctx context.Context, who auth.Principal, in *RunPath) (*reply[purchases.Outlook], error) {
 			return answer(s.Service.Outlook(ctx, who, in.Run))
 		})
 	begin := operation(http.MethodPost, "/runs/{run}/apply", "applyRun", "Buy the accepted plan, or resume doing so; a repeat sends nothing new")
@@ -29,9 +30,9 @@ func (s *server) applyRoutes() {
 		"A refusal is a 409 whose code is disabled, expired, revoked, incomplete_evidence or already_applied; buy_again overrides the last."
 	route(s, begin, func(ctx context.Context, who auth.Principal, in *struct {
 		RunPath
-		Body *service.Application
+		Body *purchases.Application
 	}) (*reply[*receipt.Receipts], error) {
-		return answer(s.Service.Apply(ctx, who, in.Run, *cmp.Or(in.Body, &service.Application{})))
+		return answer(s.Service.Apply(ctx, who, in.Run, *cmp.Or(in.Body, &purchases.Application{})))
 	})
 	route(s, operation(http.MethodGet, "/runs/{run}/receipts", "getReceipts", "Get what became of each order, with predicted beside actual"),
 		func(ctx context.Context, who auth.Principal, in *RunPath) (*reply[*receipt.Receipts], error) {

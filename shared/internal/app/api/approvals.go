@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 )
 
@@ -14,7 +15,7 @@ type revoking struct {
 
 func (s *server) approvalRoutes() {
 	route(s, operation(http.MethodGet, "/runs/{run}/approvals", "getApprovals", "Get the seats that each plan needs, and who has filled them"),
-		func(ctx context.Context, who auth.Principal, in *RunPath) (*reply[service.Approvals], error) {
+		func(ctx context.Context, who auth.Principal, in *RunPath) (*reply[purchases.Approvals], error) {
 			return answer(s.Service.Approvals(ctx, who, in.Run))
 		})
 
@@ -27,7 +28,7 @@ func (s *server) approvalRoutes() {
 		func(ctx context.Context, who auth.Principal, in *struct {
 			RunPath
 			Body *revoking
-		}) (*reply[service.Approvals], error) {
+		}) (*reply[purchases.Approvals], error) {
 			if in.Body == nil {
 				in.Body = &revoking{}
 			}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/mcp"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/models"
 	"github.com/rehearsal/rehearsal/shared/internal/core/allowance"
 	"github.com/rehearsal/rehearsal/shared/internal/core/allowance/usage"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
@@ -25,17 +25,17 @@ type modelChoice struct {
 
 func (s *server) assistantRoutes() {
 	route(s, operation(http.MethodGet, "/model", "getModel", "Say whether a model is set up; none is called"),
-		func(ctx context.Context, who auth.Principal, _ *struct{}) (*reply[service.ModelStatus], error) {
+		func(ctx context.Context, who auth.Principal, _ *struct{}) (*reply[models.ModelStatus], error) {
 			return answer(s.Service.Model(ctx, who))
 		})
 
 	route(s, operation(http.MethodPost, "/model/check", "checkModel", "Have one model do a small task, on the allowance"),
-		func(ctx context.Context, who auth.Principal, in *struct{ Body modelChoice }) (*reply[service.ModelCheck], error) {
+		func(ctx context.Context, who auth.Principal, in *struct{ Body modelChoice }) (*reply[models.ModelCheck], error) {
 			return answer(s.Service.CheckModel(ctx, who, in.Body.Model))
 		})
 
 	route(s, operation(http.MethodPost, "/drafts", "draftRequest", "Have the model turn a sentence into a request for a person to confirm; nothing is frozen"),
-		func(ctx context.Context, who auth.Principal, in *struct{ Body service.Sentence }) (*reply[service.Drafted], error) {
+		func(ctx context.Context, who auth.Principal, in *struct{ Body models.Sentence }) (*reply[models.Drafted], error) {
 			return answer(s.Service.Draft(ctx, who, in.Body))
 		})
 

@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 )
@@ -35,7 +35,7 @@ func attachment(name string) string {
 func (s *server) catalogRoutes() {
 	s.offerRoutes()
 	route(s, operation(http.MethodGet, "/catalogs", "listCatalogs", "List the stored catalogs"),
-		func(ctx context.Context, who auth.Principal, in *Paging) (*reply[service.RevisionPage], error) {
+		func(ctx context.Context, who auth.Principal, in *Paging) (*reply[catalogs.RevisionPage], error) {
 			return answer(s.Service.Catalogs(ctx, who, in.After, in.Limit))
 		})
 
@@ -49,8 +49,8 @@ func (s *server) catalogRoutes() {
 		Dates    string `query:"dates"`
 		Base     int    `query:"base" default:"-1" minimum:"-1" doc:"Store it only if this is still the latest revision. 0 asks for a new catalog, and -1 stores it in any case"`
 		RawBody  []byte `contentType:"application/octet-stream"`
-	}) (*reply[service.Revision], error) {
-		settings := service.Settings{Supplier: in.Supplier, Currency: in.Currency, Decimal: in.Decimal, Dates: in.Dates}
+	}) (*reply[catalogs.Revision], error) {
+		settings := catalogs.Settings{Supplier: in.Supplier, Currency: in.Currency, Decimal: in.Decimal, Dates: in.Dates}
 		if in.Base < 0 {
 			return answer(s.Service.PutCatalog(ctx, who, in.Name, in.RawBody, settings))
 		}
@@ -61,12 +61,12 @@ func (s *server) catalogRoutes() {
 		func(ctx context.Context, who auth.Principal, in *struct {
 			Name string `path:"name"`
 			Body CatalogName
-		}) (*reply[service.Revision], error) {
+		}) (*reply[catalogs.Revision], error) {
 			return answer(s.Service.RenameCatalog(ctx, who, in.Name, in.Body.Name))
 		})
 
 	route(s, operation(http.MethodGet, "/catalogs/{name}", "getCatalog", "Describe a revision of a catalog"),
-		func(ctx context.Context, who auth.Principal, in *CatalogPath) (*reply[service.Revision], error) {
+		func(ctx context.Context, who auth.Principal, in *CatalogPath) (*reply[catalogs.Revision], error) {
 			return answer(s.Service.Catalog(ctx, who, in.Name, in.Revision))
 		})
 
@@ -80,7 +80,7 @@ func (s *server) catalogRoutes() {
 		func(ctx context.Context, who auth.Principal, in *struct {
 			Name string `path:"name"`
 			Paging
-		}) (*reply[service.RevisionPage], error) {
+		}) (*reply[catalogs.RevisionPage], error) {
 			return answer(s.Service.Revisions(ctx, who, in.Name, in.After, in.Limit))
 		})
 }

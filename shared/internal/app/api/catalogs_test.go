@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
@@ -25,7 +25,7 @@ func TestAChangeToAnOldRevisionIsRefused(t *testing.T) {
 	s.want(200, "PUT /api/catalogs/a.csv?base=0", tentAt(100))
 	s.refuses(409, refusal.CatalogChanged, "PUT /api/catalogs/a.csv?base=0", tentAt(101))
 	for range 2 { // The second is a retry after a lost reply.
-		if r := decoded[service.Revision](s, 200, "PUT /api/catalogs/a.csv?base=1", tentAt(102)); r.Revision != 2 {
+		if r := decoded[catalogs.Revision](s, 200, "PUT /api/catalogs/a.csv?base=1", tentAt(102)); r.Revision != 2 {
 			t.Errorf("stored revision %d, want 2", r.Revision)
 		}
 	}
@@ -49,14 +49,14 @@ func TestOnlyOneOfSeveralChangesToARevisionIsStored(t *testing.T) {
 		})
 	}
 	editors.Wait()
-	if r := decoded[service.Revision](s, 200, "GET /api/catalogs/a.csv", ""); stored.Load() != 1 || r.Revision != 2 {
+	if r := decoded[catalogs.Revision](s, 200, "GET /api/catalogs/a.csv", ""); stored.Load() != 1 || r.Revision != 2 {
 		t.Errorf("%d changes were stored, and the latest is revision %d", stored.Load(), r.Revision)
 	}
 }
 
-func (s site) rename(from, to string) service.Revision {
+func (s site) rename(from, to string) catalogs.Revision {
 	s.Helper()
-	return decoded[service.Revision](s, 200, "POST /api/catalogs/"+from+"/rename", asJSON(map[string]string{"name": to}))
+	return decoded[catalogs.Revision](s, 200, "POST /api/catalogs/"+from+"/rename", asJSON(map[string]string{"name": to}))
 }
 
 func TestEveryNameOfACatalogLeadsToAllItsRevisions(t *testing.T) {
@@ -69,7 +69,7 @@ func TestEveryNameOfACatalogLeadsToAllItsRevisions(t *testing.T) {
 		s.want(200, "PUT /api/catalogs/"+names[i], tentAt(i+2))
 	}
 	for _, name := range names {
-		page := decoded[service.RevisionPage](s, 200, "GET /api/catalogs/"+name+"/revisions", "")
+		page := decoded[catalogs.RevisionPage](s, 200, "GET /api/catalogs/"+name+"/revisions", "")
 		if len(page.Items) != len(names) || page.Items[len(names)-1].Name != "z" {
 			t.Errorf("the revisions of %s are %+v", name, page.Items)
 		}
@@ -77,7 +77,7 @@ func TestEveryNameOfACatalogLeadsToAllItsRevisions(t *testing.T) {
 			t.Errorf("revision 2 of %s holds %q", name, got)
 		}
 	}
-	listed := decoded[service.RevisionPage](s, 200, "GET /api/catalogs?limit=1", "").Items
+	listed := decoded[catalogs.RevisionPage](s, 200, "GET /api/catalogs?limit=1", "").Items
 	if len(listed) != 1 || listed[0].Name != "z" || !slices.Equal(listed[0].FormerNames, []string{"a.csv", "b", "c"}) {
 		t.Errorf("the catalogs are %+v", listed)
 	}
@@ -108,7 +108,7 @@ func TestRenamingLosesNoRevisionThatIsStoredMeanwhile(t *testing.T) {
 		callers.Go(func() { s.do("POST /api/catalogs/a.csv/rename", fmt.Sprintf(`{"name":"name %d"}`, i)) })
 	}
 	callers.Wait()
-	listed := decoded[service.RevisionPage](s, 200, "GET /api/catalogs", "").Items
+	listed := decoded[catalogs.RevisionPage](s, 200, "GET /api/catalogs", "").Items
 	if len(listed) != 1 || listed[0].Revision != each+1 || len(listed[0].FormerNames) != each {
 		t.Errorf("the catalogs are %+v", listed)
 	}

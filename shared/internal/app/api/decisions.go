@@ -8,7 +8,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/decision"
@@ -31,7 +31,7 @@ type declining struct {
 
 func (s *server) decisionRoutes() {
 	route(s, operation(http.MethodGet, "/runs/{run}/changes", "getChanges", "Read a run's catalogs again and say what has changed, deciding nothing"),
-		func(ctx context.Context, who auth.Principal, in *RunPath) (*reply[service.Changes], error) {
+		func(ctx context.Context, who auth.Principal, in *RunPath) (*reply[purchases.Changes], error) {
 			return answer(s.Service.Changes(ctx, who, in.Run))
 		})
 

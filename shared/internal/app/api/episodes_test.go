@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/episodes"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
@@ -29,11 +29,11 @@ func TestEpisodesOpenAsCellsDo(t *testing.T) {
 	}}
 	buytest.Must(runner.Run(t.Context(), buytest.Must(s.home.Scenarios(who).LoadAll(t.Context(), []string{path}))))
 
-	first := decoded[service.EpisodePage](s, 200, "GET /api/episodes?limit=2", "")
-	if rest := decoded[service.EpisodePage](s, 200, "GET /api/episodes?after="+first.Next, ""); len(first.Episodes) != 2 || len(rest.Episodes) != 1 || !rest.Episodes[0].FalseCompletion {
+	first := decoded[episodes.EpisodePage](s, 200, "GET /api/episodes?limit=2", "")
+	if rest := decoded[episodes.EpisodePage](s, 200, "GET /api/episodes?after="+first.Next, ""); len(first.Episodes) != 2 || len(rest.Episodes) != 1 || !rest.Episodes[0].FalseCompletion {
 		t.Fatalf("the pages are %+v and %+v", first, rest)
 	}
-	e := decoded[service.Episode](s, 200, "GET /api/episodes/"+last.ID, "")
+	e := decoded[episodes.Episode](s, 200, "GET /api/episodes/"+last.ID, "")
 	if step := e.Steps[e.ClaimLine-1]; step.Mark != "trouble" || e.Journal != last.Journal || s.want(200, "GET /api/episodes/"+last.ID+"/journal", "") != e.Journal {
 		t.Errorf("got %+v", e)
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
@@ -96,7 +97,7 @@ func TestNoPathIsReadFromTheServersDisk(t *testing.T) {
 	request := campingFile("request.yaml")
 	s.refuses(422, refusal.InvalidInput, "POST /api/runs", asJSON(map[string]string{"request": strings.Replace(request, "offers.csv", asJSON(file), 1)}))
 	s.refuses(422, refusal.InvalidInput, "POST /api/runs", asJSON(map[string]string{"request": request, "dir": dir}))
-	s.refuses(422, refusal.InvalidInput, "POST /api/jobs/rehearse-file", asJSON(service.Submission{Request: []byte(request), Name: "r", Dir: dir}))
+	s.refuses(422, refusal.InvalidInput, "POST /api/jobs/rehearse-file", asJSON(purchases.Submission{Request: []byte(request), Name: "r", Dir: dir}))
 }
 
 func TestThePagesRoutes(t *testing.T) {

@@ -8,6 +8,9 @@ import (
 	"testing"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/jobs"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/audit"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
@@ -54,22 +57,22 @@ func TestExampleToBrief(t *testing.T) {
 func TestCellsAndJournals(t *testing.T) {
 	s := openSite(t, auth.Settings{}, nil)
 	run := s.finish(campingRun)
-	all := decoded[service.CellPage](s, 200, "GET "+run+"/cells?limit=1000", "").Cells
-	var paged []service.CellView
+	all := decoded[purchases.CellPage](s, 200, "GET "+run+"/cells?limit=1000", "").Cells
+	var paged []purchases.CellView
 	for from, more := 0, true; more; more = from != 0 {
-		page := decoded[service.CellPage](s, 200, fmt.Sprintf("GET %s/cells?limit=7&from=%d", run, from), "")
+		page := decoded[purchases.CellPage](s, 200, fmt.Sprintf("GET %s/cells?limit=7&from=%d", run, from), "")
 		paged, from = append(paged, page.Cells...), page.Next
 	}
 	if len(all) <= 7 || asJSON(paged) != asJSON(all) {
 		t.Errorf("pages hold %d cells, and one list %d", len(paged), len(all))
 	}
-	failed := decoded[service.CellPage](s, 200, "GET "+run+"/cells?limit=1000&outcome=failed", "").Cells
-	if want := slices.DeleteFunc(paged, func(c service.CellView) bool { return c.Outcome == doc.Met }); len(want) == 0 || asJSON(failed) != asJSON(want) {
+	failed := decoded[purchases.CellPage](s, 200, "GET "+run+"/cells?limit=1000&outcome=failed", "").Cells
+	if want := slices.DeleteFunc(paged, func(c purchases.CellView) bool { return c.Outcome == doc.Met }); len(want) == 0 || asJSON(failed) != asJSON(want) {
 		t.Errorf("%d cells failed, want %d", len(failed), len(want))
 	}
 	cell := "?plan=" + strings.NewReplacer("+", "%2B", " ", "%20").Replace(all[0].Plan) + "&condition="
 	journal := s.want(200, "GET "+run+"/journal"+cell+"as-quoted", "")
-	told := decoded[service.Story](s, 200, "GET "+run+"/cell"+cell+"as-quoted", "")
+	told := decoded[purchases.Story](s, 200, "GET "+run+"/cell"+cell+"as-quoted", "")
 	lines := strings.Split(strings.TrimSpace(journal), "\n")
 	if told.Journal != journal || len(told.Steps) == 0 || canon.Sum([]byte(lines[len(lines)-1])) != told.Head {
 		t.Errorf("the journal is not that of cell %+v", told.CellView)
@@ -87,12 +90,12 @@ func TestAnEditedCatalogStopsADecision(t *testing.T) {
 	if job := s.job("POST /api/jobs", fmt.Sprintf(`{"catalog":{"upload":%q,"name":"offers.csv"}}`, edited.ID)); job.Catalog == nil || job.Catalog.Revision != 2 {
 		t.Fatalf("the job is %+v", job)
 	}
-	if revisions := decoded[service.RevisionPage](s, 200, "GET /api/catalogs/offers.csv/revisions", "").Items; len(revisions) != 2 ||
+	if revisions := decoded[catalogs.RevisionPage](s, 200, "GET /api/catalogs/offers.csv/revisions", "").Items; len(revisions) != 2 ||
 		s.want(200, "GET /api/catalogs/offers.csv/file?revision=1", "") != offers {
 		t.Errorf("the first revision was not kept: %+v", revisions)
 	}
 	why := s.refuses(409, refusal.SourceChanged, "POST "+run+"/accept", recommended(s, run))
-	if changes := decoded[service.Changes](s, 200, "GET "+run+"/changes", "").Changes; len(changes) == 0 || !slices.Equal(changes, why.Changes) {
+	if changes := decoded[purchases.Changes](s, 200, "GET "+run+"/changes", "").Changes; len(changes) == 0 || !slices.Equal(changes, why.Changes) {
 		t.Errorf("changes are %q, and the refusal's %q", changes, why.Changes)
 	}
 	again := s.finish(fmt.Sprintf(`{"again":%q}`, path.Base(run)))
@@ -129,7 +132,7 @@ func TestRepeatsAndLists(t *testing.T) {
 
 func TestTransfers(t *testing.T) {
 	s := openSite(t, auth.Settings{}, nil)
-	place := decoded[service.Upload](s, 200, "POST /api/uploads", `{"size":3}`)
+	place := decoded[jobs.Upload](s, 200, "POST /api/uploads", `{"size":3}`)
 	if job := s.job("POST /api/jobs", fmt.Sprintf(`{"catalog":{"upload":%q,"name":"a.csv"}}`, place.ID)); job.Failure == nil || job.Failure.Code != refusal.NotFound {
 		t.Errorf("a job on nothing is %+v", job)
 	}
@@ -141,8 +144,8 @@ func TestTransfers(t *testing.T) {
 
 func TestACatalogCannotBeAttachedAsData(t *testing.T) {
 	s := openSite(t, auth.Settings{}, nil)
-	job := s.job("POST /api/jobs/rehearse-file", asJSON(service.Submission{
-		Name: "r.yaml", Request: []byte(campingFile("request.yaml")), Files: []service.Attachment{{Path: "offers.csv", Data: []byte(campingFile("offers.csv"))}},
+	job := s.job("POST /api/jobs/rehearse-file", asJSON(purchases.Submission{
+		Name: "r.yaml", Request: []byte(campingFile("request.yaml")), Files: []catalogs.Attachment{{Path: "offers.csv", Data: []byte(campingFile("offers.csv"))}},
 	}))
 	if job.Failure == nil || !strings.Contains(job.Failure.Message, "read it again") {
 		t.Errorf("the job is %+v", job)

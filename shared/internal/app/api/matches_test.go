@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
@@ -14,8 +14,8 @@ import (
 func TestMatchesAreListedAPageAtATime(t *testing.T) {
 	s := openSite(t, auth.Settings{}, nil)
 	s.want(200, "POST /api/matches", `{"confirm":[{"item":"zelt","supplier":"A","key":"1","title":"Tent"}],"reject":[{"item":"Äxte & Beile","supplier":"A","key":"2","title":"Peg"},{"item":"bag","supplier":"A","key":"3","title":"Peg"}]}`)
-	first := decoded[service.MatchPage](s, 200, "GET /api/matches?limit=2", "")
-	rest := decoded[service.MatchPage](s, 200, "GET /api/matches?after="+url.QueryEscape(first.Next), "")
+	first := decoded[catalogs.MatchPage](s, 200, "GET /api/matches?limit=2", "")
+	rest := decoded[catalogs.MatchPage](s, 200, "GET /api/matches?after="+url.QueryEscape(first.Next), "")
 	if len(first.Items) != 2 || first.Items[0].Item != "bag" || !first.Items[0].Rejected || len(rest.Items) != 1 || rest.Next != "" {
 		t.Errorf("the pages are %+v and %+v", first, rest)
 	}

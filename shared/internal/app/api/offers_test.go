@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/list"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/view"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/shops"
@@ -51,18 +52,18 @@ func TestFromASearchAndAListToARun(t *testing.T) {
 	}
 	s.refuses(422, refusal.InvalidInput, "GET /api/catalogs/tents.csv/offers?at=soon", "")
 
-	found := decoded[service.FoundOffers](s, 200, "POST /api/offers/search", `{"q":"tents","catalogs":[{"url":"`+address+`"},{"stored":"tents.csv"},{"stored":"gone"}]}`)
+	found := decoded[catalogs.FoundOffers](s, 200, "POST /api/offers/search", `{"q":"tents","catalogs":[{"url":"`+address+`"},{"stored":"tents.csv"},{"stored":"gone"}]}`)
 	if len(found.Offers) != 2 || found.Offers[0].Title != "Dome tent" || found.Catalogs[2].Failure == nil || strings.Contains(asJSON(found), "secret") {
 		t.Fatalf("found %s", asJSON(found))
 	}
 	typed := "item,qty,any_of\nshelter,1," + found.Offers[0].Key + "\n"
-	for _, body := range []any{service.ListInput{Text: typed}, service.ListInput{File: []byte(typed)}, service.ListInput{Upload: s.upload(typed).ID}} {
+	for _, body := range []any{catalogs.ListInput{Text: typed}, catalogs.ListInput{File: []byte(typed)}, catalogs.ListInput{Upload: s.upload(typed).ID}} {
 		if got := decoded[list.ShoppingList](s, 200, "POST /api/lists", asJSON(body)); asJSON(got.Items) != `[{"item":"shelter","quantity":1,"any_of":["Dome tent"]}]` {
 			t.Errorf("the list is %+v", got)
 		}
 	}
 	s.refuses(422, refusal.InvalidInput, "POST /api/lists", "{}")
-	if stored := decoded[service.Revision](s, 200, "PUT /api/catalogs/trip.csv", typed); stored.Items != 1 {
+	if stored := decoded[catalogs.Revision](s, 200, "PUT /api/catalogs/trip.csv", typed); stored.Items != 1 {
 		t.Errorf("stored %+v", stored)
 	}
 	s.want(200, "PUT /api/catalogs/trip.txt", "tent\nlantern\n")

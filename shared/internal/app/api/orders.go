@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/export"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/orders"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
@@ -31,7 +31,7 @@ func (s *server) orderRoutes() {
 			OrdersPath
 			PlanChoice
 		}) (*reply[*orders.BuyingList], error) {
-			return answer(s.Service.Orders(ctx, who, in.Run, service.OrdersQuery{Plan: in.Plan, Fallback: in.Fallback}))
+			return answer(s.Service.Orders(ctx, who, in.Run, purchases.OrdersQuery{Plan: in.Plan, Fallback: in.Fallback}))
 		})
 
 	route(s, operation(http.MethodGet, "/runs/{run}/fallbacks", "listFallbacks", "List a plan's fallbacks, each with everything that it buys"),
@@ -39,7 +39,7 @@ func (s *server) orderRoutes() {
 			RunPath
 			PlanChoice
 			From int `query:"from" minimum:"0" doc:"The next of the page before"`
-		}) (*reply[service.FallbackPage], error) {
+		}) (*reply[purchases.FallbackPage], error) {
 			return answer(s.Service.Fallbacks(ctx, who, in.Run, in.Plan, in.From))
 		})
 
@@ -48,7 +48,7 @@ func (s *server) orderRoutes() {
 			OrdersPath
 			File string `query:"file" required:"true" doc:"An order's sheet or its upload's file, as getOrders names them"`
 		}) (*file, error) {
-			list, err := s.Service.Orders(ctx, who, in.Run, service.OrdersQuery{Fallback: in.Fallback})
+			list, err := s.Service.Orders(ctx, who, in.Run, purchases.OrdersQuery{Fallback: in.Fallback})
 			if err != nil {
 				return nil, err
 			}
@@ -64,7 +64,7 @@ func (s *server) orderRoutes() {
 
 	route(s, raw(operation(http.MethodGet, "/runs/{run}/orders.zip", "getOrderSheets", "Get all the accepted plan's order sheets as a zip"), "application/zip"),
 		func(ctx context.Context, who auth.Principal, in *OrdersPath) (*file, error) {
-			list, err := s.Service.Orders(ctx, who, in.Run, service.OrdersQuery{Fallback: in.Fallback})
+			list, err := s.Service.Orders(ctx, who, in.Run, purchases.OrdersQuery{Fallback: in.Fallback})
 			if err != nil {
 				return nil, err
 			}

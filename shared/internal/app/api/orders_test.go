@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/orders"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
@@ -30,7 +30,7 @@ func TestAnyPlanCanBeReadAndOnlyTheAcceptedOneHasSheets(t *testing.T) {
 	if !strings.Contains(sheet, "1,A,lantern,lantern,lantern,2,1,2,2,15.00,30.00,33.00,USD") || string(buytest.Must(fs.ReadFile(archive, "A.csv"))) != sheet {
 		t.Errorf("the sheet is wrong, or is not the zip's:\n%s", sheet)
 	}
-	page := decoded[service.FallbackPage](s, 200, "GET "+run+"/fallbacks?from=2", "")
+	page := decoded[purchases.FallbackPage](s, 200, "GET "+run+"/fallbacks?from=2", "")
 	if second := page.Fallbacks[0]; second.Fallback.Number != 2 || page.Next != 0 ||
 		!strings.Contains(s.want(200, "GET "+run+"/orders.csv?fallback=2&file="+second.Orders[0].Sheet, ""), ",B,tent,") {
 		t.Errorf("the fallbacks are %+v", page)

@@ -9,6 +9,8 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/assistant/suggest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
@@ -20,7 +22,7 @@ type submission struct {
 	Request  requestText          `json:"request,omitzero"`
 	Example  string               `json:"example,omitzero" doc:"The name of a built-in request"`
 	Again    string               `json:"again,omitzero" doc:"A run whose request is to meet today's catalogs"`
-	Amend    service.Amendments   `json:"amend,omitzero" doc:"Changes to the request of the run under again"`
+	Amend    purchases.Amendments `json:"amend,omitzero" doc:"Changes to the request of the run under again"`
 	Take     string               `json:"take,omitzero" maxLength:"100" doc:"The id of a remedy in the report of the run under again, to change its request by. Amend beats it"`
 	Rest     bool                 `json:"rest,omitzero" doc:"With again: rehearse only what that run's purchase still lacks, with the money that is left"`
 	Without  []string             `json:"without,omitempty" maxItems:"1000" doc:"Suppliers to leave out of a rest"`
@@ -55,12 +57,12 @@ func (requestText) Schema(huma.Registry) *huma.Schema {
 	}
 }
 
-func (b *submission) command(key string) (service.Submission, error) {
+func (b *submission) command(key string) (purchases.Submission, error) {
 	given := slices.DeleteFunc([]string{string(b.Request.data), b.Example, b.Again}, func(s string) bool { return s == "" })
 	if len(given) != 1 {
-		return service.Submission{}, refusal.New(refusal.InvalidInput, "A run needs exactly one thing to rehearse.").Then("Give one of request, example and again.")
+		return purchases.Submission{}, refusal.New(refusal.InvalidInput, "A run needs exactly one thing to rehearse.").Then("Give one of request, example and again.")
 	}
-	return service.Submission{
+	return purchases.Submission{
 		Request: b.Request.data, Name: b.Request.name, Example: b.Example, Again: b.Again, Timezone: b.Timezone, Within: b.Within, Plan: b.Plan,
 		Amend: b.Amend, Take: b.Take, Rest: b.Rest, Without: b.Without, Earlier: b.Earlier, Model: b.Model, Plans: b.Plans, Key: key,
 	}, nil
@@ -111,7 +113,7 @@ func (s *server) runRoutes() {
 			States []string `query:"state" doc:"States of a standing, with commas between them; a run may have any"`
 			Search string   `query:"q" maxLength:"200" doc:"Text in the title or the id"`
 		}) (*reply[service.RunPage], error) {
-			return answer(s.Service.Runs(ctx, who, service.RunQuery{After: in.After, Limit: in.Limit, Status: service.Status(in.Status), States: in.States, Search: in.Search}))
+			return answer(s.Service.Runs(ctx, who, runs.RunQuery{After: in.After, Limit: in.Limit, Status: runs.Status(in.Status), States: in.States, Search: in.Search}))
 		})
 
 	route(s, operation(http.MethodGet, "/runs/{run}", "getRun", "Get a run, with its progress, failure or decision"),
@@ -144,14 +146,14 @@ func (s *server) cellRoutes() {
 			Outcome   string `query:"outcome" enum:"met,stopped,missed,unverified,failed" doc:"failed is any but met"`
 			From      int    `query:"from" minimum:"0" doc:"The next of the page before"`
 			Limit     int    `query:"limit" default:"100" minimum:"1" maximum:"1000"`
-		}) (*reply[service.CellPage], error) {
-			return answer(s.Service.Cells(ctx, who, in.Run, service.CellQuery{
+		}) (*reply[purchases.CellPage], error) {
+			return answer(s.Service.Cells(ctx, who, in.Run, purchases.CellQuery{
 				Plan: in.Plan, Condition: in.Condition, Group: in.Group, Role: doc.Role(in.Role), Outcome: in.Outcome, From: in.From, Limit: in.Limit,
 			}))
 		})
 
 	route(s, operation(http.MethodGet, "/runs/{run}/cell", "getCell", "Get one cell, with its journal told step by step"),
-		func(ctx context.Context, who auth.Principal, in *CellPath) (*reply[service.Story], error) {
+		func(ctx context.Context, who auth.Principal, in *CellPath) (*reply[purchases.Story], error) {
 			return answer(s.Service.Story(ctx, who, in.Run, in.Plan, in.Condition))
 		})
 

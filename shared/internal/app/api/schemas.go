@@ -10,7 +10,14 @@ import (
 // keptSchemaNames maps a Go type that has been renamed to the name that its schema was released under.
 // Huma names a schema after its Go type, and generated clients depend on those names.
 var keptSchemaNames = map[string]string{
-	"doc.Rationale": "Claim",
+	"catalogs.CatalogJob":  "CatalogErrand",
+	"catalogs.FetchJob":    "FetchErrand",
+	"service.BundleJob":    "BundleErrand",
+	"service.VerifyJob":    "VerifyErrand",
+	"api.jobRequest":       "Errand",
+	"purchases.AskedShops": "Told",
+	"purchases.ShopHost":   "ToldShop",
+	"doc.Rationale":        "Claim",
 }
 
 func schemaName(t reflect.Type, hint string) string {

@@ -14,6 +14,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/deploy"
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth/authtest"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -134,7 +135,7 @@ func TestTheMachinesOwnRunsAreHidden(t *testing.T) {
 		settings := at.Settings()
 		settings.OrgClaim = claim
 		s := openSite(t, settings, nil).bearing(at.Token(authtest.Claims{"org": home.Person().Org, "sub": home.Person().ID}))
-		own, _, err := s.home.Rehearse(t.Context(), home.Person(), service.Submission{Example: "camping"})
+		own, _, err := s.home.Rehearse(t.Context(), home.Person(), purchases.Submission{Example: "camping"})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -16,6 +16,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/api"
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/jobs"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/example"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -138,7 +140,7 @@ func (s site) finish(body string) string {
 
 func (s site) awaitRun(id string) string {
 	s.Helper()
-	for decoded[service.Run](s, 200, "GET /api/runs/"+id, "").Status == service.Running {
+	for decoded[service.Run](s, 200, "GET /api/runs/"+id, "").Status == runs.Running {
 		time.Sleep(5 * time.Millisecond)
 	}
 	return "/api/runs/" + id
@@ -147,16 +149,16 @@ func (s site) awaitRun(id string) string {
 func (s site) job(line, body string) service.Job {
 	s.Helper()
 	job := decoded[service.Job](s, 202, line, body)
-	for job.State == service.JobRunning {
+	for job.State == jobs.Running {
 		time.Sleep(2 * time.Millisecond)
 		job = decoded[service.Job](s, 200, "GET /api/jobs/"+job.ID, "")
 	}
 	return job
 }
 
-func (s site) upload(data string) service.Upload {
+func (s site) upload(data string) jobs.Upload {
 	s.Helper()
-	place := decoded[service.Upload](s, 200, "POST /api/uploads", asJSON(map[string]int{"size": len(data)}))
+	place := decoded[jobs.Upload](s, 200, "POST /api/uploads", asJSON(map[string]int{"size": len(data)}))
 	s.want(200, "PUT "+place.Link.URL, data)
 	return place
 }

@@ -10,6 +10,8 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/example"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
@@ -77,7 +79,7 @@ func (r *Rig) Edit(name string, edits ...string) {
 }
 
 // Submit rehearses a submission and returns its run once that has ended.
-func (r *Rig) Submit(sub service.Submission) service.Run {
+func (r *Rig) Submit(sub purchases.Submission) service.Run {
 	r.T.Helper()
 	run, _, err := r.Rehearse(r.T.Context(), Shopper, sub)
 	r.Must(err)
@@ -89,7 +91,7 @@ func (r *Rig) Await(id string) service.Run {
 	r.T.Helper()
 	for {
 		run, err := r.Run(r.T.Context(), Shopper, id)
-		if r.Must(err); run.Status != service.Running {
+		if r.Must(err); run.Status != runs.Running {
 			return run
 		}
 		time.Sleep(2 * time.Millisecond)
@@ -99,7 +101,7 @@ func (r *Rig) Await(id string) service.Run {
 // Go rehearses the example as its files now stand.
 func (r *Rig) Go() service.Run {
 	r.T.Helper()
-	return r.Submit(service.Submission{Request: r.Read(example.RequestFile), Name: example.RequestFile, Dir: r.Dir})
+	return r.Submit(purchases.Submission{Request: r.Read(example.RequestFile), Name: example.RequestFile, Dir: r.Dir})
 }
 
 // ReportOf returns a run's report.

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
@@ -19,7 +20,7 @@ func (a *app) cancelCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if run.Status != service.Cancelled {
+			if run.Status != runs.Cancelled {
 				return a.tooLateToCancel(run)
 			}
 			return a.Print(run, func() {
@@ -32,16 +33,16 @@ func (a *app) cancelCommand() *cobra.Command {
 
 // tooLateToCancel refuses to cancel a run that has ended, and suggests the command that the user may have meant.
 func (a *app) tooLateToCancel(run service.Run) error {
-	if run.Status == service.Failed {
+	if run.Status == runs.Failed {
 		return refusal.New(refusal.AlreadyEnded, "Run %s has failed already, so there is nothing to cancel.", run.ID).Then("To see why: %s", a.Command("show", run.ID))
 	}
 	why := refusal.New(refusal.AlreadyEnded, "Run %s has finished already, so nothing was cancelled.", run.ID)
 	switch run.Status {
-	case service.Open, service.Awaiting:
+	case runs.Open, runs.Awaiting:
 		return why.Then("To turn its plans down: %s", a.Command("decline", run.ID))
-	case service.Accepted:
+	case runs.Accepted:
 		return why.Then("Its plan is accepted. To take your approval back: %s", a.Command("revoke", run.ID))
-	case service.Applied:
+	case runs.Applied:
 		return why.Then("Its purchase has begun, and only a supplier can cancel an order. To see the orders: %s", a.Command("receipts", run.ID))
 	default:
 		return why.Then("To see where it stands: %s", a.Command("show", run.ID))

@@ -8,6 +8,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/clitest"
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
 
@@ -40,7 +41,7 @@ func TestCancelStopsAnotherProcess(t *testing.T) {
 				t.Error(err)
 			}
 		})
-		run, _, err := other.Rehearse(t.Context(), home.Person(), service.Submission{Example: "camping"})
+		run, _, err := other.Rehearse(t.Context(), home.Person(), purchases.Submission{Example: "camping"})
 		if err != nil {
 			t.Fatal(err)
 		}

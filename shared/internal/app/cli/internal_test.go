@@ -9,6 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/deploy"
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/session"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 )
 
@@ -33,7 +34,7 @@ func TestOtherAddressesNeedSignIn(t *testing.T) {
 // slowSearch is a backend whose search stops short twice before it finds a run.
 type slowSearch struct{ session.Backend }
 
-func (slowSearch) Runs(_ context.Context, _ auth.Principal, q service.RunQuery) (service.RunPage, error) {
+func (slowSearch) Runs(_ context.Context, _ auth.Principal, q runs.RunQuery) (service.RunPage, error) {
 	if len(q.After) < 2 {
 		return service.RunPage{Next: q.After + "x"}, nil
 	}
@@ -41,7 +42,7 @@ func (slowSearch) Runs(_ context.Context, _ auth.Principal, q service.RunQuery) 
 }
 
 func TestRunsGoesOnPastAnEmptyPage(t *testing.T) {
-	page, err := (&app{Session: &session.Session{Backend: slowSearch{}}}).fullPage(t.Context(), service.RunQuery{Limit: 20})
+	page, err := (&app{Session: &session.Session{Backend: slowSearch{}}}).fullPage(t.Context(), runs.RunQuery{Limit: 20})
 	if err != nil || len(page.Runs) != 1 || page.Next != "" {
 		t.Errorf("got %+v, %v", page, err)
 	}

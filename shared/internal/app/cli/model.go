@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/session"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/models"
 	"github.com/rehearsal/rehearsal/shared/internal/core/allowance/usage"
 )
 
@@ -43,7 +43,7 @@ func (a *app) checkModels(ctx context.Context) error {
 	if !status.Enabled {
 		status.Models = []string{""} // Checking no model is refused, with advice on setting one up.
 	}
-	var checks []service.ModelCheck
+	var checks []models.ModelCheck
 	ok := true
 	for _, name := range status.Models {
 		check, err := a.Backend.CheckModel(ctx, a.Who, name)

@@ -11,13 +11,14 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/session"
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/term"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
 const runsShown = 20
 
 func (a *app) runsCommand() *cobra.Command {
-	var q service.RunQuery
+	var q runs.RunQuery
 	cmd := &cobra.Command{
 		Use: "runs", Short: "List runs, newest first, with where each stands and its next step", Args: cobra.NoArgs,
 		Example: "  rehearsal runs --status awaiting\n  rehearsal runs --state part_bought,needs_settling,handed_over,interrupted",
@@ -41,7 +42,7 @@ func (a *app) runsCommand() *cobra.Command {
 }
 
 // fullPage asks for runs until it has q.Limit of them or there are no more, since a search may return a short page.
-func (a *app) fullPage(ctx context.Context, q service.RunQuery) (all service.RunPage, _ error) {
+func (a *app) fullPage(ctx context.Context, q runs.RunQuery) (all service.RunPage, _ error) {
 	for {
 		page, err := a.Backend.Runs(ctx, a.Who, q)
 		if err != nil {
@@ -55,7 +56,7 @@ func (a *app) fullPage(ctx context.Context, q service.RunQuery) (all service.Run
 	}
 }
 
-func (a *app) printRuns(q service.RunQuery, page service.RunPage) {
+func (a *app) printRuns(q runs.RunQuery, page service.RunPage) {
 	switch {
 	case len(page.Runs) > 0:
 	case q.After != "":
@@ -93,7 +94,7 @@ func (a *app) runCells(run service.Run) []string {
 	if s.Quoted > 0 {
 		quoted = s.Money().Format(s.Quoted)
 	}
-	if run.Status == service.Applied && s.State != "" {
+	if run.Status == runs.Applied && s.State != "" {
 		paid = s.Money().Format(s.Paid)
 	}
 	if s.InDoubt > 0 {
@@ -106,7 +107,7 @@ func (a *app) runCells(run service.Run) []string {
 }
 
 // filterFlags returns the flags that select a query's runs, each after a space.
-func filterFlags(q service.RunQuery) (flags string) {
+func filterFlags(q runs.RunQuery) (flags string) {
 	for _, flag := range [][2]string{{"status", string(q.Status)}, {"state", strings.Join(q.States, ",")}, {"search", q.Search}} {
 		if flag[1] != "" {
 			flags += " --" + flag[0] + " " + term.Quote(flag[1])

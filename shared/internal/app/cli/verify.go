@@ -14,7 +14,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/term"
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/audit"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -85,7 +85,7 @@ func (a *app) serverRevocations(ctx context.Context) (*audit.Register, error) {
 }
 
 func readKey(path string) (sign.PublicKey, error) {
-	data, _, err := service.ReadFile(path, path)
+	data, _, err := catalogs.ReadFile(path, path)
 	if err != nil {
 		return nil, err
 	}

@@ -16,6 +16,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/apptest"
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/apply"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/audit"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
@@ -81,8 +83,8 @@ func openShop(t *testing.T, applying func(*service.Config)) *shop {
 	return s
 }
 
-func (s *shop) submission() service.Submission {
-	return service.Submission{Request: s.Read("request.yaml"), Dir: s.Dir}
+func (s *shop) submission() purchases.Submission {
+	return purchases.Submission{Request: s.Read("request.yaml"), Dir: s.Dir}
 }
 
 // signed rehearses the request, and has some people approve plan B.
@@ -90,10 +92,10 @@ func (s *shop) signed(by ...auth.Principal) string {
 	return s.approve(s.rehearsed(s.submission()), by...)
 }
 
-func (s *shop) rehearsed(sub service.Submission) string {
+func (s *shop) rehearsed(sub purchases.Submission) string {
 	ctx := s.T.Context()
 	run, _, err := s.Rehearse(ctx, member, sub)
-	for ; err == nil && run.Status == service.Running; time.Sleep(time.Millisecond) {
+	for ; err == nil && run.Status == runs.Running; time.Sleep(time.Millisecond) {
 		run, err = s.Run(ctx, member, run.ID)
 	}
 	s.Must(err)
@@ -109,7 +111,7 @@ func (s *shop) approve(run string, by ...auth.Principal) string {
 	return run
 }
 
-func (s *shop) buys(run string, a service.Application, payments int) *receipt.Receipts {
+func (s *shop) buys(run string, a purchases.Application, payments int) *receipt.Receipts {
 	s.T.Helper()
 	r, err := s.Apply(s.T.Context(), buyer, run, a)
 	if s.Must(err); !r.Bought || r.Actual.Spend != 17900 || len(s.box.Ledger().Payments) != payments {
@@ -121,7 +123,7 @@ func (s *shop) buys(run string, a service.Application, payments int) *receipt.Re
 func (s *shop) refuses(who auth.Principal, run string, code refusal.Code) {
 	s.T.Helper()
 	before := s.box.Ledger().Requests
-	if _, err := s.Apply(s.T.Context(), who, run, service.Application{}); err == nil || code != "" && !refusal.Is(err, code) || s.box.Ledger().Requests != before {
+	if _, err := s.Apply(s.T.Context(), who, run, purchases.Application{}); err == nil || code != "" && !refusal.Is(err, code) || s.box.Ledger().Requests != before {
 		s.T.Errorf("got %v and %+v; want %s, with nothing sent", err, s.box.Ledger(), code)
 	}
 	if r, err := s.Receipts(s.T.Context(), buyer, run); err == nil {
@@ -171,17 +173,17 @@ func TestRefusedWithNothingSent(t *testing.T) {
 func TestOnlyADryRunWorksUntilApplyingIsOn(t *testing.T) {
 	s := openShop(t, func(*service.Config) {})
 	run := s.signed(lead, buyer)
-	s.buys(run, service.Application{DryRun: true, Conditions: []string{`{"kind": "lost_reply"}`}}, 0)
+	s.buys(run, purchases.Application{DryRun: true, Conditions: []string{`{"kind": "lost_reply"}`}}, 0)
 	s.refuses(buyer, run, refusal.Disabled)
 }
 
 func TestARequestIsBoughtOnceUnlessSomebodyMeansOtherwise(t *testing.T) {
 	s := openShop(t, home.ApplyAtOnce(settings()))
 	first, second := s.signed(lead, buyer), s.signed(lead, buyer)
-	s.buys(first, service.Application{DryRun: true}, 0)
-	storetest.Race(func(int) { s.buys(first, service.Application{}, 1) })
+	s.buys(first, purchases.Application{DryRun: true}, 0)
+	storetest.Race(func(int) { s.buys(first, purchases.Application{}, 1) })
 	requests := s.box.Ledger().Requests
-	if r := s.buys(first, service.Application{BuyAgain: true}, 1); s.box.Ledger().Requests != requests || len(r.Receipts[0].Approvers) != 2 {
+	if r := s.buys(first, purchases.Application{BuyAgain: true}, 1); s.box.Ledger().Requests != requests || len(r.Receipts[0].Approvers) != 2 {
 		t.Errorf("got %+v and %+v", r, s.box.Ledger())
 	}
 	if _, err := s.Revoke(t.Context(), lead, first, ""); !refusal.Is(err, refusal.AlreadyApplied) {
@@ -191,7 +193,7 @@ func TestARequestIsBoughtOnceUnlessSomebodyMeansOtherwise(t *testing.T) {
 		t.Errorf("settling: %v", err)
 	}
 	s.refuses(buyer, second, refusal.AlreadyApplied)
-	s.buys(second, service.Application{BuyAgain: true}, 2)
+	s.buys(second, purchases.Application{BuyAgain: true}, 2)
 }
 
 func TestAResumedPurchaseCarriesOnPastExpiry(t *testing.T) {
@@ -199,14 +201,14 @@ func TestAResumedPurchaseCarriesOnPastExpiry(t *testing.T) {
 	run := s.signed(lead, buyer)
 	ctx, interrupt := context.WithCancel(t.Context())
 	s.before = func(*http.Request) { interrupt() }
-	if _, err := s.Apply(ctx, buyer, run, service.Application{}); err == nil {
+	if _, err := s.Apply(ctx, buyer, run, purchases.Application{}); err == nil {
 		t.Fatal("it was not cut off")
 	}
 	s.clock.Set(s.clock.Now().Add(time.Hour))
 	if r, err := s.Receipts(t.Context(), member, run); err != nil || r.State != receipt.Interrupted {
 		t.Errorf("got %+v, %v", r, err)
 	}
-	s.buys(run, service.Application{}, 1)
+	s.buys(run, purchases.Application{}, 1)
 }
 
 func TestAServerReachesOnlyTheMerchantsThatItMay(t *testing.T) {
@@ -215,7 +217,7 @@ func TestAServerReachesOnlyTheMerchantsThatItMay(t *testing.T) {
 		s := openShop(t, applying)
 		s.Must(err)
 		run := s.signed(lead, buyer)
-		r, err := s.Apply(t.Context(), buyer, run, service.Application{})
+		r, err := s.Apply(t.Context(), buyer, run, purchases.Application{})
 		for ; err == nil && r.State != receipt.Finished; time.Sleep(time.Millisecond) {
 			r, err = s.Receipts(t.Context(), member, run)
 		}
@@ -225,7 +227,7 @@ func TestAServerReachesOnlyTheMerchantsThatItMay(t *testing.T) {
 			t.Errorf("allowing %q: %+v and %+v", allowed, r, ledger)
 		}
 		// A purchase that bought nothing stands in the way of no other.
-		if _, err := s.Apply(t.Context(), buyer, s.signed(lead, buyer), service.Application{}); refusal.Is(err, refusal.AlreadyApplied) != (payments == 1) {
+		if _, err := s.Apply(t.Context(), buyer, s.signed(lead, buyer), purchases.Application{}); refusal.Is(err, refusal.AlreadyApplied) != (payments == 1) {
 			t.Errorf("allowing %q: %v", allowed, err)
 		}
 	}
@@ -237,7 +239,7 @@ func TestAnOrderByHandIsGivenInPacks(t *testing.T) {
 	run := r.Go().ID
 	_, err := r.Accept(t.Context(), apptest.Shopper, run, "B")
 	r.Must(err)
-	all, err := r.Apply(t.Context(), apptest.Shopper, run, service.Application{})
+	all, err := r.Apply(t.Context(), apptest.Shopper, run, purchases.Application{})
 	if r.Must(err); !strings.Contains(all.Receipts[0].Says, "1 × tent and 1 pack of 6 × lantern by hand") {
 		t.Errorf("got %+v", all.Receipts)
 	}
@@ -246,7 +248,7 @@ func TestAnOrderByHandIsGivenInPacks(t *testing.T) {
 func TestOneBundleProvesThePurchase(t *testing.T) {
 	s := openShop(t, home.ApplyAtOnce(settings()))
 	run := s.signed(lead, buyer)
-	s.buys(run, service.Application{}, 1)
+	s.buys(run, purchases.Application{}, 1)
 	var data bytes.Buffer
 	s.Must(s.Zip(t.Context(), member, run, &data))
 	archive, err := zip.NewReader(bytes.NewReader(data.Bytes()), int64(data.Len()))

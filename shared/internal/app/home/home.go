@@ -19,6 +19,9 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/deploy"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/base"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/tasks"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
@@ -81,9 +84,12 @@ func Open(dir string, o Options) (*Home, error) {
 	}
 	h.signer = newFolderSigner(dir, h.records)
 	config := service.Config{
-		Evidence: evidence, Records: h.records, Signer: h.signer,
-		Fetch: live.Fetch, Asker: live.Asker, Agent: live.Agent(), Now: o.Now, Log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)),
-		Timezone: intake.LocalZone(), MaxValidFor: cmp.Or(o.MaxValidFor, deploy.DefaultMaxValidFor), AuditBytes: math.MaxInt64,
+		Deps: base.Deps{
+			Evidence: evidence, Records: h.records, Signer: h.signer, Now: o.Now,
+			Log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)), Timezone: intake.LocalZone(),
+		},
+		Config: purchases.Config{Asker: live.Asker, Agent: live.Agent(), MaxValidFor: cmp.Or(o.MaxValidFor, deploy.DefaultMaxValidFor), AuditBytes: math.MaxInt64},
+		Fetch:  live.Fetch,
 	}
 	config.Applying.Presence = presence(filepath.Join(dir, "applying"))
 	if o.Serving {
@@ -100,7 +106,8 @@ func Open(dir string, o Options) (*Home, error) {
 	if h.workflow, err = newWorkflow(h.background, work, filepath.Join(dir, locksFolder), o.Sleep); err != nil {
 		return nil, errors.Join(err, h.Close())
 	}
-	config.Workflow, config.Workers = h.workflow, &workers{h, config.Log}
+	config.Workflows = map[string]runs.Workflow{purchases.Kind: h.workflow}
+	config.Workers = &workers{h, config.Log}
 	h.Service = service.New(config)
 	return h, nil
 }
@@ -136,19 +143,19 @@ func DefaultDir() (string, error) {
 	if dir := os.Getenv("REHEARSAL_DATA"); dir != "" {
 		return dir, nil
 	}
-	base, err := os.Getenv("XDG_DATA_HOME"), error(nil)
+	root, err := os.Getenv("XDG_DATA_HOME"), error(nil)
 	switch {
-	case filepath.IsAbs(base):
+	case filepath.IsAbs(root):
 	case runtime.GOOS == "windows":
-		base, err = os.UserCacheDir() // the local, not the roaming, application data
+		root, err = os.UserCacheDir() // the local, not the roaming, application data
 	case runtime.GOOS == "darwin":
-		base, err = os.UserConfigDir()
+		root, err = os.UserConfigDir()
 	default:
-		base, err = os.UserHomeDir()
-		base = filepath.Join(base, ".local", "share")
+		root, err = os.UserHomeDir()
+		root = filepath.Join(root, ".local", "share")
 	}
 	if err != nil {
 		return "", fmt.Errorf("find the user's data folder: %w; name one with --data or REHEARSAL_DATA", err)
 	}
-	return filepath.Join(base, "rehearsal"), nil
+	return filepath.Join(root, "rehearsal"), nil
 }

@@ -21,7 +21,7 @@ func (p presence) path(org, run string) string {
 	return filepath.Join(string(p), string(canon.Sum([]byte(org+"/"+run))))
 }
 
-// Hold implements [service.Presence]. The lock is shared, since several workers may be at one purchase.
+// Hold implements [purchases.Presence]. The lock is shared, since several workers may be at one purchase.
 // Work goes on even if the file cannot be made, as on a full disk.
 func (p presence) Hold(org, run string) (release func()) {
 	for {
@@ -40,7 +40,7 @@ func (p presence) Hold(org, run string) (release func()) {
 	}
 }
 
-// Idle implements [service.Presence]. It removes a file that nobody holds, so that later
+// Idle implements [purchases.Presence]. It removes a file that nobody holds, so that later
 // callers need no lock, and cannot take each other for a worker. Windows keeps the empty file.
 func (p presence) Idle(org, run string) bool {
 	lock := flock.New(p.path(org, run), flock.SetFlag(os.O_RDWR))

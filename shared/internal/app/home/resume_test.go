@@ -14,6 +14,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
@@ -25,7 +26,7 @@ import (
 func (s *shop) cutOff(run string) {
 	ctx, interrupt := context.WithCancel(s.T.Context())
 	s.before = func(*http.Request) { interrupt() }
-	if _, err := s.Apply(ctx, buyer, run, service.Application{}); !refusal.Is(err, refusal.Cancelled) || !strings.Contains(err.Error(), "nothing is paid") {
+	if _, err := s.Apply(ctx, buyer, run, purchases.Application{}); !refusal.Is(err, refusal.Cancelled) || !strings.Contains(err.Error(), "nothing is paid") {
 		s.T.Fatalf("it was not cut off: %v", err)
 	}
 }
@@ -60,7 +61,7 @@ func TestAServerLeavesAPurchaseThatWasStoppedAtATerminal(t *testing.T) {
 	if s.Must(server.ResumePurchases(ctx)); launches != 0 {
 		t.Fatal("the server took it up unasked")
 	}
-	buytest.Must(server.Apply(ctx, buyer, run, service.Application{}))
+	buytest.Must(server.Apply(ctx, buyer, run, purchases.Application{}))
 	if s.Must(server.ResumePurchases(ctx)); launches != 2 {
 		t.Errorf("applying it on the server and restarting launched %d workers", launches)
 	}
@@ -70,7 +71,7 @@ func TestARestartedServerCarriesOnAtOnce(t *testing.T) {
 	for name, indexed := range map[string]bool{"begun by this release": true, "begun by one with no index": false} {
 		t.Run(name, func(t *testing.T) {
 			s, ctx := openShop(t, asAServer), t.Context()
-			s.buys(s.signed(lead, buyer), service.Application{}, 1)
+			s.buys(s.signed(lead, buyer), purchases.Application{}, 1)
 			s.Edit("request.yaml", "Family home", "Cabin")
 			run := s.signed(lead, buyer)
 			s.cutOff(run)
@@ -118,7 +119,7 @@ func TestAnotherProcessKnowsAtOnceWhetherAPurchaseIsRunning(t *testing.T) {
 			}
 		})
 	}
-	s.buys(run, service.Application{}, 1)
+	s.buys(run, purchases.Application{}, 1)
 	if left := buytest.Must(os.ReadDir(filepath.Join(s.Data, "applying"))); len(left) != 0 {
 		t.Errorf("it left %v", left)
 	}
@@ -167,7 +168,7 @@ func TestAFailureSaysWhatWasPaidThoughTheStoreIsGone(t *testing.T) {
 	run := s.signed(lead, buyer)
 	fails := func(says string) {
 		t.Helper()
-		_, err := s.Apply(t.Context(), buyer, run, service.Application{})
+		_, err := s.Apply(t.Context(), buyer, run, purchases.Application{})
 		why := refusal.As(err)
 		if why == nil || !errors.Is(err, errDisk) || !strings.Contains(why.Message, says) || !strings.Contains(why.Remedy, "Apply again") {
 			t.Fatalf("got %v, want %q", err, says)
@@ -187,7 +188,7 @@ func TestAFailureSaysWhatWasPaidThoughTheStoreIsGone(t *testing.T) {
 		}
 	}
 	fails("So far €179.00 is paid to B.")
-	s.buys(run, service.Application{}, 1)
+	s.buys(run, purchases.Application{}, 1)
 }
 
 func TestAFullDiskDoesNotHideTheReceipts(t *testing.T) {
@@ -202,6 +203,6 @@ func TestAFullDiskDoesNotHideTheReceipts(t *testing.T) {
 		}
 	})
 	run := s.signed(lead, buyer)
-	s.buys(run, service.Application{}, 1)
+	s.buys(run, purchases.Application{}, 1)
 	proves(t, s.Home, run, "Everything is bought")
 }

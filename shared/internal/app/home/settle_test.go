@@ -13,6 +13,8 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/apply"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/audit"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
@@ -66,11 +68,11 @@ func TestTheRepeatGuardFollowsOrdersByHand(t *testing.T) {
 	first, second := s.signed(lead, buyer), s.signed(lead, buyer)
 	buytest.Must(s.Settle(t.Context(), buyer, first, boughtByHand))
 	s.refuses(buyer, second, refusal.AlreadyApplied)
-	if r := buytest.Must(s.Apply(t.Context(), buyer, first, service.Application{})); !r.ByHand || s.box.Ledger().Requests != 0 {
+	if r := buytest.Must(s.Apply(t.Context(), buyer, first, purchases.Application{})); !r.ByHand || s.box.Ledger().Requests != 0 {
 		t.Errorf("applying what was bought by hand gives %+v and %+v", r, s.box.Ledger())
 	}
 	buytest.Must(s.Settle(t.Context(), buyer, first, apply.Settlement{Order: "B"}))
-	s.buys(second, service.Application{}, 1)
+	s.buys(second, purchases.Application{}, 1)
 	// What a person has paid is recorded once they confirm it, even though it repeats a purchase.
 	confirmed := boughtByHand
 	confirmed.Confirm = true
@@ -83,7 +85,7 @@ func TestADryRunSaysWhatWouldBeHandedOver(t *testing.T) {
 	for token, handed := range map[string]int{"": 1, "success_token": 0} {
 		s := openShop(t, home.ApplyAtOnce(settings("REHEARSAL_PAYMENT_TOKEN", token)))
 		run := s.signed(lead, buyer)
-		dry := buytest.Must(s.Apply(t.Context(), buyer, run, service.Application{DryRun: true}))
+		dry := buytest.Must(s.Apply(t.Context(), buyer, run, purchases.Application{DryRun: true}))
 		outlook := buytest.Must(s.Outlook(t.Context(), member, run))
 		if len(dry.HandOver) != handed || len(outlook.HandOver) != handed || outlook.PaysNothing != (handed == 1) {
 			t.Errorf("with the token %q: %+v and %+v", token, dry, outlook)
@@ -91,7 +93,7 @@ func TestADryRunSaysWhatWouldBeHandedOver(t *testing.T) {
 		if strings.Contains(dry.Says, "Everything is bought") == (handed == 1) || strings.HasPrefix(dry.Receipts[0].Says, "Paid") == (handed == 1) {
 			t.Errorf("with the token %q: %+v", token, dry)
 		}
-		r := buytest.Must(s.Apply(t.Context(), buyer, run, service.Application{}))
+		r := buytest.Must(s.Apply(t.Context(), buyer, run, purchases.Application{}))
 		if (r.Receipts[0].Outcome == merchant.HandedOver) != (handed == 1) {
 			t.Errorf("with the token %q, the real purchase is %+v", token, r)
 		}
@@ -128,10 +130,10 @@ func TestARunOfTheFirstVersionIsSettledAndStillVerifies(t *testing.T) {
 		}}))
 		t.Cleanup(func() { buytest.Must(0, h.Close()) })
 		buytest.Must(h.NewKey(ctx)) // The folder is stored without its key.
-		run := buytest.Must(h.Runs(ctx, member, service.RunQuery{Limit: 1, Status: service.Awaiting})).Runs[0].ID
+		run := buytest.Must(h.Runs(ctx, member, runs.RunQuery{Limit: 1, Status: runs.Awaiting})).Runs[0].ID
 		buytest.Must(h.Accept(ctx, buyer, run, "B"))
 		if applied {
-			if r := buytest.Must(h.Apply(ctx, buyer, run, service.Application{BuyAgain: true})); r.Version != 0 {
+			if r := buytest.Must(h.Apply(ctx, buyer, run, purchases.Application{BuyAgain: true})); r.Version != 0 {
 				t.Errorf("the receipts are of version %d", r.Version)
 			}
 			proves(t, h, run, "1 order for a person to finish")
@@ -149,7 +151,7 @@ func TestARunOfTheFirstVersionIsSettledAndStillVerifies(t *testing.T) {
 func TestAPurchaseOutlivesItsKey(t *testing.T) {
 	s, ctx := openShop(t, home.ApplyAtOnce(settings("REHEARSAL_PAYMENT_TOKEN", ""))), t.Context()
 	begun, accepted := s.signed(lead, buyer), s.signed(lead, buyer)
-	buytest.Must(s.Apply(ctx, buyer, begun, service.Application{}))
+	buytest.Must(s.Apply(ctx, buyer, begun, purchases.Application{}))
 	s.Must(os.Remove(filepath.Join(s.Data, "signing-key.pem")))
 	h := s.beside(home.ApplyAtOnce(settings()))
 	buytest.Must(h.NewKey(ctx))
@@ -157,7 +159,7 @@ func TestAPurchaseOutlivesItsKey(t *testing.T) {
 		t.Fatalf("got %+v, %v", r, err)
 	}
 	proves(t, h, begun, "")
-	if _, err := h.Apply(ctx, buyer, accepted, service.Application{BuyAgain: true}); !refusal.Is(err, refusal.IncompleteEvidence) {
+	if _, err := h.Apply(ctx, buyer, accepted, purchases.Application{BuyAgain: true}); !refusal.Is(err, refusal.IncompleteEvidence) {
 		t.Errorf("applying a brief of the old key: %v", err)
 	}
 }
@@ -173,7 +175,7 @@ func TestAPurchasesFactsNeedNoEvidence(t *testing.T) {
 	if found || err != nil {
 		t.Fatalf("before applying: %t, %v", found, err)
 	}
-	s.buys(run, service.Application{}, 1)
+	s.buys(run, purchases.Application{}, 1)
 	f, _, err := desk.Facts(t.Context(), buyer.Org, run)
 	if s.Must(err); !f.Bought || f.Paid != 17900 || f.Orders[0].Outcome != merchant.Applied || len(f.Orders[0].Lines) != 2 {
 		t.Errorf("got %+v", f.Facts)

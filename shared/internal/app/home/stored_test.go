@@ -15,6 +15,10 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/models"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/assistant"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/audit"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
@@ -77,7 +81,7 @@ func withModel(c *service.Config) {
 	settings := buytest.Must(usage.ReadSettings(settings(usage.EnvModel, "openai:m price=1/1")))
 	script := modeltest.New(modeltest.Calls("propose_plan", `{"orders":[{"supplier":"B","lines":[{"item":"tent"},{"item":"lantern"}]}]}`))
 	caller := model.Caller{Models: settings.Models, Connect: script.Connect, Now: c.Now}
-	c.Assistant = service.AssistantConfig{Settings: settings, Work: (&assistant.Assistant{Evidence: c.Evidence, Caller: caller, Log: c.Log}).Work}
+	c.Assistant = models.Config{Settings: settings, Work: (&assistant.Assistant{Evidence: c.Evidence, Caller: caller, Log: c.Log}).Work}
 }
 
 // fill stores something of each kind that lasts, and returns the data folder.
@@ -85,18 +89,18 @@ func withModel(c *service.Config) {
 func fill(t *testing.T, stores func(*service.Config)) string {
 	s, ctx := openShop(t, func(c *service.Config) { stores(c); home.ApplyAtOnce(settings())(c); withModel(c); c.MaxRuns = 5 }), t.Context()
 	for _, more := range []string{"", "C,canoe,900.00,EUR,1,10.00,120h\n"} {
-		buytest.Must(s.PutCatalog(ctx, member, "offers.csv", append(s.Read("offers.csv"), more...), service.Settings{}))
+		buytest.Must(s.PutCatalog(ctx, member, "offers.csv", append(s.Read("offers.csv"), more...), catalogs.Settings{}))
 	}
-	start := func(status service.Status) string {
+	start := func(status runs.Status) string {
 		request := strings.Replace(string(s.Read("request.yaml")), "title: ", "title: "+string(status)+" # ", 1)
-		return s.rehearsed(service.Submission{Request: []byte(request), Key: string(status), Model: new(status == service.Open)})
+		return s.rehearsed(purchases.Submission{Request: []byte(request), Key: string(status), Model: new(status == runs.Open)})
 	}
-	start(service.Open)
-	s.approve(start(service.Awaiting), lead)
-	s.approve(start(service.Accepted), lead, buyer)
-	buytest.Must(s.Decline(ctx, buyer, start(service.Declined), "Too dear"))
-	buytest.Must(s.Revoke(ctx, lead, s.approve(start(service.Revoked), lead, buyer), ""))
-	s.buys(s.approve(start(service.Applied), lead, buyer), service.Application{}, 1)
+	start(runs.Open)
+	s.approve(start(runs.Awaiting), lead)
+	s.approve(start(runs.Accepted), lead, buyer)
+	buytest.Must(s.Decline(ctx, buyer, start(runs.Declined), "Too dear"))
+	buytest.Must(s.Revoke(ctx, lead, s.approve(start(runs.Revoked), lead, buyer), ""))
+	s.buys(s.approve(start(runs.Applied), lead, buyer), purchases.Application{}, 1)
 	buytest.Must(s.TopUp(ctx, owner, usage.Dollar, "first"))
 	t.Run("episode", s.holdEpisode)
 
@@ -127,8 +131,8 @@ func openStored(t *testing.T, dir string, stores func(*service.Config)) *home.Ho
 // opensWhole reads everything that fill stored, and carries on with what it left unfinished.
 func opensWhole(t *testing.T, h *home.Home) {
 	ctx := t.Context()
-	ids := map[service.Status]string{}
-	for _, run := range buytest.Must(h.Runs(ctx, member, service.RunQuery{Limit: 20})).Runs {
+	ids := map[runs.Status]string{}
+	for _, run := range buytest.Must(h.Runs(ctx, member, runs.RunQuery{Limit: 20})).Runs {
 		if ids[run.Status] = run.ID; string(run.Status) != run.Title {
 			t.Errorf("the run that was left %s is %s", run.Title, run.Status)
 		}
@@ -141,24 +145,24 @@ func opensWhole(t *testing.T, h *home.Home) {
 	}
 
 	// The second seat is signed now, against the catalog as it was stored then.
-	buytest.Must(h.Accept(ctx, buyer, ids[service.Awaiting], "B"))
+	buytest.Must(h.Accept(ctx, buyer, ids[runs.Awaiting], "B"))
 	for status, id := range ids {
 		var bundle bytes.Buffer
 		if err := h.Zip(ctx, member, id, &bundle); err != nil {
 			t.Fatalf("the %s run: %v", status, err)
 		}
-		if v := buytest.Must(audit.Bundle(unzip(bundle.Bytes()), audit.Options{})); v.Status == audit.StatusFailed || v.OK == (status == service.Revoked) || (v.Purchase != "") != (status == service.Applied) {
+		if v := buytest.Must(audit.Bundle(unzip(bundle.Bytes()), audit.Options{})); v.Status == audit.StatusFailed || v.OK == (status == runs.Revoked) || (v.Purchase != "") != (status == runs.Applied) {
 			t.Errorf("the %s run's bundle: %+v", status, v)
 		}
 	}
-	if r := buytest.Must(h.Receipts(ctx, member, ids[service.Applied])); !r.Bought || r.Actual.Spend != 17900 {
+	if r := buytest.Must(h.Receipts(ctx, member, ids[runs.Applied])); !r.Bought || r.Actual.Spend != 17900 {
 		t.Errorf("the receipts are %+v", r)
 	}
 	// A release that forgot what has been bought would buy it twice.
-	if _, err := h.Apply(ctx, buyer, ids[service.Awaiting], service.Application{}); !refusal.Is(err, refusal.AlreadyApplied) {
+	if _, err := h.Apply(ctx, buyer, ids[runs.Awaiting], purchases.Application{}); !refusal.Is(err, refusal.AlreadyApplied) {
 		t.Errorf("buying the same request again: %v", err)
 	}
-	if _, _, err := h.Rehearse(ctx, member, service.Submission{Example: "camping", Key: string(service.Open)}); !refusal.Is(err, refusal.KeyReused) {
+	if _, _, err := h.Rehearse(ctx, member, purchases.Submission{Example: "camping", Key: string(runs.Open)}); !refusal.Is(err, refusal.KeyReused) {
 		t.Errorf("another request under an old key: %v", err)
 	}
 	for revision, offers := range map[int]int{1: 6, 2: 7} {

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/evidence"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/tasks"
 	"github.com/rehearsal/rehearsal/shared/internal/core/asl"
@@ -52,8 +52,9 @@ func newWorkflow(b *background, work *tasks.Tasks, locks string, sleep func(cont
 
 func executionName(org, id string) string { return "run " + org + "/" + id }
 
-// Ensure implements [service.Workflow]. A run whose lock is held is under way, here or in another process.
-func (w *workflow) Ensure(ctx context.Context, org, id string) error {
+// Ensure implements [runs.Workflow]. A run whose lock is held is under way, here or in another process.
+func (w *workflow) Ensure(ctx context.Context, record run.Run) error {
+	org, id := record.Org, record.ID
 	name := executionName(org, id)
 	if why, ok := w.broken.LoadAndDelete(name); ok {
 		return refusal.New(refusal.RunFailed, "The run's workflow failed: %v.", why).Then("Rehearse again.")
@@ -69,7 +70,8 @@ func (w *workflow) Ensure(ctx context.Context, org, id string) error {
 		lock.release()
 		why := refusal.New(refusal.RunFailed, "Rehearsal crashed or was killed twice while this run was in flight, so the run is not resumed again.").
 			Then("It may need more memory than this machine has. Rehearse it with less stress, fewer plans or fewer items, or as it is if the cause lay elsewhere.")
-		return errors.Join(why, service.ErrTooHeavy)
+		why.Fixes = purchases.LessStress(ctx, w.evidence, record)
+		return why
 	}
 	e := &execution{workflow: w, run: evidence.Run{Store: w.evidence, Org: org, ID: id}, lock: lock}
 	e.turn = w.turns.join(e.size(ctx), lock.crashes > 0)
@@ -79,7 +81,7 @@ func (w *workflow) Ensure(ctx context.Context, org, id string) error {
 	return nil
 }
 
-// Stop implements [service.Workflow]. Another process stops by itself, once it sees the run's record.
+// Stop implements [runs.Workflow]. Another process stops by itself, once it sees the run's record.
 func (w *workflow) Stop(_ context.Context, org, id string) error {
 	w.background.stop(executionName(org, id))
 	forgetRun(w.locks, id)

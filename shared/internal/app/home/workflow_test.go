@@ -16,6 +16,9 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/deploy"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/evidence"
 	"github.com/rehearsal/rehearsal/shared/internal/core/run"
@@ -70,7 +73,7 @@ func (p *process) Put(ctx context.Context, o store.Object, write func(io.Writer)
 	return p.Evidence.Put(ctx, o, write)
 }
 
-func (p *process) submit(sub service.Submission) string {
+func (p *process) submit(sub purchases.Submission) string {
 	submitted, _, err := p.Rehearse(p.t.Context(), Person(), sub)
 	if err != nil {
 		p.t.Fatal(err)
@@ -78,7 +81,7 @@ func (p *process) submit(sub service.Submission) string {
 	return submitted.ID
 }
 
-func (p *process) small() string { return p.submit(service.Submission{Example: "camping"}) }
+func (p *process) small() string { return p.submit(purchases.Submission{Example: "camping"}) }
 
 // bigger starts a run whose snapshot is small, and which turns out to have several shards.
 func (p *process) bigger() string {
@@ -87,8 +90,8 @@ func (p *process) bigger() string {
 		items += fmt.Sprintf("  - {item: part%d, quantity: 1}\n", i)
 		offers += fmt.Sprintf("A,part%d,1.00,0,24h\nB,part%d,1.00,0,24h\n", i, i)
 	}
-	buytest.Must(p.PutCatalog(p.t.Context(), Person(), "parts.csv", []byte(offers), service.Settings{}))
-	return p.submit(service.Submission{Request: []byte("budget: 90 USD\ndeadline: 2099-01-01\ncatalogs: [parts.csv]\nplans: [A, B]\nstress: 2\nitems:\n" + items)})
+	buytest.Must(p.PutCatalog(p.t.Context(), Person(), "parts.csv", []byte(offers), catalogs.Settings{}))
+	return p.submit(purchases.Submission{Request: []byte("budget: 90 USD\ndeadline: 2099-01-01\ncatalogs: [parts.csv]\nplans: [A, B]\nstress: 2\nitems:\n" + items)})
 }
 
 func (p *process) resume() *process {
@@ -158,7 +161,7 @@ func TestARunIsFailedAfterTwoCrashes(t *testing.T) {
 	for name, touch := range map[string]func(*process){
 		"resuming": func(p *process) { p.resume() },
 		"reading":  func(p *process) { buytest.Must(p.Run(t.Context(), Person(), id)) },
-		"listing":  func(p *process) { buytest.Must(p.Runs(t.Context(), Person(), service.RunQuery{Limit: 5})) },
+		"listing":  func(p *process) { buytest.Must(p.Runs(t.Context(), Person(), runs.RunQuery{Limit: 5})) },
 	} {
 		third := p.crash()
 		touch(third)
@@ -167,7 +170,7 @@ func TestARunIsFailedAfterTwoCrashes(t *testing.T) {
 		if failure == nil || !strings.Contains(failure.Message, "twice") || len(third.stalled) > 0 {
 			t.Fatalf("after %s, the failure is %v and %d runs were started", name, failure, len(third.stalled))
 		}
-		if len(failure.Fixes) != 1 || third.submit(service.Submission{Again: id, Take: failure.Fixes[0].ID}) == "" {
+		if len(failure.Fixes) != 1 || third.submit(purchases.Submission{Again: id, Take: failure.Fixes[0].ID}) == "" {
 			t.Errorf("the fixes are %v", failure.Fixes)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/view"
@@ -51,7 +51,7 @@ type catalogBrief struct {
 	Questions []refusal.Problem `json:"questions,omitempty"`
 }
 
-func briefOf(r service.Revision) catalogBrief {
+func briefOf(r catalogs.Revision) catalogBrief {
 	return catalogBrief{Name: r.Name, Revision: r.Revision, Offers: r.Offers, Skipped: r.Skipped}
 }
 
@@ -65,7 +65,7 @@ func (s *Session) addCatalog(ctx context.Context, in newCatalog) (_ catalogBrief
 	if err != nil {
 		return catalogBrief{}, err
 	}
-	revision, err := s.Backend.PutCatalog(ctx, s.Who, in.Name, data, service.Settings{Supplier: in.Supplier, Currency: in.Currency})
+	revision, err := s.Backend.PutCatalog(ctx, s.Who, in.Name, data, catalogs.Settings{Supplier: in.Supplier, Currency: in.Currency})
 	if err != nil {
 		return catalogBrief{}, err
 	}
@@ -75,7 +75,7 @@ func (s *Session) addCatalog(ctx context.Context, in newCatalog) (_ catalogBrief
 		Defaults: intake.Options{Supplier: in.Supplier, Currency: in.Currency},
 	}
 	brief := briefOf(revision)
-	if shown, err := service.Show(file, intake.Ref{}, view.Options{At: revision.At, Limit: listShown}); err == nil {
+	if shown, err := catalogs.Show(file, intake.Ref{}, view.Options{At: revision.At, Limit: listShown}); err == nil {
 		brief.Reasons, brief.Warnings = first(shown.Skipped, listShown), cut(shown.Warnings, listShown)
 		brief.Questions = first(shown.Questions, listShown)
 	}
@@ -141,11 +141,11 @@ type foundOffer struct {
 }
 
 // choices returns the catalogs with some names or addresses, or without any the first that are stored.
-func (s *Session) choices(ctx context.Context, names []string) (choices []service.CatalogChoice, _ error) {
+func (s *Session) choices(ctx context.Context, names []string) (choices []catalogs.CatalogChoice, _ error) {
 	for _, name := range names {
-		choice := service.CatalogChoice{Stored: name}
+		choice := catalogs.CatalogChoice{Stored: name}
 		if strings.Contains(name, "://") {
-			choice = service.CatalogChoice{URL: name}
+			choice = catalogs.CatalogChoice{URL: name}
 		}
 		choices = append(choices, choice)
 	}
@@ -155,7 +155,7 @@ func (s *Session) choices(ctx context.Context, names []string) (choices []servic
 			return nil, err
 		}
 		for _, c := range stored.Catalogs {
-			choices = append(choices, service.CatalogChoice{Stored: c.Name})
+			choices = append(choices, catalogs.CatalogChoice{Stored: c.Name})
 		}
 	}
 	if len(choices) == 0 {
@@ -165,11 +165,11 @@ func (s *Session) choices(ctx context.Context, names []string) (choices []servic
 }
 
 func (s *Session) searchCatalogs(ctx context.Context, in catalogSearch) (foundOffers, error) {
-	catalogs, err := s.choices(ctx, in.Catalogs)
+	chosen, err := s.choices(ctx, in.Catalogs)
 	if err != nil {
 		return foundOffers{}, err
 	}
-	search := service.OfferSearch{OfferQuery: service.OfferQuery{Q: in.Words}, Catalogs: catalogs, Limit: offersShown}
+	search := catalogs.OfferSearch{OfferQuery: catalogs.OfferQuery{Q: in.Words}, Catalogs: chosen, Limit: offersShown}
 	found, err := s.Backend.SearchOffers(ctx, s.Who, search)
 	out := foundOffers{Matching: found.Matching}
 	for _, o := range found.Offers {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/cart"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/orders"
 )
@@ -42,7 +42,7 @@ func (s *Session) getChecklist(ctx context.Context, in checklistQuery) (checklis
 	if err != nil {
 		return checklist{}, ofRun(err)
 	}
-	list, err := s.Backend.Orders(ctx, s.Who, run.ID, service.OrdersQuery{Fallback: in.Fallback})
+	list, err := s.Backend.Orders(ctx, s.Who, run.ID, purchases.OrdersQuery{Fallback: in.Fallback})
 	if err != nil {
 		return checklist{}, err
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
 	"github.com/rehearsal/rehearsal/shared/internal/core/tool"
@@ -61,7 +61,7 @@ type candidateBrief struct {
 }
 
 func (s *Session) proposeMatches(ctx context.Context, in matchQuery) (out proposedMatches, err error) {
-	q := service.MatchQuery{Limit: min(max(candidatesShown/max(len(in.Items), 1), leastCandidates), offersShown)}
+	q := catalogs.MatchQuery{Limit: min(max(candidatesShown/max(len(in.Items), 1), leastCandidates), offersShown)}
 	if q.Catalogs, err = s.choices(ctx, in.Catalogs); err != nil {
 		return out, err
 	}
@@ -96,11 +96,11 @@ type matchAnswers struct {
 	Reject  []match.Pairing `json:"reject,omitempty" max:"200" jsonschema:"Offers that the person says will not do."`
 }
 
-func (s *Session) confirmMatches(ctx context.Context, in matchAnswers) (service.AnsweredMatches, error) {
-	return s.Backend.AnswerMatches(ctx, s.Who, service.MatchAnswers(in))
+func (s *Session) confirmMatches(ctx context.Context, in matchAnswers) (catalogs.AnsweredMatches, error) {
+	return s.Backend.AnswerMatches(ctx, s.Who, catalogs.MatchAnswers(in))
 }
 
-func (s *Session) listMatches(ctx context.Context, in catalogQuery) (service.MatchPage, error) {
+func (s *Session) listMatches(ctx context.Context, in catalogQuery) (catalogs.MatchPage, error) {
 	return s.Backend.Matches(ctx, s.Who, in.After, matchesPerPage)
 }
 
@@ -110,6 +110,6 @@ type matchFilter struct {
 	Key      string `json:"key,omitzero" jsonschema:"Give at least one of item, supplier and key. A match is forgotten if it has all that are given."`
 }
 
-func (s *Session) forgetMatches(ctx context.Context, in matchFilter) (service.ForgottenMatches, error) {
-	return s.Backend.ForgetMatches(ctx, s.Who, service.MatchFilter{Item: in.Item, Supplier: in.Supplier, Key: in.Key})
+func (s *Session) forgetMatches(ctx context.Context, in matchFilter) (catalogs.ForgottenMatches, error) {
+	return s.Backend.ForgetMatches(ctx, s.Who, catalogs.MatchFilter{Item: in.Item, Supplier: in.Supplier, Key: in.Key})
 }

@@ -12,6 +12,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/orders"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/tool"
@@ -29,18 +31,18 @@ const maxMessageBytes = 4 << 20
 
 // A Backend is the part of [service.Service] that an assistant may reach.
 type Backend interface {
-	PutCatalog(ctx context.Context, who auth.Principal, name string, data []byte, settings service.Settings) (service.Revision, error)
-	Catalogs(ctx context.Context, who auth.Principal, after string, limit int) (service.RevisionPage, error)
-	SearchOffers(ctx context.Context, who auth.Principal, search service.OfferSearch) (service.FoundOffers, error)
-	ProposeMatches(ctx context.Context, who auth.Principal, q service.MatchQuery) (service.ProposedMatches, error)
-	AnswerMatches(ctx context.Context, who auth.Principal, given service.MatchAnswers) (service.AnsweredMatches, error)
-	Matches(ctx context.Context, who auth.Principal, after string, limit int) (service.MatchPage, error)
-	ForgetMatches(ctx context.Context, who auth.Principal, f service.MatchFilter) (service.ForgottenMatches, error)
-	Rehearse(ctx context.Context, who auth.Principal, sub service.Submission) (service.Run, bool, error)
+	PutCatalog(ctx context.Context, who auth.Principal, name string, data []byte, settings catalogs.Settings) (catalogs.Revision, error)
+	Catalogs(ctx context.Context, who auth.Principal, after string, limit int) (catalogs.RevisionPage, error)
+	SearchOffers(ctx context.Context, who auth.Principal, search catalogs.OfferSearch) (catalogs.FoundOffers, error)
+	ProposeMatches(ctx context.Context, who auth.Principal, q catalogs.MatchQuery) (catalogs.ProposedMatches, error)
+	AnswerMatches(ctx context.Context, who auth.Principal, given catalogs.MatchAnswers) (catalogs.AnsweredMatches, error)
+	Matches(ctx context.Context, who auth.Principal, after string, limit int) (catalogs.MatchPage, error)
+	ForgetMatches(ctx context.Context, who auth.Principal, f catalogs.MatchFilter) (catalogs.ForgottenMatches, error)
+	Rehearse(ctx context.Context, who auth.Principal, sub purchases.Submission) (service.Run, bool, error)
 	Run(ctx context.Context, who auth.Principal, id string) (service.Run, error)
 	Report(ctx context.Context, who auth.Principal, id string) ([]byte, error)
-	Story(ctx context.Context, who auth.Principal, id, plan, condition string) (service.Story, error)
-	Orders(ctx context.Context, who auth.Principal, id string, q service.OrdersQuery) (*orders.BuyingList, error)
+	Story(ctx context.Context, who auth.Principal, id, plan, condition string) (purchases.Story, error)
+	Orders(ctx context.Context, who auth.Principal, id string, q purchases.OrdersQuery) (*orders.BuyingList, error)
 	Snapshot(ctx context.Context, who auth.Principal, id string) ([]byte, error)
 }
 

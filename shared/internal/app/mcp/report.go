@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/report"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
@@ -28,13 +28,13 @@ type reportQuery struct {
 }
 
 type runBrief struct {
-	Run         string         `json:"run"`
-	Status      service.Status `json:"status"`
-	Standing    standingBrief  `json:"standing"`
-	Answer      string         `json:"answer,omitzero"`
-	Recommended string         `json:"recommended,omitzero"`
-	Plans       []planBrief    `json:"plans,omitempty"`
-	MorePlans   int            `json:"more_plans,omitzero"`
+	Run         string        `json:"run"`
+	Status      runs.Status   `json:"status"`
+	Standing    standingBrief `json:"standing"`
+	Answer      string        `json:"answer,omitzero"`
+	Recommended string        `json:"recommended,omitzero"`
+	Plans       []planBrief   `json:"plans,omitempty"`
+	MorePlans   int           `json:"more_plans,omitzero"`
 	// MoreIDs lets each plan that is not shown be asked for.
 	MoreIDs   []string      `json:"more_plan_ids,omitempty"`
 	TradeOffs []string      `json:"trade_offs,omitempty"`
@@ -97,7 +97,7 @@ func (s *Session) report(ctx context.Context, run string) (*doc.Report, error) {
 func (s *Session) getReport(ctx context.Context, in reportQuery) (runBrief, error) {
 	run, err := s.await(ctx, in.Run)
 	out := runBrief{Run: run.ID, Status: run.Status, Standing: briefly(run.Standing)}
-	if err != nil || run.Status == service.Running {
+	if err != nil || run.Status == runs.Running {
 		out.Next = "It is still running. Call get_report again."
 		return out, err
 	}

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/assistant/plantools"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/assistant/suggest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -47,7 +49,7 @@ func (s *Session) start(ctx context.Context, in rehearsal) (runBrief, error) {
 	if len(slices.DeleteFunc([]string{in.Request, in.Example, in.Again}, func(s string) bool { return s == "" })) != 1 {
 		return runBrief{}, refusal.New(refusal.InvalidInput, "A run needs exactly one thing to rehearse.").Then("Give one of request, example and again.")
 	}
-	sub := service.Submission{Example: in.Example, Again: in.Again, Take: in.Take, Rest: in.Rest, Without: in.Without, Plans: in.Plans, Model: &in.UseModel}
+	sub := purchases.Submission{Example: in.Example, Again: in.Again, Take: in.Take, Rest: in.Rest, Without: in.Without, Plans: in.Plans, Model: &in.UseModel}
 	if in.Request != "" {
 		sub.Request, sub.Name = []byte(in.Request), "request"
 	}
@@ -66,7 +68,7 @@ func (s *Session) await(ctx context.Context, id string) (service.Run, error) {
 	}
 	for {
 		run, err := s.Backend.Run(ctx, s.Who, id)
-		if err != nil || run.Status != service.Running || time.Since(began) >= longest {
+		if err != nil || run.Status != runs.Running || time.Since(began) >= longest {
 			return run, ofRun(err)
 		}
 		select {
@@ -90,10 +92,10 @@ type runQuery struct {
 }
 
 type decisionLink struct {
-	URL      string         `json:"url"`
-	Status   service.Status `json:"status"`
-	Expires  time.Time      `json:"decide_by,omitzero"`
-	Standing standingBrief  `json:"standing"`
+	URL      string        `json:"url"`
+	Status   runs.Status   `json:"status"`
+	Expires  time.Time     `json:"decide_by,omitzero"`
+	Standing standingBrief `json:"standing"`
 }
 
 func (s *Session) link(ctx context.Context, in runQuery) (decisionLink, error) {
@@ -127,7 +129,7 @@ func (s *Session) deskTools() tool.Set {
 	tools := plantools.Config{
 		Snapshot: func(ctx context.Context) *doc.Snapshot { return subjectOf(ctx).snapshot },
 		Take: func(ctx context.Context, p suggest.Suggestion) (string, error) {
-			sub := service.Submission{Again: subjectOf(ctx).run, Plans: []suggest.Suggestion{p}, Model: new(false)}
+			sub := purchases.Submission{Again: subjectOf(ctx).run, Plans: []suggest.Suggestion{p}, Model: new(false)}
 			run, _, err := s.Backend.Rehearse(ctx, s.Who, sub)
 			return "A new run rehearses it beside the searched plans. Call get_report with run " + run.ID, err
 		},

@@ -5,13 +5,14 @@ import (
 	"net/http"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/apply"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 )
 
 // Apply is [service.Service.Apply], with the server's payment tokens.
-func (c *Client) Apply(ctx context.Context, _ auth.Principal, id string, a service.Application) (*receipt.Receipts, error) {
+func (c *Client) Apply(ctx context.Context, _ auth.Principal, id string, a purchases.Application) (*receipt.Receipts, error) {
 	r, err := ask[receipt.Receipts](ctx, c, post(runPath(id)+"/apply", a).once(""))
 	return &r, err
 }
@@ -29,8 +30,8 @@ func (c *Client) Settle(ctx context.Context, _ auth.Principal, id string, findin
 }
 
 // Outlook is [service.Service.Outlook].
-func (c *Client) Outlook(ctx context.Context, _ auth.Principal, id string) (service.Outlook, error) {
-	return ask[service.Outlook](ctx, c, get(runPath(id)+"/applying"))
+func (c *Client) Outlook(ctx context.Context, _ auth.Principal, id string) (purchases.Outlook, error) {
+	return ask[purchases.Outlook](ctx, c, get(runPath(id)+"/applying"))
 }
 
 // GiveUp is [service.Service.GiveUp].

@@ -6,6 +6,8 @@ import (
 	"strconv"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/models"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/core/allowance"
 	"github.com/rehearsal/rehearsal/shared/internal/core/allowance/usage"
@@ -13,19 +15,19 @@ import (
 )
 
 // Model is [service.Service.Model].
-func (c *Client) Model(ctx context.Context, _ auth.Principal) (service.ModelStatus, error) {
-	return ask[service.ModelStatus](ctx, c, get("/model"))
+func (c *Client) Model(ctx context.Context, _ auth.Principal) (models.ModelStatus, error) {
+	return ask[models.ModelStatus](ctx, c, get("/model"))
 }
 
 // CheckModel is [service.Service.CheckModel].
-func (c *Client) CheckModel(ctx context.Context, _ auth.Principal, name string) (service.ModelCheck, error) {
-	return ask[service.ModelCheck](ctx, c, post("/model/check", map[string]string{"model": name}))
+func (c *Client) CheckModel(ctx context.Context, _ auth.Principal, name string) (models.ModelCheck, error) {
+	return ask[models.ModelCheck](ctx, c, post("/model/check", map[string]string{"model": name}))
 }
 
 // Draft is [service.Service.Draft], in this machine's time zone unless another is given.
-func (c *Client) Draft(ctx context.Context, _ auth.Principal, in service.Sentence) (service.Drafted, error) {
+func (c *Client) Draft(ctx context.Context, _ auth.Principal, in models.Sentence) (models.Drafted, error) {
 	in.Timezone = cmp.Or(in.Timezone, intake.LocalZone())
-	return ask[service.Drafted](ctx, c, post("/drafts", in))
+	return ask[models.Drafted](ctx, c, post("/drafts", in))
 }
 
 // Allowance is [service.Service.Allowance].
@@ -44,24 +46,24 @@ func (c *Client) Snapshot(ctx context.Context, _ auth.Principal, id string) ([]b
 }
 
 // PutCatalog is [service.Service.PutCatalog].
-func (c *Client) PutCatalog(ctx context.Context, _ auth.Principal, name string, data []byte, settings service.Settings) (service.Revision, error) {
+func (c *Client) PutCatalog(ctx context.Context, _ auth.Principal, name string, data []byte, settings catalogs.Settings) (catalogs.Revision, error) {
 	id, err := c.upload(ctx, data)
 	if err != nil {
-		return service.Revision{}, err
+		return catalogs.Revision{}, err
 	}
-	job, err := c.job(ctx, post("/jobs", service.Errand{Catalog: &service.CatalogErrand{Upload: id, Name: name, Settings: settings}}).once(""))
+	job, err := c.job(ctx, post("/jobs", service.JobRequest{Catalog: &catalogs.CatalogJob{Upload: id, Name: name, Settings: settings}}).once(""))
 	if err != nil || job.Catalog == nil {
-		return service.Revision{}, cmp.Or(err, c.foreign("a job with no catalog"))
+		return catalogs.Revision{}, cmp.Or(err, c.foreign("a job with no catalog"))
 	}
 	return *job.Catalog, nil
 }
 
 // Catalogs is [service.Service.Catalogs].
-func (c *Client) Catalogs(ctx context.Context, _ auth.Principal, after string, limit int) (service.RevisionPage, error) {
-	return ask[service.RevisionPage](ctx, c, get("/catalogs", "after", after, "limit", strconv.Itoa(limit)))
+func (c *Client) Catalogs(ctx context.Context, _ auth.Principal, after string, limit int) (catalogs.RevisionPage, error) {
+	return ask[catalogs.RevisionPage](ctx, c, get("/catalogs", "after", after, "limit", strconv.Itoa(limit)))
 }
 
 // SearchOffers is [service.Service.SearchOffers].
-func (c *Client) SearchOffers(ctx context.Context, _ auth.Principal, search service.OfferSearch) (service.FoundOffers, error) {
-	return ask[service.FoundOffers](ctx, c, post("/offers/search", search))
+func (c *Client) SearchOffers(ctx context.Context, _ auth.Principal, search catalogs.OfferSearch) (catalogs.FoundOffers, error) {
+	return ask[catalogs.FoundOffers](ctx, c, post("/offers/search", search))
 }

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
@@ -20,10 +22,10 @@ import (
 
 // A sent is a file on this machine that the server holds as a catalog.
 type sent struct {
-	Path     string           `json:"path"`
-	Label    string           `json:"label"`
-	Name     string           `json:"name"`
-	Settings service.Settings `json:"settings"`
+	Path     string            `json:"path"`
+	Label    string            `json:"label"`
+	Name     string            `json:"name"`
+	Settings catalogs.Settings `json:"settings"`
 	// Columns is what the request says of the file's headings.
 	Columns columns.Answers `json:"columns,omitempty"`
 }
@@ -42,7 +44,7 @@ func storedName(who auth.Principal, path string) string {
 
 // store makes data a catalog's latest revision, unless it is already, with the same settings.
 func (c *Client) store(ctx context.Context, catalog sent, data []byte) error {
-	latest, err := ask[service.Revision](ctx, c, get("/catalogs"+segment(catalog.Name)))
+	latest, err := ask[catalogs.Revision](ctx, c, get("/catalogs"+segment(catalog.Name)))
 	if err != nil && !refusal.Is(err, refusal.NotFound) {
 		return err
 	}
@@ -53,7 +55,7 @@ func (c *Client) store(ctx context.Context, catalog sent, data []byte) error {
 	if err != nil {
 		return err
 	}
-	_, err = c.job(ctx, post("/jobs", service.Errand{Catalog: &service.CatalogErrand{Upload: id, Name: catalog.Name, Settings: catalog.Settings}}).once(""))
+	_, err = c.job(ctx, post("/jobs", service.JobRequest{Catalog: &catalogs.CatalogJob{Upload: id, Name: catalog.Name, Settings: catalog.Settings}}).once(""))
 	if why := refusal.As(err); why != nil {
 		for i := range why.Problems {
 			why.Problems[i].File = catalog.Label
@@ -63,9 +65,9 @@ func (c *Client) store(ctx context.Context, catalog sent, data []byte) error {
 }
 
 // storeAgain stores some catalogs as they are today.
-func (c *Client) storeAgain(ctx context.Context, who auth.Principal, catalogs []sent) error {
-	for _, catalog := range catalogs {
-		data, _, err := service.ReadFile(catalog.Path, catalog.Label)
+func (c *Client) storeAgain(ctx context.Context, who auth.Principal, files []sent) error {
+	for _, catalog := range files {
+		data, _, err := catalogs.ReadFile(catalog.Path, catalog.Label)
 		if err != nil {
 			return err
 		}
@@ -91,7 +93,7 @@ func (c *Client) resend(ctx context.Context, who auth.Principal, id string) erro
 		return err
 	}
 	// One that is still running may have finished by the time of the decision.
-	if r.Status != service.Open && r.Status != service.Awaiting && r.Status != service.Running {
+	if r.Status != runs.Open && r.Status != runs.Awaiting && r.Status != runs.Running {
 		return nil
 	}
 	files, err := c.filesBehind(ctx, who, id)

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/decision"
@@ -20,7 +22,7 @@ func (c *Client) Run(ctx context.Context, _ auth.Principal, id string) (service.
 }
 
 // Runs is [service.Service.Runs].
-func (c *Client) Runs(ctx context.Context, _ auth.Principal, q service.RunQuery) (service.RunPage, error) {
+func (c *Client) Runs(ctx context.Context, _ auth.Principal, q runs.RunQuery) (service.RunPage, error) {
 	return ask[service.RunPage](ctx, c, get("/runs", "after", q.After, "limit", strconv.Itoa(q.Limit), "status", string(q.Status),
 		"state", strings.Join(q.States, ","), "q", q.Search))
 }
@@ -36,14 +38,14 @@ func (c *Client) Report(ctx context.Context, _ auth.Principal, id string) ([]byt
 }
 
 // Cells is [service.Service.Cells].
-func (c *Client) Cells(ctx context.Context, _ auth.Principal, id string, q service.CellQuery) (service.CellPage, error) {
-	return ask[service.CellPage](ctx, c, get(runPath(id)+"/cells", "plan", q.Plan, "condition", q.Condition, "group", q.Group,
+func (c *Client) Cells(ctx context.Context, _ auth.Principal, id string, q purchases.CellQuery) (purchases.CellPage, error) {
+	return ask[purchases.CellPage](ctx, c, get(runPath(id)+"/cells", "plan", q.Plan, "condition", q.Condition, "group", q.Group,
 		"role", string(q.Role), "outcome", q.Outcome, "from", strconv.Itoa(q.From), "limit", strconv.Itoa(q.Limit)))
 }
 
 // Story is [service.Service.Story].
-func (c *Client) Story(ctx context.Context, _ auth.Principal, id, plan, condition string) (service.Story, error) {
-	return ask[service.Story](ctx, c, get(runPath(id)+"/cell", "plan", plan, "condition", condition))
+func (c *Client) Story(ctx context.Context, _ auth.Principal, id, plan, condition string) (purchases.Story, error) {
+	return ask[purchases.Story](ctx, c, get(runPath(id)+"/cell", "plan", plan, "condition", condition))
 }
 
 // Accept is [service.Service.Accept]. If the run's catalogs came from this

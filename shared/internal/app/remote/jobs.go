@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/jobs"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/bundle"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -23,7 +24,7 @@ import (
 // job starts a job, and returns it once it is done.
 func (c *Client) job(ctx context.Context, start call) (service.Job, error) {
 	job, err := ask[service.Job](ctx, c, start)
-	for began := time.Now(); err == nil && job.State == service.JobRunning; {
+	for began := time.Now(); err == nil && job.State == jobs.Running; {
 		if err = pause(ctx, min(max(time.Since(began)/4, 5*time.Millisecond), time.Second)); err == nil {
 			job, err = ask[service.Job](ctx, c, get("/jobs"+segment(job.ID)))
 		}
@@ -36,7 +37,7 @@ func (c *Client) job(ctx context.Context, start call) (service.Job, error) {
 
 // upload sends a file, and returns the id by which a job names it.
 func (c *Client) upload(ctx context.Context, data []byte) (string, error) {
-	place, err := ask[service.Upload](ctx, c, post("/uploads", map[string]int{"size": len(data)}).once(""))
+	place, err := ask[jobs.Upload](ctx, c, post("/uploads", map[string]int{"size": len(data)}).once(""))
 	if err != nil {
 		return "", err
 	}
@@ -73,7 +74,7 @@ func (c *Client) follow(ctx context.Context, link transfer.Link, body []byte, re
 
 // Bundle is [service.Service.Bundle].
 func (c *Client) Bundle(ctx context.Context, _ auth.Principal, id string, to bundle.Sink) error {
-	job, err := c.job(ctx, post("/jobs", service.Errand{Bundle: &service.BundleErrand{Run: id}}).once(""))
+	job, err := c.job(ctx, post("/jobs", service.JobRequest{Bundle: &service.BundleJob{Run: id}}).once(""))
 	if err != nil {
 		return err
 	}

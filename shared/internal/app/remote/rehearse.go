@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
@@ -17,11 +19,11 @@ import (
 
 // Rehearse is [service.Service.Rehearse]. The files that a request names are
 // sent with it.
-func (c *Client) Rehearse(ctx context.Context, who auth.Principal, sub service.Submission) (_ service.Run, created bool, err error) {
+func (c *Client) Rehearse(ctx context.Context, who auth.Principal, sub purchases.Submission) (_ service.Run, created bool, err error) {
 	sub.Timezone = cmp.Or(sub.Timezone, intake.LocalZone())
 	body := sub
 	body.Dir, body.Key, body.Request, body.Name = "", "", nil, ""
-	start := post("/jobs", service.Errand{Rehearse: &body})
+	start := post("/jobs", service.JobRequest{Rehearse: &body})
 	var files sentRecord
 	switch {
 	case sub.Again != "":
@@ -46,7 +48,7 @@ func (c *Client) Rehearse(ctx context.Context, who auth.Principal, sub service.S
 }
 
 // sendAgain stores a run's catalogs as they are today, and adds its lists to some amendments. It returns the files behind the new run.
-func (c *Client) sendAgain(ctx context.Context, who auth.Principal, id string, rest bool, amend *service.Amendments) (sentRecord, error) {
+func (c *Client) sendAgain(ctx context.Context, who auth.Principal, id string, rest bool, amend *purchases.Amendments) (sentRecord, error) {
 	files, err := c.filesBehind(ctx, who, id)
 	if err != nil {
 		return files, err
@@ -55,11 +57,11 @@ func (c *Client) sendAgain(ctx context.Context, who auth.Principal, id string, r
 		files.Lists = nil // A rest is of the items as they were frozen.
 	}
 	for _, list := range files.Lists {
-		data, _, err := service.ReadFile(list.Path, list.Label)
+		data, _, err := catalogs.ReadFile(list.Path, list.Label)
 		if err != nil {
 			return files, err
 		}
-		amend.Lists = append(amend.Lists, service.Attachment{Path: list.Name, Data: data, IfSent: files.Inherited})
+		amend.Lists = append(amend.Lists, catalogs.Attachment{Path: list.Name, Data: data, IfSent: files.Inherited})
 	}
 	for _, n := range amend.Quantities {
 		if n > 0 {
@@ -71,24 +73,24 @@ func (c *Client) sendAgain(ctx context.Context, who auth.Principal, id string, r
 
 // A localFile is one that a request names.
 type localFile struct {
-	service.Attachment
+	catalogs.Attachment
 	at string // its absolute path
 }
 
 // gather reads every file on this machine that a request names. Whatever else is wrong with the
 // request is for the server to say, which knows the organisation's matches and answers about columns.
-func gather(r *request.Request, sub service.Submission) (files []localFile, _ error) {
+func gather(r *request.Request, sub purchases.Submission) (files []localFile, _ error) {
 	var problems refusal.Problems
 	for _, named := range slices.Concat(r.Basket.Lists, r.Catalogs) {
 		if named.File == "" || sub.Dir == "" || slices.ContainsFunc(files, func(f localFile) bool { return f.Path == named.File }) {
 			continue
 		}
-		f := localFile{Attachment: service.Attachment{Path: named.File, Label: named.File}, at: named.File}
+		f := localFile{Attachment: catalogs.Attachment{Path: named.File, Label: named.File}, at: named.File}
 		if !filepath.IsAbs(named.File) {
 			f.at, f.Label = filepath.Join(sub.Dir, named.File), filepath.Join(filepath.Dir(sub.Name), named.File)
 		}
 		var err error
-		f.Data, _, err = service.ReadFile(f.at, f.Label)
+		f.Data, _, err = catalogs.ReadFile(f.at, f.Label)
 		if why := refusal.As(err); why != nil {
 			problems.Add(named.Place, why.Message, why.Remedy)
 		}
@@ -99,7 +101,7 @@ func gather(r *request.Request, sub service.Submission) (files []localFile, _ er
 }
 
 // attach stores a request's catalogs on the server. Any other file goes with the request.
-func (c *Client) attach(ctx context.Context, sub service.Submission) (attached []service.Attachment, record sentRecord, err error) {
+func (c *Client) attach(ctx context.Context, sub purchases.Submission) (attached []catalogs.Attachment, record sentRecord, err error) {
 	r, _ := request.Read(sub.Name, sub.Request, request.Defaults{Now: time.Now(), Timezone: sub.Timezone}) // The server reports its problems.
 	files, err := gather(r, sub)
 	if err != nil {
@@ -114,7 +116,7 @@ func (c *Client) attach(ctx context.Context, sub service.Submission) (attached [
 			ref := r.Catalogs[i]
 			catalog := sent{
 				Path: f.at, Label: f.Label, Name: storedName(who, f.at), Columns: ref.Columns,
-				Settings: service.Settings{Supplier: ref.Supplier, Currency: cmp.Or(ref.Currency, r.Currency.Code), Decimal: ref.Decimal, Dates: ref.Dates},
+				Settings: catalogs.Settings{Supplier: ref.Supplier, Currency: cmp.Or(ref.Currency, r.Currency.Code), Decimal: ref.Decimal, Dates: ref.Dates},
 			}
 			if err := c.sendColumns(ctx, who, catalog, f.Data); err != nil {
 				return nil, record, err
@@ -144,7 +146,7 @@ func (c *Client) sendColumns(ctx context.Context, who auth.Principal, catalog se
 		return err
 	}
 	ref := intake.Ref{Supplier: catalog.Settings.Supplier, Currency: catalog.Settings.Currency, Decimal: catalog.Settings.Decimal, Dates: catalog.Settings.Dates, Columns: catalog.Columns}
-	v, err := service.Preview(intake.File{Label: catalog.Label, Data: data, Defaults: intake.Options{Memory: all.Memory()}}, ref, columns.Catalog)
+	v, err := catalogs.Preview(intake.File{Label: catalog.Label, Data: data, Defaults: intake.Options{Memory: all.Memory()}}, ref, columns.Catalog)
 	if err != nil || len(v.Headings) == 0 {
 		return nil //nolint:nilerr // The server reads the same file, and says what is wrong with it.
 	}

@@ -14,6 +14,9 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/apptest"
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/run"
@@ -34,7 +37,7 @@ func newChoosingTeam(t *testing.T, edits ...string) *team {
 }
 
 // asks submits a request for approval as the member, and returns its run once that has ended.
-func (m *team) asks(sub service.Submission) (asked service.Run, created bool) {
+func (m *team) asks(sub purchases.Submission) (asked service.Run, created bool) {
 	m.T.Helper()
 	asked, created, err := m.Rehearse(m.T.Context(), member, sub)
 	m.Must(err)
@@ -45,7 +48,7 @@ func (m *team) asks(sub service.Submission) (asked service.Run, created bool) {
 func (m *team) ended(r service.Run) service.Run {
 	m.T.Helper()
 	var err error
-	for ; err == nil && r.Status == service.Running; time.Sleep(time.Millisecond) {
+	for ; err == nil && r.Status == runs.Running; time.Sleep(time.Millisecond) {
 		r, err = m.Run(m.T.Context(), member, r.ID)
 	}
 	m.Must(err)
@@ -54,7 +57,7 @@ func (m *team) ended(r service.Run) service.Run {
 
 func (m *team) asksFor(from, plan string) service.Run {
 	m.T.Helper()
-	asked, _ := m.asks(service.Submission{Again: from, Plan: plan, Within: 4 * hour})
+	asked, _ := m.asks(purchases.Submission{Again: from, Plan: plan, Within: 4 * hour})
 	return asked
 }
 
@@ -68,7 +71,7 @@ func (m *team) approves(who auth.Principal, id, plan string, refused refusal.Cod
 
 func (m *team) wantInbox(want ...string) {
 	m.T.Helper()
-	page, err := m.Runs(m.T.Context(), lead, service.RunQuery{Status: service.Awaiting, Limit: 20})
+	page, err := m.Runs(m.T.Context(), lead, runs.RunQuery{Status: runs.Awaiting, Limit: 20})
 	m.Must(err)
 	var got []string
 	for _, r := range page.Runs {
@@ -79,7 +82,7 @@ func (m *team) wantInbox(want ...string) {
 	}
 }
 
-func (m *team) approvalsOf(id string) service.Approvals {
+func (m *team) approvalsOf(id string) purchases.Approvals {
 	m.T.Helper()
 	all, err := m.Approvals(m.T.Context(), lead, id)
 	m.Must(err)
@@ -97,7 +100,7 @@ func TestAnAskOffersOnlyItsPlan(t *testing.T) {
 		m.approves(lead, asked.ID, map[string]string{"A": "B", "B": "A"}[offered], refusal.OtherPlan)
 		m.approves(lead, asked.ID, offered, "")
 		m.approves(buyer, asked.ID, offered, "")
-		if all := m.approvalsOf(asked.ID); all.Status != service.Accepted {
+		if all := m.approvalsOf(asked.ID); all.Status != runs.Accepted {
 			t.Errorf("got %+v", all)
 		}
 	}
@@ -105,7 +108,7 @@ func TestAnAskOffersOnlyItsPlan(t *testing.T) {
 
 func TestAPlanThatIsNotThereIsRefusedAtOnce(t *testing.T) {
 	m := newChoosingTeam(t)
-	for code, sub := range map[refusal.Code]service.Submission{
+	for code, sub := range map[refusal.Code]purchases.Submission{
 		refusal.NotFound:     {Again: m.run, Plan: "Z", Within: hour},
 		refusal.InvalidInput: {Again: m.run, Plan: "B"},
 	} {
@@ -148,7 +151,7 @@ func TestTheSameAskIsMadeOnce(t *testing.T) {
 	m := newChoosingTeam(t)
 	var made atomic.Int32
 	storetest.Race(func(int) {
-		_, created, err := m.Rehearse(t.Context(), member, service.Submission{Again: m.run, Plan: "B", Within: 4 * hour})
+		_, created, err := m.Rehearse(t.Context(), member, purchases.Submission{Again: m.run, Plan: "B", Within: 4 * hour})
 		if err != nil {
 			t.Error(err)
 		}
@@ -176,7 +179,7 @@ func TestAskingFromAFileTwice(t *testing.T) {
 	list := func(text string) { m.Must(os.WriteFile(filepath.Join(m.Dir, "list.csv"), []byte(text), 0o600)) }
 	list("item,quantity\ntent,1\nlantern,2\n")
 	m.Edit("request.yaml", "items:\n  - {item: tent, quantity: 1}\n  - {item: lantern, quantity: 2}", "items: list.csv")
-	sub := service.Submission{Request: m.Read("request.yaml"), Dir: m.Dir, Within: 4 * hour, Plan: "B"}
+	sub := purchases.Submission{Request: m.Read("request.yaml"), Dir: m.Dir, Within: 4 * hour, Plan: "B"}
 	first, _ := m.asks(sub)
 	if second, created := m.asks(sub); created || second.ID != first.ID {
 		t.Errorf("run %s repeats run %s", second.ID, first.ID)
@@ -202,8 +205,8 @@ func TestANewerAskReplacesTheOlder(t *testing.T) {
 	}
 
 	// Neither more time nor a plain rehearsal turns to the recommended plan.
-	longer, _ := m.asks(service.Submission{Again: second.ID, Within: 8 * hour})
-	repeated, _ := m.asks(service.Submission{Again: longer.ID})
+	longer, _ := m.asks(purchases.Submission{Again: second.ID, Within: 8 * hour})
+	repeated, _ := m.asks(purchases.Submission{Again: longer.ID})
 	m.wantInbox(repeated.ID)
 	if repeated.ID == longer.ID || m.approvalsOf(repeated.ID).Ask.Plan != "B" {
 		t.Errorf("got %+v", repeated)
@@ -224,7 +227,7 @@ func TestWithdrawing(t *testing.T) {
 		_, err := m.Withdraw(t.Context(), who, asked.ID)
 		m.Must(err)
 	}
-	if ask := m.approvalsOf(asked.ID).Ask; ask.State != service.AskWithdrawn || ask.EndedBy != member.Name {
+	if ask := m.approvalsOf(asked.ID).Ask; ask.State != purchases.AskWithdrawn || ask.EndedBy != member.Name {
 		t.Errorf("got %+v", ask)
 	}
 	m.wantInbox()
@@ -269,11 +272,11 @@ func TestTheInboxNoticesAnEditedCatalog(t *testing.T) {
 func TestTheInboxNoticesANewRevisionOfAStoredCatalog(t *testing.T) {
 	m := newChoosingTeam(t)
 	upload := func() {
-		_, err := m.PutCatalog(t.Context(), owner, "offers.csv", m.Read("offers.csv"), service.Settings{})
+		_, err := m.PutCatalog(t.Context(), owner, "offers.csv", m.Read("offers.csv"), catalogs.Settings{})
 		m.Must(err)
 	}
 	upload()
-	asked, _ := m.asks(service.Submission{Request: m.Read("request.yaml"), Within: 4 * hour})
+	asked, _ := m.asks(purchases.Submission{Request: m.Read("request.yaml"), Within: 4 * hour})
 	m.wantInbox(asked.ID)
 	m.Edit("offers.csv", "129.00", "139.00")
 	upload()
@@ -283,7 +286,7 @@ func TestTheInboxNoticesANewRevisionOfAStoredCatalog(t *testing.T) {
 func TestAColleagueCannotEndAnAskByReplacingIt(t *testing.T) {
 	m := newChoosingTeam(t)
 	asksAs := func(who auth.Principal, from, plan string) string {
-		made, _, err := m.Rehearse(t.Context(), who, service.Submission{Again: from, Plan: plan, Within: 4 * hour})
+		made, _, err := m.Rehearse(t.Context(), who, purchases.Submission{Again: from, Plan: plan, Within: 4 * hour})
 		m.Must(err)
 		m.ended(made)
 		return made.ID
@@ -297,7 +300,7 @@ func TestAColleagueCannotEndAnAskByReplacingIt(t *testing.T) {
 	if same := asksAs(colleague, m.run, "A"); same != other {
 		t.Errorf("run %s repeats run %s", same, other)
 	}
-	if ask := m.approvalsOf(first).Ask; ask.State != service.AskStanding {
+	if ask := m.approvalsOf(first).Ask; ask.State != purchases.AskStanding {
 		t.Errorf("a colleague's request left it %s", ask.State)
 	}
 
@@ -313,7 +316,7 @@ func TestNoOtherPlanIsOfferedInPlaceOfTheNamedOne(t *testing.T) {
 	m := newChoosingTeam(t)
 	m.Edit("offers.csv", "129.00", "179.00")
 	asked := m.asksFor(m.run, "B")
-	if ask := m.approvalsOf(asked.ID).Ask; ask.State != service.AskUnmet || !strings.Contains(ask.Says, "plan B does not qualify") {
+	if ask := m.approvalsOf(asked.ID).Ask; ask.State != purchases.AskUnmet || !strings.Contains(ask.Says, "plan B does not qualify") {
 		t.Errorf("got %+v", ask)
 	}
 	m.wantInbox()
@@ -332,7 +335,7 @@ func TestAWindowThatMissesTheDeadlineIsNamed(t *testing.T) {
 		{named, "", 48, 36, "no plan that is ordered after that is sure to meet the deadline"},
 		{searched, "B", 24, 18, "miss the deadline"},
 	} {
-		sub := service.Submission{Again: c.run, Plan: c.plan, Within: c.within * hour}
+		sub := purchases.Submission{Again: c.run, Plan: c.plan, Within: c.within * hour}
 		_, _, err := c.Rehearse(t.Context(), member, sub)
 		why := refusal.As(err)
 		if why == nil || len(why.Problems) != 1 || why.Problems[0].Field != "within" || !strings.Contains(why.Problems[0].Message, c.cause) ||
@@ -340,14 +343,14 @@ func TestAWindowThatMissesTheDeadlineIsNamed(t *testing.T) {
 			t.Errorf("plan %q within %dh: %v", c.plan, c.within, err)
 		}
 		sub.Within = c.longest * hour
-		if asked, _ := c.asks(sub); asked.Status != service.Awaiting {
+		if asked, _ := c.asks(sub); asked.Status != runs.Awaiting {
 			t.Errorf("plan %q within %dh is %s", c.plan, c.longest, asked.Status)
 		}
 	}
 
 	// The window is not blamed for a request that would fail without it.
 	named.Edit("offers.csv", "109.00", "209.00", "129.00", "229.00")
-	if asked, _ := named.asks(service.Submission{Again: named.run, Within: 48 * hour}); asked.Status != service.NoPlan {
+	if asked, _ := named.asks(purchases.Submission{Again: named.run, Within: 48 * hour}); asked.Status != runs.NoPlan {
 		t.Errorf("got %+v", asked)
 	}
 }
@@ -362,7 +365,7 @@ func TestAStoredAskThatNamesNoPlan(t *testing.T) {
 		r.Must(err)
 		record.Value = bytes.Replace(record.Value, []byte(`"input":{`), []byte(`"input":{"asked":true,`), 1)
 		r.Must(records.Commit(t.Context(), nil, []store.Write{{Record: record}}))
-		if run := r.Await(id); run.Status != service.Awaiting {
+		if run := r.Await(id); run.Status != runs.Awaiting {
 			t.Fatalf("got %+v", run)
 		}
 		return id
@@ -370,7 +373,7 @@ func TestAStoredAskThatNamesNoPlan(t *testing.T) {
 	approved, withdrawn, replaced := stored(), stored(), stored()
 	_, err := r.Withdraw(t.Context(), apptest.Shopper, withdrawn)
 	r.Must(err)
-	r.Submit(service.Submission{Again: replaced, Within: hour})
+	r.Submit(purchases.Submission{Again: replaced, Within: hour})
 	for id, refused := range map[string]refusal.Code{approved: "", withdrawn: refusal.Withdrawn, replaced: refusal.Replaced} {
 		if brief, err := r.Accept(t.Context(), apptest.Shopper, id, "B"); (brief != nil) != (refused == "") || refused != "" && !refusal.Is(err, refused) {
 			t.Errorf("got %v, want %q", err, refused)

@@ -11,7 +11,9 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/apptest"
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/models"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/assistant/suggest"
 	"github.com/rehearsal/rehearsal/shared/internal/core/model/modeltest"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
@@ -25,10 +27,10 @@ func TestSuggestedPlansThatWouldPassALimitCostALine(t *testing.T) {
 		offers += name + ",peg,1,USD,0,24h\n"
 		plan.Orders = append(plan.Orders, suggest.Placement{Purchase: suggest.Purchase{Supplier: name, Lines: []suggest.Pick{{Item: "peg", Quantity: 1}}}})
 	}
-	_, err := r.PutCatalog(t.Context(), apptest.Shopper, "pegs.csv", []byte(offers), service.Settings{})
+	_, err := r.PutCatalog(t.Context(), apptest.Shopper, "pegs.csv", []byte(offers), catalogs.Settings{})
 	r.Must(err)
 	const request = "{items: [{item: peg, quantity: 20}], budget: 50 USD, deadline: 2099-01-01, timezone: UTC, catalogs: [pegs.csv], plans: [S0], stress: 2}"
-	report := r.ReportOf(r.Submit(service.Submission{Request: []byte(request), Plans: plans}))
+	report := r.ReportOf(r.Submit(purchases.Submission{Request: []byte(request), Plans: plans}))
 	if !report.Complete || len(report.Plans) != 1 || !strings.Contains(strings.Join(report.Notes, " "), "would have passed its limits") {
 		t.Errorf("the report has %d plans, and the notes %q", len(report.Plans), report.Notes)
 	}
@@ -89,7 +91,7 @@ func TestADamagedTicketCostsALineAndItsReservation(t *testing.T) {
 
 func TestADraftThatFailsSaysWhatItCost(t *testing.T) {
 	r := modelRig(t, modeltest.New(modeltest.Turn{Status: 500}), "")
-	if _, err := r.Draft(t.Context(), apptest.Shopper, service.Sentence{Sentence: "A tent"}); err == nil || !strings.Contains(err.Error(), "took $0.50") {
+	if _, err := r.Draft(t.Context(), apptest.Shopper, models.Sentence{Sentence: "A tent"}); err == nil || !strings.Contains(err.Error(), "took $0.50") {
 		t.Errorf("got %v", err)
 	}
 }

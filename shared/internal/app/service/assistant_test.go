@@ -11,6 +11,9 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/apptest"
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/models"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/assistant"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/assistant/suggest"
 	"github.com/rehearsal/rehearsal/shared/internal/core/allowance/usage"
@@ -36,7 +39,7 @@ func modelRigOn(t *testing.T, script *modeltest.Script, wrap func(store.Evidence
 	return apptest.New(t, home.Options{Sleep: func(context.Context, time.Duration) error { return nil }, Adjust: func(c *service.Config) {
 		c.Evidence = wrap(c.Evidence)
 		caller := model.Caller{Models: settings.Models, Connect: script.Connect, Now: c.Now}
-		c.Assistant = service.AssistantConfig{Settings: settings, Work: (&assistant.Assistant{Evidence: c.Evidence, Caller: caller, Log: c.Log}).Work}
+		c.Assistant = models.Config{Settings: settings, Work: (&assistant.Assistant{Evidence: c.Evidence, Caller: caller, Log: c.Log}).Work}
 	}}, edits...)
 }
 
@@ -63,9 +66,9 @@ func wantCharged(r *apptest.Rig, want string) {
 func TestOnlyARunThatWantsTheModelCallsItAndOnlyOnce(t *testing.T) {
 	script := modeltest.New(proposesB)
 	r := modelRig(t, script, "")
-	first := r.Submit(service.Submission{Example: "camping", Key: "once"})
-	r.Submit(service.Submission{Example: "camping", Key: "once"})
-	without := r.ReportOf(r.Submit(service.Submission{Again: first.ID, Model: new(false)}))
+	first := r.Submit(purchases.Submission{Example: "camping", Key: "once"})
+	r.Submit(purchases.Submission{Example: "camping", Key: "once"})
+	without := r.ReportOf(r.Submit(purchases.Submission{Again: first.ID, Model: new(false)}))
 	if with := r.ReportOf(first); with.Model.Plan != "model" || without.Model != nil || with.SnapshotHash != without.SnapshotHash || len(script.Requests()) != 1 {
 		t.Errorf("after %d calls, the reports have %+v and %+v", len(script.Requests()), with.Model, without.Model)
 	}
@@ -76,7 +79,7 @@ func TestAModelsTaskThatFailsCostsALine(t *testing.T) {
 	script := modeltest.New(proposesB)
 	r := modelRig(t, script, "outcome.json")
 	run := r.Go()
-	if run.Status != service.Open || r.ReportOf(run).Model.Failure != "The model did not finish." || len(script.Requests()) != 1 {
+	if run.Status != runs.Open || r.ReportOf(run).Model.Failure != "The model did not finish." || len(script.Requests()) != 1 {
 		t.Errorf("after %d calls the run is %+v", len(script.Requests()), run)
 	}
 	wantCharged(r, "$0.0011")
@@ -84,7 +87,7 @@ func TestAModelsTaskThatFailsCostsALine(t *testing.T) {
 
 func TestARunThatFailsIsSettled(t *testing.T) {
 	r := modelRig(t, modeltest.New(proposesB), "simulate/")
-	if run := r.Go(); run.Status != service.Failed {
+	if run := r.Go(); run.Status != runs.Failed {
 		t.Errorf("the run is %s", run.Status)
 	}
 	wantCharged(r, "$0.0011")
@@ -94,7 +97,7 @@ func TestARunCancelledDuringACallKeepsItsReservation(t *testing.T) {
 	called, release := make(chan struct{}), make(chan struct{})
 	r := modelRig(t, modeltest.New(modeltest.Turn{Before: func(context.Context) { close(called); <-release }}), "")
 	defer close(release)
-	run, _, err := r.Rehearse(t.Context(), apptest.Shopper, service.Submission{Example: "camping"})
+	run, _, err := r.Rehearse(t.Context(), apptest.Shopper, purchases.Submission{Example: "camping"})
 	r.Must(err)
 	<-called
 	_, err = r.Cancel(t.Context(), apptest.Shopper, run.ID)
@@ -106,7 +109,7 @@ func TestSuggestedPlansTakeNobodysName(t *testing.T) {
 	r := modelRig(t, modeltest.New(proposesB), "", "supplier: A", "supplier: Model")
 	r.Edit("offers.csv", "A,", "Model,", "C,", "assistant-1,")
 	own := suggest.Suggestion{Orders: []suggest.Placement{{Purchase: suggest.Purchase{Supplier: "B", Lines: []suggest.Pick{{Item: "tent"}, {Item: "lantern"}}}}}}
-	report := r.ReportOf(r.Submit(service.Submission{Request: r.Read("request.yaml"), Dir: r.Dir, Plans: []suggest.Suggestion{own, {}}}))
+	report := r.ReportOf(r.Submit(purchases.Submission{Request: r.Read("request.yaml"), Dir: r.Dir, Plans: []suggest.Suggestion{own, {}}}))
 	if report.Model.Plan != "model.2" || report.Plan("assistant-1.2") == nil || !strings.Contains(strings.Join(report.Notes, " "), "plan 2 was left out") {
 		t.Errorf("the model's plan is %q, and the notes are %q", report.Model.Plan, report.Notes)
 	}

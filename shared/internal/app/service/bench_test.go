@@ -13,6 +13,9 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/apptest"
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
@@ -73,12 +76,12 @@ func timeRun(b *testing.B, plans int) (took time.Duration, peakBytes float64) {
 	for n := range 999 {
 		request += fmt.Sprintf("  - {id: c%d, kind: %s, supplier: shop %d}\n", n, doc.Mishaps[n%len(doc.Mishaps)], n%benchSuppliers)
 	}
-	buytest.Must(r.PutCatalog(b.Context(), who, "parts.csv", []byte(catalog), service.Settings{}))
+	buytest.Must(r.PutCatalog(b.Context(), who, "parts.csv", []byte(catalog), catalogs.Settings{}))
 
 	debug.FreeOSMemory()
 	start := time.Now()
-	run, _, err := r.Rehearse(b.Context(), who, service.Submission{Request: []byte(request)})
-	for held := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}; err == nil && run.Status == service.Running; {
+	run, _, err := r.Rehearse(b.Context(), who, purchases.Submission{Request: []byte(request)})
+	for held := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}; err == nil && run.Status == runs.Running; {
 		time.Sleep(10 * time.Millisecond)
 		metrics.Read(held)
 		peakBytes = max(peakBytes, float64(held[0].Value.Uint64()-held[1].Value.Uint64()))

@@ -12,6 +12,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/apptest"
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/sign"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store/storetest"
@@ -19,8 +21,8 @@ import (
 
 var who = apptest.Shopper
 
-// A desk is a rig whose clock and stores a test can meddle with.
-type desk struct {
+// A decisionRig is a rig whose clock and stores a test can meddle with.
+type decisionRig struct {
 	*apptest.Rig
 	clock    *storetest.Clock
 	records  *storetest.FaultyRecords
@@ -31,19 +33,19 @@ type desk struct {
 
 type meddlingSigner struct {
 	sign.Signer
-	desk *desk
+	rig *decisionRig
 }
 
 func (s meddlingSigner) Sign(ctx context.Context, message []byte) ([]byte, error) {
-	if hook := s.decisions.whileSigning; hook != nil {
-		s.decisions.whileSigning = nil
+	if hook := s.rig.whileSigning; hook != nil {
+		s.rig.whileSigning = nil
 		hook()
 	}
 	return s.Signer.Sign(ctx, message)
 }
 
-func newDesk(t *testing.T, edits ...string) *desk {
-	d := &desk{clock: storetest.NewClock(time.Date(2027, 6, 9, 12, 0, 0, 0, time.UTC))}
+func newDecisionRig(t *testing.T, edits ...string) *decisionRig {
+	d := &decisionRig{clock: storetest.NewClock(time.Date(2027, 6, 9, 12, 0, 0, 0, time.UTC))}
 	d.Rig = apptest.New(t, home.Options{
 		Now: d.clock.Now, Sleep: func(context.Context, time.Duration) error { return nil },
 		Adjust: func(c *service.Config) {
@@ -54,10 +56,10 @@ func newDesk(t *testing.T, edits ...string) *desk {
 	return d
 }
 
-func (d *desk) wait(by time.Duration) { d.clock.Set(d.clock.Now().Add(by)) }
+func (d *decisionRig) wait(by time.Duration) { d.clock.Set(d.clock.Now().Add(by)) }
 
 // refused checks that accepting a plan is refused, and that nothing is written.
-func (d *desk) refused(run service.Run, plan string, code refusal.Code, says string) {
+func (d *decisionRig) refused(run service.Run, plan string, code refusal.Code, says string) {
 	d.T.Helper()
 	_, err := d.Accept(d.T.Context(), who, run.ID, plan)
 	if !refusal.Is(err, code) || !strings.Contains(err.Error(), says) || refusal.As(err).Remedy == "" {
@@ -69,7 +71,7 @@ func (d *desk) refused(run service.Run, plan string, code refusal.Code, says str
 }
 
 func TestAcceptingAgainGivesTheSameBrief(t *testing.T) {
-	d := newDesk(t)
+	d := newDecisionRig(t)
 	run := d.Go()
 	first, err := d.Accept(t.Context(), who, run.ID, "B")
 	d.Must(err)
@@ -86,7 +88,7 @@ func TestAcceptingAgainGivesTheSameBrief(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	d := newDesk(t)
+	d := newDecisionRig(t)
 	run := d.Go()
 	d.refused(run, "A", refusal.NotQualifying, "It fails if A raises tent")
 	d.refused(run, "Z", refusal.NotFound, "A, B and C")
@@ -108,7 +110,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestChangesThatBlockNothing(t *testing.T) {
-	d := newDesk(t)
+	d := newDecisionRig(t)
 	run := d.Go()
 	d.Edit("offers.csv", "B,tent,129.00,USD,10,", "B,kayak,oops,USD,1,10.00,42h\nB,tent,129.00,USD,7,")
 	d.whileSigning = func() { d.Edit("offers.csv", "oops", "500") }
@@ -119,13 +121,13 @@ func TestChangesThatBlockNothing(t *testing.T) {
 
 func TestAStoredCatalogThatMovesJustBeforeTheCommit(t *testing.T) {
 	for edit, blocks := range map[string]bool{"B,tent,139.00": true, "B,kayak,1,USD,1,10.00,42h\nB,tent,129.00": false} {
-		d := newDesk(t)
+		d := newDecisionRig(t)
 		put := func() {
-			_, err := d.PutCatalog(t.Context(), who, "offers.csv", d.Read("offers.csv"), service.Settings{})
+			_, err := d.PutCatalog(t.Context(), who, "offers.csv", d.Read("offers.csv"), catalogs.Settings{})
 			d.Must(err)
 		}
 		put()
-		run := d.Submit(service.Submission{Request: d.Read("request.yaml")})
+		run := d.Submit(purchases.Submission{Request: d.Read("request.yaml")})
 		d.Edit("offers.csv", "B,tent,129.00", edit)
 		d.records.BeforeNext(put)
 		if blocks {
@@ -137,7 +139,7 @@ func TestAStoredCatalogThatMovesJustBeforeTheCommit(t *testing.T) {
 }
 
 func TestOrderingNowExpiresWithTheCutoff(t *testing.T) {
-	d := newDesk(t, "order_at: 2027-06-09 18:00\n", "", "friday 18:00", "2027-06-20", "plans: [A, B, C]", "plans: [B, C]\nsuppliers: {C: {cutoff: '05:10'}}")
+	d := newDecisionRig(t, "order_at: 2027-06-09 18:00\n", "", "friday 18:00", "2027-06-20", "plans: [A, B, C]", "plans: [B, C]\nsuppliers: {C: {cutoff: '05:10'}}")
 	run := d.Go()
 	report := d.ReportOf(run)
 	if got := report.ExpiresAt.Format(time.TimeOnly); *report.Recommended != "C" || got != "12:08:00" {
@@ -153,7 +155,7 @@ func TestOrderingNowExpiresWithTheCutoff(t *testing.T) {
 
 func TestEvidenceDamagedAfterTheReport(t *testing.T) {
 	for _, name := range []string{"simulate/*/runs/*/0000.jsonl", "report/*/runs/*/cells.jsonl", "report/*/runs/*/report.json", "seal/*/runs/*/plans.json", "freeze/*/runs/*/snapshot.json"} {
-		d := newDesk(t)
+		d := newDecisionRig(t)
 		run := d.Go()
 		paths, _ := filepath.Glob(filepath.Join(d.Data, "evidence", name))
 		data, err := os.ReadFile(paths[0])

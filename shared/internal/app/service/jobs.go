@@ -1,44 +1,68 @@
 package service
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"time"
+	"io"
+	"os"
 
-	"github.com/go-json-experiment/json"
-
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/base"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/jobs"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/audit"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/view"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
-	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
-	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
-	"github.com/rehearsal/rehearsal/shared/internal/core/run"
-	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 	"github.com/rehearsal/rehearsal/shared/internal/core/transfer"
 )
 
-const jobFormat = "rehearsal.job/1"
-
-// JobTime is the longest that a job may take.
-const JobTime = 15 * time.Minute
-
-// An Errand is work that may outlast a request to the API. Exactly one field is set.
-type Errand struct {
-	Catalog  *CatalogErrand `json:"catalog,omitzero"`
-	Fetch    *FetchErrand   `json:"fetch,omitzero"`
-	Bundle   *BundleErrand  `json:"bundle,omitzero"`
-	Verify   *VerifyErrand  `json:"verify,omitzero"`
-	Rehearse *Submission    `json:"rehearse,omitzero"`
+// A JobRequest asks for work that may outlast a request to the API. Exactly one field is set.
+type JobRequest struct {
+	Catalog  *catalogs.CatalogJob  `json:"catalog,omitzero"`
+	Fetch    *catalogs.FetchJob    `json:"fetch,omitzero"`
+	Bundle   *BundleJob            `json:"bundle,omitzero"`
+	Verify   *VerifyJob            `json:"verify,omitzero"`
+	Rehearse *purchases.Submission `json:"rehearse,omitzero"`
 }
 
-// A Job is an errand under way, or what came of it.
+// A BundleJob zips a run's evidence, with its brief if it has one.
+type BundleJob struct {
+	Run string `json:"run"`
+}
+
+// A VerifyJob checks an uploaded bundle or brief.
+type VerifyJob struct {
+	Upload string `json:"upload"`
+	// Name is what problems call the file.
+	Name string `json:"name"`
+}
+
+// Check implements [jobs.Request].
+func (r JobRequest) Check() error {
+	if !base.ExactlyOne(r.Catalog != nil, r.Fetch != nil, r.Bundle != nil, r.Verify != nil, r.Rehearse != nil) {
+		return refusal.New(refusal.InvalidInput, "A job has exactly one errand.").Then("Set one of catalog, fetch, bundle, verify and rehearse.")
+	}
+	return nil
+}
+
+// RunID implements [jobs.Request].
+func (r JobRequest) RunID() string {
+	if r.Bundle == nil {
+		return ""
+	}
+	return r.Bundle.Run
+}
+
+// A Job is work that is under way, or its result.
 type Job struct {
-	ID    string `json:"id"`
-	State string `json:"state" enum:"running,done,failed"`
-	// Failure is set if it failed. If it is done, so is the field for its errand.
-	Failure      *refusal.Error      `json:"failure,omitzero"`
-	Catalog      *Revision           `json:"catalog,omitzero"`
+	jobs.Progress
+	JobResult
+}
+
+// A JobResult has the field that matches a job's request, once the job is done.
+type JobResult struct {
+	Catalog      *catalogs.Revision  `json:"catalog,omitzero"`
 	Fetched      *view.CatalogView   `json:"fetched,omitzero"`
 	Download     *transfer.Link      `json:"download,omitzero"`
 	Verification *audit.Verification `json:"verification,omitzero"`
@@ -47,124 +71,82 @@ type Job struct {
 	Repeated bool `json:"repeated,omitzero"`
 }
 
-// The states of a job.
-const (
-	JobRunning = "running"
-	JobDone    = "done"
-	JobFailed  = "failed"
-)
-
-type jobRecord struct {
-	Format  string         `json:"format"`
-	Who     auth.Principal `json:"who"`
-	Created time.Time      `json:"created"`
-	Errand  Errand         `json:"errand"`
-	Job     Job            `json:"job"`
+// StartUpload returns a link that takes one file of the given size, for a job to read.
+func (s *Service) StartUpload(ctx context.Context, who auth.Principal, size int64) (jobs.Upload, error) {
+	return s.files.StartUpload(ctx, who, size)
 }
 
-func jobKey(org, id string) store.Key { return store.Key{Org: org, Collection: "jobs", ID: id} }
-
-// StartJob starts an errand, to be followed with [Service.Job].
-func (s *Service) StartJob(ctx context.Context, who auth.Principal, errand Errand) (Job, error) {
-	if err := s.allow(who, policy.Read); err != nil {
-		return Job{}, err
-	}
-	if countSet(errand.Catalog != nil, errand.Fetch != nil, errand.Bundle != nil, errand.Verify != nil, errand.Rehearse != nil) != 1 {
-		return Job{}, refusal.New(refusal.InvalidInput, "A job has exactly one errand.").Then("Set one of catalog, fetch, bundle, verify and rehearse.")
-	}
-	if errand.Bundle != nil {
+// StartJob starts a job, to be followed with [Service.Job].
+func (s *Service) StartJob(ctx context.Context, who auth.Principal, r JobRequest) (Job, error) {
+	if r.Bundle != nil {
 		// A finished purchase is signed when it is first read, and a worker may have no right to sign.
-		if _, err := s.Receipts(ctx, who, errand.Bundle.Run); err != nil && refusal.As(err) == nil {
+		if _, err := s.Receipts(ctx, who, r.Bundle.Run); err != nil && refusal.As(err) == nil {
 			return Job{}, err
 		}
 	}
-	r := jobRecord{Format: jobFormat, Who: who, Created: s.Now(), Errand: errand, Job: Job{ID: run.NewID(s.Now()), State: JobRunning}}
-	if err := s.saveJob(ctx, r, store.Check{Test: store.Absent}); err != nil {
-		return Job{}, err
-	}
-	return r.Job, s.config.Workers.Launch(ctx, who.Org, r.Job.ID)
+	progress, err := s.jobs.Start(ctx, who, r)
+	return Job{Progress: progress}, err
 }
 
-func (s *Service) saveJob(ctx context.Context, r jobRecord, check store.Check) error {
-	value, err := json.Marshal(r)
-	if err != nil {
-		return err
-	}
-	check.Key = jobKey(r.Who.Org, r.Job.ID)
-	err = s.config.Records.Commit(ctx, []store.Check{check}, []store.Write{{Record: store.Record{Key: check.Key, Tag: r.Job.State, Value: value}}})
-	if errors.Is(err, store.ErrTooLarge) {
-		return refusal.New(refusal.LimitExceeded, "A job may take %d KiB.", store.MaxValueBytes>>10).Then("Send a smaller request.")
-	}
-	return err
-}
-
-func (s *Service) loadJob(ctx context.Context, org, id string) (r jobRecord, err error) {
-	var record store.Record
-	if err = store.ErrNotFound; run.ValidID(id) {
-		record, err = s.config.Records.Get(ctx, jobKey(org, id))
-	}
-	if errors.Is(err, store.ErrNotFound) {
-		return r, noSuchJob(id)
-	}
-	if err != nil {
-		return r, err
-	}
-	return r, canon.Decode(record.Value, jobFormat, &r)
-}
-
-func noSuchJob(id string) error {
-	return refusal.New(refusal.NotFound, "You have no job %.64q.", id).Then("Start it again.")
-}
-
-// Job returns one of the principal's own jobs.
+// Job returns one of the principal's own jobs. A finished bundle gets a fresh link each time.
 func (s *Service) Job(ctx context.Context, who auth.Principal, id string) (Job, error) {
-	if err := s.allow(who, policy.Read); err != nil {
+	stored, err := s.jobs.Get(ctx, who, id)
+	if err != nil {
 		return Job{}, err
 	}
-	lost := s.config.Workers.Lost(who.Org, id) // first, since a worker leaves only after it has recorded its result
-	r, err := s.loadJob(ctx, who.Org, id)
-	switch {
-	case err != nil:
-		return Job{}, err
-	case r.Who.ID != who.ID:
-		return Job{}, noSuchJob(id)
-	case r.Job.State == JobRunning && (lost || s.Now().Sub(r.Created) > JobTime+time.Minute):
-		r.Job.State, r.Job.Failure = JobFailed, refusal.New(refusal.RunFailed, "The job was cut off before it finished.").Then("Start it again.")
-	case r.Job.State == JobDone && r.Errand.Bundle != nil:
-		name, err := s.ZipName(ctx, who, r.Errand.Bundle.Run)
-		if err != nil {
-			return Job{}, err
-		}
-		link, err := s.config.Links.Download(ctx, exportObject(who.Org, id), name)
-		r.Job.Download = &link
-		return r.Job, err
+	job := Job{stored.Job.Progress, stored.Job.Result}
+	if job.State != jobs.Done || stored.Request.Bundle == nil {
+		return job, nil
 	}
-	return r.Job, nil
+	name, err := s.ZipName(ctx, who, stored.Request.Bundle.Run)
+	if err != nil {
+		return Job{}, err
+	}
+	link, err := s.files.ExportLink(ctx, who.Org, id, name)
+	job.Download = &link
+	return job, err
 }
 
-// Work carries out a job and records what came of it. It may be called twice.
-func (s *Service) Work(ctx context.Context, org, id string) error {
-	r, err := s.loadJob(ctx, org, id)
-	if err != nil || r.Job.State != JobRunning {
-		return err
+// Work carries out a job and records its result. It may be called twice.
+func (s *Service) Work(ctx context.Context, org, id string) error { return s.jobs.Work(ctx, org, id) }
+
+func (s *Service) doJob(ctx context.Context, who auth.Principal, id string, r JobRequest) (JobResult, error) {
+	switch {
+	case r.Catalog != nil:
+		revision, err := s.StoreUpload(ctx, who, r.Catalog)
+		return JobResult{Catalog: &revision}, err
+	case r.Fetch != nil:
+		fetched, err := s.FetchView(ctx, who, r.Fetch)
+		return JobResult{Fetched: fetched}, err
+	case r.Bundle != nil:
+		return JobResult{}, s.files.Export(ctx, who.Org, id, func(w io.Writer) error { return s.Zip(ctx, who, r.Bundle.Run, w) })
+	case r.Verify != nil:
+		verification, err := s.verifyUpload(ctx, who, r.Verify)
+		return JobResult{Verification: &verification}, err
+	default:
+		// The key keeps a job that runs twice from starting two runs.
+		r.Rehearse.Key = cmp.Or(r.Rehearse.Key, "job "+id)
+		started, created, err := s.Rehearse(ctx, who, *r.Rehearse)
+		return JobResult{Run: started.ID, Repeated: !created}, err
 	}
-	limited, cancel := context.WithTimeout(ctx, JobTime-10*time.Second)
-	defer cancel()
-	r.Job.State = JobDone
-	if err := s.runErrand(limited, r.Who, r.Errand, &r.Job); err != nil {
-		r.Job = Job{ID: id, State: JobFailed, Failure: refusal.As(err)}
-		if r.Job.Failure == nil {
-			log := s.config.Log
-			if r.Errand.Bundle != nil {
-				log = log.With("run", r.Errand.Bundle.Run)
-			}
-			log.ErrorContext(ctx, "job failed", "org", org, "job", id, "error", err)
-			r.Job.Failure = refusal.New(refusal.RunFailed, "The job failed on the server.").Then("Try again; the server's log has the cause under job %s.", id)
-		}
+}
+
+func (s *Service) verifyUpload(ctx context.Context, who auth.Principal, e *VerifyJob) (audit.Verification, error) {
+	body, err := s.files.OpenUpload(ctx, who, e.Upload)
+	if err != nil {
+		return audit.Verification{}, err
 	}
-	err = s.saveJob(ctx, r, store.Check{Test: store.HasTag, Tag: JobRunning})
-	if _, ended := errors.AsType[*store.CheckError](err); ended {
-		return nil
+	defer body.Close()
+	// A zip is read from its end, which a stream cannot do.
+	file, err := os.CreateTemp("", "rehearsal-verify-")
+	if err != nil {
+		return audit.Verification{}, err
 	}
-	return err
+	defer os.Remove(file.Name())
+	defer file.Close()
+	size, err := io.Copy(file, body)
+	if err != nil {
+		return audit.Verification{}, err
+	}
+	return s.verify(ctx, who.Org, e.Name, io.NewSectionReader(file, 0, size))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/apptest"
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
@@ -21,11 +22,11 @@ import (
 
 const nursery = "sku,title,pack,price,currency\nP1,Potted Succulent,4,10.00,USD\nP2,Succulent Pot Holder,1,3.00,USD\nT1,2-Person Tent,1,90.00,USD\n"
 
-func proposeFor(r *apptest.Rig, withModel bool, names ...string) service.ProposedMatches {
+func proposeFor(r *apptest.Rig, withModel bool, names ...string) catalogs.ProposedMatches {
 	r.T.Helper()
-	_, err := r.PutCatalog(r.T.Context(), apptest.Shopper, "nursery.csv", []byte(nursery), service.Settings{})
+	_, err := r.PutCatalog(r.T.Context(), apptest.Shopper, "nursery.csv", []byte(nursery), catalogs.Settings{})
 	r.Must(err)
-	q := service.MatchQuery{Catalogs: []service.CatalogChoice{{Stored: "nursery.csv"}, {Stored: "gone.csv"}}, Model: withModel}
+	q := catalogs.MatchQuery{Catalogs: []catalogs.CatalogChoice{{Stored: "nursery.csv"}, {Stored: "gone.csv"}}, Model: withModel}
 	for _, name := range names {
 		q.Items = append(q.Items, doc.Item{Name: name})
 	}
@@ -36,7 +37,7 @@ func proposeFor(r *apptest.Rig, withModel bool, names ...string) service.Propose
 
 func TestACandidateHasItsPricesAndAFailedCatalogStopsNoOther(t *testing.T) {
 	proposed := proposeFor(apptest.New(t, home.Options{}), true, "succulents")
-	want := service.MatchCandidate{Supplier: "nursery", Key: "P1", Title: "Potted Succulent", SKU: "P1", Pack: 4, Price: "2.50", PackPrice: "10.00", Currency: "USD", Available: true}
+	want := catalogs.MatchCandidate{Supplier: "nursery", Key: "P1", Title: "Potted Succulent", SKU: "P1", Pack: 4, Price: "2.50", PackPrice: "10.00", Currency: "USD", Available: true}
 	if got := proposed.Items[0].Candidates[0]; got != want || proposed.Catalogs[0].Failure != nil || proposed.Catalogs[1].Failure == nil {
 		t.Errorf("the proposal is %+v", proposed)
 	}
@@ -84,7 +85,7 @@ func TestManyWritersAndManyMatches(t *testing.T) {
 	var writing sync.WaitGroup
 	for w := range writers {
 		writing.Go(func() {
-			var given service.MatchAnswers
+			var given catalogs.MatchAnswers
 			for i := range items {
 				given.Confirm = append(given.Confirm, match.Pairing{Item: fmt.Sprint("thing ", i), Supplier: []string{"nursery", "b", "c", "d"}[w], Key: "T1", Title: "2-Person Tent"})
 			}
@@ -105,13 +106,13 @@ func TestManyWritersAndManyMatches(t *testing.T) {
 	stranger := auth.Principal{Org: "other", ID: "stranger", Groups: []string{"member"}}
 	for _, step := range []struct {
 		who    auth.Principal
-		filter service.MatchFilter
+		filter catalogs.MatchFilter
 		want   int
 	}{
-		{stranger, service.MatchFilter{All: true}, 0},
-		{apptest.Shopper, service.MatchFilter{Item: "thing 1"}, writers},
-		{apptest.Shopper, service.MatchFilter{Supplier: "B"}, items - 1},
-		{apptest.Shopper, service.MatchFilter{All: true}, (writers - 1) * (items - 1)},
+		{stranger, catalogs.MatchFilter{All: true}, 0},
+		{apptest.Shopper, catalogs.MatchFilter{Item: "thing 1"}, writers},
+		{apptest.Shopper, catalogs.MatchFilter{Supplier: "B"}, items - 1},
+		{apptest.Shopper, catalogs.MatchFilter{All: true}, (writers - 1) * (items - 1)},
 	} {
 		if got, err := r.ForgetMatches(t.Context(), step.who, step.filter); err != nil || got.Forgotten != step.want {
 			t.Errorf("forgetting %+v gives %+v, %v; want %d", step.filter, got, err, step.want)
@@ -122,7 +123,7 @@ func TestManyWritersAndManyMatches(t *testing.T) {
 func TestFaultyAnswersAreRefusedWhole(t *testing.T) {
 	r := apptest.New(t, home.Options{})
 	tent := match.Pairing{Item: "tent", Supplier: "A", Key: "1", Title: "Tent"}
-	_, err := r.AnswerMatches(t.Context(), apptest.Shopper, service.MatchAnswers{
+	_, err := r.AnswerMatches(t.Context(), apptest.Shopper, catalogs.MatchAnswers{
 		Confirm: []match.Pairing{tent, {Item: strings.Repeat("x", 5000), Supplier: "A", Key: "2"}}, Reject: []match.Pairing{tent},
 	})
 	var fields []string
@@ -134,8 +135,8 @@ func TestFaultyAnswersAreRefusedWhole(t *testing.T) {
 		t.Errorf("the problems are at %q, and %+v is remembered", fields, page.Items)
 	}
 	viewer := auth.Principal{Org: "acme", ID: "viewer", Groups: []string{"viewer"}}
-	_, err = r.AnswerMatches(t.Context(), viewer, service.MatchAnswers{Confirm: []match.Pairing{tent}})
-	if _, forgetErr := r.ForgetMatches(t.Context(), viewer, service.MatchFilter{All: true}); !refusal.Is(err, refusal.Forbidden) || !refusal.Is(forgetErr, refusal.Forbidden) {
+	_, err = r.AnswerMatches(t.Context(), viewer, catalogs.MatchAnswers{Confirm: []match.Pairing{tent}})
+	if _, forgetErr := r.ForgetMatches(t.Context(), viewer, catalogs.MatchFilter{All: true}); !refusal.Is(err, refusal.Forbidden) || !refusal.Is(forgetErr, refusal.Forbidden) {
 		t.Errorf("somebody who may only read gets %v and %v", err, forgetErr)
 	}
 }

@@ -11,6 +11,9 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/apptest"
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
@@ -29,9 +32,9 @@ func reopened(r *apptest.Rig, run string) (request, notes string) {
 
 func TestAReopenedRequestGivesTheSameSnapshot(t *testing.T) {
 	r := apptest.New(t, home.Options{}, "wednesday 18:00", "2099-06-10 18:00", "conditions:", "stress: 0\ntimes: 1\nconditions:")
-	for name, first := range map[string]service.Run{"files": r.Go(), "example": r.Submit(service.Submission{Example: "electronics"})} {
+	for name, first := range map[string]service.Run{"files": r.Go(), "example": r.Submit(purchases.Submission{Example: "electronics"})} {
 		request, _ := reopened(r, first.ID)
-		second := r.Submit(service.Submission{Request: []byte(request), Earlier: first.ID})
+		second := r.Submit(purchases.Submission{Request: []byte(request), Earlier: first.ID})
 		if was, is := r.ReportOf(first), r.ReportOf(second); was.SnapshotHash != is.SnapshotHash || second.Earlier != first.ID {
 			t.Errorf("%s: the run is made from %q, and this request gives another snapshot: %s", name, second.Earlier, request)
 		}
@@ -41,7 +44,7 @@ func TestAReopenedRequestGivesTheSameSnapshot(t *testing.T) {
 func TestReopeningKeepsOtherCatalogsAndSaysWhatIsStale(t *testing.T) {
 	r := apptest.New(t, home.Options{}, "wednesday 18:00", "2020-06-10 18:00", "friday 18:00", "2020-06-12", "conditions:", "stress: 0\nconditions:")
 	first := r.Go()
-	other, err := r.PutCatalog(t.Context(), apptest.Shopper, "offers.csv", []byte("item,price\nrope,3\n"), service.Settings{})
+	other, err := r.PutCatalog(t.Context(), apptest.Shopper, "offers.csv", []byte("item,price\nrope,3\n"), catalogs.Settings{})
 	r.Must(err)
 	request, notes := reopened(r, first.ID)
 	if !strings.Contains(request, `"deadline":"2020-06-12"`) || strings.Contains(request, "order_at") || !strings.Contains(request, `"stored":"offers (`) ||
@@ -67,13 +70,13 @@ func TestReopeningLeavesRememberedAnswersAndStoredSettingsOut(t *testing.T) {
 		r.Must(err)
 	}
 	say("stock")
-	first := r.Submit(service.Submission{Dir: r.Dir, Request: []byte("items: [{item: pens, quantity: 12}]\nbudget: 100 USD\ndeadline: 2099-01-01\nstress: 0\n" +
+	first := r.Submit(purchases.Submission{Dir: r.Dir, Request: []byte("items: [{item: pens, quantity: 12}]\nbudget: 100 USD\ndeadline: 2099-01-01\nstress: 0\n" +
 		"catalogs: [shop.csv]\nsuppliers: {shop: {shipping: 0, delivery: 1h}}\n")})
 	say("pack")
-	_, err := r.PutCatalog(t.Context(), apptest.Shopper, "shop.csv", []byte(offers), service.Settings{Supplier: "Other", Currency: "EUR"})
+	_, err := r.PutCatalog(t.Context(), apptest.Shopper, "shop.csv", []byte(offers), catalogs.Settings{Supplier: "Other", Currency: "EUR"})
 	r.Must(err)
 	request, _ := reopened(r, first.ID)
-	if p := r.ReportOf(r.Submit(service.Submission{Request: []byte(request)})).Plan("shop"); p == nil || p.Orders[0].Total != 500 {
+	if p := r.ReportOf(r.Submit(purchases.Submission{Request: []byte(request)})).Plan("shop"); p == nil || p.Orders[0].Total != 500 {
 		t.Errorf("%s gives %+v, and not one pack from the shop", request, p)
 	}
 }
@@ -90,8 +93,8 @@ func TestWhoeverAskedFirstCannotApproveARunMadeFromTheirs(t *testing.T) {
 	r.Must(err)
 	var run service.Run
 	for _, who := range []auth.Principal{buyer, member} {
-		run, _, err = r.Rehearse(t.Context(), who, service.Submission{Request: r.Read("request.yaml"), Dir: r.Dir, Earlier: run.ID})
-		for ; err == nil && run.Status == service.Running; time.Sleep(time.Millisecond) {
+		run, _, err = r.Rehearse(t.Context(), who, purchases.Submission{Request: r.Read("request.yaml"), Dir: r.Dir, Earlier: run.ID})
+		for ; err == nil && run.Status == runs.Running; time.Sleep(time.Millisecond) {
 			run, err = r.Run(t.Context(), who, run.ID)
 		}
 		r.Must(err)
@@ -105,7 +108,7 @@ func TestWhoeverAskedFirstCannotApproveARunMadeFromTheirs(t *testing.T) {
 
 func TestReopeningKeepsOptionalItemsCodesAndOptions(t *testing.T) {
 	r := apptest.New(t, home.Options{})
-	first := r.Submit(service.Submission{Dir: r.Dir, Request: []byte("items: [tent, 2x lantern (optional), tent (optional)]\ntimes: 2\nbudget: 900 USD\n" +
+	first := r.Submit(purchases.Submission{Dir: r.Dir, Request: []byte("items: [tent, 2x lantern (optional), tent (optional)]\ntimes: 2\nbudget: 900 USD\n" +
 		"order_at: 2099-06-10 18:00\ndeadline: 2099-06-12\nstress: 0\nextra_units: no\ncatalogs: [offers.csv]\n" +
 		"suppliers: {A: {discounts: 'TEN: 10% over 50'}, B: {discounts: none}, default: {shipping_options: {name: air, shipping: 20, delivery: 2h}}}\n")})
 	request, _ := reopened(r, first.ID)
@@ -114,7 +117,7 @@ func TestReopeningKeepsOptionalItemsCodesAndOptions(t *testing.T) {
 			t.Errorf("%s is missing from %s", part, request)
 		}
 	}
-	if second := r.Submit(service.Submission{Request: []byte(request)}); r.ReportOf(first).SnapshotHash != r.ReportOf(second).SnapshotHash {
+	if second := r.Submit(purchases.Submission{Request: []byte(request)}); r.ReportOf(first).SnapshotHash != r.ReportOf(second).SnapshotHash {
 		t.Errorf("this request gives another snapshot: %s", request)
 	}
 }

@@ -9,7 +9,8 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/apptest"
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/example"
 )
@@ -44,10 +45,10 @@ func TestNoTentsMeansNoLanterns(t *testing.T) {
 		r := apptest.New(t, home.Options{}, slices.Concat(apptest.Fixed, []string{"plans: [A, B, C]\n", plans})...)
 		r.Edit("offers.csv", "109.00,USD,10", "109.00,USD,0", "129.00,USD,10", "129.00,USD,0", "99.00,USD,10", "99.00,USD,0")
 		run := r.Go()
-		page, err := r.Cells(t.Context(), who, run.ID, service.CellQuery{Limit: 1000})
+		page, err := r.Cells(t.Context(), who, run.ID, purchases.CellQuery{Limit: 1000})
 		r.Must(err)
-		spent := slices.ContainsFunc(page.Cells, func(c service.CellView) bool { return c.Outcome != doc.Stopped || c.Spend != 0 || c.UnitsOnTime != 0 })
-		if advice := r.ReportOf(run).Advice; run.Status != service.NoPlan || len(page.Cells) < 12 || spent || len(advice) == 0 {
+		spent := slices.ContainsFunc(page.Cells, func(c purchases.CellView) bool { return c.Outcome != doc.Stopped || c.Spend != 0 || c.UnitsOnTime != 0 })
+		if advice := r.ReportOf(run).Advice; run.Status != runs.NoPlan || len(page.Cells) < 12 || spent || len(advice) == 0 {
 			t.Errorf("%s, advising %q, with %+v", run.Status, advice, page.Cells)
 		}
 	}
@@ -106,7 +107,7 @@ func TestEveryExampleHasAnAnswerOnAnyDay(t *testing.T) {
 		now := time.Date(2027, 3, 8+day, 3*day, 30, 0, 0, time.UTC)
 		r := apptest.New(t, home.Options{Now: func() time.Time { return now }})
 		for _, e := range example.All() {
-			if run := r.Submit(service.Submission{Example: e.Name}); run.Status != service.Open || run.Title != e.Title {
+			if run := r.Submit(purchases.Submission{Example: e.Name}); run.Status != runs.Open || run.Title != e.Title {
 				t.Errorf("%s on %s: %+v", e.Name, now, run)
 			}
 		}

@@ -13,6 +13,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/apptest"
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/apply"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
@@ -58,7 +60,7 @@ func strand(t *testing.T, chairs string) *strandedTeam {
 	}})
 	m.Must(err)
 	m.Must(os.WriteFile(filepath.Join(m.Dir, "offers.csv"), []byte("supplier,item,price,currency\nA,dock,90,USD\nB,chair,60,USD\n"), 0o600))
-	m.first = m.rehearses(service.Submission{Dir: m.Dir, Request: []byte(`{items: [10 dock, ` + chairs + `], budget: 1700 USD, deadline: friday, order_at: "2027-06-07 13:00",
+	m.first = m.rehearses(purchases.Submission{Dir: m.Dir, Request: []byte(`{items: [10 dock, ` + chairs + `], budget: 1700 USD, deadline: friday, order_at: "2027-06-07 13:00",
 timezone: UTC, stress: 0, catalogs: [offers.csv], suppliers: {default: {shipping: 0, delivery: 1 day}}}`)}).ID
 	m.accepts(m.first)
 	m.settles(m.first, apply.Settlement{Order: "A", Paid: true, Amount: 900_00})
@@ -66,10 +68,10 @@ timezone: UTC, stress: 0, catalogs: [offers.csv], suppliers: {default: {shipping
 	return m
 }
 
-func (m *strandedTeam) rehearses(sub service.Submission) service.Run {
+func (m *strandedTeam) rehearses(sub purchases.Submission) service.Run {
 	m.T.Helper()
 	run, _, err := m.Rehearse(m.T.Context(), member, sub)
-	for ; err == nil && run.Status == service.Running; time.Sleep(time.Millisecond) {
+	for ; err == nil && run.Status == runs.Running; time.Sleep(time.Millisecond) {
 		run, err = m.Run(m.T.Context(), member, run.ID)
 	}
 	m.Must(err)
@@ -98,7 +100,7 @@ func (m *strandedTeam) settles(id string, s apply.Settlement) {
 
 func (m *strandedTeam) rest() string {
 	m.T.Helper()
-	return m.rehearses(service.Submission{Again: m.first, Rest: true}).ID
+	return m.rehearses(purchases.Submission{Again: m.first, Rest: true}).ID
 }
 
 func (m *strandedTeam) requestOf(id string) doc.Request {
@@ -122,7 +124,7 @@ func TestARestNeedsTheSeatsOfTheWholePurchase(t *testing.T) {
 	cheap := m.rest()
 	m.Must(m.approve(buyer, cheap))
 	m.settles(m.first, apply.Settlement{Order: "A", Paid: true, Amount: 900_00})
-	if _, err := m.Apply(t.Context(), buyer, cheap, service.Application{}); !refusal.Is(err, refusal.NothingMissing) {
+	if _, err := m.Apply(t.Context(), buyer, cheap, purchases.Application{}); !refusal.Is(err, refusal.NothingMissing) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -130,7 +132,7 @@ func TestARestNeedsTheSeatsOfTheWholePurchase(t *testing.T) {
 func TestWhatHappensJustBeforeARestBeginsStopsIt(t *testing.T) {
 	for name, happen := range map[string]func(m *strandedTeam, rival string){
 		"another rest begins": func(m *strandedTeam, rival string) {
-			_, err := m.Apply(m.T.Context(), buyer, rival, service.Application{})
+			_, err := m.Apply(m.T.Context(), buyer, rival, purchases.Application{})
 			m.Must(err)
 		},
 		"a settlement is corrected": func(m *strandedTeam, _ string) {
@@ -141,7 +143,7 @@ func TestWhatHappensJustBeforeARestBeginsStopsIt(t *testing.T) {
 			m := newStrandedTeam(t)
 			rest, rival := m.accepts(m.rest()), m.accepts(m.rest())
 			m.beforeBegin.Store(new(func() { happen(m, rival) }))
-			if _, err := m.Apply(t.Context(), buyer, rest, service.Application{}); !refusal.Is(err, refusal.NothingMissing) {
+			if _, err := m.Apply(t.Context(), buyer, rest, purchases.Application{}); !refusal.Is(err, refusal.NothingMissing) {
 				t.Errorf("got %v", err)
 			}
 		})
@@ -155,8 +157,8 @@ func TestWhateverIsMadeFromARestIsOne(t *testing.T) {
 	m.Must(err)
 	form, err := reopened.Request.JSON()
 	m.Must(err)
-	poor := m.rehearses(service.Submission{Again: rest, Amend: service.Amendments{Budget: "100"}})
-	for name, sub := range map[string]service.Submission{
+	poor := m.rehearses(purchases.Submission{Again: rest, Amend: purchases.Amendments{Budget: "100"}})
+	for name, sub := range map[string]purchases.Submission{
 		"again": {Again: rest}, "ask": {Again: rest, Within: 3600}, "take": {Again: poor.ID, Take: "budget"}, "form": {Earlier: rest, Request: form},
 	} {
 		run := m.rehearses(sub)
@@ -168,7 +170,7 @@ func TestWhateverIsMadeFromARestIsOne(t *testing.T) {
 		}
 	}
 	docks := []byte(strings.Replace(string(form), "chair", "dock", 1))
-	if _, _, err := m.Rehearse(t.Context(), member, service.Submission{Earlier: rest, Request: docks}); err == nil || !strings.Contains(err.Error(), "dock is not missing") {
+	if _, _, err := m.Rehearse(t.Context(), member, purchases.Submission{Earlier: rest, Request: docks}); err == nil || !strings.Contains(err.Error(), "dock is not missing") {
 		t.Errorf("the form with the docks put back gets %v", err)
 	}
 	if !strings.Contains(strings.Join(reopened.Notes, " "), "rest of run "+m.first) {
@@ -183,11 +185,11 @@ func TestARestKeepsTheDeadlineAndDropsAnOrderTimeThatHasPassed(t *testing.T) {
 		t.Errorf("got %+v", asked)
 	}
 	m.clock.Set(m.clock.Now().AddDate(0, 0, 7))
-	_, _, err := m.Rehearse(t.Context(), member, service.Submission{Again: m.first, Rest: true})
+	_, _, err := m.Rehearse(t.Context(), member, purchases.Submission{Again: m.first, Rest: true})
 	if why := refusal.As(err); why == nil || len(why.Problems) != 1 || why.Problems[0].Field != "deadline" {
 		t.Fatalf("got %v", err)
 	}
-	m.accepts(m.rehearses(service.Submission{Again: m.first, Rest: true, Amend: service.Amendments{Deadline: "friday"}}).ID)
+	m.accepts(m.rehearses(purchases.Submission{Again: m.first, Rest: true, Amend: purchases.Amendments{Deadline: "friday"}}).ID)
 }
 
 func TestARestOfOnlyOptionalItemsCanBeBought(t *testing.T) {

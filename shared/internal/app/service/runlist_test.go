@@ -13,6 +13,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/apptest"
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/apply"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/run"
@@ -46,9 +48,9 @@ func TestAFilterFindsARunBehindAnyNumberOfNewerOnes(t *testing.T) {
 		return time.Now().Add(time.Duration(lost.Load()))
 	}
 	r := apptest.New(t, home.Options{Now: now, Adjust: func(c *service.Config) { records = c.Records }})
-	asked := r.Submit(service.Submission{Example: "camping", Within: 3600})
+	asked := r.Submit(purchases.Submission{Example: "camping", Within: 3600})
 	bury(r, records, 1100)
-	for _, q := range []service.RunQuery{{Status: service.Awaiting}, {States: []string{"part_bought", "awaiting"}}, {Search: "CAMPING"}} {
+	for _, q := range []runs.RunQuery{{Status: runs.Awaiting}, {States: []string{"part_bought", "awaiting"}}, {Search: "CAMPING"}} {
 		q.Limit = 1
 		page, err := r.Runs(t.Context(), apptest.Shopper, q)
 		if r.Must(err); len(page.Runs) != 1 || page.Runs[0].ID != asked.ID || page.Next != "" {
@@ -58,7 +60,7 @@ func TestAFilterFindsARunBehindAnyNumberOfNewerOnes(t *testing.T) {
 
 	// A search that runs out of time says where to go on from.
 	slow.Store(true)
-	q, pages := service.RunQuery{Status: service.Awaiting, Limit: 20}, 0
+	q, pages := runs.RunQuery{Status: runs.Awaiting, Limit: 20}, 0
 	for found := false; !found; pages++ {
 		page, err := r.Runs(t.Context(), apptest.Shopper, q)
 		r.Must(err)
@@ -70,7 +72,7 @@ func TestAFilterFindsARunBehindAnyNumberOfNewerOnes(t *testing.T) {
 		t.Error("the search never ran out of time")
 	}
 
-	for _, q := range []service.RunQuery{{Status: "waiting"}, {States: []string{"applied"}}} {
+	for _, q := range []runs.RunQuery{{Status: "waiting"}, {States: []string{"applied"}}} {
 		if _, err := r.Runs(t.Context(), apptest.Shopper, q); !refusal.Is(err, refusal.InvalidInput) || !strings.Contains(err.Error(), "awaiting") {
 			t.Errorf("%+v gives %v", q, err)
 		}
@@ -101,7 +103,7 @@ func TestAListThatHasBeenReadOnceReadsNoEvidence(t *testing.T) {
 	var states []string
 	for range 2 {
 		counted.opened.Store(0)
-		page, err := r.Runs(t.Context(), apptest.Shopper, service.RunQuery{Limit: 10})
+		page, err := r.Runs(t.Context(), apptest.Shopper, runs.RunQuery{Limit: 10})
 		r.Must(err)
 		states = nil
 		for _, row := range page.Runs {

@@ -1,108 +1,103 @@
-// Package service carries out every command, whichever way it came in.
+// Package service carries out every command, whether it came from the CLI, the API or MCP.
 // Each takes the principal who gives it, and sees only that organisation's data.
+//
+// The commands are in the packages below this one, a package for each noun. This one puts them
+// together, and sends a command about a run to the package of the run's kind.
 package service
 
 import (
 	"context"
-	"log/slog"
 	"time"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/evidence"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/base"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/episodes"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/jobs"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/models"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
-	"github.com/rehearsal/rehearsal/shared/internal/core/decision"
 	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
-	"github.com/rehearsal/rehearsal/shared/internal/core/run"
 	"github.com/rehearsal/rehearsal/shared/internal/core/sign"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 	"github.com/rehearsal/rehearsal/shared/internal/core/transfer"
 )
 
-// A Workflow runs the rehearsal state machine.
-type Workflow interface {
-	// Ensure starts a run's execution unless one is under way. It may be called
-	// any number of times. If the execution has ended without recording an
-	// ending, it returns a refusal that says why.
-	Ensure(ctx context.Context, org, run string) error
-	// Stop ends a run's execution, if it has one.
-	Stop(ctx context.Context, org, run string) error
-}
-
-// Workers carry out jobs, by calling [Service.Work].
-type Workers interface {
-	// Launch returns once a job is on its way.
-	Launch(ctx context.Context, org, job string) error
-	// Lost reports whether a job that was launched is known to have no worker.
-	Lost(org, job string) bool
-}
-
-// Config is what a Service stands on.
+// Config is everything that a Service needs.
 type Config struct {
-	Evidence store.Evidence
-	Records  store.Records
-	Signer   sign.Signer
-	Workflow Workflow
-	Workers  Workers
-	// Transit holds uploads and exports, which Links reach.
-	Transit store.Evidence
-	Links   transfer.Links
-	// Fetch reads a catalog from its address. anywhere is true for somebody who
-	// could reach the address themselves; for others, only public ones are allowed.
-	Fetch func(ctx context.Context, ref intake.Ref, anywhere bool) (intake.File, error)
-	// Asker, if set, returns what asks shops for the quotes of one rehearsal or decision, with anywhere as for Fetch.
-	Asker func(anywhere bool, now func() time.Time, tell func(string)) intake.Asker
-	// Agent is how Rehearsal presents itself to merchants.
-	Agent *ucp.Agent
-	Now   func() time.Time
-	Log   *slog.Logger
-
-	// Timezone serves a request that names none.
-	Timezone string
-	// MaxValidFor is the longest that a request may ask its report to last.
-	MaxValidFor time.Duration
-	// AuditBytes is the most evidence that a decision hashes again.
-	AuditBytes int64
-	// Rules say who may do what. Without them the default rules hold.
-	Rules *policy.Rules
-	// Assistant and Applying are each off at their zero value.
-	Assistant AssistantConfig
-	Applying  ApplyConfig
+	base.Deps
+	// Workflows has the state machine for each kind of run.
+	Workflows map[string]runs.Workflow
 	// MaxRuns is how many runs each principal may have in flight, or 0 for any number.
 	MaxRuns int
+	Workers jobs.Workers
+	// Transit holds uploads and exports, and Links makes the addresses at which clients reach them.
+	Transit store.Evidence
+	Links   transfer.Links
+	Fetch   catalogs.Fetcher
+	// Assistant is off at its zero value.
+	Assistant models.Config
+	purchases.Config
 	// ShareEpisodes shows the episodes of the machine's own user to people who sign in, where they are all one organisation.
 	ShareEpisodes bool
 }
 
+// These aliases give the embedded fields of a Service different names.
+type (
+	modelService    = models.Service
+	catalogService  = catalogs.Service
+	episodeService  = episodes.Service
+	purchaseService = purchases.Service
+)
+
 // A Service is safe for concurrent use, and any number may share their stores.
 type Service struct {
-	config    Config
-	runs      *run.Store
-	decisions *decision.Store
-	grids     evidence.Cache
+	*modelService
+	*catalogService
+	*episodeService
+	*purchaseService
+	deps  base.Deps
+	runs  *runs.Service
+	files *jobs.Files
+	jobs  *jobs.Service[JobRequest, JobResult]
+	kinds map[string]kind
 }
 
 // New returns a Service.
 func New(c Config) *Service {
-	if c.Rules == nil {
-		c.Rules = policy.Default()
+	deps := c.Deps
+	deps.Now = func() time.Time { return c.Now().UTC() }
+	if deps.Rules == nil {
+		deps.Rules = policy.Default()
 	}
-	return &Service{config: c, runs: run.NewStore(c.Records).Limited(c.MaxRuns), decisions: decision.NewStore(c.Records, c.Now)}
+	s := &Service{deps: deps, files: jobs.NewFiles(deps, c.Transit, c.Links)}
+	s.jobs = jobs.New(deps, c.Workers, s.doJob)
+	s.modelService = models.New(deps, c.Assistant)
+	s.runs = runs.New(deps, c.Workflows, c.MaxRuns, s.ChargeModel)
+	s.catalogService = catalogs.New(deps, c.Fetch, s.files, s.modelService)
+	s.episodeService = episodes.New(deps, c.ShareEpisodes, s.catalogService)
+	s.purchaseService = purchases.New(deps, c.Config, s.runs, s.catalogService, s.modelService)
+	s.kinds = map[string]kind{purchases.Kind: purchases.RunKind{Service: s.purchaseService}}
+	return s
 }
 
 // Now returns the time by the service's clock.
-func (s *Service) Now() time.Time { return s.config.Now().UTC() }
+func (s *Service) Now() time.Time { return s.deps.Now() }
 
 // PublicKey returns the key that signs briefs. Anyone may have it.
 func (s *Service) PublicKey(ctx context.Context) (sign.PublicKey, error) {
-	return s.config.Signer.Public(ctx)
+	return s.deps.Signer.Public(ctx)
 }
 
-// allow is the first thing that every command does.
-func (s *Service) allow(who auth.Principal, action policy.Action) error {
-	return s.config.Rules.Allow(who, action, policy.Stakes{})
+// Me is a principal with what they may do.
+type Me struct {
+	auth.Principal
+	Permissions []policy.Action `json:"permissions" enum:"read,rehearse,approve,apply,administer"`
+	// Rules is the version of the rules that say so.
+	Rules string `json:"rules"`
 }
 
-func (s *Service) evidence(org, id string) evidence.Run {
-	return evidence.Run{Store: s.config.Evidence, Org: org, ID: id}
+// Me returns who with their permissions. It needs none itself, so that somebody who has none can be told so.
+func (s *Service) Me(who auth.Principal) Me {
+	return Me{who, s.deps.Rules.Permissions(who, policy.Stakes{}), s.deps.Rules.Version()}
 }

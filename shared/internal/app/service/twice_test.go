@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/apply"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -44,7 +44,7 @@ func (m *strandedTeam) settlesTwice(id string, s apply.Settlement, payer string)
 // again returns a new run for the whole request, a minute later.
 func (m *strandedTeam) again() string {
 	m.clock.Set(m.clock.Now().Add(time.Minute))
-	return m.rehearses(service.Submission{Again: m.first}).ID
+	return m.rehearses(purchases.Submission{Again: m.first}).ID
 }
 
 func TestAHandedOverOrderIsNotAdvisedOnceACorrectionHasPaidForItsGoods(t *testing.T) {

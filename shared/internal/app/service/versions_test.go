@@ -14,6 +14,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/apptest"
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/audit"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -83,7 +85,7 @@ func TestARunFrozenInTheFirstVersionStaysInItToTheEnd(t *testing.T) {
 	if later := regexp.MustCompile(`"(version|page|sku|untaxed|left_out|robustness)":`).Find(append(report, brief...)); later != nil {
 		t.Errorf("its report or brief has %s", later)
 	}
-	if list := buytest.Must(r.Orders(t.Context(), who, run.ID, service.OrdersQuery{})); list.Total != 17900 || list.Orders[0].Lines[0].SKU != "tent" {
+	if list := buytest.Must(r.Orders(t.Context(), who, run.ID, purchases.OrdersQuery{})); list.Total != 17900 || list.Orders[0].Lines[0].SKU != "tent" {
 		t.Errorf("its orders are %+v", list)
 	}
 	if v := verified(r, run.ID); !v.OK || !strings.Contains(strings.Join(v.Checked, " "), "1 order sheet") {
@@ -120,7 +122,7 @@ func TestARunIsResumedByAReleaseThatWordsItDifferently(t *testing.T) {
 		t.Errorf("its bundle: %+v", v)
 	}
 	for _, fact := range []string{`"spend":17900`, `"quoted":17900`} {
-		if run := begunBy(t, replacing(fact, fact+"0")).Go(); run.Status != service.Failed {
+		if run := begunBy(t, replacing(fact, fact+"0")).Go(); run.Status != runs.Failed {
 			t.Errorf("with %s changed, the run is %s", fact, run.Status)
 		}
 	}

@@ -12,6 +12,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/apptest"
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
@@ -43,7 +45,7 @@ func TestAFailedTaskFailsItsRunWithAReason(t *testing.T) {
 	for writer, stage := range stages {
 		r := meddle(t, writer, func(context.Context, func() error) error { return errors.New("the disk is full") })
 		run := r.Go()
-		if run.Status != service.Failed || !strings.Contains(run.Failure.Message, stage) || !strings.Contains(run.Failure.Message, "the disk is full") {
+		if run.Status != runs.Failed || !strings.Contains(run.Failure.Message, stage) || !strings.Contains(run.Failure.Message, "the disk is full") {
 			t.Errorf("%s: %s, %v", writer, run.Status, run.Failure)
 		}
 		if _, err := r.Accept(t.Context(), who, run.ID, "B"); !refusal.Is(err, refusal.IncompleteEvidence) {
@@ -74,7 +76,7 @@ func TestLostEvidenceMakesARunIncomplete(t *testing.T) {
 		r := meddle(t, writer, func(context.Context, func() error) error { return nil })
 		run := r.Go()
 		report := r.ReportOf(run)
-		if b := report.Plan("B"); run.Status != service.Incomplete || report.Complete || report.Recommended != nil || b.Qualifies || b.Required.Unverified != 4 {
+		if b := report.Plan("B"); run.Status != runs.Incomplete || report.Complete || report.Recommended != nil || b.Qualifies || b.Required.Unverified != 4 {
 			t.Errorf("%s: %s, with %+v", writer, run.Status, b.Required)
 		}
 		if _, err := r.Accept(t.Context(), who, run.ID, "B"); !refusal.Is(err, refusal.IncompleteEvidence) {
@@ -91,13 +93,13 @@ func TestCancel(t *testing.T) {
 		<-ctx.Done()
 		return ctx.Err()
 	})
-	run, _, err := r.Rehearse(t.Context(), who, service.Submission{Request: r.Read("request.yaml"), Dir: r.Dir})
+	run, _, err := r.Rehearse(t.Context(), who, purchases.Submission{Request: r.Read("request.yaml"), Dir: r.Dir})
 	r.Must(err)
 	<-reached
 	if run, err = r.Run(t.Context(), who, run.ID); err != nil || run.Progress.Stage != "simulating" || run.Progress.Cells != 12 {
 		t.Errorf("progress %+v, %v", run.Progress, err)
 	}
-	if run, err = r.Cancel(t.Context(), who, run.ID); err != nil || run.Status != service.Cancelled {
+	if run, err = r.Cancel(t.Context(), who, run.ID); err != nil || run.Status != runs.Cancelled {
 		t.Errorf("%s, %v", run.Status, err)
 	}
 	<-stopped

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
@@ -91,7 +93,7 @@ func (w *team) checkReceipts(who string, r *run) {
 }
 
 // statuses gives the status that goes with each state whose name is not one.
-var statuses = map[string][]service.Status{
+var statuses = map[string][]runs.Status{
 	"withdrawn": {"expired"}, "replaced": {"expired"}, "stale": {"open", "accepted"}, "brief_expired": {"accepted"},
 }
 
@@ -121,7 +123,7 @@ func (w *team) checkStanding(r *run, row service.Run) {
 	switch {
 	case !slices.Contains(w.states(r), state):
 		fail("want it to be %s", w.states(r))
-	case r.begun != (row.Status == service.Applied), !r.begun && string(row.Status) != state && !slices.Contains(statuses[state], row.Status):
+	case r.begun != (row.Status == runs.Applied), !r.begun && string(row.Status) != state && !slices.Contains(statuses[state], row.Status):
 		fail("its status does not go with its state")
 	case s.Plan != r.plan() || s.Quoted != quoted:
 		fail("want plan %q at %d", r.plan(), quoted)
@@ -147,12 +149,12 @@ func (w *team) checkStanding(r *run, row service.Run) {
 
 // checkDecision holds a run's approvals and its brief to the model.
 func (w *team) checkDecision(who string, r *run, row service.Run) {
-	approvals := get[service.Approvals](w, who, r.path("/approvals"))
+	approvals := get[purchases.Approvals](w, who, r.path("/approvals"))
 	if approvals.Status != row.Status || !reflect.DeepEqual(approvals.Standing, row.Standing) {
 		w.Fatalf("the approvals say %+v, and the run %+v", approvals, row)
 	}
 	for _, p := range approvals.Plans {
-		if fixed := r.accepted != "" || row.Status == service.Awaiting; fixed && p.Plan != r.plan() {
+		if fixed := r.accepted != "" || row.Status == runs.Awaiting; fixed && p.Plan != r.plan() {
 			w.Fatalf("run %s is about plan %s, and its approvals offer %s", r.id, r.plan(), p.Plan)
 		}
 	}

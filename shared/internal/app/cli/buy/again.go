@@ -9,13 +9,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
 func (a *app) againCommand() *cobra.Command {
 	var f rehearseFlags
-	var sub service.Submission
+	var sub purchases.Submission
 	var quantities, to []string
 	cmd := &cobra.Command{
 		Use: "again RUN", Short: "Rehearse a run's request with today's catalogs, and say what moved", Args: cobra.ExactArgs(1),
@@ -58,7 +58,7 @@ func (a *app) againCommand() *cobra.Command {
 
 // withAgainHint adds to a refusal the flag that mends the stored request, since editing its file changes nothing.
 // A hint for --rest must never lead to buying the whole request again.
-func (a *app) withAgainHint(err error, sub service.Submission) error {
+func (a *app) withAgainHint(err error, sub purchases.Submission) error {
 	why := refusal.As(err)
 	if why == nil || len(why.Problems) == 0 || why.Remedy != "" {
 		return err

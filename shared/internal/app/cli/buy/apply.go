@@ -9,14 +9,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/session"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
 func (a *app) applyCommand() *cobra.Command {
-	var application service.Application
+	var application purchases.Application
 	cmd := &cobra.Command{
 		Use: "apply RUN", Short: "Buy a run's accepted plan, exactly once", Args: cobra.ExactArgs(1),
 		Long: "Order the accepted plan from its merchants, and print a receipt for each order. This spends money.\n" +
@@ -68,7 +68,7 @@ func (a *app) announcePurchase(ctx context.Context, id string) {
 
 // applyAndWait applies a run, and waits until the purchase has finished.
 // With an error, it returns the last receipts that it read, if any.
-func (a *app) applyAndWait(ctx context.Context, id string, application service.Application) (*receipt.Receipts, error) {
+func (a *app) applyAndWait(ctx context.Context, id string, application purchases.Application) (*receipt.Receipts, error) {
 	var reminders sync.WaitGroup
 	defer reminders.Wait()
 	done := make(chan struct{})
@@ -115,7 +115,7 @@ func (a *app) awaitPurchase(ctx context.Context, r *receipt.Receipts) (*receipt.
 // applyFailure rewrites an error to say what is known to be paid and how to carry on.
 // last is the last receipts that were read, or nil. A refusal to begin stays as it is.
 func (a *app) applyFailure(ctx context.Context, run string, last *receipt.Receipts, err error) error {
-	failure, explained := errors.AsType[*service.ApplyError](err)
+	failure, explained := errors.AsType[*purchases.ApplyError](err)
 	paid := "Orders may have been paid."
 	if last != nil {
 		paid = "The last word was: " + last.Says

@@ -9,6 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/session"
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/term"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/run"
 )
@@ -33,7 +34,7 @@ func (a *app) askCommand() *cobra.Command {
 				}
 				plan = args[1]
 			}
-			sub := service.Submission{Again: args[0]}
+			sub := purchases.Submission{Again: args[0]}
 			if !run.ValidID(args[0]) {
 				if sub, err = a.ReadRequest(args[0]); err != nil {
 					return err
@@ -56,9 +57,9 @@ func (a *app) printAsk(run service.Run, repeated bool) {
 	}
 	out.Gap()
 	switch {
-	case ask.State == service.AskUnmet:
+	case ask.State == purchases.AskUnmet:
 		out.Bad("%s", ask.Says)
-	case ask.State == service.AskStanding && ask.Plan != "":
+	case ask.State == purchases.AskStanding && ask.Plan != "":
 		if repeated {
 			out.Line("%s asked for this at %s, so it is not asked for again.", run.ByName, term.Time(run.Created))
 		}

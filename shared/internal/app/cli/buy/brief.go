@@ -19,6 +19,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/session"
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/term"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/report"
@@ -99,7 +100,7 @@ func (a *app) printBrief(ctx context.Context, b *brief.Signed) error {
 			session.PrintWarnings(a.Out, run)
 		}
 		a.Out.Lines("", b.Results.ExtrasSays, report.Robustness(&b.Request, &b.Results), b.Results.GapSays)
-		if list, err := a.Backend.Orders(ctx, a.Who, b.Run, service.OrdersQuery{Plan: b.Results.ID}); err == nil {
+		if list, err := a.Backend.Orders(ctx, a.Who, b.Run, purchases.OrdersQuery{Plan: b.Results.ID}); err == nil {
 			a.printBuyingList(list)
 		} else {
 			// A brief stays valid even if its evidence is lost, and has a shorter list of the orders itself.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/example"
 )
 
@@ -15,7 +15,7 @@ func (a *app) demoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "demo [EXAMPLE]", Short: "Rehearse a built-in example, by default the camping trip", Args: cobra.MaximumNArgs(1),
 		RunE: a.Connected(func(ctx context.Context, args []string) error {
-			return a.rehearse(ctx, service.Submission{Example: append(args, example.All()[0].Name)[0], Model: f.model()}, f.out)
+			return a.rehearse(ctx, purchases.Submission{Example: append(args, example.All()[0].Name)[0], Model: f.model()}, f.out)
 		}),
 	}
 	for _, e := range example.All() {

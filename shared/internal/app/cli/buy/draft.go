@@ -14,7 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/session"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/models"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
@@ -80,7 +81,7 @@ func (a *app) draft(ctx context.Context, sentence string, f draftFlags) error {
 	if err != nil {
 		return err
 	}
-	drafted, err := a.Backend.Draft(ctx, a.Who, service.Sentence{Sentence: sentence, Timezone: f.timezone})
+	drafted, err := a.Backend.Draft(ctx, a.Who, models.Sentence{Sentence: sentence, Timezone: f.timezone})
 	if err != nil {
 		return err
 	}
@@ -120,7 +121,7 @@ func (a *app) confirmDraft(ctx context.Context, request string, f draftFlags) (e
 		fmt.Fprintln(a.Stderr, "Nothing was frozen.")
 		return session.ErrNo
 	}
-	sub := service.Submission{Request: []byte(request), Name: cmp.Or(f.out, "the draft"), Model: f.model()}
+	sub := purchases.Submission{Request: []byte(request), Name: cmp.Or(f.out, "the draft"), Model: f.model()}
 	if sub.Dir, err = filepath.Abs(filepath.Dir(f.out)); err != nil {
 		return err
 	}

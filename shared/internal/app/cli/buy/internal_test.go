@@ -10,6 +10,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/session"
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/term"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
@@ -26,7 +28,7 @@ func TestEveryFailureToApplySaysWhatIsPaidAndHowToCarryOn(t *testing.T) {
 		err  error
 		says string
 	}{
-		{nil, &service.ApplyError{Why: refusal.New(refusal.Internal, "%s", last.Says), Cause: full}, "$5.00 is paid to A. The cause: the disk is full."},
+		{nil, &purchases.ApplyError{Why: refusal.New(refusal.Internal, "%s", last.Says), Cause: full}, "$5.00 is paid to A. The cause: the disk is full."},
 		{last, lost, "reached. The last word was: So far $5.00"},
 		{last, full, "full. The last word was: So far $5.00"},
 		{nil, lost, "Orders may have been paid."},
@@ -56,12 +58,12 @@ func TestWarningsBeforeOrdering(t *testing.T) {
 	for want, c := range map[string]struct {
 		version int
 		left    time.Duration
-		status  service.Status
+		status  runs.Status
 	}{
-		"":                  {doc.CurrentVersion, time.Minute, service.Accepted},
-		"recorded no SKUs":  {0, time.Minute, service.Accepted},
-		"The brief expired": {doc.CurrentVersion, 0, service.Accepted},
-		"has been applied":  {doc.CurrentVersion, 0, service.Applied},
+		"":                  {doc.CurrentVersion, time.Minute, runs.Accepted},
+		"recorded no SKUs":  {0, time.Minute, runs.Accepted},
+		"The brief expired": {doc.CurrentVersion, 0, runs.Accepted},
+		"has been applied":  {doc.CurrentVersion, 0, runs.Applied},
 	} {
 		var said strings.Builder
 		var from oneBrief

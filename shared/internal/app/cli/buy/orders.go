@@ -12,6 +12,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/session"
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/term"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/orders"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
@@ -28,7 +30,7 @@ type ordersResult struct {
 }
 
 func (a *app) ordersCommand() *cobra.Command {
-	var q service.OrdersQuery
+	var q purchases.OrdersQuery
 	var dir string
 	var replace bool
 	cmd := &cobra.Command{
@@ -83,7 +85,7 @@ func (a *app) warnBeforeOrdering(ctx context.Context, run service.Run) {
 	switch s := run.Standing; {
 	case s.State == standing.BoughtNothing || s.State == standing.Stale:
 		a.Warn("%s Before you order by hand, see: %s", s.Says, a.Command("show", run.ID))
-	case run.Status == service.Applied:
+	case run.Status == runs.Applied:
 		a.Warn("This plan has been applied, so some of it may be paid for. Before you order by hand, see: %s", a.Command("receipts", run.ID))
 	case err == nil && !run.Now.Before(b.ExpiresAt):
 		a.Warn("The brief expired at %s, so prices and stock may have moved, and its approval has lapsed. To renew it: %s", term.Time(b.ExpiresAt), a.Command("again", run.ID))

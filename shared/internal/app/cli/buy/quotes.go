@@ -9,6 +9,8 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
@@ -18,7 +20,7 @@ import (
 
 // announceQuotes tells the user, before a submission goes to a server, which shops may be sent their address for a quote.
 // If the submission changes an address that a rest must keep, it returns the server's refusal early and announces nothing.
-func (a *app) announceQuotes(ctx context.Context, sub service.Submission) error {
+func (a *app) announceQuotes(ctx context.Context, sub purchases.Submission) error {
 	var shops []string
 	var to doc.Destination
 	switch {
@@ -77,12 +79,12 @@ func shopsOfRun(run service.Run, more ...doc.Destination) (shops []string, to do
 }
 
 // shopsInRequest returns the shops that a request would ask for quotes, and its destination.
-func shopsInRequest(ctx context.Context, sub service.Submission) (shops []string, to doc.Destination) {
+func shopsInRequest(ctx context.Context, sub purchases.Submission) (shops []string, to doc.Destination) {
 	open := func(_ context.Context, ref intake.Ref) (file intake.File, err error) {
 		if file.Label = ref.File; !filepath.IsAbs(ref.File) {
 			ref.File = filepath.Join(sub.Dir, ref.File)
 		}
-		file.Data, _, err = service.ReadFile(ref.File, file.Label)
+		file.Data, _, err = catalogs.ReadFile(ref.File, file.Label)
 		return file, err
 	}
 	prospects, to := intake.ShopsToAsk(ctx, intake.Input{Data: sub.Request, Now: time.Now(), Timezone: "UTC", Open: open})

@@ -17,7 +17,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/apptest"
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/clitest"
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/sandbox"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -113,7 +113,7 @@ func TestOnlyAcceptingAsksAgainAndWhatItHeardStands(t *testing.T) {
 		httputil.NewSingleHostReverseProxy(box.Load()).ServeHTTP(w, request)
 	}))
 	defer shop.Close()
-	run := r.Submit(service.Submission{Dir: r.Dir, Request: []byte(flowerRequest + "suppliers: {F: {ucp: '" + shop.URL + "/F'}}\n")})
+	run := r.Submit(purchases.Submission{Dir: r.Dir, Request: []byte(flowerRequest + "suppliers: {F: {ucp: '" + shop.URL + "/F'}}\n")})
 	look := func() []string {
 		before := requests.Load()
 		found, err := r.Changes(t.Context(), apptest.Shopper, run.ID)

@@ -12,6 +12,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/session"
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/term"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/report"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
@@ -138,7 +139,7 @@ func (a *app) reportSteps(run service.Run, r *doc.Report, bundle string) []strin
 	if p := r.Plan(s.Plan); s.State == standing.Open && p != nil && p.Extras != nil && !p.Extras.Bought {
 		steps = append(steps, "Or rehearse it again, with extra units allowed:", "  "+a.takeCommand(run.ID, "extra-units"))
 	}
-	if run.Status == service.Accepted || run.Status == service.Applied {
+	if run.Status == runs.Accepted || run.Status == runs.Applied {
 		steps = append(steps, "Save its brief:", "  "+a.Command("brief --out brief.html", run.ID))
 	}
 	if len(r.Plans) > 0 {

@@ -9,6 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/catalogs"
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/session"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/export"
 	"github.com/rehearsal/rehearsal/shared/internal/core/bundle"
 )
@@ -34,7 +35,7 @@ func (a *app) runCommand() *cobra.Command {
 }
 
 // rehearse starts a run, waits for it, and prints its report. If out is set, it writes the bundle to that folder.
-func (a *app) rehearse(ctx context.Context, sub service.Submission, out string) (err error) {
+func (a *app) rehearse(ctx context.Context, sub purchases.Submission, out string) (err error) {
 	var folder *bundle.Folder
 	if out != "" {
 		if folder, err = export.NewFolder(out); err != nil {
@@ -76,7 +77,7 @@ func (a *app) rehearse(ctx context.Context, sub service.Submission, out string) 
 		return err
 	}
 	a.printAsk(ended, repeated)
-	if ended.Result.Recommended == "" || ended.Ask != nil && ended.Ask.State == service.AskUnmet {
+	if ended.Result.Recommended == "" || ended.Ask != nil && ended.Ask.State == purchases.AskUnmet {
 		return session.ErrNo
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/term"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
@@ -33,7 +34,7 @@ func (a *app) showCommand() *cobra.Command {
 			case len(args) == 1:
 				return a.showReport(ctx, run, "")
 			case fallback != 0:
-				return a.showFallback(ctx, run.ID, service.OrdersQuery{Plan: args[1], Fallback: fallback})
+				return a.showFallback(ctx, run.ID, purchases.OrdersQuery{Plan: args[1], Fallback: fallback})
 			}
 			r, _, err := a.fetchReport(ctx, run.ID)
 			switch {
@@ -49,7 +50,7 @@ func (a *app) showCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) showFallback(ctx context.Context, run string, q service.OrdersQuery) error {
+func (a *app) showFallback(ctx context.Context, run string, q purchases.OrdersQuery) error {
 	list, err := a.Backend.Orders(ctx, a.Who, run, q)
 	if err != nil {
 		return err
@@ -69,11 +70,11 @@ func outcomeStyle(o doc.Outcome) term.Style {
 
 func (a *app) showPlan(ctx context.Context, run service.Run, r *doc.Report, id string) error {
 	const mostCells = 40
-	failed, err := a.Backend.Cells(ctx, a.Who, r.Run, service.CellQuery{Plan: id, Role: doc.Stress, Outcome: "failed", Limit: mostCells})
+	failed, err := a.Backend.Cells(ctx, a.Who, r.Run, purchases.CellQuery{Plan: id, Role: doc.Stress, Outcome: "failed", Limit: mostCells})
 	if err != nil {
 		return err
 	}
-	list, err := a.Backend.Orders(ctx, a.Who, r.Run, service.OrdersQuery{Plan: id})
+	list, err := a.Backend.Orders(ctx, a.Who, r.Run, purchases.OrdersQuery{Plan: id})
 	if err != nil {
 		return err
 	}
@@ -129,7 +130,7 @@ func conditionsMet(p *doc.PlanReport) string {
 
 // fitInFull reports whether a plan's fallbacks are short enough to print with all their lines.
 // Those of a plan of forty items can have thousands.
-func fitInFull(page service.FallbackPage) bool {
+func fitInFull(page purchases.FallbackPage) bool {
 	const mostLines = 300
 	lines := 0
 	for _, list := range page.Fallbacks {

@@ -15,7 +15,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/session"
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/term"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
@@ -29,7 +29,7 @@ import (
 
 func (a *app) catalogCommand() *cobra.Command {
 	var ref intake.Ref
-	var query service.OfferQuery
+	var query catalogs.OfferQuery
 	var most int
 	cmd := &cobra.Command{
 		Use: "catalog FILE|URL", Short: "Show a catalog as it was read", Args: cobra.ExactArgs(1),
@@ -78,7 +78,7 @@ func (a *app) viewCatalog(ctx context.Context, file intake.File, ref intake.Ref,
 		if file.Defaults.Memory, err = a.recallLayouts(ctx); err != nil {
 			a.Err.Line("What was said earlier of tables' columns is not used, since it cannot be read: %v", err)
 		}
-		v, err := service.ShowAs(file, ref, kind, o)
+		v, err := catalogs.ShowAs(file, ref, kind, o)
 		open := err == nil && len(v.Questions) > 0
 		if why := refusal.As(err); why != nil {
 			open = slices.ContainsFunc(why.Problems, columns.IsQuestion)
@@ -125,7 +125,7 @@ func (a *app) printCatalog(v *view.CatalogView, path, words string, most int) er
 
 func (a *app) openCatalog(ctx context.Context, name string, ref intake.Ref) (intake.File, error) {
 	if !request.IsAddress(name) {
-		data, _, err := service.ReadFile(name, name)
+		data, _, err := catalogs.ReadFile(name, name)
 		return intake.File{Note: doc.CatalogNote{Name: filepath.Base(name)}, Label: name, Data: data}, err
 	}
 	address, fault := request.Address(name)

@@ -13,7 +13,8 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/session"
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/term"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/view"
@@ -23,7 +24,7 @@ import (
 
 // RetryWithAnswers calls do, which reads a request's files. If do is refused with questions about their columns
 // and a person is at the terminal, it asks the questions, remembers the answers, and calls do again.
-func RetryWithAnswers(ctx context.Context, s *session.Session, sub service.Submission, do func() error) error {
+func RetryWithAnswers(ctx context.Context, s *session.Session, sub purchases.Submission, do func() error) error {
 	a := &app{s}
 	asked := map[string]bool{}
 	for {
@@ -38,11 +39,11 @@ func RetryWithAnswers(ctx context.Context, s *session.Session, sub service.Submi
 		}
 		label := why.Problems[i].File
 		asked[label] = true
-		file, ref, kind, found := sub.FileCalled(label)
+		file, ref, kind, found := sub.File().FileCalled(label)
 		if sub.Again != "" { // The stored request is not at hand, but the problem names the file by its path.
 			var openErr error
 			file = intake.File{Label: label}
-			file.Data, _, openErr = service.ReadFile(label, label)
+			file.Data, _, openErr = catalogs.ReadFile(label, label)
 			found = openErr == nil
 		}
 		if !found || !a.CanAsk() {
@@ -101,9 +102,9 @@ func (a *app) chooseColumns(ctx context.Context, file intake.File, ref intake.Re
 	return err
 }
 
-// previewTable is [service.Preview] for a file that has to be a table.
+// previewTable is [catalogs.Preview] for a file that has to be a table.
 func previewTable(file intake.File, ref intake.Ref, kind columns.Kind) (*view.TablePreview, error) {
-	v, err := service.Preview(file, ref, kind)
+	v, err := catalogs.Preview(file, ref, kind)
 	if err == nil && len(v.Columns) == 0 {
 		why := refusal.New(refusal.InvalidInput, "%s is not a table with headings, so it has no columns to choose.", v.Name).Then("See how it is read with rehearsal catalog.")
 		why.Problems = v.Problems

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/term"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -133,7 +133,7 @@ func (a *app) forgetColumns(ctx context.Context, memory columns.Memory, name str
 	})
 }
 
-func (a *app) printLayouts(all service.Layouts) {
+func (a *app) printLayouts(all catalogs.Layouts) {
 	if len(all.Items) == 0 {
 		a.Out.Line("Nothing is remembered of any table's columns.")
 		return
@@ -154,7 +154,7 @@ func (a *app) recallLayouts(ctx context.Context) (columns.Memory, error) {
 	if err != nil {
 		return nil, nil //nolint:nilerr // With no data folder, nothing is remembered.
 	}
-	var all service.Layouts
+	var all catalogs.Layouts
 	err = a.WithBackend(func() (err error) {
 		all, err = a.Backend.Layouts(ctx, a.Who)
 		return err

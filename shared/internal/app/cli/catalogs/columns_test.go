@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/clitest"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/view"
 )
 
@@ -82,7 +82,7 @@ func TestCatalogShowsWhatIsInDoubt(t *testing.T) {
 		t.Errorf("got %+v", shown)
 	}
 	s.Sees(s.Gives(0, "catalog", s.Path("shop.csv"), "--column", "Gbd=pack"), "pack of 12 for 5.00")
-	var all service.Layouts
+	var all catalogs.Layouts
 	if s.Decodes(&all, 0, "columns"); len(all.Items) != 0 {
 		t.Errorf("a trial answer was remembered: %v", all.Items)
 	}

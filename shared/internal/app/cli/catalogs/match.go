@@ -12,7 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/term"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
@@ -23,15 +24,15 @@ import (
 // A matching is the state of the match command.
 type matching struct {
 	*app
-	sub service.Submission
+	sub purchases.Submission
 
 	yes, all, noModel bool
 	confirm, reject   []string
 	limit             int
 
 	// proposed is the latest proposal for the whole list, and answered counts what has been remembered.
-	proposed service.ProposedMatches
-	answered service.AnsweredMatches
+	proposed catalogs.ProposedMatches
+	answered catalogs.AnsweredMatches
 }
 
 func (a *app) matchCommand() *cobra.Command {
@@ -43,8 +44,8 @@ func (a *app) matchCommand() *cobra.Command {
 		Example: "  rehearsal match request.yaml\n" +
 			"  rehearsal match request.yaml --yes --confirm 'desk plant=BC1168' --confirm 'toner=officehub:OH1063,quillco:Q1063'",
 		RunE: a.Connected(func(ctx context.Context, args []string) (err error) {
-			if m.limit < 1 || m.limit > service.MaxCandidates {
-				return refusal.New(refusal.InvalidInput, "The limit must be from 1 to %d.", service.MaxCandidates).Then("Give another, or leave it out.")
+			if m.limit < 1 || m.limit > catalogs.MaxCandidates {
+				return refusal.New(refusal.InvalidInput, "The limit must be from 1 to %d.", catalogs.MaxCandidates).Then("Give another, or leave it out.")
 			}
 			if m.sub, err = a.ReadRequest(args[0]); err != nil {
 				return err
@@ -56,7 +57,7 @@ func (a *app) matchCommand() *cobra.Command {
 	cmd.Flags().StringArrayVar(&m.confirm, "confirm", nil, "confirm offers for an item, as `ITEM=KEY,SUPPLIER:KEY`; may be repeated")
 	cmd.Flags().StringArrayVar(&m.reject, "reject", nil, "reject offers for an item, as `ITEM=KEY,SUPPLIER:KEY`; may be repeated")
 	cmd.Flags().BoolVar(&m.all, "all", false, "also ask about the items that are matched already")
-	cmd.Flags().IntVar(&m.limit, "limit", service.DefaultCandidates, "show this `number` of offers for an item")
+	cmd.Flags().IntVar(&m.limit, "limit", catalogs.DefaultCandidates, "show this `number` of offers for an item")
 	cmd.Flags().BoolVar(&m.noModel, "no-model", false, "ask no model for suggestions, even if one is set up")
 	return cmd
 }
@@ -74,7 +75,7 @@ func (m *matching) run(ctx context.Context, path string) error {
 	}
 	// A confirmed title may make another supplier's offer likely.
 	for round := 0; m.yes && round < 3 && m.likely() != nil; round++ {
-		if err := m.answerAndRefresh(ctx, service.MatchAnswers{Confirm: m.likely()}); err != nil {
+		if err := m.answerAndRefresh(ctx, catalogs.MatchAnswers{Confirm: m.likely()}); err != nil {
 			return err
 		}
 	}
@@ -90,14 +91,14 @@ func (m *matching) run(ctx context.Context, path string) error {
 		}
 	}
 	return m.Print(struct {
-		service.ProposedMatches
-		service.AnsweredMatches
+		catalogs.ProposedMatches
+		catalogs.AnsweredMatches
 	}{m.proposed, m.answered}, func() { m.report(path, !asking) })
 }
 
 // propose ranks the offers for some items, or with none for the request's own.
-func (m *matching) propose(ctx context.Context, withModel bool, names ...string) (service.ProposedMatches, error) {
-	q := service.RequestMatchQuery{Request: m.sub.Request, Name: m.sub.Name, Dir: m.sub.Dir, Limit: m.limit, Model: withModel}
+func (m *matching) propose(ctx context.Context, withModel bool, names ...string) (catalogs.ProposedMatches, error) {
+	q := catalogs.RequestMatchQuery{Request: m.sub.Request, Name: m.sub.Name, Dir: m.sub.Dir, Limit: m.limit, Model: withModel}
 	for _, name := range names {
 		q.Items = append(q.Items, doc.Item{Name: name, Quantity: 1})
 	}
@@ -113,7 +114,7 @@ func (m *matching) read(ctx context.Context, asking bool) error {
 		var questions refusal.Problems
 		for _, c := range m.proposed.Catalogs {
 			for _, q := range c.Questions {
-				if _, _, _, local := m.sub.FileCalled(q.File); local {
+				if _, _, _, local := m.sub.File().FileCalled(q.File); local {
 					questions.Add(q.Place, q.Message, q.Remedy)
 				}
 			}
@@ -140,7 +141,7 @@ func (m *matching) warn() {
 	}
 }
 
-func (m *matching) answer(ctx context.Context, given service.MatchAnswers) error {
+func (m *matching) answer(ctx context.Context, given catalogs.MatchAnswers) error {
 	for _, part := range inParts(given) {
 		counts, err := m.Backend.AnswerMatches(ctx, m.Who, part)
 		if err != nil {
@@ -153,14 +154,14 @@ func (m *matching) answer(ctx context.Context, given service.MatchAnswers) error
 }
 
 // inParts splits answers that are too many for one call.
-func inParts(given service.MatchAnswers) (parts []service.MatchAnswers) {
-	for len(given.Confirm) > service.MaxMatchAnswers {
-		parts, given.Confirm = append(parts, service.MatchAnswers{Confirm: given.Confirm[:service.MaxMatchAnswers]}), given.Confirm[service.MaxMatchAnswers:]
+func inParts(given catalogs.MatchAnswers) (parts []catalogs.MatchAnswers) {
+	for len(given.Confirm) > catalogs.MaxMatchAnswers {
+		parts, given.Confirm = append(parts, catalogs.MatchAnswers{Confirm: given.Confirm[:catalogs.MaxMatchAnswers]}), given.Confirm[catalogs.MaxMatchAnswers:]
 	}
 	return append(parts, given)
 }
 
-func (m *matching) answerAndRefresh(ctx context.Context, given service.MatchAnswers) (err error) {
+func (m *matching) answerAndRefresh(ctx context.Context, given catalogs.MatchAnswers) (err error) {
 	if err = m.answer(ctx, given); err == nil {
 		m.proposed, err = m.propose(ctx, false)
 	}
@@ -179,16 +180,16 @@ func (m *matching) likely() (pairings []match.Pairing) {
 	return pairings
 }
 
-func needsConfirming(item service.ItemMatches, c service.MatchCandidate) bool {
+func needsConfirming(item catalogs.ItemMatches, c catalogs.MatchCandidate) bool {
 	return c.Likely && !c.Used() && !item.Fixed
 }
 
-func hasNoOffer(item service.ItemMatches) bool {
-	return !slices.ContainsFunc(item.Candidates, service.MatchCandidate.Used)
+func hasNoOffer(item catalogs.ItemMatches) bool {
+	return !slices.ContainsFunc(item.Candidates, catalogs.MatchCandidate.Used)
 }
 
 // withQuantity returns an item as "24 × blue pens", so that a quantity that was misread is seen before anything is rehearsed.
-func withQuantity(item service.ItemMatches) string {
+func withQuantity(item catalogs.ItemMatches) string {
 	return words.Number(item.Quantity) + " × " + item.Item
 }
 
@@ -229,7 +230,7 @@ func candidateHeadings(first string) []string {
 	return []string{first, "Supplier", "Key", "Title", "Pack ", "A unit ", ""}
 }
 
-func printCandidates(p *term.Printer, candidates []service.MatchCandidate) {
+func printCandidates(p *term.Printer, candidates []catalogs.MatchCandidate) {
 	if len(candidates) == 0 {
 		p.Faint("  No offer has words like these.")
 		return
@@ -242,7 +243,7 @@ func printCandidates(p *term.Printer, candidates []service.MatchCandidate) {
 }
 
 // addCandidate adds an offer to a table that has [candidateHeadings].
-func addCandidate(rows *term.Rows, first string, c service.MatchCandidate) {
+func addCandidate(rows *term.Rows, first string, c catalogs.MatchCandidate) {
 	style, mark := term.Plain, ""
 	switch {
 	case c.Rejected:
@@ -280,7 +281,7 @@ func titleWith(title, variant string) string {
 }
 
 // unitPrice rounds a unit's share of a pack's price to four decimals, for reading.
-func unitPrice(c service.MatchCandidate) string {
+func unitPrice(c catalogs.MatchCandidate) string {
 	price := c.Price
 	if exact, ok := new(big.Rat).SetString(price); ok && c.Pack > 1 {
 		price = strings.TrimSuffix(strings.TrimRight(exact.FloatString(4), "0"), ".")

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/clitest"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 )
 
@@ -37,7 +37,7 @@ func TestTheOfficeOrderWithoutATerminal(t *testing.T) {
 	if refused := s.Gives(2, "run", request); strings.Count(refused, "No offer matches") != 1 || !strings.Contains(refused, "rehearsal match") {
 		t.Errorf("before any match, the run says:\n%s", refused)
 	}
-	var proposed service.ProposedMatches
+	var proposed catalogs.ProposedMatches
 	s.Decodes(&proposed, 0, "match", request, "--yes")
 	args := []string{"match", request}
 	for _, item := range proposed.Items {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/term"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
@@ -19,14 +19,14 @@ var errStopped = errors.New("the person stopped")
 func (m *matching) ask(ctx context.Context) (err error) {
 	var wanted []int
 	for i, item := range m.proposed.Items {
-		doubtful := slices.ContainsFunc(item.Candidates, func(c service.MatchCandidate) bool { return c.Used() && !c.Likely })
+		doubtful := slices.ContainsFunc(item.Candidates, func(c catalogs.MatchCandidate) bool { return c.Used() && !c.Likely })
 		if !item.Fixed && (m.all || hasNoOffer(item) || doubtful) {
 			wanted = append(wanted, i)
 		}
 	}
 	err = m.askLikely(ctx)
 	for i, item := range m.proposed.Items {
-		if slices.ContainsFunc(item.Candidates, func(c service.MatchCandidate) bool { return needsConfirming(item, c) }) && !slices.Contains(wanted, i) {
+		if slices.ContainsFunc(item.Candidates, func(c catalogs.MatchCandidate) bool { return needsConfirming(item, c) }) && !slices.Contains(wanted, i) {
 			wanted = append(wanted, i)
 		}
 	}
@@ -46,14 +46,14 @@ func (m *matching) ask(ctx context.Context) (err error) {
 }
 
 // hasChoice reports whether an item has no offer, has doubtful ones, or has candidates at a supplier that does not sell it yet.
-func hasChoice(item service.ItemMatches) bool {
-	return hasNoOffer(item) || slices.ContainsFunc(item.Candidates, func(c service.MatchCandidate) bool {
+func hasChoice(item catalogs.ItemMatches) bool {
+	return hasNoOffer(item) || slices.ContainsFunc(item.Candidates, func(c catalogs.MatchCandidate) bool {
 		return c.Used() && !c.Likely || needsConfirming(item, c) || !c.Rejected && !sells(item, c.Supplier)
 	})
 }
 
-func sells(item service.ItemMatches, supplier string) bool {
-	return slices.ContainsFunc(item.Candidates, func(c service.MatchCandidate) bool { return c.Used() && c.Supplier == supplier })
+func sells(item catalogs.ItemMatches, supplier string) bool {
+	return slices.ContainsFunc(item.Candidates, func(c catalogs.MatchCandidate) bool { return c.Used() && c.Supplier == supplier })
 }
 
 func (m *matching) askLikely(ctx context.Context) error {
@@ -80,7 +80,7 @@ func (m *matching) askLikely(ctx context.Context) error {
 		switch strings.ToLower(answer) {
 		case "y", "yes":
 			suggested := m.proposed.Items
-			if err := m.answerAndRefresh(ctx, service.MatchAnswers{Confirm: m.likely()}); err != nil {
+			if err := m.answerAndRefresh(ctx, catalogs.MatchAnswers{Confirm: m.likely()}); err != nil {
 				return err
 			}
 			// A model is asked only once, so its ideas are carried over.
@@ -100,7 +100,7 @@ func (m *matching) askLikely(ctx context.Context) error {
 }
 
 // askItem asks about one item until the person moves on, or has chosen and nothing new has turned up.
-func (m *matching) askItem(ctx context.Context, item *service.ItemMatches, progress string) error {
+func (m *matching) askItem(ctx context.Context, item *catalogs.ItemMatches, progress string) error {
 	shown, heading := item.Candidates, withQuantity(*item)+" ("+progress+")"
 	for {
 		m.Err.Strong("%s", heading)
@@ -132,7 +132,7 @@ func (m *matching) askItem(ctx context.Context, item *service.ItemMatches, progr
 }
 
 // readChoice reads an answer such as "1 3 -2". isChoice is false if it has anything but numbers.
-func readChoice(typed, item string, shown []service.MatchCandidate) (given service.MatchAnswers, isChoice, inRange bool) {
+func readChoice(typed, item string, shown []catalogs.MatchCandidate) (given catalogs.MatchAnswers, isChoice, inRange bool) {
 	numbers := strings.Fields(strings.ReplaceAll(typed, ",", " "))
 	chosen := map[int]bool{}
 	inRange = true
@@ -140,7 +140,7 @@ func readChoice(typed, item string, shown []service.MatchCandidate) (given servi
 		n, err := strconv.Atoi(word)
 		switch {
 		case err != nil:
-			return service.MatchAnswers{}, false, false
+			return catalogs.MatchAnswers{}, false, false
 		case n == 0 || n > len(shown) || n < -len(shown) || chosen[-n]:
 			inRange = false
 		case n > 0:
@@ -153,12 +153,12 @@ func readChoice(typed, item string, shown []service.MatchCandidate) (given servi
 	return given, len(numbers) > 0, inRange
 }
 
-func sameOffer(c service.MatchCandidate) func(service.MatchCandidate) bool {
-	return func(other service.MatchCandidate) bool { return other.Supplier == c.Supplier && other.Key == c.Key }
+func sameOffer(c catalogs.MatchCandidate) func(catalogs.MatchCandidate) bool {
+	return func(other catalogs.MatchCandidate) bool { return other.Supplier == c.Supplier && other.Key == c.Key }
 }
 
 // search returns the offers that fit some other words, marked as confirmed or rejected for the item.
-func (m *matching) search(ctx context.Context, item service.ItemMatches, words string) ([]service.MatchCandidate, error) {
+func (m *matching) search(ctx context.Context, item catalogs.ItemMatches, words string) ([]catalogs.MatchCandidate, error) {
 	proposed, err := m.propose(ctx, false, words)
 	if err != nil || len(proposed.Items) == 0 {
 		return nil, err
@@ -176,7 +176,7 @@ func (m *matching) search(ctx context.Context, item service.ItemMatches, words s
 
 // choose remembers an answer and ranks the item again. It reports whether there is more to ask: the item still has
 // no offer, or the chosen titles have led to an offer that was not shown, at a supplier that does not sell it yet.
-func (m *matching) choose(ctx context.Context, item *service.ItemMatches, given service.MatchAnswers, shown []service.MatchCandidate) (more bool, _ error) {
+func (m *matching) choose(ctx context.Context, item *catalogs.ItemMatches, given catalogs.MatchAnswers, shown []catalogs.MatchCandidate) (more bool, _ error) {
 	if err := m.answer(ctx, given); err != nil {
 		return false, err
 	}
@@ -186,11 +186,11 @@ func (m *matching) choose(ctx context.Context, item *service.ItemMatches, given 
 	}
 	seen := slices.Concat(shown, item.Candidates)
 	// Ranking by the name alone does not find what the item's any_of names exactly.
-	exact := slices.DeleteFunc(slices.Clone(item.Candidates), func(c service.MatchCandidate) bool {
+	exact := slices.DeleteFunc(slices.Clone(item.Candidates), func(c catalogs.MatchCandidate) bool {
 		return !c.Exact || slices.ContainsFunc(proposed.Items[0].Candidates, sameOffer(c))
 	})
 	item.Candidates = slices.Concat(exact, proposed.Items[0].Candidates)
-	return hasNoOffer(*item) || given.Confirm != nil && slices.ContainsFunc(item.Candidates, func(c service.MatchCandidate) bool {
+	return hasNoOffer(*item) || given.Confirm != nil && slices.ContainsFunc(item.Candidates, func(c catalogs.MatchCandidate) bool {
 		return !c.Rejected && !sells(*item, c.Supplier) && !slices.ContainsFunc(seen, sameOffer(c))
 	}), nil
 }

@@ -8,13 +8,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/term"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
 func (a *app) matchesCommand() *cobra.Command {
-	var filter service.MatchFilter
+	var filter catalogs.MatchFilter
 	cmd := &cobra.Command{
 		Use: "matches", Short: "List the matches that are remembered, or forget some", Args: cobra.NoArgs,
 		RunE: a.Connected(func(ctx context.Context, _ []string) error { return a.listMatches(ctx, filter) }),
@@ -44,15 +44,15 @@ func (a *app) matchesCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) listMatches(ctx context.Context, filter service.MatchFilter) error {
+func (a *app) listMatches(ctx context.Context, filter catalogs.MatchFilter) error {
 	const perPage = 200
-	var all service.MatchPage
+	var all catalogs.MatchPage
 	for after := ""; ; {
 		page, err := a.Backend.Matches(ctx, a.Who, after, perPage)
 		if err != nil {
 			return err
 		}
-		all.Items = append(all.Items, slices.DeleteFunc(page.Items, func(m service.RememberedMatch) bool { return !filter.Selects(m.Pairing) })...)
+		all.Items = append(all.Items, slices.DeleteFunc(page.Items, func(m catalogs.RememberedMatch) bool { return !filter.Selects(m.Pairing) })...)
 		if after = page.Next; after == "" {
 			break
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/match"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
@@ -36,7 +36,7 @@ func (m *matching) answerNamed(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var given service.MatchAnswers
+	var given catalogs.MatchAnswers
 	for _, n := range values {
 		if pairings := n.resolve(found, &problems); n.flag == "--confirm" {
 			given.Confirm = append(given.Confirm, pairings...)
@@ -90,8 +90,8 @@ func (n flagValue) keys() (keys []string) {
 }
 
 // lookUp returns, for each key, the offers that match it exactly.
-func (m *matching) lookUp(ctx context.Context, keys []string) (map[string][]service.MatchCandidate, error) {
-	found := map[string][]service.MatchCandidate{}
+func (m *matching) lookUp(ctx context.Context, keys []string) (map[string][]catalogs.MatchCandidate, error) {
+	found := map[string][]catalogs.MatchCandidate{}
 	slices.Sort(keys)
 	for part := range slices.Chunk(slices.Compact(keys), doc.MaxItems) {
 		proposed, err := m.propose(ctx, false, part...)
@@ -99,25 +99,25 @@ func (m *matching) lookUp(ctx context.Context, keys []string) (map[string][]serv
 			return nil, err
 		}
 		for i, item := range proposed.Items {
-			found[part[i]] = slices.DeleteFunc(item.Candidates, func(c service.MatchCandidate) bool { return !c.Exact })
+			found[part[i]] = slices.DeleteFunc(item.Candidates, func(c catalogs.MatchCandidate) bool { return !c.Exact })
 		}
 	}
 	return found, nil
 }
 
 // offersNamed returns the offers that KEY or SUPPLIER:KEY names. An offer's own key beats another's SKU or title.
-func offersNamed(written string, found map[string][]service.MatchCandidate) []service.MatchCandidate {
+func offersNamed(written string, found map[string][]catalogs.MatchCandidate) []catalogs.MatchCandidate {
 	key, offers := written, found[text.Fold(written)]
 	if supplier, rest, has := strings.Cut(written, ":"); has && len(offers) == 0 {
-		key, offers = rest, slices.DeleteFunc(slices.Clone(found[text.Fold(rest)]), func(c service.MatchCandidate) bool { return text.Fold(c.Supplier) != text.Fold(supplier) })
+		key, offers = rest, slices.DeleteFunc(slices.Clone(found[text.Fold(rest)]), func(c catalogs.MatchCandidate) bool { return text.Fold(c.Supplier) != text.Fold(supplier) })
 	}
-	if own := slices.DeleteFunc(slices.Clone(offers), func(c service.MatchCandidate) bool { return text.Fold(c.Key) != text.Fold(key) }); len(own) > 0 {
+	if own := slices.DeleteFunc(slices.Clone(offers), func(c catalogs.MatchCandidate) bool { return text.Fold(c.Key) != text.Fold(key) }); len(own) > 0 {
 		return own
 	}
 	return offers
 }
 
-func (n flagValue) resolve(found map[string][]service.MatchCandidate, problems *refusal.Problems) (pairings []match.Pairing) {
+func (n flagValue) resolve(found map[string][]catalogs.MatchCandidate, problems *refusal.Problems) (pairings []match.Pairing) {
 	all := []string{n.offers}
 	if len(offersNamed(n.offers, found)) == 0 {
 		all = strings.Split(n.offers, ",")

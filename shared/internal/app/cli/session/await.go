@@ -11,6 +11,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/term"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
@@ -34,14 +35,14 @@ func Poll(ctx context.Context, first, longest time.Duration, check func() (done 
 // Await returns a run once it has ended. After a second it shows progress:
 // one line that is redrawn on a terminal, and a new line every two seconds elsewhere.
 func (s *Session) Await(ctx context.Context, run service.Run) (service.Run, error) {
-	if run.Status != service.Running {
+	if run.Status != runs.Running {
 		return run, nil
 	}
 	next, drawn := time.Now().Add(time.Second), false
 	err := Poll(ctx, time.Millisecond, 250*time.Millisecond, func() (done bool, err error) {
 		run, err = s.Backend.Run(ctx, s.Who, run.ID)
 		switch {
-		case err != nil || run.Status != service.Running:
+		case err != nil || run.Status != runs.Running:
 			return true, err
 		case run.Progress == nil || time.Now().Before(next):
 		case term.IsTerminal(s.Stderr):

@@ -11,6 +11,10 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/mcp"
 	"github.com/rehearsal/rehearsal/shared/internal/app/remote"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/models"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/apply"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/assistant"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
@@ -32,31 +36,31 @@ import (
 // A Backend is the part of [service.Service] that commands use. A [remote.Client] is the same over HTTP.
 type Backend interface {
 	mcp.Backend
-	Runs(ctx context.Context, who auth.Principal, q service.RunQuery) (service.RunPage, error)
+	Runs(ctx context.Context, who auth.Principal, q runs.RunQuery) (service.RunPage, error)
 	Cancel(ctx context.Context, who auth.Principal, id string) (service.Run, error)
-	Cells(ctx context.Context, who auth.Principal, id string, q service.CellQuery) (service.CellPage, error)
-	Fallbacks(ctx context.Context, who auth.Principal, id, plan string, from int) (service.FallbackPage, error)
+	Cells(ctx context.Context, who auth.Principal, id string, q purchases.CellQuery) (purchases.CellPage, error)
+	Fallbacks(ctx context.Context, who auth.Principal, id, plan string, from int) (purchases.FallbackPage, error)
 	Compare(ctx context.Context, who auth.Principal, earlier, later string) (*compare.Comparison, error)
 	Accept(ctx context.Context, who auth.Principal, id, plan string) ([]byte, error)
 	Decline(ctx context.Context, who auth.Principal, id, reason string) (decision.Decision, error)
 	Brief(ctx context.Context, who auth.Principal, id string) (*brief.Signed, error)
 	Bundle(ctx context.Context, who auth.Principal, id string, to bundle.Sink) error
 	PublicKey(ctx context.Context) (sign.PublicKey, error)
-	Approvals(ctx context.Context, who auth.Principal, id string) (service.Approvals, error)
+	Approvals(ctx context.Context, who auth.Principal, id string) (purchases.Approvals, error)
 	Withdraw(ctx context.Context, who auth.Principal, id string) (service.Run, error)
-	Revoke(ctx context.Context, who auth.Principal, id, whose string) (service.Approvals, error)
-	Apply(ctx context.Context, who auth.Principal, id string, a service.Application) (*receipt.Receipts, error)
+	Revoke(ctx context.Context, who auth.Principal, id, whose string) (purchases.Approvals, error)
+	Apply(ctx context.Context, who auth.Principal, id string, a purchases.Application) (*receipt.Receipts, error)
 	Receipts(ctx context.Context, who auth.Principal, id string) (*receipt.Receipts, error)
-	Outlook(ctx context.Context, who auth.Principal, id string) (service.Outlook, error)
+	Outlook(ctx context.Context, who auth.Principal, id string) (purchases.Outlook, error)
 	Settle(ctx context.Context, who auth.Principal, id string, finding apply.Settlement) (*receipt.Receipts, error)
 	GiveUp(ctx context.Context, who auth.Principal, id string) (service.Run, error)
-	Layouts(ctx context.Context, who auth.Principal) (service.Layouts, error)
-	RememberLayout(ctx context.Context, who auth.Principal, layout columns.Layout) (service.RememberedLayout, error)
-	ForgetLayout(ctx context.Context, who auth.Principal, id string) (service.RememberedLayout, error)
-	MatchRequest(ctx context.Context, who auth.Principal, q service.RequestMatchQuery) (service.ProposedMatches, error)
-	Model(ctx context.Context, who auth.Principal) (service.ModelStatus, error)
-	CheckModel(ctx context.Context, who auth.Principal, name string) (service.ModelCheck, error)
-	Draft(ctx context.Context, who auth.Principal, in service.Sentence) (service.Drafted, error)
+	Layouts(ctx context.Context, who auth.Principal) (catalogs.Layouts, error)
+	RememberLayout(ctx context.Context, who auth.Principal, layout columns.Layout) (catalogs.RememberedLayout, error)
+	ForgetLayout(ctx context.Context, who auth.Principal, id string) (catalogs.RememberedLayout, error)
+	MatchRequest(ctx context.Context, who auth.Principal, q catalogs.RequestMatchQuery) (catalogs.ProposedMatches, error)
+	Model(ctx context.Context, who auth.Principal) (models.ModelStatus, error)
+	CheckModel(ctx context.Context, who auth.Principal, name string) (models.ModelCheck, error)
+	Draft(ctx context.Context, who auth.Principal, in models.Sentence) (models.Drafted, error)
 	Allowance(ctx context.Context, who auth.Principal) (allowance.Balance, error)
 	TopUp(ctx context.Context, who auth.Principal, amount usage.Cost, key string) (allowance.Balance, error)
 	Close() error
@@ -65,7 +69,7 @@ type Backend interface {
 // Connected returns a command's RunE, which calls do while the backend is open.
 func (s *Session) Connected(do func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		ctx := service.WithListener(cmd.Context(), func(sentence string) { s.Err.Line("%s", sentence) })
+		ctx := purchases.WithListener(cmd.Context(), func(sentence string) { s.Err.Line("%s", sentence) })
 		return s.WithBackend(func() error { return do(ctx, args) })
 	}
 }

@@ -11,7 +11,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/term"
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
 	"github.com/rehearsal/rehearsal/shared/internal/app/remote"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/core/allowance/usage"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
@@ -80,12 +81,12 @@ func (s *Session) WithDataFlag(err error) error {
 }
 
 // ReadRequest reads a request's file, or standard input if the path is "-".
-func (s *Session) ReadRequest(path string) (sub service.Submission, err error) {
+func (s *Session) ReadRequest(path string) (sub purchases.Submission, err error) {
 	if sub.Name = path; path == "-" {
 		sub.Name = "standard input"
 		sub.Request, err = io.ReadAll(io.LimitReader(s.Stdin, intake.MaxFileBytes+1))
 	} else {
-		sub.Request, _, err = service.ReadFile(path, path)
+		sub.Request, _, err = catalogs.ReadFile(path, path)
 	}
 	if err == nil {
 		sub.Dir, err = filepath.Abs(filepath.Dir(path))

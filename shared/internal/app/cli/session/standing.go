@@ -7,6 +7,8 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/term"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
@@ -109,7 +111,7 @@ func (s *Session) RunNow(ctx context.Context, id string) (run service.Run, found
 }
 
 // PrintApprovals prints the seats that each plan needs, and who has filled them.
-func (s *Session) PrintApprovals(ctx context.Context, all service.Approvals) error {
+func (s *Session) PrintApprovals(ctx context.Context, all purchases.Approvals) error {
 	return s.Print(all, func() {
 		s.Out.Strong("Run %s is %s, under rules %s.", all.Run, cmp.Or(string(all.Standing.State), string(all.Status)), all.Rules)
 		run, found := s.RunNow(ctx, all.Run)
@@ -136,7 +138,7 @@ func (s *Session) PrintApprovals(ctx context.Context, all service.Approvals) err
 				s.Out.Bad("%s of plan %s at %s.", given.SayRevoked(), given.Subject, term.Time(given.RevokedAt))
 			}
 		}
-		if all.Status == service.Awaiting {
+		if all.Status == runs.Awaiting {
 			s.Out.Line("The brief is issued when the last seat signs.")
 		}
 		s.Out.Section("Next", s.NextSteps(run, "approvals"))

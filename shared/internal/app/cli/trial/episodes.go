@@ -11,7 +11,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/term"
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/episodes"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
@@ -50,7 +50,7 @@ func (a *app) printJournal(journal string) error {
 	return a.Print(nil, func() { a.Out.Lines("", strings.Split(journal, "\n")...) })
 }
 
-func (a *app) printEpisodes(page service.EpisodePage) {
+func (a *app) printEpisodes(page episodes.EpisodePage) {
 	if len(page.Episodes) == 0 {
 		a.Out.Line("There are no episodes yet. \"rehearsal init\" writes a scenario to start from.")
 		return
@@ -67,7 +67,7 @@ func (a *app) printEpisodes(page service.EpisodePage) {
 	a.Out.Table(rows, "Episode", "", "Scenario", "Condition", "Outcome", "")
 }
 
-func (a *app) printEpisode(e *service.Episode) {
+func (a *app) printEpisode(e *episodes.Episode) {
 	a.Out.Strong("%s under %s: %s", e.Scenario, e.Condition, e.Outcome)
 	a.Out.Line("%s", e.Why)
 	a.Out.Line("Agent: %s. Claim: %s.", e.Agent, e.Claim)

@@ -11,7 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/clitest"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/episodes"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth/authtest"
 )
@@ -79,7 +79,7 @@ func TestEpisodesWithSignIn(t *testing.T) {
 	r, at := docks(t), authtest.New(t)
 	id := r.test(0, r.scenario(buysAndClaims("dock", 2))).Episodes[0].ID
 	signIn := []string{"--data", r.Data, "--oidc-issuer", at.URL, "--oidc-client-id", authtest.ClientID}
-	list := func(flags ...string) (page service.EpisodePage, opened int) {
+	list := func(flags ...string) (page episodes.EpisodePage, opened int) {
 		l := clitest.New(t)
 		server := l.LogIn(append(flags, signIn...)...)
 		login, _ := os.ReadFile(l.Data + "/login.json")

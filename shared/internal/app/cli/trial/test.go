@@ -14,7 +14,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/session"
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/trial/scenario"
@@ -154,7 +154,7 @@ func (a *app) rehearseFile(ctx context.Context, h *home.Home, path string) (*doc
 	if err != nil {
 		return nil, nil, err
 	}
-	run, _, err := a.Backend.Rehearse(service.WithoutQuotes(ctx), a.Who, sub)
+	run, _, err := a.Backend.Rehearse(purchases.WithoutQuotes(ctx), a.Who, sub)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -10,6 +10,10 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/cloud"
 	"github.com/rehearsal/rehearsal/shared/internal/app/cloud/secrets"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/base"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/models"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/shops"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/allowance/usage"
@@ -42,19 +46,21 @@ func Config(env *cloud.Env) service.Config {
 	env.Fault(err)
 	rules, err := policy.Load(env.Get(deploy.EnvRules))
 	env.Fault(err)
-	var models usage.Settings
+	var assistant usage.Settings
 	if env.Get(deploy.EnvModel) != "" {
-		models, err = usage.ReadSettings(env.Get)
+		assistant, err = usage.ReadSettings(env.Get)
 		env.Fault(err)
 	}
 	return service.Config{
-		Assistant: service.AssistantConfig{Settings: models, DraftTime: draftTime},
-		Evidence:  bucket, Transit: bucket, Links: bucket,
-		Records:  dynamo.New(env.AWS, env.Need(deploy.EnvTable), time.Now),
-		Signer:   kms.New(env.AWS, env.Need(deploy.EnvKey)),
-		Workflow: newWorkflow(env.AWS, env.Need(deploy.EnvMachine(deploy.Rehearse))),
-		Fetch:    fetcher.Fetch, Asker: fetcher.Asker, Agent: agent, Rules: rules,
-		Now: time.Now, Log: env.Log,
-		Timezone: cmp.Or(env.Get(deploy.EnvTimezone), "UTC"), MaxValidFor: maxValidFor, MaxRuns: maxRuns, AuditBytes: auditBytes,
+		Deps: base.Deps{
+			Evidence: bucket,
+			Records:  dynamo.New(env.AWS, env.Need(deploy.EnvTable), time.Now),
+			Signer:   kms.New(env.AWS, env.Need(deploy.EnvKey)),
+			Rules:    rules, Now: time.Now, Log: env.Log, Timezone: cmp.Or(env.Get(deploy.EnvTimezone), "UTC"),
+		},
+		Workflows: map[string]runs.Workflow{purchases.Kind: newWorkflow(env.AWS, env.Need(deploy.EnvMachine(deploy.Rehearse)))},
+		Assistant: models.Config{Settings: assistant, DraftTime: draftTime},
+		Config:    purchases.Config{Asker: fetcher.Asker, Agent: agent, MaxValidFor: maxValidFor, AuditBytes: auditBytes},
+		MaxRuns:   maxRuns, Transit: bucket, Links: bucket, Fetch: fetcher.Fetch,
 	}
 }

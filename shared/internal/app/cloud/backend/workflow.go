@@ -13,9 +13,10 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/cloud"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
+	"github.com/rehearsal/rehearsal/shared/internal/core/run"
 )
 
-// workflow is a state machine on Step Functions as [service.Workflow].
+// workflow is a state machine on Step Functions as [runs.Workflow].
 // A run has one execution, named for it, so it cannot be started twice.
 type workflow struct {
 	client  *sfn.Client
@@ -33,11 +34,11 @@ func (w *workflow) execution(org, run string) (name, arn string) {
 	return name, strings.Replace(w.machine, ":stateMachine:", ":execution:", 1) + ":" + name
 }
 
-func (w *workflow) Ensure(ctx context.Context, org, run string) error {
-	name, arn := w.execution(org, run)
+func (w *workflow) Ensure(ctx context.Context, record run.Run) error {
+	name, arn := w.execution(record.Org, record.ID)
 	found, err := w.client.DescribeExecution(ctx, &sfn.DescribeExecutionInput{ExecutionArn: &arn})
 	if _, absent := errors.AsType[*types.ExecutionDoesNotExist](err); absent {
-		return w.start(ctx, name, org, run)
+		return w.start(ctx, name, record.Org, record.ID)
 	}
 	if err != nil {
 		return fmt.Errorf("look for the execution: %w", err)

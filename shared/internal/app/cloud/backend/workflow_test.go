@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/run"
 	"github.com/rehearsal/rehearsal/test/aws/awstest"
 )
 
@@ -32,7 +33,7 @@ func TestEnsure(t *testing.T) {
 	} {
 		server := awstest.Serve(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Errorf("%s: one call too many", name) }))
 		server.FailNext(c.answers...)
-		err := newWorkflow(server.Config, "machine").Ensure(t.Context(), "acme", "run")
+		err := newWorkflow(server.Config, "machine").Ensure(t.Context(), run.Run{Org: "acme", ID: "run"})
 		if (err == nil) != (c.says == "") || err != nil && !strings.Contains(err.Error(), c.says) || (refusal.As(err) != nil) != c.refused {
 			t.Errorf("%s: error is %v", name, err)
 		}

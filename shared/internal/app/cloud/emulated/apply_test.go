@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/audit"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
@@ -20,7 +20,7 @@ import (
 func (r *rig) applies(t *testing.T) {
 	shop := httptest.NewUnstartedServer(nil)
 	defer shop.Close()
-	id := r.await(t, r.begin(t, oneShard+"\nsuppliers: {B: {ucp: 'http://"+shop.Listener.Addr().String()+"/B'}}\n"), service.Open).ID
+	id := r.await(t, r.begin(t, oneShard+"\nsuppliers: {B: {ucp: 'http://"+shop.Listener.Addr().String()+"/B'}}\n"), runs.Open).ID
 	r.refused(t, refusal.NoBrief, "POST /runs/"+id+"/apply", nil)
 	r.ok(t, "POST /runs/"+id+"/accept", object{"plan": "B"})
 	snapshot := must(doc.ReadSnapshot([]byte(unzip(r.ok(t, "GET /runs/"+id+"/bundle.zip", nil))[doc.SnapshotFile])))

@@ -16,6 +16,8 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/jobs"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/example"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/transfer"
@@ -98,11 +100,11 @@ func (h *home) begin(t *testing.T, more string) string {
 }
 
 // await returns a run once it has ended, which must be with the given status.
-func (h *home) await(t *testing.T, id string, want service.Status) (run service.Run) {
+func (h *home) await(t *testing.T, id string, want runs.Status) (run service.Run) {
 	t.Helper()
 	eventually(t, "run "+id, func() bool {
 		run = as[service.Run](h.ok(t, "GET /runs/"+id, nil))
-		return run.Status != service.Running
+		return run.Status != runs.Running
 	})
 	if run.Status != want {
 		t.Fatalf("the run is %s, want %s: %v", run.Status, want, run.Failure)
@@ -115,17 +117,17 @@ func (h *home) job(t *testing.T, errand string, with object) service.Job {
 	job := as[service.Job](h.ok(t, "POST /jobs", object{errand: with}))
 	eventually(t, "a "+errand+" job", func() bool {
 		job = as[service.Job](h.ok(t, "GET /jobs/"+job.ID, nil))
-		return job.State != service.JobRunning
+		return job.State != jobs.Running
 	})
-	if job.State != service.JobDone {
+	if job.State != jobs.Done {
 		t.Fatalf("the %s job failed: %v", errand, job.Failure)
 	}
 	return job
 }
 
-func (h *home) upload(t *testing.T, data []byte) service.Upload {
+func (h *home) upload(t *testing.T, data []byte) jobs.Upload {
 	t.Helper()
-	upload := as[service.Upload](h.ok(t, "POST /uploads", object{"size": len(data)}))
+	upload := as[jobs.Upload](h.ok(t, "POST /uploads", object{"size": len(data)}))
 	h.follow(t, upload.Link, data, http.StatusOK)
 	return upload
 }

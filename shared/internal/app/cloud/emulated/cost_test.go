@@ -13,6 +13,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/deploy"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/evidence"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
@@ -59,7 +60,7 @@ func (r *rig) cost(t *testing.T, submission object) {
 	for r.execution(t, id).Status == "RUNNING" {
 		time.Sleep(time.Second)
 	}
-	request, body := accept(r.await(t, id, service.Open))
+	request, body := accept(r.await(t, id, runs.Open))
 	report := r.ok(t, "GET /runs/"+id+"/report", nil)
 	r.ok(t, request, body)
 

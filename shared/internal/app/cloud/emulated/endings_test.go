@@ -11,7 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sfn"
 
 	"github.com/rehearsal/rehearsal/shared/deploy"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 )
 
@@ -53,14 +53,14 @@ func (r *rig) neverStarted(t *testing.T) {
 		t.Fatal("the execution started")
 	}
 	mended.Store(true)
-	r.await(t, id, service.Open)
+	r.await(t, id, runs.Open)
 }
 
 func (r *rig) aborted(t *testing.T) {
 	id, release := r.stalled(t)
 	must(sfn.NewFromConfig(r.moto).StopExecution(t.Context(), &sfn.StopExecutionInput{ExecutionArn: r.execution(t, id).ExecutionArn}))
 	release()
-	if why := r.await(t, id, service.Failed).Failure; !strings.Contains(why.Message, "stopped from outside") {
+	if why := r.await(t, id, runs.Failed).Failure; !strings.Contains(why.Message, "stopped from outside") {
 		t.Errorf("the failure is %v", why)
 	}
 }
@@ -74,7 +74,7 @@ func (r *rig) timedOutUnwatched(t *testing.T) {
 			t.Fatalf("%s", output)
 		}
 	}
-	if why := r.await(t, id, service.Failed).Failure; !strings.Contains(why.Message, "ran out of time") {
+	if why := r.await(t, id, runs.Failed).Failure; !strings.Contains(why.Message, "ran out of time") {
 		t.Errorf("the failure is %v", why)
 	}
 }
@@ -83,19 +83,19 @@ func (r *rig) cancelled(t *testing.T) {
 	id, release := r.stalled(t)
 	r.ok(t, "POST /runs/"+id+"/cancel", nil)
 	release()
-	r.await(t, id, service.Cancelled)
+	r.await(t, id, runs.Cancelled)
 	eventually(t, "the execution to stop", func() bool { return r.execution(t, id).Status == "ABORTED" })
 }
 
 func (r *rig) tasksTwice(t *testing.T) {
-	before := r.await(t, r.begin(t, oneShard), service.Open)
+	before := r.await(t, r.begin(t, oneShard), runs.Open)
 	input := must(json.Marshal(object{"org": as[auth.Principal](r.ok(t, "GET /me", nil)).Org, "run": before.ID}))
 	for _, name := range []string{deploy.Propose, deploy.Seal, deploy.Simulate, deploy.Verify, deploy.Report, deploy.Fail} {
 		if output, failed := r.function(name).invoke(input); failed {
 			t.Errorf("%s again: %s", name, output)
 		}
 	}
-	if after := r.await(t, before.ID, service.Open); after.Result.Report != before.Result.Report {
+	if after := r.await(t, before.ID, runs.Open); after.Result.Report != before.Result.Report {
 		t.Error("the report changed")
 	}
 }

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/audit"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
@@ -37,7 +39,7 @@ func TestBothHomes(t *testing.T) {
 			// A fixed day, so that the two snapshots cannot straddle a change of week.
 			request := strings.NewReplacer("wednesday", "2099-06-10", "friday", "2099-06-12").Replace(string(camping("request.yaml")))
 			h.ok(t, "PUT /catalogs/offers.csv", camping("offers.csv"))
-			run := h.await(t, as[service.Run](h.ok(t, "POST /runs", object{"request": request})).ID, service.Open)
+			run := h.await(t, as[service.Run](h.ok(t, "POST /runs", object{"request": request})).ID, runs.Open)
 			bundles = append(bundles, unzip(h.ok(t, "GET /runs/"+run.ID+"/bundle.zip", nil)))
 		}
 		for _, file := range []string{doc.SnapshotFile, doc.PlansFile, doc.ConditionsFile, doc.CellsFile} {
@@ -51,7 +53,7 @@ func TestBothHomes(t *testing.T) {
 		test func(*testing.T, *home)
 	}{
 		{"AcceptAndRepeat", acceptAndRepeat}, {"Expiry", expiry}, {"ChangeBeforeCommit", changeBeforeCommit},
-		{"FailingShard", failingShard}, {"PermanentFailure", permanentFailure}, {"Jobs", jobs},
+		{"FailingShard", failingShard}, {"PermanentFailure", permanentFailure}, {"Jobs", jobJourney},
 	} {
 		t.Run("Local/"+c.name, func(t *testing.T) { c.test(t, local) })
 		t.Run("Cloud/"+c.name, func(t *testing.T) { c.test(t, cloud.home) })
@@ -87,7 +89,7 @@ func acceptAndRepeat(t *testing.T, h *home) {
 	if again := as[service.Run](h.send(t, http.StatusOK, "POST /runs", object{"example": "camping"}, key)).ID; again != id {
 		t.Errorf("one key started runs %s and %s", id, again)
 	}
-	run := h.await(t, id, service.Open)
+	run := h.await(t, id, runs.Open)
 	for _, route := range []string{"", "/" + id + "/report", "/" + id + "/cells", "/" + id + "/changes", "/" + id + "/cell?condition=lost-reply&plan=" + run.Result.Recommended} {
 		h.ok(t, "GET /runs"+route, nil)
 	}
@@ -110,7 +112,7 @@ func wantVerified(t *testing.T, v audit.Verification) {
 func expiry(t *testing.T, h *home) {
 	id := h.begin(t, "valid_for: 1s\n")
 	time.Sleep(time.Second)
-	request, body := accept(h.await(t, id, service.Expired))
+	request, body := accept(h.await(t, id, runs.Expired))
 	h.refused(t, refusal.Expired, request, body)
 	h.ok(t, "POST /runs/"+id+"/decline", object{"reason": "Too late."})
 }
@@ -118,11 +120,11 @@ func expiry(t *testing.T, h *home) {
 // changeBeforeCommit replaces the catalog after it has been compared, when only
 // the transaction's condition can notice.
 func changeBeforeCommit(t *testing.T, h *home) {
-	run, who := h.await(t, h.begin(t, ""), service.Open), as[auth.Principal](h.ok(t, "GET /me", nil))
+	run, who := h.await(t, h.begin(t, ""), runs.Open), as[auth.Principal](h.ok(t, "GET /me", nil))
 	replace := func(offers []byte) {
 		var once sync.Once
 		h.hooks.on(t, "dynamodb:PutItem", "decisions/", func(string) error {
-			once.Do(func() { must(h.direct.PutCatalog(t.Context(), who, "ChangeBeforeCommit", offers, service.Settings{})) })
+			once.Do(func() { must(h.direct.PutCatalog(t.Context(), who, "ChangeBeforeCommit", offers, catalogs.Settings{})) })
 			return nil
 		})
 	}
@@ -134,7 +136,7 @@ func changeBeforeCommit(t *testing.T, h *home) {
 	h.ok(t, "PUT /catalogs/ChangeBeforeCommit", camping("offers.csv"))
 	replace(append(camping("offers.csv"), "B,kayak,300.00,USD,10,10.00,42h\n"...))
 	h.ok(t, request, body)
-	if page := as[service.RevisionPage](h.ok(t, "GET /catalogs/ChangeBeforeCommit/revisions", nil)); len(page.Items) != 4 {
+	if page := as[catalogs.RevisionPage](h.ok(t, "GET /catalogs/ChangeBeforeCommit/revisions", nil)); len(page.Items) != 4 {
 		t.Errorf("the catalog has %d revisions, want 4", len(page.Items))
 	}
 }
@@ -164,7 +166,7 @@ const oneShard = "stress: 0\n"
 
 func failingShard(t *testing.T, h *home) {
 	h.hooks.on(t, "s3:PutObject", "simulate/", func(string) error { return errors.New("the store is down") })
-	run := h.await(t, h.begin(t, oneShard), service.Failed)
+	run := h.await(t, h.begin(t, oneShard), runs.Failed)
 	if !strings.HasPrefix(run.Failure.Message, "The simulate stage failed: ") {
 		t.Errorf("the failure is %v", run.Failure)
 	}
@@ -177,14 +179,14 @@ func permanentFailure(t *testing.T, h *home) {
 		parts := strings.SplitN(key, "/", 3)
 		return store.PutBytes(t.Context(), h.evidence, store.Object{Writer: parts[0], Org: parts[1], Name: parts[2]}, []byte("other bytes"))
 	})
-	run := h.await(t, h.begin(t, oneShard), service.Failed)
+	run := h.await(t, h.begin(t, oneShard), runs.Failed)
 	if !strings.HasPrefix(run.Failure.Message, "The run's evidence is not as its tasks left it") {
 		t.Errorf("the failure is %v", run.Failure)
 	}
 	h.wantPath(t, run.ID, "Propose done", "Seal done", "Simulate failed", "Fail done")
 }
 
-func jobs(t *testing.T, h *home) {
+func jobJourney(t *testing.T, h *home) {
 	upload := h.upload(t, camping("offers.csv"))
 	h.follow(t, upload.Link, bytes.ToUpper(camping("offers.csv")), http.StatusPreconditionFailed)
 	for range 2 { // The second finds its bytes stored already.
@@ -198,10 +200,10 @@ func jobs(t *testing.T, h *home) {
 	h.ok(t, "GET /catalogs", nil)
 	// The order time comes before the report would expire, so each plan gets an expiry of its own.
 	asked := strings.Replace(string(camping("request.yaml")), "offers.csv", `"50% off?.csv"`, 1) + "valid_for: 168h\n"
-	run := h.await(t, h.job(t, "rehearse", object{"request": asked}).Run, service.Open)
+	run := h.await(t, h.job(t, "rehearse", object{"request": asked}).Run, runs.Open)
 	request, body := accept(run)
 	h.ok(t, request, body)
 	bundle := h.follow(t, *h.job(t, "bundle", object{"run": run.ID}).Download, nil, http.StatusOK)
 	wantVerified(t, *h.job(t, "verify", object{"upload": h.upload(t, bundle).ID, "name": "bundle.zip"}).Verification)
-	h.await(t, h.job(t, "rehearse", object{"again": run.ID}).Run, service.Open)
+	h.await(t, h.job(t, "rehearse", object{"again": run.ID}).Run, runs.Open)
 }

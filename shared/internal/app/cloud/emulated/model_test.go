@@ -8,7 +8,8 @@ import (
 	"testing"
 
 	"github.com/rehearsal/rehearsal/shared/deploy"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/models"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/allowance"
 	"github.com/rehearsal/rehearsal/shared/internal/core/model/modeltest"
@@ -23,10 +24,10 @@ func TestAModelOnMoto(t *testing.T) {
 	r := rigOf(t, newIssuer(t), "cdk.model", deploy.WithModel())
 	r.gate.bedrock = httputil.NewSingleHostReverseProxy(must(url.Parse(script.Serve(t))))
 
-	if got := as[service.Drafted](r.ok(t, "POST /drafts", object{"sentence": "A tent"})); len(got.Draft.Items) != 1 || len(got.Draft.Missing) != 2 {
+	if got := as[models.Drafted](r.ok(t, "POST /drafts", object{"sentence": "A tent"})); len(got.Draft.Items) != 1 || len(got.Draft.Missing) != 2 {
 		t.Errorf("the draft is %+v", got)
 	}
-	run := r.await(t, r.begin(t, "plans: [A, B, C]\n"), service.Open)
+	run := r.await(t, r.begin(t, "plans: [A, B, C]\n"), runs.Open)
 	if report := as[doc.Report](r.ok(t, "GET /runs/"+run.ID+"/report", nil)); report.Model.Plan != "model" || *report.Recommended != "B" {
 		t.Errorf("the model's part is %+v", report.Model)
 	}
@@ -37,7 +38,7 @@ func TestAModelOnMoto(t *testing.T) {
 	}
 
 	r.hooks.on(t, "s3:PutObject", deploy.PrefixSeal, func(string) error { return errors.New("no room") })
-	r.await(t, r.job(t, "rehearse", object{"example": "camping"}).Run, service.Failed)
+	r.await(t, r.job(t, "rehearse", object{"example": "camping"}).Run, runs.Failed)
 	// Each of three calls had 1,000 tokens at $0.33 a million, and 100 at $2.75.
 	if b := as[allowance.Balance](r.ok(t, "POST /allowance/top-ups", object{"amount": "1"})); b.Available.String() != "$5.998185" {
 		t.Errorf("the allowance is %+v", b)

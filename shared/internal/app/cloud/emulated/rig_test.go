@@ -22,6 +22,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/deploy"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/base"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store/dynamo"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store/s3"
@@ -103,7 +104,7 @@ func (r *rig) create(t *testing.T, stack *template.Template) {
 	r.createMachine(t, stack, deploy.Apply)
 
 	r.evidence = s3.New(r.moto, bucket)
-	r.direct = service.New(service.Config{Evidence: r.evidence, Records: dynamo.New(r.moto, table.Name(), time.Now), Now: time.Now})
+	r.direct = service.New(service.Config{Deps: base.Deps{Evidence: r.evidence, Records: dynamo.New(r.moto, table.Name(), time.Now), Now: time.Now}})
 }
 
 func (r *rig) createMachine(t *testing.T, stack *template.Template, name string) (arn string) {

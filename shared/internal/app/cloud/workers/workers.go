@@ -13,7 +13,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/cloud"
 )
 
-// A Function is the job function as [service.Workers].
+// A Function is the job function as [jobs.Workers].
 type Function struct {
 	client *lambda.Client
 	arn    string
