@@ -124,7 +124,7 @@ func offerChange(before, after *doc.Snapshot, item string, old line) string {
 	if now == nil || !now.Serves(item) {
 		return fmt.Sprintf("%s's %s is no longer among the offers for it.", old.supplier, old.Offer)
 	}
-	each := pricing.Each(now, old.Quantity, after.Request.OrderAt.Add(2*doc.Pace))
+	each := pricing.Each(now, old.Quantity, after.PaidAt(0))
 	switch {
 	case now.Stock != nil && *now.Stock == 0:
 		return old.supplier + " has sold out."

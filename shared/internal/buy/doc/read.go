@@ -91,31 +91,28 @@ func (s *Snapshot) shareItemNames() {
 // A Proposal is a run's plans, with what their proposers have to say.
 type Proposal struct {
 	// Plans is sorted by ID.
-	Plans []*Plan
+	Plans []*Plan `json:"-"`
 	// Advice says why nothing can work and what would, a sentence each.
-	Advice []string
+	Advice []string `json:"advice,omitempty"`
 	// Remedies are the changes to the request after which a plan would work.
-	Remedies []Remedy
+	Remedies []Remedy `json:"remedies,omitempty"`
 	// Notes say what the search left out or could not prove.
-	Notes []string
+	Notes []string `json:"notes,omitempty"`
 	// Model is set if one was asked for a plan.
-	Model *ModelPart
+	Model *ModelPart `json:"model,omitzero"`
 }
 
 // planList is the stored form of a Proposal.
 // A plan's hash is that of its bytes within it.
 type planList[P any] struct {
-	Format   string     `json:"format"`
-	Plans    []P        `json:"plans"`
-	Advice   []string   `json:"advice,omitempty"`
-	Remedies []Remedy   `json:"remedies,omitempty"`
-	Notes    []string   `json:"notes,omitempty"`
-	Model    *ModelPart `json:"model,omitzero"`
+	Format string `json:"format"`
+	Plans  []P    `json:"plans"`
+	Proposal
 }
 
 // WritePlans returns the stored form of a proposal.
 func WritePlans(p Proposal) ([]byte, error) {
-	return canon.Marshal(planList[*Plan]{Format: PlansFormat, Plans: p.Plans, Advice: p.Advice, Remedies: p.Remedies, Notes: p.Notes, Model: p.Model})
+	return canon.Marshal(planList[*Plan]{PlansFormat, p.Plans, p})
 }
 
 // ReadPlans decodes stored plans, and checks each against the snapshot.
@@ -146,7 +143,8 @@ func ReadPlans(data []byte, s *Snapshot) (Proposal, error) {
 			return Proposal{}, fmt.Errorf("the model's ledger: %w", err)
 		}
 	}
-	return Proposal{Plans: plans, Advice: stored.Advice, Remedies: stored.Remedies, Notes: stored.Notes, Model: stored.Model}, nil
+	stored.Proposal.Plans = plans
+	return stored.Proposal, nil
 }
 
 // A ConditionSet is all that a run's plans are tested under.

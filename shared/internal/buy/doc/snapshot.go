@@ -208,6 +208,11 @@ func (r *Request) HasOptional() bool {
 	return slices.ContainsFunc(r.Items, func(item Item) bool { return item.Optional })
 }
 
+// PaidAt returns when orders are paid in a round. The round is the number of fallbacks that the executor has taken.
+func (s *Snapshot) PaidAt(round int) calendar.Instant {
+	return s.Request.OrderAt.Add(int64(round+1) * 2 * Pace)
+}
+
 // Zone returns a zone by name; the empty name is the request's.
 func (s *Snapshot) Zone(name string) calendar.Zone {
 	if name == "" {

@@ -50,7 +50,7 @@ type Replacement struct {
 	GoesWithout []string `json:"goes_without,omitempty"`
 }
 
-// A ShopOrder is one order as its shop will show it.
+// A ShopOrder is one order as its shop will show it. Choice, TaxIncluded, Other and TotalFrom are as in a [doc.OrderReport].
 type ShopOrder struct {
 	ID doc.OrderID `json:"id"`
 	// Turn is its place in the order of payment, from 1.
@@ -64,7 +64,6 @@ type ShopOrder struct {
 	Cart     *cart.CartLink `json:"cart,omitzero"`
 	CartSays string         `json:"cart_says,omitzero"`
 	Lines    []ShopLine     `json:"lines"`
-	// Choice names the shipping option even when that is the usual one, if the supplier has a name for it.
 	doc.Choice
 
 	// Currency is that of its lines, or the budget's if they have several. The next amounts are in it.
@@ -75,13 +74,10 @@ type ShopOrder struct {
 	Discount       money.Amount `json:"discount,omitzero"`
 	Shipping       money.Amount `json:"shipping"`
 	Tax            money.Amount `json:"tax"`
-	// TaxIncluded is false when the supplier's terms give no tax rate, and it did not quote the order.
-	TaxIncluded bool `json:"tax_included"`
-	// Other is the part of a shop's quote that the goods, discount, shipping and tax do not explain. It may be negative.
-	Other money.Amount `json:"other_charges,omitzero"`
-	Total money.Amount `json:"total"`
-	// TotalFrom is absent from a run in which no shop was asked. Every total is then from typed terms.
-	TotalFrom doc.Basis `json:"total_from,omitzero" enum:"shop_quote,learnt_terms,typed_terms"`
+	TaxIncluded    bool         `json:"tax_included"`
+	Other          money.Amount `json:"other_charges,omitzero"`
+	Total          money.Amount `json:"total"`
+	TotalFrom      doc.Basis    `json:"total_from,omitzero" enum:"shop_quote,learnt_terms,typed_terms"`
 	// Limit is the most that it may cost while the plan's other orders cost what was quoted.
 	Limit money.Amount `json:"limit"`
 	// BudgetTotal and BudgetLimit are the total and the limit in the budget's currency, as they were rehearsed.
@@ -177,14 +173,14 @@ func (l *BuyingList) Len() (lines int) {
 
 // Of returns the list of what a checked plan buys when nothing goes wrong.
 func Of(s *doc.Snapshot, p *doc.Plan) *BuyingList {
-	return list(s, p, p.Start, nil, p.Cap, 2*doc.Pace, "")
+	return list(s, p, p.Start, nil, p.Cap, 0, "")
 }
 
 // OfFallback returns the list of what one of a checked plan's fallbacks buys. They count from 1.
 // Its files are in a folder of their own, so that they cannot be taken for the plan's.
 func OfFallback(s *doc.Snapshot, p *doc.Plan, number int) *BuyingList {
 	facts := report.FallbackFacts(s, p, p.Fallbacks[number-1])
-	l := list(s, p, facts.Add, facts.Drop, p.BudgetFor(&p.Fallbacks[number-1]), 4*doc.Pace, "fallback-"+strconv.Itoa(number)+"/")
+	l := list(s, p, facts.Add, facts.Drop, p.BudgetFor(&p.Fallbacks[number-1]), 1, "fallback-"+strconv.Itoa(number)+"/")
 	l.Fallback = &Replacement{Number: number, Says: report.SayFallback(s, p, facts), GoesWithout: facts.GoesWithout}
 	for _, id := range facts.Drop {
 		if name := p.Orders[p.Index(id)].Supplier; !slices.Contains(l.Fallback.Replaces, name) {
@@ -208,11 +204,11 @@ func Fallbacks(s *doc.Snapshot, p *doc.Plan, from int) []*BuyingList {
 	return lists
 }
 
-// list prices some of a plan's orders as they are when paid, which is some seconds after the order time. dropped names
-// the orders that they replace, if they are a fallback's, and budget is what the plan's cap leaves for them.
-func list(s *doc.Snapshot, p *doc.Plan, ids, dropped []doc.OrderID, budget money.Amount, paidAfter int64, folder string) *BuyingList {
+// list prices some of a plan's orders as they are when paid in a round. dropped names the orders that they replace, if
+// they are a fallback's, and budget is what the plan's cap leaves for them.
+func list(s *doc.Snapshot, p *doc.Plan, ids, dropped []doc.OrderID, budget money.Amount, round int, folder string) *BuyingList {
 	l := &BuyingList{Plan: p.ID, Currency: s.Currency.Code, CurrencyDigits: s.Currency.Digits}
-	v, paid := verify.New(s), s.Request.OrderAt.Add(paidAfter)
+	v, paid := verify.New(s), s.PaidAt(round)
 	extras := report.ExtraUnits(s, v, p, ids, dropped, paid)
 	for _, id := range slices.SortedFunc(slices.Values(ids), func(a, b doc.OrderID) int { return p.Index(a) - p.Index(b) }) {
 		order := *p.Order(id)

@@ -80,7 +80,7 @@ func BenchmarkFallbacks(b *testing.B) {
 		orders := 0
 		cpuOf(b, func() {
 			for _, w := range winners {
-				p, _ := m.withFallbacks(w, hazards{})
+				p := m.withFallbacks(w, hazards{})
 				orders = max(orders, len(p.Orders))
 			}
 		})

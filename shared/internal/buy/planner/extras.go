@@ -13,7 +13,7 @@ import (
 
 // trim is [solve.Trim] for a plan's first orders.
 func trim(s *doc.Snapshot, orders []solve.Order) (trimmed []solve.Order, lowered bool) {
-	return solve.Trim(s.Currency, paidAt(s, 0), orders, func(item string) int64 { return s.Need(item).Quantity })
+	return solve.Trim(s.Currency, s.PaidAt(0), orders, func(item string) int64 { return s.Need(item).Quantity })
 }
 
 // hasExtras reports whether some orders have a line that could cost less and still cover its item.

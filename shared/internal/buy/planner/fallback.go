@@ -59,21 +59,13 @@ func (m *market) newBuilder(orders []doc.Order, work int64) *builder {
 	return g
 }
 
-// A shortfall says which failures a plan has no fallback for.
-type shortfall struct {
-	// limited means that the limits kept it from looking for a fallback for every single failure.
-	limited bool
-	// dependsOn names the optional items without which it cannot go on.
-	dependsOn []string
-}
-
-func (m *market) withFallbacks(w *winner, a hazards) (*doc.Plan, shortfall) {
+func (m *market) withFallbacks(w *winner, a hazards) testedPlan {
 	g := m.newBuilder(m.orders(w.Result, 0), fallbackWork)
 	g.hazards = a
 	// A plan that cannot qualify has no use for fallbacks.
 	limited := m.mayQualify(w.Result) && !g.addFallbacks()
 	m.worked += fallbackWork - g.work
-	return assemble(m.Snapshot, w.id, w.rationale, g.start), shortfall{limited, g.dependsOn}
+	return testedPlan{Plan: assemble(m.Snapshot, w.id, w.rationale, g.start), limited: limited, dependsOn: g.dependsOn}
 }
 
 func (g *builder) firstFailures() []failure {

@@ -114,7 +114,7 @@ func (g *builder) rebuy(needs []solve.Need, s *swap, f failure, joinable []*node
 	limits.Most -= quoted(staying)
 	r := g.solve(problem, limits)
 	if !r.Found() && len(needs) > 1 && slices.ContainsFunc(needs, optional) {
-		r = g.solveLeavingOut(problem, limits).Result
+		r = g.solveLeavingOut(problem, limits)
 	}
 	g.work -= g.steps - before
 	return r
@@ -180,7 +180,7 @@ func (g *builder) feasible(n *node, round int) bool {
 	}
 	holds := n.supplier.Refusal(n.Lines, n.Choice) == nil
 	for step, most := range [...]money.Amount{n.Quoted, n.Cap, n.Cap} {
-		bill, arrives := pricing.Order(g.Snapshot, n.supplier, n.Choice, n.Lines, paidAt(g.Snapshot, round).Add(-int64(step)*doc.Pace))
+		bill, arrives := pricing.Order(g.Snapshot, n.supplier, n.Choice, n.Lines, g.PaidAt(round).Add(-int64(step)*doc.Pace))
 		holds = holds && bill.Goods >= n.supplier.Terms.MinimumOrder && bill.Total(&n.supplier.Terms) <= most && (n.ArriveBy == 0 || arrives <= n.ArriveBy)
 	}
 	g.held[key], g.work = holds, g.work-200*int64(len(n.Lines))

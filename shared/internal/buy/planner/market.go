@@ -71,7 +71,7 @@ func (m *market) problem(round int, needs []solve.Need, shops []solve.Shop) *sol
 			m.steps += setUpWork + int64(min(len(needs), len(o.Items))*len(o.Prices)+len(o.Items))
 		}
 	}
-	return solve.New(m.Snapshot, paidAt(m.Snapshot, round), needs, shops)
+	return solve.New(m.Snapshot, m.PaidAt(round), needs, shops)
 }
 
 func allShops(suppliers []doc.Supplier, w waiver) []solve.Shop {
@@ -119,8 +119,8 @@ func (e *effort) solveAsGiven(p *solve.Problem, limits solve.Limits) solve.Resul
 }
 
 // solveLeavingOut is [market.solve] for a purchase that may leave out optional needs.
-func (m *market) solveLeavingOut(p *solve.Problem, limits solve.Limits) solve.Fitting {
-	var f solve.Fitting
+func (m *market) solveLeavingOut(p *solve.Problem, limits solve.Limits) solve.Result {
+	var f solve.Result
 	if limits.NoExtras = noExtras(m.Snapshot); !m.cutOff() {
 		f, m.err = p.Fit(m.ctx, limits)
 		m.steps += f.Work

@@ -46,7 +46,7 @@ func (m *market) supplyOf(item string, only *doc.Supplier) supply {
 }
 
 func (m *market) soonestArrival(supplier *doc.Supplier, o *doc.Offer) calendar.Instant {
-	terms, paid := &supplier.Terms, paidAt(m.Snapshot, 0)
+	terms, paid := &supplier.Terms, m.PaidAt(0)
 	soonest := pricing.Arrival(m.Snapshot, terms, pricing.Way{}, o, paid)
 	for n := range terms.ShippingOptions {
 		if way := (pricing.Way{Option: &terms.ShippingOptions[n]}); way.Carries(o) {

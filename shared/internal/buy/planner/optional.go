@@ -63,7 +63,7 @@ func (m *market) easiest(suppliers []doc.Supplier) string {
 			late := m.soonestArrival(supplier, o) > m.Request.Deadline
 			for _, item := range o.Items {
 				quantity := o.Covering(m.Need(item).Quantity)
-				goods := pricing.Line(m.Currency, o, quantity, paidAt(m.Snapshot, 0))
+				goods := pricing.Line(m.Currency, o, quantity, m.PaidAt(0))
 				e := option{item, stockLeft(o, 0) < quantity, late, max(goods, supplier.Terms.MinimumOrder).Plus(supplier.Terms.Shipping)}
 				if best.item == "" || cmp.Or(compareBools(e.short, best.short), compareBools(e.late, best.late), cmp.Compare(e.cost, best.cost)) < 0 {
 					best = e
@@ -128,20 +128,20 @@ func (m *market) chooseItems(singles []single) (chosen *market, incumbent solve.
 		return m, incumbent, true
 	}
 	problem := m.basket(m.Source.Suppliers, waiver{})
-	fitting := m.solveLeavingOut(problem, m.affordable(workFor(problem)))
-	incumbent = fitting.Result
+	incumbent = m.solveLeavingOut(problem, m.affordable(workFor(problem)))
+	sure = incumbent.Sure
 	for _, one := range singles {
 		if one.works(&m.Request) && m.compareItems(one.Result, incumbent) < 0 {
 			incumbent = solve.Result{Orders: one.Orders, Total: one.Total, Arrives: one.Arrives}
 		}
 	}
 	if !incumbent.Found() {
-		return m.requiredOnly(m.Source.Suppliers), incumbent, fitting.Sure
+		return m.requiredOnly(m.Source.Suppliers), incumbent, sure
 	}
-	if !fitting.Sure {
+	if !sure {
 		incumbent = m.fillUp(incumbent, m.Source.Suppliers, workFor(problem)/4)
 	}
-	return m.buyingAs(incumbent), incumbent, fitting.Sure
+	return m.buyingAs(incumbent), incumbent, sure
 }
 
 // fillUp greedily adds left-out items to a purchase, the cheapest first, so that a search that was cut short does not
@@ -160,7 +160,7 @@ func (m *market) fillUp(r solve.Result, from []doc.Supplier, work int64) solve.R
 		candidates, costs[need.Item] = append(candidates, need.Item), money.Beyond
 		for _, l := range m.listings[m.Item(need.Item)] {
 			if quantity := l.offer.Covering(need.Units); only == nil || only == &m.Source.Suppliers[l.supplier] {
-				costs[need.Item] = min(costs[need.Item], pricing.Line(m.Currency, l.offer, quantity, paidAt(m.Snapshot, 0)))
+				costs[need.Item] = min(costs[need.Item], pricing.Line(m.Currency, l.offer, quantity, m.PaidAt(0)))
 			}
 		}
 	}

@@ -39,7 +39,7 @@ func TestOmissionsGiveTheirReasons(t *testing.T) {
 	want := []doc.Omission{
 		{Item: "chair", Why: doc.OverBudget, Over: 3400},
 		{Item: "kite", Why: doc.TooFew},
-		{Item: "map", Why: doc.ComesLate, Arrives: paidAt(s, 0).Add(72 * calendar.Hour)},
+		{Item: "map", Why: doc.ComesLate, Arrives: s.PaidAt(0).Add(72 * calendar.Hour)},
 		{Item: "stove", Why: doc.OverBudget, Over: 900},
 		{Item: "yacht", Why: doc.NotSold},
 	}
@@ -149,7 +149,7 @@ func losses(s *doc.Snapshot, p *doc.Plan) (list []doc.Disruption) {
 // from the offers that a disruption does not touch.
 func requiredFit(t *testing.T, s *doc.Snapshot, p *doc.Plan, d doc.Disruption) bool {
 	later := *s
-	later.Request.OrderAt = paidAt(s, 0) // Falling back takes that long.
+	later.Request.OrderAt = s.PaidAt(0) // Falling back takes that long.
 	if len(turningSales(&later)) > 0 {
 		return false // The quote may be above the cap.
 	}

@@ -137,7 +137,7 @@ func (m *market) proposeNamed(singles []single) *planSet {
 		}
 		return m.adviseNamed(singles)
 	}}
-	if m.hasOptional() && slices.ContainsFunc(singles, func(one single) bool { return !one.sure }) {
+	if m.hasOptional() && slices.ContainsFunc(singles, func(one single) bool { return !one.Sure }) {
 		list.notes = append(list.notes, moreMayFit)
 	}
 	for i, one := range singles {

@@ -11,13 +11,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// paidAt returns when orders are paid in a round. The round is the number of fallbacks that the executor has taken.
-func paidAt(s *doc.Snapshot, round int) calendar.Instant {
-	return s.Request.OrderAt.Add(int64(round+1) * 2 * doc.Pace)
-}
-
 func (m *market) bill(supplier *doc.Supplier, choice doc.Choice, lines []doc.Line, round int) pricing.Bill {
-	bill, _ := pricing.Order(m.Snapshot, supplier, choice, lines, paidAt(m.Snapshot, round))
+	bill, _ := pricing.Order(m.Snapshot, supplier, choice, lines, m.PaidAt(round))
 	return bill
 }
 
@@ -27,7 +22,7 @@ func capFor(s *doc.Snapshot, quoted money.Amount) money.Amount {
 
 // newOrder prices and caps lines that are paid in a round. The order has no ID yet.
 func newOrder(s *doc.Snapshot, supplier *doc.Supplier, choice doc.Choice, lines []doc.Line, round int) doc.Order {
-	bill, arrives := pricing.Order(s, supplier, choice, lines, paidAt(s, round))
+	bill, arrives := pricing.Order(s, supplier, choice, lines, s.PaidAt(round))
 	o := doc.Order{
 		Supplier: supplier.Name, Endpoint: supplier.Terms.UCP, Cancellable: supplier.Terms.Cancellable,
 		Choice: choice, Lines: lines, Quoted: bill.Total(&supplier.Terms),
@@ -57,7 +52,7 @@ func cheapestChoice(s *doc.Snapshot, supplier *doc.Supplier, lines []doc.Line, r
 	var least money.Amount
 	var soonest calendar.Instant
 	for _, way := range shippingWays(terms) {
-		bill, arrives := pricing.Order(s, supplier, way.Choice(), lines, paidAt(s, round))
+		bill, arrives := pricing.Order(s, supplier, way.Choice(), lines, s.PaidAt(round))
 		if arrives > s.Request.Deadline || slices.ContainsFunc(lines, func(line doc.Line) bool { return !way.Carries(supplier.Offer(line.Offer)) }) {
 			continue
 		}
@@ -85,7 +80,7 @@ func shippingWays(t *doc.Terms) []pricing.Way {
 // turningSales returns a note for each supplier that has a sale begin or end while
 // the first orders are being placed. The search sees only the prices at payment.
 func turningSales(s *doc.Snapshot) (notes []string) {
-	during := func(at calendar.Instant) bool { return at > s.Request.OrderAt && at <= paidAt(s, 0) }
+	during := func(at calendar.Instant) bool { return at > s.Request.OrderAt && at <= s.PaidAt(0) }
 	for _, supplier := range s.Source.Suppliers {
 		if slices.ContainsFunc(supplier.Offers, func(o doc.Offer) bool { return o.Sale != nil && (during(o.Sale.From) || during(o.Sale.Until)) }) {
 			notes = append(notes, "A sale at "+supplier.Name+" begins or ends between the quote and the payment, so an order there may be refused, or be capped at the price before the sale. Order a few minutes earlier or later.")

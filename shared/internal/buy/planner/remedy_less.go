@@ -108,10 +108,10 @@ func (m *market) mostThatFit(budget money.Amount, barred []doc.Disruption) (kept
 		work := workFor(problem) / int64(len(scopes))
 		f := loose.solveLeavingOut(problem, loose.affordable(work))
 		if !f.Sure && len(barred) == 0 {
-			f.Result = loose.fillUp(f.Result, suppliers, work/2)
+			f = loose.fillUp(f, suppliers, work/2)
 		}
-		if loose.compareItems(f.Result, best) < 0 {
-			best = f.Result
+		if loose.compareItems(f, best) < 0 {
+			best = f
 		}
 	}
 	for _, need := range m.buyingAs(best).needs {

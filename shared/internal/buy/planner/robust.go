@@ -44,8 +44,11 @@ func (a *hazards) widen(fatal []doc.Disruption) (changed bool) {
 // A testedPlan is one whose fallbacks have been tried against the required conditions.
 type testedPlan struct {
 	*doc.Plan
-	shortfall
-	fatal []doc.Disruption
+	// limited means that the limits kept it from looking for a fallback for every failure.
+	limited bool
+	// dependsOn names the optional items without which it cannot go on.
+	dependsOn []string
+	fatal     []doc.Disruption
 }
 
 // harden returns a winner's plan with the fallbacks that survive the most required conditions.
@@ -53,9 +56,9 @@ func (m *market) harden(w *winner) testedPlan {
 	var best testedPlan
 	var a hazards
 	for round := range hazardRounds + 1 {
-		var f testedPlan
 		before := m.worked
-		if f.Plan, f.shortfall = m.withFallbacks(w, a); !m.works(w.Result) {
+		f := m.withFallbacks(w, a)
+		if !m.works(w.Result) {
 			return f
 		}
 		if f.fatal = m.fatal(f.Plan); round == 0 || len(f.fatal) < len(best.fatal) {
@@ -179,7 +182,7 @@ func (l *goalSearch) findQualifying(singles []single, fatal []doc.Disruption, mo
 		}
 		var r solve.Result
 		if limits := (solve.Limits{Most: most, By: l.Request.Deadline, Work: l.work / 4}); chooseAgain {
-			r = l.solveLeavingOut(l.everything().avoiding(l.Source.Suppliers, barred), limits).Result
+			r = l.solveLeavingOut(l.everything().avoiding(l.Source.Suppliers, barred), limits)
 		} else {
 			r = l.solve(l.avoiding(l.Source.Suppliers, barred), limits)
 		}
@@ -238,7 +241,7 @@ func (m *market) underDelay(delay int64, t *doc.Terms, o *doc.Offer) *doc.Offer 
 	changed := *o
 	changed.Exceptions = nil
 	for _, way := range shippingWays(t) {
-		misses := pricing.Arrival(m.Snapshot, t, way, o, paidAt(m.Snapshot, 0)).Add(delay) > m.Request.Deadline
+		misses := pricing.Arrival(m.Snapshot, t, way, o, m.PaidAt(0)).Add(delay) > m.Request.Deadline
 		switch {
 		case way.Option == nil && misses:
 			changed.Delivery = tooLate

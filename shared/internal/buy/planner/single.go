@@ -22,8 +22,6 @@ type single struct {
 	// waived is the position in waivers of the rules that were relaxed to find it.
 	waived int
 	late   bool
-	// sure means that no better sort of order was missed for lack of work.
-	sure bool
 	// adapted means that a cheaper order was passed over, because it fails a required condition.
 	adapted bool
 }
@@ -63,9 +61,9 @@ func (m *market) singles() []single {
 		if m.hasOptional() {
 			if f := m.solveLeavingOut(m.basket(from, waiver{}), m.affordable(work)); f.Found() {
 				if !f.Sure {
-					f.Result = m.fillUp(f.Result, from, work/4)
+					f = m.fillUp(f, from, work/4)
 				}
-				singles = append(singles, single{Result: f.Result, from: from, sure: f.Sure})
+				singles = append(singles, single{Result: f, from: from})
 				continue
 			}
 		}
@@ -95,7 +93,7 @@ func (m *market) adapt(one single, work int64) single {
 	}
 	for _, among := range markets {
 		for _, barred := range [...][]doc.Disruption{nil, late, append(m.asked(doc.CodeRefused), late...)} {
-			other := single{Result: m.solveLeavingOut(among.avoiding(one.from, barred), m.affordable(work)).Result, from: one.from, adapted: true}
+			other := single{Result: m.solveLeavingOut(among.avoiding(one.from, barred), m.affordable(work)), from: one.from, adapted: true}
 			if other.Found() && !sameOrders(other.Orders, one.Orders) && m.qualify(other.plan(m, doc.ByRequest).Plan) != nil {
 				return other
 			}
@@ -116,7 +114,8 @@ func (m *market) nearest(suppliers []doc.Supplier, work int64) (single, bool) {
 		for _, by := range [...]calendar.Instant{m.Request.Deadline, 0} {
 			r := m.solve(p, solve.Limits{Most: money.Beyond, By: by, Work: work})
 			if r.Found() {
-				return single{Result: r, waived: n, late: r.Arrives > m.Request.Deadline, sure: sure}, true
+				r.Sure = sure
+				return single{Result: r, waived: n, late: r.Arrives > m.Request.Deadline}, true
 			}
 			sure = sure && r.Proved
 		}
@@ -147,9 +146,9 @@ func (one *single) checkExtras(m *market, work int64) (extras *doc.Extras) {
 	if one.waived > 0 {
 		return m.hint(solve.Result{}, problem, limits)
 	}
-	bound := one.Bound
+	bound, sure := one.Bound, one.Sure
 	one.Result, extras = m.withExtras(one.Result, problem, limits)
-	one.Bound = bound
+	one.Bound, one.Sure = bound, sure
 	return extras
 }
 
@@ -158,13 +157,13 @@ func (one *single) plan(m *market, by doc.Proposer) testedPlan {
 	name := one.from[0].Name
 	rationale := doc.Rationale{By: by, Titles: []string{"Everything from " + name}}
 	if one.waived == 0 && !one.adapted {
-		rationale.Optimal, rationale.Gap = proof(one.Total, one.Bound, one.sure)
+		rationale.Optimal, rationale.Gap = proof(one.Total, one.Bound, one.Sure)
 	}
 	g := m.newBuilder(m.orders(one.Result, 0), fallbackWork/8)
 	if g.only = &one.from[0]; one.works(&m.Request) {
 		g.coverOptional()
 	}
-	return testedPlan{Plan: assemble(m.Snapshot, name, rationale, g.start), shortfall: shortfall{dependsOn: g.dependsOn}}
+	return testedPlan{Plan: assemble(m.Snapshot, name, rationale, g.start), dependsOn: g.dependsOn}
 }
 
 func (one *single) works(r *doc.Request) bool {

@@ -72,7 +72,7 @@ func sayUnusedCode(s *doc.Snapshot, p *doc.Plan) (says string) {
 		o := p.Order(id)
 		coded[o.Supplier] = coded[o.Supplier] || o.DiscountCode != ""
 	}
-	v, paid, nearest := verify.New(s), s.Request.OrderAt.Add(2*doc.Pace), money.Beyond
+	v, paid, nearest := verify.New(s), s.PaidAt(0), money.Beyond
 	for _, id := range p.Start {
 		o := *p.Order(id)
 		if coded[o.Supplier] {

@@ -20,7 +20,7 @@ func (t *tally) report(s *doc.Snapshot, v *verify.Verifier, p *doc.Plan, r *doc.
 	if s.Request.OrderNow && orderBy.UTC().Before(t.ExpiresAt) {
 		t.ExpiresAt = orderBy.UTC()
 	}
-	paid := s.Request.OrderAt.Add(2 * doc.Pace)
+	paid := s.PaidAt(0)
 	extras := ExtraUnits(s, v, p, p.Start, nil, paid)
 	for i := range p.Orders {
 		if id := p.Orders[i].ID; slices.Contains(p.Start, id) {

@@ -55,7 +55,7 @@ func slacks(s *doc.Snapshot, p *doc.Plan) map[string]int64 {
 	tightest, loosest := map[string]int64{}, map[string]int64{}
 	for _, id := range p.Start {
 		o := p.Order(id)
-		_, arrives := pricing.Order(s, s.Source.Supplier(o.Supplier), o.Choice, o.Lines, s.Request.OrderAt.Add(2*doc.Pace))
+		_, arrives := pricing.Order(s, s.Source.Supplier(o.Supplier), o.Choice, o.Lines, s.PaidAt(0))
 		slack := int64(s.Request.Deadline - arrives)
 		loosest[o.Supplier] = max(slack, loosest[o.Supplier])
 		if least, seen := tightest[o.Supplier]; (!seen || slack < least) && slices.ContainsFunc(o.Lines, required) {
@@ -72,7 +72,7 @@ func slacks(s *doc.Snapshot, p *doc.Plan) map[string]int64 {
 // still within limit, and the next price above that. Prices step by a minor
 // unit, or by the last digit of a price that is finer.
 func highestPrice(s *doc.Snapshot, o *doc.Order, item string, limit money.Amount) (most, next money.Decimal, ok bool) {
-	supplier, paid := s.Source.Supplier(o.Supplier), s.Request.OrderAt.Add(2*doc.Pace)
+	supplier, paid := s.Source.Supplier(o.Supplier), s.PaidAt(0)
 	rest := pricing.Bill{Way: pricing.WayOf(&supplier.Terms, o.Choice), Adjustment: pricing.Adjustment(s, supplier, o.Choice, o.Lines)}
 	var rising []doc.Line
 	var lowest money.Decimal

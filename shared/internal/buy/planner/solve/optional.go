@@ -7,13 +7,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 )
 
-// A Fitting is the best choice of optional needs, with its cheapest purchase.
-type Fitting struct {
-	Result
-	// Sure means that no better choice of needs, or with nothing found none at all, was missed for lack of work.
-	Sure bool
-}
-
 // An omittable says which items a purchase may leave out, by position, and how many of them.
 type omittable struct {
 	may  []bool
@@ -29,7 +22,7 @@ func dummy(need Need) shop {
 // Fit returns the purchase within some limits that leaves out the fewest optional needs. Among those it
 // keeps the needs that are listed first, and among those it is the cheapest. It ignores Parcels and Any.
 // Half of the work goes on the choice of needs, and the rest on the price.
-func (p *Problem) Fit(ctx context.Context, limits Limits) (Fitting, error) {
+func (p *Problem) Fit(ctx context.Context, limits Limits) (Result, error) {
 	limits.Parcels, limits.Any = 0, false
 	f := fitter{Problem: p, ctx: ctx, limits: limits, left: limits.Work / 2, sure: true}
 	f.fewest()
@@ -37,7 +30,7 @@ func (p *Problem) Fit(ctx context.Context, limits Limits) (Fitting, error) {
 		f.preferFirst()
 	}
 	if f.err != nil || !f.incumbent.Found() {
-		return Fitting{Result: Result{Proved: f.sure, Work: limits.Work/2 - f.left}, Sure: f.sure}, f.err
+		return Result{Proved: f.sure, Sure: f.sure, Work: limits.Work/2 - f.left}, f.err
 	}
 
 	may := make([]bool, len(p.needs))
@@ -51,7 +44,8 @@ func (p *Problem) Fit(ctx context.Context, limits Limits) (Fitting, error) {
 		r = f.incumbent
 	}
 	r.Work += f.limits.Work/2 - f.left
-	return Fitting{Result: r, Sure: f.sure}, err
+	r.Sure = f.sure
+	return r, err
 }
 
 type fitter struct {

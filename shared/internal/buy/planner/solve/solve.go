@@ -104,7 +104,9 @@ type Result struct {
 	Bound money.Amount
 	// Proved means that there is no cheaper purchase or, if none was found, none at all.
 	Proved bool
-	Work   int64
+	// Sure means that no better choice of items was missed for lack of work. [Problem.Solve] leaves it false.
+	Sure bool
+	Work int64
 }
 
 // Found reports whether r holds a purchase.
