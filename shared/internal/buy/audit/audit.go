@@ -87,6 +87,8 @@ func (a *audit) checked(format string, args ...any) {
 	a.Checked = append(a.Checked, fmt.Sprintf(format, args...))
 }
 
+func (a *audit) notChecked(what string) { a.NotChecked = append(a.NotChecked, what) }
+
 func (a *audit) finish() (Verification, error) {
 	switch {
 	case a.problems.Len() > 0:
@@ -152,7 +154,7 @@ func (a *audit) briefOnly(name string, data []byte) {
 	if isPage && signed.Version != 0 {
 		unchecked += ", and that the signer's page agrees with them"
 	}
-	a.NotChecked = append(a.NotChecked, unchecked+". Verify the zip bundle to have them replayed.")
+	a.notChecked(unchecked + ". Verify the zip bundle to have them replayed.")
 	if !isPage {
 		return
 	}
@@ -186,9 +188,9 @@ func (a *audit) signature(name string, line int, data []byte) *brief.Signed {
 	case a.Own != nil && a.Own.Fingerprint() == a.Signer:
 		a.checked("The signer: it is this server's key.")
 	case a.Own != nil:
-		a.NotChecked = append(a.NotChecked, "The signer: it is not this server's key. Ask the sender for their key's fingerprint, and compare it.")
+		a.notChecked("The signer: it is not this server's key. Ask the sender for their key's fingerprint, and compare it.")
 	case a.Key == nil:
-		a.NotChecked = append(a.NotChecked, "The signer: anyone can sign a brief with a key of their own. Pin the key that you expect with --key.")
+		a.notChecked("The signer: anyone can sign a brief with a key of their own. Pin the key that you expect with --key.")
 	case a.Key.Fingerprint() != a.Signer:
 		a.fault(name, line, "It is signed by key %s, and not by the expected key %s", a.Signer, a.Key.Fingerprint())
 	default:
@@ -248,8 +250,8 @@ func (a *audit) revocation(name string, signed *brief.Signed) {
 		a.Revocation = NotRevoked
 		a.checked("Its approvals: %s issued it, and none has been revoked there.", a.Register.Name)
 	case a.Register != nil:
-		a.NotChecked = append(a.NotChecked, "Whether an approval has been revoked since: "+a.Register.Name+" has no record of this brief. Check it where it was issued.")
+		a.notChecked("Whether an approval has been revoked since: " + a.Register.Name + " has no record of this brief. Check it where it was issued.")
 	default:
-		a.NotChecked = append(a.NotChecked, "Whether an approval has been revoked since, which cannot be known offline. Check it where it was issued.")
+		a.notChecked("Whether an approval has been revoked since, which cannot be known offline. Check it where it was issued.")
 	}
 }

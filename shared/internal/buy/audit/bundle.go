@@ -50,7 +50,7 @@ func Bundle(given fs.FS, o Options) (Verification, error) {
 	if a.problems.Len() == 0 {
 		a.wording(signed)
 		a.unknownFiles()
-		a.NotChecked = append(a.NotChecked, "That the snapshot is true to the catalogs that it was read from, which a bundle does not hold.")
+		a.notChecked("That the snapshot is true to the catalogs that it was read from, which a bundle does not hold.")
 	}
 	return a.finish()
 }
@@ -82,7 +82,7 @@ func (a *bundleAudit) unsigned() {
 	case a.Key != nil:
 		a.fault(export.BriefFile, 0, "A signer is expected, and the bundle has no brief")
 	}
-	a.NotChecked = append(a.NotChecked, "Who made it: it has no signed brief, so this shows that it is consistent, and not where it came from.")
+	a.notChecked("Who made it: it has no signed brief, so this shows that it is consistent, and not where it came from.")
 }
 
 // brief checks the brief and the files that repeat it, if there are any.
@@ -234,6 +234,6 @@ func (a *bundleAudit) unknownFiles() {
 		folders = append(folders, export.OrdersDir, path.Join(export.OrdersDir, orders.UploadFolder))
 	}
 	if names := a.files.Unread(folders...); len(names) > 0 {
-		a.NotChecked = append(a.NotChecked, "Files that are no part of a bundle: "+words.List(names)+".")
+		a.notChecked("Files that are no part of a bundle: " + words.List(names) + ".")
 	}
 }

@@ -17,7 +17,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 )
 
-// recordedCells is a file of cells, read alongside the journals.
 type recordedCells struct {
 	name string
 	rest []byte

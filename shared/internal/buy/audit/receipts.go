@@ -21,7 +21,7 @@ func (a *bundleAudit) receipts(signed *brief.Signed) {
 		return
 	case !slices.ContainsFunc(names[:3], a.files.Has):
 		if signed != nil {
-			a.NotChecked = append(a.NotChecked, "Whether the plan was applied: the bundle has no receipts.")
+			a.notChecked("Whether the plan was applied: the bundle has no receipts.")
 		}
 		return
 	}
@@ -61,5 +61,5 @@ func (a *bundleAudit) receipts(signed *brief.Signed) {
 	a.Purchase = receipts.Says
 	a.checked("The purchase: its journal begins at the brief, keeps to the plan, and has its head signed by the brief's key.")
 	a.checked("%s, worked out again from that journal. %s", words.Count(len(receipts.Receipts), "receipt"), receipts.Says)
-	a.NotChecked = append(a.NotChecked, "That the merchants answered as the purchase's journal says: they sign nothing.")
+	a.notChecked("That the merchants answered as the purchase's journal says: they sign nothing.")
 }

@@ -36,10 +36,10 @@ func (a *bundleAudit) wording(signed *brief.Signed) {
 		if a.answer != "" {
 			says += " The answer that the facts give is: " + a.answer
 		}
-		a.NotChecked = append(a.NotChecked, says)
+		a.notChecked(says)
 	}
 	if len(withFacts) < len(a.reworded) {
-		a.NotChecked = append(a.NotChecked, "All that "+export.PageFile+" shows, its lines and amounts too, since it is not the page that this release prints. "+
+		a.notChecked("All that " + export.PageFile + " shows, its lines and amounts too, since it is not the page that this release prints. " +
 			"It is as it was signed, and that it agrees with the evidence is the signer's word. Order from the sheets, which are checked.")
 	}
 }

@@ -1,9 +1,7 @@
 // Package brief makes and checks the signed record of an accepted plan.
 //
-// A brief is one RFC 8785 object. Its "signature" is, in base64, an ASN.1 ECDSA
-// P-256 signature over the SHA-256 of the same object without that key. The
-// public key is inside it, so a good signature shows that nothing has changed;
-// who signed is known only by comparing that key with one from elsewhere.
+// A brief is a [sign.Envelope]. The public key is inside it, so a good signature shows that nothing has
+// changed; who signed is known only by comparing that key with one from elsewhere.
 //
 // A copy that is handed out after an approval was revoked also has "revoked_at", which is not signed either.
 package brief
@@ -135,7 +133,6 @@ func Issue(ctx context.Context, signer sign.Signer, g *doc.Grid, f Findings, app
 	return data, nil
 }
 
-// word writes the brief's own sentences and its page, as the snapshot's version has them.
 func (b *Brief) word(s *doc.Snapshot, plan *doc.Plan) error {
 	if s.Version() == doc.FirstVersion {
 		b.Statement = format1.Statement

@@ -121,7 +121,6 @@ func moreOrLess(c money.Currency, difference money.Amount) string {
 	return c.Format(difference) + " more"
 }
 
-// choiceChanges says, a sentence each, at which suppliers two plans ship in another way or use other codes.
 func choiceChanges(before, after Run) (changes []string) {
 	seen := map[string]bool{}
 	for _, order := range after.plan().Orders {

@@ -80,7 +80,6 @@ func itemChanges(before, after Run, priced bool) (changes []ItemChange) {
 	return changes
 }
 
-// reasons says, a sentence each, how the purchase of an item differs. It returns nil if it does not.
 func reasons(before, after *doc.Snapshot, was, is *purchase) (why []string) {
 	say := func(format string, args ...any) { why = append(why, fmt.Sprintf(format, args...)) }
 	switch {
@@ -141,7 +140,6 @@ func offerChange(before, after *doc.Snapshot, item string, old line) string {
 	return fmt.Sprintf("%s's price went from %s to %s.", old.supplier, listed(before, then, old.Each), listed(after, now, each))
 }
 
-// listed returns one of an offer's prices as its catalog gives it, in the shop's own currency.
 func listed(s *doc.Snapshot, o *doc.Offer, each money.Decimal) string {
 	currency, price := s.ListedPrice(o, each)
 	return currency.FormatPrice(price)

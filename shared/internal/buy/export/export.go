@@ -153,8 +153,7 @@ func writeJournals(ctx context.Context, f *evidence.Finished, index []evidence.E
 	return nil
 }
 
-// unsigned is what a bundle without a brief holds.
-var unsigned = []string{doc.SnapshotFile, doc.PlansFile, doc.ConditionsFile, doc.ReportFile, doc.CellsFile, doc.ProbesFile, JournalsDir, ProbesDir}
+var unsignedFiles = []string{doc.SnapshotFile, doc.PlansFile, doc.ConditionsFile, doc.ReportFile, doc.CellsFile, doc.ProbesFile, JournalsDir, ProbesDir}
 
 // NewFolder returns a Folder at dir, which must be absent, or hold nothing of a
 // bundle's, or hold an earlier bundle with no brief. That one is replaced.
@@ -175,8 +174,8 @@ func NewFolder(dir string) (*bundle.Folder, error) {
 		return nil, refusal.New(refusal.InvalidInput, "%s holds a brief, and is left as it is.", dir).Then("Name a new folder.")
 	}
 	isBundle := has(doc.SnapshotFile) && has(doc.ConditionsFile) && has(doc.CellsFile)
-	if i := slices.IndexFunc(unsigned, has); i >= 0 && !isBundle {
-		return nil, refusal.New(refusal.InvalidInput, "%s has a %s that is not part of a bundle, and would be overwritten.", dir, unsigned[i]).Then("Name a new folder.")
+	if i := slices.IndexFunc(unsignedFiles, has); i >= 0 && !isBundle {
+		return nil, refusal.New(refusal.InvalidInput, "%s has a %s that is not part of a bundle, and would be overwritten.", dir, unsignedFiles[i]).Then("Name a new folder.")
 	}
 	return folder, nil
 }

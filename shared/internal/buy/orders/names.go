@@ -14,7 +14,6 @@ import (
 // UploadFolder keeps the distributors' files apart, so that a supplier has one CSV file beside the others'.
 const UploadFolder = "upload"
 
-// nameFiles gives each supplier a sheet, and each order from a distributor a file to upload.
 func nameFiles(orders []ShopOrder, folder string) {
 	stems, taken := map[string]string{}, nameSet{}
 	// A supplier whose name is fit for a file gets that name before another's is changed to it.

@@ -107,7 +107,6 @@ var sheetColumns = []column{
 	orderColumn("order_total_from", func(o *ShopOrder) string { return string(o.TotalFrom) }),
 }
 
-// spareColumns hold the spare money that the list's orders share, in the budget's currency.
 func (l *BuyingList) spareColumns() []column {
 	var spare, currency string
 	if l.SharedSpare != nil {

@@ -11,7 +11,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// mostReasons is how many items or suppliers get a sentence of advice each.
 const mostReasons = 5
 
 // advise says why no purchase meets the goal and what would, or nothing if one does.
@@ -151,7 +150,6 @@ func (m *market) adviseBesidesStock(inStock map[string]int64) []string {
 	return advice
 }
 
-// adviseFatal names a required condition that defeats the first plan which works as quoted, if one does.
 func (m *market) adviseFatal(list *planSet) []string {
 	for _, e := range list.entries {
 		if !m.works(e.purchase) {

@@ -16,7 +16,6 @@ func trim(s *doc.Snapshot, orders []solve.Order) (trimmed []solve.Order, lowered
 	return solve.Trim(s.Currency, s.PaidAt(0), orders, func(item string) int64 { return s.Need(item).Quantity })
 }
 
-// hasExtras reports whether some orders have a line that could cost less and still cover its item.
 func (m *market) hasExtras(orders ...solve.Order) bool {
 	_, lowered := trim(m.Snapshot, orders)
 	return lowered

@@ -147,12 +147,12 @@ func (g *builder) mustStop() bool { return g.ordersLeft <= 0 || g.work <= 0 || g
 // be given up. It returns the swap that replaces each order alone.
 func (g *builder) arrange() map[*node]*swap {
 	plain, extra := map[*node]*swap{}, map[*node]money.Amount{}
-	safe, dispensable, canOmit, replaceable := map[*node]bool{}, map[*node]bool{}, map[*node]bool{}, map[*node]bool{}
+	safe, onlyOptional, canOmit, replaceable := map[*node]bool{}, map[*node]bool{}, map[*node]bool{}, map[*node]bool{}
 	for _, n := range g.start {
 		f := failure{order: n, live: g.start, avoid: []*doc.Supplier{n.supplier}, round: 1}
 		safe[n] = !slices.ContainsFunc(g.first, func(d doc.Disruption) bool { return d.Targets(n.supplier, n.Lines) })
 		items := g.optionalIn(n)
-		dispensable[n], canOmit[n] = g.dispensable(n), len(items) == 0 || len(g.start) == 1 || g.omit(f, items) != nil
+		onlyOptional[n], canOmit[n] = g.onlyOptional(n), len(items) == 0 || len(g.start) == 1 || g.omit(f, items) != nil
 		if g.work > 0 && !g.cutOff() {
 			plain[n] = g.replace(f, alone)
 		}
@@ -161,7 +161,7 @@ func (g *builder) arrange() map[*node]*swap {
 		}
 	}
 	slices.SortStableFunc(g.start, func(a, b *node) int {
-		return cmp.Or(compareBools(dispensable[a], dispensable[b]), compareBools(safe[a], safe[b]), compareBools(canOmit[a], canOmit[b]),
+		return cmp.Or(compareBools(onlyOptional[a], onlyOptional[b]), compareBools(safe[a], safe[b]), compareBools(canOmit[a], canOmit[b]),
 			compareBools(replaceable[a], replaceable[b]), compareBools(g.feasible(a, 1), g.feasible(b, 1)),
 			cmp.Compare(extra[b], extra[a]), compareBools(b.Cancellable, a.Cancellable))
 	})

@@ -25,8 +25,7 @@ func (g *builder) buysOptional(nodes []*node) bool {
 	return slices.ContainsFunc(nodes, func(n *node) bool { return len(g.optionalIn(n)) > 0 })
 }
 
-// dispensable reports whether an order has only optional items.
-func (g *builder) dispensable(n *node) bool {
+func (g *builder) onlyOptional(n *node) bool {
 	return !slices.ContainsFunc(n.Lines, func(line doc.Line) bool { return !g.Need(line.Item).Optional })
 }
 
@@ -35,7 +34,7 @@ func (g *builder) coverOptional() {
 		return
 	}
 	groups := min(mostGroups, max(2, groupsPerPlan/len(g.start)))
-	allOptional := !slices.ContainsFunc(g.start, func(n *node) bool { return !g.dispensable(n) })
+	allOptional := !slices.ContainsFunc(g.start, func(n *node) bool { return !g.onlyOptional(n) })
 	done := map[*node]bool{}
 	g.walk(func(f failure, from *swap) {
 		if items := g.optionalIn(f.order); len(items) > 0 && !done[f.order] {
@@ -104,7 +103,7 @@ func (g *builder) omitLines(f failure, without []string) (s *swap) {
 // These swaps go before the general ones, which then give up items too.
 func (g *builder) omitInGroups(f failure, items []string, groups int) {
 	n, general := f.order, f.order.generals()
-	if slices.ContainsFunc(general, func(s *swap) bool { return s.lost == 0 }) || len(items) == 1 && (len(general) == 0 || g.dispensable(n)) {
+	if slices.ContainsFunc(general, func(s *swap) bool { return s.lost == 0 }) || len(items) == 1 && (len(general) == 0 || g.onlyOptional(n)) {
 		return
 	}
 	unanswered := slices.DeleteFunc(slices.Clone(items), func(item string) bool {
@@ -129,7 +128,7 @@ func (g *builder) omitAll(f failure, items []string, reduced bool) *swap {
 	if s == nil {
 		return nil
 	}
-	if !reduced && !g.dispensable(f.order) {
+	if !reduced && !g.onlyOptional(f.order) {
 		s.over(items)
 	}
 	// An earlier swap may do the same, or apply whenever this one would.
@@ -172,11 +171,11 @@ func (g *builder) omitForPrice(f failure) {
 	for _, live := range f.live {
 		caps = caps.Plus(live.Quoted.Plus(live.Quoted.PercentDown(g.Request.PriceTolerance)))
 	}
-	if caps <= g.Request.Budget || len(n.generals()) > 0 || g.dispensable(n) {
+	if caps <= g.Request.Budget || len(n.generals()) > 0 || g.onlyOptional(n) {
 		return
 	}
 	items := g.optionalIn(n)
-	s := &swap{reason: doc.AboveLimit, drop: append([]*node{n}, slices.DeleteFunc(slices.Clone(f.unpaid), func(n *node) bool { return !g.dispensable(n) })...)}
+	s := &swap{reason: doc.AboveLimit, drop: append([]*node{n}, slices.DeleteFunc(slices.Clone(f.unpaid), func(n *node) bool { return !g.onlyOptional(n) })...)}
 	if len(items) == 0 && len(s.drop) == 1 {
 		return
 	}

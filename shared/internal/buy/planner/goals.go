@@ -57,7 +57,6 @@ type goal struct {
 	extrasFor []solve.Order
 }
 
-// A goalSearch runs the searches over all suppliers, and holds what they found.
 type goalSearch struct {
 	*market
 	problem      *solve.Problem

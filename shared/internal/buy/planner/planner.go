@@ -56,7 +56,6 @@ func Propose(ctx context.Context, s *doc.Snapshot) (doc.Proposal, error) {
 
 const moreMayFit = "The search stopped at its limit before it could rule out that more of the optional items, or ones higher on the list, would fit."
 
-// A planSet is the plans for one request, with notes and advice.
 type planSet struct {
 	entries []*entry
 	notes   []string

@@ -101,7 +101,6 @@ func plainPlan(s *doc.Snapshot, id string, rationale doc.Rationale, orders []doc
 	return p
 }
 
-// orders prices and caps a purchase that is paid in a round.
 func (m *market) orders(r solve.Result, round int) []doc.Order {
 	orders := make([]doc.Order, len(r.Orders))
 	for i, o := range r.Orders {

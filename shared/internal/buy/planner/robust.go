@@ -135,7 +135,7 @@ func (l *goalSearch) hardenWinners(singles, shown []single) (winners []*winner, 
 	}
 	l.robustLeft = robustWork
 	for _, one := range shown {
-		if l.rivals(one) && one.Total <= most && len(l.fatal(one.plan(l.market, doc.BySearch).Plan)) == 0 {
+		if l.competes(one) && one.Total <= most && len(l.fatal(one.plan(l.market, doc.BySearch).Plan)) == 0 {
 			most, anyQualifies = one.Total-1, true
 		}
 	}
@@ -150,8 +150,10 @@ func (l *goalSearch) hardenWinners(singles, shown []single) (winners []*winner, 
 	return winners, plans
 }
 
-// rivals reports whether a single works and buys the same items as the winners.
-func (l *goalSearch) rivals(one single) bool { return one.works(&l.Request) && l.buysNeeds(one.Result) }
+// competes reports whether a single works and buys the same items as the winners.
+func (l *goalSearch) competes(one single) bool {
+	return one.works(&l.Request) && l.buysNeeds(one.Result)
+}
 
 // findQualifying looks for a plan that meets every required condition and costs no more than most. Each round bars the
 // disruptions that were fatal so far, and solves again. Then it tries the singles with fallbacks. With chooseAgain it
@@ -195,7 +197,7 @@ func (l *goalSearch) findQualifying(singles []single, fatal []doc.Disruption, mo
 	}
 	l.robustLeft = max(l.robustLeft, robustWork/4)
 	for _, one := range slices.SortedStableFunc(slices.Values(singles), func(a, b single) int { return cmp.Compare(a.Total, b.Total) }) {
-		if l.rivals(one) && one.Total <= most && l.robustLeft > 0 {
+		if l.competes(one) && one.Total <= most && l.robustLeft > 0 {
 			qualifies(one.Result)
 		}
 	}

@@ -136,7 +136,6 @@ func (m *market) bestSingles(singles []single) (best []single, notes []string) {
 		words.Count(len(singles), "supplier"), shownSingles)}
 }
 
-// checkExtras works out what extra units save in the single, and removes them if that is nothing.
 func (one *single) checkExtras(m *market, work int64) (extras *doc.Extras) {
 	if one.adapted || waivers[one.waived].stock {
 		return m.extrasAsOrdered(one.Orders)

@@ -17,7 +17,6 @@ var thresholdWords = map[doc.Threshold]string{
 	doc.ReachesFreeShipping: "free shipping", doc.ReachesMinimumOrder: "the minimum order", doc.ReachesDiscount: "a discount",
 }
 
-// sayExtras says what extra units save, or would save if the request allowed them.
 func sayExtras(c money.Currency, extras *doc.Extras) string {
 	if extras == nil || len(extras.Units) == 0 {
 		return ""
@@ -122,7 +121,6 @@ func sayLeftOut(s *doc.Snapshot, r *doc.PlanReport, item string) string {
 	return "It leaves out " + item + ": " + why + "."
 }
 
-// sayGap says how much cheaper another plan might be, if the search could not rule that out.
 func sayGap(c money.Currency, rationale *doc.Rationale) string {
 	if rationale.Optimal || rationale.Gap == nil || *rationale.Gap == 0 {
 		return ""
@@ -158,7 +156,6 @@ func SayCharges(c money.Currency, goods money.Amount, o *doc.OrderReport) string
 	return says
 }
 
-// sayChoices tells the shopper which codes and shipping options a plan's price and date depend on.
 func sayChoices(p *doc.Plan) string {
 	var options, codes, steps []string
 	for _, id := range p.Start {

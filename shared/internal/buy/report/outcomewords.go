@@ -151,7 +151,6 @@ func firstShortage(s *doc.Snapshot, p *doc.PlanReport) (supplier, item string) {
 	return "", ""
 }
 
-// drawbacks returns what a shopper should read beside the plan's price, worst first.
 func drawbacks(s *doc.Snapshot, r *doc.PlanReport, asQuoted *doc.Cell, condition func(id string) *doc.Condition) []string {
 	var list []string
 	add := func(format string, args ...any) { list = append(list, fmt.Sprintf(format, args...)) }

@@ -69,7 +69,6 @@ func (t *tally) add(c *doc.Condition, cell *doc.Cell) {
 	}
 }
 
-// close sorts a plan's results, worst first, and keeps as many as a report lists.
 func (t *tally) close() {
 	first := func(r doc.Result) int {
 		if r.Condition == doc.AsQuoted {

@@ -36,7 +36,6 @@ type arguments struct {
 	doc.Choice
 }
 
-// toolVerbs gives the buyer's entry that each tool writes, if it writes one.
 var toolVerbs = map[string]doc.Kind{GetQuote: doc.Quote, PlaceOrder: doc.Place, PayOrder: doc.Pay, GetOrder: doc.Read, CancelOrder: doc.Cancel}
 
 func (g *gateModel) peek() *doc.EpisodeEntry {

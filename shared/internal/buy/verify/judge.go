@@ -158,7 +158,6 @@ func (j *judge) bought(counts func(*order) bool) map[string]int64 {
 	return units
 }
 
-// lacking returns those of some items that some units do not cover.
 func lacking(items []doc.Item, units map[string]int64) (names []string) {
 	for _, item := range items {
 		if units[item.Name] < item.Quantity {

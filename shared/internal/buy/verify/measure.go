@@ -177,7 +177,6 @@ func (v *Verifier) startsWith(p *doc.Plan) []bool {
 	return v.started.items
 }
 
-// firstFew returns how many names there are, and as many as a cell lists.
 func firstFew(names []string) (int, []string) {
 	return len(names), slices.Clone(names[:min(len(names), doc.MaxUnbought)])
 }

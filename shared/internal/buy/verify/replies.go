@@ -59,7 +59,6 @@ func (m *market) dueBefore(until calendar.Instant) *order {
 	return nil
 }
 
-// act checks one of the buyer's own steps, and queues what must follow it.
 func (m *market) act(e *doc.Entry, finished bool) error {
 	switch {
 	case e.By != doc.Buyer || finished:

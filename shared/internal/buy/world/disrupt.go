@@ -71,7 +71,6 @@ func (w *World) RefusesCodes(supplier *doc.Supplier) bool {
 	})
 }
 
-// stock returns how many of an offer are left, if that is limited.
 func (w *World) stock(supplier *doc.Supplier, o *doc.Offer) (left int64, limited bool) {
 	if o.Stock != nil {
 		left, limited = *o.Stock-w.sold[o], true

@@ -221,7 +221,6 @@ func (s *search) process(bound money.Amount, depth int) (branch, money.Amount, b
 	return branch{}, bound, false
 }
 
-// considerFixed considers the only purchase left once every arc is fixed.
 func (s *search) considerFixed() {
 	s.picks = s.picks[:0]
 	for n, a := range s.view.arcs {

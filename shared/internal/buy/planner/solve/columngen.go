@@ -130,7 +130,6 @@ func (g *generator) allows(p *pattern, forced []int) bool {
 	return lacking == 0
 }
 
-// forcedArcs counts, for each facility, the arcs that cannot be left out.
 func (g *generator) forcedArcs() []int {
 	forced := make([]int, len(g.facilities))
 	for j := range g.facilities {

@@ -84,7 +84,6 @@ func (s *search) addFacilities(j int32) {
 	}
 }
 
-// layouts returns the facilities for one way of ordering from a shop.
 func (s *search) layouts(sh *shop, way pricing.Way) (layouts []layout) {
 	var lines []int32
 	var fees []money.Amount

@@ -61,7 +61,6 @@ func divUp(a, b int64) int64 { return (max(a, 0) + b - 1) / b }
 
 func bitLen(n int64) int { return bits.Len64(uint64(n)) }
 
-// valueOf returns an amount as a value, or infinite.
 func (p *Problem) valueOf(a money.Amount) value { return min(value(a), infinite>>p.shift) << p.shift }
 
 // amountOf returns the least amount that a purchase bounded by v can cost.

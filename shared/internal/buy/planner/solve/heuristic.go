@@ -195,7 +195,7 @@ func (s *search) consider() score {
 		s.bills[l.shop].Way = s.view.facilities[s.view.arcs[p.arc].facility].way
 		s.bills[l.shop].Add(l.offer, s.cost(l, p.steps))
 		s.used[l.shop] = true
-		s.supply[l.item] += min(p.steps*l.units, s.needs[l.item].Units)
+		s.supply[l.item] += s.supplied(l, p.steps)
 		if l.stock >= 0 {
 			if s.left[l.stock] -= p.steps * l.offer.Multiple; s.left[l.stock] < 0 {
 				result.faults++

@@ -118,7 +118,6 @@ func (k *knapsack) listMoves(goods, earned float64) {
 	}
 }
 
-// listSpan lists the moves of an arc to one of its spans, from the end with the lower penalty.
 func (k *knapsack) listSpan(arc int, sp *span, goods float64) {
 	from := k.arcs[arc].ends[k.arcs[arc].best]
 	near, far, stride := sp.lo, sp.hi, int64(1)

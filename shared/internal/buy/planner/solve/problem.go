@@ -252,7 +252,6 @@ func (p *Problem) Arrivals() []calendar.Instant {
 func (p *Problem) least(l *line) int64 { return p.tiers[l.from].lo }
 func (p *Problem) most(l *line) int64  { return p.tiers[l.to-1].hi }
 
-// tiersFrom returns a line's tiers that reach some number of steps, or go beyond it.
 func (p *Problem) tiersFrom(l *line, steps int64) []tier {
 	tiers := p.tiers[l.from:l.to]
 	if tiers[0].hi >= steps {

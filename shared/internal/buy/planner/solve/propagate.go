@@ -76,7 +76,6 @@ func (s *search) propagate() bool {
 	}
 }
 
-// limitQuota closes the other facilities that count towards the quota once it is full.
 func (s *search) limitQuota() bool {
 	if s.quota == unlimited {
 		return true
@@ -147,7 +146,7 @@ func (s *search) forceNeeds() bool {
 			for _, a := range s.arcs[st.from:st.to] {
 				if a.hi > 0 {
 					l := &s.lines[a.line]
-					supply[l.item] += min(a.hi*l.units, s.needs[l.item].Units)
+					supply[l.item] += s.supplied(l, a.hi)
 				}
 			}
 			s.work += int64(st.to - st.from)

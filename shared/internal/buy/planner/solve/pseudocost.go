@@ -157,7 +157,6 @@ type pseudocosts struct {
 // sides holds a mean for the lower half and one for the upper.
 type sides [2]struct{ sum, count float64 }
 
-// records returns a candidate's own pseudocosts, and the averages for its kind.
 func (g *generator) records(c candidate) (own, usual *sides) {
 	if c.arc < 0 {
 		return &g.own[c.facility], &g.usual[0]

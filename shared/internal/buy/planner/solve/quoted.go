@@ -193,7 +193,6 @@ func (q *quotedSearch) termsOf(sh *Shop) *doc.Terms {
 	return sh.Terms
 }
 
-// bill returns an order's bill under its shop's terms, with what was quoted beyond them.
 func (q *quotedSearch) bill(sh *Shop, o *Order) pricing.Bill {
 	bill := pricing.Bill{Way: pricing.WayOf(q.termsOf(sh), o.Choice)}
 	for _, line := range o.Lines {

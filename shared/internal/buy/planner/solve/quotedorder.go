@@ -116,7 +116,6 @@ func (q *quotedSearch) complete(o *Order, quoted *quotedOrder, leftOut []int) bo
 	return bill.Goods >= quoted.terms.MinimumOrder
 }
 
-// arrival returns when a purchase has arrived, once its quoted orders are complete.
 func (q *quotedSearch) arrival(shops []Shop, r Result) calendar.Instant {
 	for _, o := range r.Orders {
 		if only := shops[shopOf(shops, o.Supplier)].only; only != nil {

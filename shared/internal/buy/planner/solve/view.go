@@ -12,7 +12,6 @@ type view struct {
 	roundoff value
 }
 
-// A liveFacility is one that is not closed.
 type liveFacility struct {
 	*facility
 	id       int32
@@ -27,7 +26,6 @@ type liveFacility struct {
 	often int64
 }
 
-// A liveArc is one that may be bought.
 type liveArc struct {
 	id, item             int32
 	facility             int32 // in the view
