@@ -145,7 +145,7 @@ func (m *market) adviseBesidesStock(inStock map[string]int64) []string {
 	}
 	advice := l.adviseWhy(l.best(l.cheapest.within), anyDate)
 	if len(advice) > 0 {
-		advice[0] = "Linear for what is in stock, " + strings.ToLower(advice[0][:1]) + advice[0][1:]
+		advice[0] = "Even for what is in stock, " + strings.ToLower(advice[0][:1]) + advice[0][1:]
 	}
 	return advice
 }

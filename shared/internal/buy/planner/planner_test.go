@@ -94,7 +94,7 @@ func TestPlansAndAdvice(t *testing.T) {
 			s.Source.Suppliers[0].Offer("lantern").Stock = new(int64(1))
 		}, "C 12900", []string{
 			"Too little is in stock for lantern: 2 needed, and 1 to be had from all the offers that are matched to it.",
-			"Linear for what is in stock, not everything can arrive by Friday 6:00 PM (tent and lantern cannot); Monday 6:02 PM would do.",
+			"Even for what is in stock, not everything can arrive by Friday 6:00 PM (tent and lantern cannot); Monday 6:02 PM would do.",
 			"The cheapest plan, whatever the date, is $19.00 over budget.",
 		}},
 		{"the only shop must not sell out", func(s *doc.Snapshot) {

@@ -45,7 +45,7 @@ func (m *market) remedies() (remedies []doc.Remedy, notes []string) {
 	r.offer(richer, r.enough)
 	needsTime := len(r.found) == 0
 	if r.offer(later, r.enough); needsTime {
-		r.offer(both, r.enough) // Linear where waiting alone works, more money may shorten the wait.
+		r.offer(both, r.enough) // Even where waiting alone works, more money may shorten the wait.
 	}
 	r.offer(doc.Remedy{}, r.fewer)
 	r.offer(doc.Remedy{}, r.drop)
