@@ -1,25 +1,24 @@
-// Package executor walks a plan: it takes quotes, places the orders, pays them,
-// and on a failure takes the plan's fallback or stops. It never plans afresh.
+// Package executor carries out a plan: it gets quotes, places the orders and pays them.
+// On a failure it takes the plan's fallback or stops. It never makes a new plan.
 //
-// Whatever changes something is journalled with its key before it is sent, and
-// the executor's state is a fold of its own entries. It can therefore be cut off
-// anywhere and run again on the journal so far, and nothing is paid twice.
+// Every call that changes something is journalled, with its idempotency key, before it is sent (send.go).
+// The executor's state is rebuilt from its own entries, so it can be killed at any point and run again
+// on the journal so far, and nothing is paid twice.
 //
-// [Executor.Run] rehearses in a world, and [Executor.Apply] buys from real merchants.
-// Both are one loop, which makes the keys, sends and records. Both take the next step,
-// the caps, the deadline and the choice of a fallback from one state. They must differ in this:
+// [Executor.Run] rehearses in a simulated world, and [Executor.Apply] buys from real merchants. They share
+// the loop, the keys, the caps, the deadline and the choice of a fallback. They must differ in this:
 //
 //   - A real merchant quotes only by opening a checkout, so Apply quotes and places in one
 //     call. It does not wait between the stages, as a rehearsal does to let prices move.
-//   - A world's merchant obeys the limit that comes with a payment. A real one takes no limit,
-//     and others can reach its checkouts, so Apply reads each one before it pays or cancels.
-//     That read also settles a lost answer, for which Run needs a read of its own.
-//   - A world answers at once, has one buyer and never forgets a key. Apply bounds the time
-//     of each call, waits for a rival worker's payment, and resends less often and less long.
+//   - A simulated merchant obeys the limit that comes with a payment. A real one takes no limit, and
+//     others can reach its checkouts, so Apply reads each checkout before it pays or cancels.
+//     That read also shows what became of a call whose reply was lost.
+//   - A world answers at once, has one buyer and never forgets a key. Apply puts a timeout on
+//     each call, waits for another worker's payment, and resends less often and for less long.
 //   - Only a real order can be handed to a person, end in conflict, or have been paid
 //     by a purchase whose journal is lost. Only a real purchase ends with receipts.
-//   - The verifier works out every line of a cell again, so Run cannot take on
-//     any of Apply's steps without new rules for worlds.
+//   - The verifier recomputes every line of a rehearsal, so Run cannot take on
+//     any of Apply's steps without a new version of [doc.Rules].
 package executor
 
 import (
@@ -43,13 +42,13 @@ type Clock interface {
 
 // A Journal keeps the buyer's entries.
 type Journal interface {
-	// Append returns once e is kept. It does not retain e.
+	// Append returns once e is stored. It does not retain e.
 	Append(ctx context.Context, e *doc.Entry) error
 	// First returns the hash of the journal's first line.
 	First() canon.Hash
 }
 
-// An Executor is a careful buyer.
+// An Executor carries out plans with one merchant, clock and journal.
 type Executor struct {
 	Merchant merchant.Merchant
 	Clock    Clock
@@ -58,145 +57,63 @@ type Executor struct {
 	Pace int64
 }
 
-// Run carries a plan to its end in a world, going on from the entries journalled so far.
-// After an error it can be run again.
+// Run rehearses a plan in a world, resuming after the entries in history. After an error it can be run again.
 func (x Executor) Run(ctx context.Context, plan *doc.Plan, condition canon.Hash, history []doc.Entry) error {
 	r := &rehearsal{state: state{plan: plan, pace: x.Pace}, condition: condition}
 	replay(r, history)
-	return x.follow(ctx, r, &r.state)
+	return x.loop(ctx, r, &r.state)
 }
 
-// Apply carries a plan to its end with real merchants, going on from a journal
-// that has begun. It ends by journalling a receipt for every order that it took up.
+// Apply buys a plan from real merchants, resuming a journal that has at least its first line.
+// It ends by journalling a receipt for every order that it started.
 //
-// Any number of workers may apply one journal, provided that Append fails for
-// all but one of those who would write the same line. After an error the journal
-// must be read again.
+// Any number of workers may apply one journal, provided that only one of them can
+// append each line. After an error the journal must be read again.
 func (x Executor) Apply(ctx context.Context, plan *doc.Plan, history []doc.Entry) error {
 	if len(history) == 0 || history[0].Kind != doc.Begin || history[0].Plan != plan.Hash {
 		return errors.New("the journal does not begin with this plan")
 	}
-	l := &live{state: state{plan: plan, sendTime: SendTime}, trails: map[doc.OrderID]*trail{}}
-	replay(l, history)
-	l.looked = "" // However recent it seems, it was somebody else's look.
-	return x.follow(ctx, l, &l.state)
+	p := &purchase{state: state{plan: plan, sendTime: SendTime}, logs: map[doc.OrderID]*orderLog{}}
+	replay(p, history)
+	p.justRead = "" // A read by an earlier worker may be out of date, so read again before paying.
+	return x.loop(ctx, p, &p.state)
 }
 
-// A walk is what differs between a rehearsal and a real purchase.
-type walk interface {
-	// fold takes in an entry that has been journalled.
+// A mode is what differs between a rehearsal and a real purchase.
+type mode interface {
+	// fold updates the state with an entry that has been journalled.
 	fold(e *doc.Entry)
 	// next returns the step that is due, with the earliest time for it in At.
 	next(now calendar.Instant) doc.Entry
-	// keyed returns what the key of a step tells apart, besides its purchase and its verb.
-	keyed(e *doc.Entry) string
-	// complete adds to a call what its merchant must know of the earlier ones.
-	complete(call merchant.Call) merchant.Call
+	// keySubject returns the part of a step's idempotency key that tells it from other steps with the same verb.
+	keySubject(e *doc.Entry) string
+	// addPaymentHistory adds to a call what its merchant must know of earlier payments.
+	addPaymentHistory(call merchant.Call) merchant.Call
 }
 
-func replay(w walk, history []doc.Entry) {
+func replay(m mode, history []doc.Entry) {
 	for i := range history {
 		if history[i].By == doc.Buyer {
-			w.fold(&history[i])
+			m.fold(&history[i])
 		}
 	}
 }
 
-// follow takes the steps of w, whose state is s, until it has finished.
-func (x Executor) follow(ctx context.Context, w walk, s *state) error {
+// loop takes the steps of m, whose state is s, until the plan has finished.
+func (x Executor) loop(ctx context.Context, m mode, s *state) error {
 	var e doc.Entry
 	for !s.finished {
 		now := x.Clock.Now()
-		e = w.next(now)
+		e = m.next(now)
 		if err := x.Clock.SleepUntil(ctx, e.At); err != nil {
 			return err
 		}
 		if e.At > now {
-			e = w.next(x.Clock.Now()) // A key may have grown too old during the wait.
+			e = m.next(x.Clock.Now()) // A key may have grown too old during the wait.
 		}
-		if err := x.step(ctx, w, s, &e); err != nil {
+		if err := x.step(ctx, m, s, &e); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// step journals e, and makes the call that it stands for. A call that changes something
-// is journalled before it is sent, and any other once, with its reply.
-func (x Executor) step(ctx context.Context, w walk, s *state, e *doc.Entry) (err error) {
-	call := merchant.Call{Verb: e.Kind, Order: e.Order, Supplier: e.Supplier, Lines: e.Lines, Choice: e.Choice, Limit: e.Limit, Ref: e.Ref, Summed: s.root == ""}
-	call = w.complete(call)
-	if verb, ok := keyVerb(e.Kind); ok {
-		root := s.root
-		if root == "" {
-			root = x.Journal.First()
-		}
-		e.Key = key(root, w.keyed(e), verb)
-		call.Key = e.Key
-	}
-	switch e.Kind {
-	case doc.Quote, doc.Read, merchant.RecallPay, merchant.RecallCancel:
-		e.Reply, err = x.send(ctx, call, x.Clock.Now(), s.sendTime)
-	case doc.Place, doc.Pay, doc.Cancel:
-		if err := x.record(ctx, w, e); err != nil {
-			return err
-		}
-		written := e.At
-		*e = doc.Entry{Kind: doc.Answered, Order: call.Order}
-		e.Reply, err = x.send(ctx, call, written, s.sendTime)
-	default:
-	}
-	if err != nil {
-		return err
-	}
-	return x.record(ctx, w, e)
-}
-
-// send makes a call within some seconds of from, or not at all. With 0 seconds there is no limit.
-func (x Executor) send(ctx context.Context, call merchant.Call, from calendar.Instant, seconds int64) (doc.Reply, error) {
-	if seconds == 0 {
-		return x.Merchant.Call(ctx, call)
-	}
-	left := from.Add(seconds) - x.Clock.Now()
-	if left <= 0 {
-		return doc.Reply{Answer: doc.Unknown}, nil
-	}
-	limited, cancel := context.WithTimeout(ctx, time.Duration(left)*time.Second)
-	defer cancel()
-	reply, err := x.Merchant.Call(limited, call)
-	if err != nil && ctx.Err() == nil && limited.Err() != nil {
-		return doc.Reply{Answer: doc.Unknown, Note: "it did not answer in time"}, nil
-	}
-	return reply, err
-}
-
-func (x Executor) record(ctx context.Context, w walk, e *doc.Entry) error {
-	e.At, e.By = x.Clock.Now(), doc.Buyer
-	if err := x.Journal.Append(ctx, e); err != nil {
-		return err
-	}
-	w.fold(e)
-	return nil
-}
-
-// keyVerb returns the verb whose key goes with a kind of step, if one does.
-func keyVerb(step doc.Kind) (doc.Kind, bool) {
-	switch step {
-	case doc.Place:
-		return doc.Place, true
-	case doc.Pay, merchant.RecallPay:
-		return doc.Pay, true
-	case doc.Cancel, merchant.RecallCancel:
-		return doc.Cancel, true
-	default:
-		return "", false
-	}
-}
-
-// key returns a step's idempotency key: the first 32 hex digits of the SHA-256 of its
-// three arguments, parted by newlines. The root is the key on the journal's first line,
-// which is the brief's hash. If that line has no key, the root is the line's own hash.
-func key(root canon.Hash, subject string, verb doc.Kind) string {
-	sum := sha256.Sum256([]byte(string(root) + "\n" + subject + "\n" + string(verb)))
-	return hex.EncodeToString(sum[:16])
 }

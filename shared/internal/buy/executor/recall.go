@@ -9,71 +9,70 @@ import (
 
 // An inquiry finds out whether an earlier purchase from the same brief closed a checkout.
 //
-// A purchase that is applied from a backup has the same keys as the one whose journal was
-// lost, so the merchants give it the same checkouts, already paid or cancelled. Which keys a
-// merchant remembers shows what that purchase did. This one follows it, since taking
-// any other fallback would buy the same goods again.
+// After a backup is restored, a purchase has the same keys as the one whose journal was lost, so the merchants
+// return the same checkouts, already paid or cancelled. The keys that a merchant remembers show what the
+// earlier purchase did. This one does the same, since any other fallback would buy the same goods again.
 type inquiry struct {
 	kind  doc.Kind // merchant.RecallPay or merchant.RecallCancel
 	order doc.OrderID
-	// fallback is the one whose cancellation is asked about next. A stop, which is 0, comes
-	// first, so that the purchase stops with a merchant that says yes to everything.
+	// fallback is the one whose cancellation key is tried next. A stop, which is 0, is tried
+	// first, so that the purchase stops if a merchant says yes to every key.
 	fallback int
 }
 
 // recall returns the inquiry's next question.
-func (l *live) recall() doc.Entry {
-	e := request(l.inquiry.kind, l.find(l.inquiry.order))
-	e.Ref, e.Fallback = l.trails[e.Order].checkout, l.inquiry.fallback
+func (p *purchase) recall() doc.Entry {
+	e := request(p.inquiry.kind, p.find(p.inquiry.order))
+	e.Ref, e.Fallback = p.logs[e.Order].checkout, p.inquiry.fallback
 	return e
 }
 
-func (l *live) foldRecall(o *progress, t *trail, e *doc.Entry) {
+func (p *purchase) foldRecall(o *progress, t *orderLog, e *doc.Entry) {
 	answered := e.Answer == doc.Done || e.Answer == doc.No
-	if !answered && t.misses+1 < maxSends && e.Wait <= longestWait {
-		t.misses++
-		l.after = e.At.Add(max(e.Wait+1, int64(t.misses)))
+	if !answered && t.failedReads+1 < maxSends && e.Wait <= longestWait {
+		t.failedReads++
+		p.after = e.At.Add(max(e.Wait+1, int64(t.failedReads)))
 		return
 	}
-	t.misses, l.inquiry = 0, nil
+	t.failedReads, p.inquiry = 0, nil
 	switch {
 	case e.Kind == merchant.RecallPay:
-		// The next look takes the payment for this purchase's own, or for somebody else's.
+		// If the merchant knows the key, the next read counts the payment as this purchase's own.
 		t.recalled = true
-		t.exposed = e.Answer == doc.Done
-		o.inherited = t.exposed
+		t.mayBePaid = e.Answer == doc.Done
+		o.paidEarlier = t.mayBePaid
 	case !answered:
 		// Some fallback may have been bought, so none is safe.
-		l.repeat(o, t, 0)
+		p.followEarlier(o, t, 0)
 	case e.Answer == doc.Done:
-		l.repeat(o, t, e.Fallback)
+		p.followEarlier(o, t, e.Fallback)
 	default:
-		later := slices.IndexFunc(l.plan.Fallbacks[e.Fallback:], func(f doc.Fallback) bool { return slices.Contains(f.Drop, o.ID) })
+		later := slices.IndexFunc(p.plan.Fallbacks[e.Fallback:], func(f doc.Fallback) bool { return slices.Contains(f.Drop, o.ID) })
 		if later < 0 {
-			l.gone(o, t)
+			p.checkoutGone(o, t)
 			return
 		}
-		l.inquiry = &inquiry{kind: e.Kind, order: o.ID, fallback: e.Fallback + later + 1}
+		p.inquiry = &inquiry{kind: e.Kind, order: o.ID, fallback: e.Fallback + later + 1}
 	}
 }
 
-// repeat gives up a cancelled order for the fallback that an earlier purchase took. With 0, or if that is not open, it stops.
-func (l *live) repeat(o *progress, t *trail, fallback int) {
-	l.gone(o, t)
-	l.failure.settled = true
-	if fallback != 0 && l.open(&l.plan.Fallbacks[fallback-1]) {
-		l.failure.order, l.failure.fallback = l.plan.Fallbacks[fallback-1].Order, fallback
+// followEarlier replaces a cancelled order by the fallback that an earlier purchase took. It stops if that is 0 or cannot be taken.
+func (p *purchase) followEarlier(o *progress, t *orderLog, fallback int) {
+	p.checkoutGone(o, t)
+	p.failure.forced = true
+	if fallback != 0 && p.canTake(&p.plan.Fallbacks[fallback-1]) {
+		p.failure.order, p.failure.fallback = p.plan.Fallbacks[fallback-1].Order, fallback
 	}
 }
 
-// unreached returns an order that an earlier purchase may have paid, and that this one has replaced because its
-// merchant gave no answer. It returns "" if there is none, or if nothing shows that there was an earlier purchase.
-func (l *live) unreached() doc.OrderID {
-	if !slices.ContainsFunc(l.orders, func(o progress) bool { return o.inherited }) {
+// replacedUnanswered returns an order that this purchase replaced because its merchant did not answer, and that an
+// earlier purchase may have paid. It returns "" if there is none, or if nothing points to an earlier purchase.
+func (p *purchase) replacedUnanswered() doc.OrderID {
+	if !slices.ContainsFunc(p.orders, func(o progress) bool { return o.paidEarlier }) {
 		return ""
 	}
-	for _, o := range l.orders {
-		if t := l.trails[o.ID]; t.why.Reason == doc.NoAnswer && t.verb == doc.Place && t.replacedBy != 0 && !l.doesWithout(t) {
+	for _, o := range p.orders {
+		if t := p.logs[o.ID]; t.why.Reason == doc.NoAnswer && t.verb == doc.Place && t.replacedBy != 0 && !p.droppedAsOptional(t) {
 			return o.ID
 		}
 	}

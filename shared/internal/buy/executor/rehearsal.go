@@ -10,16 +10,16 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// A rehearsal is the state of a walk in a world.
+// A rehearsal is the mode that runs in a simulated world.
 type rehearsal struct {
 	state
 	condition canon.Hash
 	call      call
 }
 
-// A call is a step that has been journalled and is not settled.
+// A call is a step that has been journalled, and whose outcome is not known yet.
 type call struct {
-	verb  doc.Kind // absent when there is none
+	verb  doc.Kind // empty if no call is pending
 	order doc.OrderID
 	limit money.Amount
 	next  doc.Kind // doc.Answered, doc.Read, or verb to send it again
@@ -27,20 +27,20 @@ type call struct {
 	tries int
 }
 
-func (r *rehearsal) keyed(e *doc.Entry) string { return string(e.Order) }
+func (r *rehearsal) keySubject(e *doc.Entry) string { return string(e.Order) }
 
 func (r *rehearsal) next(calendar.Instant) doc.Entry {
 	switch {
 	case r.round == 0:
 		return doc.Entry{Kind: doc.Begin, Format: doc.JournalFormat, Snapshot: r.plan.Snapshot, Plan: r.plan.Hash, Condition: r.condition}
 	case r.call.verb != "":
-		return r.pursue()
+		return r.nextForPending()
 	}
 	return r.planned()
 }
 
-// pursue returns the next step towards settling the open call.
-func (r *rehearsal) pursue() doc.Entry {
+// nextForPending returns the next step towards learning the outcome of the pending call.
+func (r *rehearsal) nextForPending() doc.Entry {
 	if r.call.next == doc.Answered {
 		// The executor was cut off while sending, so the call may have arrived.
 		return doc.Entry{Kind: doc.Answered, Order: r.call.order, Reply: doc.Reply{Answer: doc.Unknown}}
@@ -56,7 +56,7 @@ func (r *rehearsal) pursue() doc.Entry {
 func (r *rehearsal) fold(e *doc.Entry) {
 	switch e.Kind {
 	case doc.Quote:
-		r.settle(doc.Quote, e)
+		r.resolve(doc.Quote, e)
 	case doc.Place, doc.Pay, doc.Cancel:
 		r.call = call{verb: e.Kind, order: e.Order, limit: e.Limit, next: doc.Answered, tries: r.call.tries + 1}
 	case doc.Answered:
@@ -75,11 +75,11 @@ func (r *rehearsal) foldAnswer(e *doc.Entry) {
 	case doc.Unknown:
 		r.retry(doc.Read, e.At)
 	default:
-		r.settle(r.call.verb, e)
+		r.resolve(r.call.verb, e)
 	}
 }
 
-// foldRead settles a call whose answer was lost, by what became of its order.
+// foldRead works out from an order's state what became of a call whose reply was lost.
 func (r *rehearsal) foldRead(e *doc.Entry) {
 	verb := r.call.verb
 	r.call.tries++
@@ -94,7 +94,7 @@ func (r *rehearsal) foldRead(e *doc.Entry) {
 	case verb == doc.Pay && e.State == doc.IsPlaced, verb == doc.Cancel && e.State != doc.IsCancelled:
 		r.retry(verb, e.At)
 	default:
-		r.settle(verb, e)
+		r.resolve(verb, e)
 	}
 }
 
@@ -110,8 +110,8 @@ func (r *rehearsal) retry(next doc.Kind, after calendar.Instant) {
 	r.call = call{}
 }
 
-// settle takes in the final reply to a step.
-func (r *rehearsal) settle(verb doc.Kind, e *doc.Entry) {
+// resolve records the final reply to a step.
+func (r *rehearsal) resolve(verb doc.Kind, e *doc.Entry) {
 	o := r.find(e.Order)
 	r.call = call{}
 	switch {
@@ -124,15 +124,15 @@ func (r *rehearsal) settle(verb doc.Kind, e *doc.Entry) {
 	case e.Answer != doc.Done:
 		r.failure = failure{order: o.ID, reason: cmp.Or(e.Reason, doc.NoAnswer), item: e.Item}
 	case verb == doc.Quote && r.exceeds(o, e.Amount):
-		r.failure = failure{order: o.ID, reason: cmp.Or(e.Reason, doc.AboveLimit)} // A quote says when it is without its code.
+		r.failure = failure{order: o.ID, reason: cmp.Or(e.Reason, doc.AboveLimit)} // The quote has a reason if its discount code was refused.
 	default:
 		o.stage++
-		r.hold(o, e.Amount)
+		r.reserve(o, e.Amount)
 		if verb != doc.Pay && o.lateAt(e.Arrives) {
 			r.failure = failure{order: o.ID, reason: doc.TooLate}
 		}
 	}
 }
 
-// complete adds nothing, since a world takes no tokens.
-func (*rehearsal) complete(call merchant.Call) merchant.Call { return call }
+// addPaymentHistory adds nothing, since a world takes no payment tokens.
+func (*rehearsal) addPaymentHistory(call merchant.Call) merchant.Call { return call }
