@@ -25,6 +25,8 @@ func TestApplyHasItsOwnMachine(t *testing.T) {
 	if machine.Text("DefinitionString") != string(statemachine.Apply()) {
 		t.Error("the definition differs")
 	}
+	has(t, plain.One("Events::Rule", deploy.Apply), "EventPattern.detail.status", `["SUCCEEDED"]`,
+		"EventPattern.detail.stateMachineArn", plain.ARN(machine), "Targets", plain.ARN(plain.Function(deploy.API)))
 	only(t, "API", "states:StartExecution", plain.ARN(machine), nil)
 	for _, f := range deploy.Functions() {
 		if got := plain.Role(machine).Allows(template.Call{Action: "lambda:InvokeFunction", Resource: plain.ARN(plain.Function(f.Name))}); got != (f.Name == deploy.Apply) {

@@ -14,15 +14,17 @@ import (
 	"github.com/rehearsal/rehearsal/statemachine"
 )
 
-// machines lists the state machines. ended is the function that is told of an
-// execution that did not succeed, since a state cannot catch every ending.
+// machines lists the state machines. When an execution ends with one of the statuses, EventBridge invokes the function ended.
 var machines = []struct {
 	name       string
 	definition func() []byte
 	ended      string
+	statuses   []string
 }{
-	{deploy.Rehearse, statemachine.Rehearse, deploy.Fail},
-	{deploy.Apply, statemachine.Apply, ""}, // Its journal shows that it was cut off.
+	// No state can catch every way in which a run fails.
+	{deploy.Rehearse, statemachine.Rehearse, deploy.Fail, []string{"FAILED", "TIMED_OUT", "ABORTED"}},
+	// The API signs the receipts. A state could not call it, since each would need the other's ARN to be deployed.
+	{deploy.Apply, statemachine.Apply, deploy.API, []string{"SUCCEEDED"}},
 }
 
 var placeholder = regexp.MustCompile(`\$\{((\w+)Function)\}`)
@@ -45,14 +47,11 @@ func (s *stack) addMachines() error {
 		})
 		machine.AddToRolePolicy(awsiam.NewPolicyStatement(&awsiam.PolicyStatementProps{Actions: jsii.Strings("lambda:InvokeFunction"), Resources: &arns}))
 		s.machines[m.name] = machine
-		if m.ended == "" {
-			continue
-		}
 
 		awsevents.NewRule(s.Stack, new(m.name+"Ended"), &awsevents.RuleProps{
 			EventPattern: &awsevents.EventPattern{
 				Source: jsii.Strings("aws.states"), DetailType: jsii.Strings("Step Functions Execution Status Change"),
-				Detail: &map[string]any{"stateMachineArn": []*string{machine.StateMachineArn()}, "status": []string{"FAILED", "TIMED_OUT", "ABORTED"}},
+				Detail: &map[string]any{"stateMachineArn": []*string{machine.StateMachineArn()}, "status": m.statuses},
 			},
 			Targets: &[]awsevents.IRuleTarget{awseventstargets.NewLambdaFunction(s.functions[m.ended], nil)},
 		})

@@ -42,7 +42,7 @@ func Open(getenv func(string) string) (cloud.Handler, error) {
 	if info, ok := debug.ReadBuildInfo(); ok {
 		server.Version = info.Main.Version
 	}
-	return gateway.Handler(api.New(server)), env.Err()
+	return backend.SignFinishedPurchases(config, gateway.Handler(api.New(server))), env.Err()
 }
 
 // clientSecret reads the secret at each sign-in and renewal, so that a new value needs no deploy.

@@ -30,7 +30,7 @@ func Open(getenv func(string) string) (cloud.Handler, error) {
 	env.Fault(err)
 	secret, manager := env.Get(deploy.EnvPaymentSecret), secretsmanager.NewFromConfig(env.AWS)
 	worker := &apply.Worker{
-		Desk:      apply.Desk{Records: dynamo.New(env.AWS, env.Need(deploy.EnvTable), time.Now), Evidence: s3.New(env.AWS, env.Need(deploy.EnvBucket)), Now: time.Now},
+		Store:     apply.Store{Records: dynamo.New(env.AWS, env.Need(deploy.EnvTable), time.Now), Evidence: s3.New(env.AWS, env.Need(deploy.EnvBucket)), Now: time.Now},
 		Wallet:    func(ctx context.Context) (ucp.Wallet, error) { return wallet(ctx, manager, secret) },
 		Transport: ucp.Guarded(allowed), Agent: secrets.Equip(env, ucp.NewAgent(env.Get(deploy.EnvUCPProfile))),
 	}

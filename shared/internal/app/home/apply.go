@@ -20,7 +20,7 @@ import (
 
 func newWorker(c *service.Config, wallet ucp.Wallet, transport http.RoundTripper) *apply.Worker {
 	return &apply.Worker{
-		Desk:      apply.Desk{Records: c.Records, Evidence: c.Evidence, Now: c.Now},
+		Store:     apply.Store{Records: c.Records, Evidence: c.Evidence, Now: c.Now},
 		Wallet:    func(context.Context) (ucp.Wallet, error) { return wallet, nil },
 		Transport: transport, Agent: c.Agent,
 	}
@@ -39,7 +39,12 @@ func ApplyAtOnce(getenv func(string) string) func(*service.Config) {
 		c.Applying.Launch = func(ctx context.Context, org, run string) error {
 			transport := ucp.Anywhere()
 			defer transport.CloseIdleConnections()
-			return newWorker(c, wallet, transport).Work(ctx, org, run)
+			worker := newWorker(c, wallet, transport)
+			if err := worker.Work(ctx, org, run); err != nil {
+				return err
+			}
+			worker.SignOrWarn(ctx, org, run, c.Signer, c.Log)
+			return nil
 		}
 	}
 }
@@ -60,7 +65,8 @@ func ApplyBehind(getenv func(string) string) (adjust func(*service.Config), stop
 	return func(c *service.Config) {
 		c.Applying.Wallet = &wallet
 		c.Applying.Launch = func(ctx context.Context, org, run string) error {
-			machine, err := asl.Load(statemachine.Apply(), map[string]asl.Task{"${ApplyFunction}": newWorker(c, wallet, transport).Task})
+			worker := newWorker(c, wallet, transport)
+			machine, err := asl.Load(statemachine.Apply(), map[string]asl.Task{"${ApplyFunction}": worker.Task})
 			if err != nil {
 				return err
 			}
@@ -72,7 +78,10 @@ func ApplyBehind(getenv func(string) string) (adjust func(*service.Config), stop
 			release := c.Applying.Presence.Hold(org, run)
 			started := behind.start(ctx, org+"/"+run, func(ctx context.Context) {
 				defer release()
-				if _, err := machine.Run(ctx, input, asl.Options{Sleep: pauseBriefly}); err != nil && ctx.Err() == nil {
+				switch _, err := machine.Run(ctx, input, asl.Options{Sleep: pauseBriefly}); {
+				case err == nil:
+					worker.SignOrWarn(ctx, org, run, c.Signer, c.Log)
+				case ctx.Err() == nil:
 					c.Log.ErrorContext(ctx, "a purchase was cut off; apply it again to carry on", "org", org, "run", run, "error", err)
 				}
 			})

@@ -266,7 +266,7 @@ func TestOneBundleProvesThePurchase(t *testing.T) {
 	if !verified() {
 		t.Fatal("the bundle fails")
 	}
-	for _, name := range []string{receipt.File, receipt.JournalFile, receipt.SealFile} {
+	for _, name := range []string{receipt.File, receipt.JournalFile, receipt.HeadFile} {
 		file := files[name]
 		for i := len(file.Data) - 3; i >= 0; i -= len(file.Data) / 12 {
 			if file.Data[i] ^= 1; verified() {

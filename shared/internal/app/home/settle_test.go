@@ -123,7 +123,7 @@ func TestARunOfTheFirstVersionIsSettledAndStillVerifies(t *testing.T) {
 		h := buytest.Must(home.Open(dir, home.Options{Now: func() time.Time { return opening.Add(time.Minute) }, Adjust: func(c *service.Config) {
 			c.Rules = buytest.Must(policy.Load(teamRules))
 			worker := &apply.Worker{
-				Desk: apply.Desk{Records: c.Records, Evidence: c.Evidence, Now: c.Now}, Transport: noProfiles{},
+				Store: apply.Store{Records: c.Records, Evidence: c.Evidence, Now: c.Now}, Transport: noProfiles{},
 				Wallet: func(context.Context) (ucp.Wallet, error) { return ucp.Wallet{}, nil },
 			}
 			c.Applying.Launch = worker.Work
@@ -170,7 +170,7 @@ type noEvidence struct{ store.Evidence }
 func TestAPurchasesFactsNeedNoEvidence(t *testing.T) {
 	s := openShop(t, home.ApplyAtOnce(settings()))
 	run := s.signed(lead, buyer)
-	desk := &apply.Desk{Records: s.records, Evidence: noEvidence{}, Now: s.clock.Now}
+	desk := &apply.Store{Records: s.records, Evidence: noEvidence{}, Now: s.clock.Now}
 	none, found, err := desk.Facts(t.Context(), buyer.Org, run)
 	if found || err != nil {
 		t.Fatalf("before applying: %t, %v", found, err)

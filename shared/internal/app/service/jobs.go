@@ -79,8 +79,8 @@ func (s *Service) StartUpload(ctx context.Context, who auth.Principal, size int6
 // StartJob starts a job, to be followed with [Service.Job].
 func (s *Service) StartJob(ctx context.Context, who auth.Principal, r JobRequest) (Job, error) {
 	if r.Bundle != nil {
-		// A finished purchase is signed when it is first read, and a worker may have no right to sign.
-		if _, err := s.Receipts(ctx, who, r.Bundle.Run); err != nil && refusal.As(err) == nil {
+		// A job's worker may have no right to sign.
+		if err := s.SignReceipts(ctx, who, r.Bundle.Run); err != nil && refusal.As(err) == nil {
 			return Job{}, err
 		}
 	}

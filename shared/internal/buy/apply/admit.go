@@ -24,23 +24,21 @@ func (f *Family) admit(run string, l *rest.Link, again bool) error {
 	if why := f.Tally.Outdated(run, l); why != nil {
 		return why
 	}
-	return f.enrol(run)
+	return f.markBegun(run)
 }
 
-// enrol lists a rest among those that have begun, unless it is there.
-func (f *Family) enrol(run string) error {
+func (f *Family) markBegun(run string) error {
 	if slices.Contains(f.roster.Begun, run) {
 		return nil
 	}
-	if err := f.Room(); err != nil {
+	if err := f.CheckRestLimit(); err != nil {
 		return err
 	}
 	f.roster.Begun = append(f.roster.Begun, run)
 	return nil
 }
 
-// Room returns a refusal if the family can have no further rest.
-func (f *Family) Room() error {
+func (f *Family) CheckRestLimit() error {
 	if len(f.roster.Begun) < maxRests {
 		return nil
 	}
@@ -48,8 +46,8 @@ func (f *Family) Room() error {
 		Then("Rehearse what is missing as a request of its own.")
 }
 
-// CheckRest refuses a rest that could not begin, so that nobody approves it. It passes any other run.
-func (d *Desk) CheckRest(ctx context.Context, org, run string) error {
+// CheckRest refuses a rest that could not begin, so that nobody approves it. Any other run passes.
+func (d *Store) CheckRest(ctx context.Context, org, run string) error {
 	l, err := d.Link(ctx, org, run)
 	if err != nil || l == nil || !l.Rest {
 		return err
@@ -65,7 +63,7 @@ func (d *Desk) CheckRest(ctx context.Context, org, run string) error {
 }
 
 // First returns the purchase of which a run is a rest, or else the run itself.
-func (d *Desk) First(ctx context.Context, org, run string) (string, error) {
+func (d *Store) First(ctx context.Context, org, run string) (string, error) {
 	l, err := d.Link(ctx, org, run)
 	if err != nil || l == nil || !l.Rest {
 		return run, err
@@ -73,10 +71,10 @@ func (d *Desk) First(ctx context.Context, org, run string) (string, error) {
 	return l.First, nil
 }
 
-// PartBought returns the part-bought family that a plain run with some snapshot goes back to, or nil if there is none.
-// That is the family of the run that it is made from, if any, or else that of the latest purchase of the same goods.
-func (d *Desk) PartBought(ctx context.Context, org, madeFrom string, s *doc.Snapshot) (*Family, error) {
-	candidates, err := d.forerunners(ctx, org, madeFrom, s)
+// PartBought returns the partly bought family that a new run would repeat, or nil. That is the
+// family of the run that it is made from, or else that of the latest purchase of the same goods.
+func (d *Store) PartBought(ctx context.Context, org, madeFrom string, s *doc.Snapshot) (*Family, error) {
+	candidates, err := d.repeatCandidates(ctx, org, madeFrom, s)
 	if err != nil {
 		return nil, err
 	}
@@ -100,8 +98,7 @@ func (d *Desk) PartBought(ctx context.Context, org, madeFrom string, s *doc.Snap
 	return nil, nil
 }
 
-// forerunners returns the purchases that a plain run may repeat, the likeliest first.
-func (d *Desk) forerunners(ctx context.Context, org, madeFrom string, s *doc.Snapshot) (runs []string, _ error) {
+func (d *Store) repeatCandidates(ctx context.Context, org, madeFrom string, s *doc.Snapshot) (runs []string, _ error) {
 	if madeFrom != "" {
 		begun, err := d.Begun(ctx, org, madeFrom)
 		if err != nil {
@@ -123,8 +120,8 @@ func (d *Desk) forerunners(ctx context.Context, org, madeFrom string, s *doc.Sna
 		return nil, err
 	}
 	for _, id := range ids {
-		var c claim
-		if _, err := d.read(ctx, claimKey(org, id), claimFormat, &c); err != nil {
+		var c buyerList
+		if _, err := d.read(ctx, buyersKey(org, id), buyersFormat, &c); err != nil {
 			return nil, err
 		}
 		if len(c.Runs) > 0 && !slices.Contains(runs, c.Runs[0]) {

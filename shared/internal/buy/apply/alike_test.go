@@ -56,9 +56,9 @@ func both(t *testing.T, s *doc.Snapshot, p *doc.Plan, c *doc.Condition, older bo
 	rehearsed = endingOf(buytest.Must(new(world.World).Rehearse(t.Context(), s, p, c)))
 	now, moving := s.Request.OrderAt, *s
 	moving.Request.OrderNow = true
-	m := sandboxMarket(s, p, sandbox.New(&moving, sandbox.Options{Disruptions: c.Disruptions, Older: older, Now: func() time.Time { return now.UTC() }}))
+	m := sandboxMarket(s, p, sandbox.New(&moving, sandbox.Options{Disruptions: c.Disruptions, Release: releaseIf(older), Now: func() time.Time { return now.UTC() }}))
 	m.shops.(*ucp.Client).Now = func() calendar.Instant { return now }
-	purchase := begun(t, &notebook{}, m.clock, s, p).finish(merchantFunc(func(ctx context.Context, call merchant.Call) (doc.Reply, error) {
+	purchase := begun(t, &memoryRecords{}, m.clock, s, p).finish(merchantFunc(func(ctx context.Context, call merchant.Call) (doc.Reply, error) {
 		now = rehearsed.timeOf(call, now)
 		return m.shops.Call(ctx, call)
 	}))

@@ -24,7 +24,7 @@ import (
 
 // restored applies a plan's brief some seconds after its order time, from records that know nothing of an earlier purchase.
 func restored(t *testing.T, s *doc.Snapshot, p *doc.Plan, m market, later int64) *Purchase {
-	return begun(t, &notebook{}, &skippingClock{s.Request.OrderAt.Add(later)}, s, p).finish(m.shops)
+	return begun(t, &memoryRecords{}, &skippingClock{s.Request.OrderAt.Add(later)}, s, p).finish(m.shops)
 }
 
 // states returns "ORDER:OUTCOME" for each receipt.
@@ -65,7 +65,7 @@ func TestApplyingFromABackupPaysNothingAgain(t *testing.T) {
 		{split(t, s), `{"kind": "stock_out", "supplier": "B"}`, "a:applied b:held:order_cancelled", ""},
 	} {
 		for _, older := range []bool{false, true} {
-			options := sandbox.Options{Older: older}
+			options := sandbox.Options{Release: releaseIf(older)}
 			if err := options.SetConditions(s, []string{c.conditions}, nil); err != nil {
 				t.Fatal(err)
 			}
@@ -91,11 +91,11 @@ func TestApplyingFromABackupFinishesWhatWasCutOff(t *testing.T) {
 		s, _ := buytest.Freeze(t, random.RichSnapshot())
 		p := random.Plan(t, s)
 		kind := doc.Mishaps[seed%uint64(len(doc.Mishaps))]
-		options := sandbox.Options{Older: seed%3 == 0, Disruptions: []doc.Disruption{disruption(kind, p.Order(p.Start[len(p.Start)-1]).Supplier)}}
+		options := sandbox.Options{Release: releaseIf(seed%3 == 0), Disruptions: []doc.Disruption{disruption(kind, p.Order(p.Start[len(p.Start)-1]).Supplier)}}
 		want := restored(t, s, p, sandboxMarket(s, p, sandbox.New(s, options)), 0)
 		for fuse, died := 1, true; died; fuse++ {
 			m := sandboxMarket(s, p, sandbox.New(s, options))
-			worker := &mortal{Records: &notebook{}, shops: m.shops}
+			worker := &mortal{Records: &memoryRecords{}, shops: m.shops}
 			first := begun(t, worker, m.clock, s, p)
 			worker.fuse, worker.moment = fuse, after
 			died = worker.dies(first)
@@ -164,10 +164,10 @@ func TestAPurchaseWhoseFirstLineHasNoKeyKeepsItsKeysAndItsLines(t *testing.T) {
 	s, _ := buytest.Freeze(t, buytest.Camping())
 	p := withFallback(t, s)
 	m := sandboxMarket(s, p, sandbox.New(s, sandbox.Options{Disruptions: []doc.Disruption{{Kind: doc.StockOut, Supplier: "A"}}}))
-	r := begun(t, &notebook{}, m.clock, s, p)
-	first := buytest.Must(load(t.Context(), r.Records, org, "run")).entries[0]
-	first.Key, r.Records = "", &notebook{}
-	old := buytest.Must(load(t.Context(), r.Records, org, "run"))
+	r := begun(t, &memoryRecords{}, m.clock, s, p)
+	first := buytest.Must(r.readJournal(t.Context(), org, "run")).Entries[0]
+	first.Key, r.Records = "", &memoryRecords{}
+	old := buytest.Must(r.readJournal(t.Context(), org, "run"))
 	if err := old.Append(t.Context(), &first); err != nil {
 		t.Fatal(err)
 	}

@@ -171,8 +171,8 @@ func TestADryRunPaysWhatWasRehearsed(t *testing.T) {
 			continue
 		}
 		compared++
-		basis := begun(t, &notebook{}, &skippingClock{s.Request.OrderAt}, s, p).basis
-		got, err := DryRun(t.Context(), basis, "The shopper", s.Request.OrderAt.UTC(), sandbox.Options{Older: seed%2 == 1})
+		basis := begun(t, &memoryRecords{}, &skippingClock{s.Request.OrderAt}, s, p).basis
+		got, err := DryRun(t.Context(), basis, "The shopper", s.Request.OrderAt.UTC(), sandbox.Options{Release: releaseIf(seed%2 == 1)})
 		if err != nil || !got.Bought || got.Actual.Spend != cell.Spend || slices.ContainsFunc(got.Receipts, func(one receipt.Receipt) bool { return one.Reason != "" }) {
 			t.Errorf("seed %d: the rehearsal spends %d, and the dry run gives %+v, %v", seed, cell.Spend, got, err)
 		}

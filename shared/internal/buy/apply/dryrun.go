@@ -3,7 +3,6 @@ package apply
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
@@ -18,7 +17,7 @@ import (
 func DryRun(ctx context.Context, basis *receipt.Basis, by string, now time.Time, o sandbox.Options) (*receipt.Receipts, error) {
 	const org = "dry-run"
 	clock := &skippingClock{calendar.InstantOf(now)}
-	d := &Desk{Records: &notebook{}, Now: func() time.Time { return clock.now.UTC() }}
+	d := &Store{Records: &memoryRecords{}, Now: func() time.Time { return clock.now.UTC() }}
 	o.Now = d.Now
 	wallet, err := ucp.ParseWallet("The sandbox's token", `{"default": "`+sandbox.Token+`"}`)
 	if err != nil {
@@ -31,7 +30,7 @@ func DryRun(ctx context.Context, basis *receipt.Basis, by string, now time.Time,
 	if err := d.Begin(ctx, org, basis, Opening{By: by}); err != nil {
 		return nil, err
 	}
-	if err := d.carry(ctx, org, basis, shops, clock); err != nil {
+	if err := d.runToEnd(ctx, org, basis, shops, clock); err != nil {
 		return nil, err
 	}
 	p, err := d.Purchase(ctx, org, basis)
@@ -45,7 +44,6 @@ func DryRun(ctx context.Context, basis *receipt.Basis, by string, now time.Time,
 	return p.Receipts, nil
 }
 
-// A skippingClock moves only when it is waited for.
 type skippingClock struct{ now calendar.Instant }
 
 func (c *skippingClock) Now() calendar.Instant { return c.now }
@@ -55,10 +53,10 @@ func (c *skippingClock) SleepUntil(ctx context.Context, until calendar.Instant) 
 	return ctx.Err()
 }
 
-// A notebook is as much of [store.Records] as one purchase needs, in memory and for one goroutine.
-type notebook struct{ records []store.Record }
+// memoryRecords is as much of [store.Records] as one purchase needs, in memory and for one goroutine.
+type memoryRecords struct{ records []store.Record }
 
-func (n *notebook) Get(_ context.Context, key store.Key) (store.Record, error) {
+func (n *memoryRecords) Get(_ context.Context, key store.Key) (store.Record, error) {
 	if i := slices.IndexFunc(n.records, func(r store.Record) bool { return r.Key == key }); i >= 0 {
 		return n.records[i], nil
 	}
@@ -66,9 +64,9 @@ func (n *notebook) Get(_ context.Context, key store.Key) (store.Record, error) {
 }
 
 // List gives one page, in the order of writing, which is that of a journal's keys.
-func (n *notebook) List(_ context.Context, q store.Query) (page store.Page, err error) {
+func (n *memoryRecords) List(_ context.Context, q store.Query) (page store.Page, err error) {
 	for _, r := range n.records {
-		if r.Collection == q.Collection && strings.HasPrefix(r.ID, q.After) {
+		if r.Collection == q.Collection && r.ID > q.After {
 			page.Records = append(page.Records, r)
 		}
 	}
@@ -76,7 +74,7 @@ func (n *notebook) List(_ context.Context, q store.Query) (page store.Page, err 
 }
 
 // Commit takes every check to be [store.Absent].
-func (n *notebook) Commit(ctx context.Context, checks []store.Check, writes []store.Write) error {
+func (n *memoryRecords) Commit(ctx context.Context, checks []store.Check, writes []store.Write) error {
 	for _, check := range checks {
 		if _, err := n.Get(ctx, check.Key); err == nil {
 			return &store.CheckError{Check: check}

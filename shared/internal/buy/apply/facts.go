@@ -5,94 +5,56 @@ import (
 	"errors"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
-	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
-	"github.com/rehearsal/rehearsal/shared/internal/core/decision"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
 
-// Facts are where a purchase stands.
+// Facts are the state of a purchase, with a check that it has not changed since.
 type Facts struct {
 	*receipt.Facts
-	// Unchanged holds until the journal has another line. A commit that rests on these facts checks it.
 	Unchanged store.Check
 }
 
-// Facts returns where a run's purchase stands, and whether it has one. It reads no evidence, so a list can afford it.
-func (d *Desk) Facts(ctx context.Context, org, run string) (f Facts, found bool, err error) {
-	b, err := load(ctx, d.Records, org, run)
+// Facts returns the state of a run's purchase, and whether it has one. It reads no evidence, so it is cheap enough for a list of runs.
+func (d *Store) Facts(ctx context.Context, org, run string) (f Facts, found bool, err error) {
+	j, err := d.readJournal(ctx, org, run)
 	if err != nil {
 		return Facts{}, false, err
 	}
-	if len(b.entries) == 0 {
-		return Facts{Unchanged: b.unchanged()}, false, nil
+	if len(j.Entries) == 0 {
+		return Facts{Unchanged: j.Unchanged()}, false, nil
 	}
 	plan, err := d.acceptedPlan(ctx, org, run)
 	if err != nil {
 		return Facts{}, false, err
 	}
-	f, err = d.facts(ctx, b, plan)
+	f, err = d.facts(ctx, j, plan)
 	return f, err == nil, err
 }
 
-// acceptedPlan returns the plan in a run's brief.
-func (d *Desk) acceptedPlan(ctx context.Context, org, run string) (*doc.Plan, error) {
-	decisions := decision.NewStore(d.Records, d.Now)
-	decided, found, err := decisions.Get(ctx, org, run)
+func (d *Store) facts(ctx context.Context, j *purchaseJournal, plan *doc.Plan) (Facts, error) {
+	facts, err := receipt.ReadFacts(plan, j.Entries)
 	if err != nil {
-		return nil, err
+		return Facts{}, damaged(j.Key.ID, err)
 	}
-	if !found {
-		return nil, damaged(run, errors.New("it has no brief"))
-	}
-	document, err := decisions.Document(ctx, decided)
-	if err != nil {
-		return nil, err
-	}
-	var signed struct {
-		Plan brief.StoredPlan `json:"plan"`
-	}
-	if err := json.Unmarshal(document, &signed); err != nil {
-		return nil, damaged(run, err)
-	}
-	plan, err := doc.ReadCheckedPlan(signed.Plan, decided.Hash)
-	if err != nil {
-		return nil, damaged(run, err)
-	}
-	return plan, nil
-}
-
-func (d *Desk) facts(ctx context.Context, b *book, plan *doc.Plan) (Facts, error) {
-	facts, err := receipt.ReadFacts(plan, b.entries)
-	if err != nil {
-		return Facts{}, damaged(b.run, err)
-	}
-	if facts.State == receipt.Applying && d.abandoned(ctx, b, facts.UpdatedAt) {
+	if facts.State == receipt.Applying && d.abandoned(ctx, j, facts.UpdatedAt) {
 		facts.State = receipt.Interrupted
 	}
-	return Facts{Facts: facts, Unchanged: b.unchanged()}, nil
+	return Facts{Facts: facts, Unchanged: j.Unchanged()}, nil
 }
 
-// silence is longer than any worker that is alive goes without writing.
-const silence = 3 * time.Minute
+// longestSilence is longer than any running worker goes without writing a line.
+const longestSilence = 3 * time.Minute
 
-// abandoned reports whether nothing is working on a purchase that had not finished when it was read.
-func (d *Desk) abandoned(ctx context.Context, b *book, updated time.Time) bool {
-	if d.Now().Sub(updated) > silence {
+func (d *Store) abandoned(ctx context.Context, j *purchaseJournal, updated time.Time) bool {
+	if d.Now().Sub(updated) > longestSilence {
 		return true
 	}
-	if d.Idle == nil || !d.Idle(b.org, b.run) {
+	if d.Idle == nil || !d.Idle(j.Key.Org, j.Key.ID) {
 		return false
 	}
 	// The worker may have finished it, and left, since the journal was read.
-	_, err := d.Records.Get(ctx, b.unchanged().Key)
+	_, err := d.Records.Get(ctx, j.Unchanged().Key)
 	return errors.Is(err, store.ErrNotFound)
-}
-
-// unchanged returns the check that the journal has no further line.
-func (b *book) unchanged() store.Check {
-	return store.Check{Key: b.key(len(b.entries)), Test: store.Absent}
 }

@@ -2,6 +2,7 @@ package apply
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -10,10 +11,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-// findOrder returns the order that a person means by an id or by a supplier's name.
-//
-// A name stands for the supplier's order that waits to be settled. If none does, it stands for the
-// one that was taken up or that a fallback now calls for, and failing that for any in the plan.
+// findOrder returns the order that a person means by an id or by a supplier's name. A name means the supplier's order
+// that waits to be settled; or else the one that was started or that a fallback now calls for; or else any in the plan.
 func findOrder(basis *receipt.Basis, facts *receipt.Facts, name string) (*doc.Order, error) {
 	plan := basis.Plan
 	if plan.Index(doc.OrderID(name)) >= 0 {
@@ -50,7 +49,6 @@ func findOrder(basis *receipt.Basis, facts *receipt.Facts, name string) (*doc.Or
 	return nil, listOrders(why, basis, choices).Then("Give one of these ids.")
 }
 
-// listOrders adds to a refusal a line for each of the first few orders.
 func listOrders(why *refusal.Error, basis *receipt.Basis, orders []*doc.Order) *refusal.Error {
 	const most = 20
 	for _, o := range orders[:min(len(orders), most)] {
@@ -65,7 +63,7 @@ func dueByFallback(plan *doc.Plan, facts *receipt.Facts) map[doc.OrderID]bool {
 	due := map[doc.OrderID]bool{}
 	for i := range plan.Fallbacks {
 		f := &plan.Fallbacks[i]
-		if _, taken := facts.Order(f.Order); taken && standsInTheWay(f, facts) == nil {
+		if _, taken := facts.Order(f.Order); taken && !isBlocked(f, facts) {
 			for _, id := range f.Add {
 				due[id] = true
 			}
@@ -74,18 +72,16 @@ func dueByFallback(plan *doc.Plan, facts *receipt.Facts) map[doc.OrderID]bool {
 	return due
 }
 
-// standsInTheWay returns an order that a fallback drops and that is paid or may be, or nil.
-func standsInTheWay(f *doc.Fallback, facts *receipt.Facts) *receipt.OrderFacts {
-	for _, id := range f.Drop {
-		if now, _ := facts.Order(id); now.Open() || now.Outcome == merchant.Applied {
-			return &now
-		}
-	}
-	return nil
+// isBlocked reports whether a fallback drops an order that is paid or may be.
+func isBlocked(f *doc.Fallback, facts *receipt.Facts) bool {
+	return slices.ContainsFunc(f.Drop, func(id doc.OrderID) bool {
+		now, _ := facts.Order(id)
+		return now.Open() || now.Outcome == merchant.Applied
+	})
 }
 
-// questionOrder refuses to mark an order as paid while the orders that are paid or open hold all that is needed of one
-// of its items. The person may have meant another order. An open one would still wait for somebody to buy the goods again.
+// questionOrder asks for confirmation before an order is marked as paid, if paid or open orders already cover one of
+// its items. The person may have meant another order, and somebody might still buy an open one.
 func questionOrder(basis *receipt.Basis, facts *receipt.Facts, order *doc.Order) error {
 	for _, item := range basis.Snapshot.Request.Items {
 		if unitsOf(basis, order, item.Name) == 0 {

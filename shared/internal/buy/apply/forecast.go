@@ -43,7 +43,7 @@ func Foresee(basis *receipt.Basis, wallet *ucp.Wallet) Forecast {
 	return f
 }
 
-// remarkOnDestination says how to complete a destination, if some order would be paid but for that.
+// remarkOnDestination says how to complete the destination, if that is all that stops some order from being paid.
 func remarkOnDestination(basis *receipt.Basis, wallet *ucp.Wallet) string {
 	to := basis.Snapshot.Request.Destination
 	if to.Missing() == nil {
@@ -64,7 +64,6 @@ func remarkOnDestination(basis *receipt.Basis, wallet *ucp.Wallet) string {
 	return remark
 }
 
-// foresee returns the forecast for some of a plan's orders.
 func foresee(basis *receipt.Basis, wallet *ucp.Wallet, ids []doc.OrderID) Forecast {
 	f := Forecast{TokensChecked: wallet != nil}
 	var suppliers, foreign []string
@@ -127,13 +126,12 @@ func whyHandedOver(basis *receipt.Basis, wallet *ucp.Wallet, order *doc.Order) (
 	return "", ""
 }
 
-// ships reports whether an order's supplier is known to ship.
 func ships(basis *receipt.Basis, order *doc.Order) bool {
 	return basis.Snapshot.Source.Supplier(order.Supplier).Terms.Ships
 }
 
-// NoteHandOvers adds to a dry run's receipts what a real purchase would hand over, and words them so
-// that none of those orders reads as bought. The outcomes and amounts stay those of the sandbox.
+// NoteHandOvers marks the orders of a dry run that a real purchase would hand over, so that
+// none of them reads as bought. The outcomes and amounts stay those of the sandbox.
 func NoteHandOvers(r *receipt.Receipts, basis *receipt.Basis, wallet *ucp.Wallet) {
 	var ids []doc.OrderID
 	for _, one := range r.Receipts {

@@ -78,7 +78,7 @@ func shipped(t *testing.T, shop *shipper, means string, alter func(*doc.Destinat
 	s, _ := buytest.Freeze(t, camping)
 	p, clock := single(t, s), &skippingClock{s.Request.OrderAt}
 	tokens := buytest.Must(ucp.ParseWallet("tokens", `{"default": {"token": "tok_secret"`+means+`}}`))
-	return begun(t, &notebook{}, clock, s, p), &ucp.Client{Snapshot: s, Plan: p, Wallet: tokens, Transport: shop, Now: clock.Now}
+	return begun(t, &memoryRecords{}, clock, s, p), &ucp.Client{Snapshot: s, Plan: p, Wallet: tokens, Transport: shop, Now: clock.Now}
 }
 
 func TestNothingIsPaidOnAGuess(t *testing.T) {

@@ -229,7 +229,7 @@ func (st story) tell(t *testing.T, older bool) {
 		return s
 	}
 	s, known := freeze(st.change), freeze(st.shops)
-	options := sandbox.Options{Older: older, Escalate: st.escalate}
+	options := sandbox.Options{Release: releaseIf(older), Escalate: st.escalate}
 	if err := options.SetConditions(s, []string{cmp.Or(st.conditions, "[]")}, []string{cmp.Or(st.already, "[]")}); err != nil {
 		t.Fatal(err)
 	}
@@ -260,7 +260,7 @@ func (st story) tell(t *testing.T, older bool) {
 	})
 	server.Start()
 
-	r := begun(t, &notebook{}, &skippingClock{s.Request.OrderAt}, s, st.plan(t, s))
+	r := begun(t, &memoryRecords{}, &skippingClock{s.Request.OrderAt}, s, st.plan(t, s))
 	token := strings.Trim(cmp.Or(st.token, sandbox.Token), "-")
 	shops := &ucp.Client{Snapshot: s, Plan: r.basis.Plan, Wallet: wallet(token), Transport: server.Client().Transport, Now: r.clock.Now}
 	p := r.finish(shops)

@@ -31,7 +31,7 @@ func TestAPaymentThatIsLostOverMCPIsTakenOnce(t *testing.T) {
 				server.Config.Handler = box
 				server.Start()
 
-				r := begun(t, &notebook{}, &skippingClock{s.Request.OrderAt}, s, single(t, s))
+				r := begun(t, &memoryRecords{}, &skippingClock{s.Request.OrderAt}, s, single(t, s))
 				p := r.finish(&ucp.Client{Snapshot: s, Plan: r.basis.Plan, Wallet: wallet(sandbox.Token), Transport: server.Client().Transport, Now: r.clock.Now})
 				struck := bytes.Contains(p.Journal, []byte(`"`+doc.Unknown+`"`))
 				if paid := box.Ledger().Payments; !struck || outcomes(p) != "a:applied" || len(paid) != 1 || paid[0].Amount != p.Actual.Spend {

@@ -19,12 +19,12 @@ var errCut = errors.New("cut off")
 func camping(t *testing.T) (*rig, market) {
 	s, _ := buytest.Freeze(t, buytest.Camping())
 	m := worldMarket(s, buytest.Condition())
-	return begun(t, &notebook{}, m.clock, s, single(t, s)), m
+	return begun(t, &memoryRecords{}, m.clock, s, single(t, s)), m
 }
 
 // cutAtPayment leaves a payment journalled and unsent.
 func cutAtPayment(t *testing.T, r *rig, m market) {
-	err := r.carry(t.Context(), org, r.basis, merchantFunc(func(ctx context.Context, c merchant.Call) (doc.Reply, error) {
+	err := r.runToEnd(t.Context(), org, r.basis, merchantFunc(func(ctx context.Context, c merchant.Call) (doc.Reply, error) {
 		if c.Verb == doc.Pay {
 			return doc.Reply{}, errCut
 		}
@@ -116,13 +116,13 @@ func TestAPersonSettlesAnUnknownOutcomeOnce(t *testing.T) {
 			t.Errorf("before the finish: %v", err)
 		}
 		silent := merchantFunc(func(context.Context, merchant.Call) (doc.Reply, error) { return doc.Reply{Answer: doc.Unknown}, nil })
-		if p := r.finish(silent); p.Reserved != 14900 || p.book.boughtNothing() {
+		if p := r.finish(silent); p.Reserved != 14900 || p.journal.boughtNothing() {
 			t.Errorf("got %+v", p.Receipts)
 		}
 		if missing, err, again := settle("b"), settle("a"), settle("a"); !refusal.Is(missing, refusal.NotFound) || err != nil || again != nil {
 			t.Errorf("got %v, %v and %v", missing, err, again)
 		}
-		if p := r.finish(nil); p.Reserved != 0 || p.Bought != paid || (p.Actual.Spend == 14900) != paid || p.book.boughtNothing() == paid {
+		if p := r.finish(nil); p.Reserved != 0 || p.Bought != paid || (p.Actual.Spend == 14900) != paid || p.journal.boughtNothing() == paid {
 			t.Errorf("got %+v", p.Receipts)
 		}
 	}

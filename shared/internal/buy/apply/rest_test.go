@@ -33,9 +33,9 @@ func TestWhatAJournalTellsARest(t *testing.T) {
 	} {
 		p := c.plan(t, s)
 		m := sandboxMarket(s, p, sandbox.New(s, sandbox.Options{Disruptions: []doc.Disruption{c.trouble}}))
-		r := begun(t, &notebook{}, m.clock, s, p)
+		r := begun(t, &memoryRecords{}, m.clock, s, p)
 		bought := r.finish(m.shops)
-		entries := slices.Clone(bought.book.entries)
+		entries := slices.Clone(bought.journal.Entries)
 		for i := range entries {
 			if c.old {
 				entries[i].Seen = nil
@@ -51,7 +51,7 @@ func TestWhatAJournalTellsARest(t *testing.T) {
 
 // notesOf returns what the report of a purchase's rest would say.
 func notesOf(r *rig, p *Purchase) string {
-	f := rest.Family{Members: []rest.Purchase{{Basis: r.basis, Receipts: p.Receipts, Entries: p.book.entries}}}
+	f := rest.Family{Members: []rest.Purchase{{Basis: r.basis, Receipts: p.Receipts, Entries: p.journal.Entries}}}
 	return strings.Join(f.Notes(f.Tally(), r.basis.Snapshot, nil, nil), " ")
 }
 
@@ -60,7 +60,7 @@ func TestARestWarnsThatABackupMayHaveLostAnother(t *testing.T) {
 	p := split(t, s)
 	m := sandboxMarket(s, p, sandbox.New(s, sandbox.Options{Disruptions: []doc.Disruption{{Kind: doc.StockOut, Supplier: "B"}}}))
 	for _, fromBackup := range []bool{false, true} {
-		r := begun(t, &notebook{}, m.clock, s, p)
+		r := begun(t, &memoryRecords{}, m.clock, s, p)
 		if notes := notesOf(r, r.finish(m.shops)); strings.Contains(notes, "from a backup") != fromBackup {
 			t.Errorf("from a backup: %t, and the notes are %q", fromBackup, notes)
 		}
@@ -71,7 +71,7 @@ func TestARestWarnsOfACheckoutThatCanStillBePaid(t *testing.T) {
 	s, _ := buytest.Freeze(t, buytest.Camping())
 	p := split(t, s)
 	m := sandboxMarket(s, p, sandbox.New(s, sandbox.Options{Escalate: true}))
-	r := begun(t, &notebook{}, m.clock, s, p)
+	r := begun(t, &memoryRecords{}, m.clock, s, p)
 	r.finish(m.shops)
 	if err := r.Settle(t.Context(), org, r.basis, "Ann", Settlement{Order: "b"}); err != nil {
 		t.Fatal(err)

@@ -21,7 +21,7 @@ const org = "team"
 
 // A rig is a purchase that has begun.
 type rig struct {
-	*Desk
+	*Store
 	t     *testing.T
 	basis *receipt.Basis
 	clock executor.Clock
@@ -31,7 +31,7 @@ func begun(t *testing.T, records store.Records, clock executor.Clock, s *doc.Sna
 	signed := &brief.Signed{}
 	signed.Run = "run"
 	r := &rig{
-		Desk: &Desk{Records: records, Now: func() time.Time { return clock.Now().UTC() }}, t: t, clock: clock,
+		Store: &Store{Records: records, Now: func() time.Time { return clock.Now().UTC() }}, t: t, clock: clock,
 		basis: &receipt.Basis{Brief: signed, BriefHash: canon.Sum(nil), Plan: p, Snapshot: s},
 	}
 	if err := r.Begin(t.Context(), org, r.basis, Opening{By: "The shopper"}); err != nil {
@@ -43,7 +43,7 @@ func begun(t *testing.T, records store.Records, clock executor.Clock, s *doc.Sna
 // finish carries the purchase to its end.
 func (r *rig) finish(shops merchant.Merchant) *Purchase {
 	r.t.Helper()
-	if err := r.carry(r.t.Context(), org, r.basis, shops, r.clock); err != nil {
+	if err := r.runToEnd(r.t.Context(), org, r.basis, shops, r.clock); err != nil {
 		r.t.Fatal(err)
 	}
 	p, err := r.Purchase(r.t.Context(), org, r.basis)
@@ -65,6 +65,14 @@ func outcomes(p *Purchase) string {
 type merchantFunc func(context.Context, merchant.Call) (doc.Reply, error)
 
 func (f merchantFunc) Call(ctx context.Context, c merchant.Call) (doc.Reply, error) { return f(ctx, c) }
+
+// releaseIf returns the oldest release of UCP, or else the sandbox's default.
+func releaseIf(older bool) string {
+	if older {
+		return ucp.Older
+	}
+	return ""
+}
 
 func wallet(token string) ucp.Wallet {
 	return buytest.Must(ucp.ParseWallet("tokens", `{"default": "`+token+`"}`))

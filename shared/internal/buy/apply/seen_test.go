@@ -9,6 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/sandbox"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
@@ -26,12 +27,12 @@ func TestTheJournalKeepsWhatEachCheckoutShowed(t *testing.T) {
 		"a rise":           {sandbox.Options{Disruptions: []doc.Disruption{rise}}, "[{tent 209 1 1} {lantern 15 2 2}]"},
 		"short and dearer": {sandbox.Options{Disruptions: []doc.Disruption{rise, short}}, "[{tent 209 1 1} {lantern 15 2 1}]"},
 		"short and gone":   {sandbox.Options{Already: []doc.Disruption{gone, short}}, "[{tent 109 1 0} {lantern 15 2 1}]"},
-		"no checkout":      {sandbox.Options{Already: []doc.Disruption{gone}, Older: true}, "[{tent  1 0}]"},
+		"no checkout":      {sandbox.Options{Already: []doc.Disruption{gone}, Release: ucp.Older}, "[{tent  1 0}]"},
 	} {
 		p := single(t, s)
 		m := sandboxMarket(s, p, sandbox.New(s, c.options))
 		var last []doc.Seen
-		for _, e := range begun(t, &notebook{}, m.clock, s, p).finish(m.shops).book.entries {
+		for _, e := range begun(t, &memoryRecords{}, m.clock, s, p).finish(m.shops).journal.Entries {
 			if e.Seen != nil {
 				last = e.Seen
 			}
@@ -49,7 +50,7 @@ func TestAPriceFinerThanACentIsSeenInTheSubtotal(t *testing.T) {
 	for to, want := range map[money.Decimal]money.Decimal{"0.001": "0.003", "0.0045": "0.0045"} {
 		p := single(t, s)
 		m := sandboxMarket(s, p, sandbox.New(s, sandbox.Options{Already: []doc.Disruption{{Kind: doc.PriceRise, Item: "lantern", To: to}}}))
-		if got := begun(t, &notebook{}, m.clock, s, p).finish(m.shops).book.entries[2].Seen; got[1].Price != want {
+		if got := begun(t, &memoryRecords{}, m.clock, s, p).finish(m.shops).journal.Entries[2].Seen; got[1].Price != want {
 			t.Errorf("got %v, want %s", got, want)
 		}
 	}
@@ -72,8 +73,8 @@ func TestWhatALongCheckoutShowedFitsARecordAndKeepsTheNews(t *testing.T) {
 	p := buytest.Plan(t, s, "long", []doc.Order{buytest.Order(s, "a", "A", items...)})
 	news := []doc.Disruption{{Kind: doc.PriceRise, Item: items[998], To: "2"}, {Kind: doc.StockOut, Item: items[999]}}
 	m := sandboxMarket(s, p, sandbox.New(s, sandbox.Options{Already: news}))
-	got := begun(t, &notebook{}, m.clock, s, p).finish(m.shops)
-	seen, line := got.book.entries[2].Seen, bytes.Split(got.Journal, []byte("\n"))[2]
+	got := begun(t, &memoryRecords{}, m.clock, s, p).finish(m.shops)
+	seen, line := got.journal.Entries[2].Seen, bytes.Split(got.Journal, []byte("\n"))[2]
 	if !seen[0].Short() || seen[1].Price != "2" || len(line) > store.MaxValueBytes/2 {
 		t.Errorf("got %v in a line of %d bytes", seen[:2], len(line))
 	}

@@ -13,9 +13,9 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/journal/durable"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
-	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
 
 // A Settlement is a person's word on an order that its merchant did not confirm as paid.
@@ -28,7 +28,7 @@ type Settlement struct {
 	Confirm bool         `json:"confirm,omitzero" doc:"Record it although it was refused as amount_questioned or order_questioned"`
 }
 
-// check refuses a settlement that could be of no order.
+// check refuses a settlement that is not valid, whichever order it is for.
 func (s Settlement) check() error {
 	const longestRef, longestNote = 200, 8_000
 	switch {
@@ -48,42 +48,36 @@ func (s Settlement) check() error {
 
 // Settle journals a person's word on an order of a purchase that has finished. It sends nothing.
 // A later settlement of an order corrects the earlier one, and a repeat writes nothing.
-func (d *Desk) Settle(ctx context.Context, org string, basis *receipt.Basis, by string, s Settlement) error {
+func (d *Store) Settle(ctx context.Context, org string, basis *receipt.Basis, by string, s Settlement) error {
 	for {
-		b, err := load(ctx, d.Records, org, basis.Brief.Run)
+		b, err := d.readJournal(ctx, org, basis.Brief.Run)
 		if err != nil {
 			return err
 		}
-		if err := d.questionTwice(ctx, org, basis, b.entries, s); err != nil {
-			return err
-		}
-		line, err := d.settlement(basis, b.entries, by, s)
+		line, err := d.settlement(ctx, org, basis, b.Entries, by, s)
 		if err != nil || line == nil {
 			return err
 		}
-		var checks []store.Check
-		var writes []store.Write
+		tx := &transaction{}
 		if s.Paid {
-			// The repeat guard may have forgotten a purchase that bought nothing, so it is told again.
-			if checks, writes, err = d.claims(ctx, org, basis, Opening{ByHand: true}); err != nil {
+			// A purchase that had bought nothing may have been dropped from the buyers of its goods, so add it again.
+			tx, err = d.registerBuyer(ctx, org, basis, Opening{ByHand: true})
+			if err != nil {
 				return err
 			}
 		}
-		err = b.commit(ctx, line, checks, writes)
-		if _, moved := errors.AsType[*store.CheckError](err); !moved && !errors.Is(err, errOutrun) {
+		err = b.Journal.Append(ctx, line, tx.checks, tx.writes)
+		if !checkFailed(err) && !errors.Is(err, durable.ErrLineTaken) {
 			return err
 		}
 	}
 }
 
 // BeginByHand begins a purchase in which every starting order is handed over, so that s can be settled.
-// If s would be refused, it writes nothing. What another run has bought too is recorded once s confirms it.
-func (d *Desk) BeginByHand(ctx context.Context, org string, basis *receipt.Basis, o Opening, s Settlement) error {
+// It writes nothing if s would be refused.
+func (d *Store) BeginByHand(ctx context.Context, org string, basis *receipt.Basis, o Opening, s Settlement) error {
 	first := doc.Entry{By: merchant.Person, Kind: doc.Begin, Format: receipt.JournalFormat, Plan: basis.Plan.Hash}
-	if err := d.questionTwice(ctx, org, basis, []doc.Entry{first}, s); err != nil {
-		return err
-	}
-	if _, err := d.settlement(basis, []doc.Entry{first}, o.By, s); err != nil {
+	if _, err := d.settlement(ctx, org, basis, []doc.Entry{first}, o.By, s); err != nil {
 		return err
 	}
 	o.ByHand = true
@@ -91,7 +85,7 @@ func (d *Desk) BeginByHand(ctx context.Context, org string, basis *receipt.Basis
 }
 
 // settlement returns the line that adds s to a journal, or nil if the journal says so already.
-func (d *Desk) settlement(basis *receipt.Basis, entries []doc.Entry, by string, s Settlement) (*doc.Entry, error) {
+func (d *Store) settlement(ctx context.Context, org string, basis *receipt.Basis, entries []doc.Entry, by string, s Settlement) (*doc.Entry, error) {
 	run := basis.Brief.Run
 	if err := s.check(); err != nil {
 		return nil, err
@@ -112,6 +106,11 @@ func (d *Desk) settlement(basis *receipt.Basis, entries []doc.Entry, by string, 
 		return nil, err
 	}
 	now, taken := facts.Order(order.ID)
+	if s.Paid && !s.Confirm && now.Outcome != merchant.Applied {
+		if err := d.questionOverlap(ctx, org, basis, order); err != nil {
+			return nil, err
+		}
+	}
 	switch {
 	case now.Outcome == merchant.Applied && !now.Settled:
 		return nil, refusal.New(refusal.AlreadyDecided, "%s confirmed that order %s is paid, so there is nothing to settle.", order.Supplier, order.ID).Then("See the run's receipts.")
@@ -127,10 +126,11 @@ func (d *Desk) settlement(basis *receipt.Basis, entries []doc.Entry, by string, 
 		Order: order.ID, Supplier: order.Supplier, Reference: strings.TrimSpace(s.Ref),
 		Reply: doc.Reply{State: merchant.Held, Ref: by, Note: strings.TrimSpace(s.Note)},
 	}
-	last := lastWord(entries, order.ID)
+	last := lastOutcome(entries, order.ID)
 	if s.Paid {
 		line.State = merchant.Applied
-		if line.Amount, err = amountPaid(basis.Snapshot.Currency, order, last, s); err != nil {
+		line.Amount, err = amountPaid(basis.Snapshot.Currency, order, last, s)
+		if err != nil {
 			return nil, err
 		}
 		if last.State == merchant.Applied {
@@ -145,8 +145,8 @@ func (d *Desk) settlement(basis *receipt.Basis, entries []doc.Entry, by string, 
 	return line, nil
 }
 
-// lastWord returns the last settlement of an order, or else its receipt, or else an empty entry.
-func lastWord(entries []doc.Entry, id doc.OrderID) *doc.Entry {
+// lastOutcome returns the last settlement of an order, or else its receipt, or else an empty entry.
+func lastOutcome(entries []doc.Entry, id doc.OrderID) *doc.Entry {
 	for i := len(entries) - 1; i >= 0; i-- {
 		if e := &entries[i]; e.Order == id && (e.Kind == merchant.Settled || e.Kind == merchant.Receipt) {
 			return e
@@ -155,13 +155,12 @@ func lastWord(entries []doc.Entry, id doc.OrderID) *doc.Entry {
 	return &doc.Entry{}
 }
 
-// repeats reports whether a settlement adds nothing to the last word on its order.
 func repeats(line, last *doc.Entry) bool {
 	sameFacts := last.State == line.State && last.Amount == line.Amount && last.Reference == line.Reference
 	return last.Kind == merchant.Settled && sameFacts && (line.Note == "" || line.Note == last.Note)
 }
 
-// amountPaid returns what s says was paid for an order, unless that is missing or looks like a slip.
+// amountPaid returns what s says was paid for an order. It refuses an amount that is missing or looks like a typing error.
 func amountPaid(c money.Currency, order *doc.Order, last *doc.Entry, s Settlement) (money.Amount, error) {
 	// The total of a checkout that was given up says nothing of what was paid afterwards.
 	var known money.Amount

@@ -26,7 +26,7 @@ func unapplied(t *testing.T, plan func(*testing.T, *doc.Snapshot) *doc.Plan) *ri
 	signed := &brief.Signed{}
 	signed.Run = "run"
 	return &rig{
-		Desk: &Desk{Records: records, Now: s.Request.OrderAt.UTC}, t: t,
+		Store: &Store{Records: records, Now: s.Request.OrderAt.UTC}, t: t,
 		basis: &receipt.Basis{Brief: signed, BriefHash: canon.Sum(nil), Plan: plan(t, s), Snapshot: s},
 	}
 }
@@ -59,7 +59,7 @@ func (r *rig) settles(s Settlement, says string) *Purchase {
 	if !strings.Contains(p.Says, says) {
 		r.t.Errorf("after %+v it says %q, want %q", s, p.Says, says)
 	}
-	if p.Facts.Paid != p.Actual.Spend || p.Facts.Bought != p.Bought || p.Facts.BoughtNothing() != p.book.boughtNothing() {
+	if p.Facts.Paid != p.Actual.Spend || p.Facts.Bought != p.Bought || p.Facts.BoughtNothing() != p.journal.boughtNothing() {
 		r.t.Errorf("after %+v the facts are %+v and the receipts %+v", s, p.Facts.Facts, p.Receipts)
 	}
 	return p
@@ -67,7 +67,7 @@ func (r *rig) settles(s Settlement, says string) *Purchase {
 
 func (r *rig) refusesToSettle(s Settlement, code refusal.Code, says string) {
 	r.t.Helper()
-	lines := func() int { return len(buytest.Must(load(r.t.Context(), r.Records, org, "run")).entries) }
+	lines := func() int { return len(buytest.Must(r.readJournal(r.t.Context(), org, "run")).Entries) }
 	before := lines()
 	if err := r.trySettle(s); !refusal.Is(err, code) || !strings.Contains(err.Error(), says) || lines() != before {
 		r.t.Errorf("%+v: got %v; want %s, saying %q, with nothing written", s, err, code, says)
@@ -180,7 +180,7 @@ func TestAPurchaseThatBoughtNothingIsFinishedByHand(t *testing.T) {
 func TestAnUnfinishedPurchaseSaysWhatIsPaidSoFar(t *testing.T) {
 	r := unapplied(t, split)
 	shops := r.applied()
-	err := r.carry(t.Context(), org, r.basis, merchantFunc(func(ctx context.Context, c merchant.Call) (doc.Reply, error) {
+	err := r.runToEnd(t.Context(), org, r.basis, merchantFunc(func(ctx context.Context, c merchant.Call) (doc.Reply, error) {
 		if c.Verb == doc.Pay && c.Order == "b" {
 			return doc.Reply{}, errCut
 		}
@@ -216,7 +216,7 @@ func TestAPaymentThatWasNotJournalledIsNotInDoubt(t *testing.T) {
 	r := unapplied(t, single)
 	shops := r.applied()
 	r.Records = fullDisk{r.Records, doc.Pay}
-	err := r.carry(t.Context(), org, r.basis, shops, r.clock)
+	err := r.runToEnd(t.Context(), org, r.basis, shops, r.clock)
 	if cut, ok := errors.AsType[*CutOffError](err); !ok || cut.Facts.Paid != 0 || cut.Facts.InDoubt != 0 {
 		t.Errorf("got %#v", err)
 	}

@@ -76,7 +76,7 @@ func (m *mortal) dies(r *rig) (died bool) {
 			panic(p)
 		}
 	}()
-	if err := r.carry(r.t.Context(), org, r.basis, m, r.clock); err != nil {
+	if err := r.runToEnd(r.t.Context(), org, r.basis, m, r.clock); err != nil {
 		r.t.Fatal(err)
 	}
 	return false
@@ -98,7 +98,7 @@ func sweep(t *testing.T, name string, s *doc.Snapshot, p *doc.Plan, open func() 
 				continue
 			}
 			m := open()
-			worker := &mortal{Records: &notebook{}, shops: m.shops}
+			worker := &mortal{Records: &memoryRecords{}, shops: m.shops}
 			r := begun(t, worker, m.clock, s, p)
 			if worker.fuse, worker.moment = fuse, moment; !worker.dies(r) {
 				return schedules
@@ -129,7 +129,7 @@ func judge(got *Purchase, p *doc.Plan, m market) string {
 			return "an honest merchant's order is " + string(r.Outcome)
 		}
 	}
-	for _, e := range got.book.entries {
+	for _, e := range got.journal.Entries {
 		if e.Order != "" && receipts[e.Order] == "" {
 			return string(e.Order) + " has no receipt"
 		}
@@ -223,7 +223,7 @@ func TestSweepOverUCP(t *testing.T) {
 	for i, kind := range doc.Mishaps {
 		for failing, p := range map[string]*doc.Plan{"A": codedOrB(t, s), "B": split(t, s)} {
 			schedules += sweep(t, p.ID+", "+string(kind), s, p, func() market {
-				return sandboxMarket(s, p, sandbox.New(s, sandbox.Options{Disruptions: []doc.Disruption{disruption(kind, failing)}, Older: i%2 == 1}))
+				return sandboxMarket(s, p, sandbox.New(s, sandbox.Options{Disruptions: []doc.Disruption{disruption(kind, failing)}, Release: releaseIf(i%2 == 1)}))
 			})
 		}
 	}

@@ -6,46 +6,45 @@ import (
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/rest"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
+	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
 
-// A keptTally spares a list of runs the reading of a family's snapshots. Nothing that spends money relies on it.
-type keptTally struct {
+// A cachedTally saves a list of runs from reading a family's snapshots. Nothing that spends money relies on it.
+type cachedTally struct {
 	Format string      `json:"format"`
 	Tally  *rest.Tally `json:"tally"`
 	// Tags gives the tag that each record behind the tally had, or "" if there was no such record.
-	Tags []keptTag `json:"tags"`
+	Tags []cachedTag `json:"tags"`
 }
 
-type keptTag struct {
+type cachedTag struct {
 	Collection string `json:"collection"`
 	ID         string `json:"id"`
 	Tag        string `json:"tag,omitzero"`
 }
 
-// Tally returns what the family that a run began has bought. It reads
-// snapshots only if something has happened to the family since it last did.
-func (d *Desk) Tally(ctx context.Context, org, first string) (*rest.Tally, error) {
+// Tally returns what a family has bought. It reads snapshots only if the family has changed since the last call.
+func (d *Store) Tally(ctx context.Context, org, first string) (*rest.Tally, error) {
 	key := familyKey(org, first+"/tally")
-	var kept keptTally
-	if _, err := d.read(ctx, key, tallyFormat, &kept); err == nil && kept.Tally != nil && d.unchanged(ctx, org, kept.Tags) {
-		return kept.Tally, nil
+	var cached cachedTally
+	if _, err := d.read(ctx, key, tallyFormat, &cached); err == nil && cached.Tally != nil && d.unchanged(ctx, org, cached.Tags) {
+		return cached.Tally, nil
 	}
 	f, err := d.Family(ctx, org, first)
 	if err != nil {
 		return nil, err
 	}
-	kept = keptTally{Format: tallyFormat, Tally: f.Tally}
+	cached = cachedTally{Format: tallyFormat, Tally: f.Tally}
 	for _, check := range f.checks {
-		kept.Tags = append(kept.Tags, keptTag{check.Key.Collection, check.Key.ID, check.Tag})
+		cached.Tags = append(cached.Tags, cachedTag{check.Key.Collection, check.Key.ID, check.Tag})
 	}
-	if write, err := rewrite(key, kept); err == nil {
-		_ = d.Records.Commit(ctx, nil, []store.Write{write}) // If this fails, the next caller works it out again.
-	}
+	_ = d.put(ctx, key, cached) // If this fails, the next caller works it out again.
 	return f.Tally, nil
 }
 
-func (d *Desk) unchanged(ctx context.Context, org string, tags []keptTag) bool {
+func (d *Store) unchanged(ctx context.Context, org string, tags []cachedTag) bool {
 	for _, was := range tags {
 		is, err := d.Records.Get(ctx, store.Key{Org: org, Collection: was.Collection, ID: was.ID})
 		if err != nil && !errors.Is(err, store.ErrNotFound) || is.Tag != was.Tag {
@@ -55,55 +54,148 @@ func (d *Desk) unchanged(ctx context.Context, org string, tags []keptTag) bool {
 	return true
 }
 
-// FamilyFacts returns what a run's standing needs to know of its family. short says
-// that the run has a purchase of its own that finished without buying everything.
-func (d *Desk) FamilyFacts(ctx context.Context, org, run string, short bool) (rest.Facts, error) {
+// FamilyFacts returns what a run's standing needs to know of its family. short means that the run's own purchase
+// finished without buying everything. repeats names a partly bought purchase whose items the run would buy again.
+func (d *Store) FamilyFacts(ctx context.Context, org, run string, short bool) (f standing.Family, repeats string, _ error) {
 	l, err := d.Link(ctx, org, run)
 	if err != nil {
-		return rest.Facts{}, err
+		return f, "", err
 	}
-	isRest := l != nil && l.Rest
-	if l != nil && !isRest {
-		if begun, err := d.Begun(ctx, org, run); err != nil {
-			return rest.Facts{}, err
-		} else if !begun {
-			return d.repeats(ctx, org, l)
-		}
-	}
-	first := run
+	first, isRest := run, l != nil && l.Rest
 	if isRest {
 		first = l.First
+	} else if l != nil {
+		if begun, err := d.Begun(ctx, org, run); err != nil {
+			return f, "", err
+		} else if !begun {
+			t, err := d.Tally(ctx, org, l.First)
+			if err != nil || !t.Repeats(l) {
+				return f, "", err
+			}
+			return f, l.First, nil
+		}
 	}
 	var r roster
 	if _, err := d.read(ctx, familyKey(org, first), rosterFormat, &r); err != nil {
-		return rest.Facts{}, err
+		return f, "", err
 	}
 	if !isRest && !short && len(r.Rehearsed)+len(r.Begun) == 0 {
-		return rest.Facts{}, nil
+		return f, "", nil
 	}
 	t, err := d.Tally(ctx, org, first)
 	if err != nil {
-		return rest.Facts{}, err
+		return f, "", err
 	}
-	facts := t.Facts()
-	facts.Begun = r.Begun
-	facts.Rests = slices.Concat(slices.DeleteFunc(slices.Clone(r.Begun), func(id string) bool { return slices.Contains(r.Rehearsed, id) }), r.Rehearsed)
-	if isRest {
-		facts.RestOf = first
-		facts.Outdated = !slices.Contains(r.Begun, run) && t.Outdated(run, l) != nil
-		facts.SoldOut = t.SoldOut(l)
-		if l.Shown != nil {
-			facts.Without = l.Shown.Without
-		}
+	f = standing.Family{
+		Paid: t.Paid, InDoubt: t.InDoubt, Complete: t.Complete, Missing: t.Missing(), OverBudget: t.Missing() && t.Spent() >= t.Budget,
+		Applying: t.Applying, Doubtful: t.Doubtful, Others: t.Others, Declined: t.Declined, Avoidable: t.Avoidable,
+		Suppliers: t.Suppliers, Lacks: t.Lacks, Address: t.Address, Rests: latest(r.Begun, 2*maxRests, r.Rehearsed...),
 	}
-	return facts, nil
+	if t.Waiver != nil {
+		f.GivenUp = &standing.GivenUp{By: t.Waiver.By, At: t.Waiver.At}
+	}
+	if !isRest {
+		return f, "", nil
+	}
+	f.First = first
+	f.Outdated = !slices.Contains(r.Begun, run) && t.Outdated(run, l) != nil
+	if shortage := t.SoldOut(l); shortage != nil {
+		f.SoldOut = shortage.Stock.Supplier
+	}
+	if l.Shown != nil {
+		f.Without = l.Shown.Without
+	}
+	return f, "", nil
 }
 
-// repeats returns the facts of a plain run that has a link and has not begun.
-func (d *Desk) repeats(ctx context.Context, org string, l *rest.Link) (rest.Facts, error) {
-	t, err := d.Tally(ctx, org, l.First)
-	if err != nil || !t.Repeats(l) {
-		return rest.Facts{}, err
+// addOthers counts the purchases outside the family that began after its first: those with
+// one of some identities, those that are linked to the family, and the rests of all these.
+func (d *Store) addOthers(ctx context.Context, f *Family, ids []canon.Hash) error {
+	laterBuyers, err := d.laterBuyers(ctx, f, ids)
+	if err != nil {
+		return err
 	}
-	return rest.Facts{Repeats: l.First}, nil
+	laterInParent, err := d.laterInParent(ctx, f)
+	if err != nil {
+		return err
+	}
+	waiting := slices.Sorted(slices.Values(slices.Concat(f.roster.Others, laterBuyers, laterInParent)))
+	counted := append([]string{f.Tally.First}, f.roster.Begun...)
+	for len(waiting) > 0 && f.Tally.Missing() {
+		run := waiting[0]
+		waiting = waiting[1:]
+		if slices.Contains(counted, run) {
+			continue
+		}
+		counted = append(counted, run)
+		var theirs roster
+		unchanged, err := d.read(ctx, familyKey(f.org, run), rosterFormat, &theirs)
+		if err != nil {
+			return err
+		}
+		waiting = append(waiting, theirs.Begun...)
+		p, err := d.readMember(ctx, f.org, run)
+		if err != nil {
+			return err
+		}
+		f.Others = append(f.Others, p)
+		if len(f.Others) <= maxOthers {
+			f.checkUnchanged(p)
+			f.checks = append(f.checks, unchanged)
+		}
+		f.Tally = f.Family.Tally()
+	}
+	return nil
+}
+
+func (d *Store) laterBuyers(ctx context.Context, f *Family, ids []canon.Hash) (runs []string, _ error) {
+	for _, id := range distinct(ids) {
+		var c buyerList
+		unchanged, err := d.read(ctx, buyersKey(f.org, id), buyersFormat, &c)
+		if err != nil {
+			return nil, err
+		}
+		f.checks = append(f.checks, unchanged)
+		if i := slices.Index(c.Runs, f.Tally.First); i >= 0 {
+			runs = append(runs, c.Runs[:i]...)
+			continue
+		}
+		later, err := d.beganAfter(ctx, f, c.Runs)
+		if err != nil {
+			return nil, err
+		}
+		runs = append(runs, later...)
+	}
+	return runs, nil
+}
+
+// laterInParent returns the later runs of the partly bought purchase from which the family's first run was made, if any.
+func (d *Store) laterInParent(ctx context.Context, f *Family) ([]string, error) {
+	l, err := d.Link(ctx, f.org, f.Tally.First)
+	if err != nil || l == nil {
+		return nil, err
+	}
+	var theirs roster
+	unchanged, err := d.read(ctx, familyKey(f.org, l.First), rosterFormat, &theirs)
+	if err != nil {
+		return nil, err
+	}
+	f.checks = append(f.checks, unchanged)
+	return d.beganAfter(ctx, f, slices.Concat(theirs.Begun, theirs.Others))
+}
+
+func (d *Store) beganAfter(ctx context.Context, f *Family, runs []string) (later []string, _ error) {
+	first := f.Tally.First
+	began := f.Members[0].Entries[0].At
+	for _, run := range runs {
+		b, err := d.readJournal(ctx, f.org, run)
+		if err != nil {
+			return nil, err
+		}
+		// A journal counts whole seconds. Within one, the ids tell which run is the newer.
+		if len(b.Entries) > 0 && (b.Entries[0].At > began || b.Entries[0].At == began && run > first) {
+			later = append(later, run)
+		}
+	}
+	return later, nil
 }

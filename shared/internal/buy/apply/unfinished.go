@@ -19,11 +19,14 @@ const (
 	indexCollection = "unfinished-purchases/1"
 )
 
-// indexed is the record which says that purchases from before the index have been added to it.
+// indexed marks that purchases from before the index existed have been added to it.
 var indexed = store.Key{Org: indexOrg, Collection: requestsCollection, ID: "indexed"}
 
 // A Ref names a purchase.
-type Ref struct{ Org, Run string }
+type Ref struct {
+	Org string `json:"org"`
+	Run string `json:"run"`
+}
 
 func (r Ref) entry() store.Record {
 	return store.Record{Key: store.Key{Org: indexOrg, Collection: indexCollection, ID: r.Run + "/" + r.Org}}
@@ -32,7 +35,6 @@ func (r Ref) entry() store.Record {
 // terminalTag marks the entry of a purchase that has only been applied at a terminal.
 const terminalTag = "terminal"
 
-// indexWrites returns what the commit that begins a purchase adds to the index.
 func (o Opening) indexWrites(r Ref) []store.Write {
 	if o.ByHand {
 		return nil
@@ -44,32 +46,23 @@ func (o Opening) indexWrites(r Ref) []store.Write {
 	return []store.Write{{Record: entry}}
 }
 
-// indexWrites returns what the commit of a line takes out of the index.
-func (b *book) indexWrites(e *doc.Entry) []store.Write {
-	if e.Kind != doc.Finish {
-		return nil
-	}
-	return []store.Write{{Record: Ref{b.org, b.run}.entry(), Delete: true}}
-}
-
-// Adopt makes a server's own a purchase that was begun at a terminal, so that it is among the [Desk.Unfinished].
-func (d *Desk) Adopt(ctx context.Context, r Ref) error {
+// Adopt lets a server resume a purchase that was begun at a terminal, by listing it among the [Store.Unfinished].
+func (d *Store) Adopt(ctx context.Context, r Ref) error {
 	return d.index(ctx, r, store.Check{Key: r.entry().Key, Test: store.HasTag, Tag: terminalTag})
 }
 
-// index writes a purchase's entry, unless a check fails.
-func (d *Desk) index(ctx context.Context, r Ref, check store.Check) error {
+func (d *Store) index(ctx context.Context, r Ref, check store.Check) error {
 	err := d.Records.Commit(ctx, []store.Check{check}, []store.Write{{Record: r.entry()}})
-	if _, failed := errors.AsType[*store.CheckError](err); failed {
+	if checkFailed(err) {
 		return nil
 	}
 	return err
 }
 
-// Unfinished lists the purchases that a server should carry on, in all organisations. It leaves out those
-// that were applied only at a terminal: their owners may have stopped them, and chose other payment tokens.
-// One that is damaged is listed too, so that its worker reports it.
-func (d *Desk) Unfinished(ctx context.Context) (all []Ref, _ error) {
+// Unfinished lists the purchases that a server should resume, in all organisations. It leaves out those that
+// were applied only at a terminal, whose owners may have stopped them on purpose and pay with other tokens.
+// A damaged one is listed, so that its worker reports the damage.
+func (d *Store) Unfinished(ctx context.Context) (all []Ref, _ error) {
 	query := store.Query{Org: indexOrg, Collection: indexCollection, Limit: 100}
 	for {
 		page, err := d.Records.List(ctx, query)
@@ -78,7 +71,7 @@ func (d *Desk) Unfinished(ctx context.Context) (all []Ref, _ error) {
 		}
 		for _, record := range page.Records {
 			run, org, _ := strings.Cut(record.ID, "/")
-			if b, err := load(ctx, d.Records, org, run); err == nil && b.finished() {
+			if b, err := d.readJournal(ctx, org, run); err == nil && b.finished() {
 				// A release without the index finished it. If this fails, the next listing tries again.
 				_ = d.Records.Commit(ctx, nil, []store.Write{{Record: record, Delete: true}})
 				continue
@@ -96,7 +89,7 @@ func (d *Desk) Unfinished(ctx context.Context) (all []Ref, _ error) {
 
 // IndexEarlier adds to the index the purchases that a release without one left unfinished.
 // It does so once for a store. orgs lists the organisations that have records in a collection.
-func (d *Desk) IndexEarlier(ctx context.Context, orgs func(ctx context.Context, collection string) ([]string, error)) error {
+func (d *Store) IndexEarlier(ctx context.Context, orgs func(ctx context.Context, collection string) ([]string, error)) error {
 	if _, err := d.Records.Get(ctx, indexed); !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
@@ -113,7 +106,7 @@ func (d *Desk) IndexEarlier(ctx context.Context, orgs func(ctx context.Context, 
 }
 
 // indexOrg goes backwards through an organisation's journals, and reads only the last line of each.
-func (d *Desk) indexOrg(ctx context.Context, org string) error {
+func (d *Store) indexOrg(ctx context.Context, org string) error {
 	query := store.Query{Org: org, Collection: linesCollection, Limit: 1, Descending: true}
 	for {
 		page, err := d.Records.List(ctx, query)
@@ -132,7 +125,6 @@ func (d *Desk) indexOrg(ctx context.Context, org string) error {
 	}
 }
 
-// endsPurchase reports whether a purchase whose journal ends in a line has finished.
 func endsPurchase(line []byte) bool {
 	var e struct {
 		By   doc.Author `json:"by"`

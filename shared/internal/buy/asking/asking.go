@@ -1,8 +1,8 @@
-// Package asking follows a plan into the run that asks for its approval.
+// Package asking finds the plan that a person chose in the new run that asks others to approve it.
 //
-// Asking rehearses a request anew, as ordered when the approvers' time is up. The new run has
-// plans of its own, and an ID such as "cheapest" may then stand for another purchase. So a plan
-// is known by its basket: how many of which offers it orders from whom, by which shipping.
+// Asking rehearses the request again, as if ordered when the approvers' time is up. In the new run
+// an ID such as "cheapest" may mean a different purchase. So a plan is matched by its basket:
+// its suppliers, offers, quantities and shipping.
 package asking
 
 import (
@@ -19,19 +19,18 @@ import (
 type Wanted struct {
 	// Plan is its ID where it was chosen.
 	Plan string `json:"plan,omitzero"`
-	// The rest describe it as the person saw it. Without them it was named unseen, and only its ID counts.
+	// The other fields describe it as the person saw it. If they are empty, only its ID is matched.
 	Basket    canon.Hash   `json:"basket,omitzero"`
 	Fallbacks bool         `json:"fallbacks,omitzero"`
 	Quoted    money.Amount `json:"quoted,omitzero"`
 	Cap       money.Amount `json:"cap,omitzero"`
 }
 
-// Seen returns the wish for a plan of a report.
+// Seen returns the Wanted for a plan that a person saw in a report.
 func Seen(p *doc.PlanReport) Wanted {
 	return Wanted{Plan: p.ID, Basket: basketOf(p), Fallbacks: len(p.Fallbacks) > 0, Quoted: p.Quoted, Cap: p.Cap}
 }
 
-// A basket has an entry for each line of a plan's starting orders.
 type basket []string
 
 func (b *basket) add(supplier, shipping string, line doc.Line) {
@@ -114,7 +113,6 @@ func (w Wanted) likeness(p *doc.PlanReport) (score int) {
 	return score
 }
 
-// changes says how a plan with the wanted basket differs from the one that was seen.
 func (w Wanted) changes(r *doc.Report, p *doc.PlanReport) string {
 	if w.Basket == "" {
 		return ""

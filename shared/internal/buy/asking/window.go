@@ -18,9 +18,9 @@ import (
 // searchTime bounds the planning that is done while the caller waits. It is well within what an API call may take.
 const searchTime = 10 * time.Second
 
-// Freeze is [intake.Freeze] for a request for approval. It refuses a window that is the reason why
-// the wanted plan would not qualify, and names the longest that would do. If no window would do,
-// or the planner cannot tell in time, the request is frozen and its run gives the answer.
+// Freeze is [intake.Freeze] for a request for approval. If the wanted plan fails to qualify only because the approvers'
+// window is too long, it refuses and names the longest window that would do. If no window would do,
+// or the planner cannot tell in time, the request is frozen and its run reports the result.
 func (w Wanted) Freeze(ctx context.Context, in intake.Input) (*intake.Frozen, error) {
 	frozen, failure := intake.Freeze(ctx, in)
 	if failure != nil && !onlyTheWindow(failure) {
@@ -60,7 +60,6 @@ func onlyTheWindow(err error) bool {
 	return why != nil && len(why.Problems) == 1 && why.Problems[0].Field == intake.WindowField
 }
 
-// qualifying returns a plan for a snapshot that is the wanted one and would qualify, or nil.
 func (w Wanted) qualifying(ctx context.Context, s *doc.Snapshot) (*doc.Plan, error) {
 	return planner.Qualifying(ctx, s, func(p *doc.Plan) bool {
 		if w.Basket == "" {
@@ -79,7 +78,7 @@ func (w Wanted) qualifying(ctx context.Context, s *doc.Snapshot) (*doc.Plan, err
 	})
 }
 
-// startingOrder serves a plan that has not been stored, and so has no index of its orders.
+// startingOrder finds an order by searching, since a plan that has not been stored has no index.
 func startingOrder(p *doc.Plan, id doc.OrderID) *doc.Order {
 	return &p.Orders[slices.IndexFunc(p.Orders, func(o doc.Order) bool { return o.ID == id })]
 }

@@ -72,7 +72,7 @@ func (a *bundleAudit) read(name string) ([]byte, bool) {
 func (a *bundleAudit) unsigned() {
 	signs := []string{
 		export.PageFile, "brief.sig", "brief.signed", "signer.pem", export.RevokedFile, export.OrdersDir,
-		receipt.JournalFile, receipt.SealFile, receipt.File,
+		receipt.JournalFile, receipt.HeadFile, receipt.File,
 	}
 	signs = slices.DeleteFunc(signs, func(name string) bool { return !a.files.Has(name) })
 	switch {

@@ -15,7 +15,7 @@ import (
 
 // receipts checks what became of a brief, if the bundle says. signed is nil if it has no brief that holds, and then any receipts are already a fault.
 func (a *bundleAudit) receipts(signed *brief.Signed) {
-	names := []string{receipt.JournalFile, receipt.SealFile, receipt.File, doc.SnapshotFile}
+	names := []string{receipt.JournalFile, receipt.HeadFile, receipt.File, doc.SnapshotFile}
 	switch {
 	case a.problems.Len() > 0:
 		return
@@ -42,13 +42,13 @@ func (a *bundleAudit) receipts(signed *brief.Signed) {
 		a.fault(receipt.JournalFile, wrong.Line, "The purchase's journal fails: %v", wrong.Err)
 		return
 	}
-	if err := receipts.CheckSeal(files[receipt.SealFile], signed.Key); err != nil {
-		a.fault(receipt.SealFile, 1, "The purchase's signed head fails: %v", err)
+	if err := receipts.CheckHead(files[receipt.HeadFile], signed.Key); err != nil {
+		a.fault(receipt.HeadFile, 1, "The purchase's signed head fails: %v", err)
 		return
 	}
-	asSigned, err := receipts.AsSealed(files[receipt.SealFile])
+	asSigned, err := receipts.AsSigned(files[receipt.HeadFile])
 	if err != nil {
-		a.fault(receipt.SealFile, 1, "The purchase's signed head fails: %v", err)
+		a.fault(receipt.HeadFile, 1, "The purchase's signed head fails: %v", err)
 		return
 	}
 	if !reflect.DeepEqual(asSigned, receipts) {

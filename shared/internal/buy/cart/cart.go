@@ -113,7 +113,6 @@ func itemsOf(c *doc.Cart, lines []doc.Line) (string, error) {
 	return strings.Join(pairs, ","), nil
 }
 
-// takes reports whether a link of a form can name an item.
 func takes(form doc.CartForm, item doc.CartItem) bool {
 	if form == doc.ShopifyCart {
 		return IsVariant(item.ID) && item.Scale == 0

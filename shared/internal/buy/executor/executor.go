@@ -23,10 +23,7 @@ package executor
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
-	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
@@ -99,7 +96,6 @@ func replay(m mode, history []doc.Entry) {
 	}
 }
 
-// loop takes the steps of m, whose state is s, until the plan has finished.
 func (x Executor) loop(ctx context.Context, m mode, s *state) error {
 	var e doc.Entry
 	for !s.finished {

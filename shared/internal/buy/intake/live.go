@@ -13,7 +13,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/observed"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/source"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/heard"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/quoted"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
@@ -27,24 +27,24 @@ const (
 // An Asker gets quotes from shops' checkouts. If a shop cannot be asked, it sets that shop's Failure and returns no error.
 type Asker interface {
 	// Learn fills in what each shop says of its offers in a draft.
-	Learn(ctx context.Context, draft *doc.Snapshot, shops []*heard.Shop) error
+	Learn(ctx context.Context, draft *doc.Snapshot, shops []*quoted.Shop) error
 	// Confirm gets a quote for each order of the plans. freeze returns the snapshot for the answers so far.
-	Confirm(ctx context.Context, shops []*heard.Shop, freeze func() (*doc.Snapshot, error)) error
+	Confirm(ctx context.Context, shops []*quoted.Shop, freeze func() (*doc.Snapshot, error)) error
 	// Again repeats the questions behind a snapshot, and describes how the answers differ.
-	Again(ctx context.Context, s *doc.Snapshot, shops []*heard.Shop) (changes []string, err error)
+	Again(ctx context.Context, s *doc.Snapshot, shops []*quoted.Shop) (changes []string, err error)
 }
 
 // askedShops are the shops that one request asks for quotes, with their answers.
 type askedShops struct {
 	idShops []idShop
 	// shops is sorted by name.
-	shops []*heard.Shop
+	shops []*quoted.Shop
 	// places holds, by folded name, where the request names a shop.
 	places map[string]refusal.Place
 }
 
-func (q *askedShops) shop(name string) *heard.Shop {
-	if i := slices.IndexFunc(q.shops, func(s *heard.Shop) bool { return text.Fold(s.Name) == text.Fold(name) }); i >= 0 {
+func (q *askedShops) shop(name string) *quoted.Shop {
+	if i := slices.IndexFunc(q.shops, func(s *quoted.Shop) bool { return text.Fold(s.Name) == text.Fold(name) }); i >= 0 {
 		return q.shops[i]
 	}
 	return nil
@@ -110,7 +110,7 @@ func (q *askedShops) choose(r *request.Request, built *source.Built, in Input) (
 		if !s.Terms.Live || in.Shown.LeavesOut(s.Name) {
 			continue
 		}
-		shop := &heard.Shop{Name: s.Name, Address: s.Terms.UCP, Currency: cmp.Or(s.Offers[0].Listed, r.Currency.Code)}
+		shop := &quoted.Shop{Name: s.Name, Address: s.Terms.UCP, Currency: cmp.Or(s.Offers[0].Listed, r.Currency.Code)}
 		if i := slices.IndexFunc(q.idShops, func(id idShop) bool { return id.name == s.Name }); i >= 0 {
 			shop.IDsOnly, shop.Currency = true, cmp.Or(q.idShops[i].currency, shop.Currency)
 			q.places[text.Fold(s.Name)] = q.idShops[i].place
@@ -128,11 +128,11 @@ func (q *askedShops) choose(r *request.Request, built *source.Built, in Input) (
 	return problems
 }
 
-func (q *askedShops) place(shop *heard.Shop) refusal.Place {
+func (q *askedShops) place(shop *quoted.Shop) refusal.Place {
 	return cmp.Or(q.places[text.Fold(shop.Name)], refusal.Place{Field: "suppliers"})
 }
 
-func (q *askedShops) problem(shop *heard.Shop, message, remedy string) refusal.Problem {
+func (q *askedShops) problem(shop *quoted.Shop, message, remedy string) refusal.Problem {
 	return refusal.Problem{Place: q.place(shop), Message: message, Remedy: remedy}
 }
 
@@ -180,11 +180,11 @@ func (q *askedShops) fit(draft *doc.Snapshot, built *source.Built) (fitted doc.S
 		*s, warnings = fit.Supplier, append(warnings, fit.Warnings...)
 		s.Terms.Ships = shop.Ships
 		switch fit.Gap {
-		case heard.NoFee:
+		case quoted.NoFee:
 			problems = append(problems, built.Lacks(s.Name, catalog.Shipping, q.place(shop)))
-		case heard.NoTime:
+		case quoted.NoTime:
 			problems = append(problems, built.Lacks(s.Name, catalog.Delivery, q.place(shop)))
-		case heard.NoRate:
+		case quoted.NoRate:
 			budget := draft.Currency.Code
 			problems = append(problems, q.problem(shop, fmt.Sprintf("%s charges in %s, the budget is in %s, and there is no rate between them.", s.Name, fit.Currency, budget),
 				fmt.Sprintf("Give the budget in %[1]s, or add rates: {%[1]s: …} to the request, with what one %[1]s costs in %[2]s.", fit.Currency, budget)))
@@ -227,7 +227,7 @@ func (q *askedShops) freeze(ctx context.Context, in Input, draft doc.Snapshot, b
 		frozen.Warnings = append(frozen.Warnings, shop.Warnings...)
 		asked := doc.AskedShop{Supplier: shop.Name}
 		if shop.Personal {
-			asked.Contact = heard.Contact(draft.Request.Destination)
+			asked.Contact = quoted.Contact(draft.Request.Destination)
 		}
 		frozen.Asked = append(frozen.Asked, asked)
 	}
@@ -266,7 +266,7 @@ func (q *askedShops) carts(built *source.Built) []doc.Cart {
 }
 
 // withScales returns a copy of a cart's items, each counted as the shop's checkout counts it.
-func withScales(items []doc.CartItem, shop *heard.Shop) []doc.CartItem {
+func withScales(items []doc.CartItem, shop *quoted.Shop) []doc.CartItem {
 	scales := map[string]int{}
 	for i := range shop.Exchanges {
 		for _, item := range shop.Exchanges[i].Answer.Items {

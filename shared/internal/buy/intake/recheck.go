@@ -13,7 +13,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/observed"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/source"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/heard"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/quoted"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
@@ -40,8 +40,8 @@ type Recipe struct {
 	// Checkouts are the UCP addresses that came with the catalogs, so that one opened since does not change the source.
 	Checkouts []string `json:"checkouts,omitempty"`
 	// Live means that some suppliers were to be asked. Shops are those that were, with their answers.
-	Live  bool          `json:"live,omitzero"`
-	Shops []*heard.Shop `json:"shops,omitempty"`
+	Live  bool           `json:"live,omitzero"`
+	Shops []*quoted.Shop `json:"shops,omitempty"`
 }
 
 // recipeOf keeps the answers with which each catalog was read, so that a later answer cannot change the reading.

@@ -1,5 +1,4 @@
-// Package merchant is the executor's view of whoever sells: a virtual world
-// in a rehearsal, or real shops.
+// Package merchant defines the calls that the executor makes to a seller, simulated or real.
 package merchant
 
 import (
@@ -24,14 +23,14 @@ type Call struct {
 	// Key goes with the calls that change something. Sending the same call
 	// again with the same key has no further effect.
 	Key string
-	// Ref is a real merchant's own name for the order, once it has given one.
+	// Ref is a real merchant's id for the checkout, once it has given one.
 	Ref string
-	// Instrument goes with a real Pay, and is what the Read before it found. Resend means that a payment has been
-	// sent already. The Read then has that one's Instrument, and must find the same, since a key binds the bytes.
+	// Instrument goes with a real Pay, and is what the Read before it found. Resend means that a payment was sent
+	// before. The Read must then find the same Instrument, since a key may only be reused with the same bytes.
 	Instrument doc.Instrument
 	Resend     bool
-	// Summed has a real merchant sent one line for each offer, as in a purchase whose journal
-	// gives no root for its keys. Such a purchase may have to send the same bytes again.
+	// Summed merges the lines of each offer into one. It is set for a purchase that an earlier
+	// release began, whose first line has no key, since that may have to resend the same bytes.
 	Summed bool
 }
 

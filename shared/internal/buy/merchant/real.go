@@ -2,7 +2,7 @@ package merchant
 
 import "github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 
-// What only the journal of a real purchase has.
+// Kinds, authors and states that appear only in the journal of a real purchase.
 const (
 	// Receipt says what became of an order: Order, Supplier, Fallback, and a
 	// Reply whose State is the outcome.
@@ -32,8 +32,12 @@ const (
 	Unknown    doc.State = "unknown"     // it may have been paid
 )
 
-// A real merchant's reasons. A reply that is done may also have one, which says
-// what stands between the order and its payment.
+// IsOpen reports whether an outcome waits for a person to settle it. The order may have been paid, or may yet be.
+func IsOpen(outcome doc.State) bool {
+	return outcome == Unknown || outcome == Conflict || outcome == HandedOver
+}
+
+// Reasons that come from a real merchant. In a reply that is done, the reason says why the order cannot be paid.
 const (
 	Changed       doc.Reason = "changed"       // its goods or its address are not those that were sent
 	WrongOrder    doc.Reason = "wrong_order"   // the answer is about another checkout
@@ -50,15 +54,15 @@ const (
 	NoHandler           doc.Reason = "no_handler"           // it has no payment handler that the token is known to be for
 )
 
-// IsGuess reports whether a reason says that paying would be a guess.
+// IsGuess reports whether a reason means that a detail is too uncertain to pay without a person.
 func IsGuess(r doc.Reason) bool {
 	return r == NoDestination || r == UnconfirmedShipping || r == NoHandler || r == doc.LowTotal || r == doc.UnclearDelivery
 }
 
-// ForPerson reports whether an open checkout is left to a person for a reason, and does not fail for it.
+// ForPerson reports whether a reason hands an open checkout to a person, instead of failing the order.
 func ForPerson(r doc.Reason) bool { return r == doc.NeedsPerson || r == NoToken || IsGuess(r) }
 
-// A real buyer's reasons.
+// Reasons that come from the executor.
 const (
 	CutOff        doc.Reason = "cut_off"        // whoever sent the call has not journalled its answer
 	KeyForgotten  doc.Reason = "key_forgotten"  // it is too late to send the call again
@@ -72,8 +76,8 @@ const (
 	OtherCurrency doc.Reason = "other_currency" // its prices are not in the budget's currency; only a forecast says so
 )
 
-// The Reason of a settlement says where it leaves the whole purchase, if at either end.
-// That spares lists and the repeat guard reading the snapshot and the plan.
+// A settlement has one of these reasons if it leaves the purchase complete or empty.
+// Lists and the check for repeats can then do without the snapshot and the plan.
 const (
 	Completes     doc.Reason = "completes"      // all that must be bought is bought
 	NothingBought doc.Reason = "nothing_bought" // no order is paid, in doubt or left to a person

@@ -10,18 +10,18 @@ import (
 	"sync"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/heard"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/quoted"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// Again puts to each shop the questions that a snapshot rests on, and says how the answers differ: a sentence each,
-// without its full stop. A shop that cannot be asked gets a Failure. The error is only the end of ctx.
-func (a *Asker) Again(ctx context.Context, s *doc.Snapshot, shops []*heard.Shop) (changes []string, err error) {
+// Again repeats the questions on which a snapshot is based, and returns a sentence, without its full stop,
+// for each answer that differs. A shop that cannot be asked gets a Failure. It fails only if ctx ends.
+func (a *Asker) Again(ctx context.Context, s *doc.Snapshot, shops []*quoted.Shop) (changes []string, err error) {
 	var mu sync.Mutex
-	found := map[*heard.Shop][]string{}
-	err = a.each(ctx, s, shops, func(ctx context.Context, t *talk) {
-		c := &comparison{talk: t}
+	found := map[*quoted.Shop][]string{}
+	err = a.each(ctx, s, shops, func(ctx context.Context, t *session) {
+		c := &comparison{session: t}
 		if err := c.run(ctx); err != nil {
 			t.Failure = err.Error()
 		}
@@ -35,9 +35,9 @@ func (a *Asker) Again(ctx context.Context, s *doc.Snapshot, shops []*heard.Shop)
 	return changes, err
 }
 
-// A comparison is the second asking of one shop.
+// A comparison checks one shop's new answers against its earlier ones.
 type comparison struct {
-	*talk
+	*session
 	changes []string
 	// said holds the subjects of the changes, each of which is worth saying once.
 	said []string
@@ -50,24 +50,24 @@ func (c *comparison) say(subject, format string, args ...any) {
 }
 
 func (c *comparison) run(ctx context.Context) error {
-	if err := c.quoter.Meet(ctx); err != nil {
+	if err := c.quoter.Discover(ctx); err != nil {
 		return err
 	}
 	to := c.snapshot.Request.Destination
 	c.tell(Notice(Called(c.Name, c.Address), to))
 	if c.Personal {
-		c.tell(c.Name + " will not quote without knowing the buyer, so it also gets your " + words.List(heard.Contact(to)) + ".")
+		c.tell(c.Name + " will not quote without knowing the buyer, so it also gets your " + words.List(quoted.Contact(to)) + ".")
 	}
-	var asked []heard.Exchange
+	var asked []quoted.Exchange
 	for _, was := range c.Exchanges {
 		if supplier := c.supplier(); supplier != nil {
 			was.Question = was.Under(&supplier.Terms)
 		}
 		// An order that is the basket, shipped as cheaply, would only repeat it.
-		repeats := func(e heard.Exchange) bool {
+		repeats := func(e quoted.Exchange) bool {
 			return e.Question.Same(was.Question) && e.Answer.Total == was.Answer.Total
 		}
-		if !c.restsOn(was) || slices.ContainsFunc(asked, repeats) {
+		if !c.dependsOn(was) || slices.ContainsFunc(asked, repeats) {
 			continue
 		}
 		asked = append(asked, was)
@@ -75,7 +75,7 @@ func (c *comparison) run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if is.Answer.Refusal == heard.Barred {
+		if is.Answer.Refusal == quoted.Barred {
 			return errors.New(is.Answer.Words)
 		}
 		c.compare(was, is)
@@ -88,10 +88,10 @@ func (c *comparison) run(ctx context.Context) error {
 	return nil
 }
 
-// restsOn reports whether the snapshot depends on an exchange. It does not on a step of a search, or on an order that the final terms rule out.
-func (c *comparison) restsOn(e heard.Exchange) bool {
+// dependsOn reports whether the snapshot depends on an exchange. Steps of a search, and orders that the final terms rule out, do not count.
+func (c *comparison) dependsOn(e quoted.Exchange) bool {
 	order := doc.ShopQuote{Lines: e.Question.Lines, Choice: e.Question.Choice}
-	return e.Purpose != heard.Search && has(e.Answer) && c.supplier() != nil && c.supplier().Sells(&order) && !slices.ContainsFunc(order.Lines, c.exceeds)
+	return e.Purpose != quoted.Search && inStock(e.Answer) && c.supplier() != nil && c.supplier().Sells(&order) && !slices.ContainsFunc(order.Lines, c.exceeds)
 }
 
 // checkLimit asks whether the shop now has more of an offer of which it had too few for the request.
@@ -99,14 +99,14 @@ func (c *comparison) checkLimit(ctx context.Context, offer string) error {
 	most := c.Limits[offer].Most
 	more := most + 1
 	if o := c.supplier().Offer(offer); o != nil {
-		if most >= heard.Need(&c.snapshot.Request, o) {
+		if most >= quoted.Need(&c.snapshot.Request, o) {
 			return nil
 		}
 		more = o.RoundUp(more)
 	}
-	is, err := c.ask(ctx, heard.Search, one(offer, more))
+	is, err := c.ask(ctx, quoted.Search, one(offer, more))
 	switch {
-	case err != nil || !has(is.Answer):
+	case err != nil || !inStock(is.Answer):
 	case most == 0:
 		c.say("stock of "+offer, "%s now sells %s", c.Name, offer)
 	default:
@@ -116,9 +116,9 @@ func (c *comparison) checkLimit(ctx context.Context, offer string) error {
 }
 
 // compare says how a shop's second answer differs from its first. A total is named only if nothing else has been.
-func (c *comparison) compare(was, is heard.Exchange) {
+func (c *comparison) compare(was, is quoted.Exchange) {
 	before, now := &was.Answer, &is.Answer
-	if !has(*now) || now.Refusal == heard.BelowMinimum && before.Refusal == "" {
+	if !inStock(*now) || now.Refusal == quoted.BelowMinimum && before.Refusal == "" {
 		c.sayRefusal(is)
 		return
 	}
@@ -144,29 +144,29 @@ func (c *comparison) compare(was, is heard.Exchange) {
 	}
 }
 
-func (c *comparison) sayRefusal(e heard.Exchange) {
+func (c *comparison) sayRefusal(e quoted.Exchange) {
 	a, offer := e.Answer, e.Answer.Offer
 	if len(e.Question.Lines) == 1 {
 		offer = e.Question.Lines[0].Offer
 	}
 	switch quantity := e.Question.Quantity(offer); {
-	case a.Refusal == heard.UnknownID && offer != "":
+	case a.Refusal == quoted.UnknownID && offer != "":
 		c.say("stock of "+offer, "%s no longer offers %s", c.Name, offer)
-	case a.Refusal == heard.Short && quantity == 1:
+	case a.Refusal == quoted.Short && quantity == 1:
 		c.say("stock of "+offer, "%s has sold out of %s", c.Name, offer)
-	case a.Refusal == heard.Short && offer != "":
+	case a.Refusal == quoted.Short && offer != "":
 		c.say("stock of "+offer, "%s no longer has %s of %s", c.Name, words.Number(quantity), offer)
-	case a.Refusal == heard.BadCode:
+	case a.Refusal == quoted.BadCode:
 		c.say("code "+e.Question.DiscountCode, "%s no longer takes the code %s", c.Name, e.Question.DiscountCode)
-	case a.Refusal == heard.NoSuchWay:
+	case a.Refusal == quoted.NoSuchWay:
 		name := cmp.Or(e.Question.ShippingOption, c.supplier().Terms.UsualShipping, "shipping")
 		c.say("way "+name, "%s no longer offers %s", c.Name, name)
 	default:
-		c.say("refusal", "%s now refuses an order for %s%s", c.Name, sayLines(e.Question), heard.Saying(a.Words))
+		c.say("refusal", "%s now refuses an order for %s%s", c.Name, sayLines(e.Question), quoted.Saying(a.Words))
 	}
 }
 
-func (c *comparison) compareWays(was, is heard.Exchange, currency money.Currency) {
+func (c *comparison) compareWays(was, is quoted.Exchange, currency money.Currency) {
 	s := c.snapshot
 	for _, w := range was.Answer.Ways {
 		name := cmp.Or(w.Name, "shipping")
@@ -182,7 +182,7 @@ func (c *comparison) compareWays(was, is heard.Exchange, currency money.Currency
 		case today.Slower(s, is.At, &w, was.At):
 			paid := max(is.At, s.Request.OrderAt)
 			c.say("time of "+name, "%s's %s now arrives %s, and not %s", c.Name, name,
-				s.Say(heard.Due(s, today.After(s, is.At), paid)), s.Say(heard.Due(s, w.After(s, was.At), paid)))
+				s.Say(quoted.Due(s, today.After(s, is.At), paid)), s.Say(quoted.Due(s, w.After(s, was.At), paid)))
 		}
 	}
 	for _, w := range is.Answer.Ways {

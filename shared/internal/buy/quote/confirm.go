@@ -8,28 +8,28 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/planner"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/heard"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/quoted"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// Confirm plans, and asks the shops for the orders that the plans would place with them. While the answers
-// differ from the terms it plans again, for a few rounds. Freeze returns the snapshot that the shops' answers
-// give so far. A shop that stops answering gets a warning, and its other orders stay unconfirmed.
-func (a *Asker) Confirm(ctx context.Context, shops []*heard.Shop, freeze func() (*doc.Snapshot, error)) error {
+// Confirm makes plans and gets a quote for each of their orders. While the quotes change the terms it plans again,
+// for a few rounds. freeze returns the snapshot that the answers so far give. A shop that stops answering gets
+// a warning, and its other orders stay unconfirmed.
+func (a *Asker) Confirm(ctx context.Context, shops []*quoted.Shop, freeze func() (*doc.Snapshot, error)) error {
 	s, err := freeze()
 	for round := 0; err == nil; round++ {
 		var orders []*doc.Order
 		if orders, err = a.candidates(ctx, s, round < maxRounds); err != nil {
 			for _, shop := range shops {
-				a.quoters[shop].warn("The time for quotes ran out while planning, so some orders at %s may not be confirmed.", shop.Name)
+				a.sessions[shop].warn("The time for quotes ran out while planning, so some orders at %s may not be confirmed.", shop.Name)
 			}
 			return ctx.Err()
 		}
-		if err = a.each(ctx, s, shops, func(ctx context.Context, t *talk) { t.confirm(ctx, orders, round) }); err != nil || round == maxRounds+lastRounds {
+		if err = a.each(ctx, s, shops, func(ctx context.Context, t *session) { t.confirm(ctx, orders, round) }); err != nil || round == maxRounds+lastRounds {
 			break
 		}
 		before := s
-		if s, err = freeze(); err == nil && !slices.ContainsFunc(shops, func(shop *heard.Shop) bool { return surprised(before, s, shop.Name) }) {
+		if s, err = freeze(); err == nil && !slices.ContainsFunc(shops, func(shop *quoted.Shop) bool { return termsChanged(before, s, shop.Name) }) {
 			break
 		}
 	}
@@ -54,8 +54,8 @@ func (a *Asker) candidates(ctx context.Context, s *doc.Snapshot, fallbacks bool)
 	return append(starting, spare...), err
 }
 
-// surprised reports whether a round has changed what a planner knows of a supplier.
-func surprised(before, after *doc.Snapshot, name string) bool {
+// termsChanged reports whether a round has changed what a planner knows of a supplier.
+func termsChanged(before, after *doc.Snapshot, name string) bool {
 	was, is := before.Source.Supplier(name), after.Source.Supplier(name)
 	if was == nil || is == nil {
 		return was != is
@@ -72,18 +72,18 @@ func surprised(before, after *doc.Snapshot, name string) bool {
 	})
 }
 
-// confirming is the share of the time after which no more orders are asked for, so that a decision has time to ask them all again.
-const confirming = 0.8
+// confirmShare is the share of the time after which no more orders are quoted, so that a decision has time to repeat them all.
+const confirmShare = 0.8
 
-// confirm asks for those of some orders that are the shop's and have not been asked for. After the last round, it only says if there are any.
-func (t *talk) confirm(ctx context.Context, orders []*doc.Order, round int) {
+// confirm gets quotes for the shop's orders that have none yet. After the last round it only warns that some have none.
+func (t *session) confirm(ctx context.Context, orders []*doc.Order, round int) {
 	asked := 0
 	for _, order := range orders {
 		if order.Supplier != t.Name {
 			continue
 		}
-		q := heard.Question{Lines: doc.NewQuote(order.Lines, order.Choice).Lines, Choice: order.Choice}
-		answered := slices.ContainsFunc(t.Exchanges, func(e heard.Exchange) bool { return e.Purpose == heard.Order && e.Under(&t.supplier().Terms).Same(q) })
+		q := quoted.Question{Lines: doc.NewQuote(order.Lines, order.Choice).Lines, Choice: order.Choice}
+		answered := slices.ContainsFunc(t.Exchanges, func(e quoted.Exchange) bool { return e.Purpose == quoted.Order && e.Under(&t.supplier().Terms).Same(q) })
 		if answered || t.supplier().Refusal(order.Lines, order.Choice) != nil {
 			continue
 		}
@@ -93,7 +93,7 @@ func (t *talk) confirm(ctx context.Context, orders []*doc.Order, round int) {
 		case round == maxRounds+lastRounds:
 			t.warn("%s's answers had not settled after %d rounds of planning, so some of its orders are not confirmed.", t.Name, round)
 			return
-		case !t.hasTime(confirming):
+		case !t.hasTime(confirmShare):
 			t.warn("The time for quotes ran out, so some orders at %s are not confirmed.", t.Name)
 			return
 		}
@@ -104,22 +104,22 @@ func (t *talk) confirm(ctx context.Context, orders []*doc.Order, round int) {
 	}
 }
 
-func (t *talk) confirmOne(ctx context.Context, q heard.Question) error {
-	e, err := t.ask(ctx, heard.Order, q)
+func (t *session) confirmOne(ctx context.Context, q quoted.Question) error {
+	e, err := t.ask(ctx, quoted.Order, q)
 	if err != nil {
 		return err
 	}
 	t.record(e)
 	a := e.Answer
-	lacksOption := a.Refusal == heard.NoSuchWay && q.ShippingOption != "" && a.Way(q.ShippingOption) == nil
-	if has(a) || a.Refusal == heard.BadCode || lacksOption {
-		return nil // The terms take it in.
+	lacksOption := a.Refusal == quoted.NoSuchWay && q.ShippingOption != "" && a.Way(q.ShippingOption) == nil
+	if inStock(a) || a.Refusal == quoted.BadCode || lacksOption {
+		return nil // The terms can express this answer.
 	}
 	for _, line := range q.Lines {
 		if t.exceeds(line) {
 			return nil
 		}
-		if line.Offer != a.Offer && a.Offer != "" || a.Refusal == heard.Barred || a.Refusal == heard.NoSuchWay {
+		if line.Offer != a.Offer && a.Offer != "" || a.Refusal == quoted.Barred || a.Refusal == quoted.NoSuchWay {
 			continue
 		}
 		if err := t.measure(ctx, line, e); err != nil || t.exceeds(line) {
@@ -127,11 +127,11 @@ func (t *talk) confirmOne(ctx context.Context, q heard.Question) error {
 		}
 	}
 	t.Exchanges[len(t.Exchanges)-1].Unexplained = true
-	t.warn("%s refused an order for %s%s. Other orders with those goods count as refused too, unless it quoted them.", t.Name, sayLines(q), heard.Saying(a.Words))
+	t.warn("%s refused an order for %s%s. Other orders with those goods count as refused too, unless it quoted them.", t.Name, sayLines(q), quoted.Saying(a.Words))
 	return nil
 }
 
-func sayLines(q heard.Question) string {
+func sayLines(q quoted.Question) string {
 	parts := make([]string, len(q.Lines))
 	for i, line := range q.Lines {
 		parts[i] = words.Number(line.Quantity) + " " + line.Offer

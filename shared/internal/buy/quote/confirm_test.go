@@ -13,7 +13,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/planner"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/quote"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/heard"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/quoted"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
@@ -59,7 +59,7 @@ func TestTheOrdersThatStartAPlanAreConfirmedAfterTheFourthRound(t *testing.T) {
 // tardy is an Asker whose time runs out once it has learnt the terms.
 type tardy struct{ *quote.Asker }
 
-func (a tardy) Learn(ctx context.Context, draft *doc.Snapshot, shops []*heard.Shop) error {
+func (a tardy) Learn(ctx context.Context, draft *doc.Snapshot, shops []*quoted.Shop) error {
 	defer a.RunOut()
 	return a.Asker.Learn(ctx, draft, shops)
 }

@@ -8,14 +8,14 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/heard"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/quoted"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// Learn fills in what each shop says of its offers in a draft: their prices, stock and ways of
-// shipping. A shop that cannot be asked gets a Failure. The error is only the end of ctx.
-func (a *Asker) Learn(ctx context.Context, draft *doc.Snapshot, shops []*heard.Shop) error {
-	return a.each(ctx, draft, shops, func(ctx context.Context, t *talk) {
+// Learn asks each shop for the prices, stock and shipping options of its offers in a draft.
+// A shop that cannot be asked gets a Failure. It fails only if ctx ends.
+func (a *Asker) Learn(ctx context.Context, draft *doc.Snapshot, shops []*quoted.Shop) error {
+	return a.each(ctx, draft, shops, func(ctx context.Context, t *session) {
 		if err := t.learn(ctx); err != nil {
 			t.Failure = err.Error()
 			t.Remedy = cmp.Or(t.Remedy, "Try again once that is mended, "+orType)
@@ -23,11 +23,11 @@ func (a *Asker) Learn(ctx context.Context, draft *doc.Snapshot, shops []*heard.S
 	})
 }
 
-// orType ends a remedy with the way to do without asking.
+// orType ends a remedy with the alternative to asking the shop.
 const orType = "or give its catalog and its terms with quote: never."
 
-func (t *talk) learn(ctx context.Context) error {
-	if err := t.quoter.Meet(ctx); err != nil {
+func (t *session) learn(ctx context.Context) error {
+	if err := t.quoter.Discover(ctx); err != nil {
 		// A cause that is known, such as the shop's release, is followed by a semicolon and its own remedy.
 		if !strings.Contains(err.Error(), "; ") {
 			t.Remedy = "Check its address and try again, " + orType
@@ -44,17 +44,17 @@ func (t *talk) learn(ctx context.Context) error {
 	var lines []doc.QuoteLine
 	for i := range t.supplier().Offers {
 		o := &t.supplier().Offers[i]
-		lines = append(lines, doc.QuoteLine{Offer: o.ID, Quantity: heard.Need(r, o)})
+		lines = append(lines, doc.QuoteLine{Offer: o.ID, Quantity: quoted.Need(r, o)})
 	}
 	if err := t.survey(ctx, lines); err != nil {
 		return err
 	}
-	at := slices.IndexFunc(t.Exchanges, func(e heard.Exchange) bool { return e.Answer.Refusal == "" })
+	at := slices.IndexFunc(t.Exchanges, func(e quoted.Exchange) bool { return e.Answer.Refusal == "" })
 	if at < 0 {
 		return t.whyNothing()
 	}
 	basket := t.Exchanges[at]
-	for _, step := range [...]func(context.Context, heard.Exchange) error{t.singles, t.tryCodes, t.findMinimum, t.findThreshold, t.checkCurrency} {
+	for _, step := range [...]func(context.Context, quoted.Exchange) error{t.singles, t.tryCodes, t.findMinimum, t.findThreshold, t.checkCurrency} {
 		if err := step(ctx, basket); err != nil {
 			return err
 		}
@@ -63,10 +63,10 @@ func (t *talk) learn(ctx context.Context) error {
 }
 
 // whyNothing returns the failure of a shop that took no order, or nil if it merely has none of the offers.
-func (t *talk) whyNothing() error {
+func (t *session) whyNothing() error {
 	for _, o := range t.supplier().Offers {
-		if limit := t.Limits[o.ID]; limit.Most == 0 && limit.Refusal == heard.Other {
-			return errors.New("it refused every checkout" + heard.Saying(limit.Words))
+		if limit := t.Limits[o.ID]; limit.Most == 0 && limit.Refusal == quoted.Other {
+			return errors.New("it refused every checkout" + quoted.Saying(limit.Words))
 		}
 	}
 	return nil
@@ -75,12 +75,12 @@ func (t *talk) whyNothing() error {
 // maxDoublings bounds the search for an order that meets a shop's minimum.
 const maxDoublings = 12
 
-// survey finds a checkout that the shop takes for as much of some lines as it has. Where it refuses
-// without saying which line is at fault, each half is surveyed by itself.
-func (t *talk) survey(ctx context.Context, lines []doc.QuoteLine) error {
-	purpose := heard.Basket
+// survey finds the largest checkout of some lines that the shop accepts. If the shop
+// refuses without naming a line, each half of the lines is surveyed separately.
+func (t *session) survey(ctx context.Context, lines []doc.QuoteLine) error {
+	purpose := quoted.Basket
 	for doublings := 0; len(lines) > 0; {
-		e, err := t.ask(ctx, purpose, heard.Question{Lines: slices.Clone(lines)})
+		e, err := t.ask(ctx, purpose, quoted.Question{Lines: slices.Clone(lines)})
 		if err != nil {
 			return err
 		}
@@ -88,14 +88,14 @@ func (t *talk) survey(ctx context.Context, lines []doc.QuoteLine) error {
 		case "":
 			t.record(e)
 			return nil
-		case heard.Barred:
+		case quoted.Barred:
 			return errors.New(cmp.Or(a.Words, "it wants something that only a person can give"))
-		case heard.BelowMinimum:
+		case quoted.BelowMinimum:
 			t.record(e)
 			if doublings++; doublings > maxDoublings || !t.double(lines) {
 				return nil
 			}
-			purpose = heard.Search
+			purpose = quoted.Search
 			continue
 		}
 		at := slices.IndexFunc(lines, func(l doc.QuoteLine) bool { return l.Offer == e.Answer.Offer || len(lines) == 1 })
@@ -118,13 +118,13 @@ func (t *talk) survey(ctx context.Context, lines []doc.QuoteLine) error {
 }
 
 // exceeds reports whether a line is known to ask for more than the shop has.
-func (t *talk) exceeds(line doc.QuoteLine) bool {
+func (t *session) exceeds(line doc.QuoteLine) bool {
 	limit, known := t.Limits[line.Offer]
 	return known && limit.Most < line.Quantity
 }
 
 // double doubles the lines of which the shop may have more, and reports whether there were any.
-func (t *talk) double(lines []doc.QuoteLine) (grown bool) {
+func (t *session) double(lines []doc.QuoteLine) (grown bool) {
 	for i, line := range lines {
 		if _, short := t.Limits[line.Offer]; !short && 2*line.Quantity <= doc.MaxQuantity {
 			lines[i].Quantity, grown = 2*line.Quantity, true
@@ -133,19 +133,19 @@ func (t *talk) double(lines []doc.QuoteLine) (grown bool) {
 	return grown
 }
 
-// has reports whether an answer to a question about one offer shows that the shop has that much of it.
-func has(a heard.Answer) bool {
-	return a.Refusal == "" || a.Refusal == heard.BelowMinimum
+// inStock reports whether an answer shows that the shop has the quantity that was asked for.
+func inStock(a quoted.Answer) bool {
+	return a.Refusal == "" || a.Refusal == quoted.BelowMinimum
 }
 
-// measure finds the most that a shop has of a line, which an exchange seemed to refuse. If the line is taken by itself, it sets no limit.
-func (t *talk) measure(ctx context.Context, line doc.QuoteLine, e heard.Exchange) (err error) {
+// measure finds by bisection how much a shop has of a line that it seemed to refuse. If it accepts the line alone, no limit is set.
+func (t *session) measure(ctx context.Context, line doc.QuoteLine, e quoted.Exchange) (err error) {
 	if len(e.Question.Lines) > 1 || e.Question.Choice != (doc.Choice{}) {
-		if e, err = t.ask(ctx, heard.Search, one(line.Offer, line.Quantity)); err != nil || has(e.Answer) {
+		if e, err = t.ask(ctx, quoted.Search, one(line.Offer, line.Quantity)); err != nil || inStock(e.Answer) {
 			return err
 		}
 	}
-	limit := heard.Limit{Refusal: e.Answer.Refusal, Words: e.Answer.Words}
+	limit := quoted.Limit{Refusal: e.Answer.Refusal, Words: e.Answer.Words}
 	o := t.supplier().Offer(line.Offer)
 	// The shop has low, and not high. The first try is what it cut the line down to, or else the least.
 	low, high, try := int64(0), line.Quantity, o.RoundUp(1)
@@ -153,12 +153,12 @@ func (t *talk) measure(ctx context.Context, line doc.QuoteLine, e heard.Exchange
 	if held != nil && held.Quantity < high && held.Quantity >= try {
 		low, high = held.Quantity, held.Quantity+1
 	}
-	for try > low && try < high && limit.Refusal != heard.UnknownID && limit.Refusal != heard.Undeliverable {
-		probe, err := t.ask(ctx, heard.Search, one(line.Offer, try))
+	for try > low && try < high && limit.Refusal != quoted.UnknownID && limit.Refusal != quoted.Undeliverable {
+		probe, err := t.ask(ctx, quoted.Search, one(line.Offer, try))
 		if err != nil {
 			return err
 		}
-		if has(probe.Answer) {
+		if inStock(probe.Answer) {
 			low = try
 		} else {
 			high = try
@@ -167,32 +167,32 @@ func (t *talk) measure(ctx context.Context, line doc.QuoteLine, e heard.Exchange
 	}
 	limit.Most = low
 	if t.Limits == nil {
-		t.Limits = map[string]heard.Limit{}
+		t.Limits = map[string]quoted.Limit{}
 	}
 	t.Limits[line.Offer] = limit
 	return nil
 }
 
-// spare is the share of the time after which the questions that only sharpen the terms are left out.
-const spare = 0.4
+// optionalShare is the share of the time after which optional questions are skipped.
+const optionalShare = 0.4
 
-// sharpen asks and records a question that the terms can do without. It returns nil if there is no time for it.
-func (t *talk) sharpen(ctx context.Context, purpose heard.Purpose, q heard.Question) (*heard.Answer, error) {
-	if !t.hasTime(spare) || t.checkouts > maxCheckouts/2 {
+// askOptional asks and records a question that only refines the terms. It returns nil if there is no time for it.
+func (t *session) askOptional(ctx context.Context, purpose quoted.Purpose, q quoted.Question) (*quoted.Answer, error) {
+	if !t.hasTime(optionalShare) || t.checkouts > maxCheckouts/2 {
 		return nil, nil
 	}
 	e, err := t.ask(ctx, purpose, q)
 	if err != nil {
 		return nil, err
 	}
-	if has(e.Answer) || e.Answer.Refusal == heard.BadCode {
+	if inStock(e.Answer) || e.Answer.Refusal == quoted.BadCode {
 		t.record(e)
 	}
 	return &e.Answer, nil
 }
 
 // singles asks for the least of each offer by itself, which shows its own fee and time, and its price below any break.
-func (t *talk) singles(ctx context.Context, basket heard.Exchange) error {
+func (t *session) singles(ctx context.Context, basket quoted.Exchange) error {
 	asked := 0
 	for i := range t.supplier().Offers {
 		o := &t.supplier().Offers[i]
@@ -201,31 +201,31 @@ func (t *talk) singles(ctx context.Context, basket heard.Exchange) error {
 			continue
 		}
 		asked++
-		if _, err := t.sharpen(ctx, heard.Single, q); err != nil {
+		if _, err := t.askOptional(ctx, quoted.Single, q); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (t *talk) tryCodes(ctx context.Context, basket heard.Exchange) error {
+func (t *session) tryCodes(ctx context.Context, basket quoted.Exchange) error {
 	for _, code := range t.supplier().Terms.Discounts {
-		q := heard.Question{Lines: basket.Question.Lines, Choice: doc.Choice{DiscountCode: code.Code}}
-		if _, err := t.sharpen(ctx, heard.Search, q); err != nil {
+		q := quoted.Question{Lines: basket.Question.Lines, Choice: doc.Choice{DiscountCode: code.Code}}
+		if _, err := t.askOptional(ctx, quoted.Search, q); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (t *talk) findMinimum(ctx context.Context, basket heard.Exchange) error {
-	return t.narrow(ctx, basket, func(a *heard.Answer) bool { return a.Refusal != heard.BelowMinimum })
+func (t *session) findMinimum(ctx context.Context, basket quoted.Exchange) error {
+	return t.narrow(ctx, basket, func(a *quoted.Answer) bool { return a.Refusal != quoted.BelowMinimum })
 }
 
-func (t *talk) findThreshold(ctx context.Context, basket heard.Exchange) error {
+func (t *session) findThreshold(ctx context.Context, basket quoted.Exchange) error {
 	for _, w := range basket.Answer.Ways {
 		if w.Fee == 0 {
-			return t.narrow(ctx, basket, func(a *heard.Answer) bool { return a.Way(w.Name) == nil || a.Way(w.Name).Fee == 0 })
+			return t.narrow(ctx, basket, func(a *quoted.Answer) bool { return a.Way(w.Name) == nil || a.Way(w.Name).Fee == 0 })
 		}
 	}
 	return nil
@@ -234,8 +234,8 @@ func (t *talk) findThreshold(ctx context.Context, basket heard.Exchange) error {
 // maxNarrowings bounds the search for a threshold or a minimum.
 const maxNarrowings = 6
 
-// narrow looks for the cost of goods from which something holds, if it holds for the basket and did not for a smaller order.
-func (t *talk) narrow(ctx context.Context, basket heard.Exchange, holds func(*heard.Answer) bool) error {
+// narrow bisects for the cost of goods from which holds is true, if it is true of the basket and was false of a smaller order.
+func (t *session) narrow(ctx context.Context, basket quoted.Exchange, holds func(*quoted.Answer) bool) error {
 	low, high := money.Amount(-1), basket.Answer.Goods
 	for _, e := range t.Exchanges {
 		if goods := costIn(basket, e.Question); !holds(&e.Answer) && e.Question.DiscountCode == "" && goods < high {
@@ -251,8 +251,8 @@ func (t *talk) narrow(ctx context.Context, basket heard.Exchange, holds func(*he
 		if goods <= low || goods >= high {
 			return nil
 		}
-		a, err := t.sharpen(ctx, heard.Search, q)
-		if a == nil || !has(*a) {
+		a, err := t.askOptional(ctx, quoted.Search, q)
+		if a == nil || !inStock(*a) {
 			return err
 		}
 		if holds(a) {
@@ -265,7 +265,7 @@ func (t *talk) narrow(ctx context.Context, basket heard.Exchange, holds func(*he
 }
 
 // costIn returns about what a question's goods cost, at a basket's prices.
-func costIn(basket heard.Exchange, q heard.Question) (goods money.Amount) {
+func costIn(basket quoted.Exchange, q quoted.Question) (goods money.Amount) {
 	for _, line := range q.Lines {
 		if item := basket.Answer.Item(line.Offer); item != nil {
 			goods = goods.Plus(money.Amount(min(float64(item.Cost)*float64(line.Quantity)/float64(item.Quantity), float64(money.Max))))
@@ -275,7 +275,7 @@ func costIn(basket heard.Exchange, q heard.Question) (goods money.Amount) {
 }
 
 // partOf returns the first part of a basket whose goods reach some cost.
-func (t *talk) partOf(basket heard.Exchange, goods money.Amount) (part heard.Question) {
+func (t *session) partOf(basket quoted.Exchange, goods money.Amount) (part quoted.Question) {
 	for _, item := range basket.Answer.Items {
 		if goods <= 0 {
 			break
@@ -291,16 +291,16 @@ func (t *talk) partOf(basket heard.Exchange, goods money.Amount) (part heard.Que
 }
 
 // checkCurrency warns of a shop that gives the same figures in whichever currency it is asked.
-func (t *talk) checkCurrency(ctx context.Context, basket heard.Exchange) error {
+func (t *session) checkCurrency(ctx context.Context, basket quoted.Exchange) error {
 	asked, other := t.Currency, "JPY"
-	if !t.quoter.IsToldCurrency() || basket.Answer.Currency != asked || !t.IDsOnly || !t.hasTime(spare) {
+	if !t.quoter.IsToldCurrency() || basket.Answer.Currency != asked || !t.IDsOnly || !t.hasTime(optionalShare) {
 		return nil
 	}
 	if asked == other {
 		other = "USD"
 	}
 	t.Currency = other
-	e, err := t.ask(ctx, heard.Search, basket.Question)
+	e, err := t.ask(ctx, quoted.Search, basket.Question)
 	t.Currency = asked
 	if err == nil && e.Answer.Currency == other && e.Answer.Goods == basket.Answer.Goods {
 		t.warn("%s gives the same figures in whichever currency it is asked, so they are taken to be in %s.", t.Name, asked)

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/heard"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/quoted"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
@@ -17,7 +17,7 @@ func Notice(shop string, to doc.Destination) string {
 // Forewarning is [Notice] for a request that is about to go to a server, which cannot tell the person in time.
 func Forewarning(shops []string, to doc.Destination) string {
 	notice := "The server may ask " + words.List(shops) + " for quotes. A shop that is asked gets " + gets(to)
-	if contact := heard.Contact(to); contact != nil {
+	if contact := quoted.Contact(to); contact != nil {
 		notice += " It gets your " + words.List(contact) + " only if it will not quote without."
 	}
 	return notice
@@ -36,7 +36,7 @@ func gets(to doc.Destination) string {
 	return "the items and your address (" + strings.Join(parts, ", ") + "), in unpaid checkouts that are then cancelled."
 }
 
-// Called names a supplier with the host that gets its checkouts, since a request may call a shop anything.
+// Called adds to a supplier's name the host that gets its checkouts, since a request may give a shop any name.
 func Called(name, address string) string {
 	at, err := url.Parse(address)
 	if err != nil || at.Host == "" || strings.EqualFold(at.Host, name) || strings.EqualFold(at.Host+at.Path, name) {

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/heard"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/quoted"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
@@ -33,7 +33,7 @@ const (
 	lastRounds = 4
 )
 
-// Config is what an Asker stands on.
+// Config holds an Asker's dependencies and its time limit.
 type Config struct {
 	// Transport decides which addresses can be reached.
 	Transport http.RoundTripper
@@ -41,40 +41,23 @@ type Config struct {
 	Now       func() time.Time
 	// Time is how long all the asking may take. Cancelling may take [ucp.QuoteGrace] more.
 	Time time.Duration
-	// Tell, if set, is given a sentence before a shop gets anything of the buyer's, and one for checkouts that may be left open.
+	// Tell, if set, shows the user a sentence before a shop gets any of their details, and when checkouts may be left open.
 	Tell func(sentence string)
-	// Sleep, if set, takes the place of waiting between tries.
-	Sleep func(ctx context.Context, d time.Duration) error
 }
 
-// An Asker does the asking for one rehearsal or one decision. Its methods are called one at a time.
+// An Asker gets the quotes for one rehearsal or one decision. It is not safe for concurrent use.
 type Asker struct {
 	config   Config
 	began    time.Time
 	deadline time.Time
-	quoters  map[*heard.Shop]*talk
+	sessions map[*quoted.Shop]*session
 	telling  sync.Mutex
 	told     []string
 }
 
 // New returns an Asker, whose time starts with its first question.
 func New(c Config) *Asker {
-	if c.Sleep == nil {
-		c.Sleep = sleep
-	}
-	return &Asker{config: c, quoters: map[*heard.Shop]*talk{}}
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	if end, limited := ctx.Deadline(); limited && time.Until(end) < d {
-		return context.DeadlineExceeded
-	}
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
-	}
+	return &Asker{config: c, sessions: map[*quoted.Shop]*session{}}
 }
 
 // reserve is the part of a caller's own time that is left for cancelling, and for what the caller does next.
@@ -106,10 +89,10 @@ func (a *Asker) tell(sentence string) {
 	}
 }
 
-// A talk is the asking of one shop.
-type talk struct {
+// A session holds the state of asking one shop.
+type session struct {
 	*Asker
-	*heard.Shop
+	*quoted.Shop
 	quoter *ucp.Quoter
 	// snapshot has the request, and the shop's offers as far as they are known.
 	snapshot  *doc.Snapshot
@@ -120,16 +103,16 @@ type talk struct {
 	stopped error
 }
 
-// each has a talk with every shop at once, and waits for them all. Its error is only the end of ctx.
-func (a *Asker) each(ctx context.Context, s *doc.Snapshot, shops []*heard.Shop, do func(context.Context, *talk)) error {
+// each calls do for every shop concurrently, and waits for them all. It fails only if ctx ends.
+func (a *Asker) each(ctx context.Context, s *doc.Snapshot, shops []*quoted.Shop, do func(context.Context, *session)) error {
 	limited, stop := a.limited(ctx)
 	defer stop()
 	var running sync.WaitGroup
 	for _, shop := range shops {
-		t := a.quoters[shop]
+		t := a.sessions[shop]
 		if t == nil {
-			t = &talk{Asker: a, Shop: shop, quoter: ucp.NewQuoter(shop.Address, a.config.Transport, a.config.Agent, a.now, a.config.Sleep)}
-			a.quoters[shop] = t
+			t = &session{Asker: a, Shop: shop, quoter: ucp.NewQuoter(shop.Address, a.config.Transport, a.config.Agent, a.now)}
+			a.sessions[shop] = t
 		}
 		t.snapshot = s
 		running.Go(func() {
@@ -143,7 +126,7 @@ func (a *Asker) each(ctx context.Context, s *doc.Snapshot, shops []*heard.Shop, 
 
 func (a *Asker) now() calendar.Instant { return calendar.InstantOf(a.config.Now()) }
 
-func (t *talk) reportLeftOpen() {
+func (t *session) reportLeftOpen() {
 	if t.quoter.LeftOpen == 0 {
 		return
 	}
@@ -155,29 +138,30 @@ func (t *talk) reportLeftOpen() {
 	}
 }
 
-func (t *talk) warn(format string, args ...any) {
+func (t *session) warn(format string, args ...any) {
 	if warning := fmt.Sprintf(format, args...); !slices.Contains(t.Warnings, warning) {
 		t.Warnings = append(t.Warnings, warning)
 	}
 }
 
-func (t *talk) supplier() *doc.Supplier { return t.snapshot.Source.Supplier(t.Name) }
+func (t *session) supplier() *doc.Supplier { return t.snapshot.Source.Supplier(t.Name) }
 
 var errTooMany = fmt.Errorf("it took more than %d checkouts", maxCheckouts)
 
-// ask puts one question. Only a plan's order goes with the supplier's ways of shipping; any other takes the cheapest.
-func (t *talk) ask(ctx context.Context, purpose heard.Purpose, q heard.Question) (heard.Exchange, error) {
+// ask gets one quote. Only a plan's order uses the supplier's named shipping options; any other takes the cheapest.
+func (t *session) ask(ctx context.Context, purpose quoted.Purpose, q quoted.Question) (quoted.Exchange, error) {
 	in := ucp.Setting{To: t.snapshot.Request.Destination, Zone: t.snapshot.Zone(""), Cart: t.snapshot.Cart(t.Name)}
 	in.Currency, _ = money.Lookup(t.Currency)
-	if purpose == heard.Order {
+	if purpose == quoted.Order {
 		in.Terms = t.supplier().Terms
 	}
-	personal := heard.Contact(in.To)
+	personal := quoted.Contact(in.To)
 	if !t.Personal {
 		in.To = withoutPerson(in.To)
 	}
-	if t.checkouts++; t.checkouts > maxCheckouts {
-		return heard.Exchange{}, errTooMany
+	t.checkouts++
+	if t.checkouts > maxCheckouts {
+		return quoted.Exchange{}, errTooMany
 	}
 	answer, err := t.quoter.Ask(ctx, in, q)
 	if err != nil && ctx.Err() != nil {
@@ -188,11 +172,11 @@ func (t *talk) ask(ctx context.Context, purpose heard.Purpose, q heard.Question)
 		t.tell(t.Name + " will not quote without knowing the buyer, so it also gets your " + words.List(personal) + ".")
 		return t.ask(ctx, purpose, q)
 	}
-	return heard.Exchange{Purpose: purpose, At: t.quoter.Now(), Question: q, Answer: answer, Usual: in.Terms.UsualShipping}, err
+	return quoted.Exchange{Purpose: purpose, At: t.quoter.Now(), Question: q, Answer: answer, Usual: in.Terms.UsualShipping}, err
 }
 
 // record keeps an exchange, without the titles that are known already.
-func (t *talk) record(e heard.Exchange) {
+func (t *session) record(e quoted.Exchange) {
 	e.Answer.Items = slices.Clone(e.Answer.Items)
 	for i, item := range e.Answer.Items {
 		if t.Priced(item.Offer) {
@@ -202,6 +186,6 @@ func (t *talk) record(e heard.Exchange) {
 	t.Exchanges = append(t.Exchanges, e)
 }
 
-func one(offer string, quantity int64) heard.Question {
-	return heard.Question{Lines: []doc.QuoteLine{{Offer: offer, Quantity: quantity}}}
+func one(offer string, quantity int64) quoted.Question {
+	return quoted.Question{Lines: []doc.QuoteLine{{Offer: offer, Quantity: quantity}}}
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -396,7 +397,12 @@ func TestEveryCheckoutIsCancelledWhicheverReplyIsLost(t *testing.T) {
 					return first
 				}
 			})
-			if frozen := b.freeze(s, basket); b.cheapest(frozen) != want || len(b.told) != 1 {
+			var frozen *intake.Frozen
+			synctest.Test(t, func(t *testing.T) {
+				b.T, b.ctx = t, t.Context()
+				frozen = b.freeze(s, basket)
+			})
+			if newBuyer(t).cheapest(frozen) != want || len(b.told) != 1 {
 				t.Errorf("got %s and %q", frozen.Bytes, b.told)
 			}
 			if name == "a throttle" && slices.Min(b.waits) != 7*time.Second {

@@ -240,6 +240,8 @@ type buyer struct {
 	checkout string
 	cart     *doc.CartAddress
 	told     []string
+	mu       sync.Mutex
+	lastSent time.Time
 	waits    []time.Duration
 }
 
@@ -249,12 +251,19 @@ func newBuyer(t *testing.T) *buyer {
 
 func (b *buyer) asker() *quote.Asker {
 	return quote.New(quote.Config{
-		Transport: &http.Transport{}, Now: func() time.Time { return b.now }, Time: time.Hour, Tell: func(s string) { b.told = append(b.told, s) },
-		Sleep: func(ctx context.Context, d time.Duration) error {
-			b.waits = append(b.waits, d)
-			return ctx.Err()
-		},
+		Transport: b, Now: func() time.Time { return b.now }, Time: time.Hour, Tell: func(s string) { b.told = append(b.told, s) },
 	})
+}
+
+// RoundTrip records the pauses between requests. It leaves no connection open, so that a synctest bubble's clock can move.
+func (b *buyer) RoundTrip(r *http.Request) (*http.Response, error) {
+	b.mu.Lock()
+	if pause := time.Since(b.lastSent); pause > 0 && !b.lastSent.IsZero() {
+		b.waits = append(b.waits, pause)
+	}
+	b.lastSent = time.Now()
+	b.mu.Unlock()
+	return (&http.Transport{DisableKeepAlives: true}).RoundTrip(r)
 }
 
 func (b *buyer) open(_ context.Context, ref intake.Ref) (intake.File, error) {

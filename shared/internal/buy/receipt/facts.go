@@ -10,7 +10,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// Facts are where a purchase stands, finished or not. They are worked out from its plan and its journal alone.
+// Facts are the state of a purchase, finished or not. They follow from its plan and its journal alone.
 type Facts struct {
 	// State is [Applying], [Interrupted] or [Finished].
 	State string
@@ -20,12 +20,12 @@ type Facts struct {
 	Bought bool
 	// Paid and InDoubt are the sums over Orders.
 	Paid, InDoubt money.Amount
-	// Orders has each order that was taken up.
+	// Orders has each order that was started.
 	Orders    []OrderFacts
 	UpdatedAt time.Time
 }
 
-// OrderFacts are where one order stands.
+// OrderFacts are the state of one order.
 type OrderFacts struct {
 	// Order is the plan's. Its Lines are the goods, counted in offers and not in units.
 	*doc.Order
@@ -44,18 +44,14 @@ type OrderFacts struct {
 }
 
 // Open reports whether an order waits for a person to say what became of it.
-func (o OrderFacts) Open() bool { return isOpen(o.Outcome) }
-
-func isOpen(outcome doc.State) bool {
-	return outcome == merchant.Unknown || outcome == merchant.Conflict || outcome == merchant.HandedOver
-}
+func (o OrderFacts) Open() bool { return merchant.IsOpen(o.Outcome) }
 
 // BoughtNothing reports whether the purchase has finished with no order paid, in doubt or left to a person.
 func (f *Facts) BoughtNothing() bool {
 	return f.State == Finished && !slices.ContainsFunc(f.Orders, func(o OrderFacts) bool { return o.Open() || o.Outcome == merchant.Applied })
 }
 
-// Order returns the facts of an order, and whether it was taken up.
+// Order returns the facts of an order, and whether it was started.
 func (f *Facts) Order(id doc.OrderID) (OrderFacts, bool) {
 	i := slices.IndexFunc(f.Orders, func(o OrderFacts) bool { return o.ID == id })
 	if i < 0 {
@@ -66,22 +62,20 @@ func (f *Facts) Order(id doc.OrderID) (OrderFacts, bool) {
 
 // ReadFacts returns the facts of a journal that has at least its first line. Its error is a [*LineError].
 func ReadFacts(plan *doc.Plan, entries []doc.Entry) (*Facts, error) {
-	w := newWalk(plan)
-	for i := range entries {
-		if err := w.take(&entries[i]); err != nil {
-			return nil, &LineError{i + 1, err}
-		}
+	w, err := checkEntries(plan, entries)
+	if err != nil {
+		return nil, err
 	}
 	return w.facts(), nil
 }
 
-func (w *walk) facts() *Facts {
+func (w *checker) facts() *Facts {
 	f := &Facts{State: Applying, ByHand: w.byHand(), UpdatedAt: w.previous.At.UTC()}
-	courses := w.taken
+	orders := w.started
 	if w.finished {
-		f.State, f.Bought, courses = Finished, w.bought(), w.receipts
+		f.State, f.Bought, orders = Finished, w.bought(), w.receipts
 	}
-	for _, c := range courses {
+	for _, c := range orders {
 		one := c.soFar()
 		if w.finished {
 			one = c.final()
@@ -93,8 +87,7 @@ func (w *walk) facts() *Facts {
 	return f
 }
 
-// soFar returns the facts of an order whose purchase has not finished.
-func (c *course) soFar() OrderFacts {
+func (c *orderHistory) soFar() OrderFacts {
 	one := OrderFacts{Order: c.Order}
 	switch {
 	case c.cancelled:
@@ -106,8 +99,7 @@ func (c *course) soFar() OrderFacts {
 	return one
 }
 
-// final returns the facts of an order that has its receipt.
-func (c *course) final() OrderFacts {
+func (c *orderHistory) final() OrderFacts {
 	one := OrderFacts{Order: c.Order, Outcome: c.outcome(), Reason: c.receipt.Reason, Item: c.receipt.Item, Settled: c.settled() != nil}
 	if !one.Settled && !c.paid {
 		one.Link = c.receipt.Link
@@ -123,8 +115,7 @@ func (c *course) final() OrderFacts {
 	return one
 }
 
-// bought reports whether a purchase that has finished is complete.
-func (w *walk) bought() bool {
+func (w *checker) bought() bool {
 	if w.previous.Format == SettlementFormat {
 		return w.previous.Reason == merchant.Completes
 	}
@@ -143,7 +134,7 @@ func (w *walk) bought() bool {
 }
 
 // goesWithout reports whether an order was dropped by a fallback that adds nothing, since it held only optional items.
-func (w *walk) goesWithout(c *course) bool {
+func (w *checker) goesWithout(c *orderHistory) bool {
 	n := c.receipt.Fallback
 	return n >= 1 && n <= len(w.plan.Fallbacks) && len(w.plan.Fallbacks[n-1].Add) == 0
 }

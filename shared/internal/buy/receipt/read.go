@@ -12,6 +12,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
+	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/journal"
 )
 
@@ -23,43 +24,54 @@ type LineError struct {
 
 func (e *LineError) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
 
-// A reading is a walk with all that receipts need besides.
 type reading struct {
 	*Basis
-	*walk
+	*checker
 }
 
 // Read checks a journal against its basis, and returns its receipts. Its error is a [*LineError].
 func Read(b *Basis, data []byte) (*Receipts, error) {
-	r := &reading{b, newWalk(b.Plan)}
 	var lines journal.Reader
-	lines.Reset(data)
-	for n := 1; ; n++ {
-		e := new(doc.Entry)
-		err := lines.Next(e)
-		switch {
-		case errors.Is(err, io.EOF) && n > 1:
-			all, err := r.summarise()
-			if err != nil {
-				return nil, &LineError{n - 1, err}
-			}
-			all.Head, all.Lines = lines.Head(), lines.Len()
-			return all, nil
-		case err != nil:
-		case n == 1 && (e.Brief != b.BriefHash || e.Snapshot != b.Snapshot.Hash):
-			err = errOtherBrief
-		default:
-			err = r.take(e)
+	var entries []doc.Entry
+	for lines.Reset(data); ; {
+		var e doc.Entry
+		err := lines.Next(&e)
+		if errors.Is(err, io.EOF) && entries != nil {
+			return FromEntries(b, entries, lines.Head())
 		}
 		if err != nil {
-			return nil, &LineError{n, err}
+			// A fault in an earlier line comes first.
+			_, earlier := b.check(entries)
+			return nil, cmp.Or(earlier, error(&LineError{len(entries) + 1, err}))
 		}
+		entries = append(entries, e)
 	}
 }
 
-// version returns that of the receipts: the snapshot's, unless the journal has a line that the first version could not write.
+// FromEntries is [Read] for a journal that has been decoded, and has at least one line.
+func FromEntries(b *Basis, entries []doc.Entry, head canon.Hash) (*Receipts, error) {
+	w, err := b.check(entries)
+	if err != nil {
+		return nil, err
+	}
+	all, err := (&reading{b, w}).summarise()
+	if err != nil {
+		return nil, &LineError{len(entries), err}
+	}
+	all.Head, all.Lines = head, len(entries)
+	return all, nil
+}
+
+func (b *Basis) check(entries []doc.Entry) (*checker, error) {
+	if len(entries) > 0 && (entries[0].Brief != b.BriefHash || entries[0].Snapshot != b.Snapshot.Hash) {
+		return nil, &LineError{1, errOtherBrief}
+	}
+	return checkEntries(b.Plan, entries)
+}
+
+// version returns the receipts' version: the snapshot's, unless the journal has a line that the first version could not write.
 func (r *reading) version() int {
-	guessed := slices.ContainsFunc(r.receipts, func(c *course) bool { return merchant.IsGuess(c.receipt.Reason) })
+	guessed := slices.ContainsFunc(r.receipts, func(c *orderHistory) bool { return merchant.IsGuess(c.receipt.Reason) })
 	if guessed || r.byHand() || r.previous.Format == SettlementFormat {
 		return doc.CurrentVersion
 	}
@@ -107,7 +119,7 @@ func (r *reading) summarise() (*Receipts, error) {
 	if !all.Bought || !dated {
 		all.Actual.Arrival = time.Time{}
 	}
-	r.word(all, facts)
+	r.addSentences(all, facts)
 	return all, nil
 }
 
@@ -144,7 +156,7 @@ func (r *reading) local(at calendar.Instant) time.Time {
 	return r.Snapshot.Zone("").Time(at)
 }
 
-func (r *reading) receipt(c *course, approvers []string) Receipt {
+func (r *reading) receipt(c *orderHistory, approvers []string) Receipt {
 	e, facts := c.receipt, c.final()
 	one := Receipt{
 		Order: c.ID, Supplier: c.Supplier, Outcome: facts.Outcome, Reason: e.Reason, Item: e.Item, PlanHash: r.Plan.Hash, Approvers: approvers,
@@ -171,12 +183,11 @@ func (r *reading) receipt(c *course, approvers []string) Receipt {
 	return one
 }
 
-// showSettlements puts a person's word on an order into its receipt.
-func (r *reading) showSettlements(c *course, one *Receipt) {
+func (r *reading) showSettlements(c *orderHistory, one *Receipt) {
 	last := c.settled()
 	one.SettledBy, one.Actual.Spend = last.Ref, last.Amount
 	// What a merchant promised for a checkout that was given up says nothing of an order that was placed afterwards.
-	sameCheckout := isOpen(c.receipt.State)
+	sameCheckout := merchant.IsOpen(c.receipt.State)
 	if one.Outcome == merchant.Applied && sameCheckout {
 		one.Actual.Arrival = r.local(c.receipt.Arrives)
 	}

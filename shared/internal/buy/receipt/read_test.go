@@ -19,7 +19,7 @@ func TestAFalseJournalFailsThoughItIsChained(t *testing.T) {
 	p := buytest.Plan(t, s, "B", []doc.Order{buytest.Order(s, "b", "B", "tent", "lantern")})
 	basis := &receipt.Basis{Brief: &brief.Signed{}, BriefHash: canon.Sum(nil), Plan: p, Snapshot: s}
 	says := func(state doc.State) doc.Reply { return doc.Reply{Answer: doc.Done, State: state, Amount: 17900} }
-	const place, look, pay, outcome, finish = 1, 3, 4, 6, 7
+	const place, read, pay, outcome, finish = 1, 3, 4, 6, 7
 	settled := doc.Entry{Kind: merchant.Settled, Format: receipt.SettlementFormat, Order: "b", Reply: says(merchant.Applied)}
 	type entries = []doc.Entry
 	for want, forge := range map[string]func(entries) entries{
@@ -27,17 +27,17 @@ func TestAFalseJournalFailsThoughItIsChained(t *testing.T) {
 		"begin at this brief":   func(j entries) entries { j[0].Brief = p.Hash; return j },
 		"other goods":           func(j entries) entries { j[place].Lines = j[place].Lines[:1]; return j },
 		"option or code":        func(j entries) entries { j[place].DiscountCode = "SAVE"; return j },
-		"not be shipped":        func(j entries) entries { j[look].Reason = doc.UnknownOption; return j },
+		"not be shipped":        func(j entries) entries { j[read].Reason = doc.UnknownOption; return j },
 		"had taken up":          func(j entries) entries { j[pay].Supplier = "A"; return j },
-		"above the order's cap": func(j entries) entries { j[look].Amount = 19691; return j },
-		"late delivery":         func(j entries) entries { j[look].Arrives = s.Request.Deadline + 1; return j },
-		"without reading":       func(j entries) entries { return slices.Delete(j, look, pay) },
-		"a second time":         func(j entries) entries { return slices.Insert(j, outcome, j[look], j[pay]) },
+		"above the order's cap": func(j entries) entries { j[read].Amount = 19691; return j },
+		"late delivery":         func(j entries) entries { j[read].Arrives = s.Request.Deadline + 1; return j },
+		"without reading":       func(j entries) entries { return slices.Delete(j, read, pay) },
+		"a second time":         func(j entries) entries { return slices.Insert(j, outcome, j[read], j[pay]) },
 		"merchant's answers":    func(j entries) entries { j[outcome].State = merchant.Held; return j },
 		"not what the merchant": func(j entries) entries { j[outcome].Amount--; return j },
 		"has no receipt":        func(j entries) entries { return slices.Delete(j, outcome, finish) },
-		"follows the finish":    func(j entries) entries { return append(j, j[look]) },
-		"no such fallback":      func(j entries) entries { j[look].Kind, j[look].Fallback = doc.FellBack, 1; return j },
+		"follows the finish":    func(j entries) entries { return append(j, j[read]) },
+		"no such fallback":      func(j entries) entries { j[read].Kind, j[read].Fallback = doc.FellBack, 1; return j },
 		"confirmed as paid":     func(j entries) entries { return append(j, settled) },
 		"purchase is complete":  func(j entries) entries { j[0].By = merchant.Person; return append(j[:1], settled) },
 		"neither what was paid": func(j entries) entries {

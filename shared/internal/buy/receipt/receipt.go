@@ -1,6 +1,5 @@
-// Package receipt reads the journal of a real purchase. It holds the journal
-// to its brief without the executor's help, says what became of each order,
-// and signs and checks the journal's head.
+// Package receipt turns the journal of a real purchase into receipts. It checks the journal against its
+// brief without using the executor, says what became of each order, and signs and checks the journal's head.
 package receipt
 
 import (
@@ -29,10 +28,10 @@ const SettlementFormat = "rehearsal.settlement/2"
 const (
 	File        = "receipts.json"
 	JournalFile = "purchase.jsonl"
-	SealFile    = "purchase.head.json"
+	HeadFile    = "purchase.head.json"
 )
 
-// A Basis is what a purchase rests on.
+// A Basis is the brief, plan and snapshot of a purchase.
 type Basis struct {
 	Brief     *brief.Signed
 	BriefHash canon.Hash
@@ -65,12 +64,12 @@ func NewBasis(b *brief.Signed, snapshot []byte) (*Basis, error) {
 // The states of a purchase.
 const (
 	Applying = "applying"
-	// Interrupted means that no worker is at it, or that none has written for some time. Applying again resumes it.
+	// Interrupted means that it has no worker, or that none has written for some time. Applying again resumes it.
 	Interrupted = "interrupted"
 	Finished    = "finished"
 )
 
-// Receipts are what became of a brief.
+// Receipts are the outcome of applying a brief.
 type Receipts struct {
 	Format string `json:"format"`
 	// Version is that of the run's evidence, or the current one once the journal has a line that
@@ -108,7 +107,7 @@ type Receipts struct {
 	Actual    Figures `json:"actual"`
 	// Reserved is the money in orders whose outcome is unknown, or whose payment has no answer yet.
 	Reserved money.Amount `json:"reserved"`
-	// Receipts has one for each order that was taken up, once the purchase has finished.
+	// Receipts has one for each order that was started, once the purchase has finished.
 	Receipts []Receipt `json:"receipts"`
 
 	// Head is the hash of the last of the journal's Lines.
@@ -127,7 +126,7 @@ type Receipt struct {
 	Order    doc.OrderID `json:"order"`
 	Supplier string      `json:"supplier"`
 	Outcome  doc.State   `json:"outcome" enum:"applied,held,undone,conflict,handed_over,unknown"`
-	// Reason is a code, and Says the whole of it in words.
+	// Reason is a code, and Says explains it in words.
 	Reason    doc.Reason `json:"reason,omitzero"`
 	Item      string     `json:"item,omitzero"`
 	Says      string     `json:"says"`

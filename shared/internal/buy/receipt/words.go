@@ -13,8 +13,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// word writes the sentences of a purchase that has finished, as the version of its receipts has them.
-func (r *reading) word(all *Receipts, facts *Facts) {
+// addSentences words the receipts of a finished purchase, in the wording of their version.
+func (r *reading) addSentences(all *Receipts, facts *Facts) {
 	first := r.version() == doc.FirstVersion
 	outcomes := map[doc.State]int{}
 	for i := range all.Receipts {
@@ -56,7 +56,7 @@ func (f *Facts) SayPaid(c money.Currency) string {
 	return fmt.Sprintf("%s, and %s more may have been paid to %s.", sure, c.Format(f.InDoubt), words.Several(doubted, "supplier"))
 }
 
-// clauses give each reason that needs no figure in words. S stands for the supplier.
+// clauses words each reason that needs no figure. {S} is replaced by the supplier.
 var clauses = map[doc.Reason]string{
 	doc.Declined:                 "the payment was declined",
 	doc.BelowMinimum:             "it is below {S}'s minimum order",
@@ -78,7 +78,7 @@ var clauses = map[doc.Reason]string{
 	merchant.ByHand:              "this plan is being bought by hand",
 }
 
-func (r *reading) why(c *course) string {
+func (r *reading) why(c *orderHistory) string {
 	e, format := c.receipt, r.Snapshot.Currency.Format
 	clause := strings.ReplaceAll(cmp.Or(clauses[e.Reason], "{S} refused it"), "{S}", c.Supplier)
 	switch e.Reason {
@@ -117,7 +117,7 @@ func (r *reading) why(c *course) string {
 	return clause
 }
 
-func (r *reading) say(c *course, one *Receipt) string {
+func (r *reading) say(c *orderHistory, one *Receipt) string {
 	format := r.Snapshot.Currency.Format
 	switch {
 	case c.settled() != nil:
@@ -157,8 +157,7 @@ func SayGoods(goods []Goods) string {
 	return words.Several(lines, "line")
 }
 
-// saySettled gives a person's last word on an order, and the one that it corrects.
-func (r *reading) saySettled(c *course) string {
+func (r *reading) saySettled(c *orderHistory) string {
 	paid := func(e *doc.Entry) string {
 		if e.State != merchant.Applied {
 			return "nothing was paid"
@@ -240,4 +239,31 @@ func (r *Receipts) sayBought(spent string) string {
 		says += " The plan left out " + words.Several(r.LeftOut, "item") + "."
 	}
 	return says
+}
+
+// remedy says what to check or change about an order that was left unpaid because a detail was uncertain, or returns "".
+func (r *reading) remedy(c *orderHistory, one *Receipt) string {
+	if c.settled() != nil || one.Outcome != merchant.HandedOver && one.Outcome != merchant.Held {
+		return ""
+	}
+	retry := "To have Rehearsal buy it,"
+	if one.Outcome == merchant.HandedOver {
+		retry = "To have Rehearsal buy it instead, record it as not paid. Then"
+	}
+	rest := "rehearsal again " + r.Brief.Run + " --rest"
+	allow := fmt.Sprintf("For later purchases, pay_despite: %s in the supplier's terms allows this.", one.Reason)
+	switch one.Reason {
+	case merchant.NoDestination:
+		return fmt.Sprintf("%s rehearse the rest with the full address: %s %s", retry, rest, r.Snapshot.Request.Destination.MissingFlags())
+	case merchant.NoHandler:
+		return fmt.Sprintf("%s name the token's handler in REHEARSAL_PAYMENT_HANDLER, or its handler and instrument in REHEARSAL_PAYMENT_TOKENS, and rehearse the rest: %s", retry, rest)
+	case merchant.UnconfirmedShipping:
+		return "Check the address and the way of shipping before you pay."
+	case doc.LowTotal:
+		return "Check the goods and their quantities before you pay. " + allow
+	case doc.UnclearDelivery:
+		return "Check when it arrives before you pay. " + allow
+	default:
+		return ""
+	}
 }

@@ -17,7 +17,7 @@ type FamilyAddress struct {
 	Incomplete bool            `json:"incomplete,omitzero" doc:"A shop that ships will not be paid until the latest destination is completed"`
 }
 
-// address needs the tally's Others.
+// address returns the family's address. The tally's Others must be set.
 func (f *Family) address(t *Tally) (a FamilyAddress) {
 	shipped := false
 	for _, p := range f.Members {
@@ -38,12 +38,12 @@ func (f *Family) address(t *Tally) (a FamilyAddress) {
 
 func (p Purchase) mayHaveBought() bool {
 	return p.Receipts.State != receipt.Finished || slices.ContainsFunc(p.Receipts.Receipts, func(one receipt.Receipt) bool {
-		return one.Outcome == merchant.Applied || inDoubt(one.Outcome)
+		return one.Outcome == merchant.Applied || merchant.IsOpen(one.Outcome)
 	})
 }
 
-// After returns the destination of a rest that is made from another, which has not begun.
-// That keeps its own, unless the family's says more or rules it out.
+// After returns the destination for a rest that is made from one that has not begun and has the destination own.
+// It keeps own, unless the family's destination is more complete or conflicts with it.
 func (a FamilyAddress) After(own doc.Destination) doc.Destination {
 	if a.Latest.Completes(own) || !own.Completes(a.Fixed) {
 		return a.Latest
@@ -51,13 +51,13 @@ func (a FamilyAddress) After(own doc.Destination) doc.Destination {
 	return own
 }
 
-// Refusal is that of a rest whose destination changes a field that is fixed.
+// Refusal returns the error for a rest whose destination changes a fixed field.
 func (a FamilyAddress) Refusal(first string) error {
 	return refusal.New(refusal.InvalidInput, "The rest of run %s must keep its destination, since something is bought or in doubt for %s.", first, a.Fixed.Say()).
 		Then("Only add the fields that it lacks. To buy for another address, rehearse a new request.")
 }
 
-// CheckHeading returns why a rest cannot have some currency and destination, or nil if it can.
+// CheckHeading refuses a currency or a destination that a rest may not have.
 func (f *Family) CheckHeading(t *Tally, c money.Currency, to doc.Destination) error {
 	if c.Code != f.First().Currency.Code {
 		return refusal.New(refusal.InvalidInput, "The rest of run %s must keep its currency.", t.First).Then("Change it back. To buy anything else, rehearse a new request.")

@@ -11,57 +11,20 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// A Link ties a run to the family that was short of some items when the run was frozen.
+// A Link connects a run to a family that was missing items when the run was frozen.
 type Link struct {
 	First string `json:"first"`
-	// Rest is false for a plain run that was made from the family, or that asks for the same goods.
+	// Rest is false for an ordinary run that was made from the family, or that asks for the same goods.
 	Rest bool `json:"rest,omitzero"`
 	// Wants is [Family.Wants] of the run's snapshot.
 	Wants []int64 `json:"wants"`
-	// Spent is what the family had spent then, on which a rest's budget and approval rest.
+	// Spent is what the family had spent then. A rest's budget and approval assume it.
 	Spent money.Amount `json:"spent,omitzero"`
 	// Shown has the stock that a rest knew of and the suppliers that it left out, when it was frozen At some time.
 	Shown *observed.Overlay `json:"shown,omitzero"`
 	At    calendar.Instant  `json:"at,omitzero"`
 	// Waivers is how many the family had had then.
 	Waivers int `json:"waivers,omitzero"`
-}
-
-// Facts are what a run's standing needs to know of its family. They are zero for a run that has none.
-type Facts struct {
-	// RestOf is the first purchase, if the run is a rest.
-	RestOf string
-	// Rests are the family's latest, oldest first, and Begun those that are being applied or have been.
-	Rests, Begun []string
-	// Paid and InDoubt are the whole family's. MoneyLeft is what they leave of the first budget, and may be negative.
-	Paid, InDoubt, MoneyLeft money.Amount
-	// Missing means that a further rest would have something to buy.
-	Missing bool
-	// These are as in a [Tally].
-	Complete             bool
-	Applying, Doubtful   string
-	Others, Declined     []string
-	Avoidable, Suppliers []string
-	Lacks                string
-	Waiver               *Waiver
-	Address              FamilyAddress
-	// Without names the suppliers that the run leaves out, if it is a rest.
-	Without []string
-	// SoldOut is the shortage that has made a rest outdated, if one has.
-	SoldOut *Shortage
-	// Outdated marks a rest that has not begun, and that can no longer be accepted or bought.
-	Outdated bool
-	// Repeats names a part-bought purchase whose items this run, which is no rest and has not begun, would buy again.
-	Repeats string
-}
-
-// Facts returns those that hold for every member of the family.
-func (t *Tally) Facts() Facts {
-	return Facts{
-		Paid: t.Paid, InDoubt: t.InDoubt, MoneyLeft: t.Budget - t.Spent(), Missing: t.Missing(), Complete: t.Complete,
-		Applying: t.Applying, Doubtful: t.Doubtful, Others: t.Others, Declined: t.Declined,
-		Avoidable: t.Avoidable, Suppliers: t.Suppliers, Lacks: t.Lacks, Waiver: t.Waiver, Address: t.Address,
-	}
 }
 
 // Outdated returns why a rest that has not begun may not, or nil if it may.
@@ -92,7 +55,7 @@ func (t *Tally) Outdated(run string, l *Link) *refusal.Error {
 
 // SoldOut returns a shortage that a rest was rehearsed without, or nil if there is none.
 func (t *Tally) SoldOut(l *Link) *Shortage {
-	if i := slices.IndexFunc(t.Shortages, l.overrates); i >= 0 {
+	if i := slices.IndexFunc(t.Shortages, l.assumesMoreThan); i >= 0 {
 		return &t.Shortages[i]
 	}
 	return nil
@@ -121,7 +84,7 @@ func (t *Tally) Repeats(l *Link) bool {
 	return false
 }
 
-// Advise gives the refusal of a repeat its remedy. While the family is neither complete nor closed, that is never to buy again.
+// Advise sets the remedy of a refused repeat. While the family is neither complete nor closed, it never suggests buying again.
 func (t *Tally) Advise(why *refusal.Error) *refusal.Error {
 	switch {
 	case t.Applying != "":

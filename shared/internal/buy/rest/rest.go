@@ -1,5 +1,5 @@
-// Package rest works out what is left to buy of a purchase that stopped short.
-// A first purchase and the rests that follow it are one family. It does no I/O.
+// Package rest works out what is left to buy after a purchase that bought only part of its request. It does no I/O.
+// A rest is a later run that buys what is missing, and a first purchase with its rests is a family.
 package rest
 
 import (
@@ -19,12 +19,11 @@ type Purchase struct {
 	Entries  []doc.Entry
 }
 
-// A Family is a first purchase, and all that has been done about its items since.
+// A Family is a first purchase, and the later purchases and waivers that concern its items.
 type Family struct {
 	// Members has the first purchase and then each rest, in the order in which they began.
 	Members []Purchase
-	// Others are later purchases of the same goods that are no rests.
-	// What they bought is not missing, but their money is not the family's.
+	// Others are later purchases of the same goods that are not rests. Their goods count, and their money does not.
 	Others []Purchase
 	// Waivers has each time that somebody gave up on what was missing, oldest first.
 	Waivers []Waiver
@@ -33,7 +32,7 @@ type Family struct {
 // A Tally is what a family has bought, in a form that is small enough to store.
 type Tally struct {
 	First string `json:"first"`
-	// Items runs beside the items of the first request.
+	// Items has one element for each item of the first request.
 	Items []Count `json:"items"`
 	// Budget is the first request's.
 	Budget  money.Amount `json:"budget"`
@@ -109,7 +108,6 @@ func (f *Family) Tally() *Tally {
 	return t
 }
 
-// plannedItems returns the items that a plan set out to buy.
 func plannedItems(p *doc.Plan) map[string]bool {
 	planned := map[string]bool{}
 	for _, id := range p.Start {
@@ -120,12 +118,7 @@ func plannedItems(p *doc.Plan) map[string]bool {
 	return planned
 }
 
-// inDoubt reports whether an order may have been paid, or may yet be, although the merchant has not confirmed it.
-func inDoubt(outcome doc.State) bool {
-	return outcome != merchant.Applied && outcome != merchant.Held && outcome != merchant.Undone
-}
-
-// count adds a purchase's units to some counts. Until it has finished, all that it asks for is in doubt.
+// count adds a purchase's units to counts. Until it has finished, all that it asks for is in doubt.
 func (f *Family) count(p Purchase, counts []Count) {
 	if p.Receipts.State != receipt.Finished {
 		for i, units := range f.Wants(p.Snapshot) {
@@ -140,7 +133,7 @@ func (f *Family) count(p Purchase, counts []Count) {
 			case !known:
 			case one.Outcome == merchant.Applied:
 				counts[i].Paid += goods.Units
-			case inDoubt(one.Outcome):
+			case merchant.IsOpen(one.Outcome):
 				counts[i].InDoubt += goods.Units
 			}
 		}
@@ -161,7 +154,7 @@ func (t *Tally) addMoney(p Purchase) {
 				t.Suppliers = append(t.Suppliers, one.Supplier)
 			}
 			t.Declined = slices.DeleteFunc(t.Declined, func(name string) bool { return name == one.Supplier })
-		case inDoubt(one.Outcome):
+		case merchant.IsOpen(one.Outcome):
 			t.Doubtful = p.Brief.Run
 			t.InDoubt = t.InDoubt.Plus(max(one.Reserved, one.Actual.Spend, one.Asked, one.Predicted.Spend))
 		case one.Reason == doc.Declined && !slices.Contains(t.Declined, one.Supplier):
@@ -184,7 +177,6 @@ func (f *Family) complete(t *Tally) bool {
 	return !t.Missing() || slices.ContainsFunc(f.Members, func(p Purchase) bool { return p.Receipts.Bought })
 }
 
-// subtract takes what a purchase outside the family has bought from what is missing.
 func (f *Family) subtract(p Purchase, t *Tally) {
 	theirs := make([]Count, len(t.Items))
 	f.count(p, theirs)
@@ -199,17 +191,17 @@ func (f *Family) subtract(p Purchase, t *Tally) {
 	}
 }
 
-// positions gives, for each item of a snapshot that the first request has too, its position
-// there. It is the same item if it has the same name, or else if the same offer will do for it.
+// positions maps the names of a snapshot's items to their indexes in the first request.
+// Two items are the same if they have the same name, or else if one offer matches both.
 func (f *Family) positions(s *doc.Snapshot) map[string]int {
 	first := f.First()
-	named := map[string]int{}
+	byName := map[string]int{}
 	for i, item := range first.Request.Items {
-		named[text.Fold(item.Name)] = i
+		byName[text.Fold(item.Name)] = i
 	}
 	positions := map[string]int{}
 	for _, item := range s.Request.Items {
-		if i, same := named[text.Fold(item.Name)]; same {
+		if i, same := byName[text.Fold(item.Name)]; same {
 			positions[item.Name] = i
 		}
 	}

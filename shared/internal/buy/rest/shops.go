@@ -19,32 +19,31 @@ import (
 // stockLasts is how long, in seconds, a shortage is believed. Otherwise a shop that has restocked could never be tried again.
 const stockLasts = 3 * calendar.Day
 
-// A named is an offer, a code or a shipping option of one supplier.
-type named struct{ supplier, name string }
+type supplierKey struct{ supplier, name string }
 
-// sightings gathers what the shops showed, the later replacing the earlier.
-type sightings struct {
+// observations collects the prices and stock that shops showed. A later value replaces an earlier one.
+type observations struct {
 	now calendar.Instant
 	// before is prices as they stood before the purchase that is being read.
-	prices, before map[named]observed.Price
-	stocks         map[named]observed.Stock
-	codes, options map[named]observed.Choice
+	prices, before map[supplierKey]observed.Price
+	stocks         map[supplierKey]observed.Stock
+	codes, options map[supplierKey]observed.Choice
 	// shortAt is when each of stocks was shown.
-	shortAt map[named]calendar.Instant
+	shortAt map[supplierKey]calendar.Instant
 	// unknown has, by supplier, what went wrong with its last order that no correction accounts for.
 	unknown map[string]string
 }
 
-// Shown returns what the shops showed in the members' journals, and by supplier a sentence on what they did not.
+// Shown returns what the shops showed in the members' journals and, by supplier, a sentence on any failure that this does not explain.
 func (f *Family) Shown(now calendar.Instant) (*observed.Overlay, map[string]string) {
-	s := f.sightings(now)
+	s := f.observations(now)
 	return &observed.Overlay{Prices: sorted(s.prices), Stocks: sorted(s.stocks), Codes: sorted(s.codes), Options: sorted(s.options)}, s.unknown
 }
 
-func (f *Family) sightings(now calendar.Instant) *sightings {
-	s := &sightings{
-		now: now, shortAt: map[named]calendar.Instant{}, prices: map[named]observed.Price{}, stocks: map[named]observed.Stock{},
-		codes: map[named]observed.Choice{}, options: map[named]observed.Choice{}, unknown: map[string]string{},
+func (f *Family) observations(now calendar.Instant) *observations {
+	s := &observations{
+		now: now, shortAt: map[supplierKey]calendar.Instant{}, prices: map[supplierKey]observed.Price{}, stocks: map[supplierKey]observed.Stock{},
+		codes: map[supplierKey]observed.Choice{}, options: map[supplierKey]observed.Choice{}, unknown: map[string]string{},
 	}
 	for _, p := range f.Members {
 		s.before = maps.Clone(s.prices)
@@ -58,8 +57,8 @@ func (f *Family) sightings(now calendar.Instant) *sightings {
 	return s
 }
 
-func sorted[T any](all map[named]T) (values []T) {
-	for _, key := range slices.SortedFunc(maps.Keys(all), func(a, b named) int {
+func sorted[T any](all map[supplierKey]T) (values []T) {
+	for _, key := range slices.SortedFunc(maps.Keys(all), func(a, b supplierKey) int {
 		return cmp.Or(cmp.Compare(a.supplier, b.supplier), cmp.Compare(a.name, b.name))
 	}) {
 		values = append(values, all[key])
@@ -75,7 +74,7 @@ type checkout struct {
 }
 
 // readJournal takes in every price and shortage of a journal, and returns them by order too.
-func (s *sightings) readJournal(p Purchase) map[doc.OrderID]checkout {
+func (s *observations) readJournal(p Purchase) map[doc.OrderID]checkout {
 	checkouts := map[doc.OrderID]checkout{}
 	paid, taken := map[doc.OrderID]bool{}, map[doc.OrderID]bool{}
 	for _, one := range p.Receipts.Receipts {
@@ -102,7 +101,7 @@ func (s *sightings) readJournal(p Purchase) map[doc.OrderID]checkout {
 			c.short = c.short || seen.Short()
 			// A checkout that is paid goes on showing what it has bought, which is no sign of new stock.
 			if seen.Short() || !taken[e.Order] {
-				s.sawStock(named{order.Supplier, seen.Offer}, seen, e.At)
+				s.sawStock(supplierKey{order.Supplier, seen.Offer}, seen, e.At)
 			}
 		}
 		checkouts[e.Order] = c
@@ -115,9 +114,8 @@ func (s *sightings) readJournal(p Purchase) map[doc.OrderID]checkout {
 	return checkouts
 }
 
-// sawPrice keeps a price that is not the one that was rehearsed.
-func (s *sightings) sawPrice(p Purchase, price observed.Price) {
-	key := named{price.Supplier, price.Offer}
+func (s *observations) sawPrice(p Purchase, price observed.Price) {
+	key := supplierKey{price.Supplier, price.Offer}
 	o := p.Snapshot.Source.Supplier(price.Supplier).Offer(price.Offer)
 	if o == nil || p.Snapshot.Currency.Line(price.Each, 1) > money.Max {
 		return
@@ -135,7 +133,7 @@ func (s *sightings) sawPrice(p Purchase, price observed.Price) {
 	s.prices[key] = price
 }
 
-func (s *sightings) sawStock(key named, seen doc.Seen, at calendar.Instant) {
+func (s *observations) sawStock(key supplierKey, seen doc.Seen, at calendar.Instant) {
 	switch {
 	case seen.Short():
 		s.short(key, seen.Available, at)
@@ -144,17 +142,16 @@ func (s *sightings) sawStock(key named, seen doc.Seen, at calendar.Instant) {
 	}
 }
 
-func (s *sightings) short(key named, left int64, at calendar.Instant) {
+func (s *observations) short(key supplierKey, left int64, at calendar.Instant) {
 	if s.now < at.Add(stockLasts) {
 		s.stocks[key] = observed.Stock{Supplier: key.supplier, Offer: key.name, Left: max(0, left)}
 		s.shortAt[key] = at
 	}
 }
 
-// takeStock takes an order that was paid out of any stock that was known to be short.
-func (s *sightings) takeStock(order *doc.Order) {
+func (s *observations) takeStock(order *doc.Order) {
 	for _, line := range order.Lines {
-		key := named{order.Supplier, line.Offer}
+		key := supplierKey{order.Supplier, line.Offer}
 		if stock, known := s.stocks[key]; known {
 			stock.Left = max(0, stock.Left-line.Quantity)
 			s.stocks[key] = stock
@@ -163,26 +160,26 @@ func (s *sightings) takeStock(order *doc.Order) {
 }
 
 // readChoice drops a code that was refused, or that may be spent, and a shipping option that the shop does not have.
-func (s *sightings) readChoice(one *receipt.Receipt) {
+func (s *observations) readChoice(one *receipt.Receipt) {
 	code := observed.Choice{Supplier: one.Supplier, Name: one.DiscountCode}
 	switch {
 	case one.DiscountCode == "":
 	case one.Reason == doc.CodeNotTaken:
 		code.Why = "the shop refused it"
-	case one.Outcome == merchant.Applied || inDoubt(one.Outcome):
+	case one.Outcome == merchant.Applied || merchant.IsOpen(one.Outcome):
 		code.Why = "an earlier order has used it, and it may work only once"
 	}
 	if code.Why != "" {
-		s.codes[named{one.Supplier, code.Name}] = code
+		s.codes[supplierKey{one.Supplier, code.Name}] = code
 	}
 	if one.Reason == doc.UnknownOption && one.ShippingOption != "" {
-		s.options[named{one.Supplier, one.ShippingOption}] = observed.Choice{Supplier: one.Supplier, Name: one.ShippingOption, Why: "the shop would not ship by it"}
+		s.options[supplierKey{one.Supplier, one.ShippingOption}] = observed.Choice{Supplier: one.Supplier, Name: one.ShippingOption, Why: "the shop would not ship by it"}
 	}
 }
 
-// readFailure makes up for what a journal does not show of why an order failed, or else notes that it is not known.
-func (s *sightings) readFailure(p Purchase, one *receipt.Receipt, c checkout) {
-	if one.Outcome == merchant.Applied || inDoubt(one.Outcome) {
+// readFailure infers a price or a shortage from why an order failed, or else notes that the cause is unknown.
+func (s *observations) readFailure(p Purchase, one *receipt.Receipt, c checkout) {
+	if one.Outcome == merchant.Applied || merchant.IsOpen(one.Outcome) {
 		return
 	}
 	order, format := p.Plan.Order(one.Order), p.Snapshot.Currency.Format
@@ -208,7 +205,7 @@ func (s *sightings) readFailure(p Purchase, one *receipt.Receipt, c checkout) {
 }
 
 // inferPrice works out the price of an order's only offer from the total that the shop asked.
-func (s *sightings) inferPrice(p Purchase, order *doc.Order, asked money.Amount) bool {
+func (s *observations) inferPrice(p Purchase, order *doc.Order, asked money.Amount) bool {
 	if len(order.Lines) != 1 || asked <= order.Quoted || asked > money.Max {
 		return false
 	}
@@ -221,10 +218,10 @@ func (s *sightings) inferPrice(p Purchase, order *doc.Order, asked money.Amount)
 }
 
 // inferShortage counts as sold out the offer that a shop blamed, or an order's only one.
-func (s *sightings) inferShortage(p Purchase, order *doc.Order, item string) (known bool) {
+func (s *observations) inferShortage(p Purchase, order *doc.Order, item string) (known bool) {
 	for _, line := range order.Lines {
 		if line.Item == item || len(order.Lines) == 1 {
-			s.short(named{order.Supplier, line.Offer}, 0, p.Entries[0].At)
+			s.short(supplierKey{order.Supplier, line.Offer}, 0, p.Entries[0].At)
 			known = true
 		}
 	}
@@ -241,4 +238,90 @@ func total(p Purchase, order *doc.Order, prices map[string]money.Decimal) money.
 		bill.Add(o, p.Snapshot.Currency.Line(each, line.Quantity))
 	}
 	return bill.Total(&supplier.Terms)
+}
+
+// A Shortage is the stock that a shop showed, less what the family has bought of it since.
+type Shortage struct {
+	Stock observed.Stock   `json:"stock"`
+	At    calendar.Instant `json:"at"`
+	// Item is the position in the first request of an item that the offer will do for, and Units is how many of that are left.
+	Item  int   `json:"item"`
+	Units int64 `json:"units"`
+}
+
+// shortages returns all that the shops showed, however old, since a tally does not depend on the time.
+func (f *Family) shortages() (all []Shortage) {
+	seen := f.observations(0)
+	if len(seen.stocks) == 0 {
+		return nil
+	}
+	stocks := sorted(seen.stocks)
+	for _, p := range f.Members {
+		positions := f.positions(p.Snapshot)
+		for _, stock := range stocks {
+			o := p.Snapshot.Source.Supplier(stock.Supplier).Offer(stock.Offer)
+			if o == nil {
+				continue
+			}
+			for _, item := range o.Items {
+				i, known := positions[item]
+				short := Shortage{Stock: stock, At: seen.shortAt[supplierKey{stock.Supplier, stock.Offer}], Item: i, Units: stock.Left * o.Pack}
+				if known && !slices.Contains(all, short) {
+					all = append(all, short)
+				}
+			}
+		}
+	}
+	return all
+}
+
+// assumesMoreThan reports whether a rest was rehearsed with more of an offer than a shop has left, and wants more than is left.
+func (l *Link) assumesMoreThan(s Shortage) bool {
+	if l.Shown == nil || l.Shown.LeavesOut(s.Stock.Supplier) || l.At >= s.At.Add(stockLasts) || l.Wants[s.Item] <= s.Units {
+		return false
+	}
+	return !slices.ContainsFunc(l.Shown.Stocks, func(known observed.Stock) bool {
+		return known.Supplier == s.Stock.Supplier && known.Offer == s.Stock.Offer && known.Left <= s.Stock.Left
+	})
+}
+
+// avoidable returns those of the suppliers that declined a payment which a rest could leave out together.
+func (f *Family) avoidable(t *Tally) (names []string) {
+	var snapshots []*doc.Snapshot
+	for _, p := range f.Members {
+		snapshots = append(snapshots, p.Snapshot)
+	}
+	for _, name := range t.Declined {
+		if f.soldWithout(t, append(slices.Clone(names), name), snapshots...) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// soldWithout reports whether, in some snapshots, other suppliers sell some of what is missing, and all of it that is required.
+func (f *Family) soldWithout(t *Tally, without []string, snapshots ...*doc.Snapshot) bool {
+	sold := make([]bool, len(t.Items))
+	for _, s := range snapshots {
+		positions := f.positions(s)
+		for _, supplier := range s.Source.Suppliers {
+			if slices.Contains(without, supplier.Name) {
+				continue
+			}
+			for j := range supplier.Offers {
+				o := &supplier.Offers[j]
+				for _, item := range o.Items {
+					if i, known := positions[item]; known && t.Items[i].Missing > 0 && (o.Stock == nil || *o.Stock > 0) {
+						sold[i] = true
+					}
+				}
+			}
+		}
+	}
+	for i, item := range f.First().Request.Items {
+		if t.Items[i].Missing > 0 && !item.Optional && !sold[i] {
+			return false
+		}
+	}
+	return slices.Contains(sold, true)
 }

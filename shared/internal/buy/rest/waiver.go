@@ -6,11 +6,11 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-// A Waiver is a person's word that a family does without what it lacks.
+// A Waiver is a person's decision that a family will do without what is missing.
 type Waiver struct {
 	By string    `json:"by"`
 	At time.Time `json:"at"`
-	// Missing runs beside the items of the first request, and Members is how many purchases the family had.
+	// Missing has one element for each item of the first request, and Members is how many purchases the family had.
 	Missing []int64 `json:"missing"`
 	Members int     `json:"members"`
 }

@@ -55,7 +55,7 @@ func (f *Family) Notes(t *Tally, s *doc.Snapshot, unknown map[string]string, wit
 func (p Purchase) risks() (notes []string) {
 	for _, one := range p.Receipts.Receipts {
 		leftOpen := func(e doc.Entry) bool {
-			return e.Kind == merchant.Receipt && e.Order == one.Order && inDoubt(e.State) && e.Link != ""
+			return e.Kind == merchant.Receipt && e.Order == one.Order && merchant.IsOpen(e.State) && e.Link != ""
 		}
 		if one.Outcome == merchant.Held && slices.ContainsFunc(p.Entries, leftOpen) {
 			notes = append(notes, fmt.Sprintf("The checkout of order %s of run %s may still be open at %s. Tell whoever has its link not to pay there, or its items are bought twice.",
@@ -77,7 +77,6 @@ func (f *Family) Warning(t *Tally) string {
 		t.First, f.goods(t, func(c Count) int64 { return c.Paid + c.InDoubt }), t.First)
 }
 
-// goods lists some units of each item, or returns "" if there are none.
 func (f *Family) goods(t *Tally, units func(Count) int64) string {
 	var goods []string
 	for i, item := range f.First().Request.Items {

@@ -57,7 +57,7 @@ func hasWords(text, words string) bool {
 
 // product returns an offer as a product with one variant, at its price in the smallest order.
 func (v *visit) product(o *doc.Offer) object {
-	each, _ := v.shelf(v.supplier, pricing.Way{}, line{offer: o, quantity: o.RoundUp(1)})
+	each, _ := v.priceAndArrival(v.supplier, pricing.Way{}, line{offer: o, quantity: o.RoundUp(1)})
 	title := cmp.Or(o.Title, o.ID)
 	price, description := object{"amount": v.snapshot.Currency.Line(each, 1), "currency": v.snapshot.Currency.Code}, object{"plain": title}
 	variant := object{"id": o.ID, "title": title, "description": description, "price": price, "availability": object{"available": v.stock(v.supplier, o) > 0}}

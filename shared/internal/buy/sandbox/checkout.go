@@ -38,12 +38,11 @@ func failure(code, path, format string, args ...any) message {
 	return message{Type: "error", Code: code, Path: path, Content: fmt.Sprintf(format, args...), Severity: "recoverable"}
 }
 
-// objects reports whether a checkout has an error that paying would not mend. Errors come before warnings.
-func objects(shown *checkout) bool {
+// hasBlockingError reports whether a checkout has an error that paying would not fix. Errors come before warnings.
+func hasBlockingError(shown *checkout) bool {
 	return len(shown.Messages) > 0 && shown.Messages[0].Type == "error" && shown.Messages[0].Code != paymentRequired
 }
 
-// fill gives a session what the request asks for, or says why not.
 func (v *visit) fill(c *session) (answer, bool) {
 	var lines []line
 	sold, _ := v.saleUnit()
@@ -98,7 +97,7 @@ func (v *visit) create() answer {
 		return refused
 	}
 	shown := v.show(c)
-	if v.older() && shown.Status == incomplete && objects(shown) {
+	if v.older() && shown.Status == incomplete && hasBlockingError(shown) {
 		return v.refuse(nil, shown.Messages[0])
 	}
 	v.sessions[c.id] = c
@@ -106,7 +105,7 @@ func (v *visit) create() answer {
 }
 
 func (v *visit) get() answer {
-	v.strike(v.session)
+	v.activate(v.session)
 	return answer{http.StatusOK, v.show(v.session)}
 }
 
@@ -115,7 +114,7 @@ func (v *visit) update() answer {
 		return v.problem(http.StatusUnprocessableEntity, "invalid_request", "An update needs the checkout's id in its body.")
 	}
 	if v.session.closed != nil {
-		return v.shut()
+		return v.alreadyClosed()
 	}
 	if refused, ok := v.fill(v.session); !ok {
 		return refused
@@ -123,7 +122,7 @@ func (v *visit) update() answer {
 	return answer{http.StatusOK, v.show(v.session)}
 }
 
-func (v *visit) shut() answer {
+func (v *visit) alreadyClosed() answer {
 	return v.problem(http.StatusConflict, "invalid_state", "The checkout is already "+v.session.closed.Status+".")
 }
 
@@ -131,10 +130,10 @@ func (v *visit) shut() answer {
 func (v *visit) cancel() answer {
 	c := v.session
 	if c.closed != nil && (c.closed.Status == canceled || !v.supplier.Terms.Cancellable || c.due < v.now()) {
-		return v.shut()
+		return v.alreadyClosed()
 	}
 	if c.closed == nil {
-		v.spare(c)
+		v.deactivate(c)
 	}
 	shown := *v.show(c)
 	if c.closed != nil {

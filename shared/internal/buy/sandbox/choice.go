@@ -10,7 +10,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
 )
 
-// A namedWay is a way of shipping, with its id and title in a checkout.
 type namedWay struct {
 	pricing.Way
 	id, title string
@@ -69,7 +68,6 @@ func (v *visit) discount(c *session) (taken *doc.Discount, warnings []message) {
 	return taken, warnings
 }
 
-// knownCode returns the supplier's discount with a code, or nil.
 func (v *visit) knownCode(code string) *doc.Discount {
 	known := v.supplier.Terms.Discounts
 	if i := slices.IndexFunc(known, func(d doc.Discount) bool { return strings.EqualFold(d.Code, code) }); i >= 0 {

@@ -61,7 +61,6 @@ func (s *Sandbox) Ledger() Ledger {
 	return l
 }
 
-// entry returns the ledger's record of an amount that was paid for a checkout, or given back.
 func (v *visit) entry(c *session, amount money.Amount) Payment {
 	return Payment{
 		Supplier: v.supplier.Name, Amount: amount, Currency: v.snapshot.Currency.Code, Checkout: c.id, Choice: c.choice,

@@ -29,7 +29,6 @@ const (
 	retiredHandler = "retired"
 )
 
-// profileHandlers returns the handlers that a merchant advertises.
 func (s *Sandbox) profileHandlers() []handler {
 	if s.plays(OtherHandlers) {
 		return s.withLenient(handler{id: retiredHandler})
@@ -37,7 +36,6 @@ func (s *Sandbox) profileHandlers() []handler {
 	return s.checkoutHandlers()
 }
 
-// checkoutHandlers returns the handlers that a checkout really takes.
 func (s *Sandbox) checkoutHandlers() []handler {
 	if s.plays(OtherHandlers) && s.options.Release >= release0408 { // Earlier releases cannot name a type.
 		return s.withLenient(handler{usualHandler, "wallet"})
@@ -77,7 +75,6 @@ func olderPayment(handlers []handler) object {
 	return object{"handlers": list}
 }
 
-// instrument returns what the request pays with.
 func (v *visit) instrument() instrument {
 	if given := v.body.Payment.Instruments; len(given) > 0 {
 		return given[0]
@@ -105,15 +102,15 @@ func (v *visit) complete() answer {
 		v.ledger.Tokens[given.Handler]++
 	}
 	if c.closed != nil && c.closed.Status == canceled {
-		return v.shut()
+		return v.alreadyClosed()
 	}
-	v.strike(c)
+	v.activate(c)
 	shown := v.show(c)
-	declines := slices.ContainsFunc(v.troubles, func(t *trouble) bool { return t.Kind == doc.PaymentDeclined && t.aimsAt(c) })
+	declines := slices.ContainsFunc(v.disruptions, func(t *disruption) bool { return t.Kind == doc.PaymentDeclined && t.affects(c) })
 	switch {
 	case shown.Status == escalated:
 		return answer{http.StatusOK, shown}
-	case objects(shown):
+	case hasBlockingError(shown):
 		return v.refuse(shown, shown.Messages[0])
 	case !c.shipped:
 		return v.refuse(shown, failure("missing", "$.fulfillment", "No way of shipping is selected"))
@@ -131,11 +128,11 @@ func (v *visit) complete() answer {
 	return answer{http.StatusOK, c.closed}
 }
 
-// placeOrder closes a checkout as it was shown, and takes its goods off the shelves.
 func (v *visit) placeOrder(c *session, shown *checkout) {
 	_, c.due = v.price(c, pricing.Way{Option: c.option})
 	v.sell(c, 1)
-	if id := newID("ord_"); v.older() {
+	id := newID("ord_")
+	if v.older() {
 		shown.OrderID, shown.OrderURL = id, shown.ContinueURL
 	} else {
 		shown.Order = object{"id": id, "permalink_url": shown.ContinueURL}

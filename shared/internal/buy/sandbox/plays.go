@@ -21,7 +21,7 @@ const (
 // Releases returns the releases that a sandbox speaks, oldest first.
 func Releases() []string { return []string{release0111, release0123, release0408, release0825} }
 
-// A Play is something that real shops do, and that a careless buyer gets wrong.
+// A Play is a behaviour of real shops that the sandbox can imitate, and that a careless buyer gets wrong.
 type Play string
 
 // The plays. [PlayHelp] says what each does.
@@ -53,7 +53,6 @@ type playInfo struct {
 	does        string
 }
 
-// lacking reports whether a release does not have the play.
 func (p playInfo) lacking(release string) bool { return release < p.first || release > p.last }
 
 var plays = []playInfo{
@@ -127,7 +126,7 @@ func (s *Sandbox) plays(p Play) bool { return slices.Contains(s.options.Plays, p
 // older reports whether the merchants speak 2026-01-11, which they do as its reference merchant does.
 func (s *Sandbox) older() bool { return s.options.Release == release0111 }
 
-// Spoken returns the release in which the merchants take checkouts, or claim to.
+// Spoken returns the release that the merchants announce for checkouts.
 func (o *Options) Spoken() string {
 	if slices.Contains(o.Plays, UnknownRelease) {
 		return futureRelease

@@ -18,7 +18,6 @@ const (
 	ownSite = "https://rehearsal.dev/"
 )
 
-// profile answers at the well-known address.
 func (v *visit) profile() answer {
 	if !v.plays(SupportedVersions) && !v.plays(UnknownRelease) {
 		return v.releaseProfile()
@@ -106,7 +105,6 @@ func (v *visit) capability(release, name string) object {
 	return capability
 }
 
-// envelope returns the "ucp" of a checkout.
 func (s *Sandbox) envelope() object {
 	release := s.options.Release
 	if s.older() {

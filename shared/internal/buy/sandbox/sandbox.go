@@ -49,8 +49,6 @@ type Options struct {
 	Already []doc.Disruption
 	// Release is one of [Releases], and 2026-04-08 if empty.
 	Release string
-	// Older is short for the Release 2026-01-11.
-	Older bool
 	// Plays must exist in that release, which [Options.SetPlays] sees to.
 	Plays []Play
 	// AgentProfile, if set, stands for the buyer's profile, which is then not fetched.
@@ -69,21 +67,18 @@ type Sandbox struct {
 	// accessToken is what the play [OAuth] gives out.
 	accessToken string
 
-	mu       sync.Mutex
-	troubles []*trouble
-	sold     map[*doc.Offer]int64
-	sessions map[string]*session
-	answered map[string]remembered // by supplier and idempotency key
-	ledger   Ledger
+	mu          sync.Mutex
+	disruptions []*disruption
+	sold        map[*doc.Offer]int64
+	sessions    map[string]*session
+	answered    map[string]remembered // by supplier and idempotency key
+	ledger      Ledger
 }
 
 // New returns the merchants of a snapshot.
 func New(snapshot *doc.Snapshot, o Options) *Sandbox {
 	if o.Now == nil {
 		o.Now = time.Now
-	}
-	if o.Older {
-		o.Release = release0111
 	}
 	o.Release = cmp.Or(o.Release, release0408)
 	s := &Sandbox{
@@ -92,7 +87,7 @@ func New(snapshot *doc.Snapshot, o Options) *Sandbox {
 		ledger: Ledger{Tokens: map[string]int{}},
 	}
 	for i, d := range slices.Concat(o.Already, o.Disruptions) {
-		s.troubles = append(s.troubles, &trouble{Disruption: d, active: i < len(o.Already), hit: map[*session]bool{}, sold: map[*doc.Offer]int64{}})
+		s.disruptions = append(s.disruptions, &disruption{Disruption: d, active: i < len(o.Already), hit: map[*session]bool{}, sold: map[*doc.Offer]int64{}})
 	}
 	s.addRoutes()
 	return s

@@ -1,6 +1,8 @@
 package sandbox
 
 import (
+	"bytes"
+	"errors"
 	"io"
 	"net/http"
 	"regexp"
@@ -56,7 +58,6 @@ func (s *Sandbox) operations() []operation {
 	return all
 }
 
-// onCheckout reports whether the operation is about a checkout that exists.
 func (op operation) onCheckout() bool { return op.tool != createTool && op.tool != searchTool }
 
 // A call is a request for an operation, whichever transport carried it.
@@ -67,13 +68,12 @@ type call struct {
 	payload        []byte
 }
 
-// An answer with no status is lost. Its body is JSON, unless it is nil or a page.
+// An answer is a response. With no status, the connection is dropped. Its body is JSON, unless it is nil or a page.
 type answer struct {
 	status int
 	body   any
 }
 
-// A page is plain text for a person.
 type page string
 
 type remembered struct {
@@ -171,7 +171,7 @@ func (v *visit) answer(c call) answer {
 	return a
 }
 
-// once answers from memory a request whose idempotency key it has seen.
+// once runs a call, or replays the stored answer if its idempotency key has been seen.
 func (v *visit) once(c call) answer {
 	if c.key == "" || c.method == http.MethodGet {
 		return c.do(v)
@@ -203,3 +203,31 @@ func (v *visit) link() string {
 	}
 	return v.address + pagePath + v.session.id
 }
+
+// RoundTrip serves a request in this process, with no socket.
+func (s *Sandbox) RoundTrip(r *http.Request) (reply *http.Response, err error) {
+	defer func() {
+		if p := recover(); p == http.ErrAbortHandler { //nolint:errorlint // It is never wrapped.
+			reply, err = nil, errors.New("the connection was dropped")
+		} else if p != nil {
+			panic(p)
+		}
+	}()
+	served := *r
+	if served.Body == nil {
+		served.Body = http.NoBody
+	}
+	w := &recorder{header: http.Header{}, status: http.StatusOK}
+	s.ServeHTTP(w, &served)
+	return &http.Response{StatusCode: w.status, Header: w.header, Body: io.NopCloser(&w.Buffer)}, nil
+}
+
+// A recorder replaces httptest's, so that the program does not link that package.
+type recorder struct {
+	bytes.Buffer
+	header http.Header
+	status int
+}
+
+func (r *recorder) Header() http.Header    { return r.header }
+func (r *recorder) WriteHeader(status int) { r.status = status }

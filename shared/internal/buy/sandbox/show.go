@@ -23,7 +23,7 @@ func (v *visit) show(c *session) *checkout {
 	lines, shortages := v.stocked(c)
 	out.Messages = shortages
 	for i, l := range lines {
-		each, _ := v.shelf(c.supplier, pricing.Way{}, l)
+		each, _ := v.priceAndArrival(c.supplier, pricing.Way{}, l)
 		amount := v.cost(each, l)
 		ids = append(ids, "line_"+strconv.Itoa(i+1))
 		out.LineItems = append(out.LineItems, lineItem{
@@ -94,7 +94,7 @@ func (v *visit) price(c *session, way pricing.Way) (bill pricing.Bill, arrives c
 	bill.Way = way
 	lines, _ := v.stocked(c)
 	for _, l := range lines {
-		each, due := v.shelf(c.supplier, way, l)
+		each, due := v.priceAndArrival(c.supplier, way, l)
 		bill.Add(l.offer, v.cost(each, l))
 		arrives = max(arrives, due)
 	}
@@ -120,7 +120,8 @@ func (v *visit) totals(bill *pricing.Bill, byTerms money.Amount) []total {
 	off, shipping, sum := bill.Discount(), bill.Shipping(&v.supplier.Terms), bill.Total(&v.supplier.Terms)
 	tax := max(0, byTerms-(bill.Goods-off)-shipping)
 	rows := []total{{"subtotal", bill.Goods}}
-	switch off += max(0, byTerms-sum); {
+	off += max(0, byTerms-sum)
+	switch {
 	case off == 0:
 	case v.options.Release < release0408: // Those releases have no negative amounts.
 		rows = append(rows, total{"discount", off})
@@ -165,7 +166,6 @@ func (v *visit) fulfillment(c *session, code *doc.Discount, ids []string) object
 	return object{"methods": []object{method}}
 }
 
-// description returns a shipping option's words in the release's shape.
 func (s *Sandbox) description(words string) any {
 	if s.options.Release >= release0825 {
 		return object{"plain": words}

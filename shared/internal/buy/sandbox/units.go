@@ -7,7 +7,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// A line is a quantity of an offer.
 type line struct {
 	offer *doc.Offer
 	// steps is the quantity as a checkout counts it.
@@ -48,7 +47,6 @@ func (s *Sandbox) newLine(offer *doc.Offer, steps int64) (line, bool) {
 	return line{offer, steps, quantity}, quantity == offer.RoundUp(quantity)
 }
 
-// cost returns what a line costs at a price for a whole unit.
 func (s *Sandbox) cost(each money.Decimal, l line) money.Amount {
 	u, _ := s.saleUnit()
 	return s.snapshot.Currency.Line(each.Shift(-u.Scale), l.steps)

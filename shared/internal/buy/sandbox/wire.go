@@ -20,7 +20,6 @@ const (
 
 type object = map[string]any
 
-// A requestBody is what a merchant reads of any request.
 type requestBody struct {
 	ID        string `json:"id"`
 	LineItems []struct {

@@ -8,7 +8,10 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/rehearsal/rehearsal/shared/internal/buy/cart"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/fetch"
 )
@@ -29,7 +32,7 @@ type visit struct {
 	// paged is the address of the Shopify storefront that was read to its last page, if one was.
 	paged *url.URL
 	// outgrown is the address of a storefront that was too large to read, if one was.
-	outgrown *url.URL
+	tooLarge *url.URL
 	// declined is why a UCP catalog that the shop announces gave nothing.
 	declined error
 }
@@ -37,8 +40,8 @@ type visit struct {
 // errAbsent means that a shop has no catalog of one kind, so that the next may be tried.
 var errAbsent = &fetch.Error{Kind: fetch.Answered, Cause: "it has no UCP catalog, no Shopify storefront, no WooCommerce Store API and no offers on its page"}
 
-// absent tells a definite no from a failure. Only after a no may another kind of
-// catalog serve, or a passing fault would change which offers a shop has.
+// absent reports whether an error is a definite "not here". Only then may another kind of
+// catalog be tried, or a temporary fault would change which offers a shop has.
 func absent(err error) bool {
 	e, ok := errors.AsType[*fetch.Error](err)
 	return ok && e.Kind == fetch.Answered
@@ -46,7 +49,6 @@ func absent(err error) bool {
 
 var collection = regexp.MustCompile(`/collections/[^/.]+$`)
 
-// catalog returns the catalog at the address, or the one that it leads to.
 func (v *visit) catalog(ctx context.Context) ([]byte, error) {
 	at := strings.TrimRight(v.address.Path, "/")
 	others := v.address.Query()
@@ -89,7 +91,7 @@ func (v *visit) catalog(ctx context.Context) ([]byte, error) {
 	return page, err
 }
 
-// isCatalog reports whether a reply is the catalog itself, and not a shop's front door.
+// isCatalog reports whether a reply is the catalog itself, and not a shop's home page.
 func isCatalog(data []byte) bool {
 	const longestPage = 4 << 20
 	if len(data) > longestPage {
@@ -131,11 +133,48 @@ func (v *visit) discover(ctx context.Context, base string) ([]byte, error) {
 	return nil, errAbsent
 }
 
-// below returns another path on the same host.
 func (v *visit) below(path string) url.URL {
 	return url.URL{Scheme: v.address.Scheme, Host: v.address.Host, Path: path}
 }
 
 func (v *visit) get(ctx context.Context, address url.URL) ([]byte, error) {
 	return v.Do(ctx, fetch.Request{URL: address.String()})
+}
+
+// onePage matches the path of one Shopify product, or of a list of them, below any market's prefix such as /en-ca.
+var onePage = regexp.MustCompile(`^(/[a-z]{2}(-[a-zA-Z]{2,4})?)?(/collections/[^/]+)?/products(/[^/]+)?\.json$`)
+
+// hasShopifyIDs matches JSON that names a variant by Shopify's global id. Shopify escapes its slashes.
+var hasShopifyIDs = regexp.MustCompile(`"gid:\\?/\\?/shopify\\?/ProductVariant`)
+
+// cartOf returns where a link can fill the cart of the shop that gave a catalog, or nil.
+func (v *visit) cartOf(data []byte) *doc.CartAddress {
+	isPart := v.address.Query().Has("page") || !strings.HasSuffix(v.address.Path, productsPath)
+	switch {
+	case v.paged != nil:
+		return shopifyCart(*v.paged)
+	case isPart && onePage.MatchString(v.address.Path):
+		return shopifyCart(*v.address)
+	case v.shop == nil:
+		return nil
+	}
+	if at := v.shop.Cart(); at != nil {
+		return at
+	}
+	if hasShopifyIDs.Match(data) {
+		return shopifyCart(v.below(strings.TrimSuffix(strings.TrimRight(v.address.Path, "/"), profilePath)))
+	}
+	return nil
+}
+
+func shopifyRoot(at url.URL) string {
+	return catalog.ShopifyRoot(at.Scheme + "://" + strings.ToLower(at.Host) + at.EscapedPath())
+}
+
+func shopifyCart(at url.URL) *doc.CartAddress {
+	root := shopifyRoot(at)
+	if !cart.IsAddress(root) {
+		return nil
+	}
+	return &doc.CartAddress{Form: doc.ShopifyCart, URL: root}
 }

@@ -42,13 +42,13 @@ func (v *visit) storefront(ctx context.Context, address url.URL) ([]byte, error)
 		switch {
 		case n > 1 && failure != nil && failure.Status == http.StatusNotFound && previous < shopifyPage:
 		case n*shopifyPage > shopifyMost && failure != nil && failure.Status == http.StatusBadRequest:
-			v.outgrown = &address
+			v.tooLarge = &address
 			return nil, errPastShopify
 		case n > 1 && failure != nil && (failure.Kind == fetch.PastLimit || v.OutOfTime()):
-			v.outgrown = &address
+			v.tooLarge = &address
 			return nil, err
 		case err != nil:
-			return nil, midway(err, n)
+			return nil, failAfterFirstPage(err, n)
 		case decode(data, &page) && page.Products != nil:
 		case n == 1:
 			return nil, errAbsent
@@ -78,22 +78,22 @@ var errPastShopify = &fetch.Error{
 	Kind: fetch.PastLimit, Cause: "Shopify lists only the first " + words.Number(shopifyMost) + " products at one address, and the rest could hold a better offer",
 }
 
-// narrow gives the refusal of a storefront that is too large the remedy of naming a part of it.
+// narrow suggests naming a collection, if the refusal is of a storefront that is too large.
 func (v *visit) narrow(err error) error {
 	why := refusal.As(err)
-	if v.outgrown == nil || why == nil {
+	if v.tooLarge == nil || why == nil {
 		return err
 	}
-	root, what := shopifyRoot(*v.outgrown), "the collection that has your items"
-	if strings.Contains(v.outgrown.Path, "/collections/") {
+	root, what := shopifyRoot(*v.tooLarge), "the collection that has your items"
+	if strings.Contains(v.tooLarge.Path, "/collections/") {
 		what = "a smaller collection"
 	}
 	return why.Then("Name %s, as %s/collections/NAME. NAME ends the address of a collection's page, and %[2]s/collections.json lists each as its handle. "+
 		"Several collections of one shop count as one supplier.", what, root)
 }
 
-// midway makes a no to a later page a failure: half a catalog is not a catalog.
-func midway(err error, page int) error {
+// failAfterFirstPage turns "not here" on a later page into a failure, so that a partial catalog is never used.
+func failAfterFirstPage(err error, page int) error {
 	if page > 1 && absent(err) {
 		return &fetch.Error{Cause: "at page " + strconv.Itoa(page) + " " + err.Error()}
 	}

@@ -49,7 +49,6 @@ func (v *visit) RoundTrip(r *http.Request) (*http.Response, error) {
 	return &http.Response{StatusCode: status, Header: http.Header{"Content-Type": {"application/json"}}, Body: io.NopCloser(bytes.NewReader(data))}, nil
 }
 
-// findUCP returns the UCP catalog of the shop at an address, or nil if it has no profile.
 func (v *visit) findUCP(ctx context.Context, address url.URL) (*ucp.Catalog, error) {
 	found, err := ucp.FindCatalog(ctx, v.agent, v, address.String())
 	if err == nil {
@@ -86,7 +85,7 @@ func (v *visit) ucp(ctx context.Context, catalog *ucp.Catalog, transport string)
 		if data, err = v.pages(ctx, catalog, transport, search); !absent(err) {
 			return data, err
 		}
-		if errors.Is(err, ucp.ErrUnwelcome) {
+		if errors.Is(err, ucp.ErrAgentRefused) {
 			v.declined, _ = errors.AsType[*fetch.Error](err)
 			return nil, v.declined
 		}
@@ -107,7 +106,7 @@ func (v *visit) pages(ctx context.Context, catalog *ucp.Catalog, transport strin
 			err = reply.read(data)
 		}
 		if err != nil {
-			return nil, midway(err, n)
+			return nil, failAfterFirstPage(err, n)
 		}
 		all.add(reply.Products)
 		switch next := reply.Pagination; {

@@ -11,7 +11,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// storeAPIPage is the most products that WooCommerce puts on a page.
 const storeAPIPage = 100
 
 const storeAPIRoute = "/wc/store/v1/products"
@@ -79,7 +78,7 @@ func (v *visit) storePages(ctx context.Context, address url.URL, query url.Value
 		address.RawQuery = query.Encode()
 		data, err := v.get(ctx, address)
 		if err != nil {
-			return midway(err, n)
+			return failAfterFirstPage(err, n)
 		}
 		var page []jsontext.Value
 		var heads []storeProduct

@@ -13,7 +13,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-// Facts are all that a standing follows from.
+// Facts are the inputs of a standing.
 type Facts struct {
 	Run string
 	Now time.Time
@@ -138,10 +138,10 @@ type Repeat struct {
 	Finished, Missing bool
 }
 
-// May says which commands would be taken from the person who is looking, as far as the rules and the operator go.
+// May says which commands the rules and the operator allow the viewer.
 type May struct {
 	Rehearse, Cancel, Withdraw bool
-	// Sign has the plans of which their approval would be taken.
+	// Sign has the plans that they may approve.
 	Sign []string
 	// Apply is false where applying is off. Settle does not depend on that.
 	Apply, Settle bool
@@ -226,12 +226,10 @@ func (f *Facts) purchaseState() State {
 	return PartBought
 }
 
-// with returns the orders that have one of some outcomes.
 func (p *Purchase) with(outcomes ...doc.State) []Order {
 	return slices.DeleteFunc(slices.Clone(p.Orders), func(o Order) bool { return !slices.Contains(outcomes, o.Outcome) })
 }
 
-// asked returns the plan to which a request for approval holds the approvers, if one does.
 func (f *Facts) asked() string {
 	if f.Request == nil {
 		return ""

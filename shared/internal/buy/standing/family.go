@@ -36,7 +36,6 @@ func (f *Facts) familyTotal() *FamilyTotal {
 	return &FamilyTotal{Paid: f.paidInAll(), InDoubt: f.inDoubtInAll(), Missing: f.Family.Lacks, GivenUp: f.Family.GivenUp, Address: f.Family.Address}
 }
 
-// related reports whether the run is a rest, or has one.
 func (f *Facts) related() bool { return f.Family.First != "" || len(f.Family.Rests) > 0 }
 
 func (f *Facts) paidAlone() money.Amount {
@@ -46,7 +45,7 @@ func (f *Facts) paidAlone() money.Amount {
 	return f.Purchase.Paid
 }
 
-// paidInAll returns what the whole family has paid. Its own figure leaves out a purchase that has not finished.
+// paidInAll returns what the whole family has paid. Family.Paid leaves out a purchase that has not finished.
 func (f *Facts) paidInAll() money.Amount {
 	if f.Purchase != nil && !f.Purchase.Finished {
 		return f.Family.Paid.Plus(f.Purchase.Paid)
@@ -54,7 +53,7 @@ func (f *Facts) paidInAll() money.Amount {
 	return max(f.Family.Paid, f.paidAlone())
 }
 
-// inDoubtInAll returns what the whole family may have paid besides. A purchase that is under way knows its own figure best.
+// inDoubtInAll returns what else the whole family may have paid. While a purchase is under way, its own figure is more exact.
 func (f *Facts) inDoubtInAll() money.Amount {
 	switch {
 	case f.Purchase == nil:
@@ -92,7 +91,6 @@ func (f *Facts) sayFamilyPaid() string {
 	return fmt.Sprintf(" The whole purchase has paid %s.", f.Currency.Format(f.paidInAll()))
 }
 
-// sayLack names what the family has not bought.
 func (f *Facts) sayLack() string {
 	switch family := f.Family; {
 	case family.Lacks == "", family.Applying != "":
@@ -121,7 +119,7 @@ func (f *Facts) declines() (warnings []string) {
 	return warnings
 }
 
-// otherWays follows the remedies of a run with no plan. For a rest it never offers the same rest, which would have none either.
+// otherWays offers more steps for a run with no plan. It never offers to repeat a rest unchanged, since that would have no plan either.
 func (s *steps) otherWays() {
 	f := s.Family
 	if f.First == "" || f.Outdated {
@@ -150,4 +148,51 @@ func (s *steps) restAfterAll() {
 	if s.Family.GivenUp != nil && s.Family.Missing {
 		s.rest()
 	}
+}
+
+// twiceWarnings names what other runs have paid for, where this run has paid for it too or still might.
+func (f *Facts) twiceWarnings(state State) (warnings []string) {
+	if state == BriefExpired {
+		return f.expiredWarnings()
+	}
+	if f.Purchase == nil {
+		return nil
+	}
+	for _, o := range f.Purchase.Orders {
+		switch {
+		case o.Overlap == "":
+		case o.Outcome == merchant.Applied:
+			warnings = append(warnings, fmt.Sprintf("Bought twice: order %s with %s is paid, and %s too. If one is refunded or was recorded by mistake, settle it as not paid.", o.ID, o.Supplier, o.Overlap))
+		case o.Outcome == merchant.HandedOver:
+			warnings = append(warnings, fmt.Sprintf("Do not place order %s with %s, since %s.", o.ID, o.Supplier, o.Overlap))
+		case o.Outcome == merchant.Unknown, o.Outcome == merchant.Conflict:
+			warnings = append(warnings, fmt.Sprintf("Order %s with %s may be a second purchase, since %s.", o.ID, o.Supplier, o.Overlap))
+		}
+	}
+	return warnings
+}
+
+// expiredWarnings returns the warnings for an expired brief, from whose checklist and sheets somebody might still order.
+func (f *Facts) expiredWarnings() []string {
+	const refrain = " Order nothing from this brief."
+	switch {
+	case f.Repeats.Run != "":
+		return []string{f.Repeats.warning() + refrain}
+	case f.Family.Outdated:
+		return []string{fmt.Sprintf("More of run %s has been bought since this rest was rehearsed, or may have been.%s", f.Family.First, refrain)}
+	}
+	return nil
+}
+
+func (r Repeat) warning() string {
+	if r.Finished {
+		return fmt.Sprintf("Run %s has already bought these items for the same destination.", r.Run)
+	}
+	return fmt.Sprintf("Run %s has bought some of these items, or may have, so this would pay for them a second time.", r.Run)
+}
+
+// drop offers to close a handed-over order whose goods other runs have paid for.
+func (s *steps) drop(o Order) {
+	says := fmt.Sprintf("Record order %s with %s as not paid, since %s.", o.ID, o.Supplier, o.Overlap)
+	s.add(s.May.Settle, NextStep{Action: Settle, Says: says, Command: command("settle --not-paid", s.Run, string(o.ID)), Order: o.ID})
 }

@@ -12,13 +12,12 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// steps gathers a run's next steps, best first.
 type steps struct {
 	*Facts
 	list []NextStep
 }
 
-// next returns the steps that would be taken from the person who is looking. There is always one.
+// next returns the steps that the viewer may take. There is always at least one.
 func (f *Facts) next(state State) []NextStep {
 	s := &steps{Facts: f}
 	if f.Family.Unreadable && f.Family.First != "" && f.Purchase == nil && !f.Running {
@@ -92,7 +91,6 @@ func (s *steps) ask() {
 	s.add(s.May.Rehearse, NextStep{Action: Ask, Says: fmt.Sprintf("Ask others to approve %s.", p.called()), Command: command("ask", s.Run, p.ID), Plan: p.ID})
 }
 
-// askAgain offers a new request for approval, which is a new run.
 func (s *steps) askAgain() {
 	if s.Family.Outdated || s.Repeats.Run != "" && !s.Repeats.Finished {
 		s.again()
@@ -119,7 +117,7 @@ func (s *steps) buy() {
 	s.add(true, NextStep{Action: OrderByHand, Says: byHand, Command: command("orders --out orders", s.Run)})
 }
 
-// unfinishedRepeat leads back to a purchase that this run would repeat, if that is not finished, and reports whether it is so.
+// unfinishedRepeat offers to finish the earlier purchase that this run would repeat, and reports whether there is such an unfinished one.
 func (s *steps) unfinishedRepeat() bool {
 	r := s.Repeats
 	if r.Run == "" || r.Finished {
@@ -177,7 +175,7 @@ func (s *steps) finish() {
 	}
 }
 
-// carryOn leads to another run, if one is named. says has a verb for its ID.
+// carryOn offers to open another run, if one is named. says has a %s for its ID.
 func (s *steps) carryOn(run, says string) {
 	if run != "" && run != s.Run {
 		s.open(run, fmt.Sprintf(says, run))
@@ -254,7 +252,7 @@ func (s *steps) settle() {
 	}
 }
 
-// command returns a line that can be pasted into a shell, whatever its arguments hold. words are our own.
+// command returns a command line that is safe to paste into a shell. args are quoted, and words are not.
 func command(words string, args ...string) string {
 	line := "rehearsal " + words
 	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") }) {

@@ -1,8 +1,9 @@
-// Package standing works out where a run stands, and what can be done with it next.
-// It reads nothing and keeps no clock: every screen shows what [Of] makes of the same [Facts].
+// Package standing works out a run's state, its warnings and the steps that can be taken next.
+// It does no I/O and reads no clock, so every screen shows the same for the same [Facts].
 package standing
 
 import (
+	"slices"
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -38,12 +39,7 @@ func (s *Standing) Money() money.Currency {
 
 // Offers reports whether one of the next steps has an action.
 func (s *Standing) Offers(action Action) bool {
-	for _, step := range s.Next {
-		if step.Action == action {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(s.Next, func(step NextStep) bool { return step.Action == action })
 }
 
 // A State is a standing in one word.

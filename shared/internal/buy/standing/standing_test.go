@@ -25,7 +25,7 @@ func open() *Facts {
 }
 
 func accept(f *Facts) {
-	f.Decision = &decision.Decision{Verdict: decision.Accepted, Subject: "B", Name: "Ann"}
+	f.Decision = &decision.Decision{Outcome: decision.Accepted, Subject: "B", Name: "Ann"}
 }
 
 // finish gives a run a purchase with an order for each outcome.
@@ -65,7 +65,7 @@ var cases = map[string]struct {
 	"withdrawn":                         {func(f *Facts) { f.Request = &Request{Plan: "B", Withdrawn: true, EndedBy: "Ann"} }, Withdrawn, "Ann withdrew", "ask r B; again r"},
 	"replaced":                          {func(f *Facts) { f.Request = &Request{ReplacedBy: "new"} }, Replaced, "Run new", "show new"},
 	"stale":                             {func(f *Facts) { f.Request = &Request{Stale: true} }, Stale, "offers have changed", "again r"},
-	"declined":                          {func(f *Facts) { f.Decision = &decision.Decision{Verdict: decision.Declined, Name: "Ann"} }, Declined, "Ann declined", "again r"},
+	"declined":                          {func(f *Facts) { f.Decision = &decision.Decision{Outcome: decision.Declined, Name: "Ann"} }, Declined, "Ann declined", "again r"},
 	"accepted, and not recommended":     {accept, Accepted, "B ($179.00)", "apply r; orders --out orders r"},
 	"accepted where applying is off":    {func(f *Facts) { accept(f); f.May.Apply = false }, Accepted, "", "orders --out orders r"},
 	"an expired brief":                  {func(f *Facts) { accept(f); f.Now = f.Expires }, BriefExpired, "has expired", "again r"},

@@ -203,7 +203,6 @@ func suppliers(orders []Order) string {
 	return words.Several(names, "supplier")
 }
 
-// warnings returns what somebody should know before they accept or buy the plan.
 func (f *Facts) warnings(state State) (warnings []string) {
 	if f.Family.Unreadable {
 		warnings = append(warnings, "What is still missing cannot be worked out, since some of the evidence of this purchase cannot be read.")

@@ -119,7 +119,7 @@ func (s street) sharesName(other street) bool {
 	return false
 }
 
-// nested reports whether one of two lists has all that the other has.
+// nested reports whether either list is a subset of the other.
 func nested(a, b []string) bool {
 	within := func(few, many []string) bool {
 		return !slices.ContainsFunc(few, func(word string) bool { return !slices.Contains(many, word) })
@@ -129,7 +129,7 @@ func nested(a, b []string) bool {
 
 // readdressed reports whether a checkout goes elsewhere than the destination.
 // Merchants respell streets and move an apartment's number, so of a street only the numbers count, in any order.
-func (d *dealing) readdressed(c *Checkout) bool {
+func (d *shopCall) readdressed(c *Checkout) bool {
 	want := d.address()
 	differ := func(a, b string, counts func(rune) bool) bool {
 		bare := func(s string) string {

@@ -30,7 +30,7 @@ type Agent struct {
 	Credentials func(context.Context) (Credentials, error)
 
 	profile string
-	grants  sync.Map // from a credential to its grant
+	grants  sync.Map // from a credential to its *oauth2.Token
 }
 
 // NewAgent returns an agent whose profile is hosted at an address, which may hold [ReleaseMark].
@@ -40,16 +40,16 @@ func NewAgent(profile string) *Agent { return &Agent{profile: strings.TrimSpace(
 // DefaultTo gives the agent's profile an address, unless it has one.
 func (a *Agent) DefaultTo(profile string) { a.profile = cmp.Or(a.profile, profile) }
 
-var passingKey = sync.OnceValue(sign.Ephemeral)
+var temporaryKey = sync.OnceValue(sign.Ephemeral)
 
 func (a *Agent) key() sign.Signer {
 	if a.Key == nil {
-		return passingKey()
+		return temporaryKey()
 	}
 	return a.Key
 }
 
-// publishesKey reports whether the agent's profile is known to hold its key. One at a fixed address may be anybody's.
+// publishesKey reports whether the agent's profile is known to hold its key. A profile at a fixed address may be somebody else's.
 func (a *Agent) publishesKey() bool {
 	return a.profile == "" || strings.Contains(a.profile, ReleaseMark)
 }

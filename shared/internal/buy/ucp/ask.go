@@ -17,7 +17,7 @@ import (
 // ask sends a request about the checkout with an id, or about a new one. The request is given as
 // [Current] has it over REST, and is sent as the shop's own release and transport have it.
 // It returns that checkout, or else the reply that says why there is none, with any link that the shop gave.
-func (d *dealing) ask(ctx context.Context, method, id, action, key string, body *Checkout) (*Checkout, doc.Reply) {
+func (d *shopCall) ask(ctx context.Context, method, id, action, key string, body *Checkout) (*Checkout, doc.Reply) {
 	ids := d.checkoutIDs()
 	r := d.shop.channel.checkout(ctx, method, id, action, key, d.shape(method, id, ids.toShop(body)))
 	c, reply := d.interpret(r, id)
@@ -28,7 +28,7 @@ func (d *dealing) ask(ctx context.Context, method, id, action, key string, body 
 		return nil, reply
 	}
 	ids.fromShop(c)
-	if release := c.envelope().Version; isForeign(release) && action == "" {
+	if release := c.envelope().Version; isUnsupported(release) && action == "" {
 		d.leaveToPerson(c, release)
 	}
 	return c, doc.Reply{}
@@ -40,7 +40,8 @@ func (ch *channel) checkout(ctx context.Context, method, id, action, key string,
 	if failure := ch.open(ctx); failure != nil {
 		return *failure
 	}
-	if key = uuid.NewHash(sha256.New(), uuid.Nil, []byte(key), 4).String(); body == nil {
+	key = uuid.NewHash(sha256.New(), uuid.Nil, []byte(key), 4).String()
+	if body == nil {
 		key = ""
 	}
 	build := ch.overREST
@@ -72,12 +73,12 @@ func (ch *channel) below(path string) string {
 	return strings.TrimRight(ch.endpoint.String(), "/") + path
 }
 
-func (d *dealing) interpret(r response, id string) (*Checkout, doc.Reply) {
+func (d *shopCall) interpret(r response, id string) (*Checkout, doc.Reply) {
 	said := readFailure(r.body)
-	if why := d.shop.channel.turnedAway(r); why != "" && said.ID == "" {
-		return nil, d.unwelcome(why)
+	if why := d.shop.channel.whyAgentRefused(r); why != "" && said.ID == "" {
+		return nil, d.agentRefused(why)
 	}
-	if reply, unsettled := r.unsettled(); unsettled {
+	if reply, unclear := r.unclear(); unclear {
 		if said.Content != "" {
 			reply.Note += ": " + said.Content
 		}
@@ -89,7 +90,7 @@ func (d *dealing) interpret(r response, id string) (*Checkout, doc.Reply) {
 		c.Code, c.Content = said.Code, said.Content
 		return nil, d.withShortage(d.refused(r.status, &c))
 	case whole && c.ID == "" && len(c.Messages) > 0:
-		reply := d.objection(&c)
+		reply := d.worstError(&c)
 		reply.Answer, reply.Reason = doc.No, cmp.Or(reply.Reason, merchant.Rejected)
 		return nil, d.withShortage(reply)
 	case !whole || c.ID == "" || len(c.ID) > longestLink:
@@ -100,9 +101,8 @@ func (d *dealing) interpret(r response, id string) (*Checkout, doc.Reply) {
 	return &c, doc.Reply{}
 }
 
-// unwelcome is the reply when a shop refuses the agent itself. That says nothing of
-// a checkout which is open already, so whoever asked after one is left not knowing.
-func (d *dealing) unwelcome(why string) doc.Reply {
+// agentRefused is the reply when a shop refuses the agent itself. For a checkout that is already open, the outcome is then unknown.
+func (d *shopCall) agentRefused(why string) doc.Reply {
 	reply := doc.Reply{Answer: doc.No, Reason: doc.NeedsPerson, Note: why, Link: d.shop.link()}
 	if verb := d.call.Verb; verb == doc.Read || verb == doc.Cancel || verb == merchant.RecallPay || verb == merchant.RecallCancel {
 		reply.Answer, reply.Reason = doc.Unknown, ""
@@ -111,7 +111,7 @@ func (d *dealing) unwelcome(why string) doc.Reply {
 }
 
 // leaveToPerson marks an open checkout that came in an unknown release as one that only a person can finish.
-func (d *dealing) leaveToPerson(c *Checkout, release string) {
+func (d *shopCall) leaveToPerson(c *Checkout, release string) {
 	if c.Status == Completed || c.Status == InProgress || c.Status == Canceled {
 		return
 	}

@@ -41,8 +41,8 @@ func (c *Catalog) Searches(transport string) bool {
 	return c.Has(SearchCapability) && c.endpoints[transport] != ""
 }
 
-// ErrUnwelcome is beside the error of a search that the merchant refused because of who asked. That error has the remedy.
-var ErrUnwelcome = errors.New("the merchant refuses the agent")
+// ErrAgentRefused is joined to the error of a search that the merchant refused because of who asked.
+var ErrAgentRefused = errors.New("the merchant refuses the agent")
 
 // Search sends one search, and returns the JSON of the answer. Over MCP it opens no session, as the binding's own examples do not.
 func (c *Catalog) Search(ctx context.Context, transport string, search map[string]any) ([]byte, error) {
@@ -63,8 +63,8 @@ func (c *Catalog) Search(ctx context.Context, transport string, search map[strin
 	}
 	ask.large = true
 	r := ch.send(ctx, ask)
-	if why := ch.turnedAway(r); why != "" {
-		return nil, errors.Join(&fetch.Error{Kind: fetch.Answered, Status: r.status, Cause: why}, ErrUnwelcome)
+	if why := ch.whyAgentRefused(r); why != "" {
+		return nil, errors.Join(&fetch.Error{Kind: fetch.Answered, Status: r.status, Cause: why}, ErrAgentRefused)
 	}
 	if r.status/100 != 2 {
 		return nil, r.failure()

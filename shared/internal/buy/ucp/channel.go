@@ -10,7 +10,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/deploy"
 )
 
-// A channel is the agent's way to one endpoint of a merchant. It introduces, signs and authenticates each request.
+// A channel sends requests to one endpoint of a merchant, adding the agent's profile, a signature and credentials.
 type channel struct {
 	client    *Client
 	profile   *Profile
@@ -24,16 +24,16 @@ type channel struct {
 	key        jose.JSONWebKey
 	agent      string // the address of the agent's profile
 	credential *credential
-	// withheld means that the merchant has a credential, which may not go to this endpoint.
+	// withheld means that we have a credential for the merchant, which may not be sent to this endpoint.
 	withheld bool
-	secrets  []string // all that has been sent, and that an answer might repeat
+	secrets  []string // those sent so far, to be removed from replies
 }
 
-var nobody = NewAgent("")
+var defaultAgent = NewAgent("")
 
 func (c *Client) agent() *Agent {
 	if c.Agent == nil {
-		return nobody
+		return defaultAgent
 	}
 	return c.Agent
 }
@@ -65,8 +65,8 @@ func (ch *channel) open(ctx context.Context) *response {
 	return nil
 }
 
-// send sends a request on an open channel. It sends it once, unless the merchant turns it away
-// as unauthenticated, and so has not acted on it, while there is a signature or a newer access token to add.
+// send sends a request on an open channel. It sends it a second time only after a 401, which means that
+// the merchant has not acted on it, and only if it can add a signature or a newer access token.
 func (ch *channel) send(ctx context.Context, r request) response {
 	hadToken, signed := ch.holdsToken(), ch.signs()
 	answer := ch.sendOnce(ctx, r)
@@ -91,8 +91,8 @@ func (ch *channel) holdsToken() bool {
 	return held
 }
 
-// signs reports whether requests are signed. A signature that the agent's profile
-// has no key for could have a request refused that would pass without one.
+// signs reports whether requests are signed. A merchant may refuse a signature whose key
+// is not in the agent's profile, although it would accept the request unsigned.
 func (ch *channel) signs() bool {
 	return ch.profile.ofJanuary() || ch.client.agent().publishesKey() || ch.wantsSignature
 }
@@ -147,8 +147,8 @@ func (ch *channel) authenticate(ctx context.Context, header http.Header) *respon
 	return nil
 }
 
-// turnedAway returns the cause and the remedy if an answer refuses the agent itself, whatever it asked for.
-func (ch *channel) turnedAway(r response) string {
+// whyAgentRefused returns the cause and the remedy if a response refuses the agent itself, and not its request.
+func (ch *channel) whyAgentRefused(r response) string {
 	const host = `host the files from "rehearsal ucp-profile --out DIR" over https, and set ` + deploy.EnvUCPProfile + " to https://HOST/" + ReleaseMark + ".json"
 	switch code := readFailure(r.body).code(); code {
 	case "invalid_profile_url", "profile_unreachable", "profile_malformed":

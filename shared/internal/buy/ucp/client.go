@@ -13,7 +13,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 )
 
-// A Client is the merchants of one plan. It is not safe for concurrent use.
+// A Client makes the executor's calls to the merchants of one plan. It is not safe for concurrent use.
 type Client struct {
 	Snapshot *doc.Snapshot
 	Plan     *doc.Plan
@@ -27,30 +27,31 @@ type Client struct {
 	Redirect func(supplier string) string
 
 	shops map[string]*shop
-	// resuming means that an earlier Rehearsal began the purchase, with each shop's current profile, whatever its release.
+	// resuming means that an earlier version of Rehearsal began the purchase. That used each shop's current profile, whatever its release.
 	resuming bool
 }
 
-// A dealing is one call to one shop.
-type dealing struct {
+// A shopCall is one call to one shop.
+type shopCall struct {
 	*Client
 	call  merchant.Call
 	order *doc.Order
 	shop  *shop
-	means means
+	token walletEntry
 }
 
 // Call implements [merchant.Merchant]. Placing an order opens a checkout, and paying completes it.
 func (c *Client) Call(ctx context.Context, call merchant.Call) (doc.Reply, error) {
-	d := &dealing{Client: c, call: call, order: c.Plan.Order(call.Order)}
+	d := &shopCall{Client: c, call: call, order: c.Plan.Order(call.Order)}
 	c.resuming = call.Summed
 	address := d.order.Endpoint
 	if c.Redirect != nil {
 		address = c.Redirect(d.order.Supplier)
 	}
-	d.means = c.Wallet.find(d.order.Supplier, address)
+	d.token = c.Wallet.find(d.order.Supplier, address)
 	var reply doc.Reply
-	switch d.shop, reply = c.discover(ctx, address); {
+	d.shop, reply = c.discover(ctx, address)
+	switch {
 	case d.shop == nil && call.Verb != doc.Place:
 		reply = doc.Reply{Answer: doc.Unknown, Wait: reply.Wait, Note: reply.Note}
 	case d.shop == nil:
@@ -72,10 +73,10 @@ func (c *Client) Call(ctx context.Context, call merchant.Call) (doc.Reply, error
 	if reply.Answer == doc.Unknown && ctx.Err() != nil {
 		return doc.Reply{}, ctx.Err()
 	}
-	return c.fitToKeep(reply), nil
+	return c.sanitise(reply), nil
 }
 
-// Bounds on a merchant's words in a journal.
+// Limits on a merchant's text in a journal.
 const (
 	longestNote = 300
 	longestLink = 2_000
@@ -83,8 +84,7 @@ const (
 	shortestSecret = 8
 )
 
-// fitToKeep makes a merchant's words safe to store and to show.
-func (c *Client) fitToKeep(r doc.Reply) doc.Reply {
+func (c *Client) sanitise(r doc.Reply) doc.Reply {
 	words := strings.FieldsFunc(c.Wallet.hide(r.Note, 1), func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsPrint(r) })
 	r.Note = fmt.Sprintf("%.*s", longestNote, strings.Join(words, " "))
 	r.Ref = fmt.Sprintf("%.*s", longestLink, c.Wallet.hide(r.Ref, shortestSecret))
@@ -95,7 +95,7 @@ func (c *Client) fitToKeep(r doc.Reply) doc.Reply {
 	return r
 }
 
-func (d *dealing) place(ctx context.Context) doc.Reply {
+func (d *shopCall) place(ctx context.Context) doc.Reply {
 	c, reply := d.ask(ctx, http.MethodPost, "", "", d.call.Key, d.draft())
 	if c == nil {
 		return d.notOpened(reply)
@@ -108,35 +108,38 @@ func (d *dealing) place(ctx context.Context) doc.Reply {
 		return doc.Reply{Answer: doc.Done, Ref: c.ID}
 	}
 	if update := d.rescaled(c); update != nil {
-		if c, reply = d.update(ctx, c.ID, "units\n", update); c == nil {
+		c, reply = d.update(ctx, c.ID, "units\n", update)
+		if c == nil {
 			return reply
 		}
 	}
 	if update, choices := d.amend(c); update != nil {
-		if c, reply = d.update(ctx, c.ID, choices, update); c == nil {
+		c, reply = d.update(ctx, c.ID, choices, update)
+		if c == nil {
 			return reply
 		}
 	}
-	if reply = d.blameDestination(c, d.describe(c)); reply.Reason == merchant.Changed {
-		// Nobody else knows of it yet, so the merchant did not take the order as it was given.
+	reply = d.blameDestination(c, d.describe(c))
+	if reply.Reason == merchant.Changed {
+		// Nobody else knows the checkout yet, so it was the merchant that changed the order.
 		reply.Reason = merchant.Rejected
 	}
 	reply.Ref = c.ID
 	return d.remarkOnCode(c, reply)
 }
 
-// update replaces a new checkout. what tells this update's key from that of another.
-func (d *dealing) update(ctx context.Context, id, what string, body *Checkout) (*Checkout, doc.Reply) {
+// update replaces the contents of a new checkout. what makes its idempotency key differ from other updates'.
+func (d *shopCall) update(ctx context.Context, id, what string, body *Checkout) (*Checkout, doc.Reply) {
 	c, reply := d.ask(ctx, http.MethodPut, id, "", d.call.Key+"\n"+id+"\n"+what, body)
 	if reply.Reason == doc.KeyReused {
-		reply = doc.Reply{Answer: doc.Done} // The checkout was given from memory, and has been closed since.
+		reply = doc.Reply{Answer: doc.Done} // The merchant replayed an old reply, and the checkout has been closed since.
 	}
 	reply.Ref = id
 	return c, d.notOpened(reply)
 }
 
-// notOpened hands an order over if its merchant's refusal to open it is one that a person can mend.
-func (d *dealing) notOpened(r doc.Reply) doc.Reply {
+// notOpened hands an order over if a person could fix the reason why its checkout was refused.
+func (d *shopCall) notOpened(r doc.Reply) doc.Reply {
 	if r.Reason == merchant.Rejected && d.lacksDestination(&Checkout{}) {
 		r.Reason = merchant.NoDestination
 	}
@@ -146,76 +149,19 @@ func (d *dealing) notOpened(r doc.Reply) doc.Reply {
 	return r
 }
 
-func (d *dealing) read(ctx context.Context) doc.Reply {
+func (d *shopCall) read(ctx context.Context) doc.Reply {
 	c, reply := d.ask(ctx, http.MethodGet, d.call.Ref, "", "", nil)
 	if c == nil {
 		return reply
 	}
-	if reply = d.describe(c); reply.State == doc.IsPlaced {
-		reply = d.clear(c, reply)
+	reply = d.describe(c)
+	if reply.State == doc.IsPlaced {
+		reply = d.checkPayable(c, reply)
 	}
 	return d.remarkOnCode(c, reply)
 }
 
-// cannotPay returns why no token may be sent, if none may.
-func (d *dealing) cannotPay() (doc.Reason, string) {
-	switch {
-	case d.means.Token == "":
-		return merchant.NoToken, ""
-	case !d.shop.confidential:
-		return merchant.NoToken, "a token is sent only over https"
-	}
-	return "", ""
-}
-
-func (d *dealing) pay(ctx context.Context) doc.Reply {
-	if reason, note := d.cannotPay(); reason != "" {
-		return doc.Reply{Answer: doc.HandedOver, Reason: reason, Note: note}
-	}
-	as := d.call.Instrument
-	if as.Handler == "" {
-		// No checkout was read, so only the profile's handlers are known.
-		var whyNot string
-		if as, whyNot = d.instrument(nil); whyNot != "" {
-			return doc.Reply{Answer: doc.HandedOver, Reason: merchant.NoHandler, Note: whyNot}
-		}
-	}
-	instrument := Instrument{
-		ID: "instrument_1", HandlerID: as.Handler, Type: as.Type, Selected: !d.shop.older,
-		Credential: Credential{Type: "token", Token: d.means.Token},
-	}
-	body := &Checkout{Payment: &Payment{Instruments: []Instrument{instrument}}}
-	if d.shop.older {
-		instrument.Brand, instrument.LastDigits = new(""), new("")
-		body = &Checkout{PaymentData: &instrument}
-	}
-	c, reply := d.ask(ctx, http.MethodPost, d.call.Ref, "/complete", d.call.Key, body)
-	if c != nil {
-		reply = d.describe(c)
-	}
-	switch {
-	case reply.Answer == doc.Unknown || reply.Answer == doc.Slow:
-	case reply.State == doc.IsPaid:
-		reply = d.remarkOnCode(c, reply)
-	case reply.State == doc.IsCancelled:
-		reply.Answer, reply.Reason = doc.No, doc.OrderCancelled
-	case reply.Reason == doc.NeedsPerson:
-		reply.Answer = doc.HandedOver
-	case reply.Reason == "" || reply.Reason == doc.KeyReused || reply.Reason == doc.UnknownOption || reply.State == merchant.IsPaying:
-		// It is not paid yet, and was not refused. Only reading will tell.
-		return doc.Reply{Answer: doc.Unknown, Note: reply.Note}
-	case reply.Reason == merchant.Rejected && reply.Amount > d.call.Limit:
-		reply.Answer, reply.Reason = doc.No, doc.AboveLimit
-		if note, dropped := d.dropsCode(c); dropped {
-			reply.Reason, reply.Note = doc.CodeNotTaken, note
-		}
-	default:
-		reply.Answer = doc.No
-	}
-	return reply
-}
-
-func (d *dealing) cancel(ctx context.Context) doc.Reply {
+func (d *shopCall) cancel(ctx context.Context) doc.Reply {
 	c, reply := d.ask(ctx, http.MethodPost, d.call.Ref, "/cancel", d.call.Key, &Checkout{})
 	switch {
 	case c == nil:
@@ -223,5 +169,5 @@ func (d *dealing) cancel(ctx context.Context) doc.Reply {
 	case c.Status == Canceled:
 		return doc.Reply{Answer: doc.Done}
 	}
-	return doc.Reply{Answer: doc.No, Reason: doc.NotCancellable, Note: d.objection(c).Note, Link: c.ContinueURL}
+	return doc.Reply{Answer: doc.No, Reason: doc.NotCancellable, Note: d.worstError(c).Note, Link: c.ContinueURL}
 }

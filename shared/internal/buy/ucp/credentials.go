@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
@@ -52,7 +54,7 @@ func ParseCredentials(name, text string) (Credentials, error) {
 		}
 		var c credential
 		if json.Unmarshal(entry, &c, json.RejectUnknownMembers(true)) != nil {
-			fault := misfit(entry, "api_key", "bearer_token", "client_id", "client_secret", "token_url", "scope", "endpoint")
+			fault := whyInvalidEntry(entry, "api_key", "bearer_token", "client_id", "client_secret", "token_url", "scope", "endpoint")
 			return Credentials{}, refusal.New(refusal.InvalidInput, "In %s, the entry for %s %s.", name, origin(at), fault).Then(example)
 		}
 		c.merchant, c.Endpoint = origin(at)+at.Path, cmp.Or(c.Endpoint, origin(at))
@@ -95,13 +97,12 @@ func (c Credentials) find(merchant *url.URL) (credential, bool) {
 	}
 }
 
-// goesTo reports whether a credential may be sent to an endpoint.
 func (c credential) goesTo(endpoint *url.URL) bool {
 	return origin(merchantAt(c.Endpoint)) == origin(endpoint)
 }
 
-// conceal takes secrets out of every string in a merchant's JSON, however they are escaped there.
-// One that is short enough to be part of an id by chance is taken out of sentences only.
+// conceal removes secrets from every string in a merchant's JSON, however they are escaped.
+// A secret so short that an id could contain it by chance is removed only from messages.
 func conceal(data []byte, secrets []string) []byte {
 	secrets = slices.DeleteFunc(slices.Clone(secrets), func(s string) bool { return s == "" })
 	if len(secrets) == 0 {
@@ -128,4 +129,23 @@ func conceal(data []byte, secrets []string) []byte {
 			return nil
 		}
 	}
+}
+
+// whyInvalidEntry says why an entry of a setting is not an object of strings with known fields.
+// It quotes nothing from the entry, since even a field's name may be a misplaced secret.
+func whyInvalidEntry(entry jsontext.Value, known ...string) string {
+	var fields map[string]jsontext.Value
+	if json.Unmarshal(entry, &fields) != nil {
+		return "is not an object"
+	}
+	for _, field := range slices.Sorted(maps.Keys(fields)) {
+		if slices.Contains(known, field) {
+			continue
+		}
+		if meant, likely := text.Nearest(field, known); likely {
+			return "has an unknown field, which may be meant for " + meant
+		}
+		return "has a field that is none of " + strings.Join(known, ", ")
+	}
+	return "has a value that is not in double quotes"
 }

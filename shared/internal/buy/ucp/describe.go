@@ -13,8 +13,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
 )
 
-// describe says where a checkout stands, and what keeps it from being paid.
-func (d *dealing) describe(c *Checkout) doc.Reply {
+// describe turns a checkout into a reply: its state, its total, and what keeps it from being paid.
+func (d *shopCall) describe(c *Checkout) doc.Reply {
 	var r doc.Reply
 	total, priced := c.Totals.Sum()
 	switch c.Status {
@@ -42,11 +42,12 @@ func (d *dealing) describe(c *Checkout) doc.Reply {
 	if r.State == doc.IsPaid && !priced {
 		return doc.Reply{Answer: doc.Unknown, Note: "its checkout has no total"}
 	}
-	if r.Answer = doc.Done; strings.EqualFold(c.Currency, d.Snapshot.Currency.Code) || r.State == doc.IsPaid {
+	r.Answer = doc.Done
+	if strings.EqualFold(c.Currency, d.Snapshot.Currency.Code) || r.State == doc.IsPaid {
 		r.Amount = total
 	}
 	for _, o := range c.selectedOptions() {
-		r.Arrives = max(r.Arrives, d.promise(o))
+		r.Arrives = max(r.Arrives, d.latestArrival(o))
 	}
 	// An order that fails for another reason, such as a declined payment, must not take a dearer item's fallback.
 	mayFailOnPrice := r.Reason == "" || r.Reason == doc.NeedsPerson || r.Reason == merchant.Rejected
@@ -67,8 +68,8 @@ func (c *Checkout) methods() []Method {
 }
 
 // obstacle returns why an open checkout cannot be paid as it is, if it cannot.
-func (d *dealing) obstacle(c *Checkout, priced bool) doc.Reply {
-	said, goods := d.objection(c), d.goods(c)
+func (d *shopCall) obstacle(c *Checkout, priced bool) doc.Reply {
+	said, goods := d.worstError(c), d.goods(c)
 	switch {
 	case goods.Reason == merchant.Changed:
 		return goods
@@ -83,7 +84,7 @@ func (d *dealing) obstacle(c *Checkout, priced bool) doc.Reply {
 	case d.shipsOtherwise(c):
 		return doc.Reply{Reason: doc.UnknownOption}
 	case !strings.EqualFold(c.Currency, d.Snapshot.Currency.Code):
-		// The cap is in the budget's currency, and the plan's rate binds no card.
+		// The cap is in the budget's currency, and the card need not use the plan's exchange rate.
 		return doc.Reply{Reason: doc.NeedsPerson, Note: "it charges in " + c.Currency}
 	case !priced:
 		return doc.Reply{Reason: doc.NeedsPerson, Note: "its checkout has no total"}
@@ -94,10 +95,10 @@ func (d *dealing) obstacle(c *Checkout, priced bool) doc.Reply {
 }
 
 // waitsForPerson reports whether an open checkout needs something that the buyer cannot give.
-func (d *dealing) waitsForPerson(c *Checkout) bool {
-	// The reference merchant is never ready, and nor is one that still waits for the payment itself.
+func (d *shopCall) waitsForPerson(c *Checkout) bool {
+	// The oldest release's reference merchant never reports ready, and nor does one that only lacks the payment.
 	unready := c.Status == Incomplete && !d.shop.older && !slices.ContainsFunc(c.Messages, Message.asksForPayment)
-	return c.Status == Escalated || unready || d.objection(c).Reason == doc.NeedsPerson
+	return c.Status == Escalated || unready || d.worstError(c).Reason == doc.NeedsPerson
 }
 
 var paymentPath = regexp.MustCompile(`^\$\.payment(?:$|[.\[])`)
@@ -108,9 +109,8 @@ func (m Message) asksForPayment() bool {
 	return lacking && (m.Severity == "recoverable" || m.Severity == "")
 }
 
-// goods compares a checkout's lines with the order's. A merchant that takes
-// something out says so in a message; any other difference is somebody's change.
-func (d *dealing) goods(c *Checkout) doc.Reply {
+// goods compares a checkout's lines with the order's. A shortfall with a stock message is a shortage; any other difference is a change.
+func (d *shopCall) goods(c *Checkout) doc.Reply {
 	surplus, held := map[string]int64{}, map[string]int64{}
 	for _, line := range c.LineItems {
 		whole, exact := line.units()
@@ -143,8 +143,7 @@ func (d *dealing) goods(c *Checkout) doc.Reply {
 	return doc.Reply{}
 }
 
-// position returns which of the order's lines is for an item, or -1.
-func (d *dealing) position(item string) int {
+func (d *shopCall) position(item string) int {
 	return slices.IndexFunc(d.order.Lines, func(line doc.Line) bool { return line.Item == item })
 }
 
@@ -159,8 +158,7 @@ var reasons = map[string]doc.Reason{
 
 var linePath = regexp.MustCompile(`^\$\.line_items\[(\d+)\]`)
 
-// objection returns the gravest error among a reply's messages, if there is one.
-func (d *dealing) objection(c *Checkout) (r doc.Reply) {
+func (d *shopCall) worstError(c *Checkout) (r doc.Reply) {
 	for _, m := range c.Messages {
 		reason := reasons[m.Code]
 		if m.refusesCode() {
@@ -171,7 +169,7 @@ func (d *dealing) objection(c *Checkout) (r doc.Reply) {
 		}
 		if m.asksForPayment() {
 			if d.call.Verb != doc.Pay {
-				continue // The payment brings what it asks for.
+				continue // Paying will supply it.
 			}
 			reason = doc.NeedsPerson
 		}
@@ -190,7 +188,7 @@ func (d *dealing) objection(c *Checkout) (r doc.Reply) {
 }
 
 // blamed returns the line of the order that a message is about, if that can be told.
-func (d *dealing) blamed(c *Checkout, m Message) doc.Line {
+func (d *shopCall) blamed(c *Checkout, m Message) doc.Line {
 	lines := c.LineItems
 	if c.ID == "" {
 		lines = d.draft().LineItems
@@ -200,14 +198,14 @@ func (d *dealing) blamed(c *Checkout, m Message) doc.Line {
 			if len(lines) == len(d.order.Lines) && d.order.Lines[i].Offer == lines[i].Item.ID {
 				return d.order.Lines[i] // Another line may have the same offer.
 			}
-			return d.named(lines[i].Item.ID)
+			return d.lineNamedIn(lines[i].Item.ID)
 		}
 	}
-	return d.named(m.Content)
+	return d.lineNamedIn(m.Content)
 }
 
-// named returns the line whose offer has the longest id that is in some words.
-func (d *dealing) named(words string) doc.Line {
+// lineNamedIn returns the line whose offer's id appears in a text. The longest id wins.
+func (d *shopCall) lineNamedIn(words string) doc.Line {
 	var best doc.Line
 	ids, longest := d.checkoutIDs(), 0
 	for _, line := range d.order.Lines {
@@ -224,15 +222,15 @@ func (d *dealing) named(words string) doc.Line {
 
 var aboutStock = regexp.MustCompile(`(?i)\bstock\b|^product .* not found`)
 
-// refused reads a status of 4xx, which is all that the older release has for a no.
-func (d *dealing) refused(status int, c *Checkout) doc.Reply {
+// refused interprets a 4xx status, which is the oldest release's only way to refuse.
+func (d *shopCall) refused(status int, c *Checkout) doc.Reply {
 	detail, _ := c.Detail.(string)
-	r := d.objection(c)
+	r := d.worstError(c)
 	r.Link = c.ContinueURL
 	r.Answer, r.Note = doc.No, cmp.Or(r.Note, c.Content, detail, fmt.Sprintf("it answered %d %s", status, http.StatusText(status)))
 	switch known := cmp.Or(reasons[strings.ToLower(c.Code)], r.Reason); {
 	case known == doc.OutOfStock || aboutStock.MatchString(detail):
-		r.Reason, r.Item = doc.OutOfStock, cmp.Or(r.Item, d.named(r.Note).Item)
+		r.Reason, r.Item = doc.OutOfStock, cmp.Or(r.Item, d.lineNamedIn(r.Note).Item)
 	case status == http.StatusConflict:
 		// The key is in use or the checkout is closed, perhaps by this very payment.
 		r.Reason = doc.KeyReused
@@ -246,6 +244,44 @@ func (d *dealing) refused(status int, c *Checkout) doc.Reply {
 		r.Reason = doc.UnknownOrder
 	default:
 		r.Reason = merchant.Rejected
+	}
+	return r
+}
+
+// codePrefix starts the code of each message with which the discount extension rejects a discount code.
+const codePrefix = "discount_code_"
+
+func (m Message) refusesCode() bool { return strings.HasPrefix(m.Code, codePrefix) }
+
+// dropsCode reports whether a checkout lacks the order's discount code, with the merchant's explanation
+// if it gave one. Without an explanation, the code counts as dropped only if the total is above the plan's.
+func (d *shopCall) dropsCode(c *Checkout) (note string, dropped bool) {
+	isOurs := func(a Applied) bool { return strings.EqualFold(a.Code, d.order.DiscountCode) }
+	if d.order.DiscountCode == "" || c.Discounts != nil && slices.ContainsFunc(c.Discounts.Applied, isOurs) {
+		return "", false
+	}
+	if i := slices.IndexFunc(c.Messages, Message.refusesCode); i >= 0 {
+		return c.Messages[i].Content, true
+	}
+	if d.shop.noCodes {
+		note = "its checkout takes no discount codes"
+	}
+	total, _ := c.Totals.Sum()
+	// The record of a paid checkout may leave its discounts out altogether.
+	return note, total > d.order.Quoted && (c.Status != Completed || c.Discounts != nil)
+}
+
+// remarkOnCode notes in a reply that the discount code was dropped, if it was. Any other
+// reason takes precedence, unless it would hand a person a checkout that is above its cap.
+func (d *shopCall) remarkOnCode(c *Checkout, r doc.Reply) doc.Reply {
+	note, dropped := d.dropsCode(c)
+	byHand := merchant.ForPerson(r.Reason)
+	switch {
+	case !dropped || r.Answer != doc.Done || r.State != doc.IsPlaced && r.State != doc.IsPaid:
+	case r.Reason == "" || byHand && r.Amount > d.order.Cap:
+		r.Reason, r.Note = doc.CodeNotTaken, note
+	case byHand:
+		r.Note = cmp.Or(r.Note, note, "it has not applied the code")
 	}
 	return r
 }

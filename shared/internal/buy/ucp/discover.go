@@ -72,8 +72,8 @@ func (c *Client) negotiate(ctx context.Context, base *url.URL) (*Profile, respon
 			continue
 		}
 		other, r := read(at)
-		if _, unsettled := r.unsettled(); unsettled && !r.barred && r.status/100 != 3 {
-			return nil, r // A passing fault must not change the release, and with it the bytes of a request.
+		if _, unclear := r.unclear(); unclear && !r.barred && r.status/100 != 3 {
+			return nil, r // A temporary fault must not change the release, and with it the bytes of a request.
 		}
 		if other != nil && other.Release == release {
 			return other, r
@@ -82,7 +82,6 @@ func (c *Client) negotiate(ctx context.Context, base *url.URL) (*Profile, respon
 	return current, r
 }
 
-// discover returns the shop at a plan's address, or else the reply that says why not.
 func (c *Client) discover(ctx context.Context, address string) (*shop, doc.Reply) {
 	if known := c.shops[address]; known != nil {
 		return known, doc.Reply{}
@@ -98,7 +97,7 @@ func (c *Client) discover(ctx context.Context, address string) (*shop, doc.Reply
 	if r.barred {
 		return nil, doc.Reply{Answer: doc.No, Reason: merchant.Rejected, Note: r.cause}
 	}
-	if reply, unsettled := r.unsettled(); unsettled {
+	if reply, unclear := r.unclear(); unclear {
 		return nil, reply
 	}
 	if p == nil {

@@ -1,12 +1,15 @@
 package ucp
 
 import (
+	"math"
+	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 )
 
-// draft returns the request that opens the order's checkout.
-func (d *dealing) draft() *Checkout {
+func (d *shopCall) draft() *Checkout {
 	c := &Checkout{}
 	// Two items that one offer serves are two lines, each at its own price break, as they were rehearsed.
 	// A quoted order has one line for each offer, since that is how the shop was asked for it.
@@ -29,13 +32,10 @@ func (d *dealing) draft() *Checkout {
 		address.ID = "destination_1"
 		c.Fulfillment = &Fulfillment{Methods: []Method{{Type: "shipping", Destinations: []Address{address}, Selected: address.ID}}}
 	}
-	if d.shop.older {
-		c.Currency, c.Payment = d.Snapshot.Currency.Code, &Payment{}
-	}
 	return c
 }
 
-func (d *dealing) address() Address {
+func (d *shopCall) address() Address {
 	to := d.Snapshot.Request.Destination
 	a := Address{FirstName: to.Name, Street: to.Street, City: to.City, Region: to.Region, PostalCode: to.PostalCode, Country: to.Country, Phone: to.Phone}
 	if space := strings.LastIndexByte(to.Name, ' '); space > 0 {
@@ -44,9 +44,9 @@ func (d *dealing) address() Address {
 	return a
 }
 
-// amend returns the update that selects each parcel's way of shipping, and takes back a code that blocks
-// the checkout. choices tells one such update from another. It returns nil if there is nothing to change.
-func (d *dealing) amend(c *Checkout) (update *Checkout, choices string) {
+// amend returns the update that selects each parcel's shipping option and removes a discount code that blocks
+// the checkout, or nil if there is nothing to change. choices goes into the update's idempotency key.
+func (d *shopCall) amend(c *Checkout) (update *Checkout, choices string) {
 	if d.goods(c).Reason != "" {
 		return nil, ""
 	}
@@ -55,9 +55,6 @@ func (d *dealing) amend(c *Checkout) (update *Checkout, choices string) {
 	update.LineItems = nil
 	for _, line := range c.LineItems {
 		update.LineItems = append(update.LineItems, LineItem{ID: line.ID, Item: Item{ID: line.Item.ID}, Quantity: line.Quantity})
-	}
-	if d.shop.older {
-		update.ID = c.ID
 	}
 	changed := false
 	if c.Fulfillment != nil {
@@ -70,4 +67,109 @@ func (d *dealing) amend(c *Checkout) (update *Checkout, choices string) {
 		return nil, ""
 	}
 	return update, choices
+}
+
+const (
+	finestScale = 15        // that the protocol allows
+	mostSteps   = 1<<53 - 1 // in one line
+)
+
+// steps returns the line's quantity for one whole unit, such as 100 at scale 2, or 0 if the scale is not valid.
+func (l LineItem) steps() int64 {
+	switch unit := l.Item.Unit; {
+	case unit == nil:
+		return 1
+	case unit.Scale < 0 || unit.Scale > finestScale:
+		return 0
+	default:
+		return int64(math.Pow10(unit.Scale))
+	}
+}
+
+// units returns how many whole units a line holds, and whether there is no fraction left over.
+func (l LineItem) units() (whole int64, exact bool) {
+	steps := l.steps()
+	if steps == 0 || l.Quantity < 0 || l.Quantity > mostSteps {
+		return 0, false
+	}
+	return l.Quantity / steps, l.Quantity%steps == 0
+}
+
+// rescaled returns the update that restates the quantities at the merchant's scale, or nil if they are right.
+// Only the first reply shows the scale: a quantity of 2 may have meant 0.02 lb, where 2 lb is 200.
+func (d *shopCall) rescaled(c *Checkout) *Checkout {
+	update, changed := d.draft(), false
+	shown := slices.Clone(c.LineItems)
+	for i := range update.LineItems {
+		want := &update.LineItems[i]
+		at := slices.IndexFunc(shown, func(l LineItem) bool { return l.Item.ID == want.Item.ID })
+		if at < 0 {
+			return nil
+		}
+		got := shown[at]
+		shown = slices.Delete(shown, at, at+1)
+		steps := got.steps()
+		if steps == 0 || want.Quantity > mostSteps/steps {
+			return nil
+		}
+		want.ID = got.ID
+		want.Quantity *= steps
+		changed = changed || steps > 1 && got.Quantity != want.Quantity
+	}
+	if !changed {
+		return nil
+	}
+	if c.Fulfillment != nil {
+		update.Fulfillment, _, _ = d.chooseShipping(c)
+	}
+	return update
+}
+
+// checkoutIDs maps an offer's id to its id at the checkout, where the two differ. A Shopify
+// storefront names an offer by SKU or handle, and its checkout knows only the variant's global id.
+type checkoutIDs map[string]string
+
+// checkoutIDs returns those of the order's offers. Only a checkout on the storefront's own host is taken to be Shopify's.
+func (d *shopCall) checkoutIDs() checkoutIDs {
+	cart := d.Snapshot.Cart(d.order.Supplier)
+	if cart == nil || cart.Form != doc.ShopifyCart || d.Redirect != nil || !sameHost(cart.URL, d.order.Endpoint) {
+		return nil
+	}
+	ids := checkoutIDs{}
+	for _, line := range d.order.Lines {
+		if item, known := cart.Item(line.Offer); known && !strings.HasPrefix(line.Offer, doc.ShopifyVariantPrefix) {
+			ids[line.Offer] = doc.ShopifyVariantPrefix + item.ID
+		}
+	}
+	return ids
+}
+
+func sameHost(a, b string) bool {
+	x, errA := url.Parse(a)
+	y, errB := url.Parse(b)
+	return errA == nil && errB == nil && strings.EqualFold(x.Host, y.Host)
+}
+
+func (ids checkoutIDs) toShop(body *Checkout) *Checkout {
+	if body == nil || len(ids) == 0 {
+		return body
+	}
+	c := *body
+	c.LineItems = slices.Clone(c.LineItems)
+	for i, line := range c.LineItems {
+		if id, differs := ids[line.Item.ID]; differs {
+			c.LineItems[i].Item.ID = id
+		}
+	}
+	return &c
+}
+
+func (ids checkoutIDs) fromShop(c *Checkout) {
+	for i, line := range c.LineItems {
+		for offer, id := range ids {
+			if line.Item.ID == id {
+				c.LineItems[i].Item.ID = offer
+			}
+		}
+	}
 }

@@ -8,10 +8,12 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/uuid"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -21,7 +23,7 @@ import (
 // maxReplyBytes is the most that is read of an answer about a checkout. A catalog's reader sets its own limit.
 const maxReplyBytes = 8 << 20
 
-// A request is one HTTP request, before the agent puts its name to it.
+// A request is one HTTP request, before the agent's headers are added.
 type request struct {
 	method, address string
 	key             string // its Idempotency-Key, if it changes anything
@@ -37,11 +39,11 @@ type response struct {
 	wait    int64  // seconds, from Retry-After
 	session string // from Mcp-Session-Id
 	cause   string // why no reply came, or why the request was not sent
-	barred  bool   // it was never sent, and never will be
+	barred  bool   // it was not sent, and trying again cannot help
 	err     error  // the transport's, which may quote an address
 }
 
-// denied stands in for the answer to a request that could not be authenticated, and so was not sent.
+// denied is the response to a request that was not sent because it could not be authenticated.
 func denied(cause string) *response { return &response{status: http.StatusUnauthorized, cause: cause} }
 
 func (r request) build(ctx context.Context) (*http.Request, error) {
@@ -107,23 +109,16 @@ func (c *Client) exchange(built *http.Request, r request) response {
 	if err != nil {
 		return response{cause: "its answer was cut short", err: err}
 	}
-	return response{status: reply.StatusCode, body: data, wait: c.secondsUntil(reply.Header.Get("Retry-After")), session: reply.Header.Get(sessionHeader)}
-}
-
-func (c *Client) secondsUntil(header string) int64 {
-	seconds, err := strconv.ParseInt(header, 10, 32)
-	if at, dateErr := http.ParseTime(header); err != nil && dateErr == nil {
-		seconds = int64(at.Sub(c.Now().UTC()) / time.Second)
-	}
-	return max(0, seconds)
+	wait, _ := fetch.RetryAfter(reply.Header, c.Now().UTC())
+	return response{status: reply.StatusCode, body: data, wait: int64(wait / time.Second), session: reply.Header.Get(sessionHeader)}
 }
 
 func (r response) note() string {
 	return cmp.Or(r.cause, strings.TrimSpace("it answered "+strconv.Itoa(r.status)+" "+http.StatusText(r.status)))
 }
 
-// unsettled returns the reply for a response that says neither yes nor no.
-func (r response) unsettled() (doc.Reply, bool) {
+// unclear returns the reply for a response that says neither yes nor no.
+func (r response) unclear() (doc.Reply, bool) {
 	switch {
 	case r.status == http.StatusTooManyRequests:
 		return doc.Reply{Answer: doc.Slow, Wait: r.wait, Note: r.note()}, true
@@ -131,4 +126,60 @@ func (r response) unsettled() (doc.Reply, bool) {
 		return doc.Reply{Answer: doc.Unknown, Wait: r.wait, Note: r.note()}, true
 	}
 	return doc.Reply{}, false
+}
+
+// A failure is the error in a response's body, in any of the forms that merchants use.
+type failure struct {
+	// ID is set if the answer is a checkout after all.
+	ID          string    `json:"id,omitzero"`
+	Code        string    `json:"code,omitzero"`
+	Content     string    `json:"content,omitzero"`
+	ContinueURL string    `json:"continue_url,omitzero"`
+	Messages    []Message `json:"messages,omitzero"`
+	// RetryAfter is in seconds.
+	RetryAfter float64 `json:"retry_after,omitzero"`
+	// Errors is [Older]'s list, which its Python merchant puts inside Detail.
+	Errors []struct {
+		Code    string `json:"code"`
+		Message string `json:"message"`
+	} `json:"errors,omitzero"`
+	Detail jsontext.Value `json:"detail,omitzero"`
+}
+
+func readFailure(data []byte) (f failure) {
+	decode(data, &f)
+	if f.Detail.Kind() == '{' {
+		decode(f.Detail.Clone(), &f)
+	}
+	if len(f.Errors) > 0 {
+		f.Code, f.Content = cmp.Or(f.Code, f.Errors[0].Code), cmp.Or(f.Content, f.Errors[0].Message)
+	}
+	return f
+}
+
+func (f failure) code() string {
+	if i := slices.IndexFunc(f.Messages, func(m Message) bool { return m.Type == "error" }); f.Code == "" && i >= 0 {
+		return strings.ToLower(f.Messages[i].Code)
+	}
+	return strings.ToLower(f.Code)
+}
+
+const connectTime = 10 * time.Second
+
+func newTransport() *http.Transport {
+	return &http.Transport{ForceAttemptHTTP2: true, MaxResponseHeaderBytes: 256 << 10, TLSHandshakeTimeout: connectTime, IdleConnTimeout: connectTime}
+}
+
+// Anywhere returns a transport that reaches any address, for a person at their own terminal.
+func Anywhere() *http.Transport {
+	t := newTransport()
+	t.Proxy = http.ProxyFromEnvironment
+	return t
+}
+
+// Guarded returns a transport that connects only where a catalog may come from.
+func Guarded(allowed fetch.Allowed) *http.Transport {
+	t := newTransport()
+	t.DialContext = allowed.Dial
+	return t
 }

@@ -13,18 +13,18 @@ import (
 // card is the type of instrument that a token is, unless it or its handler says otherwise.
 const card = "card"
 
-// instrument returns how the merchant's token is to be presented to a checkout with some handlers, or else why it cannot be.
-func (d *dealing) instrument(offered []handler) (_ doc.Instrument, whyNot string) {
+// instrument returns the handler and instrument type to send the token with, or else why none fits.
+func (d *shopCall) instrument(offered []handler) (_ doc.Instrument, whyNot string) {
 	if len(offered) == 0 {
 		offered = d.shop.handlers
 	}
-	h, whyNot := d.means.choose(offered)
+	h, whyNot := d.token.choose(offered)
 	if whyNot != "" {
 		return doc.Instrument{}, whyNot
 	}
 	types := h.types()
-	chosen := doc.Instrument{Handler: h.ID, Type: cmp.Or(d.means.Instrument, card)}
-	if d.means.Instrument == "" && len(types) == 1 {
+	chosen := doc.Instrument{Handler: h.ID, Type: cmp.Or(d.token.Instrument, card)}
+	if d.token.Instrument == "" && len(types) == 1 {
 		chosen.Type = types[0]
 	}
 	switch {
@@ -40,7 +40,7 @@ func (d *dealing) instrument(offered []handler) (_ doc.Instrument, whyNot string
 
 // sentBefore returns the instrument of a payment that is to be sent again. A journal that names
 // none was written when every token went as a card, to its own handler or to the profile's first.
-func (d *dealing) sentBefore() doc.Instrument {
+func (d *shopCall) sentBefore() doc.Instrument {
 	if d.call.Instrument.Handler != "" {
 		return d.call.Instrument
 	}
@@ -48,11 +48,11 @@ func (d *dealing) sentBefore() doc.Instrument {
 	if len(d.shop.handlers) > 0 {
 		first = d.shop.handlers[0].ID
 	}
-	return doc.Instrument{Handler: cmp.Or(d.means.Handler, first), Type: card}
+	return doc.Instrument{Handler: cmp.Or(d.token.Handler, first), Type: card}
 }
 
 // choose returns the one handler that a token is meant for, or else why there is none.
-func (m means) choose(offered []handler) (_ handler, whyNot string) {
+func (m walletEntry) choose(offered []handler) (_ handler, whyNot string) {
 	var fit []handler
 	var listed []string
 	for _, h := range offered {

@@ -82,7 +82,6 @@ func (ch *channel) begin(ctx context.Context) *response {
 	return nil
 }
 
-// tool returns the request that calls one of UCP's tools.
 func (ch *channel) tool(name, key string, arguments map[string]any) (request, error) {
 	meta := map[string]any{"ucp-agent": map[string]string{"profile": ch.agent}}
 	if key != "" {
@@ -188,7 +187,7 @@ func (ch *channel) unwrap(r response) response {
 		ch.session = session{}
 		return response{cause: "it has ended the MCP session"}
 	case answer.Error != nil:
-		return answer.Error.as(r)
+		return answer.Error.toResponse(r)
 	case r.status == http.StatusNotFound || r.status == http.StatusGone:
 		return response{cause: "its MCP endpoint is not there"} // This says nothing of any checkout.
 	case r.status/100 != 2:
@@ -219,7 +218,7 @@ func (ch *channel) unwrap(r response) response {
 		if jsontext.Value(r.body).Kind() != '{' {
 			failed = rpcError{Message: string(r.body)}
 		}
-		return failed.as(r)
+		return failed.toResponse(r)
 	}
 	return r
 }
@@ -243,9 +242,9 @@ var (
 	aboutKey    = regexp.MustCompile(`(?i)idempoten`)
 )
 
-// as returns the response that an error stands for. The HTTP status is the first sign of what kind it is. Where that
-// is 200, an error is a refusal only if it says so, since the same codes also stand for a fault after which a payment may have been taken.
-func (e *rpcError) as(r response) response {
+// toResponse turns a JSON-RPC error into the REST response that means the same. An HTTP error status decides first. Under
+// a 200, an error counts as a refusal only if it says so, since the same codes are used for faults after a payment was taken.
+func (e *rpcError) toResponse(r response) response {
 	f := readFailure(e.Data)
 	f.Content = cmp.Or(f.Content, e.Message)
 	r.wait = max(r.wait, int64(min(f.RetryAfter, math.MaxInt32)))

@@ -14,16 +14,13 @@ import (
 	"github.com/rehearsal/rehearsal/shared/deploy"
 )
 
-// A grant is the access token that an OAuth client holds.
-type grant struct{ *oauth2.Token }
-
 const metadataPath = "/.well-known/oauth-authorization-server"
 
 // accessToken returns a token for an OAuth client, or else the response that says why there is none.
 func (c *Client) accessToken(ctx context.Context, client credential) (string, *response) {
 	kept, _ := c.agent().grants.Load(client)
-	if g, ok := kept.(grant); ok && g.Valid() {
-		return g.AccessToken, nil
+	if token, ok := kept.(*oauth2.Token); ok && token.Valid() {
+		return token.AccessToken, nil
 	}
 	address, failure := c.tokenURL(ctx, client)
 	if failure != nil {
@@ -41,7 +38,7 @@ func (c *Client) accessToken(ctx context.Context, client credential) (string, *r
 	case err != nil || !httpguts.ValidHeaderFieldValue(token.AccessToken):
 		return "", &response{cause: "its token endpoint gave no access token"}
 	}
-	c.agent().grants.Store(client, grant{token})
+	c.agent().grants.Store(client, token)
 	return token.AccessToken, nil
 }
 
@@ -57,7 +54,7 @@ func (c *Client) tokenURL(ctx context.Context, client credential) (string, *resp
 	}
 	for _, path := range paths {
 		r := c.get(ctx, origin(merchant)+path)
-		if _, unsettled := r.unsettled(); unsettled && r.status/100 != 3 {
+		if _, unclear := r.unclear(); unclear && r.status/100 != 3 {
 			return "", &r
 		}
 		var metadata struct {

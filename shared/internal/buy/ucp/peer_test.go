@@ -99,7 +99,7 @@ func (p *peer) ask(t *testing.T, operation string, call merchant.Call) (*Checkou
 		"complete": {doc.Pay, http.MethodPost, "c1", "/complete", payment}, "cancel": {doc.Cancel, http.MethodPost, "c1", "/cancel", &Checkout{}},
 	}[operation]
 	call.Verb = cmp.Or(call.Verb, o.verb)
-	d := &dealing{Client: p.client, call: call, order: p.client.Plan.Order("a"), shop: shop}
+	d := &shopCall{Client: p.client, call: call, order: p.client.Plan.Order("a"), shop: shop}
 	return d.ask(t.Context(), o.method, o.id, o.action, operation, o.body)
 }
 

@@ -7,11 +7,12 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"github.com/google/uuid"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/heard"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/quoted"
 	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
@@ -37,17 +38,16 @@ type Quoter struct {
 	client  Client
 	address string
 	shop    *shop
-	sleep   func(context.Context, time.Duration) error
 }
 
-// NewQuoter returns a Quoter for the shop at an address. It waits between tries with sleep, which returns early with the context's error.
-func NewQuoter(address string, transport http.RoundTripper, agent *Agent, now func() calendar.Instant, sleep func(context.Context, time.Duration) error) *Quoter {
-	return &Quoter{sleep: sleep, address: address, client: Client{Transport: transport, Agent: agent, Now: now}}
+// NewQuoter returns a Quoter for the shop at an address.
+func NewQuoter(address string, transport http.RoundTripper, agent *Agent, now func() calendar.Instant) *Quoter {
+	return &Quoter{address: address, client: Client{Transport: transport, Agent: agent, Now: now}}
 }
 
-// Meet reads the shop's profile. Its error is a clause that says why the shop cannot be asked.
-func (q *Quoter) Meet(ctx context.Context) error {
-	reply := q.insist(ctx, func(ctx context.Context) (reply doc.Reply) {
+// Discover reads the shop's profile. Its error is a clause that says why the shop cannot be asked.
+func (q *Quoter) Discover(ctx context.Context) error {
+	reply := q.retry(ctx, func(ctx context.Context) (reply doc.Reply) {
 		q.shop, reply = q.client.discover(ctx, q.address)
 		return reply
 	})
@@ -59,7 +59,7 @@ func (q *Quoter) Meet(ctx context.Context) error {
 
 // NeedsCountry reports whether the shop's profile says that it ships. Rehearsal's own sandbox quotes without a destination.
 func (q *Quoter) NeedsCountry() bool {
-	return q.shop.Has(FulfillmentCapability) && (!q.shop.loopback || !q.shop.Has(SandboxCapability))
+	return q.shop.Has(FulfillmentCapability) && !q.shop.isSandbox()
 }
 
 // Cart returns the cart that the shop's profile announces, or nil.
@@ -79,14 +79,14 @@ type Setting struct {
 	Cart *doc.Cart
 }
 
-// Ask opens a checkout for an order as a purchase would, reads it and cancels it. [Quoter.Meet] comes
+// Ask opens a checkout for an order as a purchase would, reads it and cancels it. [Quoter.Discover] comes
 // first. The error is a clause that says why there is no answer; a refusal is an answer.
-func (q *Quoter) Ask(ctx context.Context, in Setting, question heard.Question) (heard.Answer, error) {
+func (q *Quoter) Ask(ctx context.Context, in Setting, question quoted.Question) (quoted.Answer, error) {
 	if ctx.Err() != nil {
-		return heard.Answer{}, errNoTime
+		return quoted.Answer{}, errNoTime
 	}
-	d := q.dealingFor(in, question)
-	closing, stop := outlast(ctx, QuoteGrace)
+	d := q.callFor(in, question)
+	closing, stop := withGrace(ctx, QuoteGrace)
 	defer stop()
 	c, reply := q.open(ctx, closing, d)
 	if c != nil {
@@ -104,17 +104,17 @@ func (q *Quoter) Ask(ctx context.Context, in Setting, question heard.Question) (
 	}
 	switch {
 	case c != nil:
-		return q.fitWords(d.answer(c)), nil
-	case isUnsettled(reply):
-		return heard.Answer{}, q.failure(reply)
+		return q.sanitiseAnswer(d.answer(c)), nil
+	case isUnclear(reply):
+		return quoted.Answer{}, q.failure(reply)
 	}
-	return q.fitWords(d.refusalIn(reply)), nil
+	return q.sanitiseAnswer(d.refusalIn(reply)), nil
 }
 
-// open opens a checkout. It is seen through even if ctx ends, since only its reply names what to cancel:
-// a reply that is on its way gets part of the time that closing has left, and then the request is sent again.
-func (q *Quoter) open(ctx, closing context.Context, d *dealing) (*Checkout, doc.Reply) {
-	opening, stop := outlast(ctx, QuoteGrace/3)
+// open opens a checkout. It continues after ctx ends, since only the reply has the id that is needed to cancel it.
+// A request in flight gets a third of the grace period, and is then sent again within the rest.
+func (q *Quoter) open(ctx, closing context.Context, d *shopCall) (*Checkout, doc.Reply) {
+	opening, stop := withGrace(ctx, QuoteGrace/3)
 	defer stop()
 	key := uuid.NewString()
 	c, reply := q.send(opening, d, http.MethodPost, "", "", key, d.draft())
@@ -128,10 +128,13 @@ func (q *Quoter) open(ctx, closing context.Context, d *dealing) (*Checkout, doc.
 	return c, reply
 }
 
-var errNoTime = errors.New("the time for quotes ran out")
+var (
+	errNoTime   = errors.New("the time for quotes ran out")
+	errNoAnswer = errors.New("it gave no answer")
+)
 
-// dealingFor returns a dealing whose snapshot holds only the question's order. Each line's item is its offer.
-func (q *Quoter) dealingFor(in Setting, question heard.Question) *dealing {
+// callFor returns a dealing whose snapshot holds only the question's order. Each line's item is its offer.
+func (q *Quoter) callFor(in Setting, question quoted.Question) *shopCall {
 	terms := doc.Terms{UsualShipping: in.Terms.UsualShipping, ShippingOptions: in.Terms.ShippingOptions}
 	supplier := doc.Supplier{Name: q.address, Terms: terms}
 	order := &doc.Order{Supplier: supplier.Name, Endpoint: q.address, Choice: question.Choice}
@@ -146,11 +149,10 @@ func (q *Quoter) dealingFor(in Setting, question heard.Question) *dealing {
 	if in.Cart != nil {
 		q.client.Snapshot.Carts = []doc.Cart{{Supplier: supplier.Name, CartAddress: in.Cart.CartAddress, Items: in.Cart.Items}}
 	}
-	return &dealing{Client: &q.client, call: merchant.Call{Verb: doc.Place}, order: order, shop: q.shop}
+	return &shopCall{Client: &q.client, call: merchant.Call{Verb: doc.Place}, order: order, shop: q.shop}
 }
 
-// cancel closes a checkout, or counts it as left open.
-func (q *Quoter) cancel(ctx context.Context, d *dealing, id string) {
+func (q *Quoter) cancel(ctx context.Context, d *shopCall, id string) {
 	d.call.Verb = doc.Cancel
 	c, reply := q.send(ctx, d, http.MethodPost, id, "/cancel", uuid.NewString(), &Checkout{})
 	if c == nil {
@@ -162,45 +164,50 @@ func (q *Quoter) cancel(ctx context.Context, d *dealing, id string) {
 	}
 }
 
-// send is [dealing.ask], again with the same key and body for as long as the answer is neither yes nor no.
-func (q *Quoter) send(ctx context.Context, d *dealing, method, id, action, key string, body *Checkout) (c *Checkout, reply doc.Reply) {
-	reply = q.insist(ctx, func(ctx context.Context) (reply doc.Reply) {
+// send is [shopCall.ask], again with the same key and body for as long as the answer is neither yes nor no.
+func (q *Quoter) send(ctx context.Context, d *shopCall, method, id, action, key string, body *Checkout) (c *Checkout, reply doc.Reply) {
+	reply = q.retry(ctx, func(ctx context.Context) (reply doc.Reply) {
 		c, reply = d.ask(ctx, method, id, action, key, body)
 		return reply
 	})
 	return c, reply
 }
 
-// insist tries until a reply is settled. If none is, and any try may have arrived, the reply is [doc.Unknown].
-func (q *Quoter) insist(ctx context.Context, try func(context.Context) doc.Reply) (reply doc.Reply) {
-	lost := false
-	for n, pause := 1, 100*time.Millisecond; ; n, pause = n+1, 3*pause {
-		once, stop := context.WithTimeout(ctx, quoteReplyTime)
-		reply = try(once)
-		stop()
-		if !isUnsettled(reply) {
-			return reply
-		}
-		lost = lost || reply.Answer == doc.Unknown
-		if n == quoteTries || q.sleep(ctx, max(pause, time.Duration(reply.Wait)*time.Second)) != nil {
-			break
-		}
+// retry calls try until the reply is yes or no. If it never is, and any try may have arrived, the reply is [doc.Unknown].
+func (q *Quoter) retry(ctx context.Context, try func(context.Context) doc.Reply) (reply doc.Reply) {
+	patience := time.Duration(0) // no limit
+	if end, limited := ctx.Deadline(); limited {
+		patience = max(1, time.Until(end))
 	}
-	if lost {
+	lost := false
+	pauses := &backoff.ExponentialBackOff{InitialInterval: 100 * time.Millisecond, Multiplier: 3, MaxInterval: time.Second}
+	_, err := backoff.Retry(ctx, func() (struct{}, error) {
+		once, stop := context.WithTimeout(ctx, quoteReplyTime)
+		defer stop()
+		reply = try(once)
+		lost = lost || reply.Answer == doc.Unknown
+		switch {
+		case !isUnclear(reply):
+			return struct{}{}, nil
+		case reply.Wait > 0:
+			return struct{}{}, backoff.RetryAfter(int(reply.Wait))
+		}
+		return struct{}{}, errNoAnswer
+	}, backoff.WithBackOff(pauses), backoff.WithMaxTries(quoteTries), backoff.WithMaxElapsedTime(patience))
+	if err != nil && lost {
 		reply.Answer = doc.Unknown
 	}
 	return reply
 }
 
-func isUnsettled(r doc.Reply) bool { return r.Answer == doc.Unknown || r.Answer == doc.Slow }
+func isUnclear(r doc.Reply) bool { return r.Answer == doc.Unknown || r.Answer == doc.Slow }
 
 func (q *Quoter) failure(r doc.Reply) error {
-	return errors.New(cmp.Or(q.client.fitToKeep(r).Note, "it gave no answer"))
+	return errors.New(cmp.Or(q.client.sanitise(r).Note, errNoAnswer.Error()))
 }
 
-// fitWords makes the shop's own words in an answer safe to store and to show.
-func (q *Quoter) fitWords(a heard.Answer) heard.Answer {
-	fit := func(words string) string { return q.client.fitToKeep(doc.Reply{Note: words}).Note }
+func (q *Quoter) sanitiseAnswer(a quoted.Answer) quoted.Answer {
+	fit := func(words string) string { return q.client.sanitise(doc.Reply{Note: words}).Note }
 	a.Words = fit(a.Words)
 	for i := range a.Items {
 		a.Items[i].Title = fit(a.Items[i].Title)
@@ -211,8 +218,8 @@ func (q *Quoter) fitWords(a heard.Answer) heard.Answer {
 	return a
 }
 
-// outlast returns a context that ends some time after another has.
-func outlast(ctx context.Context, by time.Duration) (context.Context, context.CancelFunc) {
+// withGrace returns a context that ends some time after ctx does.
+func withGrace(ctx context.Context, by time.Duration) (context.Context, context.CancelFunc) {
 	end, limited := ctx.Deadline()
 	if !limited {
 		end = time.Now().Add(quoteTries * quoteUpdates * quoteReplyTime)
@@ -223,4 +230,18 @@ func outlast(ctx context.Context, by time.Duration) (context.Context, context.Ca
 		stop()
 		cancel()
 	}
+}
+
+// Now returns the time from which the shop counts its delivery times. That is the real
+// time, unless the shop is Rehearsal's sandbox and says that its clock stands at another.
+func (q *Quoter) Now() calendar.Instant {
+	for _, c := range q.shop.capabilities[SandboxCapability] {
+		var config struct {
+			Now time.Time `json:"now"`
+		}
+		if q.shop.loopback && decode(c.Config, &config) && !config.Now.IsZero() {
+			return calendar.InstantOf(config.Now)
+		}
+	}
+	return q.client.Now()
 }

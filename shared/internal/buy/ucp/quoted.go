@@ -8,11 +8,11 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/merchant"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/heard"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/quoted"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// This file reads an unpaid checkout as the answer to a question.
+// This file reads a quote from an unpaid checkout.
 
 var (
 	aboutUnknownID = regexp.MustCompile(`(?i)not found|unknown|no such|not exist`)
@@ -21,24 +21,24 @@ var (
 )
 
 // refusalIn returns the answer for a reply that says no.
-func (d *dealing) refusalIn(r doc.Reply) heard.Answer {
-	a := heard.Answer{Refusal: heard.Other, Offer: cmp.Or(r.Item, d.named(r.Note).Offer), Words: r.Note}
+func (d *shopCall) refusalIn(r doc.Reply) quoted.Answer {
+	a := quoted.Answer{Refusal: quoted.Other, Offer: cmp.Or(r.Item, d.lineNamedIn(r.Note).Offer), Words: r.Note}
 	switch {
 	case r.Reason == doc.BelowMinimum || aboutMinimum.MatchString(r.Note):
-		a.Refusal = heard.BelowMinimum
+		a.Refusal = quoted.BelowMinimum
 	case r.Reason == merchant.Undeliverable:
-		a.Refusal = heard.Undeliverable
+		a.Refusal = quoted.Undeliverable
 	case r.Reason == doc.CodeNotTaken:
-		a.Refusal = heard.BadCode
+		a.Refusal = quoted.BadCode
 	case r.Reason == doc.NeedsPerson || r.Reason == merchant.NoEndpoint:
-		a.Refusal = heard.Barred
+		a.Refusal = quoted.Barred
 	case r.Reason == doc.UnknownOrder || a.Offer != "" && aboutUnknownID.MatchString(r.Note):
-		a.Refusal = heard.UnknownID
+		a.Refusal = quoted.UnknownID
 	case r.Reason == doc.OutOfStock:
-		a.Refusal = heard.Short
+		a.Refusal = quoted.Short
 	}
 	// A refusal that repeats an id such as "phone_case" is not about the buyer.
-	a.WantsBuyer = a.Refusal == heard.Barred || a.Refusal == heard.Other
+	a.WantsBuyer = a.Refusal == quoted.Barred || a.Refusal == quoted.Other
 	for _, line := range d.order.Lines {
 		if len(line.Offer) >= len("phone") {
 			r.Note = strings.ReplaceAll(r.Note, line.Offer, "")
@@ -48,9 +48,8 @@ func (d *dealing) refusalIn(r doc.Reply) heard.Answer {
 	return a
 }
 
-// answer returns what a checkout says of the order.
-func (d *dealing) answer(c *Checkout) (a heard.Answer) {
-	said := d.objection(c)
+func (d *shopCall) answer(c *Checkout) (a quoted.Answer) {
+	said := d.worstError(c)
 	if said.Reason != "" && said.Reason != doc.NeedsPerson {
 		a = d.refusalIn(said)
 	}
@@ -61,29 +60,29 @@ func (d *dealing) answer(c *Checkout) (a heard.Answer) {
 	currency, known := money.Lookup(strings.ToUpper(c.Currency))
 	total, priced := c.Totals.Sum()
 	if !known || !priced {
-		a.Refusal, a.Words = cmp.Or(a.Refusal, heard.Barred), cmp.Or(a.Words, "its checkout shows no total in a known currency")
+		a.Refusal, a.Words = cmp.Or(a.Refusal, quoted.Barred), cmp.Or(a.Words, "its checkout shows no total in a known currency")
 		return a
 	}
 	a.Currency, a.Total = currency.Code, total
 	d.readLines(c, &a)
-	if a.Refusal != "" && a.Refusal != heard.BelowMinimum {
+	if a.Refusal != "" && a.Refusal != quoted.BelowMinimum {
 		return a
 	}
 	a.Ways = d.ways(c)
 	d.readTotals(c, &a)
 	switch ships := d.shop.Has(FulfillmentCapability) || c.has(FulfillmentCapability); {
 	case a.Ways == nil && (!ships || c.Status == Ready):
-		a.Ways = []heard.Way{{Fee: a.Shipping}}
+		a.Ways = []quoted.Way{{Fee: a.Shipping}}
 	case a.Ways != nil && a.Refusal == "" && (d.shipsOtherwise(c) || unselected(c)):
-		a.Refusal = heard.NoSuchWay
+		a.Refusal = quoted.NoSuchWay
 	}
 	return a
 }
 
 // readLines adds the lines that a checkout holds. One that holds less than was asked for is a shortage, and one that holds more is no answer.
-func (d *dealing) readLines(c *Checkout, a *heard.Answer) {
+func (d *shopCall) readLines(c *Checkout, a *quoted.Answer) {
 	for _, asked := range d.order.Lines {
-		item := heard.Item{Offer: asked.Offer}
+		item := quoted.Item{Offer: asked.Offer}
 		for _, line := range c.LineItems {
 			if units, cost, ok := line.priced(); line.Item.ID == asked.Offer && ok {
 				item.Title, item.Quantity, item.Cost = line.Item.Title, item.Quantity+units, item.Cost.Plus(cost)
@@ -93,11 +92,11 @@ func (d *dealing) readLines(c *Checkout, a *heard.Answer) {
 		if item.Quantity > 0 && item.Quantity <= doc.MaxQuantity && item.Cost <= money.Max {
 			a.Items, a.Goods = append(a.Items, item), a.Goods.Plus(item.Cost)
 		}
-		switch taken := a.Refusal == "" || a.Refusal == heard.BelowMinimum; {
+		switch taken := a.Refusal == "" || a.Refusal == quoted.BelowMinimum; {
 		case taken && item.Quantity < asked.Quantity:
-			a.Refusal, a.Offer = heard.Short, asked.Offer
+			a.Refusal, a.Offer = quoted.Short, asked.Offer
 		case taken && (item.Quantity > asked.Quantity || item.Cost > money.Max):
-			a.Refusal, a.Offer, a.Words = heard.Other, asked.Offer, "its checkout holds more than was asked for"
+			a.Refusal, a.Offer, a.Words = quoted.Other, asked.Offer, "its checkout holds more than was asked for"
 		}
 	}
 }
@@ -118,7 +117,7 @@ func (l LineItem) priced() (units int64, cost money.Amount, ok bool) {
 }
 
 // readTotals adds the parts of a checkout's total. A discount is negative in some releases and positive in others.
-func (d *dealing) readTotals(c *Checkout, a *heard.Answer) {
+func (d *shopCall) readTotals(c *Checkout, a *quoted.Answer) {
 	for _, row := range c.Totals {
 		amount := min(max(row.Amount, -row.Amount, 0), money.Max)
 		switch {
@@ -162,24 +161,23 @@ func unselected(c *Checkout) bool {
 	return slices.ContainsFunc(parcels(c), func(g Group) bool { return g.Selected == "" })
 }
 
-// mostWays bounds the options that are read of one parcel.
 const mostWays = 32
 
 // ways returns the ways in which all of a checkout's parcels can go, with the sum of their fees and the latest
 // of their times. If the parcels have none in common, the one way is the cheapest for each.
-func (d *dealing) ways(c *Checkout) (ways []heard.Way) {
-	var cheapest *heard.Way
+func (d *shopCall) ways(c *Checkout) (ways []quoted.Way) {
+	var cheapest *quoted.Way
 	for n, g := range parcels(c) {
 		own := d.waysOf(g.Options[:min(len(g.Options), mostWays)])
-		least := slices.MinFunc(own, func(a, b heard.Way) int { return cmp.Compare(a.Fee, b.Fee) })
+		least := slices.MinFunc(own, func(a, b quoted.Way) int { return cmp.Compare(a.Fee, b.Fee) })
 		if n == 0 {
 			ways, cheapest = own, &least
 			continue
 		}
 		*cheapest = d.together(*cheapest, least)
-		var common []heard.Way
+		var common []quoted.Way
 		for _, w := range ways {
-			if i := slices.IndexFunc(own, func(other heard.Way) bool { return other.Name == w.Name }); i >= 0 {
+			if i := slices.IndexFunc(own, func(other quoted.Way) bool { return other.Name == w.Name }); i >= 0 {
 				common = append(common, d.together(w, own[i]))
 			}
 		}
@@ -187,15 +185,15 @@ func (d *dealing) ways(c *Checkout) (ways []heard.Way) {
 	}
 	if ways == nil && cheapest != nil {
 		cheapest.Name = ""
-		return []heard.Way{*cheapest}
+		return []quoted.Way{*cheapest}
 	}
 	return ways
 }
 
-// together returns one way for two parcels. It has a time only if both have.
-func (d *dealing) together(a, b heard.Way) heard.Way {
+// together combines the shipping of two parcels. The result has a delivery time only if both have one.
+func (d *shopCall) together(a, b quoted.Way) quoted.Way {
 	a.Fee = min(money.Max, a.Fee.Plus(b.Fee))
-	if b.Delivery.Unit == "" || heard.Later(d.Snapshot, b.Delivery, a.Delivery, d.Now()) {
+	if b.Delivery.Unit == "" || quoted.Later(d.Snapshot, b.Delivery, a.Delivery, d.Now()) {
 		a.Delivery = b.Delivery
 	}
 	return a
@@ -205,14 +203,14 @@ func (d *dealing) together(a, b heard.Way) heard.Way {
 var titleRemark = regexp.MustCompile(`\s*([(\[:,]|\s[-–—]\s).*`)
 
 // waysOf names each option by the shortest label that tells it from the others, so that a purchase finds it again.
-func (d *dealing) waysOf(options []Option) (ways []heard.Way) {
+func (d *shopCall) waysOf(options []Option) (ways []quoted.Way) {
 	labels := [...]func(Option) string{
 		func(o Option) string { return titleRemark.ReplaceAllString(o.Title, "") },
 		func(o Option) string { return o.Title },
 		func(o Option) string { return o.ID },
 	}
 	for _, o := range options {
-		w := heard.Way{Fee: min(max(o.fee(), 0), money.Max)}
+		w := quoted.Way{Fee: min(max(o.fee(), 0), money.Max)}
 		for _, label := range labels {
 			w.Name = strings.TrimSpace(label(o))
 			if w.Name != "" && !slices.ContainsFunc(options, func(other Option) bool { return other.ID != o.ID && spaced(label(other)) == spaced(w.Name) }) {

@@ -9,17 +9,17 @@ import (
 
 func isKnown(release string) bool { return slices.Contains(Releases(), release) }
 
-// isForeign reports whether the release that an answer names is one that Rehearsal cannot read. A date
-// from before the first release is no release at all, and the protocol's reference merchant gives one.
-func isForeign(release string) bool { return release > Older && !isKnown(release) }
+// isUnsupported reports whether a reply's release is one that Rehearsal cannot read. A date before
+// the first release is ignored, since the protocol's reference merchant gives one.
+func isUnsupported(release string) bool { return release > Older && !isKnown(release) }
 
 func unknownRelease(release string) string {
 	return fmt.Sprintf("it speaks UCP release %.20q, and Rehearsal knows only those from %s to %s; order on its site, or update Rehearsal", release, Older, Newest)
 }
 
-// shape returns a request's body as the shop's release has it. A purchase that an earlier Rehearsal began,
-// whose calls are Summed, may be repeating a request under its key. It gets nothing that was not sent then.
-func (d *dealing) shape(method, id string, body *Checkout) *Checkout {
+// shape converts a request's body to the shop's release. A purchase that an earlier version of Rehearsal began
+// has Summed calls, and may be resending a request under its old key, so it gets no field that was not sent then.
+func (d *shopCall) shape(method, id string, body *Checkout) *Checkout {
 	if body == nil {
 		return nil
 	}
@@ -44,7 +44,7 @@ func (d *dealing) shape(method, id string, body *Checkout) *Checkout {
 	return &c
 }
 
-func (d *dealing) shapeOlder(c *Checkout) {
+func (d *shopCall) shapeOlder(c *Checkout) {
 	switch {
 	case c.Payment != nil && len(c.Payment.Instruments) > 0 && c.LineItems == nil:
 		instrument := c.Payment.Instruments[0]
@@ -67,8 +67,8 @@ func (d *dealing) shapeOlder(c *Checkout) {
 	}
 }
 
-// nameDestinations gives each destination an id that follows from the buyer and the place. The Python merchant
-// files all its buyers' addresses under the ids that they came with, and fails when two share one.
+// nameDestinations derives each destination's id from the buyer and the address. The Python reference
+// merchant stores all buyers' addresses by the ids that they came with, and fails when two share one.
 func (m *Method) nameDestinations(email string) {
 	for i, to := range m.Destinations {
 		sum := sha256.Sum256(fmt.Appendf(nil, "%q", []string{email, to.Street, to.City, to.Region, to.PostalCode, to.Country}))
@@ -79,7 +79,7 @@ func (m *Method) nameDestinations(email string) {
 	}
 }
 
-func (d *dealing) shapeFulfillment(f Fulfillment) *Fulfillment {
+func (d *shopCall) shapeFulfillment(f Fulfillment) *Fulfillment {
 	f.Methods = slices.Clone(f.Methods)
 	for i := range f.Methods {
 		method := &f.Methods[i]

@@ -48,7 +48,7 @@ func TestAnEarlierRehearsalsPurchaseGoesOnAsItBegan(t *testing.T) {
 		if got := p.last(); got.URL.Path != "/api/checkout-sessions/c1" || !strings.HasPrefix(got.body, `{"line_items":[{"item":{"id":"tent"},`) {
 			t.Errorf("%s: %s got %s", release, got.URL, got.body)
 		}
-		d := &dealing{shop: p.client.shops[p.url], call: merchant.Call{Summed: true}}
+		d := &shopCall{shop: p.client.shops[p.url], call: merchant.Call{Summed: true}}
 		echoed := &Checkout{Fulfillment: &Fulfillment{Methods: []Method{{Destinations: []Address{{Type: "shipping_address"}}}}}}
 		for _, d.call.Summed = range []bool{true, false} {
 			got := d.shape(http.MethodPut, "c1", echoed).Fulfillment.Methods[0]
@@ -63,7 +63,7 @@ func TestInTheFirstReleaseEachBuyersDestinationHasItsOwnID(t *testing.T) {
 	p := newPeer(t, Older, REST)
 	shop, _ := p.client.discover(t.Context(), p.url)
 	named := func(email, street string, summed bool) string {
-		d := &dealing{Client: p.client, shop: shop, call: merchant.Call{Summed: summed}}
+		d := &shopCall{Client: p.client, shop: shop, call: merchant.Call{Summed: summed}}
 		to := &Fulfillment{Methods: []Method{{Destinations: []Address{{ID: "given", Street: street}}, Selected: "given"}}}
 		got := d.shape(http.MethodPost, "", &Checkout{Buyer: &Buyer{Email: email}, Fulfillment: to}).methods()[0]
 		if got.Selected != got.Destinations[0].ID || to.Methods[0].Destinations[0].ID != "given" {

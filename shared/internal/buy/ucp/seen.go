@@ -1,17 +1,17 @@
 package ucp
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/quote/quoted"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
 // seen returns the price and the stock that a checkout shows for each of the order's offers.
-func (d *dealing) seen(c *Checkout) []doc.Seen {
+func (d *shopCall) seen(c *Checkout) []doc.Seen {
 	all, byOffer := d.asked()
 	for _, line := range c.LineItems {
 		if s := byOffer[line.Item.ID]; s != nil && line.Quantity > 0 {
@@ -38,7 +38,7 @@ func (d *dealing) seen(c *Checkout) []doc.Seen {
 }
 
 // asked returns the order's offers with their quantities, in the order of its lines and by id.
-func (d *dealing) asked() (all []doc.Seen, byOffer map[string]*doc.Seen) {
+func (d *shopCall) asked() (all []doc.Seen, byOffer map[string]*doc.Seen) {
 	all, byOffer = make([]doc.Seen, 0, len(d.order.Lines)), map[string]*doc.Seen{}
 	for _, line := range d.order.Lines {
 		if byOffer[line.Offer] == nil {
@@ -51,7 +51,7 @@ func (d *dealing) asked() (all []doc.Seen, byOffer map[string]*doc.Seen) {
 }
 
 // withShortage adds to a refusal that came with no checkout the offer that it calls out of stock.
-func (d *dealing) withShortage(r doc.Reply) doc.Reply {
+func (d *shopCall) withShortage(r doc.Reply) doc.Reply {
 	i := d.position(r.Item)
 	if r.Reason == doc.OutOfStock && i >= 0 {
 		_, byOffer := d.asked()
@@ -60,15 +60,15 @@ func (d *dealing) withShortage(r doc.Reply) doc.Reply {
 	return r
 }
 
-// foreseen returns the prices that the snapshot has for one of an offer in a line of some
-// quantity: when it was to be ordered, when it was to be paid, and now. A sale may part them.
-func (d *dealing) foreseen(offer string, quantity int64) []money.Decimal {
+// expectedPrices returns the snapshot's unit prices for a quantity of an offer: at the planned order time,
+// at the planned payment time, and now. They differ if a sale starts or ends in between.
+func (d *shopCall) expectedPrices(offer string, quantity int64) []money.Decimal {
 	o, at := d.Snapshot.Source.Supplier(d.order.Supplier).Offer(offer), d.Snapshot.Request.OrderAt
 	return []money.Decimal{pricing.Each(o, quantity, at), pricing.Each(o, quantity, at.Add(2*doc.Pace)), pricing.Each(o, quantity, d.Now())}
 }
 
 // dearer returns the first item whose price has risen, which picks the fallback. As in a world, the end of a sale is no rise.
-func (d *dealing) dearer(c *Checkout) string {
+func (d *shopCall) dearer(c *Checkout) string {
 	for i, line := range d.order.Lines {
 		shown := c.LineItems
 		if len(shown) == len(d.order.Lines) && shown[i].Item.ID == line.Offer {
@@ -81,22 +81,22 @@ func (d *dealing) dearer(c *Checkout) string {
 	return ""
 }
 
-func (d *dealing) hasRisen(c *Checkout, line LineItem) bool {
+func (d *shopCall) hasRisen(c *Checkout, line LineItem) bool {
 	units, _ := line.units()
-	price, foreseen := d.unitPrice(c, line), d.foreseen(line.Item.ID, units)
+	price, foreseen := d.unitPrice(c, line), d.expectedPrices(line.Item.ID, units)
 	return !slices.Contains(foreseen, price) && price.Compare(slices.MinFunc(foreseen, money.Decimal.Compare)) > 0
 }
 
 // unitPrice returns what a checkout asks for one of a line, or "". The protocol rounds a price
 // to a minor unit, so a finer one, as small parts have, is worked out from the line's subtotal.
-func (d *dealing) unitPrice(c *Checkout, line LineItem) money.Decimal {
+func (d *shopCall) unitPrice(c *Checkout, line LineItem) money.Decimal {
 	currency, shown := d.Snapshot.Currency, line.Item.Price
 	line.Quantity, _ = line.units() // The price is that of a whole unit.
 	if shown == nil || *shown < 0 || *shown > money.Max || line.Quantity < 1 || line.Quantity > doc.MaxQuantity || !strings.EqualFold(c.Currency, currency.Code) {
 		return ""
 	}
 	i := slices.IndexFunc(line.Totals, func(t Total) bool { return t.Type == "subtotal" && t.Amount >= 0 })
-	for _, price := range d.foreseen(line.Item.ID, line.Quantity) {
+	for _, price := range d.expectedPrices(line.Item.ID, line.Quantity) {
 		if currency.Line(price, 1) == *shown && (i < 0 || currency.Line(price, line.Quantity) == line.Totals[i].Amount) {
 			return price
 		}
@@ -105,22 +105,18 @@ func (d *dealing) unitPrice(c *Checkout, line LineItem) money.Decimal {
 	if i < 0 {
 		return price
 	}
-	whole, rest := int64(line.Totals[i].Amount)/line.Quantity, int64(line.Totals[i].Amount)%line.Quantity
+	whole := int64(line.Totals[i].Amount) / line.Quantity
 	if whole != int64(*shown) && whole+1 != int64(*shown) {
 		return price // The subtotal is not this price with its rounding undone.
 	}
-	minor, ok := money.ParseDecimal(fmt.Sprintf("%d.%06d", whole, rest*1_000_000/line.Quantity))
-	if !ok {
-		return price
-	}
-	return minor.Shift(-currency.Digits)
+	return quoted.Item{Quantity: line.Quantity, Cost: line.Totals[i].Amount}.Each(currency)
 }
 
 // mostSeenBytes bounds [doc.Reply.Seen], so that its line of a journal fits a record.
 const mostSeenBytes = 128 << 10
 
 // bounded returns as many as fit. If not all do, those that are short come first, and then those with a new price.
-func (d *dealing) bounded(all []doc.Seen) []doc.Seen {
+func (d *shopCall) bounded(all []doc.Seen) []doc.Seen {
 	const keysAndNumbers, longestEscape = 128, 6
 	size := func(s doc.Seen) int { return keysAndNumbers + longestEscape*len(s.Offer) }
 	total := 0
@@ -134,7 +130,7 @@ func (d *dealing) bounded(all []doc.Seen) []doc.Seen {
 		switch {
 		case s.Short():
 			return 0
-		case !slices.Contains(d.foreseen(s.Offer, s.Asked), s.Price):
+		case !slices.Contains(d.expectedPrices(s.Offer, s.Asked), s.Price):
 			return 1
 		}
 		return 2

@@ -14,14 +14,14 @@ import (
 
 // chooseShipping selects for each parcel the best of the options that are the
 // order's way of shipping. It also returns their ids, and whether any is new.
-func (d *dealing) chooseShipping(c *Checkout) (chosen *Fulfillment, ids string, changed bool) {
+func (d *shopCall) chooseShipping(c *Checkout) (chosen *Fulfillment, ids string, changed bool) {
 	chosen = &Fulfillment{}
 	for _, method := range c.methods() {
 		groups := method.Groups
 		method.Groups = nil
 		for _, g := range groups {
 			best := g.Selected
-			if fit := d.fitting(g.Options); len(fit) > 0 && method.isShipping() {
+			if fit := d.matchingOptions(g.Options); len(fit) > 0 && method.isShipping() {
 				best = slices.MinFunc(fit, d.compare).ID
 			}
 			changed, ids = changed || best != g.Selected, ids+best+"\n"
@@ -32,9 +32,9 @@ func (d *dealing) chooseShipping(c *Checkout) (chosen *Fulfillment, ids string, 
 	return chosen, ids, changed
 }
 
-// fitting returns those of a merchant's options that are the order's way of shipping. The usual
-// way goes by its name, or failing that is any which is not one of the supplier's other ways.
-func (d *dealing) fitting(options []Option) []Option {
+// matchingOptions returns the merchant's options that match the order's shipping. The usual shipping
+// matches by name, or else matches any option that is not one of the supplier's other named options.
+func (d *shopCall) matchingOptions(options []Option) []Option {
 	terms := d.terms()
 	called := func(name string) []Option {
 		return slices.DeleteFunc(slices.Clone(options), func(o Option) bool { return o.nameIn(terms) != name })
@@ -46,10 +46,10 @@ func (d *dealing) fitting(options []Option) []Option {
 	return fit
 }
 
-func (d *dealing) terms() *doc.Terms { return &d.Snapshot.Source.Supplier(d.order.Supplier).Terms }
+func (d *shopCall) terms() *doc.Terms { return &d.Snapshot.Source.Supplier(d.order.Supplier).Terms }
 
-// nameIn returns the name that a supplier's terms have for o, or "". The protocol names no ways of
-// shipping, so this is the longest name whose words stand together in o's title, or else in its id.
+// nameIn returns the name that a supplier's terms have for o, or "". The protocol has no standard
+// names, so this is the longest name that appears as whole words in o's title, or else in its id.
 func (o Option) nameIn(terms *doc.Terms) string {
 	names := []string{terms.UsualShipping}
 	for _, known := range terms.ShippingOptions {
@@ -79,7 +79,7 @@ func spaced(text string) string {
 }
 
 // shipsOtherwise reports whether paying for a checkout would ship it in another way than the order's.
-func (d *dealing) shipsOtherwise(c *Checkout) bool {
+func (d *shopCall) shipsOtherwise(c *Checkout) bool {
 	if len(d.terms().ShippingOptions) == 0 {
 		return false // The plan knew of one way, and so made no choice.
 	}
@@ -90,7 +90,7 @@ func (d *dealing) shipsOtherwise(c *Checkout) bool {
 				continue
 			}
 			listed = true
-			if !slices.ContainsFunc(d.fitting(g.Options), func(o Option) bool { return o.ID == g.Selected }) {
+			if !slices.ContainsFunc(d.matchingOptions(g.Options), func(o Option) bool { return o.ID == g.Selected }) {
 				return true
 			}
 		}
@@ -100,9 +100,9 @@ func (d *dealing) shipsOtherwise(c *Checkout) bool {
 }
 
 // compare puts the cheapest option that is in time first, then one whose time is unclear, and then the least late.
-func (d *dealing) compare(a, b Option) int {
+func (d *shopCall) compare(a, b Option) int {
 	lateness := func(o Option) calendar.Instant {
-		late := d.promise(o) - d.order.ArriveBy
+		late := d.latestArrival(o) - d.order.ArriveBy
 		switch {
 		case d.unclear(o):
 			return 1
@@ -122,17 +122,17 @@ func (o Option) fee() money.Amount {
 }
 
 // delivery reads an option's time. A sandbox's clock may stand at a rehearsal's order time that has passed.
-func (d *dealing) delivery(o Option) (doc.Delivery, Timing) {
+func (d *shopCall) delivery(o Option) (doc.Delivery, Timing) {
 	now := d.Now()
-	if d.isSandbox() && !o.Latest.IsZero() {
+	if d.shop.isSandbox() && !o.Latest.IsZero() {
 		now = min(now, calendar.InstantOf(o.Latest))
 	}
 	return o.Delivery(d.Snapshot.Zone(""), now)
 }
 
-// promise returns the latest that an option arrives if it is paid now, or 0 if that cannot be read.
-// It counts as a rehearsal does, with the supplier's cut-off and working days.
-func (d *dealing) promise(o Option) calendar.Instant {
+// latestArrival returns when an option arrives at the latest if it is paid now, or 0 if that cannot be read.
+// Like a rehearsal, it allows for the supplier's cut-off and working days.
+func (d *shopCall) latestArrival(o Option) calendar.Instant {
 	delivery, timing := d.delivery(o)
 	if timing != TimeRead || delivery.At != 0 {
 		return delivery.At

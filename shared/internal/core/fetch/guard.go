@@ -95,6 +95,15 @@ func (a Allowed) check(_, address string, _ syscall.RawConn) error {
 
 const connectTimeout = 10 * time.Second
 
+// Dial connects only to public and allowed addresses, for a transport of the caller's own. Its error is an [*Error].
+func (a Allowed) Dial(ctx context.Context, network, address string) (net.Conn, error) {
+	conn, err := a.dial(ctx, network, address)
+	if err != nil {
+		return nil, explain(err)
+	}
+	return conn, nil
+}
+
 func (a Allowed) dial(ctx context.Context, network, address string) (net.Conn, error) {
 	dialer := net.Dialer{Timeout: connectTimeout}
 	if !a.names(address) {

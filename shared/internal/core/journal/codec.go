@@ -41,6 +41,15 @@ func (c *Codec) unexpected() {
 	c.fail(fmt.Errorf("it is not a canonical entry from byte %d on: %.24q", c.size-len(c.in)+1, c.in))
 }
 
+func (c *Codec) decode(line string, e Entry) error {
+	c.in, c.size, c.err = line, len(line), nil
+	c.object(e)
+	if c.in != "" {
+		c.unexpected()
+	}
+	return c.err
+}
+
 // punctuate writes b, or reads it.
 func (c *Codec) punctuate(b byte) {
 	switch {
@@ -126,10 +135,12 @@ func Text[T ~string](c *Codec, key string, v *T) {
 	}
 }
 
-// Int visits a count or an amount, which is not negative.
+// Int visits a count or an amount, from 0 to 2^53.
 func Int[T ~int | ~int64](c *Codec, key string, v *T) {
 	switch {
 	case !c.key(key, *v != 0):
+	case !c.reading && (*v < 0 || int64(*v) > largestExact):
+		c.fail(fmt.Errorf("its %s is %d, and a journal holds only numbers from 0 to 2^53", key, *v))
 	case !c.reading:
 		c.out = strconv.AppendInt(c.out, int64(*v), 10)
 	case strings.HasPrefix(c.in, "0"):
@@ -139,7 +150,11 @@ func Int[T ~int | ~int64](c *Codec, key string, v *T) {
 	}
 }
 
-const stampSize = len(`"2006-01-02T15:04:05Z"`)
+const (
+	largestExact = 1 << 53 // in a JSON number
+	stampSize    = len(`"2006-01-02T15:04:05Z"`)
+	lastInstant  = 253402300799 // the end of the year 9999
+)
 
 type stamp struct {
 	at   calendar.Instant
@@ -150,6 +165,8 @@ type stamp struct {
 func Time(c *Codec, key string, v *calendar.Instant) {
 	switch {
 	case !c.key(key, *v != 0):
+	case !c.reading && (*v < 0 || *v > lastInstant):
+		c.fail(fmt.Errorf("its %s is not in the years 1970 to 9999", key))
 	case !c.reading:
 		c.out = append(c.out, c.stamp(*v)...)
 	case len(c.in) < stampSize:
@@ -192,10 +209,7 @@ func (c *Codec) parseTime(text string) calendar.Instant {
 }
 
 // List visits an array of objects.
-func List[T any, P interface {
-	*T
-	Entry
-}](c *Codec, key string, v *[]T) {
+func List[T any, P Pointer[T]](c *Codec, key string, v *[]T) {
 	if !c.key(key, len(*v) > 0) {
 		return
 	}
@@ -213,7 +227,7 @@ func List[T any, P interface {
 	c.punctuate(']')
 }
 
-// plain returns how many of s's first bytes stand for themselves in a JSON string.
+// plain returns how many of s's first bytes need no escaping in a JSON string.
 func plain(s string) int {
 	for i := range len(s) {
 		if b := s[i]; b < ' ' || b > '~' || b == '"' || b == '\\' {
@@ -259,7 +273,6 @@ func (c *Codec) readText() string {
 }
 
 func (c *Codec) readInt() int64 {
-	const largestExact = 1 << 53
 	var n int64
 	end := 0
 	for ; end < len(c.in) && c.in[end] >= '0' && c.in[end] <= '9' && n <= largestExact; end++ {

@@ -13,6 +13,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 )
@@ -22,6 +23,12 @@ type Entry interface {
 	// Fields visits the entry's fields in byte order of their keys, calling
 	// [Codec.Prev] and [Codec.Seq] in their places. It serves both directions.
 	Fields(*Codec)
+}
+
+// A Pointer points to an entry of the type E.
+type Pointer[E any] interface {
+	*E
+	Entry
 }
 
 // chain is the position after some lines.
@@ -51,7 +58,7 @@ func (c *chain) First() canon.Hash { return c.first }
 // Len returns the number of lines so far.
 func (c *chain) Len() int { return int(c.seq) }
 
-// A Writer builds a journal in memory. Call Reset before anything else.
+// A Writer builds a journal in memory. The zero value is an empty journal.
 type Writer struct {
 	chain
 	codec Codec
@@ -60,18 +67,52 @@ type Writer struct {
 // Reset starts a new journal, reusing the last one's memory.
 func (w *Writer) Reset() {
 	w.chain = chain{prev: zeros}
-	w.codec.chain, w.codec.out = &w.chain, w.codec.out[:0]
+	w.codec.out, w.codec.err = w.codec.out[:0], nil
 }
 
-// Append adds e, and returns its line without the newline.
+// Clone returns a copy that can grow without changing w.
+func (w *Writer) Clone() Writer {
+	clone := *w
+	clone.codec.out = slices.Clip(w.codec.out)
+	return clone
+}
+
+func (w *Writer) prepare(reading bool) {
+	if w.seq == 0 {
+		w.prev = zeros
+	}
+	w.codec.chain, w.codec.reading = &w.chain, reading
+}
+
+// Append adds e, and returns its line without the newline. If e has a value that could not
+// be read back, it returns nil and sets [Writer.Err], and the journal takes no more lines.
 func (w *Writer) Append(e Entry) []byte {
+	w.prepare(false)
 	start := len(w.codec.out)
 	w.codec.object(e)
+	if w.codec.err != nil {
+		w.codec.out = w.codec.out[:start]
+		return nil
+	}
 	line := w.codec.out[start:]
 	w.advance(line)
 	w.codec.out = append(w.codec.out, '\n')
 	return line
 }
+
+// Load adds a line that was stored earlier, without its newline, and decodes it into e.
+func (w *Writer) Load(line []byte, e Entry) error {
+	w.prepare(true)
+	if err := w.codec.decode(string(line), e); err != nil {
+		return err
+	}
+	w.advance(line)
+	w.codec.out = append(append(w.codec.out, line...), '\n')
+	return nil
+}
+
+// Err returns why a line was refused, if one was.
+func (w *Writer) Err() error { return w.codec.err }
 
 // Bytes returns the journal, which is valid until the next Reset.
 func (w *Writer) Bytes() []byte { return w.codec.out }
@@ -102,13 +143,8 @@ func (r *Reader) Next(e Entry) error {
 	if end < 0 {
 		return errors.New("the line is cut short: it has no newline")
 	}
-	r.codec.in, r.codec.size, r.codec.err = r.text[:end], end, nil
-	r.codec.object(e)
-	if r.codec.in != "" {
-		r.codec.unexpected()
-	}
-	if r.codec.err != nil {
-		return r.codec.err
+	if err := r.codec.decode(r.text[:end], e); err != nil {
+		return err
 	}
 	r.advance(r.data[:end])
 	r.data, r.text = r.data[end+1:], r.text[end+1:]

@@ -35,7 +35,7 @@ func (w *team) worker(c *service.Config) func(ctx context.Context, org, id strin
 		wallet, err := ucp.ParseWallet("The test's token", `{"default": "`+sandbox.Token+`"}`)
 		w.must(err)
 		worker := &apply.Worker{
-			Desk:   apply.Desk{Records: p, Evidence: c.Evidence, Now: c.Now},
+			Store:  apply.Store{Records: p, Evidence: c.Evidence, Now: c.Now},
 			Wallet: func(context.Context) (ucp.Wallet, error) { return wallet, nil }, Transport: p,
 		}
 		if err := worker.Work(ctx, org, id); !p.dead {

@@ -31,8 +31,8 @@ type ApplyConfig struct {
 // CanApply reports whether the operator has turned applying on.
 func (s *Service) CanApply() bool { return s.config.Applying.Launch != nil }
 
-func (s *Service) applied() *apply.Desk {
-	applied := &apply.Desk{Records: s.Records, Evidence: s.Evidence, Now: s.Now}
+func (s *Service) applied() *apply.Store {
+	applied := &apply.Store{Records: s.Records, Evidence: s.Evidence, Now: s.Now, Cache: s.journals}
 	if presence := s.config.Applying.Presence; presence != nil {
 		applied.Idle = presence.Idle
 	}
@@ -172,26 +172,6 @@ func (s *Service) Outlook(ctx context.Context, who auth.Principal, id string) (O
 	}, nil
 }
 
-// purchase returns a purchase, with its signed head if it has finished.
-func (s *Service) purchase(ctx context.Context, who auth.Principal, basis *receipt.Basis) (*apply.Purchase, []byte, error) {
-	for tries := 1; ; tries++ {
-		p, err := s.applied().Purchase(ctx, who.Org, basis)
-		if err != nil || p.State != receipt.Finished {
-			return p, nil, err
-		}
-		head, err := s.applied().Seal(ctx, p, s.Signer)
-		if errors.Is(err, apply.ErrOtherHead) && tries < 3 {
-			continue // A settlement may have been added, and signed, since the journal was read.
-		}
-		if err != nil && head != nil {
-			// A full disk must not hide the receipts. The next reader signs them again.
-			s.Log.WarnContext(ctx, "could not store a purchase's signed head", "org", who.Org, "run", p.Run, "error", err)
-			err = nil
-		}
-		return p, head, err
-	}
-}
-
 // Receipts returns what has become of a run's brief. It starts nothing.
 func (s *Service) Receipts(ctx context.Context, who auth.Principal, id string) (*receipt.Receipts, error) {
 	basis, err := s.basis(ctx, who, id)
@@ -202,7 +182,7 @@ func (s *Service) Receipts(ctx context.Context, who auth.Principal, id string) (
 }
 
 func (s *Service) receipts(ctx context.Context, who auth.Principal, basis *receipt.Basis) (*receipt.Receipts, error) {
-	p, _, err := s.purchase(ctx, who, basis)
+	p, err := s.applied().CheckedPurchase(ctx, who.Org, basis)
 	if err != nil {
 		return nil, err
 	}

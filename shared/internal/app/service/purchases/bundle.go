@@ -2,11 +2,9 @@ package purchases
 
 import (
 	"context"
-	"errors"
 	"io"
 	"time"
 
-	"github.com/rehearsal/rehearsal/shared/internal/buy/apply"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/audit"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/export"
@@ -34,37 +32,43 @@ func (s *Service) Bundle(ctx context.Context, who auth.Principal, id string, to 
 	return s.bundleReceipts(ctx, who, signed, to)
 }
 
+// SignReceipts signs the receipts of a finished purchase that was left unsigned, by an earlier release or by a failure.
+func (s *Service) SignReceipts(ctx context.Context, who auth.Principal, id string) error {
+	basis, err := s.basis(ctx, who, id)
+	if err == nil {
+		_, _, err = s.applied().SignReceipts(ctx, who.Org, basis, s.Signer)
+	}
+	return err
+}
+
 // bundleReceipts adds a brief's purchase to its bundle, if there is one and it has finished.
 func (s *Service) bundleReceipts(ctx context.Context, who auth.Principal, signed *brief.Signed, to bundle.Sink) error {
 	basis, err := s.applied().Basis(ctx, who.Org, signed)
 	if err != nil {
 		return err
 	}
-	p, head, err := s.purchase(ctx, who, basis)
+	p, head, err := s.applied().SignReceipts(ctx, who.Org, basis, s.Signer)
 	switch {
 	case refusal.Is(err, refusal.NotFound), err == nil && head == nil:
 		return nil
-	case errors.Is(err, apply.ErrUnsigned):
-		// In a deployment, the function that zips may not sign.
-		return refusal.New(refusal.NotReady, "The receipts of run %s have not been signed yet.", signed.Run).Then("Open them, which signs them, and ask for the bundle again.")
 	case err != nil:
 		return err
 	}
-	if p.CheckSeal(head, signed.Key) != nil {
+	if p.CheckHead(head, signed.Key) != nil {
 		// Only the brief's key can vouch for its receipts. If that was lost, the bundle goes without them.
 		if key, err := s.Signer.Public(ctx); err != nil || key.Fingerprint() != signed.Signer.Fingerprint {
 			return err
 		}
 	}
-	sealed, err := p.AsSealed(head)
+	worded, err := p.AsSigned(head)
 	if err != nil {
 		return err
 	}
-	receipts, err := canon.Marshal(sealed)
+	receipts, err := canon.Marshal(worded)
 	if err != nil {
 		return err
 	}
-	for _, file := range []bundle.File{{Name: receipt.File, Data: receipts}, {Name: receipt.JournalFile, Data: p.Journal}, {Name: receipt.SealFile, Data: head}} {
+	for _, file := range []bundle.File{{Name: receipt.File, Data: receipts}, {Name: receipt.JournalFile, Data: p.Journal}, {Name: receipt.HeadFile, Data: head}} {
 		w, err := to.Create(file.Name)
 		if err == nil {
 			_, err = w.Write(file.Data)

@@ -131,26 +131,14 @@ func (s *Service) readPurchase(ctx context.Context, d *runFacts) error {
 	return nil
 }
 
-func (s *Service) readFamily(ctx context.Context, d *runFacts) error {
-	f, err := s.applied().FamilyFacts(ctx, d.record.Org, d.Run, d.Purchase != nil && d.Purchase.Finished && !d.Purchase.Bought)
+func (s *Service) readFamily(ctx context.Context, d *runFacts) (err error) {
+	d.Family, d.Repeats.Run, err = s.applied().FamilyFacts(ctx, d.record.Org, d.Run, d.Purchase != nil && d.Purchase.Finished && !d.Purchase.Bought)
 	if err != nil && ctx.Err() == nil {
 		// The evidence of one of the family may have been removed to free its space.
 		s.Log.WarnContext(ctx, "could not read a run's family", "org", d.record.Org, "run", d.Run, "error", err)
 		d.Family = standing.Family{First: inputOf(d.record).RestOf, Unreadable: true}
 		return nil
 	}
-	d.Family = standing.Family{
-		First: f.RestOf, Complete: f.Complete, Missing: f.Missing, OverBudget: f.Missing && f.MoneyLeft <= 0, Outdated: f.Outdated,
-		Applying: f.Applying, Doubtful: f.Doubtful, Others: f.Others, Declined: f.Declined, Rests: f.Rests, Paid: f.Paid,
-		InDoubt: f.InDoubt, Suppliers: f.Suppliers, Lacks: f.Lacks, Avoidable: f.Avoidable, Without: f.Without, Address: f.Address,
-	}
-	if f.Waiver != nil {
-		d.Family.GivenUp = &standing.GivenUp{By: f.Waiver.By, At: f.Waiver.At}
-	}
-	if f.SoldOut != nil {
-		d.Family.SoldOut = f.SoldOut.Stock.Supplier
-	}
-	d.Repeats.Run = f.Repeats
 	return err
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service/models"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/apply"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/evidence"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
@@ -45,11 +46,12 @@ type Service struct {
 	catalogs  *catalogs.Service
 	models    *models.Service
 	grids     evidence.Cache
+	journals  *apply.Cache
 }
 
 // New returns a Service.
 func New(deps base.Deps, config Config, r *runs.Service, c *catalogs.Service, m *models.Service) *Service {
-	return &Service{Deps: deps, config: config, runs: r, decisions: r.Decisions, catalogs: c, models: m}
+	return &Service{Deps: deps, config: config, runs: r, decisions: r.Decisions, catalogs: c, models: m, journals: apply.NewCache()}
 }
 
 // RunKind has what the service asks of each kind of run. Its callers have checked that the principal may read.

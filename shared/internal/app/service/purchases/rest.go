@@ -44,7 +44,7 @@ func (s *Service) remainderOf(ctx context.Context, org, first string, without []
 	r := &remainder{family: f}
 	r.shown, r.unknown = f.Shown(calendar.InstantOf(s.Now()))
 	r.shown.Without = without
-	return r, f.Room()
+	return r, f.CheckRestLimit()
 }
 
 // narrowToRest cuts next, the request of the run under sub.Again, down to what is still missing. It does so if sub asks for the

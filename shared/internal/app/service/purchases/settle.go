@@ -23,6 +23,7 @@ func (s *Service) Settle(ctx context.Context, who auth.Principal, id string, fin
 	if err := s.applied().Settle(ctx, who.Org, basis, who.Name, finding); err != nil {
 		return nil, err
 	}
+	s.applied().SignOrWarn(ctx, who.Org, id, s.Signer, s.Log)
 	return s.receipts(ctx, who, basis)
 }
 

@@ -1,0 +1,66 @@
+package home_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/rehearsal/rehearsal/shared/internal/app/home"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
+	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
+	"github.com/rehearsal/rehearsal/shared/internal/core/store"
+)
+
+func headKey(run string) store.Key {
+	return store.Key{Org: buyer.Org, Collection: "purchase-heads", ID: run}
+}
+
+// signedHead returns the hash that is signed for a run, or "".
+func (s *shop) signedHead(run string) canon.Hash {
+	record, _ := s.records.Get(s.T.Context(), headKey(run))
+	return canon.Hash(record.Tag)
+}
+
+func TestReceiptsAreSignedWhenAPurchaseFinishesOrIsSettled(t *testing.T) {
+	s := openShop(t, home.ApplyAtOnce(settings()))
+	run := s.signed(lead, buyer)
+	if r := s.buys(run, service.Application{}, 1); s.signedHead(run) != r.Head {
+		t.Error("a purchase at the terminal is not signed")
+	}
+	run, word := s.signed(lead, buyer), boughtByHand
+	for word.Confirm = true; word.Amount < boughtByHand.Amount+2; word.Amount++ {
+		if r := buytest.Must(s.Settle(t.Context(), buyer, run, word)); s.signedHead(run) != r.Head {
+			t.Errorf("the settlement at line %d is not signed", r.Lines)
+		}
+	}
+
+	applying, stop, err := home.ApplyBehind(settings("REHEARSAL_FETCH_ALLOW", "127.0.0.1"))
+	s = openShop(t, applying)
+	s.Must(err)
+	run = s.signed(lead, buyer)
+	r := buytest.Must(s.Apply(t.Context(), buyer, run, service.Application{}))
+	for ; r.State != receipt.Finished; time.Sleep(time.Millisecond) {
+		r = buytest.Must(s.Receipts(t.Context(), member, run))
+	}
+	if stop(); s.signedHead(run) != r.Head {
+		t.Error("a server's purchase is not signed")
+	}
+}
+
+func TestAPurchaseThatWasLeftUnsignedIsSignedForItsBundleAndNotByAReader(t *testing.T) {
+	s := openShop(t, home.ApplyAtOnce(settings()))
+	run := s.signed(lead, buyer)
+	r := s.buys(run, service.Application{}, 1)
+	s.Must(s.records.Commit(t.Context(), nil, []store.Write{{Record: store.Record{Key: headKey(run)}, Delete: true}}))
+	if buytest.Must(s.Receipts(t.Context(), member, run)); s.signedHead(run) != "" {
+		t.Error("reading the receipts signed them")
+	}
+	if proves(t, s.Home, run, "Everything is bought"); s.signedHead(run) != r.Head {
+		t.Error("the bundle's signature was not stored")
+	}
+	s.Must(s.records.Commit(t.Context(), nil, []store.Write{{Record: store.Record{Key: headKey(run), Tag: string(canon.Sum(nil))}}}))
+	if _, err := s.Receipts(t.Context(), member, run); err == nil {
+		t.Error("a journal that is not the signed one was shown")
+	}
+}

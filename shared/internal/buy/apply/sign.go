@@ -1,0 +1,65 @@
+package apply
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+
+	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
+	"github.com/rehearsal/rehearsal/shared/internal/core/journal/durable"
+	"github.com/rehearsal/rehearsal/shared/internal/core/sign"
+	"github.com/rehearsal/rehearsal/shared/internal/core/store"
+)
+
+// CheckedPurchase is [Store.Purchase], and also checks a finished journal against its signed head.
+func (d *Store) CheckedPurchase(ctx context.Context, org string, basis *receipt.Basis) (*Purchase, error) {
+	signed, err := durable.ReadHead(ctx, d.Records, store.Key{Org: org, Collection: headsCollection, ID: basis.Brief.Run})
+	if err != nil {
+		return nil, err
+	}
+	p, err := d.Purchase(ctx, org, basis)
+	if err != nil {
+		return nil, err
+	}
+	if p.State == receipt.Finished && !p.journal.Extends(signed) {
+		return nil, fmt.Errorf("the purchase of run %s is not the one whose head was signed", p.Run)
+	}
+	p.signed = signed
+	return p, nil
+}
+
+// SignReceipts signs and stores the head of a finished purchase, unless that has been done, and returns it.
+// The head is nil if the purchase has not finished. A [Worker] has no signer: whoever can pay must not be able to sign.
+func (d *Store) SignReceipts(ctx context.Context, org string, basis *receipt.Basis, signer sign.Signer) (_ *Purchase, head []byte, _ error) {
+	for {
+		p, err := d.CheckedPurchase(ctx, org, basis)
+		if err != nil || p.State != receipt.Finished {
+			return p, nil, err
+		}
+		if p.signed.Tag == string(p.Head) {
+			return p, p.signed.Value, nil
+		}
+		head, err = p.SignHead(ctx, signer)
+		if err != nil {
+			return nil, nil, err
+		}
+		err = p.journal.ReplaceHead(ctx, p.signed, head)
+		if !checkFailed(err) {
+			return p, head, err
+		}
+	}
+}
+
+// SignOrWarn is called when a purchase has finished or been settled. It only logs a failure to sign:
+// the money has moved, so the person must still get the receipts, and making a bundle signs them too.
+func (d *Store) SignOrWarn(ctx context.Context, org, run string, signer sign.Signer, log *slog.Logger) {
+	ctx, cancel := store.Detached(ctx)
+	defer cancel()
+	basis, err := d.acceptedBasis(ctx, org, run)
+	if err == nil {
+		_, _, err = d.SignReceipts(ctx, org, basis, signer)
+	}
+	if err != nil {
+		log.WarnContext(ctx, "could not sign a purchase's receipts", "org", org, "run", run, "error", err)
+	}
+}
