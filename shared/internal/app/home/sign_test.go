@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
@@ -25,7 +25,7 @@ func (s *shop) signedHead(run string) canon.Hash {
 func TestReceiptsAreSignedWhenAPurchaseFinishesOrIsSettled(t *testing.T) {
 	s := openShop(t, home.ApplyAtOnce(settings()))
 	run := s.signed(lead, buyer)
-	if r := s.buys(run, service.Application{}, 1); s.signedHead(run) != r.Head {
+	if r := s.buys(run, purchases.Application{}, 1); s.signedHead(run) != r.Head {
 		t.Error("a purchase at the terminal is not signed")
 	}
 	run, word := s.signed(lead, buyer), boughtByHand
@@ -39,7 +39,7 @@ func TestReceiptsAreSignedWhenAPurchaseFinishesOrIsSettled(t *testing.T) {
 	s = openShop(t, applying)
 	s.Must(err)
 	run = s.signed(lead, buyer)
-	r := buytest.Must(s.Apply(t.Context(), buyer, run, service.Application{}))
+	r := buytest.Must(s.Apply(t.Context(), buyer, run, purchases.Application{}))
 	for ; r.State != receipt.Finished; time.Sleep(time.Millisecond) {
 		r = buytest.Must(s.Receipts(t.Context(), member, run))
 	}
@@ -51,7 +51,7 @@ func TestReceiptsAreSignedWhenAPurchaseFinishesOrIsSettled(t *testing.T) {
 func TestAPurchaseThatWasLeftUnsignedIsSignedForItsBundleAndNotByAReader(t *testing.T) {
 	s := openShop(t, home.ApplyAtOnce(settings()))
 	run := s.signed(lead, buyer)
-	r := s.buys(run, service.Application{}, 1)
+	r := s.buys(run, purchases.Application{}, 1)
 	s.Must(s.records.Commit(t.Context(), nil, []store.Write{{Record: store.Record{Key: headKey(run)}, Delete: true}}))
 	if buytest.Must(s.Receipts(t.Context(), member, run)); s.signedHead(run) != "" {
 		t.Error("reading the receipts signed them")

@@ -140,10 +140,6 @@ func (a *app) briefWriter(ctx context.Context, b *brief.Signed, format string) (
 		return writeBytes(page), err
 	case "zip":
 		return func(w io.Writer) error {
-			// Read the receipts first: a server signs them on their first read, and its zip job cannot sign.
-			if _, err := a.Backend.Receipts(ctx, a.Who, b.Run); err != nil && !refusal.Is(err, refusal.NotFound) {
-				return err
-			}
 			archive := bundle.NewZip(w, b.AcceptedAt)
 			return errors.Join(a.Backend.Bundle(ctx, a.Who, b.Run, archive), archive.Close())
 		}, nil
