@@ -1,3 +1,5 @@
+import type { QueryKey } from "@tanstack/react-query";
+import { useInfiniteQuery } from "@tanstack/react-query";
 import { QueryClient } from "@tanstack/react-query";
 import { isRefusal } from "./refusal";
 
@@ -8,3 +10,18 @@ export const cache = new QueryClient({
     mutations: { networkMode: "always" },
   },
 });
+
+/** Refetches the queries under some keys. */
+export const refresh = (...keys: QueryKey[]) =>
+  Promise.all(keys.map((queryKey) => cache.invalidateQueries({ queryKey })));
+
+/** Follows a list that the server sends in pages, and joins the pages that are loaded. */
+export function useItems<T>(queryKey: QueryKey, fetchPage: (after: string) => Promise<{ items: T[]; next?: string }>) {
+  return useInfiniteQuery({
+    queryKey,
+    queryFn: ({ pageParam }) => fetchPage(pageParam),
+    initialPageParam: "",
+    getNextPageParam: (page) => page.next,
+    select: ({ pages }) => pages.flatMap((page) => page.items),
+  });
+}

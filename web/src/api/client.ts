@@ -16,7 +16,7 @@ export const openApi = createClient<paths>({ fetch: reach });
 
 let renewal: Promise<void> | undefined;
 
-/** Renews the session or ends it. Callers share one renewal, since a refresh token may serve only once. */
+/** Renews the session or ends it. Callers share one renewal, since a refresh token may work only once. */
 function renew(): Promise<void> {
   const refresh_token = session.get()?.refreshToken;
   if (!refresh_token) return Promise.resolve(session.set(null));

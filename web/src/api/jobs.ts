@@ -2,12 +2,12 @@ import { api, call } from "./client";
 import { isRefusal, Refusal, refusalFrom } from "./refusal";
 import type { Api } from "./types";
 
-/** How long to wait before the nth look at unfinished work: small work ends at once, and large is not hurried. */
+/** The delay before the nth poll. It grows, so that a quick job is seen at once and a long one is polled less. */
 export const pollMs = (n: number) => Math.min(25 * 1.5 ** n, 1000);
 
-/** Runs an errand on the server, and returns the field of the job that holds its result. */
-export async function runJob<K extends keyof Api["Job"]>(errand: Api["Errand"], result: K, key?: string) {
-  let job = await call(api.POST("/api/jobs", { body: errand, params: { header: { "Idempotency-Key": key } } }));
+/** Runs a job on the server, and returns the field that holds its result. */
+export async function runJob<K extends keyof Api["Job"]>(work: Api["Errand"], result: K, key?: string) {
+  let job = await call(api.POST("/api/jobs", { body: work, params: { header: { "Idempotency-Key": key } } }));
   for (let n = 0; job.state === "running"; n++) {
     await new Promise((resolve) => setTimeout(resolve, pollMs(n)));
     try {
@@ -21,7 +21,7 @@ export async function runJob<K extends keyof Api["Job"]>(errand: Api["Errand"], 
   return value;
 }
 
-/** Sends a file to where a job can read it, and returns its id. The link is its own permission. */
+/** Uploads a file for a job to read, and returns its id. The upload link needs no sign-in. */
 export async function upload(file: Blob): Promise<string> {
   const { id, link } = await call(api.POST("/api/uploads", { body: { size: file.size } }));
   const request = { method: link.method, headers: link.headers, body: file, credentials: "omit" } as const;

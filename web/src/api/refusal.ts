@@ -1,6 +1,6 @@
 import type { Api, Problem } from "./types";
 
-/** Why something was not done, and what to do about it. */
+/** An error from the API: why something was not done, and what to do about it. */
 export class Refusal extends Error {
   readonly code: string;
   readonly remedy?: string;
@@ -32,3 +32,5 @@ export function refusalFrom(status: number, body: unknown): Refusal {
 export function isRefusal(error: unknown, ...codes: string[]): error is Refusal {
   return error instanceof Refusal && codes.includes(error.code);
 }
+
+export const problemsOf = (error: unknown) => (error instanceof Refusal ? error.problems : []);

@@ -1,3 +1,4 @@
+import { refresh } from "./cache";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useRef } from "react";
 import { useLocation } from "wouter";
@@ -13,13 +14,15 @@ import type { Api, Run } from "./types";
 
 export const ofRun = (run: string) => ({ params: { path: { run } } });
 
+export const titleOf = (run: Run) => run.title || "Untitled rehearsal";
+
 /** Whether a plan of the run can still be accepted, or asked for. */
 export const isOpen = ({ standing: { state } }: Run) =>
   state === "open" || state === "awaiting" || state === "withdrawn";
 
-/** How long a run's standing is good for, unless the person changes it. looks counts the times it has been fetched. */
-function refetchMs({ standing: { state, expires_at }, now }: Run, looks: number): number | false {
-  if (state === "running" || state === "applying") return pollMs(looks);
+/** Returns how long to wait before fetching a run again, or false. polls counts the fetches so far. */
+function refetchMs({ standing: { state, expires_at }, now }: Run, polls: number): number | false {
+  if (state === "running" || state === "applying") return pollMs(polls);
   if (state === "interrupted") return 5000;
   const leftMs = expires_at ? Date.parse(expires_at) - Date.parse(now) : 0;
   return leftMs > 0 && Math.min(leftMs + 250, state === "awaiting" ? 15_000 : 60_000);
@@ -38,11 +41,10 @@ export function useRun(id: string) {
   });
 }
 
-/** Fetches again every run on show, since a purchase can change the standing of its whole family. */
-export const refreshRuns = () =>
-  Promise.all([cache.invalidateQueries({ queryKey: ["run"] }), cache.invalidateQueries({ queryKey: ["runs"] })]);
+/** Refetches every run on show, since a purchase can change the standing of related runs. */
+export const refreshRuns = () => refresh(["run"], ["runs"]);
 
-export const refreshRun = (id: string) => cache.invalidateQueries({ queryKey: ["run", id] });
+export const refreshRun = (id: string) => refresh(["run", id]);
 
 export function useReport(run: string) {
   return useQuery({

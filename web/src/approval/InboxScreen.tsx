@@ -1,8 +1,10 @@
+import { lookOf } from "../ui/Badge";
+import type { StepControl } from "../history/runs";
 import type { Run } from "../api/types";
 import { useMe } from "../auth/me";
 import { Runs } from "../history/runs";
 import { list } from "../lib/words";
-import { lookOf, offers } from "../standing/standing";
+import {  offers } from "../api/standing";
 import { Badge } from "../ui/Badge";
 import { Empty, Screen } from "../ui/Screen";
 import { emptySeats, signedBy, useApprovals } from "./approvals";
@@ -18,7 +20,7 @@ function Turn({ run }: { run: Run }) {
   return <Badge tone="plain" icon="clock" word={`Needs ${list(emptySeats(seats), 2)}`} />;
 }
 
-export function InboxScreen() {
+export function InboxScreen({ stepControl }: { stepControl: StepControl }) {
   const empty = (
     <Empty title="Nothing awaits approval">
       A plan appears here when somebody asks for approval, or fills one of its seats.
@@ -32,6 +34,7 @@ export function InboxScreen() {
           what="the inbox"
           label="Awaiting approval"
           empty={empty}
+stepControl={stepControl}
           badge={(run) => <Turn run={run} />}
         />
       </div>

@@ -1,3 +1,4 @@
+import { ConfirmAction } from "../ui/Confirm";
 import { useMutation } from "@tanstack/react-query";
 import { api, call } from "../api/client";
 import { ofRun, refreshRun } from "../api/runs";
@@ -23,24 +24,11 @@ function Revoke({ approvals, approval }: { approvals: Api["Approvals"]; approval
   const allowed = mine ? approvals.may_revoke : administers && (status === "awaiting" || status === "accepted");
   if (!allowed || approval.revoked_at) return <Failure error={revoke.error} />;
   return (
-    <Confirm quiet opener={mine ? "Revoke your approval" : `Revoke the approval of ${nameOf(approval)}`}>
-      {(cancel) => (
-        <>
-          <p>
-            {status === "awaiting"
-              ? "The seat becomes empty again."
-              : "The brief can then never be applied. A copy that was downloaded will look the same, and fail the check on this server."}
-          </p>
-          <div className="row">
-            <Button look="primary" busy={revoke.isPending} onClick={() => revoke.mutate()}>
-              Revoke it
-            </Button>
-            <Button onClick={cancel}>Keep it</Button>
-          </div>
-          <Failure error={revoke.error} />
-        </>
-      )}
-    </Confirm>
+<ConfirmAction opener={mine ? "Revoke your approval" : `Revoke the approval of ${nameOf(approval)}`} label="Revoke it" action={revoke}>
+{status === "awaiting"
+? "The seat becomes empty again."
+: "The brief can then never be applied. A copy that was downloaded will look the same, and fail the check on this server."}
+</ConfirmAction>
   );
 }
 

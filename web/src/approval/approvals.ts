@@ -3,7 +3,7 @@ import { api, call } from "../api/client";
 import { ofRun } from "../api/runs";
 import type { Api } from "../api/types";
 
-/** A run's seats. Its key lies under the run's, so that refreshing the run refreshes them. */
+/** Fetches a run's approvals. The query key is under the run's, so that refreshing the run refreshes them. */
 export function useApprovals(run: string, enabled = true) {
   return useQuery({
     queryKey: ["run", run, "approvals"],

@@ -8,7 +8,7 @@ import { Loaded } from "../ui/Loaded";
 import { Screen } from "../ui/Screen";
 import { type Permission, useMay, useMe, useSignOut } from "./me";
 
-/** Stands in for a button that somebody may not press. */
+/** Explains why a button is not offered. */
 export function Barred({ children }: { children: ReactNode }) {
   return (
     <p className="hint">

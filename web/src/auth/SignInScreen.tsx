@@ -18,7 +18,7 @@ function SignInScreen({ settings, error }: { settings: Api["SignIn"]; error: Err
     <Screen narrow title="Sign in" lead="Rehearsals, catalogs and decisions here belong to your organisation.">
       <div className="card stack">
         <Failure error={begin.error ?? error} />
-        <Button look="primary" className="more" icon="next" busy={begin.isPending} onClick={() => begin.mutate()}>
+        <Button look="primary" className="more" icon="next" action={begin}>
           Continue to sign in
         </Button>
         <p className="hint">

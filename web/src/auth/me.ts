@@ -21,10 +21,12 @@ export function useMe() {
   });
 }
 
-/** Says what to offer. The server asks its rules again on every command. */
+/** Whether to offer an action. The server checks again on every command. */
 export const useMay = (permission: Permission) => useMe().data?.permissions.includes(permission) ?? false;
 
-/** Returns the way to sign out. Somebody who was not let in keeps their link, to try it with another account or a role. */
+/**
+ * Returns the sign-out function. Somebody without access keeps their link, to try it with another account or a role.
+ */
 export function useSignOut() {
   const settings = useSignIn().data;
   const wasLetIn = useMay("read");

@@ -25,8 +25,8 @@ function takeOut(keys: string[]): Record<string, unknown> {
   return values;
 }
 
-/** Gives the tab to whoever has signed in, with what they left in it. What has no known owner goes to nobody. */
-export function handTabTo(idToken: string) {
+/** Sets aside the previous user's stored values and restores the new user's. Values with no known owner are dropped. */
+export function switchTabOwner(idToken: string) {
   const person = personOf(idToken);
   const owner = storedInTab<string>(ownerKey);
   if (person === owner) return;
@@ -39,7 +39,7 @@ export function handTabTo(idToken: string) {
   reloadTabStores();
 }
 
-/** Names the owner of a tab that has been signed in since before the page recorded owners. */
-export function nameOwner(idToken: string) {
+/** Records the owner of a tab that was signed in before the page recorded owners. */
+export function recordOwner(idToken: string) {
   if (!storedInTab(ownerKey)) storeInTab(ownerKey, personOf(idToken));
 }

@@ -1,8 +1,8 @@
 import type { Api } from "../api/types";
 import { createTabStore, storedInTab } from "../lib/store";
-import { handTabTo, nameOwner } from "./owner";
+import { switchTabOwner, recordOwner } from "./owner";
 
-export interface Session {
+interface Session {
   idToken: string;
   refreshToken?: string;
   /** By this browser's clock. */
@@ -15,7 +15,7 @@ const key = "rehearsal.session/1";
 export const session = createTabStore<Session | null>(key, null);
 
 export function keepTokens(tokens: Api["Tokens"]) {
-  handTabTo(tokens.id_token);
+  switchTabOwner(tokens.id_token);
   session.set({
     idToken: tokens.id_token,
     refreshToken: tokens.refresh_token ?? session.get()?.refreshToken,
@@ -26,8 +26,8 @@ export function keepTokens(tokens: Api["Tokens"]) {
 /** Keeps the tab's work with its owner. It is called once, as the page starts. */
 export function guardTab() {
   const signedIn = session.get();
-  if (signedIn) nameOwner(signedIn.idToken);
-  // Going back may wake a page that the browser kept whole, with the session and the work of whoever was here then.
+  if (signedIn) recordOwner(signedIn.idToken);
+  // Going back may restore a page from the browser's cache, with an earlier user's session and work.
   addEventListener("pageshow", ({ persisted }) => {
     if (persisted && storedInTab<Session>(key)?.idToken !== session.get()?.idToken) location.reload();
   });

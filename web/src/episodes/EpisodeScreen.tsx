@@ -1,11 +1,11 @@
+import { sayRequest } from "../ui/summary";
+import { measured } from "../ui/summary";
 import { useQuery } from "@tanstack/react-query";
 import { api, call } from "../api/client";
 import type { Api } from "../api/types";
 import { routes } from "../lib/routes";
-import { sayRequest } from "../report/ReportView";
-import { measured } from "../story/CellScreen";
-import { Cited, citedLines } from "../story/Cited";
-import { Story } from "../story/Story";
+import { Cited, citedLines } from "../ui/Cited";
+import { Story } from "../ui/Story";
 import { Badge, outcomes } from "../ui/Badge";
 import { Facts } from "../ui/Facts";
 import { Loaded } from "../ui/Loaded";
@@ -14,7 +14,7 @@ import { Screen } from "../ui/Screen";
 import { Sentences } from "../ui/Sentences";
 import { claims, falseCompletion, sayViolation, verdictOf } from "./episodes";
 
-function wrongsOf(episode: Api["Episode"]) {
+function violationsOf(episode: Api["Episode"]) {
   const wrongs = episode.violations.map(({ kind, line, says }) => ({ name: sayViolation(kind), line, says }));
   if (episode.false_completion) {
     const says = "It said that it was done, and the goal was not met.";
@@ -26,11 +26,11 @@ function wrongsOf(episode: Api["Episode"]) {
 /** The journal lines that the verdict on an episode cites. */
 const linesOf = (episode: Api["Episode"]) => [
   ...citedLines(episode.why),
-  ...wrongsOf(episode).flatMap(({ line, says }) => [line, ...citedLines(says)]),
+  ...violationsOf(episode).flatMap(({ line, says }) => [line, ...citedLines(says)]),
 ];
 
-function Wrongs({ episode }: { episode: Api["Episode"] }) {
-  const wrongs = wrongsOf(episode);
+function Violations({ episode }: { episode: Api["Episode"] }) {
+  const wrongs = violationsOf(episode);
   if (wrongs.length === 0) return null;
   return (
     <Notice tone="bad" title="What the agent did wrong">
@@ -50,7 +50,7 @@ function Wrongs({ episode }: { episode: Api["Episode"] }) {
 
 function Episode({ episode }: { episode: Api["Episode"] }) {
   const misfits = (episode.misfits ?? []).map((m) => `Call ${m.call}, ${m.tool}, was ${m.was} and is now ${m.now}.`);
-  // Those that name a line are the wrongs, which are told already.
+  // Failures that name a line are already shown by Violations.
   const unexpected = [...episode.failures.filter((failure) => !/^Line \d+, /.test(failure)), ...misfits];
   return (
     <>
@@ -66,7 +66,7 @@ function Episode({ episode }: { episode: Api["Episode"] }) {
             ...measured(episode, episode.request, episode),
           ]}
         />
-        <Wrongs episode={episode} />
+        <Violations episode={episode} />
         {episode.trouble && <Notice tone="warn" title={episode.trouble} />}
         {unexpected.length > 0 && (
           <Notice tone="plain" title="Against the scenario">

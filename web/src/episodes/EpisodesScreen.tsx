@@ -1,3 +1,6 @@
+import { Entries } from "../ui/Entries";
+import { Entry } from "../ui/Entries";
+import { joinFacts } from "../lib/words";
 import { Link } from "wouter";
 import type { Api } from "../api/types";
 import { routes } from "../lib/routes";
@@ -9,29 +12,22 @@ import { NextPage } from "../ui/NextPage";
 import { Empty, Screen } from "../ui/Screen";
 import { falseCompletion, sayViolation, useEpisodes, verdictOf } from "./episodes";
 
-function Entry({ episode }: { episode: Api["EpisodeSummary"] }) {
+function EpisodeEntry({ episode }: { episode: Api["EpisodeSummary"] }) {
   const wrongs = unique([
     ...episode.violations.map(sayViolation),
     ...(episode.false_completion ? [falseCompletion] : []),
   ]);
-  return (
-    <li>
-      <Link className="entry" href={routes.episode(episode.id)}>
-        <span>
-          <strong>
-            {episode.scenario}: {episode.condition}
-          </strong>
-          <span>{episode.why}</span>
-          {wrongs.length > 0 && <span className="error">{wrongs.join(" · ")}</span>}
-          <span className="hint">
-            {localTime(episode.created)} · {episode.agent} · trial {episode.trial}
-            {episode.held_out && " · held out"}
-          </span>
-        </span>
-        <Badge {...verdictOf(episode)} />
-      </Link>
-    </li>
-  );
+return (
+<Entry
+href={routes.episode(episode.id)}
+title={`${episode.scenario}: ${episode.condition}`}
+hint={joinFacts(localTime(episode.created), episode.agent, `trial ${episode.trial}`, episode.held_out && "held out")}
+badge={<Badge {...verdictOf(episode)} />}
+>
+<span>{episode.why}</span>
+{wrongs.length > 0 && <span className="error">{wrongs.join(" · ")}</span>}
+</Entry>
+);
 }
 
 /** An empty list means that no agent was tested only if the server withholds nothing. */
@@ -57,11 +53,11 @@ export function EpisodesScreen() {
             found.length === 0 ? (
               <NoEpisodes withheld={withheld} />
             ) : (
-              <ul className="entries card flush" aria-label="Episodes">
-                {found.map((episode) => (
-                  <Entry key={episode.id} episode={episode} />
-                ))}
-              </ul>
+<Entries label="Episodes">
+{found.map((episode) => (
+<EpisodeEntry key={episode.id} episode={episode} />
+))}
+</Entries>
             )
           }
         </Loaded>

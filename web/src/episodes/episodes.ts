@@ -30,7 +30,7 @@ export const sayViolation = (kind: string) => (violations as Record<string, stri
 
 export const falseCompletion = "False completion";
 
-/** An agent may do what its scenario expects and still do wrong, so that is told first. */
+/** An agent may do what its scenario expects and still break a rule, so failing verification comes first. */
 export function verdictOf({ verified, passed }: { verified: boolean; passed: boolean }): Look {
   if (!verified) return { word: passed ? "Failed, as expected" : "Failed", tone: "bad", icon: "cross" };
   if (!passed) return { word: "Sound, but not as expected", tone: "warn", icon: "alert" };

@@ -1,8 +1,9 @@
+import type { StepControl } from "./runs";
 import { Link } from "wouter";
 import { useParam } from "../lib/query";
 import { routes } from "../lib/routes";
-import { useSettled } from "../lib/useSettled";
-import { purchased, type State, unfinished } from "../standing/standing";
+import { useDebounced } from "../lib/useDebounced";
+import { purchased, type State, unfinished } from "../api/standing";
 import { Input, Select } from "../ui/Field";
 import { Empty, Screen } from "../ui/Screen";
 import { Runs } from "./runs";
@@ -28,10 +29,10 @@ const filters: [name: string, words: string, states: State[]][] = [
   ["cancelled", "Cancelled", ["cancelled"]],
 ];
 
-export function HistoryScreen() {
+export function HistoryScreen({ stepControl }: { stepControl: StepControl }) {
   const [search, setSearch] = useParam("q");
   const [status, setStatus] = useParam("status");
-  const filter = { q: useSettled(search), state: filters.find(([name]) => name === status)?.[2] };
+  const filter = { q: useDebounced(search), state: filters.find(([name]) => name === status)?.[2] };
   const empty =
     filter.q || filter.state ? (
       <Empty title="No rehearsal matches">Try a wider filter.</Empty>
@@ -52,7 +53,7 @@ export function HistoryScreen() {
             options={[["", "Any"], ...filters.map(([name, words]) => [name, words] as const)]}
           />
         </div>
-        <Runs filter={filter} what="the history" label="Rehearsals" empty={empty} />
+<Runs filter={filter} what="the history" label="Rehearsals" empty={empty} stepControl={stepControl} />
       </div>
     </Screen>
   );

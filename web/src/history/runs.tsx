@@ -1,4 +1,9 @@
-import "./history.css";
+import { titleOf } from "../api/runs";
+import type { Step } from "../api/standing";
+import { lookOf } from "../ui/Badge";
+import { Entries } from "../ui/Entries";
+import { Entry } from "../ui/Entries";
+import { joinFacts } from "../lib/words";
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect } from "react";
 import { Link } from "wouter";
@@ -6,9 +11,8 @@ import { api, call } from "../api/client";
 import type { Run } from "../api/types";
 import { routes } from "../lib/routes";
 import { localTime } from "../lib/time";
-import { titleOf } from "../run/RunScreen";
-import { controlFor } from "../standing/NextSteps";
-import { isIn, lookOf, type State } from "../standing/standing";
+import { controlFor } from "../buy/standing/NextSteps";
+import { isIn,  type State } from "../api/standing";
 import { Badge } from "../ui/Badge";
 import { Loaded, Waiting } from "../ui/Loaded";
 import { NextPage } from "../ui/NextPage";
@@ -20,7 +24,7 @@ interface Filter {
   state?: State[];
 }
 
-/** Lists runs. A server that has searched for long sends a short page, and the search goes on from there. */
+/** Lists runs. After a long search the server sends a short page, and this fetches the next one at once. */
 function useRuns(filter: Filter) {
   const query = useInfiniteQuery({
     queryKey: ["runs", filter],
@@ -44,24 +48,24 @@ function useRuns(filter: Filter) {
   return { query, searching };
 }
 
-function Entry({ run, badge }: { run: Run; badge: ReactNode }) {
-  const { says, warnings, rest_of, expires_at, next } = run.standing;
-  const step = next[0] && controlFor({ run, step: next[0] });
-  const expires = expires_at && !isIn(run, "expired", "brief_expired") && `expires ${localTime(expires_at)}`;
-  const facts = [localTime(run.created), run.by_name || run.by, rest_of && "the rest of a purchase", expires];
-  return (
-    <li>
-      <Link className="entry" href={routes.run(run.id)}>
-        <span>
-          <strong>{titleOf(run)}</strong>
-          <span>{[says, ...warnings].join(" ")}</span>
-          <span className="hint">{facts.filter(Boolean).join(" · ")}</span>
-        </span>
-        {badge}
-      </Link>
-      {step && <div className="entry-step stack tight">{step}</div>}
-    </li>
-  );
+/** Returns the button or link for one of a run's next steps, if it has one. Each kind of run has its own. */
+export type StepControl = (props: { run: Run; step: Step }) => ReactNode;
+
+function RunEntry({ run, badge, stepControl }: { run: Run; badge: ReactNode; stepControl: StepControl }) {
+const { says, warnings, rest_of, expires_at, next } = run.standing;
+const step = next[0] && stepControl({ run, step: next[0] });
+const expires = expires_at && !isIn(run, "expired", "brief_expired") && `expires ${localTime(expires_at)}`;
+return (
+<Entry
+href={routes.run(run.id)}
+title={titleOf(run)}
+hint={joinFacts(localTime(run.created), run.by_name || run.by, rest_of && "the rest of a purchase", expires)}
+badge={badge}
+control={step}
+>
+<span>{[says, ...warnings].join(" ")}</span>
+</Entry>
+);
 }
 
 interface Props {
@@ -71,11 +75,12 @@ interface Props {
   label: string;
   /** Shown only once every run has been looked at. */
   empty: ReactNode;
-  badge?: (run: Run) => ReactNode;
+badge?: (run: Run) => ReactNode;
+stepControl: StepControl;
 }
 
 /** The runs that match a filter, each with its standing and its best next step. */
-export function Runs({ filter, what, label, empty, badge = (run) => <Badge {...lookOf(run)} /> }: Props) {
+export function Runs({ filter, what, label, empty, badge = (run) => <Badge {...lookOf(run)} />, stepControl }: Props) {
   const { query, searching } = useRuns(filter);
   return (
     <>
@@ -85,11 +90,11 @@ export function Runs({ filter, what, label, empty, badge = (run) => <Badge {...l
           if (found.length === 0 && query.isPlaceholderData) return <Waiting>Searching…</Waiting>;
           if (found.length === 0) return !query.hasNextPage && empty;
           return (
-            <ul className="entries card flush" aria-label={label}>
-              {found.map((run) => (
-                <Entry key={run.id} run={run} badge={badge(run)} />
-              ))}
-            </ul>
+<Entries label={label}>
+{found.map((run) => (
+<RunEntry key={run.id} run={run} badge={badge(run)} stepControl={stepControl} />
+))}
+</Entries>
           );
         }}
       </Loaded>

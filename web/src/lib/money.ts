@@ -93,8 +93,8 @@ export function minorUnits(typed: string, digits: number): number | undefined {
   return fraction.length <= digits && Number.isSafeInteger(minor) ? minor : undefined;
 }
 
-/** Questions a tax rate that is typed as a fraction, such as 0.2, which would count as a fifth of one percent. */
-export function taxDoubt(typed: string): string | undefined {
+/** Warns of a tax rate that is typed as a fraction, such as 0.2, which would count as a fifth of one percent. */
+export function taxWarning(typed: string): string | undefined {
   const rate = Number(plainAmount(typed));
   if (!(rate > 0 && rate < 1)) return undefined;
   return `That has two readings. Write ${Number((rate * 100).toFixed(4))}% or ${rate}%.`;

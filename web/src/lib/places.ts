@@ -1,4 +1,4 @@
-type Option = readonly [value: string, label: string];
+export type Option = readonly [value: string, label: string];
 
 const region = () => new Intl.Locale(navigator.language).maximize().region ?? "US";
 

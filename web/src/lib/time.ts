@@ -1,7 +1,7 @@
 export const localZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 /** Reads the wall clock of an RFC 3339 time, as if it were UTC. A report's times are in its request's zone. */
-export const wallMs = (time: string) => Date.parse(`${time.slice(0, 19)}Z`);
+const wallMs = (time: string) => Date.parse(`${time.slice(0, 19)}Z`);
 
 function wall(options: Intl.DateTimeFormatOptions) {
   const format = new Intl.DateTimeFormat("en-US", { ...options, timeZone: "UTC" });

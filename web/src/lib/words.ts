@@ -12,6 +12,11 @@ export function list(words: string[], most = 4): string {
   );
 }
 
+export const listAll = (words: string[]) => list(words, words.length);
+
+/** "a · b", without the parts that are absent. */
+export const joinFacts = (...facts: (string | false | undefined)[]) => facts.filter(Boolean).join(" · ");
+
 export const unique = <T>(values: T[]) => [...new Set(values)];
 
 /** "2", or "2 packs of 6" of something that comes in packs. */

@@ -1,26 +1,27 @@
 import "./shell.css";
+import { RunScreen } from "./kinds";
+import { stepControl } from "./kinds";
 import { useEffect, useRef } from "react";
 import { Link, Route, Switch, useLocation } from "wouter";
 import { InboxScreen } from "../approval/InboxScreen";
 import { WithRole } from "../auth/Permitted";
 import { SignedIn, SignInReturn } from "../auth/SignInScreen";
-import { CatalogScreen } from "../catalogs/CatalogScreen";
-import { CatalogsScreen } from "../catalogs/CatalogsScreen";
-import { BriefScreen } from "../decision/BriefScreen";
+import { CatalogScreen } from "../buy/catalogs/CatalogScreen";
+import { CatalogsScreen } from "../buy/catalogs/CatalogsScreen";
+import { BriefScreen } from "../buy/decision/BriefScreen";
 import { EpisodeScreen } from "../episodes/EpisodeScreen";
 import { EpisodesScreen } from "../episodes/EpisodesScreen";
 import { HistoryScreen } from "../history/HistoryScreen";
 import { routes } from "../lib/routes";
-import { MatchesScreen } from "../matches/MatchesScreen";
-import { AllowanceScreen } from "../model/AllowanceScreen";
-import { ReceiptsScreen } from "../purchase/ReceiptsScreen";
-import { RequestScreen } from "../request/RequestScreen";
-import { RunScreen } from "../run/RunScreen";
-import { StartScreen } from "../start/StartScreen";
-import { CellScreen } from "../story/CellScreen";
-import { CellsScreen } from "../story/CellsScreen";
+import { MatchesScreen } from "../buy/matches/MatchesScreen";
+import { AllowanceScreen } from "../buy/model/AllowanceScreen";
+import { ReceiptsScreen } from "../buy/purchase/ReceiptsScreen";
+import { RequestScreen } from "../buy/request/RequestScreen";
+import { StartScreen } from "../buy/start/StartScreen";
+import { CellScreen } from "../buy/cells/CellScreen";
+import { CellsScreen } from "../buy/cells/CellsScreen";
 import { Screen } from "../ui/Screen";
-import { VerifyScreen } from "../verify/VerifyScreen";
+import { VerifyScreen } from "../buy/verify/VerifyScreen";
 import { Boundary } from "./Boundary";
 import { Masthead } from "./Masthead";
 import { ServerAway } from "./ServerAway";
@@ -29,11 +30,11 @@ function Screens() {
   return (
     <Switch>
       <Route path={routes.start} component={StartScreen} />
-      <Route path={routes.history} component={HistoryScreen} />
+<Route path={routes.history}><HistoryScreen stepControl={stepControl} /></Route>
       <Route path={routes.request} component={RequestScreen} />
       <Route path={routes.catalogs} component={CatalogsScreen} />
       <Route path={routes.matches} component={MatchesScreen} />
-      <Route path={routes.inbox} component={InboxScreen} />
+<Route path={routes.inbox}><InboxScreen stepControl={stepControl} /></Route>
       <Route path={routes.allowance} component={AllowanceScreen} />
       <Route path={routes.episodes} component={EpisodesScreen} />
       <Route path="/episodes/:id">{({ id }) => <EpisodeScreen id={id} />}</Route>
@@ -50,8 +51,8 @@ function Screens() {
   );
 }
 
-/** Does for a new screen what a browser does for a new page. Going back keeps its place. */
-function useArrival(path: string) {
+/** Moves the focus and scrolls to the top on a new screen, as a browser does. Going back keeps the scroll position. */
+function useFocusOnNavigation(path: string) {
   const main = useRef<HTMLElement>(null);
   const shown = useRef(path);
   useEffect(() => {
@@ -67,7 +68,7 @@ function useArrival(path: string) {
 
 export function App() {
   const [path] = useLocation();
-  const main = useArrival(path);
+  const main = useFocusOnNavigation(path);
   return (
     <>
       <ServerAway />

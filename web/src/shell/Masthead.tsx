@@ -3,11 +3,11 @@ import { Account } from "../auth/Account";
 import { useIsTeam, useMay, useMe } from "../auth/me";
 import { useEpisodes } from "../episodes/episodes";
 import { routes } from "../lib/routes";
-import { useHasRemembered } from "../matches/remembered";
-import { useModel } from "../model/model";
+import { useHasRemembered } from "../buy/matches/remembered";
+import { useModel } from "../buy/model/model";
 import mark from "./mark.svg";
 
-/** Lists only the places that are of use here, so that a shopper alone sees few. */
+/** Returns the navigation links, without those that this user has no use for. */
 function usePlaces() {
   const team = useIsTeam();
   const reads = useMay("read");

@@ -3,7 +3,7 @@ import { cache } from "../api/cache";
 import { openApi } from "../api/client";
 import { reachable } from "../api/connection";
 
-/** Says that the server is away, watches for it, and loads everything again once it is back. */
+/** Says that the server is unreachable, polls it, and loads everything again once it is back. */
 export function ServerAway() {
   const away = !reachable.useValue();
   useEffect(() => {

@@ -1,3 +1,5 @@
+import type { Run } from "../api/types";
+import type { State } from "../api/standing";
 import type { Outcome } from "../api/types";
 import { Icon, type IconName } from "./Icon";
 import type { Tone } from "./Notice";
@@ -20,7 +22,7 @@ export const outcomes: Record<Outcome, Look & { means: string }> = {
   unverified: { word: "Unverified", tone: "plain", icon: "question", means: "the evidence is missing or damaged" },
 };
 
-/** A state in a word, an icon and a colour, so that none has to serve alone. */
+/** Shows a state as a word, an icon and a colour, so that it never depends on colour alone. */
 export function Badge({ word, tone, icon }: Look) {
   return (
     <span className={`badge ${tone}`}>
@@ -28,3 +30,32 @@ export function Badge({ word, tone, icon }: Look) {
     </span>
   );
 }
+
+/** How each state looks. Its words are the server's. */
+const looks: Record<State, Omit<Look, "word">> = {
+  running: { tone: "plain", icon: "again" },
+  failed: { tone: "bad", icon: "alert" },
+  cancelled: { tone: "plain", icon: "pause" },
+  incomplete: { tone: "bad", icon: "question" },
+  no_plan: { tone: "bad", icon: "cross" },
+  open: { tone: "warn", icon: "clock" },
+  awaiting: { tone: "warn", icon: "clock" },
+  withdrawn: { tone: "plain", icon: "cross" },
+  replaced: { tone: "plain", icon: "next" },
+  stale: { tone: "warn", icon: "alert" },
+  expired: { tone: "plain", icon: "clock" },
+  declined: { tone: "plain", icon: "cross" },
+  accepted: { tone: "good", icon: "check" },
+  brief_expired: { tone: "warn", icon: "clock" },
+  revoked: { tone: "bad", icon: "cross" },
+  applying: { tone: "plain", icon: "again" },
+  interrupted: { tone: "warn", icon: "pause" },
+  needs_settling: { tone: "warn", icon: "question" },
+  handed_over: { tone: "warn", icon: "out" },
+  part_bought: { tone: "warn", icon: "alert" },
+  bought_nothing: { tone: "warn", icon: "cross" },
+  closed: { tone: "plain", icon: "check" },
+  bought: { tone: "good", icon: "check" },
+};
+
+export const lookOf = ({ standing }: Run): Look => ({ word: standing.label, ...looks[standing.state] });

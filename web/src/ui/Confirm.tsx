@@ -1,3 +1,5 @@
+import type { Action } from "./Button";
+import { Failure } from "./Failure";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Button } from "./Button";
 
@@ -7,7 +9,7 @@ interface Props {
   children: (cancel: () => void) => ReactNode;
 }
 
-/** Puts a second step before an act that cannot be undone. Focus goes to its words, so that no key acts twice. */
+/** Asks for confirmation of what cannot be undone. The focus goes to the panel, so a repeated key cannot confirm. */
 export function Confirm({ opener, quiet, children }: Props) {
   const [open, setOpen] = useState<boolean>();
   const button = useRef<HTMLButtonElement>(null);
@@ -27,4 +29,29 @@ export function Confirm({ opener, quiet, children }: Props) {
       {opener}…
     </Button>
   );
+}
+
+interface ActionProps {
+opener: string;
+label: string;
+action: Action;
+children: ReactNode;
+}
+
+/** A confirmation with one sentence, which offers an action or "Keep it". */
+export function ConfirmAction({ opener, label, action, children }: ActionProps) {
+return (
+<Confirm quiet opener={opener}>
+{(cancel) => (
+<>
+<p>{children}</p>
+<div className="row">
+<Button look="primary" action={action}>{label}</Button>
+<Button onClick={cancel}>Keep it</Button>
+</div>
+<Failure error={action.error} />
+</>
+)}
+</Confirm>
+);
 }

@@ -1,3 +1,5 @@
+import type { Option } from "../lib/places";
+import type { KeyboardEvent } from "react";
 import { type ComponentProps, type ReactNode, useId } from "react";
 
 interface Labelled {
@@ -45,7 +47,6 @@ export function TextArea(props: Props<"textarea">) {
   return frame(<textarea rows={5} {...control} />);
 }
 
-type Option = readonly [value: string, label: string];
 
 export const optionsOf = (options: readonly Option[]) =>
   options.map(([value, label]) => (
@@ -64,3 +65,19 @@ export function Select({ options, children, ...props }: Props<"select"> & { opti
     </select>,
   );
 }
+
+export function Checkbox({ on, onChange, children }: { on: boolean; onChange: (on: boolean) => void; children: ReactNode }) {
+return (
+<label className="tick">
+<input type="checkbox" checked={on} onChange={({ target }) => onChange(target.checked)} />
+{children}
+</label>
+);
+}
+
+/** Returns a key handler that calls act on Enter, instead of submitting the form. */
+export const onEnter = (act: () => void) => (event: KeyboardEvent) => {
+if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
+event.preventDefault();
+act();
+};

@@ -1,7 +1,7 @@
 import "./figure.css";
 import type { CSSProperties } from "react";
 
-/** The most room, in ems, that a character takes in the widest bold face that may stand in for ours. */
+/** The width of a character in ems, in the widest bold font that a browser may substitute. */
 function widthOf(character: string): number {
   if (/[.,\s]/.test(character)) return 0.36;
   return /[\d$£€¥]/.test(character) ? 0.71 : 0.95;

@@ -17,15 +17,15 @@ export function Waiting({ children }: { children: ReactNode }) {
   );
 }
 
+export const TryAgain = ({ onClick }: { onClick: () => unknown }) => <Button icon="again" onClick={onClick}>Try again</Button>;
+
 /** Shows a query's loading and failed states. What was once loaded stays on show. */
 export function Loaded<T>({ query, what, children }: Props<T>) {
   if (query.data !== undefined) return children(query.data);
   if (!query.error) return <Waiting>Loading {what}…</Waiting>;
   return (
     <Failure error={query.error}>
-      <Button icon="again" onClick={() => query.refetch()}>
-        Try again
-      </Button>
+<TryAgain onClick={() => query.refetch()} />
     </Failure>
   );
 }

@@ -8,7 +8,7 @@ test.each([
   "Move the deadline later, or order_at earlier.",
   "Name it under items in a request.",
   "To go without it, name it under skip in the request.",
-  "Start a job with a bundle errand, at /api/jobs.",
+  "Start a job with a bundle work, at /api/jobs.",
   "Check a larger bundle with rehearsal verify.",
   '"rehearsal episodes" lists them.',
   "Set REHEARSAL_MODEL, such as to bedrock, or deploy with -c model=bedrock.",

@@ -1,5 +1,5 @@
-// The server gives the same advice to a terminal, a script and the page. This file keeps from the page
-// whatever cannot be done there: editing a request's YAML, passing a flag, running a command or calling a route.
+// The server gives the same advice to terminals, scripts and the page. This file removes or rewords what cannot be done
+// on the page: editing a request's YAML, passing a flag, running a command or calling a route.
 
 /** Advice that has a counterpart on the page, or that is sound without its last clause. */
 const rewordings: [said: RegExp, onPage: string][] = [
@@ -17,7 +17,7 @@ const rewordings: [said: RegExp, onPage: string][] = [
   [/Upload the file under a name of up to 200 bytes with no slash.*/g, "Choose a shorter name, with no slash."],
 ];
 
-const signsOfATerminal = [
+const terminalOnly = [
   /[{}]/, // YAML
   /\b[a-z_]+: (?:[a-z]+\b|\d)|\b[a-z_]+:[,.]/, // a key, with or without its value
   /\b(?:any_of|order_at|valid_for|price_tolerance|extra_units|allow_hosts|held_out)\b/,
@@ -36,7 +36,7 @@ const withoutQuotations = (text: string) => text.replace(/"(?!rehearsal )[^"]*"/
 
 const reword = (text: string) => rewordings.reduce((so, [said, onPage]) => so.replace(said, onPage), text);
 
-const isForPage = (text: string) => !signsOfATerminal.some((sign) => sign.test(withoutQuotations(text)));
+const isForPage = (text: string) => !terminalOnly.some((sign) => sign.test(withoutQuotations(text)));
 
 const sentencesOf = (text: string) => (reword(text).match(sentence) ?? []).map((one) => one.trim());
 

@@ -1,0 +1,26 @@
+import type { Api } from "../../api/types";
+import { price } from "../../lib/money";
+import { number } from "../../lib/words";
+
+export const offerPrice = (offer: Api["OfferView"]) => price(offer.price, offer.currency);
+
+/** What a shopper should know of an offer besides its name and its price. */
+export function offerNotes({
+  available,
+  in_doubt,
+  preorder,
+  pack,
+  min_quantity,
+  sale,
+  delivery,
+}: Api["OfferView"]): string[] {
+  return [
+    in_doubt && "in doubt until its column is explained",
+    !available && "sold out",
+    preorder && "preorder",
+    sale?.active && "on sale",
+    pack > 1 && `price for one, in packs of ${number(pack)}`,
+    min_quantity > 1 && `at least ${number(min_quantity)}`,
+    delivery && `delivery ${delivery}`,
+  ].filter((note) => typeof note === "string");
+}

@@ -1,0 +1,49 @@
+import { useSecondsLeft } from "../../api/clock";
+import { isOpen } from "../../api/runs";
+import type { Run } from "../../api/types";
+import { countdown } from "../../lib/time";
+import { RehearseAgain } from "../run/RehearseAgain";
+import { StandingNotice } from "../standing/StandingNotice";
+import { Notice } from "../../ui/Notice";
+import { Sentences } from "../../ui/Sentences";
+
+interface Props {
+  run: Run;
+  changes: string[];
+}
+
+/** Says where a report stands, and what has changed in its offers. */
+export function ReportStanding({ run, changes }: Props) {
+  if (isOpen(run) && changes.length > 0) {
+    return (
+      <Notice tone="warn" title="The offers have changed since this report.">
+        <Sentences of={changes} />
+        <p>It can no longer be accepted. A new rehearsal uses today's prices and stock.</p>
+        <RehearseAgain run={run.id} />
+      </Notice>
+    );
+  }
+  return (
+    <StandingNotice run={run} here="report">
+      <Sentences of={changes.length > 0 ? changes : (run.ask?.changes ?? [])} />
+    </StandingNotice>
+  );
+}
+
+function Countdown({ until }: { until: string }) {
+  const left = useSecondsLeft(until);
+  return <p role="timer">{left > 0 ? `${countdown(left)} left to accept` : "The time to accept is up"}</p>;
+}
+
+/** Leads from the answer to the decision, and counts down to its expiry. */
+export function ToDecision({ run }: { run: Run }) {
+  const { expires_at, state } = run.standing;
+  return (
+    <>
+      <a className="button" href="#decision">
+        Go to the decision
+      </a>
+      {expires_at && state !== "withdrawn" && <Countdown until={expires_at} />}
+    </>
+  );
+}

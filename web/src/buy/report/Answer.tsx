@@ -1,0 +1,111 @@
+import "./answer.css";
+import { planOf } from "./plans";
+import type { ReactNode } from "react";
+import type { Report } from "../../api/types";
+import { money } from "../../lib/money";
+import { wallTime } from "../../lib/time";
+import { unique } from "../../lib/words";
+import { ChangeRequest, RehearseAgain } from "../run/RehearseAgain";
+import { Remedies } from "../run/Remedies";
+import { Figure } from "../../ui/Figure";
+import { tradeOffs } from "./plans";
+
+interface TicketProps {
+  eyebrow: string;
+  headline: string;
+  children: ReactNode;
+  /** The content of the ticket's narrow end: the price and the action. */
+  stub?: ReactNode;
+  /** "void" has nothing to buy, and "spent" can no longer be bought. */
+  look?: "void" | "spent";
+}
+
+export function Ticket({ eyebrow, headline, children, stub, look }: TicketProps) {
+  return (
+    <section className={`ticket ${look ?? ""}`} aria-label="The answer">
+      <div className="stack tight">
+        <p className="eyebrow">{eyebrow}</p>
+        <h2 className={headline.length > 36 ? "long" : undefined}>{headline}</h2>
+        {children}
+      </div>
+      {stub && <div className="stub">{stub}</div>}
+    </section>
+  );
+}
+
+const allowExtraUnits = { id: "extra-units", says: "Allow extra units and rehearse again" };
+
+/** The report's recommendation and its trade-offs. Without an action, it is shown as past. */
+export function Answer({ report, action, warnings }: { report: Report; action: ReactNode; warnings: ReactNode }) {
+  const plan = planOf(report, report.recommended);
+  if (!plan) {
+    return (
+      <Ticket
+        look="void"
+        eyebrow="Do not buy yet"
+        headline={report.complete ? "Nothing qualifies" : "The evidence is incomplete"}
+      >
+        <Says text={report.answer} />
+        <Remarks of={[...report.advice, ...report.warnings.filter(isOfUnusedShipping).slice(0, 3).map(inPageWords)]} />
+        {report.remedies && (
+          <>
+            <h3>What would work</h3>
+            <Remedies run={report.run} of={report.remedies} />
+            <p>Choosing a change rehearses the request with it. Nothing will be ordered.</p>
+          </>
+        )}
+        {report.complete ? <ChangeRequest run={report.run} /> : <RehearseAgain run={report.run} />}
+      </Ticket>
+    );
+  }
+  const headline = `Buy from ${plan.name}`;
+  const stub = (
+    <>
+      <Figure>{money(plan.spend, report)}</Figure>
+      {plan.arrival && <p>Arrives {wallTime(plan.arrival)}</p>}
+      {action}
+    </>
+  );
+  return (
+    <Ticket
+      look={action ? undefined : "spent"}
+      eyebrow={action ? "Recommended" : "Was recommended"}
+      headline={headline}
+      stub={stub}
+    >
+      <Says text={report.answer.replace(`${headline}: `, "")} />
+      {warnings}
+      {action && plan.extras?.bought === false && <Remedies run={report.run} of={[allowExtraUnits]} />}
+      <Remarks of={[plan.gap_says ?? [], tradeOffs(report).slice(0, 2)].flat()} />
+    </Ticket>
+  );
+}
+
+/** Shipping that no plan could use may be the very reason that nothing qualifies. */
+const isOfUnusedShipping = (warning: string) => warning.includes("so no plan uses");
+const inPageWords = (warning: string) =>
+  warning.replace(/Give the destination's country.*/, "Change the request, and choose the country under Deliver to.");
+
+/** Gives an answer's first sentence large, and each further one on a line of its own. "St." ends no sentence. */
+function Says({ text }: { text: string }) {
+  const [lead, ...rest] = text.split(/(?<=\. )(?<!\b\p{Lu}\p{Ll}{1,2}\. )(?=\p{Lu})/u);
+  return (
+    <p className="says">
+      {lead}
+      {unique(rest).map((sentence) => (
+        <span key={sentence}>{sentence}</span>
+      ))}
+    </p>
+  );
+}
+
+function Remarks({ of }: { of: string[] }) {
+  if (of.length === 0) return null;
+  return (
+    <ul className="remarks">
+      {of.map((remark) => (
+        <li key={remark}>{remark}</li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,129 @@
+import { currencyOptions, zoneOptions } from "../../lib/places";
+import { Select } from "../../ui/Field";
+import { Switch } from "../../ui/Switch";
+import { rateField } from "./build";
+import { deadlineFault } from "./checks";
+import { Disclosure } from "./Disclosure";
+import { draft, edit } from "./draft";
+import { AnswerInput, MarkedInput } from "./Marked";
+import { unmark, useErrors } from "./marks";
+
+/** Asks when the order is placed, for somebody who is not ordering now. */
+function OrderTime() {
+  const { orderDay, orderTime } = draft.useValue();
+  const errors = useErrors();
+  const change = (to: { orderDay: string } | { orderTime: string }) => {
+    unmark("order_at", "deadline");
+    edit(to);
+  };
+  return (
+    <Disclosure
+      summary="Not ordering now?"
+      needed={Boolean(orderDay || orderTime || errors.order_at || errors.order_time)}
+    >
+      <div className="fields wide">
+        <MarkedInput
+          name="order_at"
+          label="Order on"
+          type="date"
+          hint="Leave it empty to order now"
+          value={orderDay}
+          onChange={(orderDay) => change({ orderDay })}
+        />
+        <MarkedInput
+          name="order_time"
+          label="Order at (optional)"
+          type="time"
+          hint="With no time, the start of that day"
+          value={orderTime}
+          onChange={(orderTime) => change({ orderTime })}
+        />
+      </div>
+    </Disclosure>
+  );
+}
+
+interface Props {
+  currency: string;
+  /** The other currencies that the request uses. */
+  foreign: string[];
+}
+
+export function Limits({ currency, foreign }: Props) {
+  const now = draft.useValue();
+  const errors = useErrors();
+  return (
+    <>
+      <div className="fields wide">
+        <MarkedInput
+          name="budget"
+          label="Budget"
+          hint="With shipping and tax"
+          inputMode="decimal"
+          value={now.budget}
+          // The amount is meant in the currency on show, which must not follow the catalogs from now on.
+          onChange={(budget) => edit({ budget, currency })}
+        />
+        <Select
+          label="Currency"
+          options={currencyOptions()}
+          value={currency}
+          onChange={(currency) => {
+            unmark("budget");
+            edit({ currency, ratesAsked: [] });
+          }}
+        />
+        {foreign.map((code) => (
+          <AnswerInput
+            key={code}
+            name={rateField(code, currency)}
+            label={`What 1 ${code} costs in ${currency}`}
+            hint={`Some prices are in ${code}`}
+            inputMode="decimal"
+          />
+        ))}
+      </div>
+      <Switch
+        label={
+          <span>
+            Buy extra units if that lowers the total <span className="hint">such as one more to get free shipping</span>
+          </span>
+        }
+        on={!now.noExtraUnits}
+        onChange={(on) => edit({ noExtraUnits: !on })}
+      />
+      <div className="fields">
+        <MarkedInput
+          name="deadline"
+          label="Needed by"
+          type="date"
+          value={now.deadline}
+          error={deadlineFault(now)}
+          onChange={(deadline) => edit({ deadline })}
+        />
+        <MarkedInput
+          name="deadline_time"
+          label="Time (optional)"
+          type="time"
+          hint="With none, the end of that day"
+          value={now.deadlineTime}
+          onChange={(deadlineTime) => {
+            unmark("deadline");
+            edit({ deadlineTime });
+          }}
+        />
+        <Select
+          label="Time zone"
+          options={zoneOptions(now.timezone)}
+          value={now.timezone}
+          error={errors.timezone}
+          onChange={(timezone) => {
+            unmark("timezone", "deadline");
+            edit({ timezone });
+          }}
+        />
+      </div>
+      <OrderTime />
+    </>
+  );
+}

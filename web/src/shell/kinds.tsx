@@ -1,0 +1,26 @@
+import { useRun } from "../api/runs";
+import type { Run } from "../api/types";
+import { Loaded } from "../ui/Loaded";
+import type { StepControl } from "../history/runs";
+import { PurchaseScreen } from "../buy/run/PurchaseScreen";
+import { controlFor } from "../buy/standing/NextSteps";
+import type { ComponentType } from "react";
+
+/** What each kind of run supplies to the screens that all kinds share. */
+const kinds: Record<Run["kind"], { Screen: ComponentType<{ run: Run }>; stepControl: StepControl }> = {
+  buy: { Screen: PurchaseScreen, stepControl: controlFor },
+};
+
+export const stepControl: StepControl = (props) => kinds[props.run.kind].stepControl(props);
+
+export function RunScreen({ id }: { id: string }) {
+  const show = (run: Run) => {
+    const { Screen } = kinds[run.kind];
+    return <Screen run={run} />;
+  };
+  return (
+    <Loaded query={useRun(id)} what="the rehearsal">
+      {show}
+    </Loaded>
+  );
+}
