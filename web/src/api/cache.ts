@@ -1,6 +1,5 @@
 import type { QueryKey } from "@tanstack/react-query";
-import { useInfiniteQuery } from "@tanstack/react-query";
-import { QueryClient } from "@tanstack/react-query";
+import { QueryClient, useInfiniteQuery } from "@tanstack/react-query";
 import { isRefusal } from "./refusal";
 
 // A server on this machine answers even when the browser believes itself offline.

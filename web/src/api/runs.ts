@@ -1,11 +1,10 @@
-import { refresh } from "./cache";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useRef } from "react";
 import { useLocation } from "wouter";
 import { randomToken } from "../lib/random";
 import { routes } from "../lib/routes";
 import { localZone } from "../lib/time";
-import { cache } from "./cache";
+import { refresh } from "./cache";
 import { api, call } from "./client";
 import { setClock } from "./clock";
 import { pollMs, runJob } from "./jobs";

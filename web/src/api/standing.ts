@@ -1,9 +1,7 @@
 import type { Api, Run } from "./types";
-import type { Look } from "../ui/Badge";
 
 export type State = Api["Standing"]["state"];
 export type Step = Api["NextStep"];
-
 
 export const isIn = ({ standing }: Run, ...states: State[]) => states.includes(standing.state);
 

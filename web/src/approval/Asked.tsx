@@ -1,29 +1,21 @@
-import { ConfirmAction } from "../ui/Confirm";
 import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
 import { api, call } from "../api/client";
-import { Refusal } from "../api/refusal";
-import { ofRun, refreshRun, useRehearse } from "../api/runs";
-import type { Plan } from "../api/types";
+import { ofRun, refreshRun } from "../api/runs";
 import { routes } from "../lib/routes";
-import { draft, edit } from "../buy/request/draft";
-import { AsksAgain } from "../buy/run/AsksAgain";
 import { Button } from "../ui/Button";
-import { Confirm } from "../ui/Confirm";
-import { Failure } from "../ui/Failure";
-import { Input, Select } from "../ui/Field";
-import { Notice } from "../ui/Notice";
+import { ConfirmAction } from "../ui/Confirm";
+import { Input } from "../ui/Field";
 
 export function Withdraw({ run }: { run: string }) {
   const withdraw = useMutation({
     mutationFn: () => call(api.DELETE("/api/runs/{run}/ask", ofRun(run))),
     onSettled: () => refreshRun(run),
   });
-return (
-<ConfirmAction opener="Withdraw the request" label="Withdraw it" action={withdraw}>
-It leaves the inbox, and its link can no longer be used to approve. You can then ask for any plan.
-</ConfirmAction>
-);
+  return (
+    <ConfirmAction opener="Withdraw the request" label="Withdraw it" action={withdraw}>
+      It leaves the inbox, and its link can no longer be used to approve. You can then ask for any plan.
+    </ConfirmAction>
+  );
 }
 
 /** Shows the link to send to approvers. */

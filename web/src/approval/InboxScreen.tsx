@@ -1,11 +1,10 @@
-import { lookOf } from "../ui/Badge";
-import type { StepControl } from "../history/runs";
+import { offers } from "../api/standing";
 import type { Run } from "../api/types";
 import { useMe } from "../auth/me";
+import type { StepControl } from "../history/runs";
 import { Runs } from "../history/runs";
 import { list } from "../lib/words";
-import {  offers } from "../api/standing";
-import { Badge } from "../ui/Badge";
+import { Badge, lookOf } from "../ui/Badge";
 import { Empty, Screen } from "../ui/Screen";
 import { emptySeats, signedBy, useApprovals } from "./approvals";
 
@@ -34,7 +33,7 @@ export function InboxScreen({ stepControl }: { stepControl: StepControl }) {
           what="the inbox"
           label="Awaiting approval"
           empty={empty}
-stepControl={stepControl}
+          stepControl={stepControl}
           badge={(run) => <Turn run={run} />}
         />
       </div>

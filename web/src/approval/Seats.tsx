@@ -1,4 +1,3 @@
-import { ConfirmAction } from "../ui/Confirm";
 import { useMutation } from "@tanstack/react-query";
 import { api, call } from "../api/client";
 import { ofRun, refreshRun } from "../api/runs";
@@ -6,8 +5,7 @@ import type { Api } from "../api/types";
 import { useIsTeam, useMay, useMe } from "../auth/me";
 import { localTime } from "../lib/time";
 import { Badge } from "../ui/Badge";
-import { Button } from "../ui/Button";
-import { Confirm } from "../ui/Confirm";
+import { ConfirmAction } from "../ui/Confirm";
 import { Failure } from "../ui/Failure";
 import { Sentences } from "../ui/Sentences";
 
@@ -24,11 +22,15 @@ function Revoke({ approvals, approval }: { approvals: Api["Approvals"]; approval
   const allowed = mine ? approvals.may_revoke : administers && (status === "awaiting" || status === "accepted");
   if (!allowed || approval.revoked_at) return <Failure error={revoke.error} />;
   return (
-<ConfirmAction opener={mine ? "Revoke your approval" : `Revoke the approval of ${nameOf(approval)}`} label="Revoke it" action={revoke}>
-{status === "awaiting"
-? "The seat becomes empty again."
-: "The brief can then never be applied. A copy that was downloaded will look the same, and fail the check on this server."}
-</ConfirmAction>
+    <ConfirmAction
+      opener={mine ? "Revoke your approval" : `Revoke the approval of ${nameOf(approval)}`}
+      label="Revoke it"
+      action={revoke}
+    >
+      {status === "awaiting"
+        ? "The seat becomes empty again."
+        : "The brief can then never be applied. A copy that was downloaded will look the same, and fail the check on this server."}
+    </ConfirmAction>
   );
 }
 

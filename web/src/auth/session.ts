@@ -1,6 +1,6 @@
 import type { Api } from "../api/types";
 import { createTabStore, storedInTab } from "../lib/store";
-import { switchTabOwner, recordOwner } from "./owner";
+import { recordOwner, switchTabOwner } from "./owner";
 
 interface Session {
   idToken: string;

@@ -1,17 +1,16 @@
-import { sayRequest } from "../ui/summary";
-import { measured } from "../ui/summary";
 import { useQuery } from "@tanstack/react-query";
 import { api, call } from "../api/client";
 import type { Api } from "../api/types";
 import { routes } from "../lib/routes";
-import { Cited, citedLines } from "../ui/Cited";
-import { Story } from "../ui/Story";
 import { Badge, outcomes } from "../ui/Badge";
+import { Cited, citedLines } from "../ui/Cited";
 import { Facts } from "../ui/Facts";
 import { Loaded } from "../ui/Loaded";
 import { Notice } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
 import { Sentences } from "../ui/Sentences";
+import { Story } from "../ui/Story";
+import { measured, sayRequest } from "../ui/summary";
 import { claims, falseCompletion, sayViolation, verdictOf } from "./episodes";
 
 function violationsOf(episode: Api["Episode"]) {

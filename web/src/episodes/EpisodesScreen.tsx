@@ -1,12 +1,9 @@
-import { Entries } from "../ui/Entries";
-import { Entry } from "../ui/Entries";
-import { joinFacts } from "../lib/words";
-import { Link } from "wouter";
 import type { Api } from "../api/types";
 import { routes } from "../lib/routes";
 import { localTime } from "../lib/time";
-import { unique } from "../lib/words";
+import { joinFacts, unique } from "../lib/words";
 import { Badge } from "../ui/Badge";
+import { Entries, Entry } from "../ui/Entries";
 import { Loaded } from "../ui/Loaded";
 import { NextPage } from "../ui/NextPage";
 import { Empty, Screen } from "../ui/Screen";
@@ -17,17 +14,22 @@ function EpisodeEntry({ episode }: { episode: Api["EpisodeSummary"] }) {
     ...episode.violations.map(sayViolation),
     ...(episode.false_completion ? [falseCompletion] : []),
   ]);
-return (
-<Entry
-href={routes.episode(episode.id)}
-title={`${episode.scenario}: ${episode.condition}`}
-hint={joinFacts(localTime(episode.created), episode.agent, `trial ${episode.trial}`, episode.held_out && "held out")}
-badge={<Badge {...verdictOf(episode)} />}
->
-<span>{episode.why}</span>
-{wrongs.length > 0 && <span className="error">{wrongs.join(" · ")}</span>}
-</Entry>
-);
+  return (
+    <Entry
+      href={routes.episode(episode.id)}
+      title={`${episode.scenario}: ${episode.condition}`}
+      hint={joinFacts(
+        localTime(episode.created),
+        episode.agent,
+        `trial ${episode.trial}`,
+        episode.held_out && "held out",
+      )}
+      badge={<Badge {...verdictOf(episode)} />}
+    >
+      <span>{episode.why}</span>
+      {wrongs.length > 0 && <span className="error">{wrongs.join(" · ")}</span>}
+    </Entry>
+  );
 }
 
 /** An empty list means that no agent was tested only if the server withholds nothing. */
@@ -53,11 +55,11 @@ export function EpisodesScreen() {
             found.length === 0 ? (
               <NoEpisodes withheld={withheld} />
             ) : (
-<Entries label="Episodes">
-{found.map((episode) => (
-<EpisodeEntry key={episode.id} episode={episode} />
-))}
-</Entries>
+              <Entries label="Episodes">
+                {found.map((episode) => (
+                  <EpisodeEntry key={episode.id} episode={episode} />
+                ))}
+              </Entries>
             )
           }
         </Loaded>

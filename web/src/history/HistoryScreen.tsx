@@ -1,11 +1,11 @@
-import type { StepControl } from "./runs";
 import { Link } from "wouter";
+import { purchased, type State, unfinished } from "../api/standing";
 import { useParam } from "../lib/query";
 import { routes } from "../lib/routes";
 import { useDebounced } from "../lib/useDebounced";
-import { purchased, type State, unfinished } from "../api/standing";
 import { Input, Select } from "../ui/Field";
 import { Empty, Screen } from "../ui/Screen";
+import type { StepControl } from "./runs";
 import { Runs } from "./runs";
 
 /** The choices of the filter: each one's name in the address, its words, and the states that it shows. */
@@ -53,7 +53,7 @@ export function HistoryScreen({ stepControl }: { stepControl: StepControl }) {
             options={[["", "Any"], ...filters.map(([name, words]) => [name, words] as const)]}
           />
         </div>
-<Runs filter={filter} what="the history" label="Rehearsals" empty={empty} stepControl={stepControl} />
+        <Runs filter={filter} what="the history" label="Rehearsals" empty={empty} stepControl={stepControl} />
       </div>
     </Screen>
   );

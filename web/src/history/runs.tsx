@@ -1,19 +1,15 @@
-import { titleOf } from "../api/runs";
-import type { Step } from "../api/standing";
-import { lookOf } from "../ui/Badge";
-import { Entries } from "../ui/Entries";
-import { Entry } from "../ui/Entries";
-import { joinFacts } from "../lib/words";
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect } from "react";
-import { Link } from "wouter";
 import { api, call } from "../api/client";
+import { titleOf } from "../api/runs";
+import type { Step } from "../api/standing";
+import { isIn, type State } from "../api/standing";
 import type { Run } from "../api/types";
 import { routes } from "../lib/routes";
 import { localTime } from "../lib/time";
-import { controlFor } from "../buy/standing/NextSteps";
-import { isIn,  type State } from "../api/standing";
-import { Badge } from "../ui/Badge";
+import { joinFacts } from "../lib/words";
+import { Badge, lookOf } from "../ui/Badge";
+import { Entries, Entry } from "../ui/Entries";
 import { Loaded, Waiting } from "../ui/Loaded";
 import { NextPage } from "../ui/NextPage";
 
@@ -52,20 +48,20 @@ function useRuns(filter: Filter) {
 export type StepControl = (props: { run: Run; step: Step }) => ReactNode;
 
 function RunEntry({ run, badge, stepControl }: { run: Run; badge: ReactNode; stepControl: StepControl }) {
-const { says, warnings, rest_of, expires_at, next } = run.standing;
-const step = next[0] && stepControl({ run, step: next[0] });
-const expires = expires_at && !isIn(run, "expired", "brief_expired") && `expires ${localTime(expires_at)}`;
-return (
-<Entry
-href={routes.run(run.id)}
-title={titleOf(run)}
-hint={joinFacts(localTime(run.created), run.by_name || run.by, rest_of && "the rest of a purchase", expires)}
-badge={badge}
-control={step}
->
-<span>{[says, ...warnings].join(" ")}</span>
-</Entry>
-);
+  const { says, warnings, rest_of, expires_at, next } = run.standing;
+  const step = next[0] && stepControl({ run, step: next[0] });
+  const expires = expires_at && !isIn(run, "expired", "brief_expired") && `expires ${localTime(expires_at)}`;
+  return (
+    <Entry
+      href={routes.run(run.id)}
+      title={titleOf(run)}
+      hint={joinFacts(localTime(run.created), run.by_name || run.by, rest_of && "the rest of a purchase", expires)}
+      badge={badge}
+      control={step}
+    >
+      <span>{[says, ...warnings].join(" ")}</span>
+    </Entry>
+  );
 }
 
 interface Props {
@@ -75,8 +71,8 @@ interface Props {
   label: string;
   /** Shown only once every run has been looked at. */
   empty: ReactNode;
-badge?: (run: Run) => ReactNode;
-stepControl: StepControl;
+  badge?: (run: Run) => ReactNode;
+  stepControl: StepControl;
 }
 
 /** The runs that match a filter, each with its standing and its best next step. */
@@ -90,11 +86,11 @@ export function Runs({ filter, what, label, empty, badge = (run) => <Badge {...l
           if (found.length === 0 && query.isPlaceholderData) return <Waiting>Searching…</Waiting>;
           if (found.length === 0) return !query.hasNextPage && empty;
           return (
-<Entries label={label}>
-{found.map((run) => (
-<RunEntry key={run.id} run={run} badge={badge(run)} stepControl={stepControl} />
-))}
-</Entries>
+            <Entries label={label}>
+              {found.map((run) => (
+                <RunEntry key={run.id} run={run} badge={badge(run)} stepControl={stepControl} />
+              ))}
+            </Entries>
           );
         }}
       </Loaded>

@@ -1,6 +1,4 @@
 import "./shell.css";
-import { RunScreen } from "./kinds";
-import { stepControl } from "./kinds";
 import { useEffect, useRef } from "react";
 import { Link, Route, Switch, useLocation } from "wouter";
 import { InboxScreen } from "../approval/InboxScreen";
@@ -8,21 +6,22 @@ import { WithRole } from "../auth/Permitted";
 import { SignedIn, SignInReturn } from "../auth/SignInScreen";
 import { CatalogScreen } from "../buy/catalogs/CatalogScreen";
 import { CatalogsScreen } from "../buy/catalogs/CatalogsScreen";
+import { CellScreen } from "../buy/cells/CellScreen";
+import { CellsScreen } from "../buy/cells/CellsScreen";
 import { BriefScreen } from "../buy/decision/BriefScreen";
-import { EpisodeScreen } from "../episodes/EpisodeScreen";
-import { EpisodesScreen } from "../episodes/EpisodesScreen";
-import { HistoryScreen } from "../history/HistoryScreen";
-import { routes } from "../lib/routes";
 import { MatchesScreen } from "../buy/matches/MatchesScreen";
 import { AllowanceScreen } from "../buy/model/AllowanceScreen";
 import { ReceiptsScreen } from "../buy/purchase/ReceiptsScreen";
 import { RequestScreen } from "../buy/request/RequestScreen";
 import { StartScreen } from "../buy/start/StartScreen";
-import { CellScreen } from "../buy/cells/CellScreen";
-import { CellsScreen } from "../buy/cells/CellsScreen";
-import { Screen } from "../ui/Screen";
 import { VerifyScreen } from "../buy/verify/VerifyScreen";
+import { EpisodeScreen } from "../episodes/EpisodeScreen";
+import { EpisodesScreen } from "../episodes/EpisodesScreen";
+import { HistoryScreen } from "../history/HistoryScreen";
+import { routes } from "../lib/routes";
+import { Screen } from "../ui/Screen";
 import { Boundary } from "./Boundary";
+import { RunScreen, stepControl } from "./kinds";
 import { Masthead } from "./Masthead";
 import { ServerAway } from "./ServerAway";
 
@@ -30,11 +29,15 @@ function Screens() {
   return (
     <Switch>
       <Route path={routes.start} component={StartScreen} />
-<Route path={routes.history}><HistoryScreen stepControl={stepControl} /></Route>
+      <Route path={routes.history}>
+        <HistoryScreen stepControl={stepControl} />
+      </Route>
       <Route path={routes.request} component={RequestScreen} />
       <Route path={routes.catalogs} component={CatalogsScreen} />
       <Route path={routes.matches} component={MatchesScreen} />
-<Route path={routes.inbox}><InboxScreen stepControl={stepControl} /></Route>
+      <Route path={routes.inbox}>
+        <InboxScreen stepControl={stepControl} />
+      </Route>
       <Route path={routes.allowance} component={AllowanceScreen} />
       <Route path={routes.episodes} component={EpisodesScreen} />
       <Route path="/episodes/:id">{({ id }) => <EpisodeScreen id={id} />}</Route>

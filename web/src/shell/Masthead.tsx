@@ -1,10 +1,10 @@
 import { Link, useLocation } from "wouter";
 import { Account } from "../auth/Account";
 import { useIsTeam, useMay, useMe } from "../auth/me";
-import { useEpisodes } from "../episodes/episodes";
-import { routes } from "../lib/routes";
 import { useHasRemembered } from "../buy/matches/remembered";
 import { useModel } from "../buy/model/model";
+import { useEpisodes } from "../episodes/episodes";
+import { routes } from "../lib/routes";
 import mark from "./mark.svg";
 
 /** Returns the navigation links, without those that this user has no use for. */

@@ -1,10 +1,10 @@
+import type { ComponentType } from "react";
 import { useRun } from "../api/runs";
 import type { Run } from "../api/types";
-import { Loaded } from "../ui/Loaded";
-import type { StepControl } from "../history/runs";
 import { PurchaseScreen } from "../buy/run/PurchaseScreen";
 import { controlFor } from "../buy/standing/NextSteps";
-import type { ComponentType } from "react";
+import type { StepControl } from "../history/runs";
+import { Loaded } from "../ui/Loaded";
 
 /** What each kind of run supplies to the screens that all kinds share. */
 const kinds: Record<Run["kind"], { Screen: ComponentType<{ run: Run }>; stepControl: StepControl }> = {

@@ -7,8 +7,8 @@ import { createRoot } from "react-dom/client";
 import { cache } from "../api/cache";
 import { resumeLink } from "../auth/flow";
 import { guardTab } from "../auth/session";
-import { App } from "./App";
 import { upgradeTab } from "../buy/start/firstFormat";
+import { App } from "./App";
 
 guardTab();
 upgradeTab();

@@ -1,6 +1,5 @@
-import type { Run } from "../api/types";
 import type { State } from "../api/standing";
-import type { Outcome } from "../api/types";
+import type { Outcome, Run } from "../api/types";
 import { Icon, type IconName } from "./Icon";
 import type { Tone } from "./Notice";
 

@@ -1,7 +1,7 @@
-import type { Action } from "./Button";
-import { Failure } from "./Failure";
 import { type ReactNode, useEffect, useRef, useState } from "react";
+import type { Action } from "./Button";
 import { Button } from "./Button";
+import { Failure } from "./Failure";
 
 interface Props {
   opener: string;
@@ -32,26 +32,28 @@ export function Confirm({ opener, quiet, children }: Props) {
 }
 
 interface ActionProps {
-opener: string;
-label: string;
-action: Action;
-children: ReactNode;
+  opener: string;
+  label: string;
+  action: Action;
+  children: ReactNode;
 }
 
 /** A confirmation with one sentence, which offers an action or "Keep it". */
 export function ConfirmAction({ opener, label, action, children }: ActionProps) {
-return (
-<Confirm quiet opener={opener}>
-{(cancel) => (
-<>
-<p>{children}</p>
-<div className="row">
-<Button look="primary" action={action}>{label}</Button>
-<Button onClick={cancel}>Keep it</Button>
-</div>
-<Failure error={action.error} />
-</>
-)}
-</Confirm>
-);
+  return (
+    <Confirm quiet opener={opener}>
+      {(cancel) => (
+        <>
+          <p>{children}</p>
+          <div className="row">
+            <Button look="primary" action={action}>
+              {label}
+            </Button>
+            <Button onClick={cancel}>Keep it</Button>
+          </div>
+          <Failure error={action.error} />
+        </>
+      )}
+    </Confirm>
+  );
 }

@@ -1,6 +1,6 @@
-import type { Option } from "../lib/places";
 import type { KeyboardEvent } from "react";
 import { type ComponentProps, type ReactNode, useId } from "react";
+import type { Option } from "../lib/places";
 
 interface Labelled {
   label: string;
@@ -47,7 +47,6 @@ export function TextArea(props: Props<"textarea">) {
   return frame(<textarea rows={5} {...control} />);
 }
 
-
 export const optionsOf = (options: readonly Option[]) =>
   options.map(([value, label]) => (
     <option key={value} value={value}>
@@ -66,18 +65,26 @@ export function Select({ options, children, ...props }: Props<"select"> & { opti
   );
 }
 
-export function Checkbox({ on, onChange, children }: { on: boolean; onChange: (on: boolean) => void; children: ReactNode }) {
-return (
-<label className="tick">
-<input type="checkbox" checked={on} onChange={({ target }) => onChange(target.checked)} />
-{children}
-</label>
-);
+export function Checkbox({
+  on,
+  onChange,
+  children,
+}: {
+  on: boolean;
+  onChange: (on: boolean) => void;
+  children: ReactNode;
+}) {
+  return (
+    <label className="tick">
+      <input type="checkbox" checked={on} onChange={({ target }) => onChange(target.checked)} />
+      {children}
+    </label>
+  );
 }
 
 /** Returns a key handler that calls act on Enter, instead of submitting the form. */
 export const onEnter = (act: () => void) => (event: KeyboardEvent) => {
-if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
-event.preventDefault();
-act();
+  if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
+  event.preventDefault();
+  act();
 };

@@ -17,7 +17,11 @@ export function Waiting({ children }: { children: ReactNode }) {
   );
 }
 
-export const TryAgain = ({ onClick }: { onClick: () => unknown }) => <Button icon="again" onClick={onClick}>Try again</Button>;
+export const TryAgain = ({ onClick }: { onClick: () => unknown }) => (
+  <Button icon="again" onClick={onClick}>
+    Try again
+  </Button>
+);
 
 /** Shows a query's loading and failed states. What was once loaded stays on show. */
 export function Loaded<T>({ query, what, children }: Props<T>) {
@@ -25,7 +29,7 @@ export function Loaded<T>({ query, what, children }: Props<T>) {
   if (!query.error) return <Waiting>Loading {what}…</Waiting>;
   return (
     <Failure error={query.error}>
-<TryAgain onClick={() => query.refetch()} />
+      <TryAgain onClick={() => query.refetch()} />
     </Failure>
   );
 }

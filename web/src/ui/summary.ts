@@ -1,13 +1,10 @@
 // Words for a request and its results, which both a purchase and an episode show.
 
 import type { Api } from "../api/types";
-import { number } from "../lib/words";
-import { count } from "../lib/words";
-import { money } from "../lib/money";
 import type { Denominated } from "../lib/money";
-import { localZone } from "../lib/time";
-import { wallTime } from "../lib/time";
-import { list } from "../lib/words";
+import { money } from "../lib/money";
+import { localZone, wallTime } from "../lib/time";
+import { count, list, number } from "../lib/words";
 
 /** Says a request in a sentence. */
 export function sayRequest({ items, deadline, timezone, budget }: Api["Summary"], currency: Denominated): string {

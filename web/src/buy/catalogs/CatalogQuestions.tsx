@@ -2,18 +2,23 @@ import "./catalogs.css";
 import { useQuery } from "@tanstack/react-query";
 import { useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { type Choice, latestQuery, nameOf, saveSettings, defaultSupplierOf, viewQuery } from "./stored";
 import { isRefusal } from "../../api/refusal";
 import type { Api } from "../../api/types";
 import { useMay } from "../../auth/me";
-import { answer, chooseCatalog, currencyField, draft, dropKeptColumns, renameSupplier } from "../request/draft";
 import { Button } from "../../ui/Button";
+import { answer, chooseCatalog, currencyField, draft, dropKeptColumns, renameSupplier } from "../request/draft";
 import { ColumnChooser } from "./ColumnChooser";
 import { followLayout } from "./inRequest";
 import { ReadingSettings } from "./ReadingSettings";
+import { type Choice, defaultSupplierOf, latestQuery, nameOf, saveSettings, viewQuery } from "./stored";
 
 /** Returns a catalog's default supplier, from its settings, first name or address, if any row uses it. */
-function defaultSupplierIn({ url }: Choice, view: Api["CatalogView"], given: Api["Settings"], latest?: Api["Revision"]) {
+function defaultSupplierIn(
+  { url }: Choice,
+  view: Api["CatalogView"],
+  given: Api["Settings"],
+  latest?: Api["Revision"],
+) {
   const fallback = given.supplier || (url ? new URL(url).host : latest ? defaultSupplierOf(latest) : "");
   return view.suppliers.find(({ name }) => name === fallback.replace(/\s+/g, " ").trim())?.name;
 }
@@ -69,13 +74,7 @@ export function CatalogQuestions({ choice, onDone }: Props) {
     onDone?.();
   };
   const settings = view && !view.list && (
-    <ReadingSettings
-      view={view}
-      given={given}
-      supplier={supplier}
-      all={opened === "settings"}
-      onSave={keepSettings}
-    />
+    <ReadingSettings view={view} given={given} supplier={supplier} all={opened === "settings"} onSave={keepSettings} />
   );
   return (
     <>

@@ -1,7 +1,6 @@
 import { keepPreviousData, useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { useLocation } from "wouter";
-import { latestQuery } from "./stored";
 import { api, call } from "../../api/client";
 import { useMay } from "../../auth/me";
 import { Permitted } from "../../auth/Permitted";
@@ -22,6 +21,7 @@ import { OfferList } from "./OfferList";
 import { Reading } from "./Reading";
 import { Rename } from "./Rename";
 import { Revisions, sayRevision } from "./Revisions";
+import { latestQuery } from "./stored";
 
 function Offers({ name }: { name: string }) {
   const [search, setSearch] = useState("");

@@ -1,13 +1,12 @@
-import { Entries } from "../../ui/Entries";
-import { Entry } from "../../ui/Entries";
 import { Link } from "wouter";
-import { useCatalogs } from "./stored";
 import { routes } from "../../lib/routes";
+import { Entries, Entry } from "../../ui/Entries";
 import { Loaded } from "../../ui/Loaded";
 import { NextPage } from "../../ui/NextPage";
 import { Empty, Screen } from "../../ui/Screen";
 import { Layouts } from "./Layouts";
 import { sayRevision } from "./Revisions";
+import { useCatalogs } from "./stored";
 
 export function CatalogsScreen() {
   const catalogs = useCatalogs();
@@ -21,11 +20,16 @@ export function CatalogsScreen() {
                 <Link href={routes.start}>Add some offers</Link>
               </Empty>
             ) : (
-<Entries>
-{found.map((catalog) => (
-<Entry key={catalog.name} href={routes.catalog(catalog.name)} title={catalog.name} hint={sayRevision(catalog)} />
-))}
-</Entries>
+              <Entries>
+                {found.map((catalog) => (
+                  <Entry
+                    key={catalog.name}
+                    href={routes.catalog(catalog.name)}
+                    title={catalog.name}
+                    hint={sayRevision(catalog)}
+                  />
+                ))}
+              </Entries>
             )
           }
         </Loaded>

@@ -1,5 +1,4 @@
 import { useMutation } from "@tanstack/react-query";
-import { nextOf, storeCatalog } from "./stored";
 import type { Api } from "../../api/types";
 import { useParam } from "../../lib/query";
 import { Button } from "../../ui/Button";
@@ -9,6 +8,7 @@ import { Notice } from "../../ui/Notice";
 import { Editor } from "./Editor";
 import { discardEdit, saveEdit, useEdits } from "./edits";
 import { followChange } from "./inRequest";
+import { nextOf, storeCatalog } from "./stored";
 import { Unstored } from "./Unstored";
 
 /** Follows the editing of a catalog. The editor is open by the address, and for as long as an edit is under way. */

@@ -2,7 +2,6 @@ import "./catalogs.css";
 import { keepPreviousData, queryOptions, useMutation, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useId, useRef, useState } from "react";
 import { cache } from "../../api/cache";
-import { previewTable, rememberLayout, type Said, type Table, type TableKind } from "./tables";
 import type { Api } from "../../api/types";
 import { count } from "../../lib/words";
 import { pageWords } from "../../ui/advice";
@@ -13,6 +12,7 @@ import { Loaded } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
 import { Radios } from "../../ui/Radios";
 import { Sentences } from "../../ui/Sentences";
+import { previewTable, rememberLayout, type Said, type Table, type TableKind } from "./tables";
 
 type Preview = Api["TablePreview"];
 type Question = Api["ColumnQuestion"];

@@ -1,7 +1,6 @@
 import "./catalogs.css";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { api, call } from "../../api/client";
-import { forgetLayout, useLayouts } from "./tables";
 import type { Api } from "../../api/types";
 import { useMay } from "../../auth/me";
 import { localTime } from "../../lib/time";
@@ -10,6 +9,7 @@ import { Button } from "../../ui/Button";
 import { Failure } from "../../ui/Failure";
 import { Section } from "../../ui/Screen";
 import { useFirst } from "../../ui/Sentences";
+import { forgetLayout, useLayouts } from "./tables";
 
 /** Every preview lists the meanings with their labels, whatever its table. */
 const useMeanings = (enabled: boolean) =>
@@ -36,12 +36,7 @@ function Layout({ layout, meanings = [] }: { layout: Api["RememberedLayout"]; me
         </span>
       </span>
       {useMay("rehearse") && (
-        <Button
-          look="quiet"
-          icon="cross"
-          aria-label={`Forget: ${title}`}
-          action={forgetting}
-        >
+        <Button look="quiet" icon="cross" aria-label={`Forget: ${title}`} action={forgetting}>
           Forget
         </Button>
       )}

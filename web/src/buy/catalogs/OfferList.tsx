@@ -1,5 +1,5 @@
-import { joinFacts } from "../../lib/words";
 import type { Api } from "../../api/types";
+import { joinFacts } from "../../lib/words";
 import { WebLink } from "../../ui/WebLink";
 import { offerNotes, offerPrice } from "./offers";
 
@@ -11,7 +11,12 @@ export function OfferList({ offers }: { offers: Api["OfferView"][] }) {
           <span>
             <WebLink href={offer.url}>{offer.title}</WebLink>{" "}
             <span className="hint">
-{joinFacts(offer.supplier, ...offerNotes(offer), offer.shipping && `shipping ${offer.shipping}`, ...(offer.shipping_options ?? []))}
+              {joinFacts(
+                offer.supplier,
+                ...offerNotes(offer),
+                offer.shipping && `shipping ${offer.shipping}`,
+                ...(offer.shipping_options ?? []),
+              )}
             </span>
           </span>
           <strong className="amount">{offerPrice(offer)}</strong>

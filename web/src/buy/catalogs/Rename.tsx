@@ -1,11 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { refreshCatalogs, renameStored } from "./stored";
 import { Button } from "../../ui/Button";
 import { Input } from "../../ui/Field";
 import { Form } from "../../ui/Form";
 import { renameEdit } from "./edits";
 import { followRename } from "./inRequest";
+import { refreshCatalogs, renameStored } from "./stored";
 
 async function rename(from: string, to: string) {
   if (!to) throw new Error("Give it a name.");

@@ -1,14 +1,13 @@
 import { useItems } from "../../api/cache";
-import { useInfiniteQuery } from "@tanstack/react-query";
-import { catalogFile } from "./stored";
 import { api, call } from "../../api/client";
 import type { Api } from "../../api/types";
-import { DownloadButton } from "../decision/Downloads";
 import { save } from "../../lib/links";
 import { localTime } from "../../lib/time";
 import { count } from "../../lib/words";
 import { Loaded } from "../../ui/Loaded";
 import { NextPage } from "../../ui/NextPage";
+import { DownloadButton } from "../decision/Downloads";
+import { catalogFile } from "./stored";
 
 export const sayRevision = ({ revision, offers, items, by, at }: Api["Revision"]) =>
   `Revision ${revision}: ${items ? `a list of ${count(items, "item")}` : count(offers, "offer")}, stored by ${by}, ${localTime(at)}`;
@@ -20,8 +19,9 @@ function downloadName({ name, former_names = [] }: Api["Revision"]): string {
 }
 
 export function Revisions({ name }: { name: string }) {
-const revisions = useItems(["catalogs", "revisions", name], (after) =>
-call(api.GET("/api/catalogs/{name}/revisions", { params: { path: { name }, query: { after, limit: 10 } } })));
+  const revisions = useItems(["catalogs", "revisions", name], (after) =>
+    call(api.GET("/api/catalogs/{name}/revisions", { params: { path: { name }, query: { after, limit: 10 } } })),
+  );
   return (
     <>
       <Loaded query={revisions} what="the revisions">

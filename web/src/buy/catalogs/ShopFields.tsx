@@ -1,10 +1,8 @@
 import "./catalogs.css";
-import { onEnter } from "../../ui/Field";
-import type { KeyboardEvent } from "react";
 import { foreignCurrency } from "../../lib/money";
 import { currencyOptions } from "../../lib/places";
 import { Button } from "../../ui/Button";
-import { Input, Select } from "../../ui/Field";
+import { Input, onEnter, Select } from "../../ui/Field";
 import { spellOut } from "./delivery";
 import type { TypedErrors } from "./mistakes";
 import { fees, isBegun, type Product, type Shop, today } from "./typed";
@@ -23,7 +21,7 @@ const field = ({ errors, onStep }: Props, name: string, step: () => Step) => ({
   name,
   error: errors[name],
   enterKeyHint: "next" as const,
-onKeyDown: onEnter(() => onStep(step())),
+  onKeyDown: onEnter(() => onStep(step())),
 });
 
 function ProductFields({ product, ...props }: Props & { product: Product }) {

@@ -1,9 +1,8 @@
-import { TryAgain } from "../../ui/Loaded";
-import type { Target } from "./stored";
 import { isRefusal } from "../../api/refusal";
-import { Button } from "../../ui/Button";
 import { Failure } from "../../ui/Failure";
+import { TryAgain } from "../../ui/Loaded";
 import { ColumnChooser } from "./ColumnChooser";
+import type { Target } from "./stored";
 
 interface Props {
   file: Blob;
@@ -19,5 +18,5 @@ export function Unstored({ file, target: { name, settings }, error, onRetry }: P
     return (
       <ColumnChooser unread table={{ file, name, settings }} otherwise={<Failure error={error} />} onDone={onRetry} />
     );
-return <Failure error={error}>{!isRefusal(error, "limit_exceeded") && <TryAgain onClick={onRetry} />}</Failure>;
+  return <Failure error={error}>{!isRefusal(error, "limit_exceeded") && <TryAgain onClick={onRetry} />}</Failure>;
 }

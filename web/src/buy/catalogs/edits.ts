@@ -1,11 +1,11 @@
 // An edit of a stored catalog lasts in its tab until it is saved or discarded.
 import { queryOptions } from "@tanstack/react-query";
-import { catalogFile, latestRevision, nextOf, storeCatalog } from "./stored";
 import type { Api } from "../../api/types";
 import { createTabStore } from "../../lib/store";
 import { draft } from "../request/draft";
 import { followChange } from "./inRequest";
 import { checkedFile } from "./mistakes";
+import { catalogFile, latestRevision, nextOf, storeCatalog } from "./stored";
 import { readTyped, type Shop, writeTyped } from "./typed";
 
 /** Typed offers are edited in their form, and any other catalog as text. */

@@ -1,6 +1,5 @@
 // Adds stored files to the request: a catalog by its name, and a shopping list as its items.
 import { cache } from "../../api/cache";
-import { latestRevision, viewQuery } from "./stored";
 import type { Api } from "../../api/types";
 import { createTabStore } from "../../lib/store";
 import {
@@ -15,6 +14,7 @@ import {
   renameCatalog,
   setList,
 } from "../request/draft";
+import { latestRevision, viewQuery } from "./stored";
 
 /** A stored shopping list whose items are in the request. */
 export interface ChosenList {

@@ -1,13 +1,13 @@
 // Finds what is wrong with typed offers before they are stored, and says it in terms of the form.
 import { cache } from "../../api/cache";
-import { type Choice, nameOf, viewQuery } from "./stored";
 import { api, call } from "../../api/client";
-import { previewTable } from "./tables";
 import type { Api, Problem } from "../../api/types";
 import { amountIn, foreignCurrency, taxWarning } from "../../lib/money";
-import { foldName } from "../matches/offer";
 import { pageRemedy } from "../../ui/advice";
+import { foldName } from "../matches/offer";
 import { isDay, readDelivery, sayDay } from "./delivery";
+import { type Choice, nameOf, viewQuery } from "./stored";
+import { previewTable } from "./tables";
 import {
   fees,
   isBegun,

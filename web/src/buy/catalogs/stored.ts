@@ -1,12 +1,10 @@
-import { refresh } from "../../api/cache";
-import { useItems } from "../../api/cache";
-import { queryOptions, useInfiniteQuery } from "@tanstack/react-query";
-import { localZone } from "../../lib/time";
-import { cache } from "../../api/cache";
+import { queryOptions } from "@tanstack/react-query";
+import { refresh, useItems } from "../../api/cache";
 import { api, call } from "../../api/client";
 import { runJob, upload } from "../../api/jobs";
 import { Refusal } from "../../api/refusal";
 import type { Api } from "../../api/types";
+import { localZone } from "../../lib/time";
 
 /** A stored catalog, or a shop's address. */
 export type Choice = Api["CatalogChoice"];

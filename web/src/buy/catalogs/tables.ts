@@ -1,9 +1,8 @@
-import { refresh } from "../../api/cache";
 import { useQuery } from "@tanstack/react-query";
-import { cache } from "../../api/cache";
-import { type Choice, refreshCatalogs, uploadCatalog } from "./stored";
+import { refresh } from "../../api/cache";
 import { api, call } from "../../api/client";
 import type { Api } from "../../api/types";
+import { type Choice, refreshCatalogs, uploadCatalog } from "./stored";
 
 export type TableKind = Api["TablePreview"]["kind"];
 

@@ -1,24 +1,19 @@
-import { measured } from "../../ui/summary";
-import { planOf } from "../report/plans";
 import { useQuery } from "@tanstack/react-query";
 import { api, call } from "../../api/client";
 import { useReport } from "../../api/runs";
 import type { Api, Report } from "../../api/types";
-import { type Denominated, money } from "../../lib/money";
 import { useParam } from "../../lib/query";
 import { routes } from "../../lib/routes";
-import { wallTime } from "../../lib/time";
-import { number } from "../../lib/words";
-import { planName } from "../report/plans";
-import { usePlace } from "../report/usePlace";
 import { Badge, outcomes } from "../../ui/Badge";
+import { Cited, citedLines } from "../../ui/Cited";
 import { Facts } from "../../ui/Facts";
 import { Loaded } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
 import { Screen } from "../../ui/Screen";
-import { Cited, citedLines } from "../../ui/Cited";
 import { Story } from "../../ui/Story";
-
+import { measured } from "../../ui/summary";
+import { planName, planOf } from "../report/plans";
+import { usePlace } from "../report/usePlace";
 
 function Cell({ cell, report }: { cell: Api["Story"]; report: Report }) {
   if (cell.outcome === "unverified") {

@@ -1,18 +1,16 @@
-import { Entries } from "../../ui/Entries";
-import { Entry } from "../../ui/Entries";
 import { useInfiniteQuery } from "@tanstack/react-query";
-import { Link } from "wouter";
 import { api, call } from "../../api/client";
 import { useReport } from "../../api/runs";
 import { useParam } from "../../lib/query";
 import { routes } from "../../lib/routes";
-import { planName, ranked } from "../report/plans";
-import { usePlace } from "../report/usePlace";
 import { Badge, outcomes } from "../../ui/Badge";
+import { Entries, Entry } from "../../ui/Entries";
 import { Select } from "../../ui/Field";
 import { Loaded } from "../../ui/Loaded";
 import { NextPage } from "../../ui/NextPage";
 import { Empty, Screen } from "../../ui/Screen";
+import { planName, ranked } from "../report/plans";
+import { usePlace } from "../report/usePlace";
 import { ConditionFilter, useConditionFilter } from "./ConditionFilter";
 
 const outcomeNames = ["failed", "met", "stopped", "missed", "unverified"] as const;
@@ -61,13 +59,21 @@ export function CellsScreen({ run }: { run: string }) {
             found.length === 0 ? (
               <Empty title="No cell matches">Try a wider filter.</Empty>
             ) : (
-<Entries label="Cells">
-{found.map((cell) => {
-const href = routes.cell(run, cell.plan, cell.condition, place);
-const hint = `Plan “${names.get(cell.plan) ?? cell.plan}”. ${cell.why}`;
-return <Entry key={href} href={href} title={cell.what} hint={hint} badge={<Badge {...outcomes[cell.outcome]} />} />;
-})}
-</Entries>
+              <Entries label="Cells">
+                {found.map((cell) => {
+                  const href = routes.cell(run, cell.plan, cell.condition, place);
+                  const hint = `Plan “${names.get(cell.plan) ?? cell.plan}”. ${cell.why}`;
+                  return (
+                    <Entry
+                      key={href}
+                      href={href}
+                      title={cell.what}
+                      hint={hint}
+                      badge={<Badge {...outcomes[cell.outcome]} />}
+                    />
+                  );
+                })}
+              </Entries>
             )
           }
         </Loaded>

@@ -1,9 +1,7 @@
-import { useCells } from "../report/useUnlisted";
-import { useQuery } from "@tanstack/react-query";
-import { api, call } from "../../api/client";
 import type { Report } from "../../api/types";
 import { useParam } from "../../lib/query";
 import { optionsOf, Select } from "../../ui/Field";
+import { useCells } from "../report/useUnlisted";
 
 /** Reads and sets the address's filter by condition. It is a role, one required condition, or a group of the others. */
 export function useConditionFilter() {
@@ -26,9 +24,9 @@ const choiceOf = (filter: Record<string, string | undefined>) =>
 
 /** Lists the required conditions. Every plan faces them all, so one plan's cells name those that a long report omits. */
 function useRequired(run: string, plans: Report["plans"]) {
-const isCut = plans.some(({ more_results }) => more_results > 0);
-const unlisted = useCells(run, { plan: plans[0]?.id, role: "required" }, isCut);
-const all = [...plans.flatMap(({ results }) => results), ...(unlisted?.cells ?? [])];
+  const isCut = plans.some(({ more_results }) => more_results > 0);
+  const unlisted = useCells(run, { plan: plans[0]?.id, role: "required" }, isCut);
+  const all = [...plans.flatMap(({ results }) => results), ...(unlisted?.cells ?? [])];
   return new Map(all.map(({ condition, what }) => [choiceOf({ condition }), what]));
 }
 

@@ -13,13 +13,13 @@ import { money } from "../../lib/money";
 import { routes } from "../../lib/routes";
 import { countdown } from "../../lib/time";
 import { list } from "../../lib/words";
-import { planName } from "../report/plans";
-import { AsksAgain } from "../run/AsksAgain";
-import { RehearseAgain } from "../run/RehearseAgain";
 import { Button } from "../../ui/Button";
 import { Failure } from "../../ui/Failure";
 import { Icon } from "../../ui/Icon";
 import { Notice } from "../../ui/Notice";
+import { planName } from "../report/plans";
+import { AsksAgain } from "../run/AsksAgain";
+import { RehearseAgain } from "../run/RehearseAgain";
 import { noteChanges } from "./useChanges";
 
 interface Props {

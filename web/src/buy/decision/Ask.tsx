@@ -1,19 +1,14 @@
-import { problemsOf } from "../../api/refusal";
-import { followRun } from "../request/draft";
-import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { api, call } from "../../api/client";
-import { Refusal } from "../../api/refusal";
-import { ofRun, refreshRun, useRehearse } from "../../api/runs";
+import { problemsOf } from "../../api/refusal";
+import { useRehearse } from "../../api/runs";
 import type { Plan } from "../../api/types";
 import { routes } from "../../lib/routes";
-import { draft, edit } from "../request/draft";
-import { AsksAgain } from "../run/AsksAgain";
 import { Button } from "../../ui/Button";
-import { Confirm } from "../../ui/Confirm";
 import { Failure } from "../../ui/Failure";
-import { Input, Select } from "../../ui/Field";
+import { Select } from "../../ui/Field";
 import { Notice } from "../../ui/Notice";
+import { followRun } from "../request/draft";
+import { AsksAgain } from "../run/AsksAgain";
 
 const windows = [
   ["1", "1 hour"],
@@ -34,9 +29,9 @@ interface Props {
 /** Asks for approval of one plan. It is rehearsed again, so that what approvers sign still holds when they sign it. */
 export function Ask({ run, plan, name, primary }: Props) {
   const [hours, setHours] = useState("24");
-// The plan may have another id in the new run, whose report opens at the one that was asked for.
-const ask = useRehearse(followRun(run), (next) => routes.decision(next, ""));
-const tooLong = problemsOf(ask.error).find(({ field }) => field === "within");
+  // The plan may have another id in the new run, whose report opens at the one that was asked for.
+  const ask = useRehearse(followRun(run), (next) => routes.decision(next, ""));
+  const tooLong = problemsOf(ask.error).find(({ field }) => field === "within");
   return (
     <div className="stack tight">
       <div className="row bottom">
@@ -64,4 +59,3 @@ const tooLong = problemsOf(ask.error).find(({ field }) => field === "within");
     </div>
   );
 }
-

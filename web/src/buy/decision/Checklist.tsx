@@ -1,20 +1,18 @@
 import "./checklist.css";
-import { Checkbox } from "../../ui/Field";
-import { listAll } from "../../lib/words";
-import { Charge } from "../report/TotalFrom";
 import { useRun } from "../../api/runs";
+import { isIn } from "../../api/standing";
 import type { Api } from "../../api/types";
 import { money } from "../../lib/money";
 import { createTabStore } from "../../lib/store";
 import { wallTime } from "../../lib/time";
-import { list as sayList } from "../../lib/words";
+import { listAll } from "../../lib/words";
+import { Badge } from "../../ui/Badge";
+import { Checkbox } from "../../ui/Field";
+import { Loaded } from "../../ui/Loaded";
 import { useReceiptOf } from "../purchase/apply";
 import { outcomes } from "../purchase/Receipts";
 import { Settle } from "../purchase/Settle";
-import { otherName, TotalFrom } from "../report/TotalFrom";
-import { isIn } from "../../api/standing";
-import { Badge } from "../../ui/Badge";
-import { Loaded } from "../../ui/Loaded";
+import { Charge, otherName, TotalFrom } from "../report/TotalFrom";
 import { CartLink } from "./CartLink";
 import { Choices } from "./Choices";
 import { DownloadButton } from "./Downloads";
@@ -84,9 +82,9 @@ function Order({ of, accepted, list, order }: OrderProps) {
           return (
             <li key={key}>
               {accepted && toPlace ? (
-<Checkbox on={ticks[key] ?? false} onChange={(on) => ticked.set({ ...ticks, [key]: on })}>
-<LineFacts line={line} />
-</Checkbox>
+                <Checkbox on={ticks[key] ?? false} onChange={(on) => ticked.set({ ...ticks, [key]: on })}>
+                  <LineFacts line={line} />
+                </Checkbox>
               ) : (
                 <LineFacts line={line} />
               )}
@@ -94,10 +92,12 @@ function Order({ of, accepted, list, order }: OrderProps) {
             </li>
           );
         })}
-{order.discount && <Charge name="Discount">{money(-order.discount, order)}</Charge>}
-<Charge name="Shipping">{money(order.shipping, order)}</Charge>
-<Charge name="Tax">{order.tax_included ? money(order.tax, order) : "not included"}</Charge>
-{order.other_charges && <Charge name={otherName(order.other_charges)}>{money(order.other_charges, order)}</Charge>}
+        {order.discount && <Charge name="Discount">{money(-order.discount, order)}</Charge>}
+        <Charge name="Shipping">{money(order.shipping, order)}</Charge>
+        <Charge name="Tax">{order.tax_included ? money(order.tax, order) : "not included"}</Charge>
+        {order.other_charges && (
+          <Charge name={otherName(order.other_charges)}>{money(order.other_charges, order)}</Charge>
+        )}
         <li>
           <strong>As planned</strong>
           <strong>
@@ -121,8 +121,8 @@ function Order({ of, accepted, list, order }: OrderProps) {
 }
 
 function sayReplaced({ replaces, goes_without }: Api["Replacement"], buysAny: boolean): string {
-const without = goes_without ? ` You go without ${listAll(goes_without)}.` : "";
-return `This ${buysAny ? "replaces" : "drops"} what was to be ordered from ${listAll(replaces)}.${without} Every other order stands.`;
+  const without = goes_without ? ` You go without ${listAll(goes_without)}.` : "";
+  return `This ${buysAny ? "replaces" : "drops"} what was to be ordered from ${listAll(replaces)}.${without} Every other order stands.`;
 }
 
 /** Every line of a plan's orders, or of a fallback's, in the order of payment. */

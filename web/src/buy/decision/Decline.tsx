@@ -1,4 +1,3 @@
-import { Form } from "../../ui/Form";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, call } from "../../api/client";
@@ -6,6 +5,7 @@ import { ofRun, refreshRun } from "../../api/runs";
 import { Button } from "../../ui/Button";
 import { Failure } from "../../ui/Failure";
 import { Input } from "../../ui/Field";
+import { Form } from "../../ui/Form";
 
 export function Decline({ run }: { run: string }) {
   const [reason, setReason] = useState("");
@@ -16,7 +16,7 @@ export function Decline({ run }: { run: string }) {
   return (
     <details>
       <summary>Decline instead</summary>
-<Form className="stack tight" onSubmit={decline.mutate}>
+      <Form className="stack tight" onSubmit={decline.mutate}>
         <Input
           label="Reason"
           hint="Optional. It is kept with the run. Declining is final."
@@ -27,7 +27,7 @@ export function Decline({ run }: { run: string }) {
           Decline every plan
         </Button>
         <Failure error={decline.error} />
-</Form>
+      </Form>
     </details>
   );
 }

@@ -19,9 +19,9 @@ export function DownloadButton({ label, primary, quiet, fetchAndSave }: Props) {
   const saving = useMutation({ mutationFn: fetchAndSave });
   return (
     <>
-<Button look={primary ? "primary" : quiet ? "quiet" : undefined} className="more" icon="down" action={saving}>
-{label}
-</Button>
+      <Button look={primary ? "primary" : quiet ? "quiet" : undefined} className="more" icon="down" action={saving}>
+        {label}
+      </Button>
       <Failure error={saving.error} />
     </>
   );

@@ -4,7 +4,15 @@ import { useFirst } from "../../ui/Sentences";
 import { Checklist } from "./Checklist";
 
 /** A disclosure that renders its content only while it is open, since that content has to be fetched. */
-export function LazyDisclosure({ summary, className, children }: { summary: string; className?: string; children: ReactNode }) {
+export function LazyDisclosure({
+  summary,
+  className,
+  children,
+}: {
+  summary: string;
+  className?: string;
+  children: ReactNode;
+}) {
   const [open, setOpen] = useState(false);
   return (
     <details className={className} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>

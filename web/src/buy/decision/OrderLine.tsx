@@ -1,7 +1,6 @@
-import { joinFacts } from "../../lib/words";
 import type { Api } from "../../api/types";
 import { money, price } from "../../lib/money";
-import { number, sayQuantity } from "../../lib/words";
+import { joinFacts, number, sayQuantity } from "../../lib/words";
 import { WebLink } from "../../ui/WebLink";
 
 type Line = Api["ShopLine"];
@@ -23,7 +22,7 @@ function sayUnits({ pack, units, needed, extra_units }: Line): string {
 export function LineFacts({ line }: { line: Line }) {
   const own = ownNames(line);
   const mpn = line.mpn !== line.item && line.mpn !== line.sku && line.mpn;
-const details = joinFacts(own && `for ${own}`, mpn && `MPN ${mpn}`, line.references?.join(", "));
+  const details = joinFacts(own && `for ${own}`, mpn && `MPN ${mpn}`, line.references?.join(", "));
   return (
     <span className="line-facts">
       <span>

@@ -1,11 +1,10 @@
-import { planOf } from "../report/plans";
 import type { ReactNode } from "react";
 import type { Plan, Report, Run } from "../../api/types";
 import { money } from "../../lib/money";
-import { Ticket } from "../report/Answer";
-import { planName, sayArrival } from "../report/plans";
-import { Warnings } from "../standing/StandingNotice";
 import { Figure } from "../../ui/Figure";
+import { Ticket } from "../report/Answer";
+import { planName, planOf, sayArrival } from "../report/plans";
+import { Warnings } from "../standing/StandingNotice";
 
 interface Props {
   run: Run;

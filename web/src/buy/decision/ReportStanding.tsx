@@ -2,10 +2,10 @@ import { useSecondsLeft } from "../../api/clock";
 import { isOpen } from "../../api/runs";
 import type { Run } from "../../api/types";
 import { countdown } from "../../lib/time";
-import { RehearseAgain } from "../run/RehearseAgain";
-import { StandingNotice } from "../standing/StandingNotice";
 import { Notice } from "../../ui/Notice";
 import { Sentences } from "../../ui/Sentences";
+import { RehearseAgain } from "../run/RehearseAgain";
+import { StandingNotice } from "../standing/StandingNotice";
 
 interface Props {
   run: Run;

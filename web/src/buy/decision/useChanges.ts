@@ -2,8 +2,8 @@ import { useQuery } from "@tanstack/react-query";
 import { cache } from "../../api/cache";
 import { api, call } from "../../api/client";
 import { isOpen, ofRun, refreshRun } from "../../api/runs";
-import type { Run } from "../../api/types";
 import { isIn } from "../../api/standing";
+import type { Run } from "../../api/types";
 
 /** Returns how the source differs from the report's. Accepting compares them again, whatever this says. */
 export function useChanges(run: Run): string[] {

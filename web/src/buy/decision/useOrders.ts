@@ -1,6 +1,6 @@
-import { ofRun } from "../../api/runs";
 import { useQuery } from "@tanstack/react-query";
 import { api, call } from "../../api/client";
+import { ofRun } from "../../api/runs";
 import { save } from "../../lib/links";
 
 /** Names a list of what to buy: a plan's, or with a number from 1, that of one of its fallbacks. */

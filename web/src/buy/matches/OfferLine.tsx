@@ -1,9 +1,8 @@
 import "./matches.css";
-import { Checkbox } from "../../ui/Field";
-import { joinFacts } from "../../lib/words";
 import type { ReactNode } from "react";
 import { price } from "../../lib/money";
-import { number } from "../../lib/words";
+import { joinFacts, number } from "../../lib/words";
+import { Checkbox } from "../../ui/Field";
 import type { Offer } from "./offer";
 
 /** Says why an offer is on show, or why it is ticked. */
@@ -32,29 +31,29 @@ interface Props {
 /** An offer to tick: its title and variant, its supplier and pack, and its price a unit. */
 export function OfferLine({ offer, ticked, likely, onChange, children }: Props) {
   const { supplier, key, title, variant, pack = 1, pack_price, currency = "", available, gone } = offer;
-const facts = joinFacts(
-supplier,
-title && title !== key && key,
-pack > 1 && `pack of ${number(pack)}${pack_price ? ` for ${price(pack_price, currency)}` : ""}`,
-reasonFor(offer),
-);
+  const facts = joinFacts(
+    supplier,
+    title && title !== key && key,
+    pack > 1 && `pack of ${number(pack)}${pack_price ? ` for ${price(pack_price, currency)}` : ""}`,
+    reasonFor(offer),
+  );
   return (
     <li className="offer">
-<Checkbox on={ticked} onChange={onChange}>
+      <Checkbox on={ticked} onChange={onChange}>
         <span className="named">
           <span>
             {title || key} {variant && <strong>{variant}</strong>}{" "}
             {likely && <span className="badge warn">Likely</span>}{" "}
             {available === false && <span className="badge bad">{gone ? "No longer offered" : "Sold out"}</span>}
           </span>{" "}
-<span className="hint">{facts}</span>
+          <span className="hint">{facts}</span>
         </span>{" "}
         {offer.price && (
           <span className="amount">
             {unitPrice(offer)} <span className="hint">each</span>
           </span>
         )}
-</Checkbox>
+      </Checkbox>
       {children}
     </li>
   );

@@ -13,8 +13,8 @@ export type Offer = Pick<Candidate, "supplier" | "key"> & Partial<Candidate>;
 
 /** The defaults for a candidate that the server did not propose. */
 export const blankCandidate = {
-...{ title: "", variant: "", sku: "", pack: 1, price: "", pack_price: "", currency: "" },
-...{ available: false, likely: false, exact: false, confirmed: false, rejected: false, by_model: false },
+  ...{ title: "", variant: "", sku: "", pack: 1, price: "", pack_price: "", currency: "" },
+  ...{ available: false, likely: false, exact: false, confirmed: false, rejected: false, by_model: false },
 };
 
 /** Spells a name as the server compares it, without regard to case, spacing and the invisible marks that come with pasting. */

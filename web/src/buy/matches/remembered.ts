@@ -1,14 +1,12 @@
-import { refresh } from "../../api/cache";
-import { useItems } from "../../api/cache";
-import { useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
-import { cache } from "../../api/cache";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { refresh, useItems } from "../../api/cache";
 import { api, call } from "../../api/client";
 import type { Api } from "../../api/types";
 import { useMay } from "../../auth/me";
 
 /** The matches that the organisation has confirmed or rejected, by item. */
 export const useRemembered = () =>
-useItems(["matches", "list"], (after) => call(api.GET("/api/matches", { params: { query: { after } } })));
+  useItems(["matches", "list"], (after) => call(api.GET("/api/matches", { params: { query: { after } } })));
 
 export function useHasRemembered(): boolean {
   const { data } = useQuery({
@@ -43,6 +41,6 @@ export function useRemember() {
   return useMutation({
     mutationFn: remember,
     scope: { id: "matches" },
-onSettled: () => void refresh(["matches"], proposalsKey),
+    onSettled: () => void refresh(["matches"], proposalsKey),
   });
 }

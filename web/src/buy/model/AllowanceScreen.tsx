@@ -1,4 +1,3 @@
-import { Form } from "../../ui/Form";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useRef, useState } from "react";
 import { cache } from "../../api/cache";
@@ -10,6 +9,7 @@ import { Button } from "../../ui/Button";
 import { Facts } from "../../ui/Facts";
 import { Failure } from "../../ui/Failure";
 import { Input } from "../../ui/Field";
+import { Form } from "../../ui/Form";
 import { Loaded } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
 import { Screen, Section } from "../../ui/Screen";
@@ -31,7 +31,7 @@ function TopUp() {
     },
   });
   return (
-<Form className="stack tight" onSubmit={() => topUp.mutate(amount.trim())}>
+    <Form className="stack tight" onSubmit={() => topUp.mutate(amount.trim())}>
       <div className="row bottom">
         <Input label="US dollars to add" inputMode="decimal" maxLength={40} value={amount} onChange={setAmount} />
         <Button type="submit" look="primary" icon="plus" disabled={!amount.trim()} busy={topUp.isPending}>
@@ -40,7 +40,7 @@ function TopUp() {
       </div>
       <Failure error={topUp.error} />
       {topUp.data && <Notice tone="good" title={`Topped up. ${dollars(topUp.data.available)} is available.`} />}
-</Form>
+    </Form>
   );
 }
 

@@ -1,9 +1,8 @@
-import { planOf } from "../report/plans";
 import type { Report } from "../../api/types";
 import { number } from "../../lib/words";
-import { planName } from "../report/plans";
 import { Facts } from "../../ui/Facts";
 import { Section } from "../../ui/Screen";
+import { planName, planOf } from "../report/plans";
 import { dollars } from "./model";
 import { Unverified } from "./Unverified";
 

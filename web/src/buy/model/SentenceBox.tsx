@@ -2,11 +2,11 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, call } from "../../api/client";
 import { list } from "../../lib/words";
-import { draft, edit } from "../request/draft";
 import { Button } from "../../ui/Button";
 import { Failure } from "../../ui/Failure";
 import { TextArea } from "../../ui/Field";
 import { Notice } from "../../ui/Notice";
+import { draft, edit } from "../request/draft";
 import { filled } from "./fill";
 import { sayUsage, useModel } from "./model";
 import { Unverified } from "./Unverified";
@@ -36,7 +36,7 @@ export function SentenceBox() {
         value={sentence}
         onChange={setSentence}
       />
-<Button className="more" icon="pen" disabled={!sentence.trim()} action={read}>
+      <Button className="more" icon="pen" disabled={!sentence.trim()} action={read}>
         Fill in the form
       </Button>
       <Failure error={read.error} />

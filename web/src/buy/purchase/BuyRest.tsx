@@ -1,16 +1,15 @@
-import { problemsOf } from "../../api/refusal";
 import { useState } from "react";
-import { Refusal } from "../../api/refusal";
+import { problemsOf } from "../../api/refusal";
 import { refreshRuns, useRehearse, useRun } from "../../api/runs";
+import { isIn, type Step } from "../../api/standing";
 import type { Api, Run } from "../../api/types";
 import { amountIn } from "../../lib/money";
 import { list } from "../../lib/words";
-import { AsksAgain } from "../run/AsksAgain";
-import { isIn, type Step } from "../../api/standing";
 import { Button } from "../../ui/Button";
 import { Failure } from "../../ui/Failure";
 import { Input } from "../../ui/Field";
 import { Form } from "../../ui/Form";
+import { AsksAgain } from "../run/AsksAgain";
 import { MissingAddress } from "./MissingAddress";
 
 interface LimitsProps {
@@ -63,7 +62,7 @@ export function BuyRest({ run, step, primary }: { run: Run; step: Step; primary:
   const rehearse = useRehearse();
   const [fields, setFields] = useState<string[]>([]);
   const onError = (error: Error) => {
-const named = problemsOf(error).map(({ field }) => field);
+    const named = problemsOf(error).map(({ field }) => field);
     setFields(["budget", "deadline"].filter((field) => fields.includes(field) || named.includes(field)));
     void refreshRuns();
   };

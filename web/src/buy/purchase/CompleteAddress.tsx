@@ -2,10 +2,10 @@ import { useState } from "react";
 import { useRehearse, useReport } from "../../api/runs";
 import type { Run } from "../../api/types";
 import { useMay } from "../../auth/me";
-import { AsksAgain } from "../run/AsksAgain";
-import { AgainFailure } from "../run/RehearseAgain";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
+import { AsksAgain } from "../run/AsksAgain";
+import { AgainFailure } from "../run/RehearseAgain";
 import { MissingAddress } from "./MissingAddress";
 
 export const lacksAddress = (text: string) => text.includes("The destination lacks its");

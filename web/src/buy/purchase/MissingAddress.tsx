@@ -1,13 +1,11 @@
-import { addressParts } from "../request/build";
-import { addressFields } from "../request/Address";
-import { isContact } from "../request/Address";
 import { useState } from "react";
 import type { Api } from "../../api/types";
 import { countryOptions } from "../../lib/places";
 import { Button } from "../../ui/Button";
 import { Input, Select } from "../../ui/Field";
 import { Form } from "../../ui/Form";
-
+import { addressFields, isContact } from "../request/Address";
+import { addressParts } from "../request/build";
 
 interface Props {
   given: Api["Destination"];
@@ -32,9 +30,11 @@ export function MissingAddress({ given, fixed = {}, label, busy, onSubmit }: Pro
     <Form onSubmit={submit}>
       <p className="hint">A shop that ships is paid only with a full address.</p>
       <div className="fields">
-{addressParts.filter((part) => !isContact(part) && !fixed[part]).map((part) => (
-<Input key={part} label={addressFields[part].label} {...field(part)} />
-))}
+        {addressParts
+          .filter((part) => !isContact(part) && !fixed[part])
+          .map((part) => (
+            <Input key={part} label={addressFields[part].label} {...field(part)} />
+          ))}
         {!fixed.country && (
           <Select label="Country" options={[["", "No country given"], ...countryOptions()]} {...field("country")} />
         )}

@@ -1,7 +1,5 @@
 import "./purchase.css";
 import type { Api } from "../../api/types";
-import { CartLink } from "../decision/CartLink";
-import { Choices } from "../decision/Choices";
 import { type Denominated, money } from "../../lib/money";
 import { localTime, wallTime } from "../../lib/time";
 import { sayQuantity } from "../../lib/words";
@@ -9,6 +7,8 @@ import { Badge, type Look } from "../../ui/Badge";
 import { Notice } from "../../ui/Notice";
 import { useFirst } from "../../ui/Sentences";
 import { WebLink } from "../../ui/WebLink";
+import { CartLink } from "../decision/CartLink";
+import { Choices } from "../decision/Choices";
 import { Settle, waitsForPerson } from "./Settle";
 
 export const outcomes: Record<Api["Receipt"]["outcome"], Look> = {

@@ -1,17 +1,15 @@
-import { titleOf } from "../../api/runs";
-import { lookOf } from "../../ui/Badge";
 import { useEffect } from "react";
-import { refreshRuns, useRun } from "../../api/runs";
+import { refreshRuns, titleOf, useRun } from "../../api/runs";
+import { isIn } from "../../api/standing";
 import type { Api, Run } from "../../api/types";
-import { BundleButton } from "../decision/Downloads";
 import { routes } from "../../lib/routes";
 import { localTime } from "../../lib/time";
 import { list } from "../../lib/words";
-import { Family, StandingNotice, Warnings } from "../standing/StandingNotice";
-import { isIn,  } from "../../api/standing";
-import { Badge } from "../../ui/Badge";
+import { Badge, lookOf } from "../../ui/Badge";
 import { Loaded, Waiting } from "../../ui/Loaded";
 import { Screen } from "../../ui/Screen";
+import { BundleButton } from "../decision/Downloads";
+import { Family, StandingNotice, Warnings } from "../standing/StandingNotice";
 import { useReceipts } from "./apply";
 import { Receipts } from "./Receipts";
 

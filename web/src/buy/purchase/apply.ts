@@ -3,8 +3,8 @@ import { cache } from "../../api/cache";
 import { api, call } from "../../api/client";
 import { pollMs } from "../../api/jobs";
 import { ofRun, refreshRuns, useRun } from "../../api/runs";
-import type { Api } from "../../api/types";
 import { isIn, purchased } from "../../api/standing";
+import type { Api } from "../../api/types";
 
 /** Whether applying is on, and which of a run's orders it would hand over. */
 export const useOutlook = (run: string) =>

@@ -1,14 +1,13 @@
 import "./answer.css";
-import { planOf } from "./plans";
 import type { ReactNode } from "react";
 import type { Report } from "../../api/types";
 import { money } from "../../lib/money";
 import { wallTime } from "../../lib/time";
 import { unique } from "../../lib/words";
+import { Figure } from "../../ui/Figure";
 import { ChangeRequest, RehearseAgain } from "../run/RehearseAgain";
 import { Remedies } from "../run/Remedies";
-import { Figure } from "../../ui/Figure";
-import { tradeOffs } from "./plans";
+import { planOf, tradeOffs } from "./plans";
 
 interface TicketProps {
   eyebrow: string;

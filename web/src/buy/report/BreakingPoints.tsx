@@ -1,4 +1,3 @@
-import { measured } from "../../ui/summary";
 import { Link } from "wouter";
 import type { Plan, Report } from "../../api/types";
 import { routes } from "../../lib/routes";

@@ -82,12 +82,12 @@ export function Spend({ report, plans }: Props) {
       hint={`Stripes are the worst case. The line is the budget, ${money(budget, report)}.`}
     >
       <ul className="lanes">
-{plans.map((plan) => (
-<Lane key={plan.id} name={planName(plan, report)} says={sayCost(plan, budget, report)} limit={place(budget)}>
-<span className="bar striped" style={{ width: place(plan.worst_spend) }} />
-<span className={plan.quoted > budget ? "bar bad" : "bar"} style={{ width: place(plan.quoted) }} />
-</Lane>
-))}
+        {plans.map((plan) => (
+          <Lane key={plan.id} name={planName(plan, report)} says={sayCost(plan, budget, report)} limit={place(budget)}>
+            <span className="bar striped" style={{ width: place(plan.worst_spend) }} />
+            <span className={plan.quoted > budget ? "bar bad" : "bar"} style={{ width: place(plan.quoted) }} />
+          </Lane>
+        ))}
       </ul>
     </Section>
   );

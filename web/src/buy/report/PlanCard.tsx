@@ -1,12 +1,12 @@
 import type { Plan, Report } from "../../api/types";
-import { Checklist } from "../decision/Checklist";
-import { Fallbacks, LazyDisclosure } from "../decision/Fallbacks";
 import { money } from "../../lib/money";
 import { count, list } from "../../lib/words";
-import { Unverified } from "../model/Unverified";
 import { Badge } from "../../ui/Badge";
 import { Figure } from "../../ui/Figure";
 import { Sentences } from "../../ui/Sentences";
+import { Checklist } from "../decision/Checklist";
+import { Fallbacks, LazyDisclosure } from "../decision/Fallbacks";
+import { Unverified } from "../model/Unverified";
 import { planName, sayArrival, survival } from "./plans";
 import { LeftOut } from "./WhatToBuy";
 

@@ -1,26 +1,23 @@
 import "./report.css";
-import { lookOf } from "../../ui/Badge";
-import { sayRequest } from "../../ui/summary";
 import { isOpen } from "../../api/runs";
-import type { Api, Report, Run } from "../../api/types";
+import { isIn, leadsElsewhere } from "../../api/standing";
+import type { Report, Run } from "../../api/types";
+import { useParam } from "../../lib/query";
+import { useAnchor } from "../../lib/useAnchor";
+import { number } from "../../lib/words";
+import { Badge, lookOf } from "../../ui/Badge";
+import { Button } from "../../ui/Button";
+import { Screen, Section } from "../../ui/Screen";
+import { Sentences } from "../../ui/Sentences";
+import { sayRequest } from "../../ui/summary";
 import { Decision } from "../decision/Decision";
 import { OtherAnswer } from "../decision/OtherAnswer";
 import { ReportStanding, ToDecision } from "../decision/ReportStanding";
 import { useChanges } from "../decision/useChanges";
-import { type Denominated, money } from "../../lib/money";
-import { useParam } from "../../lib/query";
-import { localZone, wallTime } from "../../lib/time";
-import { useAnchor } from "../../lib/useAnchor";
-import { count, list, number } from "../../lib/words";
 import { ModelsPart } from "../model/ModelsPart";
 import { AddressWarning } from "../purchase/CompleteAddress";
 import { WhatMoved } from "../run/WhatMoved";
 import { Family, Warnings } from "../standing/StandingNotice";
-import { isIn, leadsElsewhere,  } from "../../api/standing";
-import { Badge } from "../../ui/Badge";
-import { Button } from "../../ui/Button";
-import { Screen, Section } from "../../ui/Screen";
-import { Sentences } from "../../ui/Sentences";
 import { Answer } from "./Answer";
 import { BreakingPoints } from "./BreakingPoints";
 import { Spend, Timeline } from "./Charts";
@@ -32,7 +29,6 @@ import { Risks } from "./Risks";
 import { WhatToBuy } from "./WhatToBuy";
 
 const outdated = { word: "Offers changed", tone: "warn", icon: "alert" } as const;
-
 
 export function ReportView({ run, report, title }: { run: Run; report: Report; title: string }) {
   const all = ranked(report);

@@ -20,9 +20,9 @@ export function otherName(amount: number): string {
 
 /** A line of a bill that is no product, such as shipping. */
 export function Charge({ name, children }: { name: string; children: string }) {
-return (
-<li className="hint">
-{name} <span className="amount">{children}</span>
-</li>
-);
+  return (
+    <li className="hint">
+      {name} <span className="amount">{children}</span>
+    </li>
+  );
 }

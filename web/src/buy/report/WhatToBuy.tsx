@@ -1,14 +1,13 @@
-import { Charge } from "./TotalFrom";
 import type { Api, Plan, Report } from "../../api/types";
-import { Choices } from "../decision/Choices";
 import { money } from "../../lib/money";
 import { wallTime } from "../../lib/time";
 import { number, sayQuantity } from "../../lib/words";
 import { Section } from "../../ui/Screen";
 import { Sentences, useFirst } from "../../ui/Sentences";
 import { WebLink } from "../../ui/WebLink";
+import { Choices } from "../decision/Choices";
 import { planName } from "./plans";
-import { otherName, TotalFrom } from "./TotalFrom";
+import { Charge, otherName, TotalFrom } from "./TotalFrom";
 
 function Order({ report, order }: { report: Report; order: Api["OrderReport"] }) {
   const [lines, more] = useFirst(order.lines, 4);
@@ -36,10 +35,12 @@ function Order({ report, order }: { report: Report; order: Api["OrderReport"] })
             {more} {amount(rest)}
           </li>
         )}
-{order.discount && <Charge name="Discount">{money(-order.discount, report)}</Charge>}
-<Charge name="Shipping">{money(order.shipping, report)}</Charge>
-{order.tax_included && <Charge name="Tax">{money(order.tax, report)}</Charge>}
-{order.other_charges && <Charge name={otherName(order.other_charges)}>{money(order.other_charges, report)}</Charge>}
+        {order.discount && <Charge name="Discount">{money(-order.discount, report)}</Charge>}
+        <Charge name="Shipping">{money(order.shipping, report)}</Charge>
+        {order.tax_included && <Charge name="Tax">{money(order.tax, report)}</Charge>}
+        {order.other_charges && (
+          <Charge name={otherName(order.other_charges)}>{money(order.other_charges, report)}</Charge>
+        )}
         <li>
           <strong>Total{!order.tax_included && ", before any tax"}</strong>
           <strong>{amount(order.total)}</strong>

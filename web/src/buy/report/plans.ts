@@ -3,7 +3,7 @@ import { type Denominated, money } from "../../lib/money";
 import { wallTime } from "../../lib/time";
 import { count, number } from "../../lib/words";
 
-export const planOf = ({ plans }: Report, id?: string) => plans.find((plan) => plan.id === id);
+export const planOf = ({ plans }: Report, id?: string | null) => plans.find((plan) => plan.id === id);
 
 export const total = (c: Api["Counts"]) => c.met + c.stopped + c.missed + c.unverified;
 

@@ -47,7 +47,9 @@ export function Address({ sources }: { sources: Sources }) {
   const errors = useErrors();
   const fields = [...addressParts, "country"].map((part) => `destination.${part}`);
   const waiting = sources.suppliers.filter((one) => one.needs_country || isAsked(now, one)).map(({ name }) => name);
-const input = (part: keyof typeof addressFields) => <AnswerInput key={part} name={`destination.${part}`} {...addressFields[part]} />;
+  const input = (part: keyof typeof addressFields) => (
+    <AnswerInput key={part} name={`destination.${part}`} {...addressFields[part]} />
+  );
   return (
     <Disclosure
       summary={`Deliver to an address (${waiting.length > 0 ? "the country is needed" : "optional"})`}

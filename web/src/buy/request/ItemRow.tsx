@@ -1,13 +1,12 @@
-import { onEnter } from "../../ui/Field";
-import { joinFacts } from "../../lib/words";
-import { type KeyboardEvent, memo, useState } from "react";
+import { memo, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Api } from "../../api/types";
-import { count, list, unique } from "../../lib/words";
-import { type Candidate, foldName } from "../matches/offer";
+import { count, joinFacts, list, unique } from "../../lib/words";
 import { Button } from "../../ui/Button";
+import { onEnter } from "../../ui/Field";
 import { Icon } from "../../ui/Icon";
 import { Switch } from "../../ui/Switch";
+import { type Candidate, foldName } from "../matches/offer";
 import { type DraftItem, described, draft, quantityKey, setItems } from "./draft";
 import { MarkedInput } from "./Marked";
 import { unmark, useErrors } from "./marks";
@@ -39,7 +38,7 @@ interface Props {
 /** What a list said of an item besides its name and quantity. */
 function notesOn(item: DraftItem): string {
   const { description, references = [], any_of = [] } = described(item);
-return joinFacts(description, list(references, 6), any_of.length > 0 && `or ${list(any_of, 3)}`);
+  return joinFacts(description, list(references, 6), any_of.length > 0 && `or ${list(any_of, 3)}`);
 }
 
 function Offers({ item: { id, name }, candidates, ticks, catalogs, folds }: Props & { candidates: Candidate[] }) {
@@ -78,14 +77,14 @@ function Offers({ item: { id, name }, candidates, ticks, catalogs, folds }: Prop
 }
 
 export const ItemRow = memo(function ItemRow(props: Props) {
-const { item, position, repeats, candidates, rank, optionals, onMove, onRemove } = props;
+  const { item, position, repeats, candidates, rank, optionals, onMove, onRemove } = props;
   const counted = quantityKey(item, props.multiplied);
   const listError = useErrors().items;
   const change = (to: Partial<DraftItem>) => {
     unmark("items");
     setItems(draft.get().items.map((other) => (other.id === item.id ? { ...other, ...to } : other)));
   };
-const onKeyDown = onEnter(() => props.onEnter(item.id));
+  const onKeyDown = onEnter(() => props.onEnter(item.id));
   return (
     <li className="item stack tight">
       <div className="wanted">

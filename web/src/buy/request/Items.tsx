@@ -1,12 +1,11 @@
-import { Checkbox } from "../../ui/Field";
-import { onEnter } from "../../ui/Field";
 import { useCallback, useMemo, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Api } from "../../api/types";
 import { list, number, unique } from "../../lib/words";
-import { foldName } from "../matches/offer";
 import { Button } from "../../ui/Button";
+import { Checkbox } from "../../ui/Field";
 import { useFirst } from "../../ui/Sentences";
+import { foldName } from "../matches/offer";
 import { Disclosure } from "./Disclosure";
 import { draft, isBlank, isMultiplied, moveOptional, newItem, setItems } from "./draft";
 import { ItemRow } from "./ItemRow";
@@ -104,12 +103,15 @@ export function Items({ sources, proposals, matched }: Props) {
       <MatchBar matched={matched} proposals={proposals}>
         {isLong && repeated.length > 0 && <p>Listed more than once, and so added up: {list(repeated)}.</p>}
         {(only || (isLong && wanting.length > 0)) && (
-<Checkbox on={Boolean(only)} onChange={(on) => {
-setOnly(on ? wanting : undefined);
-rows.setPinned([]);
-}}>
-Show only those that need attention ({number(wanting.length)})
-</Checkbox>
+          <Checkbox
+            on={Boolean(only)}
+            onChange={(on) => {
+              setOnly(on ? wanting : undefined);
+              rows.setPinned([]);
+            }}
+          >
+            Show only those that need attention ({number(wanting.length)})
+          </Checkbox>
         )}
       </MatchBar>
       <ol className={isLong ? "items long" : "items"}>

@@ -1,7 +1,7 @@
-import { onEnter } from "../../ui/Field";
-import { type KeyboardEvent, useRef } from "react";
+import { useRef } from "react";
 import { flushSync } from "react-dom";
 import { Button } from "../../ui/Button";
+import { onEnter } from "../../ui/Field";
 import { draft, edit } from "./draft";
 import { MarkedInput } from "./Marked";
 import { unmark } from "./marks";
@@ -63,7 +63,7 @@ export function ListedTerms({ supplier, list, currency, inCatalog }: Props) {
       termRows: allRows().map((one) => (one.id === row.id ? { ...one, values: { ...one.values, ...to } } : one)),
     });
   // Enter would otherwise rehearse with half a row.
-const goOn = (row: TermRow, column: Column) => {
+  const goOn = (row: TermRow, column: Column) => {
     const [next, below] = [columns[columns.indexOf(column) + 1], rows[rows.indexOf(row) + 1]];
     if (next) focusOn(row, next);
     else if (below) focusOn(below, columnsOf[list][0]);
@@ -89,7 +89,7 @@ const goOn = (row: TermRow, column: Column) => {
                 spellCheck={false}
                 value={row.values[column] ?? ""}
                 onChange={(value) => change(row, { [column]: value })}
-onKeyDown={onEnter(() => goOn(row, column))}
+                onKeyDown={onEnter(() => goOn(row, column))}
               />
             ))}
           </div>

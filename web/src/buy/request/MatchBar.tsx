@@ -1,11 +1,11 @@
 import { type ReactNode, useRef } from "react";
 import { count, number } from "../../lib/words";
-import { useRemember } from "../matches/remembered";
-import { useModel } from "../model/model";
 import { pageWords } from "../../ui/advice";
 import { Button } from "../../ui/Button";
 import { Failure } from "../../ui/Failure";
 import { Sentences } from "../../ui/Sentences";
+import { useRemember } from "../matches/remembered";
+import { useModel } from "../model/model";
 import { unmark } from "./marks";
 import { NotRemembered } from "./OfferPicker";
 import type { Proposals } from "./proposals";

@@ -19,14 +19,21 @@ export function Preference({ id, position, rank, of, onMove }: Props) {
       <span className="hint" role="status">
         Choice {rank} of {of} optional items
       </span>
-{([-1, 1] as const).map((step) => {
-const [label, last] = step < 0 ? ["Move up", 1] : ["Move down", of];
-return (
-<Button key={step} look="quiet" name={moveButton(id, step)} aria-label={`${label} item ${position}`} disabled={rank === last} onClick={() => onMove(id, step)}>
-{label}
-</Button>
-);
-})}
+      {([-1, 1] as const).map((step) => {
+        const [label, last] = step < 0 ? ["Move up", 1] : ["Move down", of];
+        return (
+          <Button
+            key={step}
+            look="quiet"
+            name={moveButton(id, step)}
+            aria-label={`${label} item ${position}`}
+            disabled={rank === last}
+            onClick={() => onMove(id, step)}
+          >
+            {label}
+          </Button>
+        );
+      })}
     </div>
   );
 }

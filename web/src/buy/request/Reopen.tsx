@@ -1,9 +1,7 @@
-import { refresh } from "../../api/cache";
-import { TryAgain } from "../../ui/Loaded";
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { Link } from "wouter";
-import { cache } from "../../api/cache";
+import { refresh } from "../../api/cache";
 import { api, call } from "../../api/client";
 import { ofRun } from "../../api/runs";
 import { routes } from "../../lib/routes";
@@ -11,7 +9,7 @@ import { count, list } from "../../lib/words";
 import { pageWords } from "../../ui/advice";
 import { Button } from "../../ui/Button";
 import { Failure } from "../../ui/Failure";
-import { Waiting } from "../../ui/Loaded";
+import { TryAgain, Waiting } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
 import { Sentences } from "../../ui/Sentences";
 import { wantedItems } from "./build";
@@ -46,7 +44,7 @@ export function Reopen({ run, onDone }: { run: string; onDone: () => void }) {
       followRenames(data.renames);
       edit({ untouched: true });
       // Reopening stores a copy of each catalog that was a file.
-void refresh(["catalogs"]);
+      void refresh(["catalogs"]);
     } else return;
     onDone();
   }, [isInHand, data, run, onDone]);
@@ -67,7 +65,7 @@ void refresh(["catalogs"]);
   if (!error) return <Waiting>Reopening the request…</Waiting>;
   return (
     <Failure error={error}>
-<TryAgain onClick={() => refetch()} />
+      <TryAgain onClick={() => refetch()} />
       <Button onClick={onDone}>Go to the form</Button>
     </Failure>
   );

@@ -1,19 +1,19 @@
 import "./request.css";
-import { Checkbox } from "../../ui/Field";
 import { Link } from "wouter";
 import { Permitted } from "../../auth/Permitted";
 import { useParam } from "../../lib/query";
 import { routes } from "../../lib/routes";
 import { count, unique } from "../../lib/words";
+import { Button } from "../../ui/Button";
+import { Failure } from "../../ui/Failure";
+import { Checkbox } from "../../ui/Field";
+import { Notice } from "../../ui/Notice";
+import { Empty, Screen, Section } from "../../ui/Screen";
+import { Sentences } from "../../ui/Sentences";
 import { foldName } from "../matches/offer";
 import { useModel } from "../model/model";
 import { SentenceBox } from "../model/SentenceBox";
 import { Unfinished } from "../start/Unfinished";
-import { Button } from "../../ui/Button";
-import { Failure } from "../../ui/Failure";
-import { Notice } from "../../ui/Notice";
-import { Empty, Screen, Section } from "../../ui/Screen";
-import { Sentences } from "../../ui/Sentences";
 import { Address } from "./Address";
 import { rateField } from "./build";
 import { draft, edit } from "./draft";
@@ -103,9 +103,9 @@ function RequestForm() {
       <Failure error={failure} />
       <ProblemCount onShow={focusFirst} />
       {model && (
-<Checkbox on={!now.noModel} onChange={(on) => edit({ noModel: !on })}>
-Have the model propose a plan too. It sees the items and their offers.
-</Checkbox>
+        <Checkbox on={!now.noModel} onChange={(on) => edit({ noModel: !on })}>
+          Have the model propose a plan too. It sees the items and their offers.
+        </Checkbox>
       )}
       <WhoIsTold sources={sources} />
       <div className="row">

@@ -1,14 +1,14 @@
 import { Link } from "wouter";
-import { type Choice, nameOf } from "../catalogs/stored";
 import type { Problem } from "../../api/types";
-import { CatalogQuestions } from "../catalogs/CatalogQuestions";
 import { currencyOptions } from "../../lib/places";
 import { count, list } from "../../lib/words";
-import { editorOf } from "../start/UnsavedEdit";
 import { Button } from "../../ui/Button";
 import { Failure, sayProblem } from "../../ui/Failure";
 import { Select } from "../../ui/Field";
 import { Sentences } from "../../ui/Sentences";
+import { CatalogQuestions } from "../catalogs/CatalogQuestions";
+import { type Choice, nameOf } from "../catalogs/stored";
+import { editorOf } from "../start/UnsavedEdit";
 import { answer, chooseCatalog, currencyField, draft, dropCatalog, edit } from "./draft";
 import { marks, unmarkCatalog } from "./marks";
 import { spoken } from "./problems";

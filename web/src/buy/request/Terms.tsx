@@ -1,6 +1,5 @@
-import { listAll } from "../../lib/words";
 import { useState } from "react";
-import { count, list } from "../../lib/words";
+import { count, listAll } from "../../lib/words";
 import { useFirst } from "../../ui/Sentences";
 import { AskOrType } from "./AskOrType";
 import { anySupplier, feeCurrency, missingTerms, type Term, terms, termValue } from "./build";
@@ -61,10 +60,7 @@ function SupplierTerms({ supplier, currency }: { supplier: Supplier; currency: s
       <Disclosure
         summary={
           <>
-            {title}{" "}
-            <span className="hint">
-{listAll([...(asked ? ["will be asked"] : []), ...stated, ...listed])}
-            </span>
+            {title} <span className="hint">{listAll([...(asked ? ["will be asked"] : []), ...stated, ...listed])}</span>
           </>
         }
         needed={

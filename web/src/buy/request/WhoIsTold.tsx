@@ -1,5 +1,4 @@
 import { listAll } from "../../lib/words";
-import { list } from "../../lib/words";
 import { Notice } from "../../ui/Notice";
 import { addressParts } from "./build";
 import { draft } from "./draft";
@@ -15,12 +14,14 @@ interface Told {
 const personal = ["name", "email", "phone"];
 
 export const sayShops = (shops: Told[]) =>
-listAll(shops.map(({ supplier, host }) => (host && host !== supplier.split("/")[0] ? `${supplier} (${host})` : supplier)));
+  listAll(
+    shops.map(({ supplier, host }) => (host && host !== supplier.split("/")[0] ? `${supplier} (${host})` : supplier)),
+  );
 
 /** Says which parts of a destination go to some shops, by the keys of the parts that are filled in. */
 export function sayParts(parts: string[], shops: number): string {
   const words = parts.map((part) => part.replace("_", " "));
-const [sent, held] = [false, true].map((kind) => listAll(words.filter((part) => personal.includes(part) === kind)));
+  const [sent, held] = [false, true].map((kind) => listAll(words.filter((part) => personal.includes(part) === kind)));
   const who = shops > 1 ? "Each" : "It";
   return [
     sent ? `${who} gets your ${sent}.` : `${who} gets no address, since none is filled in.`,

@@ -1,8 +1,8 @@
-import { type Choice, nameOf } from "../catalogs/stored";
 import type { Api } from "../../api/types";
 import { randomToken } from "../../lib/random";
 import { createTabStore } from "../../lib/store";
 import { localZone } from "../../lib/time";
+import { type Choice, nameOf } from "../catalogs/stored";
 import { foldName } from "../matches/offer";
 import type { TermRow } from "./termRows";
 import type { Ticks } from "./ticks";

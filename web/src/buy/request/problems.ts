@@ -1,6 +1,6 @@
 import type { Problem } from "../../api/types";
-import { foldName } from "../matches/offer";
 import { pageRemedy, pageWords } from "../../ui/advice";
+import { foldName } from "../matches/offer";
 import { addressParts, keptConditions, rateField, terms, wantedItems } from "./build";
 import { noBudget, noDeadline, noRate, nothingTicked } from "./checks";
 import type { Draft, Kept } from "./draft";

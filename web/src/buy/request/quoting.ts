@@ -1,7 +1,7 @@
 // Decides which shops a run asks for quotes. The request states it for each, so that the run does what the form says.
-import { blankCandidate } from "../matches/offer";
+
 import type { Candidate } from "../matches/offer";
-import { foldName } from "../matches/offer";
+import { blankCandidate, foldName } from "../matches/offer";
 import { type Draft, everySupplier, termField } from "./draft";
 import type { Supplier } from "./sources";
 
@@ -45,4 +45,11 @@ export function withKeptCheckouts(suppliers: Supplier[], { kept }: Pick<Draft, "
 }
 
 /** A candidate for an id at a shop with no catalog. Only its checkout can say whether it sells that. */
-export const idCandidate = (supplier: string, key: string): Candidate => ({ ...blankCandidate, supplier, key, available: true, exact: true, untried: true });
+export const idCandidate = (supplier: string, key: string): Candidate => ({
+  ...blankCandidate,
+  supplier,
+  key,
+  available: true,
+  exact: true,
+  untried: true,
+});

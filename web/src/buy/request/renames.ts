@@ -1,8 +1,8 @@
 // A run's request has the names that catalogs and suppliers had then. This file finds their present ones.
 import { cache } from "../../api/cache";
-import { type Choice, defaultSupplierOf, viewQuery } from "../catalogs/stored";
 import { api, call } from "../../api/client";
 import { unique } from "../../lib/words";
+import { type Choice, defaultSupplierOf, viewQuery } from "../catalogs/stored";
 import { foldName } from "../matches/offer";
 import { renameCatalog, renameSupplier } from "./draft";
 

@@ -1,5 +1,5 @@
-import { type Choice, nameOf } from "../catalogs/stored";
 import type { Api } from "../../api/types";
+import { type Choice, nameOf } from "../catalogs/stored";
 import { addressParts, isTree, rateField, terms, termValue } from "./build";
 import { type Draft, type Kept, type ListItem, listedItem, newDraft, termField } from "./draft";
 import { mishaps } from "./mishaps";

@@ -1,10 +1,10 @@
 import { useQueries } from "@tanstack/react-query";
-import { type Choice, nameOf, viewQuery } from "../catalogs/stored";
 import { api, call } from "../../api/client";
 import { Refusal } from "../../api/refusal";
 import type { Api } from "../../api/types";
 import { localCurrency } from "../../lib/places";
 import { unique } from "../../lib/words";
+import { type Choice, nameOf, viewQuery } from "../catalogs/stored";
 import { foldName } from "../matches/offer";
 import { currencyField, type Draft } from "./draft";
 import { withKeptCheckouts } from "./quoting";

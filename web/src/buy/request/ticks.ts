@@ -1,5 +1,13 @@
-import { blankCandidate } from "../matches/offer";
-import { type Candidate, isUsedUnticked, finderOf, foldName, idOf, type Offer, pairingOf } from "../matches/offer";
+import {
+  blankCandidate,
+  type Candidate,
+  finderOf,
+  foldName,
+  idOf,
+  isUsedUnticked,
+  type Offer,
+  pairingOf,
+} from "../matches/offer";
 import { type Draft, type DraftItem, draft, edit } from "./draft";
 
 /** An offer that was ticked. It has no price, since that would go out of date. */
@@ -20,7 +28,6 @@ export const ticksKey = (name: string) => `for ${foldName(name)}`;
 
 export const ticksOf = ({ ticks }: Draft, name: string): Ticks | undefined => ticks[ticksKey(name)];
 
-
 /** The server gives an item at least this many candidates before it leaves out any that is ticked. */
 const leastProposed = 10;
 
@@ -29,7 +36,7 @@ export function withGone(candidates: Candidate[], asked: Ticked[]): Candidate[] 
   if (candidates.filter(isUsedUnticked).length >= leastProposed) return candidates;
   const find = finderOf(candidates);
   const gone = asked.filter((offer) => !find(offer));
-return [...candidates, ...gone.map(({ taught: _, ...offer }) => ({ ...blankCandidate, ...offer, gone: true }))];
+  return [...candidates, ...gone.map(({ taught: _, ...offer }) => ({ ...blankCandidate, ...offer, gone: true }))];
 }
 
 /** Where an item stands: what can be bought for it, and what is likely but not yet ticked. */

@@ -1,7 +1,6 @@
-import { problemsOf } from "../../api/refusal";
 import { type FormEvent, useEffect, useRef } from "react";
 import { flushSync } from "react-dom";
-import { Refusal } from "../../api/refusal";
+import { problemsOf } from "../../api/refusal";
 import { useRehearse } from "../../api/runs";
 import { unique } from "../../lib/words";
 import { buildRequest } from "./build";
@@ -38,7 +37,7 @@ export function useSubmit(sources: Sources, shown: Shown) {
 
     marks.set(noMarks());
     const onError = (error: Error) => {
-const problems = problemsOf(error);
+      const problems = problemsOf(error);
       if (problems.length === 0) return;
       edit({ ratesAsked: unique([...draft.get().ratesAsked, ...problems.flatMap((one) => rateOf(one) ?? [])]) });
       markAll(placeProblems(problems, sent, sources));
@@ -46,6 +45,6 @@ const problems = problemsOf(error);
     const request = buildRequest(sent, sources);
     rehearse.mutate({ request, earlier: sent.earlier?.run, model: sent.noModel ? false : undefined }, { onError });
   };
-const isPlaced = problemsOf(rehearse.error).length > 0;
+  const isPlaced = problemsOf(rehearse.error).length > 0;
   return { form, submit, focusFirst, busy: rehearse.isPending, failure: isPlaced ? null : rehearse.error };
 }

@@ -42,11 +42,7 @@ export function Progress({ run }: { run: Run }) {
         <p className="hint">
           {cells > 0 && `${number(verified)} of ${number(cells)} tries verified. `}It carries on if you leave.
         </p>
-        {(mine || administers) && (
-          <Button action={cancel}>
-            Cancel
-          </Button>
-        )}
+        {(mine || administers) && <Button action={cancel}>Cancel</Button>}
       </div>
       <Failure error={cancel.error} />
     </div>

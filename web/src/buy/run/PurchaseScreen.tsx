@@ -1,16 +1,13 @@
-import { titleOf } from "../../api/runs";
-import { lookOf } from "../../ui/Badge";
-import { useReport, useRun } from "../../api/runs";
+import { titleOf, useReport } from "../../api/runs";
 import type { Run } from "../../api/types";
-import { ReportView } from "../report/ReportView";
-import { Family, StandingNotice } from "../standing/StandingNotice";
-import { Badge } from "../../ui/Badge";
+import { Badge, lookOf } from "../../ui/Badge";
 import { Loaded } from "../../ui/Loaded";
 import { Screen } from "../../ui/Screen";
+import { ReportView } from "../report/ReportView";
+import { Family, StandingNotice } from "../standing/StandingNotice";
 import { Failed } from "./Failed";
 import { Progress } from "./Progress";
 import { RehearseAgain } from "./RehearseAgain";
-
 
 function Finished({ run }: { run: Run }) {
   const report = useReport(run.id);
@@ -45,4 +42,5 @@ function Unfinished({ run }: { run: Run }) {
 }
 
 /** Shows a purchase's report, or else its progress or its failure. */
-export const PurchaseScreen = ({ run }: { run: Run }) => (run.result ? <Finished run={run} /> : <Unfinished run={run} />);
+export const PurchaseScreen = ({ run }: { run: Run }) =>
+  run.result ? <Finished run={run} /> : <Unfinished run={run} />;

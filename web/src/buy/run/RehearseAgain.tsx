@@ -1,22 +1,20 @@
-import { problemsOf } from "../../api/refusal";
-import { followRun } from "../request/draft";
 import { Link } from "wouter";
-import { Refusal } from "../../api/refusal";
+import { problemsOf } from "../../api/refusal";
 import { useRehearse } from "../../api/runs";
 import { useMay } from "../../auth/me";
 import { routes } from "../../lib/routes";
-import { draft, edit } from "../request/draft";
 import { Button } from "../../ui/Button";
 import { Failure } from "../../ui/Failure";
 import { Notice } from "../../ui/Notice";
 import { Sentences } from "../../ui/Sentences";
+import { followRun } from "../request/draft";
 import { AsksAgain } from "./AsksAgain";
 
 /** LazyDisclosure a run's request in the form. */
 export function ChangeRequest({ run }: { run: string }) {
   if (!useMay("rehearse")) return null;
   return (
-<Link className="button more" href={routes.reopen(run)}>
+    <Link className="button more" href={routes.reopen(run)}>
       Change the request
     </Link>
   );
@@ -24,7 +22,7 @@ export function ChangeRequest({ run }: { run: string }) {
 
 /** Says why a run's request could not be rehearsed again, if it could not. */
 export function AgainFailure({ error }: { error: Error | null }) {
-const problems = problemsOf(error);
+  const problems = problemsOf(error);
   if (problems.length === 0) return <Failure error={error} />;
   return (
     <Notice tone="bad" title="It cannot be rehearsed as it stands. Choose “Change the request” to mend it.">
@@ -35,7 +33,7 @@ const problems = problemsOf(error);
 
 /** Runs the same request against today's catalogs. Unless it is bare, it also offers to change the request. */
 export function RehearseAgain({ run, minor, bare }: { run: string; minor?: boolean; bare?: boolean }) {
-const rehearse = useRehearse(followRun(run));
+  const rehearse = useRehearse(followRun(run));
   if (!useMay("rehearse")) return null;
   return (
     <div className="stack tight">

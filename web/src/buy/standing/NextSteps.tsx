@@ -1,15 +1,15 @@
 import "./standing.css";
 import { Link } from "wouter";
+import { isIn, type Step } from "../../api/standing";
 import type { Run } from "../../api/types";
 import { routes } from "../../lib/routes";
+import { Button } from "../../ui/Button";
+import { Failure } from "../../ui/Failure";
+import { WebLink } from "../../ui/WebLink";
 import { useApply } from "../purchase/apply";
 import { BuyRest } from "../purchase/BuyRest";
 import { GiveUp } from "../purchase/GiveUp";
 import { RehearseAgain } from "../run/RehearseAgain";
-import { Button } from "../../ui/Button";
-import { Failure } from "../../ui/Failure";
-import { WebLink } from "../../ui/WebLink";
-import { isIn, type Step } from "../../api/standing";
 
 /** A screen of one run. */
 export type Here = "report" | "brief" | "receipts";
@@ -42,7 +42,7 @@ function wayTo({ action, run: other, plan = "" }: Step, run: string): Way | unde
     case "receipts":
       return { screen: "receipts", href: routes.receipts(run), label: "Open its receipts" };
     case "change":
-return { href: routes.reopen(run), label: "Add another catalog" };
+      return { href: routes.reopen(run), label: "Add another catalog" };
     case "open_run":
       return { href: routes.run(other ?? run), label: `Open run ${other ?? run}` };
     default:

@@ -1,13 +1,13 @@
-import { lookOf } from "../../ui/Badge";
 import { type ReactNode, useId } from "react";
 import { Link } from "wouter";
 import { useRun } from "../../api/runs";
+import { isIn, purchased } from "../../api/standing";
 import type { Run } from "../../api/types";
 import { routes } from "../../lib/routes";
 import { localTime } from "../../lib/time";
+import { lookOf } from "../../ui/Badge";
 import { Notice } from "../../ui/Notice";
 import { type Here, NextSteps } from "./NextSteps";
-import { isIn,  purchased } from "../../api/standing";
 
 /** Says where a run stands, in the server's words, and offers its next steps. */
 export function StandingNotice({ run, here, children }: { run: Run; here?: Here; children?: ReactNode }) {

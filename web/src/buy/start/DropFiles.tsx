@@ -1,17 +1,17 @@
 import { useMutation, useQueries } from "@tanstack/react-query";
 import { useState } from "react";
-import { nextOf, viewQuery } from "../catalogs/stored";
 import type { Api } from "../../api/types";
-import { Unstored } from "../catalogs/Unstored";
 import { localTime } from "../../lib/time";
 import { count, list } from "../../lib/words";
-import { draft } from "../request/draft";
 import { Button } from "../../ui/Button";
 import { DropZone } from "../../ui/DropZone";
 import { Input } from "../../ui/Field";
 import { Form } from "../../ui/Form";
 import { Waiting } from "../../ui/Loaded";
 import { Radios } from "../../ui/Radios";
+import { nextOf, viewQuery } from "../catalogs/stored";
+import { Unstored } from "../catalogs/Unstored";
+import { draft } from "../request/draft";
 import { Awaited } from "./Awaited";
 import { type Dropped, dropFiles, leaveFileOut, takeAsSupplier, takeFile, useWaitingFiles } from "./files";
 

@@ -1,6 +1,5 @@
 import { useState } from "react";
 import type { Api } from "../../api/types";
-import { type ChosenList, leaveLinesOut, mendLine } from "../catalogs/inRequest";
 import { count } from "../../lib/words";
 import { pageWords } from "../../ui/advice";
 import { Button } from "../../ui/Button";
@@ -8,6 +7,7 @@ import { Input } from "../../ui/Field";
 import { Form } from "../../ui/Form";
 import { Notice } from "../../ui/Notice";
 import { useFirst } from "../../ui/Sentences";
+import { type ChosenList, leaveLinesOut, mendLine } from "../catalogs/inRequest";
 import { Awaited } from "./Awaited";
 
 /** Guesses the item that a line meant, by leaving out the quantity that its reason quotes as unreadable. */

@@ -1,7 +1,7 @@
 import { count, list } from "../../lib/words";
-import { draft, setItems } from "../request/draft";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
+import { draft, setItems } from "../request/draft";
 import { Awaited } from "./Awaited";
 
 /** Asks whether to keep a reopened request's items that a newer list does not have. */

@@ -1,8 +1,8 @@
 import { Refusal } from "../../api/refusal";
-import { Unstored } from "../catalogs/Unstored";
 import { Button } from "../../ui/Button";
 import { Input, TextArea } from "../../ui/Field";
 import { Form } from "../../ui/Form";
+import { Unstored } from "../catalogs/Unstored";
 import { pastedTable } from "./entries";
 import type { Adding } from "./useAdding";
 

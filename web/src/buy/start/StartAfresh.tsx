@@ -1,7 +1,7 @@
-import { chosenLists, leaveListOut } from "../catalogs/inRequest";
-import { draft, newDraft } from "../request/draft";
 import { Button } from "../../ui/Button";
 import { Confirm } from "../../ui/Confirm";
+import { chosenLists, leaveListOut } from "../catalogs/inRequest";
+import { draft, newDraft } from "../request/draft";
 import { clearEntries } from "./entries";
 import { leaveFileOut, waitingFiles } from "./files";
 

@@ -1,7 +1,7 @@
-import { Mistakes } from "../catalogs/mistakes";
-import { TypedForm } from "../catalogs/TypedForm";
 import { Button } from "../../ui/Button";
 import { Failure } from "../../ui/Failure";
+import { Mistakes } from "../catalogs/mistakes";
+import { TypedForm } from "../catalogs/TypedForm";
 import { typedShops } from "./entries";
 import type { Adding } from "./useAdding";
 

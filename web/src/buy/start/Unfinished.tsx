@@ -1,11 +1,11 @@
 import "./start.css";
 import { Link } from "wouter";
-import { nameOf } from "../catalogs/stored";
-import { useChosenLists } from "../catalogs/inRequest";
 import { routes } from "../../lib/routes";
 import { list, unique } from "../../lib/words";
-import { draft } from "../request/draft";
 import { Notice } from "../../ui/Notice";
+import { useChosenLists } from "../catalogs/inRequest";
+import { nameOf } from "../catalogs/stored";
+import { draft } from "../request/draft";
 import { useBegunEntries } from "./entries";
 import { FaultyLines } from "./FaultyLines";
 import { useWaitingFiles } from "./files";

@@ -1,9 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { Link, useLocation } from "wouter";
-import { discardEdit, isChanged, saveEdit, useEdits } from "../catalogs/edits";
 import { routes } from "../../lib/routes";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
+import { discardEdit, isChanged, saveEdit, useEdits } from "../catalogs/edits";
 import { Awaited } from "./Awaited";
 
 /** The address of a stored catalog with its editor open. */

@@ -1,13 +1,13 @@
 // What has been typed on the start screen and not added yet. It lasts through a reload, and "Next" adds it.
 import { cache } from "../../api/cache";
-import { allCatalogs, freshName, storeCatalog, type Target, viewQuery } from "../catalogs/stored";
-import { addToRequest } from "../catalogs/inRequest";
-import { checkedFile } from "../catalogs/mistakes";
-import { isBegun, newShop, type Shop, writeTyped } from "../catalogs/typed";
 import { webAddress } from "../../lib/links";
 import { localCurrency } from "../../lib/places";
 import { createTabStore } from "../../lib/store";
 import { list } from "../../lib/words";
+import { addToRequest } from "../catalogs/inRequest";
+import { checkedFile } from "../catalogs/mistakes";
+import { allCatalogs, freshName, storeCatalog, type Target, viewQuery } from "../catalogs/stored";
+import { isBegun, newShop, type Shop, writeTyped } from "../catalogs/typed";
 import { chooseCatalog, draft } from "../request/draft";
 import { freeName, hashOf } from "./names";
 

@@ -1,12 +1,13 @@
 // Stores dropped files. One that needs a decision waits here until the person has made it.
-import { allCatalogs, namePart, nextOf, storeCatalog, type Target } from "../catalogs/stored";
+
 import { isRefusal } from "../../api/refusal";
-import { previewTable } from "../catalogs/tables";
 import type { Api } from "../../api/types";
-import { addToRequest } from "../catalogs/inRequest";
 import { randomToken } from "../../lib/random";
 import { createStore } from "../../lib/store";
-import { freeName, hashOf, hasFileName } from "./names";
+import { addToRequest } from "../catalogs/inRequest";
+import { allCatalogs, namePart, nextOf, storeCatalog, type Target } from "../catalogs/stored";
+import { previewTable } from "../catalogs/tables";
+import { freeName, hasFileName, hashOf } from "./names";
 
 type State =
   | { is: "reading" }

@@ -1,6 +1,7 @@
 // Upgrades the draft and the typed shops that a tab stored in version 1 of their formats.
-import { newShop, type Shop } from "../catalogs/typed";
+
 import { storedInTab } from "../../lib/store";
+import { newShop, type Shop } from "../catalogs/typed";
 import { type Draft, draft, newDraft, termField } from "../request/draft";
 import { typedShops } from "./entries";
 

@@ -47,9 +47,7 @@ function Result({ name, result }: { name: string; result: Api["Verification"] })
   const { ok, verdict, says, title, plan, accepted_by, accepted_at, expired, expires_at } = result;
   // Anyone can sign a brief with a key of their own, so being intact is not enough for a green light.
   const foreign = verdict === "signed" && !result.checked.some((line) => line.startsWith("The signer"));
-  const [tone, words] = foreign
-    ? (["warn", "is intact, but this server did not sign it."] as const)
-    : looks[verdict];
+  const [tone, words] = foreign ? (["warn", "is intact, but this server did not sign it."] as const) : looks[verdict];
   return (
     <div className="stack">
       <Notice tone={tone} title={`${name} ${words}`}>
