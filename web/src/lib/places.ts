@@ -30,11 +30,12 @@ export function countryOptions(): Option[] {
   const names = new Intl.DisplayNames("en", { type: "region", fallback: "none" });
   const letters = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
   const noCountry = /^(AC|CP|CQ|DG|EA|EU|EZ|IC|QO|TA|UN|X[AB]|ZZ)$/;
-  countries = letters
+  const named = letters
     .flatMap((first) => letters.map((second) => first + second))
     .filter((code) => names.of(code) && !noCountry.test(code) && new Intl.Locale(`und-${code}`).region === code)
     .map((code) => [code, names.of(code) ?? code] as const)
     .sort((a, b) => a[1].localeCompare(b[1]));
+  countries = [["", "No country given"], ...named];
   return countries;
 }
 

@@ -4,8 +4,7 @@ import type { Api } from "../../api/types";
 import { save } from "../../lib/links";
 import { localTime } from "../../lib/time";
 import { count } from "../../lib/words";
-import { Loaded } from "../../ui/Loaded";
-import { NextPage } from "../../ui/NextPage";
+import { Paged } from "../../ui/NextPage";
 import { DownloadButton } from "../decision/Downloads";
 import { catalogFile } from "./stored";
 
@@ -23,23 +22,20 @@ export function Revisions({ name }: { name: string }) {
     call(api.GET("/api/catalogs/{name}/revisions", { params: { path: { name }, query: { after, limit: 10 } } })),
   );
   return (
-    <>
-      <Loaded query={revisions} what="the revisions">
-        {(found) => (
-          <ul className="bill revisions">
-            {found.map((one) => (
-              <li key={one.revision}>
-                {sayRevision(one)}
-                <DownloadButton
-                  label="Download"
-                  fetchAndSave={async () => save(await catalogFile(name, one.revision), downloadName(one))}
-                />
-              </li>
-            ))}
-          </ul>
-        )}
-      </Loaded>
-      <NextPage query={revisions} />
-    </>
+    <Paged query={revisions} what="the revisions">
+      {(found) => (
+        <ul className="bill revisions">
+          {found.map((one) => (
+            <li key={one.revision}>
+              {sayRevision(one)}
+              <DownloadButton
+                label="Download"
+                fetchAndSave={async () => save(await catalogFile(name, one.revision), downloadName(one))}
+              />
+            </li>
+          ))}
+        </ul>
+      )}
+    </Paged>
   );
 }

@@ -5,15 +5,8 @@ import { number } from "../../lib/words";
 export const offerPrice = (offer: Api["OfferView"]) => price(offer.price, offer.currency);
 
 /** What a shopper should know of an offer besides its name and its price. */
-export function offerNotes({
-  available,
-  in_doubt,
-  preorder,
-  pack,
-  min_quantity,
-  sale,
-  delivery,
-}: Api["OfferView"]): string[] {
+export function offerNotes(offer: Api["OfferView"]): string[] {
+  const { available, in_doubt, preorder, pack, min_quantity, sale, delivery } = offer;
   return [
     in_doubt && "in doubt until its column is explained",
     !available && "sold out",

@@ -6,14 +6,15 @@ import { routes } from "../../lib/routes";
 import { Badge, outcomes } from "../../ui/Badge";
 import { Entries, Entry } from "../../ui/Entries";
 import { Select } from "../../ui/Field";
-import { Loaded } from "../../ui/Loaded";
-import { NextPage } from "../../ui/NextPage";
+import { Paged } from "../../ui/NextPage";
 import { Empty, Screen } from "../../ui/Screen";
 import { planName, ranked } from "../report/plans";
 import { usePlace } from "../report/usePlace";
 import { ConditionFilter, useConditionFilter } from "./ConditionFilter";
 
 const outcomeNames = ["failed", "met", "stopped", "missed", "unverified"] as const;
+
+const empty = <Empty title="No cell matches">Try a wider filter.</Empty>;
 
 /** Pages through a run's cells, however many it has. */
 export function CellsScreen({ run }: { run: string }) {
@@ -54,30 +55,25 @@ export function CellsScreen({ run }: { run: string }) {
             ]}
           />
         </div>
-        <Loaded query={cells} what="the cells">
-          {(found) =>
-            found.length === 0 ? (
-              <Empty title="No cell matches">Try a wider filter.</Empty>
-            ) : (
-              <Entries label="Cells">
-                {found.map((cell) => {
-                  const href = routes.cell(run, cell.plan, cell.condition, place);
-                  const hint = `Plan “${names.get(cell.plan) ?? cell.plan}”. ${cell.why}`;
-                  return (
-                    <Entry
-                      key={href}
-                      href={href}
-                      title={cell.what}
-                      hint={hint}
-                      badge={<Badge {...outcomes[cell.outcome]} />}
-                    />
-                  );
-                })}
-              </Entries>
-            )
-          }
-        </Loaded>
-        <NextPage query={cells} />
+        <Paged query={cells} what="the cells" empty={empty}>
+          {(found) => (
+            <Entries label="Cells">
+              {found.map((cell) => {
+                const href = routes.cell(run, cell.plan, cell.condition, place);
+                const hint = `Plan “${names.get(cell.plan) ?? cell.plan}”. ${cell.why}`;
+                return (
+                  <Entry
+                    key={href}
+                    href={href}
+                    title={cell.what}
+                    hint={hint}
+                    badge={<Badge {...outcomes[cell.outcome]} />}
+                  />
+                );
+              })}
+            </Entries>
+          )}
+        </Paged>
       </div>
     </Screen>
   );

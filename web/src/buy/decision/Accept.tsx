@@ -5,7 +5,7 @@ import { api, call } from "../../api/client";
 import { useSecondsLeft } from "../../api/clock";
 import { isRefusal } from "../../api/refusal";
 import { ofRun, refreshRun } from "../../api/runs";
-import type { Api, Plan, Report } from "../../api/types";
+import type { Api } from "../../api/types";
 import { emptySeats, signedBy } from "../../approval/approvals";
 import { useMe } from "../../auth/me";
 import { Barred } from "../../auth/Permitted";
@@ -17,14 +17,12 @@ import { Button } from "../../ui/Button";
 import { Failure } from "../../ui/Failure";
 import { Icon } from "../../ui/Icon";
 import { Notice } from "../../ui/Notice";
-import { planName } from "../report/plans";
+import { type PlanProps, planName } from "../report/plans";
 import { AsksAgain } from "../run/AsksAgain";
 import { RehearseAgain } from "../run/RehearseAgain";
 import { noteChanges } from "./useChanges";
 
-interface Props {
-  report: Report;
-  plan: Plan;
+interface Props extends PlanProps {
   /** Absent if the plan does not qualify. */
   seats?: Api["PlanSeats"];
 }

@@ -36,10 +36,10 @@ function Sheets({ of, order: { supplier, sheet, upload } }: Pick<OrderProps, "of
   const whose = <span className="unseen"> for {supplier}</span>;
   return (
     <div className="row">
-      <DownloadButton quiet label={<>CSV{whose}</>} fetchAndSave={() => saveSheet(of, sheet)} />
+      <DownloadButton look="quiet" label={<>CSV{whose}</>} fetchAndSave={() => saveSheet(of, sheet)} />
       {upload && (
         <DownloadButton
-          quiet
+          look="quiet"
           label={`File to upload to ${upload.shop}`}
           fetchAndSave={() => saveSheet(of, upload.file)}
         />

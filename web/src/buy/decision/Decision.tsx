@@ -13,7 +13,7 @@ import { localTime } from "../../lib/time";
 import { Select } from "../../ui/Field";
 import { Loaded } from "../../ui/Loaded";
 import { Section } from "../../ui/Screen";
-import { planName, planOf, ranked } from "../report/plans";
+import { type PlanProps, planName, planOf, ranked } from "../report/plans";
 import { ChangeRequest, RehearseAgain } from "../run/RehearseAgain";
 import { Warnings } from "../standing/StandingNotice";
 import { Accept } from "./Accept";
@@ -29,7 +29,7 @@ interface Props {
   changes: string[];
 }
 
-function Signing({ run, report, plan }: { run: Run; report: Report; plan: Plan }) {
+function Signing({ run, report, plan }: PlanProps & { run: Run }) {
   const team = useIsTeam();
   return (
     <Loaded query={useApprovals(run.id)} what="the seats">

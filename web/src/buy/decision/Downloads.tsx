@@ -9,17 +9,16 @@ import { Failure } from "../../ui/Failure";
 
 interface Props {
   label: ReactNode;
-  primary?: boolean;
-  quiet?: boolean;
+  look?: "primary" | "quiet";
   fetchAndSave: () => Promise<void>;
 }
 
 /** A download that is fetched first, since a plain link would not carry the sign-in. */
-export function DownloadButton({ label, primary, quiet, fetchAndSave }: Props) {
+export function DownloadButton({ label, look, fetchAndSave }: Props) {
   const saving = useMutation({ mutationFn: fetchAndSave });
   return (
     <>
-      <Button look={primary ? "primary" : quiet ? "quiet" : undefined} className="more" icon="down" action={saving}>
+      <Button look={look} className="more" icon="down" action={saving}>
         {label}
       </Button>
       <Failure error={saving.error} />
@@ -45,7 +44,7 @@ export function Downloads({ run, record }: { run: string; record: boolean }) {
   return (
     <div className="row downloads">
       <DownloadButton
-        primary={!record}
+        look={record ? undefined : "primary"}
         label="Printable brief"
         fetchAndSave={() => saveBrief(run, "/api/runs/{run}/brief.html", "html")}
       />

@@ -1,15 +1,13 @@
 import type { ReactNode } from "react";
-import type { Plan, Report, Run } from "../../api/types";
+import type { Run } from "../../api/types";
 import { money } from "../../lib/money";
 import { Figure } from "../../ui/Figure";
 import { Ticket } from "../report/Answer";
-import { planName, planOf, sayArrival } from "../report/plans";
+import { type PlanProps, planName, planOf, sayArrival } from "../report/plans";
 import { Warnings } from "../standing/StandingNotice";
 
-interface Props {
+interface Props extends PlanProps {
   run: Run;
-  report: Report;
-  plan: Plan;
   action: ReactNode;
 }
 

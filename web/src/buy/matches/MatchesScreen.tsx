@@ -6,8 +6,7 @@ import { routes } from "../../lib/routes";
 import { localTime } from "../../lib/time";
 import { Button } from "../../ui/Button";
 import { Failure } from "../../ui/Failure";
-import { Loaded } from "../../ui/Loaded";
-import { NextPage } from "../../ui/NextPage";
+import { Paged } from "../../ui/NextPage";
 import { Empty, Screen } from "../../ui/Screen";
 import { foldName, idOf } from "./offer";
 import { useRemember, useRemembered } from "./remembered";
@@ -54,6 +53,12 @@ function ItemMatches({ matches }: { matches: Api["RememberedMatch"][] }) {
   );
 }
 
+const empty = (
+  <Empty title="No match is remembered">
+    An offer is remembered when you tick it in <Link href={routes.request}>a request</Link>.
+  </Empty>
+);
+
 export function MatchesScreen() {
   const remembered = useRemembered();
   return (
@@ -63,22 +68,15 @@ export function MatchesScreen() {
       lead="The offers that were ticked or rejected for each item. Every request starts from these."
     >
       <div className="stack">
-        <Loaded query={remembered} what="the matches">
-          {(matches) =>
-            matches.length === 0 ? (
-              <Empty title="No match is remembered">
-                An offer is remembered when you tick it in <Link href={routes.request}>a request</Link>.
-              </Empty>
-            ) : (
-              <ul className="stack">
-                {[...Map.groupBy(matches, ({ item }) => foldName(item))].map(([name, own]) => (
-                  <ItemMatches key={name} matches={own} />
-                ))}
-              </ul>
-            )
-          }
-        </Loaded>
-        <NextPage query={remembered} />
+        <Paged query={remembered} what="the matches" empty={empty}>
+          {(matches) => (
+            <ul className="stack">
+              {[...Map.groupBy(matches, ({ item }) => foldName(item))].map(([name, own]) => (
+                <ItemMatches key={name} matches={own} />
+              ))}
+            </ul>
+          )}
+        </Paged>
       </div>
     </Screen>
   );

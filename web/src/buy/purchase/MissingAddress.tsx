@@ -35,9 +35,7 @@ export function MissingAddress({ given, fixed = {}, label, busy, onSubmit }: Pro
           .map((part) => (
             <Input key={part} label={addressFields[part].label} {...field(part)} />
           ))}
-        {!fixed.country && (
-          <Select label="Country" options={[["", "No country given"], ...countryOptions()]} {...field("country")} />
-        )}
+        {!fixed.country && <Select label="Country" options={countryOptions()} {...field("country")} />}
       </div>
       <Button type="submit" look="primary" className="more" busy={busy}>
         {label}

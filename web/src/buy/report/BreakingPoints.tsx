@@ -1,12 +1,11 @@
 import { Link } from "wouter";
-import type { Plan, Report } from "../../api/types";
 import { routes } from "../../lib/routes";
 import { Section } from "../../ui/Screen";
 import { useFirst } from "../../ui/Sentences";
-import { planName } from "./plans";
+import { type PlanProps, planName } from "./plans";
 import { usePlace } from "./usePlace";
 
-export function BreakingPoints({ report, plan }: { report: Report; plan: Plan }) {
+export function BreakingPoints({ report, plan }: PlanProps) {
   const place = usePlace("report");
   const points = [
     ...plan.single_points.map(({ supplier, item, condition }) => ({

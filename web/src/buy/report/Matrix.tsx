@@ -6,7 +6,7 @@ import { count, number } from "../../lib/words";
 import { Badge, outcomes } from "../../ui/Badge";
 import { Icon } from "../../ui/Icon";
 import { useFirst } from "../../ui/Sentences";
-import { metOf, planName, total } from "./plans";
+import { metOf, type PlanProps, planName, total } from "./plans";
 import { type Row, requiredRows, type Square, stressRows } from "./rows";
 import { usePlace } from "./usePlace";
 import { useUnlisted } from "./useUnlisted";
@@ -16,7 +16,7 @@ interface Props {
   plans: Plan[];
 }
 
-function SquareLink({ report, plan, row, square }: { report: Report; plan: Plan; row: Row; square: Square }) {
+function SquareLink({ report, plan, row, square }: PlanProps & { row: Row; square: Square }) {
   const { outcome, counts, condition, why } = square;
   const { word, tone, icon } = outcome ? outcomes[outcome] : ({ word: "Open", tone: "plain", icon: "next" } as const);
   const place = usePlace("report");

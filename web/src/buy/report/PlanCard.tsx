@@ -1,4 +1,3 @@
-import type { Plan, Report } from "../../api/types";
 import { money } from "../../lib/money";
 import { count, list } from "../../lib/words";
 import { Badge } from "../../ui/Badge";
@@ -7,17 +6,15 @@ import { Sentences } from "../../ui/Sentences";
 import { Checklist } from "../decision/Checklist";
 import { Fallbacks, LazyDisclosure } from "../decision/Fallbacks";
 import { Unverified } from "../model/Unverified";
-import { planName, sayArrival, survival } from "./plans";
+import { type PlanProps, planName, sayArrival, survival } from "./plans";
 import { LeftOut } from "./WhatToBuy";
 
-interface Props {
-  report: Report;
-  plan: Plan;
+interface Props extends PlanProps {
   chosen: boolean;
   onChoose: () => void;
 }
 
-function Standing({ report, plan }: Pick<Props, "report" | "plan">) {
+function Standing({ report, plan }: PlanProps) {
   if (plan.id === report.recommended) return <Badge tone="good" icon="check" word="Recommended" />;
   if (plan.id === report.most_robust?.plan) return <Badge tone="plain" icon="check" word="Most robust" />;
   if (plan.qualifies) return <Badge tone="plain" icon="check" word="Qualifies" />;

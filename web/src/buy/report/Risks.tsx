@@ -1,14 +1,13 @@
 import { Link } from "wouter";
-import type { Plan, Report } from "../../api/types";
 import { routes } from "../../lib/routes";
 import { count } from "../../lib/words";
 import { Section } from "../../ui/Screen";
 import { useFirst } from "../../ui/Sentences";
-import { failuresOf } from "./plans";
+import { failuresOf, type PlanProps } from "./plans";
 import { usePlace } from "./usePlace";
 
 /** Says which mishaps defeat a plan and what happens then, and which it has a fallback for. */
-export function Risks({ report, plan }: { report: Report; plan: Plan }) {
+export function Risks({ report, plan }: PlanProps) {
   const place = usePlace("report");
   const [failures, moreFailures] = useFirst(failuresOf(plan), 3);
   const [fallbacks, moreFallbacks] = useFirst([...plan.fallbacks.entries()], 3);

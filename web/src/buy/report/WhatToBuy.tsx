@@ -6,7 +6,7 @@ import { Section } from "../../ui/Screen";
 import { Sentences, useFirst } from "../../ui/Sentences";
 import { WebLink } from "../../ui/WebLink";
 import { Choices } from "../decision/Choices";
-import { planName } from "./plans";
+import { type PlanProps, planName } from "./plans";
 import { Charge, otherName, TotalFrom } from "./TotalFrom";
 
 function Order({ report, order }: { report: Report; order: Api["OrderReport"] }) {
@@ -52,7 +52,7 @@ function Order({ report, order }: { report: Report; order: Api["OrderReport"] })
 }
 
 /** A plan's orders at a glance, in the budget's currency, and the optional items that it leaves out. */
-export function WhatToBuy({ report, plan }: { report: Report; plan: Plan }) {
+export function WhatToBuy({ report, plan }: PlanProps) {
   const [orders, more] = useFirst(plan.orders, 3);
   return (
     <Section card title="What to buy where" hint={`The plan “${planName(plan, report)}”.`}>

@@ -93,3 +93,8 @@ export function sayCost(
   if (quoted > budget) return `${cost}, ${money(quoted - budget, currency)} over the budget`;
   return worst_spend > quoted ? `${cost}, at worst ${money(worst_spend, currency)}` : cost;
 }
+
+export interface PlanProps {
+  report: Report;
+  plan: Plan;
+}

@@ -30,7 +30,7 @@ export function Country({ label, hint }: { label: string; hint?: string }) {
       label={label}
       hint={hint}
       autoComplete="shipping country"
-      options={[["", "No country given"], ...countryOptions()]}
+      options={countryOptions()}
       value={country}
       error={useErrors()["destination.country"]}
       onChange={(country) => {

@@ -5,38 +5,35 @@ import { rateField } from "./build";
 import { deadlineFault } from "./checks";
 import { Disclosure } from "./Disclosure";
 import { draft, edit } from "./draft";
-import { AnswerInput, MarkedInput } from "./Marked";
+import { AnswerInput, DraftInput, MarkedInput } from "./Marked";
 import { unmark, useErrors } from "./marks";
 
 /** Asks when the order is placed, for somebody who is not ordering now. */
 function OrderTime() {
   const { orderDay, orderTime } = draft.useValue();
   const errors = useErrors();
-  const change = (to: { orderDay: string } | { orderTime: string }) => {
-    unmark("order_at", "deadline");
-    edit(to);
-  };
+  const related = ["order_at", "deadline"];
   return (
     <Disclosure
       summary="Not ordering now?"
       needed={Boolean(orderDay || orderTime || errors.order_at || errors.order_time)}
     >
       <div className="fields wide">
-        <MarkedInput
+        <DraftInput
+          of="orderDay"
           name="order_at"
           label="Order on"
           type="date"
           hint="Leave it empty to order now"
-          value={orderDay}
-          onChange={(orderDay) => change({ orderDay })}
+          related={related}
         />
-        <MarkedInput
+        <DraftInput
+          of="orderTime"
           name="order_time"
           label="Order at (optional)"
           type="time"
           hint="With no time, the start of that day"
-          value={orderTime}
-          onChange={(orderTime) => change({ orderTime })}
+          related={related}
         />
       </div>
     </Disclosure>
@@ -93,24 +90,14 @@ export function Limits({ currency, foreign }: Props) {
         onChange={(on) => edit({ noExtraUnits: !on })}
       />
       <div className="fields">
-        <MarkedInput
-          name="deadline"
-          label="Needed by"
-          type="date"
-          value={now.deadline}
-          error={deadlineFault(now)}
-          onChange={(deadline) => edit({ deadline })}
-        />
-        <MarkedInput
+        <DraftInput of="deadline" name="deadline" label="Needed by" type="date" error={deadlineFault(now)} />
+        <DraftInput
+          of="deadlineTime"
           name="deadline_time"
           label="Time (optional)"
           type="time"
           hint="With none, the end of that day"
-          value={now.deadlineTime}
-          onChange={(deadlineTime) => {
-            unmark("deadline");
-            edit({ deadlineTime });
-          }}
+          related={["deadline"]}
         />
         <Select
           label="Time zone"

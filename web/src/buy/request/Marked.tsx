@@ -1,6 +1,6 @@
 import type { ComponentProps } from "react";
 import { Input } from "../../ui/Field";
-import { answer, draft } from "./draft";
+import { answer, draft, edit } from "./draft";
 import { unmark, useErrors } from "./marks";
 
 type Props = ComponentProps<typeof Input> & { name: string };
@@ -19,4 +19,19 @@ export function MarkedInput({ name, error, onChange, ...rest }: Props) {
 export function AnswerInput(props: Omit<Props, "value" | "onChange">) {
   const value = draft.useValue().answers[props.name] ?? "";
   return <MarkedInput {...props} value={value} onChange={(typed) => answer(props.name, typed)} />;
+}
+
+type TextKey = "title" | "tolerance" | "validFor" | "deadline" | "deadlineTime" | "orderDay" | "orderTime";
+
+/** A field for one of the draft's own values. Changing it also clears the problems of the related fields. */
+export function DraftInput({
+  of,
+  related = [],
+  ...props
+}: Omit<Props, "value" | "onChange"> & { of: TextKey; related?: string[] }) {
+  const change = (value: string) => {
+    unmark(...related);
+    edit({ [of]: value });
+  };
+  return <MarkedInput {...props} value={draft.useValue()[of]} onChange={change} />;
 }

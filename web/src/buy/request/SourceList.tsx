@@ -43,13 +43,8 @@ function say(problem: Problem): string {
   });
 }
 
-function SourceRow({
-  source: { name, suppliers, unsaid, failure },
-  problems,
-}: {
-  source: Source;
-  problems: Problem[];
-}) {
+function SourceRow({ source, problems }: { source: Source; problems: Problem[] }) {
+  const { name, suppliers, unsaid, failure } = source;
   // The source's own choice has a currency added, which is not the person's setting.
   const choice = draft.useValue().catalogs.find((own) => nameOf(own) === name);
   if (!choice) return null;

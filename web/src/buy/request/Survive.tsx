@@ -1,13 +1,13 @@
 import { Switch } from "../../ui/Switch";
 import { Disclosure } from "./Disclosure";
 import { draft, edit } from "./draft";
-import { MarkedInput } from "./Marked";
+import { DraftInput } from "./Marked";
 import { useErrors } from "./marks";
 import { mishaps } from "./mishaps";
 
 export function Survive() {
   const errors = useErrors();
-  const { survive, twoAtOnce, title, tolerance, validFor } = draft.useValue();
+  const { survive, twoAtOnce } = draft.useValue();
   return (
     <>
       <div className="fields wide">
@@ -26,21 +26,9 @@ export function Survive() {
       >
         <Switch label="Also try two mishaps at once" on={twoAtOnce} onChange={(twoAtOnce) => edit({ twoAtOnce })} />
         <div className="fields">
-          <MarkedInput label="Title" value={title} name="title" onChange={(title) => edit({ title })} />
-          <MarkedInput
-            label="Allowed price rise"
-            placeholder="10%"
-            value={tolerance}
-            name="price_tolerance"
-            onChange={(tolerance) => edit({ tolerance })}
-          />
-          <MarkedInput
-            label="Time to decide"
-            placeholder="15 minutes"
-            value={validFor}
-            name="valid_for"
-            onChange={(validFor) => edit({ validFor })}
-          />
+          <DraftInput of="title" name="title" label="Title" />
+          <DraftInput of="tolerance" name="price_tolerance" label="Allowed price rise" placeholder="10%" />
+          <DraftInput of="validFor" name="valid_for" label="Time to decide" placeholder="15 minutes" />
         </div>
       </Disclosure>
     </>

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { addPastedTable, addShopAddress, addTypedShops, pastedTable } from "./entries";
+import { addPastedTable, addShopAddress, addTypedShops, type Entry, pastedTable } from "./entries";
 
 /** The state of adding one kind of entry, which both its own form's button and "Next" can start. */
 export interface Adding {
