@@ -1,8 +1,7 @@
 // Words for a request and its results, which both a purchase and an episode show.
 
 import type { Api } from "../api/types";
-import type { Denominated } from "../lib/money";
-import { money } from "../lib/money";
+import { type Denominated, money } from "../lib/money";
 import { localZone, wallTime } from "../lib/time";
 import { count, list, number } from "../lib/words";
 
