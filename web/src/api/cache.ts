@@ -1,5 +1,4 @@
-import type { QueryKey } from "@tanstack/react-query";
-import { QueryClient, useInfiniteQuery } from "@tanstack/react-query";
+import { QueryClient, type QueryKey, useInfiniteQuery } from "@tanstack/react-query";
 import { isRefusal } from "./refusal";
 
 // A server on this machine answers even when the browser believes itself offline.

@@ -1,8 +1,7 @@
-import { offers } from "../api/standing";
+import { offers } from "../api/runs";
 import type { Run } from "../api/types";
 import { useMe } from "../auth/me";
-import type { StepControl } from "../history/runs";
-import { Runs } from "../history/runs";
+import { Runs, type StepControl } from "../history/runs";
 import { list } from "../lib/words";
 import { Badge, lookOf } from "../ui/Badge";
 import { Empty, Screen } from "../ui/Screen";

@@ -6,7 +6,7 @@ import { useIsTeam, useMay, useMe } from "../auth/me";
 import { localTime } from "../lib/time";
 import { Badge } from "../ui/Badge";
 import { ConfirmAction } from "../ui/Confirm";
-import { Failure } from "../ui/Failure";
+import { Failure } from "../ui/Notice";
 import { Sentences } from "../ui/Sentences";
 
 const nameOf = ({ name, by }: Api["Approval"]) => name ?? by;

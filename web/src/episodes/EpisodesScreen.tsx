@@ -4,8 +4,7 @@ import { localTime } from "../lib/time";
 import { joinFacts, unique } from "../lib/words";
 import { Badge } from "../ui/Badge";
 import { Entries, Entry } from "../ui/Entries";
-import { Loaded } from "../ui/Loaded";
-import { NextPage } from "../ui/NextPage";
+import { Loaded, NextPage } from "../ui/Loaded";
 import { Empty, Screen } from "../ui/Screen";
 import { falseCompletion, sayViolation, useEpisodes, verdictOf } from "./episodes";
 

@@ -1,12 +1,11 @@
 import { Link } from "wouter";
-import { purchased, type State, unfinished } from "../api/standing";
-import { useParam } from "../lib/query";
+import { purchased, type State, unfinished } from "../api/runs";
+import { useParam } from "../lib/location";
 import { routes } from "../lib/routes";
 import { useDebounced } from "../lib/useDebounced";
 import { Input, Select } from "../ui/Field";
 import { Empty, Screen } from "../ui/Screen";
-import type { StepControl } from "./runs";
-import { Runs } from "./runs";
+import { Runs, type StepControl } from "./runs";
 
 /** The choices of the filter: each one's name in the address, its words, and the states that it shows. */
 const filters: [name: string, words: string, states: State[]][] = [

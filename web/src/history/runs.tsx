@@ -1,17 +1,14 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect } from "react";
 import { api, call } from "../api/client";
-import { titleOf } from "../api/runs";
-import type { Step } from "../api/standing";
-import { isIn, type State } from "../api/standing";
+import { isIn, type State, type Step, titleOf } from "../api/runs";
 import type { Run } from "../api/types";
 import { routes } from "../lib/routes";
 import { localTime } from "../lib/time";
 import { joinFacts } from "../lib/words";
 import { Badge, lookOf } from "../ui/Badge";
 import { Entries, Entry } from "../ui/Entries";
-import { Loaded, Waiting } from "../ui/Loaded";
-import { NextPage } from "../ui/NextPage";
+import { Loaded, NextPage, Waiting } from "../ui/Loaded";
 
 const pageSize = 25;
 

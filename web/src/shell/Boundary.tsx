@@ -1,6 +1,6 @@
 import { Component, type ReactNode } from "react";
 import { Button } from "../ui/Button";
-import { Failure } from "../ui/Failure";
+import { Failure } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
 
 /** Keeps a fault in one screen from blanking the whole page. */

@@ -1,4 +1,4 @@
-import type { State } from "../api/standing";
+import type { State } from "../api/runs";
 import type { Outcome, Run } from "../api/types";
 import { Icon, type IconName } from "./Icon";
 import type { Tone } from "./Notice";

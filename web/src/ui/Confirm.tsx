@@ -1,7 +1,6 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import type { Action } from "./Button";
-import { Button } from "./Button";
-import { Failure } from "./Failure";
+import { type Action, Button } from "./Button";
+import { Failure } from "./Notice";
 
 interface Props {
   opener: string;

@@ -1,6 +1,20 @@
-import type { KeyboardEvent } from "react";
-import { type ComponentProps, type ReactNode, useId } from "react";
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useId } from "react";
 import type { Option } from "../lib/places";
+
+/** A form that the page checks and sends by itself. */
+export function Form({ onSubmit, ...rest }: Omit<ComponentProps<"form">, "onSubmit"> & { onSubmit: () => void }) {
+  return (
+    <form
+      className="stack"
+      noValidate
+      onSubmit={(event) => {
+        event.preventDefault();
+        onSubmit();
+      }}
+      {...rest}
+    />
+  );
+}
 
 interface Labelled {
   label: string;
@@ -88,3 +102,56 @@ export const onEnter = (act: () => void) => (event: KeyboardEvent) => {
   event.preventDefault();
   act();
 };
+
+interface SwitchProps {
+  label: ReactNode;
+  on: boolean;
+  onChange: (on: boolean) => void;
+}
+
+export function Switch({ label, on, onChange }: SwitchProps) {
+  return (
+    <label className="tick">
+      <input
+        className="switch"
+        type="checkbox"
+        role="switch"
+        checked={on}
+        aria-checked={on}
+        onChange={({ target }) => onChange(target.checked)}
+      />
+      {label}
+    </label>
+  );
+}
+
+interface RadiosProps<Value> {
+  legend: string;
+  options: readonly (readonly [value: Value, label: ReactNode])[];
+  value: Value | undefined;
+  error?: string;
+  /** Sets short options side by side. */
+  inline?: boolean;
+  onChange: (value: Value) => void;
+}
+
+/** A choice of one among a few, all in view. */
+export function Radios<Value extends string>({ legend, options, value, error, inline, onChange }: RadiosProps<Value>) {
+  const id = useId();
+  return (
+    <fieldset className={inline ? "radios inline" : "radios"} aria-describedby={error ? id : undefined}>
+      <legend>{legend}</legend>
+      {options.map(([option, label]) => (
+        <label key={option} className="tick">
+          <input type="radio" name={id} checked={option === value} onChange={() => onChange(option)} />
+          <span>{label}</span>
+        </label>
+      ))}
+      {error && (
+        <p id={id} className="error" role="alert">
+          {error}
+        </p>
+      )}
+    </fieldset>
+  );
+}

@@ -1,6 +1,7 @@
+import type { UseInfiniteQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Button } from "./Button";
-import { Failure } from "./Failure";
+import { Failure } from "./Notice";
 
 interface Props<T> {
   query: { data: T | undefined; error: Error | null; refetch: () => unknown };
@@ -31,5 +32,37 @@ export function Loaded<T>({ query, what, children }: Props<T>) {
     <Failure error={query.error}>
       <TryAgain onClick={() => query.refetch()} />
     </Failure>
+  );
+}
+
+/** Loads the next page of a list, if it has one. */
+export function NextPage({ query }: { query: UseInfiniteQueryResult }) {
+  if (!query.hasNextPage) return null;
+  return (
+    <>
+      <Failure error={query.error} />
+      <Button className="more" icon="plus" busy={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
+        Show more
+      </Button>
+    </>
+  );
+}
+
+interface PagedProps<T> {
+  query: UseInfiniteQueryResult<T[]>;
+  what: string;
+  empty?: ReactNode;
+  children: (found: T[]) => ReactNode;
+}
+
+/** Shows a list that is loaded in pages, with the button for the next. */
+export function Paged<T>({ query, what, empty, children }: PagedProps<T>) {
+  return (
+    <>
+      <Loaded query={query} what={what}>
+        {(found) => (found.length === 0 && empty) || children(found)}
+      </Loaded>
+      <NextPage query={query} />
+    </>
   );
 }

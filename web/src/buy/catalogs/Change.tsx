@@ -1,15 +1,15 @@
 import { useMutation } from "@tanstack/react-query";
 import type { Api } from "../../api/types";
-import { useParam } from "../../lib/query";
+import { useParam } from "../../lib/location";
 import { Button } from "../../ui/Button";
 import { DropZone } from "../../ui/DropZone";
 import { Waiting } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
+import { Unstored } from "./ColumnChooser";
 import { Editor } from "./Editor";
 import { discardEdit, saveEdit, useEdits } from "./edits";
 import { followChange } from "./inRequest";
 import { nextOf, storeCatalog } from "./stored";
-import { Unstored } from "./Unstored";
 
 /** Follows the editing of a catalog. The editor is open by the address, and for as long as an edit is under way. */
 export function useEditing(name: string) {

@@ -2,16 +2,16 @@ import "./catalogs.css";
 import { keepPreviousData, queryOptions, useMutation, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useId, useRef, useState } from "react";
 import { cache } from "../../api/cache";
+import { isRefusal } from "../../api/refusal";
 import type { Api } from "../../api/types";
 import { count } from "../../lib/words";
 import { pageWords } from "../../ui/advice";
 import { Button } from "../../ui/Button";
-import { Failure } from "../../ui/Failure";
-import { optionsOf, Select } from "../../ui/Field";
-import { Loaded } from "../../ui/Loaded";
-import { Notice } from "../../ui/Notice";
-import { Radios } from "../../ui/Radios";
+import { optionsOf, Radios, Select } from "../../ui/Field";
+import { Loaded, TryAgain } from "../../ui/Loaded";
+import { Failure, Notice } from "../../ui/Notice";
 import { Sentences } from "../../ui/Sentences";
+import type { Target } from "./stored";
 import { previewTable, rememberLayout, type Said, type Table, type TableKind } from "./tables";
 
 type Preview = Api["TablePreview"];
@@ -211,4 +211,21 @@ export function ColumnChooser({ table, onDone, onCancel, unread, otherwise = noC
       {draw}
     </Loaded>
   );
+}
+
+interface UnstoredProps {
+  file: Blob;
+  target: Target;
+  error: Error;
+  /** Tries to store the file again. */
+  onRetry: () => unknown;
+}
+
+/** Says why a file was not stored. If it is a table that was not understood, its columns can be chosen. */
+export function Unstored({ file, target: { name, settings }, error, onRetry }: UnstoredProps) {
+  if (isRefusal(error, "invalid_input"))
+    return (
+      <ColumnChooser unread table={{ file, name, settings }} otherwise={<Failure error={error} />} onDone={onRetry} />
+    );
+  return <Failure error={error}>{!isRefusal(error, "limit_exceeded") && <TryAgain onClick={onRetry} />}</Failure>;
 }

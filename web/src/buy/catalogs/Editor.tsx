@@ -3,11 +3,9 @@ import { useEffect, useMemo, useRef } from "react";
 import { isRefusal } from "../../api/refusal";
 import type { Api } from "../../api/types";
 import { Button } from "../../ui/Button";
-import { Failure } from "../../ui/Failure";
-import { TextArea } from "../../ui/Field";
-import { Form } from "../../ui/Form";
+import { Form, TextArea } from "../../ui/Field";
 import { Loaded } from "../../ui/Loaded";
-import { Notice } from "../../ui/Notice";
+import { Failure, Notice } from "../../ui/Notice";
 import { Sentences } from "../../ui/Sentences";
 import {
   beginEdit,

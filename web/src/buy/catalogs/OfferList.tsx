@@ -1,7 +1,23 @@
 import type { Api } from "../../api/types";
-import { joinFacts } from "../../lib/words";
+import { price } from "../../lib/money";
+import { joinFacts, number } from "../../lib/words";
 import { WebLink } from "../../ui/WebLink";
-import { offerNotes, offerPrice } from "./offers";
+
+const offerPrice = (offer: Api["OfferView"]) => price(offer.price, offer.currency);
+
+/** What a shopper should know of an offer besides its name and its price. */
+function offerNotes(offer: Api["OfferView"]): string[] {
+  const { available, in_doubt, preorder, pack, min_quantity, sale, delivery } = offer;
+  return [
+    in_doubt && "in doubt until its column is explained",
+    !available && "sold out",
+    preorder && "preorder",
+    sale?.active && "on sale",
+    pack > 1 && `price for one, in packs of ${number(pack)}`,
+    min_quantity > 1 && `at least ${number(min_quantity)}`,
+    delivery && `delivery ${delivery}`,
+  ].filter((note) => typeof note === "string");
+}
 
 export function OfferList({ offers }: { offers: Api["OfferView"][] }) {
   return (

@@ -1,8 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Button } from "../../ui/Button";
-import { Input } from "../../ui/Field";
-import { Form } from "../../ui/Form";
+import { Form, Input } from "../../ui/Field";
 import { renameEdit } from "./edits";
 import { followRename } from "./inRequest";
 import { refreshCatalogs, renameStored } from "./stored";

@@ -4,7 +4,7 @@ import type { Api } from "../../api/types";
 import { save } from "../../lib/links";
 import { localTime } from "../../lib/time";
 import { count } from "../../lib/words";
-import { Paged } from "../../ui/NextPage";
+import { Paged } from "../../ui/Loaded";
 import { DownloadButton } from "../decision/Downloads";
 import { catalogFile } from "./stored";
 

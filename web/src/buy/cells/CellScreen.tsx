@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { api, call } from "../../api/client";
 import { useReport } from "../../api/runs";
 import type { Api, Report } from "../../api/types";
-import { useParam } from "../../lib/query";
+import { useParam } from "../../lib/location";
 import { routes } from "../../lib/routes";
 import { Badge, outcomes } from "../../ui/Badge";
 import { Cited, citedLines } from "../../ui/Cited";

@@ -14,13 +14,11 @@ import { routes } from "../../lib/routes";
 import { countdown } from "../../lib/time";
 import { list } from "../../lib/words";
 import { Button } from "../../ui/Button";
-import { Failure } from "../../ui/Failure";
 import { Icon } from "../../ui/Icon";
-import { Notice } from "../../ui/Notice";
+import { Failure, Notice } from "../../ui/Notice";
 import { type PlanProps, planName } from "../report/plans";
-import { AsksAgain } from "../run/AsksAgain";
-import { RehearseAgain } from "../run/RehearseAgain";
-import { noteChanges } from "./useChanges";
+import { AsksAgain, RehearseAgain } from "../run/RehearseAgain";
+import { noteChanges } from "./ReportStanding";
 
 interface Props extends PlanProps {
   /** Absent if the plan does not qualify. */

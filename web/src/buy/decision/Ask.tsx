@@ -4,11 +4,10 @@ import { useRehearse } from "../../api/runs";
 import type { Plan } from "../../api/types";
 import { routes } from "../../lib/routes";
 import { Button } from "../../ui/Button";
-import { Failure } from "../../ui/Failure";
 import { Select } from "../../ui/Field";
-import { Notice } from "../../ui/Notice";
+import { Failure, Notice } from "../../ui/Notice";
 import { followRun } from "../request/draft";
-import { AsksAgain } from "../run/AsksAgain";
+import { AsksAgain } from "../run/RehearseAgain";
 
 const windows = [
   ["1", "1 hour"],

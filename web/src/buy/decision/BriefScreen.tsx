@@ -1,12 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, call } from "../../api/client";
-import { ofRun, useRun } from "../../api/runs";
-import { isIn, leadsElsewhere, mayRepeat, offers } from "../../api/standing";
+import { isIn, leadsElsewhere, mayRepeat, offers, ofRun, useRun } from "../../api/runs";
 import type { Api, Run } from "../../api/types";
+import { useAnchor } from "../../lib/location";
 import { money } from "../../lib/money";
 import { routes } from "../../lib/routes";
 import { localTime, wallTime } from "../../lib/time";
-import { useAnchor } from "../../lib/useAnchor";
 import { count, list } from "../../lib/words";
 import { Figure } from "../../ui/Figure";
 import { Loaded } from "../../ui/Loaded";
@@ -19,9 +18,8 @@ import { Ticket } from "../report/Answer";
 import { LeftOut } from "../report/WhatToBuy";
 import { RehearseAgain } from "../run/RehearseAgain";
 import { Family, StandingNotice, Warnings } from "../standing/StandingNotice";
-import { Checklist } from "./Checklist";
+import { Checklist, Fallbacks } from "./Checklist";
 import { DownloadButton, Downloads } from "./Downloads";
-import { Fallbacks } from "./Fallbacks";
 import { saveSheets } from "./useOrders";
 
 /** Whether the brief's orders may be placed or recorded by hand. Not once another run is buying the rest. */

@@ -1,7 +1,7 @@
 import "./checklist.css";
-import { useRun } from "../../api/runs";
-import { isIn } from "../../api/standing";
-import type { Api } from "../../api/types";
+import { type ReactNode, useState } from "react";
+import { isIn, useRun } from "../../api/runs";
+import type { Api, Plan } from "../../api/types";
 import { money } from "../../lib/money";
 import { createTabStore } from "../../lib/store";
 import { wallTime } from "../../lib/time";
@@ -9,14 +9,12 @@ import { listAll } from "../../lib/words";
 import { Badge } from "../../ui/Badge";
 import { Checkbox } from "../../ui/Field";
 import { Loaded } from "../../ui/Loaded";
+import { useFirst } from "../../ui/Sentences";
 import { useReceiptOf } from "../purchase/apply";
 import { outcomes } from "../purchase/Receipts";
 import { Settle } from "../purchase/Settle";
-import { Charge, otherName, TotalFrom } from "../report/TotalFrom";
-import { CartLink } from "./CartLink";
-import { Choices } from "./Choices";
 import { DownloadButton } from "./Downloads";
-import { Amounts, LineFacts } from "./OrderLine";
+import { Amounts, CartLink, Charge, Choices, LineFacts, otherName, TotalFrom } from "./OrderParts";
 import { type ListOf, saveSheet, useOrders } from "./useOrders";
 
 const ticked = createTabStore<Record<string, boolean>>("rehearsal.ticked/1", {});
@@ -150,5 +148,45 @@ export function Checklist({ of, accepted }: Props) {
         </div>
       )}
     </Loaded>
+  );
+}
+
+/** A disclosure that renders its content only while it is open, since that content has to be fetched. */
+export function LazyDetails({
+  summary,
+  className,
+  children,
+}: {
+  summary: string;
+  className?: string;
+  children: ReactNode;
+}) {
+  const [open, setOpen] = useState(false);
+  return (
+    <details className={className} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>{summary}</summary>
+      {open && children}
+    </details>
+  );
+}
+
+/** Lists a plan's fallbacks by number, since two may be worded alike. Each opens into its checklist. */
+export function Fallbacks({ run, plan, accepted }: { run: string; plan: Plan; accepted?: boolean }) {
+  const numbered = plan.fallbacks.map((says, i) => ({ says, fallback: i + 1 }));
+  const [shown, more] = useFirst(numbered, 12, numbered.length);
+  if (shown.length === 0) return null;
+  return (
+    <div>
+      <ol className="fallbacks" aria-label="Fallbacks">
+        {shown.map(({ says, fallback }) => (
+          <li key={fallback}>
+            <LazyDetails summary={`${fallback}. ${says}`}>
+              <Checklist of={{ run, plan: plan.id, fallback }} accepted={accepted} />
+            </LazyDetails>
+          </li>
+        ))}
+      </ol>
+      {more}
+    </div>
   );
 }

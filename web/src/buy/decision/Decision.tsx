@@ -1,7 +1,9 @@
 import "./decision.css";
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
 import { Link } from "wouter";
-import { isOpen } from "../../api/runs";
-import { isIn, mayRepeat, offers } from "../../api/standing";
+import { api, call } from "../../api/client";
+import { isIn, isOpen, mayRepeat, offers, ofRun, refreshRun } from "../../api/runs";
 import type { Api, Plan, Report, Run } from "../../api/types";
 import { ApproverLink, Withdraw } from "../../approval/Asked";
 import { useApprovals } from "../../approval/approvals";
@@ -10,16 +12,42 @@ import { useIsTeam, useMay } from "../../auth/me";
 import { money } from "../../lib/money";
 import { routes } from "../../lib/routes";
 import { localTime } from "../../lib/time";
-import { Select } from "../../ui/Field";
+import { Button } from "../../ui/Button";
+import { Form, Input, Select } from "../../ui/Field";
 import { Loaded } from "../../ui/Loaded";
+import { Failure } from "../../ui/Notice";
 import { Section } from "../../ui/Screen";
 import { type PlanProps, planName, planOf, ranked } from "../report/plans";
 import { ChangeRequest, RehearseAgain } from "../run/RehearseAgain";
 import { Warnings } from "../standing/StandingNotice";
 import { Accept } from "./Accept";
 import { Ask } from "./Ask";
-import { Decline } from "./Decline";
 import { ReportStanding } from "./ReportStanding";
+
+function Decline({ run }: { run: string }) {
+  const [reason, setReason] = useState("");
+  const decline = useMutation({
+    mutationFn: () => call(api.POST("/api/runs/{run}/decline", { ...ofRun(run), body: { reason } })),
+    onSettled: () => refreshRun(run),
+  });
+  return (
+    <details>
+      <summary>Decline instead</summary>
+      <Form className="stack tight" onSubmit={decline.mutate}>
+        <Input
+          label="Reason"
+          hint="Optional. It is kept with the run. Declining is final."
+          value={reason}
+          onChange={setReason}
+        />
+        <Button type="submit" className="more" busy={decline.isPending}>
+          Decline every plan
+        </Button>
+        <Failure error={decline.error} />
+      </Form>
+    </details>
+  );
+}
 
 interface Props {
   run: Run;

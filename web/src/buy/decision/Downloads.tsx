@@ -5,7 +5,7 @@ import { runJob } from "../../api/jobs";
 import { ofRun } from "../../api/runs";
 import { download, save } from "../../lib/links";
 import { Button } from "../../ui/Button";
-import { Failure } from "../../ui/Failure";
+import { Failure } from "../../ui/Notice";
 
 interface Props {
   label: ReactNode;

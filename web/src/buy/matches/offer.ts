@@ -29,7 +29,7 @@ export const foldName = (name: string) =>
 export const idOf = ({ supplier, key }: Offer) => `${foldName(supplier)}\n${foldName(key)}`;
 
 /** Whether a run uses an offer for its item even if nobody ticks it. */
-export const isUsedUnticked = ({ exact, confirmed, rejected }: Offer) => Boolean((exact || confirmed) && !rejected);
+export const usedByDefault = ({ exact, confirmed, rejected }: Offer) => Boolean((exact || confirmed) && !rejected);
 
 /** Returns a function that finds an offer among some candidates. A request may name an offer by its key or by its SKU. */
 export function finderOf(candidates: Candidate[]): (offer: Offer) => Candidate | undefined {

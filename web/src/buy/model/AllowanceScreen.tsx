@@ -7,11 +7,9 @@ import { randomToken } from "../../lib/random";
 import { list } from "../../lib/words";
 import { Button } from "../../ui/Button";
 import { Facts } from "../../ui/Facts";
-import { Failure } from "../../ui/Failure";
-import { Input } from "../../ui/Field";
-import { Form } from "../../ui/Form";
+import { Form, Input } from "../../ui/Field";
 import { Loaded } from "../../ui/Loaded";
-import { Notice } from "../../ui/Notice";
+import { Failure, Notice } from "../../ui/Notice";
 import { Screen, Section } from "../../ui/Screen";
 import { dollars, useModel } from "./model";
 

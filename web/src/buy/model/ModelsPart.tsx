@@ -1,10 +1,21 @@
+import "./model.css";
 import type { Report } from "../../api/types";
 import { number } from "../../lib/words";
 import { Facts } from "../../ui/Facts";
 import { Section } from "../../ui/Screen";
 import { planName, planOf } from "../report/plans";
 import { dollars } from "./model";
-import { Unverified } from "./Unverified";
+
+/** Sets a model's or an assistant's prose apart from what was measured. */
+export function Unverified({ by, words }: { by: string; words?: string }) {
+  if (!words) return null;
+  return (
+    <figure className="unverified-words">
+      <figcaption className="hint">The {by}'s own words, unverified</figcaption>
+      <blockquote>{words}</blockquote>
+    </figure>
+  );
+}
 
 /** What came of asking a model for a plan, and what that cost. */
 export function ModelsPart({ report }: { report: Report }) {

@@ -1,16 +1,28 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, call } from "../../api/client";
+import type { Api } from "../../api/types";
 import { list } from "../../lib/words";
 import { Button } from "../../ui/Button";
-import { Failure } from "../../ui/Failure";
 import { TextArea } from "../../ui/Field";
-import { Notice } from "../../ui/Notice";
-import { draft, edit } from "../request/draft";
-import { filled } from "./fill";
+import { Failure, Notice } from "../../ui/Notice";
+import { type Draft, draft, edit, newItem } from "../request/draft";
+import { Unverified } from "./ModelsPart";
 import { sayUsage, useModel } from "./model";
-import { Unverified } from "./Unverified";
 import { undone } from "./undo";
+
+/** Returns what a model's draft changes in the form. What the sentence does not give stays as it was. */
+function filled({ title, items, budget, deadline, timezone, country }: Api["Draft"]): Partial<Draft> {
+  const [amount, currency] = budget?.split(" ") ?? [];
+  const [day, time = ""] = deadline?.split(" ") ?? [];
+  return {
+    title: title ?? "",
+    items: items.map(({ item, quantity }) => newItem(item, String(quantity))),
+    ...(amount && { budget: amount, currency }),
+    ...(day && { deadline: day, deadlineTime: time, timezone }),
+    ...(country && { country }),
+  };
+}
 
 /** Has a model fill the request's form from a sentence. Only the person submits it. */
 export function SentenceBox() {

@@ -1,16 +1,16 @@
+import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
+import { api, call } from "../../api/client";
 import { problemsOf } from "../../api/refusal";
-import { refreshRuns, useRehearse, useRun } from "../../api/runs";
-import { isIn, type Step } from "../../api/standing";
+import { isIn, ofRun, refreshRuns, type Step, useRehearse, useRun } from "../../api/runs";
 import type { Api, Run } from "../../api/types";
 import { amountIn } from "../../lib/money";
 import { list } from "../../lib/words";
 import { Button } from "../../ui/Button";
-import { Failure } from "../../ui/Failure";
-import { Input } from "../../ui/Field";
-import { Form } from "../../ui/Form";
-import { AsksAgain } from "../run/AsksAgain";
-import { MissingAddress } from "./MissingAddress";
+import { Form, Input } from "../../ui/Field";
+import { Failure } from "../../ui/Notice";
+import { AsksAgain } from "../run/RehearseAgain";
+import { MissingAddress } from "./CompleteAddress";
 
 interface LimitsProps {
   /** The fields of the request that stood in the way. */
@@ -115,6 +115,30 @@ export function BuyRest({ run, step, primary }: { run: Run; step: Step; primary:
           onSubmit={(limits) => start({ ...limits, destination })}
         />
       )}
+    </div>
+  );
+}
+
+/** Closes a purchase without its missing items. It asks first, since that also ends any run for the rest. */
+export function GiveUp({ run }: { run: Run }) {
+  const [asking, setAsking] = useState(false);
+  const giveUp = useMutation({
+    mutationFn: () => call(api.POST("/api/runs/{run}/give-up", ofRun(run.id))),
+    onSettled: () => refreshRuns(),
+  });
+  return (
+    <div className="stack tight">
+      <div className="row">
+        <Button className="more" aria-expanded={asking} onClick={() => setAsking(!asking)}>
+          {asking ? "Keep it open" : "Do without the rest"}
+        </Button>
+        {asking && (
+          <Button look="primary" className="more" action={giveUp}>
+            Close the purchase
+          </Button>
+        )}
+      </div>
+      <Failure error={giveUp.error} />
     </div>
   );
 }

@@ -1,12 +1,51 @@
 import { useState } from "react";
 import { useRehearse, useReport } from "../../api/runs";
-import type { Run } from "../../api/types";
+import type { Api, Run } from "../../api/types";
 import { useMay } from "../../auth/me";
+import { countryOptions } from "../../lib/places";
 import { Button } from "../../ui/Button";
+import { Form, Input, Select } from "../../ui/Field";
 import { Notice } from "../../ui/Notice";
-import { AsksAgain } from "../run/AsksAgain";
-import { AgainFailure } from "../run/RehearseAgain";
-import { MissingAddress } from "./MissingAddress";
+import { addressFields, isContact } from "../request/Address";
+import { addressParts } from "../request/build";
+import { AgainFailure, AsksAgain } from "../run/RehearseAgain";
+
+interface Props {
+  given: Api["Destination"];
+  /** The fields that can no longer be changed, since something is bought for them. */
+  fixed?: Api["Destination"];
+  /** What the button says. */
+  label: string;
+  busy: boolean;
+  /** Gets only the fields that were changed. */
+  onSubmit: (destination: Api["Destination"]) => void;
+}
+
+/** Lets a person complete or correct a destination. */
+export function MissingAddress({ given, fixed = {}, label, busy, onSubmit }: Props) {
+  const [changed, setChanged] = useState<Api["Destination"]>({});
+  const field = (part: keyof Api["Destination"]) => ({
+    value: changed[part] ?? given[part] ?? "",
+    onChange: (value: string) => setChanged({ ...changed, [part]: value }),
+  });
+  const submit = () => onSubmit(Object.fromEntries(Object.entries(changed).filter(([, value]) => value.trim() !== "")));
+  return (
+    <Form onSubmit={submit}>
+      <p className="hint">A shop that ships is paid only with a full address.</p>
+      <div className="fields">
+        {addressParts
+          .filter((part) => !isContact(part) && !fixed[part])
+          .map((part) => (
+            <Input key={part} label={addressFields[part].label} {...field(part)} />
+          ))}
+        {!fixed.country && <Select label="Country" options={countryOptions()} {...field("country")} />}
+      </div>
+      <Button type="submit" look="primary" className="more" busy={busy}>
+        {label}
+      </Button>
+    </Form>
+  );
+}
 
 export const lacksAddress = (text: string) => text.includes("The destination lacks its");
 

@@ -7,8 +7,7 @@ import { Badge, type Look } from "../../ui/Badge";
 import { Notice } from "../../ui/Notice";
 import { useFirst } from "../../ui/Sentences";
 import { WebLink } from "../../ui/WebLink";
-import { CartLink } from "../decision/CartLink";
-import { Choices } from "../decision/Choices";
+import { CartLink, Choices } from "../decision/OrderParts";
 import { Settle, waitsForPerson } from "./Settle";
 
 export const outcomes: Record<Api["Receipt"]["outcome"], Look> = {

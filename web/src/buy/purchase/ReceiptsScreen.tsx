@@ -1,6 +1,5 @@
 import { useEffect } from "react";
-import { refreshRuns, titleOf, useRun } from "../../api/runs";
-import { isIn } from "../../api/standing";
+import { isIn, refreshRuns, titleOf, useRun } from "../../api/runs";
 import type { Api, Run } from "../../api/types";
 import { routes } from "../../lib/routes";
 import { localTime } from "../../lib/time";

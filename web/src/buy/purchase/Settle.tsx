@@ -9,11 +9,8 @@ import { Permitted } from "../../auth/Permitted";
 import { amountIn, type Denominated, decimal, minorUnits, money } from "../../lib/money";
 import { Button } from "../../ui/Button";
 import { Confirm } from "../../ui/Confirm";
-import { Failure } from "../../ui/Failure";
-import { Input } from "../../ui/Field";
-import { Form } from "../../ui/Form";
-import { Notice } from "../../ui/Notice";
-import { Radios } from "../../ui/Radios";
+import { Form, Input, Radios } from "../../ui/Field";
+import { Failure, Notice } from "../../ui/Notice";
 import { keepReceipts } from "./apply";
 
 interface Props {

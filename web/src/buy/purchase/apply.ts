@@ -2,8 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { cache } from "../../api/cache";
 import { api, call } from "../../api/client";
 import { pollMs } from "../../api/jobs";
-import { ofRun, refreshRuns, useRun } from "../../api/runs";
-import { isIn, purchased } from "../../api/standing";
+import { isIn, ofRun, purchased, refreshRuns, useRun } from "../../api/runs";
 import type { Api } from "../../api/types";
 
 /** Whether applying is on, and which of a run's orders it would hand over. */

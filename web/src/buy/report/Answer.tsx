@@ -1,13 +1,13 @@
 import "./answer.css";
 import type { ReactNode } from "react";
-import type { Report } from "../../api/types";
+import type { Report, Run } from "../../api/types";
 import { money } from "../../lib/money";
 import { wallTime } from "../../lib/time";
 import { unique } from "../../lib/words";
 import { Figure } from "../../ui/Figure";
-import { ChangeRequest, RehearseAgain } from "../run/RehearseAgain";
-import { Remedies } from "../run/Remedies";
-import { planOf, tradeOffs } from "./plans";
+import { ChangeRequest, RehearseAgain, Remedies } from "../run/RehearseAgain";
+import { Warnings } from "../standing/StandingNotice";
+import { type PlanProps, planName, planOf, sayArrival, tradeOffs } from "./plans";
 
 interface TicketProps {
   eyebrow: string;
@@ -106,5 +106,37 @@ function Remarks({ of }: { of: string[] }) {
         <li key={remark}>{remark}</li>
       ))}
     </ul>
+  );
+}
+
+interface Props extends PlanProps {
+  run: Run;
+  action: ReactNode;
+}
+
+/** Heads a report whose accepted or asked-for plan is not the recommended one. */
+export function OtherAnswer({ run, report, plan, action }: Props) {
+  const recommended = planOf(report, report.recommended);
+  const stub = (
+    <>
+      <Figure>{money(plan.quoted, report)}</Figure>
+      <p>{sayArrival(plan)}</p>
+      {action}
+    </>
+  );
+  return (
+    <Ticket
+      look={action ? undefined : "spent"}
+      eyebrow={run.decision?.subject ? "The plan that was accepted" : "The plan that was asked for"}
+      headline={`Buy from ${plan.name}`}
+      stub={stub}
+    >
+      {recommended && (
+        <p className="says">
+          It was chosen over the recommended “{planName(recommended, report)}”, at {money(recommended.quoted, report)}.
+        </p>
+      )}
+      <Warnings run={run} />
+    </Ticket>
   );
 }

@@ -3,9 +3,8 @@ import { count, list } from "../../lib/words";
 import { Badge } from "../../ui/Badge";
 import { Figure } from "../../ui/Figure";
 import { Sentences } from "../../ui/Sentences";
-import { Checklist } from "../decision/Checklist";
-import { Fallbacks, LazyDisclosure } from "../decision/Fallbacks";
-import { Unverified } from "../model/Unverified";
+import { Checklist, Fallbacks, LazyDetails } from "../decision/Checklist";
+import { Unverified } from "../model/ModelsPart";
 import { type PlanProps, planName, sayArrival, survival } from "./plans";
 import { LeftOut } from "./WhatToBuy";
 
@@ -49,13 +48,13 @@ export function PlanCard({ report, plan, chosen, onChoose }: Props) {
         <Sentences of={[...plan.drawbacks, plan.extras_says ?? [], plan.gap_says ?? []].flat()} first={3} />
         {isProposed && <Unverified by={plan.by} words={plan.unverified} />}
       </div>
-      <LazyDisclosure className="what-it-buys" summary={`${count(plan.orders.length, "order")}, ${fallbacks}`}>
+      <LazyDetails className="what-it-buys" summary={`${count(plan.orders.length, "order")}, ${fallbacks}`}>
         <div className="stack">
           <Checklist of={{ run: report.run, plan: plan.id }} />
           <LeftOut plan={plan} />
           <Fallbacks run={report.run} plan={plan} />
         </div>
-      </LazyDisclosure>
+      </LazyDetails>
     </article>
   );
 }

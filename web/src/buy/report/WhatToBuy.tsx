@@ -5,9 +5,8 @@ import { number, sayQuantity } from "../../lib/words";
 import { Section } from "../../ui/Screen";
 import { Sentences, useFirst } from "../../ui/Sentences";
 import { WebLink } from "../../ui/WebLink";
-import { Choices } from "../decision/Choices";
+import { Charge, Choices, otherName, TotalFrom } from "../decision/OrderParts";
 import { type PlanProps, planName } from "./plans";
-import { Charge, otherName, TotalFrom } from "./TotalFrom";
 
 function Order({ report, order }: { report: Report; order: Api["OrderReport"] }) {
   const [lines, more] = useFirst(order.lines, 4);

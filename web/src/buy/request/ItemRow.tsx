@@ -3,16 +3,52 @@ import { flushSync } from "react-dom";
 import type { Api } from "../../api/types";
 import { count, joinFacts, list, unique } from "../../lib/words";
 import { Button } from "../../ui/Button";
-import { onEnter } from "../../ui/Field";
+import { onEnter, Switch } from "../../ui/Field";
 import { Icon } from "../../ui/Icon";
-import { Switch } from "../../ui/Switch";
 import { type Candidate, foldName } from "../matches/offer";
 import { type DraftItem, described, draft, quantityKey, setItems } from "./draft";
 import { MarkedInput } from "./Marked";
 import { unmark, useErrors } from "./marks";
 import { OfferPicker } from "./OfferPicker";
-import { Preference } from "./Preference";
 import { needsAttention, runnersUp, standingOf, type Ticks } from "./ticks";
+
+interface PreferenceProps {
+  id: string;
+  position: number;
+  /** Its place among the optional items, from 1, and how many there are. */
+  rank: number;
+  of: number;
+  onMove: (id: string, step: -1 | 1) => void;
+}
+
+/** The name of the button that moves an optional item. */
+export const moveButton = (id: string, step: number) => `${id}.${step < 0 ? "up" : "down"}`;
+
+/** Says where an optional item stands among the others, and lets it change places with them. */
+function Preference({ id, position, rank, of, onMove }: PreferenceProps) {
+  return (
+    <div className="row">
+      <span className="hint" role="status">
+        Choice {rank} of {of} optional items
+      </span>
+      {([-1, 1] as const).map((step) => {
+        const [label, last] = step < 0 ? ["Move up", 1] : ["Move down", of];
+        return (
+          <Button
+            key={step}
+            look="quiet"
+            name={moveButton(id, step)}
+            aria-label={`${label} item ${position}`}
+            disabled={rank === last}
+            onClick={() => onMove(id, step)}
+          >
+            {label}
+          </Button>
+        );
+      })}
+    </div>
+  );
+}
 
 interface Props {
   item: DraftItem;

@@ -2,7 +2,7 @@ import { type ReactNode, useRef } from "react";
 import { count, number } from "../../lib/words";
 import { pageWords } from "../../ui/advice";
 import { Button } from "../../ui/Button";
-import { Failure } from "../../ui/Failure";
+import { Failure } from "../../ui/Notice";
 import { Sentences } from "../../ui/Sentences";
 import { useRemember } from "../matches/remembered";
 import { useModel } from "../model/model";

@@ -1,16 +1,93 @@
 import { useState } from "react";
+import type { Api } from "../../api/types";
 import { count, listAll } from "../../lib/words";
+import { Radios } from "../../ui/Field";
 import { useFirst } from "../../ui/Sentences";
-import { AskOrType } from "./AskOrType";
 import { anySupplier, feeCurrency, missingTerms, type Term, terms, termValue } from "./build";
 import { Disclosure } from "./Disclosure";
-import { draft, everySupplier, termField } from "./draft";
+import { answer, draft, everySupplier, termField } from "./draft";
 import { entryNames, ListedTerms } from "./ListedTerms";
 import { AnswerInput } from "./Marked";
-import { useErrors } from "./marks";
-import { isAsked } from "./quoting";
+import { unmark, useErrors } from "./marks";
+import { isAsked, quotingOf } from "./quoting";
 import type { Sources, Supplier } from "./sources";
 import { isFilled, rowsOf, termLists } from "./termRows";
+
+const options = [
+  [
+    "live",
+    <>
+      Ask the shop{" "}
+      <span className="hint">An unpaid checkout gives its prices, tax and shipping. It gets your address.</span>
+    </>,
+  ],
+  [
+    "never",
+    <>
+      Use typed terms <span className="hint">It gets no address until you order.</span>
+    </>,
+  ],
+] as const;
+
+/** Chooses where the terms of a supplier with a checkout come from. */
+export function AskOrType({ supplier }: { supplier: Supplier }) {
+  const { name } = supplier;
+  const quoting = quotingOf(draft.useValue(), supplier);
+  const field = termField(name, "quote");
+  const error = useErrors()[field];
+  if (!quoting) return null;
+  if (supplier.ids_only) {
+    return (
+      <p className={error ? "error" : "hint"} tabIndex={-1} data-marked={error ? "" : undefined}>
+        {error ?? `${name} has no catalog, so its checkout is asked for prices, tax and shipping when you rehearse.`}
+      </p>
+    );
+  }
+  return (
+    <div tabIndex={-1} data-marked={error ? "" : undefined}>
+      <Radios
+        legend={`Terms of ${name}`}
+        options={options}
+        value={quoting}
+        error={error}
+        onChange={(chosen) => {
+          unmark(field, termField(name, "shipping"), termField(name, "delivery"), "destination.country");
+          answer(field, chosen);
+        }}
+      />
+    </div>
+  );
+}
+
+const questions = {
+  shipping: { label: "Shipping from", hint: "For any order from it; 0 if it is free" },
+  delivery: { label: "Delivery time from", hint: "For all its offers, such as 3 days or 2-4 business days" },
+};
+
+/** Asks for the terms that the suppliers' catalogs leave out, unless a supplier will be asked itself. */
+export function MissingTerms({ suppliers }: { suppliers: Api["SupplierView"][] }) {
+  const now = draft.useValue();
+  const missing = suppliers.flatMap((supplier) =>
+    missingTerms(now, supplier).map((term) => ({ term, name: supplier.name })),
+  );
+  const [first, more] = useFirst(missing, 8);
+  if (missing.length === 0) return null;
+  return (
+    <>
+      <div className="fields wide">
+        {first.map(({ term, name }) => (
+          <AnswerInput
+            key={termField(name, term)}
+            name={termField(name, term)}
+            label={`${questions[term].label} ${name}`}
+            hint={questions[term].hint}
+          />
+        ))}
+      </div>
+      {more}
+    </>
+  );
+}
 
 const labels: Record<Term, string> = {
   shipping: "Shipping",

@@ -1,7 +1,6 @@
 // Decides which shops a run asks for quotes. The request states it for each, so that the run does what the form says.
 
-import type { Candidate } from "../matches/offer";
-import { blankCandidate, foldName } from "../matches/offer";
+import { blankCandidate, type Candidate, foldName } from "../matches/offer";
 import { type Draft, everySupplier, termField } from "./draft";
 import type { Supplier } from "./sources";
 

@@ -4,9 +4,9 @@ import {
   finderOf,
   foldName,
   idOf,
-  isUsedUnticked,
   type Offer,
   pairingOf,
+  usedByDefault,
 } from "../matches/offer";
 import { type Draft, type DraftItem, draft, edit } from "./draft";
 
@@ -33,7 +33,7 @@ const leastProposed = 10;
 
 /** Adds the ticked offers that were asked about and did not come back, as when next month's price list has dropped one. */
 export function withGone(candidates: Candidate[], asked: Ticked[]): Candidate[] {
-  if (candidates.filter(isUsedUnticked).length >= leastProposed) return candidates;
+  if (candidates.filter(usedByDefault).length >= leastProposed) return candidates;
   const find = finderOf(candidates);
   const gone = asked.filter((offer) => !find(offer));
   return [...candidates, ...gone.map(({ taught: _, ...offer }) => ({ ...blankCandidate, ...offer, gone: true }))];
@@ -47,10 +47,10 @@ export interface Standing {
 
 export function standingOf(ticks: Ticks | undefined, candidates: Candidate[]): Standing {
   const find = finderOf(candidates);
-  const ticked = ticks?.offers.map((offer) => find(offer) ?? offer) ?? candidates.filter(isUsedUnticked);
+  const ticked = ticks?.offers.map((offer) => find(offer) ?? offer) ?? candidates.filter(usedByDefault);
   const decided = new Set([...ticked.map(idOf), ...(ticks?.declined ?? [])]);
   const suggested = candidates.filter(
-    (offer) => ((offer.likely && !offer.rejected) || isUsedUnticked(offer)) && !decided.has(idOf(offer)),
+    (offer) => ((offer.likely && !offer.rejected) || usedByDefault(offer)) && !decided.has(idOf(offer)),
   );
   return { ticked, suggested };
 }
@@ -80,14 +80,14 @@ interface Ticking {
 
 const asTicked = (offer: Offer): Ticked => {
   const { supplier, key, title, variant } = offer;
-  return { supplier, key, title, variant, taught: !isUsedUnticked(offer) };
+  return { supplier, key, title, variant, taught: !usedByDefault(offer) };
 };
 
 /** Ticks or unticks offers. It returns the matches that the organisation should now remember, or else forget. */
 export function setTicked(tickings: Ticking[], on: boolean) {
   const all = { ...draft.get().ticks };
   const pairings = tickings.flatMap(({ item, candidates, offers }) => {
-    const before = all[ticksKey(item)] ?? { offers: candidates.filter(isUsedUnticked).map(asTicked), declined: [] };
+    const before = all[ticksKey(item)] ?? { offers: candidates.filter(usedByDefault).map(asTicked), declined: [] };
     const ids = offers.map(idOf);
     const find = finderOf(candidates);
     const isMeant = (offer: Ticked) => ids.includes(idOf(find(offer) ?? offer));

@@ -1,16 +1,26 @@
 import { Link } from "wouter";
 import { problemsOf } from "../../api/refusal";
-import { useRehearse } from "../../api/runs";
+import { useRehearse, useRun } from "../../api/runs";
 import { useMay } from "../../auth/me";
 import { routes } from "../../lib/routes";
 import { Button } from "../../ui/Button";
-import { Failure } from "../../ui/Failure";
-import { Notice } from "../../ui/Notice";
+import { Failure, Notice } from "../../ui/Notice";
 import { Sentences } from "../../ui/Sentences";
 import { followRun } from "../request/draft";
-import { AsksAgain } from "./AsksAgain";
+import { sayParts, sayShops } from "../request/WhoIsTold";
 
-/** LazyDisclosure a run's request in the form. */
+/** Says, beside a button that accepts a run or rehearses it again, which shops that will give the address to. */
+export function AsksAgain({ run }: { run: string }) {
+  const told = useRun(run).data?.told;
+  if (!told) return null;
+  return (
+    <p className="hint">
+      This asks {sayShops(told.shops)} for a quote again. {sayParts(told.parts, told.shops.length)}
+    </p>
+  );
+}
+
+/** LazyDetails a run's request in the form. */
 export function ChangeRequest({ run }: { run: string }) {
   if (!useMay("rehearse")) return null;
   return (
@@ -48,6 +58,35 @@ export function RehearseAgain({ run, minor, bare }: { run: string; minor?: boole
         </Button>
         {!bare && <ChangeRequest run={run} />}
       </div>
+      <AsksAgain run={run} />
+      <AgainFailure error={rehearse.error} />
+    </div>
+  );
+}
+
+interface Props {
+  run: string;
+  of: { id: string; says: string }[];
+}
+
+/** Offers changes to a run's request. Each is a button that rehearses the changed request. */
+export function Remedies({ run, of }: Props) {
+  const rehearse = useRehearse();
+  if (!useMay("rehearse")) return <Sentences of={of.map(({ says }) => says)} />;
+  return (
+    <div className="stack tight">
+      {of.map(({ id, says }) => (
+        <Button
+          key={id}
+          className="remedy"
+          icon="next"
+          busy={rehearse.isPending && rehearse.variables.take === id}
+          disabled={rehearse.isPending && rehearse.variables.take !== id}
+          onClick={() => rehearse.mutate({ again: run, take: id })}
+        >
+          {says}
+        </Button>
+      ))}
       <AsksAgain run={run} />
       <AgainFailure error={rehearse.error} />
     </div>

@@ -1,14 +1,13 @@
 import "./standing.css";
 import { Link } from "wouter";
-import { isIn, type Step } from "../../api/standing";
+import { isIn, type Step } from "../../api/runs";
 import type { Run } from "../../api/types";
 import { routes } from "../../lib/routes";
 import { Button } from "../../ui/Button";
-import { Failure } from "../../ui/Failure";
+import { Failure } from "../../ui/Notice";
 import { WebLink } from "../../ui/WebLink";
 import { useApply } from "../purchase/apply";
-import { BuyRest } from "../purchase/BuyRest";
-import { GiveUp } from "../purchase/GiveUp";
+import { BuyRest, GiveUp } from "../purchase/BuyRest";
 import { RehearseAgain } from "../run/RehearseAgain";
 
 /** A screen of one run. */

@@ -1,7 +1,6 @@
 import { type ReactNode, useId } from "react";
 import { Link } from "wouter";
-import { useRun } from "../../api/runs";
-import { isIn, purchased } from "../../api/standing";
+import { isIn, purchased, useRun } from "../../api/runs";
 import type { Run } from "../../api/types";
 import { routes } from "../../lib/routes";
 import { localTime } from "../../lib/time";

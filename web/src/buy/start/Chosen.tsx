@@ -4,9 +4,8 @@ import { Link } from "wouter";
 import type { Api } from "../../api/types";
 import { list, unique } from "../../lib/words";
 import { Button } from "../../ui/Button";
-import { Failure } from "../../ui/Failure";
 import { Loaded } from "../../ui/Loaded";
-import { Notice } from "../../ui/Notice";
+import { Failure, Notice } from "../../ui/Notice";
 import { useFirst } from "../../ui/Sentences";
 import { CatalogQuestions } from "../catalogs/CatalogQuestions";
 import { isDay, sayDay } from "../catalogs/delivery";
@@ -16,12 +15,10 @@ import { ListReading, Reading } from "../catalogs/Reading";
 import { type Choice, nameOf, useCatalogs, viewQuery } from "../catalogs/stored";
 import { today } from "../catalogs/typed";
 import { Country } from "../request/Address";
-import { AskOrType } from "../request/AskOrType";
 import { chooseCatalog, draft, dropCatalog } from "../request/draft";
-import { MissingTerms } from "../request/MissingTerms";
+import { AskOrType, MissingTerms } from "../request/Terms";
 import { Awaited } from "./Awaited";
-import { FaultyLines } from "./FaultyLines";
-import { Leftovers } from "./Leftovers";
+import { FaultyLines, Leftovers } from "./ListProblems";
 import { editorOf, UnsavedEdit } from "./UnsavedEdit";
 
 function Card({ choice, onLeaveOut, children }: { choice: Choice; onLeaveOut: () => void; children: ReactNode }) {

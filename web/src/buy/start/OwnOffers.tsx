@@ -3,23 +3,46 @@ import { type MouseEvent, useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { useLocation } from "wouter";
 import { cache } from "../../api/cache";
+import { useAnchor } from "../../lib/location";
 import { routes } from "../../lib/routes";
-import { useAnchor } from "../../lib/useAnchor";
 import { Button } from "../../ui/Button";
+import { Confirm } from "../../ui/Confirm";
 import { Icon } from "../../ui/Icon";
 import { Section } from "../../ui/Screen";
-import { useChosenLists } from "../catalogs/inRequest";
+import { chosenLists, leaveListOut, useChosenLists } from "../catalogs/inRequest";
 import { nameOf } from "../catalogs/stored";
-import { draft } from "../request/draft";
-import { AddShop } from "./AddShop";
+import { draft, newDraft } from "../request/draft";
 import { ChosenCatalog, KeptCatalogs, ListCard } from "./Chosen";
 import { DropFiles, WaitingFiles } from "./DropFiles";
-import { begunEntries, shopAddress } from "./entries";
-import { filesRead } from "./files";
-import { PasteTable } from "./PasteTable";
-import { StartAfresh } from "./StartAfresh";
-import { TypeOffers } from "./TypeOffers";
-import { useAdding } from "./useAdding";
+import { AddShop, PasteTable, TypeOffers, useAdding } from "./EntryForms";
+import { begunEntries, clearEntries, shopAddress } from "./entries";
+import { filesRead, leaveFileOut, waitingFiles } from "./files";
+
+function clear() {
+  for (const { name } of chosenLists()) leaveListOut(name);
+  for (const dropped of waitingFiles()) leaveFileOut(dropped);
+  clearEntries();
+  draft.set(newDraft());
+}
+
+/** Clears the request, after a confirmation. */
+function StartAfresh() {
+  return (
+    <Confirm quiet opener="Start afresh">
+      {(cancel) => (
+        <>
+          <p>This clears the request and whatever is typed here. Stored catalogs and earlier rehearsals are kept.</p>
+          <div className="row">
+            <Button onClick={clear}>Clear it</Button>
+            <Button look="quiet" onClick={cancel}>
+              Keep it
+            </Button>
+          </div>
+        </>
+      )}
+    </Confirm>
+  );
+}
 
 const ways = [
   { way: "type", icon: "pen", label: "Type what you see" },

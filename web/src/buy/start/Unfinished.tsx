@@ -7,9 +7,8 @@ import { useChosenLists } from "../catalogs/inRequest";
 import { nameOf } from "../catalogs/stored";
 import { draft } from "../request/draft";
 import { useBegunEntries } from "./entries";
-import { FaultyLines } from "./FaultyLines";
 import { useWaitingFiles } from "./files";
-import { Leftovers } from "./Leftovers";
+import { FaultyLines, Leftovers } from "./ListProblems";
 import { UnsavedEdit } from "./UnsavedEdit";
 
 const entryNames = { type: "the shops that you typed", paste: "the table that you pasted", shop: "a shop's address" };

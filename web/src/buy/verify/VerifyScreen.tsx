@@ -6,9 +6,8 @@ import type { Api } from "../../api/types";
 import { localTime } from "../../lib/time";
 import { list } from "../../lib/words";
 import { DropZone } from "../../ui/DropZone";
-import { Failure, sayProblem } from "../../ui/Failure";
 import { Waiting } from "../../ui/Loaded";
-import { Notice, type Tone } from "../../ui/Notice";
+import { Failure, Notice, sayProblem, type Tone } from "../../ui/Notice";
 import { Screen, Section } from "../../ui/Screen";
 import { Sentences } from "../../ui/Sentences";
 

@@ -1,13 +1,13 @@
 import { useState } from "react";
 import type { Api } from "../../api/types";
-import { count } from "../../lib/words";
+import { count, list } from "../../lib/words";
 import { pageWords } from "../../ui/advice";
 import { Button } from "../../ui/Button";
-import { Input } from "../../ui/Field";
-import { Form } from "../../ui/Form";
+import { Form, Input } from "../../ui/Field";
 import { Notice } from "../../ui/Notice";
 import { useFirst } from "../../ui/Sentences";
 import { type ChosenList, leaveLinesOut, mendLine } from "../catalogs/inRequest";
+import { draft, setItems } from "../request/draft";
 import { Awaited } from "./Awaited";
 
 /** Guesses the item that a line meant, by leaving out the quantity that its reason quotes as unreadable. */
@@ -71,6 +71,27 @@ export function FaultyLines({ list: { name, faulty } }: { list: ChosenList }) {
               Leave them all out
             </Button>
           )}
+        </div>
+      </Notice>
+    </Awaited>
+  );
+}
+
+/** Asks whether to keep a reopened request's items that a newer list does not have. */
+export function Leftovers({ name }: { name: string }) {
+  const { items } = draft.useValue();
+  const left = items.filter(({ missingFrom }) => missingFrom === name);
+  if (left.length === 0) return null;
+  const them = left.length === 1 ? "it" : "them";
+  const keep = () => setItems(items.map((item) => (left.includes(item) ? { ...item, missingFrom: undefined } : item)));
+  const names = left.map((item) => item.name);
+  return (
+    <Awaited>
+      <Notice tone="warn" title={`The earlier request has ${count(left.length, "item")} that ${name} does not.`}>
+        <p>{list(names, 30)}.</p>
+        <div className="row">
+          <Button onClick={() => setItems(items.filter((item) => !left.includes(item)))}>Remove {them}</Button>
+          <Button onClick={keep}>Keep {them}</Button>
         </div>
       </Notice>
     </Awaited>

@@ -1,3 +1,4 @@
+import { useEffect } from "react";
 import { useSearchParams } from "wouter";
 
 /** Keeps a value in the address's query, so that a link or a reload keeps it too. */
@@ -10,4 +11,11 @@ export function useParam(name: string): [string, (value: string) => void] {
     setParams(next, { replace: true, state: history.state });
   };
   return [params.get(name) ?? "", set];
+}
+
+/** Scrolls to the address's anchor once it is drawn, which is too late for the browser to do so itself. */
+export function useAnchor() {
+  useEffect(() => {
+    document.getElementById(location.hash.slice(1))?.scrollIntoView();
+  }, []);
 }
