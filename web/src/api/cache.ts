@@ -9,7 +9,6 @@ export const cache = new QueryClient({
   },
 });
 
-/** Refetches the queries under some keys. */
 export const refresh = (...keys: QueryKey[]) =>
   Promise.all(keys.map((queryKey) => cache.invalidateQueries({ queryKey })));
 

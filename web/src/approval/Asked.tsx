@@ -18,7 +18,6 @@ export function Withdraw({ run }: { run: string }) {
   );
 }
 
-/** Shows the link to send to approvers. */
 export function ApproverLink({ run, plan }: { run: string; plan: string }) {
   const link = location.origin + routes.run(run, plan);
   const copy = useMutation({ mutationFn: async () => navigator.clipboard.writeText(link) });

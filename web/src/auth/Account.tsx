@@ -2,7 +2,6 @@ import { Button } from "../ui/Button";
 import { useMe, useSignOut } from "./me";
 import { session } from "./session";
 
-/** Names whoever is signed in, and lets them sign out. */
 export function Account() {
   const signedIn = session.useValue() !== null;
   const signOut = useSignOut();

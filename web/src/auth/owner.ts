@@ -18,7 +18,6 @@ function personOf(idToken: string): string {
   return JSON.stringify([iss, sub]);
 }
 
-/** Removes the values under some keys, and returns them. */
 function takeOut(keys: string[]): Record<string, unknown> {
   const values = Object.fromEntries(keys.map((key) => [key, storedInTab(key)]));
   for (const key of keys) sessionStorage.removeItem(key);

@@ -22,7 +22,6 @@ function violationsOf(episode: Api["Episode"]) {
   return wrongs;
 }
 
-/** The journal lines that the verdict on an episode cites. */
 const linesOf = (episode: Api["Episode"]) => [
   ...citedLines(episode.why),
   ...violationsOf(episode).flatMap(({ line, says }) => [line, ...citedLines(says)]),

@@ -8,12 +8,10 @@ export function webAddress(text: string | undefined): string | undefined {
   }
 }
 
-/** Has the browser download an address. */
 export function download(href: string, name: string) {
   Object.assign(document.createElement("a"), { href, download: fileName(name) }).click();
 }
 
-/** Has the browser save bytes that the page holds. */
 export function save(data: BlobPart, name: string) {
   const href = URL.createObjectURL(new Blob([data], { type: "application/octet-stream" }));
   download(href, name);

@@ -18,7 +18,6 @@ export function createStore<T>(value: T) {
   };
 }
 
-/** Returns what a tab has stored under a key, if it has storage. */
 export function storedInTab<T>(key: string): T | undefined {
   try {
     return JSON.parse(sessionStorage.getItem(key) ?? "null") ?? undefined;

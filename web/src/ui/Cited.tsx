@@ -2,7 +2,6 @@
 const partsOf = (text: string) => text.split(/\b(line \d+)\b/i);
 const lineOf = (citation: string) => Number(citation.split(" ")[1]);
 
-/** Returns the journal lines that a text cites. */
 export const citedLines = (text: string) => partsOf(text).flatMap((part, i) => (i % 2 === 1 ? lineOf(part) : []));
 
 /** Shows a text, with a link from each journal line that it cites to that step, if there is one. */

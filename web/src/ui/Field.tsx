@@ -135,7 +135,6 @@ interface RadiosProps<Value> {
   onChange: (value: Value) => void;
 }
 
-/** A choice of one among a few, all in view. */
 export function Radios<Value extends string>({ legend, options, value, error, inline, onChange }: RadiosProps<Value>) {
   const id = useId();
   return (

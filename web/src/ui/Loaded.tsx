@@ -35,7 +35,6 @@ export function Loaded<T>({ query, what, children }: Props<T>) {
   );
 }
 
-/** Loads the next page of a list, if it has one. */
 export function NextPage({ query }: { query: UseInfiniteQueryResult }) {
   if (!query.hasNextPage) return null;
   return (

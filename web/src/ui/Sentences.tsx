@@ -16,7 +16,6 @@ export function useFirst<T>(all: T[], first: number, step = 100) {
   return [all.slice(0, most), more] as const;
 }
 
-/** A list of sentences that may be empty, or very long. */
 export function Sentences({ of, first = 6 }: { of: string[]; first?: number }) {
   const [shown, more] = useFirst(unique(of), first);
   if (shown.length === 0) return null;

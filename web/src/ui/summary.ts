@@ -5,7 +5,6 @@ import { type Denominated, money } from "../lib/money";
 import { localZone, wallTime } from "../lib/time";
 import { count, list, number } from "../lib/words";
 
-/** Says a request in a sentence. */
 export function sayRequest({ items, deadline, timezone, budget }: Api["Summary"], currency: Denominated): string {
   const named = items.map(
     ({ quantity, item, optional }) => `${number(quantity)} × ${item}${optional ? " (optional)" : ""}`,

@@ -51,7 +51,6 @@ function Layout({ layout, meanings = [] }: { layout: Api["RememberedLayout"]; me
   );
 }
 
-/** Lists what has been said of tables' columns, if anything has. */
 function Layouts() {
   const { data: layouts = [], error } = useLayouts();
   const meanings = useMeanings(layouts.length > 0);

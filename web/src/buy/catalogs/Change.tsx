@@ -31,7 +31,6 @@ export function useEditing(name: string) {
   };
 }
 
-/** Changes a catalog, by editing it or by replacing its file. */
 export function Change({ latest, editing }: { latest: Api["Revision"]; editing: ReturnType<typeof useEditing> }) {
   const replacing = useMutation({
     mutationFn: async (file: File) => {

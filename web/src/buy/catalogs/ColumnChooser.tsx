@@ -76,7 +76,6 @@ function Column({ preview, column, answer, question, askedAt, stale, onAnswer }:
   );
 }
 
-/** Returns why a reading is not ready to be kept, if it is not. */
 function unready(preview: Preview): string | undefined {
   const open = preview.columns.find(({ question }) => question);
   if (open) return `Choose what "${open.key}" means. If it does not matter, choose "Not needed".`;

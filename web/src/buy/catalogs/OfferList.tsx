@@ -5,7 +5,6 @@ import { WebLink } from "../../ui/WebLink";
 
 const offerPrice = (offer: Api["OfferView"]) => price(offer.price, offer.currency);
 
-/** What a shopper should know of an offer besides its name and its price. */
 function offerNotes(offer: Api["OfferView"]): string[] {
   const { available, in_doubt, preorder, pack, min_quantity, sale, delivery } = offer;
   return [

@@ -46,7 +46,6 @@ export function ListReading({ list: { items, warnings, skipped } }: { list: Api[
   );
 }
 
-/** Says what was read from a catalog and what was skipped. */
 export function Reading({ view }: { view: Api["CatalogView"] }) {
   if (view.list) return <ListReading list={view.list} />;
   const shop = view.suppliers.find(({ ids_only }) => ids_only);

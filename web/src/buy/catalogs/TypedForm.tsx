@@ -78,7 +78,6 @@ function otherCurrency(shop: Shop, errors: TypedErrors): string | undefined {
   return amounts.map(([name, text]) => errors[name] && foreignCurrency(text, shop.currency)).find(Boolean);
 }
 
-/** One shop's terms and products, as they stand on its pages. */
 function ShopFields(props: ShopFieldsProps) {
   const { shops, shop, errors, onChange, onStep } = props;
   const of = (column: "supplier" | "tax" | (typeof fees)[number]) => ({

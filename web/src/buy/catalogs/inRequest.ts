@@ -16,7 +16,6 @@ import {
 } from "../request/draft";
 import { latestRevision, viewQuery } from "./stored";
 
-/** A stored shopping list whose items are in the request. */
 export interface ChosenList {
   name: string;
   /** How many items it gave. */

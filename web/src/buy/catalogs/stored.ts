@@ -29,7 +29,6 @@ export function viewQuery({ stored, url = "", settings }: Choice, country = "") 
 export const useCatalogs = () =>
   useItems(["catalogs", "list"], (after) => call(api.GET("/api/catalogs", { params: { query: { after } } })));
 
-/** Returns the latest revision of every stored catalog. */
 export async function allCatalogs(after = ""): Promise<Api["Revision"][]> {
   const { items, next } = await call(api.GET("/api/catalogs", { params: { query: { after, limit: 200 } } }));
   return next ? [...items, ...(await allCatalogs(next))] : items;
@@ -47,7 +46,6 @@ export const latestQuery = (name: string) =>
 export const catalogFile = (name: string, revision?: number) =>
   call(api.GET("/api/catalogs/{name}/file", { ...ofCatalog(name, revision), parseAs: "blob" }));
 
-/** Where a file is to be stored. */
 export interface Target {
   name: string;
   settings?: Api["Settings"];
@@ -55,13 +53,10 @@ export interface Target {
   base?: number;
 }
 
-/** The target of a catalog's next revision. */
 export const nextOf = ({ name, settings, revision }: Api["Revision"]): Target => ({ name, settings, base: revision });
 
-/** Refetches everything that was read from stored catalogs. */
 export const refreshCatalogs = () => refresh(["catalogs"], ["changes"]);
 
-/** Stores a file as a catalog's next revision. */
 export async function storeCatalog(target: Target, file: Blob) {
   try {
     return await runJob({ catalog: { ...target, upload: await uploadCatalog(target.name, file) } }, "catalog");
@@ -93,7 +88,6 @@ export async function saveSettings(name: string, settings: Api["Settings"]) {
 export const renameStored = (name: string, to: string) =>
   call(api.POST("/api/catalogs/{name}/rename", { params: { path: { name } }, body: { name: to } }));
 
-/** Makes any text fit to be part of a catalog's name. */
 export const namePart = (text: string) =>
   text
     .replace(/[/\\\p{Cc}]/gu, " ")

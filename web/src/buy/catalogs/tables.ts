@@ -9,7 +9,6 @@ export type TableKind = Api["TablePreview"]["kind"];
 /** A table to look at: a stored catalog, a shop's address, or a file that is not stored yet. */
 export type Table = Choice | { file: Blob; name: string; settings?: Api["Settings"] };
 
-/** A person's answers about a table. */
 export type Said = Pick<Api["TableInput"], "kind" | "columns">;
 
 /** Shows how a table would be read, and stores nothing. */

@@ -37,7 +37,6 @@ export const newShop = (currency: string): Shop => ({
   products: [newProduct()],
 });
 
-/** A shop's terms that are amounts of money. */
 export const fees = ["shipping", "free_shipping_over", "minimum_order"] as const;
 
 const columns = ["supplier", "title", "price", "currency", ...fees, "tax", "delivery", "url"] as const;
@@ -59,7 +58,7 @@ export const today = () => localDay(serverNow());
 export const readShipping = (text: string, currency: string) =>
   /^\s*free\s*$/i.test(text) ? "0" : amountIn(text, currency);
 
-/** An amount of money is not a rate. */
+/** Reads a tax rate, and refuses anything with a currency symbol. */
 export function readTax(text: string): string | undefined {
   const rate = /\p{Sc}/u.test(text) ? undefined : plainAmount(text.replace(/%\s*$/, ""));
   return rate && Number(rate) <= 100 ? `${rate}%` : undefined;

@@ -66,7 +66,6 @@ const outcomeNames = ["failed", "met", "stopped", "missed", "unverified"] as con
 
 const empty = <Empty title="No cell matches">Try a wider filter.</Empty>;
 
-/** Pages through a run's cells, however many it has. */
 export function CellsScreen({ run }: { run: string }) {
   const [plan, setPlan] = useParam("plan");
   const [byCondition] = useConditionFilter();

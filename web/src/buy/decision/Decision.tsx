@@ -140,7 +140,7 @@ function Decided({ run, report, decision }: { run: Run; report: Report; decision
   );
 }
 
-/** Offers only what can be done now. */
+/** The decision on a report, with only the actions that are possible now. */
 export function Decision(props: Props) {
   const { run } = props;
   const approves = useMay("approve");

@@ -60,7 +60,6 @@ interface ChoicesProps {
   of: { shipping_option?: string; discount_code?: string };
 }
 
-/** Says what to choose and enter at a shop's checkout, if anything. */
 export function Choices({ of: { shipping_option, discount_code } }: ChoicesProps) {
   if (!shipping_option && !discount_code) return null;
   return (
@@ -87,7 +86,7 @@ interface CartLinkProps {
   minor?: boolean;
 }
 
-/** LazyDetails a shop's cart with a whole order in it. */
+/** Opens a shop's cart with a whole order in it. */
 export function CartLink({ cart, supplier, minor }: CartLinkProps) {
   if (!cart || !webAddress(cart.url)) return null;
   return (

@@ -59,7 +59,6 @@ function Countdown({ until }: { until: string }) {
   return <p role="timer">{left > 0 ? `${countdown(left)} left to accept` : "The time to accept is up"}</p>;
 }
 
-/** Leads from the answer to the decision, and counts down to its expiry. */
 export function ToDecision({ run }: { run: Run }) {
   const { expires_at, state } = run.standing;
   return (

@@ -25,7 +25,6 @@ export async function saveSheet({ run, fallback }: ListOf, file: string) {
   save(await call(api.GET("/api/runs/{run}/orders.csv", { params, parseAs: "blob" })), file);
 }
 
-/** Saves all the accepted plan's order sheets as one zip. */
 export async function saveSheets(run: string) {
   const zip = await call(api.GET("/api/runs/{run}/orders.zip", { ...ofRun(run), parseAs: "blob" }));
   save(zip, `orders-${run}.zip`);

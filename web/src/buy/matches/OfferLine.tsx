@@ -5,7 +5,6 @@ import { joinFacts, number } from "../../lib/words";
 import { Checkbox } from "../../ui/Field";
 import type { Offer } from "./offer";
 
-/** Says why an offer is on show, or why it is ticked. */
 function reasonFor({ exact, rejected, by_model, untried }: Offer): string | undefined {
   if (untried) return "tried as the shop's own id when you rehearse";
   if (rejected) return "rejected before";

@@ -1,6 +1,5 @@
 import type { Api } from "../../api/types";
 
-/** An offer as it is proposed for an item. */
 export type Candidate = Api["MatchCandidate"] & {
   /** It is ticked, but no catalog of the request has it any more. */
   gone?: boolean;

@@ -5,7 +5,6 @@ import { useMay } from "../../auth/me";
 import { price } from "../../lib/money";
 import { count } from "../../lib/words";
 
-/** Returns the server's models, or nothing if it has none. */
 export function useModel() {
   const { data } = useQuery({
     queryKey: ["model"],

@@ -21,7 +21,6 @@ interface Props {
   onSubmit: (destination: Api["Destination"]) => void;
 }
 
-/** Lets a person complete or correct a destination. */
 export function MissingAddress({ given, fixed = {}, label, busy, onSubmit }: Props) {
   const [changed, setChanged] = useState<Api["Destination"]>({});
   const field = (part: keyof Api["Destination"]) => ({

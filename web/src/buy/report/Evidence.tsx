@@ -6,7 +6,6 @@ import { Section } from "../../ui/Screen";
 import { Sentences } from "../../ui/Sentences";
 import { BundleButton } from "../decision/Downloads";
 
-/** Where the report's figures came from, for a reviewer. */
 export function Evidence({ run, report }: { run: Run; report: Report }) {
   const { cells, probes, unverified } = report.coverage;
   const hashes = Object.entries({

@@ -83,7 +83,6 @@ export function sayArrival({ arrival, orders }: Pick<Plan, "arrival" | "orders">
   return last ? `Would arrive ${wallTime(last)}` : "";
 }
 
-/** Says what a plan costs, and its worst case if that is higher. */
 export function sayCost(
   { quoted, worst_spend }: Pick<Plan, "quoted" | "worst_spend">,
   budget: number,

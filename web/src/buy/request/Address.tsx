@@ -22,7 +22,6 @@ export const addressFields = {
 
 export const isContact = (part: string) => part === "email" || part === "phone";
 
-/** Chooses the country that the orders go to. */
 export function Country({ label, hint }: { label: string; hint?: string }) {
   const { country } = draft.useValue();
   return (

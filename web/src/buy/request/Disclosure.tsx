@@ -2,7 +2,7 @@ import { type ReactNode, useState } from "react";
 
 interface Props {
   summary: ReactNode;
-  /** LazyDetails it, because it holds a value or a problem. It stays open when the need ends, since somebody is typing in it. */
+  /** Opens it, because it holds a value or a problem. It stays open when the need ends, since somebody is typing in it. */
   needed: boolean;
   children: ReactNode;
 }

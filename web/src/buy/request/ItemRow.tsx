@@ -21,7 +21,6 @@ interface PreferenceProps {
   onMove: (id: string, step: -1 | 1) => void;
 }
 
-/** The name of the button that moves an optional item. */
 export const moveButton = (id: string, step: number) => `${id}.${step < 0 ? "up" : "down"}`;
 
 /** Says where an optional item stands among the others, and lets it change places with them. */

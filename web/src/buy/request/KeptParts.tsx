@@ -25,7 +25,6 @@ function sayCondition(condition: unknown): string {
   return [`A plan must survive: ${sized}`, sayValue(details)].filter(Boolean).join("; ");
 }
 
-/** Says a part of a request in words. */
 function sayKept({ path, value }: Kept): string {
   const [key = "", name = "", ...term] = path;
   if (key === "conditions") return sayCondition(value);

@@ -8,7 +8,6 @@ import { AnswerInput, DraftInput, MarkedInput } from "./Marked";
 import { unmark, useErrors } from "./marks";
 import { mishaps } from "./mishaps";
 
-/** Asks when the order is placed, for somebody who is not ordering now. */
 function OrderTime() {
   const { orderDay, orderTime } = draft.useValue();
   const errors = useErrors();

@@ -41,7 +41,6 @@ interface Props {
   inCatalog?: string;
 }
 
-/** Edits a supplier's discount codes, or its shipping options. */
 export function ListedTerms({ supplier, list, currency, inCatalog }: Props) {
   const rows = rowsOf(draft.useValue(), supplier, list);
   const addButton = useRef<HTMLButtonElement>(null);

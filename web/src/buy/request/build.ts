@@ -34,7 +34,6 @@ export const rateField = (code: string, budgetCurrency: string) => `rates.${code
 export const missingTerms = (draft: Draft, supplier: Supplier) =>
   supplier.needs_country || isAsked(draft, supplier) ? [] : supplier.needs.filter((need) => need !== "currency");
 
-/** The currency in which a supplier's fees are typed. */
 export const feeCurrency = ({ currencies }: Pick<Supplier, "currencies">, budgetCurrency: string) =>
   currencies.includes(budgetCurrency) ? budgetCurrency : (currencies[0] ?? budgetCurrency);
 
@@ -64,7 +63,6 @@ function treeOf(leaves: Kept[]): Tree {
 
 const leaf = (value: unknown, ...path: string[]): Kept => ({ path, value });
 
-/** Gives a typed term its unit. */
 export function termValue(term: Term, typed: string, currency: string): string {
   if (term === "tax") return withUnit(typed, "%");
   return term === "delivery" ? withUnit(typed, " days") : inCurrency(typed, currency);
@@ -116,7 +114,6 @@ function skippedNames({ items, leftOut = [] }: Draft): string[] {
 
 const dayAndTime = (day: string, time: string) => day && `${day} ${time}`.trim();
 
-/** Writes a draft as the request that the API takes. */
 export function buildRequest(draft: Draft, sources: Sources): Tree {
   const { answers } = draft;
   const { currency } = sources;

@@ -7,7 +7,6 @@ import { foldName } from "../matches/offer";
 import type { TermRow } from "./termRows";
 import type { Ticks } from "./ticks";
 
-/** An item as a list gives it. */
 export type ListItem = Api["Item"];
 
 export interface DraftItem {
@@ -178,13 +177,11 @@ export function setList(source: string, { items, per_board = [], left_out = [], 
   edit({ leftOut: [...leftByOthers, ...left_out.map((name) => ({ source, name }))] });
 }
 
-/** Takes the items that came from a list out of the request. */
 export const dropList = (source: string) => setList(source, { items: [] });
 
 /** The field that says which currency a catalog's prices are in, where it does not say so itself. */
 export const currencyField = (catalog: string) => `currency.${catalog}`;
 
-/** Follows a stored catalog to its new name. */
 export function renameCatalog(from: string, to: string) {
   const { catalogs, items, leftOut, answers, kept } = draft.get();
   const { [currencyField(from)]: currency, ...others } = answers;
@@ -200,7 +197,6 @@ export function renameCatalog(from: string, to: string) {
 /** The name under which terms fill in what a supplier's catalog leaves out. */
 export const everySupplier = "default";
 
-/** The field that holds one of a supplier's terms. */
 export const termField = (supplier: string, term: string) => `suppliers.${foldName(supplier)}.${term}`;
 
 /** Moves a supplier's terms and ticked offers to its new name. */

@@ -25,7 +25,6 @@ const ownFields = [
 /** A kept part is marked by what it holds, since removing another changes its position. */
 export const keptField = (kept: Kept) => `kept.${JSON.stringify(kept)}`;
 
-/** Returns the currency whose rate a problem is about. */
 export const rateOf = ({ field = "", remedy = "" }: Problem) =>
   (/\brates: \{([A-Z]{3})/.exec(remedy) ?? /^rates\.([A-Z]{3})$/.exec(field))?.[1];
 
@@ -114,7 +113,6 @@ export const spoken = (message: string) =>
     message,
   );
 
-/** Says a problem in words that fit the field beside it. */
 function sayBeside(field: string, problem: Problem, sources: Sources): string {
   const { file, line, message, remedy = "" } = problem;
   if (field.endsWith(".item") && message.startsWith("No offer")) {

@@ -32,7 +32,6 @@ export const newTermRow = (supplier: string, list: TermList, values: Values = {}
   values,
 });
 
-/** The name of the field that holds one of a row's values. */
 export const rowField = ({ id }: TermRow, column: Column) => `${id}.${column}`;
 
 export const rowsOf = ({ termRows = [] }: { termRows?: TermRow[] }, supplier: string, list?: TermList) =>

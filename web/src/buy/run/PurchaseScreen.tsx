@@ -106,6 +106,5 @@ function Unfinished({ run }: { run: Run }) {
   );
 }
 
-/** Shows a purchase's report, or else its progress or its failure. */
 export const PurchaseScreen = ({ run }: { run: Run }) =>
   run.result ? <Finished run={run} /> : <Unfinished run={run} />;

@@ -20,7 +20,6 @@ export function AsksAgain({ run }: { run: string }) {
   );
 }
 
-/** LazyDetails a run's request in the form. */
 export function ChangeRequest({ run }: { run: string }) {
   if (!useMay("rehearse")) return null;
   return (
@@ -30,7 +29,6 @@ export function ChangeRequest({ run }: { run: string }) {
   );
 }
 
-/** Says why a run's request could not be rehearsed again, if it could not. */
 export function AgainFailure({ error }: { error: Error | null }) {
   const problems = problemsOf(error);
   if (problems.length === 0) return <Failure error={error} />;

@@ -10,7 +10,6 @@ import { useApply } from "../purchase/apply";
 import { BuyRest, GiveUp } from "../purchase/BuyRest";
 import { RehearseAgain } from "../run/RehearseAgain";
 
-/** A screen of one run. */
 export type Here = "report" | "brief" | "receipts";
 
 interface Way {
@@ -88,7 +87,6 @@ export function controlFor({ run, step, primary = false, here }: StepProps) {
   );
 }
 
-/** The steps that the server offers, best first, each beside what it does. */
 export function NextSteps({ run, here }: { run: Run; here?: Here }) {
   // Every order is settled on the one screen, so one link serves for all.
   const steps = run.standing.next.filter(

@@ -22,7 +22,6 @@ export function StandingNotice({ run, here, children }: { run: Run; here?: Here;
   );
 }
 
-/** Shows the server's warnings about a run. */
 export function Warnings({ run }: { run: Run }) {
   const warnings = new Set([...run.standing.warnings, ...(run.ask?.says ? [run.ask.says] : [])]);
   return [...warnings].map((warning) => <Notice key={warning} tone="warn" title={warning} />);

@@ -93,7 +93,6 @@ export function ChosenCatalog({ choice }: { choice: Choice }) {
   );
 }
 
-/** A shopping list whose items are in the request. */
 export function ListCard({ list }: { list: ChosenList }) {
   const choice = { stored: list.name };
   const read = useQuery(viewQuery(choice, draft.useValue().country)).data?.list;

@@ -24,7 +24,7 @@ export function DropFiles() {
   );
 }
 
-/** No catalog can have this for a name. */
+/** The choice of another supplier. No catalog can have a slash in its name. */
 const another = "/";
 
 /** Asks whether a file is a new version of a catalog with the same name, or another supplier's. */

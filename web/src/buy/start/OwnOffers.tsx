@@ -25,7 +25,6 @@ function clear() {
   draft.set(newDraft());
 }
 
-/** Clears the request, after a confirmation. */
 function StartAfresh() {
   return (
     <Confirm quiet opener="Start afresh">

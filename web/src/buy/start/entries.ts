@@ -22,7 +22,6 @@ export const shopAddress = createTabStore("rehearsal.address/1", noAddress);
 
 export type Entry = "type" | "paste" | "shop";
 
-/** Lists the ways in which something has been entered and not added. */
 export function begunEntries(): Entry[] {
   const { text, failed } = shopAddress.get();
   const begun = {

@@ -89,7 +89,6 @@ export function dropFiles(files: File[]) {
   for (const dropped of added) takeFile(dropped);
 }
 
-/** Stores a file as the catalog of a supplier of its own. */
 export async function takeAsSupplier(dropped: Dropped, supplier: string) {
   const name = freeName(`${namePart(supplier)} - ${dropped.file.name.trim()}`, await allCatalogs());
   takeFile(dropped, { name, settings: { supplier }, base: 0 });
