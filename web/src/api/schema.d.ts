@@ -2715,6 +2715,8 @@ export interface components {
             earlier?: string;
             failure?: components["schemas"]["Error"];
             id: string;
+            /** @enum {string} */
+            kind: "purchase";
             /** Format: date-time */
             now: string;
             progress?: components["schemas"]["Progress"];

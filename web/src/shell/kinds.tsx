@@ -8,7 +8,7 @@ import { Loaded } from "../ui/Loaded";
 
 /** What each kind of run supplies to the screens that all kinds share. */
 const kinds: Record<Run["kind"], { Screen: ComponentType<{ run: Run }>; stepControl: StepControl }> = {
-  buy: { Screen: PurchaseScreen, stepControl: controlFor },
+  purchase: { Screen: PurchaseScreen, stepControl: controlFor },
 };
 
 export const stepControl: StepControl = (props) => kinds[props.run.kind].stepControl(props);

@@ -19,6 +19,7 @@ import (
 // A Run is a purchase's rehearsal as it stands now.
 type Run struct {
 	ID    string `json:"id"`
+	Kind  string `json:"kind" enum:"purchase"`
 	Title string `json:"title"`
 	// By is the ID of whoever started it, and ByName what people call them.
 	By      string      `json:"by"`
@@ -125,7 +126,7 @@ func (s *Service) show(ctx context.Context, who auth.Principal, d *runFacts) (Ru
 	}
 	input := inputOf(record)
 	return Run{
-		ID: record.ID, Title: record.Title, By: record.By, ByName: cmp.Or(input.ByName, record.By), Created: record.Created, Earlier: input.MadeFrom,
+		ID: record.ID, Kind: record.Kind, Title: record.Title, By: record.By, ByName: cmp.Or(input.ByName, record.By), Created: record.Created, Earlier: input.MadeFrom,
 		Status: d.status(), Standing: standing.Of(&d.Facts), Failure: record.Failure, Result: d.result, Decision: d.Decision, Ask: d.ask, Told: input.Told, Now: d.Now,
 	}, nil
 }
