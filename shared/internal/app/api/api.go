@@ -25,7 +25,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/transfer"
 )
 
-// Config is what a server stands on.
+// Config is everything that a server needs.
 type Config struct {
 	Service *service.Service
 	// SignIn, if set, says who made each request, in place of Authenticate.
@@ -64,18 +64,16 @@ func New(c Config) http.Handler {
 	s.generalRoutes()
 	s.signInRoutes()
 	s.catalogRoutes()
-	s.layoutRoutes()
+	s.offerRoutes()
 	s.matchRoutes()
 	s.runRoutes()
-	s.againRoutes()
+	s.cellRoutes()
 	s.orderRoutes()
 	s.decisionRoutes()
-	s.approvalRoutes()
 	s.applyRoutes()
 	s.assistantRoutes()
 	s.episodeRoutes()
 	s.jobRoutes()
-	s.fileRoutes()
 	mux.Handle("GET "+deploy.UCPProfilePath, named("getAgentProfile", http.HandlerFunc(s.agentProfile)))
 	if c.Transfers != nil {
 		mux.Handle(transfer.Path, named("transfer", c.Transfers))
@@ -166,6 +164,37 @@ func operation(method, path, id, summary string) huma.Operation {
 type reply[T any] struct{ Body T }
 
 func answer[T any](body T, err error) (*reply[T], error) { return &reply[T]{body}, err }
+
+// A handler answers an operation with a JSON body.
+type handler[I, O any] = func(context.Context, auth.Principal, *I) (*reply[O], error)
+
+// ofCaller makes a handler of a command that takes no argument.
+func ofCaller[O any](command func(context.Context, auth.Principal) (O, error)) handler[struct{}, O] {
+	return func(ctx context.Context, who auth.Principal, _ *struct{}) (*reply[O], error) {
+		return answer(command(ctx, who))
+	}
+}
+
+// ofRun makes a handler of a command that takes the run in the path.
+func ofRun[O any](command func(context.Context, auth.Principal, string) (O, error)) handler[RunPath, O] {
+	return func(ctx context.Context, who auth.Principal, in *RunPath) (*reply[O], error) {
+		return answer(command(ctx, who, in.Run))
+	}
+}
+
+// ofBody makes a handler of a command that takes the request's body.
+func ofBody[B, O any](command func(context.Context, auth.Principal, B) (O, error)) handler[struct{ Body B }, O] {
+	return func(ctx context.Context, who auth.Principal, in *struct{ Body B }) (*reply[O], error) {
+		return answer(command(ctx, who, in.Body))
+	}
+}
+
+// ofPage makes a handler of a command that lists a page.
+func ofPage[O any](command func(context.Context, auth.Principal, string, int) (O, error)) handler[Paging, O] {
+	return func(ctx context.Context, who auth.Principal, in *Paging) (*reply[O], error) {
+		return answer(command(ctx, who, in.After, in.Limit))
+	}
+}
 
 // A file is a response whose bytes are sent as they are, since they may be hashed.
 type file struct {

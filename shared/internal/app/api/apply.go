@@ -5,7 +5,6 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/apply"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
@@ -21,10 +20,7 @@ func (s *server) applyRoutes() {
 		func(context.Context, auth.Principal, *struct{}) (*reply[applying], error) {
 			return answer(applying{s.Service.CanApply()}, nil)
 		})
-	route(s, operation(http.MethodGet, "/runs/{run}/applying", "getOutlook", "Ask which orders applying would hand over to a person, and why"),
-		func(ctx context.Context, who auth.Principal, in *RunPath) (*reply[purchases.Outlook], error) {
-			return answer(s.Service.Outlook(ctx, who, in.Run))
-		})
+	route(s, operation(http.MethodGet, "/runs/{run}/applying", "getOutlook", "Ask which orders applying would hand over to a person, and why"), ofRun(s.Service.Outlook))
 	begin := operation(http.MethodPost, "/runs/{run}/apply", "applyRun", "Buy the accepted plan, or resume doing so; a repeat sends nothing new")
 	begin.Description = "Get the receipts until their state is finished, and apply again if it is interrupted. " +
 		"A refusal is a 409 whose code is disabled, expired, revoked, incomplete_evidence or already_applied; buy_again overrides the last."
@@ -34,10 +30,7 @@ func (s *server) applyRoutes() {
 	}) (*reply[*receipt.Receipts], error) {
 		return answer(s.Service.Apply(ctx, who, in.Run, *cmp.Or(in.Body, &purchases.Application{})))
 	})
-	route(s, operation(http.MethodGet, "/runs/{run}/receipts", "getReceipts", "Get what became of each order, with predicted beside actual"),
-		func(ctx context.Context, who auth.Principal, in *RunPath) (*reply[*receipt.Receipts], error) {
-			return answer(s.Service.Receipts(ctx, who, in.Run))
-		})
+	route(s, operation(http.MethodGet, "/runs/{run}/receipts", "getReceipts", "Get what became of each order, with predicted beside actual"), ofRun(s.Service.Receipts))
 	settle := operation(http.MethodPost, "/runs/{run}/settle", "settleOrder", "Say whether an order was paid, where its merchant did not confirm that")
 	settle.Description = "It sends nothing. On an accepted run that was never applied, it begins a purchase that is made by hand. " +
 		"A further settlement corrects the last. A 409 whose code is amount_questioned or order_questioned is overridden by confirm."
@@ -51,7 +44,5 @@ func (s *server) applyRoutes() {
 
 	giveUp := operation(http.MethodPost, "/runs/{run}/give-up", "giveUpRest", "Close a purchase that stopped short, without what it still lacks")
 	giveUp.Description = "It sends nothing, and records who gave up and when. A rest can still be rehearsed afterwards."
-	route(s, giveUp, func(ctx context.Context, who auth.Principal, in *RunPath) (*reply[service.Run], error) {
-		return answer(s.Service.GiveUp(ctx, who, in.Run))
-	})
+	route(s, giveUp, ofRun(s.Service.GiveUp))
 }

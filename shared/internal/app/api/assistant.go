@@ -24,25 +24,16 @@ type modelChoice struct {
 }
 
 func (s *server) assistantRoutes() {
-	route(s, operation(http.MethodGet, "/model", "getModel", "Say whether a model is set up; none is called"),
-		func(ctx context.Context, who auth.Principal, _ *struct{}) (*reply[models.ModelStatus], error) {
-			return answer(s.Service.Model(ctx, who))
-		})
+	route(s, operation(http.MethodGet, "/model", "getModel", "Say whether a model is set up; none is called"), ofCaller(s.Service.Model))
 
 	route(s, operation(http.MethodPost, "/model/check", "checkModel", "Have one model do a small task, on the allowance"),
 		func(ctx context.Context, who auth.Principal, in *struct{ Body modelChoice }) (*reply[models.ModelCheck], error) {
 			return answer(s.Service.CheckModel(ctx, who, in.Body.Model))
 		})
 
-	route(s, operation(http.MethodPost, "/drafts", "draftRequest", "Have the model turn a sentence into a request for a person to confirm; nothing is frozen"),
-		func(ctx context.Context, who auth.Principal, in *struct{ Body models.Sentence }) (*reply[models.Drafted], error) {
-			return answer(s.Service.Draft(ctx, who, in.Body))
-		})
+	route(s, operation(http.MethodPost, "/drafts", "draftRequest", "Have the model turn a sentence into a request for a person to confirm; nothing is frozen"), ofBody(s.Service.Draft))
 
-	route(s, operation(http.MethodGet, "/allowance", "getAllowance", "Get what models have spent and may spend, in US dollars"),
-		func(ctx context.Context, who auth.Principal, _ *struct{}) (*reply[allowance.Balance], error) {
-			return answer(s.Service.Allowance(ctx, who))
-		})
+	route(s, operation(http.MethodGet, "/allowance", "getAllowance", "Get what models have spent and may spend, in US dollars"), ofCaller(s.Service.Allowance))
 
 	route(s, operation(http.MethodPost, "/allowance/top-ups", "topUpAllowance", "Add to the allowance"),
 		func(ctx context.Context, who auth.Principal, in *struct {

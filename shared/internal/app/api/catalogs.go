@@ -33,11 +33,7 @@ func attachment(name string) string {
 }
 
 func (s *server) catalogRoutes() {
-	s.offerRoutes()
-	route(s, operation(http.MethodGet, "/catalogs", "listCatalogs", "List the stored catalogs"),
-		func(ctx context.Context, who auth.Principal, in *Paging) (*reply[catalogs.RevisionPage], error) {
-			return answer(s.Service.Catalogs(ctx, who, in.After, in.Limit))
-		})
+	route(s, operation(http.MethodGet, "/catalogs", "listCatalogs", "List the stored catalogs"), ofPage(s.Service.Catalogs))
 
 	put := operation(http.MethodPut, "/catalogs/{name}", "putCatalog", "Store a file as a catalog's next revision")
 	put.MaxBodyBytes, put.BodyReadTimeout = intake.MaxFileBytes+1, 5*time.Minute

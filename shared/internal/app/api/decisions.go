@@ -30,10 +30,7 @@ type declining struct {
 }
 
 func (s *server) decisionRoutes() {
-	route(s, operation(http.MethodGet, "/runs/{run}/changes", "getChanges", "Read a run's catalogs again and say what has changed, deciding nothing"),
-		func(ctx context.Context, who auth.Principal, in *RunPath) (*reply[purchases.Changes], error) {
-			return answer(s.Service.Changes(ctx, who, in.Run))
-		})
+	route(s, operation(http.MethodGet, "/runs/{run}/changes", "getChanges", "Read a run's catalogs again and say what has changed, deciding nothing"), ofRun(s.Service.Changes))
 
 	accept := operation(http.MethodPost, "/runs/{run}/accept", "acceptPlan", "Accept a plan and get its signed brief; nothing is ordered")
 	accept.Description = "A refusal is a 409 whose code is source_changed, expired, not_qualifying, incomplete_evidence, already_decided, already_approved, other_plan, withdrawn or replaced."
@@ -93,6 +90,21 @@ func (s *server) decisionRoutes() {
 			name, err := s.Service.ZipName(ctx, who, in.Run)
 			return &file{ContentType: "application/zip", Disposition: attachment(name), Body: zip.data.Bytes()}, err
 		})
+
+	route(s, operation(http.MethodGet, "/runs/{run}/approvals", "getApprovals", "Get the seats that each plan needs, and who has filled them"), ofRun(s.Service.Approvals))
+
+	route(s, operation(http.MethodDelete, "/runs/{run}/ask", "withdrawAsk", "Withdraw a request for approval, after which its run cannot be approved"), ofRun(s.Service.Withdraw))
+
+	route(s, operation(http.MethodPost, "/runs/{run}/revoke", "revokeApproval", "Take back an approval, until its plan is applied"),
+		func(ctx context.Context, who auth.Principal, in *struct {
+			RunPath
+			Body *revoking
+		}) (*reply[purchases.Approvals], error) {
+			if in.Body == nil {
+				in.Body = &revoking{}
+			}
+			return answer(s.Service.Revoke(ctx, who, in.Run, in.Body.By))
+		})
 }
 
 // briefName returns the name of a downloaded brief, without its ending.
@@ -103,7 +115,7 @@ func briefName(b *brief.Signed) string {
 	return "brief-" + b.Run + "-REVOKED"
 }
 
-// A smallBuffer holds no more than fits a Lambda's reply once it is in base64.
+// A smallBuffer holds no more than fits in a Lambda's reply once it is in base64.
 type smallBuffer struct{ data bytes.Buffer }
 
 var errTooLarge = errors.New("too large for one reply")
@@ -113,4 +125,8 @@ func (b *smallBuffer) Write(p []byte) (int, error) {
 		return 0, errTooLarge
 	}
 	return b.data.Write(p)
+}
+
+type revoking struct {
+	By string `json:"by,omitzero" doc:"The id of the approver; the caller, if absent"`
 }

@@ -57,7 +57,7 @@ func (s *server) generalRoutes() {
 		who, _ := ctx.Value(principalKey{}).(auth.Principal)
 		return answer(s.Service.VerifyBrief(ctx, who.Org, in.Name, in.RawBody))
 	})
-	// An empty file is for the check to describe.
+	// The check itself explains an empty file better than Huma would.
 	s.api.OpenAPI().Paths[verify.Path].Post.RequestBody.Required = false
 
 	route(s, operation(http.MethodGet, "/me", "getMe", "Say who is asking, and what they may do"),
@@ -69,4 +69,16 @@ func (s *server) generalRoutes() {
 		func(context.Context, auth.Principal, *struct{}) (*reply[examples], error) {
 			return answer(examples{example.All()}, nil)
 		})
+}
+
+// agentProfile is for merchants, who do not sign in. UCP requires that they may cache it.
+func (s *server) agentProfile(w http.ResponseWriter, r *http.Request) {
+	document, err := s.Service.AgentProfile(r.Context(), r.PathValue("release"))
+	if err != nil {
+		problem(r.Context(), err).write(w)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "public, max-age=300")
+	_, _ = w.Write(document) // A merchant that has gone needs no answer.
 }

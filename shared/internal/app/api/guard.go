@@ -20,7 +20,7 @@ func (s *server) guard(next http.Handler) http.Handler {
 		h.Set("X-Content-Type-Options", "nosniff")
 		h.Set("Referrer-Policy", "no-referrer")
 		h.Set("Cache-Control", "no-store")
-		// A site can point its own name at 127.0.0.1, and is then its own origin there.
+		// This stops DNS rebinding, where a site points its own name at 127.0.0.1.
 		if s.Loopback && !auth.IsLoopback(r.Host) {
 			refuse(refusal.New(refusal.Forbidden, "This server has no sign-in, so it answers only to localhost, and not to %.100q.", r.Host).
 				Then("Open it at 127.0.0.1 or localhost.")).write(w)
@@ -31,15 +31,14 @@ func (s *server) guard(next http.Handler) http.Handler {
 			refuse(refusal.New(refusal.Forbidden, "A page from another origin may not change anything here.").Then("Use this server's own page.")).write(w)
 			return
 		}
-		forgive(r)
+		assumeJSON(r)
 		next.ServeHTTP(w, r)
 	})
 }
 
-// forgive takes a body for JSON when a program sent it with a default type, as
-// "curl -d" does. Those are the types that another origin's page may send
-// unasked, so nothing is forgiven a browser, which gives every POST an Origin.
-func forgive(r *http.Request) {
+// assumeJSON treats a body as JSON when a program sent it with a default type, as "curl -d" does. Another origin's page may send
+// those types without a preflight, so this is never done for a browser, which gives every POST an Origin.
+func assumeJSON(r *http.Request) {
 	if r.Header.Get("Origin") != "" || r.Header.Get("Sec-Fetch-Site") != "" {
 		return
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/run"
 )
 
-// An entry gathers a request's one line in the log. It takes nothing that the
-// caller wrote but well-formed ids, so it holds no token, link, query or address.
+// An entry collects a request's one line in the log. Of what the caller wrote it takes only well-formed ids, so it holds no
+// token, link, query or address.
 type entry struct {
 	http.ResponseWriter
 	status              int

@@ -21,14 +21,25 @@ func (s *server) offerRoutes() {
 			return answer(s.Service.Offers(ctx, who, in.Name, in.Revision, in.OfferQuery, in.From, in.Limit))
 		})
 
-	route(s, operation(http.MethodPost, "/offers/search", "searchOffers", "Rank the offers of several catalogs by words"),
-		func(ctx context.Context, who auth.Principal, in *struct{ Body catalogs.OfferSearch }) (*reply[catalogs.FoundOffers], error) {
-			return answer(s.Service.SearchOffers(ctx, who, in.Body))
-		})
+	route(s, operation(http.MethodPost, "/offers/search", "searchOffers", "Rank the offers of several catalogs by words"), ofBody(s.Service.SearchOffers))
 
 	read := operation(http.MethodPost, "/lists", "readList", "Read a shopping list into items")
 	read.MaxBodyBytes = 2 * list.MaxBytes
-	route(s, read, func(ctx context.Context, who auth.Principal, in *struct{ Body catalogs.ListInput }) (*reply[*list.ShoppingList], error) {
-		return answer(s.Service.ReadList(ctx, who, in.Body))
-	})
+	route(s, read, ofBody(s.Service.ReadList))
+
+	preview := operation(http.MethodPost, "/tables/preview", "previewTable", "Show how a table's columns are read, or would be with some answers")
+	preview.MaxBodyBytes = 2 * list.MaxBytes
+	preview.Description = "Send a file of more than 2 MiB as an upload."
+	route(s, preview, ofBody(s.Service.PreviewTable))
+
+	route(s, operation(http.MethodGet, "/layouts", "listLayouts", "List what has been said of tables' columns"), ofCaller(s.Service.Layouts))
+
+	route(s, operation(http.MethodPut, "/layouts", "rememberLayout", "Remember what the columns of every table with these headings mean"), ofBody(s.Service.RememberLayout))
+
+	route(s, operation(http.MethodDelete, "/layouts/{id}", "forgetLayout", "Forget what was said of a table's columns"),
+		func(ctx context.Context, who auth.Principal, in *struct {
+			ID string `path:"id"`
+		}) (*reply[catalogs.RememberedLayout], error) {
+			return answer(s.Service.ForgetLayout(ctx, who, in.ID))
+		})
 }

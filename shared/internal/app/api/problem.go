@@ -83,7 +83,7 @@ func serverFailed() *refusal.Error {
 	return refusal.New(refusal.Internal, "The server failed.").Then("Try again. If it goes on, the server's log has the cause.")
 }
 
-// newProblem words the faults that Huma finds in a request before it reaches the service.
+// newProblem makes a problem of the faults that Huma finds in a request before it reaches the service.
 func newProblem(status int, message string, errs ...error) huma.StatusError {
 	why := refusal.New(refusal.InvalidInput, "The request is not valid: %s.", message).Then("The API is described at /api/openapi.json.")
 	switch {

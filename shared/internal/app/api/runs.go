@@ -12,6 +12,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/assistant/suggest"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/compare"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -116,15 +117,9 @@ func (s *server) runRoutes() {
 			return answer(s.Service.Runs(ctx, who, runs.RunQuery{After: in.After, Limit: in.Limit, Status: runs.Status(in.Status), States: in.States, Search: in.Search}))
 		})
 
-	route(s, operation(http.MethodGet, "/runs/{run}", "getRun", "Get a run, with its progress, failure or decision"),
-		func(ctx context.Context, who auth.Principal, in *RunPath) (*reply[service.Run], error) {
-			return answer(s.Service.Run(ctx, who, in.Run))
-		})
+	route(s, operation(http.MethodGet, "/runs/{run}", "getRun", "Get a run, with its progress, failure or decision"), ofRun(s.Service.Run))
 
-	route(s, operation(http.MethodPost, "/runs/{run}/cancel", "cancelRun", "Cancel a run that has no report yet"),
-		func(ctx context.Context, who auth.Principal, in *RunPath) (*reply[service.Run], error) {
-			return answer(s.Service.Cancel(ctx, who, in.Run))
-		})
+	route(s, operation(http.MethodPost, "/runs/{run}/cancel", "cancelRun", "Cancel a run that has no report yet"), ofRun(s.Service.Cancel))
 
 	route(s, stored[doc.Report](s, operation(http.MethodGet, "/runs/{run}/report", "getReport", "Get a run's report, as the bytes that were hashed")),
 		func(ctx context.Context, who auth.Principal, in *RunPath) (*file, error) {
@@ -132,7 +127,15 @@ func (s *server) runRoutes() {
 			return &file{ContentType: "application/json", Body: data}, err
 		})
 
-	s.cellRoutes()
+	route(s, operation(http.MethodPost, "/runs/{run}/reopen", "reopenRun", "Get a run's request to change, storing any catalog that was a file"), ofRun(s.Service.Reopen))
+
+	route(s, operation(http.MethodGet, "/runs/{run}/comparison", "compareRuns", "Say what changed since an earlier run, and what that cost"),
+		func(ctx context.Context, who auth.Principal, in *struct {
+			RunPath
+			Earlier string `query:"earlier" maxLength:"100" doc:"The run that this one was made from, if absent"`
+		}) (*reply[*compare.Comparison], error) {
+			return answer(s.Service.Compare(ctx, who, in.Earlier, in.Run))
+		})
 }
 
 func (s *server) cellRoutes() {

@@ -38,14 +38,14 @@ func serve(open func(getenv func(string) string) (Handler, error), pays bool) {
 		debug.SetMemoryLimit(megabytes << 20 / 10 * 8)
 	}
 	handler, err := open(os.Getenv)
-	if err = errors.Join(apart(os.Environ(), pays), err); err != nil {
+	if err = errors.Join(checkSeparation(os.Environ(), pays), err); err != nil {
 		newLog(os.Stdout).Error("could not start", "cause", err.Error())
 		os.Exit(1)
 	}
 	lambda.Start(invoker(handler))
 }
 
-// An Env is a function's surroundings.
+// An Env is a function's settings, AWS configuration and log.
 type Env struct {
 	AWS aws.Config
 	Log *slog.Logger

@@ -6,9 +6,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
-// Ending returns why a run has failed if its execution has the given status
-// and it has recorded no ending itself. It is nil for one that is under way.
-// name is the execution's error, if it has one.
+// Ending returns why a run has failed, given that its execution has this status and recorded no result. It is nil for one that is
+// under way. name is the execution's error, if it has one.
 func Ending(status, name string) *refusal.Error {
 	switch status {
 	case "TIMED_OUT":

@@ -61,7 +61,7 @@ func ApplyBehind(getenv func(string) string) (adjust func(*service.Config), stop
 	if err != nil {
 		return nil, nil, refusal.New(refusal.InvalidInput, "In %s, %v.", deploy.EnvFetchAllow, err).Then("Write entries such as shop.internal or 10.1.0.0/16.")
 	}
-	transport, behind := ucp.Guarded(allowed), newBackground()
+	transport, workers := ucp.Guarded(allowed), newBackground()
 	return func(c *service.Config) {
 		c.Applying.Wallet = &wallet
 		c.Applying.Launch = func(ctx context.Context, org, run string) error {
@@ -76,7 +76,7 @@ func ApplyBehind(getenv func(string) string) (adjust func(*service.Config), stop
 			}
 			// It is held before Launch returns, so that it never reads as cut off while its worker starts.
 			release := c.Applying.Presence.Hold(org, run)
-			started := behind.start(ctx, org+"/"+run, func(ctx context.Context) {
+			started := workers.start(ctx, org+"/"+run, func(ctx context.Context) {
 				defer release()
 				switch _, err := machine.Run(ctx, input, asl.Options{Sleep: pauseBriefly}); {
 				case err == nil:
@@ -90,7 +90,7 @@ func ApplyBehind(getenv func(string) string) (adjust func(*service.Config), stop
 			}
 			return nil
 		}
-	}, behind.close, nil
+	}, workers.close, nil
 }
 
 // pauseBriefly cuts short the waits between a worker's tries, which are made for AWS. A purchase that

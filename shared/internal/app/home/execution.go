@@ -82,8 +82,8 @@ func (e *execution) requeue(ctx context.Context) bool {
 	}
 	e.lock.pause()
 	outgrown := e.turn
-	e.turn = e.turns.join(actual, outgrown.suspect)
-	e.turns.leave(outgrown)
+	e.turn = e.queue.join(actual, outgrown.suspect)
+	e.queue.leave(outgrown)
 	return true
 }
 
@@ -94,8 +94,8 @@ func (e *execution) size(ctx context.Context) size {
 	return sizeOf(snapshotBytes, len(shards))
 }
 
-// watch stops the work once the run has ended. When the work is stopped, it takes back the mark
-// at once, so that killing a process which is already shutting down is not counted as a crash.
+// watch stops the work once the run has ended. As soon as the work is stopped it clears the in-flight mark, so that killing a
+// process which is already shutting down does not count as a crash.
 func (e *execution) watch(ctx context.Context, stop context.CancelFunc) {
 	defer e.lock.pause()
 	ticker := time.NewTicker(watchEvery)
@@ -118,6 +118,6 @@ func (e *execution) ended(ctx context.Context) bool {
 }
 
 func (e *execution) release() {
-	e.turns.leave(e.turn)
+	e.queue.leave(e.turn)
 	e.lock.release()
 }

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"math"
 	"net/http"
@@ -22,9 +23,13 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/service/base"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/shops"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/tasks"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
+	"github.com/rehearsal/rehearsal/shared/internal/core/sign"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store/files"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store/sqlite"
@@ -158,4 +163,39 @@ func DefaultDir() (string, error) {
 		return "", fmt.Errorf("find the user's data folder: %w; name one with --data or REHEARSAL_DATA", err)
 	}
 	return filepath.Join(root, "rehearsal"), nil
+}
+
+// agentKeyFile signs requests to merchants. It is made when one is first sent, and again if it is lost.
+const agentKeyFile = "ucp-key.pem"
+
+// Shops returns the client for live shops, with the data folder's key and the environment's credentials.
+func Shops(dir string, getenv func(string) string) (*shops.Shops, error) {
+	live, err := shops.New(getenv)
+	if err != nil {
+		return nil, err
+	}
+	credentials, err := ucp.ParseCredentials(deploy.EnvUCPCredentials, getenv(deploy.EnvUCPCredentials))
+	if err != nil {
+		return nil, err
+	}
+	agent := live.Agent()
+	agent.Key = sign.File(filepath.Join(dir, agentKeyFile))
+	agent.Credentials = func(context.Context) (ucp.Credentials, error) { return credentials, nil }
+	return live, nil
+}
+
+// HasRecords reports whether a data folder has records that could be asked.
+func HasRecords(dir string) bool {
+	info, err := os.Stat(filepath.Join(dir, recordsFile))
+	return !errors.Is(err, fs.ErrNotExist) && (err != nil || info.Size() > 0)
+}
+
+// RevokedAt is [purchases.RevokedAt] for a data folder that [HasRecords]. Unlike [Open], it starts nothing and makes no key.
+func RevokedAt(ctx context.Context, dir string, b *brief.Signed) (at time.Time, issued bool, err error) {
+	records, err := sqlite.Open(filepath.Join(dir, recordsFile))
+	if err != nil {
+		return at, false, err
+	}
+	at, issued, err = purchases.RevokedAt(ctx, records, "", b)
+	return at, issued, errors.Join(err, records.Close())
 }

@@ -61,7 +61,7 @@ func (l *runLock) begin(ctx context.Context) error {
 	return l.file.Truncate(l.crashes + 1)
 }
 
-// pause takes that mark back. If it cannot, the run is charged with a crash, which errs on the safe side.
+// pause clears that mark. If it cannot, the run is charged with a crash, which errs on the safe side.
 func (l *runLock) pause() {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -32,7 +32,7 @@ type workflow struct {
 	runs       *run.Store
 	// locks is the folder of every [runLock].
 	locks string
-	turns turns
+	queue queue
 	// broken holds, until it is asked for, the error of an execution that failed with nothing recorded.
 	broken sync.Map
 }
@@ -74,7 +74,7 @@ func (w *workflow) Ensure(ctx context.Context, record run.Run) error {
 		return why
 	}
 	e := &execution{workflow: w, run: evidence.Run{Store: w.evidence, Org: org, ID: id}, lock: lock}
-	e.turn = w.turns.join(e.size(ctx), lock.crashes > 0)
+	e.turn = w.queue.join(e.size(ctx), lock.crashes > 0)
 	if !w.background.start(ctx, name, e.work) {
 		e.release()
 	}
@@ -88,9 +88,9 @@ func (w *workflow) Stop(_ context.Context, org, id string) error {
 	return nil
 }
 
-// resume has start queue every unfinished run before any begins, and then removes the locks of those that have ended.
+// resume calls start to queue every unfinished run before any begins, and then removes the locks of runs that have ended.
 func (w *workflow) resume(ctx context.Context, start func(context.Context) error) error {
-	release := w.turns.hold()
+	release := w.queue.hold()
 	err := start(ctx)
 	release()
 	if err != nil {

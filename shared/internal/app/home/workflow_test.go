@@ -144,9 +144,9 @@ func (p *process) finish() {
 }
 
 func (p *process) waiting() int {
-	p.workflow.turns.mu.Lock()
-	defer p.workflow.turns.mu.Unlock()
-	return len(p.workflow.turns.waiting)
+	p.workflow.queue.mu.Lock()
+	defer p.workflow.queue.mu.Unlock()
+	return len(p.workflow.queue.waiting)
 }
 
 func TestARunIsFailedAfterTwoCrashes(t *testing.T) {

@@ -15,15 +15,15 @@ import (
 // maxLineBytes is the longest message on standard input, and within what the SDK reads.
 const maxLineBytes = 15 << 20
 
-// A sieve reads the lines that are messages, and answers each other line with
+// A lineFilter reads the lines that are messages, and answers each other line with
 // an error. The SDK would end the session at the first, and drop the calls under way.
-type sieve struct {
+type lineFilter struct {
 	in   *bufio.Reader
 	out  io.Writer
 	next bytes.Buffer
 }
 
-func (s *sieve) Read(p []byte) (int, error) {
+func (s *lineFilter) Read(p []byte) (int, error) {
 	for s.next.Len() == 0 {
 		line, err := s.line()
 		if err != nil && (len(line) == 0 || !errors.Is(err, io.EOF)) {
@@ -50,7 +50,7 @@ func (s *sieve) Read(p []byte) (int, error) {
 }
 
 // line reads a whole line, but keeps little more than maxLineBytes of it.
-func (s *sieve) line() (line []byte, _ error) {
+func (s *lineFilter) line() (line []byte, _ error) {
 	for {
 		part, err := s.in.ReadSlice('\n')
 		if len(line) <= maxLineBytes {
@@ -62,7 +62,7 @@ func (s *sieve) line() (line []byte, _ error) {
 	}
 }
 
-func (s *sieve) refuse(code int, why string) error {
+func (s *lineFilter) refuse(code int, why string) error {
 	_, err := fmt.Fprintf(s.out, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}`+"\n", code, why)
 	return err
 }
@@ -81,7 +81,7 @@ func isMessage(line []byte) bool {
 	return len(batch) > 0
 }
 
-// An output keeps apart the lines of the SDK and of a sieve. Closing it leaves its writer open.
+// An output keeps apart the lines of the SDK and of a lineFilter. Closing it leaves its writer open.
 type output struct {
 	mu sync.Mutex
 	w  io.Writer

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// candidatesShown is how many candidates a reply has in all, as far as each item can still have its least.
+	// A reply has candidatesShown candidates in all, but at least leastCandidates for each item.
 	candidatesShown = 60
 	leastCandidates = 4
 	matchesPerPage  = 50

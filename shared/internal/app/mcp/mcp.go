@@ -1,5 +1,5 @@
-// Package mcp lets an assistant use Rehearsal over the Model Context Protocol.
-// It can look, try and propose. Its [Backend] has no way to decide or to apply.
+// Package mcp lets an assistant use Rehearsal over the Model Context Protocol. It can read, rehearse and propose plans. Its
+// [Backend] has no way to decide or to apply.
 package mcp
 
 import (
@@ -64,7 +64,7 @@ func (s *Session) server() *sdk.Server {
 }
 
 func (s *Session) tools() tool.Set {
-	return slices.Concat(s.catalogTools(), s.matchTools(), s.runTools(), s.deskTools())
+	return slices.Concat(s.catalogTools(), s.matchTools(), s.runTools(), s.planTools())
 }
 
 // ServeHTTP answers one request of streamable HTTP, whose sender the caller has

@@ -142,7 +142,7 @@ func (s *Session) getReport(ctx context.Context, in reportQuery) (runBrief, erro
 
 // cut shortens a list of sentences, and says that it has.
 func cut(list []string, most int) []string {
-	if len(list) <= most+1 { // That saying would take as much room as the one entry that it hides.
+	if len(list) <= most+1 { // The note would be as long as the one entry that it hides.
 		return list
 	}
 	return append(slices.Clone(list[:most]), fmt.Sprintf("And %d more, which the page shows.", len(list)-most))

@@ -16,8 +16,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/tool"
 )
 
-// patience is how long a call waits for a run. It is within what clients and Lambda allow a request.
-const patience = 20 * time.Second
+// maxWait is how long a call waits for a run. It is within what clients and Lambda allow a request.
+const maxWait = 20 * time.Second
 
 func (s *Session) runTools() tool.Set {
 	return tool.Set{
@@ -62,7 +62,7 @@ func (s *Session) start(ctx context.Context, in rehearsal) (runBrief, error) {
 
 // await returns a run once it has ended, or as it stands when time is short.
 func (s *Session) await(ctx context.Context, id string) (service.Run, error) {
-	began, longest := time.Now(), patience
+	began, longest := time.Now(), maxWait
 	if deadline, ok := ctx.Deadline(); ok {
 		longest = min(longest, time.Until(deadline)/2)
 	}
@@ -111,7 +111,7 @@ func (s *Session) link(ctx context.Context, in runQuery) (decisionLink, error) {
 	return link, err
 }
 
-// A subject is the run that a call of one of the desk's tools is about.
+// A subject is the run that a call of one of the plan tools is about.
 type subject struct {
 	run      string
 	snapshot *doc.Snapshot
@@ -124,8 +124,8 @@ func subjectOf(ctx context.Context) subject {
 	return about
 }
 
-// deskTools returns the tools that the server's own model has, each with a run to work on.
-func (s *Session) deskTools() tool.Set {
+// planTools returns the tools that the server's own model has, each with a run to work on.
+func (s *Session) planTools() tool.Set {
 	tools := plantools.Config{
 		Snapshot: func(ctx context.Context) *doc.Snapshot { return subjectOf(ctx).snapshot },
 		Take: func(ctx context.Context, p suggest.Suggestion) (string, error) {

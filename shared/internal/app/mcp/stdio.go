@@ -29,9 +29,9 @@ func (s *Session) Serve(ctx context.Context, in io.Reader, out io.Writer) error 
 		}
 	})
 	replies := &output{w: out}
-	lines, err := (&sdk.IOTransport{Reader: io.NopCloser(&sieve{in: bufio.NewReader(in), out: replies}), Writer: replies}).Connect(ctx)
+	lines, err := (&sdk.IOTransport{Reader: io.NopCloser(&lineFilter{in: bufio.NewReader(in), out: replies}), Writer: replies}).Connect(ctx)
 	if err == nil {
-		err = server.Run(ctx, &draining{Connection: lines, stop: ctx.Done()})
+		err = server.Run(ctx, &drainingConn{Connection: lines, stop: ctx.Done()})
 	}
 	if ctx.Err() != nil {
 		return nil //nolint:nilerr // Being told to stop is no failure.
@@ -41,7 +41,7 @@ func (s *Session) Serve(ctx context.Context, in io.Reader, out io.Writer) error 
 
 // A draining connection holds back the end of its input until each call has
 // its answer. The SDK would drop them, and a script that pipes in its messages would get none.
-type draining struct {
+type drainingConn struct {
 	sdk.Connection
 	stop       <-chan struct{}
 	unanswered atomic.Int64
@@ -49,9 +49,9 @@ type draining struct {
 	open sync.Map
 }
 
-func (d *draining) Connect(context.Context) (sdk.Connection, error) { return d, nil }
+func (d *drainingConn) Connect(context.Context) (sdk.Connection, error) { return d, nil }
 
-func (d *draining) Read(ctx context.Context) (jsonrpc.Message, error) {
+func (d *drainingConn) Read(ctx context.Context) (jsonrpc.Message, error) {
 	message, err := d.Connection.Read(ctx)
 	// A subscription is a call that stays open.
 	if call, ok := message.(*jsonrpc.Request); ok && call.IsCall() && !strings.HasPrefix(call.Method, "subscriptions/") {
@@ -59,8 +59,8 @@ func (d *draining) Read(ctx context.Context) (jsonrpc.Message, error) {
 			d.unanswered.Add(1)
 		}
 	}
-	// Calls are answered in turn, so each answer earns the rest more time.
-	for began, left := time.Now(), d.unanswered.Load(); errors.Is(err, io.EOF) && left > 0 && time.Since(began) < 2*patience; {
+	// Calls are answered one at a time, so each answer restarts the time limit.
+	for began, left := time.Now(), d.unanswered.Load(); errors.Is(err, io.EOF) && left > 0 && time.Since(began) < 2*maxWait; {
 		select {
 		case <-d.stop:
 			return nil, err
@@ -73,7 +73,7 @@ func (d *draining) Read(ctx context.Context) (jsonrpc.Message, error) {
 	return message, err
 }
 
-func (d *draining) Write(ctx context.Context, message jsonrpc.Message) error {
+func (d *drainingConn) Write(ctx context.Context, message jsonrpc.Message) error {
 	if answer, ok := message.(*jsonrpc.Response); ok {
 		if _, awaited := d.open.LoadAndDelete(answer.ID); awaited {
 			defer d.unanswered.Add(-1)

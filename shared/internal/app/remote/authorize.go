@@ -71,7 +71,7 @@ func listen(ctx context.Context, callbacks []string) (net.Listener, string, erro
 	return nil, "", refusal.New(refusal.Internal, "A login needs one of %s, and each is in use.", strings.Join(callbacks, ", ")).Then("End the other logins, and try again.")
 }
 
-// callback passes on the first answer that has the state. Any page can call it, so others end nothing.
+// callback passes on the first answer with the right state. Any web page can call it, so a wrong one does not end the login.
 func callback(state string, answers chan<- url.Values) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")

@@ -1,5 +1,7 @@
-// Package remote gives the service's commands over a server's HTTP API.
-// Its methods take a principal only to match the service's: the server learns who asks from the token.
+// Package remote is a client of a server's HTTP API, with the same commands as the service.
+//
+// Each command is documented on the service's method of the same name. It takes a principal only to match that method: the server
+// learns who asks from the token.
 package remote
 
 import (
@@ -85,7 +87,7 @@ func (r call) anonymous() call {
 	return r
 }
 
-func (r call) once(key string) call {
+func (r call) withKey(key string) call {
 	if r.key = key; key == "" {
 		r.key = rand.Text()
 	}
@@ -101,10 +103,10 @@ func segment(text string) string {
 }
 
 // ask makes a call and decodes its reply.
-func ask[T any](ctx context.Context, c *Client, r call) (reply T, err error) {
+func decode[T any](ctx context.Context, c *Client, r call) (reply T, err error) {
 	data, err := c.send(ctx, r)
 	if err == nil && json.Unmarshal(data, &reply) != nil {
-		err = c.foreign("something other than the API's JSON")
+		err = c.unexpected("something other than the API's JSON")
 	}
 	return reply, err
 }
@@ -157,13 +159,13 @@ func (c *Client) try(ctx context.Context, r call) (_ []byte, err error) {
 	}
 	response, err := c.http.Do(request)
 	if err != nil {
-		return nil, c.away(ctx, err)
+		return nil, c.unreachable(ctx, err)
 	}
 	defer response.Body.Close()
 	data, err := io.ReadAll(io.LimitReader(response.Body, 256<<20))
 	switch {
 	case err != nil:
-		return nil, c.away(ctx, err)
+		return nil, c.unreachable(ctx, err)
 	case response.StatusCode >= http.StatusMultipleChoices:
 		return nil, c.refused(response.StatusCode, data)
 	}
@@ -183,15 +185,15 @@ func (c *Client) refused(status int, data []byte) error {
 	if status >= http.StatusInternalServerError || status == http.StatusTooManyRequests {
 		return refusal.New(refusal.Unavailable, "%s answered with status %d.", c.Server(), status).Then("Try again in a moment.")
 	}
-	return c.foreign(fmt.Sprintf("status %d", status))
+	return c.unexpected(fmt.Sprintf("status %d", status))
 }
 
-func (c *Client) foreign(what string) error {
+func (c *Client) unexpected(what string) error {
 	return refusal.New(refusal.Internal, "%s answered with %s.", c.Server(), what).Then("Check that this is the address of a Rehearsal server, and that it does not redirect.")
 }
 
-// away leaves out the URL that err quotes, which may be a link with its secret.
-func (c *Client) away(ctx context.Context, err error) error {
+// unreachable returns the refusal for a network error. It leaves out the URL that err quotes, which may hold a link's secret.
+func (c *Client) unreachable(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}

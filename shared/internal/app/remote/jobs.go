@@ -23,10 +23,10 @@ import (
 
 // job starts a job, and returns it once it is done.
 func (c *Client) job(ctx context.Context, start call) (service.Job, error) {
-	job, err := ask[service.Job](ctx, c, start)
+	job, err := decode[service.Job](ctx, c, start)
 	for began := time.Now(); err == nil && job.State == jobs.Running; {
 		if err = pause(ctx, min(max(time.Since(began)/4, 5*time.Millisecond), time.Second)); err == nil {
-			job, err = ask[service.Job](ctx, c, get("/jobs"+segment(job.ID)))
+			job, err = decode[service.Job](ctx, c, get("/jobs"+segment(job.ID)))
 		}
 	}
 	if err == nil && job.Failure != nil {
@@ -37,7 +37,7 @@ func (c *Client) job(ctx context.Context, start call) (service.Job, error) {
 
 // upload sends a file, and returns the id by which a job names it.
 func (c *Client) upload(ctx context.Context, data []byte) (string, error) {
-	place, err := ask[jobs.Upload](ctx, c, post("/uploads", map[string]int{"size": len(data)}).once(""))
+	place, err := decode[jobs.Upload](ctx, c, post("/uploads", map[string]int{"size": len(data)}).withKey(""))
 	if err != nil {
 		return "", err
 	}
@@ -51,18 +51,18 @@ func (c *Client) follow(ctx context.Context, link transfer.Link, body []byte, re
 	}
 	// Only a server on this machine may point at this machine's plain http.
 	if !auth.Private(link.URL) || strings.HasPrefix(c.Server(), "https:") && !strings.HasPrefix(link.URL, "https:") {
-		return c.foreign("a link that is not https")
+		return c.unexpected("a link that is not https")
 	}
 	request, err := http.NewRequestWithContext(ctx, link.Method, link.URL, bytes.NewReader(body))
 	if err != nil {
-		return c.foreign("a link that cannot be used")
+		return c.unexpected("a link that cannot be used")
 	}
 	for name, value := range link.Headers {
 		request.Header.Set(name, value)
 	}
 	response, err := c.http.Do(request)
 	if err != nil {
-		return c.away(ctx, err)
+		return c.unreachable(ctx, err)
 	}
 	defer response.Body.Close()
 	if response.StatusCode >= http.StatusMultipleChoices {
@@ -72,14 +72,13 @@ func (c *Client) follow(ctx context.Context, link transfer.Link, body []byte, re
 	return err
 }
 
-// Bundle is [service.Service.Bundle].
 func (c *Client) Bundle(ctx context.Context, _ auth.Principal, id string, to bundle.Sink) error {
-	job, err := c.job(ctx, post("/jobs", service.JobRequest{Bundle: &service.BundleJob{Run: id}}).once(""))
+	job, err := c.job(ctx, post("/jobs", service.JobRequest{Bundle: &service.BundleJob{Run: id}}).withKey(""))
 	if err != nil {
 		return err
 	}
 	if job.Download == nil {
-		return c.foreign("no link to the bundle")
+		return c.unexpected("no link to the bundle")
 	}
 	// A zip is read from its end, which a stream cannot do.
 	file, err := os.CreateTemp("", "rehearsal-bundle-")

@@ -62,7 +62,7 @@ func Logout(dir string) (bool, error) {
 // Login signs in, if the server asks for that, and makes it the data folder's
 // server. visit must lead the user to the address that it is given.
 func (c *Client) Login(ctx context.Context, callbacks []string, visit func(address string)) (who auth.Principal, err error) {
-	how, err := ask[auth.SignIn](ctx, c, get("/signin").anonymous())
+	how, err := decode[auth.SignIn](ctx, c, get("/signin").anonymous())
 	if err != nil {
 		return who, err
 	}
@@ -82,11 +82,11 @@ func (c *Client) Login(ctx context.Context, callbacks []string, visit func(addre
 }
 
 func (c *Client) me(ctx context.Context) (auth.Principal, error) {
-	return ask[auth.Principal](ctx, c, get("/me"))
+	return decode[auth.Principal](ctx, c, get("/me"))
 }
 
 func (c *Client) exchange(ctx context.Context, grant auth.Grant) error {
-	tokens, err := ask[auth.Tokens](ctx, c, post("/signin/token", grant).anonymous())
+	tokens, err := decode[auth.Tokens](ctx, c, post("/signin/token", grant).anonymous())
 	if err == nil {
 		c.login.IDToken, c.login.RefreshToken = tokens.IDToken, cmp.Or(tokens.RefreshToken, grant.RefreshToken)
 		c.login.Expires = time.Now().Add(time.Duration(tokens.ExpiresIn) * time.Second)
@@ -94,8 +94,8 @@ func (c *Client) exchange(ctx context.Context, grant auth.Grant) error {
 	return err
 }
 
-// renew gets a fresh ID token. Another process may have rotated the refresh
-// token, logged out or logged in elsewhere, so the file has the last word.
+// renew gets a fresh ID token. It reads the login file again first, since another process may have rotated the refresh token,
+// logged out or logged in elsewhere.
 func (c *Client) renew(ctx context.Context) error {
 	var saved login
 	found, _ := load(filepath.Join(c.dir, loginFile), loginFormat, &saved) // A damaged one is left as it is.

@@ -3,7 +3,6 @@ package remote
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -36,7 +35,7 @@ func (c *Client) Rehearse(ctx context.Context, who auth.Principal, sub purchases
 	if err != nil {
 		return service.Run{}, false, err
 	}
-	job, err := c.job(ctx, start.once(sub.Key))
+	job, err := c.job(ctx, start.withKey(sub.Key))
 	if err == nil {
 		err = c.remember(job.Run, files)
 	}
@@ -77,18 +76,16 @@ type localFile struct {
 	at string // its absolute path
 }
 
-// gather reads every file on this machine that a request names. Whatever else is wrong with the
-// request is for the server to say, which knows the organisation's matches and answers about columns.
-func gather(r *request.Request, sub purchases.Submission) (files []localFile, _ error) {
+// readNamedFiles reads every file on this machine that a request names. Any other fault is left for the server to report, since
+// it knows the organisation's matches and layouts.
+func readNamedFiles(r *request.Request, sub purchases.Submission) (files []localFile, _ error) {
 	var problems refusal.Problems
 	for _, named := range slices.Concat(r.Basket.Lists, r.Catalogs) {
 		if named.File == "" || sub.Dir == "" || slices.ContainsFunc(files, func(f localFile) bool { return f.Path == named.File }) {
 			continue
 		}
-		f := localFile{Attachment: catalogs.Attachment{Path: named.File, Label: named.File}, at: named.File}
-		if !filepath.IsAbs(named.File) {
-			f.at, f.Label = filepath.Join(sub.Dir, named.File), filepath.Join(filepath.Dir(sub.Name), named.File)
-		}
+		f := localFile{Attachment: catalogs.Attachment{Path: named.File}}
+		f.at, f.Label = sub.File().Locate(named.File)
 		var err error
 		f.Data, _, err = catalogs.ReadFile(f.at, f.Label)
 		if why := refusal.As(err); why != nil {
@@ -103,7 +100,7 @@ func gather(r *request.Request, sub purchases.Submission) (files []localFile, _ 
 // attach stores a request's catalogs on the server. Any other file goes with the request.
 func (c *Client) attach(ctx context.Context, sub purchases.Submission) (attached []catalogs.Attachment, record sentRecord, err error) {
 	r, _ := request.Read(sub.Name, sub.Request, request.Defaults{Now: time.Now(), Timezone: sub.Timezone}) // The server reports its problems.
-	files, err := gather(r, sub)
+	files, err := readNamedFiles(r, sub)
 	if err != nil {
 		return nil, record, err
 	}
@@ -114,20 +111,20 @@ func (c *Client) attach(ctx context.Context, sub purchases.Submission) (attached
 	for _, f := range files {
 		if i := slices.IndexFunc(r.Catalogs, func(named request.Catalog) bool { return named.File == f.Path }); i >= 0 {
 			ref := r.Catalogs[i]
-			catalog := sent{
+			catalog := sentFile{
 				Path: f.at, Label: f.Label, Name: storedName(who, f.at), Columns: ref.Columns,
 				Settings: catalogs.Settings{Supplier: ref.Supplier, Currency: cmp.Or(ref.Currency, r.Currency.Code), Decimal: ref.Decimal, Dates: ref.Dates},
 			}
 			if err := c.sendColumns(ctx, who, catalog, f.Data); err != nil {
 				return nil, record, err
 			}
-			if err := c.store(ctx, catalog, f.Data); err != nil {
+			if err := c.store(ctx, who, catalog, f.Data); err != nil {
 				return nil, record, err
 			}
 			f.Catalog, f.Data, f.IgnoreSettings = catalog.Name, nil, true
 			record.Catalogs = append(record.Catalogs, catalog)
 		} else {
-			record.Lists = append(record.Lists, sent{Path: f.at, Label: f.Label, Name: f.Path})
+			record.Lists = append(record.Lists, sentFile{Path: f.at, Label: f.Label, Name: f.Path})
 		}
 		attached = append(attached, f.Attachment)
 	}
@@ -136,7 +133,7 @@ func (c *Client) attach(ctx context.Context, sub purchases.Submission) (attached
 
 // sendColumns has the server remember what a request says of a catalog's columns.
 // Without that, it could not store a file that only those answers make readable.
-func (c *Client) sendColumns(ctx context.Context, who auth.Principal, catalog sent, data []byte) error {
+func (c *Client) sendColumns(ctx context.Context, who auth.Principal, catalog sentFile, data []byte) error {
 	if catalog.Columns == nil {
 		return nil
 	}
@@ -145,7 +142,8 @@ func (c *Client) sendColumns(ctx context.Context, who auth.Principal, catalog se
 	if err != nil {
 		return err
 	}
-	ref := intake.Ref{Supplier: catalog.Settings.Supplier, Currency: catalog.Settings.Currency, Decimal: catalog.Settings.Decimal, Dates: catalog.Settings.Dates, Columns: catalog.Columns}
+	ref := catalog.Settings.Ref()
+	ref.Columns = catalog.Columns
 	v, err := catalogs.Preview(intake.File{Label: catalog.Label, Data: data, Defaults: intake.Options{Memory: all.Memory()}}, ref, columns.Catalog)
 	if err != nil || len(v.Headings) == 0 {
 		return nil //nolint:nilerr // The server reads the same file, and says what is wrong with it.

@@ -1,5 +1,5 @@
-// Package backend stands the service on AWS: evidence in S3, records in
-// DynamoDB, the key in KMS, and the state machine on Step Functions.
+// Package backend configures the service for AWS: evidence in S3, records in DynamoDB, the key in KMS, and state machines on Step
+// Functions.
 package backend
 
 import (

@@ -36,7 +36,7 @@ func Equip(env *cloud.Env, agent *ucp.Agent) *ucp.Agent {
 	return agent
 }
 
-// keepFor is how soon a secret that was changed is the one that is used.
+// keepFor is how long a secret is cached.
 const keepFor = time.Minute
 
 type secret struct {
@@ -67,7 +67,7 @@ func (s *secret) read(ctx context.Context) (string, error) {
 	return s.text, nil
 }
 
-// A key is the signer that follows from a secret.
+// A key signs with a key that is derived from a secret.
 type key struct{ *secret }
 
 func (k key) Public(ctx context.Context) (sign.PublicKey, error) {

@@ -38,3 +38,19 @@ func (f *Function) Launch(ctx context.Context, org, job string) error {
 
 // Lost reports false, as Lambda does not say. The service gives a job up when its time is over.
 func (*Function) Lost(_, _ string) bool { return false }
+
+// Await invokes the function, which must be the model's, on the work that was reserved under an ID, and waits for it.
+func (f *Function) Await(ctx context.Context, org, id string) error {
+	payload, err := json.Marshal(map[string]string{"org": org, "run": id})
+	if err != nil {
+		return err
+	}
+	out, err := f.client.Invoke(ctx, &lambda.InvokeInput{FunctionName: &f.arn, Payload: payload})
+	switch {
+	case err != nil:
+		return fmt.Errorf("invoke the model's function: %w", err)
+	case out.FunctionError != nil:
+		return fmt.Errorf("the model's function failed: %.500s", out.Payload)
+	}
+	return nil
+}

@@ -29,10 +29,10 @@ const (
 	locksFolder    = "running"
 )
 
-// openRecords opens a folder's records, and makes them only if it has lost none.
+// openRecords opens a folder's database. It makes a new one only if the folder shows no sign of having had one.
 //
-// Nothing is stored as evidence until the database exists, and no run is planned
-// until it is recorded. Evidence is looked at first, so that another process's first start is never taken for a loss.
+// No evidence is stored until the database exists, and no run is planned until it is recorded. The evidence is looked at first,
+// so that another process's first start is never mistaken for a loss.
 func openRecords(ctx context.Context, dir string, now func() time.Time) (*sqlite.Store, error) {
 	path, evidence := filepath.Join(dir, recordsFile), filepath.Join(dir, evidenceFolder)
 	used, planned := hasFiles(evidence), hasFiles(filepath.Join(evidence, deploy.PrefixPropose))
@@ -72,7 +72,8 @@ func lostRecords(path, how string) error {
 		Then("Restore it from a backup, with %s-wal if the backup has one. To go on without it, run: rehearsal recover --new-records", recordsFile)
 }
 
-// A folderSigner makes its key on first use only in a folder that has signed nothing.
+// A folderSigner signs with the data folder's key. It makes that on first use, but refuses if the folder has signed before and
+// lost it.
 type folderSigner struct {
 	sign.Signer
 	path    string

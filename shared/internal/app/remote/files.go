@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/columns"
@@ -20,8 +19,8 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/run"
 )
 
-// A sent is a file on this machine that the server holds as a catalog.
-type sent struct {
+// A sentFile is a file on this machine that the server has a copy of.
+type sentFile struct {
 	Path     string            `json:"path"`
 	Label    string            `json:"label"`
 	Name     string            `json:"name"`
@@ -30,9 +29,8 @@ type sent struct {
 	Columns columns.Answers `json:"columns,omitempty"`
 }
 
-// storedName returns a name such as offers.csv~1f0c9a2b7d3e, which is one
-// person's, for one path on one machine. The mark is part of the ending, since
-// what comes before that is the supplier of a file that names none.
+// storedName returns a name such as offers.csv~1f0c9a2b7d3e, unique to one person, path and machine. The hash goes after the
+// extension, since the part before that names the supplier of rows that have none.
 func storedName(who auth.Principal, path string) string {
 	machine, _ := os.Hostname() // The person and the path serve without it.
 	name := strings.TrimSpace(filepath.Base(path))
@@ -43,19 +41,15 @@ func storedName(who auth.Principal, path string) string {
 }
 
 // store makes data a catalog's latest revision, unless it is already, with the same settings.
-func (c *Client) store(ctx context.Context, catalog sent, data []byte) error {
-	latest, err := ask[catalogs.Revision](ctx, c, get("/catalogs"+segment(catalog.Name)))
+func (c *Client) store(ctx context.Context, who auth.Principal, catalog sentFile, data []byte) error {
+	latest, err := decode[catalogs.Revision](ctx, c, get("/catalogs"+segment(catalog.Name)))
 	if err != nil && !refusal.Is(err, refusal.NotFound) {
 		return err
 	}
 	if latest.Hash == canon.Sum(data) && latest.Settings == catalog.Settings {
 		return nil
 	}
-	id, err := c.upload(ctx, data)
-	if err != nil {
-		return err
-	}
-	_, err = c.job(ctx, post("/jobs", service.JobRequest{Catalog: &catalogs.CatalogJob{Upload: id, Name: catalog.Name, Settings: catalog.Settings}}).once(""))
+	_, err = c.PutCatalog(ctx, who, catalog.Name, data, catalog.Settings)
 	if why := refusal.As(err); why != nil {
 		for i := range why.Problems {
 			why.Problems[i].File = catalog.Label
@@ -65,17 +59,18 @@ func (c *Client) store(ctx context.Context, catalog sent, data []byte) error {
 }
 
 // storeAgain stores some catalogs as they are today.
-func (c *Client) storeAgain(ctx context.Context, who auth.Principal, files []sent) error {
+func (c *Client) storeAgain(ctx context.Context, who auth.Principal, files []sentFile) error {
 	for _, catalog := range files {
 		data, _, err := catalogs.ReadFile(catalog.Path, catalog.Label)
 		if err != nil {
 			return err
 		}
-		err = c.store(ctx, catalog, data)
-		// An old request must not undo what has been said of columns since, so its own are sent only when the file cannot be read without them.
+		err = c.store(ctx, who, catalog, data)
+		// An old request must not overwrite answers about columns that were given since. So its own are sent only if the file cannot be
+		// read without them.
 		if refusal.Is(err, refusal.InvalidInput) && catalog.Columns != nil {
 			if err = c.sendColumns(ctx, who, catalog, data); err == nil {
-				err = c.store(ctx, catalog, data)
+				err = c.store(ctx, who, catalog, data)
 			}
 		}
 		if err != nil {
@@ -85,8 +80,8 @@ func (c *Client) storeAgain(ctx context.Context, who auth.Principal, files []sen
 	return nil
 }
 
-// resend brings up to date the catalogs of a run that awaits a decision.
-// A file that is gone, or is no longer a catalog, is a change like any other.
+// resend sends today's copy of each catalog of a run that awaits a decision. A file that is gone, or is no longer a catalog,
+// counts as a change of the offers.
 func (c *Client) resend(ctx context.Context, who auth.Principal, id string) error {
 	r, err := c.Run(ctx, who, id)
 	if err != nil {
@@ -120,10 +115,10 @@ const sentFormat = "rehearsal.sent/1"
 // A sentRecord lists the files behind one run. It is kept on this machine, so
 // that no server can say which of its files are to be read.
 type sentRecord struct {
-	Format   string `json:"format"`
-	Catalogs []sent `json:"catalogs"`
+	Format   string     `json:"format"`
+	Catalogs []sentFile `json:"catalogs"`
 	// Lists are the files that went with the request. The Name of each is its path as the request has it.
-	Lists []sent `json:"lists,omitempty"`
+	Lists []sentFile `json:"lists,omitempty"`
 	// Inherited means that they are the files of an earlier run, which this one may no longer use.
 	Inherited bool `json:"inherited,omitzero"`
 }
@@ -133,7 +128,7 @@ func (c *Client) sentPath(id string) string { return filepath.Join(c.dir, "sent"
 
 func (c *Client) remember(id string, files sentRecord) error {
 	if !run.ValidID(id) {
-		return c.foreign("no run")
+		return c.unexpected("no run")
 	}
 	if len(files.Catalogs)+len(files.Lists) == 0 {
 		return nil
@@ -164,7 +159,7 @@ func (c *Client) filesBehind(ctx context.Context, who auth.Principal, id string)
 		if files.Format != "" {
 			files.Inherited = files.Inherited || generation > 0
 			if files.Inherited {
-				files.Catalogs, files.Lists = slices.DeleteFunc(files.Catalogs, sent.gone), slices.DeleteFunc(files.Lists, sent.gone)
+				files.Catalogs, files.Lists = slices.DeleteFunc(files.Catalogs, sentFile.gone), slices.DeleteFunc(files.Lists, sentFile.gone)
 			}
 			return files, nil
 		}
@@ -177,7 +172,7 @@ func (c *Client) filesBehind(ctx context.Context, who auth.Principal, id string)
 	return sentRecord{}, nil
 }
 
-func (s sent) gone() bool {
+func (s sentFile) gone() bool {
 	_, err := os.Stat(s.Path)
 	return errors.Is(err, fs.ErrNotExist)
 }

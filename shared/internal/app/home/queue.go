@@ -36,7 +36,7 @@ func (s size) places() int {
 	return 2
 }
 
-// A turn is a run's place in the queue, and then among the runs that are working.
+// A turn is a run's entry in the queue, first waiting and then working.
 type turn struct {
 	size size
 	// suspect is true of a run that was in flight at a crash.
@@ -45,26 +45,25 @@ type turn struct {
 	granted chan struct{}
 }
 
-// turns decides which runs work, in the order of their arrival within each size.
+// A queue decides which runs work, in the order of their arrival within each size.
 //
-// A second crash fails every suspect that is in flight, so suspects are kept
-// apart from what else could cause one. They work one at a time, smallest
-// first, and no run of a larger size begins until they are done.
-type turns struct {
+// A run that is in flight at two crashes is failed. So that it is not blamed for another's crash, suspects work one at a time,
+// smallest first, and no run of a larger size begins until they are done.
+type queue struct {
 	mu               sync.Mutex
 	waiting, working []*turn
 	holds            int
 }
 
 // join adds a run to the queue. The caller must call leave.
-func (q *turns) join(s size, suspect bool) *turn {
+func (q *queue) join(s size, suspect bool) *turn {
 	t := &turn{size: s, suspect: suspect, granted: make(chan struct{})}
 	q.change(func() { q.waiting = append(q.waiting, t) })
 	return t
 }
 
 // leave gives up a turn, whether or not it has come.
-func (q *turns) leave(t *turn) {
+func (q *queue) leave(t *turn) {
 	same := func(other *turn) bool { return other == t }
 	q.change(func() {
 		q.waiting = slices.DeleteFunc(q.waiting, same)
@@ -72,14 +71,14 @@ func (q *turns) leave(t *turn) {
 	})
 }
 
-// hold grants no turn until release is called, so that runs which join meanwhile are weighed together.
-func (q *turns) hold() (release func()) {
+// hold grants no turn until release is called, so that all the runs which join meanwhile are put in order together.
+func (q *queue) hold() (release func()) {
 	q.change(func() { q.holds++ })
 	return func() { q.change(func() { q.holds-- }) }
 }
 
 // change edits the queue, and then grants every turn that has come.
-func (q *turns) change(edit func()) {
+func (q *queue) change(edit func()) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	edit()
@@ -104,7 +103,7 @@ func (q *turns) change(edit func()) {
 	q.waiting = still
 }
 
-func (q *turns) hasPlace(t *turn) bool {
+func (q *queue) hasPlace(t *turn) bool {
 	taken := 0
 	for _, other := range q.working {
 		if other.suspect && t.suspect {

@@ -8,7 +8,7 @@ import (
 
 func TestTurnsUnderRandomArrivals(t *testing.T) {
 	for seed := range uint64(200) {
-		random, q := rand.New(rand.NewPCG(seed, 0)), new(turns)
+		random, q := rand.New(rand.NewPCG(seed, 0)), new(queue)
 		for range 60 {
 			if all := slices.Concat(q.working, q.waiting); len(all) > 0 && random.IntN(3) == 0 {
 				q.leave(all[random.IntN(len(all))])

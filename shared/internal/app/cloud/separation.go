@@ -12,9 +12,9 @@ var (
 	paymentSettings = []string{"REHEARSAL_PAYMENT"}
 )
 
-// apart returns why a function must not start with an environment. The one that
-// pays may have no model, and no other may have the merchants' tokens.
-func apart(environ []string, pays bool) error {
+// checkSeparation keeps models and payment tokens in different functions. The one that pays may have no model, and no other may
+// have the tokens.
+func checkSeparation(environ []string, pays bool) error {
 	barred, why := paymentSettings, "only the apply function may have merchants' secrets"
 	if pays {
 		barred, why = modelSettings, "the function that pays may have no model"
