@@ -36,7 +36,7 @@ func million(t *testing.T) (*doc.Grid, []doc.Shard) {
 		s.Request.Conditions = append(s.Request.Conditions, doc.Asked{ID: fmt.Sprint("late", i), Disruption: doc.Disruption{Kind: doc.LateDelivery, Supplier: "A", Delay: 1 + i}})
 	}
 	trial, shards, err := seal.Seal(s, g.Proposal)
-	if g.Trial = trial; err != nil || g.Len() != seal.MaxCells {
+	if g.ConditionSet = trial; err != nil || g.Len() != seal.MaxCells {
 		t.Fatalf("sealed %d cells: %v", g.Len(), err)
 	}
 	return g, shards

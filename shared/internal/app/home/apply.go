@@ -13,6 +13,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
 	"github.com/rehearsal/rehearsal/shared/internal/core/asl"
 	"github.com/rehearsal/rehearsal/shared/internal/core/fetch"
+	"github.com/rehearsal/rehearsal/shared/internal/core/pause"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/task"
 	"github.com/rehearsal/rehearsal/statemachine"
@@ -96,12 +97,7 @@ func ApplyBehind(getenv func(string) string) (adjust func(*service.Config), stop
 // pauseBriefly cuts short the waits between a worker's tries, which are made for AWS. A purchase that
 // keeps failing, as on a full disk, then reads as cut off within seconds, and can be applied again.
 func pauseBriefly(ctx context.Context, wait time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(min(wait, time.Second)):
-		return nil
-	}
+	return pause.For(ctx, min(wait, time.Second))
 }
 
 // ResumePurchases carries on every purchase that was cut off on a server, if applying is on.

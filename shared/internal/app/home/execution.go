@@ -11,6 +11,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/evidence"
 	"github.com/rehearsal/rehearsal/shared/internal/core/asl"
+	"github.com/rehearsal/rehearsal/shared/internal/core/pause"
 	"github.com/rehearsal/rehearsal/shared/internal/core/run"
 	"github.com/rehearsal/rehearsal/shared/internal/core/task"
 )
@@ -98,18 +99,8 @@ func (e *execution) size(ctx context.Context) size {
 // process which is already shutting down does not count as a crash.
 func (e *execution) watch(ctx context.Context, stop context.CancelFunc) {
 	defer e.lock.pause()
-	ticker := time.NewTicker(watchEvery)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			if e.ended(ctx) {
-				stop()
-			}
-		}
-	}
+	_ = pause.Poll(ctx, watchEvery, watchEvery, func() (bool, error) { return e.ended(ctx), nil }) // It fails only when ctx ends.
+	stop()
 }
 
 func (e *execution) ended(ctx context.Context) bool {

@@ -12,6 +12,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/assistant/suggest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
+	"github.com/rehearsal/rehearsal/shared/internal/core/pause"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/tool"
 )
@@ -66,17 +67,12 @@ func (s *Session) await(ctx context.Context, id string) (service.Run, error) {
 	if deadline, ok := ctx.Deadline(); ok {
 		longest = min(longest, time.Until(deadline)/2)
 	}
-	for {
-		run, err := s.Backend.Run(ctx, s.Who, id)
-		if err != nil || run.Status != runs.Running || time.Since(began) >= longest {
-			return run, ofRun(err)
-		}
-		select {
-		case <-ctx.Done():
-			return run, ctx.Err()
-		case <-time.After(min(max(time.Since(began)/4, 2*time.Millisecond), time.Second)):
-		}
-	}
+	var run service.Run
+	err := pause.Poll(ctx, 2*time.Millisecond, time.Second, func() (done bool, err error) {
+		run, err = s.Backend.Run(ctx, s.Who, id)
+		return run.Status != runs.Running || time.Since(began) >= longest, ofRun(err)
+	})
+	return run, err
 }
 
 // ofRun gives an unknown run a remedy that an assistant can follow, since no tool lists runs.

@@ -20,6 +20,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
+	"github.com/rehearsal/rehearsal/shared/internal/core/pause"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
@@ -112,7 +113,7 @@ func decode[T any](ctx context.Context, c *Client, r call) (reply T, err error) 
 }
 
 // send makes a call and returns its reply's bytes. It renews the token when
-// need be, and repeats what is safe to repeat while the server is busy or away.
+// need be, and repeats what is safe to repeat while the server is busy or unreachable.
 func (c *Client) send(ctx context.Context, r call) ([]byte, error) {
 	canRenew := !r.public && c.login.RefreshToken != ""
 	renew := canRenew && time.Until(c.login.Expires) < 30*time.Second
@@ -130,7 +131,7 @@ func (c *Client) send(ctx context.Context, r call) ([]byte, error) {
 		case denied:
 			return nil, c.signInAgain(err)
 		case tries < 3 && refusal.Is(err, refusal.Unavailable) && (r.method == http.MethodGet || r.key != ""):
-			if err := pause(ctx, time.Duration(tries*tries)*200*time.Millisecond); err != nil {
+			if err := pause.For(ctx, time.Duration(tries*tries)*200*time.Millisecond); err != nil {
 				return nil, err
 			}
 		default:
@@ -201,13 +202,4 @@ func (c *Client) unreachable(ctx context.Context, err error) error {
 		err = quoted.Err
 	}
 	return refusal.New(refusal.Unavailable, "%s cannot be reached: %v.", c.Server(), err).Then("Try again, or work on this machine with --local.")
-}
-
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
-	}
 }

@@ -17,18 +17,20 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/service/jobs"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/bundle"
+	"github.com/rehearsal/rehearsal/shared/internal/core/pause"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/transfer"
 )
 
 // job starts a job, and returns it once it is done.
 func (c *Client) job(ctx context.Context, start call) (service.Job, error) {
-	job, err := decode[service.Job](ctx, c, start)
-	for began := time.Now(); err == nil && job.State == jobs.Running; {
-		if err = pause(ctx, min(max(time.Since(began)/4, 5*time.Millisecond), time.Second)); err == nil {
-			job, err = decode[service.Job](ctx, c, get("/jobs"+segment(job.ID)))
-		}
-	}
+	var job service.Job
+	next := start
+	err := pause.Poll(ctx, 5*time.Millisecond, time.Second, func() (done bool, err error) {
+		job, err = decode[service.Job](ctx, c, next)
+		next = get("/jobs" + segment(job.ID))
+		return job.State != jobs.Running, err
+	})
 	if err == nil && job.Failure != nil {
 		err = job.Failure
 	}

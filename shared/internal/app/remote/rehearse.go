@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service/catalogs"
@@ -99,7 +98,7 @@ func readNamedFiles(r *request.Request, sub purchases.Submission) (files []local
 
 // attach stores a request's catalogs on the server. Any other file goes with the request.
 func (c *Client) attach(ctx context.Context, sub purchases.Submission) (attached []catalogs.Attachment, record sentRecord, err error) {
-	r, _ := request.Read(sub.Name, sub.Request, request.Defaults{Now: time.Now(), Timezone: sub.Timezone}) // The server reports its problems.
+	r := sub.Parse()
 	files, err := readNamedFiles(r, sub)
 	if err != nil {
 		return nil, record, err

@@ -23,8 +23,7 @@ type ShopToAsk struct {
 // ShopsToAsk predicts which shops [Freeze] would ask for quotes, without contacting any, and returns the destination that they
 // would get. It opens only local files, and includes a shop when in doubt. It ignores the request's problems, which Freeze
 // reports.
-func ShopsToAsk(ctx context.Context, in Input) (shops []ShopToAsk, to doc.Destination) {
-	r, _ := request.Read("", in.Data, request.Defaults{Now: in.Now, Timezone: in.Timezone})
+func ShopsToAsk(ctx context.Context, r *request.Request, open Opener) (shops []ShopToAsk, to doc.Destination) {
 	var want source.Want
 	listed := factsBySupplier{}
 	for _, s := range r.Suppliers {
@@ -39,7 +38,7 @@ func ShopsToAsk(ctx context.Context, in Input) (shops []ShopToAsk, to doc.Destin
 		} else if c.Stored != "" && want.WouldAsk("") && r.Destination != (doc.Destination{}) {
 			shops = append(shops, ShopToAsk{Stored: c.Stored})
 		} else if c.File != "" {
-			listed.read(ctx, c.Ref, in.Open)
+			listed.read(ctx, c.Ref, open)
 		}
 	}
 	for _, l := range listed {

@@ -180,7 +180,7 @@ func TestOnlyAShopThatLacksTermsOrIsLiveIsAsked(t *testing.T) {
 		b, s := newBuyer(t), newShop(t, nil)
 		b.files["own.csv"] = "supplier,item,price\nF,rose,35\nF,pot,15\n"
 		request := basket + "\ncatalogs: [own.csv]\nsuppliers: {F: {ucp: SHOP" + terms + "}}"
-		foreseen, _ := intake.ShopsToAsk(b.ctx, b.input(s, request))
+		foreseen := b.shopsToAsk(b.input(s, request))
 		if frozen := b.freeze(s, request); s.heard("Salem") != asked || (frozen.Asked != nil) != asked || (foreseen != nil) != asked {
 			t.Errorf("with %q, asked is not %v: %v, %v", terms, asked, frozen.Asked, foreseen)
 		}
@@ -505,7 +505,7 @@ func TestAShopifyStorefrontIsAskedByItsVariantsIDs(t *testing.T) {
 
 func TestAShopWhoseAddressOnlyTheServerKnowsIsForeseen(t *testing.T) {
 	b, s := newBuyer(t), newShop(t, nil)
-	foreseen, _ := intake.ShopsToAsk(b.ctx, b.input(s, basket+"\ncatalogs: [{stored: all.csv}]\nsuppliers: {F: {quote: live}, default: {shipping: 5, delivery: 1 day}}"))
+	foreseen := b.shopsToAsk(b.input(s, basket+"\ncatalogs: [{stored: all.csv}]\nsuppliers: {F: {quote: live}, default: {shipping: 5, delivery: 1 day}}"))
 	if !slices.Equal(foreseen, []intake.ShopToAsk{{Supplier: "F"}}) {
 		t.Errorf("got %v", foreseen)
 	}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/planner"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/quote"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
@@ -352,4 +353,10 @@ func contains(t *testing.T, got any, wants ...string) {
 			t.Errorf("%q is missing from: %v", want, got)
 		}
 	}
+}
+
+func (b *buyer) shopsToAsk(in intake.Input) []intake.ShopToAsk {
+	r, _ := request.Read("", in.Data, request.Defaults{Now: in.Now, Timezone: in.Timezone})
+	shops, _ := intake.ShopsToAsk(b.ctx, r, in.Open)
+	return shops
 }

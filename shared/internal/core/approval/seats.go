@@ -49,7 +49,7 @@ func (s Seating) assign(approvals []decision.Approval) (required []string, seate
 			return nil, nil, err
 		}
 	}
-	for i, name := range policy.Seat(s.Rules.HardestFirst(s.Org, required, s.Stakes), mayFill) {
+	for i, name := range matchSeats(s.Rules.HardestFirst(s.Org, required, s.Stakes), mayFill) {
 		if name != "" {
 			seated = append(seated, approvals[i])
 			seated[len(seated)-1].Seat = name
@@ -126,4 +126,51 @@ func Issued(decided decision.Decision, most money.Amount, history decision.Appro
 		shown.Seats = append(shown.Seats, Seat{Name: a.Seat, Approval: &a})
 	}
 	return shown
+}
+
+// matchSeats gives each person at most one of the seats that they may fill, so that as
+// many as possible are filled, and neither an earlier person nor an earlier seat
+// is ever left out for a later one. It returns each person's seat, or "".
+func matchSeats(seats []string, mayFill [][]string) []string {
+	// The people who can all be seated are chosen first, and then the seats that they can fill.
+	chosen := match(len(mayFill), len(seats), func(person, seat int) bool { return slices.Contains(mayFill[person], seats[seat]) })
+	holders := match(len(seats), len(mayFill), func(seat, person int) bool {
+		return chosen[person] >= 0 && slices.Contains(mayFill[person], seats[seat])
+	})
+	seated := make([]string, len(mayFill))
+	for seat, person := range holders {
+		if person >= 0 {
+			seated[person] = seats[seat]
+		}
+	}
+	return seated
+}
+
+// match finds a maximum bipartite matching by augmenting paths. It pairs as many of n things as it can with one of m others that fits, the
+// earliest first. It returns each one's partner, or -1.
+func match(n, m int, fits func(i, j int) bool) []int {
+	partners := slices.Repeat([]int{-1}, n)
+	var place func(i int, tried []bool) bool
+	place = func(i int, tried []bool) bool {
+		for j := range m {
+			if fits(i, j) && !slices.Contains(partners, j) {
+				partners[i] = j
+				return true
+			}
+		}
+		for j := range m {
+			if tried[j] || !fits(i, j) {
+				continue
+			}
+			if tried[j] = true; place(slices.Index(partners, j), tried) {
+				partners[i] = j
+				return true
+			}
+		}
+		return false
+	}
+	for i := range n {
+		place(i, make([]bool, m))
+	}
+	return partners
 }

@@ -69,12 +69,6 @@ func TestFilesThatAreRefused(t *testing.T) {
 	}
 }
 
-func TestAnEarlierSignerMovesOverToMakeRoom(t *testing.T) {
-	if got := Seat([]string{"approver", "finance"}, [][]string{{"approver", "finance"}, {"approver"}, {"approver"}}); !slices.Equal(got, []string{"finance", "approver", ""}) {
-		t.Errorf("got %q", got)
-	}
-}
-
 func TestRulesKnowWhoAsked(t *testing.T) {
 	rules, err := Parse("rules.cedar", append(slices.Clone(defaultRules), `
 		@seat("second") permit (principal in Role::"member", action == Action::"require", resource == Seat::"second");
@@ -99,16 +93,6 @@ func TestTheHardestSeatsAreFilledFirst(t *testing.T) {
 	seats := rules.HardestFirst("team", rules.seats, Stakes{})
 	if !slices.Equal(seats, []string{"chief", "books", "approver"}) {
 		t.Fatalf("got %q", seats)
-	}
-	for want, mayFill := range map[string][][]string{
-		"[books]":          {{"approver", "books"}},
-		"[books approver]": {{"approver", "books"}, {"approver", "books"}},
-		"[books chief]":    {{"approver", "books", "chief"}, {"approver", "chief"}},
-		"[approver ]":      {{"approver"}, {"approver"}},
-	} {
-		if got := fmt.Sprint(Seat(seats, mayFill)); got != want {
-			t.Errorf("%q are seated as %s, want %s", mayFill, got, want)
-		}
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
+	"github.com/rehearsal/rehearsal/shared/internal/core/pause"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 )
 
@@ -74,9 +75,9 @@ func (a *app) applyAndWait(ctx context.Context, id string, application purchases
 	done := make(chan struct{})
 	defer close(done)
 	reminders.Go(func() {
-		for pause := 3 * time.Second; ; pause = 15 * time.Second {
+		for wait := 3 * time.Second; ; wait = 15 * time.Second {
 			select {
-			case <-time.After(pause):
+			case <-time.After(wait):
 				a.Err.Faint("Waiting for a merchant, or for a call that may still be on its way.")
 			case <-done:
 				return
@@ -96,7 +97,7 @@ func (a *app) applyAndWait(ctx context.Context, id string, application purchases
 // awaitPurchase polls a purchase's receipts until it has finished, or the server's worker has stopped.
 func (a *app) awaitPurchase(ctx context.Context, r *receipt.Receipts) (*receipt.Receipts, error) {
 	began := time.Now()
-	err := session.Poll(ctx, 50*time.Millisecond, 2*time.Second, func() (bool, error) {
+	err := pause.Poll(ctx, 50*time.Millisecond, 2*time.Second, func() (bool, error) {
 		wasApplying := r.State == receipt.Applying
 		next, err := a.Backend.Receipts(ctx, a.Who, r.Run)
 		if err != nil {

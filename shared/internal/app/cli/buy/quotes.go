@@ -20,7 +20,7 @@ import (
 
 // announceQuotes tells the user, before a submission goes to a server, which shops may be sent their address for a quote.
 // If the submission changes an address that a rest must keep, it returns the server's refusal early and announces nothing.
-func (a *app) announceQuotes(ctx context.Context, sub purchases.Submission) error {
+func (a *app) announceQuotes(ctx context.Context, sub *purchases.Submission) error {
 	var shops []string
 	var to doc.Destination
 	switch {
@@ -79,7 +79,7 @@ func shopsOfRun(run service.Run, more ...doc.Destination) (shops []string, to do
 }
 
 // shopsInRequest returns the shops that a request would ask for quotes, and its destination.
-func shopsInRequest(ctx context.Context, sub purchases.Submission) (shops []string, to doc.Destination) {
+func shopsInRequest(ctx context.Context, sub *purchases.Submission) (shops []string, to doc.Destination) {
 	open := func(_ context.Context, ref intake.Ref) (file intake.File, err error) {
 		if file.Label = ref.File; !filepath.IsAbs(ref.File) {
 			ref.File = filepath.Join(sub.Dir, ref.File)
@@ -87,7 +87,7 @@ func shopsInRequest(ctx context.Context, sub purchases.Submission) (shops []stri
 		file.Data, _, err = catalogs.ReadFile(ref.File, file.Label)
 		return file, err
 	}
-	prospects, to := intake.ShopsToAsk(ctx, intake.Input{Data: sub.Request, Now: time.Now(), Timezone: "UTC", Open: open})
+	prospects, to := intake.ShopsToAsk(ctx, sub.Parse(), open)
 	for _, p := range prospects {
 		if p.Stored != "" {
 			shops = append(shops, "any shop in "+p.Stored+" that has a UCP address")

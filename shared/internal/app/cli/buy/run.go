@@ -43,7 +43,7 @@ func (a *app) rehearse(ctx context.Context, sub purchases.Submission, out string
 		}
 	}
 	if a.Server != nil {
-		if err := a.announceQuotes(ctx, sub); err != nil {
+		if err := a.announceQuotes(ctx, &sub); err != nil {
 			return err
 		}
 	}

@@ -1,36 +1,16 @@
 package session
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"time"
-
-	"github.com/cenkalti/backoff/v5"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/cli/term"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
+	"github.com/rehearsal/rehearsal/shared/internal/core/pause"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
-
-// Poll calls check until it is done or fails. Each pause is a tenth longer than the last, from first up to longest,
-// so polling adds about a tenth to a wait of any length.
-func Poll(ctx context.Context, first, longest time.Duration, check func() (done bool, _ error)) error {
-	pauses := &backoff.ExponentialBackOff{InitialInterval: first, Multiplier: 1.1, MaxInterval: longest}
-	_, err := backoff.Retry(ctx, func() (bool, error) {
-		done, err := check()
-		if err == nil && !done {
-			return false, errors.New("not done yet")
-		}
-		return done, backoff.Permanent(err)
-	}, backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(0))
-	if err != nil {
-		return cmp.Or(ctx.Err(), err)
-	}
-	return nil
-}
 
 // Await returns a run once it has ended. After a second it shows progress:
 // one line that is redrawn on a terminal, and a new line every two seconds elsewhere.
@@ -39,7 +19,7 @@ func (s *Session) Await(ctx context.Context, run service.Run) (service.Run, erro
 		return run, nil
 	}
 	next, drawn := time.Now().Add(time.Second), false
-	err := Poll(ctx, time.Millisecond, 250*time.Millisecond, func() (done bool, err error) {
+	err := pause.Poll(ctx, time.Millisecond, 250*time.Millisecond, func() (done bool, err error) {
 		run, err = s.Backend.Run(ctx, s.Who, run.ID)
 		switch {
 		case err != nil || run.Status != runs.Running:

@@ -5,18 +5,17 @@ package gateway
 import (
 	"bytes"
 	"cmp"
-	"compress/gzip"
 	"context"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/aws/aws-lambda-go/events"
+	"github.com/klauspost/compress/gzhttp"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/cloud"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
@@ -34,6 +33,11 @@ const (
 
 // Handler returns the function's handler.
 func Handler(h http.Handler) cloud.Handler {
+	compress, err := gzhttp.NewWrapper(gzhttp.MinSize(minGzipBytes), gzhttp.EnableZstd(false), gzhttp.ExceptContentTypes([]string{"application/zip"}))
+	if err != nil {
+		panic(err) // The options are constants.
+	}
+	compressed := compress(h)
 	return func(ctx context.Context, input []byte) ([]byte, error) {
 		if deadline, ok := ctx.Deadline(); ok {
 			var cancel context.CancelFunc
@@ -45,8 +49,7 @@ func Handler(h http.Handler) cloud.Handler {
 			return nil, fmt.Errorf("read the gateway's event: %w", err)
 		}
 		w := &reply{header: http.Header{}}
-		h.ServeHTTP(w, r)
-		w.compress(r)
+		compressed.ServeHTTP(w, r)
 		if w.body.Len() > maxBodyBytes {
 			w.refuse()
 		}
@@ -94,26 +97,6 @@ func (w *reply) WriteHeader(status int) { w.status = cmp.Or(w.status, status) }
 func (w *reply) Write(p []byte) (int, error) {
 	w.WriteHeader(http.StatusOK)
 	return w.body.Write(p)
-}
-
-var (
-	namesGzip   = regexp.MustCompile(`(?i)(^|,)\s*gzip\s*($|[,;])`)
-	refusesGzip = regexp.MustCompile(`(?i)gzip\s*;\s*q=0(\.0*)?\s*($|,)`)
-)
-
-func (w *reply) compress(r *http.Request) {
-	accepted := r.Header.Get("Accept-Encoding")
-	if w.body.Len() < minGzipBytes || w.header.Get("Content-Type") == "application/zip" || !namesGzip.MatchString(accepted) || refusesGzip.MatchString(accepted) {
-		return
-	}
-	var packed bytes.Buffer
-	z := gzip.NewWriter(&packed)
-	_, _ = w.body.WriteTo(z) // A buffer takes everything.
-	_ = z.Close()
-	w.body = packed
-	w.header.Del("Content-Length")
-	w.header.Set("Content-Encoding", "gzip")
-	w.header.Add("Vary", "Accept-Encoding")
 }
 
 // refuse replaces a reply that Lambda would drop with a problem, as the API words them.

@@ -12,6 +12,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/example"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/request"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
@@ -52,6 +53,17 @@ type Submission struct {
 	Plans []suggest.Suggestion `json:"plans,omitempty"`
 	// Key, if set, makes a repeat of this submission return the first run.
 	Key string `json:"key,omitzero"`
+
+	parsed *request.Request
+}
+
+// Parse reads the request, the first time that it is called, for a client that needs to know its files and shops
+// before sending it. Its problems are left for the server to report.
+func (sub *Submission) Parse() *request.Request {
+	if sub.parsed == nil {
+		sub.parsed, _ = request.Read(sub.Name, sub.Request, request.Defaults{Now: time.Now(), Timezone: cmp.Or(sub.Timezone, "UTC")})
+	}
+	return sub.parsed
 }
 
 // File returns the request's text, and what the paths in it stand for.
