@@ -27,10 +27,9 @@ type PlanReport struct {
 	OrderBy   time.Time `json:"order_by"`
 	ExpiresAt time.Time `json:"expires_at"`
 
-	Required Counts `json:"required"`
-	Stress   Counts `json:"stress"`
-	// HalfBought counts the conditions that leave the basket half bought.
-	HalfBought int `json:"half_bought"`
+	Required   Counts `json:"required"`
+	Stress     Counts `json:"stress"`
+	HalfBought int    `json:"half_bought"`
 	// Drawbacks says in sentences what a shopper should read beside the price, worst first.
 	Drawbacks []string `json:"drawbacks"`
 	PlanSentences

@@ -93,8 +93,7 @@ type Proposal struct {
 	// Plans is sorted by ID.
 	Plans []*Plan `json:"-"`
 	// Advice says why nothing can work and what would, a sentence each.
-	Advice []string `json:"advice,omitempty"`
-	// Remedies are the changes to the request after which a plan would work.
+	Advice   []string `json:"advice,omitempty"`
 	Remedies []Remedy `json:"remedies,omitempty"`
 	// Notes say what the search left out or could not prove.
 	Notes []string `json:"notes,omitempty"`

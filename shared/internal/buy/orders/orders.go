@@ -42,9 +42,8 @@ type BuyingList struct {
 // A Replacement says when a fallback is taken, and what it takes the place of.
 type Replacement struct {
 	// Number counts from 1 in the plan.
-	Number int    `json:"number"`
-	Says   string `json:"says"`
-	// Replaces names the suppliers whose orders are given up. Every other order stands.
+	Number   int      `json:"number"`
+	Says     string   `json:"says"`
 	Replaces []string `json:"replaces"`
 	// GoesWithout names the optional items that are given up with them.
 	GoesWithout []string `json:"goes_without,omitempty"`

@@ -210,7 +210,6 @@ func staying(p *doc.Plan, f *doc.Fallback) map[string]bool {
 
 type move struct {
 	items []string
-	// joins is true if they join other items in the orders there.
 	joins bool
 	to    []string
 }

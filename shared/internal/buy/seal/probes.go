@@ -16,7 +16,7 @@ func probes(s *doc.Snapshot, plans []*doc.Plan) []doc.Condition {
 	var all []doc.Condition
 	for _, p := range plans {
 		quoted := p.Quoted()
-		if quoted > p.Cap || slices.ContainsFunc(p.Start, func(id doc.OrderID) bool { return p.Order(id).ArriveBy == 0 }) {
+		if quoted > p.Cap || lateOrders(p) > 0 {
 			continue
 		}
 		seen := map[string]bool{}

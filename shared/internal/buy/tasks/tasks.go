@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/evidence"
+	"github.com/rehearsal/rehearsal/shared/internal/core/allowance"
 	"github.com/rehearsal/rehearsal/shared/internal/core/run"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 	"github.com/rehearsal/rehearsal/shared/internal/core/task"
@@ -49,4 +50,16 @@ func (t *Tasks) fail(ctx context.Context, in task.Input) (any, error) {
 	t.ChargeAllowance(ctx, in)
 	_, err := run.NewStore(t.Records).Fail(ctx, in.Org, in.Run, t.Now(), in.Failure())
 	return nothing{}, err
+}
+
+// ChargeAllowance charges a run's calls to the allowance. If that fails, the run goes on, and the reservation is
+// charged later as an abandoned one.
+func (t *Tasks) ChargeAllowance(ctx context.Context, in task.Input) {
+	if t.Evidence == nil {
+		return // There is no model.
+	}
+	manager := allowance.Manager{Records: t.Records, Evidence: t.Evidence, Now: t.Now}
+	if err := manager.CloseReservation(ctx, in.Org, in.Run); err != nil {
+		t.Log.WarnContext(ctx, "could not settle a reservation", "org", in.Org, "run", in.Run, "error", err)
+	}
 }

@@ -17,7 +17,6 @@ type search struct {
 	facilities []facility // by shop
 	arcs       []arc      // by facility
 	sharing    []int32    // the arcs that share a stock
-	// firstDummy is the index of the first dummy shop's facility.
 	firstDummy int
 	trail      []change
 	// quota limits the open facilities that count: the parcels allowed, or else the optional items that may be left out.
@@ -47,7 +46,7 @@ type search struct {
 	options                [][]option // by item
 	picks                  []pick
 	supply                 []int64 // by item
-	keepers                []int32 // by item
+	cheapest               []int32 // by item
 	left                   []int64 // by stock
 	bills                  []pricing.Bill
 	used                   []bool // by shop
@@ -100,7 +99,7 @@ func newSearch(ctx context.Context, p *Problem, limits Limits, leave omittable) 
 	s.view = view{arcs: make([]liveArc, 0, len(s.arcs)), pieces: make([]piece, 0, len(s.arcs)), points: make([]point, 0, len(s.arcs))}
 	s.duals, s.centre, s.slope, s.heading = make([]value, duals), make([]value, duals), make([]int64, duals), make([]int64, duals)
 	s.lifts, s.supply, s.options = make([]value, items), make([]int64, items), make([][]option, items)
-	s.keepers, s.out = make([]int32, items), make([]bool, items)
+	s.cheapest, s.out = make([]int32, items), make([]bool, items)
 	s.left, s.bills, s.used = make([]int64, len(p.stocks)), make([]pricing.Bill, len(p.shops)), make([]bool, len(p.shops))
 	s.work = 8 * int64(len(s.arcs))
 	return s

@@ -235,10 +235,8 @@ func (k *knapsack) visit(raises, lowers []move, goods, earned, penalty float64) 
 	}
 }
 
-// The rebate, the dual of a facility's floor, is
-// charged on the floor and refunded on all goods, so each arc can choose independently.
-
-// relax gives each arc its best end under a rebate, and returns the resulting lower bound.
+// relax gives each arc its best end, and returns the resulting lower bound. The rebate is charged on the floor and
+// refunded on all goods.
 func (m *subproblem) relax(prices []float64, rebate float64) float64 {
 	bound, rate := m.fee+float64(rebate*m.counted), m.weight-rebate
 	for n := range m.arcs {

@@ -124,7 +124,7 @@ func (s *search) dropDominated() (dropped int) {
 		return 0 // Buying the whole item there could turn another line into forbidden extra units.
 	}
 	v := &s.view
-	costs, keepers := s.supply, s.keepers
+	costs, cheapest := s.supply, s.cheapest
 	for i := range costs {
 		costs[i] = infinite
 	}
@@ -132,7 +132,7 @@ func (s *search) dropDominated() (dropped int) {
 		st := &v.facilities[j]
 		for n := st.from; n < st.to && st.state == open && st.floorless(); n++ {
 			if item, cost := v.arcs[n].item, s.wholeItemCost(n); cost < costs[item] {
-				costs[item], keepers[item] = cost, n
+				costs[item], cheapest[item] = cost, n
 			}
 		}
 	}
@@ -143,7 +143,7 @@ func (s *search) dropDominated() (dropped int) {
 			for _, p := range v.pieces[a.from:a.to] {
 				least = min(least, p.first)
 			}
-			if least-a.roundoff-2*st.roundoff >= costs[a.item] && n != keepers[a.item] && s.arcs[a.id].lo == 0 && s.arcs[a.id].hi > 0 {
+			if least-a.roundoff-2*st.roundoff >= costs[a.item] && n != cheapest[a.item] && s.arcs[a.id].lo == 0 && s.arcs[a.id].hi > 0 {
 				s.narrow(a.id, 0, 0)
 				dropped++
 			}
