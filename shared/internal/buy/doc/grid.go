@@ -37,8 +37,7 @@ func (e *FileError) Error() string { return e.File + ": " + e.Err.Error() }
 
 func (e *FileError) Unwrap() error { return e.Err }
 
-// ReadGrid decodes the three stored documents that fix a run's cells.
-// Its error is a [*FileError].
+// ReadGrid decodes the three stored documents that fix a run's cells. Its error is a [*FileError].
 func ReadGrid(snapshot, plans, conditions []byte) (*Grid, error) {
 	g := &Grid{PlansHash: canon.Sum(plans), ConditionsHash: canon.Sum(conditions)}
 	var err error

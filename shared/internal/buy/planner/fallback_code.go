@@ -7,8 +7,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
 )
 
-// This file keeps a plan from using a discount code twice, and adds fallbacks for a code that is refused.
-
 type code struct {
 	supplier *doc.Supplier
 	name     string

@@ -8,7 +8,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/pricing"
 )
 
-// This file adds the fallbacks for a failure over one item, which still buy the rest of the order.
+// A failure over one item gets a fallback that still buys the rest of the order.
 
 // coverItems gives a first order a fallback for each item that is better bought
 // elsewhere by itself. It reports whether the limits let it try them all.

@@ -11,8 +11,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// This file says how a plan's basket differs from the list, and what to choose at each checkout.
-
 var thresholdWords = map[doc.Threshold]string{
 	doc.ReachesFreeShipping: "free shipping", doc.ReachesMinimumOrder: "the minimum order", doc.ReachesDiscount: "a discount",
 }

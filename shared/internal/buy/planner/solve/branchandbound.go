@@ -23,7 +23,7 @@ type search struct {
 	quota, quotaLeft int
 	// noExtras means that NoExtras can change the optimum, and so must be enforced.
 	noExtras bool
-	// patternsFirst means that the search goes straight to column generation.
+	// patternsFirst skips straight to column generation.
 	patternsFirst bool
 	view          view
 

@@ -12,7 +12,7 @@ import (
 // called patterns: each item must be covered, and each shop has at most one order. Given its dual prices, each
 // facility's pricing subproblem (knapsack.go) looks for a pattern with a negative reduced cost.
 //
-// The program only suggests prices. The bound is the Lagrangian one, from the subproblems alone, so it holds for any prices.
+// The bound comes from the subproblems alone, so it holds for any prices.
 
 // A pattern is one order at a facility.
 type pattern struct {

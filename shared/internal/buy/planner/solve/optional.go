@@ -13,7 +13,7 @@ type omittable struct {
 	most int
 }
 
-// dummy returns a dummy shop that supplies an item free. Buying there models leaving the item out.
+// dummy returns a shop that supplies an item free. See [shop.dummy].
 func dummy(need Need) shop {
 	gift := &doc.Offer{Items: []string{need.Item}, Prices: []doc.Price{{From: 1, Each: "0"}}, Pack: need.Units, Multiple: 1, Delivery: doc.Delivery{Unit: doc.Minutes}}
 	return shop{Shop: Shop{Terms: &doc.Terms{}, Offers: []Offer{{gift, Plenty}}}, dummy: true}

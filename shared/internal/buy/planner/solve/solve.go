@@ -119,7 +119,7 @@ func (p *Problem) Solve(ctx context.Context, limits Limits) (Result, error) {
 	return r, err
 }
 
-// solve is Solve with some items allowed to be left out. It also returns the positions of those that were.
+// solve is Solve that may leave items out, and also returns their positions.
 func (p *Problem) solve(ctx context.Context, limits Limits, leave omittable) (r Result, leftOut []int, err error) {
 	if slices.ContainsFunc(p.shops, func(sh shop) bool { return sh.hasQuotes() || sh.hasRefusals() }) {
 		return p.solveQuoted(ctx, limits, leave)
