@@ -47,7 +47,7 @@ func (g *builder) coverOptional() {
 			if all := g.omitAll(f, items, from != nil && from.kept == f.order); all != nil {
 				g.shareReversal(all, f, done)
 			} else if from == nil {
-				g.dependsOn = append(g.dependsOn, slices.DeleteFunc(items, f.order.answers)...)
+				g.dependsOn = append(g.dependsOn, slices.DeleteFunc(items, f.order.hasFallbackFor)...)
 			}
 		}
 		if from == nil {
@@ -56,8 +56,7 @@ func (g *builder) coverOptional() {
 	})
 }
 
-// answers reports whether an order has a fallback for a failure over an item.
-func (n *node) answers(item string) bool {
+func (n *node) hasFallbackFor(item string) bool {
 	return slices.ContainsFunc(n.fallbacks, func(s *swap) bool { return s.general() || s.item == item || slices.Contains(s.items, item) })
 }
 

@@ -164,7 +164,7 @@ func (s *search) ascend(rounds int) value {
 	return s.evaluate()
 }
 
-// A dual is a position in search.duals that may change, with its upper limit.
+// A dual is a position in search.duals, with its upper limit.
 type dual struct {
 	at   int
 	most value

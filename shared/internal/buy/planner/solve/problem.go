@@ -18,7 +18,6 @@ type Problem struct {
 	paid     calendar.Instant
 	currency money.Currency
 	needs    []Need
-	items    map[string]int32 // positions in needs
 	// shops holds the real shops, and after them a dummy for each optional need.
 	shops  []shop
 	lines  []line // by shop, then item
@@ -64,9 +63,9 @@ type tier struct {
 // New returns the problem of meeting needs from shops, paying at an instant.
 func New(s *doc.Snapshot, paid calendar.Instant, needs []Need, shops []Shop) *Problem {
 	p := &Problem{snapshot: s, paid: paid, currency: s.Currency, needs: needs, shops: make([]shop, 0, len(shops)), discrete: make([]bool, len(needs))}
-	p.items = make(map[string]int32, len(needs))
+	items := make(map[string]int32, len(needs))
 	for i, need := range needs {
-		p.items[need.Item] = int32(i)
+		items[need.Item] = int32(i)
 	}
 	var lines, tiers int
 	for _, shop := range shops {
@@ -77,18 +76,18 @@ func New(s *doc.Snapshot, paid calendar.Instant, needs []Need, shops []Shop) *Pr
 	}
 	p.lines, p.tiers = make([]line, 0, lines), make([]tier, 0, tiers)
 	for _, given := range shops {
-		p.addShop(shop{Shop: given})
+		p.addShop(shop{Shop: given}, items)
 	}
 	for _, need := range needs {
 		if need.Optional {
-			p.addShop(dummy(need))
+			p.addShop(dummy(need), items)
 		}
 	}
 	p.measure()
 	return p
 }
 
-func (p *Problem) addShop(sh shop) {
+func (p *Problem) addShop(sh shop, items map[string]int32) {
 	if sh.Ways == nil {
 		sh.Ways = pricing.Ways(sh.Terms)
 	}
@@ -108,7 +107,7 @@ func (p *Problem) addShop(sh shop) {
 		}
 		reaching := p.reaching(o.Offer, threshold)
 		for _, name := range o.Items {
-			if i, ok := p.items[name]; ok {
+			if i, ok := items[name]; ok {
 				l.item = i
 				p.addLine(l, o.Left, reaching, sh.dummy)
 			}
@@ -290,4 +289,8 @@ func (p *Problem) cheapestFor(l *line, units, most int64) (steps int64, cost mon
 	step := l.offer.Multiple
 	quantity, cost := pricing.CheapestQuantity(l.offer, divUp(units, l.units)*step, most*step, func(n int64) money.Amount { return p.cost(l, n/step) })
 	return quantity / step, cost
+}
+
+func (p *Problem) position(item string) int {
+	return slices.IndexFunc(p.needs, func(need Need) bool { return need.Item == item })
 }

@@ -248,7 +248,7 @@ func shopOf(shops []Shop, supplier *doc.Supplier) int {
 }
 
 func (p *Problem) hasExtras(orders []Order) bool {
-	_, lowered := Trim(p.currency, p.paid, orders, func(item string) int64 { return p.needs[p.items[item]].Units })
+	_, lowered := Trim(p.currency, p.paid, orders, func(item string) int64 { return p.needs[p.position(item)].Units })
 	return lowered
 }
 

@@ -1,7 +1,6 @@
 package solve
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
@@ -111,7 +110,7 @@ func (q *quotedSearch) complete(o *Order, quoted *quotedOrder, leftOut []int) bo
 			return false
 		}
 	}
-	slices.SortStableFunc(o.Lines, func(a, b doc.Line) int { return cmp.Compare(q.items[a.Item], q.items[b.Item]) })
+	slices.SortStableFunc(o.Lines, func(a, b doc.Line) int { return q.position(a.Item) - q.position(b.Item) })
 	bill, _ := pricing.ByTerms(q.snapshot, o.Supplier, o.Choice, o.Lines, q.paid)
 	return bill.Goods >= quoted.terms.MinimumOrder
 }
