@@ -55,11 +55,11 @@ func Functions() []Function {
 	const longest = 15 * time.Minute
 	var (
 		// A function has a whole processor from this size up.
-		oneCPU   = 1769
-		grid     = []string{PrefixFreeze, PrefixSeal}
-		finished = []string{PrefixSeal, PrefixSimulate, PrefixReport}
-		ledger   = []string{"runs", "unfinished-runs"}
-		serving  = []string{EnvTimezone, EnvMaxValidFor, EnvFetchAllow, EnvFetchTimeout, EnvUCPProfile, EnvMaxRuns, EnvRules, EnvModel}
+		oneCPU     = 1769
+		grid       = []string{PrefixFreeze, PrefixSeal}
+		finished   = []string{PrefixSeal, PrefixSimulate, PrefixReport}
+		runRecords = []string{"runs", "unfinished-runs"}
+		serving    = []string{EnvTimezone, EnvMaxValidFor, EnvFetchAllow, EnvFetchTimeout, EnvUCPProfile, EnvMaxRuns, EnvRules, EnvModel}
 	)
 	return []Function{
 		{
@@ -75,7 +75,7 @@ func Functions() []Function {
 			Name: Job, MemoryMB: 3008, DiskMB: 4096, Timeout: longest,
 			Reads: append([]string{PrefixUpload}, finished...), Writes: []string{PrefixFreeze, PrefixCatalog, PrefixExport},
 			Gets:     []string{"decisions", "decision-parts", "approvals", "brief-issuers", "allowance-reservations", "purchase*"},
-			Commits:  append([]string{"jobs", "catalogs", "revisions-*", "layouts", "matches", "purchase-families", "run-keys", "asks", "ask-series", "runs-in-flight"}, ledger...),
+			Commits:  append([]string{"jobs", "catalogs", "revisions-*", "layouts", "matches", "purchase-families", "run-keys", "asks", "ask-series", "runs-in-flight"}, runRecords...),
 			Verifies: true, Shops: true, Starts: []string{Rehearse}, Options: serving,
 		},
 		{Name: Propose, MemoryMB: 3008, Timeout: longest, Reads: []string{PrefixFreeze}, Writes: []string{PrefixPropose}},
@@ -84,9 +84,9 @@ func Functions() []Function {
 		{Name: Verify, MemoryMB: oneCPU, Timeout: longest, Reads: append([]string{PrefixSimulate}, grid...), Writes: []string{PrefixVerify}},
 		{
 			Name: Report, MemoryMB: 3008, DiskMB: 4096, Timeout: longest,
-			Reads: append([]string{PrefixVerify}, grid...), Writes: []string{PrefixReport}, Commits: append([]string{"expiries"}, ledger...),
+			Reads: append([]string{PrefixVerify}, grid...), Writes: []string{PrefixReport}, Commits: append([]string{"expiries"}, runRecords...),
 		},
-		{Name: Fail, MemoryMB: 256, Timeout: time.Minute, Commits: ledger, Options: []string{EnvModel}},
+		{Name: Fail, MemoryMB: 256, Timeout: time.Minute, Commits: runRecords, Options: []string{EnvModel}},
 		{
 			Name: Apply, MemoryMB: oneCPU, Timeout: longest, Pays: true, Shops: true, Reads: []string{PrefixFreeze},
 			Gets: []string{"decisions", "decision-parts"}, Commits: []string{"purchase-lines", "unfinished-purchases"},

@@ -15,6 +15,7 @@ import (
 
 // verifierMayUse lists every function of ours that the verifier uses from another package. They read, look up, compare and
 // format. Add none that works out a price, a quantity or a date: a mistake in it would then be made twice, and go unnoticed.
+// Offer.Most is the one exception: the judge of an episode takes from it the largest quantity that has a use.
 var verifierMayUse = strings.Fields(`
 	buy/doc.Cause.Equal buy/doc.Disruption.Say buy/doc.Entry.Equal buy/doc.Goods buy/doc.Grid.At buy/doc.Grid.Len
 	buy/doc.Mishap.InTransit buy/doc.Offer.Most buy/doc.Offer.Serves buy/doc.Plan.All buy/doc.Plan.Index buy/doc.Plan.Order
