@@ -18,6 +18,7 @@ type Listing struct {
 	Rows []*catalog.Offer
 }
 
+// Supplier returns who sells the listing.
 func (l Listing) Supplier() string { return l.Rows[0].Supplier }
 
 // named returns the row that gives the listing its title. A price break seldom repeats that.

@@ -36,6 +36,7 @@ type Matcher struct {
 	titles map[int]*search.Title
 }
 
+// New indexes the offers of some catalogs.
 func New(catalogs []*catalog.Catalog) *Matcher {
 	return newMatcher(rowsOf(catalogs, func(*catalog.Offer) bool { return true }))
 }

@@ -55,6 +55,7 @@ func valueOf(node *tree.Node) any {
 // JSON returns the request as text that [Read] takes.
 func (e Editable) JSON() ([]byte, error) { return json.Marshal(e, json.Deterministic(true)) }
 
+// Skip adds a name to the items that are left out.
 func (e Editable) Skip(name string) {
 	switch skipped := e["skip"].(type) {
 	case []any:
@@ -86,7 +87,7 @@ func (e Editable) SetItems(items []doc.Item, times int64) {
 	}
 }
 
-// KeepSkipped, after [Editable.SetItems], adds back the skipped items, so that the report still names them.
+// KeepSkipped adds back the skipped items after [Editable.SetItems], so that the report still names them.
 func (e Editable) KeepSkipped(names []string) {
 	items, _ := e["items"].([]doc.Item)
 	for _, name := range names {

@@ -20,8 +20,6 @@ const (
 	negatesLast      // "free"
 )
 
-func (r role) holds() bool { return r == container }
-
 type entry struct {
 	kind  kind
 	sense string

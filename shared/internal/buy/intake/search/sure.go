@@ -88,6 +88,7 @@ func (f *Fit) HasDetails() bool {
 	return true
 }
 
+// Terms counts the words and numbers of the query.
 func (q *Query) Terms() int { return len(q.terms) }
 
 // HasCode reports whether the query has letters with digits, as a part number does.

@@ -67,6 +67,7 @@ type Options struct {
 // maxOthers bounds the skipped rows, suppliers and warnings beside a page of offers.
 const maxOthers = 200
 
+// Of returns the view of a catalog.
 func Of(name string, c *catalog.Catalog, o Options) *CatalogView {
 	var names index
 	v := show(name, c, o, &names)
