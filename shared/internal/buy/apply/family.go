@@ -75,8 +75,8 @@ func (d *Store) Link(ctx context.Context, org, run string) (*rest.Link, error) {
 	return &stored.Link, nil
 }
 
-// Tie stores a run's link to a family. Call it before the run is recorded, so that every rest has one.
-func (d *Store) Tie(ctx context.Context, org, run string, l *rest.Link, s *doc.Snapshot) error {
+// SaveLink stores a run's link to a family. Call it before the run is recorded, so that every rest has one.
+func (d *Store) SaveLink(ctx context.Context, org, run string, l *rest.Link, s *doc.Snapshot) error {
 	ids, err := identities(s, nil)
 	if err != nil {
 		return err
@@ -84,8 +84,8 @@ func (d *Store) Tie(ctx context.Context, org, run string, l *rest.Link, s *doc.S
 	return d.put(ctx, familyKey(org, run+"/link"), link{linkFormat, *l, ids})
 }
 
-// Enrol adds a newly recorded rest, and the identities of its goods, to its family's roster.
-func (d *Store) Enrol(ctx context.Context, org, run string) error {
+// AddRest adds a newly recorded rest, and the identities of its goods, to its family's roster.
+func (d *Store) AddRest(ctx context.Context, org, run string) error {
 	var l link
 	if _, err := d.read(ctx, familyKey(org, run+"/link"), linkFormat, &l); err != nil {
 		return err

@@ -39,7 +39,6 @@ func (r *rehearsal) next(calendar.Instant) doc.Entry {
 	return r.planned()
 }
 
-// nextForPending returns the next step towards learning the outcome of the pending call.
 func (r *rehearsal) nextForPending() doc.Entry {
 	if r.call.next == doc.Answered {
 		// The executor was cut off while sending, so the call may have arrived.

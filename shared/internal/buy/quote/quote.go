@@ -75,7 +75,6 @@ func (a *Asker) limited(ctx context.Context) (context.Context, context.CancelFun
 	return context.WithDeadline(ctx, a.deadline)
 }
 
-// hasTime reports whether less than a share of the time is used.
 func (a *Asker) hasTime(share float64) bool {
 	return float64(time.Since(a.began)) < share*float64(a.deadline.Sub(a.began))
 }
@@ -89,7 +88,6 @@ func (a *Asker) tell(sentence string) {
 	}
 }
 
-// A session holds the state of asking one shop.
 type session struct {
 	*Asker
 	*quoted.Shop

@@ -212,6 +212,7 @@ func TestARestGoesByTheShopsNewerWord(t *testing.T) {
 }
 
 func TestAShopThatHangsIsGivenUpOnAndItsCheckoutCancelled(t *testing.T) {
+	t.Parallel()
 	b := newBuyer(t)
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
@@ -339,6 +340,7 @@ func TestAPromiseThatMovesWithTheClockIsNoChange(t *testing.T) {
 }
 
 func TestASilentShopIsNoChangeButAGapInTheEvidence(t *testing.T) {
+	t.Parallel()
 	b, s := newBuyer(t), newShop(t, nil)
 	frozen := b.freeze(s, basket)
 	s.Close()
@@ -454,6 +456,7 @@ func TestACheckoutThatCannotBeCancelledIsAWarning(t *testing.T) {
 }
 
 func TestAShopThatFallsSilentLeavesItsOrdersUnconfirmed(t *testing.T) {
+	t.Parallel()
 	var opened atomic.Int64
 	b, s := newBuyer(t), newShop(t, func(s *shop) {
 		s.meddle = func(w http.ResponseWriter, r *http.Request, _ func(http.ResponseWriter)) bool {

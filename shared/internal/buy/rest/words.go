@@ -71,7 +71,7 @@ func (p Purchase) risks() (notes []string) {
 	return notes
 }
 
-// Warning returns what the report of a plain run says if it [Tally.Repeats] the family's items.
+// Warning returns what the report of an ordinary run says if it [Tally.Repeats] the family's items.
 func (f *Family) Warning(t *Tally) string {
 	return fmt.Sprintf("Run %s is partly bought, and this run would pay again for what it has: %s. To buy only what is missing: rehearsal again %s --rest",
 		t.First, f.goods(t, func(c Count) int64 { return c.Paid + c.InDoubt }), t.First)

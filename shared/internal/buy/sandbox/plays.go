@@ -76,14 +76,6 @@ var plays = []playInfo{
 	{Permalink, release0825, release0825, "fills a cart from a link"},
 }
 
-// Plays returns every play.
-func Plays() (all []Play) {
-	for _, p := range plays {
-		all = append(all, p.name)
-	}
-	return all
-}
-
 // PlayHelp returns a line about each play.
 func PlayHelp() string {
 	var help strings.Builder

@@ -32,7 +32,7 @@ const (
 	SandboxCapability = "dev.rehearsal.sandbox"
 )
 
-// The transports that Rehearsal speaks.
+// The transports.
 const (
 	REST = "rest"
 	MCP  = "mcp"

@@ -128,7 +128,8 @@ func TestNothingWrongIsPaid(t *testing.T) {
 			t.Errorf("no release has the plays of %q", st.name)
 		}
 	}
-	for _, play := range sandbox.Plays() {
+	for line := range strings.Lines(strings.TrimSpace(sandbox.PlayHelp())) {
+		play := sandbox.Play(strings.Fields(line)[0])
 		if !slices.Contains(played, play) {
 			t.Errorf("no story plays %s", play)
 		}

@@ -226,7 +226,7 @@ func (s *Service) linkToFamily(ctx context.Context, org, id string, sub *resolve
 		First: f.Tally.First, Rest: true, Wants: f.Wants(frozen.Snapshot), Spent: f.Tally.Spent(),
 		Shown: &observed.Overlay{Stocks: sub.remainder.shown.Stocks, Without: sub.Without}, At: calendar.InstantOf(s.Now()), Waivers: f.Tally.Waivers,
 	}
-	return link, s.applied().Tie(ctx, org, id, link, frozen.Snapshot)
+	return link, s.applied().SaveLink(ctx, org, id, link, frozen.Snapshot)
 }
 
 func (s *Service) linkRepeat(ctx context.Context, org, id, madeFrom string, frozen *intake.Frozen) error {
@@ -244,7 +244,7 @@ func (s *Service) linkRepeat(ctx context.Context, org, id, madeFrom string, froz
 	if f.Tally.Repeats(link) {
 		frozen.Warnings = slices.Insert(frozen.Warnings, 0, f.Warning(f.Tally))
 	}
-	return s.applied().Tie(ctx, org, id, link, frozen.Snapshot)
+	return s.applied().SaveLink(ctx, org, id, link, frozen.Snapshot)
 }
 
 // restNotes returns what the form should say of a request that is a rest, or that is partly bought.
@@ -268,7 +268,7 @@ func (s *Service) listWithFamily(ctx context.Context, record run.Run) {
 	if inputOf(record).RestOf == "" {
 		return
 	}
-	if err := s.applied().Enrol(ctx, record.Org, record.ID); err != nil {
+	if err := s.applied().AddRest(ctx, record.Org, record.ID); err != nil {
 		s.Log.WarnContext(ctx, "could not list a rest with its purchase", "org", record.Org, "run", record.ID, "error", err)
 	}
 }

@@ -30,7 +30,6 @@ type Fit struct {
 	Warnings []string
 }
 
-// A fitter is the state of one Fit.
 type fitter struct {
 	Fit
 	shop  *Shop
@@ -80,7 +79,6 @@ func (f *fitter) convert(a money.Amount) money.Amount {
 
 func (f *fitter) foreign() bool { return f.Currency != f.draft.Currency.Code }
 
-// offer gives an offer the shop's stock, title and prices.
 func (f *fitter) offer(o *doc.Offer) {
 	var shown []Item
 	for _, e := range f.shop.Exchanges {
@@ -271,7 +269,6 @@ func (f *fitter) tax() {
 	}
 }
 
-// quotes records what the shop asked for the plans' orders.
 func (f *fitter) quotes() {
 	for _, e := range f.shop.Exchanges {
 		a := &e.Answer

@@ -181,7 +181,6 @@ func (f *fitter) raiseFee(r *route, e *Exchange, fee money.Amount) {
 	f.eachLeg(r, &suspects, func(l **leg) { (*l).fee, (*l).goods = fee, 0 })
 }
 
-// isCheapest reports whether no checkout listed a way that was cheaper than the one with a name.
 func (f *fitter) isCheapest(name string) bool {
 	return !slices.ContainsFunc(f.shop.Exchanges, func(e Exchange) bool {
 		w := e.Answer.Way(name)
@@ -189,7 +188,6 @@ func (f *fitter) isCheapest(name string) bool {
 	})
 }
 
-// eachLeg calls do for each leg that a route has for the offers of an exchange.
 func (f *fitter) eachLeg(r *route, e *Exchange, do func(**leg)) {
 	for i := range r.legs {
 		if r.legs[i] != nil && e.Question.Quantity(f.Supplier.Offers[i].ID) > 0 {
@@ -217,7 +215,6 @@ func (r *route) fee() money.Amount {
 	return slices.MinFunc(paying, func(a, b *leg) int { return cmp.Compare(a.fee, b.fee) }).fee
 }
 
-// slowest returns the latest delivery among a route's legs.
 func (f *fitter) slowest(r *route) (slowest doc.Delivery) {
 	for _, l := range r.used() {
 		if slowest.Unit == "" || f.later(l.delivery, slowest) {
