@@ -38,6 +38,7 @@ func (f *Family) markBegun(run string) error {
 	return nil
 }
 
+// CheckRestLimit refuses when the family has had as many rests as it may.
 func (f *Family) CheckRestLimit() error {
 	if len(f.roster.Begun) < maxRests {
 		return nil

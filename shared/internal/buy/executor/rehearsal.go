@@ -89,7 +89,8 @@ func (r *rehearsal) foldRead(e *doc.Entry) {
 		r.retry(doc.Read, e.At.Add(max(e.Wait, int64(r.call.tries))))
 	case e.State == doc.IsCancelled && verb != doc.Cancel:
 		r.release(r.find(e.Order))
-		r.call, r.failure = call{}, failure{order: e.Order, reason: doc.OrderCancelled}
+		r.call = call{}
+		r.failure = failure{order: e.Order, reason: doc.OrderCancelled}
 	case verb == doc.Pay && e.State == doc.IsPlaced, verb == doc.Cancel && e.State != doc.IsCancelled:
 		r.retry(verb, e.At)
 	default:
@@ -119,7 +120,8 @@ func (r *rehearsal) resolve(verb doc.Kind, e *doc.Entry) {
 	case verb == doc.Cancel:
 		o.stage = stuck
 	case e.Answer == doc.HandedOver:
-		o.stage, r.failure = stuck, failure{order: o.ID, reason: doc.NeedsPerson}
+		o.stage = stuck
+		r.failure = failure{order: o.ID, reason: doc.NeedsPerson}
 	case e.Answer != doc.Done:
 		r.failure = failure{order: o.ID, reason: cmp.Or(e.Reason, doc.NoAnswer), item: e.Item}
 	case verb == doc.Quote && r.exceeds(o, e.Amount):

@@ -108,7 +108,8 @@ func (s *state) drop(o *progress) {
 
 func (s *state) release(o *progress) {
 	s.committed -= o.amount
-	o.stage, o.amount = released, 0
+	o.stage = released
+	o.amount = 0
 }
 
 // find returns an order that has been started, or nil.

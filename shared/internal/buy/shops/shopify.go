@@ -58,7 +58,8 @@ func (v *visit) storefront(ctx context.Context, address url.URL) ([]byte, error)
 		if n == 1 {
 			first = data
 		}
-		if previous = len(page.Products); all.add(page.Products) > 0 {
+		previous = len(page.Products)
+		if all.add(page.Products) > 0 {
 			continue
 		}
 		if len(page.Products) == 0 { // A saved copy on some other host gives its one page again.

@@ -76,7 +76,8 @@ func readStreet(text string) (s street) {
 	for _, match := range streetWord.FindAllStringSubmatch(unaccented(text), -1) {
 		word, number := match[0], match[1]
 		ofApartment := slices.Contains(apartmentWords, previous)
-		switch previous = word; {
+		previous = word
+		switch {
 		case number != "":
 			s.numbers = append(s.numbers, number)
 			if s.house == "" && !ofApartment {

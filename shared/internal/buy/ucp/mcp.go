@@ -172,7 +172,8 @@ func readAnswer(body io.Reader) ([]byte, error) {
 		if answer := (rpcAnswer{}); decode(event, &answer) && (answer.Result != nil || answer.Error != nil) {
 			return event, nil
 		}
-		if event = nil; ended {
+		event = nil
+		if ended {
 			return nil, nil
 		}
 	}
@@ -201,7 +202,8 @@ func (ch *channel) unwrap(r response) response {
 		} `json:"content"`
 	}
 	decode(answer.Result, &result)
-	switch r.body = answer.Result; {
+	r.body = answer.Result
+	switch {
 	case result.Structured.Kind() == '{':
 		r.body = result.Structured
 	case len(result.Content) > 0:

@@ -75,7 +75,8 @@ func ParseWallet(name, text string) (Wallet, error) {
 var cardNumber = regexp.MustCompile(`^(?:\d[ .-]?){11,18}\d(?:$|[\s|,;:/=])`)
 
 func (w Wallet) add(setting, key string, m walletEntry) error {
-	if m.Token = strings.TrimSpace(m.Token); cardNumber.MatchString(m.Token) {
+	m.Token = strings.TrimSpace(m.Token)
+	if cardNumber.MatchString(m.Token) {
 		return refusal.New(refusal.InvalidInput, "%s holds what looks like a card number, and Rehearsal never handles one.", setting).
 			Then("Use a token from the merchant's payment provider, or unset it to get a link at which to pay.")
 	}

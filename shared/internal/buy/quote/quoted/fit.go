@@ -51,7 +51,8 @@ func (s *Shop) Fit(draft *doc.Snapshot, typed *doc.Supplier, hasFee bool) Fit {
 	}
 	if f.Currency != draft.Currency.Code {
 		f.charged, _ = money.Lookup(f.Currency)
-		if f.rate = draft.Request.Rates[f.Currency]; f.rate == "" {
+		f.rate = draft.Request.Rates[f.Currency]
+		if f.rate == "" {
 			f.Gap = NoRate
 			return f.Fit
 		}
@@ -89,7 +90,8 @@ func (f *fitter) offer(o *doc.Offer) {
 		}
 	}
 	if limit, short := f.shop.Limits[o.ID]; short {
-		if o.Stock = &limit.Most; limit.Most == 0 && limit.Refusal != Short {
+		o.Stock = &limit.Most
+		if limit.Most == 0 && limit.Refusal != Short {
 			f.warn("%s %s, so it counts as out of stock.", f.shop.Name, limit.Why(o.ID))
 		}
 	} else if shown != nil {
@@ -121,11 +123,13 @@ func (f *fitter) reprice(o *doc.Offer, shown []Item) {
 	slices.Reverse(prices)
 	prices[0].From = least
 	for i := range prices {
-		if prices[i].Each = prices[i].Listed.Times(f.rate); !f.foreign() {
+		prices[i].Each = prices[i].Listed.Times(f.rate)
+		if !f.foreign() {
 			prices[i].Listed = ""
 		}
 	}
-	if o.Prices, o.Sale, o.Listed = prices, nil, ""; f.foreign() {
+	o.Prices, o.Sale, o.Listed = prices, nil, ""
+	if f.foreign() {
 		o.Listed = f.Currency
 	}
 }
@@ -203,7 +207,8 @@ func (f *fitter) codes() {
 		var largest *Answer
 		for _, e := range f.shop.Exchanges {
 			if a := &e.Answer; e.Question.DiscountCode == code.Code && (a.Refusal == "" || a.Refusal == BadCode) {
-				if taken.note(f.goods(&e), a.CodeOff > 0); a.CodeOff > 0 && (largest == nil || a.Goods > largest.Goods) {
+				taken.note(f.goods(&e), a.CodeOff > 0)
+				if a.CodeOff > 0 && (largest == nil || a.Goods > largest.Goods) {
 					largest = a
 				}
 			}

@@ -253,7 +253,8 @@ func (f *fitter) shipUsually(offer int, routes []*route) {
 			}
 		}
 	}
-	if o.Delivery = usual.delivery; usual.fee > f.Supplier.Terms.Shipping {
+	o.Delivery = usual.delivery
+	if usual.fee > f.Supplier.Terms.Shipping {
 		o.Shipping = usual.fee
 	}
 }
@@ -290,7 +291,8 @@ func (w *Way) After(s *doc.Snapshot, asked calendar.Instant) doc.Delivery {
 	}
 	if wait := int64(s.Request.OrderAt - asked); wait > slack {
 		days := (wait + calendar.Day - 1) / calendar.Day
-		if d.Date += calendar.Date(days); d.At != 0 {
+		d.Date += calendar.Date(days)
+		if d.At != 0 {
 			d.At = d.At.Add(days * calendar.Day)
 		}
 	}
