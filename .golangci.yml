@@ -10,6 +10,10 @@ linters:
     rules:
       - linters: [errcheck]
         source: '^\s*defer '
+      # Each command of the remote client is documented on the service's method of the same name.
+      - linters: [revive]
+        path: app/remote/(commands|jobs)\.go
+        text: 'exported method .* should have comment'
 formatters:
   enable: [gofmt]
 issues:

@@ -35,7 +35,7 @@ func Open(getenv func(string) string) (cloud.Handler, error) {
 	env := cloud.NewEnv(getenv)
 	work := &tasks.Tasks{Records: dynamo.New(env.AWS, env.Need(deploy.EnvTable), time.Now), Now: time.Now, Log: env.Log}
 	if env.Get(deploy.EnvModel) != "" {
-		work.Evidence = s3.New(env.AWS, env.Need(deploy.EnvBucket)) // for the ledger by which a run is settled
+		work.Evidence = s3.New(env.AWS, env.Need(deploy.EnvBucket)) // to read what a model's calls cost
 	}
 	caught := work.Handlers()[deploy.Fail]
 	return func(ctx context.Context, input []byte) ([]byte, error) {

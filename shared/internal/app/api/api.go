@@ -111,12 +111,11 @@ func openAPI() huma.Config {
 	return config
 }
 
-// bearer names the security scheme.
 const bearer = "bearer"
 
 type principalKey struct{}
 
-// open adds an operation that needs no sign-in.
+// open adds an operation that anybody may call, without signing in.
 func open[I, O any](s *server, op huma.Operation, handle func(context.Context, *I) (*O, error)) {
 	name := func(ctx huma.Context, next func(huma.Context)) {
 		e := logged(ctx.Context())
@@ -160,7 +159,6 @@ func operation(method, path, id, summary string) huma.Operation {
 	return huma.Operation{Method: method, Path: "/api" + path, OperationID: id, Summary: summary}
 }
 
-// A reply is a response that has only a JSON body.
 type reply[T any] struct{ Body T }
 
 func answer[T any](body T, err error) (*reply[T], error) { return &reply[T]{body}, err }

@@ -52,7 +52,7 @@ func (e *entry) Write(p []byte) (int, error) {
 // Unwrap lets a handler set the connection's deadlines.
 func (e *entry) Unwrap() http.ResponseWriter { return e.ResponseWriter }
 
-// named gives a handler that is no operation a name in the log.
+// named sets the name under which a handler that is not a Huma operation is logged.
 func named(name string, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		logged(r.Context()).operation = name

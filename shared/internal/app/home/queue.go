@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// A size is a class of runs. Each class has its own places, so no run waits for a place behind a larger one.
+// A size is a class of runs. Each class has its own slots, so no run waits behind a larger one.
 type size int
 
 const (
@@ -28,8 +28,8 @@ func sizeOf(snapshotBytes int64, shards int) size {
 	return small
 }
 
-// places returns how many runs of a size may work at once. One that has many shards uses every core.
-func (s size) places() int {
+// slots returns how many runs of a size may work at once. One that has many shards uses every core.
+func (s size) slots() int {
 	if s == small {
 		return 2 * runtime.GOMAXPROCS(0)
 	}
@@ -93,7 +93,7 @@ func (q *queue) change(edit func()) {
 	}
 	var still []*turn
 	for _, t := range q.waiting {
-		if t.size <= smallestSuspect && q.hasPlace(t) {
+		if t.size <= smallestSuspect && q.hasSlot(t) {
 			q.working = append(q.working, t)
 			close(t.granted)
 		} else {
@@ -103,7 +103,7 @@ func (q *queue) change(edit func()) {
 	q.waiting = still
 }
 
-func (q *queue) hasPlace(t *turn) bool {
+func (q *queue) hasSlot(t *turn) bool {
 	taken := 0
 	for _, other := range q.working {
 		if other.suspect && t.suspect {
@@ -113,10 +113,9 @@ func (q *queue) hasPlace(t *turn) bool {
 			taken++
 		}
 	}
-	return taken < t.size.places()
+	return taken < t.size.slots()
 }
 
-// await returns once the turn has come, or ctx has ended.
 func (t *turn) await(ctx context.Context) {
 	select {
 	case <-t.granted:

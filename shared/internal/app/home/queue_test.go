@@ -23,10 +23,10 @@ func TestTurnsUnderRandomArrivals(t *testing.T) {
 					suspects++
 				}
 			}
-			if suspects > 1 || working[medium] > medium.places() || working[large] > large.places() || len(q.waiting) > 0 && len(q.working) == 0 {
+			if suspects > 1 || working[medium] > medium.slots() || working[large] > large.slots() || len(q.waiting) > 0 && len(q.working) == 0 {
 				t.Fatalf("seed %d: %v work, with %d suspects, and %d wait", seed, working, suspects, len(q.waiting))
 			}
-			if working[small] < small.places() && slices.ContainsFunc(q.waiting, func(w *turn) bool { return w.size == small && !w.suspect }) {
+			if working[small] < small.slots() && slices.ContainsFunc(q.waiting, func(w *turn) bool { return w.size == small && !w.suspect }) {
 				t.Fatalf("seed %d: a small run waits while %v work", seed, working)
 			}
 		}

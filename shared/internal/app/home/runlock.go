@@ -14,7 +14,6 @@ import (
 // errHeld means that somebody has a run's lock already, in this process or another.
 var errHeld = errors.New("the run is locked")
 
-// lockSuffix follows a run's ID in the name of its lock.
 const lockSuffix = ".lock"
 
 // A runLock is one process's hold on an unfinished run: the locked file RUN.lock in the folder "running".
@@ -68,7 +67,6 @@ func (l *runLock) pause() {
 	_ = l.file.Truncate(l.crashes)
 }
 
-// release lets another process take the run.
 func (l *runLock) release() {
 	l.pause()
 	_ = l.file.Close()

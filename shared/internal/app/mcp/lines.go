@@ -81,7 +81,7 @@ func isMessage(line []byte) bool {
 	return len(batch) > 0
 }
 
-// An output keeps apart the lines of the SDK and of a lineFilter. Closing it leaves its writer open.
+// An output keeps the lines of the SDK and of a lineFilter from mixing. Closing it leaves its writer open.
 type output struct {
 	mu sync.Mutex
 	w  io.Writer

@@ -39,8 +39,8 @@ func (s *Session) Serve(ctx context.Context, in io.Reader, out io.Writer) error 
 	return err
 }
 
-// A draining connection holds back the end of its input until each call has
-// its answer. The SDK would drop them, and a script that pipes in its messages would get none.
+// A drainingConn delays the end of its input until every call has been answered. At end of input the SDK drops the calls under
+// way, so a script that pipes in its messages would get no answers.
 type drainingConn struct {
 	sdk.Connection
 	stop       <-chan struct{}

@@ -103,7 +103,7 @@ func segment(text string) string {
 	return "/" + url.PathEscape(text)
 }
 
-// ask makes a call and decodes its reply.
+// decode makes a call and decodes its JSON reply.
 func decode[T any](ctx context.Context, c *Client, r call) (reply T, err error) {
 	data, err := c.send(ctx, r)
 	if err == nil && json.Unmarshal(data, &reply) != nil {

@@ -58,7 +58,6 @@ func (c *Client) store(ctx context.Context, who auth.Principal, catalog sentFile
 	return err
 }
 
-// storeAgain stores some catalogs as they are today.
 func (c *Client) storeAgain(ctx context.Context, who auth.Principal, files []sentFile) error {
 	for _, catalog := range files {
 		data, _, err := catalogs.ReadFile(catalog.Path, catalog.Label)
@@ -123,7 +122,7 @@ type sentRecord struct {
 	Inherited bool `json:"inherited,omitzero"`
 }
 
-// sentPath goes by the run alone, since one server may have several addresses.
+// sentPath depends only on the run, since one server may have several addresses.
 func (c *Client) sentPath(id string) string { return filepath.Join(c.dir, "sent", id+".json") }
 
 func (c *Client) remember(id string, files sentRecord) error {
@@ -134,14 +133,14 @@ func (c *Client) remember(id string, files sentRecord) error {
 		return nil
 	}
 	files.Format = sentFormat
-	return keep(c.sentPath(id), files)
+	return writeJSON(c.sentPath(id), files)
 }
 
 func (c *Client) recall(id string) (files sentRecord, _ error) {
 	if !run.ValidID(id) {
 		return files, nil
 	}
-	if _, err := load(c.sentPath(id), sentFormat, &files); err != nil {
+	if _, err := readJSON(c.sentPath(id), sentFormat, &files); err != nil {
 		return files, fmt.Errorf("read which files run %s came from: %w", id, err)
 	}
 	return files, nil

@@ -37,7 +37,7 @@ type login struct {
 func Open(dir string) (c *Client, found bool, err error) {
 	var saved login
 	path := filepath.Join(dir, loginFile)
-	if found, err = load(path, loginFormat, &saved); found {
+	if found, err = readJSON(path, loginFormat, &saved); found {
 		c, err = New(dir, saved.Server)
 	}
 	if err != nil {
@@ -98,7 +98,7 @@ func (c *Client) exchange(ctx context.Context, grant auth.Grant) error {
 // logged out or logged in elsewhere.
 func (c *Client) renew(ctx context.Context) error {
 	var saved login
-	found, _ := load(filepath.Join(c.dir, loginFile), loginFormat, &saved) // A damaged one is left as it is.
+	found, _ := readJSON(filepath.Join(c.dir, loginFile), loginFormat, &saved) // A damaged one is left as it is.
 	current := found && saved.Server == c.Server() && saved.RefreshToken != ""
 	if current {
 		c.login.RefreshToken = saved.RefreshToken
@@ -117,9 +117,9 @@ func (c *Client) signInAgain(err error) error {
 	return refusal.New(refusal.Unauthenticated, "You are not signed in to %s. %s", c.Server(), refusal.As(err).Message).Then("Run: rehearsal login %s", c.Server())
 }
 
-func (c *Client) save() error { return keep(filepath.Join(c.dir, loginFile), c.login) }
+func (c *Client) save() error { return writeJSON(filepath.Join(c.dir, loginFile), c.login) }
 
-func load(path, format string, v any) (found bool, err error) {
+func readJSON(path, format string, v any) (found bool, err error) {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
@@ -130,8 +130,8 @@ func load(path, format string, v any) (found bool, err error) {
 	return err == nil, err
 }
 
-// keep replaces a file at one stroke, with one that only its owner can read.
-func keep(path string, v any) error {
+// writeJSON replaces a file atomically, with one that only its owner can read.
+func writeJSON(path string, v any) error {
 	data, err := json.Marshal(v)
 	if err := errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
 		return fmt.Errorf("write %s: %w", path, err)

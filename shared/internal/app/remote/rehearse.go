@@ -69,7 +69,6 @@ func (c *Client) sendAgain(ctx context.Context, who auth.Principal, id string, r
 	return files, c.storeAgain(ctx, who, files.Catalogs)
 }
 
-// A localFile is one that a request names.
 type localFile struct {
 	catalogs.Attachment
 	at string // its absolute path

@@ -154,7 +154,6 @@ func (s *Service) ReviseCatalog(ctx context.Context, who auth.Principal, name st
 	return Revision{}, ctx.Err()
 }
 
-// countOffers reads a revision's file, and notes how many offers or items it has.
 func (s *Service) countOffers(ctx context.Context, who auth.Principal, r *Revision, data []byte) error {
 	file, err := s.withLayouts(ctx, who, r.file(data))
 	if err != nil {

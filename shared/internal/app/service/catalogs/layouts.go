@@ -83,7 +83,6 @@ func (s *Service) layouts(ctx context.Context, org string) (all Layouts, err err
 	}
 }
 
-// withLayouts adds the organisation's remembered layouts to a file's defaults.
 func (s *Service) withLayouts(ctx context.Context, who auth.Principal, file intake.File) (intake.File, error) {
 	all, err := s.layouts(ctx, who.Org)
 	file.Defaults.Memory = all.Memory()

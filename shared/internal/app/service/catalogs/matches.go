@@ -183,7 +183,6 @@ func (s *Service) reword(ctx context.Context, org string, items []doc.Item, hits
 	return names, nil
 }
 
-// showHits returns the hits of each item with their prices.
 func showHits(items []doc.Item, hits [][]match.Hit, o view.Options) []ItemMatches {
 	// One view of all the rows prices them as a catalog's page does.
 	var rows catalog.Catalog

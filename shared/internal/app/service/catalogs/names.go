@@ -41,7 +41,6 @@ func checkName(name string) error {
 	return nil
 }
 
-// firstName returns the name that the catalog was created under.
 func (r *Revision) firstName() string {
 	if len(r.FormerNames) > 0 {
 		return r.FormerNames[0]

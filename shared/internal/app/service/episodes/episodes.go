@@ -26,7 +26,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
 
-// A Service carries out the commands about episodes.
+// A Service stores and reads episodes.
 type Service struct {
 	base.Deps
 	// shared shows the episodes of the machine's own user to people who sign in.

@@ -62,7 +62,7 @@ type Record[R Request, Result any] struct {
 	Request R              `json:"errand"`
 	Job     struct {
 		Progress
-		Result Result `json:",embed"`
+		Result Result `json:",embed"` //nolint:staticcheck // It does not know this option of json v2.
 	} `json:"job"`
 }
 

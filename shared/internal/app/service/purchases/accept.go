@@ -81,7 +81,6 @@ func (s *Service) reissue(ctx context.Context, decided decision.Decision) ([]byt
 	return s.decisions.Document(ctx, decided)
 }
 
-// An acceptance is one attempt to accept a plan.
 type acceptance struct {
 	*Service
 	who    auth.Principal

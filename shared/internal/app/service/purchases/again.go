@@ -82,7 +82,6 @@ func (s *Service) again(ctx context.Context, who auth.Principal, sub Submission)
 	return next, err
 }
 
-// amend applies amendments to a request's text.
 func (s *Service) amend(ctx context.Context, who auth.Principal, sub *resolvedRequest, a Amendments) error {
 	edited, err := request.Edit(sub.Request)
 	if err != nil {
@@ -157,7 +156,6 @@ func (s *Service) amend(ctx context.Context, who auth.Principal, sub *resolvedRe
 	return err
 }
 
-// recount gives some items new quantities.
 func recount(items []doc.Item, counts map[string]int64) error {
 	names := make([]string, len(items))
 	for i, item := range items {

@@ -37,7 +37,6 @@ func seriesKey(org, series string) store.Key {
 	return store.Key{Org: org, Collection: "ask-series", ID: series}
 }
 
-// A newAsk is a request for approval that is about to be made.
 type newAsk struct {
 	askInput
 	who auth.Principal

@@ -29,7 +29,7 @@ type runFacts struct {
 	ask     *Ask
 }
 
-// readFacts reads them. Unlike currentFacts, it never compares the run with its catalogs.
+// readFacts, unlike currentFacts, never compares the run with its catalogs.
 func (s *Service) readFacts(ctx context.Context, record run.Run) (*runFacts, error) {
 	d := &runFacts{record: record, Facts: standing.Facts{Run: record.ID, Now: s.Now(), Running: record.State == run.Running, Failure: record.Failure}}
 	for _, read := range []func(context.Context, *runFacts) error{s.readResult, s.readDecision, s.readAsk, s.readPurchase, s.readFamily} {

@@ -129,7 +129,7 @@ func (s *Service) withdrawCarts(ctx context.Context, who auth.Principal, id stri
 	return nil
 }
 
-// toPlace returns the test of whether one of a plan's orders is for a person to place.
+// toPlace returns a function that reports whether an order of the plan is left for a person to place.
 func (s *Service) toPlace(ctx context.Context, who auth.Principal, id string, plan *doc.Plan) (func(doc.OrderID) bool, error) {
 	run, err := s.current(ctx, who, id)
 	if err != nil {

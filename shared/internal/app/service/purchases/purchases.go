@@ -66,7 +66,6 @@ func (s *Service) record(ctx context.Context, org, id string) (run.Run, error) {
 	return record, err
 }
 
-// recordFor returns a purchase's record, if who may take an action.
 func (s *Service) recordFor(ctx context.Context, who auth.Principal, action policy.Action, id string) (run.Run, error) {
 	if err := s.Allow(who, action); err != nil {
 		return run.Run{}, err

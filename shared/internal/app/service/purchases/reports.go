@@ -78,7 +78,6 @@ func (s *Service) Grid(ctx context.Context, who auth.Principal, id string) (*doc
 	return r.Report, r.grid, nil
 }
 
-// A cellReader reads the cells of a finished run.
 type cellReader struct {
 	*evidence.Finished
 	grid  *doc.Grid

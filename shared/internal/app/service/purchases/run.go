@@ -111,7 +111,6 @@ func (s *Service) viewFor(ctx context.Context, who auth.Principal, record run.Ru
 	return s.show(ctx, who, d)
 }
 
-// show returns the view of a run whose facts have been read.
 func (s *Service) show(ctx context.Context, who auth.Principal, d *runFacts) (Run, error) {
 	record := d.record
 	err := s.readRelatives(ctx, who, d)
@@ -155,7 +154,7 @@ func (d *runFacts) status() runs.Status {
 	return statuses[len(statuses)-1]
 }
 
-// may asks the rules what who may do with a run.
+// may returns the commands that the rules allow who on a run.
 func (s *Service) may(who auth.Principal, d *runFacts) (may standing.May, _ error) {
 	may.Rehearse = s.Allow(who, policy.Rehearse) == nil
 	may.Cancel = may.Rehearse && (who.ID == d.record.By || s.Allow(who, policy.Administer) == nil)

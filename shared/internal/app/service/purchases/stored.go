@@ -64,7 +64,7 @@ func (s *Service) frozenSnapshot(ctx context.Context, org, id string) (*doc.Snap
 	return doc.ReadSnapshot(stored)
 }
 
-// runInput is what a run's record keeps of its submission.
+// runInput is stored as a purchase's [run.Run.Input].
 type runInput struct {
 	ByName string `json:"by_name"`
 	// Roles are those of whoever started the run. Earlier has the IDs of the people who started the runs that it was made from.
