@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -23,7 +24,11 @@ var (
 	findings      []string
 )
 
+// Loading the CDK takes longer than a synthesis, so test/aws/run has this process write one of its templates.
+var modelTemplate = flag.String("model-template", "", "also synthesize a stage with model=bedrock, and write its template to this file")
+
 func TestMain(m *testing.M) {
+	flag.Parse()
 	if _, err := exec.LookPath("node"); err != nil && os.Getenv("CI") != "true" {
 		fmt.Println("skipped: the CDK needs Node.js")
 		return
@@ -35,17 +40,17 @@ func TestMain(m *testing.M) {
 		orPanic(os.CopyFS(filepath.Join(dir, strings.ToLower(f.Name)), os.DirFS(filepath.Join("..", "functions", strings.ToLower(f.Name)))))
 	}
 	app := newApp(filepath.Join(dir, "out"))
-	add := func(context map[string]any) func() *template.Template {
+	add := func(context map[string]any) func() []byte {
 		context["binaries"] = dir
 		stack := must(newStack(app, must(readSettings(func(name string) any { return context[name] })), filepath.Join("..", "web", "dist")))
-		return func() *template.Template {
+		return func() []byte {
 			// This also refuses a cycle among the resources.
 			synthesized := assertions.Template_FromStack(stack, nil)
 			notes, nagged := assertions.Annotations_FromStack(stack), assertions.Match_StringLikeRegexp(new("AwsSolutions|CdkNag"))
 			for _, found := range append(*notes.FindError(new("*"), assertions.Match_AnyValue()), *notes.FindWarning(new("*"), nagged)...) {
 				findings = append(findings, fmt.Sprint(*found.Id, ": ", found.Entry.Data)) //nolint:staticcheck // The assertions still return this type.
 			}
-			return must(template.Read(must(json.Marshal(synthesized.ToJSON())), nil))
+			return must(json.Marshal(synthesized.ToJSON()))
 		}
 	}
 	first := add(map[string]any{"owner": "colleague@example.com", "assistantCallbacks": "https://assistant.example/back"})
@@ -55,7 +60,11 @@ func TestMain(m *testing.M) {
 		"clientSecretArn": clientSecretARN, "roles": []any{"domain:example.com=member", "group:Buyers=buyer"}, "prompt": "consent", "mcpScope": "openid rehearse",
 		"issuer": "https://id.example.com", "clientId": "page", "orgClaim": "org", "groupsClaim": "teams", "timezone": "Asia/Tokyo", "fetchAllow": []any{"a.test", "b.test"},
 	})
-	plain, custom = first(), second()
+	if *modelTemplate != "" {
+		third := add(map[string]any{"stage": "model", "model": "bedrock"})
+		orPanic(os.WriteFile(*modelTemplate, third(), 0o600))
+	}
+	plain, custom = must(template.Read(first(), nil)), must(template.Read(second(), nil))
 	m.Run()
 }
 

@@ -4,7 +4,7 @@ import { defineConfig } from "@playwright/test";
 
 function chromium(): string {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const onPath = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
+  const onPath = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
     folders.map((folder) => join(folder, name)),
   );
   const found = process.env.CHROMIUM || onPath.find((path) => existsSync(path));
@@ -12,10 +12,11 @@ function chromium(): string {
   return found;
 }
 
-// Each test gets a window, and Chromium would load two pages of its own for that window's address bar.
-// They take about a second of processor time, which is more than many tests do.
+// For each window's address bar, Chromium would load two pages of its own, at a second of processor time.
 const costly =
   "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI,SpareRendererForSitePerProcess";
+// These would give each navigation a new frame or process.
+const perNavigation = "RenderDocument,ProactivelySwapBrowsingInstance,OriginKeyedProcessesByDefault";
 // Chromium heeds only the last list of features to switch off, so those that Playwright relies on are repeated.
 const unwanted = [
   "AvoidUnnecessaryBeforeUnloadCheckSync,AvoidCorsURLLoaderRestartOnRedirect,DestroyProfileOnBrowserClose,PaintHolding",
@@ -38,16 +39,22 @@ export default defineConfig({
     locale: "en-US",
     timezoneId: "America/Los_Angeles",
     screenshot: "only-on-failure",
+    // A worker keeps one page, which Playwright resets between tests. A new one would start a new process.
+    reuseContext: true,
+    reducedMotion: "reduce",
     launchOptions: {
       executablePath: chromium(),
       args: [
+        // No page lives long enough to repay V8's slowest optimiser, and axe makes much short-lived garbage.
+        "--js-flags=--no-turbofan --no-flush-bytecode --min-semi-space-size=32",
+        "--disable-site-isolation-trials",
         "--disable-gpu",
         "--disable-quic",
         "--no-first-run",
         "--disable-background-networking",
         "--disable-component-update",
         "--disable-sync",
-        `--disable-features=${[costly, ...unwanted].join()}`,
+        `--disable-features=${[costly, perNavigation, ...unwanted].join()}`,
       ],
     },
   },

@@ -23,6 +23,10 @@ func TestWhatWasReleasedIsStillOffered(t *testing.T) {
 			t.Fatalf("build: %v\n%s", err, said)
 		}
 	}
+	// Looking at the file also tells "go test" to run this again when the binary has changed.
+	if _, err := os.Stat(binary); err != nil {
+		t.Fatal(err)
+	}
 	check(t, "commands.txt", commandFacts(t, binary))
 	check(t, "api.txt", apiFacts(t, binary))
 	check(t, "go.txt", goFacts(t, *root))

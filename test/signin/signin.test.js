@@ -21,8 +21,9 @@ const roles = "domain:example.com=member,email:owner@example.com=owner";
 
 const scratch = mkdtempSync(join(tmpdir(), "rehearsal-signin-"));
 const environment = () => ({ REHEARSAL_DATA: mkdtempSync(join(scratch, "data-")), TZ: "UTC" });
+const onPath = (name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name));
 const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM || process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium")).find(existsSync),
+  executablePath: process.env.CHROMIUM || ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"].flatMap(onPath).find(existsSync),
   args: ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
 });
 after(async () => {

@@ -31,7 +31,7 @@ async function giveLimits(page: Page, budget: string, deadline: string, timezone
 /** Rehearses a case in the terminal, with the matches that the page has confirmed, and returns the recommended plan's total. */
 function totalInTerminal(name: string, { data }: Server): string {
   const args = ["run", join(folderOf(name), "request.yaml"), "--json", "--data", data];
-  const printed = execFileSync(process.env.PAGE_TEST_BINARY ?? "", args, {
+  const printed = execFileSync(process.env.REHEARSAL_BINARY ?? "", args, {
     env: environment(),
     stdio: "pipe",
     maxBuffer: 64 << 20,

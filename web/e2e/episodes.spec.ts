@@ -13,7 +13,7 @@ test("a careless agent's episode shows each wrong at its line", async ({ page, s
   const examples = join(web, "../examples");
   const agent = `python3 "${join(examples, "agents/careless.py")}"`;
   const command = ["test", join(examples, "scenarios/lost-reply.yaml"), "--agent", agent, "--data", server.data];
-  const tested = spawnSync(process.env.PAGE_TEST_BINARY ?? "", command, { env: environment(), encoding: "utf8" });
+  const tested = spawnSync(process.env.REHEARSAL_BINARY ?? "", command, { env: environment(), encoding: "utf8" });
   expect(tested.status, tested.stdout + tested.stderr).toBe(1);
 
   await page.goto("/");

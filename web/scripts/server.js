@@ -16,10 +16,11 @@ export function scratch() {
 }
 
 /**
- * Builds the binary, which embeds dist as it stands, and returns its path.
+ * Returns REHEARSAL_BINARY if it is set. Otherwise builds the binary, which embeds dist as it stands, and returns its path.
  * @param {string} folder
  */
 export function buildServer(folder) {
+  if (process.env.REHEARSAL_BINARY) return process.env.REHEARSAL_BINARY;
   const binary = join(folder, process.platform === "win32" ? "rehearsal.exe" : "rehearsal");
   execFileSync("go", ["build", "-o", binary, "./cmd/rehearsal"], { cwd: join(web, ".."), stdio: "inherit" });
   return binary;

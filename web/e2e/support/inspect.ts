@@ -1,6 +1,12 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
+import type Axe from "axe-core";
+
+declare const axe: typeof Axe;
+
+const axeSource = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
 const desktop = { width: 1280, height: 800 };
 const phone = { width: 360, height: 740 };
@@ -8,12 +14,20 @@ const phone = { width: 360, height: 740 };
 /** A second audit of a screen needs only the rules whose outcome depends on the theme or the width. */
 const rulesOfLook = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"];
 
-const looks = [
+const looks: { size: typeof phone; colorScheme: "dark" | "light"; audit?: Axe.RunOptions }[] = [
   { size: phone, colorScheme: "dark", audit: {} },
   { size: phone, colorScheme: "light" },
   { size: desktop, colorScheme: "dark" },
   { size: desktop, colorScheme: "light", audit: { runOnly: rulesOfLook } },
-] as const;
+];
+
+/** Runs in the page, and describes each serious or critical violation. */
+async function graveViolations(options: Axe.RunOptions) {
+  const { violations } = await axe.run(document, { ...options, resultTypes: ["violations"] });
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .map(({ id, nodes }) => `${id}: ${nodes[0]?.html} ${nodes[0]?.failureSummary}`);
+}
 
 /**
  * Checks a screen with axe in both themes, and that it fits a phone.
@@ -21,25 +35,15 @@ const looks = [
  */
 export async function inspect(page: Page, name: string) {
   const folder = process.env.SCREENSHOTS;
-  for (const look of looks.filter((look) => folder || "audit" in look)) {
+  // Loading axe takes longer than most audits, so a document loads it once.
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axeSource);
+  for (const look of looks.filter((look) => folder || look.audit)) {
     const where = `${name}-${look.size.width}-${look.colorScheme}`;
     await page.setViewportSize(look.size);
     await page.emulateMedia({ colorScheme: look.colorScheme, reducedMotion: "reduce" });
     if (folder) await page.screenshot({ path: join(folder, `${where}.png`), fullPage: true, caret: "initial" });
-    if (!("audit" in look)) continue;
-    // Loading axe takes longer than most audits, so a document loads it once.
-    const loaded = await page.evaluate(() => "axe" in window);
-    const { violations } = await new AxeBuilder({ page, axeSource: loaded ? ";" : undefined })
-      .setLegacyMode()
-      .options({ ...look.audit, resultTypes: ["violations"] })
-      .analyze();
-    const grave = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-    expect
-      .soft(
-        grave.map(({ id, nodes }) => `${id}: ${nodes[0]?.html} ${nodes[0]?.failureSummary}`),
-        where,
-      )
-      .toEqual([]);
+    if (!look.audit) continue;
+    expect.soft(await page.evaluate(graveViolations, look.audit), where).toEqual([]);
     expect
       .soft(await page.evaluate(() => document.documentElement.scrollWidth), where)
       .toBeLessThanOrEqual(look.size.width);

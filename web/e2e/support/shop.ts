@@ -38,7 +38,7 @@ export const test = base.extend<{ goods: Goods | undefined; play: string | undef
 
   shop: async ({ server, goods, play }, use) => {
     const sandbox = await startServer({
-      binary: process.env.PAGE_TEST_BINARY ?? "",
+      binary: process.env.REHEARSAL_BINARY ?? "",
       data: join(server.data, "sandbox"),
       command: ["sandbox", ...sandboxArguments(server.data, goods), ...(play ? ["--play", play] : [])],
     });

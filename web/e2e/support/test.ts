@@ -10,6 +10,9 @@ export interface Server {
   start: () => Promise<void>;
 }
 
+/** The port of this worker's last server. Playwright reuses a page only while the base URL stays the same. */
+let lastPort = "0";
+
 /** Gives each test a real server with no data, and a page that must keep to it and to its content policy. */
 export const test = base.extend<{ env: Record<string, string>; server: Server }>({
   env: [{}, { option: true }],
@@ -17,14 +20,16 @@ export const test = base.extend<{ env: Record<string, string>; server: Server }>
   server: async ({ env }, use) => {
     const folder = scratch();
     const options = {
-      binary: process.env.PAGE_TEST_BINARY ?? "",
+      binary: process.env.REHEARSAL_BINARY ?? "",
       data: folder.path,
       env: { REHEARSAL_NAME: "Test buyer", ...env },
     };
-    let running = await startServer(options);
+    // Another program may have taken the port since the last test.
+    let running = await startServer({ ...options, port: lastPort }).catch(() => startServer(options));
     const { url } = running;
+    lastPort = new URL(url).port;
     const start = async () => {
-      running = await startServer({ ...options, port: new URL(url).port });
+      running = await startServer({ ...options, port: lastPort });
     };
     await use({ url, data: folder.path, start, stop: () => running.stop() });
     await running.stop();

@@ -65,7 +65,7 @@ func rigOf(t *testing.T, id *issuer, folder string, functions []deploy.Function)
 	g.roles = map[string]template.Role{"ak": append(machineRole(deploy.Rehearse), machineRole(deploy.Apply)...)}
 	for _, f := range functions {
 		declared := stack.Function(f.Name)
-		started := startFunction(t, f.Name, filepath.Join(built, "functions", strings.ToLower(f.Name), "bootstrap"), declared, front.URL)
+		started := startFunction(t, f.Name, filepath.Join(built, "functions", strings.ToLower(f.Name)), declared, front.URL)
 		g.roles[f.Name], g.functions[stack.ARN(declared)] = stack.Role(declared), started
 		r.logs = append(r.logs, started.log)
 	}
