@@ -45,8 +45,8 @@ RACE := -race $(foreach engine,modernc.org/sqlite/lib modernc.org/libc/...,'-gcf
 # "make check" runs the slowest packages' tests only while their own folders have uncommitted changes.
 SLOW := ./infra $(addprefix ./shared/internal/,app/api/sequence app/cli/mismatch buy/planner)
 SLOW_AND_UNCHANGED = $(foreach folder,$(SLOW),$(if $(shell git status --porcelain $(folder)),,$(call packages,$(folder))))
-# These tests ask "go list" about the whole tree, so Go cannot tell when their cached results are out of date.
-GUARDS = $(call packages,./functions ./shared/internal)
+# Tests that run the go command examine the whole tree, so Go cannot tell when their cached results are out of date.
+GUARDS = $(call packages,$(addprefix ./,$(dir $(shell git grep -l '"go", ' -- '*_test.go'))))
 
 # Tests spend some of their time waiting, so three checks at once keep two cores busy.
 SIDE_BY_SIDE := --no-print-directory -j3 $(if $(filter output-sync,$(.FEATURES)),--output-sync=target)
@@ -71,8 +71,9 @@ test-go: test-go-race test-go-plain
 test-go-race: binary programs
 	@go test -vet=off $(RACE) $(filter-out $(WITHOUT_RACE),$(WITHOUT_CDK))
 
+# test/ucp/run runs the tests of mismatch, and records their traffic.
 test-go-plain: compiled programs
-	@go test -vet=off $(WITHOUT_RACE)
+	@go test -vet=off $(filter-out %/cli/mismatch,$(WITHOUT_RACE))
 
 test-race: binary programs
 	go test -vet=off -race ./...

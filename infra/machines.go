@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"regexp"
 
+	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsevents"
-	"github.com/aws/aws-cdk-go/awscdk/v2/awseventstargets"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awslambda"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsstepfunctions"
 	"github.com/aws/jsii-runtime-go"
 
@@ -48,13 +49,24 @@ func (s *stack) addMachines() error {
 		machine.AddToRolePolicy(awsiam.NewPolicyStatement(&awsiam.PolicyStatementProps{Actions: jsii.Strings("lambda:InvokeFunction"), Resources: &arns}))
 		s.machines[m.name] = machine
 
-		awsevents.NewRule(s.Stack, new(m.name+"Ended"), &awsevents.RuleProps{
+		rule := awsevents.NewRule(s.Stack, new(m.name+"Ended"), &awsevents.RuleProps{
 			EventPattern: &awsevents.EventPattern{
 				Source: jsii.Strings("aws.states"), DetailType: jsii.Strings("Step Functions Execution Status Change"),
 				Detail: &map[string]any{"stateMachineArn": []*string{machine.StateMachineArn()}, "status": m.statuses},
 			},
-			Targets: &[]awsevents.IRuleTarget{awseventstargets.NewLambdaFunction(s.functions[m.ended], nil)},
 		})
+		setTarget(rule, s.functions[m.ended])
 	}
 	return nil
+}
+
+// setTarget makes a rule invoke a function. Package awseventstargets writes the same
+// template, but importing it would add 32 packages of the CDK to every build.
+func setTarget(rule awsevents.Rule, function awslambda.Function) {
+	if resource, ok := rule.Node().DefaultChild().(awsevents.CfnRule); ok {
+		resource.SetTargets([]any{&awsevents.CfnRule_TargetProperty{Id: new("Target0"), Arn: function.FunctionArn()}})
+	}
+	function.AddPermission(new("AllowEventRule"+*awscdk.Names_NodeUniqueId(function.Node())), &awslambda.Permission{
+		Scope: rule, Principal: awsiam.NewServicePrincipal(new("events.amazonaws.com"), nil), SourceArn: rule.RuleArn(),
+	})
 }

@@ -128,6 +128,8 @@ func TestTheMachineIsTheFileThatRunsLocally(t *testing.T) {
 	}
 	has(t, plain.One("Events::Rule", deploy.Rehearse), "EventPattern.detail.status", `["FAILED","TIMED_OUT","ABORTED"]`,
 		"EventPattern.detail.stateMachineArn", plain.ARN(machine), "Targets", plain.ARN(plain.Function(deploy.Fail)))
+	has(t, plain.One("Lambda::Permission", deploy.Rehearse+"Ended"), "Principal", "events.amazonaws.com",
+		"FunctionName", plain.ARN(plain.Function(deploy.Fail)), "SourceArn", plain.ARN(plain.One("Events::Rule", deploy.Rehearse)))
 }
 
 func TestTheSite(t *testing.T) {
