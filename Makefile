@@ -34,9 +34,11 @@ WITHOUT_CDK = $(filter-out %/infra,$(call packages,./...))
 # Two kinds of package run without the race detector, except under "make test-race", because it
 # would cost them minutes: those whose tests link an SDK of AWS or OpenAI, which it would compile
 # a second time, and those with long tests whose goroutines, if they have any, the service's tests run too.
-WITH_SDK = $(shell go list -test -f '{{range .Deps}}{{if eq . "github.com/aws/smithy-go" "github.com/openai/openai-go/v3"}}{{$$.ImportPath}} {{end}}{{end}}' $(WITHOUT_CDK) | tr ' ' '\n' | grep -v '^\[' | sed 's/[._]test$$//')
+# If only a package's "//go:build !race" files link an SDK, it is tested both ways. with_sdk takes the build's flags.
+with_sdk = $(shell go list $1 -test -f '{{range .Deps}}{{if eq . "github.com/aws/smithy-go" "github.com/openai/openai-go/v3"}}{{$$.ImportPath}} {{end}}{{end}}' $(WITHOUT_CDK) | tr ' ' '\n' | grep -v '^\[' | sed 's/[._]test$$//')
 SEQUENTIAL = $(call packages,$(addprefix ./shared/internal/,app/api/sequence app/cli/mismatch buy/audit buy/intake/... core/input/... buy/orders buy/planner/... buy/report buy/seal buy/verify core/money))
-WITHOUT_RACE = $(sort $(WITH_SDK) $(SEQUENTIAL))
+WITHOUT_RACE = $(sort $(call with_sdk,) $(SEQUENTIAL))
+WITH_RACE = $(filter-out $(call with_sdk,-race) $(SEQUENTIAL),$(WITHOUT_CDK))
 
 # SQLite's engine is C translated to Go. Its memory is outside Go's heap, where the race detector does not
 # look, so instrumenting it only costs time. Its Go driver is instrumented like everything else.
@@ -69,7 +71,7 @@ test-go: test-go-race test-go-plain
 
 # The linter runs vet.
 test-go-race: binary programs
-	@go test -vet=off $(RACE) $(filter-out $(WITHOUT_RACE),$(WITHOUT_CDK))
+	@go test -vet=off $(RACE) $(WITH_RACE)
 
 # test/ucp/run runs the tests of mismatch, and records their traffic.
 test-go-plain: compiled programs

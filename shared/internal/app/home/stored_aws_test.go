@@ -1,3 +1,6 @@
+// These tests link AWS's SDK. Leaving them out of race builds lets the package's other tests keep the race detector.
+//go:build !race
+
 package home_test
 
 import (
