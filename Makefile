@@ -13,7 +13,8 @@ unexport AWS_PROFILE AWS_SESSION_TOKEN
 COMPILE := -dwarf=false -c=1
 SDKS := github.com/aws/aws-cdk-go github.com/aws/aws-sdk-go-v2 github.com/openai
 export GOFLAGS += '-ldflags=-s -w' '-gcflags=all=$(COMPILE)' $(foreach sdk,$(SDKS),'-gcflags=$(sdk)/...=$(COMPILE) -N -l')
-# The compiler and the linter run faster when they collect garbage less often.
+# The compilers, the linter and the CDK run faster when they collect garbage less often.
+export NODE_OPTIONS += --max-semi-space-size=64
 export GOGC := 400
 export GOMEMLIMIT := 8GiB
 export GORACE := atexit_sleep_ms=0
@@ -121,12 +122,13 @@ test-reference: binary
 binary:
 	go build -o "$(REHEARSAL_BINARY)" ./cmd/rehearsal
 
-# Checks that run side by side would otherwise each compile the same packages. These two link nothing.
+# Checks that run side by side would otherwise each compile the same packages. These two link nothing,
+# and leave errors for the checks to report.
 compiled: binary
-	@go list -export -test $(WITHOUT_CDK) >/dev/null
+	@go list -e -export -test $(WITHOUT_CDK) >/dev/null
 
 cdk: compiled
-	go list -export -test ./infra >/dev/null
+	go list -e -export -test ./infra >/dev/null
 
 programs:
 	@test/install openssl python3
