@@ -15,8 +15,8 @@ SDKS := github.com/aws/aws-cdk-go github.com/aws/aws-sdk-go-v2 github.com/openai
 export GOFLAGS += '-ldflags=-s -w' '-gcflags=all=$(COMPILE)' $(foreach sdk,$(SDKS),'-gcflags=$(sdk)/...=$(COMPILE) -N -l')
 # The compilers, the linter and the CDK run faster when they collect garbage less often.
 export NODE_OPTIONS += --max-semi-space-size=64
-export GOGC := 400
-export GOMEMLIMIT := 8GiB
+export GOGC ?= 400
+export GOMEMLIMIT ?= 8GiB
 export GORACE := atexit_sleep_ms=0
 # Benchmarks and releases are built and run with Go's defaults.
 GO_WITH_DEFAULTS := env -u GOFLAGS -u GOGC -u GOMEMLIMIT go
@@ -37,7 +37,7 @@ WITHOUT_CDK = $(filter-out %/infra,$(call packages,./...))
 # a second time, and those with long tests whose goroutines, if they have any, the service's tests run too.
 # If only a package's "//go:build !race" files link an SDK, it is tested both ways. with_sdk takes the build's flags.
 with_sdk = $(shell go list $1 -test -f '{{range .Deps}}{{if eq . "github.com/aws/smithy-go" "github.com/openai/openai-go/v3"}}{{$$.ImportPath}} {{end}}{{end}}' $(WITHOUT_CDK) | tr ' ' '\n' | grep -v '^\[' | sed 's/[._]test$$//')
-SEQUENTIAL = $(call packages,$(addprefix ./shared/internal/,app/api/sequence app/cli/mismatch buy/audit buy/intake/... core/input/... buy/orders buy/planner/... buy/report buy/seal buy/verify core/money))
+SEQUENTIAL = $(call packages,./test/released $(addprefix ./shared/internal/,app/api/sequence app/cli/mismatch buy/audit buy/intake/... core/input/... buy/orders buy/planner/... buy/report buy/seal buy/verify core/money))
 WITHOUT_RACE = $(sort $(call with_sdk,) $(SEQUENTIAL))
 WITH_RACE = $(filter-out $(call with_sdk,-race) $(SEQUENTIAL),$(WITHOUT_CDK))
 
@@ -59,7 +59,7 @@ SIDE_BY_SIDE := --no-print-directory -j3 $(if $(filter output-sync,$(.FEATURES))
 
 # The longest checks start first, so that no core is idle at the end.
 test:
-	@$(MAKE) $(SIDE_BY_SIDE) binary programs chromium test-web-source test-browser test-go-race test-aws test-go test-web test-peers lint
+	@$(MAKE) $(SIDE_BY_SIDE) binary chromium test-go-race test-browser test-aws test-go test-web test-peers lint
 
 check:
 	@$(MAKE) $(SIDE_BY_SIDE) check-go test-web-source lint
@@ -71,7 +71,7 @@ check-go: binary programs cdk
 test-go: test-go-race test-go-plain
 
 # The linter runs vet.
-test-go-race: binary programs
+test-go-race: programs
 	@go test -vet=off $(RACE) $(WITH_RACE)
 
 # test/ucp/run runs the tests of mismatch, and records their traffic.
