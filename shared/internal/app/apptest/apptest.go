@@ -94,7 +94,7 @@ func (r *Rig) Await(id string) service.Run {
 		if r.Must(err); run.Status != runs.Running {
 			return run
 		}
-		time.Sleep(2 * time.Millisecond)
+		time.Sleep(10 * time.Millisecond)
 	}
 }
 

@@ -95,7 +95,7 @@ func (s *shop) signed(by ...auth.Principal) string {
 func (s *shop) rehearsed(sub purchases.Submission) string {
 	ctx := s.T.Context()
 	run, _, err := s.Rehearse(ctx, member, sub)
-	for ; err == nil && run.Status == runs.Running; time.Sleep(time.Millisecond) {
+	for ; err == nil && run.Status == runs.Running; time.Sleep(10 * time.Millisecond) {
 		run, err = s.Run(ctx, member, run.ID)
 	}
 	s.Must(err)

@@ -43,7 +43,7 @@ func newTeam(t *testing.T, within time.Duration, edits ...string) *team {
 	m.Must(err)
 	m.Edit("offers.csv", "USD", "EUR")
 	run, _, err := m.Rehearse(t.Context(), member, purchases.Submission{Request: m.Read("request.yaml"), Dir: m.Dir, Within: int64(within.Seconds())})
-	for m.run = run.ID; err == nil && run.Status == runs.Running; time.Sleep(time.Millisecond) {
+	for m.run = run.ID; err == nil && run.Status == runs.Running; time.Sleep(10 * time.Millisecond) {
 		run, err = m.Run(t.Context(), member, m.run)
 	}
 	m.Must(err)

@@ -48,7 +48,7 @@ func (m *team) asks(sub purchases.Submission) (asked service.Run, created bool) 
 func (m *team) ended(r service.Run) service.Run {
 	m.T.Helper()
 	var err error
-	for ; err == nil && r.Status == runs.Running; time.Sleep(time.Millisecond) {
+	for ; err == nil && r.Status == runs.Running; time.Sleep(10 * time.Millisecond) {
 		r, err = m.Run(m.T.Context(), member, r.ID)
 	}
 	m.Must(err)

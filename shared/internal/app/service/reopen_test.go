@@ -94,7 +94,7 @@ func TestWhoeverAskedFirstCannotApproveARunMadeFromTheirs(t *testing.T) {
 	var run service.Run
 	for _, who := range []auth.Principal{buyer, member} {
 		run, _, err = r.Rehearse(t.Context(), who, purchases.Submission{Request: r.Read("request.yaml"), Dir: r.Dir, Earlier: run.ID})
-		for ; err == nil && run.Status == runs.Running; time.Sleep(time.Millisecond) {
+		for ; err == nil && run.Status == runs.Running; time.Sleep(10 * time.Millisecond) {
 			run, err = r.Run(t.Context(), who, run.ID)
 		}
 		r.Must(err)

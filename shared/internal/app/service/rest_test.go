@@ -71,7 +71,7 @@ timezone: UTC, stress: 0, catalogs: [offers.csv], suppliers: {default: {shipping
 func (m *strandedTeam) rehearses(sub purchases.Submission) service.Run {
 	m.T.Helper()
 	run, _, err := m.Rehearse(m.T.Context(), member, sub)
-	for ; err == nil && run.Status == runs.Running; time.Sleep(time.Millisecond) {
+	for ; err == nil && run.Status == runs.Running; time.Sleep(10 * time.Millisecond) {
 		run, err = m.Run(m.T.Context(), member, run.ID)
 	}
 	m.Must(err)
