@@ -30,7 +30,6 @@ func (s *settings) readModels(r *reader) {
 	}
 }
 
-// declared returns the deployment's functions.
 func (s *settings) declared() []deploy.Function {
 	if len(s.models) > 0 {
 		return deploy.WithModel()
@@ -38,7 +37,6 @@ func (s *settings) declared() []deploy.Function {
 	return deploy.Functions()
 }
 
-// definition returns a state machine's definition, given the one that it has with no model.
 func (s *settings) definition(machine string, plain func() []byte) string {
 	if machine == deploy.Rehearse && len(s.models) > 0 {
 		return string(statemachine.RehearseWithModel())

@@ -31,7 +31,6 @@ func (s *stack) addAgentSecrets() {
 	}
 }
 
-// addEmptySecret adds a secret that the operator fills in, and returns its ARN.
 func (s *stack) addEmptySecret(id, holds string) string {
 	return *awssecretsmanager.NewSecret(s.Stack, &id, &awssecretsmanager.SecretProps{
 		Description:       new(holds + " of " + *s.StackName() + ", by merchant"),

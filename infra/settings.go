@@ -137,7 +137,6 @@ func (r *reader) fetching(name, variable string) string {
 	return alone[variable]
 }
 
-// parsed returns a setting's text, which the functions will read with parse.
 func parsed[T any](r *reader, name string, parse func(string) (T, error)) string {
 	text := r.text(name)
 	if _, err := parse(text); err != nil {

@@ -19,7 +19,6 @@ import (
 // maxRoleMap leaves room for the API's other settings in the 4 KB that Lambda allows.
 const maxRoleMap = 2000
 
-// readSignIn adds the settings that say how the issuer is used.
 func (s *settings) readSignIn(r *reader) {
 	own := s.options[deploy.EnvIssuer] != ""
 	for _, setting := range [][2]string{{"issuer", deploy.EnvIssuer}, {"roles", deploy.EnvRoleMap}, {"prompt", deploy.EnvPrompt}, {"platform", deploy.EnvPlatform}, {"mcpScope", deploy.EnvMCPScope}} {

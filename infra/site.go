@@ -36,7 +36,6 @@ const forwardHost = `function handler(event) {
   return event.request;
 }`
 
-// addSite serves the page and the API from one origin, and returns its URL.
 func (s *stack) addSite(api awsapigatewayv2.HttpApi, page string) (string, error) {
 	files, err := plainFiles(page)
 	if err != nil {

@@ -15,7 +15,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/deploy"
 )
 
-// A stack is one deployment.
 type stack struct {
 	awscdk.Stack
 	settings

@@ -106,7 +106,6 @@ func (a *app) runCells(run service.Run) []string {
 	return []string{run.ID, term.Time(run.Created), cmp.Or(string(s.State), string(run.Status)), s.Plan, run.Title, quoted, paid, next}
 }
 
-// filterFlags returns the flags that select a query's runs, each after a space.
 func filterFlags(q runs.RunQuery) (flags string) {
 	for _, flag := range [][2]string{{"status", string(q.Status)}, {"state", strings.Join(q.States, ",")}, {"search", q.Search}} {
 		if flag[1] != "" {

@@ -112,7 +112,6 @@ func (a *app) serve(ctx context.Context, addr string, settings auth.Settings, ap
 	})
 }
 
-// serveHome resumes unfinished work, and serves until ctx ends.
 func (a *app) serveHome(ctx context.Context, h *home.Home, addr string, settings auth.Settings, log *slog.Logger) error {
 	listener, err := session.Listen(ctx, addr)
 	if err != nil {
@@ -152,7 +151,6 @@ func (a *app) handler(h *home.Home, settings auth.Settings, log *slog.Logger) ht
 	return api.New(config)
 }
 
-// signInFlags are the flags of serve that each override an environment variable.
 var signInFlags = []struct{ name, variable, usage string }{
 	{"oidc-issuer", deploy.EnvIssuer, "have people sign in at this OpenID Connect issuer's `URL`"},
 	{"oidc-client-id", deploy.EnvClientID, "the `id` of a client that the issuer knows, whose secret, if it has one, goes in $" + deploy.EnvClientSecret},

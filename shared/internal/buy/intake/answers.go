@@ -68,7 +68,6 @@ func checkAnswers(answers columns.Answers, reading *columns.Reading) error {
 	return problems.Err()
 }
 
-// named sets the file's name on each problem of a refusal.
 func (f File) named(err error) error {
 	if refused := refusal.As(err); refused != nil {
 		for i := range refused.Problems {

@@ -59,7 +59,6 @@ func openAll(ctx context.Context, refs []request.Catalog, budget string, wanted 
 	})
 }
 
-// offered returns the wanted names that some row has.
 func (s *catalogSet) offered() map[string]bool {
 	found := map[string]bool{}
 	var folded []byte

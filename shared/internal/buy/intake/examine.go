@@ -67,7 +67,6 @@ func examineList(l *list.List) Examination {
 	return e
 }
 
-// refusedReading returns as much as a reader understood of a table that it then refused, or nil.
 func refusedReading(file File, ref Ref, kind columns.Kind) *columns.Reading {
 	in, err := optionsOf(file, ref, "").input(file)
 	if err != nil || kind != columns.Catalog {

@@ -48,7 +48,6 @@ func findIDShops(r *request.Request, want *source.Want, s *catalogSet, built *so
 	return shops, problems
 }
 
-// hasSupplier reports whether any catalog has an offer from a supplier.
 func (s *catalogSet) hasSupplier(supplier string) bool {
 	folded := text.Fold(supplier)
 	return slices.ContainsFunc(s.catalogs, func(c source.Catalog) bool {

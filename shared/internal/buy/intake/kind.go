@@ -48,7 +48,6 @@ func ReadEither(file File, ref Ref, kind columns.Kind) (*catalog.Catalog, *list.
 	return nil, nil, err
 }
 
-// answeredKind returns the kind of table that the column answers imply, or "".
 func answeredKind(file File, ref Ref) columns.Kind {
 	for _, meaning := range ref.Columns {
 		switch inCatalog, inList := columns.Catalog.Knows(meaning), columns.List.Knows(meaning); {
@@ -62,7 +61,6 @@ func answeredKind(file File, ref Ref) columns.Kind {
 	return layout.Kind
 }
 
-// withAnswers returns the file with the ref's column answers, if it has any.
 func (f File) withAnswers(ref Ref) File {
 	if ref.Columns != nil {
 		f.Defaults.Columns = ref.Columns

@@ -34,7 +34,6 @@ type Asker interface {
 	Again(ctx context.Context, s *doc.Snapshot, shops []*quoted.Shop) (changes []string, err error)
 }
 
-// askedShops are the shops that one request asks for quotes, with their answers.
 type askedShops struct {
 	idShops []idShop
 	// shops is sorted by name.

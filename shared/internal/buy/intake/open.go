@@ -58,7 +58,6 @@ func ReadRef(file File, ref Ref, budget string) (*catalog.Catalog, error) {
 	return ReadCatalog(file, optionsOf(file, ref, budget))
 }
 
-// optionsOf returns the file's default options, overridden by the ref's.
 func optionsOf(file File, ref Ref, budget string) Options {
 	o := file.withAnswers(ref).Defaults
 	o.Supplier, o.Currency = cmp.Or(ref.Supplier, o.Supplier), cmp.Or(ref.Currency, o.Currency)

@@ -172,7 +172,6 @@ func cannotRecheck(unreachable []refusal.Problem) error {
 		Then("Try again once the shop answers, or rehearse without it.")
 }
 
-// asChanges describes new problems with the catalogs as changes.
 func asChanges(problems []refusal.Problem) []string {
 	changes := make([]string, len(problems))
 	for i, p := range problems {

@@ -32,7 +32,6 @@ func (r *resolver) problem(at refusal.Place, message, remedy string) {
 	r.problems = append(r.problems, refusal.Problem{Place: at, Message: message, Remedy: remedy})
 }
 
-// checkOffers reports each entry under an item's offers that no catalog has.
 func (r *resolver) checkOffers() {
 	if !r.allRead {
 		return
@@ -129,7 +128,6 @@ func (r *resolver) resolvePlans() {
 	}
 }
 
-// requiredMatched reports whether every item that is not optional has an offer.
 func (r *resolver) requiredMatched() bool {
 	for i, item := range r.Request.Items {
 		if !item.Optional && !r.Built.Matched(i) {

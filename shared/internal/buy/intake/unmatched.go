@@ -102,7 +102,6 @@ func (r *resolver) notSold(s *catalogSet, answers []match.Answer, optional []int
 	return warnings
 }
 
-// nearestOffers returns a few suggestions for the item at each position.
 func (r *resolver) nearestOffers(s *catalogSet, answers []match.Answer, positions []int) [][]match.Hit {
 	if len(positions) == 0 {
 		return nil
@@ -125,7 +124,6 @@ func couldHoldNames(q columns.Question) bool {
 	return slices.ContainsFunc([]string{"item", "title", "sku", "mpn", "gtin"}, func(meaning string) bool { return slices.Contains(q.Choices, meaning) })
 }
 
-// unmatchedTogether returns one problem that names many unmatched items.
 func (r *resolver) unmatchedTogether(items []int) refusal.Problem {
 	const named = 30
 	names := r.quotedNames(items[:min(len(items), named)])

@@ -7,7 +7,6 @@ import (
 	"strings"
 )
 
-// zoneHints returns what a Unix machine's settings say its zone is.
 func zoneHints() []string {
 	const localtime = "/etc/localtime"
 	tz, set := os.LookupEnv("TZ")

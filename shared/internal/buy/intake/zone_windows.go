@@ -6,7 +6,6 @@ import (
 	"golang.org/x/sys/windows/registry"
 )
 
-// zoneHints returns what a Windows machine's settings say its zone is.
 func zoneHints() []string {
 	key, err := registry.OpenKey(registry.LOCAL_MACHINE, `SYSTEM\CurrentControlSet\Control\TimeZoneInformation`, registry.QUERY_VALUE)
 	if err != nil {
@@ -20,7 +19,6 @@ func zoneHints() []string {
 	return []string{windowsZones[strings.Replace(name, " Standard Time", "", 1)]}
 }
 
-// windowsZones gives the IANA names of the commoner Windows zones.
 var windowsZones = map[string]string{
 	"UTC":               "UTC",
 	"Hawaiian":          "Pacific/Honolulu",

@@ -91,7 +91,6 @@ type call struct {
 	says    []string
 }
 
-// calls cuts a verified journal into its calls.
 func calls(journal string, steps []story.Step) (all []call) {
 	lines, _ := verify.ReadEpisode([]byte(journal))
 	for i := range lines {

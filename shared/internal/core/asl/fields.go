@@ -43,7 +43,6 @@ func (f fields) has(name string) bool {
 	return ok
 }
 
-// require reports whether the field is present, and refuses it if not.
 func (f fields) require(name string) bool {
 	if !f.has(name) {
 		f.refuse(name, "is required")

@@ -11,7 +11,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// maxNameLength is the most characters that a state's name may have.
 const maxNameLength = 80
 
 // Load checks a definition and binds each Task state to the task that is keyed
@@ -48,7 +47,6 @@ type loader struct {
 	faults []error
 }
 
-// loadFlow reads the rest of the machine, or of an ItemProcessor.
 func loadFlow(f fields) flow {
 	earlier := len(f.faults)
 	f.text("Comment")

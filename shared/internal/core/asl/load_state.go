@@ -93,7 +93,6 @@ func loadPass(f fields) work {
 	return passResult(result)
 }
 
-// loadHandlers reads Retry and Catch.
 func (s *state) loadHandlers(f fields) {
 	eachHandler(f, "Retry", func(h fields, names errorEquals) {
 		s.retriers = append(s.retriers, retrier{

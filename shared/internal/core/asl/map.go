@@ -10,7 +10,6 @@ import (
 // maxIterations is how many iterations an inline Map runs at once.
 const maxIterations = 40
 
-// A mapState runs a flow once for each item of an array.
 type mapState struct {
 	itemsPath      path
 	itemSelector   template

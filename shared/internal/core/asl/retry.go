@@ -53,7 +53,6 @@ type catcher struct {
 	next       string
 }
 
-// catch hands failure to the first catcher that matches, or returns it.
 func (s *state) catch(sc scope, failure *Error, input any) (output any, next string, err error) {
 	i := slices.IndexFunc(s.catchers, func(c catcher) bool { return c.match(failure.Name) })
 	if i < 0 {

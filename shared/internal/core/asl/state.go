@@ -13,7 +13,6 @@ type flow struct {
 	states map[string]*state
 }
 
-// A state holds what every type of state has in common.
 type state struct {
 	inputPath  path
 	parameters template
@@ -89,7 +88,6 @@ func (s *state) attempt(ctx context.Context, sc scope, input any) (any, error) {
 	return limited(sc.describe("output"), value)
 }
 
-// describe names a payload of the current state in an error.
 func (sc scope) describe(payload string) string {
 	return fmt.Sprintf("the %s of state %q", payload, sc.state)
 }

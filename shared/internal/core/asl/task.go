@@ -92,7 +92,6 @@ type frame struct {
 	Label string `json:"label"`
 }
 
-// panicStack returns the stack of the panic that its caller has recovered.
 func panicStack() []frame {
 	const skip = 4 // Callers, panicStack, its caller, and the runtime's panic
 	pcs := make([]uintptr, maxFrames)

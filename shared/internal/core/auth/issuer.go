@@ -128,7 +128,6 @@ func bearerToken(r *http.Request) (raw string, ok bool) {
 	return words[1], true
 }
 
-// verify returns an ID token's principal and its expiry.
 func (i *Issuer) verify(ctx context.Context, raw string) (Principal, time.Time, error) {
 	wrongToken := denied("The token is not an ID token that this server's issuer made for it.")
 	token, c, err := i.read(ctx, raw, wrongToken)
@@ -142,7 +141,6 @@ func (i *Issuer) verify(ctx context.Context, raw string) (Principal, time.Time, 
 	return who, token.Expiry, err
 }
 
-// isIDToken reports whether a token is an ID token for this server's client.
 func (i *Issuer) isIDToken(token *oidc.IDToken, c claims) bool {
 	ours := slices.Contains(token.Audience, i.settings.ClientID) && (len(token.Audience) == 1 || c.text("azp") == i.settings.ClientID)
 	access := c["token_use"] != nil && c["token_use"] != "id" || c.isEntraAccess() || c.isKeycloakAccess() || i.isForAssistant(token, c)

@@ -39,7 +39,6 @@ func (p Principal) Roles() []string {
 // It is not the organisation of a machine's own user, whose runs name files on its disk.
 const DefaultOrg = "default"
 
-// claims are those of a token that has been verified.
 type claims map[string]any
 
 func (c claims) text(name string) string {
@@ -61,7 +60,6 @@ func (c claims) list(name string) (texts []string) {
 	return texts
 }
 
-// groupsClaims returns the names of the claims that hold groups.
 func (s Settings) groupsClaims() []string {
 	if s.GroupsClaim != "" {
 		return []string{s.GroupsClaim}

@@ -17,7 +17,6 @@ import (
 )
 
 const (
-	// replyTokens is the longest reply that is asked for.
 	replyTokens = 4096
 	// framingTokens covers what a provider adds to a request, such as its own words on tools.
 	framingTokens = 2000

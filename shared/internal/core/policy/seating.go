@@ -11,7 +11,6 @@ import (
 
 var personLiteral = regexp.MustCompile(`\b(?:Role|User)::"(?:[^"\\]|\\.)*"`)
 
-// notePeople records the roles and users that a rule names.
 func (r *Rules) notePeople(rule []byte) {
 	for _, literal := range personLiteral.FindAll(rule, -1) {
 		var uid cedar.EntityUID

@@ -86,7 +86,6 @@ type Records interface {
 	// Get returns a record, or ErrNotFound.
 	Get(ctx context.Context, key Key) (Record, error)
 
-	// List returns a page of a collection.
 	List(ctx context.Context, q Query) (Page, error)
 
 	// Commit makes all the writes if all the checks hold at that moment.

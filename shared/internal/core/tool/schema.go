@@ -14,7 +14,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 )
 
-// derive returns the schema of a struct type, and its canonical text.
 func derive(t reflect.Type) (*jsonschema.Schema, []byte, error) {
 	if t.Kind() != reflect.Struct {
 		return nil, nil, fmt.Errorf("its input, %s, is not a struct", t)

@@ -28,7 +28,6 @@ type validator struct {
 	compiled func() (*validation.Schema, error)
 }
 
-// newValidator takes a schema and its JSON text. It compiles them on first use.
 func newValidator(schema *jsonschema.Schema, text []byte) validator {
 	return validator{schema, sync.OnceValues(func() (*validation.Schema, error) {
 		const url = "tool:///arguments"
@@ -82,7 +81,6 @@ type fault struct {
 	message, remedy string
 }
 
-// child returns the position under an object's key, or under a list's index in digits.
 func (p position) child(key string) position {
 	s := cmp.Or(p.schema, &jsonschema.Schema{})
 	if list, ok := p.value.([]any); ok {

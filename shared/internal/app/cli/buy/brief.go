@@ -118,7 +118,6 @@ func (a *app) printBrief(ctx context.Context, b *brief.Signed) error {
 	})
 }
 
-// briefSteps returns a run's next steps, with what else can be done with its brief.
 func (a *app) briefSteps(run service.Run, b *brief.Signed) (lines []string) {
 	if run.Standing.Offers(standing.Apply) && run.Standing.State == standing.Accepted {
 		lines = []string{"Try buying it in a sandbox, which spends nothing:", "  " + a.Command("apply --dry-run", b.Run)}

@@ -28,7 +28,6 @@ func (a *app) compareCommand() *cobra.Command {
 	}
 }
 
-// printChanges compares a run with the one that it was made from, if any.
 func (a *app) printChanges(ctx context.Context, run service.Run) {
 	// A rest covers only part of its earlier run, so their prices cannot be compared.
 	if run.Earlier == "" || run.Result == nil || run.Standing.RestOf != "" {

@@ -21,7 +21,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// ordersResult is what the orders command prints under --json.
 type ordersResult struct {
 	Run string `json:"run"`
 	*orders.BuyingList

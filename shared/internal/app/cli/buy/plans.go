@@ -13,7 +13,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// printPlans prints the table that compares a report's plans.
 func (a *app) printPlans(r *doc.Report, run service.Run) {
 	const most = 20
 	if len(r.Plans) == 0 {

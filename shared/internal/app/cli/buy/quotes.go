@@ -78,7 +78,6 @@ func shopsOfRun(run service.Run, more ...doc.Destination) (shops []string, to do
 	}
 }
 
-// shopsInRequest returns the shops that a request would ask for quotes, and its destination.
 func shopsInRequest(ctx context.Context, sub *purchases.Submission) (shops []string, to doc.Destination) {
 	open := func(_ context.Context, ref intake.Ref) (file intake.File, err error) {
 		if file.Label = ref.File; !filepath.IsAbs(ref.File) {

@@ -166,7 +166,6 @@ func (a *app) withNextSteps(err error, run service.Run) error {
 	return &completed
 }
 
-// modelLines describes a model's part in a run, if it had one.
 func modelLines(r *doc.Report) (lines []string) {
 	m := r.Model
 	if m == nil {

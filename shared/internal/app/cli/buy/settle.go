@@ -50,7 +50,6 @@ func (a *app) settleCommand() *cobra.Command {
 	return cmd
 }
 
-// readAmount reads --amount in the currency of a run's brief.
 func (a *app) readAmount(ctx context.Context, run, text string) (money.Amount, error) {
 	signed, err := a.Backend.Brief(ctx, a.Who, run)
 	if err != nil {

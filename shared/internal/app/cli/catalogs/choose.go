@@ -57,7 +57,6 @@ func RetryWithAnswers(ctx context.Context, s *session.Session, sub purchases.Sub
 	}
 }
 
-// A chooser asks the user what a table's columns mean.
 type chooser struct {
 	*app
 	file intake.File
@@ -102,7 +101,6 @@ func (a *app) chooseColumns(ctx context.Context, file intake.File, ref intake.Re
 	return err
 }
 
-// previewTable is [catalogs.Preview] for a file that has to be a table.
 func previewTable(file intake.File, ref intake.Ref, kind columns.Kind) (*view.TablePreview, error) {
 	v, err := catalogs.Preview(file, ref, kind)
 	if err == nil && len(v.Columns) == 0 {
@@ -117,7 +115,6 @@ func layoutOf(v *view.TablePreview) columns.Layout {
 	return columns.Layout{Kind: v.Kind, Headings: v.Headings, Columns: v.Answers}
 }
 
-// step takes one answer, and reports whether the user has finished.
 func (ch *chooser) step(ctx context.Context) (done bool, err error) {
 	v := ch.preview
 	ch.Err.Gap()

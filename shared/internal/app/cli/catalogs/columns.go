@@ -109,7 +109,6 @@ func (a *app) showColumns(ctx context.Context, file intake.File, ref intake.Ref,
 	})
 }
 
-// forgetColumns forgets the layout with an id, or else that of the file with this name.
 func (a *app) forgetColumns(ctx context.Context, memory columns.Memory, name string) error {
 	id := name
 	if _, isID := memory[name]; !isID {

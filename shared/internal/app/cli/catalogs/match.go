@@ -21,7 +21,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// A matching is the state of the match command.
 type matching struct {
 	*app
 	sub purchases.Submission
@@ -242,7 +241,6 @@ func printCandidates(p *term.Printer, candidates []catalogs.MatchCandidate) {
 	p.Table(rows, candidateHeadings(" ")...)
 }
 
-// addCandidate adds an offer to a table that has [candidateHeadings].
 func addCandidate(rows *term.Rows, first string, c catalogs.MatchCandidate) {
 	style, mark := term.Plain, ""
 	switch {

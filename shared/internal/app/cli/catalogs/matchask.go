@@ -12,7 +12,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// errStopped means that the person has answered enough for now.
 var errStopped = errors.New("the person stopped")
 
 // ask offers the likely matches in one go, and then goes through the items. Each answer is remembered as it is given.

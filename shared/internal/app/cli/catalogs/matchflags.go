@@ -89,7 +89,6 @@ func (n flagValue) keys() (keys []string) {
 	return slices.DeleteFunc(keys, func(key string) bool { return key == "" })
 }
 
-// lookUp returns, for each key, the offers that match it exactly.
 func (m *matching) lookUp(ctx context.Context, keys []string) (map[string][]catalogs.MatchCandidate, error) {
 	found := map[string][]catalogs.MatchCandidate{}
 	slices.Sort(keys)

@@ -15,7 +15,6 @@ const Propose = "propose_plan"
 
 // A Config connects the tools to their caller.
 type Config struct {
-	// Snapshot returns the snapshot that a call is about.
 	Snapshot func(context.Context) *doc.Snapshot
 	// Take receives each valid proposal, and returns a sentence on what happens next.
 	Take func(context.Context, suggest.Suggestion) (string, error)

@@ -113,7 +113,6 @@ func OfDigits(cell string) (c Cell, ok bool) {
 	return c, true
 }
 
-// ofMixed is OfCell for a cell that has digits, and is not a number.
 func ofMixed(cell string, n value.Notation) Cell {
 	if m := perUnits.FindStringSubmatch(cell); m != nil {
 		count, _ := strconv.ParseFloat(m[1], 64)
@@ -151,7 +150,6 @@ func ofUnit(cell string) (Cell, bool) {
 	return Cell{Unit, 1}, ok
 }
 
-// ofWords is OfCell for a cell with no digits.
 func ofWords(cell string) Cell {
 	switch goods.ParseStockWord(cell) {
 	case goods.InStock:

@@ -33,7 +33,6 @@ func (r *rowReader) warn() {
 	r.checkValues()
 }
 
-// warnOfRows adds one warning for all the parts for which check returns a message.
 func (r *rowReader) warnOfRows(check func(p *part) string) {
 	first, count := "", 0
 	for _, p := range r.parts {

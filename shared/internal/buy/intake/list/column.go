@@ -9,7 +9,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// A column holds the cells of one of a grid's columns, and what is known of their meaning.
 type column struct {
 	index   int
 	heading string
@@ -18,8 +17,7 @@ type column struct {
 	topic   hint.Topic
 	// headed is the role that its heading names, and role is the one in which it is read.
 	headed, role role
-	// answered means that a person gave its role.
-	answered bool
+	answered     bool
 	// cells has one entry for each row, with "" for a blank. filled counts the others.
 	cells  []string
 	filled int
@@ -28,7 +26,6 @@ type column struct {
 	amounts []hint.Cell
 }
 
-// count returns how many filled cells pass a test.
 func (c *column) count(test func(cell string) bool) (passed int) {
 	if c.tally == nil {
 		c.tally = map[string]int{}
@@ -58,7 +55,6 @@ func (c *column) distinct() int {
 	return len(seen) - 1
 }
 
-// amount returns a row's cell as a number, and reports whether it is one.
 func (c *column) amount(row int) (float64, bool) {
 	if c.amounts == nil {
 		c.amounts = make([]hint.Cell, len(c.cells))

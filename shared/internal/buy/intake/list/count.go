@@ -37,7 +37,6 @@ func (g *grid) newCounter(separator byte) *counter {
 	return c
 }
 
-// totalHeading returns the heading of the totals for several boards, or "" if the list has none.
 func (c *counter) totalHeading() string {
 	switch {
 	case c.all != nil && (c.each != nil || c.onBoard && c.factor(c.designatorCount, c.all.amount) != 1):

@@ -105,7 +105,6 @@ func firstDesignator(cell string) string {
 // startsWithDesignator reports whether a cell could be designators, under a heading that says so.
 func startsWithDesignator(cell string) bool { return designator.MatchString(firstDesignator(cell)) }
 
-// isUsualDesignators reports whether a cell is nothing but designators with the usual letters.
 func isUsualDesignators(cell string) bool {
 	if !usualDesignator.MatchString(firstDesignator(cell)) {
 		return false

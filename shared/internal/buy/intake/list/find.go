@@ -171,7 +171,6 @@ func (s shape) isLines(typed bool) bool {
 	})
 }
 
-// from returns the table with the given header, and the rows from a position on.
 func (s shape) from(header table.Row, position int) *table.Table {
 	t := *s.Table
 	t.Header, t.Above = header, s.rows[:s.first]

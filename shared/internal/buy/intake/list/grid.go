@@ -19,15 +19,13 @@ const (
 	maxAllOnBoards = 200_000
 )
 
-// A grid holds a table's columns, and the rows that may be items.
 type grid struct {
 	// rows are those in use, out of all. Rows with a single cell are left out while the columns are identified, since a heading
 	// or a note may stand in any column.
 	rows, all []row
 	columns   []*column
 	// headless means that the table has no header row.
-	headless bool
-	// isMergedUp is [table.Table.IsMergedUp].
+	headless   bool
 	isMergedUp func(line, column int) bool
 }
 
@@ -171,7 +169,6 @@ func (g *grid) first(roles ...role) *column {
 	return nil
 }
 
-// cellsAt returns a row's non-blank cells in some columns.
 func cellsAt(row int, columns []*column) (cells []string) {
 	for _, c := range columns {
 		if c.cells[row] != "" {

@@ -9,7 +9,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// rowMarks tells which rows of a grid are marked as not to be bought, or as optional.
 type rowMarks struct {
 	*grid
 	// out has a test for each column that can mark a row. It is given the row's cell, even a blank one.
@@ -112,8 +111,7 @@ var (
 	// looseOptional matches the marks without brackets that a plain line may have.
 	looseOptional = regexp.MustCompile(`(?i)^` + optionalPhrase + `(?::| [-–—]) *| *(?:[,;:\t]| [-–—]) *` + optionalPhrase + `[.!]?$`)
 	// optionalNote matches a note that makes its row optional. "If possible, blue" is about the colour, and does not match.
-	optionalNote = regexp.MustCompile(`(?i)^[(\[]?(?:` + optionalPhrase + `[)\].!]*$|(?:optional|nice[ -]to[ -]have)(?:[)\].,;:!]| [-–—(]))`)
-	// optionalSection is a heading above optional items.
+	optionalNote    = regexp.MustCompile(`(?i)^[(\[]?(?:` + optionalPhrase + `[)\].!]*$|(?:optional|nice[ -]to[ -]have)(?:[)\].,;:!]| [-–—(]))`)
 	optionalSection = regexp.MustCompile(`(?i)^[#/*\s-]*(?:` + optionalPhrase + `s?(?: (?:items|parts|components|extras))?|wish ?list)[:*\s-]*$`)
 )
 

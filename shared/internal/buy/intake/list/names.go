@@ -12,7 +12,6 @@ import (
 // maxDescription is the length in bytes past which no further words are added to a description.
 const maxDescription = 200
 
-// A part is the item on one row of a grid.
 type part struct {
 	Entry
 	// row is its position in the grid, and number is its first part number, or "".

@@ -149,7 +149,6 @@ func (in *questionSet) askIfOutline(c *column) {
 	}
 }
 
-// name returns a column's heading in quotes, or its position.
 func (c *column) name() string {
 	header := make([]string, c.index+1)
 	header[c.index] = c.heading

@@ -98,7 +98,6 @@ func hasCents(cell string) bool {
 // hasLetterOnly reports whether a cell is one letter, which may be a name as well as a tick.
 func hasLetterOnly(cell string) bool { return len(cell) == 1 }
 
-// roleByCells returns the role that an unknown column's cells clearly show, or unknown.
 func (c *column) roleByCells() role {
 	switch {
 	case c.mostly(webAddress.MatchString):

@@ -16,7 +16,6 @@ type trait struct {
 	unreadable bool
 }
 
-// sharingNames returns the groups of two or more parts that share a name.
 func sharingNames(parts []*part) (groups [][]*part) {
 	at := map[string]int{}
 	for _, p := range parts {

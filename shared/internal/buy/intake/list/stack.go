@@ -246,7 +246,6 @@ func (s *stack) align(row table.Row) (table.Row, *section) {
 	return row, in
 }
 
-// isMergedUp is [table.Table.IsMergedUp] for a column of the main table.
 func (s *stack) isMergedUp(line, column int) bool {
 	if in := s.sectionAt(line); in != nil && in.source != nil {
 		return column < len(in.source) && in.source[column] >= 0 && s.IsMergedUp(line, in.source[column])

@@ -120,7 +120,6 @@ func (m *Matcher) Propose(items []doc.Item, answers []Answer, limits Limits) [][
 	return hits
 }
 
-// markLikely searches for each item, and decides which of its candidates are likely.
 func markLikely(rankings []*ranking) {
 	// mostTerms gives, for each listing, the most terms of any item that it fits well.
 	mostTerms := map[int]int{}

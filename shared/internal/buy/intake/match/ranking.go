@@ -24,7 +24,6 @@ func effortFor(items int) effort {
 	return effort{entries: min(max(8_000_000/max(items, 1), 12_000), 1_000_000), titles: min(max(12_000/max(items, 1), 40), 400)}
 }
 
-// A ranking gathers the candidates for one item.
 type ranking struct {
 	*Matcher
 	item       doc.Item

@@ -39,7 +39,6 @@ type skip struct {
 	place refusal.Place
 }
 
-// possibleNames returns the names that a line could mean.
 func (l *line) possibleNames() []string {
 	return slices.Concat([]string{l.Name, l.Whole}, l.Singulars, l.AnyOf)
 }
@@ -226,7 +225,6 @@ func (b *Basket) nearest(name string) string {
 	return "Name it as the list does, or take it out of skip."
 }
 
-// notAmong returns the distinct names that are not an item's.
 func notAmong(items []doc.Item, names []string) (rest []string) {
 	seen := map[string]bool{}
 	for _, item := range items {

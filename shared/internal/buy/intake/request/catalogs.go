@@ -125,7 +125,6 @@ func Address(s string) (string, *value.Fault) {
 // maxAnswers is well above the width of any table that a person would describe.
 const maxAnswers = 300
 
-// readColumns reads a request's answers about the columns of a catalog or a list.
 func (r *reader) readColumns(f form.Field, kind columns.Kind) columns.Answers {
 	entries, _ := r.Pairs(f, "Write it as {Case Pack: pack, Notes: ignore}.")
 	if len(entries) == 0 {

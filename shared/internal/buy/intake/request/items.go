@@ -78,7 +78,6 @@ func (r *reader) readListRef(f form.Field) {
 	r.Basket.Lists = append(r.Basket.Lists, Catalog{Ref: ref, Place: r.Place(f)})
 }
 
-// readBlock reads a list that is pasted into the request.
 func (r *reader) readBlock(f form.Field) {
 	place := func(line int) refusal.Place {
 		at := r.Place(f)
@@ -167,7 +166,6 @@ func (r *reader) itemOf(f form.Field) (doc.Item, form.Field) {
 	return item, keys.Get("item")
 }
 
-// readOffers reads the only offers that an item may use.
 func (r *reader) readOffers(f form.Field) (offers []doc.OfferRef) {
 	const remedy = "Write it as {supplier: Northside, key: TENT-2P}."
 	for _, entry := range r.list(f, maxAnyOf, "offer") {

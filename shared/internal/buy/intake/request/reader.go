@@ -10,7 +10,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// A reader fills a request and collects its problems.
 type reader struct {
 	*Request
 	form.Reader
@@ -31,7 +30,6 @@ var synonyms = map[string][]string{
 	"min": {"over"}, "cost": {"shipping"}, "fee": {"shipping"}, "options": {"shipping_options"}, "nicetohave": {"optional"},
 }
 
-// words returns a field as clean text, or "".
 func (r *reader) words(f form.Field) string { return text.Clean(r.Text(f)) }
 
 // name is words, within the limit on a name.
@@ -44,7 +42,6 @@ func (r *reader) name(f form.Field) string {
 	return s
 }
 
-// requiredName is like name, but reports a blank one.
 func (r *reader) requiredName(f form.Field, message, remedy string) string {
 	before := len(r.Problems)
 	name := r.name(f)

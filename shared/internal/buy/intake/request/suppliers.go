@@ -101,7 +101,6 @@ func (r *reader) readSupplier(f form.Field) Supplier {
 	return s
 }
 
-// readListTerm reads a supplier's discounts or shipping options.
 func (r *reader) readListTerm(s *Supplier, f form.Field, term catalog.Term) {
 	written, whole := r.readEntries(f, term)
 	if fault := s.Terms.Set(term, written, notation); fault != nil {

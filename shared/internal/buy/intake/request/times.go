@@ -12,7 +12,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// readTimes reads the time zone, the order time and the deadline.
 func (r *reader) readTimes(keys form.Object, defaults Defaults) {
 	loc, zoned := r.readZone(keys.Get("timezone"), defaults.Timezone)
 	now := calendar.InstantOf(defaults.Now)
@@ -80,7 +79,6 @@ func Deadline(r *doc.Request, s string) (calendar.Instant, *value.Fault) {
 	return deadline.at, fault
 }
 
-// A timeReader reads times in a zone.
 type timeReader struct {
 	loc *time.Location
 	// after is what "friday" and "tomorrow" count from.

@@ -128,7 +128,6 @@ func (f *Fit) narrows(j int) bool {
 	return false
 }
 
-// has reports whether a title has a term, in any spelling.
 func (t *Title) has(w *term) bool {
 	for j := range t.terms {
 		if other := &t.terms[j]; !other.offTitle && other.negated == w.negated && likeness(w, other) >= abbreviated {

@@ -180,7 +180,6 @@ func (f *Fit) contradicted(wanted *term) bool {
 	return false
 }
 
-// sameAttribute reports whether two terms describe the same attribute, such as colour or length.
 func sameAttribute(x, y *term) bool {
 	switch x.kind {
 	case colour, size, material:

@@ -31,8 +31,7 @@ func Sure(fits []*Fit, suppliers []int, confirmed []*Title) []bool {
 type candidate struct {
 	*Fit
 	position, supplier int
-	// isProduct is the result of isWantedProduct.
-	isProduct bool
+	isProduct          bool
 }
 
 // hasEveryWord reports whether each wanted term is in the title beyond doubt.

@@ -50,7 +50,6 @@ func (s signature) mayResemble(other signature) bool {
 	return s.start == other.start || shared == s.letters || shared == other.letters || bits.OnesCount32(s.letters^other.letters) <= 2
 }
 
-// A similarWord is an indexed word that may stand for a wanted one.
 type similarWord struct {
 	id       int32
 	likeness float64

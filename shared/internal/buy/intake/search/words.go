@@ -33,7 +33,6 @@ const (
 	link                 // a word such as "for", after which a name speaks of something else
 )
 
-// A term is one word or number of a name.
 type term struct {
 	// text is as it was written, in lower case and without accents. Stem is what it shares with its plural.
 	text, stem string

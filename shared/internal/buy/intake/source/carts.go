@@ -9,7 +9,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/catalog"
 )
 
-// A cartBuilder collects the ids by which one supplier's cart knows its offers.
 type cartBuilder struct {
 	doc.Cart
 	// typed means that the request gave the cart, which then applies to the offers of every catalog.
@@ -61,7 +60,6 @@ func (f *cartBuilder) itemOf(r row) doc.CartItem {
 	return doc.CartItem{}
 }
 
-// keepCart adds a supplier's cart to those of the snapshot, if it has one.
 func (b *builder) keepCart(f *cartBuilder) {
 	if f.Form == "" {
 		if f.typed {

@@ -59,7 +59,6 @@ func (b *builder) storefrontToAsk(s *seller) string {
 	return scheme + "://" + host
 }
 
-// checkAskable reports a supplier that the request wants asked, and that has no address.
 func (b *builder) checkAskable(s *seller, address string) {
 	if own, given := b.given(s.override, catalog.Quote); given && own.Quote == catalog.QuoteLive && address == "" {
 		b.problem(own.place, s.name+" cannot be asked for quotes, since it has no UCP address.",

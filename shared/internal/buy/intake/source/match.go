@@ -157,7 +157,6 @@ func (b *builder) lookUp(name string) []int {
 	return b.wanted[string(b.buffer)]
 }
 
-// noteItemsOfKey records the items that an offer matches by a name other than its key.
 func (b *builder) noteItemsOfKey(o *catalog.Offer) {
 	for i, name := range o.All() {
 		if i == 0 {
@@ -214,7 +213,6 @@ func (b *builder) noteMatch(s *seller, names *catalog.Names, items []int) {
 	}
 }
 
-// gatherTerms collects what a catalog states of the suppliers that are used.
 func (b *builder) gatherTerms(c Catalog) {
 	type statement struct {
 		*seller

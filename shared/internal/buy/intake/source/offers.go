@@ -28,7 +28,6 @@ func (v variant) compare(w variant) int {
 		cmp.Compare(v.delivery.By, w.delivery.By), cmp.Compare(v.delivery.At, w.delivery.At))
 }
 
-// offers returns a supplier's offers, sorted by ID.
 func (b *builder) offers(s *seller, terms doc.Terms) []doc.Offer {
 	families := map[string][]row{}
 	for _, r := range s.rows {
@@ -165,7 +164,6 @@ func (b *builder) checkDate(s *seller, d doc.Delivery, from stated) {
 	}
 }
 
-// A difference says in which ways the variants of one key differ.
 type difference struct{ sku, pack, delivery bool }
 
 func differences(variants []variant) (d difference) {

@@ -125,7 +125,6 @@ func (b *builder) rowsWith(keys map[string]bool) (rows []*catalog.Offer) {
 	return rows
 }
 
-// hasNameOf reports whether a listing has one of the exact names of the item at a position.
 func (b *builder) hasNameOf(l match.Listing, item int) bool {
 	return slices.ContainsFunc(l.Rows, func(o *catalog.Offer) bool {
 		names := o.All()

@@ -86,7 +86,6 @@ func (r row) usualService() string {
 	return r.services[0].Name
 }
 
-// listedExceptions returns how each listed option differs for the offer that is being merged.
 func (m *merger) listedExceptions() (exceptions []doc.OptionException) {
 	for _, option := range m.terms.ShippingOptions {
 		e, name := doc.OptionException{Name: option.Name, Unavailable: true}, text.Fold(option.Name)

@@ -149,7 +149,6 @@ func (b *builder) problem(at refusal.Place, message, remedy string) {
 	b.Problems = append(b.Problems, refusal.Problem{Place: at, Message: message, Remedy: remedy})
 }
 
-// firstReport returns true only the first time that it is called for a subject.
 func (b *builder) firstReport(subject string) bool {
 	reported := b.reported[subject]
 	b.reported[subject] = true

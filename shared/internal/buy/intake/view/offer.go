@@ -158,7 +158,6 @@ func sayFee(fee catalog.Fee, currency string) string {
 	return (&catalog.Terms{Shipping: fee.Price}).Say(catalog.Shipping, currency)
 }
 
-// joinBreaks returns the offers, with the rows that are price breaks of one offer joined.
 func joinBreaks(rows []catalog.Offer) []*catalog.Offer {
 	type family struct {
 		supplier, key string

@@ -138,7 +138,6 @@ func (s *suppliers) views() []SupplierView {
 	return views
 }
 
-// zone returns the zone with a name, or the view's own.
 func (s *suppliers) zone(name string) calendar.Zone {
 	zone, ok := s.zones[name]
 	if !ok {

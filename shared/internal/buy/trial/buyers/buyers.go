@@ -50,7 +50,6 @@ type Buyer struct {
 	Backwards bool
 }
 
-// A session is a buyer's state during one episode.
 type session struct {
 	Buyer
 	e *episode.Episode
@@ -233,7 +232,6 @@ func (s *session) key() episode.Idempotency {
 	return episode.Idempotency{Key: fmt.Sprint("k", s.serial)}
 }
 
-// cancel cancels the orders that can be cancelled, and removes them from the list.
 func (s *session) cancel(ctx context.Context, orders *[]placed) {
 	*orders = slices.DeleteFunc(*orders, func(p placed) bool {
 		if p.State == doc.IsPaid && !s.e.Snapshot.Source.Supplier(p.Supplier).Terms.Cancellable {

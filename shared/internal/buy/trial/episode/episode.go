@@ -110,13 +110,11 @@ func (s Setup) Play(ctx context.Context, a Agent) (*Played, error) {
 	return p, ctx.Err()
 }
 
-// write journals one of the buyer's entries.
 func (e *Episode) write(entry doc.Entry) {
 	entry.By = doc.Buyer
 	e.world.Record(doc.EpisodeEntry{Entry: entry})
 }
 
-// note journals one of the gate's entries.
 func (e *Episode) note(kind doc.Kind, action, with string, reply doc.Reply) {
 	e.world.Record(doc.EpisodeEntry{Entry: doc.Entry{By: doc.Gate, Kind: kind, Reply: reply}, Action: action, With: with})
 }
@@ -127,7 +125,6 @@ func (e *Episode) sleep(seconds int64) {
 	_ = e.world.SleepUntil(context.Background(), until) // A virtual clock cannot fail.
 }
 
-// host adapts an episode to [gate.Host].
 type host struct{ *Episode }
 
 type episodeKey struct{}

@@ -14,7 +14,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// A reader fills a scenario and collects its problems.
 type reader struct {
 	*Scenario
 	form.Reader
@@ -23,7 +22,6 @@ type reader struct {
 	others []refusal.Problem
 }
 
-// addRefusal records the problems of a file that f names.
 func (r *reader) addRefusal(f form.Field, why *refusal.Error) {
 	if r.others = append(r.others, why.Problems...); len(why.Problems) == 0 {
 		r.Report(f, why.Message, why.Remedy)
@@ -60,7 +58,6 @@ func (r *reader) forAgents(f form.Field) form.Field {
 	return f
 }
 
-// object reads a map that may have the known keys.
 func (r *reader) object(f form.Field, known ...string) form.Object {
 	o, _ := r.Object(f, known...)
 	return o

@@ -149,7 +149,6 @@ func looksLikeScenario(data []byte) bool {
 
 var scenarioKey = regexp.MustCompile(`(?m)^[\s{]*"?(request|agent|expect)"?\s*:`)
 
-// resolvePath returns the path of a file that the scenario names.
 func (s *Scenario) resolvePath(name string) string {
 	if filepath.IsAbs(name) {
 		return name

@@ -87,7 +87,6 @@ func (l *Loader) shop(ctx context.Context, key shopKey) (*Shop, error) {
 	return shop, nil
 }
 
-// fileKey returns the part of a ref that says which file it is.
 func fileKey(ref intake.Ref) [3]string { return [3]string{ref.File, ref.URL, ref.Stored} }
 
 // withOtherProducts returns s with the catalogs' other products added.

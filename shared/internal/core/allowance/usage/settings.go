@@ -167,7 +167,6 @@ func (s *Settings) add(words []string, fault func(message, remedy string)) {
 	s.Models = append(s.Models, m)
 }
 
-// urlFault returns what is wrong with a model's address, or "" if nothing is.
 func urlFault(address string) string {
 	scheme, _, _ := strings.Cut(strings.ToLower(address), "://")
 	switch u, err := url.Parse(address); {

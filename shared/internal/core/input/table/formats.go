@@ -20,7 +20,6 @@ const (
 	maxRemembered = 1 << 16
 )
 
-// formats holds a workbook's number formats.
 type formats struct {
 	from1904 bool
 	// ofStyle holds each style's format, and codes the formats that are the workbook's own.

@@ -38,7 +38,6 @@ func openParts(data io.ReaderAt, length int64) (parts, error) {
 	return all, nil
 }
 
-// partPath returns the path of a part that is named from within a folder.
 func partPath(folder, name string) string {
 	if name = strings.ToLower(strings.ReplaceAll(name, `\`, "/")); strings.HasPrefix(name, "/") {
 		folder = ""

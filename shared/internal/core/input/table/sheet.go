@@ -68,9 +68,8 @@ func (r *Row) splitAt(separator byte) (ok bool) {
 // A sheetWriter collects a workbook's cells, sheet by sheet. It applies the same limits to every format.
 type sheetWriter struct {
 	// sheets holds those that are finished and visible, and count includes the hidden ones.
-	sheets []sheet
-	count  int
-	// bytesLeft is what remains of maxText.
+	sheets    []sheet
+	count     int
 	bytesLeft int
 
 	text   strings.Builder
@@ -115,7 +114,6 @@ func (w *sheetWriter) merge(m merge) error {
 	return nil
 }
 
-// finish ends a sheet, and keeps it if it is visible.
 func (w *sheetWriter) finish(name string, visible bool) error {
 	if w.text.WriteByte('\n'); visible {
 		slices.SortFunc(w.merges, byPlace)

@@ -13,7 +13,6 @@ import (
 var namedFormats = map[string]string{"Percent": "0.00%", "Euro Currency": `0.00\ "€"`, "Yes/No": "General", "True/False": "General", "On/Off": "General",
 	"General Number": "General", "Fixed": "General", "Standard": "General", "Scientific": "General", "Currency": "General"}
 
-// An xmlReader streams a workbook in the XML of Excel 2003, SpreadsheetML.
 type xmlReader struct {
 	formats
 	out *sheetWriter

@@ -28,7 +28,6 @@ type workbookReader func(data []byte, out *sheetWriter) error
 // or XLS, or the XML or the HTML table that many programs save under the name .xls.
 func IsWorkbook(data []byte) bool { return readerOf(data) != nil }
 
-// readerOf returns the reader for a workbook's format, or nil if data is no workbook.
 func readerOf(data []byte) workbookReader {
 	holds := func(names ...string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return bytes.Contains(data, []byte(name)) })

@@ -107,7 +107,6 @@ func Quote(s string) string {
 	return `"` + s + `"`
 }
 
-// head returns the first n characters of s.
 func head(s string, n int) string {
 	for i := range s {
 		if n == 0 {

@@ -50,7 +50,6 @@ func Decode(data []byte) (s string, legacy int) {
 
 var bom = []byte("\ufeff")
 
-// wideEncoding returns data's encoding if it is UTF-16 or UTF-32.
 func wideEncoding(data []byte) encoding.Encoding {
 	switch {
 	case bytes.HasPrefix(data, []byte{0xff, 0xfe, 0, 0}):

@@ -18,7 +18,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/model"
 )
 
-// A chat asks through Chat Completions.
 type chat struct {
 	service sdk.ChatCompletionService
 	id      string

@@ -12,7 +12,6 @@ import (
 // maxFileName is the longest name that the common file systems take.
 const maxFileName = 255
 
-// path returns where o is kept.
 func (s *Store) path(o store.Object) (string, error) {
 	if err := o.Validate(); err != nil {
 		return "", err

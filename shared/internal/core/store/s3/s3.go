@@ -87,7 +87,6 @@ func (s *Store) List(ctx context.Context, dir store.Object) ([]store.Listed, err
 	return listed, nil
 }
 
-// code returns S3's name for an error, if it has one.
 func code(err error) string {
 	if answer, ok := errors.AsType[smithy.APIError](err); ok {
 		return answer.ErrorCode()

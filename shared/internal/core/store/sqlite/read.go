@@ -17,7 +17,6 @@ const (
 	maxPageBytes = 4 << 20
 )
 
-// A querier is the database or a transaction on it.
 type querier interface {
 	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
 }

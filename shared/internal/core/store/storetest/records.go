@@ -73,7 +73,6 @@ func wantAbsent(t *testing.T, r store.Records, k store.Key) {
 	wantError(t, "get "+k.String(), err, store.ErrNotFound)
 }
 
-// listAll follows q to its last page.
 func listAll(t *testing.T, r store.Records, q store.Query) []store.Record {
 	t.Helper()
 	var all []store.Record

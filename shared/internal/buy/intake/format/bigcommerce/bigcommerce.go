@@ -179,7 +179,6 @@ func (e *export) product(product *entry) plain.Record {
 	return rec
 }
 
-// variant returns the record of a variant, starting from that of its product.
 func (e *export) variant(f *family, rec plain.Record, variant *entry) plain.Record {
 	v := &variant.fields
 	chosen := parseOptions(cmp.Or(v[options], v[name]))

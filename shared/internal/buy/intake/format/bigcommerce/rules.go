@@ -12,7 +12,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// An option is one choice, such as Large for the Size.
 type option struct{ name, value string }
 
 type choices []option

@@ -146,7 +146,6 @@ func (e *export) dateOrder() (order value.Order) {
 // maxOptions is more than any product has.
 const maxOptions = 16
 
-// parentAt returns what the product in a row would pass on to its variations.
 func (e *export) parentAt(row table.Row) parent {
 	return parent{title: e.Cell(row, name), disabled: shopfile.IsOff(e.Cell(row, status)), sale: &plain.Record{
 		Price: e.Cell(row, price), SalePrice: e.Cell(row, specialPrice), SaleFrom: e.Cell(row, specialFrom), SaleUntil: shopfile.LastDay(e.Cell(row, specialUntil)),

@@ -79,7 +79,6 @@ func anyOpen(offers []catalog.Offer) bool {
 	return false
 }
 
-// A currencyResolver records which currencies each supplier's rows name.
 type currencyResolver struct {
 	*reader
 	// named is keyed by the supplier's folded name.

@@ -11,15 +11,13 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// A column is what is known so far about one of a table's columns.
 type column struct {
 	heading
 	// title is the heading as it is written, and index the place of its cells in a row.
 	title string
 	index int
 	// shown is its index in the reading, or -1 if its cells come from a [Record] and not from a column of the file.
-	shown int
-	// answered means that a person has said what it means.
+	shown    int
 	answered bool
 	// lostRole is the role that its heading names, if another column got that role.
 	lostRole role
@@ -45,7 +43,6 @@ type column struct {
 // canChange reports whether detection may still change a column's role: it is in the file, and nobody has answered for it.
 func (c *column) canChange() bool { return c != nil && !c.answered && c.shown >= 0 }
 
-// isUnknown reports whether a column is unread and nothing explains it.
 func (c *column) isUnknown() bool { return c.role == unread && c.canChange() && !c.explained }
 
 func (c *column) topic() hint.Topic {
@@ -65,7 +62,6 @@ func (c *column) qualifiers() (n int) {
 	return n
 }
 
-// ignore leaves a column unread, with no question.
 func (c *column) ignore() { c.role, c.explained = unread, true }
 
 // A detector works out the role of each column: from a person's answers, then
@@ -97,7 +93,6 @@ type findings struct {
 // maxColumns is how many columns are detected from the sample. Any further ones are checked cell by cell.
 const maxColumns = 100
 
-// newColumn returns a column with the role that its answer gives, or else its heading.
 func newColumn(title, answer string, index, shown int) *column {
 	c := &column{title: title, index: index, shown: shown, lostRole: unread}
 	var known bool
@@ -123,7 +118,6 @@ func (d *detector) of(r role) *column {
 
 func (d *detector) has(test func(*column) bool) bool { return slices.ContainsFunc(d.columns, test) }
 
-// lacks reports whether no column of the file has a role.
 func (d *detector) lacks(r role) bool {
 	return !d.has(func(c *column) bool { return c.role == r && c.shown >= 0 })
 }

@@ -83,7 +83,6 @@ func (d *detector) hasName() bool {
 	return d.has(func(c *column) bool { return c.role.isName() })
 }
 
-// holdsCodes reports whether an unknown column holds a distinct code for each product.
 func (d *detector) holdsCodes(c *column) bool {
 	topic := c.topic()
 	said := topic == hint.Code || topic == hint.MakersCode

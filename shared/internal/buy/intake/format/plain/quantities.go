@@ -53,7 +53,6 @@ func (d *detector) detectQuantity() {
 	}
 }
 
-// totalsRepeatPrices reports whether a table is a cart that holds one of everything.
 func (d *detector) totalsRepeatPrices(quantity *column) bool {
 	return slices.ContainsFunc(d.all((*column).isUnknown), func(total *column) bool {
 		return total.topic() == hint.Total && d.always(func(row int) (bool, bool) {
@@ -89,7 +88,6 @@ func (d *detector) looksLikeStock(c *column) bool {
 	return given == 0 || soldOut || 3*uneven >= given && !d.distributors
 }
 
-// isPackSize reports whether n is a common size for a pack or an order.
 func isPackSize(n int64) bool { return n <= 10 || n%5 == 0 || n%6 == 0 || n%8 == 0 }
 
 // detectMinimumOrder decides whether a minimum with no currency is money or a count, or else asks.

@@ -8,7 +8,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/intake/hint"
 )
 
-// A doubt is the reason for a question about a column.
 type doubt struct {
 	// why is a whole sentence, and choices are the likeliest meanings.
 	why     string
@@ -84,7 +83,6 @@ func (r *reader) watchRow() {
 	}
 }
 
-// ask adds a question to the reading for each column that raised a doubt.
 func (r *reader) ask(reading *columns.Reading) {
 	for _, w := range r.watched {
 		if w.doubt == nil {

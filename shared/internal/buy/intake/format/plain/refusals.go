@@ -93,7 +93,6 @@ func (d *detector) likeliestPrice() (best *column) {
 	return best
 }
 
-// likeliestName returns the unknown column of one kind that has the most distinct cells, or nil.
 func (d *detector) likeliestName(kind hint.Kind) (best *column) {
 	for _, c := range d.all(func(c *column) bool {
 		return c.isUnknown() && c.topic() != hint.Harmless && d.mostly(c, is(kind)) && !d.holdsAddresses(c)

@@ -11,7 +11,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// A role is what a column holds.
 type role int
 
 const (
@@ -68,7 +67,6 @@ const (
 	shippingOptions
 	roleCount
 
-	// unread is the role of a column from which nothing is read.
 	unread role = -1
 )
 
@@ -164,7 +162,6 @@ func (r role) isMoney() bool {
 
 func (r role) isName() bool { return item <= r && r <= title }
 
-// isRepeatable reports whether several columns may have the role at once.
 func (r role) isRepeatable() bool {
 	return r == breakPrice || r == unavailable || r == status || r == variant || r == remarks
 }
@@ -218,7 +215,6 @@ func (c *column) applyAnswer(name string) {
 	}
 }
 
-// meaningName returns the answer that matches how the column is now read.
 func (c *column) meaningName() string {
 	wanted := answer{role: c.role}
 	switch c.role {

@@ -59,7 +59,6 @@ func (g *graph) records(yield func(*plain.Record) bool) {
 	}
 }
 
-// named returns rec with the names that a product or an offer gives.
 func named(n node, rec plain.Record) plain.Record {
 	rec.Line, rec.URL = n.line, cmp.Or(n.text("url"), rec.URL)
 	rec.SKU, rec.MPN = cmp.Or(n.text("sku", "productID"), rec.SKU), cmp.Or(n.text("mpn"), rec.MPN)

@@ -10,7 +10,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// A price is one that an offer or one of its specifications states.
 type price struct {
 	amount, currency string
 	// least is the quantity from which it holds.
@@ -86,7 +85,6 @@ func pricesOf(offer node) (prices []price) {
 	return prices
 }
 
-// with joins two prices for one quantity.
 func (p price) with(q price) price {
 	x, _ := value.Notation{Decimal: value.Point}.Price(p.amount)
 	y, _ := value.Notation{Decimal: value.Point}.Price(q.amount)

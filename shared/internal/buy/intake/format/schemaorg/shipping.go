@@ -52,7 +52,6 @@ type shipper struct {
 	lead string
 }
 
-// read adds an OfferShippingDetails or a ShippingService.
 func (r shipper) read(n node) {
 	services := n.children("hasShippingService", shippingterms.Most)
 	if n.has("shippingConditions") {

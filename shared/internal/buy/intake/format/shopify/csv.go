@@ -90,7 +90,6 @@ func ReadCSV(in *catalog.Input) (*catalog.Catalog, error) {
 	}})
 }
 
-// An export is the state of one pass over the rows.
 type export struct {
 	shopfile.Sheet
 	currency string

@@ -48,7 +48,6 @@ func parse(source string) (*html.Node, error) {
 	return root, nil
 }
 
-// tagOf returns an element's name as the page has it, or "" for any other node.
 func tagOf(n *html.Node) string {
 	if n.Type != html.ElementNode {
 		return ""
@@ -56,7 +55,6 @@ func tagOf(n *html.Node) string {
 	return strings.TrimPrefix(n.Data, renamed)
 }
 
-// valueAttributes gives the attribute in which each kind of element has its value.
 var valueAttributes = map[string]string{
 	"a": "href", "link": "href", "area": "href", "img": "src", "data": "value", "meter": "value", "input": "value", "time": "datetime",
 }

@@ -41,7 +41,6 @@ type export struct {
 	charged int
 }
 
-// A family is what a variable product passes on to its variations.
 type family struct{ name, published, stock, soldSingly string }
 
 func (e *export) findParents() map[string]family {
