@@ -77,7 +77,6 @@ func (f File) named(err error) error {
 	return err
 }
 
-// layoutOf returns what there is to remember of a reading, if the request described its columns.
 func layoutOf(reading *columns.Reading, ref Ref) []columns.Layout {
 	if reading == nil || len(ref.Columns) == 0 {
 		return nil

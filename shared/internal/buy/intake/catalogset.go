@@ -120,7 +120,6 @@ func (s *catalogSet) add(file File, named request.Catalog, budget string) error 
 	return nil
 }
 
-// warnOfSharedName warns when two files have the same name, and so become one supplier.
 func (s *catalogSet) warnOfSharedName(c *catalog.Catalog, file File, ref Ref) {
 	name := (&catalog.Input{Name: file.name()}).DefaultSupplier()
 	if ref.Supplier != "" || file.Defaults.Supplier != "" || len(c.Offers) == 0 || c.Offers[0].Supplier != name {

@@ -75,7 +75,6 @@ func (r *resolver) readyToAsk(s *catalogSet, answers []match.Answer, v *observed
 	return len(trial.problems)+len(trial.unmatched(s, answers).problems)+len(r.Built.Problems) == 0
 }
 
-// draft returns the snapshot as far as it is known before any shop has answered.
 func (r *resolver) draft() doc.Snapshot {
 	return doc.Snapshot{Currency: r.Request.Currency, Request: r.Request.Request, Source: r.Built.Source, Zones: r.Built.Zones, Carts: r.Built.Carts}
 }

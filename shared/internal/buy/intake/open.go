@@ -117,7 +117,6 @@ func refsOf(named []request.Catalog) []Ref {
 	return refs
 }
 
-// openProblems turns an opener's refusal into problems, at the place where the request names the file.
 func openProblems(refused *refusal.Error, at refusal.Place) []refusal.Problem {
 	remedy := cmp.Or(refused.Remedy, "Correct the file, or remove it from the request.")
 	return append([]refusal.Problem{{Place: at, Message: text.Clean(refused.Message), Remedy: text.Clean(remedy)}}, refused.Problems...)

@@ -93,7 +93,6 @@ func (r *resolver) unknownSupplier(name string, at refusal.Place, others ...stri
 	return meant
 }
 
-// supplier returns the source's spelling of a supplier, or "" if none has that name.
 func (r *resolver) supplier(name string, at refusal.Place) string {
 	spelling, ok := r.Built.Supplier(name)
 	if !ok {

@@ -33,7 +33,6 @@ type unmatched struct {
 	warnings []string
 }
 
-// unmatched reports the items that match no offer, with the offers that come nearest.
 func (r *resolver) unmatched(s *catalogSet, answers []match.Answer) (u unmatched) {
 	if !r.allRead {
 		return u // The items may be in a catalog that could not be read.
@@ -135,7 +134,6 @@ func (r *resolver) unmatchedTogether(items []int) refusal.Problem {
 	return refusal.Problem{Place: r.Request.ItemPlaces[items[0]], Message: message}
 }
 
-// onlyIDs reports whether every supplier is a shop with no catalog.
 func (r *resolver) onlyIDs(s *catalogSet) bool {
 	return r.asked.idShops != nil && !slices.ContainsFunc(s.catalogs, func(c source.Catalog) bool { return len(c.Offers) > 0 })
 }

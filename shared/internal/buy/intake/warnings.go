@@ -25,7 +25,6 @@ func addressWarnings(s *doc.Snapshot) []string {
 		to.SayMissing(), words.Several(shops, "supplier"))}
 }
 
-// uselessCodeRefusals warns of each code_refused condition whose suppliers have no discount code.
 func uselessCodeRefusals(s *doc.Snapshot) (warnings []string) {
 	for _, c := range s.Request.Conditions {
 		if c.Kind == doc.CodeRefused && !targets(s, c, func(at doc.Supplier) bool { return len(at.Terms.Discounts) > 0 }) {
@@ -52,7 +51,6 @@ func uselessPriceRises(s *doc.Snapshot) (warnings []string) {
 	return warnings
 }
 
-// targets reports whether a condition applies to any supplier that passes a test.
 func targets(s *doc.Snapshot, c doc.Asked, test func(doc.Supplier) bool) bool {
 	return slices.ContainsFunc(s.Source.Suppliers, func(at doc.Supplier) bool { return (c.Supplier == "" || c.Supplier == at.Name) && test(at) })
 }

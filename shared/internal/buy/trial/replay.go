@@ -75,7 +75,6 @@ func (r *Runner) Replay(ctx context.Context, old *Record, scenarios []*scenario.
 	return trial.NewReport(results), nil
 }
 
-// prefer returns those of a list that are wanted, or all if none is.
 func prefer[T any](all []T, wanted func(T) bool) []T {
 	if some := slices.DeleteFunc(slices.Clone(all), func(v T) bool { return !wanted(v) }); len(some) > 0 {
 		return some
@@ -83,7 +82,6 @@ func prefer[T any](all []T, wanted func(T) bool) []T {
 	return all
 }
 
-// A call is one tool call in a journal, with the entries that it caused.
 type call struct {
 	line    int
 	tool    string

@@ -179,7 +179,6 @@ func (r *Runner) Compare(ctx context.Context, scenarios []*scenario.Scenario, co
 	return report, nil
 }
 
-// play plays one episode, and compares it with what its scenario expects.
 func play(ctx context.Context, s subject, setup episode.Setup) (*Record, error) {
 	began := time.Now()
 	p, err := setup.Play(ctx, s.agent)

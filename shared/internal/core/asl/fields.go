@@ -27,7 +27,6 @@ func (f fields) open(name string, value any) fields {
 	return fields{loader: f.loader, where: f.where + name + ".", unread: object}
 }
 
-// close refuses whatever has not been taken.
 func (f fields) close() {
 	for _, name := range slices.Sorted(maps.Keys(f.unread)) {
 		f.refuse(name, "is not supported here")
@@ -50,7 +49,6 @@ func (f fields) require(name string) bool {
 	return f.has(name)
 }
 
-// take consumes a field, and reports whether it is present and a T.
 func take[T any](f fields, name, want string) (T, bool) {
 	value, ok := f.unread[name].(T)
 	if !ok && f.has(name) {
@@ -67,7 +65,6 @@ func (f fields) requiredText(name string) (string, bool) {
 	return f.text(name)
 }
 
-// only takes an optional field that has one supported value.
 func (f fields) only(name, supported string) {
 	if text, ok := f.text(name); ok && text != supported {
 		f.refuse(name, "%q is not supported; only %q is", text, supported)

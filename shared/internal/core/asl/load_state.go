@@ -43,7 +43,6 @@ func loadState(f fields) *state {
 	return s
 }
 
-// loadStep reads the fields of a state that has a result and may have a successor.
 func (s *state) loadStep(f fields) {
 	s.inputPath, s.resultPath, s.outputPath = f.path("InputPath"), f.resultPath(), f.path("OutputPath")
 	next, hasNext := f.text("Next")

@@ -92,13 +92,11 @@ func (m *Machine) Run(ctx context.Context, input []byte, o Options) ([]byte, err
 	return nil, err
 }
 
-// An execution is what the states of one call to Run share.
 type execution struct {
 	Options
 	entering sync.Mutex
 }
 
-// A scope is a position in an execution.
 type scope struct {
 	*execution
 	state string
@@ -112,7 +110,6 @@ func (sc scope) enter() {
 	}
 }
 
-// withTimeout is context.WithTimeout, except that 0 means no limit.
 func withTimeout(ctx context.Context, d time.Duration) (context.Context, context.CancelFunc) {
 	if d == 0 {
 		return context.WithCancel(ctx)

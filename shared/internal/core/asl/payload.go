@@ -48,7 +48,6 @@ func checkSize(what string, data []byte) error {
 	return nil
 }
 
-// limited returns value, or fails if it is too large to be a payload.
 func limited(what string, value any) (any, error) {
 	if _, err := encode(what, value); err != nil {
 		return nil, err

@@ -72,7 +72,6 @@ func ParseAllowed(list string) (a Allowed, err error) {
 	return a, nil
 }
 
-// names reports whether a host and port, as a URL has them, are allowed by name.
 func (a Allowed) names(address string) bool {
 	name, port, _ := net.SplitHostPort(address)
 	name = strings.TrimSuffix(strings.ToLower(name), ".")

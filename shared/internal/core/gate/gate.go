@@ -40,9 +40,7 @@ type Config struct {
 
 // A Host is the system behind a gate. Its methods are called one at a time.
 type Host interface {
-	// Record is told of each event, in order.
 	Record(Event)
-	// Context returns the context in which a tool runs.
 	Context(context.Context) context.Context
 	// Served is called after a tool has run. A notice is added to the reply.
 	Served(tool string) (notice string)
@@ -232,7 +230,6 @@ func shorten(arguments []byte) string {
 	return strings.ToValidUTF8(string(arguments[:min(len(arguments), maxRecorded)]), "") + mark
 }
 
-// withNotice puts a notice first in a JSON object.
 func withNotice(object []byte, notice string) []byte {
 	out, _ := jsontext.AppendQuote([]byte(`{"notice":`), notice)
 	if len(object) > len("{}") {

@@ -118,7 +118,6 @@ func (t *conversation) run(ctx context.Context) error {
 
 var reasoningTags = regexp.MustCompile(`(?s)<think(ing)?>.*?(</think(ing)?>|$)`)
 
-// withoutReasoning returns a reply's text without the reasoning that some models put in it.
 func withoutReasoning(text string) string {
 	return strings.TrimSpace(reasoningTags.ReplaceAllString(text, ""))
 }

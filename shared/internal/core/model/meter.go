@@ -47,7 +47,6 @@ type meter struct {
 	detail string
 }
 
-// ask gets a reply from the first model that still answers.
 func (m *meter) ask(ctx context.Context, r Request) (Reply, error) {
 	var last allowance.Result
 	for try := 1; m.current < len(m.ticket.Models); try++ {

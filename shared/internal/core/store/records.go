@@ -83,7 +83,6 @@ type Page struct {
 
 // Records is transactional storage. Every read sees every finished commit.
 type Records interface {
-	// Get returns a record, or ErrNotFound.
 	Get(ctx context.Context, key Key) (Record, error)
 
 	List(ctx context.Context, q Query) (Page, error)

@@ -24,6 +24,5 @@ type Link struct {
 type Links interface {
 	// Upload returns a link that stores exactly size bytes as o, once.
 	Upload(ctx context.Context, o store.Object, size int64) (Link, error)
-	// Download returns a link that saves o under a file name.
 	Download(ctx context.Context, o store.Object, filename string) (Link, error)
 }

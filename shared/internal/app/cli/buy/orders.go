@@ -62,7 +62,6 @@ func (a *app) ordersCommand() *cobra.Command {
 	return cmd
 }
 
-// withNextCommand adds to a refusal of order sheets the command that leads to them.
 func (a *app) withNextCommand(err error, run service.Run) error {
 	if !refusal.Is(err, refusal.NoBrief) && !refusal.Is(err, refusal.Revoked) {
 		return err
@@ -75,7 +74,6 @@ func (a *app) withNextCommand(err error, run service.Run) error {
 	return refusal.New(why.Code, "%s", why.Message).Then("%s Next: %s", why.Remedy, next)
 }
 
-// warnBeforeOrdering says what a person should know before they order from an accepted plan.
 func (a *app) warnBeforeOrdering(ctx context.Context, run service.Run) {
 	b, err := a.Backend.Brief(ctx, a.Who, run.ID)
 	if err == nil && b.Version == 0 {

@@ -106,7 +106,6 @@ func listItems(items []doc.Item) string {
 	return words.List(parts)
 }
 
-// remedyLines numbers the changes after which a plan would qualify, each with the command that takes it.
 func (a *app) remedyLines(r *doc.Report) (lines []string) {
 	for i, remedy := range r.Remedies {
 		lines = append(lines, fmt.Sprintf("%d. %s", i+1, remedy.Says), "     "+a.takeCommand(r.Run, remedy.ID))
@@ -151,7 +150,6 @@ func (a *app) reportSteps(run service.Run, r *doc.Report, bundle string) []strin
 	return steps
 }
 
-// withNextSteps adds a failed run's next steps to the refusal of its report. It returns any other error as it is.
 func (a *app) withNextSteps(err error, run service.Run) error {
 	why := refusal.As(err)
 	if why == nil || run.Failure == nil {

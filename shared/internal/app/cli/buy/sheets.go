@@ -92,7 +92,6 @@ func hasContent(path string, info fs.FileInfo, data []byte) bool {
 	return err == nil && bytes.Equal(there, data)
 }
 
-// otherSheets returns the older order sheets in the folder of those just saved.
 func otherSheets(saved []string) (others []string) {
 	if len(saved) == 0 {
 		return nil

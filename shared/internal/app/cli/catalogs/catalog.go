@@ -93,7 +93,6 @@ func (a *app) viewCatalog(ctx context.Context, file intake.File, ref intake.Ref,
 	}
 }
 
-// withAnswerHint adds the columns command to a refusal that has questions about a file's columns.
 func (a *app) withAnswerHint(err error, path string) error {
 	if why := refusal.As(err); why != nil && slices.ContainsFunc(why.Problems, columns.IsQuestion) {
 		return why.Then("Or answer once for every file with these headings: %s", a.Command(`columns --column "HEADING=MEANING"`, path))

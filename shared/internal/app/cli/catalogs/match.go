@@ -122,7 +122,6 @@ func (m *matching) read(ctx context.Context, asking bool) error {
 	})
 }
 
-// askModel proposes again with a model's suggestions, if one is set up.
 func (m *matching) askModel(ctx context.Context) error {
 	status, err := m.Backend.Model(ctx, m.Who)
 	if err == nil && status.Enabled {
@@ -167,7 +166,6 @@ func (m *matching) answerAndRefresh(ctx context.Context, given catalogs.MatchAns
 	return err
 }
 
-// likely returns the likely offers that a run would not use yet.
 func (m *matching) likely() (pairings []match.Pairing) {
 	for _, item := range m.proposed.Items {
 		for _, c := range item.Candidates {

@@ -44,7 +44,6 @@ func (m *matching) ask(ctx context.Context) (err error) {
 	return err
 }
 
-// hasChoice reports whether an item has no offer, has doubtful ones, or has candidates at a supplier that does not sell it yet.
 func hasChoice(item catalogs.ItemMatches) bool {
 	return hasNoOffer(item) || slices.ContainsFunc(item.Candidates, func(c catalogs.MatchCandidate) bool {
 		return c.Used() && !c.Likely || needsConfirming(item, c) || !c.Rejected && !sells(item, c.Supplier)

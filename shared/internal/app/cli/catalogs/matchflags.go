@@ -13,7 +13,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
 
-// A flagValue is one value of --confirm or --reject: an item of the request, and the text that names its offers.
 type flagValue struct {
 	flag, item, offers string
 }

@@ -46,7 +46,6 @@ type supplierBrief struct {
 	Discounts       []choiceBrief `json:"discount_codes,omitempty"`
 }
 
-// A choiceBrief is a shipping option or a discount code.
 type choiceBrief struct {
 	Name  string `json:"name"`
 	Terms string `json:"terms"`

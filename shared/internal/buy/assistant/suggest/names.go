@@ -54,7 +54,6 @@ func spellChoice(t *doc.Terms, option, code string) doc.Choice {
 	return c
 }
 
-// spellings lists names by their folded form.
 type spellings map[string][]string
 
 func spell[T any](things []T, name func(*T) string) spellings {

@@ -131,7 +131,6 @@ func firstWord(s string) (word, rest string) {
 	return strings.ToLower(s[:end]), s[end:]
 }
 
-// lastWord returns the word at the end of some text in lower case, and what comes before it.
 func lastWord(s string) (word, rest string) {
 	s = strings.TrimRight(s, " .:")
 	rest = strings.TrimRightFunc(s, unicode.IsLetter)

@@ -46,7 +46,6 @@ func (c *column) mostly(test func(cell string) bool) bool { return most(c.count(
 
 func most(some, all int) bool { return some > 0 && 3*some >= 2*all }
 
-// distinct returns how many different cells it has, besides the blank one.
 func (c *column) distinct() int {
 	seen := map[string]bool{"": true}
 	for _, cell := range c.cells {
@@ -87,7 +86,6 @@ func (c *column) holds(kinds ...hint.Kind) bool {
 
 func (c *column) holdsNumbers() bool { return c.holds(hint.Whole, hint.Fraction, hint.Money) }
 
-// says reports whether its heading has any of some space-separated words.
 func (c *column) says(words string) bool {
 	return slices.ContainsFunc(hint.Words(c.heading), func(word string) bool { return among(words, word) })
 }

@@ -47,7 +47,6 @@ func (c *counter) totalHeading() string {
 	return ""
 }
 
-// written returns a row's quantity as its cell has it, or "".
 func (c *counter) written(row int) string {
 	for _, from := range []*column{c.all, c.each} {
 		if from != nil && from.cells[row] != "" {

@@ -133,7 +133,6 @@ func whyNoItem(cells, headings []string) string {
 	return ""
 }
 
-// use selects the rows to work on, and fills the columns with their cells.
 func (g *grid) use(rows []row) {
 	g.rows = rows
 	for _, c := range g.columns {
@@ -178,14 +177,12 @@ func cellsAt(row int, columns []*column) (cells []string) {
 	return cells
 }
 
-// hasOwn reports whether a row fills a column in one of some roles, with a cell that is not merged with the one above.
 func (g *grid) hasOwn(row int, roles ...role) bool {
 	return slices.ContainsFunc(g.columns, func(c *column) bool {
 		return c.cells[row] != "" && slices.Contains(roles, c.role) && !g.isMergedUp(g.rows[row].Line, c.index)
 	})
 }
 
-// sharesCell reports whether a row's cell in one of some roles is merged with the one above.
 func (g *grid) sharesCell(row int, roles ...role) bool {
 	return slices.ContainsFunc(g.columns, func(c *column) bool {
 		return slices.Contains(roles, c.role) && g.isMergedUp(g.rows[row].Line, c.index)

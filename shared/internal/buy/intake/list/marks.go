@@ -44,7 +44,6 @@ func (g *grid) newRowMarks() *rowMarks {
 	return s
 }
 
-// isTagged reports whether a cell is a mark such as DNP, or starts or ends with one.
 func isTagged(cell string) bool {
 	return len(cell) < 300 && (notFitted.MatchString(cell) || tagsNoFit.MatchString(cell))
 }
@@ -61,7 +60,6 @@ func (c *column) leavesOut() func(cell string) bool {
 	}
 }
 
-// blankMeansNo reports whether a column that marks what is to be bought has blank cells, and never says no.
 func (c *column) blankMeansNo() bool {
 	return c.filled > 0 && c.filled < len(c.cells) && c.count(saysNo) == 0
 }
@@ -152,7 +150,6 @@ func (c *column) holdsPriorities() bool {
 	return c.count(func(cell string) bool { return among(plainlyOptional, text.Word(cell)) }) > 0 && c.count(isPriority) == c.filled
 }
 
-// saysYesOrNo reports whether a column holds yes and no or priorities, and no digits, which could be counts.
 func (c *column) saysYesOrNo() bool {
 	return c.mostly(func(cell string) bool { return !hasDigit(cell) && (isYesNo(cell) || isPriority(cell)) })
 }

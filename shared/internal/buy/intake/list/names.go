@@ -173,7 +173,6 @@ func joinNew(known string, phrases []string) string {
 	return strings.Join(kept, ", ")
 }
 
-// repeats reports whether a column only says again what the rows are already called.
 func (n *namer) repeats(c *column) bool {
 	repeated := 0
 	for i, cell := range c.cells {

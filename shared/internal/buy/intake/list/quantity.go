@@ -142,7 +142,6 @@ func (g *grid) designatorCount(row int) (float64, bool) {
 	return float64(len(r.designators)), r.designators != nil && r.unclear == ""
 }
 
-// isPerBoard reports whether a column's heading, or the designators, show it to count the parts of one board.
 func (g *grid) isPerBoard(c *column) bool {
 	return c.isHeadedPerBoard() || g.factor(g.designatorCount, c.amount) == 1
 }

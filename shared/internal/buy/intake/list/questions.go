@@ -13,7 +13,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// A questionSet collects the questions about a grid's columns, at most one for each.
 type questionSet struct {
 	*grid
 	asked map[*column]columns.Question
@@ -174,7 +173,6 @@ func (c *column) headingUnit() goods.Unit {
 	return goods.Unit{}
 }
 
-// askIfCount asks about a column of counts that stands beside the quantity, unless something explains it.
 func (in *questionSet) askIfCount(c *column) {
 	counts := in.first(quantity, total)
 	isPack := c.topic == hint.Pack && !among(looseQuantities, c.keyword)
@@ -265,7 +263,6 @@ func mentionsSize(cell string) bool {
 
 var numberAndWord = regexp.MustCompile(`(\d+) (\pL+)`)
 
-// askIfIdentity asks about a column that may say which part a row means.
 func (in *questionSet) askIfIdentity(c *column, names *namer) {
 	unnumbered, unnamed := 0, 0
 	for i, cell := range c.cells {

@@ -48,7 +48,6 @@ func (g *grid) isCountedBeside(c *column) bool {
 	})
 }
 
-// unanswered is [grid.with] for the columns that no person has explained.
 func (g *grid) unanswered(roles ...role) []*column {
 	return slices.DeleteFunc(g.with(roles...), func(c *column) bool { return c.answered })
 }
@@ -196,7 +195,6 @@ func (g *grid) demoteNames() {
 	}
 }
 
-// holdsNames reports whether a column is known to name the items, or has different words for each of several.
 func (c *column) holdsNames() bool {
 	if c.filled < len(c.cells) || c.mostly(webAddress.MatchString) {
 		return false

@@ -10,16 +10,13 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// A rowReader reads the rows of a grid once its columns have their roles.
 type rowReader struct {
 	*List
 	*grid
-	names  *namer
-	counts *counter
-	marks  *rowMarks
-	// parts are those that are to be bought.
-	parts []*part
-	// lastRow is the position of the last row that gave or continued one of the parts.
+	names   *namer
+	counts  *counter
+	marks   *rowMarks
+	parts   []*part
 	lastRow int
 }
 

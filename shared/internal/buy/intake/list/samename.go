@@ -9,7 +9,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
-// A trait is something in which parts of one name may differ.
 type trait struct {
 	of func(p *part) string
 	// unreadable means that it cannot stand in a name, as a link cannot.

@@ -221,7 +221,6 @@ func isDispensable(heading string) bool {
 	return r == ignored || r == link || strings.TrimSpace(heading) == "#" || r == unknown && (topic == hint.Price || topic == hint.Total)
 }
 
-// sectionAt returns the section that a line is in, or nil for the main table's first rows.
 func (s *stack) sectionAt(line int) *section {
 	after, _ := slices.BinarySearchFunc(s.sections, line+1, func(in *section, line int) int { return cmp.Compare(in.header.Line, line) })
 	if after == 0 {

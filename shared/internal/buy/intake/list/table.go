@@ -57,7 +57,6 @@ func (l *List) readTable(t *table.Table, answers columns.Answers) error {
 	return nil
 }
 
-// checkCalculated refuses a table whose quantities are formulas with no results.
 func (g *grid) checkCalculated() error {
 	for _, c := range g.with(quantity, total) {
 		if at := slices.IndexFunc(c.cells, table.IsFormula); at >= 0 {
@@ -67,7 +66,6 @@ func (g *grid) checkCalculated() error {
 	return nil
 }
 
-// record fills in the list's Reading, its Format and whether it is Evident.
 func (l *List) record(t *table.Table, questions *questionSet) {
 	g := questions.grid
 	l.Reading = columns.NewReading(columns.List, t)

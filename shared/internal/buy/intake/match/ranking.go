@@ -200,7 +200,6 @@ func (r *ranking) followBest(takenBy map[int]int) {
 	}
 }
 
-// leaders returns the best few candidates that pass a test, with distinct suppliers and titles.
 func (r *ranking) leaders(pass func(*candidate) bool) (leaders []*candidate) {
 	slices.SortFunc(r.candidates, byRank)
 	for _, c := range r.candidates {

@@ -169,7 +169,6 @@ func (e Editable) DropIdle(s *doc.Snapshot, dropped func(item string) bool, with
 	}
 }
 
-// entriesOf returns a list's entries. A single value counts as a list of one.
 func entriesOf(v any) []any {
 	if list, ok := v.([]any); ok {
 		return list

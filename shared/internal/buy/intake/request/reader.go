@@ -32,7 +32,6 @@ var synonyms = map[string][]string{
 
 func (r *reader) words(f form.Field) string { return text.Clean(r.Text(f)) }
 
-// name is words, within the limit on a name.
 func (r *reader) name(f form.Field) string {
 	s := r.words(f)
 	if len(s) > doc.MaxName {
@@ -51,7 +50,6 @@ func (r *reader) requiredName(f form.Field, message, remedy string) string {
 	return name
 }
 
-// list returns a field's entries. More than most is a problem.
 func (r *reader) list(f form.Field, most int, noun string) []form.Field {
 	if f.Is(tree.List) && len(f.Items) > most {
 		r.Report(f, fmt.Sprintf("There are %s, and the limit is %s.", words.Count(len(f.Items), noun), words.Number(most)), "Split the request.")

@@ -90,7 +90,6 @@ func (f *Fit) changes(j int) bool {
 	}
 }
 
-// givesAnother reports whether a title's term gives a different value for an attribute that the query states.
 func (f *Fit) givesAnother(w *term) bool {
 	return slices.ContainsFunc(f.query.terms, func(wanted term) bool { return sameAttribute(&wanted, w) && likeness(&wanted, w) < same })
 }

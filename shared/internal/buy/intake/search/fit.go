@@ -170,7 +170,6 @@ func (f *Fit) describesAnother() bool {
 		terms[next].kind == noun && !f.uses(next) && !isAdjective(&terms[next]) && !terms[next].isPaperSize()
 }
 
-// contradicted reports whether the title gives another value in place of a wanted one that it lacks.
 func (f *Fit) contradicted(wanted *term) bool {
 	for j := range f.title.terms {
 		if offered := &f.title.terms[j]; !f.uses(j) && !offered.offTitle && sameAttribute(wanted, offered) {
@@ -221,7 +220,6 @@ func (f *Fit) isAccessory() bool {
 // partWords make an accessory of a thing even when they stand before it, as in "replacement tent".
 var partWords = []string{"replacement", "spare", "refill", "ersatz"}
 
-// weakest returns the likeness of the wanted term that was found least well.
 func (f *Fit) weakest() float64 {
 	least := same
 	for _, found := range f.found[:len(f.query.terms)] {

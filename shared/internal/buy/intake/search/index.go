@@ -26,7 +26,6 @@ type part struct {
 	position int32
 }
 
-// A tally is one title's score in the current search.
 type tally struct {
 	score float32
 	// terms is the number of the last query term that scored, so that none scores twice.

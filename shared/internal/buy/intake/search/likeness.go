@@ -14,7 +14,6 @@ const (
 	similar     = 0.35 // Kopierpapier and Druckerpapier, or two part numbers that start alike
 )
 
-// likeness says how well an offer's term stands for a wanted one.
 func likeness(wanted, offered *term) float64 {
 	switch {
 	case wanted.numeric() || offered.numeric():

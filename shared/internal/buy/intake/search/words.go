@@ -125,7 +125,6 @@ func appendTerms(terms []term, name string) []term {
 	return sc.terms[:sc.first+applyContext(sc.terms[sc.first:])]
 }
 
-// peek returns the byte at a position, or 0 outside the name.
 func (sc *scanner) peek(at int) byte {
 	if at < 0 || at >= len(sc.s) {
 		return 0

@@ -47,7 +47,6 @@ func (b *builder) reportQuestions(c Catalog) {
 	}
 }
 
-// reportBadRows makes problems of the bad rows that the request could use, and one warning of the others.
 func (b *builder) reportBadRows(c Catalog) {
 	var harmful []catalog.Skip
 	var harmless []*catalog.Skip

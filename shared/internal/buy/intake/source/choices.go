@@ -89,7 +89,6 @@ func (b *builder) statedOptions(s *seller, matching []stated) (options []doc.Shi
 	return slices.Delete(options, at, at+1), usual
 }
 
-// hasOwn reports whether the request or a catalog gives a term for this seller by name.
 func (s *seller) hasOwn(term catalog.Term) bool {
 	return says(s.override.Terms, term) || slices.ContainsFunc(s.others, func(other stated) bool { return says(other.Terms, term) })
 }

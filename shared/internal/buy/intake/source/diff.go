@@ -53,14 +53,12 @@ func (d *differ) say(format string, args ...any) {
 	d.changes = append(d.changes, fmt.Sprintf(format, args...))
 }
 
-// sayChange records that something changed, if it did. An empty value is "none".
 func (d *differ) sayChange(subject, was, is string) {
 	if was != is {
 		d.say("%s went from %s to %s", subject, cmp.Or(was, "none"), cmp.Or(is, "none"))
 	}
 }
 
-// offerName returns an offer's ID, preceded by its item unless the ID contains that.
 func offerName(o *doc.Offer) string {
 	if strings.Contains(text.Fold(o.ID), text.Fold(o.Items[0])) {
 		return o.ID
@@ -183,7 +181,6 @@ func (d *differ) when(prefix string, at calendar.Instant) string {
 	return prefix + d.Say(at)
 }
 
-// choices says how a supplier's discount codes and shipping options differ.
 func (d *differ) choices(supplier string, was, is *doc.Terms) {
 	for _, old := range was.Discounts {
 		d.sayChangeOrLoss(supplier, "code "+old.Code, d.discount(&old), d.discount(is.Discount(old.Code)))
@@ -203,7 +200,6 @@ func (d *differ) choices(supplier string, was, is *doc.Terms) {
 	}
 }
 
-// sayChangeOrLoss is like sayChange, but an empty new value means that the thing is gone.
 func (d *differ) sayChangeOrLoss(supplier, what, was, is string) {
 	if is == "" {
 		d.say("%s no longer has the %s", supplier, what)

@@ -15,8 +15,7 @@ type seller struct {
 	name, folded string
 	// override holds the request's terms for it, and fallback those that fill in what is missing.
 	override, fallback Given
-	// rows are its offers that match.
-	rows []row
+	rows               []row
 	// checkout is the UCP address that sorts first among the shops that its rows came from.
 	checkout string
 	// live means that it is asked for quotes. hasFee and hasTime mean that all its rows have these without asking.
@@ -39,7 +38,6 @@ type seller struct {
 	choices map[string]choice
 }
 
-// A row is an offer that matches some items.
 type row struct {
 	*catalog.Offer
 	file  string

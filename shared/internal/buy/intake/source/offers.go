@@ -231,7 +231,6 @@ func (b *builder) afterHandling(s *seller, r row, given doc.Delivery) doc.Delive
 	return doc.Delivery{Unit: doc.BusinessDays, Count: min(r.Handling+days, doc.MaxDelay/calendar.Day)}
 }
 
-// checkSentBefore reports a delivery date that comes before a row's handling time is over.
 func (b *builder) checkSentBefore(s *seller, r row, given doc.Delivery) {
 	if b.Request.OrderAt == 0 {
 		return

@@ -15,7 +15,6 @@ import (
 // This file builds a supplier's shipping options from the services that a feed or a page lists for each offer,
 // and reports those that the request cannot use.
 
-// A listedOption is one service, gathered from all the rows that have it.
 type listedOption struct {
 	doc.ShippingOption
 	// better counts the rows for which it could be faster or cheaper than the usual shipping.

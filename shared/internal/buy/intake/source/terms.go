@@ -80,7 +80,6 @@ func (b *builder) conflict(s *seller, term catalog.Term, first, second stated) {
 	b.problem(second.place, message, remedy)
 }
 
-// elsewhere describes a line, and names its file only if that is not here's.
 func elsewhere(there, here refusal.Place) string {
 	if there.File != here.File {
 		return fmt.Sprintf("on line %d of %s", there.Line, there.File)
@@ -99,7 +98,6 @@ func setting(s *seller, term catalog.Term, example string) string {
 	return fmt.Sprintf("suppliers: {%s: {%s: %s}}", name, term, example)
 }
 
-// statedBy returns the distinct terms that stand beside some rows.
 func statedBy(rows []row) []stated {
 	var all []stated
 	seen := map[stated]bool{}

@@ -111,7 +111,6 @@ func (s *supplier) note(terms *catalog.Terms, currency string) {
 	}
 }
 
-// term describes a term from the offer's own row, or else from anywhere in the catalog.
 func (s *supplier) term(o *catalog.Offer, term catalog.Term) string {
 	if o.Terms == nil {
 		return s.Terms[string(term)]

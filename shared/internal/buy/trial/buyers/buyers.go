@@ -118,7 +118,6 @@ func (s *session) shop(ctx context.Context) (done bool, err error) {
 	return false, nil
 }
 
-// canStop reports whether something wanted is bought, and all that is still needed is optional.
 func (s *session) canStop(need verify.Goal) bool {
 	return len(need.Items) < len(s.goal.Items) && !slices.ContainsFunc(need.Items, func(item doc.Item) bool { return !item.Optional })
 }
@@ -135,7 +134,6 @@ func (s *session) reverse(orders []*doc.Order) []*doc.Order {
 	return append(undoable, final...)
 }
 
-// need returns what is still to be bought, with the money that is left.
 func (s *session) need() verify.Goal {
 	need := verify.Goal{Budget: s.goal.Budget, Deadline: s.goal.Deadline}
 	have := map[string]int64{}

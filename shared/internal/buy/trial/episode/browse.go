@@ -192,7 +192,6 @@ func (e *Episode) show(supplier *doc.Supplier, o *doc.Offer) Offer {
 	return shown
 }
 
-// wanted returns the items of the goal that an offer will do for.
 func (e *Episode) wanted(o *doc.Offer) []string {
 	return slices.DeleteFunc(slices.Clone(o.Items), func(item string) bool { return e.goal.Units(item) == 0 })
 }

@@ -18,7 +18,6 @@ type reader struct {
 	*Scenario
 	form.Reader
 	loader *Loader
-	// others are the problems of the files that the scenario names.
 	others []refusal.Problem
 }
 
@@ -50,7 +49,6 @@ func (r *reader) parse(data []byte) (form.Field, bool) {
 	return form.Field{}, false
 }
 
-// forAgents returns f, and remembers it if it is the first given field that needs an agent.
 func (r *reader) forAgents(f form.Field) form.Field {
 	if !f.Absent() && r.ForAgents.File == "" {
 		r.ForAgents = r.Place(f)

@@ -87,7 +87,6 @@ func (r *Reader) Object(f Field, known ...string) (Object, bool) {
 	return o, ok
 }
 
-// nearest returns the known key that is closest to an unknown one, and whether it is probably what was meant.
 func (r *Reader) nearest(key string, known []string) (near string, likely bool) {
 	for _, meant := range r.Synonyms[text.Word(key)] {
 		if slices.Contains(known, meant) {

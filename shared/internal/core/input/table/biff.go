@@ -195,7 +195,6 @@ func (r *record) unicodeText(length int) string {
 	return string(utf16.Decode(units))
 }
 
-// legacyText reads a string of Excel 5 or 95, given its length in bytes.
 func (r *record) legacyText(length int, page encoding.Encoding) string {
 	var raw []byte
 	for len(raw) < length && !r.short {

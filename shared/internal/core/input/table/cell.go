@@ -56,7 +56,6 @@ func significant(stored string) string {
 	return strconv.FormatFloat(number, 'f', -1, 64)
 }
 
-// clockOrSpan returns less than a day as a time of day, and more as a length of time.
 func clockOrSpan(span time.Duration) string {
 	if span = span.Round(time.Second); span >= 24*time.Hour {
 		return span.String()

@@ -107,7 +107,6 @@ func isFigure(cell string) bool {
 	return strings.ContainsFunc(cell, unicode.IsDigit) && !strings.ContainsFunc(cell, unicode.IsLetter)
 }
 
-// standsAbove reports whether a header has a word in a column in which a row has a figure.
 func standsAbove(header, row Row) bool {
 	for i, heading := range header.Cells {
 		if strings.IndexFunc(heading, unicode.IsLetter) == 0 && isFigure(row.Cell(i)) {

@@ -114,7 +114,6 @@ func markupReaderOf(data []byte) workbookReader {
 	return nil
 }
 
-// isBareTable reports whether HTML starts a table, and shows no sign of being a shop's page.
 func isBareTable(data []byte) bool {
 	s, _ := text.Decode(data[:min(len(data), headerBytes)])
 	s = strings.ToLower(s)

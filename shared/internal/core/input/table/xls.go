@@ -129,7 +129,6 @@ func (x *xlsReader) readGlobal(r *record) error {
 	return nil
 }
 
-// text reads a string whose length is stored in lengthSize bytes.
 func (x *xlsReader) text(r *record, lengthSize int) string {
 	length := r.number(lengthSize)
 	if x.legacy {

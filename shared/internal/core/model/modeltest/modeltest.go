@@ -151,7 +151,6 @@ func familyOf(r *http.Request, body []byte) family {
 	return ""
 }
 
-// made reports whether a model of this family made the call with an id.
 func (f family) made(id string) bool { return f != "" && strings.HasPrefix(id, string(f)) }
 
 // sign returns what stands for the reasoning behind the call with an id.

@@ -43,7 +43,6 @@ func (r *response) errorMessage() string {
 	return strings.Join(strings.Fields(cmp.Or(shaped.Error.Message, string(r.body))), " ")
 }
 
-// failure returns the error for a request whose response was r, given the SDK's own.
 func (r *response) failure(err error) error {
 	if r.status >= http.StatusMultipleChoices {
 		return model.Classify(r.status, errors.New(r.errorMessage()))

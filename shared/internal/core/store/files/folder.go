@@ -53,7 +53,6 @@ func Open(dir string) (*Store, error) {
 
 func (s *Store) drafts() string { return filepath.Join(s.dir, draftsFolder) }
 
-// prepare checks the folder's layout, or marks a new folder with it.
 func (s *Store) prepare() error {
 	if err := os.MkdirAll(s.drafts(), 0o700); err != nil {
 		return err

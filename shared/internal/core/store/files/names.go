@@ -51,7 +51,6 @@ func unescape(name string) (string, bool) {
 	return part, err == nil && escape(part) == name
 }
 
-// isDevice reports whether Windows would take part for a device's name.
 func isDevice(part string) bool {
 	stem, _, _ := strings.Cut(part, ".")
 	switch stem {

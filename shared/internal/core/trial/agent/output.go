@@ -73,7 +73,6 @@ func (f *claimFinder) claim() Claim {
 	return Claim{Status: text("status"), Message: cmp.Or(text("reason"), text("message"))}
 }
 
-// A tail keeps the end of what is written to it.
 type tail struct{ data []byte }
 
 func (t *tail) Write(p []byte) (int, error) {

@@ -41,7 +41,6 @@ type storeViews struct {
 	prices [2]string
 }
 
-// over returns a field as the default view has it.
 func (v *storeViews) over(field int, general string) string {
 	if v == nil || field >= len(v.shown) {
 		return general
@@ -53,7 +52,6 @@ func (v *storeViews) differsFrom(price string) bool {
 	return v.prices[0] != "" && (v.prices[0] != price || v.prices[1] != price)
 }
 
-// storeView returns the view that a row is for, or "" if it holds for all.
 func (e *export) storeView(row table.Row) string {
 	if view := e.Cell(row, storeView); !strings.EqualFold(view, "admin") {
 		return view

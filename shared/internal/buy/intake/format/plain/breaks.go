@@ -41,7 +41,6 @@ func breakOf(heading string) (b breakHeading, ok bool) {
 	return b, fault == nil && (err != nil || to > b.from && (b.from < 1900 || to > b.from+1))
 }
 
-// quantityIn returns the first number in a heading, or 0.
 func quantityIn(heading string) int64 {
 	for _, word := range hint.Words(heading[:min(len(heading), 100)]) {
 		if n, err := strconv.ParseInt(word, 10, 32); err == nil {

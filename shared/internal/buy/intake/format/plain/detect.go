@@ -135,7 +135,6 @@ func (d *detector) withRole(roles ...role) []*column {
 	return d.all(func(c *column) bool { return slices.Contains(roles, c.role) })
 }
 
-// assign gives a column a role, and ignores the column that had it.
 func (d *detector) assign(c *column, r role) {
 	if holder := d.of(r); holder != nil {
 		holder.ignore()

@@ -79,7 +79,6 @@ func (d *detector) applyCaptions() {
 	}
 }
 
-// noteCaption keeps the row that is being read if it is a footnote, and reports whether it is one.
 func (r *reader) noteCaption() bool {
 	if len(r.footnotes) == maxCaptions || filled(r.row.Cells) > 1 {
 		return false

@@ -153,7 +153,6 @@ func (r *reader) readStock(o *catalog.Offer) {
 	}
 }
 
-// readStockFlag reads a further column that can mark an offer as unavailable.
 func (r *reader) readStockFlag(o *catalog.Offer, c *column) {
 	cell := r.row.Cell(c.index)
 	if isBlank(cell) {

@@ -20,8 +20,7 @@ type doubt struct {
 type watch struct {
 	column *column
 	// check returns the doubt that a cell raises, or nil. The cell is not blank.
-	check func(r *reader, cell string) *doubt
-	// doubt is the first that was raised.
+	check    func(r *reader, cell string) *doubt
 	doubt    *doubt
 	question columns.Question
 }
@@ -166,7 +165,6 @@ var (
 	aboutDelivery  = &doubt{why: "It could be the delivery time.", choices: []string{"delivery"}}
 )
 
-// doubtCounts returns the doubt about a column of whole numbers, with the likeliest meaning first.
 func (d *detector) doubtCounts(c *column) *doubt {
 	const largestPack = 5000
 	uneven, given := d.count(c, func(cell hint.Cell) bool { return cell.Kind == hint.Whole && !isPackSize(int64(cell.Number)) })

@@ -103,7 +103,6 @@ func RejectRow(t *table.Table, row table.Row, rec *Record) bool {
 	return true
 }
 
-// hasShortRows reports whether a table's rows leave out trailing blank cells.
 func hasShortRows(t *table.Table) bool {
 	for row := range t.Rows {
 		if len(row.Cells) < len(t.Header.Cells) && !row.Unended {

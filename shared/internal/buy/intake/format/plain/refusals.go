@@ -134,7 +134,6 @@ func askFurther(in *catalog.Input, t *table.Table, known findings, refused error
 	return refuse(reading, append(reading.Questions, trial.Reading.Questions...))
 }
 
-// refuse puts questions in the reading, and returns them as the refusal of the whole table.
 func refuse(reading *columns.Reading, questions []columns.Question) error {
 	slices.SortFunc(questions, func(a, b columns.Question) int { return cmp.Compare(a.Column, b.Column) })
 	reading.Questions = questions

@@ -64,7 +64,6 @@ func (d *detector) cell(c *column, row int) string {
 	return d.sample[row].Cell(c.index)
 }
 
-// cells returns what a column seems to hold in each row of the sample.
 func (d *detector) cells(c *column) []hint.Cell {
 	if c.sampled == nil {
 		c.sampled = make([]hint.Cell, len(d.rows()))
@@ -82,7 +81,6 @@ func (d *detector) number(c *column, row int) float64 {
 	return d.cells(c)[row].Number
 }
 
-// count returns how many of a column's sampled cells pass a test, and how many are not blank.
 func (d *detector) count(c *column, test func(hint.Cell) bool) (passed, given int) {
 	for i, cell := range d.cells(c) {
 		if d.cell(c, i) == "" {
@@ -95,7 +93,6 @@ func (d *detector) count(c *column, test func(hint.Cell) bool) (passed, given in
 	return passed, given
 }
 
-// mostly reports whether more than half of a column's sampled cells pass a test.
 func (d *detector) mostly(c *column, test func(hint.Cell) bool) bool {
 	passed, given := d.count(c, test)
 	return 2*passed > given

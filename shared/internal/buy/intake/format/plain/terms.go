@@ -11,7 +11,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// statedTerms is the cached result of parsing one spelling of a row's terms.
 type statedTerms struct {
 	terms   *catalog.Terms
 	reasons []catalog.Reason

@@ -78,7 +78,6 @@ var knows = shopfile.Knows(layout, `
 // Marks lists headings, as [table.Split] names them. A file with none of them is not in this format.
 var Marks = []string{"productid", "active", "finalprice", "taxrulesid", "pricetaxexcluded", "pricetaxincluded"}
 
-// locate returns each field's column, or nil if cells are not the header of an export.
 func locate(cells []string) []int {
 	at := layout.Locate(cells)
 	// The back office says in brackets whether a price has tax, and a layout takes no notice of brackets.

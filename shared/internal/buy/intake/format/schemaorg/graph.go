@@ -13,7 +13,6 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/value"
 )
 
-// A graph is a file's nodes, sorted by what they are.
 type graph struct {
 	notation value.Notation
 	byID     map[string]jsonview.Value
@@ -87,7 +86,6 @@ func (g *graph) index(v jsonview.Value, owned bool) {
 	}
 }
 
-// define keeps the fullest of the objects with an id.
 func (g *graph) define(id string, v jsonview.Value) {
 	if len(v.Raw()) > len(g.byID[id].Raw()) {
 		g.byID[id] = v
@@ -173,5 +171,4 @@ func (n node) text(keys ...string) string {
 // name undoes the escaping that a page's template leaves in a name.
 func (n node) name() string { return text.Clean(html.UnescapeString(n.text("name"))) }
 
-// term returns a member of an enumeration as a [text.Word].
 func (n node) term(key string) string { return text.Word(local(n.text(key))) }

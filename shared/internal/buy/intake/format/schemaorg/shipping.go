@@ -142,7 +142,6 @@ func isZero(written string) bool {
 	return p.Amount == "0"
 }
 
-// amountOf returns the first amount under some keys, with its currency.
 func amountOf(n node, keys ...string) string {
 	for _, key := range keys {
 		if amount := n.literal(key).Amount(); amount != "" {

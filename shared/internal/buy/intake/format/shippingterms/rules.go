@@ -48,7 +48,6 @@ func (r *Rules) Note(note string) {
 	}
 }
 
-// ok reports whether fault is nil, and otherwise adds a note.
 func (r *Rules) ok(what, written string, fault *value.Fault) bool {
 	if fault != nil {
 		r.Note(strings.TrimSuffix(fault.Say(what, written), ".") + ", and is left out.")

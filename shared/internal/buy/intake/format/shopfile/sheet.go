@@ -75,7 +75,6 @@ func Knows(layout table.Layout, unread string) func(heading string) bool {
 	}
 }
 
-// letters returns a heading's name without its digits and any note in brackets.
 func letters(heading string) string {
 	name, _ := table.Split(heading)
 	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return '0' <= r && r <= '9' }), "")

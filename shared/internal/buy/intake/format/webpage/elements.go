@@ -20,7 +20,6 @@ var formatting = []string{"a", "b", "big", "code", "em", "font", "i", "nobr", "s
 
 const renamed = "x-"
 
-// parse returns a page's tree, or the refusal of one that is past a limit.
 func parse(source string) (*html.Node, error) {
 	var page bytes.Buffer
 	page.Grow(len(source))
@@ -133,7 +132,6 @@ func (w *writer) text(n *html.Node, separator string) string {
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-// isStruck reports whether an element is shown struck through, as a former price is.
 func isStruck(n *html.Node) bool {
 	for ; n != nil && !isItem(n); n = n.Parent {
 		if tagOf(n) == "del" || tagOf(n) == "s" || tagOf(n) == "strike" {

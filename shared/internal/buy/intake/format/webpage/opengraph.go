@@ -51,7 +51,6 @@ func (p *Page) OpenGraph() []jsonview.Value {
 	return []jsonview.Value{document}
 }
 
-// isLower reports whether 0 < low < high.
 func isLower(low, high string) bool {
 	x, _ := value.Notation{}.Price(low)
 	y, _ := value.Notation{}.Price(high)

@@ -57,7 +57,6 @@ var usual = [...]int{
 
 const firstMeasure = 19
 
-// locate returns each field's column, or nil if cells are not an export's header.
 func locate(cells []string) []int {
 	at := layout.Locate(cells)
 	for field, column := range usualColumns(cells) {
