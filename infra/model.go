@@ -65,8 +65,8 @@ func (s *stack) grantModels() {
 		arn, anywhere := "arn:aws:bedrock:"+region+":"+*s.Account()+":inference-profile/"+m.ID, "arn:aws:bedrock:*::foundation-model/"+routed[1]
 		allow(arn, nil)
 		allow(anywhere, &map[string]any{"StringEquals": map[string]any{"bedrock:InferenceProfileArn": arn}})
-		cdknag.NagSuppressions_AddResourceSuppressions(function.Role(), &[]*cdknag.NagPackSuppression{{
+		suppress(function.Role(), &cdknag.NagPackSuppression{
 			Id: new("AwsSolutions-IAM5"), Reason: new("Bedrock chooses the region in which a profile's model answers."), AppliesTo: &[]any{"Resource::" + anywhere},
-		}}, new(true))
+		})
 	}
 }

@@ -43,9 +43,6 @@ var exceptions = []exception{
 
 // nag makes a synthesis fail if the stack breaks a rule with no reason given here.
 func (s *stack) nag() {
-	suppress := func(part constructs.IConstruct, suppression *cdknag.NagPackSuppression) {
-		cdknag.NagSuppressions_AddResourceSuppressions(part, &[]*cdknag.NagPackSuppression{suppression}, new(true))
-	}
 	for _, part := range *s.Node().Children() {
 		id := *part.Node().Id()
 		for _, e := range exceptions {
@@ -61,4 +58,8 @@ func (s *stack) nag() {
 		})
 	}
 	awscdk.Aspects_Of(s.Stack).Add(cdknag.NewAwsSolutionsChecks(&cdknag.NagPackProps{Reports: new(false)}), nil)
+}
+
+func suppress(part constructs.IConstruct, suppression *cdknag.NagPackSuppression) {
+	cdknag.NagSuppressions_AddResourceSuppressions(part, &[]*cdknag.NagPackSuppression{suppression}, new(true))
 }

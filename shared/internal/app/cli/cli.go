@@ -113,7 +113,7 @@ func Main(ctx context.Context, args []string, env Env) int {
 	if err != nil && !parsed {
 		a.JSON = a.JSON || slices.Contains(args, "--json")
 		message := strings.Join(strings.Fields(err.Error()), " ")
-		err = refusal.New(refusal.InvalidInput, "%s.", strings.TrimSuffix(message, ".")).Then("Usage: %s. See \"%s --help\".", cmd.UseLine(), cmd.CommandPath())
+		err = refusal.Invalid("%s.", strings.TrimSuffix(message, ".")).Then("Usage: %s. See \"%s --help\".", cmd.UseLine(), cmd.CommandPath())
 	}
 	return a.exit(err)
 }

@@ -29,7 +29,7 @@ func (a *app) mcpCommand() *cobra.Command {
 			if files != "" {
 				root, err := os.OpenRoot(files)
 				if err != nil {
-					return refusal.New(refusal.InvalidInput, "--files cannot be opened: %v.", err).Then("Name a folder of catalogs.")
+					return refusal.Invalid("--files cannot be opened: %v.", err).Then("Name a folder of catalogs.")
 				}
 				defer root.Close()
 				tools.Files = root.FS()

@@ -25,7 +25,7 @@ func (a *app) recoverCommand() *cobra.Command {
 			"nothing, and leaves alone a folder that has lost nothing.",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if !records && !key {
-				return refusal.New(refusal.InvalidInput, "No loss is named.").Then("Give --new-records or --new-key, or both.")
+				return refusal.Invalid("No loss is named.").Then("Give --new-records or --new-key, or both.")
 			}
 			done, err := a.recoverFolder(cmd.Context(), records, key)
 			if err != nil {

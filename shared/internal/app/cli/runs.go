@@ -24,7 +24,7 @@ func (a *app) runsCommand() *cobra.Command {
 		Example: "  rehearsal runs --status awaiting\n  rehearsal runs --state part_bought,needs_settling,handed_over,interrupted",
 		RunE: a.Connected(func(ctx context.Context, _ []string) error {
 			if q.Limit < 1 || q.Limit > 200 {
-				return refusal.New(refusal.InvalidInput, "--limit is %d.", q.Limit).Then("Give a number from 1 to 200, and --after for more.")
+				return refusal.Invalid("--limit is %d.", q.Limit).Then("Give a number from 1 to 200, and --after for more.")
 			}
 			page, err := a.fullPage(ctx, q)
 			if err != nil {

@@ -39,13 +39,13 @@ func (a *app) serveCommand() *cobra.Command {
 			}
 			on, err := deploy.ParseApply(a.Getenv(deploy.EnvApply))
 			if err != nil {
-				return refusal.New(refusal.InvalidInput, "In %s, %v.", deploy.EnvApply, err).Then("Write one of those.")
+				return refusal.Invalid("In %s, %v.", deploy.EnvApply, err).Then("Write one of those.")
 			}
 			if cmd.Flags().Changed("apply") {
 				on = applying
 			}
 			if shareEpisodes && settings.HasOrgs() {
-				return refusal.New(refusal.InvalidInput, "--share-episodes does not go with an organisation claim or a map to organisations, since this machine's episodes belong to none of the organisations.").
+				return refusal.Invalid("--share-episodes does not go with an organisation claim or a map to organisations, since this machine's episodes belong to none of the organisations.").
 					Then("Leave it out, and read them with \"rehearsal episodes\".")
 			}
 			return a.serve(cmd.Context(), addr, settings, on, shareEpisodes, log)
@@ -68,7 +68,7 @@ func (a *app) serverLog(name string, settings auth.Settings) (*slog.Logger, erro
 		level = slog.LevelInfo
 	}
 	if name != "" && level.UnmarshalText([]byte(name)) != nil {
-		return nil, refusal.New(refusal.InvalidInput, "--log-level is %q.", name).Then("Give debug, info, warn or error.")
+		return nil, refusal.Invalid("--log-level is %q.", name).Then("Give debug, info, warn or error.")
 	}
 	options := &slog.HandlerOptions{Level: level}
 	if term.IsTerminal(a.Stderr) {
@@ -80,10 +80,10 @@ func (a *app) serverLog(name string, settings auth.Settings) (*slog.Logger, erro
 // checkAddress refuses an address that others can reach, unless they must sign in.
 func checkAddress(addr string, settings auth.Settings) error {
 	if _, _, err := net.SplitHostPort(addr); err != nil {
-		return refusal.New(refusal.InvalidInput, "--addr is %q, which is not a host and a port.", addr).Then("Write one such as 127.0.0.1:8080.")
+		return refusal.Invalid("--addr is %q, which is not a host and a port.", addr).Then("Write one such as 127.0.0.1:8080.")
 	}
 	if !settings.Enabled() && !auth.IsLoopback(addr) {
-		return refusal.New(refusal.InvalidInput, "With no sign-in, anyone who could reach %s could decide your purchases.", addr).
+		return refusal.Invalid("With no sign-in, anyone who could reach %s could decide your purchases.", addr).
 			Then("Use a loopback address, such as 127.0.0.1:8080, or give --oidc-issuer and --oidc-client-id.")
 	}
 	return nil

@@ -76,7 +76,7 @@ func (a *app) serverRevocations(ctx context.Context) (*audit.Register, error) {
 		return nil, err
 	}
 	if server == nil {
-		return nil, refusal.New(refusal.InvalidInput, "--online needs a server, and you have not logged in to one.").Then("Give \"rehearsal login\" its address, or leave the flag out.")
+		return nil, refusal.Invalid("--online needs a server, and you have not logged in to one.").Then("Give \"rehearsal login\" its address, or leave the flag out.")
 	}
 	return &audit.Register{Name: server.Server(), Lookup: func(b *brief.Signed) (time.Time, bool, error) {
 		defer server.Close()
@@ -91,7 +91,7 @@ func readKey(path string) (sign.PublicKey, error) {
 	}
 	key, err := sign.ParsePEM(data)
 	if err != nil {
-		return nil, refusal.New(refusal.InvalidInput, "%s is not a P-256 public key: %v.", path, err).Then("Ask the signer for what \"rehearsal key\" prints.")
+		return nil, refusal.Invalid("%s is not a P-256 public key: %v.", path, err).Then("Ask the signer for what \"rehearsal key\" prints.")
 	}
 	return key, nil
 }
@@ -99,7 +99,7 @@ func readKey(path string) (sign.PublicKey, error) {
 func verifyPath(path string, options audit.Options) (audit.Verification, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return audit.Verification{}, refusal.New(refusal.InvalidInput, "%s cannot be opened: %v.", path, errors.Unwrap(err)).
+		return audit.Verification{}, refusal.Invalid("%s cannot be opened: %v.", path, errors.Unwrap(err)).
 			Then("Give a bundle's folder or zip, or a brief as JSON or HTML.")
 	}
 	defer file.Close()

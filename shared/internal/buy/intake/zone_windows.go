@@ -11,7 +11,7 @@ func zoneHints() []string {
 	if err != nil {
 		return nil
 	}
-	defer func() { _ = key.Close() }()
+	defer key.Close()
 	name, _, err := key.GetStringValue("TimeZoneKeyName")
 	if err != nil {
 		return nil

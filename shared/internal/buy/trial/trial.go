@@ -159,7 +159,7 @@ func (r *Runner) Run(ctx context.Context, scenarios []*scenario.Scenario) (*Repo
 func (r *Runner) Compare(ctx context.Context, scenarios []*scenario.Scenario, command string) (*Report, error) {
 	held := slices.DeleteFunc(slices.Clone(scenarios), func(s *scenario.Scenario) bool { return !s.HeldOut })
 	if len(held) == 0 {
-		return nil, refusal.New(refusal.InvalidInput, "Agents are compared on held-out scenarios, and there are none.").
+		return nil, refusal.Invalid("Agents are compared on held-out scenarios, and there are none.").
 			Then("Mark some with held_out: true, or write a suite with --generate.")
 	}
 	other := *r

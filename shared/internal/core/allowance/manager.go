@@ -67,7 +67,7 @@ func (m *Manager) TopUp(ctx context.Context, id, by string, amount usage.Cost) e
 		case own != nil:
 			return nil, nil
 		case amount <= 0 || m.balance(a).Granted+amount > usage.MaxCost:
-			return nil, refusal.New(refusal.InvalidInput, "A top-up must be above $0, and the allowance may come to %s in all.", usage.MaxCost).Then("Give another amount.")
+			return nil, refusal.Invalid("A top-up must be above $0, and the allowance may come to %s in all.", usage.MaxCost).Then("Give another amount.")
 		}
 		a.ToppedUp += amount
 		return writeOf(topUp{topUpFormat, amount, by, m.Now().UTC()})

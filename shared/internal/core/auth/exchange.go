@@ -39,7 +39,7 @@ type Tokens struct {
 func (i *Issuer) Exchange(ctx context.Context, g Grant) (Tokens, error) {
 	byCode := g.Code != "" && g.CodeVerifier != "" && g.RedirectURI != "" && g.RefreshToken == ""
 	if !byCode && (g.RefreshToken == "" || g != Grant{RefreshToken: g.RefreshToken}) {
-		return Tokens{}, refusal.New(refusal.InvalidInput, "That is not a grant.").Then("Give code, code_verifier and redirect_uri, or else refresh_token alone.")
+		return Tokens{}, refusal.Invalid("That is not a grant.").Then("Give code, code_verifier and redirect_uri, or else refresh_token alone.")
 	}
 	d, err := i.discover(ctx)
 	if err != nil {
@@ -87,7 +87,7 @@ func (i *Issuer) originOf(g Grant) string {
 func (i *Issuer) exchangeWithSecret(ctx context.Context, config *oauth2.Config, g Grant) (Tokens, error) {
 	page := i.settings.PublicURL + names.SignInPath
 	if g.Code != "" && g.RedirectURI != page && !slices.Contains(names.LoginCallbacks(), g.RedirectURI) {
-		return Tokens{}, refusal.New(refusal.InvalidInput, "This server redeems only codes that were sent to %s or to \"rehearsal login\".", page).
+		return Tokens{}, refusal.Invalid("This server redeems only codes that were sent to %s or to \"rehearsal login\".", page).
 			Then("Open the page at %s, or ask the operator to correct --public-url.", i.settings.PublicURL)
 	}
 	secret, err := i.settings.Secret(ctx)

@@ -184,7 +184,7 @@ func (t *conversation) perform(ctx context.Context, index int, call Call) ([]byt
 	case index >= callsPerTurn:
 		return nil, refusal.New(refusal.LimitExceeded, "Only the first %d calls of a reply are run.", callsPerTurn).Then("Make this one again.")
 	case call.Name == t.Goal && t.First != "" && !t.firstDone:
-		return nil, refusal.New(refusal.InvalidInput, "It came before the result of %s.", t.First).Then("Read that result, and then call %s again.", t.Goal)
+		return nil, refusal.Invalid("It came before the result of %s.", t.First).Then("Read that result, and then call %s again.", t.Goal)
 	}
 	return t.Tools.Call(ctx, call.Name, []byte(call.Arguments))
 }

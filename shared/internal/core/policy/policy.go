@@ -63,7 +63,7 @@ func Load(path string) (*Rules, error) {
 	}
 	text, err := os.ReadFile(path)
 	if err != nil {
-		return nil, refusal.New(refusal.InvalidInput, "The rules cannot be read: %v.", err).Then("Name a Cedar file, or none for the default rules.")
+		return nil, refusal.Invalid("The rules cannot be read: %v.", err).Then("Name a Cedar file, or none for the default rules.")
 	}
 	return Parse(path, text)
 }
@@ -74,7 +74,7 @@ var seatLiteral = regexp.MustCompile(`\bSeat::"([^"]*)"`)
 func Parse(file string, text []byte) (*Rules, error) {
 	set, err := cedar.NewPolicySetFromBytes(file, []byte(strings.TrimPrefix(string(text), "\ufeff")))
 	if err != nil {
-		return nil, refusal.New(refusal.InvalidInput, "%s is not valid Cedar: %v.", file, err).Then("Mend the rule file.")
+		return nil, refusal.Invalid("%s is not valid Cedar: %v.", file, err).Then("Mend the rule file.")
 	}
 	r := &Rules{set: set}
 	var versions, named []string
@@ -93,13 +93,13 @@ func Parse(file string, text []byte) (*Rules, error) {
 	}
 	slices.Sort(r.seats)
 	if r.seats = slices.Compact(r.seats); len(versions) != 1 || versions[0] == "" || len(r.seats) == 0 {
-		return nil, refusal.New(refusal.InvalidInput, "%s must have exactly one @version(\"…\"), and at least one @seat(\"…\").", file).
+		return nil, refusal.Invalid("%s must have exactly one @version(\"…\"), and at least one @seat(\"…\").", file).
 			Then("Start from examples/team.cedar.")
 	}
 	// A seat that is misspelt in one place would otherwise never be required.
 	for _, name := range slices.Concat(named, r.seats) {
 		if !slices.Contains(r.seats, name) || !slices.Contains(named, name) {
-			return nil, refusal.New(refusal.InvalidInput, "In %s, seat %q is not both declared with @seat and named as a Seat.", file, name).Then("Spell it the same in both places.")
+			return nil, refusal.Invalid("In %s, seat %q is not both declared with @seat and named as a Seat.", file, name).Then("Spell it the same in both places.")
 		}
 	}
 	r.version = fmt.Sprintf("%s (sha256 %.16s)", versions[0], canon.Sum(text))

@@ -113,6 +113,9 @@ func New(code Code, format string, args ...any) *Error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
+// Invalid returns a refusal with the code [InvalidInput].
+func Invalid(format string, args ...any) *Error { return New(InvalidInput, format, args...) }
+
 // Then sets what to do about e, and returns e.
 func (e *Error) Then(format string, args ...any) *Error {
 	e.Remedy = fmt.Sprintf(format, args...)

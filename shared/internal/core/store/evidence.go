@@ -66,7 +66,7 @@ func ReadRange(ctx context.Context, e Evidence, o Object, r Range) ([]byte, erro
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = body.Close() }()
+	defer body.Close()
 	var data bytes.Buffer
 	if sized, ok := body.(interface{ Size() int64 }); ok {
 		data.Grow(int(sized.Size()) + bytes.MinRead)

@@ -58,7 +58,7 @@ func New[In, Out any](name, description string, run func(context.Context, In) (O
 		run: func(ctx context.Context, arguments []byte) (any, error) {
 			var in In
 			if err := canon.Unmarshal(arguments, &in); err != nil {
-				return nil, refusal.New(refusal.InvalidInput, "The arguments cannot be read: %v.", err)
+				return nil, refusal.Invalid("The arguments cannot be read: %v.", err)
 			}
 			return run(ctx, in)
 		},
@@ -79,7 +79,7 @@ func (t Tool) Check(arguments []byte) ([]byte, error) {
 	}
 	var value any
 	if err := json.Unmarshal(arguments, &value); err != nil {
-		return nil, refusal.New(refusal.InvalidInput, "The arguments are not valid JSON: %v.", err).
+		return nil, refusal.Invalid("The arguments are not valid JSON: %v.", err).
 			Then("Call %s again with one complete JSON object.", t.Name)
 	}
 	if value == nil {

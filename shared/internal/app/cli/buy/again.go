@@ -81,7 +81,7 @@ func readDestination(pairs []string) (map[string]string, error) {
 	for _, pair := range pairs {
 		field, value, found := strings.Cut(pair, "=")
 		if !found || value == strings.ToUpper(field) {
-			return nil, refusal.New(refusal.InvalidInput, "%.64q does not give a field of the destination and its value.", pair).Then(`Write it as --to "street=1 Main St".`)
+			return nil, refusal.Invalid("%.64q does not give a field of the destination and its value.", pair).Then(`Write it as --to "street=1 Main St".`)
 		}
 		fields[strings.TrimSpace(field)] = value
 	}
@@ -94,7 +94,7 @@ func readQuantities(pairs []string) (map[string]int64, error) {
 		at := strings.LastIndex(pair, "=")
 		n, err := strconv.ParseInt(strings.TrimSpace(pair[at+1:]), 10, 64)
 		if at < 1 || err != nil {
-			return nil, refusal.New(refusal.InvalidInput, "%.64q does not give an item and a whole number.", pair).Then(`Write it as --quantity "lantern=3".`)
+			return nil, refusal.Invalid("%.64q does not give an item and a whole number.", pair).Then(`Write it as --quantity "lantern=3".`)
 		}
 		quantities[strings.TrimSpace(pair[:at])] = n
 	}

@@ -26,11 +26,11 @@ func (a *app) askCommand() *cobra.Command {
 		Example: "  rehearsal ask RUN B --within 8h",
 		RunE: a.Connected(func(ctx context.Context, args []string) (err error) {
 			if within < time.Second {
-				return refusal.New(refusal.InvalidInput, "--within is %s.", within).Then("Give a time such as 24h.")
+				return refusal.Invalid("--within is %s.", within).Then("Give a time such as 24h.")
 			}
 			if len(args) == 2 {
 				if plan != "" && plan != args[1] {
-					return refusal.New(refusal.InvalidInput, "Two plans are named: %.100q and %.100q.", args[1], plan).Then("Name one, after the run or with --plan.")
+					return refusal.Invalid("Two plans are named: %.100q and %.100q.", args[1], plan).Then("Name one, after the run or with --plan.")
 				}
 				plan = args[1]
 			}

@@ -44,15 +44,13 @@ func (a *app) briefCommand() *cobra.Command {
 			if path == "" && format == "" {
 				return a.printBrief(ctx, signed)
 			}
-			if format == "" {
-				format = strings.TrimPrefix(filepath.Ext(path), ".")
-			}
+			format = cmp.Or(format, strings.TrimPrefix(filepath.Ext(path), "."))
 			write, err := a.briefWriter(ctx, signed, strings.ToLower(format))
 			switch {
 			case err != nil:
 				return err
 			case path == "" && (format == "zip" && term.IsTerminal(a.Stdout) || format != "json" && a.JSON):
-				return refusal.New(refusal.InvalidInput, "A brief as %s cannot be printed here.", format).Then("Name a file with --out.")
+				return refusal.Invalid("A brief as %s cannot be printed here.", format).Then("Name a file with --out.")
 			case path == "":
 				return write(a.Stdout)
 			}
@@ -143,7 +141,7 @@ func (a *app) briefWriter(ctx context.Context, b *brief.Signed, format string) (
 			return errors.Join(a.Backend.Bundle(ctx, a.Who, b.Run, archive), archive.Close())
 		}, nil
 	}
-	return nil, refusal.New(refusal.InvalidInput, "A brief has no format %q.", format).Then("End the file's name in .json, .html or .zip, or give one of those as --format.")
+	return nil, refusal.Invalid("A brief has no format %q.", format).Then("End the file's name in .json, .html or .zip, or give one of those as --format.")
 }
 
 func writeBytes(data []byte) func(io.Writer) error {
@@ -156,12 +154,12 @@ func writeBytes(data []byte) func(io.Writer) error {
 // save writes a file whole or not at all.
 func save(path string, write func(io.Writer) error) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return refusal.New(refusal.InvalidInput, "%s exists, and is not a file.", path).Then("Name a file, such as brief.html.")
+		return refusal.Invalid("%s exists, and is not a file.", path).Then("Name a file, such as brief.html.")
 	}
 	partial := fmt.Sprintf("%s.%d.partial", path, os.Getpid())
 	file, err := os.Create(partial)
 	if err != nil {
-		return refusal.New(refusal.InvalidInput, "%s cannot be written: %v.", path, errors.Unwrap(err)).Then("Name a file in a folder that exists, and that you may write to.")
+		return refusal.Invalid("%s cannot be written: %v.", path, errors.Unwrap(err)).Then("Name a file in a folder that exists, and that you may write to.")
 	}
 	defer os.Remove(partial)
 	if err := errors.Join(write(file), file.Close()); err != nil {

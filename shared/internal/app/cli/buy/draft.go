@@ -50,19 +50,19 @@ func (a *app) draftCommand() *cobra.Command {
 // check validates the flags before the model is paid for, and returns the catalogs' paths relative to the request.
 func (f draftFlags) check(asJSON bool) (catalogs []string, _ error) {
 	if _, err := os.Lstat(f.out); f.out != "" && !errors.Is(err, fs.ErrNotExist) {
-		return nil, refusal.New(refusal.InvalidInput, "%s exists already.", f.out).Then("Name a new file.")
+		return nil, refusal.Invalid("%s exists already.", f.out).Then("Name a new file.")
 	}
 	if f.run && (len(f.catalogs) == 0 || asJSON) {
-		return nil, refusal.New(refusal.InvalidInput, "--run needs a catalog, and a person to read the draft.").Then("Add --catalog FILE, and leave out --json.")
+		return nil, refusal.Invalid("--run needs a catalog, and a person to read the draft.").Then("Add --catalog FILE, and leave out --json.")
 	}
 	base, err := filepath.Abs(filepath.Dir(f.out))
 	if info, statErr := os.Stat(base); err != nil || statErr != nil || !info.IsDir() {
-		return nil, refusal.New(refusal.InvalidInput, "There is no folder %s.", filepath.Dir(f.out)).Then("Make it, or name another file.")
+		return nil, refusal.Invalid("There is no folder %s.", filepath.Dir(f.out)).Then("Make it, or name another file.")
 	}
 	for _, name := range f.catalogs {
 		if !strings.Contains(name, "://") {
 			if _, err := os.Stat(name); err != nil {
-				return nil, refusal.New(refusal.InvalidInput, "There is no catalog %s.", name).Then("Check its path.")
+				return nil, refusal.Invalid("There is no catalog %s.", name).Then("Check its path.")
 			}
 			if name, err = filepath.Abs(name); err != nil {
 				return nil, err
@@ -103,7 +103,7 @@ func (a *app) draft(ctx context.Context, sentence string, f draftFlags) error {
 	}
 	switch missing := drafted.Draft.Missing; {
 	case len(missing) > 0 && f.run:
-		return refusal.New(refusal.InvalidInput, "The sentence gives no %s.", words.List(missing)).Then("Say it again with that, or complete the draft and give it to \"rehearsal run\".")
+		return refusal.Invalid("The sentence gives no %s.", words.List(missing)).Then("Say it again with that, or complete the draft and give it to \"rehearsal run\".")
 	case f.run:
 		return a.confirmDraft(ctx, drafted.Request, f)
 	case f.out != "":

@@ -166,9 +166,7 @@ func (a *app) printBuyingList(list *orders.BuyingList) {
 				l.SKU, l.HowMany(), words.Number(l.Units), words.Number(l.Needed), money.FormatPrice(l.UnitPrice), money.Format(l.Total), money.Format(l.Limit), describeLine(l))
 		}
 		a.Out.Table(rows, "SKU", "Quantity ", "Units ", "Needed ", "Price ", "Total ", "Limit ", "What")
-		for _, line := range cartLines(o) {
-			a.Out.Line("  %s", line)
-		}
+		a.Out.Lines("  ", cartLines(o)...)
 	}
 	a.printSharedLimit(list)
 }

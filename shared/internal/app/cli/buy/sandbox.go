@@ -40,7 +40,7 @@ func (a *app) sandboxCommand() *cobra.Command {
 			"  rehearsal sandbox request.yaml --play mcp --play api-key",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if _, _, err := net.SplitHostPort(addr); err != nil || !auth.IsLoopback(addr) {
-				return refusal.New(refusal.InvalidInput, "--addr is %q, and a sandbox listens only on this machine.", addr).Then("Write one such as 127.0.0.1:8182.")
+				return refusal.Invalid("--addr is %q, and a sandbox listens only on this machine.", addr).Then("Write one such as 127.0.0.1:8182.")
 			}
 			if err := o.SetPlays(release, plays); err != nil {
 				return err
@@ -48,7 +48,7 @@ func (a *app) sandboxCommand() *cobra.Command {
 			if agentProfile != "" {
 				var err error
 				if o.AgentProfile, err = os.ReadFile(agentProfile); err != nil {
-					return refusal.New(refusal.InvalidInput, "--agent-profile cannot be read: %v.", err).Then("Give a file that holds the buyer's UCP profile.")
+					return refusal.Invalid("--agent-profile cannot be read: %v.", err).Then("Give a file that holds the buyer's UCP profile.")
 				}
 			}
 			snapshot, err := a.snapshot(cmd.Context(), args[0])

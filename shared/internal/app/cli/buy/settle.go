@@ -27,7 +27,7 @@ func (a *app) settleCommand() *cobra.Command {
 		RunE: a.Connected(func(ctx context.Context, args []string) (err error) {
 			finding.Order = doc.OrderID(args[1])
 			if finding.Paid == unpaid {
-				return refusal.New(refusal.InvalidInput, "Was order %.100q paid?", args[1]).Then("Give one of --paid and --not-paid.")
+				return refusal.Invalid("Was order %.100q paid?", args[1]).Then("Give one of --paid and --not-paid.")
 			}
 			if amount != "" {
 				if finding.Amount, err = a.readAmount(ctx, args[0], amount); err != nil {
@@ -61,7 +61,7 @@ func (a *app) readAmount(ctx context.Context, run, text string) (money.Amount, e
 		amount, ok = signed.Money().Minor(decimal)
 	}
 	if !ok || amount == 0 {
-		return 0, refusal.New(refusal.InvalidInput, "--amount is %.100q, which is no amount of %s.", text, signed.Currency).
+		return 0, refusal.Invalid("--amount is %.100q, which is no amount of %s.", text, signed.Currency).
 			Then("Write a plain number above zero, such as 179 or 179.50.")
 	}
 	return amount, nil

@@ -21,7 +21,7 @@ func (a *app) saveSheets(dir string, sheets []*orders.Sheet, replace bool) ([]st
 	for _, sheet := range sheets {
 		local, err := filepath.Localize(sheet.Path)
 		if err != nil {
-			return nil, refusal.New(refusal.InvalidInput, "An order sheet cannot be saved as %.120q.", sheet.Path).Then("Print the orders without --out.")
+			return nil, refusal.Invalid("An order sheet cannot be saved as %.120q.", sheet.Path).Then("Print the orders without --out.")
 		}
 		path := filepath.Join(dir, local)
 		paths = append(paths, path)
@@ -34,16 +34,16 @@ func (a *app) saveSheets(dir string, sheets []*orders.Sheet, replace bool) ([]st
 		}
 	}
 	if len(foreign) > 0 {
-		return nil, refusal.New(refusal.InvalidInput, "Nothing was saved, since that would replace %s, and only an order sheet is ever replaced.", strings.Join(foreign, ", ")).
+		return nil, refusal.Invalid("Nothing was saved, since that would replace %s, and only an order sheet is ever replaced.", strings.Join(foreign, ", ")).
 			Then("Name a new folder with --out.")
 	}
 	if len(earlier) > 0 && !replace {
-		return nil, refusal.New(refusal.InvalidInput, "Nothing was saved, since that would replace %s.", strings.Join(earlier, ", ")).
+		return nil, refusal.Invalid("Nothing was saved, since that would replace %s.", strings.Join(earlier, ", ")).
 			Then("Name a new folder with --out, or add --force to replace those earlier sheets.")
 	}
 	for i, path := range paths {
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			return nil, refusal.New(refusal.InvalidInput, "%s cannot be used as a folder: %v.", filepath.Dir(path), errors.Unwrap(err)).Then("Name a new folder with --out.")
+			return nil, refusal.Invalid("%s cannot be used as a folder: %v.", filepath.Dir(path), errors.Unwrap(err)).Then("Name a new folder with --out.")
 		}
 		if err := save(path, writeBytes(sheets[i].CSV())); err != nil {
 			return nil, err

@@ -22,7 +22,7 @@ func (a *app) showCommand() *cobra.Command {
 		Long: "Show a run's report; one plan's results, with all that it and each of its fallbacks buys; or one cell's story.\nA run that was cut off is finished first.",
 		RunE: a.Connected(func(ctx context.Context, args []string) error {
 			if fallback != 0 && len(args) != 2 {
-				return refusal.New(refusal.InvalidInput, "--fallback needs a run and a plan, and no condition.").Then("Use: rehearsal show RUN PLAN --fallback NUMBER")
+				return refusal.Invalid("--fallback needs a run and a plan, and no condition.").Then("Use: rehearsal show RUN PLAN --fallback NUMBER")
 			}
 			run, err := a.Backend.Run(ctx, a.Who, args[0])
 			if err == nil {

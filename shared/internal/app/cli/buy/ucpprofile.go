@@ -53,7 +53,7 @@ func (a *app) writeProfiles(ctx context.Context, agent *ucp.Agent, dir string) e
 			err = os.WriteFile(file, document, 0o644)
 		}
 		if err != nil {
-			return refusal.New(refusal.InvalidInput, "The profile cannot be written: %v.", err).Then("Give --out a folder that you may write to.")
+			return refusal.Invalid("The profile cannot be written: %v.", err).Then("Give --out a folder that you may write to.")
 		}
 		files = append(files, file)
 	}

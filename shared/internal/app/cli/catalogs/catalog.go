@@ -129,7 +129,7 @@ func (a *app) openCatalog(ctx context.Context, name string, ref intake.Ref) (int
 	}
 	address, fault := request.Address(name)
 	if fault != nil {
-		return intake.File{}, refusal.New(refusal.InvalidInput, "The catalog's URL %s.", fault.Cause).Then("%s", fault.Remedy)
+		return intake.File{}, refusal.Invalid("The catalog's URL %s.", fault.Cause).Then("%s", fault.Remedy)
 	}
 	ref.URL = address
 	live, err := a.Shops()

@@ -104,7 +104,7 @@ func (a *app) chooseColumns(ctx context.Context, file intake.File, ref intake.Re
 func previewTable(file intake.File, ref intake.Ref, kind columns.Kind) (*view.TablePreview, error) {
 	v, err := catalogs.Preview(file, ref, kind)
 	if err == nil && len(v.Columns) == 0 {
-		why := refusal.New(refusal.InvalidInput, "%s is not a table with headings, so it has no columns to choose.", v.Name).Then("See how it is read with rehearsal catalog.")
+		why := refusal.Invalid("%s is not a table with headings, so it has no columns to choose.", v.Name).Then("See how it is read with rehearsal catalog.")
 		why.Problems = v.Problems
 		return nil, why
 	}

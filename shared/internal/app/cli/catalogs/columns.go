@@ -21,13 +21,13 @@ func columnFlags(cmd *cobra.Command) func() (columns.Kind, columns.Answers, erro
 	pairs := cmd.Flags().StringArray("column", nil, "what a column means, as `HEADING=MEANING`; give it once for each")
 	return func() (columns.Kind, columns.Answers, error) {
 		if *kind != "" && *kind != string(columns.Catalog) && *kind != string(columns.List) {
-			return "", nil, refusal.New(refusal.InvalidInput, "A file cannot be read as %.64q.", *kind).Then("Give --as catalog or --as list.")
+			return "", nil, refusal.Invalid("A file cannot be read as %.64q.", *kind).Then("Give --as catalog or --as list.")
 		}
 		var answers columns.Answers
 		for _, pair := range *pairs {
 			at := strings.LastIndexAny(pair, "=:")
 			if at < 1 {
-				return "", nil, refusal.New(refusal.InvalidInput, "%.64q does not give both a heading and a meaning.", pair).Then(`Write it as --column "Case Pack=pack".`)
+				return "", nil, refusal.Invalid("%.64q does not give both a heading and a meaning.", pair).Then(`Write it as --column "Case Pack=pack".`)
 			}
 			if answers == nil {
 				answers = columns.Answers{}
@@ -58,7 +58,7 @@ func (a *app) columnsCommand() *cobra.Command {
 		case err != nil:
 			return err
 		case len(args) == 0 && (forget || kind != "" || answers != nil):
-			return refusal.New(refusal.InvalidInput, "No file is named.").Then("Name the file whose columns these are.")
+			return refusal.Invalid("No file is named.").Then("Name the file whose columns these are.")
 		case len(args) == 0:
 			return a.Print(all, func() { a.printLayouts(all) })
 		case forget:

@@ -44,7 +44,7 @@ func (a *app) matchCommand() *cobra.Command {
 			"  rehearsal match request.yaml --yes --confirm 'desk plant=BC1168' --confirm 'toner=officehub:OH1063,quillco:Q1063'",
 		RunE: a.Connected(func(ctx context.Context, args []string) (err error) {
 			if m.limit < 1 || m.limit > catalogs.MaxCandidates {
-				return refusal.New(refusal.InvalidInput, "The limit must be from 1 to %d.", catalogs.MaxCandidates).Then("Give another, or leave it out.")
+				return refusal.Invalid("The limit must be from 1 to %d.", catalogs.MaxCandidates).Then("Give another, or leave it out.")
 			}
 			if m.sub, err = a.ReadRequest(args[0]); err != nil {
 				return err

@@ -107,7 +107,7 @@ func (s *Session) WithHome(o home.Options, do func(*home.Home) error) error {
 		return err
 	}
 	if o.MaxValidFor, err = deploy.ParseMaxValidFor(s.Getenv(deploy.EnvMaxValidFor)); err != nil {
-		return refusal.New(refusal.InvalidInput, "In %s, %v.", deploy.EnvMaxValidFor, err)
+		return refusal.Invalid("In %s, %v.", deploy.EnvMaxValidFor, err)
 	}
 	rules, err := policy.Load(s.Getenv(deploy.EnvRules))
 	if err != nil {

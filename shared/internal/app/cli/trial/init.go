@@ -81,14 +81,14 @@ func writeScenarios(dir string, files map[string][]byte, remedy string) (paths [
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		path := filepath.Join(dir, filepath.FromSlash(name))
 		if old, err := os.ReadFile(path); err == nil && !bytes.Equal(old, files[name]) {
-			return nil, refusal.New(refusal.InvalidInput, "%s exists already, so nothing was written.", path).Then("%s", remedy)
+			return nil, refusal.Invalid("%s exists already, so nothing was written.", path).Then("%s", remedy)
 		}
 	}
 	files[generate.SchemaFile] = scenario.Schema
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		path := filepath.Join(dir, filepath.FromSlash(name))
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			return nil, refusal.New(refusal.InvalidInput, "The folder cannot be made: %v.", err).Then("Name another.")
+			return nil, refusal.Invalid("The folder cannot be made: %v.", err).Then("Name another.")
 		}
 		if err := os.WriteFile(path, files[name], 0o666); err != nil {
 			return nil, fmt.Errorf("write the scenarios: %w", err)

@@ -64,7 +64,7 @@ func (a *app) testCommand() *cobra.Command {
 
 func (f *testFlags) validate(cmd *cobra.Command, args []string) error {
 	usage := func(message, remedy string) error {
-		return refusal.New(refusal.InvalidInput, "%s", message).Then("%s", remedy)
+		return refusal.Invalid("%s", message).Then("%s", remedy)
 	}
 	given := cmd.Flags().Changed
 	for _, name := range [...]string{"agent", "compare", "replay", "generate"} {

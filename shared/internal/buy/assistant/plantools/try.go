@@ -58,7 +58,7 @@ func tryPlan(ctx context.Context, s *doc.Snapshot, in trial) (tried, error) {
 func build(s *doc.Snapshot, suggested suggest.Suggestion) (*doc.Plan, error) {
 	plan, err := suggest.Build(s, "trial", doc.ByModel, suggested)
 	if err != nil {
-		return nil, refusal.New(refusal.InvalidInput, "The plan is not valid: %.600v.", err)
+		return nil, refusal.Invalid("The plan is not valid: %.600v.", err)
 	}
 	stored, err := doc.WritePlans(doc.Proposal{Plans: []*doc.Plan{plan}})
 	if err != nil {
@@ -80,7 +80,7 @@ func conditionOf(s *doc.Snapshot, asked []disruption) (*doc.Condition, error) {
 			err = s.CheckDisruption(d)
 		}
 		if err != nil {
-			return nil, refusal.New(refusal.InvalidInput, "The condition is not valid: %v.", err).Then("Call inspect_snapshot for the suppliers and items.")
+			return nil, refusal.Invalid("The condition is not valid: %v.", err).Then("Call inspect_snapshot for the suppliers and items.")
 		}
 		c.Disruptions = append(c.Disruptions, d)
 	}

@@ -22,7 +22,7 @@ type Editable map[string]any
 func Edit(data []byte) (Editable, error) {
 	node, fault := tree.Parse(data)
 	if fault != nil || node.Kind != tree.Map {
-		return nil, refusal.New(refusal.InvalidInput, "The run's request cannot be read again.").Then("Rehearse it from its own file.")
+		return nil, refusal.Invalid("The run's request cannot be read again.").Then("Rehearse it from its own file.")
 	}
 	return pairsOf(node), nil
 }

@@ -46,7 +46,7 @@ func Suite(ctx context.Context, l *scenario.Loader, request, dir string, progres
 		return nil, err
 	}
 	if usual.Outcome != doc.Met {
-		return nil, refusal.New(refusal.InvalidInput, "%s cannot be met even when nothing goes wrong, so giving up at once would pass every scenario.", request).
+		return nil, refusal.Invalid("%s cannot be met even when nothing goes wrong, so giving up at once would pass every scenario.", request).
 			Then("\"rehearsal run\" says what would make it work.")
 	}
 	for _, f := range families(shop, usual.Spend) {

@@ -34,7 +34,7 @@ func (r *reader) readAgent(f form.Field) {
 		if err != nil {
 			why := refusal.As(err)
 			if why == nil {
-				why = refusal.New(refusal.InvalidInput, "The fixture %s cannot be read: %v.", in.Reader.File, err)
+				why = refusal.Invalid("The fixture %s cannot be read: %v.", in.Reader.File, err)
 			}
 			r.addRefusal(fixture, why)
 		} else if root, ok := in.parse(data); ok {

@@ -55,7 +55,7 @@ func (l *Loader) find(root string) (files []string, _ error) {
 		path := filepath.Join(root, filepath.FromSlash(name))
 		switch {
 		case err != nil:
-			return refusal.New(refusal.InvalidInput, "%s cannot be read: %v.", path, err).Then("Check its permissions.")
+			return refusal.Invalid("%s cannot be read: %v.", path, err).Then("Check its permissions.")
 		case entry.IsDir() && name != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
 			return fs.SkipDir
 		case entry.IsDir() || !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))):
@@ -68,7 +68,7 @@ func (l *Loader) find(root string) (files []string, _ error) {
 		return err
 	})
 	if err == nil && files == nil {
-		err = refusal.New(refusal.InvalidInput, "There is no scenario in %s.", root).Then("\"rehearsal init\" writes an example.")
+		err = refusal.Invalid("There is no scenario in %s.", root).Then("\"rehearsal init\" writes an example.")
 	}
 	return files, err
 }

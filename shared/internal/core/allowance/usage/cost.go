@@ -44,7 +44,7 @@ func ParseCost(text string) (Cost, bool) {
 func ParseAmount(text string) (Cost, error) {
 	amount, ok := ParseCost(text)
 	if !ok {
-		return 0, refusal.New(refusal.InvalidInput, "%.40q is not an amount of US dollars up to %s.", text, MaxCost).Then("Write one such as 10 or 2.50.")
+		return 0, refusal.Invalid("%.40q is not an amount of US dollars up to %s.", text, MaxCost).Then("Write one such as 10 or 2.50.")
 	}
 	return amount, nil
 }

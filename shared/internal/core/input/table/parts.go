@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/net/html/charset"
 )
 
 // parts holds the files of a workbook by their paths, in lower case.
@@ -84,19 +84,13 @@ func (p parts) walk(name string, visit func(e *element) error) error {
 	if err != nil {
 		return damaged()
 	}
-	defer func() { _ = r.Close() }()
+	defer r.Close()
 	return walkXML(r, visit)
 }
 
 func walkXML(r io.Reader, visit func(e *element) error) error {
 	d := xml.NewDecoder(bufio.NewReaderSize(r, 32<<10))
-	d.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {
-		encoding, err := htmlindex.Get(label)
-		if err != nil {
-			return nil, err
-		}
-		return encoding.NewDecoder().Reader(r), nil
-	}
+	d.CharsetReader = charset.NewReaderLabel
 	var e element
 	open := []string{""}
 	for {

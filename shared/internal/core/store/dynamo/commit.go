@@ -108,13 +108,13 @@ type condition struct {
 func (s *Store) conditionOf(check store.Check) condition {
 	switch check.Test {
 	case store.HasTag:
-		return condition{aws.String("#tag = :tag"), map[string]string{"#tag": "tag"}, item{":tag": text(check.Tag)}}
+		return condition{new("#tag = :tag"), map[string]string{"#tag": "tag"}, item{":tag": text(check.Tag)}}
 	case store.Unexpired:
 		return condition{
-			aws.String("attribute_exists(" + store.PartitionKey + ") AND (attribute_not_exists(#expires) OR #expires > :now)"),
+			new("attribute_exists(" + store.PartitionKey + ") AND (attribute_not_exists(#expires) OR #expires > :now)"),
 			map[string]string{"#expires": "expires"}, item{":now": millis(s.now())},
 		}
 	default:
-		return condition{expression: aws.String("attribute_not_exists(" + store.PartitionKey + ")")}
+		return condition{expression: new("attribute_not_exists(" + store.PartitionKey + ")")}
 	}
 }

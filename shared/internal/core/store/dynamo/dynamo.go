@@ -42,7 +42,7 @@ func (s *Store) Get(ctx context.Context, key store.Key) (store.Record, error) {
 	if err := key.Validate(); err != nil {
 		return store.Record{}, err
 	}
-	out, err := s.client.GetItem(ctx, &dynamodb.GetItemInput{TableName: &s.table, Key: keyOf(key), ConsistentRead: aws.Bool(true)})
+	out, err := s.client.GetItem(ctx, &dynamodb.GetItemInput{TableName: &s.table, Key: keyOf(key), ConsistentRead: new(true)})
 	if err == nil && len(out.Item) == 0 {
 		err = store.ErrNotFound
 	}
@@ -58,9 +58,9 @@ func (s *Store) List(ctx context.Context, q store.Query) (store.Page, error) {
 		return store.Page{}, err
 	}
 	in := &dynamodb.QueryInput{
-		TableName: &s.table, ConsistentRead: aws.Bool(true), ScanIndexForward: aws.Bool(!q.Descending),
-		Limit:                     aws.Int32(int32(min(q.Limit, 10_000))),
-		KeyConditionExpression:    aws.String(store.PartitionKey + " = :pk"),
+		TableName: &s.table, ConsistentRead: new(true), ScanIndexForward: new(!q.Descending),
+		Limit:                     new(int32(min(q.Limit, 10_000))),
+		KeyConditionExpression:    new(store.PartitionKey + " = :pk"),
 		ExpressionAttributeValues: item{":pk": partition(q.Org, q.Collection)},
 	}
 	if q.After != "" {

@@ -18,8 +18,6 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
-
-	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
 
 const (
@@ -34,8 +32,6 @@ const (
 
 // A Store is a folder of evidence. It holds nothing open.
 type Store struct{ dir string }
-
-var _ store.Evidence = (*Store)(nil)
 
 // Open returns the store in dir, creating it if need be.
 func Open(dir string) (*Store, error) {

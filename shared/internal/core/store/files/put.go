@@ -73,7 +73,7 @@ func publish(draft *newfile.Draft, path string) error {
 }
 
 func sum(path string) ([sha256.Size]byte, error) {
-	file, err := os.Open(filepath.Clean(path))
+	file, err := os.Open(path)
 	if err != nil {
 		return [sha256.Size]byte{}, err
 	}

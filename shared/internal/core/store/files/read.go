@@ -34,7 +34,7 @@ func (s *Store) Open(ctx context.Context, o store.Object, r store.Range) (io.Rea
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", o, err)
 	}
-	file, err := os.Open(filepath.Clean(path))
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", o, err)
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"mime"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 	awss3 "github.com/aws/aws-sdk-go-v2/service/s3"
 
@@ -22,10 +21,10 @@ func (s *Store) Upload(ctx context.Context, o store.Object, size int64) (transfe
 	if err := o.Validate(); err != nil {
 		return transfer.Link{}, err
 	}
-	in := &awss3.PutObjectInput{Bucket: &s.bucket, Key: aws.String(o.String()), IfNoneMatch: aws.String("*"), ContentLength: &size}
+	in := &awss3.PutObjectInput{Bucket: &s.bucket, Key: new(o.String()), IfNoneMatch: new("*"), ContentLength: &size}
 	if size == 0 {
 		// A length of zero is left out of a signature, which would then allow any.
-		in.ContentMD5 = aws.String(md5OfNothing)
+		in.ContentMD5 = new(md5OfNothing)
 	}
 	return link(s.presigner().PresignPutObject(ctx, in))
 }
@@ -36,8 +35,8 @@ func (s *Store) Download(ctx context.Context, o store.Object, filename string) (
 		return transfer.Link{}, err
 	}
 	return link(s.presigner().PresignGetObject(ctx, &awss3.GetObjectInput{
-		Bucket: &s.bucket, Key: aws.String(o.String()), ResponseContentType: aws.String("application/octet-stream"),
-		ResponseContentDisposition: aws.String(mime.FormatMediaType("attachment", map[string]string{"filename": filename})),
+		Bucket: &s.bucket, Key: new(o.String()), ResponseContentType: new("application/octet-stream"),
+		ResponseContentDisposition: new(mime.FormatMediaType("attachment", map[string]string{"filename": filename})),
 	}))
 }
 

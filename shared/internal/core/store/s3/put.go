@@ -10,7 +10,6 @@ import (
 	"io"
 	"os"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
 	awss3 "github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
@@ -33,8 +32,8 @@ func (s *Store) Put(ctx context.Context, o store.Object, write func(io.Writer) e
 	}
 	sum := hash.Sum(nil)
 	_, err := s.client.PutObject(ctx, &awss3.PutObjectInput{
-		Bucket: &s.bucket, Key: aws.String(o.String()), IfNoneMatch: aws.String("*"),
-		Body: held.reader(), ContentLength: &held.size, ChecksumSHA256: aws.String(base64.StdEncoding.EncodeToString(sum)),
+		Bucket: &s.bucket, Key: new(o.String()), IfNoneMatch: new("*"),
+		Body: held.reader(), ContentLength: &held.size, ChecksumSHA256: new(base64.StdEncoding.EncodeToString(sum)),
 	})
 	if code(err) == "PreconditionFailed" {
 		err = s.compare(ctx, o, sum)

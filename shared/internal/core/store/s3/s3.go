@@ -42,7 +42,7 @@ func (s *Store) Open(ctx context.Context, o store.Object, r store.Range) (io.Rea
 	if err := errors.Join(o.Validate(), r.Validate()); err != nil {
 		return nil, err
 	}
-	out, err := s.client.GetObject(ctx, &awss3.GetObjectInput{Bucket: &s.bucket, Key: aws.String(o.String()), Range: rangeHeader(r)})
+	out, err := s.client.GetObject(ctx, &awss3.GetObjectInput{Bucket: &s.bucket, Key: new(o.String()), Range: rangeHeader(r)})
 	switch {
 	case err == nil:
 		return out.Body, nil
@@ -61,9 +61,9 @@ func rangeHeader(r store.Range) *string {
 	case r == store.Range{}:
 		return nil
 	case r.Length == 0 || r.Length > pastAnyEnd:
-		return aws.String(fmt.Sprintf("bytes=%d-", offset))
+		return new(fmt.Sprintf("bytes=%d-", offset))
 	}
-	return aws.String(fmt.Sprintf("bytes=%d-%d", offset, offset+r.Length-1))
+	return new(fmt.Sprintf("bytes=%d-%d", offset, offset+r.Length-1))
 }
 
 // List implements [store.Evidence].
@@ -72,7 +72,7 @@ func (s *Store) List(ctx context.Context, dir store.Object) ([]store.Listed, err
 		return nil, err
 	}
 	var listed []store.Listed
-	pages := awss3.NewListObjectsV2Paginator(s.client, &awss3.ListObjectsV2Input{Bucket: &s.bucket, Prefix: aws.String(dir.String() + "/")})
+	pages := awss3.NewListObjectsV2Paginator(s.client, &awss3.ListObjectsV2Input{Bucket: &s.bucket, Prefix: new(dir.String() + "/")})
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
 		if err != nil {

@@ -51,7 +51,7 @@ func transact(ctx context.Context, db *sql.DB, do func(*sql.Tx) error) error {
 	if err != nil {
 		return err
 	}
-	defer func() { _ = tx.Rollback() }() // does nothing after Commit
+	defer tx.Rollback() // does nothing after Commit
 	if err := do(tx); err != nil {
 		return err
 	}

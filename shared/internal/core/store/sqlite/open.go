@@ -15,8 +15,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-
-	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
 
 const (
@@ -33,8 +31,6 @@ type Store struct {
 	// connection and poll for SQLite's lock.
 	turn chan struct{}
 }
-
-var _ store.Records = (*Store)(nil)
 
 // An Option changes how a store is opened.
 type Option func(*Store)
@@ -90,7 +86,7 @@ func createPrivate(path string) error {
 	}
 	creating.Lock()
 	defer creating.Unlock()
-	file, err := os.OpenFile(filepath.Clean(path), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if errors.Is(err, fs.ErrExist) {
 		return nil
 	}

@@ -27,7 +27,7 @@ var interpreter = regexp.MustCompile(`(?:^|[/\\])(?:python[\d.]*|node|ruby|perl|
 // that cannot be found is refused by name, and so is an interpreter's script.
 func Resolve(command string, dirs ...string) (string, error) {
 	if command = strings.TrimSpace(command); command == "" {
-		return "", refusal.New(refusal.InvalidInput, "The agent's command is empty.").Then("Give one such as \"python3 agent.py\".")
+		return "", refusal.Invalid("The agent's command is empty.").Then("Give one such as \"python3 agent.py\".")
 	}
 	if path, info := find(command, dirs); info != nil && strings.ContainsAny(command, " '&(") && !info.IsDir() {
 		return quote(path), runnable(command, info)
@@ -77,7 +77,7 @@ func Resolve(command string, dirs ...string) (string, error) {
 }
 
 func missing(name string) error {
-	return refusal.New(refusal.InvalidInput, "There is no agent %s.", name).Then("Check the path.")
+	return refusal.Invalid("There is no agent %s.", name).Then("Check the path.")
 }
 
 func find(name string, dirs []string) (string, os.FileInfo) {
@@ -100,7 +100,7 @@ func onPath(name string) bool {
 
 func runnable(name string, info os.FileInfo) error {
 	if info.IsDir() || runtime.GOOS != "windows" && info.Mode()&0o111 == 0 {
-		return refusal.New(refusal.InvalidInput, "The agent %s cannot be run.", name).Then("Make it executable with chmod +x, or put its interpreter before it.")
+		return refusal.Invalid("The agent %s cannot be run.", name).Then("Make it executable with chmod +x, or put its interpreter before it.")
 	}
 	return nil
 }

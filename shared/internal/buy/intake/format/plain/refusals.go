@@ -137,7 +137,7 @@ func askFurther(in *catalog.Input, t *table.Table, known findings, refused error
 func refuse(reading *columns.Reading, questions []columns.Question) error {
 	slices.SortFunc(questions, func(a, b columns.Question) int { return cmp.Compare(a.Column, b.Column) })
 	reading.Questions = questions
-	refused := refusal.New(refusal.InvalidInput, "The catalog cannot be read.")
+	refused := refusal.Invalid("The catalog cannot be read.")
 	refused.Problems = reading.Problems("", nil)
 	return refused
 }
