@@ -32,8 +32,7 @@ type Env struct {
 	// Getenv reads settings. It is [os.Getenv] by default.
 	Getenv  func(string) string
 	Version string
-	// Page is the web page's files.
-	Page fs.FS
+	Page    fs.FS
 	// ConnectModel is passed in so that this package links no model's SDK.
 	ConnectModel model.Connector
 	// Interactive makes the command ask its questions even if Stdin is not a terminal.

@@ -80,8 +80,7 @@ type Options struct {
 	Budget string
 	// FirstName is what a renamed file was called at first. It still names the supplier of a file that names none.
 	FirstName string
-	// Columns says what a table's headings mean.
-	Columns columns.Answers
+	Columns   columns.Answers
 	// Memory holds remembered answers, for the headings that Columns does not cover.
 	Memory columns.Memory
 }

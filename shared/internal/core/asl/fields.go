@@ -18,7 +18,6 @@ type fields struct {
 	unread map[string]any
 }
 
-// open begins reading value, which is the field called name.
 func (f fields) open(name string, value any) fields {
 	object, ok := value.(map[string]any)
 	if !ok {

@@ -38,7 +38,6 @@ func (s Spec) Hash() canon.Hash {
 // A Tool is a function with its description. Make one with [New].
 type Tool struct {
 	Spec
-	// ReadOnly tells callers that the tool changes nothing.
 	ReadOnly bool
 
 	validator

@@ -24,7 +24,6 @@ import (
 type ordersResult struct {
 	Run string `json:"run"`
 	*orders.BuyingList
-	// Files are the sheets that were saved.
 	Files []string `json:"files"`
 }
 

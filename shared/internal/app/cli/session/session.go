@@ -26,7 +26,6 @@ import (
 // A Session is one invocation of the rehearsal command.
 type Session struct {
 	*term.Terminal
-	// Data and Local are the flags --data and --local.
 	Data         string
 	Local        bool
 	Getenv       func(string) string

@@ -19,8 +19,7 @@ import (
 type Terminal struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
-	// Out and Err print text on Stdout and Stderr.
-	Out, Err *Printer
+	Out, Err       *Printer
 	// JSON is the --json flag. With it, Stdout gets one JSON document and nothing else.
 	JSON bool
 	// Interactive allows questions even if Stdin is not a terminal.

@@ -22,7 +22,6 @@ const MaxOffers = 200_000
 
 // A Catalog is one file as it was read. Every string in it is clean text.
 type Catalog struct {
-	// Format names the reader, such as "plain".
 	Format string
 	// Offers and Skipped are in the file's order.
 	Offers  []Offer

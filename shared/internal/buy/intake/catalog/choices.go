@@ -34,7 +34,6 @@ type ShippingOption struct {
 
 // A ListForm says what the entries of a term that is a list look like.
 type ListForm struct {
-	// Noun is what one entry is called.
 	Noun string
 	// Keys starts with the one that names an entry. The first Required of them must be given.
 	Keys     []string

@@ -26,8 +26,7 @@ type Ref struct {
 	// Decimal is "point" or "comma": the mark before a price's cents.
 	Decimal string `json:"decimal,omitzero"`
 	// Dates is "dmy" or "mdy": the order in a date such as 01/02/2027.
-	Dates string `json:"dates,omitzero"`
-	// Columns says what headings mean.
+	Dates   string          `json:"dates,omitzero"`
 	Columns columns.Answers `json:"columns,omitempty"`
 }
 

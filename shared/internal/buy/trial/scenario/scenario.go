@@ -62,8 +62,7 @@ type Loader struct {
 	// Now and Timezone serve a scenario that gives none.
 	Now      time.Time
 	Timezone string
-	// Read reads a file, or refuses.
-	Read func(path string) ([]byte, error)
+	Read     func(path string) ([]byte, error)
 	// Open returns what reads the catalogs of the request at a path.
 	Open func(path string) intake.Opener
 

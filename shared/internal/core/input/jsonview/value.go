@@ -12,7 +12,6 @@ import (
 
 // A Value is part of a document. The zero Value is absent. Every method treats a value of the wrong kind as empty.
 type Value struct {
-	// Line is where it starts.
 	Line int
 	raw  string
 }

@@ -20,8 +20,7 @@ type Table struct {
 	// cells. OtherSheets names the others that have a header.
 	Sheet       string
 	OtherSheets []string
-	// Separator is the byte between cells.
-	Separator byte
+	Separator   byte
 	// Lines is an upper bound on the number of rows.
 	Lines int
 	// Rows yields the rows below the header that are not blank. It can be iterated again, even from inside a
