@@ -110,6 +110,7 @@ func (sc scope) enter() {
 	}
 }
 
+// withTimeout is context.WithTimeout, except that 0 means no limit.
 func withTimeout(ctx context.Context, d time.Duration) (context.Context, context.CancelFunc) {
 	if d == 0 {
 		return context.WithCancel(ctx)

@@ -98,6 +98,7 @@ func ValidateCommit(checks []Check, writes []Write) error {
 	return nil
 }
 
+// addKey adds a well-formed key to seen, which must not hold it yet.
 func addKey(seen map[Key]bool, key Key, tag string) error {
 	if err := key.Validate(); err != nil {
 		return err

@@ -148,6 +148,7 @@ func (a *app) printFallbacks(p *doc.PlanReport, limit int, command string) {
 	a.Out.Section("If something goes wrong: "+words.Count(len(p.Fallbacks), "fallback"), lines)
 }
 
+// printLimits prints a plan's breaking points and failures, up to limit of each, and then its drawbacks.
 func (a *app) printLimits(p *doc.PlanReport, limit int) {
 	var points, failures []string
 	for _, point := range p.BreakingPoints {

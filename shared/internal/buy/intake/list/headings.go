@@ -91,6 +91,7 @@ var roleOf = func() map[string]role {
 
 func alternatives(words string) string { return "(?:" + strings.ReplaceAll(words, " ", "|") + ")" }
 
+// among reports whether a word is in a space-separated list.
 func among(words, word string) bool {
 	return word != "" && strings.Contains(" "+words+" ", " "+word+" ")
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/input/text"
 )
 
+// A questionSet collects the questions about a grid's columns, at most one for each.
 type questionSet struct {
 	*grid
 	asked map[*column]columns.Question
@@ -173,6 +174,7 @@ func (c *column) headingUnit() goods.Unit {
 	return goods.Unit{}
 }
 
+// askIfCount asks about a column of counts that stands beside the quantity, unless something explains it.
 func (in *questionSet) askIfCount(c *column) {
 	counts := in.first(quantity, total)
 	isPack := c.topic == hint.Pack && !among(looseQuantities, c.keyword)

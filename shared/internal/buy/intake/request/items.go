@@ -166,6 +166,7 @@ func (r *reader) itemOf(f form.Field) (doc.Item, form.Field) {
 	return item, keys.Get("item")
 }
 
+// readOffers reads the only offers that an item may use.
 func (r *reader) readOffers(f form.Field) (offers []doc.OfferRef) {
 	const remedy = "Write it as {supplier: Northside, key: TENT-2P}."
 	for _, entry := range r.list(f, maxAnyOf, "offer") {

@@ -58,6 +58,7 @@ func (b *builder) countPairs(c *pairCount, r row) bool {
 	return b.stopAtLimit(c.widest.place(""), message, remedy)
 }
 
+// stopAtLimit replaces all problems with one about a limit, and returns false.
 func (b *builder) stopAtLimit(at refusal.Place, message, remedy string) bool {
 	b.Problems, b.TooLarge = nil, true
 	b.problem(at, message, remedy)
