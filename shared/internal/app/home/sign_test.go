@@ -1,14 +1,20 @@
 package home_test
 
 import (
+	"context"
+	"errors"
+	"io"
 	"testing"
 	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/home"
+	"github.com/rehearsal/rehearsal/shared/internal/app/service"
 	"github.com/rehearsal/rehearsal/shared/internal/app/service/purchases"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/buytest"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
+	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/sign"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
 
@@ -63,4 +69,54 @@ func TestAPurchaseThatWasLeftUnsignedIsSignedForItsBundleAndNotByAReader(t *test
 	if _, err := s.Receipts(t.Context(), member, run); err == nil {
 		t.Error("a journal that is not the signed one was shown")
 	}
+}
+
+// noRoomForHeads is a store that fills up just before a signed head is written.
+type noRoomForHeads struct{ store.Records }
+
+func (n noRoomForHeads) Commit(ctx context.Context, checks []store.Check, writes []store.Write) error {
+	if len(writes) > 0 && writes[0].Key == headKey(writes[0].ID) {
+		return errors.New("the disk is full")
+	}
+	return n.Records.Commit(ctx, checks, writes)
+}
+
+func TestABundleHasItsReceiptsAlthoughTheirSignatureCannotBeStored(t *testing.T) {
+	s := openShop(t, func(c *service.Config) { c.Records = noRoomForHeads{c.Records} })
+	run := s.signed(lead, buyer)
+	if buytest.Must(s.Settle(t.Context(), buyer, run, boughtByHand)); s.signedHead(run) != "" {
+		t.Fatal("the head was stored")
+	}
+	proves(t, s.Home, run, "Everything is bought")
+	if _, err := s.StartJob(t.Context(), member, service.JobRequest{Bundle: &service.BundleJob{Run: run}}); err != nil {
+		t.Errorf("starting a bundle's job: %v", err)
+	}
+}
+
+// A barredSigner fails to sign while it has a fault, as the job function's does on AWS.
+type barredSigner struct {
+	sign.Signer
+	fault error
+}
+
+func (b *barredSigner) Sign(ctx context.Context, message []byte) ([]byte, error) {
+	if b.fault != nil {
+		return nil, b.fault
+	}
+	return b.Signer.Sign(ctx, message)
+}
+
+func TestABundleIsNotReadyWhileItsMakerCannotSignTheReceipts(t *testing.T) {
+	signer := &barredSigner{}
+	s := openShop(t, func(c *service.Config) { signer.Signer, c.Signer = c.Signer, signer })
+	run := s.signed(lead, buyer)
+	for want, fault := range map[refusal.Code]error{refusal.NotReady: errors.New("access denied"), refusal.DataLost: refusal.New(refusal.DataLost, "The key is missing.")} {
+		signer.fault = fault
+		buytest.Must(s.Settle(t.Context(), buyer, run, boughtByHand))
+		if err := s.Zip(t.Context(), member, run, io.Discard); !refusal.Is(err, want) {
+			t.Errorf("want %s; got %v", want, err)
+		}
+	}
+	signer.fault = nil
+	proves(t, s.Home, run, "Everything is bought")
 }

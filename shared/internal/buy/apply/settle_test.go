@@ -222,6 +222,25 @@ func TestAPaymentThatWasNotJournalledIsNotInDoubt(t *testing.T) {
 	}
 }
 
+func TestAPaymentWhoseAnswerTheJournalRefusesIsStillReported(t *testing.T) {
+	r := unapplied(t, single)
+	shops := r.applied()
+	err := r.runToEnd(t.Context(), org, r.basis, merchantFunc(func(ctx context.Context, c merchant.Call) (doc.Reply, error) {
+		reply, err := shops.Call(ctx, c)
+		if c.Verb == doc.Pay {
+			reply.Arrives = -1
+		}
+		return reply, err
+	}), r.clock)
+	cut, ok := errors.AsType[*CutOffError](err)
+	if !ok {
+		t.Fatalf("got %v", err)
+	}
+	if cut.Facts.Paid+cut.Facts.InDoubt != r.basis.Plan.Orders[0].Quoted {
+		t.Errorf("it says that %d is paid and %d in doubt", cut.Facts.Paid, cut.Facts.InDoubt)
+	}
+}
+
 func TestTheForecastNamesEachHandOver(t *testing.T) {
 	const secure = "https://shop.example"
 	for name, c := range map[string]struct {

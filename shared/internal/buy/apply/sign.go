@@ -2,6 +2,7 @@ package apply
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 
@@ -28,8 +29,12 @@ func (d *Store) CheckedPurchase(ctx context.Context, org string, basis *receipt.
 	return p, nil
 }
 
+// ErrUnsigned means that the signer failed to sign a purchase's head.
+var ErrUnsigned = errors.New("the receipts are not signed")
+
 // SignReceipts signs and stores the head of a finished purchase, unless that has been done, and returns it.
-// The head is nil if the purchase has not finished. A [Worker] has no signer: whoever can pay must not be able to sign.
+// The head is nil if the purchase has not finished. If only storing it fails, it is returned with the error.
+// A [Worker] has no signer: whoever can pay must not be able to sign.
 func (d *Store) SignReceipts(ctx context.Context, org string, basis *receipt.Basis, signer sign.Signer) (_ *Purchase, head []byte, _ error) {
 	for {
 		p, err := d.CheckedPurchase(ctx, org, basis)
@@ -41,7 +46,7 @@ func (d *Store) SignReceipts(ctx context.Context, org string, basis *receipt.Bas
 		}
 		head, err = p.SignHead(ctx, signer)
 		if err != nil {
-			return nil, nil, err
+			return nil, nil, fmt.Errorf("%w: %w", ErrUnsigned, err)
 		}
 		err = p.journal.ReplaceHead(ctx, p.signed, head)
 		if !checkFailed(err) {

@@ -2,9 +2,11 @@ package purchases
 
 import (
 	"context"
+	"errors"
 	"io"
 	"time"
 
+	"github.com/rehearsal/rehearsal/shared/internal/buy/apply"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/audit"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/export"
@@ -36,9 +38,19 @@ func (s *Service) Bundle(ctx context.Context, who auth.Principal, id string, to 
 func (s *Service) SignReceipts(ctx context.Context, who auth.Principal, id string) error {
 	basis, err := s.basis(ctx, who, id)
 	if err == nil {
-		_, _, err = s.applied().SignReceipts(ctx, who.Org, basis, s.Signer)
+		_, _, err = s.signedPurchase(ctx, who.Org, basis)
 	}
 	return err
+}
+
+// signedPurchase returns a purchase and its signed head, even if a full disk keeps the head from being stored.
+func (s *Service) signedPurchase(ctx context.Context, org string, basis *receipt.Basis) (*apply.Purchase, []byte, error) {
+	p, head, err := s.applied().SignReceipts(ctx, org, basis, s.Signer)
+	if err != nil && head != nil {
+		s.Log.WarnContext(ctx, "could not store a purchase's signed head", "org", org, "run", p.Run, "error", err)
+		err = nil
+	}
+	return p, head, err
 }
 
 // bundleReceipts adds a brief's purchase to its bundle, if there is one and it has finished.
@@ -47,10 +59,14 @@ func (s *Service) bundleReceipts(ctx context.Context, who auth.Principal, signed
 	if err != nil {
 		return err
 	}
-	p, head, err := s.applied().SignReceipts(ctx, who.Org, basis, s.Signer)
+	p, head, err := s.signedPurchase(ctx, who.Org, basis)
 	switch {
 	case refusal.Is(err, refusal.NotFound), err == nil && head == nil:
 		return nil
+	case errors.Is(err, apply.ErrUnsigned) && refusal.As(err) == nil:
+		// On AWS a job may not sign, and the purchase may have finished since the job was started.
+		s.Log.WarnContext(ctx, "could not sign a purchase's receipts", "org", who.Org, "run", signed.Run, "error", err)
+		return refusal.New(refusal.NotReady, "The receipts of run %s have not been signed yet.", signed.Run).Then("Ask for the bundle again, which signs them.")
 	case err != nil:
 		return err
 	}

@@ -112,10 +112,10 @@ func (j *Journal[E, P]) Append(ctx context.Context, e P, checks []store.Check, w
 	// Two writers may write the same bytes, so only a random tag tells whose line was stored.
 	line := store.Record{Key: free.Key, Tag: rand.Text()}
 	line.Value = j.lines.Append(e)
+	j.Entries = append(j.Entries, *e)
 	if err := j.lines.Err(); err != nil {
 		return fmt.Errorf("journal %s: %w", j.Name, err)
 	}
-	j.Entries = append(j.Entries, *e)
 	failure := j.Records.Commit(ctx, append([]store.Check{free}, checks...), slices.Concat(writes, []store.Write{{Record: line}}))
 	if failure == nil {
 		return nil
