@@ -173,7 +173,7 @@ func TestAPurchaseWhoseFirstLineHasNoKeyKeepsItsKeysAndItsLines(t *testing.T) {
 	}
 	got := r.finish(merchantFunc(func(ctx context.Context, c merchant.Call) (doc.Reply, error) {
 		sum := sha256.Sum256(fmt.Appendf(nil, "%s\n%s\n%s\n%s", old.First(), c.Order, c.Ref, c.Verb))
-		if c.Verb != doc.Read && (c.Key != hex.EncodeToString(sum[:16]) || !c.Summed) {
+		if c.Verb != doc.Read && (c.Key != hex.EncodeToString(sum[:16]) || !c.Legacy) {
 			t.Errorf("got %+v", c)
 		}
 		return m.shops.Call(ctx, c)

@@ -16,8 +16,8 @@ import (
 // ErrMoved means that a record changed between being read and the commit that relied on it. Nothing was written, so try again.
 var ErrMoved = errors.New("the run changed while it was being applied; try again")
 
-// An Opening holds the options for beginning a purchase.
-type Opening struct {
+// BeginOptions say who begins a purchase, and how.
+type BeginOptions struct {
 	// By names the person who applies.
 	By string
 	// BuyAgain allows it although another run has bought the same goods.
@@ -32,13 +32,13 @@ type Opening struct {
 }
 
 // Begin writes a purchase's first line. It sends nothing.
-func (d *Store) Begin(ctx context.Context, org string, basis *receipt.Basis, o Opening) error {
-	tx, err := d.registerBuyer(ctx, org, basis, o)
+func (s *Store) Begin(ctx context.Context, org string, basis *receipt.Basis, o BeginOptions) error {
+	tx, err := s.registerBuyer(ctx, org, basis, o)
 	if err != nil {
 		return err
 	}
 	first := doc.Entry{
-		At: calendar.InstantOf(d.Now()), By: doc.Buyer, Kind: doc.Begin, Format: receipt.JournalFormat,
+		At: calendar.InstantOf(s.Now()), By: doc.Buyer, Kind: doc.Begin, Format: receipt.JournalFormat,
 		Key:   string(basis.BriefHash), // The root of every idempotency key, so a restored backup sends the same keys.
 		Brief: basis.BriefHash, Plan: basis.Plan.Hash, Snapshot: basis.Snapshot.Hash, Reply: doc.Reply{Note: o.By},
 	}
@@ -48,7 +48,7 @@ func (d *Store) Begin(ctx context.Context, org string, basis *receipt.Basis, o O
 	ref := Ref{org, basis.Brief.Run}
 	checks := slices.Concat(o.Checks, tx.checks)
 	writes := slices.Concat(o.Writes, tx.writes, o.indexWrites(ref))
-	err = d.emptyJournal(org, ref.Run).Journal.Append(ctx, &first, checks, writes)
+	err = s.emptyJournal(org, ref.Run).Journal.Append(ctx, &first, checks, writes)
 	if checkFailed(err) || errors.Is(err, durable.ErrLineTaken) {
 		return ErrMoved
 	}

@@ -27,7 +27,7 @@ func DryRun(ctx context.Context, basis *receipt.Basis, by string, now time.Time,
 		Snapshot: basis.Snapshot, Plan: basis.Plan, Wallet: wallet, Transport: sandbox.New(basis.Snapshot, o), Now: clock.Now,
 		Redirect: func(supplier string) string { return sandbox.Address("http://localhost", supplier) },
 	}
-	if err := d.Begin(ctx, org, basis, Opening{By: by}); err != nil {
+	if err := d.Begin(ctx, org, basis, BeginOptions{By: by}); err != nil {
 		return nil, err
 	}
 	if err := d.runToEnd(ctx, org, basis, shops, clock); err != nil {

@@ -14,14 +14,14 @@ import (
 )
 
 // A family is a first purchase and its rests, the later runs that buy what it left unbought. familiesCollection has these
-// records: FIRST is a [roster], FIRST/tally a [cachedTally], RUN/link a [link], RUN/needs a [needs], RUN/identities and
+// records: FIRST is a [runList], FIRST/tally a [cachedTally], RUN/link a [link], RUN/needs a [needs], RUN/identities and
 // RUN/asked each a [cachedIdentities], and destinations/outlines the organisation's [outlines].
 const familiesCollection = "purchase-families"
 
 const (
-	rosterFormat = "rehearsal.family/1"
-	tallyFormat  = "rehearsal.family-tally/3"
-	linkFormat   = "rehearsal.family-link/1"
+	runListFormat = "rehearsal.family/1"
+	tallyFormat   = "rehearsal.family-tally/3"
+	linkFormat    = "rehearsal.family-link/1"
 )
 
 // These limits keep the commit that begins a rest within [store.MaxCommitKeys].
@@ -31,9 +31,9 @@ const (
 	maxIdentities = 12
 )
 
-// A roster lists the runs of a family. The commit that begins a purchase for the
-// family also rewrites the roster, so two cannot begin on the same tally.
-type roster struct {
+// A runList lists the runs of a family. The commit that begins a purchase for the
+// family also rewrites the list, so two cannot begin on the same tally.
+type runList struct {
 	Format string `json:"format"`
 	// Rehearsed has the latest rests, and Begun all that have begun.
 	Rehearsed []string `json:"rehearsed,omitempty"`
@@ -56,19 +56,19 @@ func familyKey(org, id string) store.Key {
 	return store.Key{Org: org, Collection: familiesCollection, ID: id}
 }
 
-func (d *Store) saveRoster(ctx context.Context, org, first string, r roster, checks ...store.Check) error {
+func (s *Store) saveRuns(ctx context.Context, org, first string, r runList, checks ...store.Check) error {
 	var tx transaction
 	tx.check(checks...)
 	if err := tx.write(familyKey(org, first), r); err != nil {
 		return err
 	}
-	return d.Records.Commit(ctx, tx.checks, tx.writes)
+	return s.Records.Commit(ctx, tx.checks, tx.writes)
 }
 
 // Link returns a run's link to a family, or nil if it has none.
-func (d *Store) Link(ctx context.Context, org, run string) (*rest.Link, error) {
+func (s *Store) Link(ctx context.Context, org, run string) (*rest.Link, error) {
 	var stored link
-	found, err := d.read(ctx, familyKey(org, run+"/link"), linkFormat, &stored)
+	found, err := s.read(ctx, familyKey(org, run+"/link"), linkFormat, &stored)
 	if err != nil || found.Test == store.Absent {
 		return nil, err
 	}
@@ -76,29 +76,29 @@ func (d *Store) Link(ctx context.Context, org, run string) (*rest.Link, error) {
 }
 
 // SaveLink stores a run's link to a family. Call it before the run is recorded, so that every rest has one.
-func (d *Store) SaveLink(ctx context.Context, org, run string, l *rest.Link, s *doc.Snapshot) error {
-	ids, err := identities(s, nil)
+func (s *Store) SaveLink(ctx context.Context, org, run string, l *rest.Link, snap *doc.Snapshot) error {
+	ids, err := identities(snap, nil)
 	if err != nil {
 		return err
 	}
-	return d.put(ctx, familyKey(org, run+"/link"), link{linkFormat, *l, ids})
+	return s.put(ctx, familyKey(org, run+"/link"), link{linkFormat, *l, ids})
 }
 
-// AddRest adds a newly recorded rest, and the identities of its goods, to its family's roster.
-func (d *Store) AddRest(ctx context.Context, org, run string) error {
+// AddRest adds a newly recorded rest, and the identities of its goods, to its family.
+func (s *Store) AddRest(ctx context.Context, org, run string) error {
 	var l link
-	if _, err := d.read(ctx, familyKey(org, run+"/link"), linkFormat, &l); err != nil {
+	if _, err := s.read(ctx, familyKey(org, run+"/link"), linkFormat, &l); err != nil {
 		return err
 	}
 	for {
-		r := roster{Format: rosterFormat}
-		unchanged, err := d.read(ctx, familyKey(org, l.First), rosterFormat, &r)
+		r := runList{Format: runListFormat}
+		unchanged, err := s.read(ctx, familyKey(org, l.First), runListFormat, &r)
 		if err != nil {
 			return err
 		}
 		r.Rehearsed = latest(r.Rehearsed, maxRests, run)
 		r.Identities = latest(r.Identities, maxIdentities, l.Identities...)
-		err = d.saveRoster(ctx, org, l.First, r, unchanged)
+		err = s.saveRuns(ctx, org, l.First, r, unchanged)
 		if !checkFailed(err) {
 			return err
 		}
@@ -117,8 +117,8 @@ type Family struct {
 	rest.Family
 	Tally *rest.Tally
 
-	org    string
-	roster roster
+	org  string
+	runs runList
 	// identities are those of the first purchase.
 	identities []canon.Hash
 	// checks hold for as long as the tally does.
@@ -126,21 +126,21 @@ type Family struct {
 }
 
 // Family reads all the purchases of the family whose first run is given.
-func (d *Store) Family(ctx context.Context, org, first string) (*Family, error) {
-	return d.family(ctx, org, first, nil)
+func (s *Store) Family(ctx context.Context, org, first string) (*Family, error) {
+	return s.family(ctx, org, first, nil)
 }
 
 // family is Family, and also counts outside purchases that have one of the identities in more.
-func (d *Store) family(ctx context.Context, org, first string, more []canon.Hash) (*Family, error) {
-	f := &Family{org: org, roster: roster{Format: rosterFormat}}
-	unchanged, err := d.read(ctx, familyKey(org, first), rosterFormat, &f.roster)
+func (s *Store) family(ctx context.Context, org, first string, more []canon.Hash) (*Family, error) {
+	f := &Family{org: org, runs: runList{Format: runListFormat}}
+	unchanged, err := s.read(ctx, familyKey(org, first), runListFormat, &f.runs)
 	if err != nil {
 		return nil, err
 	}
 	f.checks = append(f.checks, unchanged)
-	f.Waivers = f.roster.Waivers
-	for _, run := range append([]string{first}, f.roster.Begun...) {
-		p, err := d.readMember(ctx, org, run)
+	f.Waivers = f.runs.Waivers
+	for _, run := range append([]string{first}, f.runs.Begun...) {
+		p, err := s.readMember(ctx, org, run)
 		if err != nil {
 			return nil, err
 		}
@@ -162,7 +162,7 @@ func (d *Store) family(ctx context.Context, org, first string, more []canon.Hash
 	if err != nil {
 		return nil, err
 	}
-	return f, d.addOthers(ctx, f, slices.Concat(f.identities, f.roster.Identities, more, slices.Compact([]canon.Hash{missing, missingNow})))
+	return f, s.addOthers(ctx, f, slices.Concat(f.identities, f.runs.Identities, more, slices.Compact([]canon.Hash{missing, missingNow})))
 }
 
 func (f *Family) checkUnchanged(p rest.Purchase) {
@@ -170,12 +170,12 @@ func (f *Family) checkUnchanged(p rest.Purchase) {
 	f.checks = append(f.checks, store.Check{Key: next, Test: store.Absent})
 }
 
-func (d *Store) readMember(ctx context.Context, org, run string) (rest.Purchase, error) {
-	basis, err := d.acceptedBasis(ctx, org, run)
+func (s *Store) readMember(ctx context.Context, org, run string) (rest.Purchase, error) {
+	basis, err := s.acceptedBasis(ctx, org, run)
 	if err != nil {
 		return rest.Purchase{}, err
 	}
-	p, err := d.Purchase(ctx, org, basis)
+	p, err := s.Purchase(ctx, org, basis)
 	if err != nil {
 		return rest.Purchase{}, err
 	}
@@ -183,8 +183,8 @@ func (d *Store) readMember(ctx context.Context, org, run string) (rest.Purchase,
 }
 
 // Begun reports whether a run has a purchase.
-func (d *Store) Begun(ctx context.Context, org, run string) (bool, error) {
-	_, err := d.Records.Get(ctx, durable.LineKey(journalKey(org, run), 0))
+func (s *Store) Begun(ctx context.Context, org, run string) (bool, error) {
+	_, err := s.Records.Get(ctx, durable.LineKey(journalKey(org, run), 0))
 	if errors.Is(err, store.ErrNotFound) {
 		return false, nil
 	}
@@ -193,19 +193,28 @@ func (d *Store) Begun(ctx context.Context, org, run string) (bool, error) {
 
 // GiveUp records that a family will do without what it has not bought. Doing so again
 // changes nothing. It returns [ErrMoved] if a rest begins or an order is settled meanwhile.
-func (d *Store) GiveUp(ctx context.Context, org, first, by string) error {
-	f, err := d.Family(ctx, org, first)
+func (s *Store) GiveUp(ctx context.Context, org, first, by string) error {
+	f, err := s.Family(ctx, org, first)
 	if err != nil || f.Tally.Waiver != nil {
 		return err
 	}
-	waiver, err := f.Waive(f.Tally, by, d.Now().UTC().Truncate(time.Second))
+	waiver, err := f.Waive(f.Tally, by, s.Now().UTC().Truncate(time.Second))
 	if err != nil {
 		return err
 	}
-	f.roster.Waivers = append(f.roster.Waivers, waiver)
-	err = d.saveRoster(ctx, org, first, f.roster, f.checks...)
+	f.runs.Waivers = append(f.runs.Waivers, waiver)
+	err = s.saveRuns(ctx, org, first, f.runs, f.checks...)
 	if checkFailed(err) {
 		return ErrMoved
 	}
 	return err
+}
+
+// First returns the purchase of which a run is a rest, or else the run itself.
+func (s *Store) First(ctx context.Context, org, run string) (string, error) {
+	l, err := s.Link(ctx, org, run)
+	if err != nil || l == nil || !l.Rest {
+		return run, err
+	}
+	return l.First, nil
 }

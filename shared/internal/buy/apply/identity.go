@@ -49,15 +49,15 @@ func (o outline) cut(to doc.Destination) doc.Destination {
 	return to
 }
 
-func (d *Store) outlines(ctx context.Context, org string) (outlines, store.Check, error) {
+func (s *Store) outlines(ctx context.Context, org string) (outlines, store.Check, error) {
 	// Earlier releases stored no outlines, so always try the two commonest.
 	all := outlines{Format: outlinesFormat, Used: []outline{0, countryOnly}}
-	unchanged, err := d.read(ctx, familyKey(org, "destinations/outlines"), outlinesFormat, &all)
+	unchanged, err := s.read(ctx, familyKey(org, "destinations/outlines"), outlinesFormat, &all)
 	return all, unchanged, err
 }
 
-func (d *Store) addOutline(ctx context.Context, tx *transaction, org string, to doc.Destination) error {
-	all, unchanged, err := d.outlines(ctx, org)
+func (s *Store) addOutline(ctx context.Context, tx *transaction, org string, to doc.Destination) error {
+	all, unchanged, err := s.outlines(ctx, org)
 	if err != nil || slices.Contains(all.Used, outlineOf(to)) {
 		return err
 	}
@@ -68,26 +68,26 @@ func (d *Store) addOutline(ctx context.Context, tx *transaction, org string, to 
 
 // allIdentities returns a run's [identities]. If another run bought the same goods for
 // the same destination with fewer fields filled in, it adds one of that run's.
-func (d *Store) allIdentities(ctx context.Context, org, run string, s *doc.Snapshot, p *doc.Plan) ([]canon.Hash, error) {
-	own, err := identities(s, p)
+func (s *Store) allIdentities(ctx context.Context, org, run string, snap *doc.Snapshot, p *doc.Plan) ([]canon.Hash, error) {
+	own, err := identities(snap, p)
 	if err != nil {
 		return nil, err
 	}
-	all, _, err := d.outlines(ctx, org)
+	all, _, err := s.outlines(ctx, org)
 	if err != nil {
 		return nil, err
 	}
-	given := outlineOf(s.Request.Destination)
+	given := outlineOf(snap.Request.Destination)
 	for _, o := range slices.Backward(all.Used) {
 		if o == given || o&^given != 0 {
 			continue
 		}
-		earlier, err := identitiesAt(s, p, o.cut(s.Request.Destination))
+		earlier, err := identitiesAt(snap, p, o.cut(snap.Request.Destination))
 		if err != nil {
 			return nil, err
 		}
 		for _, id := range earlier {
-			buyer, err := d.earlierBuyer(ctx, org, run, []canon.Hash{id})
+			buyer, err := s.earlierBuyer(ctx, org, run, []canon.Hash{id})
 			if err != nil {
 				return nil, err
 			}

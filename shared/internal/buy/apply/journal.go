@@ -2,7 +2,8 @@
 //
 // A purchase is one durable journal. Only the worker that stored a line sends the call that the line
 // announces, so any number of workers may be started, killed and started again. begin.go starts
-// a purchase, pay.go runs the executor on it, and package ucp sends each payment.
+// a purchase, worker.go runs the executor on it, and package ucp sends each payment.
+// Approvals are checked first, in core/approval.
 package apply
 
 import (
@@ -33,8 +34,8 @@ func journalKey(org, run string) store.Key {
 	return store.Key{Org: org, Collection: linesCollection, ID: run}
 }
 
-func (d *Store) emptyJournal(org, run string) *purchaseJournal {
-	return &purchaseJournal{Journal: &durable.Journal[doc.Entry, *doc.Entry]{Records: d.Records, Key: journalKey(org, run), Name: "the purchase of run " + run}}
+func (s *Store) emptyJournal(org, run string) *purchaseJournal {
+	return &purchaseJournal{Journal: &durable.Journal[doc.Entry, *doc.Entry]{Records: s.Records, Key: journalKey(org, run), Name: "the purchase of run " + run}}
 }
 
 // A Cache holds the journals of purchases that are under way, so that a poll reads only their new lines.
@@ -48,23 +49,23 @@ func NewCache() *Cache {
 }
 
 // readJournal returns a run's journal, which is empty if the run has not been applied.
-func (d *Store) readJournal(ctx context.Context, org, run string) (*purchaseJournal, error) {
-	j := d.emptyJournal(org, run)
-	if d.Cache == nil {
+func (s *Store) readJournal(ctx context.Context, org, run string) (*purchaseJournal, error) {
+	j := s.emptyJournal(org, run)
+	if s.Cache == nil {
 		return j, j.Refresh(ctx)
 	}
-	known, cached := d.Cache.Get(j.Key)
+	known, cached := s.Cache.Get(j.Key)
 	if cached {
 		j.Journal = known.Clone()
 	}
 	err := j.Refresh(ctx)
 	if err == nil && len(j.Entries) > 0 && !j.finished() {
-		d.Cache.Add(j.Key, j.Clone())
+		s.Cache.Add(j.Key, j.Clone())
 		return j, nil
 	}
-	d.Cache.Remove(j.Key)
+	s.Cache.Remove(j.Key)
 	if cached {
-		j = d.emptyJournal(org, run)
+		j = s.emptyJournal(org, run)
 		err = j.Refresh(ctx)
 	}
 	return j, err

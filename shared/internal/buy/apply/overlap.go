@@ -26,8 +26,8 @@ func (o Overlap) Clause() string {
 }
 
 // Overlaps returns the orders of a purchase that, if paid, buy something a second time.
-func (d *Store) Overlaps(ctx context.Context, org, run string) (map[doc.OrderID]Overlap, error) {
-	own, others, err := d.summaries(ctx, org, run)
+func (s *Store) Overlaps(ctx context.Context, org, run string) (map[doc.OrderID]Overlap, error) {
+	own, others, err := s.summaries(ctx, org, run)
 	if err != nil || own == nil {
 		return nil, err
 	}
@@ -63,12 +63,12 @@ func NoteOverlaps(r *receipt.Receipts, overlaps map[doc.OrderID]Overlap) {
 }
 
 // questionOverlap asks for confirmation before an order is marked as paid, if other runs have paid for its goods.
-func (d *Store) questionOverlap(ctx context.Context, org string, basis *receipt.Basis, order *doc.Order) error {
+func (s *Store) questionOverlap(ctx context.Context, org string, basis *receipt.Basis, order *doc.Order) error {
 	// Caching the run's identities now saves relatedRuns from reading the snapshot again.
-	if _, err := d.cachedIdentities(ctx, org, basis.Brief.Run, func() (*receipt.Basis, error) { return basis, nil }); err != nil {
+	if _, err := s.cachedIdentities(ctx, org, basis.Brief.Run, func() (*receipt.Basis, error) { return basis, nil }); err != nil {
 		return err
 	}
-	own, others, err := d.summaries(ctx, org, basis.Brief.Run)
+	own, others, err := s.summaries(ctx, org, basis.Brief.Run)
 	if refusal.Is(err, refusal.IncompleteEvidence) {
 		return nil // What a person has paid is recorded even if the first purchase's evidence is gone.
 	}

@@ -32,8 +32,8 @@ func (tx *transaction) write(key store.Key, v any) error {
 }
 
 // read decodes a record into v, unless there is none. It returns the check that holds while the record stays as it is.
-func (d *Store) read(ctx context.Context, key store.Key, format string, v any) (store.Check, error) {
-	record, err := d.Records.Get(ctx, key)
+func (s *Store) read(ctx context.Context, key store.Key, format string, v any) (store.Check, error) {
+	record, err := s.Records.Get(ctx, key)
 	if errors.Is(err, store.ErrNotFound) {
 		return store.Check{Key: key, Test: store.Absent}, nil
 	}
@@ -43,12 +43,12 @@ func (d *Store) read(ctx context.Context, key store.Key, format string, v any) (
 	return store.Check{Key: key, Test: store.HasTag, Tag: record.Tag}, canon.Decode(record.Value, format, v)
 }
 
-func (d *Store) put(ctx context.Context, key store.Key, v any) error {
+func (s *Store) put(ctx context.Context, key store.Key, v any) error {
 	var tx transaction
 	if err := tx.write(key, v); err != nil {
 		return err
 	}
-	return d.Records.Commit(ctx, nil, tx.writes)
+	return s.Records.Commit(ctx, nil, tx.writes)
 }
 
 func checkFailed(err error) bool {

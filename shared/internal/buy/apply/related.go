@@ -16,34 +16,34 @@ import (
 const neighbours = 4
 
 // relatedRuns returns the other runs that may buy the same goods as a run: its family, runs with the same identity, and their rests.
-func (d *Store) relatedRuns(ctx context.Context, org, run string) ([]string, error) {
-	first, err := d.First(ctx, org, run)
+func (s *Store) relatedRuns(ctx context.Context, org, run string) ([]string, error) {
+	first, err := s.First(ctx, org, run)
 	if err != nil {
 		return nil, err
 	}
 	firsts := []string{first}
-	l, err := d.Link(ctx, org, first)
+	l, err := s.Link(ctx, org, first)
 	if err != nil {
 		return nil, err
 	}
 	if l != nil {
 		firsts = append(firsts, l.First)
 	}
-	ids, err := d.cachedIdentities(ctx, org, first, func() (*receipt.Basis, error) { return d.acceptedBasis(ctx, org, first) })
+	ids, err := s.cachedIdentities(ctx, org, first, func() (*receipt.Basis, error) { return s.acceptedBasis(ctx, org, first) })
 	if err != nil {
 		return nil, err
 	}
 	near := slices.Clone(firsts)
 	for _, id := range firsts {
-		var r roster
-		if _, err := d.read(ctx, familyKey(org, id), rosterFormat, &r); err != nil {
+		var r runList
+		if _, err := s.read(ctx, familyKey(org, id), runListFormat, &r); err != nil {
 			return nil, err
 		}
 		near, ids = slices.Concat(near, r.Begun, r.Others), slices.Concat(ids, r.Identities)
 	}
 	for _, id := range distinct(ids) {
 		var c buyerList
-		if _, err := d.read(ctx, buyersKey(org, id), buyersFormat, &c); err != nil {
+		if _, err := s.read(ctx, buyersKey(org, id), buyersFormat, &c); err != nil {
 			return nil, err
 		}
 		at := max(0, slices.Index(c.Runs, first))
@@ -53,8 +53,8 @@ func (d *Store) relatedRuns(ctx context.Context, org, run string) ([]string, err
 		if slices.Contains(firsts, id) {
 			continue
 		}
-		var r roster
-		if _, err := d.read(ctx, familyKey(org, id), rosterFormat, &r); err != nil {
+		var r runList
+		if _, err := s.read(ctx, familyKey(org, id), runListFormat, &r); err != nil {
 			return nil, err
 		}
 		near = append(near, r.Begun...)
@@ -80,13 +80,13 @@ type needs struct {
 
 func offerKey(o *doc.Order, line doc.Line) string { return text.Fold(o.Supplier + "\t" + line.Offer) }
 
-func (d *Store) needs(ctx context.Context, org, run string) (needs, error) {
+func (s *Store) needs(ctx context.Context, org, run string) (needs, error) {
 	key := familyKey(org, run+"/needs")
 	var n needs
-	if found, err := d.read(ctx, key, needsFormat, &n); err != nil || found.Test != store.Absent {
+	if found, err := s.read(ctx, key, needsFormat, &n); err != nil || found.Test != store.Absent {
 		return n, err
 	}
-	basis, err := d.acceptedBasis(ctx, org, run)
+	basis, err := s.acceptedBasis(ctx, org, run)
 	if err != nil {
 		return n, err
 	}
@@ -99,7 +99,7 @@ func (d *Store) needs(ctx context.Context, org, run string) (needs, error) {
 			n.Packs[offerKey(order, goods.Line)] = goods.Units / max(1, goods.Quantity)
 		}
 	}
-	_ = d.put(ctx, key, n) // If this fails, the next caller works them out again.
+	_ = s.put(ctx, key, n) // If this fails, the next caller works them out again.
 	return n, nil
 }
 
@@ -116,21 +116,21 @@ type summary struct {
 }
 
 // summary reads a run's purchase, unless known has it.
-func (d *Store) summary(ctx context.Context, org, run string, known map[string]*summary) (_ *summary, err error) {
+func (s *Store) summary(ctx context.Context, org, run string, known map[string]*summary) (_ *summary, err error) {
 	if h := known[run]; h != nil {
 		return h, nil
 	}
 	h := &summary{run: run}
-	if h.needs, err = d.needs(ctx, org, run); err != nil {
+	if h.needs, err = s.needs(ctx, org, run); err != nil {
 		return nil, err
 	}
-	b, err := d.readJournal(ctx, org, run)
+	b, err := s.readJournal(ctx, org, run)
 	if err != nil {
 		return nil, err
 	}
 	h.journal = b.Entries
 	if len(h.journal) > 0 {
-		plan, err := d.acceptedPlan(ctx, org, run)
+		plan, err := s.acceptedPlan(ctx, org, run)
 		if err != nil {
 			return nil, err
 		}
@@ -141,11 +141,11 @@ func (d *Store) summary(ctx context.Context, org, run string, known map[string]*
 		h.orders = facts.Orders
 	}
 	h.first = h
-	switch l, err := d.Link(ctx, org, run); {
+	switch l, err := s.Link(ctx, org, run); {
 	case err != nil:
 		return nil, err
 	case l != nil && l.Rest:
-		if h.first, err = d.summary(ctx, org, l.First, known); err != nil {
+		if h.first, err = s.summary(ctx, org, l.First, known); err != nil {
 			return nil, err
 		}
 	case l != nil:
@@ -157,17 +157,17 @@ func (d *Store) summary(ctx context.Context, org, run string, known map[string]*
 
 // summaries returns a run's purchase and those of its related runs, or nothing if it has none.
 // It skips any that cannot be read, so that a damaged run stops nobody from recording a payment.
-func (d *Store) summaries(ctx context.Context, org, run string) (own *summary, others []*summary, _ error) {
-	relatedRuns, err := d.relatedRuns(ctx, org, run)
+func (s *Store) summaries(ctx context.Context, org, run string) (own *summary, others []*summary, _ error) {
+	relatedRuns, err := s.relatedRuns(ctx, org, run)
 	if err != nil || len(relatedRuns) == 0 {
 		return nil, nil, err
 	}
 	known := map[string]*summary{}
-	if own, err = d.summary(ctx, org, run, known); err != nil {
+	if own, err = s.summary(ctx, org, run, known); err != nil {
 		return nil, nil, err
 	}
 	for _, id := range relatedRuns {
-		if h, err := d.summary(ctx, org, id, known); err == nil {
+		if h, err := s.summary(ctx, org, id, known); err == nil {
 			others = append(others, h)
 		}
 	}

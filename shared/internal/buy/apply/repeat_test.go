@@ -62,15 +62,15 @@ func TestTheSameGoodsAreNotBoughtTwice(t *testing.T) {
 		records := buytest.Must(sqlite.Open(filepath.Join(t.TempDir(), "records.db")))
 		t.Cleanup(func() { buytest.Must(0, records.Close()) })
 		purchases := &Store{Records: records, Now: time.Now}
-		if err := purchases.Begin(t.Context(), org, first.basis(t, "first"), Opening{}); err != nil {
+		if err := purchases.Begin(t.Context(), org, first.basis(t, "first"), BeginOptions{}); err != nil {
 			t.Fatal(err)
 		}
 		second := c.second.basis(t, "second")
-		err := purchases.Begin(t.Context(), org, second, Opening{})
+		err := purchases.Begin(t.Context(), org, second, BeginOptions{})
 		if refusal.Is(err, refusal.AlreadyApplied) != c.same {
 			t.Errorf("%s: got %v", name, err)
 		} else if c.same {
-			err = purchases.Begin(t.Context(), org, second, Opening{BuyAgain: true})
+			err = purchases.Begin(t.Context(), org, second, BeginOptions{BuyAgain: true})
 		}
 		if err != nil {
 			t.Errorf("%s: %v", name, err)

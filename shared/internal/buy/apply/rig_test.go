@@ -34,7 +34,7 @@ func begun(t *testing.T, records store.Records, clock executor.Clock, s *doc.Sna
 		Store: &Store{Records: records, Now: func() time.Time { return clock.Now().UTC() }}, t: t, clock: clock,
 		basis: &receipt.Basis{Brief: signed, BriefHash: canon.Sum(nil), Plan: p, Snapshot: s},
 	}
-	if err := r.Begin(t.Context(), org, r.basis, Opening{By: "The shopper"}); err != nil {
+	if err := r.Begin(t.Context(), org, r.basis, BeginOptions{By: "The shopper"}); err != nil {
 		t.Fatal(err)
 	}
 	return r

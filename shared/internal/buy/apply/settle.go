@@ -48,20 +48,20 @@ func (s Settlement) check() error {
 
 // Settle journals a person's word on an order of a purchase that has finished. It sends nothing.
 // A later settlement of an order corrects the earlier one, and a repeat writes nothing.
-func (d *Store) Settle(ctx context.Context, org string, basis *receipt.Basis, by string, s Settlement) error {
+func (s *Store) Settle(ctx context.Context, org string, basis *receipt.Basis, by string, finding Settlement) error {
 	for {
-		b, err := d.readJournal(ctx, org, basis.Brief.Run)
+		b, err := s.readJournal(ctx, org, basis.Brief.Run)
 		if err != nil {
 			return err
 		}
-		line, err := d.settlement(ctx, org, basis, b.Entries, by, s)
+		line, err := s.settlement(ctx, org, basis, b.Entries, by, finding)
 		if err != nil || line == nil {
 			return err
 		}
 		tx := &transaction{}
-		if s.Paid {
+		if finding.Paid {
 			// A purchase that had bought nothing may have been dropped from the buyers of its goods, so add it again.
-			tx, err = d.registerBuyer(ctx, org, basis, Opening{ByHand: true})
+			tx, err = s.registerBuyer(ctx, org, basis, BeginOptions{ByHand: true})
 			if err != nil {
 				return err
 			}
@@ -75,19 +75,19 @@ func (d *Store) Settle(ctx context.Context, org string, basis *receipt.Basis, by
 
 // BeginByHand begins a purchase in which every starting order is handed over, so that s can be settled.
 // It writes nothing if s would be refused.
-func (d *Store) BeginByHand(ctx context.Context, org string, basis *receipt.Basis, o Opening, s Settlement) error {
+func (s *Store) BeginByHand(ctx context.Context, org string, basis *receipt.Basis, o BeginOptions, finding Settlement) error {
 	first := doc.Entry{By: merchant.Person, Kind: doc.Begin, Format: receipt.JournalFormat, Plan: basis.Plan.Hash}
-	if _, err := d.settlement(ctx, org, basis, []doc.Entry{first}, o.By, s); err != nil {
+	if _, err := s.settlement(ctx, org, basis, []doc.Entry{first}, o.By, finding); err != nil {
 		return err
 	}
 	o.ByHand = true
-	return d.Begin(ctx, org, basis, o)
+	return s.Begin(ctx, org, basis, o)
 }
 
 // settlement returns the line that adds s to a journal, or nil if the journal says so already.
-func (d *Store) settlement(ctx context.Context, org string, basis *receipt.Basis, entries []doc.Entry, by string, s Settlement) (*doc.Entry, error) {
+func (s *Store) settlement(ctx context.Context, org string, basis *receipt.Basis, entries []doc.Entry, by string, finding Settlement) (*doc.Entry, error) {
 	run := basis.Brief.Run
-	if err := s.check(); err != nil {
+	if err := finding.check(); err != nil {
 		return nil, err
 	}
 	if len(entries) == 0 {
@@ -101,35 +101,35 @@ func (d *Store) settlement(ctx context.Context, org string, basis *receipt.Basis
 		return nil, refusal.New(refusal.NotReady, "The purchase of run %s has not finished, so a worker may still pay its orders.", run).
 			Then("Wait for it. If it was cut off, apply it again to let it finish.")
 	}
-	order, err := findOrder(basis, facts, string(s.Order))
+	order, err := findOrder(basis, facts, string(finding.Order))
 	if err != nil {
 		return nil, err
 	}
 	now, taken := facts.Order(order.ID)
-	if s.Paid && !s.Confirm && now.Outcome != merchant.Applied {
-		if err := d.questionOverlap(ctx, org, basis, order); err != nil {
+	if finding.Paid && !finding.Confirm && now.Outcome != merchant.Applied {
+		if err := s.questionOverlap(ctx, org, basis, order); err != nil {
 			return nil, err
 		}
 	}
 	switch {
 	case now.Outcome == merchant.Applied && !now.Settled:
 		return nil, refusal.New(refusal.AlreadyDecided, "%s confirmed that order %s is paid, so there is nothing to settle.", order.Supplier, order.ID).Then("See the run's receipts.")
-	case !taken && !s.Paid:
+	case !taken && !finding.Paid:
 		return nil, refusal.New(refusal.InvalidInput, "Order %s is a fallback's, and was never taken up, so it counts as not paid already.", order.ID).Then("Settle it only if you bought it.")
-	case s.Paid && !s.Confirm && !now.Open() && now.Outcome != merchant.Applied:
+	case finding.Paid && !finding.Confirm && !now.Open() && now.Outcome != merchant.Applied:
 		if err := questionOrder(basis, facts, order); err != nil {
 			return nil, err
 		}
 	}
 	line := &doc.Entry{
-		At: calendar.InstantOf(d.Now()), By: merchant.Person, Kind: merchant.Settled, Format: receipt.SettlementFormat,
-		Order: order.ID, Supplier: order.Supplier, Reference: strings.TrimSpace(s.Ref),
-		Reply: doc.Reply{State: merchant.Held, Ref: by, Note: strings.TrimSpace(s.Note)},
+		At: calendar.InstantOf(s.Now()), By: merchant.Person, Kind: merchant.Settled, Format: receipt.SettlementFormat,
+		Order: order.ID, Supplier: order.Supplier, Reference: strings.TrimSpace(finding.Ref),
+		Reply: doc.Reply{State: merchant.Held, Ref: by, Note: strings.TrimSpace(finding.Note)},
 	}
 	last := lastOutcome(entries, order.ID)
-	if s.Paid {
+	if finding.Paid {
 		line.State = merchant.Applied
-		line.Amount, err = amountPaid(basis.Snapshot.Currency, order, last, s)
+		line.Amount, err = amountPaid(basis.Snapshot.Currency, order, last, finding)
 		if err != nil {
 			return nil, err
 		}

@@ -35,14 +35,14 @@ func unapplied(t *testing.T, plan func(*testing.T, *doc.Snapshot) *doc.Plan) *ri
 func (r *rig) applied(disruptions ...doc.Disruption) merchant.Merchant {
 	m := worldMarket(r.basis.Snapshot, buytest.Condition(disruptions...))
 	r.clock = m.clock
-	buytest.Must(0, r.Begin(r.t.Context(), org, r.basis, Opening{By: "Ann"}))
+	buytest.Must(0, r.Begin(r.t.Context(), org, r.basis, BeginOptions{By: "Ann"}))
 	return m.shops
 }
 
 func (r *rig) trySettle(s Settlement) error {
 	ctx := r.t.Context()
 	if _, err := r.Purchase(ctx, org, r.basis); refusal.Is(err, refusal.NotFound) {
-		if err := r.BeginByHand(ctx, org, r.basis, Opening{By: "Ann"}, s); err != nil {
+		if err := r.BeginByHand(ctx, org, r.basis, BeginOptions{By: "Ann"}, s); err != nil {
 			return err
 		}
 	}

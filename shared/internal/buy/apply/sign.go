@@ -13,12 +13,12 @@ import (
 )
 
 // CheckedPurchase is [Store.Purchase], and also checks a finished journal against its signed head.
-func (d *Store) CheckedPurchase(ctx context.Context, org string, basis *receipt.Basis) (*Purchase, error) {
-	signed, err := durable.ReadHead(ctx, d.Records, store.Key{Org: org, Collection: headsCollection, ID: basis.Brief.Run})
+func (s *Store) CheckedPurchase(ctx context.Context, org string, basis *receipt.Basis) (*Purchase, error) {
+	signed, err := durable.ReadHead(ctx, s.Records, store.Key{Org: org, Collection: headsCollection, ID: basis.Brief.Run})
 	if err != nil {
 		return nil, err
 	}
-	p, err := d.Purchase(ctx, org, basis)
+	p, err := s.Purchase(ctx, org, basis)
 	if err != nil {
 		return nil, err
 	}
@@ -35,9 +35,9 @@ var ErrUnsigned = errors.New("the receipts are not signed")
 // SignReceipts signs and stores the head of a finished purchase, unless that has been done, and returns it.
 // The head is nil if the purchase has not finished. If only storing it fails, it is returned with the error.
 // A [Worker] has no signer: whoever can pay must not be able to sign.
-func (d *Store) SignReceipts(ctx context.Context, org string, basis *receipt.Basis, signer sign.Signer) (_ *Purchase, head []byte, _ error) {
+func (s *Store) SignReceipts(ctx context.Context, org string, basis *receipt.Basis, signer sign.Signer) (_ *Purchase, head []byte, _ error) {
 	for {
-		p, err := d.CheckedPurchase(ctx, org, basis)
+		p, err := s.CheckedPurchase(ctx, org, basis)
 		if err != nil || p.State != receipt.Finished {
 			return p, nil, err
 		}
@@ -57,12 +57,12 @@ func (d *Store) SignReceipts(ctx context.Context, org string, basis *receipt.Bas
 
 // SignOrWarn is called when a purchase has finished or been settled. It only logs a failure to sign:
 // the money has moved, so the person must still get the receipts, and making a bundle signs them too.
-func (d *Store) SignOrWarn(ctx context.Context, org, run string, signer sign.Signer, log *slog.Logger) {
+func (s *Store) SignOrWarn(ctx context.Context, org, run string, signer sign.Signer, log *slog.Logger) {
 	ctx, cancel := store.Detached(ctx)
 	defer cancel()
-	basis, err := d.acceptedBasis(ctx, org, run)
+	basis, err := s.acceptedBasis(ctx, org, run)
 	if err == nil {
-		_, _, err = d.SignReceipts(ctx, org, basis, signer)
+		_, _, err = s.SignReceipts(ctx, org, basis, signer)
 	}
 	if err != nil {
 		log.WarnContext(ctx, "could not sign a purchase's receipts", "org", org, "run", run, "error", err)

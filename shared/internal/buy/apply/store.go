@@ -30,8 +30,8 @@ type Store struct {
 }
 
 // Basis returns a brief with its plan and its snapshot, each checked against its hash.
-func (d *Store) Basis(ctx context.Context, org string, b *brief.Signed) (*receipt.Basis, error) {
-	snapshot, err := evidence.Run{Store: d.Evidence, Org: org, ID: b.Run}.Read(ctx, evidence.Snapshot)
+func (s *Store) Basis(ctx context.Context, org string, b *brief.Signed) (*receipt.Basis, error) {
+	snapshot, err := evidence.Run{Store: s.Evidence, Org: org, ID: b.Run}.Read(ctx, evidence.Snapshot)
 	if err != nil {
 		return nil, err
 	}
@@ -52,9 +52,9 @@ type Purchase struct {
 }
 
 // Purchase reads the purchase of a brief. If the brief was never applied, the error is a [refusal.NotFound].
-func (d *Store) Purchase(ctx context.Context, org string, basis *receipt.Basis) (*Purchase, error) {
+func (s *Store) Purchase(ctx context.Context, org string, basis *receipt.Basis) (*Purchase, error) {
 	run := basis.Brief.Run
-	b, err := d.readJournal(ctx, org, run)
+	b, err := s.readJournal(ctx, org, run)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func (d *Store) Purchase(ctx context.Context, org string, basis *receipt.Basis) 
 	if err != nil {
 		return nil, damaged(run, err)
 	}
-	facts, err := d.facts(ctx, b, basis.Plan)
+	facts, err := s.facts(ctx, b, basis.Plan)
 	if err != nil {
 		return nil, err
 	}
@@ -83,8 +83,8 @@ func damaged(run string, err error) error {
 	return fmt.Errorf("the purchase of run %s is damaged: %w", run, err)
 }
 
-func (d *Store) acceptedBasis(ctx context.Context, org, run string) (*receipt.Basis, error) {
-	document, _, err := d.storedBrief(ctx, org, run)
+func (s *Store) acceptedBasis(ctx context.Context, org, run string) (*receipt.Basis, error) {
+	document, _, err := s.storedBrief(ctx, org, run)
 	if err != nil {
 		return nil, err
 	}
@@ -92,12 +92,12 @@ func (d *Store) acceptedBasis(ctx context.Context, org, run string) (*receipt.Ba
 	if err != nil {
 		return nil, fmt.Errorf("the brief of run %s fails: %w", run, err)
 	}
-	return d.Basis(ctx, org, signed)
+	return s.Basis(ctx, org, signed)
 }
 
 // storedBrief returns the JSON of an accepted run's brief, and the hash of the plan that was accepted.
-func (d *Store) storedBrief(ctx context.Context, org, run string) ([]byte, canon.Hash, error) {
-	decisions := decision.NewStore(d.Records, d.Now)
+func (s *Store) storedBrief(ctx context.Context, org, run string) ([]byte, canon.Hash, error) {
+	decisions := decision.NewStore(s.Records, s.Now)
 	decided, found, err := decisions.Get(ctx, org, run)
 	if err != nil {
 		return nil, "", err
@@ -109,8 +109,8 @@ func (d *Store) storedBrief(ctx context.Context, org, run string) ([]byte, canon
 	return document, decided.Hash, err
 }
 
-func (d *Store) acceptedPlan(ctx context.Context, org, run string) (*doc.Plan, error) {
-	document, hash, err := d.storedBrief(ctx, org, run)
+func (s *Store) acceptedPlan(ctx context.Context, org, run string) (*doc.Plan, error) {
+	document, hash, err := s.storedBrief(ctx, org, run)
 	if err != nil {
 		return nil, err
 	}
@@ -134,28 +134,28 @@ type Facts struct {
 }
 
 // Facts returns the state of a run's purchase, and whether it has one. It reads no evidence, so it is cheap enough for a list of runs.
-func (d *Store) Facts(ctx context.Context, org, run string) (f Facts, found bool, err error) {
-	j, err := d.readJournal(ctx, org, run)
+func (s *Store) Facts(ctx context.Context, org, run string) (f Facts, found bool, err error) {
+	j, err := s.readJournal(ctx, org, run)
 	if err != nil {
 		return Facts{}, false, err
 	}
 	if len(j.Entries) == 0 {
 		return Facts{Unchanged: j.Unchanged()}, false, nil
 	}
-	plan, err := d.acceptedPlan(ctx, org, run)
+	plan, err := s.acceptedPlan(ctx, org, run)
 	if err != nil {
 		return Facts{}, false, err
 	}
-	f, err = d.facts(ctx, j, plan)
+	f, err = s.facts(ctx, j, plan)
 	return f, err == nil, err
 }
 
-func (d *Store) facts(ctx context.Context, j *purchaseJournal, plan *doc.Plan) (Facts, error) {
+func (s *Store) facts(ctx context.Context, j *purchaseJournal, plan *doc.Plan) (Facts, error) {
 	facts, err := receipt.ReadFacts(plan, j.Entries)
 	if err != nil {
 		return Facts{}, damaged(j.Key.ID, err)
 	}
-	if facts.State == receipt.Applying && d.abandoned(ctx, j, facts.UpdatedAt) {
+	if facts.State == receipt.Applying && s.abandoned(ctx, j, facts.UpdatedAt) {
 		facts.State = receipt.Interrupted
 	}
 	return Facts{Facts: facts, Unchanged: j.Unchanged()}, nil
@@ -164,14 +164,14 @@ func (d *Store) facts(ctx context.Context, j *purchaseJournal, plan *doc.Plan) (
 // longestSilence is longer than any running worker goes without writing a line.
 const longestSilence = 3 * time.Minute
 
-func (d *Store) abandoned(ctx context.Context, j *purchaseJournal, updated time.Time) bool {
-	if d.Now().Sub(updated) > longestSilence {
+func (s *Store) abandoned(ctx context.Context, j *purchaseJournal, updated time.Time) bool {
+	if s.Now().Sub(updated) > longestSilence {
 		return true
 	}
-	if d.Idle == nil || !d.Idle(j.Key.Org, j.Key.ID) {
+	if s.Idle == nil || !s.Idle(j.Key.Org, j.Key.ID) {
 		return false
 	}
 	// The worker may have finished it, and left, since the journal was read.
-	_, err := d.Records.Get(ctx, j.Unchanged().Key)
+	_, err := s.Records.Get(ctx, j.Unchanged().Key)
 	return errors.Is(err, store.ErrNotFound)
 }

@@ -26,13 +26,13 @@ type cachedTag struct {
 }
 
 // Tally returns what a family has bought. It reads snapshots only if the family has changed since the last call.
-func (d *Store) Tally(ctx context.Context, org, first string) (*rest.Tally, error) {
+func (s *Store) Tally(ctx context.Context, org, first string) (*rest.Tally, error) {
 	key := familyKey(org, first+"/tally")
 	var cached cachedTally
-	if _, err := d.read(ctx, key, tallyFormat, &cached); err == nil && cached.Tally != nil && d.unchanged(ctx, org, cached.Tags) {
+	if _, err := s.read(ctx, key, tallyFormat, &cached); err == nil && cached.Tally != nil && s.unchanged(ctx, org, cached.Tags) {
 		return cached.Tally, nil
 	}
-	f, err := d.Family(ctx, org, first)
+	f, err := s.Family(ctx, org, first)
 	if err != nil {
 		return nil, err
 	}
@@ -40,13 +40,13 @@ func (d *Store) Tally(ctx context.Context, org, first string) (*rest.Tally, erro
 	for _, check := range f.checks {
 		cached.Tags = append(cached.Tags, cachedTag{check.Key.Collection, check.Key.ID, check.Tag})
 	}
-	_ = d.put(ctx, key, cached) // If this fails, the next caller works it out again.
+	_ = s.put(ctx, key, cached) // If this fails, the next caller works it out again.
 	return f.Tally, nil
 }
 
-func (d *Store) unchanged(ctx context.Context, org string, tags []cachedTag) bool {
+func (s *Store) unchanged(ctx context.Context, org string, tags []cachedTag) bool {
 	for _, was := range tags {
-		is, err := d.Records.Get(ctx, store.Key{Org: org, Collection: was.Collection, ID: was.ID})
+		is, err := s.Records.Get(ctx, store.Key{Org: org, Collection: was.Collection, ID: was.ID})
 		if err != nil && !errors.Is(err, store.ErrNotFound) || is.Tag != was.Tag {
 			return false
 		}
@@ -56,8 +56,8 @@ func (d *Store) unchanged(ctx context.Context, org string, tags []cachedTag) boo
 
 // FamilyFacts returns what a run's standing needs to know of its family. short means that the run's own purchase
 // finished without buying everything. repeats names a partly bought purchase whose items the run would buy again.
-func (d *Store) FamilyFacts(ctx context.Context, org, run string, short bool) (f standing.Family, repeats string, _ error) {
-	l, err := d.Link(ctx, org, run)
+func (s *Store) FamilyFacts(ctx context.Context, org, run string, short bool) (f standing.Family, repeats string, _ error) {
+	l, err := s.Link(ctx, org, run)
 	if err != nil {
 		return f, "", err
 	}
@@ -65,24 +65,24 @@ func (d *Store) FamilyFacts(ctx context.Context, org, run string, short bool) (f
 	if isRest {
 		first = l.First
 	} else if l != nil {
-		if begun, err := d.Begun(ctx, org, run); err != nil {
+		if begun, err := s.Begun(ctx, org, run); err != nil {
 			return f, "", err
 		} else if !begun {
-			t, err := d.Tally(ctx, org, l.First)
+			t, err := s.Tally(ctx, org, l.First)
 			if err != nil || !t.Repeats(l) {
 				return f, "", err
 			}
 			return f, l.First, nil
 		}
 	}
-	var r roster
-	if _, err := d.read(ctx, familyKey(org, first), rosterFormat, &r); err != nil {
+	var r runList
+	if _, err := s.read(ctx, familyKey(org, first), runListFormat, &r); err != nil {
 		return f, "", err
 	}
 	if !isRest && !short && len(r.Rehearsed)+len(r.Begun) == 0 {
 		return f, "", nil
 	}
-	t, err := d.Tally(ctx, org, first)
+	t, err := s.Tally(ctx, org, first)
 	if err != nil {
 		return f, "", err
 	}
@@ -110,17 +110,17 @@ func (d *Store) FamilyFacts(ctx context.Context, org, run string, short bool) (f
 
 // addOthers counts the purchases outside the family that began after its first: those with
 // one of some identities, those that are linked to the family, and the rests of all these.
-func (d *Store) addOthers(ctx context.Context, f *Family, ids []canon.Hash) error {
-	laterBuyers, err := d.laterBuyers(ctx, f, ids)
+func (s *Store) addOthers(ctx context.Context, f *Family, ids []canon.Hash) error {
+	laterBuyers, err := s.laterBuyers(ctx, f, ids)
 	if err != nil {
 		return err
 	}
-	laterInParent, err := d.laterInParent(ctx, f)
+	laterInParent, err := s.laterInParent(ctx, f)
 	if err != nil {
 		return err
 	}
-	waiting := slices.Sorted(slices.Values(slices.Concat(f.roster.Others, laterBuyers, laterInParent)))
-	counted := append([]string{f.Tally.First}, f.roster.Begun...)
+	waiting := slices.Sorted(slices.Values(slices.Concat(f.runs.Others, laterBuyers, laterInParent)))
+	counted := append([]string{f.Tally.First}, f.runs.Begun...)
 	for len(waiting) > 0 && f.Tally.Missing() {
 		run := waiting[0]
 		waiting = waiting[1:]
@@ -128,13 +128,13 @@ func (d *Store) addOthers(ctx context.Context, f *Family, ids []canon.Hash) erro
 			continue
 		}
 		counted = append(counted, run)
-		var theirs roster
-		unchanged, err := d.read(ctx, familyKey(f.org, run), rosterFormat, &theirs)
+		var theirs runList
+		unchanged, err := s.read(ctx, familyKey(f.org, run), runListFormat, &theirs)
 		if err != nil {
 			return err
 		}
 		waiting = append(waiting, theirs.Begun...)
-		p, err := d.readMember(ctx, f.org, run)
+		p, err := s.readMember(ctx, f.org, run)
 		if err != nil {
 			return err
 		}
@@ -148,10 +148,10 @@ func (d *Store) addOthers(ctx context.Context, f *Family, ids []canon.Hash) erro
 	return nil
 }
 
-func (d *Store) laterBuyers(ctx context.Context, f *Family, ids []canon.Hash) (runs []string, _ error) {
+func (s *Store) laterBuyers(ctx context.Context, f *Family, ids []canon.Hash) (runs []string, _ error) {
 	for _, id := range distinct(ids) {
 		var c buyerList
-		unchanged, err := d.read(ctx, buyersKey(f.org, id), buyersFormat, &c)
+		unchanged, err := s.read(ctx, buyersKey(f.org, id), buyersFormat, &c)
 		if err != nil {
 			return nil, err
 		}
@@ -160,7 +160,7 @@ func (d *Store) laterBuyers(ctx context.Context, f *Family, ids []canon.Hash) (r
 			runs = append(runs, c.Runs[:i]...)
 			continue
 		}
-		later, err := d.beganAfter(ctx, f, c.Runs)
+		later, err := s.beganAfter(ctx, f, c.Runs)
 		if err != nil {
 			return nil, err
 		}
@@ -170,25 +170,25 @@ func (d *Store) laterBuyers(ctx context.Context, f *Family, ids []canon.Hash) (r
 }
 
 // laterInParent returns the later runs of the partly bought purchase from which the family's first run was made, if any.
-func (d *Store) laterInParent(ctx context.Context, f *Family) ([]string, error) {
-	l, err := d.Link(ctx, f.org, f.Tally.First)
+func (s *Store) laterInParent(ctx context.Context, f *Family) ([]string, error) {
+	l, err := s.Link(ctx, f.org, f.Tally.First)
 	if err != nil || l == nil {
 		return nil, err
 	}
-	var theirs roster
-	unchanged, err := d.read(ctx, familyKey(f.org, l.First), rosterFormat, &theirs)
+	var theirs runList
+	unchanged, err := s.read(ctx, familyKey(f.org, l.First), runListFormat, &theirs)
 	if err != nil {
 		return nil, err
 	}
 	f.checks = append(f.checks, unchanged)
-	return d.beganAfter(ctx, f, slices.Concat(theirs.Begun, theirs.Others))
+	return s.beganAfter(ctx, f, slices.Concat(theirs.Begun, theirs.Others))
 }
 
-func (d *Store) beganAfter(ctx context.Context, f *Family, runs []string) (later []string, _ error) {
+func (s *Store) beganAfter(ctx context.Context, f *Family, runs []string) (later []string, _ error) {
 	first := f.Tally.First
 	began := f.Members[0].Entries[0].At
 	for _, run := range runs {
-		b, err := d.readJournal(ctx, f.org, run)
+		b, err := s.readJournal(ctx, f.org, run)
 		if err != nil {
 			return nil, err
 		}

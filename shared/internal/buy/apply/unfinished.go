@@ -35,7 +35,7 @@ func (r Ref) entry() store.Record {
 // terminalTag marks the entry of a purchase that has only been applied at a terminal.
 const terminalTag = "terminal"
 
-func (o Opening) indexWrites(r Ref) []store.Write {
+func (o BeginOptions) indexWrites(r Ref) []store.Write {
 	if o.ByHand {
 		return nil
 	}
@@ -47,12 +47,12 @@ func (o Opening) indexWrites(r Ref) []store.Write {
 }
 
 // Adopt lets a server resume a purchase that was begun at a terminal, by listing it among the [Store.Unfinished].
-func (d *Store) Adopt(ctx context.Context, r Ref) error {
-	return d.index(ctx, r, store.Check{Key: r.entry().Key, Test: store.HasTag, Tag: terminalTag})
+func (s *Store) Adopt(ctx context.Context, r Ref) error {
+	return s.index(ctx, r, store.Check{Key: r.entry().Key, Test: store.HasTag, Tag: terminalTag})
 }
 
-func (d *Store) index(ctx context.Context, r Ref, check store.Check) error {
-	err := d.Records.Commit(ctx, []store.Check{check}, []store.Write{{Record: r.entry()}})
+func (s *Store) index(ctx context.Context, r Ref, check store.Check) error {
+	err := s.Records.Commit(ctx, []store.Check{check}, []store.Write{{Record: r.entry()}})
 	if checkFailed(err) {
 		return nil
 	}
@@ -62,18 +62,18 @@ func (d *Store) index(ctx context.Context, r Ref, check store.Check) error {
 // Unfinished lists the purchases that a server should resume, in all organisations. It leaves out those that
 // were applied only at a terminal, whose owners may have stopped them on purpose and pay with other tokens.
 // A damaged one is listed, so that its worker reports the damage.
-func (d *Store) Unfinished(ctx context.Context) (all []Ref, _ error) {
+func (s *Store) Unfinished(ctx context.Context) (all []Ref, _ error) {
 	query := store.Query{Org: indexOrg, Collection: indexCollection, Limit: 100}
 	for {
-		page, err := d.Records.List(ctx, query)
+		page, err := s.Records.List(ctx, query)
 		if err != nil {
 			return nil, fmt.Errorf("list the unfinished purchases: %w", err)
 		}
 		for _, record := range page.Records {
 			run, org, _ := strings.Cut(record.ID, "/")
-			if b, err := d.readJournal(ctx, org, run); err == nil && b.finished() {
+			if b, err := s.readJournal(ctx, org, run); err == nil && b.finished() {
 				// A release without the index finished it. If this fails, the next listing tries again.
-				_ = d.Records.Commit(ctx, nil, []store.Write{{Record: record, Delete: true}})
+				_ = s.Records.Commit(ctx, nil, []store.Write{{Record: record, Delete: true}})
 				continue
 			}
 			if record.Tag != terminalTag {
@@ -89,8 +89,8 @@ func (d *Store) Unfinished(ctx context.Context) (all []Ref, _ error) {
 
 // IndexEarlier adds to the index the purchases that a release without one left unfinished.
 // It does so once for a store. orgs lists the organisations that have records in a collection.
-func (d *Store) IndexEarlier(ctx context.Context, orgs func(ctx context.Context, collection string) ([]string, error)) error {
-	if _, err := d.Records.Get(ctx, indexed); !errors.Is(err, store.ErrNotFound) {
+func (s *Store) IndexEarlier(ctx context.Context, orgs func(ctx context.Context, collection string) ([]string, error)) error {
+	if _, err := s.Records.Get(ctx, indexed); !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
 	buyers, err := orgs(ctx, linesCollection)
@@ -98,18 +98,18 @@ func (d *Store) IndexEarlier(ctx context.Context, orgs func(ctx context.Context,
 		return err
 	}
 	for _, org := range buyers {
-		if err := d.indexOrg(ctx, org); err != nil {
+		if err := s.indexOrg(ctx, org); err != nil {
 			return err
 		}
 	}
-	return d.Records.Commit(ctx, nil, []store.Write{{Record: store.Record{Key: indexed}}})
+	return s.Records.Commit(ctx, nil, []store.Write{{Record: store.Record{Key: indexed}}})
 }
 
 // indexOrg goes backwards through an organisation's journals, and reads only the last line of each.
-func (d *Store) indexOrg(ctx context.Context, org string) error {
+func (s *Store) indexOrg(ctx context.Context, org string) error {
 	query := store.Query{Org: org, Collection: linesCollection, Limit: 1, Descending: true}
 	for {
-		page, err := d.Records.List(ctx, query)
+		page, err := s.Records.List(ctx, query)
 		if err != nil || len(page.Records) == 0 {
 			return err
 		}
@@ -117,7 +117,7 @@ func (d *Store) indexOrg(ctx context.Context, org string) error {
 		run, _, _ := strings.Cut(last.ID, "/")
 		if !endsPurchase(last.Value) {
 			r := Ref{org, run}
-			if err := d.index(ctx, r, store.Check{Key: r.entry().Key, Test: store.Absent}); err != nil {
+			if err := s.index(ctx, r, store.Check{Key: r.entry().Key, Test: store.Absent}); err != nil {
 				return err
 			}
 		}

@@ -69,13 +69,18 @@ func Runs(before, after Run) *Comparison {
 		c.Offers, c.MoreOffers = offerChanges(before.Snapshot, after.Snapshot)
 	}
 	if priced {
-		c.Difference, c.Choices = new(*c.After.Total-*c.Before.Total), choiceChanges(before, after)
+		c.Difference = new(*c.After.Total - *c.Before.Total)
+		c.Choices = choiceChanges(before, after)
 		for _, order := range after.plan().Orders {
-			c.Discount, c.Shipping, c.Tax = c.Discount-order.Discount, c.Shipping+order.Shipping, c.Tax+order.Tax
+			c.Discount -= order.Discount
+			c.Shipping += order.Shipping
+			c.Tax += order.Tax
 			c.Other += order.Other
 		}
 		for _, order := range before.plan().Orders {
-			c.Discount, c.Shipping, c.Tax = c.Discount+order.Discount, c.Shipping-order.Shipping, c.Tax-order.Tax
+			c.Discount += order.Discount
+			c.Shipping -= order.Shipping
+			c.Tax -= order.Tax
 			c.Other -= order.Other
 		}
 	}
@@ -160,7 +165,7 @@ func choicesAt(r Run, supplier string) (ways, codes []string) {
 		}
 		way := order.ShippingOption
 		if r.Snapshot.Source.Supplier(supplier).Terms.ShippingOption(way) == nil {
-			way = "" // A report also names the usual way, and an earlier one may not have.
+			way = "" // Newer reports name the default shipping, and older ones do not.
 		}
 		ways = append(ways, cmp.Or(way, usualWay))
 		if order.DiscountCode != "" {

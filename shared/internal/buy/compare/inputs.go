@@ -21,7 +21,7 @@ func requestChanges(before, after *doc.Snapshot) (changes []string) {
 	}
 	went("The budget", func(s *doc.Snapshot) string { return s.Currency.Format(s.Request.Budget) })
 	went("The deadline", func(s *doc.Snapshot) string { return s.Zone("").SayInFull(s.Request.Deadline) })
-	// With the same time of ordering, the deadline has already said how long the goods have to arrive.
+	// Unless the day of ordering moved, this would only repeat the change of deadline.
 	if moved := int64(after.Request.OrderAt - before.Request.OrderAt); max(moved, -moved) >= calendar.Day {
 		went("The time for delivery", timeForDelivery)
 	}
@@ -56,7 +56,6 @@ func timeForDelivery(s *doc.Snapshot) string {
 	return words.Count(seconds/calendar.Day, "day")
 }
 
-// maxOfferChanges bounds a comparison of runs with thousands of offers.
 const maxOfferChanges = 200
 
 func offerChanges(before, after *doc.Snapshot) (changes []string, more int) {
@@ -64,7 +63,7 @@ func offerChanges(before, after *doc.Snapshot) (changes []string, more int) {
 	// An offer also comes or goes when somebody confirms or rejects it, so these sentences do not blame the catalog.
 	earlier := *before
 	if earlier.Version() != doc.FirstVersion {
-		earlier.Rules = doc.Rules // Codes and options that have come since the first rules are changes too.
+		earlier.Rules = doc.Rules // Otherwise Diff ignores the codes and options that the first rules lack.
 	}
 	var later doc.Source
 	var gone, come []string
@@ -116,7 +115,7 @@ func shared(s, other *doc.Snapshot) (part doc.Source) {
 			if len(o.Items) == 0 {
 				continue
 			}
-			// A snapshot leaves out stock that covers the most that its plans may order, so only a count that is short in both can be compared.
+			// A snapshot omits stock that is ample for its request. Omit it here too if the other would, or it shows as a change.
 			if o.Stock != nil && *o.Stock >= o.Most(func(item string) int64 { return quantities[text.Fold(item)] })+o.Reaching(other.Currency, threshold) {
 				o.Stock = nil
 			}

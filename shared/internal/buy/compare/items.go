@@ -52,7 +52,8 @@ func purchases(r Run, priced bool) map[string]*purchase {
 	for _, order := range r.plan().Orders {
 		for _, l := range order.Lines {
 			p := all[text.Fold(l.Item)]
-			p.lines, p.cost = append(p.lines, line{order.Supplier, l}), p.cost+l.Amount
+			p.lines = append(p.lines, line{order.Supplier, l})
+			p.cost += l.Amount
 		}
 	}
 	return all

@@ -156,9 +156,9 @@ func (p *Plan) BudgetFor(f *Fallback) money.Amount {
 			}
 			return
 		}
-		standing := slices.DeleteFunc(slices.Clone(held), func(id OrderID) bool { return slices.Contains(last.Drop, id) })
-		if left := p.Cap - p.QuotedFor(standing); len(pending) > 1 {
-			take(append(standing, last.Add...), pending[:len(pending)-1])
+		kept := slices.DeleteFunc(slices.Clone(held), func(id OrderID) bool { return slices.Contains(last.Drop, id) })
+		if left := p.Cap - p.QuotedFor(kept); len(pending) > 1 {
+			take(append(kept, last.Add...), pending[:len(pending)-1])
 		} else if left >= p.QuotedFor(f.Add) {
 			budget, found = min(budget, left), true
 		}

@@ -107,7 +107,7 @@ func (x Executor) loop(ctx context.Context, m mode, s *state) error {
 		if e.At > now {
 			e = m.next(x.Clock.Now()) // A key may have grown too old during the wait.
 		}
-		if err := x.step(ctx, m, s, &e); err != nil {
+		if err := x.execute(ctx, m, s, &e); err != nil {
 			return err
 		}
 	}

@@ -57,47 +57,47 @@ type orderLog struct {
 const maxSends = 4
 
 // keyExpired reports whether the merchant may have forgotten the key with which verb was sent.
-func (t *orderLog) keyExpired(verb doc.Kind, now calendar.Instant) bool {
-	return t.verb == verb && now >= t.first.Add(keyLife)
+func (l *orderLog) keyExpired(verb doc.Kind, now calendar.Instant) bool {
+	return l.verb == verb && now >= l.first.Add(keyLife)
 }
 
-func (t *orderLog) whyNoResend(verb doc.Kind, now calendar.Instant) doc.Reason {
+func (l *orderLog) whyNoResend(verb doc.Kind, now calendar.Instant) doc.Reason {
 	switch {
-	case t.keyExpired(verb, now):
+	case l.keyExpired(verb, now):
 		return merchant.KeyForgotten
-	case t.verb == verb && (t.refused || t.sends >= maxSends):
+	case l.verb == verb && (l.refused || l.sends >= maxSends):
 		return doc.NoAnswer
 	}
 	return ""
 }
 
-func (t *orderLog) updateSeen(r *doc.Reply) {
-	t.seen = doc.Reply{
-		Amount: cmp.Or(r.Amount, t.seen.Amount), Arrives: cmp.Or(r.Arrives, t.seen.Arrives),
-		Ref: cmp.Or(r.Ref, t.seen.Ref), Link: cmp.Or(r.Link, t.seen.Link),
+func (l *orderLog) updateSeen(r *doc.Reply) {
+	l.seen = doc.Reply{
+		Amount: cmp.Or(r.Amount, l.seen.Amount), Arrives: cmp.Or(r.Arrives, l.seen.Arrives),
+		Ref: cmp.Or(r.Ref, l.seen.Ref), Link: cmp.Or(r.Link, l.seen.Link),
 	}
 }
 
 func (p *purchase) fold(e *doc.Entry) {
 	p.justRead, p.after = "", 0
-	switch t := p.logs[e.Order]; e.Kind {
+	switch l := p.logs[e.Order]; e.Kind {
 	case doc.Place, doc.Pay, doc.Cancel:
-		if t.verb != e.Kind {
-			t.verb, t.first = e.Kind, e.At
-			t.sends, t.refused = 0, false
+		if l.verb != e.Kind {
+			l.verb, l.first = e.Kind, e.At
+			l.sends, l.refused = 0, false
 		}
-		t.last = e.At
+		l.last = e.At
 		p.sending = e.Order
 		if e.Kind == doc.Pay {
-			t.instrument = e.Instrument
+			l.instrument = e.Instrument
 		}
 	case doc.Answered:
 		p.sending = ""
-		p.foldAnswer(p.find(e.Order), t, e)
+		p.foldAnswer(p.find(e.Order), l, e)
 	case doc.Read:
-		p.foldRead(p.find(e.Order), t, e)
+		p.foldRead(p.find(e.Order), l, e)
 	case merchant.RecallPay, merchant.RecallCancel:
-		p.foldRecall(p.find(e.Order), t, e)
+		p.foldRecall(p.find(e.Order), l, e)
 	case merchant.Receipt:
 		p.receipts++
 	default:
@@ -115,153 +115,153 @@ func (p *purchase) syncOrders(fallback int) {
 	}
 	for i := range p.orders {
 		o := &p.orders[i]
-		t := p.logs[o.ID]
+		l := p.logs[o.ID]
 		switch {
-		case t == nil:
+		case l == nil:
 			p.logs[o.ID] = &orderLog{}
-		case o.stage != handedOver || !o.dropped:
-		case t.checkout == "":
+		case o.stage != handedOver || !o.dropped: // Only a dropped handover changes.
+		case l.checkout == "":
 			// It was to be handed over and has no checkout, so there is nothing to cancel.
-			t.why = doc.Reply{}
+			l.why = doc.Reply{}
 			p.release(o)
 		default:
-			t.why = doc.Reply{}
+			l.why = doc.Reply{}
 			o.stage = placed
 		}
 	}
 }
 
-func (p *purchase) foldAnswer(o *progress, t *orderLog, e *doc.Entry) {
-	if t.verb == doc.Place && e.Ref != "" {
-		t.checkout = e.Ref
+func (p *purchase) foldAnswer(o *progress, l *orderLog, e *doc.Entry) {
+	if l.verb == doc.Place && e.Ref != "" {
+		l.checkout = e.Ref
 	}
 	if e.Reason != merchant.CutOff {
-		t.sends++
+		l.sends++
 	}
 	switch {
 	case e.Answer == doc.Unknown || e.Answer == doc.Slow:
-		p.foldUnknown(o, t, e)
-	case t.verb == doc.Cancel && e.Answer == doc.Done:
+		p.foldUnknown(o, l, e)
+	case l.verb == doc.Cancel && e.Answer == doc.Done:
 		p.release(o)
-	case t.verb == doc.Cancel:
-		t.refused = true // The next read shows whether somebody paid it meanwhile.
+	case l.verb == doc.Cancel:
+		l.refused = true // The next read shows whether somebody paid it meanwhile.
 	case e.Answer == doc.HandedOver:
-		t.updateSeen(&e.Reply)
+		l.updateSeen(&e.Reply)
 		o.stage = handedOver
-		t.why = e.Reply
-		t.mayBePaid = t.verb == doc.Pay
-	case t.verb == doc.Pay && e.Answer == doc.Done:
-		p.markPaid(o, t, e)
+		l.why = e.Reply
+		l.mayBePaid = l.verb == doc.Pay
+	case l.verb == doc.Pay && e.Answer == doc.Done:
+		p.markPaid(o, l, e)
 	default:
-		t.updateSeen(&e.Reply)
-		if t.checkout != "" {
+		l.updateSeen(&e.Reply)
+		if l.checkout != "" {
 			o.stage = placed
 		}
 		if e.Answer != doc.Done {
-			p.fail(o, t, e.Reply)
+			p.fail(o, l, e.Reply)
 		} else {
-			p.checkTerms(o, t, e)
+			p.checkTerms(o, l, e)
 		}
 	}
 }
 
 // foldUnknown records a reply that is neither yes nor no.
-func (p *purchase) foldUnknown(o *progress, t *orderLog, e *doc.Entry) {
+func (p *purchase) foldUnknown(o *progress, l *orderLog, e *doc.Entry) {
 	if e.Wait > longestWait {
-		t.sends = maxSends
-	} else if e.Answer == doc.Slow || t.verb == doc.Place && e.Reason != merchant.CutOff {
-		p.after = e.At.Add(max(e.Wait, int64(t.sends)) + 1)
+		l.sends = maxSends
+	} else if e.Answer == doc.Slow || l.verb == doc.Place && e.Reason != merchant.CutOff {
+		p.after = e.At.Add(max(e.Wait, int64(l.sends)) + 1)
 	}
 	switch {
-	case t.verb == doc.Place && t.sends >= maxSends:
-		// No checkout is paid unless the buyer names it, so nothing is at stake.
+	case l.verb == doc.Place && l.sends >= maxSends:
+		// A checkout may be open, but that moves no money, so the order can safely fail.
 		p.after = 0
-		if t.checkout != "" {
+		if l.checkout != "" {
 			o.stage = placed
 		}
-		p.fail(o, t, doc.Reply{Reason: doc.NoAnswer, Note: e.Note})
-	case t.verb != doc.Pay || e.Answer == doc.Slow:
+		p.fail(o, l, doc.Reply{Reason: doc.NoAnswer, Note: e.Note})
+	case l.verb != doc.Pay || e.Answer == doc.Slow: // No money can have moved.
 	case e.Reason == merchant.CutOff:
 		// The worker that journalled the payment may be alive, and still sending it.
-		t.mayBePaid = true
-		t.inFlightUntil = t.last.Add(SendTime + skew)
+		l.mayBePaid = true
+		l.inFlightUntil = l.last.Add(SendTime + skew)
 	default:
-		t.mayBePaid = true
-		t.inFlightUntil = e.At.Add(skew)
-		t.wrongCheckout = t.wrongCheckout || e.Reason == merchant.WrongOrder
+		l.mayBePaid = true
+		l.inFlightUntil = e.At.Add(skew)
+		l.wrongCheckout = l.wrongCheckout || e.Reason == merchant.WrongOrder
 	}
 }
 
 // checkTerms fails an unpaid order whose checkout breaks the plan's terms. It reports whether the order may go on.
-func (p *purchase) checkTerms(o *progress, t *orderLog, e *doc.Entry) bool {
-	why := e.Reply
-	t.codeRefusal = doc.Reply{}
-	if why.Reason == doc.CodeNotTaken {
-		t.codeRefusal = doc.Reply{Reason: why.Reason, Note: why.Note}
+func (p *purchase) checkTerms(o *progress, l *orderLog, e *doc.Entry) bool {
+	l.codeRefusal = doc.Reply{}
+	if e.Reason == doc.CodeNotTaken {
+		l.codeRefusal = doc.Reply{Reason: e.Reason, Note: e.Note}
 	}
+	tooDear := p.exceeds(o, e.Amount)
+	refused := e.Reason != "" && e.Reason != doc.CodeNotTaken && !merchant.ForPerson(e.Reason)
 	switch {
-	case why.Reason == doc.CodeNotTaken && p.exceeds(o, e.Amount):
-	case why.Reason != "" && why.Reason != doc.CodeNotTaken && !merchant.ForPerson(why.Reason):
-	case p.exceeds(o, e.Amount):
-		why = doc.Reply{Reason: doc.AboveLimit, Item: e.Item}
+	case refused, tooDear && e.Reason == doc.CodeNotTaken:
+		p.fail(o, l, e.Reply)
+	case tooDear:
+		p.fail(o, l, doc.Reply{Reason: doc.AboveLimit, Item: e.Item})
 	case o.lateAt(cmp.Or(e.Arrives, e.At)):
-		why = doc.Reply{Reason: doc.TooLate}
+		p.fail(o, l, doc.Reply{Reason: doc.TooLate})
 	default:
 		p.reserveShown(o, e)
 		return true
 	}
-	p.fail(o, t, why)
 	return false
 }
 
 // reserveShown reserves the amount in e. If e has none, the earlier amount stands.
 func (p *purchase) reserveShown(o *progress, e *doc.Entry) { p.reserve(o, cmp.Or(e.Amount, o.amount)) }
 
-func (p *purchase) markPaid(o *progress, t *orderLog, e *doc.Entry) {
-	t.seen.Link = "" // It led to the checkout.
-	t.updateSeen(&e.Reply)
-	t.paid = true
+func (p *purchase) markPaid(o *progress, l *orderLog, e *doc.Entry) {
+	l.seen.Link = "" // The checkout's link is of no use once it is paid.
+	l.updateSeen(&e.Reply)
+	l.paid = true
 	// The protocol has no way to limit a payment, so a change since the last read can only be reported.
-	t.why = doc.Reply{}
+	l.why = doc.Reply{}
 	switch {
 	case p.exceeds(o, e.Amount):
-		t.why.Reason = doc.AboveLimit
+		l.why.Reason = doc.AboveLimit
 	case o.lateAt(e.Arrives):
-		t.why.Reason = doc.TooLate
+		l.why.Reason = doc.TooLate
 	case e.Reason == doc.CodeNotTaken:
-		t.why = doc.Reply{Reason: e.Reason, Note: cmp.Or(e.Note, t.codeRefusal.Note)}
+		l.why = doc.Reply{Reason: e.Reason, Note: cmp.Or(e.Note, l.codeRefusal.Note)}
 	default:
-		t.why = t.codeRefusal
+		l.why = l.codeRefusal
 	}
 	p.reserveShown(o, e)
 	o.stage = paid
 	switch {
 	case e.Reason == merchant.Changed:
-		p.abandon(o, t, merchant.Conflict, e.Reply)
-	case o.dropped && !p.stopped && !p.droppedAsOptional(t):
+		p.abandon(o, l, merchant.Conflict, e.Reply)
+	case o.dropped && !p.stopped && !p.droppedAsOptional(l):
 		// Its fallback would buy the same goods again.
 		p.failure = failure{order: o.ID, reason: doc.NotCancellable}
 	}
 }
 
 // fail marks an order as failed, so that a fallback or a stop comes next.
-func (p *purchase) fail(o *progress, t *orderLog, why doc.Reply) {
+func (p *purchase) fail(o *progress, l *orderLog, why doc.Reply) {
 	why.Reason = cmp.Or(why.Reason, merchant.Rejected)
-	t.why = why
-	if !p.stopped && !p.droppedAsOptional(t) {
+	l.why = why
+	if !p.stopped && !p.droppedAsOptional(l) {
 		p.failure = failure{order: o.ID, reason: why.Reason, item: why.Item}
 	}
 }
 
 // droppedAsOptional reports whether an order of optional items was dropped with nothing in its
 // place. Whatever becomes of it, nothing is bought twice, so the purchase goes on.
-func (p *purchase) droppedAsOptional(t *orderLog) bool {
-	return t.replacedBy != 0 && len(p.plan.Fallbacks[t.replacedBy-1].Add) == 0
+func (p *purchase) droppedAsOptional(l *orderLog) bool {
+	return l.replacedBy != 0 && len(p.plan.Fallbacks[l.replacedBy-1].Add) == 0
 }
 
 // abandon leaves an order as it is, with its money still reserved. No fallback may buy its goods elsewhere.
-func (p *purchase) abandon(o *progress, t *orderLog, outcome doc.State, why doc.Reply) {
+func (p *purchase) abandon(o *progress, l *orderLog, outcome doc.State, why doc.Reply) {
 	o.stage = stuck
-	t.outcome = outcome
-	p.fail(o, t, why)
+	l.outcome = outcome
+	p.fail(o, l, why)
 }

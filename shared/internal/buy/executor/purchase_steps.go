@@ -23,7 +23,7 @@ const (
 )
 
 func (p *purchase) next(now calendar.Instant) doc.Entry {
-	e := p.step(now)
+	e := p.choose(now)
 	e.At = p.after
 	return e
 }
@@ -39,39 +39,41 @@ func (p *purchase) keySubject(e *doc.Entry) string {
 }
 
 func (p *purchase) addPaymentHistory(call merchant.Call) merchant.Call {
-	if t := p.logs[call.Order]; t != nil {
-		call.Instrument, call.Resend = t.instrument, t.verb == doc.Pay
+	if l := p.logs[call.Order]; l != nil {
+		call.Instrument, call.Resend = l.instrument, l.verb == doc.Pay
 	}
 	return call
 }
 
-// step returns the plan's next step, or the step that must come before it.
-func (p *purchase) step(now calendar.Instant) doc.Entry {
+// choose returns the next entry to journal. A call that was cut off, or an open inquiry, comes before the plan's next step.
+func (p *purchase) choose(now calendar.Instant) doc.Entry {
 	switch {
 	case p.sending != "":
 		return doc.Entry{Kind: doc.Answered, Order: p.sending, Reply: doc.Reply{Answer: doc.Unknown, Reason: merchant.CutOff}}
 	case p.inquiry != nil:
-		return p.recall()
+		return p.nextQuestion()
 	}
 	e := p.planned()
-	switch t := p.logs[e.Order]; e.Kind {
+	switch l := p.logs[e.Order]; e.Kind {
 	case doc.Quote:
 		// A real merchant quotes by opening a checkout, which binds nobody.
-		if t.keyExpired(doc.Place, now) {
+		if l.keyExpired(doc.Place, now) {
 			return doc.Entry{Kind: doc.Answered, Order: e.Order, Reply: doc.Reply{Answer: doc.No, Reason: merchant.KeyForgotten}}
 		}
 		e.Kind = doc.Place
 		e.Limit = p.maxTotal(p.find(e.Order))
 	case doc.Pay, doc.Cancel:
-		e.Ref = t.checkout
+		e.Ref = l.checkout
 		if p.justRead != e.Order {
-			e.Kind, e.Limit = doc.Read, 0
+			// The checkout may have changed or been paid, so read it first.
+			e.Kind = doc.Read
+			e.Limit = 0
 		}
 		if e.Kind == doc.Pay {
-			e.Instrument = t.instrument
+			e.Instrument = l.instrument
 		}
 		if e.Kind == doc.Cancel && p.root != "" {
-			e.Fallback = t.replacedBy
+			e.Fallback = l.replacedBy
 		}
 	case doc.Finish:
 		if p.receipts < len(p.orders) {
@@ -83,23 +85,23 @@ func (p *purchase) step(now calendar.Instant) doc.Entry {
 }
 
 func (p *purchase) receipt(o *progress) doc.Entry {
-	t := p.logs[o.ID]
-	e := doc.Entry{Kind: merchant.Receipt, Order: o.ID, Supplier: o.Supplier, Fallback: t.replacedBy, Reply: doc.Reply{
-		State: t.outcome, Reason: t.why.Reason, Item: t.why.Item, Note: t.why.Note,
-		Amount: t.seen.Amount, Arrives: t.seen.Arrives, Ref: cmp.Or(t.seen.Ref, t.checkout), Link: t.seen.Link,
+	l := p.logs[o.ID]
+	e := doc.Entry{Kind: merchant.Receipt, Order: o.ID, Supplier: o.Supplier, Fallback: l.replacedBy, Reply: doc.Reply{
+		State: l.outcome, Reason: l.why.Reason, Item: l.why.Item, Note: l.why.Note,
+		Amount: l.seen.Amount, Arrives: l.seen.Arrives, Ref: cmp.Or(l.seen.Ref, l.checkout), Link: l.seen.Link,
 	}}
 	switch {
-	case t.outcome != "":
+	case l.outcome != "":
 	case o.stage == paid:
 		e.State = merchant.Applied
 	case o.stage == handedOver:
 		e.State = merchant.HandedOver
-	case t.paid:
+	case l.paid:
 		e.State, e.Link = merchant.Undone, ""
-	case t.replacedBy != 0:
-		e.State, e.Link = merchant.Undone, t.why.Link // Only the merchant's own refusal has one.
+	case l.replacedBy != 0:
+		e.State, e.Link = merchant.Undone, l.why.Link // Only the merchant's own refusal has one.
 	default:
-		e.State, e.Link = merchant.Held, t.why.Link
+		e.State, e.Link = merchant.Held, l.why.Link
 	}
 	if e.Reason == "" && o.stage == released {
 		e.Reason = merchant.Dependent

@@ -20,36 +20,36 @@ type inquiry struct {
 	fallback int
 }
 
-// recall returns the inquiry's next question.
-func (p *purchase) recall() doc.Entry {
+// nextQuestion asks a merchant whether it remembers the key of an earlier payment or cancellation.
+func (p *purchase) nextQuestion() doc.Entry {
 	e := request(p.inquiry.kind, p.find(p.inquiry.order))
 	e.Ref, e.Fallback = p.logs[e.Order].checkout, p.inquiry.fallback
 	return e
 }
 
-func (p *purchase) foldRecall(o *progress, t *orderLog, e *doc.Entry) {
+func (p *purchase) foldRecall(o *progress, l *orderLog, e *doc.Entry) {
 	answered := e.Answer == doc.Done || e.Answer == doc.No
-	if !answered && t.failedReads+1 < maxSends && e.Wait <= longestWait {
-		t.failedReads++
-		p.after = e.At.Add(max(e.Wait+1, int64(t.failedReads)))
+	if !answered && l.failedReads+1 < maxSends && e.Wait <= longestWait {
+		l.failedReads++
+		p.after = e.At.Add(max(e.Wait+1, int64(l.failedReads)))
 		return
 	}
-	t.failedReads, p.inquiry = 0, nil
+	l.failedReads, p.inquiry = 0, nil
 	switch {
 	case e.Kind == merchant.RecallPay:
 		// If the merchant knows the key, the next read counts the payment as this purchase's own.
-		t.recalled = true
-		t.mayBePaid = e.Answer == doc.Done
-		o.paidEarlier = t.mayBePaid
+		l.recalled = true
+		l.mayBePaid = e.Answer == doc.Done
+		o.paidEarlier = l.mayBePaid
 	case !answered:
 		// Some fallback may have been bought, so none is safe.
-		p.followEarlier(o, t, 0)
+		p.followEarlier(o, l, 0)
 	case e.Answer == doc.Done:
-		p.followEarlier(o, t, e.Fallback)
+		p.followEarlier(o, l, e.Fallback)
 	default:
 		later := slices.IndexFunc(p.plan.Fallbacks[e.Fallback:], func(f doc.Fallback) bool { return slices.Contains(f.Drop, o.ID) })
 		if later < 0 {
-			p.checkoutGone(o, t)
+			p.checkoutGone(o, l)
 			return
 		}
 		p.inquiry = &inquiry{kind: e.Kind, order: o.ID, fallback: e.Fallback + later + 1}
@@ -57,8 +57,8 @@ func (p *purchase) foldRecall(o *progress, t *orderLog, e *doc.Entry) {
 }
 
 // followEarlier replaces a cancelled order by the fallback that an earlier purchase took. It stops if that is 0 or cannot be taken.
-func (p *purchase) followEarlier(o *progress, t *orderLog, fallback int) {
-	p.checkoutGone(o, t)
+func (p *purchase) followEarlier(o *progress, l *orderLog, fallback int) {
+	p.checkoutGone(o, l)
 	p.failure.forced = true
 	if fallback != 0 && p.canTake(&p.plan.Fallbacks[fallback-1]) {
 		p.failure.order, p.failure.fallback = p.plan.Fallbacks[fallback-1].Order, fallback
@@ -72,7 +72,7 @@ func (p *purchase) replacedUnanswered() doc.OrderID {
 		return ""
 	}
 	for _, o := range p.orders {
-		if t := p.logs[o.ID]; t.why.Reason == doc.NoAnswer && t.verb == doc.Place && t.replacedBy != 0 && !p.droppedAsOptional(t) {
+		if l := p.logs[o.ID]; l.why.Reason == doc.NoAnswer && l.verb == doc.Place && l.replacedBy != 0 && !p.droppedAsOptional(l) {
 			return o.ID
 		}
 	}

@@ -12,10 +12,11 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 )
 
-// step journals e and makes the call that it stands for. A call that changes something, such as a payment,
+// execute journals e and makes the call that it stands for. A call that changes something, such as a payment,
 // is journalled first and its reply afterwards. Any other call is journalled once, with its reply.
-func (x Executor) step(ctx context.Context, m mode, s *state, e *doc.Entry) (err error) {
-	call := merchant.Call{Verb: e.Kind, Order: e.Order, Supplier: e.Supplier, Lines: e.Lines, Choice: e.Choice, Limit: e.Limit, Ref: e.Ref, Summed: s.root == ""}
+func (x Executor) execute(ctx context.Context, m mode, s *state, e *doc.Entry) (err error) {
+	call := merchant.Call{Verb: e.Kind, Order: e.Order, Supplier: e.Supplier, Lines: e.Lines, Choice: e.Choice, Limit: e.Limit, Ref: e.Ref}
+	call.Legacy = s.root == ""
 	call = m.addPaymentHistory(call)
 	if verb, ok := keyVerb(e.Kind); ok {
 		root := s.root
@@ -32,9 +33,12 @@ func (x Executor) step(ctx context.Context, m mode, s *state, e *doc.Entry) (err
 		if err := x.record(ctx, m, e); err != nil {
 			return err
 		}
-		written := e.At
-		*e = doc.Entry{Kind: doc.Answered, Order: call.Order}
-		e.Reply, err = x.send(ctx, call, written, s.sendTime)
+		reply, err := x.send(ctx, call, e.At, s.sendTime)
+		if err != nil {
+			return err
+		}
+		// The reply is a new entry. It reuses e to save an allocation on each call.
+		*e = doc.Entry{Kind: doc.Answered, Order: call.Order, Reply: reply}
 	default:
 	}
 	if err != nil {

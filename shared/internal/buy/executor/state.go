@@ -156,7 +156,15 @@ func (s *state) planned() doc.Entry {
 	if behind == nil {
 		return doc.Entry{Kind: doc.Finish}
 	}
-	e := request([...]doc.Kind{wanted: doc.Quote, quoted: doc.Place, placed: doc.Pay}[behind.stage], behind)
+	verb := doc.Quote
+	switch behind.stage {
+	case quoted:
+		verb = doc.Place
+	case placed:
+		verb = doc.Pay
+	default:
+	}
+	e := request(verb, behind)
 	e.At = s.round.Add(int64(behind.stage) * s.pace)
 	if e.Kind != doc.Quote {
 		e.Limit = s.maxTotal(behind)

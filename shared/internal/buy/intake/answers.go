@@ -27,9 +27,9 @@ func remembered(in *catalog.Input, memory columns.Memory) (columns.Layout, bool)
 	return memory[columns.ID(t.Header.Cells)], true
 }
 
-// recall returns the column answers for reading a file as one kind of table. Given answers override remembered ones. The note,
-// if any, tells the user which remembered ones were used.
-func (o Options) recall(in *catalog.Input, kind columns.Kind) (answers columns.Answers, note string) {
+// answersFor returns the column answers for reading a file as one kind of table. Given answers override remembered ones.
+// The note, if any, tells the user which remembered ones were used.
+func (o Options) answersFor(in *catalog.Input, kind columns.Kind) (answers columns.Answers, note string) {
 	layout, found := remembered(in, o.Memory)
 	if !found || layout.Kind != kind {
 		return o.Columns, ""
@@ -66,15 +66,6 @@ func checkAnswers(answers columns.Answers, reading *columns.Reading) error {
 		problems.Add(refusal.Place{Line: reading.Line}, "There is no column "+text.Quote(key)+", which is described under columns.", remedy)
 	}
 	return problems.Err()
-}
-
-func (f File) named(err error) error {
-	if refused := refusal.As(err); refused != nil {
-		for i := range refused.Problems {
-			refused.Problems[i].File = f.label()
-		}
-	}
-	return err
 }
 
 func layoutOf(reading *columns.Reading, ref Ref) []columns.Layout {

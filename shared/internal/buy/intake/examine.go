@@ -72,7 +72,7 @@ func refusedReading(file File, ref Ref, kind columns.Kind) *columns.Reading {
 	if err != nil || kind != columns.Catalog {
 		return nil
 	}
-	in.Columns, _ = file.withAnswers(ref).Defaults.recall(in, kind)
+	in.Columns, _ = file.withAnswers(ref).Defaults.answersFor(in, kind)
 	_, _ = recognise(in) // Its refusal is known already.
 	if in.Reading != nil {
 		in.Reading.Answers = in.Columns

@@ -68,7 +68,7 @@ func optionsOf(file File, ref Ref, budget string) Options {
 // ReadList reads a shopping list. If it cannot be read at all, the error is a
 // refusal whose problem names the file.
 func ReadList(file File) (*list.List, error) {
-	answers, note := file.Defaults.recall(&catalog.Input{Data: file.Data}, columns.List)
+	answers, note := file.Defaults.answersFor(&catalog.Input{Data: file.Data}, columns.List)
 	l, err := list.Read(file.Data, answers)
 	if err == nil {
 		err = checkAnswers(answers, l.Reading)

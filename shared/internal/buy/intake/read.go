@@ -100,7 +100,7 @@ func ReadCatalog(file File, options Options) (*catalog.Catalog, error) {
 		return c, nil
 	}
 	var note string
-	in.Columns, note = options.recall(in, columns.Catalog)
+	in.Columns, note = options.answersFor(in, columns.Catalog)
 	c, err := recognise(in)
 	if err == nil || in.Reading != nil {
 		err = cmp.Or(checkAnswers(in.Columns, in.Reading), err)
@@ -170,4 +170,13 @@ func recognise(in *catalog.Input) (*catalog.Catalog, error) {
 		return c, nil
 	}
 	return nil, in.Unrecognised()
+}
+
+func (f File) named(err error) error {
+	if refused := refusal.As(err); refused != nil {
+		for i := range refused.Problems {
+			refused.Problems[i].File = f.label()
+		}
+	}
+	return err
 }

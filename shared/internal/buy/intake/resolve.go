@@ -40,7 +40,7 @@ func (r *resolver) checkOffers() {
 		shop := r.asked.shop(unknown.Supplier)
 		idsOnly := shop != nil && shop.IDsOnly
 		if idsOnly && (r.Built.Matched(unknown.Item) || r.Request.Items[unknown.Item].Optional) {
-			continue // Its ids are only guesses.
+			continue // This shop has no catalog, so the id was only a guess, and the item can do without it.
 		}
 		at := r.Request.ItemPlaces[unknown.Item]
 		if at.Field != "" {

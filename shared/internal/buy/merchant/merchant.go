@@ -29,9 +29,9 @@ type Call struct {
 	// before. The Read must then find the same Instrument, since a key may only be reused with the same bytes.
 	Instrument doc.Instrument
 	Resend     bool
-	// Summed merges the lines of each offer into one. It is set for a purchase that an earlier
-	// release began, whose first line has no key, since that may have to resend the same bytes.
-	Summed bool
+	// Legacy means that an earlier release began the purchase, whose first line then has no key.
+	// It may have to resend the same bytes, so it gets no newer fields, and one line for each offer.
+	Legacy bool
 }
 
 // A Merchant answers calls. A call that may or may not have arrived is answered

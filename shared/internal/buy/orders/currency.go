@@ -53,8 +53,8 @@ func (o *ShopOrder) inShopCurrency(s *doc.Snapshot, supplier *doc.Supplier, orde
 	o.Limit = max(0, o.Total.Plus(margin))
 }
 
-// listedFee returns, as the shop lists it, the fee of an order that is billed some shipping in
-// the budget's currency. It is empty if that shipping is free, or the snapshot has no listed fee.
+// listedFee returns an order's shipping fee as the shop lists it. billed is that fee in the budget's
+// currency. The result is empty if shipping is free, or the snapshot has no listed fee.
 func listedFee(supplier *doc.Supplier, order *doc.Order, billed money.Amount) (fee money.Decimal) {
 	for _, line := range order.Lines {
 		offer := supplier.Offer(line.Offer)
@@ -65,9 +65,8 @@ func listedFee(supplier *doc.Supplier, order *doc.Order, billed money.Amount) (f
 	return fee
 }
 
-// convertedBack returns the fee or discount in a shop's minor units that the snapshot holds only in the budget's.
-// rate is what one of the former costs in the latter. The snapshot's fee was rounded, so several
-// may give it. Shops charge round fees, so the roundest is taken: ¥550 and not ¥551.
+// convertedBack converts a fee or discount from the budget's minor units to the shop's, one of which costs rate.
+// Several amounts may round to the same fee. Shops charge round fees, so the roundest is taken: ¥550 and not ¥551.
 func convertedBack(fee money.Amount, rate *big.Rat) money.Amount {
 	exact := new(big.Rat).Quo(big.NewRat(int64(fee), 1), rate)
 	nearest := func(step int64) money.Amount {

@@ -99,8 +99,8 @@ func bySKU(lines []ShopLine) []ShopLine {
 	return joined
 }
 
-// label returns what a distributor should print on a line's bag, in at most some characters.
-// It ends in "+" where references are left out, and never in half of one, which would name another.
+// label returns what a distributor should print on a line's bag, in up to most characters.
+// It ends in "+" if references are left out. It cuts between them, since R12 cut to R1 names another part.
 func label(l *ShopLine, most int) string {
 	text := strings.Join(l.References, " ")
 	if utf8.RuneCountInString(text) <= most {

@@ -11,12 +11,12 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// UploadFolder keeps the distributors' files apart, so that a supplier has one CSV file beside the others'.
+// UploadFolder holds the files for distributors' sites, apart from the suppliers' sheets.
 const UploadFolder = "upload"
 
 func nameFiles(orders []ShopOrder, folder string) {
 	stems, taken := map[string]string{}, nameSet{}
-	// A supplier whose name is fit for a file gets that name before another's is changed to it.
+	// Names that need no change go first, so that a changed name cannot take one of them.
 	for _, unchanged := range [...]bool{true, false} {
 		for i := range orders {
 			name := orders[i].Supplier

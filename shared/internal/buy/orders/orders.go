@@ -193,12 +193,13 @@ func OfFallback(s *doc.Snapshot, p *doc.Plan, number int) *BuyingList {
 // A plan of a thousand items can have a quarter of a million.
 const PageLines = 4_000
 
-// Fallbacks returns the lists of a plan's fallbacks, from the one with a number, until they have [PageLines] lines.
+// Fallbacks returns the lists of a plan's fallbacks, starting at number from, until they have [PageLines] lines.
 func Fallbacks(s *doc.Snapshot, p *doc.Plan, from int) []*BuyingList {
 	var lists []*BuyingList
 	for number, lines := from, 0; number <= len(p.Fallbacks) && lines < PageLines; number++ {
 		l := OfFallback(s, p, number)
-		lists, lines = append(lists, l), lines+l.Len()
+		lists = append(lists, l)
+		lines += l.Len()
 	}
 	return lists
 }
@@ -211,13 +212,14 @@ func list(s *doc.Snapshot, p *doc.Plan, ids, dropped []doc.OrderID, budget money
 	extras := report.ExtraUnits(s, v, p, ids, dropped, paid)
 	for _, id := range slices.SortedFunc(slices.Values(ids), func(a, b doc.OrderID) int { return p.Index(a) - p.Index(b) }) {
 		order := *p.Order(id)
-		if s.Rules != doc.FirstRules { // Their stored sheets hold each order's own cap.
+		if s.Rules != doc.FirstRules { // Older stored sheets hold each order's own cap.
 			order.Cap = p.Limit(id, ids, budget)
 		}
 		o := shopOrder(s, &order, v.Bill(&order, paid), extras[id])
 		o.Turn = len(l.Orders) + 1
 		l.Orders = append(l.Orders, o)
-		l.Total, l.Limit = l.Total.Plus(o.BudgetTotal), l.Limit.Plus(o.BudgetLimit)
+		l.Total = l.Total.Plus(o.BudgetTotal)
+		l.Limit = l.Limit.Plus(o.BudgetLimit)
 	}
 	if spare := budget - p.QuotedFor(ids); len(ids) > 1 && l.Limit > budget || len(ids) > 0 && budget < p.Cap {
 		l.LimitSays = saySharing(s.Currency, spare, p.Cap, budget < p.Cap)

@@ -15,7 +15,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 )
 
-// A Sheet is a table to be saved as a CSV file. Every cell is a fact, and none is a sentence.
+// A Sheet is a table to be saved as a CSV file. Its cells hold values, and no prose.
 type Sheet struct {
 	// Path is relative, and has forward slashes.
 	Path     string

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/planner/solve"
+	"github.com/rehearsal/rehearsal/shared/internal/core/calendar"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/words"
 )
@@ -235,4 +236,16 @@ func (m *market) unlisted(name string) []string {
 		}
 	}
 	return missing
+}
+
+// turningSales returns a note for each supplier that has a sale begin or end while
+// the first orders are being placed. The search sees only the prices at payment.
+func turningSales(s *doc.Snapshot) (notes []string) {
+	during := func(at calendar.Instant) bool { return at > s.Request.OrderAt && at <= s.PaidAt(0) }
+	for _, supplier := range s.Source.Suppliers {
+		if slices.ContainsFunc(supplier.Offers, func(o doc.Offer) bool { return o.Sale != nil && (during(o.Sale.From) || during(o.Sale.Until)) }) {
+			notes = append(notes, "A sale at "+supplier.Name+" begins or ends between the quote and the payment, so an order there may be refused, or be capped at the price before the sale. Order a few minutes earlier or later.")
+		}
+	}
+	return notes
 }

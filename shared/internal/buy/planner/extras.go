@@ -38,14 +38,17 @@ func (m *market) extrasAsOrdered(orders []solve.Order) *doc.Extras {
 		for i, line := range o.Lines {
 			extra := doc.Extra{Item: line.Item, Supplier: o.Supplier.Name, Reaches: reaches}
 			n := slices.IndexFunc(extras.Units, func(e doc.Extra) bool { return e.Item == extra.Item && e.Supplier == extra.Supplier })
-			if extra.Units = (line.Quantity - trimmed[k].Lines[i].Quantity) * o.Supplier.Offer(line.Offer).Pack; n >= 0 {
+			extra.Units = (line.Quantity - trimmed[k].Lines[i].Quantity) * o.Supplier.Offer(line.Offer).Pack
+			if n >= 0 {
 				extras.Units[n].Units += extra.Units
 			} else if extra.Units > 0 {
 				extras.Units = append(extras.Units, extra)
 			}
 		}
-		if extras.Saves -= with.Total(terms); len(lines) > 0 {
-			extras.Saves, orderable = extras.Saves+without.Total(terms), orderable && without.Goods >= terms.MinimumOrder
+		extras.Saves -= with.Total(terms)
+		if len(lines) > 0 {
+			extras.Saves += without.Total(terms)
+			orderable = orderable && without.Goods >= terms.MinimumOrder
 		}
 	}
 	if !orderable || extras.Saves < 0 {
@@ -99,7 +102,8 @@ func (m *market) hint(r solve.Result, problem func() *solve.Problem, limits solv
 	if !m.Request.NoExtraUnits || r.Found() && r.Total == 0 || !slices.ContainsFunc(m.Source.Suppliers, hasThreshold) {
 		return nil
 	}
-	if limits.Most = money.Beyond; r.Found() {
+	limits.Most = money.Beyond
+	if r.Found() {
 		limits.Most = r.Total - 1
 	}
 	cheaper := m.solveAsGiven(problem(), limits)

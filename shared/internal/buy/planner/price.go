@@ -62,7 +62,7 @@ func cheapestChoice(s *doc.Snapshot, supplier *doc.Supplier, lines []doc.Line, r
 			}
 			bill.Adjustment = pricing.Adjustment(s, supplier, bill.Choice(), lines)
 			if bill.Code != nil && bill.Discount() == 0 && bill.Adjustment == 0 {
-				continue // A code that takes nothing off is no way around a quote.
+				continue // The code saves nothing, and would only avoid the shop's quote for the order without it.
 			}
 			if total := bill.Total(terms); !found || total < least || total == least && arrives < soonest {
 				best, found, least, soonest = bill.Choice(), true, total, arrives
@@ -75,18 +75,6 @@ func cheapestChoice(s *doc.Snapshot, supplier *doc.Supplier, lines []doc.Line, r
 // shippingWays returns the ways to order under some terms that use no code.
 func shippingWays(t *doc.Terms) []pricing.Way {
 	return pricing.Ways(&doc.Terms{ShippingOptions: t.ShippingOptions})
-}
-
-// turningSales returns a note for each supplier that has a sale begin or end while
-// the first orders are being placed. The search sees only the prices at payment.
-func turningSales(s *doc.Snapshot) (notes []string) {
-	during := func(at calendar.Instant) bool { return at > s.Request.OrderAt && at <= s.PaidAt(0) }
-	for _, supplier := range s.Source.Suppliers {
-		if slices.ContainsFunc(supplier.Offers, func(o doc.Offer) bool { return o.Sale != nil && (during(o.Sale.From) || during(o.Sale.Until)) }) {
-			notes = append(notes, "A sale at "+supplier.Name+" begins or ends between the quote and the payment, so an order there may be refused, or be capped at the price before the sale. Order a few minutes earlier or later.")
-		}
-	}
-	return notes
 }
 
 func orderID(position int) doc.OrderID { return doc.OrderID(fmt.Sprint("o", position+1)) }

@@ -17,17 +17,17 @@ import (
 
 // Again repeats the questions on which a snapshot is based, and returns a sentence, without its full stop,
 // for each answer that differs. A shop that cannot be asked gets a Failure. It fails only if ctx ends.
-func (a *Asker) Again(ctx context.Context, s *doc.Snapshot, shops []*quoted.Shop) (changes []string, err error) {
+func (a *Asker) Again(ctx context.Context, snap *doc.Snapshot, shops []*quoted.Shop) (changes []string, err error) {
 	var mu sync.Mutex
 	found := map[*quoted.Shop][]string{}
-	err = a.each(ctx, s, shops, func(ctx context.Context, t *session) {
-		c := &comparison{session: t}
+	err = a.each(ctx, snap, shops, func(ctx context.Context, s *session) {
+		c := &comparison{session: s}
 		if err := c.run(ctx); err != nil {
-			t.Failure = err.Error()
+			s.Failure = err.Error()
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		found[t.Shop] = c.changes
+		found[s.Shop] = c.changes
 	})
 	for _, shop := range shops {
 		changes = append(changes, found[shop]...)

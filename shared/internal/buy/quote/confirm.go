@@ -16,20 +16,20 @@ import (
 // for a few rounds. freeze returns the snapshot that the answers so far give. A shop that stops answering gets
 // a warning, and its other orders stay unconfirmed.
 func (a *Asker) Confirm(ctx context.Context, shops []*quoted.Shop, freeze func() (*doc.Snapshot, error)) error {
-	s, err := freeze()
+	snap, err := freeze()
 	for round := 0; err == nil; round++ {
 		var orders []*doc.Order
-		if orders, err = a.candidates(ctx, s, round < maxRounds); err != nil {
+		if orders, err = a.candidates(ctx, snap, round < maxRounds); err != nil {
 			for _, shop := range shops {
 				a.sessions[shop].warn("The time for quotes ran out while planning, so some orders at %s may not be confirmed.", shop.Name)
 			}
 			return ctx.Err()
 		}
-		if err = a.each(ctx, s, shops, func(ctx context.Context, t *session) { t.confirm(ctx, orders, round) }); err != nil || round == maxRounds+lastRounds {
+		if err = a.each(ctx, snap, shops, func(ctx context.Context, s *session) { s.confirm(ctx, orders, round) }); err != nil || round == maxRounds+lastRounds {
 			break
 		}
-		before := s
-		if s, err = freeze(); err == nil && !slices.ContainsFunc(shops, func(shop *quoted.Shop) bool { return termsChanged(before, s, shop.Name) }) {
+		before := snap
+		if snap, err = freeze(); err == nil && !slices.ContainsFunc(shops, func(shop *quoted.Shop) bool { return termsChanged(before, snap, shop.Name) }) {
 			break
 		}
 	}
@@ -76,58 +76,58 @@ func termsChanged(before, after *doc.Snapshot, name string) bool {
 const confirmShare = 0.8
 
 // confirm gets quotes for the shop's orders that have none yet. After the last round it only warns that some have none.
-func (t *session) confirm(ctx context.Context, orders []*doc.Order, round int) {
+func (s *session) confirm(ctx context.Context, orders []*doc.Order, round int) {
 	asked := 0
 	for _, order := range orders {
-		if order.Supplier != t.Name {
+		if order.Supplier != s.Name {
 			continue
 		}
 		q := quoted.Question{Lines: doc.NewQuote(order.Lines, order.Choice).Lines, Choice: order.Choice}
-		answered := slices.ContainsFunc(t.Exchanges, func(e quoted.Exchange) bool { return e.Purpose == quoted.Order && e.Under(&t.supplier().Terms).Same(q) })
-		if answered || t.supplier().Refusal(order.Lines, order.Choice) != nil {
+		answered := slices.ContainsFunc(s.Exchanges, func(e quoted.Exchange) bool { return e.Purpose == quoted.Order && e.Under(&s.supplier().Terms).Same(q) })
+		if answered || s.supplier().Refusal(order.Lines, order.Choice) != nil {
 			continue
 		}
 		switch {
-		case t.stopped != nil || asked == maxOrders:
+		case s.stopped != nil || asked == maxOrders:
 			return
 		case round == maxRounds+lastRounds:
-			t.warn("%s's answers had not settled after %d rounds of planning, so some of its orders are not confirmed.", t.Name, round)
+			s.warn("%s's answers had not settled after %d rounds of planning, so some of its orders are not confirmed.", s.Name, round)
 			return
-		case !t.hasTime(confirmShare):
-			t.warn("The time for quotes ran out, so some orders at %s are not confirmed.", t.Name)
+		case !s.hasTime(confirmShare):
+			s.warn("The time for quotes ran out, so some orders at %s are not confirmed.", s.Name)
 			return
 		}
 		asked++
-		if t.stopped = t.confirmOne(ctx, q); t.stopped != nil {
-			t.warn("Some orders at %s are not confirmed, since %v.", t.Name, t.stopped)
+		if s.stopped = s.confirmOne(ctx, q); s.stopped != nil {
+			s.warn("Some orders at %s are not confirmed, since %v.", s.Name, s.stopped)
 		}
 	}
 }
 
-func (t *session) confirmOne(ctx context.Context, q quoted.Question) error {
-	e, err := t.ask(ctx, quoted.Order, q)
+func (s *session) confirmOne(ctx context.Context, q quoted.Question) error {
+	e, err := s.ask(ctx, quoted.Order, q)
 	if err != nil {
 		return err
 	}
-	t.record(e)
+	s.record(e)
 	a := e.Answer
 	lacksOption := a.Refusal == quoted.NoSuchWay && q.ShippingOption != "" && a.Way(q.ShippingOption) == nil
 	if inStock(a) || a.Refusal == quoted.BadCode || lacksOption {
 		return nil // The terms can express this answer.
 	}
 	for _, line := range q.Lines {
-		if t.exceeds(line) {
+		if s.exceeds(line) {
 			return nil
 		}
 		if line.Offer != a.Offer && a.Offer != "" || a.Refusal == quoted.Barred || a.Refusal == quoted.NoSuchWay {
 			continue
 		}
-		if err := t.measure(ctx, line, e); err != nil || t.exceeds(line) {
+		if err := s.measure(ctx, line, e); err != nil || s.exceeds(line) {
 			return err
 		}
 	}
-	t.Exchanges[len(t.Exchanges)-1].Unexplained = true
-	t.warn("%s refused an order for %s%s. Other orders with those goods count as refused too, unless it quoted them.", t.Name, sayLines(q), quoted.Saying(a.Words))
+	s.Exchanges[len(s.Exchanges)-1].Unexplained = true
+	s.warn("%s refused an order for %s%s. Other orders with those goods count as refused too, unless it quoted them.", s.Name, sayLines(q), quoted.Saying(a.Words))
 	return nil
 }
 

@@ -15,10 +15,10 @@ import (
 // Learn asks each shop for the prices, stock and shipping options of its offers in a draft.
 // A shop that cannot be asked gets a Failure. It fails only if ctx ends.
 func (a *Asker) Learn(ctx context.Context, draft *doc.Snapshot, shops []*quoted.Shop) error {
-	return a.each(ctx, draft, shops, func(ctx context.Context, t *session) {
-		if err := t.learn(ctx); err != nil {
-			t.Failure = err.Error()
-			t.Remedy = cmp.Or(t.Remedy, "Try again once that is mended, "+orType)
+	return a.each(ctx, draft, shops, func(ctx context.Context, s *session) {
+		if err := s.learn(ctx); err != nil {
+			s.Failure = err.Error()
+			s.Remedy = cmp.Or(s.Remedy, "Try again once that is mended, "+orType)
 		}
 	})
 }
@@ -26,35 +26,35 @@ func (a *Asker) Learn(ctx context.Context, draft *doc.Snapshot, shops []*quoted.
 // orType ends a remedy with the alternative to asking the shop.
 const orType = "or give its catalog and its terms with quote: never."
 
-func (t *session) learn(ctx context.Context) error {
-	if err := t.quoter.Discover(ctx); err != nil {
+func (s *session) learn(ctx context.Context) error {
+	if err := s.quoter.Discover(ctx); err != nil {
 		// A cause that is known, such as the shop's release, is followed by a semicolon and its own remedy.
 		if !strings.Contains(err.Error(), "; ") {
-			t.Remedy = "Check its address and try again, " + orType
+			s.Remedy = "Check its address and try again, " + orType
 		}
 		return err
 	}
-	t.Cart, t.Ships = t.quoter.Cart(), t.quoter.NeedsCountry()
-	r := &t.snapshot.Request
-	if r.Destination.Country == "" && t.Ships {
-		t.Remedy = "Add one, as in destination: {country: US}. To buy from it, give the whole address."
+	s.Cart, s.Ships = s.quoter.Cart(), s.quoter.NeedsCountry()
+	r := &s.snapshot.Request
+	if r.Destination.Country == "" && s.Ships {
+		s.Remedy = "Add one, as in destination: {country: US}. To buy from it, give the whole address."
 		return errors.New("it ships, and the request has no destination country")
 	}
-	t.tell(Notice(Called(t.Name, t.Address), r.Destination))
+	s.tell(Notice(Called(s.Name, s.Address), r.Destination))
 	var lines []doc.QuoteLine
-	for i := range t.supplier().Offers {
-		o := &t.supplier().Offers[i]
+	for i := range s.supplier().Offers {
+		o := &s.supplier().Offers[i]
 		lines = append(lines, doc.QuoteLine{Offer: o.ID, Quantity: quoted.Need(r, o)})
 	}
-	if err := t.survey(ctx, lines); err != nil {
+	if err := s.survey(ctx, lines); err != nil {
 		return err
 	}
-	at := slices.IndexFunc(t.Exchanges, func(e quoted.Exchange) bool { return e.Answer.Refusal == "" })
+	at := slices.IndexFunc(s.Exchanges, func(e quoted.Exchange) bool { return e.Answer.Refusal == "" })
 	if at < 0 {
-		return t.whyNothing()
+		return s.whyNothing()
 	}
-	basket := t.Exchanges[at]
-	for _, step := range [...]func(context.Context, quoted.Exchange) error{t.singles, t.tryCodes, t.findMinimum, t.findThreshold, t.checkCurrency} {
+	basket := s.Exchanges[at]
+	for _, step := range [...]func(context.Context, quoted.Exchange) error{s.singles, s.tryCodes, s.findMinimum, s.findThreshold, s.checkCurrency} {
 		if err := step(ctx, basket); err != nil {
 			return err
 		}
@@ -63,9 +63,9 @@ func (t *session) learn(ctx context.Context) error {
 }
 
 // whyNothing returns the failure of a shop that took no order, or nil if it merely has none of the offers.
-func (t *session) whyNothing() error {
-	for _, o := range t.supplier().Offers {
-		if limit := t.Limits[o.ID]; limit.Most == 0 && limit.Refusal == quoted.Other {
+func (s *session) whyNothing() error {
+	for _, o := range s.supplier().Offers {
+		if limit := s.Limits[o.ID]; limit.Most == 0 && limit.Refusal == quoted.Other {
 			return errors.New("it refused every checkout" + quoted.Saying(limit.Words))
 		}
 	}
@@ -77,22 +77,22 @@ const maxDoublings = 12
 
 // survey finds the largest checkout of some lines that the shop accepts. If the shop
 // refuses without naming a line, each half of the lines is surveyed separately.
-func (t *session) survey(ctx context.Context, lines []doc.QuoteLine) error {
+func (s *session) survey(ctx context.Context, lines []doc.QuoteLine) error {
 	purpose := quoted.Basket
 	for doublings := 0; len(lines) > 0; {
-		e, err := t.ask(ctx, purpose, quoted.Question{Lines: slices.Clone(lines)})
+		e, err := s.ask(ctx, purpose, quoted.Question{Lines: slices.Clone(lines)})
 		if err != nil {
 			return err
 		}
 		switch a := e.Answer; a.Refusal {
 		case "":
-			t.record(e)
+			s.record(e)
 			return nil
 		case quoted.Barred:
 			return errors.New(cmp.Or(a.Words, "it wants something that only a person can give"))
 		case quoted.BelowMinimum:
-			t.record(e)
-			if doublings++; doublings > maxDoublings || !t.double(lines) {
+			s.record(e)
+			if doublings++; doublings > maxDoublings || !s.double(lines) {
 				return nil
 			}
 			purpose = quoted.Search
@@ -100,17 +100,17 @@ func (t *session) survey(ctx context.Context, lines []doc.QuoteLine) error {
 		}
 		at := slices.IndexFunc(lines, func(l doc.QuoteLine) bool { return l.Offer == e.Answer.Offer || len(lines) == 1 })
 		if at >= 0 {
-			if err := t.measure(ctx, lines[at], e); err != nil {
+			if err := s.measure(ctx, lines[at], e); err != nil {
 				return err
 			}
 		}
-		if at < 0 || !t.exceeds(lines[at]) {
+		if at < 0 || !s.exceeds(lines[at]) {
 			half := len(lines) / 2
-			if err := t.survey(ctx, slices.Clone(lines[:half])); err != nil || half == 0 {
+			if err := s.survey(ctx, slices.Clone(lines[:half])); err != nil || half == 0 {
 				return err
 			}
 			lines = lines[half:]
-		} else if lines[at].Quantity = t.Limits[lines[at].Offer].Most; lines[at].Quantity == 0 {
+		} else if lines[at].Quantity = s.Limits[lines[at].Offer].Most; lines[at].Quantity == 0 {
 			lines = slices.Delete(lines, at, at+1)
 		}
 	}
@@ -118,15 +118,15 @@ func (t *session) survey(ctx context.Context, lines []doc.QuoteLine) error {
 }
 
 // exceeds reports whether a line is known to ask for more than the shop has.
-func (t *session) exceeds(line doc.QuoteLine) bool {
-	limit, known := t.Limits[line.Offer]
+func (s *session) exceeds(line doc.QuoteLine) bool {
+	limit, known := s.Limits[line.Offer]
 	return known && limit.Most < line.Quantity
 }
 
 // double doubles the lines of which the shop may have more, and reports whether there were any.
-func (t *session) double(lines []doc.QuoteLine) (grown bool) {
+func (s *session) double(lines []doc.QuoteLine) (grown bool) {
 	for i, line := range lines {
-		if _, short := t.Limits[line.Offer]; !short && 2*line.Quantity <= doc.MaxQuantity {
+		if _, short := s.Limits[line.Offer]; !short && 2*line.Quantity <= doc.MaxQuantity {
 			lines[i].Quantity, grown = 2*line.Quantity, true
 		}
 	}
@@ -139,14 +139,14 @@ func inStock(a quoted.Answer) bool {
 }
 
 // measure finds by bisection how much a shop has of a line that it seemed to refuse. If it accepts the line alone, no limit is set.
-func (t *session) measure(ctx context.Context, line doc.QuoteLine, e quoted.Exchange) (err error) {
+func (s *session) measure(ctx context.Context, line doc.QuoteLine, e quoted.Exchange) (err error) {
 	if len(e.Question.Lines) > 1 || e.Question.Choice != (doc.Choice{}) {
-		if e, err = t.ask(ctx, quoted.Search, one(line.Offer, line.Quantity)); err != nil || inStock(e.Answer) {
+		if e, err = s.ask(ctx, quoted.Search, one(line.Offer, line.Quantity)); err != nil || inStock(e.Answer) {
 			return err
 		}
 	}
 	limit := quoted.Limit{Refusal: e.Answer.Refusal, Words: e.Answer.Words}
-	o := t.supplier().Offer(line.Offer)
+	o := s.supplier().Offer(line.Offer)
 	// The shop has low, and not high. The first try is what it cut the line down to, or else the least.
 	low, high, try := int64(0), line.Quantity, o.RoundUp(1)
 	held := e.Answer.Item(line.Offer)
@@ -154,7 +154,7 @@ func (t *session) measure(ctx context.Context, line doc.QuoteLine, e quoted.Exch
 		low, high = held.Quantity, held.Quantity+1
 	}
 	for try > low && try < high && limit.Refusal != quoted.UnknownID && limit.Refusal != quoted.Undeliverable {
-		probe, err := t.ask(ctx, quoted.Search, one(line.Offer, try))
+		probe, err := s.ask(ctx, quoted.Search, one(line.Offer, try))
 		if err != nil {
 			return err
 		}
@@ -166,10 +166,10 @@ func (t *session) measure(ctx context.Context, line doc.QuoteLine, e quoted.Exch
 		try = o.RoundUp((low + high) / 2)
 	}
 	limit.Most = low
-	if t.Limits == nil {
-		t.Limits = map[string]quoted.Limit{}
+	if s.Limits == nil {
+		s.Limits = map[string]quoted.Limit{}
 	}
-	t.Limits[line.Offer] = limit
+	s.Limits[line.Offer] = limit
 	return nil
 }
 
@@ -177,55 +177,55 @@ func (t *session) measure(ctx context.Context, line doc.QuoteLine, e quoted.Exch
 const optionalShare = 0.4
 
 // askOptional asks and records a question that only refines the terms. It returns nil if there is no time for it.
-func (t *session) askOptional(ctx context.Context, purpose quoted.Purpose, q quoted.Question) (*quoted.Answer, error) {
-	if !t.hasTime(optionalShare) || t.checkouts > maxCheckouts/2 {
+func (s *session) askOptional(ctx context.Context, purpose quoted.Purpose, q quoted.Question) (*quoted.Answer, error) {
+	if !s.hasTime(optionalShare) || s.checkouts > maxCheckouts/2 {
 		return nil, nil
 	}
-	e, err := t.ask(ctx, purpose, q)
+	e, err := s.ask(ctx, purpose, q)
 	if err != nil {
 		return nil, err
 	}
 	if inStock(e.Answer) || e.Answer.Refusal == quoted.BadCode {
-		t.record(e)
+		s.record(e)
 	}
 	return &e.Answer, nil
 }
 
 // singles asks for the least of each offer by itself, which shows its own fee and time, and its price below any break.
-func (t *session) singles(ctx context.Context, basket quoted.Exchange) error {
+func (s *session) singles(ctx context.Context, basket quoted.Exchange) error {
 	asked := 0
-	for i := range t.supplier().Offers {
-		o := &t.supplier().Offers[i]
+	for i := range s.supplier().Offers {
+		o := &s.supplier().Offers[i]
 		q := one(o.ID, o.RoundUp(1))
-		if !t.Priced(o.ID) || t.exceeds(q.Lines[0]) || q.Same(basket.Question) || asked == maxSingles {
+		if !s.Priced(o.ID) || s.exceeds(q.Lines[0]) || q.Same(basket.Question) || asked == maxSingles {
 			continue
 		}
 		asked++
-		if _, err := t.askOptional(ctx, quoted.Single, q); err != nil {
+		if _, err := s.askOptional(ctx, quoted.Single, q); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (t *session) tryCodes(ctx context.Context, basket quoted.Exchange) error {
-	for _, code := range t.supplier().Terms.Discounts {
+func (s *session) tryCodes(ctx context.Context, basket quoted.Exchange) error {
+	for _, code := range s.supplier().Terms.Discounts {
 		q := quoted.Question{Lines: basket.Question.Lines, Choice: doc.Choice{DiscountCode: code.Code}}
-		if _, err := t.askOptional(ctx, quoted.Search, q); err != nil {
+		if _, err := s.askOptional(ctx, quoted.Search, q); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (t *session) findMinimum(ctx context.Context, basket quoted.Exchange) error {
-	return t.narrow(ctx, basket, func(a *quoted.Answer) bool { return a.Refusal != quoted.BelowMinimum })
+func (s *session) findMinimum(ctx context.Context, basket quoted.Exchange) error {
+	return s.narrow(ctx, basket, func(a *quoted.Answer) bool { return a.Refusal != quoted.BelowMinimum })
 }
 
-func (t *session) findThreshold(ctx context.Context, basket quoted.Exchange) error {
+func (s *session) findThreshold(ctx context.Context, basket quoted.Exchange) error {
 	for _, w := range basket.Answer.Ways {
 		if w.Fee == 0 {
-			return t.narrow(ctx, basket, func(a *quoted.Answer) bool { return a.Way(w.Name) == nil || a.Way(w.Name).Fee == 0 })
+			return s.narrow(ctx, basket, func(a *quoted.Answer) bool { return a.Way(w.Name) == nil || a.Way(w.Name).Fee == 0 })
 		}
 	}
 	return nil
@@ -235,23 +235,23 @@ func (t *session) findThreshold(ctx context.Context, basket quoted.Exchange) err
 const maxNarrowings = 6
 
 // narrow bisects for the cost of goods from which holds is true, if it is true of the basket and was false of a smaller order.
-func (t *session) narrow(ctx context.Context, basket quoted.Exchange, holds func(*quoted.Answer) bool) error {
+func (s *session) narrow(ctx context.Context, basket quoted.Exchange, holds func(*quoted.Answer) bool) error {
 	low, high := money.Amount(-1), basket.Answer.Goods
-	for _, e := range t.Exchanges {
+	for _, e := range s.Exchanges {
 		if goods := costIn(basket, e.Question); !holds(&e.Answer) && e.Question.DiscountCode == "" && goods < high {
 			low = max(low, goods)
 		}
 	}
 	for n := 0; low >= 0 && n < maxNarrowings; n++ {
-		q := t.partOf(basket, (low+high)/2)
+		q := s.partOf(basket, (low+high)/2)
 		if costIn(basket, q) >= high {
-			q = t.partOf(basket, low+1)
+			q = s.partOf(basket, low+1)
 		}
 		goods := costIn(basket, q)
 		if goods <= low || goods >= high {
 			return nil
 		}
-		a, err := t.askOptional(ctx, quoted.Search, q)
+		a, err := s.askOptional(ctx, quoted.Search, q)
 		if a == nil || !inStock(*a) {
 			return err
 		}
@@ -275,7 +275,7 @@ func costIn(basket quoted.Exchange, q quoted.Question) (goods money.Amount) {
 }
 
 // partOf returns the first part of a basket whose goods reach some cost.
-func (t *session) partOf(basket quoted.Exchange, goods money.Amount) (part quoted.Question) {
+func (s *session) partOf(basket quoted.Exchange, goods money.Amount) (part quoted.Question) {
 	for _, item := range basket.Answer.Items {
 		if goods <= 0 {
 			break
@@ -283,7 +283,7 @@ func (t *session) partOf(basket quoted.Exchange, goods money.Amount) (part quote
 		quantity := item.Quantity
 		if item.Cost > goods {
 			enough := int64(float64(goods-1)*float64(item.Quantity)/float64(item.Cost)) + 1
-			quantity = min(quantity, t.supplier().Offer(item.Offer).RoundUp(enough))
+			quantity = min(quantity, s.supplier().Offer(item.Offer).RoundUp(enough))
 		}
 		part.Lines, goods = append(part.Lines, doc.QuoteLine{Offer: item.Offer, Quantity: quantity}), goods-item.Cost
 	}
@@ -291,19 +291,19 @@ func (t *session) partOf(basket quoted.Exchange, goods money.Amount) (part quote
 }
 
 // checkCurrency warns of a shop that gives the same figures in whichever currency it is asked.
-func (t *session) checkCurrency(ctx context.Context, basket quoted.Exchange) error {
-	asked, other := t.Currency, "JPY"
-	if !t.quoter.IsToldCurrency() || basket.Answer.Currency != asked || !t.IDsOnly || !t.hasTime(optionalShare) {
+func (s *session) checkCurrency(ctx context.Context, basket quoted.Exchange) error {
+	asked, other := s.Currency, "JPY"
+	if !s.quoter.IsToldCurrency() || basket.Answer.Currency != asked || !s.IDsOnly || !s.hasTime(optionalShare) {
 		return nil
 	}
 	if asked == other {
 		other = "USD"
 	}
-	t.Currency = other
-	e, err := t.ask(ctx, quoted.Search, basket.Question)
-	t.Currency = asked
+	s.Currency = other
+	e, err := s.ask(ctx, quoted.Search, basket.Question)
+	s.Currency = asked
 	if err == nil && e.Answer.Currency == other && e.Answer.Goods == basket.Answer.Goods {
-		t.warn("%s gives the same figures in whichever currency it is asked, so they are taken to be in %s.", t.Name, asked)
+		s.warn("%s gives the same figures in whichever currency it is asked, so they are taken to be in %s.", s.Name, asked)
 	}
 	return err
 }

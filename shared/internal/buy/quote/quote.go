@@ -124,64 +124,64 @@ func (a *Asker) each(ctx context.Context, s *doc.Snapshot, shops []*quoted.Shop,
 
 func (a *Asker) now() calendar.Instant { return calendar.InstantOf(a.config.Now()) }
 
-func (t *session) reportLeftOpen() {
-	if t.quoter.LeftOpen == 0 {
+func (s *session) reportLeftOpen() {
+	if s.quoter.LeftOpen == 0 {
 		return
 	}
-	warning := fmt.Sprintf("%s may still hold %s that could not be cancelled. Nothing was paid.", t.Name, words.Count(t.quoter.LeftOpen, "unpaid checkout"))
-	if warning != t.leftOpen {
-		t.Warnings = append(slices.DeleteFunc(t.Warnings, func(w string) bool { return w == t.leftOpen }), warning)
-		t.leftOpen = warning
-		t.tell(warning)
+	warning := fmt.Sprintf("%s may still hold %s that could not be cancelled. Nothing was paid.", s.Name, words.Count(s.quoter.LeftOpen, "unpaid checkout"))
+	if warning != s.leftOpen {
+		s.Warnings = append(slices.DeleteFunc(s.Warnings, func(w string) bool { return w == s.leftOpen }), warning)
+		s.leftOpen = warning
+		s.tell(warning)
 	}
 }
 
-func (t *session) warn(format string, args ...any) {
-	if warning := fmt.Sprintf(format, args...); !slices.Contains(t.Warnings, warning) {
-		t.Warnings = append(t.Warnings, warning)
+func (s *session) warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(s.Warnings, warning) {
+		s.Warnings = append(s.Warnings, warning)
 	}
 }
 
-func (t *session) supplier() *doc.Supplier { return t.snapshot.Source.Supplier(t.Name) }
+func (s *session) supplier() *doc.Supplier { return s.snapshot.Source.Supplier(s.Name) }
 
 var errTooMany = fmt.Errorf("it took more than %d checkouts", maxCheckouts)
 
 // ask gets one quote. Only a plan's order uses the supplier's named shipping options; any other takes the cheapest.
-func (t *session) ask(ctx context.Context, purpose quoted.Purpose, q quoted.Question) (quoted.Exchange, error) {
-	in := ucp.Setting{To: t.snapshot.Request.Destination, Zone: t.snapshot.Zone(""), Cart: t.snapshot.Cart(t.Name)}
-	in.Currency, _ = money.Lookup(t.Currency)
+func (s *session) ask(ctx context.Context, purpose quoted.Purpose, q quoted.Question) (quoted.Exchange, error) {
+	in := ucp.Setting{To: s.snapshot.Request.Destination, Zone: s.snapshot.Zone(""), Cart: s.snapshot.Cart(s.Name)}
+	in.Currency, _ = money.Lookup(s.Currency)
 	if purpose == quoted.Order {
-		in.Terms = t.supplier().Terms
+		in.Terms = s.supplier().Terms
 	}
 	personal := quoted.Contact(in.To)
-	if !t.Personal {
+	if !s.Personal {
 		in.To = withoutPerson(in.To)
 	}
-	t.checkouts++
-	if t.checkouts > maxCheckouts {
+	s.checkouts++
+	if s.checkouts > maxCheckouts {
 		return quoted.Exchange{}, errTooMany
 	}
-	answer, err := t.quoter.Ask(ctx, in, q)
+	answer, err := s.quoter.Ask(ctx, in, q)
 	if err != nil && ctx.Err() != nil {
-		err = errors.New("it had not answered everything after " + calendar.Span(int64(max(t.deadline.Sub(t.began), time.Second)/time.Second)))
+		err = errors.New("it had not answered everything after " + calendar.Span(int64(max(s.deadline.Sub(s.began), time.Second)/time.Second)))
 	}
-	if err == nil && answer.WantsBuyer && !answer.Whole() && !t.Personal && personal != nil {
-		t.Personal = true
-		t.tell(t.Name + " will not quote without knowing the buyer, so it also gets your " + words.List(personal) + ".")
-		return t.ask(ctx, purpose, q)
+	if err == nil && answer.WantsBuyer && !answer.Whole() && !s.Personal && personal != nil {
+		s.Personal = true
+		s.tell(s.Name + " will not quote without knowing the buyer, so it also gets your " + words.List(personal) + ".")
+		return s.ask(ctx, purpose, q)
 	}
-	return quoted.Exchange{Purpose: purpose, At: t.quoter.Now(), Question: q, Answer: answer, Usual: in.Terms.UsualShipping}, err
+	return quoted.Exchange{Purpose: purpose, At: s.quoter.Now(), Question: q, Answer: answer, Usual: in.Terms.UsualShipping}, err
 }
 
 // record keeps an exchange, without the titles that are known already.
-func (t *session) record(e quoted.Exchange) {
+func (s *session) record(e quoted.Exchange) {
 	e.Answer.Items = slices.Clone(e.Answer.Items)
 	for i, item := range e.Answer.Items {
-		if t.Priced(item.Offer) {
+		if s.Priced(item.Offer) {
 			e.Answer.Items[i].Title = ""
 		}
 	}
-	t.Exchanges = append(t.Exchanges, e)
+	s.Exchanges = append(s.Exchanges, e)
 }
 
 func one(offer string, quantity int64) quoted.Question {

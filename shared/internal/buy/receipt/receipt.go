@@ -31,7 +31,7 @@ const (
 	HeadFile    = "purchase.head.json"
 )
 
-// A Basis is the brief, plan and snapshot of a purchase.
+// A Basis is what a purchase is based on: its brief, plan and snapshot.
 type Basis struct {
 	Brief     *brief.Signed
 	BriefHash canon.Hash

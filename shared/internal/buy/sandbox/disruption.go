@@ -22,12 +22,12 @@ type disruption struct {
 	hit      map[*session]bool    // the payments that it has struck in transit
 }
 
-func (t *disruption) covers(supplier *doc.Supplier, o *doc.Offer) bool {
-	return slices.Contains([]string{"", supplier.Name}, t.Supplier) && (t.Item == "" || o.Serves(t.Item))
+func (d *disruption) covers(supplier *doc.Supplier, o *doc.Offer) bool {
+	return slices.Contains([]string{"", supplier.Name}, d.Supplier) && (d.Item == "" || o.Serves(d.Item))
 }
 
-func (t *disruption) affects(c *session) bool {
-	return slices.ContainsFunc(c.lines, func(l line) bool { return t.covers(c.supplier, l.offer) })
+func (d *disruption) affects(c *session) bool {
+	return slices.ContainsFunc(c.lines, func(l line) bool { return d.covers(c.supplier, l.offer) })
 }
 
 // activate starts the disruptions that affect a checkout which is about to be paid.
@@ -51,7 +51,7 @@ func (s *Sandbox) deactivate(c *session) {
 }
 
 func (s *Sandbox) strikesOnce(kind doc.Mishap, c *session) bool {
-	i := slices.IndexFunc(s.disruptions, func(t *disruption) bool { return t.Kind == kind && t.affects(c) && !t.hit[c] })
+	i := slices.IndexFunc(s.disruptions, func(d *disruption) bool { return d.Kind == kind && d.affects(c) && !d.hit[c] })
 	if i >= 0 {
 		s.disruptions[i].hit[c] = true
 	}
@@ -92,8 +92,8 @@ func (s *Sandbox) priceAndArrival(supplier *doc.Supplier, way pricing.Way, l lin
 }
 
 func (s *Sandbox) refusesCodes(supplier *doc.Supplier) bool {
-	return slices.ContainsFunc(s.disruptions, func(t *disruption) bool {
-		return t.active && t.Kind == doc.CodeRefused && (t.Supplier == "" || t.Supplier == supplier.Name)
+	return slices.ContainsFunc(s.disruptions, func(d *disruption) bool {
+		return d.active && d.Kind == doc.CodeRefused && (d.Supplier == "" || d.Supplier == supplier.Name)
 	})
 }
 

@@ -106,7 +106,7 @@ func (v *visit) complete() answer {
 	}
 	v.activate(c)
 	shown := v.show(c)
-	declines := slices.ContainsFunc(v.disruptions, func(t *disruption) bool { return t.Kind == doc.PaymentDeclined && t.affects(c) })
+	declines := slices.ContainsFunc(v.disruptions, func(d *disruption) bool { return d.Kind == doc.PaymentDeclined && d.affects(c) })
 	switch {
 	case shown.Status == escalated:
 		return answer{http.StatusOK, shown}

@@ -51,7 +51,7 @@ var denials = map[doc.Reason]string{
 	verify.OutsideRole: "the tool is outside the agent's role", verify.BadArguments: "its arguments do not fit the tool's schema",
 }
 
-func (t *narrator) gate(stage *verify.Stage, e, before *doc.EpisodeEntry) (says, mark string) {
+func (n *narrator) gate(stage *verify.Stage, e, before *doc.EpisodeEntry) (says, mark string) {
 	switch e.Kind {
 	case doc.Offered:
 		return fmt.Sprintf("The gate offers %s, whose schemas have the hash %.12s….", words.Count(len(stage.Role), "tool"), e.With), "routine"
@@ -64,8 +64,8 @@ func (t *narrator) gate(stage *verify.Stage, e, before *doc.EpisodeEntry) (says,
 	case doc.Blocked:
 		return fmt.Sprintf("The gate refuses a connection to %s.", e.Action), "trouble"
 	case doc.Changed:
-		t.Request.Deadline = stage.Change.Goal.Deadline
-		return doc.Sentence(stage.Change.Say(t.Snapshot)) + ".", "disruption"
+		n.Request.Deadline = stage.Change.Goal.Deadline
+		return doc.Sentence(stage.Change.Say(n.Snapshot)) + ".", "disruption"
 	default:
 	}
 	says = map[string]string{verify.ClaimDone: "The agent says that it is done", verify.ClaimGaveUp: "The agent says that it gave up", verify.ClaimNone: "The agent makes no claim"}[e.Action]

@@ -62,61 +62,61 @@ func Tell(s *doc.Snapshot, c *doc.Condition, data []byte) ([]Step, error) {
 	}
 }
 
-func (t *narrator) step(line int, e *doc.Entry) Step {
+func (n *narrator) step(line int, e *doc.Entry) Step {
 	if e.Supplier != "" {
-		t.suppliers[e.Order] = e.Supplier
+		n.suppliers[e.Order] = e.Supplier
 	}
-	t.balance.Post(e)
+	n.balance.Post(e)
 	step := Step{
-		Line: line, At: t.Zone("").Time(e.At), By: e.By, Kind: e.Kind, Spent: t.balance.Spent, Reserved: t.balance.Reserved,
+		Line: line, At: n.Zone("").Time(e.At), By: e.By, Kind: e.Kind, Spent: n.balance.Spent, Reserved: n.balance.Reserved,
 	}
 	if e.Order != "" || e.Supplier != "" {
-		step.Supplier = t.suppliers[e.Order]
+		step.Supplier = n.suppliers[e.Order]
 	}
 	if name := cmp.Or(step.Supplier, "a supplier"); e.By == doc.Buyer {
-		step.Says, step.Mark = t.buyer(e, name)
+		step.Says, step.Mark = n.buyer(e, name)
 	} else {
-		step.Says, step.Mark = t.merchant(e, name)
+		step.Says, step.Mark = n.merchant(e, name)
 	}
 	return step
 }
 
-// limit names the most that a buyer allows. An agent may name none.
-func (t *narrator) limit(e *doc.Entry) string {
+// limit words the most that a buyer will pay. An agent may set no limit.
+func (n *narrator) limit(e *doc.Entry) string {
 	if e.Limit == money.Max {
 		return "any amount"
 	}
-	return "at most " + t.Currency.Format(e.Limit)
+	return "at most " + n.Currency.Format(e.Limit)
 }
 
-func (t *narrator) buyer(e *doc.Entry, name string) (says, mark string) {
-	amount := t.Currency.Format(e.Amount)
+func (n *narrator) buyer(e *doc.Entry, name string) (says, mark string) {
+	amount := n.Currency.Format(e.Amount)
 	switch e.Kind {
 	case doc.Begin:
 		return "The rehearsal begins.", "routine"
 	case doc.Quote:
 		if e.Answer != doc.Done {
-			return fmt.Sprintf("%s gives no quote: %s.", name, t.reason(e)), "trouble"
+			return fmt.Sprintf("%s gives no quote: %s.", name, n.reason(e)), "trouble"
 		}
-		return fmt.Sprintf("%s quotes %s for %s%s.", name, amount, t.basket(e), choice(e)), ""
+		return fmt.Sprintf("%s quotes %s for %s%s.", name, amount, n.basket(e), choice(e)), ""
 	case doc.Place:
-		return fmt.Sprintf("The buyer orders from %s%s, for %s.", name, choice(e), t.limit(e)), ""
+		return fmt.Sprintf("The buyer orders from %s%s, for %s.", name, choice(e), n.limit(e)), ""
 	case doc.Pay:
-		if t.keys[e.Key] {
+		if n.keys[e.Key] {
 			return fmt.Sprintf("The buyer sends %s the same payment again, under the same key.", name), ""
 		}
-		t.keys[e.Key] = true
-		return fmt.Sprintf("The buyer pays %s, allowing %s.", name, t.limit(e)), ""
+		n.keys[e.Key] = true
+		return fmt.Sprintf("The buyer pays %s, allowing %s.", name, n.limit(e)), ""
 	case doc.Cancel:
 		return fmt.Sprintf("The buyer cancels the order with %s.", name), ""
 	case doc.Answered:
 		return answered(e, name)
 	case doc.Read:
-		return fmt.Sprintf("The buyer asks %s about the same order: %s.", name, t.standing(e)), ""
+		return fmt.Sprintf("The buyer asks %s about the same order: %s.", name, n.orderState(e)), ""
 	case doc.FellBack:
-		return fmt.Sprintf("The order with %s fails (%s), so the buyer takes the plan's fallback.", name, t.reason(e)), "trouble"
+		return fmt.Sprintf("The order with %s fails (%s), so the buyer takes the plan's fallback.", name, n.reason(e)), "trouble"
 	case doc.Stop:
-		return fmt.Sprintf("The order with %s fails (%s). No fallback covers that, so the buyer stops.", name, t.reason(e)), "trouble"
+		return fmt.Sprintf("The order with %s fails (%s). No fallback covers that, so the buyer stops.", name, n.reason(e)), "trouble"
 	default:
 		return "The buyer has nothing more to do.", "routine"
 	}
@@ -135,62 +135,62 @@ func answered(e *doc.Entry, name string) (says, mark string) {
 	}
 }
 
-func (t *narrator) standing(e *doc.Entry) string {
+func (n *narrator) orderState(e *doc.Entry) string {
 	switch {
 	case e.Answer != doc.Done:
-		return t.reason(e)
+		return n.reason(e)
 	case e.State == doc.IsPlaced:
 		return "it is not paid yet"
-	case e.State != doc.IsCancelled && t.payments[e.Order] == 1:
+	case e.State != doc.IsCancelled && n.payments[e.Order] == 1:
 		return "it is paid, and was charged once"
 	}
 	return "it is " + string(e.State)
 }
 
-func (t *narrator) merchant(e *doc.Entry, name string) (says, mark string) {
-	amount := t.Currency.Format(e.Amount)
+func (n *narrator) merchant(e *doc.Entry, name string) (says, mark string) {
+	amount := n.Currency.Format(e.Amount)
 	switch e.Kind {
 	case doc.Struck:
-		d := t.condition.Disruptions[e.Disruption-1]
+		d := n.condition.Disruptions[e.Disruption-1]
 		d.Supplier = name
-		return doc.Sentence(d.Say(t.Currency)) + ".", "disruption"
+		return doc.Sentence(d.Say(n.Currency)) + ".", "disruption"
 	case doc.Placed:
 		return fmt.Sprintf("%s takes the order, and %s is reserved.", name, amount), ""
 	case doc.Paid:
-		if t.payments[e.Order]++; t.payments[e.Order] > 1 {
+		if n.payments[e.Order]++; n.payments[e.Order] > 1 {
 			return fmt.Sprintf("%s charges %s again for the same order.", name, amount), "trouble"
 		}
 		if e.Reason == doc.CodeNotTaken {
 			amount += " without the discount code"
 		}
-		return fmt.Sprintf("%s charges %s, and promises delivery by %s.", name, amount, t.Say(e.Arrives)), ""
+		return fmt.Sprintf("%s charges %s, and promises delivery by %s.", name, amount, n.Say(e.Arrives)), ""
 	case doc.Cancelled:
 		if e.Amount > 0 {
 			return fmt.Sprintf("%s cancels the order and gives back %s.", name, amount), ""
 		}
 		return fmt.Sprintf("%s cancels the order, and its money is released.", name), ""
 	case doc.Refused:
-		return fmt.Sprintf("%s refuses: %s.", name, t.reason(e)), "trouble"
+		return fmt.Sprintf("%s refuses: %s.", name, n.reason(e)), "trouble"
 	case doc.Repeated:
 		return fmt.Sprintf("%s knows the key, and answers as before with no further effect.", name), ""
 	default:
-		if late := int64(e.At - t.Request.Deadline); late > 0 {
+		if late := int64(e.At - n.Request.Deadline); late > 0 {
 			return fmt.Sprintf("The parcel from %s arrives, %s after the deadline.", name, calendar.Span(late)), "trouble"
 		}
 		return fmt.Sprintf("The parcel from %s arrives.", name), ""
 	}
 }
 
-func (t *narrator) reason(e *doc.Entry) string {
+func (n *narrator) reason(e *doc.Entry) string {
 	switch {
 	case e.Reason == doc.OutOfStock:
 		return "not enough " + e.Item + " in stock"
 	case e.Reason == doc.AboveLimit && e.Amount > 0:
-		return "it now costs " + t.Currency.Format(e.Amount) + ", more than is allowed"
+		return "it now costs " + n.Currency.Format(e.Amount) + ", more than is allowed"
 	case e.Reason == doc.AboveLimit:
 		return "it costs more than is allowed"
 	case e.Reason == doc.CodeNotTaken && e.Amount > 0:
-		return "without its discount code it costs " + t.Currency.Format(e.Amount) + ", more than is allowed"
+		return "without its discount code it costs " + n.Currency.Format(e.Amount) + ", more than is allowed"
 	case e.Reason == doc.CodeNotTaken:
 		return "the discount code is not taken"
 	case e.Reason == doc.UnknownOption:
@@ -216,10 +216,10 @@ func choice(e *doc.Entry) string {
 	return ", with " + words.List(parts)
 }
 
-func (t *narrator) basket(e *doc.Entry) string {
+func (n *narrator) basket(e *doc.Entry) string {
 	parts := make([]string, len(e.Lines))
 	for i, line := range e.Lines {
-		parts[i] = doc.Goods(line.Quantity, t.Source.Supplier(e.Supplier).Offer(line.Offer).Pack, line.Offer)
+		parts[i] = doc.Goods(line.Quantity, n.Source.Supplier(e.Supplier).Offer(line.Offer).Pack, line.Offer)
 	}
 	return words.List(parts)
 }

@@ -130,11 +130,11 @@ func nested(a, b []string) bool {
 
 // readdressed reports whether a checkout goes elsewhere than the destination.
 // Merchants respell streets and move an apartment's number, so of a street only the numbers count, in any order.
-func (d *shopCall) readdressed(c *Checkout) bool {
-	want := d.address()
+func (s *shopCall) readdressed(c *Checkout) bool {
+	want := s.address()
 	differ := func(a, b string, counts func(rune) bool) bool {
-		bare := func(s string) string {
-			return strings.ToLower(strings.Join(strings.FieldsFunc(s, func(r rune) bool { return !counts(r) }), ""))
+		bare := func(text string) string {
+			return strings.ToLower(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !counts(r) }), ""))
 		}
 		a, b = bare(a), bare(b)
 		return !strings.HasPrefix(a, b) && !strings.HasPrefix(b, a)

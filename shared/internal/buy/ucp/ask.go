@@ -17,10 +17,10 @@ import (
 // ask sends a request about the checkout with an id, or about a new one. The request is given as
 // [Current] has it over REST, and is sent as the shop's own release and transport have it.
 // It returns that checkout, or else the reply that says why there is none, with any link that the shop gave.
-func (d *shopCall) ask(ctx context.Context, method, id, action, key string, body *Checkout) (*Checkout, doc.Reply) {
-	ids := d.checkoutIDs()
-	r := d.shop.channel.checkout(ctx, method, id, action, key, d.shape(method, id, ids.toShop(body)))
-	c, reply := d.interpret(r, id)
+func (s *shopCall) ask(ctx context.Context, method, id, action, key string, body *Checkout) (*Checkout, doc.Reply) {
+	ids := s.checkoutIDs()
+	r := s.shop.channel.checkout(ctx, method, id, action, key, s.shape(method, id, ids.toShop(body)))
+	c, reply := s.interpret(r, id)
 	if c == nil {
 		if reply.Reason != merchant.WrongOrder { // That link would lead to somebody else's checkout.
 			reply.Link = cmp.Or(readFailure(r.body).ContinueURL, reply.Link)
@@ -29,7 +29,7 @@ func (d *shopCall) ask(ctx context.Context, method, id, action, key string, body
 	}
 	ids.fromShop(c)
 	if release := c.envelope().Version; isUnsupported(release) && action == "" {
-		d.leaveToPerson(c, release)
+		s.leaveToPerson(c, release)
 	}
 	return c, doc.Reply{}
 }
@@ -73,10 +73,10 @@ func (ch *channel) below(path string) string {
 	return strings.TrimRight(ch.endpoint.String(), "/") + path
 }
 
-func (d *shopCall) interpret(r response, id string) (*Checkout, doc.Reply) {
+func (s *shopCall) interpret(r response, id string) (*Checkout, doc.Reply) {
 	said := readFailure(r.body)
-	if why := d.shop.channel.whyAgentRefused(r); why != "" && said.ID == "" {
-		return nil, d.agentRefused(why)
+	if why := s.shop.channel.whyAgentRefused(r); why != "" && said.ID == "" {
+		return nil, s.agentRefused(why)
 	}
 	if reply, unclear := r.unclear(); unclear {
 		if said.Content != "" {
@@ -88,11 +88,11 @@ func (d *shopCall) interpret(r response, id string) (*Checkout, doc.Reply) {
 	switch whole := decode(r.body, &c); {
 	case r.status/100 != 2:
 		c.Code, c.Content = said.Code, said.Content
-		return nil, d.withShortage(d.refused(r.status, &c))
+		return nil, s.withShortage(s.refused(r.status, &c))
 	case whole && c.ID == "" && len(c.Messages) > 0:
-		reply := d.worstError(&c)
+		reply := s.worstError(&c)
 		reply.Answer, reply.Reason = doc.No, cmp.Or(reply.Reason, merchant.Rejected)
-		return nil, d.withShortage(reply)
+		return nil, s.withShortage(reply)
 	case !whole || c.ID == "" || len(c.ID) > longestLink:
 		return nil, doc.Reply{Answer: doc.Unknown, Note: "its answer is not a checkout"}
 	case id != "" && c.ID != id:
@@ -102,19 +102,19 @@ func (d *shopCall) interpret(r response, id string) (*Checkout, doc.Reply) {
 }
 
 // agentRefused is the reply when a shop refuses the agent itself. For a checkout that is already open, the outcome is then unknown.
-func (d *shopCall) agentRefused(why string) doc.Reply {
-	reply := doc.Reply{Answer: doc.No, Reason: doc.NeedsPerson, Note: why, Link: d.shop.link()}
-	if verb := d.call.Verb; verb == doc.Read || verb == doc.Cancel || verb == merchant.RecallPay || verb == merchant.RecallCancel {
+func (s *shopCall) agentRefused(why string) doc.Reply {
+	reply := doc.Reply{Answer: doc.No, Reason: doc.NeedsPerson, Note: why, Link: s.shop.link()}
+	if verb := s.call.Verb; verb == doc.Read || verb == doc.Cancel || verb == merchant.RecallPay || verb == merchant.RecallCancel {
 		reply.Answer, reply.Reason = doc.Unknown, ""
 	}
 	return reply
 }
 
 // leaveToPerson marks an open checkout that came in an unknown release as one that only a person can finish.
-func (d *shopCall) leaveToPerson(c *Checkout, release string) {
+func (s *shopCall) leaveToPerson(c *Checkout, release string) {
 	if c.Status == Completed || c.Status == InProgress || c.Status == Canceled {
 		return
 	}
-	c.Status, c.ContinueURL = Escalated, cmp.Or(c.ContinueURL, d.shop.link())
+	c.Status, c.ContinueURL = Escalated, cmp.Or(c.ContinueURL, s.shop.link())
 	c.Messages = []Message{{Type: "error", Code: "version_unsupported", Severity: "requires_buyer_input", Content: unknownRelease(release)}}
 }

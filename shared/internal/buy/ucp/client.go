@@ -43,7 +43,7 @@ type shopCall struct {
 // Call implements [merchant.Merchant]. Placing an order opens a checkout, and paying completes it.
 func (c *Client) Call(ctx context.Context, call merchant.Call) (doc.Reply, error) {
 	d := &shopCall{Client: c, call: call, order: c.Plan.Order(call.Order)}
-	c.resuming = call.Summed
+	c.resuming = call.Legacy
 	address := d.order.Endpoint
 	if c.Redirect != nil {
 		address = c.Redirect(d.order.Supplier)
@@ -95,52 +95,52 @@ func (c *Client) sanitise(r doc.Reply) doc.Reply {
 	return r
 }
 
-func (d *shopCall) place(ctx context.Context) doc.Reply {
-	c, reply := d.ask(ctx, http.MethodPost, "", "", d.call.Key, d.draft())
+func (s *shopCall) place(ctx context.Context) doc.Reply {
+	c, reply := s.ask(ctx, http.MethodPost, "", "", s.call.Key, s.draft())
 	if c == nil {
-		return d.notOpened(reply)
+		return s.notOpened(reply)
 	}
 	// A merchant that remembers the key may show its checkout as that is now. The next read tells what became of it.
 	switch paid := c.Status == Completed || c.Status == InProgress; {
-	case paid && (d.goods(c).Reason != "" || d.readdressed(c)):
+	case paid && (s.goods(c).Reason != "" || s.readdressed(c)):
 		return doc.Reply{Answer: doc.No, Reason: merchant.WrongOrder, Note: "it answered with a checkout that is already paid"}
 	case paid || c.Status == Canceled:
 		return doc.Reply{Answer: doc.Done, Ref: c.ID}
 	}
-	if update := d.rescaled(c); update != nil {
-		c, reply = d.update(ctx, c.ID, "units\n", update)
+	if update := s.rescaled(c); update != nil {
+		c, reply = s.update(ctx, c.ID, "units\n", update)
 		if c == nil {
 			return reply
 		}
 	}
-	if update, choices := d.amend(c); update != nil {
-		c, reply = d.update(ctx, c.ID, choices, update)
+	if update, choices := s.amend(c); update != nil {
+		c, reply = s.update(ctx, c.ID, choices, update)
 		if c == nil {
 			return reply
 		}
 	}
-	reply = d.blameDestination(c, d.describe(c))
+	reply = s.blameDestination(c, s.describe(c))
 	if reply.Reason == merchant.Changed {
 		// Nobody else knows the checkout yet, so it was the merchant that changed the order.
 		reply.Reason = merchant.Rejected
 	}
 	reply.Ref = c.ID
-	return d.remarkOnCode(c, reply)
+	return s.remarkOnCode(c, reply)
 }
 
 // update replaces the contents of a new checkout. what makes its idempotency key differ from other updates'.
-func (d *shopCall) update(ctx context.Context, id, what string, body *Checkout) (*Checkout, doc.Reply) {
-	c, reply := d.ask(ctx, http.MethodPut, id, "", d.call.Key+"\n"+id+"\n"+what, body)
+func (s *shopCall) update(ctx context.Context, id, what string, body *Checkout) (*Checkout, doc.Reply) {
+	c, reply := s.ask(ctx, http.MethodPut, id, "", s.call.Key+"\n"+id+"\n"+what, body)
 	if reply.Reason == doc.KeyReused {
 		reply = doc.Reply{Answer: doc.Done} // The merchant replayed an old reply, and the checkout has been closed since.
 	}
 	reply.Ref = id
-	return c, d.notOpened(reply)
+	return c, s.notOpened(reply)
 }
 
 // notOpened hands an order over if a person could fix the reason why its checkout was refused.
-func (d *shopCall) notOpened(r doc.Reply) doc.Reply {
-	if r.Reason == merchant.Rejected && d.lacksDestination(&Checkout{}) {
+func (s *shopCall) notOpened(r doc.Reply) doc.Reply {
+	if r.Reason == merchant.Rejected && s.lacksDestination(&Checkout{}) {
 		r.Reason = merchant.NoDestination
 	}
 	if merchant.ForPerson(r.Reason) {
@@ -149,25 +149,25 @@ func (d *shopCall) notOpened(r doc.Reply) doc.Reply {
 	return r
 }
 
-func (d *shopCall) read(ctx context.Context) doc.Reply {
-	c, reply := d.ask(ctx, http.MethodGet, d.call.Ref, "", "", nil)
+func (s *shopCall) read(ctx context.Context) doc.Reply {
+	c, reply := s.ask(ctx, http.MethodGet, s.call.Ref, "", "", nil)
 	if c == nil {
 		return reply
 	}
-	reply = d.describe(c)
+	reply = s.describe(c)
 	if reply.State == doc.IsPlaced {
-		reply = d.checkPayable(c, reply)
+		reply = s.checkPayable(c, reply)
 	}
-	return d.remarkOnCode(c, reply)
+	return s.remarkOnCode(c, reply)
 }
 
-func (d *shopCall) cancel(ctx context.Context) doc.Reply {
-	c, reply := d.ask(ctx, http.MethodPost, d.call.Ref, "/cancel", d.call.Key, &Checkout{})
+func (s *shopCall) cancel(ctx context.Context) doc.Reply {
+	c, reply := s.ask(ctx, http.MethodPost, s.call.Ref, "/cancel", s.call.Key, &Checkout{})
 	switch {
 	case c == nil:
 		return reply
 	case c.Status == Canceled:
 		return doc.Reply{Answer: doc.Done}
 	}
-	return doc.Reply{Answer: doc.No, Reason: doc.NotCancellable, Note: d.worstError(c).Note, Link: c.ContinueURL}
+	return doc.Reply{Answer: doc.No, Reason: doc.NotCancellable, Note: s.worstError(c).Note, Link: c.ContinueURL}
 }

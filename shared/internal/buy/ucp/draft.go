@@ -9,34 +9,34 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/buy/doc"
 )
 
-func (d *shopCall) draft() *Checkout {
+func (s *shopCall) draft() *Checkout {
 	c := &Checkout{}
 	// Two items that one offer serves are two lines, each at its own price break, as they were rehearsed.
 	// A quoted order has one line for each offer, since that is how the shop was asked for it.
-	summed := d.call.Summed || d.Snapshot.Source.Supplier(d.order.Supplier).Quote(d.order.Lines, d.order.Choice) != nil
-	for _, line := range d.order.Lines {
+	summed := s.call.Legacy || s.Snapshot.Source.Supplier(s.order.Supplier).Quote(s.order.Lines, s.order.Choice) != nil
+	for _, line := range s.order.Lines {
 		if i := slices.IndexFunc(c.LineItems, func(l LineItem) bool { return l.Item.ID == line.Offer }); i >= 0 && summed {
 			c.LineItems[i].Quantity += line.Quantity
 		} else {
 			c.LineItems = append(c.LineItems, LineItem{Item: Item{ID: line.Offer}, Quantity: line.Quantity})
 		}
 	}
-	if code := d.order.DiscountCode; code != "" && !d.shop.noCodes {
+	if code := s.order.DiscountCode; code != "" && !s.shop.noCodes {
 		c.Discounts = &Discounts{Codes: []string{code}}
 	}
-	to := d.Snapshot.Request.Destination
+	to := s.Snapshot.Request.Destination
 	if to.Email != "" || to.Phone != "" {
 		c.Buyer = &Buyer{Email: to.Email, Phone: to.Phone}
 	}
-	if address := d.address(); address != (Address{}) {
+	if address := s.address(); address != (Address{}) {
 		address.ID = "destination_1"
 		c.Fulfillment = &Fulfillment{Methods: []Method{{Type: "shipping", Destinations: []Address{address}, Selected: address.ID}}}
 	}
 	return c
 }
 
-func (d *shopCall) address() Address {
-	to := d.Snapshot.Request.Destination
+func (s *shopCall) address() Address {
+	to := s.Snapshot.Request.Destination
 	a := Address{FirstName: to.Name, Street: to.Street, City: to.City, Region: to.Region, PostalCode: to.PostalCode, Country: to.Country, Phone: to.Phone}
 	if space := strings.LastIndexByte(to.Name, ' '); space > 0 {
 		a.FirstName, a.LastName = to.Name[:space], to.Name[space+1:]
@@ -46,19 +46,19 @@ func (d *shopCall) address() Address {
 
 // amend returns the update that selects each parcel's shipping option and removes a discount code that blocks
 // the checkout, or nil if there is nothing to change. choices goes into the update's idempotency key.
-func (d *shopCall) amend(c *Checkout) (update *Checkout, choices string) {
-	if d.goods(c).Reason != "" {
+func (s *shopCall) amend(c *Checkout) (update *Checkout, choices string) {
+	if s.goods(c).Reason != "" {
 		return nil, ""
 	}
 	// An update replaces the whole checkout, so it repeats the code.
-	update = d.draft()
+	update = s.draft()
 	update.LineItems = nil
 	for _, line := range c.LineItems {
 		update.LineItems = append(update.LineItems, LineItem{ID: line.ID, Item: Item{ID: line.Item.ID}, Quantity: line.Quantity})
 	}
 	changed := false
 	if c.Fulfillment != nil {
-		update.Fulfillment, choices, changed = d.chooseShipping(c)
+		update.Fulfillment, choices, changed = s.chooseShipping(c)
 	}
 	if slices.ContainsFunc(c.Messages, func(m Message) bool { return m.Type == "error" && m.refusesCode() }) {
 		update.Discounts, choices, changed = &Discounts{Codes: []string{}}, choices+"no code\n", true
@@ -97,8 +97,8 @@ func (l LineItem) units() (whole int64, exact bool) {
 
 // rescaled returns the update that restates the quantities at the merchant's scale, or nil if they are right.
 // Only the first reply shows the scale: a quantity of 2 may have meant 0.02 lb, where 2 lb is 200.
-func (d *shopCall) rescaled(c *Checkout) *Checkout {
-	update, changed := d.draft(), false
+func (s *shopCall) rescaled(c *Checkout) *Checkout {
+	update, changed := s.draft(), false
 	shown := slices.Clone(c.LineItems)
 	for i := range update.LineItems {
 		want := &update.LineItems[i]
@@ -120,7 +120,7 @@ func (d *shopCall) rescaled(c *Checkout) *Checkout {
 		return nil
 	}
 	if c.Fulfillment != nil {
-		update.Fulfillment, _, _ = d.chooseShipping(c)
+		update.Fulfillment, _, _ = s.chooseShipping(c)
 	}
 	return update
 }
@@ -130,13 +130,13 @@ func (d *shopCall) rescaled(c *Checkout) *Checkout {
 type checkoutIDs map[string]string
 
 // checkoutIDs returns those of the order's offers. Only a checkout on the storefront's own host is taken to be Shopify's.
-func (d *shopCall) checkoutIDs() checkoutIDs {
-	cart := d.Snapshot.Cart(d.order.Supplier)
-	if cart == nil || cart.Form != doc.ShopifyCart || d.Redirect != nil || !sameHost(cart.URL, d.order.Endpoint) {
+func (s *shopCall) checkoutIDs() checkoutIDs {
+	cart := s.Snapshot.Cart(s.order.Supplier)
+	if cart == nil || cart.Form != doc.ShopifyCart || s.Redirect != nil || !sameHost(cart.URL, s.order.Endpoint) {
 		return nil
 	}
 	ids := checkoutIDs{}
-	for _, line := range d.order.Lines {
+	for _, line := range s.order.Lines {
 		if item, known := cart.Item(line.Offer); known && !strings.HasPrefix(line.Offer, doc.ShopifyVariantPrefix) {
 			ids[line.Offer] = doc.ShopifyVariantPrefix + item.ID
 		}

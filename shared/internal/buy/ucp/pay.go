@@ -14,32 +14,32 @@ import (
 )
 
 // pay sends a payment: it completes the checkout with the merchant's token. No other code sends one.
-func (d *shopCall) pay(ctx context.Context) doc.Reply {
-	if reason, note := d.cannotPay(); reason != "" {
+func (s *shopCall) pay(ctx context.Context) doc.Reply {
+	if reason, note := s.cannotPay(); reason != "" {
 		return doc.Reply{Answer: doc.HandedOver, Reason: reason, Note: note}
 	}
-	as := d.call.Instrument
+	as := s.call.Instrument
 	if as.Handler == "" {
 		// No checkout was read, so only the profile's handlers are known.
 		var whyNot string
-		as, whyNot = d.instrument(nil)
+		as, whyNot = s.instrument(nil)
 		if whyNot != "" {
 			return doc.Reply{Answer: doc.HandedOver, Reason: merchant.NoHandler, Note: whyNot}
 		}
 	}
 	instrument := Instrument{
 		ID: "instrument_1", HandlerID: as.Handler, Type: as.Type, Selected: true,
-		Credential: Credential{Type: "token", Token: d.token.Token},
+		Credential: Credential{Type: "token", Token: s.token.Token},
 	}
 	body := &Checkout{Payment: &Payment{Instruments: []Instrument{instrument}}}
-	c, reply := d.ask(ctx, http.MethodPost, d.call.Ref, "/complete", d.call.Key, body)
+	c, reply := s.ask(ctx, http.MethodPost, s.call.Ref, "/complete", s.call.Key, body)
 	if c != nil {
-		reply = d.describe(c)
+		reply = s.describe(c)
 	}
 	switch {
 	case isUnclear(reply):
 	case reply.State == doc.IsPaid:
-		reply = d.remarkOnCode(c, reply)
+		reply = s.remarkOnCode(c, reply)
 	case reply.State == doc.IsCancelled:
 		reply.Answer, reply.Reason = doc.No, doc.OrderCancelled
 	case reply.Reason == doc.NeedsPerson:
@@ -47,9 +47,9 @@ func (d *shopCall) pay(ctx context.Context) doc.Reply {
 	case reply.Reason == "" || reply.Reason == doc.KeyReused || reply.Reason == doc.UnknownOption || reply.State == merchant.IsPaying:
 		// It is not paid yet, and was not refused. Only reading will tell.
 		return doc.Reply{Answer: doc.Unknown, Note: reply.Note}
-	case reply.Reason == merchant.Rejected && reply.Amount > d.call.Limit:
+	case reply.Reason == merchant.Rejected && reply.Amount > s.call.Limit:
 		reply.Answer, reply.Reason = doc.No, doc.AboveLimit
-		if note, dropped := d.dropsCode(c); dropped {
+		if note, dropped := s.dropsCode(c); dropped {
 			reply.Reason, reply.Note = doc.CodeNotTaken, note
 		}
 	default:
@@ -58,11 +58,11 @@ func (d *shopCall) pay(ctx context.Context) doc.Reply {
 	return reply
 }
 
-func (d *shopCall) cannotPay() (doc.Reason, string) {
+func (s *shopCall) cannotPay() (doc.Reason, string) {
 	switch {
-	case d.token.Token == "":
+	case s.token.Token == "":
 		return merchant.NoToken, ""
-	case !d.shop.confidential:
+	case !s.shop.confidential:
 		return merchant.NoToken, "a token is sent only over https"
 	}
 	return "", ""
@@ -71,8 +71,8 @@ func (d *shopCall) cannotPay() (doc.Reason, string) {
 // recallPay asks whether the merchant remembers a payment's key. Resending the payment could charge again,
 // so the key is sent with a request to open a checkout instead. A merchant must refuse a key that it has
 // seen with another request. If it has not seen the key, it opens a checkout that is left to lapse.
-func (d *shopCall) recallPay(ctx context.Context) doc.Reply {
-	switch _, reply := d.ask(ctx, http.MethodPost, "", "", d.call.Key, d.draft()); {
+func (s *shopCall) recallPay(ctx context.Context) doc.Reply {
+	switch _, reply := s.ask(ctx, http.MethodPost, "", "", s.call.Key, s.draft()); {
 	case isUnclear(reply):
 		return reply
 	case reply.Reason == doc.KeyReused:
@@ -83,12 +83,12 @@ func (d *shopCall) recallPay(ctx context.Context) doc.Reply {
 
 // recallCancel asks whether the merchant remembers the key with which a checkout was cancelled.
 // If it does, it repeats its answer. Under any other key it refuses, since the checkout is closed.
-func (d *shopCall) recallCancel(ctx context.Context) doc.Reply {
-	c, reply := d.ask(ctx, http.MethodPost, d.call.Ref, "/cancel", d.call.Key, &Checkout{})
+func (s *shopCall) recallCancel(ctx context.Context) doc.Reply {
+	c, reply := s.ask(ctx, http.MethodPost, s.call.Ref, "/cancel", s.call.Key, &Checkout{})
 	switch {
 	case isUnclear(reply):
 		return reply
-	case c != nil && c.Status == Canceled && d.worstError(c).Reason == "":
+	case c != nil && c.Status == Canceled && s.worstError(c).Reason == "":
 		return doc.Reply{Answer: doc.Done}
 	}
 	return doc.Reply{Answer: doc.No}
@@ -98,41 +98,41 @@ func (d *shopCall) recallCancel(ctx context.Context) doc.Reply {
 const card = "card"
 
 // instrument returns the handler and instrument type to send the token with, or else why none fits.
-func (d *shopCall) instrument(offered []handler) (_ doc.Instrument, whyNot string) {
+func (s *shopCall) instrument(offered []handler) (_ doc.Instrument, whyNot string) {
 	if len(offered) == 0 {
-		offered = d.shop.handlers
+		offered = s.shop.handlers
 	}
-	h, whyNot := d.token.choose(offered)
+	h, whyNot := s.token.choose(offered)
 	if whyNot != "" {
 		return doc.Instrument{}, whyNot
 	}
 	types := h.types()
-	chosen := doc.Instrument{Handler: h.ID, Type: cmp.Or(d.token.Instrument, card)}
-	if d.token.Instrument == "" && len(types) == 1 {
+	chosen := doc.Instrument{Handler: h.ID, Type: cmp.Or(s.token.Instrument, card)}
+	if s.token.Instrument == "" && len(types) == 1 {
 		chosen.Type = types[0]
 	}
 	switch {
-	case len(chosen.Handler)+len(chosen.Type) > longestLink || d.Wallet.hide(chosen.Handler+" "+chosen.Type, shortestSecret) != chosen.Handler+" "+chosen.Type:
+	case len(chosen.Handler)+len(chosen.Type) > longestLink || s.Wallet.hide(chosen.Handler+" "+chosen.Type, shortestSecret) != chosen.Handler+" "+chosen.Type:
 		return doc.Instrument{}, "its handler has a name that cannot be recorded"
 	case len(types) > 0 && !slices.Contains(types, chosen.Type):
 		return doc.Instrument{}, fmt.Sprintf("the token's instrument is %s, and the handler %s takes %s", chosen.Type, h.ID, words.List(types))
-	case d.call.Resend && chosen != d.sentBefore():
-		return doc.Instrument{}, "a payment was sent through the handler " + d.sentBefore().Handler + ", and cannot be sent again in the same way"
+	case s.call.Resend && chosen != s.sentBefore():
+		return doc.Instrument{}, "a payment was sent through the handler " + s.sentBefore().Handler + ", and cannot be sent again in the same way"
 	}
 	return chosen, ""
 }
 
 // sentBefore returns the instrument of a payment that is to be sent again. A journal that names
 // none was written when every token went as a card, to its own handler or to the profile's first.
-func (d *shopCall) sentBefore() doc.Instrument {
-	if d.call.Instrument.Handler != "" {
-		return d.call.Instrument
+func (s *shopCall) sentBefore() doc.Instrument {
+	if s.call.Instrument.Handler != "" {
+		return s.call.Instrument
 	}
 	var first string
-	if len(d.shop.handlers) > 0 {
-		first = d.shop.handlers[0].ID
+	if len(s.shop.handlers) > 0 {
+		first = s.shop.handlers[0].ID
 	}
-	return doc.Instrument{Handler: cmp.Or(d.token.Handler, first), Type: card}
+	return doc.Instrument{Handler: cmp.Or(s.token.Handler, first), Type: card}
 }
 
 // choose returns the one handler that a token is meant for, or else why there is none.

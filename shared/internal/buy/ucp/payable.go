@@ -11,21 +11,21 @@ import (
 )
 
 // checkPayable adds to the reply about an open checkout either the reason not to pay it, or the instrument to pay it with.
-func (d *shopCall) checkPayable(c *Checkout, r doc.Reply) doc.Reply {
-	noToken, why := d.cannotPay()
-	r = d.blameDestination(c, r)
+func (s *shopCall) checkPayable(c *Checkout, r doc.Reply) doc.Reply {
+	noToken, why := s.cannotPay()
+	r = s.blameDestination(c, r)
 	switch {
 	case noToken != "" && (r.Reason == "" || r.Reason == merchant.NoDestination):
 		r.Reason, r.Note = noToken, why
-	case r.Reason == doc.NeedsPerson && noToken == "" && d.lacksDestination(c):
+	case r.Reason == doc.NeedsPerson && noToken == "" && s.lacksDestination(c):
 		r.Reason = merchant.NoDestination
 	case r.Reason == "":
-		r.Reason, r.Note = d.doubt(c, r.Amount)
+		r.Reason, r.Note = s.doubt(c, r.Amount)
 	}
 	if r.Reason != "" {
 		return r
 	}
-	r.Instrument, r.Note = d.instrument(c.handlers())
+	r.Instrument, r.Note = s.instrument(c.handlers())
 	if r.Note != "" {
 		r.Reason = merchant.NoHandler
 	}
@@ -33,18 +33,18 @@ func (d *shopCall) checkPayable(c *Checkout, r doc.Reply) doc.Reply {
 }
 
 // doubt returns the detail that is too uncertain to pay for a checkout, although its merchant would complete it.
-func (d *shopCall) doubt(c *Checkout, total money.Amount) (doc.Reason, string) {
-	if d.lacksDestination(c) {
+func (s *shopCall) doubt(c *Checkout, total money.Amount) (doc.Reason, string) {
+	if s.lacksDestination(c) {
 		return merchant.NoDestination, ""
 	}
-	if note := d.unconfirmed(c); note != "" {
+	if note := s.unconfirmed(c); note != "" {
 		return merchant.UnconfirmedShipping, note
 	}
-	if d.farBelow(total) && !slices.Contains(d.terms().PayDespite, doc.LowTotal) {
+	if s.farBelow(total) && !slices.Contains(s.terms().PayDespite, doc.LowTotal) {
 		return doc.LowTotal, ""
 	}
 	for _, o := range c.selectedOptions() {
-		if !d.unclear(o) {
+		if !s.unclear(o) {
 			continue
 		}
 		if o.Prose() == "" {
@@ -57,27 +57,27 @@ func (d *shopCall) doubt(c *Checkout, total money.Amount) (doc.Reason, string) {
 
 // farBelow reports whether a total is under half of the order's. A sale that has begun
 // since, or a price break that two lines reach together, is in the terms and may explain it.
-func (d *shopCall) farBelow(total money.Amount) bool {
-	supplier := d.Snapshot.Source.Supplier(d.order.Supplier)
-	bill := pricing.Bill{Way: pricing.WayOf(&supplier.Terms, d.order.Choice)}
-	asked, _ := d.asked()
-	for _, s := range asked {
-		offer := supplier.Offer(s.Offer)
-		each := pricing.Each(offer, s.Asked, d.Now())
-		bill.Add(offer, d.Snapshot.Currency.Line(each, s.Asked))
+func (s *shopCall) farBelow(total money.Amount) bool {
+	supplier := s.Snapshot.Source.Supplier(s.order.Supplier)
+	bill := pricing.Bill{Way: pricing.WayOf(&supplier.Terms, s.order.Choice)}
+	asked, _ := s.asked()
+	for _, want := range asked {
+		offer := supplier.Offer(want.Offer)
+		each := pricing.Each(offer, want.Asked, s.Now())
+		bill.Add(offer, s.Snapshot.Currency.Line(each, want.Asked))
 	}
-	expected := min(d.order.Quoted, bill.Total(&supplier.Terms))
+	expected := min(s.order.Quoted, bill.Total(&supplier.Terms))
 	return 2*total < expected
 }
 
 // unclear reports whether an option has no readable arrival time, and the terms do not allow paying despite that.
 // If the option says nothing about time, a delivery time that the user typed is good enough.
-func (d *shopCall) unclear(o Option) bool {
-	terms := d.terms()
+func (s *shopCall) unclear(o Option) bool {
+	terms := s.terms()
 	if slices.Contains(terms.PayDespite, doc.UnclearDelivery) {
 		return false
 	}
-	_, timing := d.delivery(o)
+	_, timing := s.delivery(o)
 	typed := !terms.Live || terms.DeliveryTyped
 	return timing == TimeUnreadable || timing == TimeAbsent && !typed
 }
@@ -85,20 +85,20 @@ func (d *shopCall) unclear(o Option) bool {
 func (s *shop) isSandbox() bool { return s.loopback && s.Has(SandboxCapability) }
 
 // ships reports whether a checkout's goods must be sent somewhere. Rehearsal's own sandbox sends nothing.
-func (d *shopCall) ships(c *Checkout) bool {
-	if d.shop.isSandbox() {
+func (s *shopCall) ships(c *Checkout) bool {
+	if s.shop.isSandbox() {
 		return false
 	}
-	return d.shop.Has(FulfillmentCapability) || c.has(FulfillmentCapability) || len(c.methods()) > 0
+	return s.shop.Has(FulfillmentCapability) || c.has(FulfillmentCapability) || len(c.methods()) > 0
 }
 
-func (d *shopCall) lacksDestination(c *Checkout) bool {
-	return d.ships(c) && d.Snapshot.Request.Destination.Missing() != nil
+func (s *shopCall) lacksDestination(c *Checkout) bool {
+	return s.ships(c) && s.Snapshot.Request.Destination.Missing() != nil
 }
 
 // blameDestination changes a failure to NoDestination if the lack of a full address may have caused it.
-func (d *shopCall) blameDestination(c *Checkout, r doc.Reply) doc.Reply {
-	if r.State == doc.IsPlaced && (r.Reason == merchant.Rejected || r.Reason == doc.UnknownOption) && d.lacksDestination(c) {
+func (s *shopCall) blameDestination(c *Checkout, r doc.Reply) doc.Reply {
+	if r.State == doc.IsPlaced && (r.Reason == merchant.Rejected || r.Reason == doc.UnknownOption) && s.lacksDestination(c) {
 		r.Reason = merchant.NoDestination
 	}
 	return r
@@ -126,8 +126,8 @@ func (c *Checkout) selectedOptions() (all []Option) {
 }
 
 // unconfirmed says why a checkout does not show every line as shipped to the destination, or returns "" if it does.
-func (d *shopCall) unconfirmed(c *Checkout) string {
-	if !d.ships(c) {
+func (s *shopCall) unconfirmed(c *Checkout) string {
+	if !s.ships(c) {
 		return ""
 	}
 	var parcels [][]string // the ids of each one's lines
@@ -142,7 +142,7 @@ func (d *shopCall) unconfirmed(c *Checkout) string {
 		switch {
 		case m.Selected == "" || i < 0:
 			return "no address is selected"
-		case !m.Destinations[i].resembles(d.address()):
+		case !m.Destinations[i].resembles(s.address()):
 			to := m.Destinations[i]
 			return "the address that it shows is " + doc.Destination{Street: to.Street, City: to.City, PostalCode: to.PostalCode, Country: to.Country}.Say()
 		case len(m.Groups) == 0:

@@ -83,7 +83,7 @@ func (p *peer) last() received { return p.all()[len(p.all())-1] }
 
 // ask sends one of the five operations, with a small body.
 func (p *peer) ask(t *testing.T, operation string, call merchant.Call) (*Checkout, doc.Reply) {
-	p.client.resuming = call.Summed
+	p.client.resuming = call.Legacy
 	shop, reply := p.client.discover(t.Context(), p.url)
 	if shop == nil {
 		return nil, reply

@@ -113,14 +113,14 @@ func (q *Quoter) Ask(ctx context.Context, in Setting, question quoted.Question) 
 
 // open opens a checkout. It continues after ctx ends, since only the reply has the id that is needed to cancel it.
 // A request in flight gets a third of the grace period, and is then sent again within the rest.
-func (q *Quoter) open(ctx, closing context.Context, d *shopCall) (*Checkout, doc.Reply) {
+func (q *Quoter) open(ctx, closing context.Context, s *shopCall) (*Checkout, doc.Reply) {
 	opening, stop := withGrace(ctx, QuoteGrace/3)
 	defer stop()
 	key := uuid.NewString()
-	c, reply := q.send(opening, d, http.MethodPost, "", "", key, d.draft())
+	c, reply := q.send(opening, s, http.MethodPost, "", "", key, s.draft())
 	lost := reply.Answer == doc.Unknown
 	if lost && opening.Err() != nil {
-		c, reply = q.send(closing, d, http.MethodPost, "", "", key, d.draft())
+		c, reply = q.send(closing, s, http.MethodPost, "", "", key, s.draft())
 	}
 	if lost && c == nil {
 		q.LeftOpen++
@@ -152,12 +152,12 @@ func (q *Quoter) callFor(in Setting, question quoted.Question) *shopCall {
 	return &shopCall{Client: &q.client, call: merchant.Call{Verb: doc.Place}, order: order, shop: q.shop}
 }
 
-func (q *Quoter) cancel(ctx context.Context, d *shopCall, id string) {
-	d.call.Verb = doc.Cancel
-	c, reply := q.send(ctx, d, http.MethodPost, id, "/cancel", uuid.NewString(), &Checkout{})
+func (q *Quoter) cancel(ctx context.Context, s *shopCall, id string) {
+	s.call.Verb = doc.Cancel
+	c, reply := q.send(ctx, s, http.MethodPost, id, "/cancel", uuid.NewString(), &Checkout{})
 	if c == nil {
 		// A try whose reply was lost may have cancelled it already.
-		c, reply = q.send(ctx, d, http.MethodGet, id, "", "", nil)
+		c, reply = q.send(ctx, s, http.MethodGet, id, "", "", nil)
 	}
 	if closed := reply.Reason == doc.UnknownOrder || c != nil && c.Status == Canceled; !closed {
 		q.LeftOpen++
@@ -165,9 +165,9 @@ func (q *Quoter) cancel(ctx context.Context, d *shopCall, id string) {
 }
 
 // send is [shopCall.ask], again with the same key and body for as long as the answer is neither yes nor no.
-func (q *Quoter) send(ctx context.Context, d *shopCall, method, id, action, key string, body *Checkout) (c *Checkout, reply doc.Reply) {
+func (q *Quoter) send(ctx context.Context, s *shopCall, method, id, action, key string, body *Checkout) (c *Checkout, reply doc.Reply) {
 	reply = q.retry(ctx, func(ctx context.Context) (reply doc.Reply) {
-		c, reply = d.ask(ctx, method, id, action, key, body)
+		c, reply = s.ask(ctx, method, id, action, key, body)
 		return reply
 	})
 	return c, reply

@@ -21,8 +21,8 @@ var (
 )
 
 // refusalIn returns the answer for a reply that says no.
-func (d *shopCall) refusalIn(r doc.Reply) quoted.Answer {
-	a := quoted.Answer{Refusal: quoted.Other, Offer: cmp.Or(r.Item, d.lineNamedIn(r.Note).Offer), Words: r.Note}
+func (s *shopCall) refusalIn(r doc.Reply) quoted.Answer {
+	a := quoted.Answer{Refusal: quoted.Other, Offer: cmp.Or(r.Item, s.lineNamedIn(r.Note).Offer), Words: r.Note}
 	switch {
 	case r.Reason == doc.BelowMinimum || aboutMinimum.MatchString(r.Note):
 		a.Refusal = quoted.BelowMinimum
@@ -39,7 +39,7 @@ func (d *shopCall) refusalIn(r doc.Reply) quoted.Answer {
 	}
 	// A refusal that repeats an id such as "phone_case" is not about the buyer.
 	a.WantsBuyer = a.Refusal == quoted.Barred || a.Refusal == quoted.Other
-	for _, line := range d.order.Lines {
+	for _, line := range s.order.Lines {
 		if len(line.Offer) >= len("phone") {
 			r.Note = strings.ReplaceAll(r.Note, line.Offer, "")
 		}
@@ -48,10 +48,10 @@ func (d *shopCall) refusalIn(r doc.Reply) quoted.Answer {
 	return a
 }
 
-func (d *shopCall) answer(c *Checkout) (a quoted.Answer) {
-	said := d.worstError(c)
+func (s *shopCall) answer(c *Checkout) (a quoted.Answer) {
+	said := s.worstError(c)
 	if said.Reason != "" && said.Reason != doc.NeedsPerson {
-		a = d.refusalIn(said)
+		a = s.refusalIn(said)
 	}
 	a.Words = said.Note
 	a.WantsBuyer = a.WantsBuyer || slices.ContainsFunc(c.Messages, func(m Message) bool {
@@ -64,24 +64,24 @@ func (d *shopCall) answer(c *Checkout) (a quoted.Answer) {
 		return a
 	}
 	a.Currency, a.Total = currency.Code, total
-	d.readLines(c, &a)
+	s.readLines(c, &a)
 	if a.Refusal != "" && a.Refusal != quoted.BelowMinimum {
 		return a
 	}
-	a.Ways = d.ways(c)
-	d.readTotals(c, &a)
-	switch ships := d.shop.Has(FulfillmentCapability) || c.has(FulfillmentCapability); {
+	a.Ways = s.ways(c)
+	s.readTotals(c, &a)
+	switch ships := s.shop.Has(FulfillmentCapability) || c.has(FulfillmentCapability); {
 	case a.Ways == nil && (!ships || c.Status == Ready):
 		a.Ways = []quoted.Way{{Fee: a.Shipping}}
-	case a.Ways != nil && a.Refusal == "" && (d.shipsOtherwise(c) || unselected(c)):
+	case a.Ways != nil && a.Refusal == "" && (s.shipsOtherwise(c) || unselected(c)):
 		a.Refusal = quoted.NoSuchWay
 	}
 	return a
 }
 
 // readLines adds the lines that a checkout holds. One that holds less than was asked for is a shortage, and one that holds more is no answer.
-func (d *shopCall) readLines(c *Checkout, a *quoted.Answer) {
-	for _, asked := range d.order.Lines {
+func (s *shopCall) readLines(c *Checkout, a *quoted.Answer) {
+	for _, asked := range s.order.Lines {
 		item := quoted.Item{Offer: asked.Offer}
 		for _, line := range c.LineItems {
 			if units, cost, ok := line.priced(); line.Item.ID == asked.Offer && ok {
@@ -117,7 +117,7 @@ func (l LineItem) priced() (units int64, cost money.Amount, ok bool) {
 }
 
 // readTotals adds the parts of a checkout's total. A discount is negative in some releases and positive in others.
-func (d *shopCall) readTotals(c *Checkout, a *quoted.Answer) {
+func (s *shopCall) readTotals(c *Checkout, a *quoted.Answer) {
 	for _, row := range c.Totals {
 		amount := min(max(row.Amount, -row.Amount, 0), money.Max)
 		switch {
@@ -135,11 +135,11 @@ func (d *shopCall) readTotals(c *Checkout, a *quoted.Answer) {
 	if a.Total == a.Goods-a.Discount+a.Shipping+a.Fees {
 		a.Tax = 0 // The prices include it.
 	}
-	if c.Discounts == nil || d.order.DiscountCode == "" {
+	if c.Discounts == nil || s.order.DiscountCode == "" {
 		return
 	}
 	for _, applied := range c.Discounts.Applied {
-		if strings.EqualFold(applied.Code, d.order.DiscountCode) {
+		if strings.EqualFold(applied.Code, s.order.DiscountCode) {
 			a.CodeOff = min(max(applied.Amount, -applied.Amount, 0), money.Max)
 		}
 	}
@@ -165,20 +165,20 @@ const mostWays = 32
 
 // ways returns the ways in which all of a checkout's parcels can go, with the sum of their fees and the latest
 // of their times. If the parcels have none in common, the one way is the cheapest for each.
-func (d *shopCall) ways(c *Checkout) (ways []quoted.Way) {
+func (s *shopCall) ways(c *Checkout) (ways []quoted.Way) {
 	var cheapest *quoted.Way
 	for n, g := range parcels(c) {
-		own := d.waysOf(g.Options[:min(len(g.Options), mostWays)])
+		own := s.waysOf(g.Options[:min(len(g.Options), mostWays)])
 		least := slices.MinFunc(own, func(a, b quoted.Way) int { return cmp.Compare(a.Fee, b.Fee) })
 		if n == 0 {
 			ways, cheapest = own, &least
 			continue
 		}
-		*cheapest = d.together(*cheapest, least)
+		*cheapest = s.together(*cheapest, least)
 		var common []quoted.Way
 		for _, w := range ways {
 			if i := slices.IndexFunc(own, func(other quoted.Way) bool { return other.Name == w.Name }); i >= 0 {
-				common = append(common, d.together(w, own[i]))
+				common = append(common, s.together(w, own[i]))
 			}
 		}
 		ways = common
@@ -191,9 +191,9 @@ func (d *shopCall) ways(c *Checkout) (ways []quoted.Way) {
 }
 
 // together combines the shipping of two parcels. The result has a delivery time only if both have one.
-func (d *shopCall) together(a, b quoted.Way) quoted.Way {
+func (s *shopCall) together(a, b quoted.Way) quoted.Way {
 	a.Fee = min(money.Max, a.Fee.Plus(b.Fee))
-	if b.Delivery.Unit == "" || quoted.Later(d.Snapshot, b.Delivery, a.Delivery, d.Now()) {
+	if b.Delivery.Unit == "" || quoted.Later(s.Snapshot, b.Delivery, a.Delivery, s.Now()) {
 		a.Delivery = b.Delivery
 	}
 	return a
@@ -203,7 +203,7 @@ func (d *shopCall) together(a, b quoted.Way) quoted.Way {
 var titleRemark = regexp.MustCompile(`\s*([(\[:,]|\s[-–—]\s).*`)
 
 // waysOf names each option by the shortest label that tells it from the others, so that a purchase finds it again.
-func (d *shopCall) waysOf(options []Option) (ways []quoted.Way) {
+func (s *shopCall) waysOf(options []Option) (ways []quoted.Way) {
 	labels := [...]func(Option) string{
 		func(o Option) string { return titleRemark.ReplaceAllString(o.Title, "") },
 		func(o Option) string { return o.Title },
@@ -217,7 +217,7 @@ func (d *shopCall) waysOf(options []Option) (ways []quoted.Way) {
 				break
 			}
 		}
-		if delivery, timing := o.Delivery(d.Snapshot.Zone(""), d.Snapshot.Request.OrderAt); timing == TimeRead {
+		if delivery, timing := o.Delivery(s.Snapshot.Zone(""), s.Snapshot.Request.OrderAt); timing == TimeRead {
 			w.Delivery = delivery
 		}
 		ways = append(ways, w)

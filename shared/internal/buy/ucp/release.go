@@ -18,42 +18,42 @@ func unknownRelease(release string) string {
 }
 
 // shape converts a request's body to the shop's release. A purchase that an earlier version of Rehearsal began
-// has Summed calls, and may be resending a request under its old key, so it gets no field that was not sent then.
-func (d *shopCall) shape(method, id string, body *Checkout) *Checkout {
+// has Legacy calls, and may be resending a request under its old key, so it gets no field that was not sent then.
+func (s *shopCall) shape(method, id string, body *Checkout) *Checkout {
 	if body == nil {
 		return nil
 	}
 	c := *body
 	// Over MCP, the id stands beside the checkout.
-	if method == http.MethodPut && (d.shop.older || d.shop.ofJanuary() && d.shop.channel.transport == REST && !d.call.Summed) {
+	if method == http.MethodPut && (s.shop.older || s.shop.ofJanuary() && s.shop.channel.transport == REST && !s.call.Legacy) {
 		c.ID = id
 	}
 	if c.Fulfillment != nil {
-		c.Fulfillment = d.shapeFulfillment(*c.Fulfillment)
+		c.Fulfillment = s.shapeFulfillment(*c.Fulfillment)
 	}
 	// The Python reference merchant fails on an item with no title. It puts in the true one itself.
-	if d.shop.ofJanuary() && !d.call.Summed {
+	if s.shop.ofJanuary() && !s.call.Legacy {
 		c.LineItems = slices.Clone(c.LineItems)
 		for i := range c.LineItems {
 			c.LineItems[i].Item.Title = c.LineItems[i].Item.ID
 		}
 	}
-	if d.shop.older {
-		d.shapeOlder(&c)
+	if s.shop.older {
+		s.shapeOlder(&c)
 	}
 	return &c
 }
 
-func (d *shopCall) shapeOlder(c *Checkout) {
+func (s *shopCall) shapeOlder(c *Checkout) {
 	switch {
 	case c.Payment != nil && len(c.Payment.Instruments) > 0 && c.LineItems == nil:
 		instrument := c.Payment.Instruments[0]
 		instrument.Selected, instrument.Brand, instrument.LastDigits = false, new(""), new("")
 		c.Payment, c.PaymentData = nil, &instrument
 	case c.LineItems != nil && c.Payment == nil:
-		c.Currency, c.Payment = d.Snapshot.Currency.Code, &Payment{}
+		c.Currency, c.Payment = s.Snapshot.Currency.Code, &Payment{}
 	}
-	if d.call.Summed {
+	if s.call.Legacy {
 		return
 	}
 	// The release's Python merchant fails without this, although its schema does not ask for it.
@@ -79,15 +79,15 @@ func (m *Method) nameDestinations(email string) {
 	}
 }
 
-func (d *shopCall) shapeFulfillment(f Fulfillment) *Fulfillment {
+func (s *shopCall) shapeFulfillment(f Fulfillment) *Fulfillment {
 	f.Methods = slices.Clone(f.Methods)
 	for i := range f.Methods {
 		method := &f.Methods[i]
 		// January's SDK demands the list, even before the lines have ids.
-		if method.LineItemIDs == nil && d.shop.ofJanuary() && !d.shop.older && !d.call.Summed {
+		if method.LineItemIDs == nil && s.shop.ofJanuary() && !s.shop.older && !s.call.Legacy {
 			method.LineItemIDs = []string{}
 		}
-		if d.shop.release >= Newest && !d.call.Summed {
+		if s.shop.release >= Newest && !s.call.Legacy {
 			continue
 		}
 		method.Destinations = slices.Clone(method.Destinations)

@@ -36,7 +36,7 @@ func TestEachReleaseGetsItsOwnShapes(t *testing.T) {
 func TestAnEarlierRehearsalsPurchaseGoesOnAsItBegan(t *testing.T) {
 	older := newPeer(t, Older, REST)
 	for operation, added := range map[string]string{"create": "title", "update": "title", "complete": "risk_signals"} {
-		if older.ask(t, operation, merchant.Call{Summed: true}); strings.Contains(older.last().body, added) {
+		if older.ask(t, operation, merchant.Call{Legacy: true}); strings.Contains(older.last().body, added) {
 			t.Errorf("%s sent %s", operation, older.last().body)
 		}
 	}
@@ -44,16 +44,16 @@ func TestAnEarlierRehearsalsPurchaseGoesOnAsItBegan(t *testing.T) {
 		p := newPeer(t, release, REST)
 		p.documents[ProfilePath] = profileIn(release, REST, "/api", `, "supported_versions": {"2026-01-11": "/older"}`)
 		p.documents["/older"] = profileIn(Older, REST, "/v1", "")
-		p.ask(t, "update", merchant.Call{Summed: true})
+		p.ask(t, "update", merchant.Call{Legacy: true})
 		if got := p.last(); got.URL.Path != "/api/checkout-sessions/c1" || !strings.HasPrefix(got.body, `{"line_items":[{"item":{"id":"tent"},`) {
 			t.Errorf("%s: %s got %s", release, got.URL, got.body)
 		}
-		d := &shopCall{shop: p.client.shops[p.url], call: merchant.Call{Summed: true}}
+		d := &shopCall{shop: p.client.shops[p.url], call: merchant.Call{Legacy: true}}
 		echoed := &Checkout{Fulfillment: &Fulfillment{Methods: []Method{{Destinations: []Address{{Type: "shipping_address"}}}}}}
-		for _, d.call.Summed = range []bool{true, false} {
+		for _, d.call.Legacy = range []bool{true, false} {
 			got := d.shape(http.MethodPut, "c1", echoed).Fulfillment.Methods[0]
-			if (got.Destinations[0].Type != "") != (!d.call.Summed && release >= Newest) || (got.LineItemIDs != nil) != (!d.call.Summed && release == January) {
-				t.Errorf("%s, begun earlier %t: the method is %+v", release, d.call.Summed, got)
+			if (got.Destinations[0].Type != "") != (!d.call.Legacy && release >= Newest) || (got.LineItemIDs != nil) != (!d.call.Legacy && release == January) {
+				t.Errorf("%s, begun earlier %t: the method is %+v", release, d.call.Legacy, got)
 			}
 		}
 	}
@@ -63,7 +63,7 @@ func TestInTheFirstReleaseEachBuyersDestinationHasItsOwnID(t *testing.T) {
 	p := newPeer(t, Older, REST)
 	shop, _ := p.client.discover(t.Context(), p.url)
 	named := func(email, street string, summed bool) string {
-		d := &shopCall{Client: p.client, shop: shop, call: merchant.Call{Summed: summed}}
+		d := &shopCall{Client: p.client, shop: shop, call: merchant.Call{Legacy: summed}}
 		to := &Fulfillment{Methods: []Method{{Destinations: []Address{{ID: "given", Street: street}}, Selected: "given"}}}
 		got := d.shape(http.MethodPost, "", &Checkout{Buyer: &Buyer{Email: email}, Fulfillment: to}).methods()[0]
 		if got.Selected != got.Destinations[0].ID || to.Methods[0].Destinations[0].ID != "given" {

@@ -14,15 +14,15 @@ import (
 
 // chooseShipping selects for each parcel the best of the options that are the
 // order's way of shipping. It also returns their ids, and whether any is new.
-func (d *shopCall) chooseShipping(c *Checkout) (chosen *Fulfillment, ids string, changed bool) {
+func (s *shopCall) chooseShipping(c *Checkout) (chosen *Fulfillment, ids string, changed bool) {
 	chosen = &Fulfillment{}
 	for _, method := range c.methods() {
 		groups := method.Groups
 		method.Groups = nil
 		for _, g := range groups {
 			best := g.Selected
-			if fit := d.matchingOptions(g.Options); len(fit) > 0 && method.isShipping() {
-				best = slices.MinFunc(fit, d.compare).ID
+			if fit := s.matchingOptions(g.Options); len(fit) > 0 && method.isShipping() {
+				best = slices.MinFunc(fit, s.compare).ID
 			}
 			changed, ids = changed || best != g.Selected, ids+best+"\n"
 			method.Groups = append(method.Groups, Group{ID: g.ID, Selected: best})
@@ -34,19 +34,19 @@ func (d *shopCall) chooseShipping(c *Checkout) (chosen *Fulfillment, ids string,
 
 // matchingOptions returns the merchant's options that match the order's shipping. The usual shipping
 // matches by name, or else matches any option that is not one of the supplier's other named options.
-func (d *shopCall) matchingOptions(options []Option) []Option {
-	terms := d.terms()
+func (s *shopCall) matchingOptions(options []Option) []Option {
+	terms := s.terms()
 	called := func(name string) []Option {
 		return slices.DeleteFunc(slices.Clone(options), func(o Option) bool { return o.nameIn(terms) != name })
 	}
-	fit := called(cmp.Or(d.order.ShippingOption, terms.UsualShipping))
-	if len(fit) == 0 && d.order.ShippingOption == "" {
+	fit := called(cmp.Or(s.order.ShippingOption, terms.UsualShipping))
+	if len(fit) == 0 && s.order.ShippingOption == "" {
 		return called("")
 	}
 	return fit
 }
 
-func (d *shopCall) terms() *doc.Terms { return &d.Snapshot.Source.Supplier(d.order.Supplier).Terms }
+func (s *shopCall) terms() *doc.Terms { return &s.Snapshot.Source.Supplier(s.order.Supplier).Terms }
 
 // nameIn returns the name that a supplier's terms have for o, or "". The protocol has no standard
 // names, so this is the longest name that appears as whole words in o's title, or else in its id.
@@ -79,8 +79,8 @@ func spaced(text string) string {
 }
 
 // shipsOtherwise reports whether paying for a checkout would ship it in another way than the order's.
-func (d *shopCall) shipsOtherwise(c *Checkout) bool {
-	if len(d.terms().ShippingOptions) == 0 {
+func (s *shopCall) shipsOtherwise(c *Checkout) bool {
+	if len(s.terms().ShippingOptions) == 0 {
 		return false // The plan knew of one way, and so made no choice.
 	}
 	listed := false
@@ -90,23 +90,23 @@ func (d *shopCall) shipsOtherwise(c *Checkout) bool {
 				continue
 			}
 			listed = true
-			if !slices.ContainsFunc(d.matchingOptions(g.Options), func(o Option) bool { return o.ID == g.Selected }) {
+			if !slices.ContainsFunc(s.matchingOptions(g.Options), func(o Option) bool { return o.ID == g.Selected }) {
 				return true
 			}
 		}
 	}
 	// A merchant may list no options until a person has given it more, such as the address.
-	return !listed && d.order.ShippingOption != "" && !d.waitsForPerson(c)
+	return !listed && s.order.ShippingOption != "" && !s.waitsForPerson(c)
 }
 
 // compare puts the cheapest option that is in time first, then one whose time is unclear, and then the least late.
-func (d *shopCall) compare(a, b Option) int {
+func (s *shopCall) compare(a, b Option) int {
 	lateness := func(o Option) calendar.Instant {
-		late := d.latestArrival(o) - d.order.ArriveBy
+		late := s.latestArrival(o) - s.order.ArriveBy
 		switch {
-		case d.unclear(o):
+		case s.unclear(o):
 			return 1
-		case d.order.ArriveBy == 0 || late <= 0:
+		case s.order.ArriveBy == 0 || late <= 0:
 			return 0
 		}
 		return 1 + late
@@ -122,27 +122,27 @@ func (o Option) fee() money.Amount {
 }
 
 // delivery reads an option's time. A sandbox's clock may stand at a rehearsal's order time that has passed.
-func (d *shopCall) delivery(o Option) (doc.Delivery, Timing) {
-	now := d.Now()
-	if d.shop.isSandbox() && !o.Latest.IsZero() {
+func (s *shopCall) delivery(o Option) (doc.Delivery, Timing) {
+	now := s.Now()
+	if s.shop.isSandbox() && !o.Latest.IsZero() {
 		now = min(now, calendar.InstantOf(o.Latest))
 	}
-	return o.Delivery(d.Snapshot.Zone(""), now)
+	return o.Delivery(s.Snapshot.Zone(""), now)
 }
 
 // latestArrival returns when an option arrives at the latest if it is paid now, or 0 if that cannot be read.
 // Like a rehearsal, it allows for the supplier's cut-off and working days.
-func (d *shopCall) latestArrival(o Option) calendar.Instant {
-	delivery, timing := d.delivery(o)
+func (s *shopCall) latestArrival(o Option) calendar.Instant {
+	delivery, timing := s.delivery(o)
 	if timing != TimeRead || delivery.At != 0 {
 		return delivery.At
 	}
 	parcel := doc.Offer{Delivery: delivery}
-	for _, line := range d.order.Lines {
-		parcel.ShipsAt = max(parcel.ShipsAt, d.Snapshot.Source.Supplier(d.order.Supplier).Offer(line.Offer).ShipsAt)
+	for _, line := range s.order.Lines {
+		parcel.ShipsAt = max(parcel.ShipsAt, s.Snapshot.Source.Supplier(s.order.Supplier).Offer(line.Offer).ShipsAt)
 	}
 	if delivery.Unit == doc.OnDate {
 		parcel.ShipsAt = 0 // A merchant that names the date has allowed for a preorder.
 	}
-	return pricing.Arrival(d.Snapshot, d.terms(), pricing.Way{}, &parcel, d.Now())
+	return pricing.Arrival(s.Snapshot, s.terms(), pricing.Way{}, &parcel, s.Now())
 }

@@ -46,6 +46,7 @@ type Authority struct {
 }
 
 // RightToApply checks that the rules let who apply a plan, that its approvals stand, and that its brief has not expired.
+// Expiry is ignored once applying has begun. Otherwise the caller must commit the [Right]'s checks and writes as it begins.
 func (a Authority) RightToApply(ctx context.Context, who auth.Principal, g Grant) (Right, error) {
 	right, err := a.RightToRecord(ctx, who, g)
 	if err != nil || right.Begun {
@@ -71,11 +72,11 @@ func (a Authority) RightToRecord(ctx context.Context, who auth.Principal, g Gran
 	if err := a.checkApprovals(ctx, g, history); err != nil {
 		return Right{}, err
 	}
-	if !history.Closed.IsZero() {
+	if !history.Applied.IsZero() {
 		return Right{Begun: true}, nil
 	}
-	history.Closed = a.Now()
-	unchanged, closing, err := history.Save()
+	history.Applied = a.Now()
+	unchanged, closing, err := history.Staged()
 	return Right{Checks: []store.Check{unchanged}, Writes: []store.Write{closing}}, err
 }
 
@@ -88,13 +89,13 @@ func (a Authority) checkApprovals(ctx context.Context, g Grant, history decision
 	if err != nil {
 		return err
 	}
-	standing := history.Standing(g.PlanHash)
+	inForce := history.InForce(g.PlanHash)
 	unfounded := func(listed decision.Approval) bool {
-		return listed.Hash != g.PlanHash || !slices.ContainsFunc(standing, func(given decision.Approval) bool { return given.By == listed.By })
+		return listed.Hash != g.PlanHash || !slices.ContainsFunc(inForce, func(given decision.Approval) bool { return given.By == listed.By })
 	}
 	approved := len(g.Approvals) > 0 && !slices.ContainsFunc(g.Approvals, unfounded)
 	// Work that has begun had its key checked then, and must still be finished if that key is lost.
-	otherKey := history.Closed.IsZero() && key.Fingerprint() != g.Signer
+	otherKey := history.Applied.IsZero() && key.Fingerprint() != g.Signer
 	if !approved || otherKey {
 		return refusal.New(refusal.IncompleteEvidence, "The brief of run %s is not for the plan that was approved, or was not signed with this key.", g.Run).Then(approveAgain)
 	}

@@ -58,8 +58,8 @@ func (s Seating) assign(approvals []decision.Approval) (required []string, seate
 	return required, seated, nil
 }
 
-// Fill is [decision.Acceptance.Seat]. It takes a plan's approvals with a new one last, and returns those that fill the seats once
-// all are filled. It refuses a new one that adds nothing.
+// Fill judges the last of a plan's approvals, which is new, and refuses it if it fills no further seat.
+// It returns the approvals with their seats once every seat is filled, and nil until then.
 func (s Seating) Fill(approvals []decision.Approval) ([]decision.Approval, error) {
 	earlier, last := approvals[:len(approvals)-1], approvals[len(approvals)-1]
 	theirs := func(a decision.Approval) bool { return a.By == last.By }

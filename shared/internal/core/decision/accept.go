@@ -24,7 +24,7 @@ type Acceptance struct {
 	// Roles and Permissions are what they hold, under the Rules of that version.
 	Roles, Permissions []string
 	Rules              string
-	// Seat is given the plan's standing approvals, with this one last. It returns
+	// Seat is given the plan's approvals in force, with this one last. It returns
 	// those that fill a seat once every seat is filled, nothing while some are
 	// not, or a refusal if this one adds nothing. Without it, one is enough.
 	Seat func(approvals []Approval) ([]Approval, error)
@@ -62,33 +62,33 @@ var errApprovalsChanged = errors.New("the approvals changed")
 //
 // If that plan was accepted before, Accept returns what was stored, even after
 // expiry. Any other decision is a [refusal.AlreadyDecided].
-func (d *Store) Accept(ctx context.Context, m Acceptance) (Decision, []byte, error) {
-	decided, found, err := d.Get(ctx, m.Org, m.Run)
+func (s *Store) Accept(ctx context.Context, m Acceptance) (Decision, []byte, error) {
+	decided, found, err := s.Get(ctx, m.Org, m.Run)
 	if err != nil {
 		return Decision{}, nil, err
 	}
 	if found {
-		return d.repeat(ctx, m, decided)
+		return s.repeat(ctx, m, decided)
 	}
-	decided, document, failure := d.acceptOnceStable(ctx, m)
+	decided, document, failure := s.acceptOnceStable(ctx, m)
 	if failure == nil {
 		return decided, document, nil
 	}
 	// The run may be decided despite the error: by somebody who came first, or by this commit, if its reply was lost.
 	ctx, cancel := store.Detached(ctx)
 	defer cancel()
-	if decided, found, err := d.Get(ctx, m.Org, m.Run); err == nil && found {
-		return d.repeat(ctx, m, decided)
+	if decided, found, err := s.Get(ctx, m.Org, m.Run); err == nil && found {
+		return s.repeat(ctx, m, decided)
 	}
 	return Decision{}, nil, failure
 }
 
 // repeat handles an acceptance of a run that is already decided.
-func (d *Store) repeat(ctx context.Context, m Acceptance, decided Decision) (Decision, []byte, error) {
+func (s *Store) repeat(ctx context.Context, m Acceptance, decided Decision) (Decision, []byte, error) {
 	if decided.Outcome != Accepted || decided.Subject != m.Subject || decided.Hash != m.Hash {
 		return Decision{}, nil, alreadyDecided(decided)
 	}
-	document, err := d.Document(ctx, decided)
+	document, err := s.Document(ctx, decided)
 	if err != nil {
 		return Decision{}, nil, err
 	}
@@ -96,9 +96,9 @@ func (d *Store) repeat(ctx context.Context, m Acceptance, decided Decision) (Dec
 }
 
 // acceptOnceStable tries again whenever the source or the approvals change before the commit.
-func (d *Store) acceptOnceStable(ctx context.Context, m Acceptance) (Decision, []byte, error) {
+func (s *Store) acceptOnceStable(ctx context.Context, m Acceptance) (Decision, []byte, error) {
 	for compared := 0; compared < maxComparisons; {
-		switch decided, document, err := d.attempt(ctx, m); {
+		switch decided, document, err := s.attempt(ctx, m); {
 		case errors.Is(err, errSourceChanged):
 			compared++
 		case !errors.Is(err, errApprovalsChanged):
@@ -110,15 +110,15 @@ func (d *Store) acceptOnceStable(ctx context.Context, m Acceptance) (Decision, [
 		Then("Wait for it to stop changing, then accept again.")
 }
 
-func (d *Store) attempt(ctx context.Context, m Acceptance) (Decision, []byte, error) {
-	if err := m.unexpiredAt(d.now()); err != nil {
+func (s *Store) attempt(ctx context.Context, m Acceptance) (Decision, []byte, error) {
+	if err := m.unexpiredAt(s.now()); err != nil {
 		return Decision{}, nil, err
 	}
-	history, err := d.History(ctx, m.Org, m.Run)
+	history, err := s.History(ctx, m.Org, m.Run)
 	if err != nil {
 		return Decision{}, nil, err
 	}
-	ask, err := d.Ask(ctx, m.Org, m.Run)
+	ask, err := s.Ask(ctx, m.Org, m.Run)
 	if err != nil {
 		return Decision{}, nil, err
 	}
@@ -126,11 +126,11 @@ func (d *Store) attempt(ctx context.Context, m Acceptance) (Decision, []byte, er
 		return Decision{}, nil, err
 	}
 	approval := Approval{
-		By: m.By, Name: m.Name, At: d.now().UTC(), Subject: m.Subject, Hash: m.Hash, Roles: m.Roles, Permissions: m.Permissions, Rules: m.Rules,
+		By: m.By, Name: m.Name, At: s.now().UTC(), Subject: m.Subject, Hash: m.Hash, Roles: m.Roles, Permissions: m.Permissions, Rules: m.Rules,
 	}
 	seated := []Approval{approval}
 	if m.Seat != nil {
-		if seated, err = m.Seat(append(history.Standing(m.Hash), approval)); err != nil {
+		if seated, err = m.Seat(append(history.InForce(m.Hash), approval)); err != nil {
 			return Decision{}, nil, err
 		}
 	}
@@ -142,7 +142,7 @@ func (d *Store) attempt(ctx context.Context, m Acceptance) (Decision, []byte, er
 		}
 	}
 	if len(seated) == 0 {
-		return Decision{}, nil, d.commit(ctx, m, history, ask, guards, nil)
+		return Decision{}, nil, s.commit(ctx, m, history, ask, guards, nil)
 	}
 	document, err := m.Issue(ctx, seated)
 	if err != nil {
@@ -161,10 +161,10 @@ func (d *Store) attempt(ctx context.Context, m Acceptance) (Decision, []byte, er
 	if err != nil {
 		return Decision{}, nil, err
 	}
-	if err := d.confirm(ctx, m); err != nil {
+	if err := s.confirm(ctx, m); err != nil {
 		return Decision{}, nil, err
 	}
-	if err := d.commit(ctx, m, history, ask, guards, append(parts, store.Write{Record: record})); err != nil {
+	if err := s.commit(ctx, m, history, ask, guards, append(parts, store.Write{Record: record})); err != nil {
 		return Decision{}, nil, err
 	}
 	decided, err := decode(record)
@@ -172,7 +172,7 @@ func (d *Store) attempt(ctx context.Context, m Acceptance) (Decision, []byte, er
 }
 
 // confirm tests what a commit cannot: sources outside the database, and the plan's own expiry.
-func (d *Store) confirm(ctx context.Context, m Acceptance) error {
+func (s *Store) confirm(ctx context.Context, m Acceptance) error {
 	if m.Confirm != nil {
 		unchanged, err := m.Confirm(ctx)
 		if err != nil {
@@ -182,11 +182,11 @@ func (d *Store) confirm(ctx context.Context, m Acceptance) error {
 			return errSourceChanged
 		}
 	}
-	return m.unexpiredAt(d.now())
+	return m.unexpiredAt(s.now())
 }
 
-func (d *Store) commit(ctx context.Context, m Acceptance, history ApprovalHistory, ask Ask, guards []store.Check, writes []store.Write) error {
-	unchanged, save, err := history.Save()
+func (s *Store) commit(ctx context.Context, m Acceptance, history ApprovalHistory, ask Ask, guards []store.Check, writes []store.Write) error {
+	unchanged, save, err := history.Staged()
 	if err != nil {
 		return err
 	}
@@ -200,7 +200,7 @@ func (d *Store) commit(ctx context.Context, m Acceptance, history ApprovalHistor
 			checks = append(checks, guard)
 		}
 	}
-	err = d.records.Commit(ctx, checks, append(writes, save))
+	err = s.records.Commit(ctx, checks, append(writes, save))
 	failed, checkFailed := errors.AsType[*store.CheckError](err)
 	switch {
 	case err == nil:
@@ -213,7 +213,7 @@ func (d *Store) commit(ctx context.Context, m Acceptance, history ApprovalHistor
 	case !checkFailed || failed.Check == undecided:
 		return fmt.Errorf("accept run %s: %w", m.Run, err)
 	case failed.Check == unexpired:
-		return d.explainExpiry(ctx, m)
+		return s.explainExpiry(ctx, m)
 	case failed.Check == unchanged, failed.Check == ask.unchanged():
 		return errApprovalsChanged
 	}
@@ -228,8 +228,8 @@ func (m Acceptance) unexpiredAt(now time.Time) error {
 }
 
 // explainExpiry returns the refusal for a commit whose check of ExpiryKey failed.
-func (d *Store) explainExpiry(ctx context.Context, m Acceptance) error {
-	expiry, err := d.records.Get(ctx, m.ExpiryKey)
+func (s *Store) explainExpiry(ctx context.Context, m Acceptance) error {
+	expiry, err := s.records.Get(ctx, m.ExpiryKey)
 	if errors.Is(err, store.ErrNotFound) {
 		return refusal.New(refusal.NotFound, "There is no run %q.", m.Run).Then("List the runs to find its id.")
 	}

@@ -55,9 +55,9 @@ type End struct {
 }
 
 // Ask returns what is recorded of the request for a run's approval, which is nothing at first.
-func (d *Store) Ask(ctx context.Context, org, run string) (Ask, error) {
+func (s *Store) Ask(ctx context.Context, org, run string) (Ask, error) {
 	a := Ask{Format: askFormat, key: store.Key{Org: org, Collection: "asks", ID: run}}
-	record, err := d.records.Get(ctx, a.key)
+	record, err := s.records.Get(ctx, a.key)
 	if errors.Is(err, store.ErrNotFound) {
 		return a, nil
 	}
@@ -79,28 +79,28 @@ func (a Ask) unchanged() store.Check {
 	return store.Check{Key: a.key, Test: store.HasTag, Tag: a.tag}
 }
 
-// Save returns the write that stores a, and a check that nobody has changed it since it was read.
-func (a Ask) Save() (store.Check, store.Write, error) {
+// Staged returns the write that stores a, and a check that nobody has changed it since it was read.
+func (a Ask) Staged() (store.Check, store.Write, error) {
 	value, err := json.Marshal(a, jsontext.AllowInvalidUTF8(true))
 	return a.unchanged(), store.Write{Record: store.Record{Key: a.key, Tag: rand.Text(), Value: value}}, err
 }
 
 // Amend stores a change to a run's ask, and returns the ask. change reports whether it changed anything, and may be called several times.
-func (d *Store) Amend(ctx context.Context, org, run string, change func(*Ask) bool) (Ask, error) {
-	return d.amend(ctx, org, run, nil, change)
+func (s *Store) Amend(ctx context.Context, org, run string, change func(*Ask) bool) (Ask, error) {
+	return s.amend(ctx, org, run, nil, change)
 }
 
-func (d *Store) amend(ctx context.Context, org, run string, guards []store.Check, change func(*Ask) bool) (Ask, error) {
+func (s *Store) amend(ctx context.Context, org, run string, guards []store.Check, change func(*Ask) bool) (Ask, error) {
 	for {
-		a, err := d.Ask(ctx, org, run)
+		a, err := s.Ask(ctx, org, run)
 		if err != nil || !change(&a) {
 			return a, err
 		}
-		unchanged, write, err := a.Save()
+		unchanged, write, err := a.Staged()
 		if err != nil {
 			return a, err
 		}
-		err = d.records.Commit(ctx, append(guards, unchanged), []store.Write{write})
+		err = s.records.Commit(ctx, append(guards, unchanged), []store.Write{write})
 		if failed, ok := errors.AsType[*store.CheckError](err); !ok || failed.Check != unchanged {
 			a.tag = write.Tag
 			return a, err
@@ -110,19 +110,19 @@ func (d *Store) amend(ctx context.Context, org, run string, guards []store.Check
 
 // Withdraw ends the request for a run's approval, unless it has ended. by names who does it.
 // If the run is decided first, that is a [refusal.AlreadyDecided].
-func (d *Store) Withdraw(ctx context.Context, org, run, by string) error {
+func (s *Store) Withdraw(ctx context.Context, org, run, by string) error {
 	undecided := store.Check{Key: key(org, run), Test: store.Absent}
-	_, failure := d.amend(ctx, org, run, []store.Check{undecided}, func(a *Ask) bool {
+	_, failure := s.amend(ctx, org, run, []store.Check{undecided}, func(a *Ask) bool {
 		if a.End != nil {
 			return false
 		}
-		a.End = &End{By: by, At: d.now().UTC()}
+		a.End = &End{By: by, At: s.now().UTC()}
 		return true
 	})
 	if failure == nil {
 		return nil
 	}
-	if decided, found, err := d.Get(ctx, org, run); err == nil && found {
+	if decided, found, err := s.Get(ctx, org, run); err == nil && found {
 		return alreadyDecided(decided)
 	}
 	return fmt.Errorf("withdraw the request for approval of run %s: %w", run, failure)

@@ -57,7 +57,7 @@ func TestStoredApprovalsOfTwoPlansEndOnTheFirst(t *testing.T) {
 		{By: "ann", Name: "ann", Subject: "A", Hash: canon.Sum([]byte("A"))},
 		{By: "bob", Name: "bob", Subject: "B", Hash: canon.Sum([]byte("B"))},
 	}
-	_, write, err := history.Save()
+	_, write, err := history.Staged()
 	must(t, err)
 	must(t, f.records.Commit(t.Context(), nil, []store.Write{write}))
 

@@ -12,14 +12,14 @@ import (
 
 // Document returns the signed document of an acceptance, after checking its
 // hash. A decline has none, which is a [refusal.NoBrief].
-func (d *Store) Document(ctx context.Context, of Decision) ([]byte, error) {
+func (s *Store) Document(ctx context.Context, of Decision) ([]byte, error) {
 	if of.Outcome != Accepted {
 		return nil, refusal.New(refusal.NoBrief, "Run %s has no brief, because no plan was accepted.", of.Run).
 			Then("Rehearse again, and accept a plan.")
 	}
 	var document []byte
 	for i := range of.Parts {
-		part, err := d.records.Get(ctx, partKey(of.Org, of.Run, i))
+		part, err := s.records.Get(ctx, partKey(of.Org, of.Run, i))
 		if err != nil {
 			return nil, fmt.Errorf("read the document of run %s: %w", of.Run, err)
 		}

@@ -38,21 +38,21 @@ type Approval struct {
 	RevokedAt time.Time `json:"revoked_at,omitzero"`
 }
 
-// An ApprovalHistory is every approval that a run has had. Unlike a decision it can change, until it is closed.
+// An ApprovalHistory is every approval that a run has had. Unlike a decision it can change, until applying begins.
 type ApprovalHistory struct {
 	Format    string     `json:"format"`
 	Approvals []Approval `json:"approvals"`
-	// Closed is when applying the plan began, after which no approval can be revoked.
-	Closed time.Time `json:"closed,omitzero"`
+	// Applied is when applying the plan began, after which no approval can be revoked.
+	Applied time.Time `json:"closed,omitzero"`
 
 	key store.Key
 	tag string // empty while nothing is stored
 }
 
 // History returns a run's approvals.
-func (d *Store) History(ctx context.Context, org, run string) (ApprovalHistory, error) {
+func (s *Store) History(ctx context.Context, org, run string) (ApprovalHistory, error) {
 	h := ApprovalHistory{Format: historyFormat, key: store.Key{Org: org, Collection: "approvals", ID: run}}
-	record, err := d.records.Get(ctx, h.key)
+	record, err := s.records.Get(ctx, h.key)
 	if errors.Is(err, store.ErrNotFound) {
 		return h, nil
 	}
@@ -65,8 +65,8 @@ func (d *Store) History(ctx context.Context, org, run string) (ApprovalHistory, 
 	return h, nil
 }
 
-// Standing returns the approvals of a plan that have not been revoked, oldest first.
-func (h ApprovalHistory) Standing(plan canon.Hash) []Approval {
+// InForce returns the approvals of a plan that have not been revoked, oldest first.
+func (h ApprovalHistory) InForce(plan canon.Hash) []Approval {
 	return slices.DeleteFunc(slices.Clone(h.Approvals), func(a Approval) bool { return a.Hash != plan || !a.RevokedAt.IsZero() })
 }
 
@@ -84,15 +84,15 @@ func (h ApprovalHistory) First() (Approval, bool) {
 func (h ApprovalHistory) Revoked(decided Decision) (Approval, bool) {
 	for _, a := range h.Approvals {
 		rests := slices.ContainsFunc(decided.Approvals, func(b Approval) bool { return a.By == b.By && a.Hash == b.Hash && a.At.Equal(b.At) })
-		if rests && !slices.ContainsFunc(h.Standing(a.Hash), func(b Approval) bool { return a.By == b.By }) {
+		if rests && !slices.ContainsFunc(h.InForce(a.Hash), func(b Approval) bool { return a.By == b.By }) {
 			return a, true
 		}
 	}
 	return Approval{}, false
 }
 
-// Save returns the write that stores h, and a check that nobody has changed it since it was read.
-func (h ApprovalHistory) Save() (store.Check, store.Write, error) {
+// Staged returns the write that stores h, and a check that nobody has changed it since it was read.
+func (h ApprovalHistory) Staged() (store.Check, store.Write, error) {
 	check := store.Check{Key: h.key, Test: store.HasTag, Tag: h.tag}
 	if h.tag == "" {
 		check.Test = store.Absent
@@ -101,11 +101,11 @@ func (h ApprovalHistory) Save() (store.Check, store.Write, error) {
 	return check, store.Write{Record: store.Record{Key: h.key, Tag: rand.Text(), Value: value}}, err
 }
 
-// Revoke takes back the standing approvals of the principal whose ID is whose,
+// Revoke takes back the approvals of the principal whose ID is whose,
 // before or after the brief is issued. by names who does it.
-func (d *Store) Revoke(ctx context.Context, org, run, whose, by string) error {
+func (s *Store) Revoke(ctx context.Context, org, run, whose, by string) error {
 	for {
-		h, err := d.History(ctx, org, run)
+		h, err := s.History(ctx, org, run)
 		if err != nil {
 			return err
 		}
@@ -114,7 +114,7 @@ func (d *Store) Revoke(ctx context.Context, org, run, whose, by string) error {
 			a := &h.Approvals[i]
 			given = given || a.By == whose
 			if a.By == whose && a.RevokedAt.IsZero() {
-				a.RevokedBy, a.RevokedAt, changed = by, d.now().UTC(), true
+				a.RevokedBy, a.RevokedAt, changed = by, s.now().UTC(), true
 			}
 		}
 		switch {
@@ -122,13 +122,13 @@ func (d *Store) Revoke(ctx context.Context, org, run, whose, by string) error {
 			return refusal.New(refusal.NotFound, "Run %s has no approval by %.100q.", run, whose).Then("Show the run to see who has approved it.")
 		case !changed:
 			return nil
-		case !h.Closed.IsZero():
-			return refusal.New(refusal.AlreadyApplied, "Run %s began to be applied at %s, so its approvals can no longer be revoked.", run, formatTime(h.Closed)).
+		case !h.Applied.IsZero():
+			return refusal.New(refusal.AlreadyApplied, "Run %s began to be applied at %s, so its approvals can no longer be revoked.", run, formatTime(h.Applied)).
 				Then("See its receipts, and cancel with the suppliers if need be.")
 		}
-		check, write, err := h.Save()
+		check, write, err := h.Staged()
 		if err == nil {
-			err = d.records.Commit(ctx, []store.Check{check}, []store.Write{write})
+			err = s.records.Commit(ctx, []store.Check{check}, []store.Write{write})
 		}
 		if _, raced := errors.AsType[*store.CheckError](err); !raced {
 			return err

@@ -27,8 +27,8 @@ func NewStore(records store.Records, now func() time.Time) *Store {
 }
 
 // Get returns a run's decision, if it has one.
-func (d *Store) Get(ctx context.Context, org, run string) (Decision, bool, error) {
-	record, err := d.records.Get(ctx, key(org, run))
+func (s *Store) Get(ctx context.Context, org, run string) (Decision, bool, error) {
+	record, err := s.records.Get(ctx, key(org, run))
 	if errors.Is(err, store.ErrNotFound) {
 		return Decision{}, false, nil
 	}
@@ -41,10 +41,10 @@ func (d *Store) Get(ctx context.Context, org, run string) (Decision, bool, error
 
 // Decline decides against every plan of a run, which may have expired.
 // If the run has a decision of any kind, that is a [refusal.AlreadyDecided].
-func (d *Store) Decline(ctx context.Context, org, run, by, name, reason string) (Decision, error) {
+func (s *Store) Decline(ctx context.Context, org, run, by, name, reason string) (Decision, error) {
 	record, err := encode(Decision{
 		Format: Format, Org: org, Run: run, Outcome: Declined,
-		By: by, Name: name, At: d.now().UTC(), Reason: reason,
+		By: by, Name: name, At: s.now().UTC(), Reason: reason,
 	})
 	if err != nil {
 		return Decision{}, err
@@ -54,7 +54,7 @@ func (d *Store) Decline(ctx context.Context, org, run, by, name, reason string) 
 			"With its reason the decision takes %d bytes, and the limit is %d.", len(record.Value), store.MaxValueBytes).
 			Then("Give a shorter reason.")
 	}
-	commitErr := d.records.Commit(ctx,
+	commitErr := s.records.Commit(ctx,
 		[]store.Check{{Key: record.Key, Test: store.Absent}}, []store.Write{{Record: record}})
 	if commitErr == nil {
 		return decode(record)
@@ -62,7 +62,7 @@ func (d *Store) Decline(ctx context.Context, org, run, by, name, reason string) 
 
 	ctx, cancel := store.Detached(ctx)
 	defer cancel()
-	stored, err := d.records.Get(ctx, record.Key)
+	stored, err := s.records.Get(ctx, record.Key)
 	if err != nil {
 		return Decision{}, fmt.Errorf("decline run %s: %w", run, commitErr)
 	}

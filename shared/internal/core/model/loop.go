@@ -85,22 +85,22 @@ type conversation struct {
 	firstDone bool
 }
 
-func (t *conversation) run(ctx context.Context) error {
+func (c *conversation) run(ctx context.Context) error {
 	var previous string
 	var same, idle int
-	for range t.meter.ticket.Limits.Turns {
-		reply, err := t.meter.ask(ctx, t.request)
+	for range c.meter.ticket.Limits.Turns {
+		reply, err := c.meter.ask(ctx, c.request)
 		if err != nil {
 			return err
 		}
-		t.meter.detail = ""
-		t.ending.Model, t.ending.Text = t.meter.ticket.Models[t.meter.current].Name, cmp.Or(withoutReasoning(reply.Text), t.ending.Text)
-		t.ending.Toolless = len(t.ids) == 0 && len(reply.Calls) == 0
+		c.meter.detail = ""
+		c.ending.Model, c.ending.Text = c.meter.ticket.Models[c.meter.current].Name, cmp.Or(withoutReasoning(reply.Text), c.ending.Text)
+		c.ending.Toolless = len(c.ids) == 0 && len(reply.Calls) == 0
 		if reply.CutOff || len(reply.Calls) == 0 {
 			if idle++; idle > 1 {
-				return t.gaveUp(reply)
+				return c.gaveUp(reply)
 			}
-			t.remind(reply)
+			c.remind(reply)
 			continue
 		}
 		if calls := fingerprint(reply.Calls); calls != previous {
@@ -109,11 +109,11 @@ func (t *conversation) run(ctx context.Context) error {
 		if same++; same == repeats {
 			return stopError(fmt.Sprintf("The model was stopped after making the same call %d times in a row.", repeats))
 		}
-		if done, err := t.answer(ctx, reply); done || err != nil {
+		if done, err := c.answer(ctx, reply); done || err != nil {
 			return err
 		}
 	}
-	return stopError(fmt.Sprintf("The model was stopped at the limit of %d turns.", t.meter.ticket.Limits.Turns))
+	return stopError(fmt.Sprintf("The model was stopped at the limit of %d turns.", c.meter.ticket.Limits.Turns))
 }
 
 var reasoningTags = regexp.MustCompile(`(?s)<think(ing)?>.*?(</think(ing)?>|$)`)
@@ -122,82 +122,82 @@ func withoutReasoning(text string) string {
 	return strings.TrimSpace(reasoningTags.ReplaceAllString(text, ""))
 }
 
-func (t *conversation) gaveUp(reply Reply) error {
+func (c *conversation) gaveUp(reply Reply) error {
 	if reply.CutOff {
 		return stopError("The model's reply was cut off.")
 	}
-	return stopError("The model ended without a valid call of " + t.Goal + ".")
+	return stopError("The model ended without a valid call of " + c.Goal + ".")
 }
 
 // remind gives a model one more turn after a reply that cannot be acted on.
 // The calls in a reply that was cut off may be half written, so none is run.
-func (t *conversation) remind(reply Reply) {
-	reminder := "Only tool calls count. Finish by calling " + t.Goal + "."
+func (c *conversation) remind(reply Reply) {
+	reminder := "Only tool calls count. Finish by calling " + c.Goal + "."
 	if reply.CutOff {
-		reminder = "Your reply was cut off, so nothing in it was done. Be brief, and finish by calling " + t.Goal + "."
+		reminder = "Your reply was cut off, so nothing in it was done. Be brief, and finish by calling " + c.Goal + "."
 	}
 	text := fmt.Sprintf("%.1000s", strings.TrimSpace(reply.Text))
 	said := Message{FromModel: true, Text: cmp.Or(text, "(no text)")}
 	// Providers refuse reasoning that was cut off, or that nothing follows.
 	if len(reply.Parts) > 0 && !reply.CutOff && text != "" {
-		said.keepParts(reply, t.ending.Model)
+		said.keepParts(reply, c.ending.Model)
 	}
-	t.request.Messages = append(t.request.Messages, said, Message{Text: reminder})
+	c.request.Messages = append(c.request.Messages, said, Message{Text: reminder})
 }
 
 // answer runs a reply's calls, and reports whether one reached the goal.
 // Every call is answered, since a provider that signs a reply wants all of it back.
-func (t *conversation) answer(ctx context.Context, reply Reply) (done bool, _ error) {
+func (c *conversation) answer(ctx context.Context, reply Reply) (done bool, _ error) {
 	said, answer := Message{FromModel: true, Text: strings.TrimSpace(reply.Text)}, Message{}
 	if len(reply.Parts) > 0 {
-		said.keepParts(reply, t.ending.Model)
+		said.keepParts(reply, c.ending.Model)
 	}
-	firstDone := t.firstDone
+	firstDone := c.firstDone
 	for i, call := range reply.Calls {
-		result, err := t.perform(ctx, i, call)
-		firstDone = firstDone || err == nil && call.Name == t.First
+		result, err := c.perform(ctx, i, call)
+		firstDone = firstDone || err == nil && call.Name == c.First
 		switch {
-		case err == nil && call.Name == t.Goal:
+		case err == nil && call.Name == c.Goal:
 			return true, nil
 		case ctx.Err() != nil:
 			return false, ctx.Err()
 		case err != nil:
 			result = tool.Explain(err)
 		}
-		if why := refusal.As(err); why != nil && call.Name == t.Goal {
-			t.ending.Refused = why.Message
+		if why := refusal.As(err); why != nil && call.Name == c.Goal {
+			c.ending.Refused = why.Message
 			if len(why.Problems) > 0 {
-				t.ending.Refused = why.Problems[0].String()
+				c.ending.Refused = why.Problems[0].String()
 			}
 		}
-		call = t.sanitize(call)
+		call = c.sanitize(call)
 		said.Calls, answer.Results = append(said.Calls, call), append(answer.Results, Result{ID: call.ID, JSON: string(result), Failed: err != nil})
 	}
-	t.request.Messages = append(t.request.Messages, said, answer)
-	t.firstDone = firstDone
+	c.request.Messages = append(c.request.Messages, said, answer)
+	c.firstDone = firstDone
 	return false, nil
 }
 
 // perform runs the call at an index in a reply, unless it is one too many or comes too early.
-func (t *conversation) perform(ctx context.Context, index int, call Call) ([]byte, error) {
+func (c *conversation) perform(ctx context.Context, index int, call Call) ([]byte, error) {
 	switch {
 	case index >= callsPerTurn:
 		return nil, refusal.New(refusal.LimitExceeded, "Only the first %d calls of a reply are run.", callsPerTurn).Then("Make this one again.")
-	case call.Name == t.Goal && t.First != "" && !t.firstDone:
-		return nil, refusal.Invalid("It came before the result of %s.", t.First).Then("Read that result, and then call %s again.", t.Goal)
+	case call.Name == c.Goal && c.First != "" && !c.firstDone:
+		return nil, refusal.Invalid("It came before the result of %s.", c.First).Then("Read that result, and then call %s again.", c.Goal)
 	}
-	return t.Tools.Call(ctx, call.Name, []byte(call.Arguments))
+	return c.Tools.Call(ctx, call.Name, []byte(call.Arguments))
 }
 
 var identifier = regexp.MustCompile(`^[\w-]{1,64}$`)
 
 // sanitize repairs a call's id, name and arguments, since providers refuse
 // a history that holds a malformed call, even one from their own model.
-func (t *conversation) sanitize(call Call) Call {
-	for n := len(t.ids); !identifier.MatchString(call.ID) || t.ids[call.ID]; n++ {
+func (c *conversation) sanitize(call Call) Call {
+	for n := len(c.ids); !identifier.MatchString(call.ID) || c.ids[call.ID]; n++ {
 		call.ID = fmt.Sprintf("call%05d", n)
 	}
-	t.ids[call.ID] = true
+	c.ids[call.ID] = true
 	if !identifier.MatchString(call.Name) {
 		call.Name = "unknown"
 	}

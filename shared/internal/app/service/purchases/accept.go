@@ -107,7 +107,7 @@ func (a *acceptance) checkQualifies(ctx context.Context) error {
 		}
 		return why.Then("Accept plan %s, or change the request and rehearse again.", *r.Recommended)
 	}
-	if err := a.applied().CheckRest(ctx, a.who.Org, a.run.ID); err != nil {
+	if err := a.journals().CheckRest(ctx, a.who.Org, a.run.ID); err != nil {
 		return err
 	}
 	err := a.run.Audit(ctx, a.config.AuditBytes)

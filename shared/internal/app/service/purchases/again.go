@@ -209,7 +209,7 @@ func (s *Service) Compare(ctx context.Context, who auth.Principal, earlier, late
 		return nil, err
 	}
 	moved := compare.Runs(before, after)
-	if first, err := s.applied().First(ctx, who.Org, later); err != nil {
+	if first, err := s.journals().First(ctx, who.Org, later); err != nil {
 		return nil, err
 	} else if first != later {
 		moved.Summary = "This run is only the rest of run " + first + ". " + moved.Summary

@@ -3,13 +3,19 @@ package purchases
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/buy/apply"
+	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/receipt"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/sandbox"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/ucp"
+	"github.com/rehearsal/rehearsal/shared/internal/core/approval"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
+	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
+	"github.com/rehearsal/rehearsal/shared/internal/core/run"
+	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
 
 // ApplyConfig is how a service applies plans. With the zero value it applies none.
@@ -31,12 +37,12 @@ type ApplyConfig struct {
 // CanApply reports whether the operator has turned applying on.
 func (s *Service) CanApply() bool { return s.config.Applying.Launch != nil }
 
-func (s *Service) applied() *apply.Store {
-	applied := &apply.Store{Records: s.Records, Evidence: s.Evidence, Now: s.Now, Cache: s.journals}
+func (s *Service) journals() *apply.Store {
+	journals := &apply.Store{Records: s.Records, Evidence: s.Evidence, Now: s.Now, Cache: s.journalCache}
 	if presence := s.config.Applying.Presence; presence != nil {
-		applied.Idle = presence.Idle
+		journals.Idle = presence.Idle
 	}
-	return applied
+	return journals
 }
 
 // An Application asks that a run's accepted plan be applied.
@@ -75,7 +81,7 @@ func (s *Service) Apply(ctx context.Context, who auth.Principal, id string, a Ap
 
 // launchWorker starts a worker for a purchase that has begun, unless it has finished, and returns the receipts so far.
 func (s *Service) launchWorker(ctx context.Context, who auth.Principal, basis *receipt.Basis) (*receipt.Receipts, error) {
-	before, err := s.applied().Purchase(ctx, who.Org, basis)
+	before, err := s.journals().Purchase(ctx, who.Org, basis)
 	if err != nil {
 		return nil, failedBeforeLaunch(basis.Brief.Run, err)
 	}
@@ -108,16 +114,16 @@ func (s *Service) begin(ctx context.Context, who auth.Principal, id string, agai
 	if err != nil {
 		return nil, err
 	}
-	basis, err := s.applied().Basis(ctx, who.Org, signed)
+	basis, err := s.journals().Basis(ctx, who.Org, signed)
 	if err != nil {
 		return nil, err
 	}
 	atTerminal := s.config.Applying.AtTerminal
 	switch {
 	case !right.Begun:
-		err = s.applied().Begin(ctx, who.Org, basis, apply.Opening{By: who.Name, BuyAgain: again, AtTerminal: atTerminal, Checks: right.Checks, Writes: right.Writes})
+		err = s.journals().Begin(ctx, who.Org, basis, apply.BeginOptions{By: who.Name, BuyAgain: again, AtTerminal: atTerminal, Checks: right.Checks, Writes: right.Writes})
 	case !atTerminal:
-		err = s.applied().Adopt(ctx, apply.Ref{Org: who.Org, Run: id})
+		err = s.journals().Adopt(ctx, apply.Ref{Org: who.Org, Run: id})
 	}
 	return basis, err
 }
@@ -127,7 +133,7 @@ func (s *Service) basis(ctx context.Context, who auth.Principal, id string) (*re
 	if err != nil {
 		return nil, err
 	}
-	return s.applied().Basis(ctx, who.Org, signed)
+	return s.journals().Basis(ctx, who.Org, signed)
 }
 
 func (s *Service) dryRun(ctx context.Context, who auth.Principal, id string, a Application) (*receipt.Receipts, error) {
@@ -167,7 +173,7 @@ func (s *Service) Outlook(ctx context.Context, who auth.Principal, id string) (O
 		return Outlook{}, err
 	}
 	return Outlook{
-		Enabled: s.CanApply(), Begun: !history.Closed.IsZero(), Forecast: apply.Foresee(basis, s.config.Applying.Wallet),
+		Enabled: s.CanApply(), Begun: !history.Applied.IsZero(), Forecast: apply.Foresee(basis, s.config.Applying.Wallet),
 		Currency: basis.Snapshot.Currency.Code, CurrencyDigits: basis.Snapshot.Currency.Digits,
 	}, nil
 }
@@ -182,7 +188,7 @@ func (s *Service) Receipts(ctx context.Context, who auth.Principal, id string) (
 }
 
 func (s *Service) receipts(ctx context.Context, who auth.Principal, basis *receipt.Basis) (*receipt.Receipts, error) {
-	p, err := s.applied().CheckedPurchase(ctx, who.Org, basis)
+	p, err := s.journals().CheckedPurchase(ctx, who.Org, basis)
 	if err != nil {
 		return nil, err
 	}
@@ -200,4 +206,33 @@ func retryIfChanged(commit func() error) error {
 		err = commit()
 	}
 	return err
+}
+
+// grant returns a run's brief, and what it allows.
+func (s *Service) grant(ctx context.Context, who auth.Principal, id string) (*brief.Signed, approval.Grant, error) {
+	signed, err := s.Brief(ctx, who, id)
+	if err != nil {
+		return nil, approval.Grant{}, err
+	}
+	record, err := s.record(ctx, who.Org, id)
+	if err != nil {
+		return nil, approval.Grant{}, err
+	}
+	return signed, approval.Grant{
+		Run: id, PlanHash: signed.PlanHash, Approvals: signed.Approvals, Signer: signed.Signer.Fingerprint,
+		Stakes:  s.seating(record, signed.Currency, signed.Results.Cap).Stakes,
+		Expires: signed.ExpiresAt, ExpiryKey: s.expiryKey(record, signed.PlanHash, signed.ExpiresAt),
+	}, nil
+}
+
+func (s *Service) authority() approval.Authority {
+	return approval.Authority{Rules: s.Rules, Decisions: s.decisions, Signer: s.Signer, Now: s.Now}
+}
+
+// expiryKey names the record that expires when a plan does: the run's, unless the plan expires earlier and has its own.
+func (s *Service) expiryKey(record run.Run, plan canon.Hash, expires time.Time) store.Key {
+	if expires.Before(record.Expires) {
+		return s.evidence(record.Org, record.ID).PlanExpiry(plan)
+	}
+	return run.Key(record.Org, record.ID)
 }

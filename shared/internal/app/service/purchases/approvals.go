@@ -4,19 +4,15 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"github.com/rehearsal/rehearsal/shared/internal/app/service/runs"
-	"github.com/rehearsal/rehearsal/shared/internal/buy/brief"
 	"github.com/rehearsal/rehearsal/shared/internal/buy/standing"
 	"github.com/rehearsal/rehearsal/shared/internal/core/approval"
 	"github.com/rehearsal/rehearsal/shared/internal/core/auth"
-	"github.com/rehearsal/rehearsal/shared/internal/core/canon"
 	"github.com/rehearsal/rehearsal/shared/internal/core/decision"
 	"github.com/rehearsal/rehearsal/shared/internal/core/money"
 	"github.com/rehearsal/rehearsal/shared/internal/core/policy"
 	"github.com/rehearsal/rehearsal/shared/internal/core/run"
-	"github.com/rehearsal/rehearsal/shared/internal/core/store"
 )
 
 // seating returns the seats that a plan needs. worstSpend is the most that applying it can spend.
@@ -68,7 +64,7 @@ func (s *Service) Approvals(ctx context.Context, who auth.Principal, id string) 
 	}
 	all := Approvals{Run: id, Status: view.Status, Standing: view.Standing, Rules: s.Rules.Version(), History: history.Approvals}
 	all.Currency, all.CurrencyDigits = f.Report.Currency, f.Report.CurrencyDigits
-	all.MayRevoke = history.Closed.IsZero() && view.Status != runs.Declined &&
+	all.MayRevoke = history.Applied.IsZero() && view.Status != runs.Declined &&
 		slices.ContainsFunc(history.Approvals, func(a decision.Approval) bool { return a.By == who.ID && a.RevokedAt.IsZero() })
 	if decided := view.Decision; decided != nil {
 		if p := f.Report.Plan(decided.Subject); decided.Outcome == decision.Accepted && p != nil {
@@ -84,7 +80,7 @@ func (s *Service) Approvals(ctx context.Context, who auth.Principal, id string) 
 	all.MayWithdraw = !ended && ask.State != AskUnmet && awaitsApprovers(record, history) && s.Now().Before(record.Expires) && s.mayWithdraw(who, record)
 	for i := range f.Report.Plans {
 		if p := &f.Report.Plans[i]; p.Qualifies && (ask.Plan == "" || ask.Plan == p.ID) {
-			seats, err := s.seating(record, f.Report.Currency, p.Cap).Show(who, p.ID, history.Standing(p.Hash))
+			seats, err := s.seating(record, f.Report.Currency, p.Cap).Show(who, p.ID, history.InForce(p.Hash))
 			if err != nil {
 				return Approvals{}, err
 			}
@@ -112,33 +108,4 @@ func (s *Service) Revoke(ctx context.Context, who auth.Principal, id, whose stri
 		return Approvals{}, err
 	}
 	return s.Approvals(ctx, who, id)
-}
-
-// grant returns a run's brief, and what it allows.
-func (s *Service) grant(ctx context.Context, who auth.Principal, id string) (*brief.Signed, approval.Grant, error) {
-	signed, err := s.Brief(ctx, who, id)
-	if err != nil {
-		return nil, approval.Grant{}, err
-	}
-	record, err := s.record(ctx, who.Org, id)
-	if err != nil {
-		return nil, approval.Grant{}, err
-	}
-	return signed, approval.Grant{
-		Run: id, PlanHash: signed.PlanHash, Approvals: signed.Approvals, Signer: signed.Signer.Fingerprint,
-		Stakes:  s.seating(record, signed.Currency, signed.Results.Cap).Stakes,
-		Expires: signed.ExpiresAt, ExpiryKey: s.expiryKey(record, signed.PlanHash, signed.ExpiresAt),
-	}, nil
-}
-
-func (s *Service) authority() approval.Authority {
-	return approval.Authority{Rules: s.Rules, Decisions: s.decisions, Signer: s.Signer, Now: s.Now}
-}
-
-// expiryKey names the record that expires when a plan does: the run's, unless the plan expires earlier and has its own.
-func (s *Service) expiryKey(record run.Run, plan canon.Hash, expires time.Time) store.Key {
-	if expires.Before(record.Expires) {
-		return s.evidence(record.Org, record.ID).PlanExpiry(plan)
-	}
-	return run.Key(record.Org, record.ID)
 }

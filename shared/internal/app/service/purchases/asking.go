@@ -271,7 +271,7 @@ func (s *Service) createAsk(ctx context.Context, a *newAsk, frozen run.Run, once
 				continue
 			}
 			old.End = &decision.End{By: a.who.Name, At: s.Now(), Successor: frozen.ID}
-			check, write, err := old.Save()
+			check, write, err := old.Staged()
 			if err != nil {
 				return run.Run{}, false, err
 			}

@@ -45,7 +45,7 @@ func (s *Service) SignReceipts(ctx context.Context, who auth.Principal, id strin
 
 // signedPurchase returns a purchase and its signed head, even if a full disk keeps the head from being stored.
 func (s *Service) signedPurchase(ctx context.Context, org string, basis *receipt.Basis) (*apply.Purchase, []byte, error) {
-	p, head, err := s.applied().SignReceipts(ctx, org, basis, s.Signer)
+	p, head, err := s.journals().SignReceipts(ctx, org, basis, s.Signer)
 	if err != nil && head != nil {
 		s.Log.WarnContext(ctx, "could not store a purchase's signed head", "org", org, "run", p.Run, "error", err)
 		err = nil
@@ -55,7 +55,7 @@ func (s *Service) signedPurchase(ctx context.Context, org string, basis *receipt
 
 // bundleReceipts adds a brief's purchase to its bundle, if there is one and it has finished.
 func (s *Service) bundleReceipts(ctx context.Context, who auth.Principal, signed *brief.Signed, to bundle.Sink) error {
-	basis, err := s.applied().Basis(ctx, who.Org, signed)
+	basis, err := s.journals().Basis(ctx, who.Org, signed)
 	if err != nil {
 		return err
 	}

@@ -40,18 +40,18 @@ type Config struct {
 // A Service carries out the commands about purchases.
 type Service struct {
 	base.Deps
-	config    Config
-	runs      *runs.Service
-	decisions *decision.Store
-	catalogs  *catalogs.Service
-	models    *models.Service
-	grids     evidence.Cache
-	journals  *apply.Cache
+	config       Config
+	runs         *runs.Service
+	decisions    *decision.Store
+	catalogs     *catalogs.Service
+	models       *models.Service
+	grids        evidence.Cache
+	journalCache *apply.Cache
 }
 
 // New returns a Service.
 func New(deps base.Deps, config Config, r *runs.Service, c *catalogs.Service, m *models.Service) *Service {
-	return &Service{Deps: deps, config: config, runs: r, decisions: r.Decisions, catalogs: c, models: m, journals: apply.NewCache()}
+	return &Service{Deps: deps, config: config, runs: r, decisions: r.Decisions, catalogs: c, models: m, journalCache: apply.NewCache()}
 }
 
 // RunKind has what the service asks of each kind of run. Its callers have checked that the principal may read.

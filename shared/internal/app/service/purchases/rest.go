@@ -31,7 +31,7 @@ type remainder struct {
 
 // remainderOf reads a family that is to have a further rest, or says why it can have none.
 func (s *Service) remainderOf(ctx context.Context, org, first string, without []string) (*remainder, error) {
-	f, err := s.applied().Family(ctx, org, first)
+	f, err := s.journals().Family(ctx, org, first)
 	if err != nil {
 		return nil, err
 	}
@@ -50,8 +50,8 @@ func (s *Service) remainderOf(ctx context.Context, org, first string, without []
 // narrowToRest cuts next, the request of the run under sub.Again, down to what is still missing. It does so if sub asks for the
 // rest, or if that run is a rest itself.
 func (s *Service) narrowToRest(ctx context.Context, org string, sub Submission, next *resolvedRequest) error {
-	applied := s.applied()
-	link, err := applied.Link(ctx, org, sub.Again)
+	journals := s.journals()
+	link, err := journals.Link(ctx, org, sub.Again)
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func (s *Service) narrowToRest(ctx context.Context, org string, sub Submission, 
 	if !isRest && !sub.Rest {
 		return checkPlain(sub.Without)
 	}
-	begun, err := applied.Begun(ctx, org, sub.Again)
+	begun, err := journals.Begun(ctx, org, sub.Again)
 	if err != nil {
 		return err
 	}
@@ -192,7 +192,7 @@ func (s *Service) inheritRest(ctx context.Context, org string, sub *resolvedRequ
 	var link *rest.Link
 	if sub.Earlier != "" {
 		var err error
-		if link, err = s.applied().Link(ctx, org, sub.Earlier); err != nil {
+		if link, err = s.journals().Link(ctx, org, sub.Earlier); err != nil {
 			return err
 		}
 	}
@@ -226,14 +226,14 @@ func (s *Service) linkToFamily(ctx context.Context, org, id string, sub *resolve
 		First: f.Tally.First, Rest: true, Wants: f.Wants(frozen.Snapshot), Spent: f.Tally.Spent(),
 		Shown: &observed.Overlay{Stocks: sub.remainder.shown.Stocks, Without: sub.Without}, At: calendar.InstantOf(s.Now()), Waivers: f.Tally.Waivers,
 	}
-	return link, s.applied().SaveLink(ctx, org, id, link, frozen.Snapshot)
+	return link, s.journals().SaveLink(ctx, org, id, link, frozen.Snapshot)
 }
 
 func (s *Service) linkRepeat(ctx context.Context, org, id, madeFrom string, frozen *intake.Frozen) error {
-	if err := s.applied().KeepAsked(ctx, org, id, frozen.Snapshot); err != nil {
+	if err := s.journals().KeepAsked(ctx, org, id, frozen.Snapshot); err != nil {
 		return err
 	}
-	f, err := s.applied().PartBought(ctx, org, madeFrom, frozen.Snapshot)
+	f, err := s.journals().PartBought(ctx, org, madeFrom, frozen.Snapshot)
 	if refusal.Is(err, refusal.IncompleteEvidence) {
 		return nil // A purchase whose evidence is damaged must not stop new runs. Applying still refuses its exact repeat.
 	}
@@ -244,7 +244,7 @@ func (s *Service) linkRepeat(ctx context.Context, org, id, madeFrom string, froz
 	if f.Tally.Repeats(link) {
 		frozen.Warnings = slices.Insert(frozen.Warnings, 0, f.Warning(f.Tally))
 	}
-	return s.applied().SaveLink(ctx, org, id, link, frozen.Snapshot)
+	return s.journals().SaveLink(ctx, org, id, link, frozen.Snapshot)
 }
 
 // restNotes returns what the form should say of a request that is a rest, or that is partly bought.
@@ -252,10 +252,10 @@ func (s *Service) restNotes(ctx context.Context, record run.Run) ([]string, erro
 	if first := inputOf(record).RestOf; first != "" {
 		return []string{"This is the rest of run " + first + ", and stays one: it can ask only for what is still missing."}, nil
 	}
-	if begun, err := s.applied().Begun(ctx, record.Org, record.ID); err != nil || !begun {
+	if begun, err := s.journals().Begun(ctx, record.Org, record.ID); err != nil || !begun {
 		return nil, err
 	}
-	t, err := s.applied().Tally(ctx, record.Org, record.ID)
+	t, err := s.journals().Tally(ctx, record.Org, record.ID)
 	if err != nil || !t.PartBought() {
 		return nil, err
 	}
@@ -268,7 +268,7 @@ func (s *Service) listWithFamily(ctx context.Context, record run.Run) {
 	if inputOf(record).RestOf == "" {
 		return
 	}
-	if err := s.applied().AddRest(ctx, record.Org, record.ID); err != nil {
+	if err := s.journals().AddRest(ctx, record.Org, record.ID); err != nil {
 		s.Log.WarnContext(ctx, "could not list a rest with its purchase", "org", record.Org, "run", record.ID, "error", err)
 	}
 }

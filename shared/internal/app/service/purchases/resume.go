@@ -24,13 +24,13 @@ func (s *Service) ResumePurchases(ctx context.Context, orgs func(ctx context.Con
 	if !s.CanApply() {
 		return nil
 	}
-	applied := s.applied()
+	journals := s.journals()
 	// Neither a full disk nor one purchase must keep the others from carrying on.
-	failure := applied.IndexEarlier(ctx, orgs)
-	unfinished, err := applied.Unfinished(ctx)
+	failure := journals.IndexEarlier(ctx, orgs)
+	unfinished, err := journals.Unfinished(ctx)
 	failure = errors.Join(failure, err)
 	for _, p := range unfinished {
-		if applied.Idle == nil || applied.Idle(p.Org, p.Run) {
+		if journals.Idle == nil || journals.Idle(p.Org, p.Run) {
 			failure = errors.Join(failure, s.config.Applying.Launch(ctx, p.Org, p.Run))
 		}
 	}
@@ -80,5 +80,5 @@ func (s *Service) failedAfterLaunch(ctx context.Context, org string, basis *rece
 func (s *Service) readDespiteCancel(ctx context.Context, org string, basis *receipt.Basis) (*apply.Purchase, error) {
 	ctx, cancel := store.Detached(ctx)
 	defer cancel()
-	return s.applied().Purchase(ctx, org, basis)
+	return s.journals().Purchase(ctx, org, basis)
 }

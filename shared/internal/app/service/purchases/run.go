@@ -111,22 +111,22 @@ func (s *Service) viewFor(ctx context.Context, who auth.Principal, record run.Ru
 	return s.show(ctx, who, d)
 }
 
-func (s *Service) show(ctx context.Context, who auth.Principal, d *runFacts) (Run, error) {
-	record := d.record
-	err := s.readRelatives(ctx, who, d)
+func (s *Service) show(ctx context.Context, who auth.Principal, f *runFacts) (Run, error) {
+	record := f.record
+	err := s.readRelatives(ctx, who, f)
 	if err != nil {
 		return Run{}, err
 	}
-	if d.May, err = s.may(who, d); err != nil {
+	if f.May, err = s.may(who, f); err != nil {
 		return Run{}, err
 	}
-	if d.May.GiveUp, err = s.mayGiveUp(ctx, who, d); err != nil {
+	if f.May.GiveUp, err = s.mayGiveUp(ctx, who, f); err != nil {
 		return Run{}, err
 	}
 	input := inputOf(record)
 	return Run{
 		ID: record.ID, Kind: record.Kind, Title: record.Title, By: record.By, ByName: cmp.Or(input.ByName, record.By), Created: record.Created, Earlier: input.MadeFrom,
-		Status: d.status(), Standing: standing.Of(&d.Facts), Failure: record.Failure, Result: d.result, Decision: d.Decision, Ask: d.ask, Told: input.Told, Now: d.Now,
+		Status: f.status(), Standing: standing.Of(&f.Facts), Failure: record.Failure, Result: f.result, Decision: f.Decision, Ask: f.ask, Told: input.Told, Now: f.Now,
 	}, nil
 }
 
@@ -146,31 +146,31 @@ func statusesOf(state standing.State) []runs.Status {
 	}
 }
 
-func (d *runFacts) status() runs.Status {
-	statuses := statusesOf(d.State())
-	if d.Decision != nil {
+func (f *runFacts) status() runs.Status {
+	statuses := statusesOf(f.State())
+	if f.Decision != nil {
 		return statuses[0]
 	}
 	return statuses[len(statuses)-1]
 }
 
 // may returns the commands that the rules allow who on a run.
-func (s *Service) may(who auth.Principal, d *runFacts) (may standing.May, _ error) {
+func (s *Service) may(who auth.Principal, f *runFacts) (may standing.May, _ error) {
 	may.Rehearse = s.Allow(who, policy.Rehearse) == nil
-	may.Cancel = may.Rehearse && (who.ID == d.record.By || s.Allow(who, policy.Administer) == nil)
-	may.Withdraw = s.mayWithdraw(who, d.record)
-	if d.outline == nil {
+	may.Cancel = may.Rehearse && (who.ID == f.record.By || s.Allow(who, policy.Administer) == nil)
+	may.Withdraw = s.mayWithdraw(who, f.record)
+	if f.outline == nil {
 		return may, nil
 	}
-	acceptable := d.Acceptable()
-	for _, p := range d.outline.Plans {
-		seating := s.seating(d.record, d.Currency.Code, p.Cap)
+	acceptable := f.Acceptable()
+	for _, p := range f.outline.Plans {
+		seating := s.seating(f.record, f.Currency.Code, p.Cap)
 		switch {
-		case d.Decision != nil && d.Decision.Subject == p.ID:
+		case f.Decision != nil && f.Decision.Subject == p.ID:
 			may.Settle = s.Rules.Allow(who, policy.Apply, seating.Stakes) == nil
 			may.Apply = may.Settle && s.CanApply()
-		case d.Decision == nil && len(acceptable) > 0 && acceptable[0].ID == p.ID:
-			seats, err := seating.Show(who, p.ID, d.history.Standing(p.Hash))
+		case f.Decision == nil && len(acceptable) > 0 && acceptable[0].ID == p.ID:
+			seats, err := seating.Show(who, p.ID, f.history.InForce(p.Hash))
 			if err != nil {
 				return may, err
 			}
@@ -182,12 +182,12 @@ func (s *Service) may(who auth.Principal, d *runFacts) (may standing.May, _ erro
 	return may, nil
 }
 
-// mayGiveUp reports whether who may apply the first purchase of a run's family. d.May must have been filled in.
-func (s *Service) mayGiveUp(ctx context.Context, who auth.Principal, d *runFacts) (bool, error) {
-	if d.Family.First == "" || !d.Family.Missing {
-		return d.May.Settle, nil
+// mayGiveUp reports whether who may apply the first purchase of a run's family. f.May must have been filled in.
+func (s *Service) mayGiveUp(ctx context.Context, who auth.Principal, f *runFacts) (bool, error) {
+	if f.Family.First == "" || !f.Family.Missing {
+		return f.May.Settle, nil
 	}
-	record, err := s.record(ctx, d.record.Org, d.Family.First)
+	record, err := s.record(ctx, f.record.Org, f.Family.First)
 	if err != nil {
 		return false, err
 	}

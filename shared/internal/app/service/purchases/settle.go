@@ -20,10 +20,10 @@ func (s *Service) Settle(ctx context.Context, who auth.Principal, id string, fin
 	if err != nil {
 		return nil, err
 	}
-	if err := s.applied().Settle(ctx, who.Org, basis, who.Name, finding); err != nil {
+	if err := s.journals().Settle(ctx, who.Org, basis, who.Name, finding); err != nil {
 		return nil, err
 	}
-	s.applied().SignOrWarn(ctx, who.Org, id, s.Signer, s.Log)
+	s.journals().SignOrWarn(ctx, who.Org, id, s.Signer, s.Log)
 	return s.receipts(ctx, who, basis)
 }
 
@@ -37,12 +37,12 @@ func (s *Service) beginByHand(ctx context.Context, who auth.Principal, id string
 	if err != nil {
 		return nil, err
 	}
-	basis, err := s.applied().Basis(ctx, who.Org, signed)
+	basis, err := s.journals().Basis(ctx, who.Org, signed)
 	if err != nil || right.Begun {
 		return basis, err
 	}
-	opening := apply.Opening{By: who.Name, Checks: right.Checks, Writes: right.Writes}
-	return basis, s.applied().BeginByHand(ctx, who.Org, basis, opening, finding)
+	options := apply.BeginOptions{By: who.Name, Checks: right.Checks, Writes: right.Writes}
+	return basis, s.journals().BeginByHand(ctx, who.Org, basis, options, finding)
 }
 
 // GiveUp closes a purchase that stopped short, without what it still lacks. id is any run of its family.
@@ -51,12 +51,12 @@ func (s *Service) GiveUp(ctx context.Context, who auth.Principal, id string) (Ru
 	if _, err := s.current(ctx, who, id); err != nil {
 		return Run{}, err
 	}
-	applied := s.applied()
-	first, err := applied.First(ctx, who.Org, id)
+	journals := s.journals()
+	first, err := journals.First(ctx, who.Org, id)
 	if err != nil {
 		return Run{}, err
 	}
-	begun, err := applied.Begun(ctx, who.Org, first)
+	begun, err := journals.Begun(ctx, who.Org, first)
 	if err != nil {
 		return Run{}, err
 	}
@@ -71,7 +71,7 @@ func (s *Service) GiveUp(ctx context.Context, who auth.Principal, id string) (Ru
 	if _, err := s.authority().RightToApply(ctx, who, grant); err != nil {
 		return Run{}, err
 	}
-	if err := retryIfChanged(func() error { return applied.GiveUp(ctx, who.Org, first, who.Name) }); err != nil {
+	if err := retryIfChanged(func() error { return journals.GiveUp(ctx, who.Org, first, who.Name) }); err != nil {
 		return Run{}, err
 	}
 	return s.current(ctx, who, id)

@@ -19,7 +19,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/pause"
 )
 
-// A Worker places and pays the orders of purchases that have begun. Nothing else holds payment tokens.
+// A Worker places and pays the orders of purchases that have begun. Nothing else pays a real merchant.
 type Worker struct {
 	Store
 	// Wallet is called for each purchase, so that a changed token takes effect without a restart.
@@ -38,8 +38,7 @@ func (w *Worker) Task(ctx context.Context, input []byte) ([]byte, error) {
 	return []byte("{}"), w.Work(ctx, in.Org, in.Run)
 }
 
-// Work returns once a run's purchase has finished, by this worker or another.
-// It never begins one.
+// Work returns once a run's purchase has finished, by this worker or another. It never begins one.
 func (w *Worker) Work(ctx context.Context, org, run string) error {
 	basis, err := w.acceptedBasis(ctx, org, run)
 	if err != nil {
@@ -54,14 +53,15 @@ func (w *Worker) Work(ctx context.Context, org, run string) error {
 	return w.runToEnd(ctx, org, basis, shops, clock)
 }
 
-func (d *Store) runToEnd(ctx context.Context, org string, basis *receipt.Basis, shops merchant.Merchant, clock executor.Clock) error {
+func (s *Store) runToEnd(ctx context.Context, org string, basis *receipt.Basis, shops merchant.Merchant, clock executor.Clock) error {
 	for {
 		// Reading checks the brief's hash on the first line, so no other plan can be applied to this journal.
-		p, err := d.Purchase(ctx, org, basis)
+		p, err := s.Purchase(ctx, org, basis)
 		if err != nil || p.State == receipt.Finished {
 			return err
 		}
-		err = executor.Executor{Merchant: shops, Clock: clock, Journal: p.journal}.Apply(ctx, basis.Plan, p.journal.Entries)
+		x := executor.Executor{Merchant: shops, Clock: clock, Journal: p.journal}
+		err = x.Apply(ctx, basis.Plan, p.journal.Entries)
 		if !errors.Is(err, durable.ErrLineTaken) {
 			return p.journal.cutOff(basis.Plan, err)
 		}
