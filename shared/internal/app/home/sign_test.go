@@ -16,6 +16,7 @@ import (
 	"github.com/rehearsal/rehearsal/shared/internal/core/refusal"
 	"github.com/rehearsal/rehearsal/shared/internal/core/sign"
 	"github.com/rehearsal/rehearsal/shared/internal/core/store"
+	"github.com/rehearsal/rehearsal/shared/internal/core/store/files"
 )
 
 func headKey(run string) store.Key {
@@ -82,7 +83,8 @@ func (n noRoomForHeads) Commit(ctx context.Context, checks []store.Check, writes
 }
 
 func TestABundleHasItsReceiptsAlthoughTheirSignatureCannotBeStored(t *testing.T) {
-	s := openShop(t, func(c *service.Config) { c.Records = noRoomForHeads{c.Records} })
+	transit := buytest.Must(files.Open(t.TempDir()))
+	s := openShop(t, func(c *service.Config) { c.Records, c.Transit = noRoomForHeads{c.Records}, transit })
 	run := s.signed(lead, buyer)
 	if buytest.Must(s.Settle(t.Context(), buyer, run, boughtByHand)); s.signedHead(run) != "" {
 		t.Fatal("the head was stored")
