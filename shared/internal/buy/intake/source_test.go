@@ -117,6 +117,6 @@ func TestWarnings(t *testing.T) {
 	expect(t, shop.freeze(t, ask(tentOnly, anyTerms)).Warnings,
 		`offers.csv: The point in "1.299" on line 2 is read as a decimal point.*`,
 		`offers.csv: Prices that name no currency are read as USD, the budget's.`,
-		`offers.csv: Skipped 2 bad rows that this request does not use. Line 3: The price "x" is not a price.`,
+		`offers.csv: Skipped 2 bad rows that no item was matched to. Line 3: The price "x" is not a price.`,
 		`The link of offers's tent *left out.`)
 }

@@ -74,7 +74,7 @@ func (b *builder) reportBadRows(c Catalog) {
 		b.Problems = append(b.Problems, p)
 	}
 	if harmless != nil {
-		b.Warnings = append(b.Warnings, fmt.Sprintf("%s: Skipped %s that this request does not use. Line %d: %s",
+		b.Warnings = append(b.Warnings, fmt.Sprintf("%s: Skipped %s that no item was matched to. Line %d: %s",
 			c.Name, words.Count(len(harmless), "bad row"), harmless[0].Line, harmless[0].Why()))
 	}
 }

@@ -104,6 +104,6 @@ func (r *reader) skipAbove() {
 	if len(r.row.Cells) >= r.width && strings.ContainsAny(r.cell(price), "0123456789") {
 		skip.Kind, skip.Loose = catalog.BadOffer, looseNames(r.row.Cells)
 	}
-	r.fault("", "The row is above the header.", "Move it below the header.")
+	r.fault("", "The row is above the header.", "Move it below the header, or delete it if it is only a title.")
 	r.skip(skip)
 }
